@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -15,6 +16,7 @@ from kit.tools.registry import Server, tools
 from tests.mcp_client import KIT, MODES, serving
 
 CONFIG = ".camel-kit/config.properties"
+DOC = "camel_catalog_component_doc"
 MAVEN = "camel_catalog_component_maven"
 
 
@@ -152,6 +154,52 @@ def test_it_survives_malformed_requests(tmp_path):
 
         wire.request("tools/call", 7, name=MAVEN, arguments={"component": "kafká"})
         assert wire.reply(7)["result"]["structuredContent"]["candidates"][0] == "kafka"
+
+
+def test_it_reads_on_while_the_client_does_not(tmp_path):
+    with initialized(bind(tmp_path, "4.22.3"), {}) as wire:
+        # Both the requests and their answers are several times what a pipe holds.
+        numbers = range(2, 22)
+        arguments = {"component": "kafka" + " " * 100_000}
+        for number in numbers:
+            wire.request("tools/call", number, name=DOC, arguments=arguments)
+
+        replies = [json.loads(wire.process.stdout.readline()) for _ in numbers]
+        assert sorted(reply["id"] for reply in replies) == list(numbers)
+        assert {reply["result"]["structuredContent"]["name"] for reply in replies} == {"kafka"}
+
+
+def test_it_serves_on_a_socket_and_into_a_file(tmp_path):
+    ping = b'{"jsonrpc": "2.0", "id": "\xc3\xa9", "method": "ping"}\r\n'
+    pong = {"jsonrpc": "2.0", "id": "é", "result": {}}
+    log = tmp_path / "log"
+
+    ours, theirs = socket.socketpair()
+    with subprocess.Popen([*KIT, "serve"], cwd=tmp_path, stdin=theirs, stdout=theirs) as server:
+        with theirs, ours, ours.makefile("rb") as replies:
+            ours.settimeout(60)
+            ours.sendall(ping)
+            assert json.loads(replies.readline()) == pong
+        assert server.wait(timeout=20) == 0
+
+    with (
+        log.open("wb") as file,
+        subprocess.Popen(
+            [*KIT, "serve"], cwd=tmp_path, stdin=subprocess.PIPE, stdout=file
+        ) as server,
+    ):
+        Wire(server).send(ping.rstrip())
+        while not log.read_bytes() and server.poll() is None:
+            time.sleep(0.05)
+    assert json.loads(log.read_bytes()) == pong
+
+
+def test_it_refuses_another_servers_tool_and_a_misspelt_one(tmp_path):
+    with initialized(bind(tmp_path, "4.22.3"), {}) as wire:
+        wire.request("tools/call", 2, name="camel_docs_search", arguments={"query": "kafka"})
+        assert "unknown tool" in wire.reply(2)["result"]["content"][0]["text"]
+        wire.request("tools/call", 3, name=MAVEN[:-1], arguments={})
+        assert f"did you mean {MAVEN}" in wire.reply(3)["result"]["content"][0]["text"]
 
 
 def test_a_download_blocks_neither_requests_nor_the_exit(write, tmp_path):
