@@ -1,9 +1,8 @@
 """The registry's tools and resources as an MCP server, for either transport."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-import anyio
 import mcp.server
 import mcp_types as types
 import msgspec
@@ -12,16 +11,14 @@ from mcp import MCPError
 from kit import __version__
 from kit.errors import KitError, UsageError
 from kit.plain_text import plain
+from kit.servers.offer import Offer
 from kit.servers.projects import Projects
 from kit.servers.roots import Context, Roots
-from kit.tools.definition import Injected
-from kit.tools.registry import Server, Tool, call, refuse_unknown
+from kit.servers.threads import Threads
+from kit.tools.definition import Server, Tool
+from kit.tools.invocation import invoke
 from kit.tools.resources import read_resource, resources
 from kit.tools.results import as_json
-
-T = TypeVar("T")
-
-_CONCURRENT_CALLS = 32
 
 _EVIDENCE = (
     "Every result has a status. VERIFIED: it exists, or is valid, in that version. INVALID: "
@@ -41,21 +38,27 @@ _INSTRUCTIONS = {
 }
 
 
-def mcp_server(server: Server, tools: Sequence[Tool], projects: Projects) -> mcp.server.Server[Any]:
-    """A server that lists and runs `tools`, and no others."""
-    handlers = _Handlers(server, tools, projects)
-    offers_resources = bool(tools and resources(server))
+def mcp_server(
+    server: Server, tools: Sequence[Tool] | None, projects: Projects
+) -> mcp.server.Server[Any]:
+    """A server that lists and runs `tools`, and no others. None stands for all of its own."""
+    offer = Offer(server, tools)
+    handlers = _Handlers(server, offer, projects)
+    offers_resources = not offer.is_empty and bool(resources(server))
     built: mcp.server.Server[Any] = mcp.server.Server(
         server.value,
         version=__version__,
         instructions=_INSTRUCTIONS[server] + _EVIDENCE,
         on_list_tools=handlers.list_tools,
-        on_call_tool=handlers.call_tool,
         on_list_resources=handlers.list_resources if offers_resources else None,
         on_list_resource_templates=handlers.list_templates if offers_resources else None,
         on_read_resource=handlers.read_resource if offers_resources else None,
         get_tool_input_schema=handlers.input_schema,
     )
+    # kit exports no traces, and the SDK's only middleware opens a span for every message.
+    built.middleware.clear()
+    # Unlike `on_call_tool`, this takes a result as plain JSON, which saves the SDK a copy of it.
+    built.add_request_handler("tools/call", types.CallToolRequestParams, handlers.call_tool)
     for notification in ("notifications/initialized", "notifications/roots/list_changed"):
         built.add_notification_handler(
             notification, types.NotificationParams, handlers.find_project
@@ -64,13 +67,12 @@ def mcp_server(server: Server, tools: Sequence[Tool], projects: Projects) -> mcp
 
 
 class _Handlers:
-    def __init__(self, server: Server, tools: Sequence[Tool], projects: Projects) -> None:
+    def __init__(self, server: Server, offer: Offer, projects: Projects) -> None:
         self._server = server
-        self._tools = {tool.name: tool for tool in tools}
+        self._offer = offer
         self._projects = projects
         self._roots = Roots(projects)
-        # Apart from anyio's own limiter, which the transport needs to read and write.
-        self._threads = anyio.CapacityLimiter(_CONCURRENT_CALLS)
+        self._threads = Threads()
 
     async def find_project(self, context: Context, _: object) -> None:
         if context.method == "notifications/roots/list_changed":
@@ -79,37 +81,41 @@ class _Handlers:
         self._warm(context)
 
     def _warm(self, context: Context) -> None:
-        reads_catalog = any(Injected.CATALOG in t.injected.values() for t in self._tools.values())
-        if reads_catalog and not self._roots.are_awaited(context):
+        if self._offer.reads_catalog and not self._roots.are_awaited(context):
             self._projects.warm()
 
     def input_schema(self, name: str) -> dict[str, Any] | None:
-        return self._tools[name].input_schema if name in self._tools else None
+        tool = self._offer.get(name)
+        return tool.input_schema if tool else None
 
     async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
-        listing = types.ListToolsResult(tools=[_listed(tool) for tool in self._tools.values()])
+        listing = types.ListToolsResult(tools=[_listed(tool) for tool in self._offer.tools()])
         # A stateless client never says that it is initialized.
         self._warm(context)
         return listing
 
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams
-    ) -> types.CallToolResult | types.InputRequiredResult:
+    ) -> dict[str, Any] | types.CallToolResult | types.InputRequiredResult:
         if question := await self._roots.settle(context, params.input_responses):
             return question
-        return await self._in_thread(lambda: self._answer(params.name, params.arguments or {}))
 
-    def _answer(self, name: str, arguments: Mapping[str, object]) -> types.CallToolResult:
         try:
-            refuse_unknown("tool", [name], self._tools)
-            workspace = self._projects.workspace(arguments.get("path"))
-            answer = as_json(call(name, arguments, workspace, self._projects.flags))
+            tool = self._offer.tool(params.name)
+            return await self._threads.run(lambda: self._answer(tool, params.arguments or {}))
         except UsageError as error:
             complaint = types.TextContent(text=plain(str(error)))
             return types.CallToolResult(content=[complaint], is_error=True)
 
-        text = types.TextContent(text=msgspec.json.encode(answer).decode())
-        return types.CallToolResult(content=[text], structured_content=answer)
+    def _answer(self, tool: Tool, arguments: Mapping[str, object]) -> dict[str, Any]:
+        workspace = self._projects.workspace(arguments.get("path"))
+        answer = as_json(invoke(tool, arguments, workspace, self._projects.flags))
+        return {
+            "content": [{"type": "text", "text": msgspec.json.encode(answer).decode()}],
+            "structuredContent": answer,
+            "isError": False,
+            "resultType": "complete",
+        }
 
     async def list_resources(self, _: Context, __: object) -> types.ListResourcesResult:
         return types.ListResourcesResult(
@@ -143,7 +149,7 @@ class _Handlers:
             return question
 
         try:
-            found, text = await self._in_thread(
+            found, text = await self._threads.run(
                 lambda: read_resource(self._server, params.uri, self._projects.workspace())
             )
         except KitError as error:
@@ -151,10 +157,6 @@ class _Handlers:
             raise MCPError(code, plain(str(error))) from None
         contents = types.TextResourceContents(uri=params.uri, mime_type=found.mime_type, text=text)
         return types.ReadResourceResult(contents=[contents])
-
-    async def _in_thread(self, work: Callable[[], T]) -> T:
-        """A cancelled call's thread runs on unheard, so a download that it began isn't lost."""
-        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=self._threads)
 
 
 def _listed(tool: Tool) -> types.Tool:

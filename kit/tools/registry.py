@@ -17,7 +17,7 @@ from kit.tools.invocation import invoke
 if TYPE_CHECKING:
     from kit.project.workspace import Workspace
 
-__all__ = ["Server", "Tool", "call", "find", "load", "select", "tool", "tools"]
+__all__ = ["Server", "Tool", "call", "find", "load", "named", "select", "tool", "tools"]
 
 F = TypeVar("F", bound=Callable[..., Result])
 
@@ -52,10 +52,11 @@ def _modules(server: Server | None) -> Iterator[tuple[str, Path]]:
             yield f"kit.tools.{package}.{file.stem}", file
 
 
-def load(server: Server | None = None) -> None:
-    """Imports the definitions of one server, or of all."""
-    for module, _ in _modules(server):
-        import_module(module)
+def load(server: Server | None = None, spelling: str = "") -> None:
+    """Imports the definitions of one server, or of all: with a `spelling`, those that hold it."""
+    for module, file in _modules(server):
+        if not spelling or spelling.encode() in file.read_bytes():
+            import_module(module)
 
 
 def tools(server: Server | None = None) -> tuple[Tool, ...]:
@@ -64,13 +65,17 @@ def tools(server: Server | None = None) -> tuple[Tool, ...]:
     return tuple(found for _, found in sorted(_TOOLS.items()) if server in (None, found.server))
 
 
-def find(name: str) -> Tool:
-    """The tool of that name. It imports only the module that spells the name out."""
+def named(name: str, server: Server | None = None) -> Tool | None:
+    """The tool of that name, if there is one. It imports only the module that spells it out."""
     if name not in _TOOLS and name.isascii():
-        for module, file in _modules(None):
-            if f'"{name}"'.encode() in file.read_bytes():
-                import_module(module)
-    if name not in _TOOLS:
+        load(server, f'"{name}"')
+    found = _TOOLS.get(name)
+    return found if found and server in (None, found.server) else None
+
+
+def find(name: str) -> Tool:
+    """As `named`, but raises UsageError if there is none."""
+    if named(name) is None:
         refuse_unknown("tool", [name], [known.name for known in tools()])
     return _TOOLS[name]
 

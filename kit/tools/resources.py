@@ -51,7 +51,7 @@ def resource(uri: str, *, server: Server, mime_type: str = "application/json") -
 
 
 def resources(server: Server) -> tuple[Resource, ...]:
-    load(server)
+    load(server, "@resource(")
     return tuple(found for found in _RESOURCES.values() if found.server is server)
 
 

@@ -62,7 +62,8 @@ def serve(
 
     # A mistyped repository would otherwise show only in a later call, as the agent's fault.
     parse_repos(repos or "")
-    allowed = select(server, listed(tools), listed(tags))
+    is_limited = tools is not None or tags is not None
+    allowed = select(server, listed(tools), listed(tags)) if is_limited else None
     address = listener(host, port, listed(allowed_host) or ()) if http else None
     projects = Projects(
         # Over HTTP a client's roots would be folders of this machine, chosen by a stranger.
