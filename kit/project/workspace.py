@@ -15,6 +15,7 @@ from kit.project.binding import Binding, BindingRequest, BindingSource
 from kit.project.bindings import Binder
 from kit.project.discovery import find_applications
 from kit.project.layout import BUILD_FILES, Claim, folders_up, root_of
+from kit.project.layout_stamps import layout_stamps
 from kit.project.platforms import CAMEL
 from kit.project.stamps import Stamp, are_current, without_implied
 from kit.project.walk import walk
@@ -22,14 +23,25 @@ from kit.record import Record
 
 _RETRY_SECONDS = 30
 _MAX_REMEMBERED = 256
+_MAX_LISTINGS = 8
 
 
 class _Known(Record, frozen=True):
     applications: list[Application]
-    """One for each distinct binding, without its files."""
-
     stamps: list[Stamp]
     expires: float
+
+    @classmethod
+    def of(cls, applications: list[Application], binder: Binder, *more: Stamp) -> "_Known":
+        is_provisional = binder.inputs.expires != math.inf
+        return cls(
+            applications,
+            [*without_implied(binder.inputs.stamps), *more],
+            time.time() + _RETRY_SECONDS if is_provisional else math.inf,
+        )
+
+    def is_current(self) -> bool:
+        return time.time() <= self.expires and are_current(self.stamps)
 
 
 class Workspace:
@@ -39,6 +51,9 @@ class Workspace:
         self.root = root.resolve()
         self.repositories = repositories
         self._known: dict[tuple[BindingRequest, str | None], _Known] = {}
+        """One application for each distinct binding, without its files."""
+
+        self._listings: dict[tuple[BindingRequest, tuple[Path, ...]], _Known | None] = {}
         self._lock = threading.Lock()
 
     def resolve(self, path: str) -> Path:
@@ -55,9 +70,26 @@ class Workspace:
         self, request: BindingRequest, path: str | None = None, *more: str
     ) -> list[Application]:
         """Files outside the project, or linked to from it, are left out: findings quote files."""
-        starts = [self.resolve(each) for each in (path or ".", *more)]
-        found = find_applications(starts, request, self.repositories)
-        return [self._confined(application) for application in found]
+        starts = tuple(self.resolve(each) for each in (path or ".", *more))
+        if (known := self._listings.get((request, starts))) and known.is_current():
+            return list(known.applications)
+
+        # Stamping costs as much as listing, so it only pays for a path that is asked for again.
+        is_repeated = not more and (request, starts) in self._listings
+        stamps = layout_stamps(starts[0]) if is_repeated else None
+        found = list(map(self._confined, find_applications(starts, request, self.repositories)))
+
+        known = None
+        if stamps:
+            binder = Binder(request, self.repositories)
+            bound = [binder.application(each.root, each.files) for each in found]
+            known = _Known.of(bound, binder, *stamps)
+        with self._lock:
+            self._listings.pop((request, starts), None)
+            if len(self._listings) >= _MAX_LISTINGS:
+                del self._listings[next(iter(self._listings))]
+            self._listings[request, starts] = known
+        return found
 
     def bindings(self, request: BindingRequest, path: str | None = None) -> list[Binding]:
         """The distinct bindings of the whole project, or of what `path` picks. Never empty."""
@@ -79,7 +111,7 @@ class Workspace:
 
     def _current(self, request: BindingRequest, path: str | None) -> _Known:
         known = self._known.get((request, path))
-        if known is None or time.time() > known.expires or not are_current(known.stamps):
+        if known is None or not known.is_current():
             known = self._work_out(request, path)
             with self._lock:
                 if len(self._known) >= _MAX_REMEMBERED:
@@ -107,13 +139,7 @@ class Workspace:
         # A parent POM or a module with no Camel in it doesn't make the project ambiguous.
         bound = [each for each in found if each.binding.source is not BindingSource.DEFAULT]
         chosen = [each for each in bound if _runs_camel(each)] or bound or [own]
-
-        is_provisional = binder.inputs.expires != math.inf
-        return _Known(
-            _distinct(chosen),
-            without_implied(binder.inputs.stamps),
-            time.time() + _RETRY_SECONDS if is_provisional else math.inf,
-        )
+        return _Known.of(_distinct(chosen), binder)
 
     def _confined(self, application: Application) -> Application:
         folders = {file.path.parent for file in application.files}

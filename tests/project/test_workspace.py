@@ -1,7 +1,11 @@
+import shutil
+import time
+
 import pytest
 
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
+from kit.project import stamps
 from kit.project.binding import BindingRequest
 from kit.project.workspace import Workspace
 from tests.maven_machine import pom
@@ -42,3 +46,42 @@ def test_stays_inside_the_project(write):
             workspace.resolve(path)
     [application] = workspace.applications(BindingRequest())
     assert [file.path.name for file in application.files] == ["a.yaml"]
+
+
+def relink(link, target):
+    link.unlink()
+    link.symlink_to(target)
+
+
+CHANGES = {
+    "a new file": lambda top: (top / "project/app/src/deep/new.yaml").touch(),
+    "a new folder": lambda top: shutil.copytree(top / "project/app/out", top / "project/app/more"),
+    "a removed file": lambda top: (top / "project/app/src/deep/a.yaml").unlink(),
+    "a new application": lambda top: (top / "project/app/src/deep/pom.xml").write_text(pom()),
+    "a module in an output folder": lambda top: (top / "project/app/out/pom.xml").write_text(pom()),
+    "an edited build": lambda top: (top / "project/app/pom.xml").write_text(on("4.14.9")),
+    "an edited ignore file": lambda top: (top / "project/app/.gitignore").write_text("a.yaml"),
+    "an ignore file above": lambda top: (top / ".gitignore").write_text("a.yaml"),
+    "a link's new target": lambda top: (top / "project/.later.yaml").touch(),
+    "a file made a link": lambda top: relink(top / "project/app/src/deep/a.yaml", top / "s.yaml"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_remembered_listing_follows_the_files(write, monkeypatch, change):
+    monkeypatch.setattr(stamps, "_CLOCK_TICK_NANOSECONDS", 0)
+    names = ("src/deep/a.yaml", "src/b.yaml", "out/c.yaml", ".gitignore")
+    files = {f"project/app/{name}": "" for name in names}
+    top = write(files | {"project/app/pom.xml": on("4.18.1"), "s.yaml": "", ".git/HEAD": ""})
+    (top / "project/app/src/link.yaml").symlink_to(top / "project/.later.yaml")
+
+    def listed(workspace):
+        return workspace.applications(BindingRequest(), "app")
+
+    workspace = Workspace(top / "project", Repositories())
+    first, _, third, fourth = (listed(workspace) for _ in range(4))
+    assert first == third and third[0] is fourth[0]
+
+    time.sleep(0.02)  # A tick of the file system's clock.
+    CHANGES[change](top)
+    assert first != listed(workspace) == listed(Workspace(top / "project", Repositories()))
