@@ -1,5 +1,6 @@
 """What holds for every result, whichever tool made it, and its one form as JSON."""
 
+import re
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
@@ -11,6 +12,8 @@ from kit.plain_text import plain
 from kit.tools.evidence import Result, Status
 
 R = TypeVar("R", bound=Result)
+
+_ESCAPED_CONTROL = re.compile(rb"\\(?:u00|[rbf])")
 
 
 def unverified(result: R, reason: str) -> R:
@@ -42,12 +45,10 @@ def _is_clean(result: Result) -> bool:
         encoded = msgspec.json.encode(result)
     except UnicodeEncodeError:
         return False
-    has_escaped_control = any(escape in encoded for escape in (b"\\u00", b"\\r", b"\\b", b"\\f"))
-    return (
-        not has_escaped_control
-        and b'"UNVERIFIED"' not in encoded
-        and encoded.decode().isprintable()
-    )
+    if _ESCAPED_CONTROL.search(encoded) or b'"UNVERIFIED"' in encoded:
+        return False
+    # JSON escapes every control of ASCII but the last.
+    return b"\x7f" not in encoded if encoded.isascii() else encoded.decode().isprintable()
 
 
 def _mapped(value: Any, change: Callable[[object], object]) -> Any:

@@ -1,12 +1,13 @@
 """The tools that describe one component: its options, its properties and its dependency."""
 
 from typing import Annotated
+from weakref import WeakKeyDictionary
 
 from msgspec import Meta, field
 
 from kit.catalog_data.catalog import Catalog
-from kit.catalog_data.entries import Kind, Option
-from kit.catalog_data.lookup import look_up
+from kit.catalog_data.entries import Entry, Kind, Option
+from kit.catalog_data.lookup import Lookup, look_up
 from kit.record import Record
 from kit.tools.camel.catalog_options import (
     Documentation,
@@ -96,6 +97,10 @@ class ComponentProperties(Documentation, frozen=True, kw_only=True):
     endpoint_properties: tuple[PropertyDoc, ...]
 
 
+# Choosing what fits of a large component is most of a call. At most one is kept for each name.
+_USUAL_DOCS: WeakKeyDictionary[Catalog, dict[str, ComponentDoc]] = WeakKeyDictionary()
+
+
 @tool("camel_catalog_component_doc", server=Server.CAMEL, tags=("catalog",))
 def component_doc(
     catalog: Catalog,
@@ -105,7 +110,8 @@ def component_doc(
     include_headers: bool = False,
 ) -> ComponentDoc:
     """A component's URI syntax and options: by default the common ones, the rest by name."""
-    lookup = look_up(catalog, Kind.COMPONENT, component.strip())
+    name = component.strip()
+    lookup = look_up(catalog, Kind.COMPONENT, name)
     if (entry := lookup.entry) is None:
         return bare_result(ComponentDoc, **evidence_of(lookup))
 
@@ -113,6 +119,18 @@ def component_doc(
     selection = Selection.of(
         options_filter, include_options or (None if options_filter else Include.COMMON)
     )
+    if selection != Selection((), Include.COMMON) or include_headers:
+        return _component_doc(entry, lookup, selection, include_headers)
+
+    usual = _USUAL_DOCS.setdefault(catalog, {})
+    if name not in usual:
+        usual[name] = _component_doc(entry, lookup, selection, include_headers)
+    return usual[name]
+
+
+def _component_doc(
+    entry: Entry, lookup: Lookup, selection: Selection, include_headers: bool
+) -> ComponentDoc:
     lists = {
         "endpoint_options": selection.options(entry.options),
         "component_options": selection.options(entry.component_options, _SECOND_PLACE),

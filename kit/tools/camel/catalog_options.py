@@ -16,6 +16,8 @@ from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import LIST_BYTES
 
 _SHORT_CHARACTERS = 160
+# The full stop comes first, so that the search can skip to each one.
+_SENTENCE_END = re.compile(r"\.(?<!e\.g\.)(?<!i\.e\.)\s")
 
 OptionsFilter = Annotated[str, Meta(description="Parts of names, comma-separated")]
 
@@ -110,7 +112,7 @@ class Selection(Record, frozen=True):
             return whole
 
         # Every item costs its name. The best ranked then get a record for as long as room lasts.
-        chosen = {field: [it._replace(wanted=False) for it in lists[field]] for field in lists}
+        chosen = {field: [Item(it.record, 0, False) for it in lists[field]] for field in lists}
         room = LIST_BYTES - _size(_filled(result, chosen, shortened=True))
         places = [(field, at) for field in lists for at, it in enumerate(lists[field]) if it.wanted]
         for field, at in sorted(places, key=lambda place: lists[place[0]][place[1]].rank):
@@ -183,7 +185,7 @@ def _shortened(record: Any) -> Any:
 
 
 def first_sentence(text: str) -> str:
-    end = re.search(r"(?<!e\.g)(?<!i\.e)\.\s", text)
+    end = _SENTENCE_END.search(text)
     sentence = text[: end.start() + 1] if end else text
     if len(sentence) <= _SHORT_CHARACTERS:
         return sentence

@@ -108,21 +108,25 @@ def _uri_validations(checked: CheckedSnippet) -> dict[str, bool]:
     doubted = {each.line for each in checked.findings if each.level is not Level.WARNING}
     verdicts: dict[str, bool] = {}
     for bound in checked.endpoints:
-        endpoint = bound.endpoint
-        texts = [
-            endpoint.uri,
-            *(text for each in endpoint.parameters for text in (each.name, each.value)),
-        ]
-        lines = {
-            line - checked.lines_added
-            for text in texts
-            for line in range(text.line, text.last_line + 1)
-        }
         name = _masked_uri(bound)
-        verdicts[name] = verdicts.get(name, True) and lines.isdisjoint(doubted)
+        is_doubted = bool(doubted) and not doubted.isdisjoint(_lines_of(bound, checked))
+        verdicts[name] = verdicts.get(name, True) and not is_doubted
 
     failing_first = sorted(verdicts.items(), key=lambda verdict: verdict[1])
     return dict(page(failing_first, budget=2_500).items)
+
+
+def _lines_of(bound: BoundEndpoint, checked: CheckedSnippet) -> set[int]:
+    endpoint = bound.endpoint
+    texts = [
+        endpoint.uri,
+        *(text for each in endpoint.parameters for text in (each.name, each.value)),
+    ]
+    return {
+        line - checked.lines_added
+        for text in texts
+        for line in range(text.line, text.last_line + 1)
+    }
 
 
 def _by_kind(errors: Sequence[Finding], endpoints: Sequence[BoundEndpoint]) -> UriErrors:
