@@ -8,10 +8,12 @@ Python takes for the libraries alone, before any of kit's code runs.
 
 import argparse
 import compileall
+import json
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -22,7 +24,7 @@ from benchmarks.processes import Server, megabytes_of, seconds_of
 
 KIT = str(Path(sys.executable).with_name("kit"))
 CLI_FLOOR = [sys.executable, "-c", "import typer, yaml"]
-SERVER_FLOOR = [sys.executable, "-c", "import gc, os; gc.disable(); import mcp; os._exit(0)"]
+SERVER_FLOOR = [sys.executable, str(Path(__file__).with_name("sdk_alone.py"))]
 PARSER_FLOOR = [sys.executable, str(Path(__file__).with_name("parsers_alone.py"))]
 
 
@@ -62,8 +64,19 @@ def command_rows(
 
 
 def server_rows(folder: Path, routes: list[str]) -> Iterator[Row]:
-    commands = [[KIT, "serve", "camel"], serve_command()]
+    components = ["kafka", "jms", "file", "http", "sql", "timer", "aws2-s3", "smtp", "netty", "log"]
+    calls = {
+        "camel_validate_route": [{"route": route} for route in routes],
+        "camel_catalog_component_doc": [{"component": name} for name in components * 30],
+    }
+    ready_made = folder.with_name("results.json")
+    commands = [[KIT, "serve", "camel"], serve_command(), [*SERVER_FLOOR, str(ready_made)]]
     megabytes: dict[int, float] = {}
+
+    def give_the_floor_kits_results(wanted: dict[str, list[dict[str, str]]]) -> None:
+        with Server(commands[0], folder) as kit:
+            results = {tool: [kit.call(tool, it).result for it in wanted[tool]] for tool in wanted}
+        ready_made.write_text(json.dumps(results))
 
     def first_answer(side: int) -> float:
         with Server(commands[side], folder) as server:
@@ -73,23 +86,17 @@ def server_rows(folder: Path, routes: list[str]) -> Iterator[Row]:
             raise RuntimeError(answer.result)
         return 1000 * seconds
 
+    give_the_floor_kits_results({"camel_validate_route": [{"route": routes[0]}]})
     work = "Server start to first validated answer"
-    floor = lambda: 1000 * seconds_of(SERVER_FLOOR, folder)  # noqa: E731
-    yield Row(
-        work, "ms", 3, *interleaved(9, lambda: first_answer(0), lambda: first_answer(1), floor)
-    )
-    yield Row(work, "MB", 3, megabytes[0], megabytes[1], megabytes_of(SERVER_FLOOR, folder))
+    starts = (lambda side=side: first_answer(side) for side in range(len(commands)))
+    yield Row(work, "ms", 3, *interleaved(9, *starts))
+    yield Row(work, "MB", 3, *megabytes.values())
 
-    components = ["kafka", "jms", "file", "http", "sql", "timer", "aws2-s3", "smtp", "netty", "log"]
-    calls = {
-        "camel_validate_route": [{"route": route} for route in routes],
-        "camel_catalog_component_doc": [{"component": name} for name in components * 30],
-    }
-    with Server(commands[0], folder) as kit, Server(commands[1], folder) as peer:
+    give_the_floor_kits_results(calls)
+    with ExitStack() as stack:
+        sides = [stack.enter_context(Server(command, folder)) for command in commands]
         for tool, arguments in calls.items():
-            seconds = [
-                [side.call(tool, each).seconds for side in (kit, peer)] for each in arguments
-            ]
+            seconds = [[side.call(tool, each).seconds for side in sides] for each in arguments]
             figures = (1000 * median(column) for column in zip(*seconds, strict=True))
             yield Row(f"A call of {tool}", "ms", 2, *figures)
 
