@@ -9,6 +9,7 @@ from kit.maven.repositories import Repositories
 from kit.project.application import Application, FileKind, ProjectFile
 from kit.project.binding import BindingRequest
 from kit.project.bindings import Binder
+from kit.project.disk_names import as_listed
 from kit.project.layout import Root, existing, is_in_tests, kind_of, root_of
 from kit.project.walk import Folder, walk
 
@@ -24,7 +25,7 @@ def find_applications(
     partly_seen: set[Root] = set()
     roots: dict[Path, Root] = {}
 
-    for path in dict.fromkeys(map(existing, paths)):
+    for path in dict.fromkeys(as_listed(map(existing, paths))):
         if path.is_dir():
             for folder in walk(path):
                 _add(found, folder, reported=True)
@@ -61,7 +62,9 @@ def _add(found: dict[Root, dict[str, ProjectFile]], folder: Folder, reported: bo
 
     files = found.setdefault(folder.root, {})
     path, in_tests = Path(folder.path), is_in_tests(folder.path, folder.root)
+    # A backslash sorts elsewhere than a slash, and the order decides which of two files is later.
+    start = folder.path.replace(os.sep, "/")
     for name, kind in folder.files:
-        key = f"{folder.path}{os.sep}{name}"
+        key = f"{start}/{name}"
         if key not in files:
             files[key] = ProjectFile(path / name, kind, in_tests, reported)

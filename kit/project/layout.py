@@ -63,11 +63,11 @@ def holds(folder: Path, name: str) -> bool:
 
 def folders_up(folder: Path) -> Iterator[Path]:
     """The folder and those above it, up to the repository's root and short of the user's home."""
-    home = os.path.expanduser("~")  # noqa: PTH111 (never raises)
+    home = os.path.normcase(os.path.expanduser("~"))  # noqa: PTH111 (never raises)
     yield folder
     while folder != folder.parent and not holds(folder, ".git"):
         folder = folder.parent
-        if str(folder) == home:
+        if os.path.normcase(folder) == home:
             return
         yield folder
 

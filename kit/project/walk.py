@@ -1,6 +1,8 @@
 """Lists the files below a folder, each with its application, as git would see them."""
 
 import os
+import stat
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -52,10 +54,11 @@ def walk(
         for name, entry in entries.items():
             with suppress(OSError):  # A link that leads to itself, or a file that has just gone.
                 if entry.is_dir():
+                    is_link = _is_linked_folder(entry)
                     if _is_source_folder(entry, path, root, rules) and (
-                        not entry.is_symlink() or _leads_away(entry, root, followed)
+                        not is_link or _leads_away(entry, root, followed)
                     ):
-                        pending.append((entry.path, root, rules, entry.is_symlink()))
+                        pending.append((entry.path, root, rules, is_link))
                 elif (kind := kind_of(name)) and _is_source_file(entry, root, rules):
                     files.append((name, kind))
         yield Folder(path, root, files)
@@ -80,6 +83,14 @@ def _is_source_set(path: str, root: Root) -> bool:
 def _root_at(path: str, outer: Root, has: Callable[[str], bool]) -> Root:
     claim = claim_of(has)
     return Root(path, claim) if claim >= outer.claim or has(".git") else outer
+
+
+def _is_linked_folder(entry: os.DirEntry[str]) -> bool:
+    if sys.platform == "win32":
+        # A junction is the link that takes no privilege to make, and `is_symlink` denies it.
+        tag = entry.stat(follow_symlinks=False).st_reparse_tag
+        return entry.is_symlink() or tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    return entry.is_symlink()
 
 
 def _is_source_folder(

@@ -32,6 +32,18 @@ def found(write):
     return listing
 
 
+def test_files_are_in_one_order_on_every_system(found):
+    files = ["application.properties", "routes/a.yaml", "routes2/a.yaml"]
+    assert found(files) == {".": files}
+
+
+def test_the_search_for_a_build_stops_short_of_the_home(found, tmp_path, monkeypatch):
+    # An editor on Windows starts programs in `c:`, while the profile is in `C:`.
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, os.path.normcase(tmp_path))
+    assert found(["pom.xml", "routes/a.yaml"], "routes") == {"routes": ["a.yaml"]}
+
+
 def test_build_then_marker_then_own_folder(found):
     files = ["m/pom.xml", "m/src/application.properties", "m/n/build.gradle", "m/n/R.java"]
     files += ["j/application.properties", "j/routes/a.yaml", "l/a.yml", "l/deeper/b.xml", "l/c.md"]
