@@ -1,14 +1,24 @@
 """Writes that leave either the old file or the whole new one."""
 
+import errno
 import os
+import stat
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
+"""Seconds. Windows replaces no file that is open, as in a virus scanner or another kit."""
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a temporary path that takes the place of `path` if the block succeeds."""
+    if path.is_char_device() or path.is_fifo():
+        raise OSError(errno.EINVAL, "Not a regular file", str(path))
+
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
     try:
@@ -17,11 +27,29 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         with suppress(FileNotFoundError):
             temporary.chmod(path.stat().st_mode)
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
+        _move(temporary, path)
+    except BaseException:
+        with suppress(OSError):
+            temporary.chmod(stat.S_IRUSR | stat.S_IWUSR)  # Windows deletes no read-only file.
+        with suppress(OSError):
+            temporary.unlink()
+        raise
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     with replacing(path) as temporary:
         temporary.write_bytes(data)
+
+
+def _move(temporary: Path, path: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            temporary.replace(path)
+            return
+        time.sleep(pause)
+
+    try:
+        temporary.replace(path)
+    except PermissionError as error:
+        cause = "It is read-only, or open in another program" if _PAUSES else error.strerror
+        raise PermissionError(error.errno, cause, str(path)) from error
