@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -13,6 +14,7 @@ from kit.errors import UsageError
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
 from kit.tools.registry import Server, tools
+from tests import links
 from tests.maven_machine import repository, tags
 
 CONFIG = ".camel-kit/config.properties"
@@ -210,7 +212,7 @@ def test_a_full_disk_undoes_the_earlier_writes(init, write, snapshot, monkeypatc
 @pytest.mark.parametrize("link", [".mcp.json", ".codex", ".camel-kit", "CLAUDE.md"])
 def test_no_link_leads_a_write_outside(init_in, write, snapshot, link):
     root = write({"project/a": "", "outside/a": ""})
-    (root / "project" / link).symlink_to(root / "outside" / ("x" if "n" in link else ""))
+    links.link(root / "project" / link, root / "outside" / ("x" if "n" in link else ""))
     before = snapshot(root)
     with pytest.raises(UsageError, match="outside the project"):
         init_in(root / "project", "--ai", "claude,codex")
@@ -219,7 +221,7 @@ def test_no_link_leads_a_write_outside(init_in, write, snapshot, link):
 
 def test_linked_instructions_get_one_block(init, write):
     root = write({"AGENTS.md": "# Mine\n"})
-    (root / "CLAUDE.md").symlink_to("AGENTS.md")
+    links.link(root / "CLAUDE.md", "AGENTS.md")
     init("--ai", "claude,codex")
     init("--remove", "--ai", "codex")
     assert (root / "CLAUDE.md").is_symlink()
@@ -240,6 +242,7 @@ def test_a_dry_run_shows_the_diff_without_secrets(init, write, snapshot):
     assert snapshot(root) == before
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_it_says_what_git_ignores(init, write):
     subprocess.run(["git", "init", "--quiet", write({".gitignore": ".vscode/\n"})], check=True)
     said = init("--ai", "vscode,claude")

@@ -1,5 +1,6 @@
 """SARIF 2.1.0, for GitHub's code scanning and for editors."""
 
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -49,7 +50,7 @@ def _rule(rule_id: str) -> dict[str, Any]:
 
 
 def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
-    artifact = {"uri": quote(finding.file, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+    artifact = _artifact(finding.file)
     region = {"startLine": finding.line, "startColumn": finding.column}
     if finding.fix:
         region["endColumn"] = finding.column + len(finding.fix.old)
@@ -66,6 +67,12 @@ def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
         change = {"artifactLocation": artifact, "replacements": [replacement]}
         result["fixes"] = [{"artifactChanges": [change]}]
     return result
+
+
+def _artifact(file: str) -> dict[str, str]:
+    if Path(file).is_absolute():  # On another drive than the working folder.
+        return {"uri": Path(file).as_uri()}
+    return {"uri": quote(file, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
 
 
 def _message(text: str) -> dict[str, str]:

@@ -4,12 +4,15 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 import msgspec
+from msgspec.structs import replace
 
 from kit.errors import UsageError
 from kit.files import write_atomically
 from kit.plain_text import plain
+from kit.project.disk_names import as_listed
 from kit.record import Record
 from kit.validation.finding import Finding
 
@@ -56,13 +59,16 @@ def write_baseline(
 ) -> None:
     """Replaces the entries for the `checked` files and folders, and keeps all others."""
     project = _project_of(baseline)
-    folders = [Path(os.path.normpath(base / path)) for path in checked]
+
+    def place(name: str) -> Path:
+        return Path(_portable(os.path.normpath(project / name)))
+
+    paths = as_listed(Path(os.path.normpath(base / path)) for path in checked)
+    folders = [place(_name_in(baseline, path)) for path in paths]
     kept = [
         known
         for known in (_read(baseline) if baseline.exists() else ())
-        if not any(
-            Path(os.path.normpath(project / known.file)).is_relative_to(each) for each in folders
-        )
+        if not any(map(place(known.file).is_relative_to, folders))
     ]
     entries = sorted([*kept, *(_known(finding, baseline, base) for finding in findings)])
     stored = msgspec.json.format(msgspec.json.encode(_Stored(entries)))
@@ -71,9 +77,10 @@ def write_baseline(
 
 def _read(baseline: Path) -> list[Known]:
     try:
-        return msgspec.json.decode(baseline.read_text("utf-8-sig"), type=_Stored).findings
+        stored = msgspec.json.decode(baseline.read_text("utf-8-sig"), type=_Stored)
     except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise UsageError(f"the baseline {baseline} can't be read: {error}") from error
+    return [replace(known, file=_portable(known.file)) for known in stored.findings]
 
 
 def _project_of(baseline: Path) -> Path:
@@ -82,6 +89,23 @@ def _project_of(baseline: Path) -> Path:
 
 
 def _known(finding: Finding, baseline: Path, base: Path) -> Known:
-    file = os.path.relpath(base / finding.file, _project_of(baseline)).replace(os.sep, "/")
     code = " ".join(finding.excerpt.text.split()) if finding.excerpt else ""
-    return Known(plain(file), finding.rule, finding.subject or "", code)
+    return Known(_name_in(baseline, base / finding.file), finding.rule, finding.subject or "", code)
+
+
+def _name_in(baseline: Path, path: Path) -> str:
+    """The same on every system, and by whichever link the project is reached."""
+    path, project = Path(os.path.normpath(path)), _project_of(baseline)
+    if not path.is_relative_to(project):
+        real = project.resolve()
+        project = next((each for each in (path, *path.parents) if each.resolve() == real), project)
+
+    try:
+        return _portable(os.path.relpath(path, project))
+    except ValueError as error:
+        raise UsageError(f"the baseline {baseline} must be on the same drive as {path}") from error
+
+
+def _portable(name: str) -> str:
+    """macOS may list a name with its accents apart, where git gives other systems them composed."""
+    return normalize("NFC", plain(name.replace(os.sep, "/")))

@@ -1,0 +1,59 @@
+"""The spellings and links by which Windows and macOS reach one file."""
+
+import json
+import sys
+from unicodedata import normalize
+
+import pytest
+
+from kit.errors import UsageError
+from kit.validation.finding import Finding, Level
+from kit.validation.reporting.baseline import write_baseline
+from tests.links import link
+from tests.marked_projects import steps
+
+BOUND = {".camel-kit/config.properties": "project.camelVersion=4.22.3\n"}
+MISSPELT = steps("- to: kafka:orders?broker=localhost")
+
+windows_only = pytest.mark.skipif(sys.platform != "win32", reason="needs drives")
+
+
+def files_in(text):
+    return [finding["file"] for finding in json.loads(text)["findings"]]
+
+
+@pytest.mark.parametrize("paths", [["ROUTES/orders.yaml"], ["ROUTES"], ["ROUTES", "."]])
+def test_a_path_in_another_case_is_the_same_path(write, kit, paths):
+    if not (write({**BOUND, "routes/Orders.yaml": MISSPELT}) / "ROUTES").exists():
+        pytest.skip("this file system tells cases apart")
+    assert files_in(kit("validate", *paths, "--format", "json").stdout) == ["routes/Orders.yaml"]
+
+
+def test_a_baseline_names_files_from_the_project_by_whichever_link(write, kit):
+    top = write({f"real/{name}": text for name, text in {**BOUND, "a.yaml": MISSPELT}.items()})
+    link(top / "link", top / "real")
+
+    for path in (".", top / "link", top / "link" / "a.yaml"):
+        assert kit("validate", path, "--write-baseline", cwd=top / "real").returncode == 0
+        assert files_in((top / "real/.camel-kit/baseline.json").read_bytes()) == ["a.yaml"]
+        assert kit("validate", path, cwd=top / "real").returncode == 0
+
+
+@pytest.mark.parametrize(("written", "read"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_a_baseline_holds_whether_accents_are_composed_or_not(write, kit, written, read):
+    before, after = normalize(written, "café.yaml"), normalize(read, "café.yaml")
+    top = write({**BOUND, before: MISSPELT})
+    kit("validate", "--write-baseline")
+    (top / before).rename(top / after)
+    assert kit("validate").returncode == 0
+
+    kit("validate", after, "--write-baseline")
+    assert files_in((top / ".camel-kit/baseline.json").read_bytes()) == ["café.yaml"]
+
+
+@windows_only
+def test_a_baseline_on_another_drive_is_refused(tmp_path):
+    drive = "Y:" if tmp_path.drive == "X:" else "X:"
+    finding = Finding("unknown-option", Level.ERROR, f"{drive}/a.yaml", 1, 1, "wrong")
+    with pytest.raises(UsageError, match="same drive"):
+        write_baseline([finding], tmp_path / "baseline.json", tmp_path, [])
