@@ -21,6 +21,7 @@ def test_the_exit_code_follows_the_status(kit, write, version, status, code):
     [
         (["camel_catalog_eipz"], "did you mean camel_catalog_eips"),
         ([MAVEN, "[1]"], "must be one JSON object"),
+        ([MAVEN, "{component: kafka}"], "If the shell changed the quotes"),
         ([MAVEN, '{"componnt": "a"}'], "did you mean 'component'"),
     ],
 )

@@ -70,7 +70,10 @@ def _parsed(arguments: str) -> dict[str, Any]:
         text = sys.stdin.buffer.read().decode("utf-8-sig") if arguments == "-" else arguments
         return msgspec.json.decode(text.strip() or "{}", type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise UsageError(f"the arguments must be one JSON object: {error}") from None
+        # cmd keeps single quotes, and Windows PowerShell drops the double ones inside them.
+        has_lost_quotes = arguments.startswith("'") or (":" in arguments and '"' not in arguments)
+        hint = ". If the shell changed the quotes, pipe it in and pass -" if has_lost_quotes else ""
+        raise UsageError(f"the arguments must be one JSON object: {error}{hint}") from None
 
 
 def _print(value: object) -> None:
