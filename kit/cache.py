@@ -55,6 +55,15 @@ def _temporary_folder() -> Path:
     return Path(for_this_run)
 
 
+def immutable_address(database: Path) -> str:
+    """The URI with which SQLite reads a file that never changes, and so takes no lock.
+
+    Not `Path.as_uri`: for a share on Windows that names a host, which SQLite refuses.
+    """
+    escaped = "".join(f"%{byte:02x}" for byte in os.fsencode(database))
+    return f"file:{escaped}?mode=ro&immutable=1"
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Holds the lock for `path` against other processes and threads. A kill releases it."""

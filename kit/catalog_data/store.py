@@ -17,7 +17,7 @@ from zlib import crc32
 
 from msgspec import msgpack
 
-from kit.cache import cache_folder, locked
+from kit.cache import cache_folder, immutable_address, locked
 from kit.catalog_data.artifacts import Artifact, locate, stamp_of
 from kit.catalog_data.code_version import format_version
 from kit.catalog_data.entries import Provenance
@@ -47,7 +47,7 @@ class Store:
         self._repositories = repositories
         self._optional = optional
         self._path = cache_folder() / "catalogs" / f"{str(coordinate).replace(':', '_')}.sqlite"
-        self._uri = f"{self._path.as_uri()}?mode=ro&immutable=1"
+        self._uri = immutable_address(self._path)
         self._unsaved: Mapping[str, bytes] = {}
 
         self._manifest = self._current_manifest() or self._rebuild(self._current_manifest)
@@ -137,7 +137,8 @@ def _save(path: Path, records: Mapping[str, bytes]) -> None:
     from sqlite_utils import Database
 
     for abandoned in path.parent.glob(f".{path.name}.*.part"):
-        abandoned.unlink()
+        with suppress(PermissionError):  # On Windows, a virus scanner may have it open.
+            abandoned.unlink()
 
     with replacing(path) as temporary, closing(sqlite3.connect(temporary)) as connection:
         # The file is only put in place when it is whole, so it needs no journal.

@@ -49,6 +49,16 @@ def test_a_second_run_does_not_compile(jar, bound):
     )
 
 
+def test_a_cache_whose_path_is_no_plain_uri(jar, bound, tmp_path, monkeypatch):
+    expected = answers(bound(VERSION))
+    # This prefix makes a URI with a host, as a share does.
+    prefix = "\\\\?\\" if sys.platform == "win32" else ""
+    monkeypatch.setenv("KIT_CACHE_DIR", f"{prefix}{tmp_path / 'çache #1 %41'}")
+
+    assert answers(bound(VERSION)) == expected
+    assert compiled().is_file()
+
+
 def test_changed_bytes_never_change_an_answer(jar, bound):
     expected = answers(bound(VERSION))
     whole = compiled().read_bytes()
