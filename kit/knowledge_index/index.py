@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from kit.cache import immutable_address
 from kit.knowledge_index.pages import Page, PageKind, kind_of
 from kit.knowledge_index.words import any_of
 from kit.record import Record
@@ -47,9 +48,16 @@ class Index:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        address = f"{path.as_uri()}?immutable=1"
+        address = immutable_address(path)
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
-        finalize(self, self._database.close)
+        self.close = finalize(self, self._database.close)
+        try:
+            self._read_listings()
+        except sqlite3.DatabaseError:
+            self.close()  # Windows deletes no file that is open.
+            raise
+
+    def _read_listings(self) -> None:
         self._database.execute("pragma cache_size = -32000")
 
         columns = "id, path, title, version, source, aliases"

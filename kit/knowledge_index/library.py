@@ -169,14 +169,24 @@ def opened(
 ) -> Iterator[Library]:
     """The version's library, for one thread at a time. It stays in memory for the next call."""
 
+    used: list[Library] = []
+
     def ready() -> Library:
         library = _library(version, repositories, knowledge_folder())
+        used.append(library)
         library.catch_up(needs_vectors)
         return library
 
     def discard() -> None:
         _library.cache_clear()
-        index_path(version).unlink(missing_ok=True)
+        while used:
+            used.pop().ranker.index.close()
+        try:
+            index_path(version).unlink(missing_ok=True)
+        except OSError as error:  # On Windows, another server may have it open.
+            raise UnavailableError(
+                f"the index is damaged, and can't be deleted: {error}"
+            ) from error
 
     with _in_use:
         try:

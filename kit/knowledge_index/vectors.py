@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -51,7 +51,8 @@ class VectorStore:
         except sqlite3.OperationalError:
             return  # The table isn't there yet.
         except sqlite3.DatabaseError:
-            self.file.unlink(missing_ok=True)
+            with suppress(OSError):  # On Windows, another process may have it open.
+                self.file.unlink()
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:

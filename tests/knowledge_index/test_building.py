@@ -90,8 +90,10 @@ def test_a_second_builder_leaves_the_work_to_the_first(machine, model):
 def test_a_damaged_file_is_built_again(machine, model, damaged):
     machine.add_folder()
     embed(machine)
-    (file,) = knowledge_folder().glob(damaged)
-    file.write_bytes(b"damage" * 1000)
+    files = list(knowledge_folder().glob(damaged))  # Windows may have kept an outdated one.
+    assert files
+    for file in files:
+        file.write_bytes(b"damage" * 1000)
 
     assert first(machine.search("kafka")) == "Kafka"
     embed(machine)
