@@ -1,5 +1,6 @@
 """Asks the client for its roots, once, in the way of whichever protocol family it speaks."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -58,5 +59,10 @@ class Roots:
 
     def _use(self, answer: object) -> None:
         if isinstance(answer, types.ListRootsResult):
-            self._projects.use_roots([str(root.uri) for root in answer.roots])
+            self._projects.use_roots([_with_plain_drive(str(root.uri)) for root in answer.roots])
         self._asked = True
+
+
+def _with_plain_drive(uri: str) -> str:
+    """VS Code writes `file:///c%3A/`, in which Python's `url2pathname` sees no drive."""
+    return re.sub(r"(?i)^(file:///[a-z])%3A", r"\1:", uri)
