@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, TextIO, cast
 
 import anyio
 from mcp import Client, StdioServerParameters
@@ -49,7 +49,8 @@ async def _try(launch: Launch) -> Handshake:
         env=dict(launch.environment),
         cwd=launch.folder,
     )
-    with TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
+    with TemporaryFile("w+", encoding="utf-8", errors="replace") as file:
+        errors = cast("TextIO", file)  # On Windows it is a wrapper around one.
         try:
             with anyio.move_on_after(_SECONDS):
                 # Most agents still open with `initialize`, which is the SDK's legacy mode.
