@@ -1,4 +1,4 @@
-"""Passwords that `mvn --encrypt-password` wrote into settings.xml."""
+"""Passwords in settings.xml that `mvn --encrypt-password` or Maven 4's `mvnenc` encrypted."""
 
 import base64
 import hashlib
@@ -10,21 +10,40 @@ from kit.maven.settings import Server, maven_user_folder
 from kit.sources.source import Source, UnreadableError
 
 # Text around the braces is a comment. An escaped brace is part of a plain password.
-_ENCRYPTED = r"(?<![\\$])\{(\[name=[^}]*|[A-Za-z0-9+/]{40,}={0,2})\}"
+_ENCRYPTED = r"(?<![\\$])\{([A-Za-z0-9+/]{40,}={0,2})\}"
+_DISPATCHED = r"\{\[([^\]{}]*\bname\s*=[^\]{}]*)\]([^{}]*)\}"
 _MASTER_KEY = "settings.security"
 
 
 def password_of(server: Server) -> str:
     encrypted = re.search(_ENCRYPTED, server.password)
-    if not encrypted:
+    payload = encrypted[1] if encrypted else None
+    if dispatched := re.fullmatch(_DISPATCHED, server.password):
+        pairs = (pair.partition("=") for pair in dispatched[1].split(","))
+        attributes = {name.strip(): value.strip() for name, _, value in pairs}
+        payload = dispatched[2]
+        if attributes.get("name") != "legacy":
+            return _of_maven_4(server, attributes, payload)
+    if payload is None:
         return server.password
 
     try:
-        return _decrypt(encrypted[1], _master_password())
+        return _decrypt(payload, _master_password())
     except (UnreadableError, ValueError, IndexError):
         raise UnavailableError(
             f"the password of '{server.id}' in settings.xml can't be decrypted with Maven 3's"
             " settings-security.xml; encrypt it again, or write it as ${env.NAME}"
+        ) from None
+
+
+def _of_maven_4(server: Server, attributes: dict[str, str], payload: str) -> str:
+    from kit.maven.dispatchers import dispatch
+
+    try:
+        return dispatch(attributes, payload)
+    except UnavailableError as error:
+        raise UnavailableError(
+            f"the password of '{server.id}' in settings.xml can't be decrypted: {error}"
         ) from None
 
 

@@ -228,6 +228,71 @@ def test_encrypted_password(mirror, home):
     assert mirror.requests[0][1]["Authorization"] == basic("ann:s3cret:pass")
 
 
+# Made by plexus-sec-dispatcher 4.1.0, the library that Maven 4 uses.
+MAVEN_4_MASTER = "mäster key"
+MAVEN_4_PASSWORD = (
+    "{[name=master,cipher=AES/GCM/NoPadding,version=4.1]"
+    "C7LsXfZLWVhowX8Ptwj6rTws31o4UQttFSvpzXgleC6kXzNEtTNX97ZFS7OmTZxrjOu6LDuPrw==}"
+)
+
+
+@pytest.fixture
+def master_source(home, monkeypatch):
+    """Writes settings-security4.xml, on a machine that has the master password in each form."""
+    monkeypatch.setenv("MASTER", MAVEN_4_MASTER)
+    monkeypatch.setenv("TOKEN", "s3cret:pass")
+    monkeypatch.setenv("MAVEN_OPTS", f"-Xmx1g '-Dmaster={MAVEN_4_MASTER}'")
+    put(home, "master", f"# a comment\r\n {MAVEN_4_MASTER}\r\n".encode())
+
+    def configure(source):
+        entry = tags(property=tags(name="source", value=source.replace("~", str(home))))
+        master = tags(configuration=tags(name="master", properties=entry))
+        text = tags(settingsSecurity=tags(configurations=master))
+        put(home, ".m2/settings-security4.xml", text.encode())
+
+    return configure
+
+
+@pytest.mark.parametrize(
+    ("password", "source"),
+    [
+        (MAVEN_4_PASSWORD, "env:MASTER"),
+        (MAVEN_4_PASSWORD, "file:~/master"),
+        (MAVEN_4_PASSWORD, "system-property:master"),
+        ("{[name=masterSourceLookup,version=4.1]env:TOKEN}", ""),
+    ],
+)
+def test_password_encrypted_by_maven_4(mirror, master_source, password, source):
+    master_source(source)
+    mirror.configure(login(password))
+    failure()
+    assert mirror.requests[0][1]["Authorization"] == basic("ann:s3cret:pass")
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (None, "settings-security4.xml can't be read"),
+        ("env:ABSENT", "it needs ABSENT, which isn't set"),
+        ("env:TOKEN", "another master password"),
+        ("file:~/absent", "absent can't be read"),
+        ("system-property:absent", "the system property absent"),
+        ("gpg-agent:.gnupg/S.gpg-agent", "gpg-agent, may ask a person"),
+        ("pinentry-prompt:pinentry", "pinentry-prompt, may ask a person"),
+        ("s3cret", "not one that kit knows"),
+    ],
+)
+def test_maven_4_password_that_cant_be_decrypted(mirror, master_source, source, cause):
+    if source:
+        master_source(source)
+    mirror.configure(login(MAVEN_4_PASSWORD))
+
+    message = failure()
+    assert cause in message
+    assert "s3cret" not in message
+    assert not mirror.requests
+
+
 @pytest.mark.parametrize(("direct", "is_proxied"), [("*.acme.test", True), ("x|127.0.*", False)])
 def test_proxy(mirror, serve, direct, is_proxied):
     proxy = serve({mirror.url + PATH: jar("proxied")})
