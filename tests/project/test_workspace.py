@@ -8,6 +8,7 @@ from kit.maven.repositories import Repositories
 from kit.project import stamps
 from kit.project.binding import BindingRequest
 from kit.project.workspace import Workspace
+from tests.links import link
 from tests.maven_machine import pom
 
 
@@ -38,7 +39,7 @@ def test_notices_changes_at_once(write, tmp_path):
 
 def test_stays_inside_the_project(write):
     top = write({"project/a.yaml": "", "secret.yaml": ""})
-    (top / "project/link.yaml").symlink_to(top / "secret.yaml")
+    link(top / "project/link.yaml", top / "secret.yaml")
     workspace = Workspace(top / "project", Repositories())
 
     for path in ("..", "link.yaml", str(top / "secret.yaml"), "a\0b"):
@@ -48,9 +49,9 @@ def test_stays_inside_the_project(write):
     assert [file.path.name for file in application.files] == ["a.yaml"]
 
 
-def relink(link, target):
-    link.unlink()
-    link.symlink_to(target)
+def relink(path, target):
+    path.unlink()
+    link(path, target)
 
 
 CHANGES = {
@@ -73,7 +74,8 @@ def test_a_remembered_listing_follows_the_files(write, monkeypatch, change):
     names = ("src/deep/a.yaml", "src/b.yaml", "out/c.yaml", ".gitignore")
     files = {f"project/app/{name}": "" for name in names}
     top = write(files | {"project/app/pom.xml": on("4.18.1"), "s.yaml": "", ".git/HEAD": ""})
-    (top / "project/app/src/link.yaml").symlink_to(top / "project/.later.yaml")
+    if "link" in change:
+        link(top / "project/app/src/link.yaml", top / "project/.later.yaml")
 
     def listed(workspace):
         return workspace.applications(BindingRequest(), "app")
