@@ -1,6 +1,7 @@
 """Maven and Gradle builds as one kind of model. Only a run with no cached answer gets here."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -14,7 +15,6 @@ from kit.maven.model_reader import ModelReader, Models
 from kit.maven.pom import Declaration
 from kit.maven.repositories import Repositories
 from kit.project.application import Build, BuildTool, Classpath, Dependency
-from kit.project.binding import release_of
 from kit.project.binding_request import is_exact_version
 from kit.project.camel_version import is_unrelated, statement_of
 from kit.project.inputs import Inputs
@@ -31,6 +31,7 @@ _MAX_RELEASES = 2000
 class _Reading(Record, frozen=True):
     model: Model
     reader: ModelReader
+    statement: Callable[[ModelReader], Statement]
     unread: str | None = None
     """What in a Gradle script only Gradle can work out."""
 
@@ -38,46 +39,23 @@ class _Reading(Record, frozen=True):
 def read_facts(tool: BuildTool, file: Path, inputs: Inputs) -> BuildFacts:
     try:
         reading = _read(tool, file, inputs, is_unrelated)
-        statement = statement_of(reading.model, reading.reader)
+        statement = reading.statement(reading.reader)
 
-        if tool is BuildTool.GRADLE:
-            statement = _raised_by_platform(statement, reading)
-        elif statement.gives_version:
+        if tool is BuildTool.MAVEN and statement.gives_version:
             elsewhere = _read(tool, file, inputs, is_unrelated, on_other_machine=True)
-            other = statement_of(elsewhere.model, elsewhere.reader)
+            other = elsewhere.statement(elsewhere.reader)
             if other.gives_version and replace(other, runtime=statement.runtime) != statement:
                 problem = "it depends on a profile that the JDK, the system or a file activates"
                 statement = Statement(statement.runtime, problem=problem)
     except UnavailableError as error:
-        return BuildFacts(_explained(Statement(problem=str(error)), file))
+        return BuildFacts(Statement(problem=str(error)).explained(file))
 
     model = reading.model
     dependencies = tuple(
         _dependency(each, model.managed.get(each.key, each)) for each in model.dependencies
     )
     return BuildFacts(
-        _explained(statement, file), dependencies, model.java_version, model.project.type
-    )
-
-
-def _raised_by_platform(statement: Statement, reading: _Reading) -> Statement:
-    """Gradle takes the higher of a dependency's own version and its platform's."""
-    unversioned = tuple(replace(each, version="") for each in reading.model.dependencies)
-    managed = statement_of(replace(reading.model, dependencies=unversioned), reading.reader)
-    if statement.camel_version and managed.camel_version:
-        return max(statement, managed, key=lambda each: release_of(each.camel_version or ""))
-    return statement
-
-
-def _explained(statement: Statement, file: Path) -> Statement:
-    if not statement.problem:
-        return statement
-    cause = statement.problem.replace(str(file), file.name).rstrip(".")
-    return replace(
-        statement,
-        problem=f"The Camel version of {file} can't be worked out: {cause}."
-        " Give it with --camel-version, or as project.camelVersion in"
-        " .camel-kit/config.properties.",
+        statement.explained(file), dependencies, model.java_version, model.project.type
     )
 
 
@@ -122,10 +100,11 @@ def _read(
 
     try:
         if tool is BuildTool.GRADLE:
-            from kit.project.gradle.project import read_gradle
+            from kit.project.gradle.build import GradleBuild
 
-            model, unread = read_gradle(folders, inputs)
-            return _Reading(model, ModelReader(inputs, Invocation(), leaves_out, releases), unread)
+            build = GradleBuild(folders, inputs)
+            reader = ModelReader(inputs, Invocation(), leaves_out, releases)
+            return _Reading(build.model, reader, build.statement, build.unread)
 
         configs = (inputs.read(folder / ".mvn" / "maven.config") for folder in folders)
         config = next(filter(None, configs), None)
@@ -136,4 +115,5 @@ def _read(
     reader = ModelReader(
         inputs, replace(invocation, on_other_machine=on_other_machine), leaves_out, releases
     )
-    return _Reading(reader.project(file, folders[::-1]), reader)
+    model = reader.project(file, folders[::-1])
+    return _Reading(model, reader, partial(statement_of, model))

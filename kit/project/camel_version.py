@@ -12,10 +12,16 @@ from kit.maven.pom import Declaration
 from kit.project.binding import Runtime
 from kit.project.binding_request import is_exact_version
 from kit.project.inputs import Inputs
-from kit.project.platforms import CAMEL, CAMEL_QUARKUS, CAMEL_SPRING_BOOT, KNOWN_BOMS
+from kit.project.platforms import (
+    CAMEL,
+    CAMEL_GROUPS,
+    CAMEL_QUARKUS,
+    CAMEL_SPRING_BOOT,
+    KNOWN_BOMS,
+    platform_bom_of_extension,
+)
 from kit.project.statement import Statement
 
-_GROUPS = (CAMEL, CAMEL_SPRING_BOOT, CAMEL_QUARKUS)
 _CORE = ("camel-core-engine", "camel-core", "camel-api", "camel-main")
 
 _OWN_POMS = {
@@ -51,7 +57,10 @@ def is_unrelated(pom: Declaration) -> bool:
 
 def read_quarkus_platform(bom: str, inputs: Inputs) -> Statement:
     """The Camel version that a Quarkus platform's BOM manages."""
-    reader = ModelReader(inputs, Invocation(), is_unrelated)
+    return quarkus_platform(bom, ModelReader(inputs, Invocation(), is_unrelated))
+
+
+def quarkus_platform(bom: str, reader: ModelReader) -> Statement:
     group, name, version = bom.split(":")
     try:
         model = reader.artifact(Declaration(group, name, version))
@@ -64,6 +73,13 @@ def read_quarkus_platform(bom: str, inputs: Inputs) -> Statement:
         if found and not found.quarkus_bom:
             return found
     return Statement(problem=search.obstacle or f"{bom} manages no version of Camel")
+
+
+def managed_by(bom: Declaration, group: str, artifact: str, reader: ModelReader) -> Statement:
+    """What one BOM says about one of Camel's artifacts. Empty if it says nothing."""
+    search = _Search(reader)
+    found = search.managed(Model(bom, (), {}, (bom,)), group, artifact)
+    return found or Statement(problem=search.obstacle)
 
 
 def statement_of(model: Model, reader: ModelReader) -> Statement:
@@ -84,7 +100,7 @@ def statement_of(model: Model, reader: ModelReader) -> Statement:
 
 
 def _camel_dependencies(model: Model) -> list[Declaration]:
-    used = [each for each in model.dependencies if each.group in _GROUPS]
+    used = [each for each in model.dependencies if each.group in CAMEL_GROUPS]
     return [each for each in used if each.scope != "test"] or used
 
 
@@ -121,8 +137,8 @@ def _stated(declaration: Declaration) -> Statement:
     if not is_exact_version(version):
         return Statement(runtime, problem=f"{str(declaration)[:200]!r} has no exact version")
     if is_platform or is_extension:
-        bom = name if is_platform else f"{CAMEL_QUARKUS}:camel-quarkus-bom"
-        return Statement(runtime, quarkus_bom=f"{bom}:{version}")
+        bom = f"{name}:{version}" if is_platform else platform_bom_of_extension(version)
+        return Statement(runtime, quarkus_bom=bom)
     return Statement(runtime, version)
 
 

@@ -5,6 +5,7 @@ from kit.project.binding import Runtime
 CAMEL = "org.apache.camel"
 CAMEL_SPRING_BOOT = "org.apache.camel.springboot"
 CAMEL_QUARKUS = "org.apache.camel.quarkus"
+CAMEL_GROUPS = (CAMEL, CAMEL_SPRING_BOOT, CAMEL_QUARKUS)
 
 _USUAL_BOMS = {
     Runtime.MAIN: f"{CAMEL}:camel-catalog",
@@ -28,6 +29,11 @@ def platform_bom_of(runtime: Runtime, version: str) -> str:
     is_red_hat = runtime is Runtime.QUARKUS and "redhat-" in version
     name = "com.redhat.quarkus.platform:quarkus-camel-bom" if is_red_hat else _USUAL_BOMS[runtime]
     return f"{name}:{version}"
+
+
+def platform_bom_of_extension(version: str) -> str:
+    """An extension's version is that of Camel Quarkus, which has a BOM of its own."""
+    return f"{CAMEL_QUARKUS}:camel-quarkus-bom:{version}"
 
 
 def runtime_of_bom(bom: str) -> Runtime | None:

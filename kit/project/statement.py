@@ -1,5 +1,7 @@
 """What one source, such as a build or a config, says about a binding."""
 
+from pathlib import Path
+
 from kit.project.application import Dependency
 from kit.project.binding import Runtime
 from kit.record import Record
@@ -18,6 +20,18 @@ class Statement(Record, frozen=True):
     @property
     def gives_version(self) -> bool:
         return bool(self.camel_version or self.quarkus_bom)
+
+    def explained(self, file: Path) -> "Statement":
+        """With its problem as a whole message, which names the file and the way out."""
+        if not self.problem:
+            return self
+        cause = self.problem.replace(str(file), file.name).rstrip(".")
+        return Statement(
+            self.runtime,
+            problem=f"The Camel version of {file} can't be worked out: {cause}."
+            " Give it with --camel-version, or as project.camelVersion in"
+            " .camel-kit/config.properties.",
+        )
 
 
 class BuildFacts(Record, frozen=True):

@@ -4,7 +4,10 @@ from hypothesis import strategies as st
 
 from kit.project.gradle.script import statements
 from kit.project.gradle.values import Values
+from kit.project.gradle.variables import assign
 from kit.sources.source import Source
+from tests.gradle_builds import BUILDS
+from tests.maven_machine import bom, install
 
 CATALOG = """
     [versions]
@@ -98,6 +101,56 @@ def test_a_version_that_a_condition_chooses_is_not_guessed(bound, declared):
     assert bound({"build.gradle": script}) == "main None build"
 
 
+@pytest.mark.parametrize("build", BUILDS, ids=lambda build: build.name)
+def test_binding_is_what_gradle_resolves(bound, home, build):
+    managed = [f"org.apache.camel:camel-{name}:4.18.2" for name in ("api", "core-engine", "main")]
+    install(home, "io.quarkus.platform:quarkus-camel-bom:3.33.2", manages=managed)
+
+    version = build.version if build.is_verified else None
+    assert bound(build.files, build.folder) == f"{build.runtime} {version} build"
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        ("apply from: 'https://build.test/shared.gradle'", "its 'apply' statement"),
+        ("dependencies { api platform(published.bom) }", "its 'api' statement"),
+        ("dependencies { api published.camel.core }", "its 'api' statement"),
+        ("dependencies { api project(':elsewhere') }", "its 'project' statement"),
+        ("dependencies { api platform('com.acme:bom:1') }", "com.acme:bom:1 can't be had"),
+        ("dependencies { api 'org.apache.camel:camel-log:4.22.3' }", "Camel 4.18.1 and 4.22.3"),
+    ],
+)
+def test_what_may_raise_a_declared_version_is_named(application, more, cause):
+    script = f"dependencies {{ api '{MAIN}:4.18.1' }}\n{more}"
+    assert cause in application({"build.gradle": script}).binding.problem
+
+
+def test_a_companys_platform_raises_a_declared_version(bound, home):
+    install(home, "com.acme:bom:1", manages=[bom("org.apache.camel:camel-bom:4.18.1")])
+    script = f"dependencies {{ api '{MAIN}:4.0.0'; api platform('com.acme:bom:1') }}"
+    assert bound({"build.gradle": script}) == "main 4.18.1 build"
+
+
+def test_kotlin_build_logic(bound):
+    sources = "logic/plugins/src/main/kotlin"
+    files = {
+        "settings.gradle.kts": 'pluginManagement { includeBuild("logic") }',
+        "logic/plugins/build.gradle.kts": "plugins { `kotlin-dsl` }",
+        f"{sources}/Deps.kt": """
+            object Deps {
+                object Camel {
+                    private const val version = Versions.camel
+                    const val main = "org.apache.camel:camel-main:$version"
+                }
+            }""",
+        f"{sources}/Versions.kt": 'object Versions { const val camel = "4.18.1" }',
+        f"{sources}/my-routes.gradle.kts": "dependencies { api(Deps.Camel.main) }",
+        "build.gradle.kts": "plugins { `my-routes` }",
+    }
+    assert bound(files) == "main 4.18.1 build"
+
+
 def test_subprojects(application, bound):
     files = {
         "settings.gradle": "include 'core', 'web', 'docs'",
@@ -128,6 +181,7 @@ def test_subprojects(application, bound):
 )
 def test_any_script_is_read(pieces):
     source = Source.of("build.gradle", "".join(pieces))
+    values = Values({}, [{}])
     for line in statements(source):
-        Values().assign(line)
+        assign(line, values)
         assert line.text[0] in source.lines[line.number - 1]

@@ -1,28 +1,26 @@
-"""One Gradle project's dependencies and platforms, as the model that a POM would give."""
+"""What one Gradle project asks for: its dependencies, constraints and platforms."""
 
 import re
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from kit.maven.model import Model
 from kit.maven.pom import Declaration
-from kit.project.gradle.script import Line, call_of, split
+from kit.project.gradle.notation import declarations_in
+from kit.project.gradle.request import Request, Role, Strength
+from kit.project.gradle.script import Line, call_of, split, uncertain
 from kit.project.gradle.scripts import Scripts
-from kit.project.gradle.selection import (
-    WHOLE_GROUP,
-    core_constraint,
-    forced_constraints,
-    selected,
-)
-from kit.project.gradle.values import UNKNOWN, is_conditional
-from kit.project.inputs import Inputs
-from kit.project.platforms import KNOWN_BOMS
+from kit.project.gradle.settings import Settings
+from kit.project.gradle.strategy import IMPOSING, imposed_by
+from kit.project.gradle.values import UNKNOWN
+from kit.project.gradle.version_catalog import STRICT, Version
+from kit.project.platforms import CAMEL
 
 _SCOPES = {
     "api": "compile",
     "implementation": "compile",
     "compile": "compile",
+    "dependency": "compile",
     "runtime": "runtime",
     "runtimeOnly": "runtime",
     "developmentOnly": "runtime",
@@ -32,94 +30,101 @@ _SCOPES = {
     "providedRuntime": "provided",
 }
 _TOOL_CONFIGURATIONS = r"(?i).*(annotationProcessor|kapt|ksp|checkstyle|pmd|errorprone|classpath)"
+_TEST_CONFIGURATIONS = r"(?i)\w*test\w*(Implementation|Api|Only|Compile|Runtime)"
 _JAVA_VERSION = (
     r"(?:JavaLanguageVersion\.of\(|jvmToolchain\(|(?:source|target)Compatibility[\s='\"]+"
     r"(?:JavaVersion\.VERSION_)?)(\d+(?:[._]\d+)?)"
 )
-_IMPOSING = r"(?:^|(?<=[\s.]))(?:force|useVersion)\b(?=\s*[(\w'\"])"
-_GROUP_TEST = r"""group\s*(?:==|\.equals\(|\.startsWith\()\s*["']([\w.-]+)["']"""
+_DEPENDENCIES = r"(?:\w+\.)?dependencies(?:\.constraints)?(?: \w+ ->)?"
+_SPRING_BOOT_BOM = Declaration(
+    "org.springframework.boot", "spring-boot-dependencies", "", "compile"
+)
+_LOCKING = "lockAllConfigurations|activateDependencyLocking"
 _MAX_PROJECTS = 200
 
 
-def read_gradle(folders: list[Path], inputs: Inputs) -> tuple[Model, str | None]:
-    """The model of the first folder's project, and what only Gradle could add to it.
-
-    What a sibling project brings counts as inherited. Raises UnreadableError.
-    """
-    own = _Project(folders, inputs)
-    seen = {folders[0]}
-    for folder, scope, line in own.siblings:
-        if folder in seen:
+def read_project(folder: Path, settings: Settings) -> "Project":
+    """With what its sibling projects bring. Raises UnreadableError."""
+    own = Project(folder, settings)
+    seen = {folder}
+    for sibling, scope, line in own.siblings:
+        if sibling in seen:
             continue
-        seen.add(folder)
-        if len(seen) > _MAX_PROJECTS or not folder.is_dir():
-            own.scripts.give_up_on(Line("project", (), line))
-            continue
-
-        above = [each for each in folder.parents if each.is_relative_to(own.scripts.top)]
-        own.inherit(_Project([folder, *above], inputs), scope, line)
-
-    dependencies = selected(own.dependencies, own.conditional, own.forced)
-    constraints = forced_constraints(own.forced) + own.constraints
-    model = Model(
-        Declaration("", folders[0].name, type=own.packaging),
-        tuple(sorted(dependencies, key=lambda each: each.line)),
-        {each.key: each for each in reversed(constraints)},
-        tuple(selected(own.platforms, own.conditional, []) + own.implied_platforms),
-        java_version=own.java_version,
-    )
-    return model, own.scripts.unread
+        seen.add(sibling)
+        settings.inputs.watch(sibling / "build.gradle")
+        if len(seen) > _MAX_PROJECTS or not sibling.is_dir():
+            own.scripts.give_up_on(Line("project", (), line), may_be_camel=scope != "test")
+        else:
+            own.inherit(Project(sibling, settings), scope, line)
+    return own
 
 
-class _Project:
-    def __init__(self, folders: list[Path], inputs: Inputs) -> None:
-        self.scripts = Scripts(folders, inputs)
-        self.dependencies: list[Declaration] = []
-        self.constraints: list[Declaration] = []
-        self.platforms: list[Declaration] = []
-        self.implied_platforms: list[Declaration] = []
-        self.forced: list[Declaration] = []
-        self.conditional: set[Declaration] = set()
+class Project:
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        self.folder = folder
+        self.scripts = Scripts(folder, settings)
+        self.requests: list[Request] = []
         self.siblings: list[tuple[Path, str, int]] = []
         self.java_version: str | None = None
         self.packaging = "jar"
 
+        self._last = ""
+        """The latest dependency statement, which the statements in its block are about."""
+
+        self._last_indexes = range(0)
+        self._rich = Version()
+        is_locked = False
         for line in self.scripts.lines():
             self._read(line)
+            is_locked = is_locked or bool(re.search(_LOCKING, line.text))
+        if is_locked:
+            self._read_locks()
+        self.requests = [part for each in self.requests for part in _taken_apart(each)]
 
-    def inherit(self, sibling: "_Project", scope: str, line: int) -> None:
+    def inherit(self, sibling: "Project", scope: str, line: int) -> None:
+        """Spring's management and resolution strategies hold for their own project alone."""
+
         def passed_on(inner: str) -> str:
             return inner if scope == "compile" else scope
 
-        self.dependencies += [
-            replace(each, scope=passed_on(each.scope), line=line)
-            for each in sibling.dependencies
-            if each.scope in ("compile", "runtime")
-        ]
+        for each in sibling.requests:
+            inner = each.declaration.scope
+            if inner in ("compile", "runtime") and each.strength in (
+                Strength.ASKED,
+                Strength.STRICT,
+            ):
+                declaration = replace(each.declaration, scope=passed_on(inner), line=line)
+                self.requests.append(replace(each, declaration=declaration, is_inherited=True))
         self.siblings += [
             (folder, passed_on(inner), line)
             for folder, inner, _ in sibling.siblings
             if inner in ("compile", "runtime")
         ]
-        self.constraints += sibling.constraints
-        self.platforms += sibling.platforms
         self.scripts.unread = self.scripts.unread or sibling.scripts.unread
+        if scope != "test":
+            self.scripts.doubt = self.scripts.doubt or sibling.scripts.doubt
 
     def _read(self, line: Line) -> None:
+        if qualified := re.match(rf"({_DEPENDENCIES})\.(?=\w+[\s(])", line.text):
+            line = Line(line.text[qualified.end() :], (*line.blocks, qualified[1]), line.number)
         name, arguments = call_of(line.text)
         block = line.blocks[-1] if line.blocks else ""
-        is_management = "constraints" in line.blocks or "dependencyManagement" in line.blocks
 
         if name == "mavenBom":
-            self.platforms += self._declarations(arguments, "import", line)
+            if "SpringBootPlugin" not in arguments:
+                self._ask(line, arguments, "compile", Role.PLATFORM, Strength.IMPORTED)
         elif block == "version" and name in ("strictly", "require", "prefer"):
             self._read_rich_version(line, name, arguments)
-        elif imposing := re.search(_IMPOSING, line.text):
-            self._read_imposed(line, *call_of(line.text[imposing.start() :]))
-        elif name in ("exclude", "substitute", "dependencySet"):
+        elif imposing := re.search(IMPOSING, line.text):
             self.scripts.give_up_on(line)
-        elif "dependencies" in line.blocks and name not in ("constraints", "because"):
-            self._read_dependency(line, name, arguments, is_management)
+            self.requests += imposed_by(line, imposing.start(), self.scripts)
+        elif name == "entry" and block.startswith("dependencySet"):
+            self._read_set_entry(line, block, arguments)
+        elif name in ("exclude", "dependencySet"):
+            self.scripts.give_up_on(line)
+        elif any(re.fullmatch(_DEPENDENCIES, each) for each in line.blocks):
+            if name not in ("constraints", "because"):
+                self._read_dependency(line, name, arguments)
         elif block == "plugins" or name == "apply":
             self._read_plugin(line)
         elif java := re.search(_JAVA_VERSION, line.text):
@@ -128,23 +133,27 @@ class _Project:
     def _read_rich_version(self, line: Line, name: str, arguments: str) -> None:
         """`version { strictly("4.18.1") }`, in the block of the dependency that it is about."""
         self.scripts.give_up_on(line)
-        version = self.scripts.values.of(arguments)
-        holder = line.blocks[-2] if len(line.blocks) > 1 else ""
-        for each in self._declarations(call_of(holder)[1], "", line):
-            if name == "strictly":
-                self.forced.append(replace(each, version=version))
-            elif not each.version:
-                self.constraints.append(replace(each, version=version))
+        self._rich = replace(self._rich, **{name: self.scripts.values.of(arguments)})
+        if len(line.blocks) > 1 and line.blocks[-2].endswith(self._last):
+            for index in self._last_indexes:
+                each = self.requests[index]
+                declaration = replace(each.declaration, version=self._rich.short_form())
+                self.requests[index] = replace(each, declaration=declaration)
 
-    def _read_imposed(self, line: Line, name: str, arguments: str) -> None:
-        """A resolution strategy's `force`, or its `useVersion` for all of a group."""
-        self.scripts.give_up_on(line)
-        conditions = " ".join((*line.blocks, line.text))
-        if name == "force":
-            self.forced += self._declarations(arguments, "", line)
-        elif (group := re.search(_GROUP_TEST, conditions)) and ".name" not in conditions:
-            version = self.scripts.values.of(arguments)
-            self.forced.append(Declaration(group[1], WHOLE_GROUP, version, line=line.number))
+    def _read_set_entry(self, line: Line, header: str, arguments: str) -> None:
+        values = self.scripts.values
+        artifact = values.of(arguments)
+        for each in declarations_in(call_of(header)[1], values, "compile", line.number):
+            # The short form is `group:version`.
+            managed = replace(each, artifact=artifact, version=each.version or each.artifact)
+            self.requests.append(Request(managed, Role.CONSTRAINT, Strength.MANAGED))
+
+    def _read_locks(self) -> None:
+        source = self.scripts.settings.inputs.read(self.folder / "gradle.lockfile")
+        for text in source.lines if source else ():
+            if locked := re.fullmatch(r"([^#:]+):(.+):(.+)=(?:.*,)?runtimeClasspath(?:,.*)?", text):
+                declaration = Declaration(locked[1], locked[2], locked[3], "compile")
+                self.requests.append(Request(declaration, Role.CONSTRAINT, Strength.FORCED))
 
     def _read_plugin(self, line: Line) -> None:
         """Spring Boot's plugin brings the BOM of its own version."""
@@ -153,78 +162,84 @@ class _Project:
 
         plugin, version = self.scripts.plugin_of(line)
         if plugin == "org.springframework.boot":
-            bom = Declaration("org.springframework.boot", "spring-boot-dependencies", version)
-            self.implied_platforms.append(bom)
+            bom = replace(_SPRING_BOOT_BOM, version=version)
+            self.requests.insert(0, Request(bom, Role.PLATFORM, Strength.IMPORTED))
 
-    def _read_dependency(self, line: Line, name: str, arguments: str, is_management: bool) -> None:
-        if re.fullmatch(_TOOL_CONFIGURATIONS, name) or re.match(r"(def|va[lr]) ", line.text):
+    def _read_dependency(self, line: Line, name: str, arguments: str) -> None:
+        if name == "add":
+            first, *rest = split(arguments, ",")
+            name, arguments = self.scripts.values.of(first), ", ".join(rest)
+        if re.fullmatch(_TOOL_CONFIGURATIONS, name) or re.match(r"(def|va[lr]) |@", line.text):
             return
-        is_test = re.fullmatch(r"(?i)\w*test\w*(Implementation|Api|Only|Compile|Runtime)", name)
-        scope = "test" if is_test else _SCOPES.get(name, "compile" if name == "dependency" else "")
+
+        is_test = re.fullmatch(_TEST_CONFIGURATIONS, name) or any(
+            re.search(r"^testing\b|\bsuites\b", block) for block in line.blocks
+        )
+        scope = "test" if is_test else _SCOPES.get(name)
         if not scope:
-            self.scripts.give_up_on(line)
-            return
-
-        function, inner = call_of(arguments)
-        is_enforced = function == "enforcedPlatform"
-        is_platform = is_enforced or function == "platform"
-        if is_platform:
-            arguments = inner
-            function, inner = call_of(arguments)
-
-        if function == "project" or function.startswith("projects."):
-            self._read_sibling(function, inner, scope, line)
-        elif is_platform:
-            self._read_platform(line, arguments, is_enforced)
-        elif is_management:
-            self.constraints += self._declarations(arguments, "", line)
-        elif function != "kotlin":
-            self.dependencies += self._declarations(arguments, scope, line)
-
-    def _read_platform(self, line: Line, arguments: str, is_enforced: bool) -> None:
-        for bom in self._declarations(arguments, "import", line):
-            self.platforms.append(bom)
-            if is_enforced and f"{bom.group}:{bom.artifact}" in KNOWN_BOMS:
-                self.forced.append(replace(bom, artifact=WHOLE_GROUP))
-
-    def _read_sibling(self, function: str, arguments: str, scope: str, line: Line) -> None:
-        if path := re.search(r"""["']:?([\w:-][\w.:-]*)["']""", arguments):
-            names = path[1].split(":")
-        else:
-            names = re.sub("([A-Z])", r"-\1", function).lower().split(".")[1:]
-
-        if not names or ".." in names:
-            self.scripts.give_up_on(line)
-        else:
-            self.siblings.append((self.scripts.top.joinpath(*names), scope, line.number))
-
-    def _declarations(self, arguments: str, scope: str, line: Line) -> list[Declaration]:
-        values = self.scripts.values
-        parts = [part for part in split(arguments, ",") if part]
-        named = [re.fullmatch(r"(\w+)\s*[:=](.+)", part) for part in parts]
-        fields = {field[1]: values.of(field[2]) for field in named if field}
-
-        if fields:
-            notations = [":".join(fields.get(name, "") for name in ("group", "name", "version"))]
-        else:
-            notations = [each for part in parts for each in values.of(part).split("\n")]
-            # Kotlin also takes the group, the name and the version as three arguments.
-            if len(notations) > 1 and ":" not in "".join(notations):
-                notations = [":".join(notations)]
-
-        declarations = []
-        for notation in notations:
-            group, artifact, version, *_ = f"{notation.partition('@')[0]}::".split(":")
-            found = Declaration(
-                group, artifact, version.removesuffix("!!"), scope, line=line.number
+            # Another configuration may be among those that the class path extends.
+            is_opaque = (
+                not arguments and CAMEL in line.text and not re.search("[eE]ach$", line.text)
             )
-            if not artifact or UNKNOWN in group + artifact:
-                # As in a loop over "org.apache.camel:camel-$it:4.18.1", the version may be plain.
-                self.constraints += core_constraint(found)
-                self.scripts.give_up_on(line)
-            else:
-                declarations.append(found)
+            self.scripts.give_up_on(line, may_be_camel=is_opaque)
+            if not arguments or name in ("if", "for", "when", "include", "dependencySet"):
+                return
+            line, scope = Line(line.text, (*line.blocks, "if"), line.number), "unknown"
 
-        if is_conditional(line):
-            self.conditional.update(declarations)
-        return declarations
+        function, inner = call_of(re.sub(rf"^{_DEPENDENCIES}\.", "", arguments))
+        if function in ("platform", "enforcedPlatform"):
+            strength = Strength.ASKED if function == "platform" else Strength.STRICT
+            if not self._read_sibling(inner, scope, line):
+                self._ask(line, inner, scope, Role.PLATFORM, strength)
+        elif any(re.search("[dD]ependencyManagement", block) for block in line.blocks):
+            self._ask(line, arguments, scope, Role.CONSTRAINT, Strength.MANAGED)
+        elif any(block.endswith("constraints") for block in line.blocks):
+            self._ask(line, arguments, scope, Role.CONSTRAINT, Strength.ASKED)
+        elif function in ("files", "fileTree"):
+            self.scripts.give_up_on(line)
+        elif function != "kotlin":
+            parts = [it for it in split(arguments, ",") if not self._read_sibling(it, scope, line)]
+            self._ask(line, ", ".join(parts), scope, Role.DEPENDENCY, Strength.ASKED)
+
+    def _read_sibling(self, argument: str, scope: str, line: Line) -> bool:
+        settings = self.scripts.settings
+        function, inner = call_of(argument)
+        if function.startswith("projects."):
+            self.siblings.append((settings.folder_of_accessor(function), scope, line.number))
+        elif function == "project":
+            path = self.scripts.values.of(re.sub(r"^path\s*[:=]", "", split(inner, ",")[0]))
+            if UNKNOWN in path or ".." in path:
+                self.scripts.give_up_on(line, may_be_camel=scope != "test")
+            else:
+                self.siblings.append((settings.folder_of(path), scope, line.number))
+        return function == "project" or function.startswith("projects.")
+
+    def _ask(self, line: Line, arguments: str, scope: str, role: Role, strength: Strength) -> None:
+        blocks = tuple(block for block in line.blocks if not re.fullmatch(_DEPENDENCIES, block))
+        before = len(self.requests)
+        for each in declarations_in(arguments, self.scripts.values, scope, line.number):
+            if not each.artifact or UNKNOWN in each.group + each.artifact:
+                about = " ".join((*uncertain(blocks), arguments, each.artifact)).lower()
+                is_telling = "camel" in about or (role is Role.PLATFORM and scope != "unknown")
+                is_hidden = UNKNOWN in each.group and scope != "test"
+                self.scripts.give_up_on(line, may_be_camel=is_hidden and is_telling)
+            if each.artifact and UNKNOWN not in each.group:
+                self.requests.append(Request(each, role, strength, bool(uncertain(blocks))))
+
+        self._last, self._rich = line.text, Version()
+        self._last_indexes = range(before, len(self.requests))
+
+
+def _taken_apart(request: Request) -> list[Request]:
+    """A strict or a preferred version is a constraint as well."""
+    wanted, is_rich, preferred = request.declaration.version.partition(STRICT)
+    if not is_rich:
+        return [request]
+
+    declaration = replace(request.declaration, version=preferred or wanted)
+    # A preference gives way to others, or not, by ranges that kit doesn't compare.
+    is_conditional = request.is_conditional or bool(preferred)
+    return [
+        replace(request, declaration=declaration),
+        Request(declaration, Role.CONSTRAINT, Strength.STRICT, is_conditional),
+    ]

@@ -8,12 +8,22 @@ from kit.sources.source import Source, UnreadableError
 
 MAX_BYTES = 2**18
 MAX_NESTING = 100
+MAX_HEADER = 2000
 
 # A double-quoted string may hold code in `${...}`, and that code may hold quotes.
 STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:\$\{[^{}\n]*+\}|[^"\\\n]|\\.)*+\""""
 _TOKEN = re.compile(
     rf"""(?P<comment>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))|(?s:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z))"""
     rf"""|{STRING}|["'][^\n]*|[^\n;{{}}()\[\]"'/]+|(?s:.)"""
+)
+_CONTINUATION = re.compile(r"[ \t]*+(?:[?:]|\.[A-Za-z])")
+_ALWAYS_RUN = re.compile(
+    r"(?:(?:project\.)?(?:dependencies|dependencyManagement(?:\.\w+)?|ext|extra\.apply)"
+    r"|constraints|imports"
+    r"|allprojects|subprojects|project\s*\([^()]*\)|buildscript|plugins|apply|dependencySet\b.*"
+    r"|configure<[\w.]*DependencyManagementExtension>|the<[\w.]*DependencyManagementExtension>.*"
+    r"|(?:(?:configurations|all|configureEach|runtimeClasspath|resolutionStrategy|eachDependency)"
+    r"\.?){1,5})(?: \w+ ->)?"
 )
 
 
@@ -29,34 +39,89 @@ def statements(source: Source) -> Iterator[Line]:
     if len(source.data) > MAX_BYTES:
         raise UnreadableError(f"it is larger than the limit of {MAX_BYTES >> 10} KiB")
 
+    script = "\n".join(source.lines) + "\n;"
     blocks: list[tuple[str, int]] = []
     pieces: list[str] = []
     depth, number, start = 0, 1, 1
 
-    for token in _TOKEN.finditer("\n".join(source.lines) + "\n;"):
+    for token in _TOKEN.finditer(script):
         word = token[0]
-        is_continued = depth > 0 or (pieces and pieces[-1].rstrip().endswith((",", "+", "=")))
-        if word in "{};" or (word == "\n" and not is_continued):
-            text = "".join(pieces).strip()
+        if word == "\n" and pieces and _goes_on(pieces, depth, script, token.end()):
+            word = " "
+
+        if word in "{};\n":
+            text = _without_parameter("".join(pieces).strip(), blocks)
+            if word == "{" and depth and text.endswith(","):
+                text = text[:-1] + ")" * depth  # A closure as the last argument, in the brackets.
             if text:
-                yield Line(text, tuple(header for header, _ in blocks), start)
+                yield _line(text, tuple(header for header, _ in blocks), start)
             pieces = []
             depth = _after(word, text, depth, blocks, number)
-        elif not token["comment"] and word != "\n" and (pieces or word.strip()):
+        elif not token["comment"] and (pieces or word.strip()):
             start = start if pieces else number
             depth = max(0, depth + (word in "([") - (word in ")]"))
             if word.strip() or pieces[-1].strip()[-1:] not in ",+=":
                 pieces.append(word)
-        number += word.count("\n")
+        number += token[0].count("\n")
+
+
+def _goes_on(pieces: list[str], depth: int, script: str, position: int) -> bool:
+    """Whether a statement goes on after the end of its line."""
+    if depth > 0 or pieces[-1].rstrip().endswith((",", "+", "=", "?", "?:", ".")):
+        return True
+    if pieces[0].lstrip().startswith(("if", "else")) and len(pieces) < 200:
+        head, rest = _split_head("".join(pieces).strip())
+        if head and not rest:
+            return True
+    return bool(_CONTINUATION.match(script, position))
+
+
+def _without_parameter(text: str, blocks: list[tuple[str, int]]) -> str:
+    """Moves a closure's `name ->` from its first statement to the end of its header."""
+    parameter = re.match(r"(?:[\w.]+ )?(\w+) *->\s*", text)
+    if not parameter or not blocks or blocks[-1][0].startswith(("when", "switch")):
+        return text
+    header, depth = blocks[-1]
+    blocks[-1] = f"{header} {parameter[1]} ->", depth
+    return text[parameter.end() :]
+
+
+def _line(text: str, blocks: tuple[str, ...], number: int) -> Line:
+    """A condition without braces counts as a block too."""
+    head, rest = _split_head(text)
+    return Line(rest, (*blocks, head), number) if head and rest else Line(text, blocks, number)
+
+
+def _split_head(text: str) -> tuple[str, str]:
+    """`if (a) b` as its condition and its statement. The first is empty if it has none."""
+    if not re.match(r"(?:else\s+)?if\s*\(", text):
+        return ("else", text[4:].strip()) if re.match(r"else\b", text) else ("", text)
+
+    depth = 0
+    for token in re.finditer(rf"{STRING}|[()]", text):
+        depth += (token[0] == "(") - (token[0] == ")")
+        if depth == 0:
+            return text[: token.end()], text[token.end() :].strip()
+    return "", text
 
 
 def _after(end: str, text: str, depth: int, blocks: list[tuple[str, int]], line: int) -> int:
     """Enters or leaves a block, and gives the depth of brackets to go on with."""
     if end == "{":
-        blocks.append((text, depth))
+        # Each statement in a block is matched with its header, so a huge one would cost minutes.
+        blocks.append((text if len(text) <= MAX_HEADER else "if", depth))
         if len(blocks) > MAX_NESTING:
             raise UnreadableError(f"it is nested deeper than {MAX_NESTING} levels", line)
     return blocks.pop()[1] if end == "}" and blocks else 0
+
+
+def uncertain(blocks: tuple[str, ...]) -> tuple[str, ...]:
+    """Those that may not run: conditions, loops, functions and whatever else isn't known to."""
+    return tuple(block for block in blocks if not _ALWAYS_RUN.fullmatch(block))
+
+
+def literals(text: str) -> list[str]:
+    return [found[1:-1] for found in re.findall(STRING, text)]
 
 
 def split(text: str, separator: str) -> list[str]:

@@ -1,58 +1,61 @@
-"""Which version Gradle selects where a script says more than one thing about a dependency."""
+"""A Gradle project as the model that a POM would give, with one version for each artifact."""
 
 from msgspec.structs import replace
 
+from kit.maven.model import Key, Model
 from kit.maven.pom import Declaration
-from kit.project.binding import release_of
+from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength, precedence
 from kit.project.gradle.values import UNKNOWN
-from kit.project.platforms import CAMEL, CAMEL_QUARKUS, CAMEL_SPRING_BOOT
+from kit.project.platforms import KNOWN_BOMS
 
-WHOLE_GROUP = "*"
-
-_ALWAYS_PRESENT = {
-    CAMEL: "camel-core-engine",
-    CAMEL_SPRING_BOOT: "camel-spring-boot-starter",
-    CAMEL_QUARKUS: "camel-quarkus-core",
-}
-_WITH_THE_CORE = (WHOLE_GROUP, "camel-core", "camel-main", "camel-api", *_ALWAYS_PRESENT.values())
+_IMPOSING = (Strength.STRICT, Strength.FORCED, Strength.RULE)
 
 
-def core_constraint(declaration: Declaration) -> list[Declaration]:
-    """What the version of one of Camel's artifacts says about the core that comes with it."""
-    core = _ALWAYS_PRESENT.get(declaration.group)
-    return [replace(declaration, artifact=core, scope="")] if core and declaration.version else []
+def model_of(project: Declaration, requests: list[Request]) -> Model:
+    """As in a POM, the first of its imports is the one that wins."""
+    strongest_first = sorted(requests, key=lambda each: each.strength)[::-1]
+    imposed = dict(filter(None, map(_imposed, reversed(strongest_first))))
+    dependencies = [
+        replace(
+            each,
+            version=imposed.get((each.group, each.artifact))
+            or imposed.get((each.group, WHOLE_GROUP), each.version),
+        )
+        for each in _selected(requests, Role.DEPENDENCY)
+    ]
+    return Model(
+        project,
+        tuple(sorted(dependencies, key=lambda each: each.line)),
+        {each.key: replace(each, scope="") for each in _selected(requests, Role.CONSTRAINT)},
+        tuple(replace(each, scope="import") for each in _selected(strongest_first, Role.PLATFORM)),
+    )
 
 
-def forced_constraints(forced: list[Declaration]) -> list[Declaration]:
-    of_core = (each for each in forced if each.artifact in _WITH_THE_CORE)
-    return [constraint for each in of_core for constraint in core_constraint(each)]
+def _imposed(request: Request) -> tuple[tuple[str, str], str] | None:
+    """The version that a request gives to an artifact or a group, whatever else is asked."""
+    named = request.declaration
+    if request.strength not in _IMPOSING or request.is_conditional or named.scope == "test":
+        return None
+    if request.role is not Role.PLATFORM:
+        return (named.group, named.artifact), named.version
+
+    is_known = f"{named.group}:{named.artifact}" in KNOWN_BOMS
+    return ((named.group, WHOLE_GROUP), named.version) if is_known else None
 
 
-def selected(
-    declared: list[Declaration], conditional: set[Declaration], forced: list[Declaration]
-) -> list[Declaration]:
-    """One declaration for each artifact: at its forced version, or else at the highest."""
-    rivals: dict[object, list[Declaration]] = {}
-    for each in declared:
-        rivals.setdefault(each.key, []).append(each)
-    imposed = {(each.group, each.artifact): each.version for each in forced}
+def _selected(requests: list[Request], role: Role) -> list[Declaration]:
+    rivals: dict[Key, list[Request]] = {}
+    for each in requests:
+        if each.role is role:
+            rivals.setdefault(each.declaration.key, []).append(each)
 
     chosen = []
     for every in rivals.values():
-        running = [each for each in every if each.scope != "test"] or every
-        best = max(reversed(running), key=_precedence)
-        versions = {each.version for each in running if each.version}
-        is_in_doubt = len(versions) > 1 and not conditional.isdisjoint(running)
-        version = (
-            imposed.get((best.group, best.artifact))
-            or imposed.get((best.group, WHOLE_GROUP))
-            or (UNKNOWN if is_in_doubt else best.version)
+        running = [each for each in every if each.declaration.scope != "test"] or every
+        best = max(running, key=lambda it: (it.strength, precedence(it.declaration.version)))
+        versions = {each.declaration.version for each in running} - {""}
+        is_in_doubt = len(versions) > 1 and any(each.is_conditional for each in running)
+        chosen.append(
+            replace(best.declaration, version=UNKNOWN) if is_in_doubt else best.declaration
         )
-        chosen.append(replace(best, version=version))
     return chosen
-
-
-def _precedence(declaration: Declaration) -> tuple[bool, tuple[int, ...], bool]:
-    """A version that isn't known may be the highest."""
-    version = declaration.version
-    return UNKNOWN in version, release_of(version), bool(version)

@@ -1,0 +1,122 @@
+"""A Gradle application: its model, and what it says about Camel."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from kit.maven.model import Model
+from kit.maven.model_reader import ModelReader
+from kit.maven.pom import Declaration
+from kit.project.camel_version import statement_of
+from kit.project.gradle.project import Project, read_project
+from kit.project.gradle.request import Request, Role
+from kit.project.gradle.resolution import Resolution
+from kit.project.gradle.selection import model_of
+from kit.project.gradle.settings import Settings
+from kit.project.gradle.values import UNKNOWN
+from kit.project.inputs import Inputs
+from kit.project.layout import root_of
+from kit.project.platforms import CAMEL_GROUPS
+from kit.project.statement import Statement
+
+_RUNNING = ("compile", "runtime", "unknown")
+_CLASS_PATHS = (_RUNNING, (*_RUNNING, "provided"), (*_RUNNING, "provided", "test"))
+_MAX_ALTERNATIVES = 8
+
+
+class GradleBuild:
+    def __init__(self, folders: list[Path], inputs: Inputs) -> None:
+        """Of the first folder. The others are those above it. Raises UnreadableError."""
+        settings = Settings(folders, inputs)
+        self._own = read_project(folders[0], settings)
+
+        # The files of a subproject with no build.gradle belong to the application above it.
+        below = [it for it in settings.projects.values() if folders[0] in it.parents]
+        self._members = [
+            read_project(folder, settings)
+            for folder in below
+            if root_of(folder).folder == str(folders[0]) and _has_sources(folder, inputs)
+        ]
+
+    @property
+    def unread(self) -> str | None:
+        """What only Gradle could add to the model."""
+        if self._members:
+            return "only Gradle can tell apart its subprojects that have no build.gradle"
+        return self._own.scripts.unread
+
+    @property
+    def model(self) -> Model:
+        own = self._own
+        requests = [
+            each
+            for each in own.requests
+            if each.declaration.scope != "unknown" and UNKNOWN not in each.declaration.artifact
+        ]
+        model = model_of(Declaration("", own.folder.name, type=own.packaging), requests)
+        return replace(model, java_version=own.java_version)
+
+    def statement(self, reader: ModelReader) -> Statement:
+        projects = [self._own, *self._members]
+        with_camel = [each for each in projects if _uses_camel(each.requests)] or projects
+        stated = (_statement_of(project, reader) for project in with_camel)
+        first, *others = dict.fromkeys(it for it in stated if it != Statement()) or [Statement()]
+        if others and not first.problem:
+            problem = "its subprojects that have no build.gradle differ in it"
+            return Statement(first.runtime, problem=others[0].problem or problem)
+        return first
+
+
+def _has_sources(folder: Path, inputs: Inputs) -> bool:
+    inputs.watch(folder)
+    return (folder / "src").is_dir() or any(folder.glob("*.gradle*"))
+
+
+def _uses_camel(requests: list[Request]) -> bool:
+    return any(
+        each.role is Role.DEPENDENCY and each.declaration.group in CAMEL_GROUPS for each in requests
+    )
+
+
+def _statement_of(project: Project, reader: ModelReader) -> Statement:
+    """By the first class path that has Camel: at run time, for the compiler, or for tests."""
+    paths = [
+        [it for it in project.requests if it.declaration.scope in path] for path in _CLASS_PATHS
+    ]
+    requests = next(filter(_uses_camel, paths), paths[0])
+    written = statement_of(model_of(Declaration("", ""), requests), reader)
+
+    doubt = project.scripts.doubt
+    if file := project.scripts.settings.logic.code_with_camel:
+        doubt = doubt or f"only Gradle can work out what {file} adds"
+    if written == Statement():
+        return written
+    if doubt:
+        return Statement(written.runtime, problem=doubt)
+
+    outcomes = [Resolution(each, reader).statement() for each in _alternatives(requests)]
+    first, *others = dict.fromkeys(it for it in outcomes if it != Statement()) or [Statement()]
+    if others or len(outcomes) > _MAX_ALTERNATIVES:
+        first = Statement(problem="it depends on a condition that only Gradle can work out")
+    elif first == Statement():
+        first = Statement(problem=written.problem)
+    return replace(first, runtime=written.runtime)
+
+
+def _alternatives(requests: list[Request]) -> list[list[Request]]:
+    """With none of the conditional versions, with all of them, and with each alone."""
+
+    def with_only(version: str) -> list[Request]:
+        chosen = []
+        for each in requests:
+            if not each.is_conditional or each.declaration.version == version:
+                chosen.append(each)
+            elif each.role is Role.DEPENDENCY:
+                chosen.append(replace(each, declaration=replace(each.declaration, version="")))
+        return chosen
+
+    conditional = [each.declaration for each in requests if each.is_conditional]
+    if not conditional:
+        return [requests]
+    versions = dict.fromkeys(it.version for it in conditional if "camel" in it.group + it.artifact)
+    return [requests, *map(with_only, ["", *versions][:_MAX_ALTERNATIVES])]

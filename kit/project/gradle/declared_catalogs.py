@@ -1,0 +1,102 @@
+"""The version catalogs that a settings script declares or adds to."""
+
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from kit.project.gradle.files import local_file
+from kit.project.gradle.script import Line, call_of, literals, uncertain
+from kit.project.gradle.values import UNKNOWN, Values
+from kit.project.gradle.variables import arguments_of
+from kit.project.gradle.version_catalog import (
+    Library,
+    Version,
+    VersionCatalog,
+    read_version_catalog,
+    values_of,
+)
+from kit.project.inputs import Inputs
+
+_ENTRY = r"(library|plugin)\s*\((.*?)\)\s*(?:\.\s*(version|versionRef|withoutVersion)\b(.*))?"
+_RICH = ("strictly", "require", "prefer")
+
+
+class DeclaredCatalogs:
+    def __init__(self, top: Path, inputs: Inputs) -> None:
+        self._top = top
+        self._inputs = inputs
+        self._files = {"libs": top / "gradle" / "libs.versions.toml"}
+        self._declared = {"libs": VersionCatalog()}
+
+    def values(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for name, declared in self._declared.items():
+            source = self._inputs.read(self._files[name]) if name in self._files else None
+            imported = read_version_catalog(source) if source else VersionCatalog()
+            found |= values_of(name, imported, declared)
+        return found
+
+    def read(self, line: Line, values: Values) -> None:
+        """Takes any statement of the settings, and passes over those that aren't a catalog's."""
+        if renamed := re.search(r"defaultLibrariesExtensionName\W+(?:set\W+)?(\w+)", line.text):
+            self._files[renamed[1]] = self._files["libs"]
+            self._declared.setdefault(renamed[1], VersionCatalog())
+
+        start = next((at for at, it in enumerate(line.blocks) if "versionCatalogs" in it), None)
+        if start is None:
+            return
+        header, *inner = line.blocks[start:]
+        if header.endswith("versionCatalogs"):
+            header, *inner = inner or [""]
+        if not header:
+            return
+
+        name = (
+            literals(header) or re.findall(r"\w+", re.sub(r"^va[lr] | by .*", "", header)) or [""]
+        )[-1]
+        catalog = self._declared.setdefault(name, VersionCatalog())
+        function, arguments = call_of(line.text)
+        if function in _RICH and inner:
+            self._read_rich(catalog, inner[-1], {function: values.of(arguments)})
+        elif function == "from":
+            self._files.pop(name, None)
+            if "file" in arguments and (
+                file := local_file(arguments, values, self._top, self._top)
+            ):
+                self._files[name] = file
+        else:
+            self._read_entry(catalog, line.text, values, is_certain=not uncertain(tuple(inner)))
+
+    def _read_entry(
+        self, catalog: VersionCatalog, text: str, values: Values, is_certain: bool
+    ) -> None:
+        entry = re.fullmatch(_ENTRY, text)
+        function, arguments = (entry[1], entry[2]) if entry else call_of(text)
+        alias, *rest = arguments_of(arguments, values) or [""]
+
+        if function == "version":
+            catalog.versions[alias] = UNKNOWN if not is_certain else rest[0] if rest else Version()
+        elif function == "bundle" and rest:
+            catalog.bundles[alias] = rest[0].split("\n")
+        elif function in ("library", "plugin"):
+            written: str | Library = ":".join(rest)
+            if entry and entry[3]:
+                given = values.of(entry[4].strip()) if entry[4].strip("() ") else ""
+                version = Version(ref=given) if entry[3] == "versionRef" else given
+                written = Library(module=":".join(rest), version=version if is_certain else UNKNOWN)
+            entries = catalog.libraries if function == "library" else catalog.plugins
+            entries[alias] = written if is_certain or (entry and entry[3]) else UNKNOWN
+
+    def _read_rich(self, catalog: VersionCatalog, holder: str, part: dict[str, str]) -> None:
+        """`strictly("4.18.1")`, in the block of a version or of a library."""
+
+        def with_part(version: str | Version | None) -> Version:
+            return replace(version if isinstance(version, Version) else Version(), **part)
+
+        alias = next(iter(literals(holder)), "")
+        library = catalog.libraries.get(alias)
+        if holder.startswith("version"):
+            catalog.versions[alias] = with_part(catalog.versions.get(alias))
+        elif isinstance(library, Library):
+            catalog.libraries[alias] = replace(library, version=with_part(library.version))

@@ -1,0 +1,219 @@
+"""The version at which Gradle resolves Camel's core, from requests that all hold."""
+
+from msgspec.structs import replace
+
+from kit.errors import UnavailableError
+from kit.maven.model_reader import ModelReader
+from kit.maven.pom import Declaration
+from kit.project.binding_request import is_exact_version
+from kit.project.camel_version import is_unrelated, managed_by, quarkus_platform
+from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength, precedence
+from kit.project.gradle.values import UNKNOWN
+from kit.project.platforms import (
+    CAMEL,
+    CAMEL_GROUPS,
+    CAMEL_QUARKUS,
+    CAMEL_SPRING_BOOT,
+    platform_bom_of_extension,
+    version_of_bom,
+)
+from kit.project.statement import Statement
+
+_STARTER = "camel-spring-boot-starter"
+_QUARKUS_CORE = "camel-quarkus-core"
+_IMPOSED = (Strength.STRICT, Strength.FORCED)
+_SPRINGS = (Strength.IMPORTED, Strength.MANAGED)
+
+_Offer = tuple[Strength, str]
+
+
+class Resolution:
+    def __init__(self, requests: list[Request], reader: ModelReader) -> None:
+        self._reader = reader
+        self._problems: dict[str, str] = {}
+        """Why a version isn't exact, by that version."""
+
+        self._requests = [
+            each
+            for each in requests
+            if each.role is not Role.PLATFORM
+            and (each.declaration.group in CAMEL_GROUPS or "camel" in each.declaration.artifact)
+        ]
+        self._by_name: dict[tuple[str, str], list[Request]] = {}
+        for each in self._requests:
+            name = each.declaration.group, each.declaration.artifact
+            self._by_name.setdefault(name, []).append(each)
+
+        self._used = dict.fromkeys(
+            (each.declaration.group, each.declaration.artifact)
+            for each in self._requests
+            if each.role is Role.DEPENDENCY and each.declaration.group in CAMEL_GROUPS
+        )
+        self._platforms = self._selected_platforms(requests)
+
+    def statement(self) -> Statement:
+        """Without a runtime. Empty if nothing gives Camel a version."""
+        if bom := self._quarkus_bom():
+            return self._on_quarkus(bom)
+        return self._core([])
+
+    def _selected_platforms(self, requests: list[Request]) -> list[Request]:
+        """A platform is an artifact too, and has one version. Spring's imports are not."""
+        platforms = [
+            each
+            for each in requests
+            if each.role is Role.PLATFORM and not is_unrelated(each.declaration)
+        ]
+        highest: dict[object, str] = {}
+        for each in sorted(
+            platforms, key=lambda it: (it.strength, precedence(it.declaration.version))
+        ):
+            if each.strength is not Strength.IMPORTED:
+                highest[each.declaration.key] = each.declaration.version
+
+        selected = []
+        for each in platforms:
+            bom = each.declaration
+            if each.strength is not Strength.IMPORTED:
+                offers = [
+                    (Strength.ASKED, highest[bom.key]),
+                    *self._offers(bom.group, bom.artifact),
+                ]
+                bom = replace(bom, version=self._winner(offers))
+            selected.append(replace(each, declaration=replace(bom, line=1)))
+        return list(dict.fromkeys(reversed(selected)))[::-1]
+
+    def _core(self, asked: list[str]) -> Statement:
+        """Follows the artifacts that bring the engine. All of Camel's bring its API."""
+        versions = {name: self._version(*name, []) for name in self._used}
+        group = next((it for it, name in versions if "spring-boot" in name), CAMEL_SPRING_BOOT)
+        asked += [version for (_, name), version in versions.items() if name.endswith("-starter")]
+
+        for name in ((group, _STARTER), (group, "camel-spring-boot")):
+            if name in versions or (asked and not self._is_quarkus):
+                asked.append(self._version(*name, asked))
+        asked += [
+            self._version(CAMEL, artifact, asked)
+            for artifact in ("camel-main", "camel-core")
+            if asked or (CAMEL, artifact) in versions
+        ]
+
+        plain = [it for (group, _), it in versions.items() if it and group != CAMEL_QUARKUS]
+        lowest = sorted(plain, key=precedence)[:1]
+        engine = self._version(CAMEL, "camel-core-engine", list(filter(None, asked)) or lowest)
+        engine = engine or self._version(CAMEL_SPRING_BOOT, _STARTER, [])
+        api = self._version(CAMEL, "camel-api", [engine, *asked, *plain])
+
+        for version in (engine, api):
+            if version and not is_exact_version(version):
+                return Statement(problem=self._problems[version])
+        if engine and api != engine:
+            return Statement(problem=f"it mixes artifacts of Camel {engine} and {api}")
+        return Statement(camel_version=api or None)
+
+    def _version(self, group: str, artifact: str, asked: list[str]) -> str:
+        """`asked` are the versions of the artifacts that bring this one."""
+        offers = [(Strength.ASKED, version) for version in asked]
+        offers += self._offers(group, artifact)
+        for each in self._platforms:
+            offers.append((each.strength, self._managed(each.declaration, group, artifact)))
+
+        if any(
+            each.role is Role.DEPENDENCY and each.declaration.version and not each.is_inherited
+            for each in self._by_name.get((group, artifact), ())
+        ):
+            offers = [it for it in offers if it[0] not in _SPRINGS]
+        return self._winner(offers)
+
+    def _offers(self, group: str, artifact: str) -> list[_Offer]:
+        offers = []
+        for name in (artifact, WHOLE_GROUP):
+            for each in self._by_name.get((group, name), ()):
+                version = each.declaration.version
+                problem = f"{str(each.declaration)[:200]!r} has no exact version"
+                self._problems.setdefault(version, problem)
+                offers.append((each.strength, version))
+        return offers
+
+    def _winner(self, offers: list[_Offer]) -> str:
+        strongest = max((strength for strength, version in offers if version), default=None)
+        rivals = _IMPOSED if strongest in _IMPOSED else (strongest,)
+        versions = [version for strength, version in offers if version and strength in rivals]
+        if strongest in (None, Strength.ASKED):
+            return max(versions, key=precedence, default="")
+        if strongest in _SPRINGS or len(set(versions)) == 1:
+            return versions[-1]
+        return self._unknown(f"it imposes both {min(versions)[:40]} and {max(versions)[:40]}")
+
+    def _unknown(self, problem: str) -> str:
+        """A version that isn't exact, and stands for its cause."""
+        self._problems[UNKNOWN + problem] = problem
+        return UNKNOWN + problem
+
+    def _managed(self, bom: Declaration, group: str, artifact: str) -> str:
+        stated = managed_by(bom, group, artifact, self._reader)
+        if stated.quarkus_bom:
+            try:
+                platform = self._reader.artifact(_declaration(stated.quarkus_bom))
+            except UnavailableError as error:
+                return self._unknown(str(error))
+            return platform.managed.get((group, artifact, "jar", ""), Declaration("", "")).version
+        return self._unknown(stated.problem) if stated.problem else stated.camel_version or ""
+
+    @property
+    def _is_quarkus(self) -> bool:
+        return any(group == CAMEL_QUARKUS for group, _ in self._used)
+
+    def _quarkus_bom(self) -> str | None:
+        """The Quarkus platform that wins, or else the one of the highest extension."""
+        boms: dict[str, str] = {}
+        offers = []
+        for each in self._platforms:
+            stated = managed_by(each.declaration, CAMEL_QUARKUS, _QUARKUS_CORE, self._reader)
+            if stated.quarkus_bom:
+                boms[version_of_bom(stated.quarkus_bom)] = stated.quarkus_bom
+                offers.append((each.strength, version_of_bom(stated.quarkus_bom)))
+            elif stated.problem and self._is_quarkus:
+                offers.append((each.strength, self._unknown(stated.problem)))
+
+        if not offers and self._is_quarkus:
+            names = [*self._used, (CAMEL_QUARKUS, _QUARKUS_CORE)]
+            offers = [
+                it for name in names if name[0] == CAMEL_QUARKUS for it in self._offers(*name)
+            ]
+        version = self._winner(offers)
+        if not is_exact_version(version):
+            return version or None
+        return boms.get(version) or platform_bom_of_extension(version)
+
+    def _on_quarkus(self, bom: str) -> Statement:
+        """The platform decides, unless something else moves Camel away from it."""
+        if bom in self._problems:
+            return Statement(problem=self._problems[bom])
+
+        stated = Statement(quarkus_bom=bom)
+        rivals = [each for each in self._requests if each.declaration.version] + [
+            each
+            for each in self._platforms
+            if managed_by(each.declaration, CAMEL, "camel-api", self._reader) != Statement()
+            and str(each.declaration) != bom
+        ]
+        # A platform that can't be had is the binding's to report, or to map.
+        if not rivals or not (own := quarkus_platform(bom, self._reader).camel_version):
+            return stated
+
+        resolved = self._core([own])
+        platform = _declaration(bom)
+        for group, artifact in self._used:
+            managed = self._managed(platform, group, artifact) if group == CAMEL_QUARKUS else ""
+            if managed and self._version(group, artifact, [managed]) != managed:
+                return Statement(problem=f"its {artifact[:80]} is not that of {bom}")
+        if resolved.camel_version == own:
+            return stated
+        moved = f"it has Camel {resolved.camel_version}, where {bom} has {own}"
+        return Statement(problem=resolved.problem or moved)
+
+
+def _declaration(bom: str) -> Declaration:
+    group, artifact, version = bom.split(":")
+    return Declaration(group, artifact, version)
