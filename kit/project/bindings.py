@@ -47,7 +47,7 @@ class Binder:
         self._platforms: dict[str, Statement] = {}
 
     def application(self, root: Path, files: tuple[ProjectFile, ...] = ()) -> Application:
-        build, built = read_build(root, self.inputs)
+        build, built = read_build(root, files, self.inputs)
         config = self._nearest_config(root)
         return Application(root, self._binding(built, config), files, build, config)
 

@@ -1,23 +1,35 @@
 """An application's build and what it says about Camel, from the cache where nothing changed."""
 
+from contextlib import suppress
 from pathlib import Path
+from zlib import crc32
 
-from kit.project.application import Build, BuildTool, FileKind
+from msgspec.structs import replace
+
+from kit.project.application import Build, BuildTool, FileKind, ProjectFile
 from kit.project.binding import Runtime
 from kit.project.binding_request import is_exact_version
 from kit.project.inputs import Inputs
-from kit.project.layout import BUILD_FILES, holds
+from kit.project.layout import BUILD_FILES, holds, is_in_tests
 from kit.project.platforms import platform_bom_of, runtime_named
 from kit.project.properties import read_properties
 from kit.project.statement import BuildFacts, Statement
+from kit.project.walk import walk
 from kit.sources.source import UnreadableError
 from kit.spellings import folded
 
 
-def read_build(root: Path, inputs: Inputs) -> tuple[Build | None, Statement]:
+def read_build(
+    root: Path, files: tuple[ProjectFile, ...], inputs: Inputs
+) -> tuple[Build | None, Statement]:
+    """`files` are the application's, if they have been listed."""
     name = next((name for name in BUILD_FILES if holds(root, name)), None)
     if name is None:
-        return None, _jbang_statement(root, inputs)
+        stated = _jbang_statement(root, inputs)
+        if stated.gives_version or stated.problem:
+            return None, stated
+        directed = _directives_statement(root, files, inputs)
+        return None, replace(directed, runtime=stated.runtime or directed.runtime)
 
     file = root / name
     tool = BuildTool.MAVEN if name == "pom.xml" else BuildTool.GRADLE
@@ -34,6 +46,33 @@ def read_build(root: Path, inputs: Inputs) -> tuple[Build | None, Statement]:
     if facts.statement == Statement():
         return build, _jbang_statement(root, inputs)
     return build, facts.statement
+
+
+def _directives_statement(root: Path, files: tuple[ProjectFile, ...], inputs: Inputs) -> Statement:
+    """From the `//DEPS` lines of the Java sources."""
+    java = [each.path for each in files if each.kind is FileKind.JAVA and not each.in_tests]
+    for folder in () if files else walk(root, one_application=True):
+        inputs.watch(folder.path)
+        if not is_in_tests(folder.path, folder.root):
+            java += sorted(
+                Path(folder.path, it) for it, kind in folder.files if kind is FileKind.JAVA
+            )
+
+    sources = []
+    for file in java:
+        with suppress(UnreadableError):  # The reader of Java reports it.
+            if (source := inputs.read(file)) and b"//DEPS" in source.data:
+                sources.append(source)
+    if not sources:
+        return Statement()
+
+    def read(fresh: Inputs) -> Statement:
+        from kit.project.jbang_directives import read_directives
+
+        return read_directives(sources, fresh)
+
+    contents = [(str(each.path), crc32(each.data)) for each in sources]
+    return inputs.remembered(f"directives {contents}", read, Statement, lambda it: not it.problem)
 
 
 def _jbang_statement(root: Path, inputs: Inputs) -> Statement:

@@ -176,6 +176,37 @@ def test_jbang(application, bound):
     assert binding.platform_bom == f"{PLATFORM}:3.27.3"
 
 
+@pytest.mark.parametrize(
+    ("lines", "binding"),
+    [
+        ("//DEPS org.apache.camel:camel-bom:4.18.1@pom\r\n//DEPS x:y:1", "main 4.18.1 build"),
+        ("//DEPS x:y:1, org.apache.camel:camel-csv:4.18.1 // not x:camel:2", "main 4.18.1 build"),
+        ("//DEPS org.apache.camel:camel-bom:${camel.version:4.18.1}@pom", "main 4.18.1 build"),
+        (f"//DEPS {SPRING_BOOT}:camel-spring-boot-starter:4.18.1", "spring-boot 4.18.1 build"),
+        ("//DEPS org.apache.camel:camel-bom:${camel.version}@pom", "main None build"),
+        ("//DEPS org.apache.camel:camel-csv", "main 4.22.3 default"),
+        ("// //DEPS org.apache.camel:camel-bom:4.18.1@pom", "main 4.22.3 default"),
+    ],
+)
+def test_jbang_directives(bound, lines, binding):
+    script = f'///usr/bin/env jbang "$0" "$@" ; exit $?\n{lines}\nclass A {{}}'
+    assert bound({"A.java": script, "B.java": "//DEPS org.apache.camel:camel-log"}) == binding
+
+
+def test_jbang_directives_among_other_sources(application, bound):
+    directive = "//DEPS org.apache.camel:camel-bom:%s@pom"
+    files = {"application.properties": "", "routes/A.java": directive % "4.18.1"}
+    assert bound(files | {"test/T.java": directive % "4.0.0"}) == "main 4.18.1 build"
+    assert bound({"routes/A.java": directive % "4.14.9"}) == "main 4.14.9 build"
+
+    problem = application({"B.java": directive % "4.0.0"}).binding.problem
+    assert "A.java" in problem
+    assert "B.java" in problem
+
+    assert bound({"application.properties": "camel.jbang.camelVersion=4.8.0"}) == "main 4.8.0 build"
+    assert bound({"application.properties": "", "pom.xml": pom()}) == "main 4.22.3 default"
+
+
 def test_each_field_takes_its_first_source(bound):
     config = {CONFIG: "project.runtime=spring-boot\nproject.camelVersion=4.0.0"}
     assert bound(config) == "spring-boot 4.0.0 config"

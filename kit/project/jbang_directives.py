@@ -1,0 +1,59 @@
+"""What the `//DEPS` lines of JBang sources say about Camel."""
+
+import re
+from pathlib import Path
+
+from kit.maven.invocation import Invocation
+from kit.maven.model import Model
+from kit.maven.model_reader import ModelReader
+from kit.maven.pom import Declaration
+from kit.project.camel_version import is_unrelated, statement_of
+from kit.project.inputs import Inputs
+from kit.project.statement import Statement
+from kit.sources.source import Source
+
+
+def read_directives(sources: list[Source], inputs: Inputs) -> Statement:
+    """One file's version holds for all, since `camel run` and `//SOURCES` load them together."""
+    found: dict[Statement, Path] = {}
+    for source in sources:
+        stated = _statement_of(_declarations(source), inputs)
+        if stated.problem:
+            return stated.explained(source.path)
+        if stated.gives_version:
+            found.setdefault(stated, source.path)
+
+    if len(set(map(_version, found))) > 1:
+        (stated, first), *_, (_, last) = sorted(found.items(), key=lambda it: _version(it[0]))
+        problem = f"the //DEPS of {last} give another"
+        return Statement(stated.runtime, problem=problem).explained(first)
+    return next(iter(found), Statement())
+
+
+def _version(stated: Statement) -> str:
+    return stated.quarkus_bom or stated.camel_version or ""
+
+
+def _declarations(source: Source) -> list[Declaration]:
+    found = []
+    for line in source.lines:
+        if not re.match(r"//DEPS\s", line):
+            continue
+        # `${name:4.18.1}` is a system property with a default.
+        listed = re.sub(r"\$\{[^{}:]*:([^{}]*)\}", r"\1", re.split(r"\s//", line)[0])
+        for word in re.split(r"[\s,;]+", listed)[1:]:
+            coordinate, _, kind = word.partition("@")
+            group, artifact, version, *_ = f"{coordinate}::".split(":")
+            if artifact:
+                found.append(Declaration(group, artifact, version, type=kind or "jar"))
+    return found
+
+
+def _statement_of(declared: list[Declaration], inputs: Inputs) -> Statement:
+    """Empty where no line gives Camel a version: `camel run` then brings its own."""
+    boms = tuple(each for each in declared if each.type == "pom")
+    if not any(each.version and "camel" in each.group + each.artifact for each in declared):
+        return Statement()
+
+    model = Model(Declaration("", ""), tuple(it for it in declared if it not in boms), {}, boms)
+    return statement_of(model, ModelReader(inputs, Invocation(), is_unrelated))
