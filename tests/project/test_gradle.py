@@ -132,6 +132,18 @@ def test_a_companys_platform_raises_a_declared_version(bound, home):
     assert bound({"build.gradle": script}) == "main 4.18.1 build"
 
 
+@pytest.mark.parametrize(("override", "version"), [("4.18.1", "4.18.1"), ("4.0.0", None)])
+def test_a_property_may_replace_one_in_a_companys_bom(bound, home, override, version):
+    manages = [bom("org.apache.camel:camel-bom:${camel.version}")]
+    install(home, "com.acme:bom:1", manages=manages, properties={"camel.version": "4.18.1"})
+    script = f"""
+        ext['camel.version'] = '{override}'
+        dependencyManagement {{ imports {{ mavenBom 'com.acme:bom:1' }} }}
+        dependencies {{ api '{MAIN}' }}
+    """
+    assert bound({"build.gradle": script}) == f"main {version} build"
+
+
 def test_kotlin_build_logic(bound):
     sources = "logic/plugins/src/main/kotlin"
     files = {

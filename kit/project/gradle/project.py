@@ -6,15 +6,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kit.maven.pom import Declaration
+from kit.project.camel_version import is_unrelated
 from kit.project.gradle.notation import declarations_in
-from kit.project.gradle.request import Request, Role, Strength
+from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength
 from kit.project.gradle.script import Line, call_of, split, uncertain
 from kit.project.gradle.scripts import Scripts
 from kit.project.gradle.settings import Settings
 from kit.project.gradle.strategy import IMPOSING, imposed_by
 from kit.project.gradle.values import UNKNOWN
 from kit.project.gradle.version_catalog import STRICT, Version
-from kit.project.platforms import CAMEL
+from kit.project.platforms import CAMEL, KNOWN_BOMS
 
 _SCOPES = {
     "api": "compile",
@@ -77,6 +78,9 @@ class Project:
         for line in self.scripts.lines():
             self._read(line)
             is_locked = is_locked or bool(re.search(_LOCKING, line.text))
+            if line.text.startswith("bomPropert") and "camel" in line.text:
+                self.scripts.give_up_on(line, may_be_camel=True)
+        self._read_bom_properties()
         if is_locked:
             self._read_locks()
         self.requests = [part for each in self.requests for part in _taken_apart(each)]
@@ -147,6 +151,18 @@ class Project:
             # The short form is `group:version`.
             managed = replace(each, artifact=artifact, version=each.version or each.artifact)
             self.requests.append(Request(managed, Role.CONSTRAINT, Strength.MANAGED))
+
+    def _read_bom_properties(self) -> None:
+        """With Spring, a project's property replaces one in a BOM. Camel's own BOMs have none."""
+        imported = (it.declaration for it in self.requests if it.strength is Strength.IMPORTED)
+        if all(is_unrelated(it) or f"{it.group}:{it.artifact}" in KNOWN_BOMS for it in imported):
+            return
+
+        for name in ("camel.version", "camel-version"):
+            if any(name in properties for properties in self.scripts.values.projects):
+                version = self.scripts.values.of(f"property('{name}')")
+                every = Declaration(CAMEL, WHOLE_GROUP, version, "compile")
+                self.requests.append(Request(every, Role.CONSTRAINT, Strength.MANAGED, True))
 
     def _read_locks(self) -> None:
         source = self.scripts.settings.inputs.read(self.folder / "gradle.lockfile")
