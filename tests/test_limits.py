@@ -21,7 +21,7 @@ DOUBLINGS = "".join(f"- &a{level + 1} [*a{level}, *a{level}]\n" for level in ran
 PAST_LIMITS = {
     "8 MiB": ("a.yaml", YAML, " ", 2**23, ""),
     "500,000 lines": ("application.properties", "camel.main.name=a", "\n", 500_001, ""),
-    "140,000 steps": ("a.xml", "", "<stop/>", 140_000, XML),
+    "20,000 words": ("a.camel.yaml", "- onException:\n    exception:", " a", 1_000_000, ""),
     "20,000 mistakes": ("a.xml", "", "<a/>", 200_000, XML),
     "600,000 keys and values": ("a.camel.yaml", "[", "a,", 2_000_000, ""),
     "deeper than the limit of 200": ("a.camel.yaml", "", "[", 100_000, ""),
@@ -32,7 +32,10 @@ PAST_LIMITS = {
     "2,000 characters": ("application.yaml", "camel:\n  ? ", "a", 3000, "%s\n  : b"),
     "250,000 elements": ("a.xml", "", "<a/>", 2_000_000, XML),
     "entities": ("a.camel.xml", '<!DOCTYPE a [<!ENTITY b "c">]>', "<a>&b;</a>", 1, ""),
-    "1,000,000 words": ("A.java", "int[] a = {", "1,", 3_000_000, JAVA),
+    "750,000 words": ("A.java", "int[] a = {", "1,", 3_000_000, JAVA),
+    "limit of 500": ("A.java", "", "& a ( ", 20_000, JAVA),
+    "brackets nest": ("A.java", "", "a<", 20_000, JAVA),
+    "far from being Java": ("A.java", "", ") - ", 20_000, JAVA),
     "limit of 100": ("A.java", 'from("timer:tick")', ".filter(body())", 5000, JAVA),
     "limit of 30": ("a.camel.yaml", f"{YAML}      - log: ", "${body.", 50_000, ""),
 }

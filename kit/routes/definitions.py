@@ -59,14 +59,14 @@ def check_on_load(step: Step, faults: ShapeFaults, unread: bool) -> None:
 
 def _lacking(step: Step) -> str:
     if child := _DEMANDED_CHILDREN.get(step.name):
-        return "" if any(it.name == child for it in step.children) else quoted(child)
+        return "" if child in [it.name for it in step.children] else quoted(child)
     if step.name == "errorHandler":
         return "" if step.children else "a kind, such as 'deadLetterChannel'"
 
     demanded = _DEMANDED.get(step.name, ())
     if step.name == "beanFactory" and step.options.keys() & {"script", "scriptLanguage"}:
         demanded += ("script", "scriptLanguage")
-    return " and ".join(quoted(option) for option in demanded if option not in step.options)
+    return " and ".join([quoted(option) for option in demanded if option not in step.options])
 
 
 def check_clauses(owner: str, steps: Iterable[Step], faults: ShapeFaults) -> None:

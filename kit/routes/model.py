@@ -29,12 +29,12 @@ class Dsl(StrEnum):
     JAVA = "java"
 
 
-class Parameter(Record, frozen=True):
+class Parameter(Record, frozen=True, gc=False, array_like=True):
     name: Text
     value: Text
 
 
-class Step(Record, frozen=True):
+class Step(Record, frozen=True, gc=False, array_like=True):
     """An EIP, or any other element of Camel's model: a route, a language, a REST verb."""
 
     name: str

@@ -6,11 +6,9 @@ import re
 from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
-from kit.routes.model import Dsl, RouteFile, Step
+from kit.routes.model import Dsl, RouteFile
 from kit.routes.shape_faults import unreadable
 from kit.sources.source import Source, StrayBytesError, UnreadableError
-
-MAX_STEPS = 140_000
 
 
 def read_routes(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile | None:
@@ -19,19 +17,12 @@ def read_routes(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile | None:
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        file = _read_any_bytes(source, dsl, catalog)
-        if file and len(source.data) > MAX_STEPS and _count(file.steps) > MAX_STEPS:
-            raise UnreadableError(f"it has more than the limit of {MAX_STEPS:,} steps")
-        return file
+        return _read_any_bytes(source, dsl, catalog)
     except UnreadableError as error:
         return RouteFile(source, dsl, faults=(unreadable(error, source),))
     finally:
         if was_collecting:
             gc.enable()
-
-
-def _count(steps: tuple[Step, ...]) -> int:
-    return len(steps) + sum(_count(step.children) for step in steps if step.children)
 
 
 def _read_any_bytes(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile | None:

@@ -9,7 +9,7 @@ from kit.sources.text import COMPUTED, Text
 _RAW_CLOSERS = {"RAW(": ")", "RAW{": "}"}
 
 
-class Uri(Record, frozen=True):
+class Uri(Record, frozen=True, gc=False):
     scheme: Text
     path: Text
     """Without the optional `//`."""
@@ -23,57 +23,66 @@ class Uri(Record, frozen=True):
 def parse_uri(uri: Text) -> Uri:
     """Takes a URI whose placeholders are resolved, since they may hold any part of it."""
     text = uri.value
-    question = text.find("?")
-    end = len(text) if question < 0 else question
+    address, question, query = text.partition("?")
+    end = len(address)
 
-    colon = text.find(":", 0, end)
+    colon = address.find(":")
     if colon < 0:
         scheme, path = uri.part(0, end), uri.part(end, end)
     else:
-        start = colon + 3 if text.startswith("//", colon + 1) else colon + 1
+        start = colon + 3 if address.startswith("//", colon + 1) else colon + 1
         scheme, path = uri.part(0, colon), uri.part(start, end)
 
-    query, stray = parse_query(uri, len(text) - len(text[end:].lstrip("?")))
-    return Uri(scheme, path, query, colon >= 0, stray)
+    if not question:
+        return Uri(scheme, path, (), colon >= 0)
+    pairs, stray = parse_query(uri, len(text) - len(query.lstrip("?")))
+    return Uri(scheme, path, pairs, colon >= 0, stray)
 
 
 def parse_query(uri: Text, start: int) -> tuple[tuple[Parameter, ...], Text | None]:
     text = uri.value
     pairs = []
     stray = None
+    has_raw, length = "RAW" in text, len(text)
     unclosed: set[str] = set()
 
-    while start < len(text):
+    while start < length:
         end = text.find("&", start)
-        end = len(text) if end < 0 else end
+        if end < 0:
+            end = length
         equals = text.find("=", start, end)
 
-        if equals >= 0 and (closer := _RAW_CLOSERS.get(text[equals + 1 : equals + 5])):
-            # A RAW value runs to the closer that is followed by `&` or by the end.
-            closed = -1 if closer in unclosed else text.find(closer + "&", equals)
-            if closed >= 0:
-                end = closed + 1
-            elif text.endswith(closer):
-                end = len(text)
-            else:
-                unclosed.add(closer)
-
-        if text.startswith("RAW{", equals + 1) and (doubled := text.find("&&", equals, end)) >= 0:
+        if has_raw and equals >= 0:
+            end = _end_of_raw(text, equals, unclosed) or end
             # Camel escapes the braces before it looks for `&&`, so only RAW() protects one.
-            stray = stray or uri.part(doubled, doubled + 2)
+            if text.startswith("RAW{", equals + 1) and (at := text.find("&&", equals, end)) >= 0:
+                stray = stray or uri.part(at, at + 2)
 
-        if end == start:
-            stray = stray or uri.part(start - (text[start - 1] == "&"), start + 1)
-        elif equals < 0:
+        if equals >= 0:
+            pairs.append(Parameter(uri.part(start, equals), uri.part(equals + 1, end)))
+        elif end > start:
             pairs.append(Parameter(uri.part(start, end), uri.part(end, end)))
         else:
-            pairs.append(Parameter(uri.part(start, equals), uri.part(equals + 1, end)))
+            stray = stray or uri.part(start - (text[start - 1] == "&"), start + 1)
 
-        if end == len(text) - 1:
-            stray = stray or uri.part(end)
         start = end + 1
+        if start == length:
+            stray = stray or uri.part(end)
 
     return tuple(pairs), stray
+
+
+def _end_of_raw(text: str, equals: int, unclosed: set[str]) -> int | None:
+    """A RAW value runs to the closer that is followed by `&` or by the end."""
+    closer = _RAW_CLOSERS.get(text[equals + 1 : equals + 5])
+    if closer is None or closer in unclosed:
+        return None
+    if (closed := text.find(closer + "&", equals)) >= 0:
+        return closed + 1
+    if text.endswith(closer):
+        return len(text)
+    unclosed.add(closer)
+    return None
 
 
 def without_raw(value: Text) -> Text:

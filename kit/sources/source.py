@@ -56,10 +56,7 @@ class Source:
     @classmethod
     def read(cls, path: Path) -> "Source":
         try:
-            with open(path, "rb", opener=_without_waiting) as file:
-                data = file.read(_FIRST_BYTES)
-                if len(data) == _FIRST_BYTES:
-                    data += file.read(MAX_FILE_BYTES)
+            data = _first_bytes(path, MAX_FILE_BYTES + 1)
         except OSError as error:
             raise UnreadableError(error.strerror or str(error)) from error
         return cls(path, data)
@@ -79,13 +76,23 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        return re.split("\r\n|\r|\n", self.text)
+        return self.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
-def _without_waiting(path: str, flags: int) -> int:
-    """A named pipe that nobody writes to then reads as empty, and doesn't hang."""
+def _first_bytes(path: Path, limit: int) -> bytes:
+    """At least `limit` of them, or all. A file object would cost three times as much."""
     if sys.platform == "win32":
-        return os.open(path, flags)
-    descriptor = os.open(path, flags | os.O_NONBLOCK)
-    os.set_blocking(descriptor, True)
-    return descriptor
+        descriptor = os.open(path, os.O_RDONLY | os.O_BINARY)
+    else:
+        # A named pipe that nobody writes to then reads as empty, and doesn't hang.
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        os.set_blocking(descriptor, True)
+
+    try:
+        chunks: list[bytes] = []
+        while limit > 0 and (chunk := os.read(descriptor, _FIRST_BYTES)):
+            chunks.append(chunk)
+            limit -= len(chunk)
+        return b"".join(chunks)
+    finally:
+        os.close(descriptor)

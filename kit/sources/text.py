@@ -16,7 +16,7 @@ _ENTITY = r"&(?:amp|lt|gt|quot|apos);"
 _LONGEST_UNESCAPED = 10_000
 
 
-class Text(Record, frozen=True, gc=False):
+class Text(Record, frozen=True, gc=False, array_like=True):
     """A value as Camel sees it (unquoted, unescaped, joined), and the place that it came from.
 
     `line` and `column` are where its literal starts, from 1 and in characters, and `last_line`

@@ -5,9 +5,12 @@ It is built on expat, since libxml2 gives no columns. No entity is fetched or ex
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 from itertools import accumulate
 from pyexpat import ErrorString, ExpatError, ParserCreate
-from typing import NoReturn
+from typing import Any, NoReturn
+
+from msgspec import Struct
 
 from kit.sources.source import Source, StrayBytesError, UnreadableError
 from kit.sources.text import Text
@@ -17,6 +20,7 @@ MAX_NODES = 250_000
 
 _TAG_NAME = re.compile(r"<(?:[^\s/>:]+:)?")
 _ATTRIBUTE = re.compile(r"""\s+([^\s=/>]+)\s*=\s*("[^"]*"|'[^']*')""")
+_DECLARATION = re.compile("xmlns(:.*)?")
 _BEFORE_TEXT = re.compile(r"\s*/?>(?:\s+|<!--.*?-->|<!\[CDATA\[)*+", re.DOTALL)
 _PROLOG = r"(?s)(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+"
 
@@ -32,26 +36,27 @@ _PLAIN_WORDS = {
 }
 
 
-class Element:
+class Element(Struct, eq=False, gc=False):
     """Names are local. An attribute in a namespace is named `namespace name`."""
 
-    __slots__ = ("at", "attributes", "children", "namespace", "prefixes", "tags", "text")
+    at: Text
+    """Its name, within the start tag."""
 
-    def __init__(self, at: Text, namespace: str, prefixes: dict[str, str]) -> None:
-        self.at = at
-        """Its name, within the start tag."""
+    namespace: str
+    prefixes: dict[str, str]
+    """The namespaces in scope."""
 
-        self.namespace = namespace
-        self.prefixes = prefixes
-        """The namespaces in scope."""
+    attributes: dict[str, Text]
+    children: "list[Element]"
+    offset: int
+    """Where its attributes end, in the lines joined by line feeds."""
 
-        self.attributes: dict[str, Text] = {}
-        self.children: list[Element] = []
-        self.text: Text | None = None
-        """All of its own text, unless that is blank. It is placed at the first word."""
+    pieces: list[str]
+    text: Text | None = None
+    """All of its own text, unless that is blank. It is placed at the first word."""
 
-        self.tags = 2
-        """How often its name is written: once in `<stop/>`."""
+    tags: int = 2
+    """How often its name is written: once in `<stop/>`."""
 
     def attribute_name(self, name: str) -> Text:
         value = self.attributes[name]
@@ -99,15 +104,23 @@ def parse(source: Source) -> Element:
     return _Builder(source).build()
 
 
+@lru_cache(maxsize=1024)
+def _split_name(whole_name: str) -> tuple[str, str]:
+    """Remembered, so that all elements of a name share its two strings."""
+    namespace, _, name = whole_name.rpartition(" ")
+    return namespace, name
+
+
 class _Builder:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.text = "\n".join(source.lines)
-        self.line_starts = [0, *accumulate(len(line) + 1 for line in source.lines)]
+        self.line_starts = [0, *accumulate([len(line) + 1 for line in source.lines])]
 
-        self.document = Element(Text("", source, 1, 1, 1), "", {})
-        self.open: list[tuple[Element, int, list[str]]] = [(self.document, 0, [])]
+        self.document = Element(Text("", source, 1, 1, 1), "", {}, {}, [], 0, [])
+        self.open = [self.document]
         self.declared: dict[str, str] = {}
+        self.has_prefixes = "<xml:" in self.text
 
         self.parser = parser = ParserCreate("utf-8", " ")
         parser.buffer_text = True
@@ -127,63 +140,61 @@ class _Builder:
         return self.document.children[0]
 
     def _declare(self, prefix: str | None, namespace: str | None) -> None:
-        if prefix:
-            self.declared[prefix] = namespace or ""
+        self.declared[prefix or ""] = namespace or ""
+        self.has_prefixes = self.has_prefixes or bool(prefix)
 
     def _refuse_entity(self, name: str, *_: object) -> NoReturn:
         cause = f"it has the entity '{name}', and kit never fetches or expands entities"
         raise UnreadableError(cause, self.parser.CurrentLineNumber)
 
-    def _start(self, whole_name: str, attributes: dict[str, str]) -> None:
-        text, source, parser = self.text, self.source, self.parser
+    def _start(self, whole_name: str, attributes: dict[str, Any]) -> None:
+        text, parser = self.text, self.parser
         line = parser.CurrentLineNumber
+        column = parser.CurrentColumnNumber + 2
         line_start = self.line_starts[line - 1]
-        offset = line_start + parser.CurrentColumnNumber + 1
         if len(self.open) > MAX_DEPTH:
             cause = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
-            raise UnreadableError(cause, line, offset - line_start)
+            raise UnreadableError(cause, line, column - 1)
 
-        namespace, _, name = whole_name.rpartition(" ")
-        if namespace and (tag := _TAG_NAME.match(text, offset - 1)):
-            offset = tag.end()
-
-        parent = self.open[-1][0]
-        prefixes = parent.prefixes
-        if self.declared:
-            prefixes, self.declared = prefixes | self.declared, {}
-        element = Element(
-            Text(name, source, line, offset - line_start + 1, line), namespace, prefixes
-        )
-        parent.children.append(element)
-        offset += len(name)
+        namespace, name = _split_name(whole_name)
+        if self.has_prefixes and (tag := _TAG_NAME.match(text, line_start + column - 2)):
+            column = tag.end() - line_start + 1
+        offset = line_start + column - 1 + len(name)
 
         # expat gives the attributes in their order, but not their places.
-        values = iter(attributes.items())
-        line_end = self.line_starts[line]
-        while text[offset] not in "/>" and (written := _ATTRIBUTE.match(text, offset)):
-            start, offset = written.span(2)
-            if not written[1].startswith("xmlns") or written[1][5:6] not in ("", ":"):
-                key, value = next(values)
-                if offset < line_end:
-                    element.attributes[key] = Text(
-                        value, source, line, start - line_start + 1, line
-                    )
-                else:
-                    element.attributes[key] = self._text(value, start, offset)
+        if attributes or self.declared:
+            values = iter(attributes)
+            while text[offset] not in "/>" and (written := _ATTRIBUTE.match(text, offset)):
+                start, offset = written.span(2)
+                if not (self.declared and _DECLARATION.fullmatch(written[1])):
+                    key = next(values)
+                    if offset < self.line_starts[line]:
+                        at = Text(attributes[key], self.source, line, start - line_start + 1, line)
+                    else:
+                        at = self._text(attributes[key], start, offset)
+                    attributes[key] = at
 
-        pieces: list[str] = []
-        parser.CharacterDataHandler = pieces.append
-        self.open.append((element, offset, pieces))
+        parent = self.open[-1]
+        prefixes = parent.prefixes
+        if self.declared:
+            prefixes = prefixes | {key: value for key, value in self.declared.items() if key}
+            self.declared = {}
+
+        at = Text(name, self.source, line, column, line)
+        element = Element(at, namespace, prefixes, attributes, [], offset, [])
+        parent.children.append(element)
+        parser.CharacterDataHandler = element.pieces.append
+        self.open.append(element)
 
     def _end(self, _: str) -> None:
-        element, offset, pieces = self.open.pop()
-        self.parser.CharacterDataHandler = self.open[-1][2].append
+        element = self.open.pop()
+        self.parser.CharacterDataHandler = self.open[-1].pieces.append
 
-        if not pieces:
-            element.tags = 1 if self.text[self.text.index(">", offset) - 1] == "/" else 2
-        elif not (content := "".join(pieces)).isspace():
-            before = _BEFORE_TEXT.match(self.text, offset)
-            start = before.end() if before else offset
+        if not element.pieces:
+            element.tags = 1 if self.text[self.text.index(">", element.offset) - 1] == "/" else 2
+        elif not (content := "".join(element.pieces)).isspace():
+            before = _BEFORE_TEXT.match(self.text, element.offset)
+            start = before.end() if before else element.offset
             end = self.line_starts[self.parser.CurrentLineNumber - 1]
             element.text = self._text(content, start, max(start, end))
 
@@ -195,7 +206,7 @@ class _Builder:
     def _explained(self, error: ExpatError) -> UnreadableError:
         problem = ErrorString(error.code)
         line, column = error.lineno, error.offset + 1
-        innermost = self.open[-1][0].at
+        innermost = self.open[-1].at
 
         if len(self.open) == 1 and self.document.children:
             trailing = TrailingContentError(_PLAIN_WORDS["junk after"], line, column)

@@ -74,7 +74,7 @@ def _one_escape(pair: re.Match[bytes]) -> bytes:
 def text_of(node: yaml.Node, source: Source) -> Text:
     """A scalar's text and place. A list or a map has a place, and no text."""
     start = node.start_mark
-    value = node.value if isinstance(node, yaml.ScalarNode) else ""
+    value = node.value if type(node) is yaml.ScalarNode else ""
     return Text(value, source, start.line + 1, start.column + 1, node.end_mark.line + 1)
 
 

@@ -26,7 +26,7 @@ class _Chain:
 
     def _add(self, name: str, call: Call, scope: Scope, *positions: str) -> Draft:
         texts = (text_of(argument, scope) for argument in call.arguments)
-        step = self._root.add(Draft(name, scope.file.text(call.at)))
+        step = self._root.add(Draft(name, scope.file.name(call)))
         step.options.update(zip(positions, texts, strict=False))
         return step
 
@@ -52,7 +52,7 @@ class RestChain(_Chain):
         elif call.name == "openApi":
             self._current = self._add(call.name, call, scope, "specification")
         elif call.name in ("to", "toD") and call.arguments:
-            at = scope.file.text(call.at)
+            at = scope.file.name(call)
             self._current.add(endpoint_step(call.name, at, call.arguments[0], scope, self._words))
         elif call.name.endswith("Property") and len(call.arguments) == 2:
             self._add(call.name, call, scope, "key", "value")

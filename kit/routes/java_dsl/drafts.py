@@ -39,7 +39,9 @@ class Draft:
             cause = f"its steps are nested deeper than the limit of {MAX_NESTING}"
             raise UnreadableError(cause, self.at.line, self.at.column)
 
-        children = tuple([child.step(depth + 1) for child in self.children])
+        children = (
+            tuple([child.step(depth + 1) for child in self.children]) if self.children else ()
+        )
         return Step(self.name, self.at, self.options, children, self.value, self.parameters)
 
 

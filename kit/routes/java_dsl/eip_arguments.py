@@ -1,6 +1,7 @@
 """Gives the positional arguments of an EIP's method the names that they have in the model."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -38,27 +39,36 @@ def fill(step: Draft, call: Call, scope: Scope, words: Vocabulary) -> bool:
         return False
 
     options = words.options(step.name)
-    expression = options.get("expression") or options.get("correlationExpression")
-    names = _POSITIONS.get(step.name)
-    if names is None:
-        required = (o.name for o in options.values() if o.required and o.kind == "attribute")
-        names = tuple(name for name in required if not expression or name == "name")
-
+    names, has_expression = _signature(step.name, words)
     for name, argument in zip(names, call.arguments, strict=False):
         step.options[name] = option_value(options.get(name), argument, scope)
 
     remaining = call.arguments[len(names) :]
-    if expression is None:
+    if not has_expression:
         return step.name in ("marshal", "unmarshal")
     if step.name == "aggregate":
         return _aggregate(step, remaining, scope, words)
     return not remaining or _add_expression(step, remaining, scope, words)
 
 
+@lru_cache(maxsize=1024)
+def _signature(eip: str, words: Vocabulary) -> tuple[tuple[str, ...], bool]:
+    """The options that the first arguments give, and whether an expression follows them."""
+    options = words.options(eip)
+    has_expression = "expression" in options or "correlationExpression" in options
+    required = (
+        each.name for each in options.values() if each.required and each.kind == "attribute"
+    )
+    names = tuple(name for name in required if not has_expression or name == "name")
+    return _POSITIONS.get(eip, names), has_expression
+
+
 def _add_expression(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> bool:
     """Returns whether it is still to come all the same, as in `recipientList(",").header("to")`."""
     language = expression_of(arguments[0], scope, words)
-    is_text = origin(arguments[0], scope)[0].type == "string_literal"
+    is_text = (
+        language.name == "constant" and origin(arguments[0], scope)[0].type == "string_literal"
+    )
 
     if is_text and language.value and step.name == "recipientList":
         step.options["delimiter"] = language.value
@@ -92,7 +102,7 @@ def exchange_pattern(node: Node, scope: Scope) -> Text | None:
 
 def error_handler(call: Call, scope: Scope, words: Vocabulary) -> Draft:
     """From `errorHandler(deadLetterChannel("...").maximumRedeliveries(3))` and its like."""
-    step = Draft("errorHandler", scope.file.text(call.at))
+    step = Draft("errorHandler", scope.file.name(call))
     written, home = origin(call.arguments[0], scope)
     if written.type != "method_invocation" or home.file is not scope.file:
         return step
@@ -100,7 +110,7 @@ def error_handler(call: Call, scope: Scope, words: Vocabulary) -> Draft:
     first, *settings = home.file.chain(written)[1]
     options = words.options(first.name)
     if first.name.endswith(("deadLetterChannel", "ErrorHandler")) and options:
-        handler = step.add(Draft(first.name, home.file.text(first.at)))
+        handler = step.add(Draft(first.name, home.file.name(first)))
         if "deadLetterUri" in options and first.arguments:
             handler.options["deadLetterUri"] = endpoint_of(first.arguments[0], home, words)[0]
         for setting in settings:
@@ -126,11 +136,12 @@ def _pipeline(step: Draft, arguments: list[Node], scope: Scope, words: Vocabular
 
 
 def _log(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
-    options = words.options("log")
-    is_language = text_of(arguments[0], scope).value != COMPUTED
-    names = ("logLanguage", *_LOG_POSITIONS) if is_language else _LOG_POSITIONS
-    for name, argument in zip(names, arguments[:-1], strict=False):
-        step.options[name] = option_value(options.get(name), argument, scope)
+    if len(arguments) > 1:
+        options = words.options("log")
+        is_language = text_of(arguments[0], scope).value != COMPUTED
+        names = ("logLanguage", *_LOG_POSITIONS) if is_language else _LOG_POSITIONS
+        for name, argument in zip(names, arguments[:-1], strict=False):
+            step.options[name] = option_value(options.get(name), argument, scope)
     step.options["message"] = text_of(arguments[-1], scope)
 
 

@@ -51,7 +51,7 @@ def called_endpoints(
 
     for call in calls:
         if call.arguments and (name := _step_name(owner, receiver, call, scope)):
-            at = scope.file.text(call.at)
+            at = scope.file.name(call)
             if call.name == "toF":
                 yield Draft(name, at, uri=formatted_text(call.arguments, scope))
                 continue

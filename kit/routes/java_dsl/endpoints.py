@@ -68,7 +68,7 @@ def _built(
 
     # With two arguments, the first is the name under which the component is registered.
     *names, path = (text_of(argument, scope).value for argument in calls[0].arguments)
-    start = file.text(calls[0].at)
+    start = file.name(calls[0])
     last_line = calls[0].arguments[-1].end_point[0] + 1
     value = f"{names[0] if names else scheme}:{path}"
     uri = Text(value, file.source, start.line, start.column, last_line)

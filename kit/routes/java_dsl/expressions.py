@@ -25,23 +25,23 @@ _LANGUAGES = {
 def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -> Draft:
     """The language that an argument such as `simple("...")` or `true` stands for."""
     written, home = origin(node, scope)
-    code = Draft(JAVA_CODE, scope.file.text(node, ""))
     if home.file is not scope.file or depth > _MAX_DEPTH:
-        return code
+        return _code(node, scope)
 
     if written.type != "method_invocation":
         value = text_of(node, scope)
-        return code if value.value == COMPUTED else Draft("constant", value, value)
+        return _code(node, scope) if value.value == COMPUTED else Draft("constant", value, value)
 
     receiver, calls = home.file.chain(written)
     if not _is_camels(receiver, calls[0].name, home):
-        return code
+        return _code(node, scope)
 
     language = language_of(calls[0], home, words)
     if language and len(calls) == 1:
         return language
 
     # In `simple("${body}").isEqualTo(...)` the predicate is the code, not the Simple text.
+    code = _code(node, scope)
     code.children = [language] if language else []
     for call in calls[1:] if language else calls:
         for argument in call.arguments:
@@ -51,9 +51,13 @@ def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -
     return code
 
 
+def _code(node: Node, scope: Scope) -> Draft:
+    return Draft(JAVA_CODE, scope.file.text(node, ""))
+
+
 def _is_camels(receiver: Node | None, method: str, scope: Scope) -> bool:
     if receiver is None:
-        return not any(method in outer.methods for outer in scope.outwards() if outer.is_class)
+        return method not in scope.methods_in_reach
 
     variable = scope.variable(receiver)
     if variable:
@@ -64,7 +68,7 @@ def _is_camels(receiver: Node | None, method: str, scope: Scope) -> bool:
 def language_of(call: Call, scope: Scope, words: Vocabulary) -> Draft | None:
     """None if the call names no language, as `exchange(e -> ...)` doesn't."""
     name = _LANGUAGES.get(call.name, call.name)
-    at = scope.file.text(call.at)
+    at = scope.file.name(call)
     if name == "body" and not call.arguments:
         return Draft("simple", at, scope.file.text(call.at, "${body}"))
     if name not in words.languages or not call.arguments:
@@ -88,7 +92,8 @@ def language_of(call: Call, scope: Scope, words: Vocabulary) -> Draft | None:
         _set_result_type(language, typed, scope)
     else:
         language.value = text_of(first, scope)
-        _set_result_type(language, others, scope)
+        if others:
+            _set_result_type(language, others, scope)
     return language
 
 
@@ -117,7 +122,7 @@ def data_format_of(call: Call, scope: Scope, words: Vocabulary) -> Draft | None:
     if call.name not in words.data_formats:
         return None
 
-    data_format = Draft(call.name, scope.file.text(call.at))
+    data_format = Draft(call.name, scope.file.name(call))
     options = words.options(call.name)
     if call.name == "custom" and call.arguments:
         data_format.options["ref"] = text_of(call.arguments[0], scope)

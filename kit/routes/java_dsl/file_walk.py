@@ -2,6 +2,7 @@
 
 import re
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from kit.catalog_data.catalog import Catalog
@@ -41,6 +42,7 @@ _CONDITIONS = {"if_statement", "switch_expression", "ternary_expression", "catch
 _SKIPPED = {"import_declaration", "package_declaration", "string_literal", "modifiers"}
 _SKIPPED |= {"formal_parameters", "field_access", "generic_type", "class_literal"}
 _STEP_DEFINITION = re.compile("(?:Route|Processor|Choice|Try|Split|Filter|OnException)Definition")
+_PLAIN_ARGUMENT = re.compile(rb'"[^"]*+"|[\w.]++|(?:simple|constant|header|body)\((?:"[^"]*+")?\)')
 _WORTH_READING = re.compile(
     rb"Definition|(?:from|rest|route|template|onException|onCompletion|errorHandler|intercept"
     rb"|send|request|async|receive|bind|register|replaceFrom|\.to\b|\.toF"
@@ -130,8 +132,13 @@ class _Walk:
             if target and (variable := scope.variable(target)):
                 self._kept[variable.declaration] = chain
 
-        arguments = [argument for call in calls for argument in call.arguments]
-        return [receiver, *arguments] if receiver else arguments
+        inside = [receiver] if receiver else []
+        is_plain, data = _PLAIN_ARGUMENT.fullmatch, self._file.data
+        for call in calls:
+            for argument in call.arguments:
+                if not is_plain(data, argument.start_byte, argument.end_byte):
+                    inside.append(argument)
+        return inside
 
     def _open(
         self, receiver: Node | None, calls: list[Call], scope: Scope
@@ -149,7 +156,7 @@ class _Walk:
             return RouteChain(root, self._words), calls
 
         if first.name == "builder" and self._file.word(receiver) == "TemplatedRouteBuilder":
-            named = first._replace(arguments=first.arguments[1:])
+            named = replace(first, arguments=first.arguments[1:])
             return self._declare("templatedRoute", named, scope), calls[1:]
 
         # A method that is handed a route adds steps to it, but to which one is unknown.
@@ -166,7 +173,7 @@ class _Walk:
         return chain(root, self._words)
 
     def _add(self, name: str, call: Call) -> Draft:
-        step = self.top.add(Draft(name, self._file.text(call.at)))
+        step = self.top.add(Draft(name, self._file.name(call)))
 
         # Camel's word for a route that may not exist, as one inside an `if` may not.
         if name == "route" and call.at.start_byte < self._conditional_until:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from kit.routes.java_dsl import eip_arguments
@@ -68,41 +69,43 @@ class RouteChain:
         return other
 
     def follow(self, call: Call, scope: Scope) -> None:
+        name = call.name
         if self._clause:
             self._complete_clause(self._clause, call, scope)
-        elif special := _SPECIAL_CALLS.get(call.name):
-            special(self, call, scope)
-        elif call.name in _RETURNS:
-            self._return_to(_RETURNS[call.name], keep_branch=True)
+        elif name in _SPECIAL_CALLS:
+            _SPECIAL_CALLS[name](self, call, scope)
+        elif name in _RETURNS:
+            self._return_to(_RETURNS[name], keep_branch=True)
+        elif name in self._words.eips and self._open[-1].name not in _CONFIGURATIONS:
+            self._add_eip(name, call, scope)
         elif not self._set_option(call, scope):
-            name = _EIPS.get(call.name, call.name)
+            name = _EIPS.get(name, name)
             if name in self._words.eips or name in _BRANCH_OWNERS:
                 self._add_eip(name, call, scope)
 
     def _append(self, step: Draft) -> Draft:
-        holder = next((s for s in reversed(self._open) if self._holds_steps(s)), self._open[0])
-        self._last = holder.add(step)
+        for holder in reversed(self._open):
+            if holder.name not in _ABSORB_END and self._words.takes_steps(holder.name):
+                break
+        holder.children.append(step)
+        self._last = step
         return step
-
-    def _holds_steps(self, step: Draft) -> bool:
-        if step.name in _ABSORB_END:
-            return False
-        return step.name == "choice" or self._words.takes_steps(step.name)
 
     def _add_eip(self, name: str, call: Call, scope: Scope) -> None:
         if name in _BRANCH_OWNERS:
             if name == "when" and self._open[-1].name.startswith("intercept"):
-                self._set_option(call._replace(name="onWhen"), scope)
+                self._set_option(replace(call, name="onWhen"), scope)
                 return
             self._return_to(_BRANCH_OWNERS[name], keep_branch=False)
 
-        step = self._append(Draft(name, scope.file.text(call.at)))
+        step = self._append(Draft(name, scope.file.name(call)))
         if eip_arguments.fill(step, call, scope, self._words):
             is_named = name == "aggregate"
             self._clause = step.add(Draft("correlationExpression", step.at)) if is_named else step
 
         is_complete = name == "pipeline" and call.arguments
-        if not is_complete and (self._absorbs_end(name, call) or self._holds_steps(step)):
+        holds_steps = name not in _ABSORB_END and self._words.takes_steps(name)
+        if not is_complete and (holds_steps or self._absorbs_end(name, call)):
             self._open.append(step)
 
     def _absorbs_end(self, name: str, call: Call) -> bool:
@@ -140,7 +143,7 @@ class RouteChain:
             step.add(expression_of(call.arguments[0], scope, self._words))
         else:
             language = language_of(call, scope, self._words)
-            step.add(language or Draft(JAVA_CODE, scope.file.text(call.at)))
+            step.add(language or Draft(JAVA_CODE, scope.file.name(call)))
 
     def _set_option(self, call: Call, scope: Scope) -> bool:
         """Gives the call to the last step, or to the block around it, if it has such an option."""
@@ -156,7 +159,7 @@ class RouteChain:
             if option.kind == "expression" or option.name == "onWhen":
                 self._set_expression(step, call, scope)
             elif option.name in _CONFIGURATIONS:
-                self._last = step.add(Draft(option.name, scope.file.text(call.at)))
+                self._last = step.add(Draft(option.name, scope.file.name(call)))
                 self._open.append(self._last)
             elif option.kind == "attribute" or option.name in ("compensation", "completion"):
                 step.set(option, call.at, call.arguments, scope)
@@ -165,7 +168,7 @@ class RouteChain:
 
     def _set_expression(self, step: Draft, call: Call, scope: Scope) -> None:
         if call.name != "expression":
-            step = step.add(Draft(call.name, scope.file.text(call.at)))
+            step = step.add(Draft(call.name, scope.file.name(call)))
 
         if call.arguments:
             step.add(expression_of(call.arguments[0], scope, self._words))
@@ -187,12 +190,15 @@ class RouteChain:
     def _add_endpoints(self, call: Call, scope: Scope) -> None:
         """`from` and `to`, with their variants. `toV` and `fromV` end with names of variables."""
         name = "from" if call.name.startswith("from") else "to"
-        at = scope.file.text(call.at)
-        if call.name.endswith("F") and call.arguments:
-            self._append(Draft(name, at, uri=formatted_text(call.arguments, scope)))
+        at = scope.file.name(call)
+        arguments: list[Node] = call.arguments
+        if call.name == name and len(arguments) == 1 and arguments[0].type == "string_literal":
+            self._append(Draft(name, at, uri=text_of(arguments[0], scope)))
+            return
+        if call.name.endswith("F") and arguments:
+            self._append(Draft(name, at, uri=formatted_text(arguments, scope)))
             return
 
-        arguments: list[Node] = call.arguments
         options = {}
         if len(arguments) > 1 and (pattern := eip_arguments.exchange_pattern(arguments[0], scope)):
             options["pattern"] = pattern

@@ -130,6 +130,11 @@ class Scope:
         return {self.file.word(field(method, "name")): method for method in declared}
 
     @cached_property
+    def methods_in_reach(self) -> frozenset[str]:
+        """Those that the classes around this scope declare."""
+        return frozenset(name for it in self.outwards() if it.is_class for name in it.methods)
+
+    @cached_property
     def superclass(self) -> str:
         """As written, or empty."""
         if self.node.type == "object_creation_expression":
@@ -148,7 +153,7 @@ class Scope:
             found.append(ancestor)
         return found
 
-    @property
+    @cached_property
     def library_superclass(self) -> str:
         """The full name of the first superclass that isn't in the project, or empty."""
         last = self.lineage[-1]

@@ -4,28 +4,27 @@ import re
 from array import array
 from bisect import bisect_left
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
-import tree_sitter_java
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
-from kit.sources.source import Source, UnreadableError
+from kit.record import Record
+from kit.routes.java_dsl.parsing import JAVA, parse_java
+from kit.sources.source import Source
 from kit.sources.text import Text
 
-MAX_TOKENS = 1_000_000
-
-_TOKEN = rb'"[^"\n]*+"|\w++|//.*+|/\*(?s:.*?)(?:\*/|\Z)|\S'
-_JAVA = Language(tree_sitter_java.language())
 _IMPORT = re.compile(r"import\s+(static\s)?([^;]+)")
+_WRAPPERS = ("parenthesized_expression", "cast_expression")
+_NAME, _ARGUMENTS, _OBJECT = (
+    JAVA.field_id_for_name(name) or 0 for name in ("name", "arguments", "object")
+)
 
 TYPE_DECLARATIONS = frozenset(
     {"class_declaration", "interface_declaration", "enum_declaration", "record_declaration"}
 )
 
 
-class Call(NamedTuple):
+class Call(Record, frozen=True, gc=False):
     name: str
     at: Node
     arguments: list[Node]
@@ -36,15 +35,10 @@ class JavaFile:
         self.source = source
 
         # tree-sitter counts only line feeds, and takes nothing but UTF-8.
-        text = source.data.decode("utf-8-sig", "replace")
+        text = source.data.decode("utf-8", "replace").removeprefix("\ufeff")
         self.data = text.replace("\r\n", "\n").replace("\r", "\n").encode()
 
-        # tree-sitter ends the process when it runs out of memory.
-        if len(self.data) > MAX_TOKENS and any(
-            islice(re.finditer(_TOKEN, self.data), MAX_TOKENS, None)
-        ):
-            raise UnreadableError(f"it has more than the limit of {MAX_TOKENS:,} words and signs")
-        self.root = Parser(_JAVA).parse(self.data).root_node
+        self.root = parse_java(self.data)
 
         # tree-sitter's columns are in bytes. These are the ones that start no character.
         later_bytes = () if self.data.isascii() else re.finditer(rb"[\x80-\xbf]", self.data)
@@ -55,13 +49,19 @@ class JavaFile:
 
     def text(self, node: Node, value: str | None = None) -> Text:
         """`value`, or else the node's own word, at the node's place."""
+        at = self.text_on_line(node, self.word(node) if value is None else value)
+        return Text(at.value, self.source, at.line, at.column, node.end_point[0] + 1)
+
+    def text_on_line(self, node: Node, value: str) -> Text:
+        """The same, but quicker, for a node that can't span lines."""
         row, column = node.start_point
         if later := self._later_bytes:
             start = node.start_byte
             column -= bisect_left(later, start) - bisect_left(later, start - column)
-        if value is None:
-            value = self.word(node)
-        return Text(value, self.source, row + 1, column + 1, node.end_point[0] + 1)
+        return Text(value, self.source, row + 1, column + 1, row + 1)
+
+    def name(self, call: Call) -> Text:
+        return self.text_on_line(call.at, call.name)
 
     def type_name(self, node: Node | None) -> str:
         """A type as it is written, without its type arguments."""
@@ -69,17 +69,23 @@ class JavaFile:
 
     def chain(self, node: Node) -> tuple[Node | None, list[Call]]:
         """What `a.b().c()` starts from, and its calls in the order in which they run."""
-        calls = []
-        receiver = bare(node)
-        while receiver.type == "method_invocation":
-            name = field(receiver, "name")
-            calls.append(Call(self.word(name), name, parts(field(receiver, "arguments"))))
-
-            inner = receiver.child_by_field_name("object")
-            if inner is None:
-                return None, calls[::-1]
-            receiver = bare(inner)
-        return (None if receiver.type == "this" else receiver), calls[::-1]
+        calls, data = [], self.data
+        receiver: Node | None = node
+        while receiver is not None:
+            kind = receiver.type
+            if kind == "method_invocation":
+                name = receiver.child_by_field_id(_NAME) or receiver
+                arguments = parts(receiver.child_by_field_id(_ARGUMENTS) or receiver)
+                calls.append(Call(data[name.start_byte : name.end_byte].decode(), name, arguments))
+                receiver = receiver.child_by_field_id(_OBJECT)
+            elif kind == "this":
+                receiver = None
+            elif kind in _WRAPPERS and (inner := parts(receiver)):
+                receiver = inner[-1]
+            else:
+                break
+        calls.reverse()
+        return receiver, calls
 
     @cached_property
     def package(self) -> str:
@@ -126,12 +132,16 @@ def field(node: Node, name: str) -> Node:
 
 def parts(node: Node) -> list[Node]:
     """A node's children, without punctuation and comments."""
-    return [child for child in node.named_children if not child.is_extra or child.is_error]
+    children = node.named_children
+    for child in children:
+        if child.is_extra:
+            return [each for each in children if not each.is_extra or each.is_error]
+    return children
 
 
 def bare(node: Node) -> Node:
     """An expression without the parentheses and casts around it."""
-    while node.type in ("parenthesized_expression", "cast_expression") and (inner := parts(node)):
+    while node.type in _WRAPPERS and (inner := parts(node)):
         node = inner[-1]
     return node
 

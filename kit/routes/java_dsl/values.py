@@ -13,12 +13,16 @@ from kit.sources.text import COMPUTED, Text
 _MAX_DEPTH = 40
 _MAX_LENGTH = 2**20
 _MAX_NODES = 20_000
+_NO_NAMES = ("string_literal", "method_invocation")
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _COMPUTED_RUN = re.compile(f"{COMPUTED}{{2,}}")
 
 
 def origin(node: Node, scope: Scope) -> tuple[Node, Scope]:
     """The expression that a variable was given for good, or else `node` itself."""
+    if node.type in _NO_NAMES:
+        return node, scope
+
     node = bare(node)
     for _ in range(_MAX_DEPTH):
         variable = scope.variable(node)
@@ -32,7 +36,8 @@ def text_of(node: Node, scope: Scope) -> Text:
     """The value, placed at its literal if that is in this file, since a mistake is mended there."""
     file = scope.file
     if node.type == "string_literal" and not node.has_error:
-        return file.text(node, string_value(file.word(node)))
+        literal = file.word(node)
+        return (file.text if "\n" in literal else file.text_on_line)(node, string_value(literal))
 
     written, home = origin(node, scope)
     value = _COMPUTED_RUN.sub(COMPUTED, str(_Evaluation().value(written, home, 0)))
@@ -50,6 +55,10 @@ def elements(arguments: list[Node], scope: Scope) -> list[Node]:
     """The arguments of a varargs method, with an array that is written in place spread out."""
     found = []
     for argument in arguments:
+        if argument.type in _NO_NAMES:
+            found.append(argument)
+            continue
+
         written, home = origin(argument, scope)
         array = field(written, "value") if written.type == "array_creation_expression" else written
         is_array = array.type.endswith("array_initializer") and home.file is scope.file

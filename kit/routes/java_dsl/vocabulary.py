@@ -10,14 +10,17 @@ from kit.catalog_data.entries import Kind, Option
 class Vocabulary:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
+        self.options = lru_cache(maxsize=1024)(self._options)
+        self.takes_steps = lru_cache(maxsize=1024)(self._takes_steps)
 
-    def options(self, model: str) -> dict[str, Option]:
+    def _options(self, model: str) -> dict[str, Option]:
         entry = self.catalog.entry(Kind.MODEL, model)
         return entry.options if entry else {}
 
-    def takes_steps(self, model: str) -> bool:
+    def _takes_steps(self, model: str) -> bool:
+        """A `choice` does too, for Java."""
         entry = self.catalog.entry(Kind.MODEL, model)
-        return bool(entry and entry.takes_steps)
+        return model == "choice" or bool(entry and entry.takes_steps)
 
     @cached_property
     def eips(self) -> frozenset[str]:

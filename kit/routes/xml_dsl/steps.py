@@ -19,6 +19,7 @@ _SCHEMA_INSTANCE = "http://www.w3.org/2001/XMLSchema-instance"
 _NAMESPACE_AWARE = frozenset({"xpath", "xquery", "xtokenize"})
 _RENAMED = frozenset(element for _, element in STEP_NAMES)
 _ADJUSTED = _NAMESPACE_AWARE | {"endpoint", "beanFactory", "templateBean", "constant"}
+_LOOKED_AT = _ADJUSTED | CHECKED_ON_LOAD
 
 
 class StepReader:
@@ -43,6 +44,9 @@ class StepReader:
                 options = self._repaired_options(element, name, shape)
             if (uri := options.get("uri")) and " " in uri.value:
                 options["uri"] = _without_noise(uri)
+
+        if not (element.children or element.text or name in _LOOKED_AT):
+            return Step(name, element.at, options)
 
         children: tuple[Step, ...] = ()
         if name in _NAMESPACE_AWARE and all(it.at.value == "namespace" for it in element.children):
@@ -134,7 +138,8 @@ class StepReader:
         trim = element.attributes.get("trim")
         keeps_space = trim is not None and trim.value == "false"
         value = text.value if keeps_space else text.value.strip()
-        text = Text(value, text.source, text.line, text.column, text.last_line)
+        if value != text.value:
+            text = Text(value, text.source, text.line, text.column, text.last_line)
         if shape.takes_text or name == "allowableValues":
             return text
 

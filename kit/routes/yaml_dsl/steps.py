@@ -20,7 +20,11 @@ if TYPE_CHECKING:
     from kit.routes.yaml_dsl.item_repairs import ItemRepairs
     from kit.routes.yaml_dsl.key_repairs import KeyRepairs
 
-_TEXT, _STEP = Holds.TEXT, Family.STEP
+MAX_WORDS = 20_000
+
+# Looking a member up in its enum is slow.
+_TEXT, _VALUE, _CHILD, _ENTRIES = Holds.TEXT, Holds.VALUE, Holds.CHILD, Holds.ENTRIES
+_STEP = Family.STEP
 
 # Camel nests what follows these too, but XML writes them flat, and they mean the same either way.
 FLAT = frozenset({"kamelet", "transacted"})
@@ -33,6 +37,7 @@ class StepReader:
         self.grammar = grammar_of(catalog)
         self.faults = ShapeFaults(catalog.version)
         self.nodes = Nodes(source, self.faults)
+        self._words = 0
 
     def _key_repairs(self) -> "KeyRepairs":
         from kit.routes.yaml_dsl.key_repairs import KeyRepairs
@@ -63,6 +68,17 @@ class StepReader:
             self._check_fallback(draft)
         return draft
 
+    def _one_liner(self, meaning: Key, key: Node, node: Node) -> Step | None:
+        """Half of all steps are such as `to: log:a`, and need no draft."""
+        if type(node) is not ScalarNode or meaning.step in CHECKED_ON_LOAD:
+            return None
+        shape = self.grammar[meaning.shape]
+        holds = shape.keys[shape.inline].holds if shape.inline else None
+        at, text = text_of(key, self.source), text_of(node, self.source)
+        if holds is _TEXT:
+            return Step(meaning.step, at, {shape.inline: text})
+        return Step(meaning.step, at, {}, (), text) if holds is _VALUE else None
+
     def fill(self, draft: Draft, shape: Shape, key: Node, node: Node) -> None:
         """Reads the entries of a map into the draft."""
         keys = shape.keys
@@ -89,13 +105,13 @@ class StepReader:
     def put(self, draft: Draft, meaning: Key, name: str, key: Node, node: Node) -> None:
         """Reads one entry into the draft. `name` is its key, as it should be spelt."""
         holds = meaning.holds
-        if holds is Holds.CHILD:
+        if holds is _CHILD:
             self._put_child(draft, meaning, key, node)
         elif holds is _TEXT:
             draft.options[name] = self.nodes.text(key, node)
-        elif holds is Holds.VALUE:
+        elif holds is _VALUE:
             draft.value = self.nodes.text(key, node)
-        elif holds is Holds.ENTRIES:
+        elif holds is _ENTRIES:
             self.put_entries(draft, self.grammar[meaning.shape], self.nodes.items(key, node))
         elif holds is Holds.PARAMETERS:
             nested = self.catalog.release >= (4, 15)
@@ -111,7 +127,7 @@ class StepReader:
 
     def put_entries(self, draft: Draft, shape: Shape, items: list[Node]) -> None:
         """Reads a list such as `steps`, where the one key of each item says what it is."""
-        keys, found = shape.keys, self.faults.found
+        keys, found, grammar = shape.keys, self.faults.found, self.grammar
         empty_blocks: list[int] = []
         for item in items:
             entries = item.value
@@ -124,7 +140,8 @@ class StepReader:
                 if meaning := keys.get(key.value):
                     faults_before = len(found)
                     self.put(draft, meaning, key.value, key, value)
-                    if meaning.family is _STEP and len(found) == faults_before:
+                    is_block = meaning.family is _STEP and "steps" in grammar[meaning.shape].keys
+                    if is_block and len(found) == faults_before:
                         empty_blocks += self._empty_block(draft, meaning)
                     continue
             self._item_repairs().put(draft, shape, item)
@@ -141,16 +158,15 @@ class StepReader:
         check_clauses(draft.name, draft.steps, self.faults)
 
     def _empty_block(self, draft: Draft, meaning: Key) -> tuple[int, ...]:
-        """The index of the step just read, if it could hold steps and has none."""
-        if "steps" not in self.grammar[meaning.shape].keys or meaning.step in FLAT:
-            return ()
+        """The index of the block just read, if it has no steps."""
         steps = self.grammar[STEPS].keys
-        if any(child.name in steps for child in draft.steps[-1].children):
-            return ()
-        return (len(draft.steps) - 1,)
+        for child in draft.steps[-1].children:
+            if child.name in steps:
+                return ()
+        return () if meaning.step in FLAT else (len(draft.steps) - 1,)
 
     def _put_child(self, draft: Draft, meaning: Key, key: Node, node: Node) -> None:
-        step = self.read(meaning, key, node, draft).step()
+        step = self._one_liner(meaning, key, node) or self.read(meaning, key, node, draft).step()
         family = meaning.family
         if family is _STEP:
             draft.steps.append(step)
@@ -208,7 +224,12 @@ class StepReader:
     def texts(self, key: Node, node: Node) -> list[Text]:
         if type(node) is ScalarNode:
             text = text_of(node, self.source)
-            return [text.becomes(word) for word in text.value.split()]
+            words = text.value.split()
+            self._words += len(words)
+            if self._words > MAX_WORDS:
+                cause = f"its lists that are written as text pass the limit of {MAX_WORDS:,} words"
+                raise UnreadableError(cause, text.line, text.column)
+            return [text.becomes(word) for word in words]
         if type(node) is MappingNode:
             return [self.nodes.text(key, node)]
         return [self.nodes.text(key, item) for item in node.value]
@@ -236,5 +257,7 @@ class StepReader:
 
 def _is_regular(entries: list[Entry], known: dict[str, Key]) -> bool:
     """Whether all the keys are known, and none is repeated."""
-    names = {name.value for name, _ in entries if type(name) is ScalarNode and name.value in known}
-    return len(names) == len(entries)
+    for name, _ in entries:
+        if type(name) is not ScalarNode or name.value not in known:
+            return False
+    return len(entries) == 1 or len({name.value for name, _ in entries}) == len(entries)

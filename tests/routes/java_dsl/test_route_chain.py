@@ -144,6 +144,14 @@ def test_long_chain_and_deep_nesting(read):
     [fault] = read('from("a")' + ".multicast()" * 500 + ";").faults
     assert "limit" in fault.message
 
-    nested = "(" * 3000 + '"a"' + ")" * 3000 + ' + "b"' * 3000
+    nested = "(" * 490 + '"a"' + ")" * 490 + ' + "b"' * 3000
     assert read(f"from({nested});").steps[0].children[0].options["uri"].value == "a" + "b" * 3000
-    assert read("{" * 3000 + "from(URI);" + "}" * 3000).steps
+    assert read("{" * 490 + "from(URI);" + "}" * 490).steps
+
+
+def test_brackets_in_texts_and_comments_nest_nothing(read):
+    brackets = "(<{[" * 600
+    comparisons = "if (a < b) c();" * 600
+    code = f'// {brackets}\n/* {brackets} */ {comparisons} from("a").log("{brackets}");'
+
+    assert read(code).steps[0].children[1].options["message"].value == brackets

@@ -1,0 +1,63 @@
+"""Runs tree-sitter within limits, since it ends the process when it runs out of memory.
+
+Its time and memory grow with the square of a text that is far from being Java.
+"""
+
+import re
+from itertools import accumulate, islice
+from time import thread_time
+
+import tree_sitter_java
+from tree_sitter import Language, Node, Parser
+
+from kit.sources.source import UnreadableError
+
+JAVA = Language(tree_sitter_java.language())
+
+MAX_TOKENS = 750_000
+MAX_BRACKETS = 500
+
+# Java takes a hundredth of these seconds for so many bytes.
+_STRETCH_BYTES = 2**16
+_STRETCH_SECONDS = 0.5
+
+_NOT_CODE = rb"""(?s:"{3}.*?(?:"{3}|\Z)|/\*.*?(?:\*/|\Z))|//.*+|"(?:\\.|[^"\n])*+"?|'\\?.'"""
+_TOKEN = _NOT_CODE + rb"|\w++|\S"
+_NOT_BRACKETS = bytes(set(range(256)).difference(b"()[]{}"))
+_DEPTHS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
+
+
+def parse_java(data: bytes) -> Node:
+    if len(data) > MAX_TOKENS and any(islice(re.finditer(_TOKEN, data), MAX_TOKENS, None)):
+        raise UnreadableError(f"it has more than the limit of {MAX_TOKENS:,} words and signs")
+    if sum(map(data.count, (b"(", b"[", b"{", b"<"))) > MAX_BRACKETS and _nests_too_deep(data):
+        raise UnreadableError(f"its brackets nest deeper than the limit of {MAX_BRACKETS}")
+
+    start, deadline = 0, thread_time() + _STRETCH_SECONDS
+
+    def is_stuck(offset: int, _: bool) -> bool:
+        nonlocal start, deadline
+        if offset - start > _STRETCH_BYTES:
+            start, deadline = offset, thread_time() + _STRETCH_SECONDS
+        return thread_time() > deadline
+
+    # Only a parser that is given its text in pieces reports its progress.
+    def piece(offset: int, _: object) -> bytes:
+        return data[offset : offset + _STRETCH_BYTES]
+
+    try:
+        return Parser(JAVA).parse(piece, progress_callback=is_stuck).root_node
+    except ValueError as error:
+        line = data.count(b"\n", 0, start) + 1
+        raise UnreadableError("it is too far from being Java to be parsed", line) from error
+
+
+def _nests_too_deep(data: bytes) -> bool:
+    code = re.sub(_NOT_CODE, b"", data)
+    steps = memoryview(code.translate(_DEPTHS, _NOT_BRACKETS)).cast("b")
+    if max(accumulate(steps), default=0) > MAX_BRACKETS:
+        return True
+
+    # Any `<` may open type arguments, up to the end of its statement.
+    statements = re.sub(rb"<[<=]|->", b"", code).split(b";")
+    return any(each.count(b"<") - each.count(b">") > MAX_BRACKETS for each in statements)
