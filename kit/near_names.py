@@ -1,6 +1,7 @@
 """Finds the names that a misspelt one was probably meant to be."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from kit.spellings import unseparated
 
@@ -9,29 +10,43 @@ def near_names(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
     """Known names that look like `name`, best first: slips of the hand, then longer forms."""
     from rapidfuzz.distance import OSA
 
-    wanted = unseparated(name)
-    allowed = max(1, min(3, len(wanted) // 3))
-    ranked: list[tuple[int, int, str]] = []
-    for candidate in set(known) - {name}:
-        folded = unseparated(candidate)
-        distance = OSA.distance(wanted, folded)
-        if distance <= allowed:
-            ranked.append((0, distance, candidate))
-        elif min(len(wanted), len(folded)) >= 3 and wanted in folded:
-            ranked.append((1, distance, candidate))
-        elif len(folded) >= 4 and folded in wanted:
-            ranked.append((2, distance, candidate))
+    wanted, spellings = unseparated(name), _by_spelling(frozenset(known))
+    ranks = {each: 2 for each in spellings if each in wanted and len(each) >= 4}
+    if len(wanted) >= 3:
+        ranks |= {each: 1 for each in spellings if wanted in each}
+    ranks |= dict.fromkeys(_within(wanted, spellings, max(1, min(3, len(wanted) // 3))), 0)
+
+    ranked = (
+        (rank, OSA.distance(wanted, spelling), candidate)
+        for spelling, rank in ranks.items()
+        for candidate in spellings[spelling]
+        if candidate != name
+    )
     return [candidate for _, _, candidate in sorted(ranked)[:limit]]
 
 
 def certain_name(name: str, known: Iterable[str]) -> str | None:
     """The known name that is one slip from `name`, if there is exactly one. Safe to apply."""
-    from rapidfuzz.distance import OSA
-
-    wanted = unseparated(name)
-    names = set(known) - {name}
+    wanted, spellings = unseparated(name), _by_spelling(frozenset(known))
     for allowed in (0, 1) if len(wanted) >= 4 else (0,):
-        found = [other for other in names if OSA.distance(wanted, unseparated(other)) <= allowed]
-        if found:
+        near = _within(wanted, spellings, allowed) if allowed else [wanted]
+        if found := [other for each in near for other in spellings.get(each, ()) if other != name]:
             return found[0] if len(found) == 1 else None
     return None
+
+
+def _within(wanted: str, spellings: Iterable[str], distance: int) -> list[str]:
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    found = extract(wanted, list(spellings), scorer=OSA.distance, score_cutoff=distance, limit=None)
+    return [spelling for spelling, _, _ in found]
+
+
+@lru_cache(maxsize=32)
+def _by_spelling(names: frozenset[str]) -> dict[str, list[str]]:
+    """Remembered, since many mistakes are compared with the same thousands of names."""
+    spellings: dict[str, list[str]] = {}
+    for name in names:
+        spellings.setdefault(unseparated(name), []).append(name)
+    return spellings
