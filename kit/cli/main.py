@@ -65,7 +65,8 @@ def main() -> None:
             app = build_app(sys.argv[1:])
             gc.freeze()
             gc.enable()
-            app(prog_name="kit")
+            # Only paths want Windows's `*` and `%NAME%` expanded: Simple has such signs too.
+            app(prog_name="kit", windows_expand_args=sys.argv[1:2] == ["validate"])
         except SystemExit as ending:
             # typer and rich end with 1 at a closed pipe, which would say that errors were found.
             if isinstance(ending.__context__, BrokenPipeError):

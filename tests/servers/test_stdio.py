@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -169,6 +170,7 @@ def test_it_reads_on_while_the_client_does_not(tmp_path):
         assert {reply["result"]["structuredContent"]["name"] for reply in replies} == {"kafka"}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a socket can't be stdin there")
 def test_it_serves_on_a_socket_and_into_a_file(tmp_path):
     ping = b'{"jsonrpc": "2.0", "id": "\xc3\xa9", "method": "ping"}\r\n'
     pong = {"jsonrpc": "2.0", "id": "é", "result": {}}

@@ -74,6 +74,6 @@ def to_finding(
 
 def shown_path(path: Path, base: Path) -> str:
     """Relative to `base`, with forward slashes. A snippet's name stays as it is."""
-    if not path.is_absolute() or path.drive != base.drive:
+    if not path.is_absolute() or path.drive.lower() != base.drive.lower():
         return path.as_posix()
     return os.path.relpath(path, base).replace(os.sep, "/")
