@@ -1,14 +1,23 @@
 """Shares work among the machine's cores, by forking, so that nothing is loaded or sent twice."""
 
+import atexit
 import os
+import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 T = TypeVar("T")
 
 MAX_PROCESSES = 8
+
+# One byte each, so that all fit in a pipe, and no two processes can split one.
+_TICKETS = 256
+_PIPE_BYTES = 2**20
 
 _allowed = False
 
@@ -20,54 +29,95 @@ def allow_forking() -> None:
     _allowed = sys.platform == "linux"
 
 
-def run_all(jobs: Sequence[Callable[[], T]], is_worth_it: bool) -> list[T]:
-    """The jobs' results, in order. A job may run in another process, and so change nothing here."""
+def results_of(jobs: Sequence[Callable[[], T]], is_worth_it: bool) -> Iterator[T]:
+    """In order. A job may run in another process, and so change nothing here."""
     global _allowed
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    processes = min(cores, len(jobs), MAX_PROCESSES)
-    if not (_allowed and is_worth_it) or processes < 2:
-        return _run(jobs)
+    processes = min(_cores(), len(jobs), MAX_PROCESSES) if _allowed and is_worth_it else 1
+    if processes < 2:
+        yield from (job() for job in jobs)
+        return
 
-    # The jobs themselves don't fork again. This process takes the first share.
-    _allowed = False
+    _allowed = False  # The jobs themselves don't fork again.
     try:
-        with ExitStack() as stack:
-            others = [_forked(jobs[first::processes], stack) for first in range(1, processes)]
-            shares = [_run(jobs[::processes]), *(results() for results in others)]
+        yield from _shared(jobs, processes)
     finally:
         _allowed = True
-    return [shares[index % processes][index // processes] for index in range(len(jobs))]
 
 
-def _run(jobs: Sequence[Callable[[], T]]) -> list[T]:
-    return [job() for job in jobs]
+def _cores() -> int:
+    assert sys.platform == "linux"
+    return len(os.sched_getaffinity(0))
 
 
-def _forked(jobs: Sequence[Callable[[], T]], stack: ExitStack) -> Callable[[], list[T]]:
-    """Starts the jobs, and returns what waits for them.
+def _shared(jobs: Sequence[Callable[[], T]], processes: int) -> Iterator[T]:
+    """Each process takes the next job when it is free: this one, when no result is waiting.
 
     A pool isn't used, since it hangs when memory is too short for its threads.
     """
-    from multiprocessing import get_context
+    from select import select
 
-    context = get_context("fork")
-    reader, writer = context.Pipe(duplex=False)
-    stack.enter_context(reader)
+    results: dict[int, T] = {}
+    with ExitStack() as stack:
+        queue = _queue(len(jobs), stack)
+        others = [_forked(jobs, queue, stack) for _ in range(1, processes)]
 
-    def work() -> None:
-        reader.close()
-        with suppress(Exception, KeyboardInterrupt):
-            writer.send(_run(jobs))
+        def receive(seconds: float | None) -> bool:
+            ready = select(others, [], [], seconds)[0] if others else []
+            for pipe in ready:
+                try:
+                    index, results[index] = pipe.recv()
+                except (EOFError, OSError):
+                    others.remove(pipe)
+            return bool(ready)
 
-    def results() -> list[T]:
-        # What the other process couldn't do is done here, where a failure can be reported.
-        with suppress(EOFError, OSError):
-            return cast("list[T]", reader.recv())
-        return _run(jobs)
+        for wanted, job in enumerate(jobs):
+            while wanted not in results:
+                if receive(0):
+                    continue
+                if (index := next(queue, None)) is not None:
+                    results[index] = jobs[index]()
+                elif not receive(None):
+                    # Another process failed at it. Here, the failure can be reported.
+                    results[wanted] = job()
+            yield results.pop(wanted)
 
-    process = context.Process(target=work)
+
+def _queue(count: int, stack: ExitStack) -> Iterator[int]:
+    """Gives each number to one of the processes that inherit it."""
+    share = -(-count // _TICKETS)
+    shares = [range(start, min(start + share, count)) for start in range(0, count, share)]
+
+    reader, writer = os.pipe()
+    stack.callback(os.close, reader)
+    os.write(writer, bytes(range(len(shares))))
+    os.close(writer)
+
+    tickets = iter(lambda: os.read(reader, 1), b"")
+    return (index for ticket in tickets for index in shares[ticket[0]])
+
+
+def _forked(
+    jobs: Sequence[Callable[[], T]], queue: Iterator[int], stack: ExitStack
+) -> "Connection":
+    """Starts a process, and returns the pipe of its results. That is empty if it can't start."""
+    assert sys.platform == "linux"
+    from fcntl import F_SETPIPE_SZ, fcntl
+    from multiprocessing.connection import Pipe
+
+    reader, writer = Pipe(duplex=False)
+    with suppress(OSError):
+        fcntl(writer, F_SETPIPE_SZ, _PIPE_BYTES)
+
     with writer, suppress(OSError):
-        process.start()
-        stack.callback(process.join)
-        stack.callback(process.kill)
-    return results
+        if process := os.fork():
+            # It takes a while to give its memory back, which needn't be waited for now.
+            atexit.register(os.waitpid, process, 0)
+            stack.callback(os.kill, process, signal.SIGKILL)
+        else:
+            try:
+                reader.close()
+                for index in queue:
+                    writer.send((index, jobs[index]()))
+            finally:
+                os._exit(0)
+    return stack.enter_context(reader)

@@ -1,9 +1,13 @@
 import json
 import os
+import subprocess
 import sys
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
+from kit.validation.finding import Report
 from tests.marked_projects import report_of, steps
 
 pytestmark = pytest.mark.skipif(
@@ -32,3 +36,35 @@ def test_several_cores_find_what_one_finds(write, kit, files):
     assert findings == [(each.file, each.line, each.rule) for each in report_of(folder).findings]
     assert len(findings) == 3 * len(files)
     assert "k7Qp2vLx" not in kit("validate", "--camel-version", "4.22.3").stdout
+
+
+def test_files_in_other_encodings_keep_their_places(write, kit):
+    route = '<route><from uri="timer:é"/><to uri="log:é?levl=1"/></route>'
+    files = {f"a{n}.yaml": steps("- log: a") for n in range(200)}
+    for n in range(0, 200, 10):
+        files[f"a{n}.xml"] = f'<?xml version="1.0" encoding="latin1"?>{route}'.encode("latin-1")
+        files[f"a{n}a.xml"] = route.encode("utf-16")
+        files[f"a{n}b.yaml"] = steps("- to: log:é?levl=1").encode("latin-1")
+    folder = write(files)
+
+    forked = kit("validate", "--camel-version", "4.22.3", "--format", "json")
+
+    findings = msgspec.json.decode(forked.stdout, type=Report).findings
+    assert findings == tuple(replace(each, excerpt=None) for each in report_of(folder).findings)
+    assert sum(each.rule == "unknown-option" for each in findings) == 60
+
+
+def test_the_jobs_of_a_process_that_dies_are_done_all_the_same():
+    program = """
+import os, time
+from kit.cores import allow_forking, results_of
+
+def job(number, first=os.getpid()):
+    time.sleep(0.001)
+    return number if os.getpid() == first or number < 100 else os._exit(1)
+
+allow_forking()
+print(list(results_of([lambda n=n: job(n) for n in range(600)], True)))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], timeout=60)
+    assert json.loads(printed) == list(range(600))

@@ -1,6 +1,6 @@
 """One walk over a file's steps, and the endpoints and expressions that they hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 from kit.catalog_data.catalog import Catalog
@@ -10,13 +10,16 @@ from kit.routes.model import REST_VERBS, Parameter, RouteFile, Step
 from kit.sources.text import Text
 
 
-class Visit(Record, frozen=True):
+class Visit(Record, frozen=True, gc=False):
     """A step, with what surrounds it."""
 
     step: Step
     file: RouteFile
     model: Entry | None
     """The catalog's model of the step, if it has one."""
+
+    order: int
+    """Its index among the visits of the application."""
 
     parent: "Visit | None" = None
     route: Step | None = None
@@ -34,7 +37,7 @@ class Role(StrEnum):
     EITHER = "either"
 
 
-class Endpoint(Record, frozen=True):
+class Endpoint(Record, frozen=True, gc=False):
     uri: Text
     role: Role
     visit: Visit
@@ -43,7 +46,7 @@ class Endpoint(Record, frozen=True):
     """The URI is a Simple template, worked out for each message."""
 
 
-class Expression(Record, frozen=True):
+class Expression(Record, frozen=True, gc=False):
     language: str
     text: Text
     predicate: bool
@@ -79,6 +82,8 @@ _URI_EXPRESSIONS = {
     "routingSlip": _PRODUCER,
 }
 
+_SURROUNDING = frozenset({"route", "routeTemplate", "camelContext"})
+
 # Predicates that older catalogs don't mark as such.
 _PREDICATES = frozenset(
     {"filter", "when", "onWhen", "validate", "handled", "continued", "retryWhile"}
@@ -86,58 +91,90 @@ _PREDICATES = frozenset(
 )
 
 
-def walk(file: RouteFile, catalog: Catalog) -> list[Visit]:
-    """Every step of the file, in the order written."""
-    visits = []
+def walk(files: Iterable[RouteFile], catalog: Catalog, order: int) -> Iterator[list[Visit]]:
+    """Every step in the order written, a file at a time. `order` is that of the first."""
     models: dict[str, Entry | None] = {}
-    waiting: list[tuple[Step, Visit | None]] = [(step, None) for step in reversed(file.steps)]
-    while waiting:
-        step, parent = waiting.pop()
-        name = step.name
-        if name not in models:
-            models[name] = catalog.entry(Kind.MODEL, name)
+    for file in files:
+        visits = []
 
-        switch = step.options.get("disabled")
-        disabled = switch is not None and (switch.value.lower() == "true" or "{{" in switch.value)
-        visit = Visit(
-            step,
-            file,
-            models[name],
-            parent,
-            step if name == "route" else parent.route if parent else None,
-            step if name == "routeTemplate" else parent.template if parent else None,
-            step if name == "camelContext" else parent.camel_context if parent else None,
-            disabled or (parent is not None and parent.disabled),
-        )
-        visits.append(visit)
-        if step.children:
-            waiting += [(child, visit) for child in reversed(step.children)]
-    return visits
+        # Steps can nest deeper than Python recurses.
+        outer: list[tuple[Iterator[Step], Visit | None]] = [(iter(file.steps), None)]
+        while outer:
+            steps, parent = outer[-1]
+            for step in steps:
+                name = step.name
+                if name not in models:
+                    models[name] = catalog.entry(Kind.MODEL, name)
+
+                if parent is None or name in _SURROUNDING or "disabled" in step.options:
+                    visit = _opening(step, file, models[name], order, parent)
+                else:
+                    visit = Visit(
+                        step,
+                        file,
+                        models[name],
+                        order,
+                        parent,
+                        parent.route,
+                        parent.template,
+                        parent.camel_context,
+                        parent.disabled,
+                    )
+                visits.append(visit)
+                order += 1
+                if step.children:
+                    outer.append((iter(step.children), visit))
+                    break
+            else:
+                outer.pop()
+        yield visits
+
+
+def _opening(
+    step: Step, file: RouteFile, model: Entry | None, order: int, parent: Visit | None
+) -> Visit:
+    """Of a step that may change what surrounds those within it."""
+    switch = step.options.get("disabled")
+    disabled = switch is not None and (switch.value.lower() == "true" or "{{" in switch.value)
+    return Visit(
+        step,
+        file,
+        model,
+        order,
+        parent,
+        step if step.name == "route" else parent.route if parent else None,
+        step if step.name == "routeTemplate" else parent.template if parent else None,
+        step if step.name == "camelContext" else parent.camel_context if parent else None,
+        disabled or (parent is not None and parent.disabled),
+    )
 
 
 def is_set_to(step: Step, option: str, value: str) -> bool:
     return option in step.options and step.options[option].value.lower() == value
 
 
-def endpoints_of(visit: Visit) -> Iterator[Endpoint]:
-    step = visit.step
-    if roles := _URI_OPTIONS.get(step.name):
-        dynamic = step.name in _DYNAMIC and not is_set_to(step, "dynamicUri", "false")
-        for option, role in roles.items():
-            if uri := step.options.get(option):
-                yield Endpoint(uri, role, visit, step.parameters, dynamic)
+def endpoints_in(visits: Iterable[Visit]) -> Iterator[Endpoint]:
+    for visit in visits:
+        step = visit.step
+        name = step.name
+        if name in _URI_OPTIONS:
+            dynamic = name in _DYNAMIC and not is_set_to(step, "dynamicUri", "false")
+            for option, role in _URI_OPTIONS[name].items():
+                if uri := step.options.get(option):
+                    yield Endpoint(uri, role, visit, step.parameters, dynamic)
 
-    elif step.name == "kamelet" and (name := step.options.get("name")):
-        uri = name.becomes("kamelet:" + name.value.removeprefix("kamelet:"))
-        yield Endpoint(uri, _PRODUCER, visit, step.parameters)
+        elif name == "kamelet" and (kamelet := step.options.get("name")):
+            uri = kamelet.becomes("kamelet:" + kamelet.value.removeprefix("kamelet:"))
+            yield Endpoint(uri, _PRODUCER, visit, step.parameters)
 
-    elif step.name in ("constant", "simple") and step.value and visit.parent:
-        yield from _endpoints_of_expression(step.value, visit, visit.parent.step)
+        elif step.value and visit.parent and visit.parent.step.name in _URI_EXPRESSIONS:
+            yield from _endpoints_of_expression(step.value, visit, visit.parent.step)
 
 
 def _endpoints_of_expression(text: Text, visit: Visit, eip: Step) -> Iterator[Endpoint]:
-    role = _URI_EXPRESSIONS.get(eip.name)
-    if role is None or any(option.startswith("ignoreInvalid") for option in eip.options):
+    role = _URI_EXPRESSIONS[eip.name]
+    is_lenient = any(option.startswith("ignoreInvalid") for option in eip.options)
+    if is_lenient or visit.step.name not in ("constant", "simple"):
         return
 
     if eip.name in ("enrich", "pollEnrich"):
@@ -153,26 +190,28 @@ def _endpoints_of_expression(text: Text, visit: Visit, eip: Step) -> Iterator[En
             start += len(uri) + len(separator)
 
 
-def expression_of(visit: Visit) -> Expression | None:
-    step = visit.step
-    if step.value is not None:
-        if not is_language(visit.model):
-            return None
-        named = step.options.get("language") if step.name == "language" else None
-        language = named.value if named else step.name
-        return Expression(language, step.value, _is_predicate(visit), visit)
+def expressions_in(visits: Iterable[Visit]) -> Iterator[Expression]:
+    languages: dict[str, bool] = {}
+    for visit in visits:
+        step = visit.step
+        name = step.name
+        if step.value is not None:
+            if name not in languages:
+                languages[name] = is_language(visit.model)
+            if languages[name]:
+                named = step.options.get("language") if name == "language" else None
+                language = named.value if named else name
+                yield Expression(language, step.value, _is_predicate(visit), visit)
 
-    if step.name == "log":
-        template = step.options.get("message")
-    elif step.name in _DYNAMIC and not is_set_to(step, "dynamicUri", "false"):
-        template = step.options.get("uri")
-    else:
-        return None
+        elif name == "log":
+            if message := step.options.get("message"):
+                yield Expression("simple", message, False, visit)
 
-    # A dynamic URI can name another language to be computed in.
-    if template is None or (step.name != "log" and template.value.startswith("language:")):
-        return None
-    return Expression("simple", template, False, visit)
+        elif name in _DYNAMIC and not is_set_to(step, "dynamicUri", "false"):
+            # A dynamic URI can name another language to be computed in.
+            uri = step.options.get("uri")
+            if uri and not uri.value.startswith("language:"):
+                yield Expression("simple", uri, False, visit)
 
 
 def is_language(model: Entry | None) -> bool:

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from kit.catalog_data.catalog import Catalog
-from kit.catalog_data.entries import Entry, Kind, Option
+from kit.catalog_data.entries import Entry, Kind
 from kit.maven.repositories import Repositories
 from kit.project.application import Application, Classpath
 from kit.routes.model import Bean, Step
 from kit.routes.walk import Visit
 from kit.sources.text import Text
 from kit.validation.inputs.contents import Contents
+from kit.validation.inputs.mentions import Mentions
 from kit.validation.inputs.property_values import PropertyValues, Resolved
 
 T = TypeVar("T")
@@ -45,10 +46,11 @@ class Context:
         self.camel = f"Camel {catalog.version}"
         """How messages name the bound version."""
 
+        self.mentions = Mentions(contents.sources)
+        self.is_mentioned = self.mentions.is_mentioned
         self.properties = PropertyValues(application, contents.properties, self.is_mentioned)
-        self._mentions: dict[str, bool] = {}
+        self._components: dict[str, Entry | None] = {}
         self._template_parameters: dict[int, frozenset[str]] = {}
-        self._required: dict[tuple[Kind, str], list[Option]] = {}
         self._derived: dict[object, object] = {}
 
     def once(self, derive: Callable[["Context"], T]) -> T:
@@ -56,6 +58,17 @@ class Context:
         if derive not in self._derived:
             self._derived[derive] = derive(self)
         return cast("T", self._derived[derive])
+
+    def keep(self, derive: Callable[["Context"], T], derived: T) -> None:
+        """For `once`, where it has been worked out by other means."""
+        self._derived[derive] = derived
+
+    def complete(self, contents: Contents) -> bool:
+        """Takes the routes in. False if their beans change what a scheme has stood for so far."""
+        self.contents = contents
+        vars(self).pop("beans", None)
+        assumed, self._components = self._components, {}
+        return all(self.component(name) is entry for name, entry in assumed.items())
 
     def resolve(self, text: Text, visit: Visit) -> list[Resolved]:
         """The values that a step's text can have once its placeholders are resolved."""
@@ -81,13 +94,6 @@ class Context:
     @cached_property
     def _tests(self) -> frozenset[Path]:
         return frozenset(file.path for file in self.application.files if file.in_tests)
-
-    def is_mentioned(self, words: str) -> bool:
-        """Whether any file of the application holds the words, in whatever role."""
-        if words not in self._mentions:
-            wanted = words.encode(errors="replace")
-            self._mentions[words] = any(wanted in each.data for each in self.contents.sources)
-        return self._mentions[words]
 
     @cached_property
     def classpath(self) -> Classpath:
@@ -123,6 +129,11 @@ class Context:
 
     def component(self, name: str) -> Entry | None:
         """The catalog's component behind a scheme, which may be the name of a bean of its class."""
+        if name not in self._components:
+            self._components[name] = self._component(name)
+        return self._components[name]
+
+    def _component(self, name: str) -> Entry | None:
         entry = self.catalog.entry(Kind.COMPONENT, name)
         bean = self.beans.get(name)
         if bean is None or bean.type is None or (entry and entry.java_type == bean.type):
@@ -132,16 +143,6 @@ class Context:
         # The project's own class under a known name can take any option.
         is_camels = bean.type.startswith("org.apache.camel.")
         return None if bean.type.endswith("Component") and not is_camels else entry
-
-    def required_options(self, entry: Entry) -> list[Option]:
-        """Those that have no default."""
-        key = (entry.kind, entry.name)
-        if key not in self._required:
-            options = entry.options.values()
-            self._required[key] = [
-                each for each in options if each.required and not each.default_value
-            ]
-        return self._required[key]
 
     @cached_property
     def _schemes_by_class(self) -> dict[str, str]:

@@ -1,171 +1,153 @@
 """Gives each subject to the rules that are about it."""
 
-import os
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import lru_cache, partial
+from operator import attrgetter
+from typing import TypeVar
 
-from kit.catalog_data.entries import Option
-from kit.cores import run_all
-from kit.errors import KitError, described
+from kit.catalog_data.catalog import Catalog
+from kit.catalog_data.entries import Kind, Option
+from kit.cores import results_of
 from kit.routes.model import Fault
 from kit.routes.walk import Expression, Visit
 from kit.sources.text import Text
-from kit.validation.analysis.quirks import is_read_late
+from kit.validation.asking import Asker, Checks, Found
 from kit.validation.context import Context
-from kit.validation.finding import Level
 from kit.validation.inputs.property_values import Resolved
-from kit.validation.rule import Problem, Registration, all_rules, checks_for
+from kit.validation.rule import checks_for
 from kit.validation.subjects.bound_endpoint import BoundEndpoint
 from kit.validation.subjects.bound_property import BoundProperty
+from kit.validation.subjects.forms import form_of_setting
 from kit.validation.subjects.setting import Place, Setting
 from kit.validation.subjects.whole_application import WholeApplication, whole_application
+
+T = TypeVar("T")
 
 # Camel keeps these as they are written.
 _PROSE = frozenset({"description", "note"})
 
 _MANY_STEPS = 10_000
 
-
-class Found(NamedTuple):
-    rule_id: str
-    level: Level
-    problem: Problem
+_VISIT_OF_ENDPOINT, _VISIT_OF_EXPRESSION = attrgetter("endpoint.visit"), attrgetter("visit")
 
 
 def find_problems(context: Context) -> list[Found]:
     """Some may be in files that weren't asked for."""
     whole = context.once(whole_application)
-    jobs = [partial(job, _Dispatch(context), whole) for job in (_Dispatch.parts, _Dispatch.whole)]
-    in_parts, in_whole = run_all(jobs, is_worth_it=len(whole.visits) > _MANY_STEPS)
+    jobs = [partial(job, _Dispatch(context), whole) for job in (_Dispatch.whole, _Dispatch.parts)]
+    in_whole, in_parts = results_of(jobs, is_worth_it=len(whole.visits) > _MANY_STEPS)
     return in_parts + in_whole
+
+
+@lru_cache(maxsize=4096)
+def _checks(subject: type, name: str = "", catalog: Catalog | None = None) -> Checks:
+    """With a catalog, the rules' `when` is asked about the component."""
+    return checks_for(subject, name, catalog and catalog.entry(Kind.COMPONENT, name))
+
+
+@lru_cache(maxsize=4096)
+def _option_checks(option: Option) -> Checks:
+    return checks_for(Setting, option.name, option)
+
+
+@lru_cache(maxsize=4096)
+def _step_checks(step: str, catalog: Catalog) -> tuple[Checks, dict[str, Checks]]:
+    """Those on a kind of step, and on each of its options that has any."""
+    model = catalog.entry(Kind.MODEL, step)
+    options = (each for each in model.options.values() if each.name not in _PROSE) if model else ()
+    on_options = {each.name: checks for each in options if (checks := _option_checks(each))}
+    return checks_for(Visit, step, model), on_options
 
 
 class _Dispatch:
     def __init__(self, context: Context) -> None:
-        self.context = context
-        self.found: list[Found] = []
-        self._by_name: dict[tuple[type, str], list[Registration]] = {}
-        self._by_option: dict[int, list[Registration]] = {}
-        self._harmless: set[tuple[int, str, str, Place]] = set()
+        self._context = context
+        self._asker = Asker(context)
+
+        # These files are only there for what the rules on the whole application need.
+        files = context.contents.files if context.unreported else ()
+        self._unreported = {id(file) for file in files if file.source.path in context.unreported}
 
     def whole(self, whole: WholeApplication) -> list[Found]:
-        self.run(checks_for(WholeApplication, ""), whole)
-        return self.found
+        self._asker.ask(_checks(WholeApplication), whole, None)
+        return self._asker.found
 
     def parts(self, whole: WholeApplication) -> list[Found]:
-        contents = self.context.contents
+        contents, ask = self._context.contents, self._asker.ask
         for fault in (*contents.faults, *(each for file in contents.files for each in file.faults)):
-            self.run(self._checks(Fault, fault.kind), fault)
+            ask(_checks(Fault, fault.kind), fault, None)
 
-        # The other files are only there for what the rules on the whole application need.
-        unreported = {
-            id(file) for file in contents.files if file.source.path in self.context.unreported
-        }
-        for visit in whole.visits:
-            if id(visit.file) not in unreported:
-                self._step(visit)
-
-        for bound in whole.endpoints:
-            visit = bound.endpoint.visit
-            if id(visit.file) in unreported:
-                continue
-            name = bound.component.name if bound.component else ""
-            self.run(self._checks(BoundEndpoint, name), bound, visit)
-            for setting in bound.settings:
-                self._setting(setting, visit)
-
-        for expression in whole.expressions:
-            if id(expression.visit.file) not in unreported:
-                self.run(
-                    self._checks(Expression, expression.language), expression, expression.visit
-                )
-
+        self._steps(self._reported(whole.visits, lambda visit: visit))
+        self._endpoints(whole)
+        self._expressions(whole)
         for entry in whole.properties:
-            self.run(self._checks(BoundProperty, ""), entry)
+            ask(_checks(BoundProperty), entry, None)
             if entry.setting:
-                self._setting(entry.setting, None)
-                self.run(self._checks(Resolved, ""), entry.resolved)
-        return self.found
+                self._setting(_option_checks(entry.setting.option), entry.setting, None)
+                ask(_checks(Resolved), entry.resolved, None)
+        return self._asker.found
 
-    def run(self, checks: list[Registration], subject: object, visit: Visit | None = None) -> None:
-        context = self.context
-        for each in checks:
-            try:
-                for problem in each.check(subject, context):
-                    self._note(each.rule_id, problem, visit)
-            except KitError:
-                raise
-            except Exception as error:
-                # A fault in one rule must not hide what the others find.
-                if os.environ.get("KIT_DEBUG"):
-                    raise
-                at = visit.step.at if visit else self._anywhere()
-                message = f"this rule could not be applied: {described(error)}"
-                self._note(each.rule_id, Problem(at, message, level=Level.UNVERIFIED), None)
+    def _reported(self, subjects: list[T], visit_of: Callable[[T], Visit]) -> list[T]:
+        if not self._unreported:
+            return subjects
+        return [each for each in subjects if id(visit_of(each).file) not in self._unreported]
 
-    def _note(self, rule_id: str, problem: Problem, visit: Visit | None) -> None:
-        level = problem.level or all_rules()[rule_id].level
-        is_spared = visit and (visit.disabled or is_read_late(visit, problem.subject))
-        if level is Level.ERROR and is_spared:
-            level = Level.WARNING
-        self.found.append(Found(rule_id, level, problem))
+    def _steps(self, visits: list[Visit]) -> None:
+        ask = self._asker.ask
+        by_name: dict[str, tuple[Checks, dict[str, Checks]]] = {}
+        for visit in visits:
+            step = visit.step
+            if step.name not in by_name:
+                by_name[step.name] = _step_checks(step.name, self._context.catalog)
+            on_step, on_options = by_name[step.name]
+            if on_step:
+                ask(on_step, visit, visit)
 
-    def _anywhere(self) -> Text:
-        starts = [Text("", source, 1, 1, 1) for source in self.context.contents.sources]
-        return next(filter(self.context.is_reported, starts), starts[0])
+            for name in step.options:
+                if name in on_options or ("{{" in step.options[name].value and name not in _PROSE):
+                    self._option(on_options.get(name), name, visit)
+            for parameter in step.parameters:
+                if "{{" in parameter.value.value:
+                    self._resolved(parameter.value, visit, visit)
+            if step.value and "{{" in step.value.value and step.name not in _PROSE:
+                self._resolved(step.value, visit, visit)
 
-    def _step(self, visit: Visit) -> None:
-        step, model = visit.step, visit.model
-        if checks := self._checks(Visit, step.name, model):
-            self.run(checks, visit, visit)
+    def _option(self, checks: Checks | None, name: str, visit: Visit) -> None:
+        text, model = visit.step.options[name], visit.model
 
-        for name, text in step.options.items():
-            option = model.options.get(name) if model else None
-            is_checked = option and self._option_checks(option)
-            if not (is_checked or "{{" in text.value) or name in _PROSE:
-                continue
-
-            # Camel must read the switch even of a step that it then leaves out.
-            holder = visit.parent if name == "disabled" else visit
-            for resolved in self._resolved(text, visit, holder):
-                if model and option:
-                    setting = Setting(
-                        model, option, text, resolved.text, Place.STEP, False, resolved
-                    )
-                    self._setting(setting, holder)
-
-        for parameter in step.parameters:
-            if "{{" in parameter.value.value:
-                self._resolved(parameter.value, visit, visit)
-        if step.value and "{{" in step.value.value and step.name not in _PROSE:
-            self._resolved(step.value, visit, visit)
+        # Camel must read the switch even of a step that it then leaves out.
+        holder = visit.parent if name == "disabled" else visit
+        for resolved in self._resolved(text, visit, holder):
+            if model and checks:
+                option = model.options[name]
+                setting = Setting(model, option, text, resolved.text, Place.STEP, False, resolved)
+                self._setting(checks, setting, holder)
 
     def _resolved(self, text: Text, visit: Visit, holder: Visit | None) -> list[Resolved]:
-        variants = self.context.resolve(text, visit)
+        variants = self._context.resolve(text, visit)
         for resolved in variants:
             if resolved.resolution:
-                self.run(self._checks(Resolved, ""), resolved, holder)
+                self._asker.ask(_checks(Resolved), resolved, holder)
         return variants
 
-    def _setting(self, setting: Setting, visit: Visit | None) -> None:
-        """Most settings repeat, and one that was right needn't be checked again."""
-        option = setting.option
-        identity = (id(option), setting.name.value, setting.value.value, setting.place)
-        if identity not in self._harmless:
-            before = len(self.found)
-            self.run(self._option_checks(option), setting, visit)
-            # Whether a resource exists depends on the file that names it.
-            if len(self.found) == before and "." not in setting.value.value:
-                self._harmless.add(identity)
+    def _endpoints(self, whole: WholeApplication) -> None:
+        for form, alike in whole.alike_endpoints:
+            if endpoints := self._reported(alike, _VISIT_OF_ENDPOINT):
+                first = endpoints[0]
+                name = first.component.name if first.component else ""
+                checks = _checks(BoundEndpoint, name, self._context.catalog)
+                self._asker.ask_alike(checks, form, endpoints, _VISIT_OF_ENDPOINT)
 
-    def _checks(self, subject: type, name: str, described: object = None) -> list[Registration]:
-        checks = self._by_name.get((subject, name))
-        if checks is None:
-            checks = self._by_name[subject, name] = checks_for(subject, name, described)
-        return checks
+                for index, setting in enumerate(first.settings):
+                    checks = _option_checks(setting.option)
+                    for bound in endpoints if checks else ():
+                        self._setting(checks, bound.settings[index], bound.endpoint.visit)
 
-    def _option_checks(self, option: Option) -> list[Registration]:
-        checks = self._by_option.get(id(option))
-        if checks is None:
-            checks = self._by_option[id(option)] = checks_for(Setting, option.name, option)
-        return checks
+    def _expressions(self, whole: WholeApplication) -> None:
+        for form, alike in whole.alike_expressions:
+            if expressions := self._reported(alike, _VISIT_OF_EXPRESSION):
+                checks = _checks(Expression, expressions[0].language)
+                self._asker.ask_alike(checks, form, expressions, _VISIT_OF_EXPRESSION)
+
+    def _setting(self, checks: Checks, setting: Setting, visit: Visit | None) -> None:
+        self._asker.ask_by_form(checks, form_of_setting(setting), setting, visit)

@@ -53,6 +53,7 @@ class Registration(Record, frozen=True):
     check: Check
     only: frozenset[str]
     when: When | None
+    by_form: bool
 
 
 _rules: dict[str, Rule] = {}
@@ -60,29 +61,36 @@ _checks: dict[type, list[Registration]] = {}
 
 
 def rule(
-    id: str, level: Level, *, only: Iterable[str] = (), when: When | None = None
+    id: str,
+    level: Level,
+    *,
+    only: Iterable[str] = (),
+    when: When | None = None,
+    by_form: bool = False,
 ) -> Callable[[CheckT], CheckT]:
-    """Declares a rule. `only` and `when` spare it the subjects that it can have nothing to say on.
+    """Declares a rule. The keywords spare it the subjects that it can have nothing to say on.
 
     `only` names the steps, components, languages or options that it is about. `when` is asked
-    once for each step's model, or each setting's option.
+    once for each step's model, endpoint's component or setting's option. `by_form` promises that
+    if it passes one subject, it passes all of the same form: see `subjects/forms.py`.
     """
 
     def declare(check: CheckT) -> CheckT:
         _rules[id] = Rule(id, level, check.__doc__ or "")
-        return also(id, only=only, when=when)(check)
+        return also(id, only=only, when=when, by_form=by_form)(check)
 
     return declare
 
 
 def also(
-    id: str, *, only: Iterable[str] = (), when: When | None = None
+    id: str, *, only: Iterable[str] = (), when: When | None = None, by_form: bool = False
 ) -> Callable[[CheckT], CheckT]:
     """Applies a rule, declared in any module, to another kind of subject."""
 
     def register(check: CheckT) -> CheckT:
         subject = next(iter(check.__annotations__.values()))
-        _checks.setdefault(subject, []).append(Registration(id, check, frozenset(only), when))
+        registration = Registration(id, check, frozenset(only), when, by_form)
+        _checks.setdefault(subject, []).append(registration)
         return check
 
     return register

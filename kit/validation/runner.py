@@ -1,13 +1,15 @@
 """Validates applications: reads each, checks it against its catalog, and sums up."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from kit.catalog_data.catalog import open_catalog
-from kit.cores import run_all
+from kit.cores import results_of
 from kit.errors import UnavailableError
 from kit.maven.repositories import Repositories
 from kit.project.application import Application
@@ -17,6 +19,7 @@ from kit.validation.context import Context
 from kit.validation.finding import CheckedApplication, Finding, Level, Report, Summary
 from kit.validation.inputs.contents import Input, load, parse
 from kit.validation.inputs.recognition import may_be_camels
+from kit.validation.opening import bound_context
 from kit.validation.reporting.baseline import nearest_baseline, without_known
 from kit.validation.reporting.checking import check, shown_path
 from kit.validation.subjects.whole_application import whole_application
@@ -51,7 +54,7 @@ def validate(
     is_large = sum(len(application.files) for application in applications) > _MANY_FILES
 
     outcomes = []
-    for application, outcome in zip(applications, run_all(jobs, is_large), strict=True):
+    for application, outcome in zip(applications, results_of(jobs, is_large), strict=True):
         if outcome:
             if outcome.findings and (baseline := find_baseline(application.root)):
                 new = without_known(outcome.findings, baseline, base)
@@ -83,13 +86,16 @@ def _validate_one(
     repositories: Repositories,
     base: Path,
 ) -> Outcome | None:
+    if not gc.isenabled():
+        gc.collect(0)  # The application before this one, whose memory is then used again.
+
     inputs = load(application.files)
     if not any(_camel_files(application, inputs)):
         return None
 
     try:
         catalog = open_catalog(application.binding, repositories)
-        context = Context(application, parse(inputs, catalog), catalog, repositories, neighbours)
+        context = bound_context(application, inputs, catalog, repositories, neighbours)
         outcome = _outcome(context, base)
     except UnavailableError as error:
         path = shown_path(application.root, base)
@@ -105,11 +111,9 @@ def _outcome(context: Context, base: Path) -> Outcome:
         unverified = _DEFAULT_BINDING.format(camel=context.camel)
 
     path = shown_path(context.application.root, base)
-    endpoints = {
-        id(bound.endpoint)
-        for bound in context.once(whole_application).endpoints
-        if context.is_reported(bound.endpoint.uri)
-    }
+    endpoints = context.once(whole_application).endpoints
+    if context.unreported:
+        endpoints = [bound for bound in endpoints if context.is_reported(bound.endpoint.uri)]
     files = context.contents.camel_files() - context.unreported
     if files <= {test.path for test in context.contents.citrus_tests}:
         unverified = None  # They depend on Citrus's version, not on Camel's.
@@ -119,13 +123,14 @@ def _outcome(context: Context, base: Path) -> Outcome:
         # What is a slip in the guessed version may be right in the real one.
         findings = [replace(finding, fix=None) for finding in findings]
     checked = CheckedApplication(path, binding, context.provenance, unverified)
-    return Outcome(checked, tuple(findings), len(files), len(endpoints), suppressed)
+    written = {id(bound.endpoint) for bound in endpoints}
+    return Outcome(checked, tuple(findings), len(files), len(written), suppressed)
 
 
 def _report(done: list[Outcome]) -> Report:
     # Applications that share a config each report what is wrong with it.
     findings = list(dict.fromkeys(finding for outcome in done for finding in outcome.findings))
-    findings.sort(key=lambda finding: (finding.file, finding.line, finding.column, finding.rule))
+    findings.sort(key=attrgetter("file", "line", "column", "rule", "message"))
 
     levels = [finding.level for finding in findings]
     summary = Summary(

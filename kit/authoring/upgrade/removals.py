@@ -14,7 +14,7 @@ from kit.validation.analysis.conversions import is_listed
 from kit.validation.analysis.usage import uses
 from kit.validation.context import Context
 from kit.validation.finding import Level
-from kit.validation.subjects.bound_endpoint import bind_endpoint
+from kit.validation.subjects.bound_endpoint import bind_endpoints
 from kit.validation.subjects.bound_property import bind_property
 from kit.validation.subjects.setting import Place, Setting
 from kit.validation.subjects.whole_application import whole_application
@@ -48,7 +48,7 @@ def _of_components(before: Context, after: Context) -> Iterator[Change]:
 
 def _of_endpoints(before: Context, after: Context) -> Iterator[Change]:
     for old in before.once(whole_application).endpoints:
-        rebound = bind_endpoint(old.endpoint, after) if old.settings else ()
+        rebound = bind_endpoints([old.endpoint], after) if old.settings else ()
         new = next((each for each in rebound if each.scheme == old.scheme), None)
         if new and new.component:
             for setting in old.settings:

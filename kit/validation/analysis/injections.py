@@ -40,27 +40,42 @@ def injections(context: Context) -> list[Injection]:
     """Use it through `context.once`."""
     whole = context.once(whole_application)
     found: list[Injection] = []
-    for expression in whole.expressions:
-        if expression.language != "constant":
-            found += _in_expression(expression, context)
-    for endpoint in whole.endpoints:
-        if endpoint.component and endpoint.endpoint.role is Role.PRODUCER:
-            found += _in_producer(endpoint, context)
+    for expression in whole.expressions_by_form(_may_reach_sink):
+        if sink := _sink_of(expression.visit):
+            found += _in_expression(expression, sink, context)
+    for endpoint in whole.endpoints_by_form(_may_take_data):
+        found += _in_producer(endpoint, context)
     return [each for each in found if not context.in_tests(each[1])]
 
 
-def _in_expression(expression: Expression, context: Context) -> Iterator[Injection]:
+def _may_reach_sink(expression: Expression) -> bool:
     visit = expression.visit
-    step = visit.parent.step if visit.step.value and visit.parent else visit.step
-    name = step.options.get("name") if step.name == "setHeader" else None
-    sink = _HEADERS.get(name.value.lower()) if name else None
-    if step.name in _ROUTERS or (step is visit.step and step.name != "log"):
-        sink = Sink.ENDPOINT
-    if sink is None:
-        return
+    is_header = visit.parent is not None and visit.parent.step.name == "setHeader"
+    return expression.language != "constant" and (is_header or _sink_of(visit) is not None)
 
+
+def _may_take_data(endpoint: BoundEndpoint) -> bool:
+    if endpoint.component is None or endpoint.endpoint.role is not Role.PRODUCER:
+        return False
+    has_function = any("$" in setting.value.value for setting in endpoint.settings)
+    runs_body = endpoint.scheme in _RUNNING_THE_BODY or endpoint.scheme == "sql"
+    return has_function or runs_body or endpoint.endpoint.dynamic
+
+
+def _sink_of(visit: Visit) -> Sink | None:
+    """Where the value of a language's step, or of a `log` or a `toD`, goes."""
+    if not (visit.step.value and visit.parent):
+        return None if visit.step.name == "log" else Sink.ENDPOINT
+
+    step = visit.parent.step
+    if step.name == "setHeader" and (name := step.options.get("name")):
+        return _HEADERS.get(name.value.lower())
+    return Sink.ENDPOINT if step.name in _ROUTERS else None
+
+
+def _in_expression(expression: Expression, sink: Sink, context: Context) -> Iterator[Injection]:
     text = expression.text
-    for part in message_data(text, visit, context, expression.language):
+    for part in message_data(text, expression.visit, context, expression.language):
         if sink is Sink.ENDPOINT and part is not text:
             if meant := _sink_in_uri(text, part, context):
                 yield meant, part
@@ -134,7 +149,7 @@ def _in_body(visit: Visit, context: Context) -> Iterator[Text]:
         return
 
     text = expression.text
-    between = flow.earlier(visit, flow.order(visit) - flow.order(write) - 1)
+    between = flow.earlier(visit, visit.order - write.order - 1)
     if all(flow.is_transparent(each.step) for each in between):
         for part in message_data(text, write, context):
             if part.value != text.value.strip() and not _is_bound(text, part):

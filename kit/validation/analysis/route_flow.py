@@ -1,9 +1,11 @@
 """What the steps of each route read and write, in the order in which they are written."""
 
-from bisect import bisect_left
+import re
+from bisect import bisect_left, insort
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cached_property
+from operator import attrgetter
 
 from kit.catalog_data.entries import Entry
 from kit.record import Record
@@ -54,41 +56,55 @@ _TRANSPARENT = frozenset(
     | {"removeHeader", "removeHeaders", "removeProperty", "removeProperties", "removeVariable"}
     | {"constant", "simple", "header", "variable", "exchangeProperty", "jsonpath", "jq", "xpath"}
 )
-_ACTING_FUNCTIONS = ("bean:", "bean(", "${set", "${exchange.", "${function", "$init{", "resource:")
+_ACTING_FUNCTION = re.compile(r"bean[:(]|\$\{(?:set|exchange\.|function)|\$init\{|resource:")
+
+_HEADER = Scope.HEADER
+_ORDER = attrgetter("order")
 
 
 class RouteFlow:
     """Use it through `context.once`."""
 
     def __init__(self, context: Context) -> None:
-        whole = context.once(whole_application)
+        self._whole = context.once(whole_application)
         self._context = context
-        self.routes: dict[int, list[Visit]] = {}
-        """Each route's visits, by the id of its step."""
+        self._endpoints = self._whole.endpoint_of_step
+        self._expressions = self._whole.expression_of_step
 
-        self._order: dict[int, int] = {}
-        self._writes: dict[tuple[Scope, str], list[Visit]] = {}
-        self._expressions = {id(each.visit.step): each for each in reversed(whole.expressions)}
-        self._endpoints = {id(each.endpoint.visit.step): each for each in whole.endpoints[::-1]}
+    @cached_property
+    def _writes(self) -> dict[tuple[Scope, str], list[Visit]]:
+        writes: dict[tuple[Scope, str], list[Visit]] = {}
+        receiving = self._whole.with_option("variableReceive")
+        for visit in self._whole.named(*_WRITERS):
+            options = visit.step.options
+            name = options.get("toName") or options.get("name")
+            key = _key(_WRITERS[visit.step.name], name.value if name else "")
+            writes.setdefault(key, []).append(visit)
 
-        for order, visit in enumerate(whole.visits):
-            step = visit.step
-            self._order[id(step)] = order
-            if visit.route:
-                self.routes.setdefault(id(visit.route), []).append(visit)
-            if scope := _WRITERS.get(step.name):
-                name = step.options.get("toName") or step.options.get("name")
-                self._writes.setdefault(_key(scope, name.value if name else ""), []).append(visit)
-            elif name := step.options.get("variableReceive"):
-                self._writes.setdefault(_key(Scope.VARIABLE, name.value), []).append(visit)
+        for visit in (each for each in receiving if each.step.name not in _WRITERS):
+            key = _key(Scope.VARIABLE, visit.step.options["variableReceive"].value)
+            insort(writes.setdefault(key, []), visit, key=_ORDER)
+        return writes
+
+    @cached_property
+    def _routes(self) -> dict[int, Visit]:
+        return {id(visit.step): visit for visit in self._whole.named("route")}
+
+    def visits_of(self, route: Step | None) -> Iterator[Visit]:
+        """The route itself, and all that is in it."""
+        visits, start = self._whole.visits, self._routes.get(id(route))
+        for order in range(start.order, len(visits)) if start else ():
+            if visits[order].route is not route:
+                return
+            yield visits[order]
 
     def endpoint(self, step: Step) -> BoundEndpoint | None:
         return self._endpoints.get(id(step))
 
     def expression(self, step: Step) -> Expression | None:
         """The step's own, as of a language or `log`, or else the one that it is given."""
-        candidates = (self._expressions.get(id(each)) for each in (step, *step.children[:1]))
-        return next(filter(None, candidates), None)
+        own = self._expressions.get(id(step))
+        return own or (self._expressions.get(id(step.children[0])) if step.children else None)
 
     def consumer(self, visit: Visit) -> BoundEndpoint | None:
         first = (
@@ -116,18 +132,14 @@ class RouteFlow:
         if before.parent and is_language(before.model):
             before = before.parent
         writes = self.writes(scope, name)
-        index = bisect_left(writes, self.order(before), key=self.order)
+        index = bisect_left(writes, before.order, key=_ORDER)
         is_found = index and before.route and writes[index - 1].route is before.route
         return writes[index - 1] if is_found else None
 
-    def order(self, visit: Visit) -> int:
-        return self._order[id(visit.step)]
-
     def earlier(self, visit: Visit, limit: int) -> list[Visit]:
         """The visits of the route just before this one, the nearest first."""
-        visits = self.routes.get(id(visit.route), [])
-        index = self.order(visit) - self.order(visits[0]) if visits else 0
-        return visits[max(0, index - limit) : index][::-1]
+        start = self._routes.get(id(visit.route), visit).order
+        return self._whole.visits[max(start, visit.order - limit) : visit.order][::-1]
 
     def reads(self, expression: Expression) -> Iterator[Read]:
         """Of headers, properties and variables."""
@@ -144,9 +156,10 @@ class RouteFlow:
         if step.name in ("to", "toD"):
             endpoint = self.endpoint(step)
             return endpoint is not None and endpoint.scheme == "log"
-        texts = [text.value for text in (step.value, step.options.get("message")) if text]
-        acts = any(function in text for text in texts for function in _ACTING_FUNCTIONS)
-        return step.name in _TRANSPARENT and not acts
+        if step.name not in _TRANSPARENT:
+            return False
+        text = step.value or step.options.get("message")
+        return text is None or not _ACTING_FUNCTION.search(text.value)
 
 
 def has_files(component: Entry | None) -> bool:
@@ -166,4 +179,4 @@ def scope_of(function: Function) -> Scope | None:
 
 def _key(scope: Scope, name: str) -> tuple[Scope, str]:
     """Camel finds a header whatever its case."""
-    return scope, name.lower() if scope is Scope.HEADER else name
+    return scope, name.lower() if scope is _HEADER else name

@@ -1,8 +1,10 @@
 """Which route files the runtime loads, and which are provably loaded together."""
 
+import os
 import re
 from enum import Enum, auto
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,6 +36,7 @@ class RouteLoading:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._root = context.application.root
+        self._prefix = str(self._root).rstrip(os.sep) + os.sep
         self._loadings: dict[int, Loading] = {}
         self._branches: dict[int, Branches] = {}
         self._include = self._values_of("camel.main.routesincludepattern")
@@ -57,7 +60,7 @@ class RouteLoading:
 
     def _loading(self, file: RouteFile) -> Loading:
         path, context = file.source.path, self._context
-        if self._is_steered or file.resource_kind or not path.is_relative_to(self._root):
+        if self._is_steered or file.resource_kind or not str(path).startswith(self._prefix):
             return Loading.PERHAPS
         if any(step.name in ("camelContext", "routeContext", "restContext") for step in file.steps):
             return Loading.PERHAPS
@@ -66,7 +69,7 @@ class RouteLoading:
             is_plain = path.parent == self._root and not self._include and not self._exclude
             return Loading.ALWAYS if is_plain else Loading.PERHAPS
 
-        relative = path.relative_to(self._root).as_posix()
+        relative = str(path).removeprefix(self._prefix).replace(os.sep, "/")
         if file.dsl is Dsl.JAVA:
             return self._of_class(file) if relative.startswith("src/main/") else Loading.PERHAPS
         if relative.startswith("src/main/resources/"):
@@ -129,13 +132,7 @@ class RouteLoading:
         included = [
             _matches(patterns, relative) for patterns in self._include or [_DEFAULT_PATTERNS]
         ]
-        keys = self._context.properties.names
-        is_conditional = any(
-            entry.profiles or "{" in entry.value.value
-            for key in keys
-            if folded(key).endswith("routesincludepattern")
-            for entry in self._context.properties.definitions(key)
-        )
+        is_conditional = self._is_pattern_conditional
         if any(included) or is_conditional:
             is_sure = all(included) and not self._exclude and not is_conditional
             return Loading.ALWAYS if is_sure else Loading.PERHAPS
@@ -143,6 +140,16 @@ class RouteLoading:
         # Code and Spring's XML can load a file by its name, or by a pattern of their own.
         signs = (Path(relative).name, "outesIncludePattern(", "loadRoutes(", "@ImportResource")
         return Loading.PERHAPS if any(map(self._context.is_mentioned, signs)) else Loading.NEVER
+
+    @cached_property
+    def _is_pattern_conditional(self) -> bool:
+        properties = self._context.properties
+        return any(
+            entry.profiles or "{" in entry.value.value
+            for key in properties.names
+            if folded(key).endswith("routesincludepattern")
+            for entry in properties.definitions(key)
+        )
 
     def _are_alternatives(self, one: Path, other: Path) -> bool:
         """Camel JBang runs the files that it is given, so a folder can hold several launches."""

@@ -27,9 +27,7 @@ def simple_of(expression: Expression, context: Context) -> Simple:
         # A log message or a URI is only parsed if it has a function, and `log` can switch language.
         if "${" not in text and "$simple{" not in text:
             return Simple()
-        if step.name == "log" and (
-            "logLanguage" in step.options or context.is_mentioned("CamelLogEipLanguage")
-        ):
+        if "logLanguage" in step.options or expression.language not in SIMPLE_LANGUAGES:
             return Simple()
     return parse_simple(text, context.catalog, predicate=is_predicate(expression))
 

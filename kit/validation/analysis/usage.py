@@ -1,7 +1,9 @@
 """Everything of Camel's that an application uses, and where."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
+from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.record import Record
 from kit.routes.walk import Visit, is_language
@@ -34,22 +36,30 @@ def uses(context: Context) -> list[Use]:
         for each in steps
         if each.model and "eip" in each.model.label
     ]
-    return context.once(artifact_uses) + eips
+    return artifact_uses(context) + eips
 
 
-def artifact_uses(context: Context) -> list[Use]:
-    """All but the EIPs, which every runtime has. Use it through `context.once`."""
+def artifact_uses(context: Context, is_wanted: Callable[[Entry], bool] = bool) -> list[Use]:
+    """All but the EIPs, which every runtime has. It may leave out those that aren't wanted."""
     whole = context.once(whole_application)
+    components = (endpoints[0].component for endpoints in whole.by_component.values())
+    wanted = (each.name for each in components if each and is_wanted(each))
     found = [
         Use(endpoint.component, endpoint.uri.scheme, endpoint.endpoint.visit)
-        for endpoint in whole.endpoints
+        for endpoint in whole.of_component(*wanted)
         if endpoint.component
     ]
-    found += (use for endpoint in whole.endpoints for use in _named_in_path(endpoint, context))
+    for endpoint in whole.of_component(*_NAMING_COMPONENTS):
+        found += _named_in_path(endpoint, context)
+
     for name, visits in whole.by_name.items():
         model = visits[0].model
-        if is_language(model) or _is_data_format(model) or name == "restConfiguration":
+        if name in ("language", "restConfiguration") or _is_data_format(model):
             found += (use for visit in visits for use in _uses_of_step(visit, context))
+        elif is_language(model):
+            language = context.catalog.entry(Kind.LANGUAGE, "bean" if name == "method" else name)
+            if language and is_wanted(language):
+                found += (Use(language, visit.step.at, visit) for visit in visits)
     found += [
         Use(entry.owner, entry.owner_name, None)
         for entry in whole.properties
@@ -71,10 +81,9 @@ def _uses_of_step(visit: Visit, context: Context) -> Iterator[Use]:
     if model is None:
         return
 
-    if is_language(model):
-        named = step.options.get("language") if step.name == "language" else None
-        name = named.value if named else "bean" if step.name == "method" else step.name
-        if language := catalog.entry(Kind.LANGUAGE, name):
+    if step.name == "language":
+        named = step.options.get("language")
+        if named and (language := catalog.entry(Kind.LANGUAGE, named.value)):
             yield Use(language, step.at, visit)
     elif _is_data_format(model):
         if data_format := _data_format(visit, model, context):
@@ -91,8 +100,7 @@ def _is_data_format(model: Entry | None) -> bool:
 
 def _data_format(visit: Visit, model: Entry, context: Context) -> Entry | None:
     """One model can stand for several data formats: `json` is jackson, gson and others."""
-    summaries = context.catalog.summaries(Kind.DATA_FORMAT)
-    candidates = [entry for entry in summaries if entry.model_name == model.name]
+    candidates = _data_formats_of(model.name, context.catalog)
     if len(candidates) < 2:
         return next(iter(candidates), None)
 
@@ -103,3 +111,8 @@ def _data_format(visit: Visit, model: Entry, context: Context) -> Entry | None:
         choice = model.name
     chosen = (each for each in candidates if choice and each.name.lower().endswith(choice.lower()))
     return next(chosen, None)
+
+
+@lru_cache(maxsize=256)
+def _data_formats_of(model: str, catalog: Catalog) -> list[Entry]:
+    return [entry for entry in catalog.summaries(Kind.DATA_FORMAT) if entry.model_name == model]

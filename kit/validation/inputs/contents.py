@@ -1,14 +1,14 @@
 """Reads an application's files into routes and properties."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from msgspec import msgpack
+from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
-from kit.cores import run_all
+from kit.cores import results_of
 from kit.errors import KitError, described
 from kit.project.application import FileKind, ProjectFile, Property
 from kit.project.properties import read_properties
@@ -17,10 +17,12 @@ from kit.routes.model import Dsl, Fault, FaultKind, RouteFile
 from kit.routes.reading import read_routes
 from kit.sources.source import Source, TooLargeError, UnreadableError
 from kit.sources.text import Text
+from kit.validation.inputs.parcels import Parcel, parcels
 from kit.validation.inputs.recognition import is_citrus_test, may_be_camels
 
 _DSLS = {FileKind.YAML: Dsl.YAML, FileKind.XML: Dsl.XML, FileKind.JAVA: Dsl.JAVA}
-_BATCH = 200
+_BATCH = 40
+_MANY_BATCHES = 3
 
 
 class Input(Record, frozen=True):
@@ -46,26 +48,12 @@ class Contents(Record, frozen=True):
     citrus_tests: tuple[Source, ...] = ()
     """Left unparsed: they are read against Citrus's catalog, not Camel's."""
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """For the way back from another process: msgpack is five times quicker than pickle."""
-        sources: dict[int, Source] = {}
-
-        def numbered(source: Source) -> int:
-            sources[id(source)] = source
-            return id(source)
-
-        return _unpacked, (msgpack.encode(self, enc_hook=numbered), sources)
-
     def camel_files(self) -> set[Path]:
         routes = (file.source for file in self.files if file.steps or file.faults)
         keys = (entry.key for entry in self.properties if entry.key.value.startswith("camel."))
         faults = (fault.at for fault in self.faults)
         others = (text.source for text in (*keys, *faults))
         return {source.path for source in (*routes, *others, *self.citrus_tests)}
-
-
-def _unpacked(packed: bytes, sources: dict[int, Source]) -> Contents:
-    return msgpack.decode(packed, type=Contents, dec_hook=lambda _, number: sources[number])
 
 
 def load(files: Iterable[ProjectFile]) -> list[Input]:
@@ -80,15 +68,31 @@ def load(files: Iterable[ProjectFile]) -> list[Input]:
 
 
 def parse(inputs: list[Input], catalog: Catalog) -> Contents:
-    starts = range(0, len(inputs), _BATCH)
-    jobs = [partial(_parse, inputs[start : start + _BATCH], catalog) for start in starts]
-    parts = run_all(jobs, is_worth_it=len(jobs) > 2)
+    return joined(inputs, list(parse_in_batches(inputs, catalog)))
+
+
+def parse_in_batches(inputs: list[Input], catalog: Catalog) -> Iterator[Contents]:
+    """Each is without its sources. While one is used, other cores go on to the next."""
+    batches = [inputs[start : start + _BATCH] for start in range(0, len(inputs), _BATCH)]
+    jobs = [partial(_parse_to_send, batch, catalog) for batch in batches]
+    results = results_of(jobs, is_worth_it=len(jobs) > _MANY_BATCHES)
+    for batch, (rest, files) in zip(batches, results, strict=True):
+        sources = [each.source for each in batch]
+        yield replace(rest, files=tuple(file.opened(sources) for file in files))
+
+
+def _parse_to_send(inputs: list[Input], catalog: Catalog) -> tuple[Contents, list[Parcel]]:
+    contents = _parse(inputs, catalog)
+    return replace(contents, files=()), parcels(contents.files, [each.source for each in inputs])
+
+
+def joined(inputs: list[Input], batches: list[Contents]) -> Contents:
     return Contents(
         tuple(each.source for each in inputs),
-        tuple(file for part in parts for file in part.files),
-        tuple(entry for part in parts for entry in part.properties),
-        tuple(fault for part in parts for fault in part.faults),
-        citrus_tests=tuple(test for part in parts for test in part.citrus_tests),
+        tuple(file for batch in batches for file in batch.files),
+        tuple(entry for batch in batches for entry in batch.properties),
+        tuple(fault for batch in batches for fault in batch.faults),
+        citrus_tests=tuple(test for batch in batches for test in batch.citrus_tests),
     )
 
 

@@ -18,7 +18,7 @@ _MAX_PROFILES = 16
 _Variants = list[tuple[Resolution, str | None]]
 
 
-class Resolved(Record, frozen=True):
+class Resolved(Record, frozen=True, gc=False):
     """One value that a text can have when the application runs."""
 
     text: Text

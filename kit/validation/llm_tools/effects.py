@@ -2,6 +2,7 @@
 
 import re
 
+from kit.routes.model import Step
 from kit.routes.walk import Role, Visit
 from kit.validation.analysis.route_flow import IN_MEMORY, RouteFlow, has_files
 from kit.validation.context import Context
@@ -35,15 +36,16 @@ def effect_of(endpoint: Configured, writer: BoundEndpoint | None) -> Effect:
 def visits_from(start: Visit, context: Context) -> list[Visit]:
     """Those of the route, and of the routes that it calls through `direct` and its like."""
     flow = context.once(RouteFlow)
-    routes, visits = [id(start.route)], []
+    routes, visits = [start.route], []
     for route in routes:
-        for visit in flow.routes.get(route, ()):
+        for visit in flow.visits_of(route):
             if visit.disabled:
                 continue
             visits.append(visit)
             endpoint = flow.endpoint(visit.step)
-            called = endpoint and context.once(_in_memory_routes).get(_address(endpoint))
-            if called and called not in routes and len(routes) < _MAX_ROUTES:
+            called = context.once(_in_memory_routes).get(_address(endpoint)) if endpoint else None
+            is_new = called and all(called is not each for each in routes)
+            if is_new and len(routes) < _MAX_ROUTES:
                 routes.append(called)
     return visits
 
@@ -70,9 +72,9 @@ def _address(endpoint: BoundEndpoint) -> tuple[str, str]:
     return endpoint.scheme, name.value if name else ""
 
 
-def _in_memory_routes(context: Context) -> dict[tuple[str, str], int]:
+def _in_memory_routes(context: Context) -> dict[tuple[str, str], Step | None]:
     return {
-        _address(each): id(each.endpoint.visit.route)
-        for each in context.once(whole_application).endpoints
+        _address(each): each.endpoint.visit.route
+        for each in context.once(whole_application).of_component(*IN_MEMORY)
         if each.scheme in IN_MEMORY and each.endpoint.visit.step.name == "from"
     }

@@ -19,11 +19,7 @@ COMPONENTS = frozenset({AI_TOOL, OLD_TOOLS, OPENAI, AGENT, "spring-ai-chat"})
 
 def llm_wiring(context: Context) -> "Wiring | None":
     """Use it through `context.once`."""
-    endpoints = [
-        each
-        for each in context.once(whole_application).endpoints
-        if each.component and each.component.name in COMPONENTS
-    ]
+    endpoints = context.once(whole_application).of_component(*COMPONENTS)
     keys = context.properties.names
     if not endpoints and not any("mcp" in key and "camel." in key for key in keys):
         return None

@@ -45,7 +45,7 @@ def unchecked_arguments(wiring: Wiring, context: Context) -> Iterator[Problem]:
 def undeclared_reads(wiring: Wiring, context: Context) -> Iterator[Problem]:
     flow = context.once(RouteFlow)
     for tool in _plain_tools(wiring, context):
-        for visit in flow.routes[id(tool.endpoint.visit.route)]:
+        for visit in flow.visits_of(tool.endpoint.visit.route):
             expression = flow.expression(visit.step)
             if expression and expression.visit is visit:
                 yield from _undeclared_headers(tool, expression, context)
@@ -99,7 +99,7 @@ def _unset_body(expression: Expression, context: Context) -> Iterator[Problem]:
 def without_result(wiring: Wiring, context: Context) -> Iterator[Problem]:
     flow = context.once(RouteFlow)
     for tool in _plain_tools(wiring, context):
-        steps = [visit.step for visit in flow.routes[id(tool.endpoint.visit.route)]]
+        steps = [visit.step for visit in flow.visits_of(tool.endpoint.visit.route)]
         if all(flow.is_transparent(step) or step.name == "validate" for step in steps):
             message = "the tool's route never sets a body, so the model is told 'No result'"
             yield Problem(tool.endpoint.at, message, subject=tool.name.value)

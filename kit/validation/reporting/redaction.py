@@ -143,7 +143,7 @@ class Redaction:
     @cached_property
     def _known_secrets(self) -> dict[Source, list[Text]]:
         whole = self._context.once(whole_application)
-        settings = [setting for endpoint in whole.endpoints for setting in endpoint.settings]
+        settings = whole.settings(lambda option: option.secret)
         settings += [entry.setting for entry in whole.properties if entry.setting]
 
         secrets = [*self._found_by_rules, *(each.value for each in settings if each.option.secret)]

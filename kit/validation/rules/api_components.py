@@ -9,7 +9,7 @@ from kit.validation.subjects.api_methods import names_of
 from kit.validation.subjects.bound_endpoint import BoundEndpoint
 
 
-@rule("unknown-api-method", Level.ERROR)
+@rule("unknown-api-method", Level.ERROR, when=lambda component: component.apis)
 def unknown_api_method(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """An API component has no such API or method, or no overload takes these arguments together.
 

@@ -24,6 +24,9 @@ class _Body(Enum):
 _Found = tuple[_Body, Problem]
 
 _BLOCKS = frozenset({"choice", "when", "otherwise", "filter", "step"})
+# After any other step, a body that could be anything still could.
+_TELLING = _BLOCKS | {"from", "convertBodyTo", "unmarshal", "setBody", "transform"}
+
 _STRING_MEMBERS = frozenset(
     {"length", "bytes", "class", "empty", "blank", "trim", "strip", "lines", "chars", "intern"}
     | {"toString", "toLowerCase", "toUpperCase", "toCharArray", "hashCode", "isEmpty", "isBlank"}
@@ -90,7 +93,7 @@ def _called_only_by_gets(context: Context) -> set[str]:
     """The `direct:` names that REST services' GETs lead to, and nothing else does."""
     by_gets: set[str] = set()
     by_others: set[str] = set()
-    for bound in context.once(whole_application).endpoints:
+    for bound in context.once(whole_application).of_component("direct"):
         visit = bound.endpoint.visit
         name = bound.value_of("name") if bound.scheme == "direct" else None
         if name and visit.step.name != "from":
@@ -111,6 +114,8 @@ class _Follower:
 
     def follow(self, block: Step, body: _Body | None) -> _Body | None:
         for step in block.children:
+            if body is None and step.name not in _TELLING:
+                continue
             if body and (problem := self._problem(step, body)):
                 self.found.append((body, problem))
                 body = None

@@ -6,7 +6,7 @@ from kit.catalog_data.entries import Kind
 from kit.near_names import certain_name
 from kit.project.binding import Runtime
 from kit.routes.model import Dsl
-from kit.routes.walk import Visit
+from kit.routes.walk import Expression, Visit
 from kit.sources.text import Text
 from kit.validation.analysis.java_classes import JavaClasses, class_name
 from kit.validation.analysis.step_content import has_script
@@ -23,7 +23,6 @@ _CLASS_OPTIONS = {
     **dict.fromkeys(("bean", "method"), "beanType"),
     "throwException": "exceptionType",
     "json": "unmarshalType",
-    "simple": "resultType",
 }
 
 # ObjectHelper.loadSimpleType knows these without their package.
@@ -80,6 +79,14 @@ def missing_class(visit: Visit, context: Context) -> Iterator[Problem]:
             given, message, "give each exception an entry of its own", subject="exception"
         )
     else:
+        yield from _missing(class_name(given), context)
+
+
+@also("missing-class", only=["simple"], by_form=True)
+def missing_result_type(expression: Expression, context: Context) -> Iterator[Problem]:
+    visit = expression.visit
+    given = visit.step.options.get("resultType") if visit.step.name == "simple" else None
+    if given and visit.file.dsl is not Dsl.JAVA:
         yield from _missing(class_name(given), context)
 
 

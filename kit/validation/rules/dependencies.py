@@ -1,6 +1,6 @@
 """Whether the build has what the routes need."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from kit.catalog_data.entries import Entry, Kind
 from kit.project.application import Build, BuildTool, Classpath
@@ -70,7 +70,11 @@ def missing_artifacts(build: Build, context: Context) -> Iterator[tuple[Entry, P
     direct = {
         dependency.artifact for dependency in build.dependencies if dependency.scope != "test"
     }
-    for what, at, entry, is_sure in _needs(context):
+
+    def is_lacking(entry: Entry) -> bool:
+        return entry.artifact_id not in direct and not _is_supplied(entry, False, context)
+
+    for what, at, entry, is_sure in _needs(context, is_lacking):
         if (
             entry.artifact_id in direct
             or entry.artifact_id in reported
@@ -82,12 +86,14 @@ def missing_artifacts(build: Build, context: Context) -> Iterator[tuple[Entry, P
             yield entry, _missing(what, at, entry, is_sure, build, context)
 
 
-def _needs(context: Context) -> Iterator[tuple[str, Text, Entry, bool]]:
+def _needs(
+    context: Context, is_lacking: Callable[[Entry], bool]
+) -> Iterator[tuple[str, Text, Entry, bool]]:
     """What is needed, where, its entry, and whether the file that needs it is sure to be run."""
     loading = context.once(RouteLoading)
     seen: set[tuple[str, str, bool, bool]] = set()
     source, in_tests, is_reported = None, False, False
-    for use in context.once(artifact_uses):
+    for use in artifact_uses(context, is_lacking):
         if use.at.source is not source:
             source = use.at.source
             in_tests, is_reported = context.in_tests(use.at), context.is_reported(use.at)
@@ -106,10 +112,12 @@ def _needs(context: Context) -> Iterator[tuple[str, Text, Entry, bool]]:
         if (loaded := loading.loading(visit.file)) is not Loading.NEVER:
             yield visit.step.name, visit.step.at, _module(name, context), _is_sure(visit, loaded)
 
+    loaders = {dsl: _module(name, context) for dsl, name in _LOADERS.items()}
+    used = {file.dsl for file in context.contents.files}
+    lacking = {dsl for dsl in used & loaders.keys() if is_lacking(loaders[dsl])}
     for file in context.contents.files:
-        if file.dsl in _LOADERS and file.steps and loading.loading(file) is Loading.ALWAYS:
-            loader = _module(_LOADERS[file.dsl], context)
-            yield f"a route file in {file.dsl.upper()}", file.steps[0].at, loader, True
+        if file.dsl in lacking and file.steps and loading.loading(file) is Loading.ALWAYS:
+            yield f"a route file in {file.dsl.upper()}", file.steps[0].at, loaders[file.dsl], True
 
 
 def _is_sure(visit: Visit, loaded: Loading) -> bool:

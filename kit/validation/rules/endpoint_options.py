@@ -11,7 +11,7 @@ from kit.validation.subjects.bound_endpoint import BoundEndpoint, is_for_other_s
 from kit.validation.subjects.setting import Place, Setting
 
 
-@also("duplicate-key")
+@also("duplicate-key", by_form=True)
 def repeated_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     if len(endpoint.uri.query) < 2:
         return
@@ -27,7 +27,7 @@ def repeated_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Probl
         seen.add(name if setting.place is Place.QUERY else "")
 
 
-@rule("wrong-side-option", Level.WARNING)
+@rule("wrong-side-option", Level.WARNING, by_form=True)
 def wrong_side_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """An endpoint sets an option that only affects the other side, so it does nothing.
 
@@ -58,8 +58,8 @@ def wrong_side_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Pro
             yield Problem(setting.name, message, subject=name)
 
 
-@rule("option-spelling", Level.WARNING, when=lambda option: option.kind in ("path", "parameter"))
-def option_spelling(setting: Setting, context: Context) -> Iterator[Problem]:
+@rule("option-spelling", Level.WARNING, by_form=True)
+def option_spelling(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """An endpoint's option is written in another case, or with dashes.
 
     Camel binds most options whatever their spelling, but misses those that a component reads by
@@ -78,9 +78,14 @@ def option_spelling(setting: Setting, context: Context) -> Iterator[Problem]:
           - to: log:out
     ```
     """
+    for setting in endpoint.settings:
+        is_named = setting.place is not Place.PATH and setting.option.kind in ("path", "parameter")
+        if is_named and setting.name.value != setting.option.name and not setting.nested:
+            yield from _respelt(setting)
+
+
+def _respelt(setting: Setting) -> Iterator[Problem]:
     written, name = setting.name.value, setting.option.name
-    if written == name or setting.nested or setting.place not in (Place.QUERY, Place.PARAMETERS):
-        return
     # The YAML loader turns dashes into camel case itself.
     if setting.place is Place.QUERY or "-" not in written:
         message = f"{setting.owner.name} spells the option {quoted(written)} as '{name}'"

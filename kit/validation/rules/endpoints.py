@@ -18,7 +18,7 @@ from kit.validation.subjects.bound_endpoint import BoundEndpoint
 from kit.validation.subjects.setting import Setting
 
 
-@rule("unknown-component", Level.ERROR)
+@rule("unknown-component", Level.ERROR, by_form=True)
 def unknown_component(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """The bound Camel version has no component of this name.
 
@@ -54,7 +54,7 @@ def unknown_component(endpoint: BoundEndpoint, context: Context) -> Iterator[Pro
         yield unknown_name(Kind.COMPONENT, scheme, context)
 
 
-@rule("unverified-endpoint", Level.UNVERIFIED)
+@rule("unverified-endpoint", Level.UNVERIFIED, by_form=True)
 def unverified_endpoint(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """All or part of an endpoint can't be checked. Its fixed parts still are.
 
@@ -124,7 +124,7 @@ def _named_in_path(kind: Kind, name: Text | None, context: Context) -> Iterator[
         yield replace(problem, level=Level.WARNING) if is_doubtful else problem
 
 
-@rule("invalid-uri", Level.ERROR)
+@rule("invalid-uri", Level.ERROR, by_form=True)
 def invalid_uri(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """Camel can't take an endpoint's URI apart.
 
@@ -157,7 +157,7 @@ def invalid_uri(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
         yield Problem(endpoint.uri.path.part(len(before)), message, level=Level.WARNING)
 
 
-@rule("wrong-side", Level.ERROR)
+@rule("wrong-side", Level.ERROR, by_form=True)
 def wrong_side(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """A route consumes from a component that only sends, or sends to one that only consumes.
 
@@ -195,7 +195,7 @@ def wrong_side(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     yield Problem(endpoint.uri.scheme, message, level=level, subject=endpoint.scheme)
 
 
-@rule("static-uri-expression", Level.WARNING)
+@rule("static-uri-expression", Level.WARNING, by_form=True)
 def static_uri_expression(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """A URI that Camel takes literally holds `${...}`.
 
@@ -237,7 +237,7 @@ def static_uri_expression(endpoint: BoundEndpoint, context: Context) -> Iterator
 _EVALUATE_THEIR_PATH = frozenset({"sql", "sql-stored", "language", "controlbus", "bean", "class"})
 
 
-@rule("deprecated-component", Level.WARNING)
+@rule("deprecated-component", Level.WARNING, by_form=True)
 def deprecated_component(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """The component is deprecated, so a later Camel will drop it.
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kit.near_names import near_names
 from kit.project.resources import find_resource
+from kit.routes.walk import Expression
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import COMPUTED
 from kit.validation.analysis.route_flow import Read, RouteFlow, Scope, may_be_intercepted
@@ -149,17 +150,25 @@ def _path_of(operation: str, document: Path) -> str:
 def _unset_reads(context: Context) -> list[Read]:
     """Of the user's own names that no step of any route sets in that scope."""
     flow = context.once(RouteFlow)
+
+    def unset(expression: Expression) -> list[Read]:
+        return [read for read in flow.reads(expression) if _is_unset(read, flow)]
+
     return [
         read
-        for expression in context.once(whole_application).expressions
+        for expression in context.once(whole_application).expressions_by_form(unset)
         if expression.visit.route and not expression.visit.template
-        for read in flow.reads(expression)
-        if read.name.value.replace("-", "_").isidentifier()
-        if not read.name.value.lower().startswith("camel")
-        if not flow.writes(read.scope, read.name.value)
-        # `${header.a.b}` may be the header `a.b`.
-        if not flow.sets_name_under(read.scope, read.name.value)
+        for read in unset(expression)
     ]
+
+
+def _is_unset(read: Read, flow: RouteFlow) -> bool:
+    name = read.name.value
+    is_users = name.replace("-", "_").isidentifier() and not name.lower().startswith("camel")
+    # `${header.a.b}` may be the header `a.b`.
+    return is_users and not (
+        flow.writes(read.scope, name) or flow.sets_name_under(read.scope, name)
+    )
 
 
 def _scope_set_instead(read: Read, context: Context) -> Scope | None:
@@ -192,9 +201,10 @@ def _steps_near_timers(context: Context) -> set[int]:
     """Those that a timer's message reaches with nothing in it but what the route has set."""
     flow = context.once(RouteFlow)
     near = set()
-    for visits in flow.routes.values():
-        consumer = flow.consumer(visits[0])
-        for visit in visits if consumer and consumer.scheme in ("timer", "scheduler") else ():
+    for timer in context.once(whole_application).of_component("timer", "scheduler"):
+        start = timer.endpoint.visit
+        is_consumer = flow.consumer(start) is timer and timer.scheme in ("timer", "scheduler")
+        for visit in flow.visits_of(start.route) if is_consumer else ():
             is_transparent = flow.is_transparent(visit.step)
             if is_transparent or visit.step.name in ("to", "toD"):
                 near.add(id(visit.step))

@@ -41,7 +41,7 @@ def unknown_header(visit: Visit, context: Context) -> Iterator[Problem]:
         yield from _check(name, context)
 
 
-@also("unknown-header", only=["simple"])
+@also("unknown-header", only=["simple"], by_form=True)
 def unknown_header_in_simple(expression: Expression, context: Context) -> Iterator[Problem]:
     if "Camel" in expression.text.value:
         for match in _IN_SIMPLE.finditer(expression.text.value):

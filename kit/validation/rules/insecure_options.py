@@ -101,7 +101,7 @@ def _problems(category: str, consequence: str, context: Context) -> Iterator[Pro
 
 def _insecure_settings(context: Context) -> list[tuple[str, Setting]]:
     whole = context.once(whole_application)
-    settings = [setting for endpoint in whole.endpoints for setting in endpoint.settings]
+    settings = whole.settings(_may_be_insecure)
     settings += [
         each.setting
         for each in whole.properties
@@ -118,6 +118,10 @@ def _insecure_settings(context: Context) -> list[tuple[str, Setting]]:
         if (category := _category(setting, context)) and not context.in_tests(setting.name)
         if not (setting.resolved and is_for_development([setting.resolved.profile or ""]))
     ]
+
+
+def _may_be_insecure(option: Option) -> bool:
+    return option.name in _VERIFIERS or option.name in _INSECURE or bool(_as_marked(option))
 
 
 def _category(setting: Setting, context: Context) -> str | None:

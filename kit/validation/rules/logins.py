@@ -41,7 +41,7 @@ def missing_login(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem
 
 
 def _servers_with_login(context: Context) -> set[tuple[str, ...] | None]:
-    endpoints = context.once(whole_application).endpoints
+    endpoints = context.once(whole_application).of_component(*_SCHEMES)
     return {_server(each) for each in endpoints if each.scheme in _SCHEMES and _logs_in(each)}
 
 

@@ -6,6 +6,7 @@ from kit.catalog_data.entries import Entry, Option
 from kit.near_names import near_names
 from kit.sources.text import COMPUTED
 from kit.spellings import folded
+from kit.validation.analysis.required import required_options
 from kit.validation.context import Context
 from kit.validation.finding import Level
 from kit.validation.rule import Problem, rule
@@ -17,7 +18,7 @@ from kit.validation.subjects.endpoint_path import path_options
 _ENFORCED = frozenset({("cron", "schedule"), ("langchain4j-tools", "tags")})
 
 
-@rule("missing-option", Level.ERROR)
+@rule("missing-option", Level.ERROR, by_form=True)
 def missing_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """An endpoint or a step lacks a required option.
 
@@ -49,7 +50,7 @@ def missing_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Proble
         return
 
     given = {each.option.name for each in endpoint.settings if each.value.value or each.nested}
-    for option in context.required_options(component):
+    for option in required_options(component.kind, component.name, context.catalog):
         if option.name in given or (option.kind == "path" and endpoint.uri.path.value):
             continue
         if any(

@@ -1,6 +1,6 @@
 """Credentials that are written out in the application's files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kit.routes.model import Dsl
 from kit.routes.uri import parse_uri
@@ -49,8 +49,12 @@ def plain_text_secret(whole: WholeApplication, context: Context) -> Iterator[Pro
     ```
     """
     found = [
-        *(each for endpoint in whole.endpoints for each in _in_endpoint(endpoint)),
-        *(each for visit in whole.visits for each in _in_step(visit)),
+        *(
+            each
+            for endpoint in whole.endpoints_by_form(_is_suspect)
+            for each in _in_endpoint(endpoint)
+        ),
+        *(each for visit in _suspect_steps(whole) for each in _in_step(visit)),
         *_in_properties(whole, context),
         *_in_spring_beans(context),
     ]
@@ -70,6 +74,26 @@ def _given(name: str, value: Text, is_credential: bool) -> Credentials:
         yield name, credential
 
 
+def _is_suspect(bound: BoundEndpoint) -> bool:
+    """False for the many that have nothing but harmless names with plain values."""
+    endpoint = bound.endpoint
+    if bound.resolved.resolution or endpoint.dynamic or "@" in endpoint.uri.value:
+        return True
+    return any(
+        _may_be_credential(pair.name.value) or any(map(pair.value.value.count, ("=", "@", "{{")))
+        for pair in endpoint.parameters + bound.uri.query
+    )
+
+
+def _may_be_credential(name: str) -> bool:
+    return is_credential_name(name) or name in ("pass", "sig")
+
+
+def _suspect_steps(whole: WholeApplication) -> Iterable[Visit]:
+    options = [*filter(is_credential_name, whole.by_option), "key", "name"]
+    return {visit.order: visit for visit in whole.with_option(*options)}.values()
+
+
 def _in_endpoint(bound: BoundEndpoint) -> Credentials:
     """As it is written: what a placeholder brings in is reported where that is defined."""
     endpoint = bound.endpoint
@@ -81,7 +105,7 @@ def _in_endpoint(bound: BoundEndpoint) -> Credentials:
     uri = bound.uri if is_as_written else parse_uri(endpoint.uri)
     for pair in (*uri.query, *endpoint.parameters):
         name = pair.name.value
-        is_credential = is_credential_name(name) or name in ("pass", "sig")
+        is_credential = _may_be_credential(name)
         if is_credential and (found := find_option(bound.options, name)) and not found[1]:
             is_credential = is_credential_option(found[0])
         if is_credential or "=" in pair.value.value or "@" in pair.value.value:
@@ -112,10 +136,8 @@ def _in_properties(whole: WholeApplication, context: Context) -> Credentials:
     }
     used_as_credentials = {
         placeholder.key
-        for endpoint in whole.endpoints
-        for setting in endpoint.settings
-        if setting.option.secret and setting.resolved and setting.resolved.resolution
-        if is_credential_option(setting.option)
+        for setting in whole.settings(lambda option: option.secret and is_credential_option(option))
+        if setting.resolved and setting.resolved.resolution
         for placeholder in setting.resolved.resolution.placeholders
         if f"{setting.name.value}={{{{{placeholder.key}}}}}" in setting.resolved.written.value
         or setting.resolved.written.value == f"{{{{{placeholder.key}}}}}"

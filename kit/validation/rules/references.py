@@ -40,7 +40,7 @@ def _can_name_resource(option: Option) -> bool:
     return option.support_file_reference or option.name in _RESOURCE_OPTIONS
 
 
-@rule("undefined-bean", Level.WARNING, when=_can_name_bean)
+@rule("undefined-bean", Level.WARNING, when=_can_name_bean, by_form=True)
 def undefined_bean(setting: Setting, context: Context) -> Iterator[Problem]:
     """A route refers to a bean that the application doesn't declare.
 
@@ -114,9 +114,10 @@ def _is_named_in_code(name: str, context: Context) -> bool:
     """Bound by a script, or in Java twice, since once may be this very reference."""
     if context.is_mentioned(f"bind('{name}'") or context.is_mentioned(f'bind("{name}"'):
         return True
-    sources = (each for each in context.contents.sources if each.path.suffix == ".java")
-    uses = (source.data.count(f'"{name}"'.encode()) for source in sources)
-    return context.is_mentioned(f'"{name}"') and sum(uses) > 1
+    literal = f'"{name}"'
+    sources = (each for each in context.mentions.files_with(literal) if each.path.suffix == ".java")
+    uses = (source.data.count(literal.encode()) for source in sources)
+    return context.is_mentioned(literal) and sum(uses) > 1
 
 
 def _has_unseen_beans(context: Context) -> bool:
@@ -188,7 +189,7 @@ def missing_resource(setting: Setting, context: Context) -> Iterator[Problem]:
         )
 
 
-@also("missing-resource")
+@also("missing-resource", by_form=True)
 def missing_script(expression: Expression, context: Context) -> Iterator[Problem]:
     if expression.text.value.startswith("resource:"):
         yield from _missing(expression.text.part(len("resource:")), context)

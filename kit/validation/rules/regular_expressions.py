@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from kit.routes.languages.java_regex import regex_flaw
 from kit.routes.walk import Expression, Role, Visit, is_set_to
 from kit.sources.text import COMPUTED, Text
+from kit.validation.analysis.route_flow import has_files
 from kit.validation.analysis.simple_texts import SIMPLE_LANGUAGES, file_settings, simple_of
 from kit.validation.context import Context
 from kit.validation.finding import Level
@@ -14,7 +15,7 @@ from kit.validation.subjects.bound_endpoint import BoundEndpoint
 from kit.validation.subjects.setting import Setting
 
 
-@rule("invalid-regex", Level.ERROR)
+@rule("invalid-regex", Level.ERROR, when=has_files)
 def invalid_regex(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """Java can't compile a regular expression: of `include`, `exclude`, `tokenize` or `regex`.
 
@@ -40,7 +41,7 @@ def invalid_regex(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem
         yield from _problems(pattern, instead)
 
 
-@also("invalid-regex", only=SIMPLE_LANGUAGES)
+@also("invalid-regex", only=SIMPLE_LANGUAGES, by_form=True)
 def invalid_operand(expression: Expression, context: Context) -> Iterator[Problem]:
     for each in simple_of(expression, context).comparisons:
         if each.literal is not None and each.operator.endswith("regex"):
@@ -57,7 +58,7 @@ def invalid_token(visit: Visit, context: Context) -> Iterator[Problem]:
             yield from _problems(resolved.text)
 
 
-@rule("over-escaped-regex", Level.WARNING)
+@rule("over-escaped-regex", Level.WARNING, when=has_files)
 def over_escaped_regex(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     r"""A file filter has two backslashes, as in a Java string, and so asks for one in the name.
 

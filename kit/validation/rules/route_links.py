@@ -36,14 +36,14 @@ def duplicate_id(whole: WholeApplication, context: Context) -> Iterator[Problem]
     ```
     """
     claims: dict[tuple[str, str], list[Claim]] = {}
-    for visit in whole.visits:
-        for noun, name in _identifiers(visit) if visit.step.options else ():
+    for visit in {each.order: each for each in whole.with_option("id", "startupOrder")}.values():
+        for noun, name in _identifiers(visit):
             value = context.resolve(name, visit)[0].text.value
             if value and COMPUTED not in value:
                 claims.setdefault((noun, value), []).append((name, visit))
 
     for (noun, value), same in claims.items():
-        for clash in clashes(same, context):
+        for clash in clashes(same, context) if len(same) > 1 else ():
             message = f"the {noun} {quoted(value)} is also used at {clash.other_place}"
             yield Problem(clash.at, message, level=clash.level, subject=value)
 
@@ -82,7 +82,7 @@ def duplicate_consumer(whole: WholeApplication, context: Context) -> Iterator[Pr
     ```
     """
     claims: dict[tuple[str, object], list[Claim]] = {}
-    for endpoint in whole.endpoints:
+    for endpoint in whole.endpoints_by_form(_may_be_exclusive):
         visit, name = endpoint.endpoint.visit, _name(endpoint) or _exclusive_path(endpoint)
         if name is None or COMPUTED in name.value or endpoint.resolved.profile:
             continue
@@ -90,16 +90,21 @@ def duplicate_consumer(whole: WholeApplication, context: Context) -> Iterator[Pr
             "autoStartup" not in visit.route.options
             or is_set_to(visit.route, "autoStartup", "true")
         )
-        if visit.step.name == "from" and starts and not endpoint.value_of("multipleConsumers"):
+        if starts and not endpoint.value_of("multipleConsumers"):
             # Camel compares whole URIs, but for `direct` the name alone is taken.
             options = () if endpoint.scheme == "direct" else endpoint.settings
             query = frozenset((each.option.name, each.value.value) for each in options)
             claims.setdefault((f"{endpoint.scheme}:{name.value}", query), []).append((name, visit))
 
     for (address, _), same in claims.items():
-        for clash in clashes(same, context):
+        for clash in clashes(same, context) if len(same) > 1 else ():
             message = f"{quoted(address)} already has a consumer, at {clash.other_place}"
             yield Problem(clash.at, message, level=clash.level, subject=address)
+
+
+def _may_be_exclusive(endpoint: BoundEndpoint) -> bool:
+    is_exclusive = endpoint.scheme in _SINGLE_CONSUMER or _name(endpoint) is not None
+    return is_exclusive and endpoint.endpoint.visit.step.name == "from"
 
 
 def _exclusive_path(endpoint: BoundEndpoint) -> Text | None:
@@ -134,7 +139,7 @@ def no_consumer(whole: WholeApplication, context: Context) -> Iterator[Problem]:
 
     consumed: dict[str, set[str]] = {}
     patterns = set()
-    for endpoint in whole.endpoints:
+    for endpoint in whole.of_component(*_IN_MEMORY, ""):
         if endpoint.endpoint.role is Role.PRODUCER:
             continue
         name = _name(endpoint)
@@ -144,7 +149,7 @@ def no_consumer(whole: WholeApplication, context: Context) -> Iterator[Problem]:
             address = f"{endpoint.scheme}:{name.value}" if name else endpoint.scheme
             patterns.add(".*".join(map(re.escape, filter(None, address.split(COMPUTED, 3)))))
 
-    for endpoint in whole.endpoints:
+    for endpoint in whole.of_component(*_IN_MEMORY):
         name, scheme = _name(endpoint), endpoint.scheme
         if (
             name is None

@@ -35,7 +35,7 @@ def invalid_cron(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]
             yield from _for_quartz(setting)
 
 
-@also("invalid-cron")
+@also("invalid-cron", when=lambda component: "scheduler" in component.options)
 def invalid_polling_schedule(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     for setting in endpoint.settings:
         if setting.nested and setting.name.value == "scheduler.cron":

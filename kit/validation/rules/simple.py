@@ -24,7 +24,7 @@ _FILE_NAMES = (
 )
 
 
-@rule("invalid-simple", Level.ERROR, only=SIMPLE_LANGUAGES)
+@rule("invalid-simple", Level.ERROR, only=SIMPLE_LANGUAGES, by_form=True)
 def invalid_simple(expression: Expression, context: Context) -> Iterator[Problem]:
     """A Simple expression or predicate can't be parsed by the bound version.
 
@@ -54,7 +54,7 @@ def invalid_simple(expression: Expression, context: Context) -> Iterator[Problem
     return _syntax_problems(simple_of(expression, context), expression.text)
 
 
-@rule("unknown-simple-function", Level.ERROR, only=SIMPLE_LANGUAGES)
+@rule("unknown-simple-function", Level.ERROR, only=SIMPLE_LANGUAGES, by_form=True)
 def unknown_simple_function(expression: Expression, context: Context) -> Iterator[Problem]:
     """Simple has no such function in the bound version. Names are case-sensitive.
 
@@ -77,13 +77,13 @@ def unknown_simple_function(expression: Expression, context: Context) -> Iterato
     return _unknown_functions(simple_of(expression, context), expression.text, context)
 
 
-@also("invalid-simple")
+@also("invalid-simple", by_form=True)
 def invalid_file_name(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     for simple, text in _file_names(endpoint, context):
         yield from _syntax_problems(simple, text)
 
 
-@also("unknown-simple-function")
+@also("unknown-simple-function", by_form=True)
 def unknown_in_file_name(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     for simple, text in _file_names(endpoint, context):
         yield from _unknown_functions(simple, text, context)

@@ -25,7 +25,7 @@ _FOREIGN_FILTER = re.compile(r"\[\?\(|\.[?!^$]\[")
 _ENCLOSED = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|'[^']*'|"[^"]*"|\{.*\}""")
 
 
-@rule("misread-simple", Level.WARNING, only=SIMPLE_LANGUAGES)
+@rule("misread-simple", Level.WARNING, only=SIMPLE_LANGUAGES, by_form=True)
 def misread_simple(expression: Expression, context: Context) -> Iterator[Problem]:
     """Simple accepts the text, but takes an operator for plain text or for part of a name.
 
@@ -113,7 +113,7 @@ def _operator_as_text(expression: Expression, context: Context) -> Problem | Non
     return None
 
 
-@rule("deprecated-simple-operator", Level.WARNING, only=SIMPLE_LANGUAGES)
+@rule("deprecated-simple-operator", Level.WARNING, only=SIMPLE_LANGUAGES, by_form=True)
 def deprecated_simple_operator(expression: Expression, context: Context) -> Iterator[Problem]:
     """Operators of two words, such as `not contains`, are deprecated from Camel 4.18.
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from kit.catalog_data.entries import Entry, Kind, Option
 from kit.routes.model import Dsl, Step
 from kit.routes.walk import Visit, is_language
+from kit.validation.analysis.required import required_options
 from kit.validation.analysis.step_content import has_fault, has_script, is_step
 from kit.validation.analysis.unknown_names import unknown_name
 from kit.validation.context import Context
@@ -49,7 +50,7 @@ def missing_key(visit: Visit, context: Context) -> Iterator[Problem]:
     if model is None or visit.file.dsl is Dsl.JAVA:
         return
 
-    for option in context.required_options(model):
+    for option in required_options(model.kind, model.name, context.catalog):
         if option.name in step.options or (step.name, option.name) in _OPTIONAL:
             continue
         lacking = _lacking(step, option, context)

@@ -10,7 +10,7 @@ from kit.validation.finding import Level
 from kit.validation.rule import Problem, quoted, rule
 
 
-@rule("parameter-read-as-simple", Level.WARNING, only=["simple"])
+@rule("parameter-read-as-simple", Level.WARNING, only=["simple"], by_form=True)
 def parameter_read_as_simple(expression: Expression, context: Context) -> Iterator[Problem]:
     """A Kamelet or a route template reads its parameter with Simple, which can't see it.
 

@@ -26,7 +26,7 @@ _PASSING_ON = frozenset({"kamelet", "stub", "master", "zookeeper-master", "webho
 _ALSO_LENIENT = frozenset({"rest-openapi"})
 
 
-@rule("unknown-option", Level.ERROR)
+@rule("unknown-option", Level.ERROR, by_form=True)
 def unknown_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
     """An endpoint or a `camel.*` property sets an option that doesn't exist in the bound version.
 

@@ -34,7 +34,7 @@ def _is_converted(option: Option) -> bool:
     return option.java_type != "java.lang.String" or option.type == "duration" or bool(option.enum)
 
 
-@rule("invalid-value", Level.ERROR, when=_is_converted)
+@rule("invalid-value", Level.ERROR, when=_is_converted, by_form=True)
 def invalid_value(setting: Setting, context: Context) -> Iterator[Problem]:
     """A value can't be converted to its option's type: a boolean, a number, a time or an enum.
 
@@ -89,7 +89,12 @@ def invalid_value(setting: Setting, context: Context) -> Iterator[Problem]:
     yield Problem(setting.at, message, suggestion, None, level, option.name)
 
 
-@rule("misread-value", Level.WARNING, when=lambda option: option.type in ("integer", "duration"))
+@rule(
+    "misread-value",
+    Level.WARNING,
+    when=lambda option: option.type in ("integer", "duration"),
+    by_form=True,
+)
 def misread_value(setting: Setting, context: Context) -> Iterator[Problem]:
     """Camel accepts a number or a time, but reads it as another, most often as 0.
 
@@ -122,7 +127,7 @@ def misread_value(setting: Setting, context: Context) -> Iterator[Problem]:
     yield Problem(setting.at, message, suggestion, subject=setting.option.name)
 
 
-@rule("unlisted-value", Level.WARNING, when=lambda option: option.enum)
+@rule("unlisted-value", Level.WARNING, when=lambda option: option.enum, by_form=True)
 def unlisted_value(setting: Setting, context: Context) -> Iterator[Problem]:
     """A text option has a value that the catalog doesn't list.
 
@@ -172,7 +177,12 @@ def _is_slip(setting: Setting) -> bool:
     )
 
 
-@rule("missing-reference-sign", Level.WARNING, when=lambda option: option.type == "object")
+@rule(
+    "missing-reference-sign",
+    Level.WARNING,
+    when=lambda option: option.type == "object",
+    by_form=True,
+)
 def missing_reference_sign(setting: Setting, context: Context) -> Iterator[Problem]:
     """An option that takes an object is given a bare word, not a `#bean` reference.
 
@@ -224,8 +234,9 @@ def _needs_bean(java_type: str) -> bool:
 
 def _is_unused(setting: Setting, context: Context) -> bool:
     """A component looks at its text options only when a route uses it."""
-    endpoints = context.once(whole_application).endpoints
-    return bool(endpoints) and all(each.component is not setting.owner for each in endpoints)
+    whole = context.once(whole_application)
+    users = whole.of_component(setting.owner.name)
+    return bool(whole.endpoints) and all(each.component is not setting.owner for each in users)
 
 
 def _is_literal(setting: Setting, context: Context) -> bool:

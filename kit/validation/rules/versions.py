@@ -108,10 +108,11 @@ def stale_config(whole: WholeApplication, context: Context) -> Iterator[Problem]
     ```
     """
     config = context.application.config
+    if config is None:
+        return
+
     sharing = [
-        each
-        for each in context.neighbours
-        if each.config and config and each.config.file == config.file
+        each for each in context.neighbours if each.config and each.config.file == config.file
     ]
     for stale in stale_entries(sharing):
         key, value = stale.entry.key.value, stale.entry.value

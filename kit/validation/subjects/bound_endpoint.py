@@ -1,7 +1,7 @@
 """An endpoint with its placeholders resolved and its options matched to its component's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kit.catalog_data.entries import Entry, Kind, Option
 from kit.record import Record
@@ -26,10 +26,13 @@ _DELEGATING = frozenset({"master", "zookeeper-master"})
 
 _RUN_OF_SPACES = r"\s{2,}"
 
+_PATH, _QUERY, _PARAMETERS = Place.PATH, Place.QUERY, Place.PARAMETERS
 
-class BoundEndpoint(Record, frozen=True):
+
+class BoundEndpoint(Record, frozen=True, gc=False):
     endpoint: Endpoint
     uri: Uri
+    scheme: str
     resolved: Resolved
     component: Entry | None = None
     """None if the catalog lacks the scheme, the project brings its own, or it is computed."""
@@ -44,14 +47,12 @@ class BoundEndpoint(Record, frozen=True):
 
     api_call: ApiCall | None = None
 
-    @property
-    def scheme(self) -> str:
-        return self.uri.scheme.value
-
     def value_of(self, option: str) -> Text | None:
         """The last value given to an option, in the path, the query or the parameters."""
-        given = (each for each in reversed(self.settings) if each.option.name == option)
-        return next((each.value for each in given if not each.nested), None)
+        for setting in reversed(self.settings):
+            if setting.option.name == option and not setting.nested:
+                return setting.value
+        return None
 
 
 def is_for_other_side(option: Option, role: Role) -> bool:
@@ -61,13 +62,30 @@ def is_for_other_side(option: Option, role: Role) -> bool:
     return ("producer" if role is Role.CONSUMER else "consumer") in option.labels
 
 
-def bind_endpoint(endpoint: Endpoint, context: Context) -> Iterator[BoundEndpoint]:
-    """The endpoint once for each value that the application's profiles give its URI."""
-    for resolved in context.resolve(endpoint.uri, endpoint.visit):
-        text = _trimmed(resolved.text, endpoint.visit)
-        yield from _bind(
-            endpoint, mask_functions(text) if endpoint.dynamic else text, resolved, context
-        )
+def bind_endpoints(endpoints: Iterable[Endpoint], context: Context) -> list[BoundEndpoint]:
+    """Each endpoint once for each value that the application's profiles give its URI."""
+    found = []
+    for endpoint in endpoints:
+        for resolved in context.resolve(endpoint.uri, endpoint.visit):
+            text = resolved.text
+            if " " in text.value or not text.value.isprintable():
+                text = _trimmed(text, endpoint.visit)
+            if endpoint.dynamic:
+                text = mask_functions(text)
+
+            bound = _bind(endpoint, text, resolved, context)
+            found.append(bound)
+            is_delegating = bound.component and bound.component.name in _DELEGATING
+            if is_delegating and (inner := _delegated(text, bound.uri.path)):
+                found.append(_bind(endpoint, inner, resolved, context))
+    return found
+
+
+def _delegated(uri: Text, path: Text) -> Text | None:
+    if ":" not in path.value:
+        return None
+    inner = uri.part(path.offset - uri.offset + path.value.index(":") + 1)
+    return None if inner.value.partition(":")[0] in _DELEGATING else inner
 
 
 def _trimmed(uri: Text, visit: Visit) -> Text:
@@ -89,51 +107,56 @@ def _is_read_by_spring(visit: Visit) -> bool:
     return visit.step.name in ("camelContext", "routeContext", "restContext")
 
 
-def _bind(
-    endpoint: Endpoint, text: Text, resolved: Resolved, context: Context
-) -> Iterator[BoundEndpoint]:
+def _bind(endpoint: Endpoint, text: Text, resolved: Resolved, context: Context) -> BoundEndpoint:
     uri = parse_uri(text)
-    component = context.component(uri.scheme.value)
+    scheme = uri.scheme.value
+    component = context.component(scheme)
     if component is None:
-        yield BoundEndpoint(endpoint, uri, resolved, partial=COMPUTED in text.value)
-        return
+        return BoundEndpoint(endpoint, uri, scheme, resolved, partial=COMPUTED in text.value)
 
-    path = split_path(component, uri.path)
-    given = [(pair, Place.QUERY, resolved) for pair in uri.query]
-    for pair in _as_joined(endpoint, component, context):
-        values = context.resolve(pair.value, endpoint.visit)
-        given += [(Parameter(pair.name, each.text), Place.PARAMETERS, each) for each in values]
+    given = []
+    for pair in uri.query:
+        given.append((pair, _QUERY, resolved))
+    for pair in _as_joined(endpoint, component, context) if endpoint.parameters else ():
+        for each in context.resolve(pair.value, endpoint.visit):
+            given.append((Parameter(pair.name, each.text), _PARAMETERS, each))
 
-    address = _address(component, uri, [pair for pair, _, _ in given])
-    call = api_call(component, address) if component.apis else None
-    options = _options(component, address, call, context)
-    settings = [
-        Setting(component, options[name], value, value, Place.PATH, False, resolved)
-        for name, value in path.items()
-        if name in options
-    ]
+    options, call = component.options, None
+    if component.apis or component.name == "dataformat":
+        address = _address(component, uri, [pair for pair, _, _ in given])
+        call = api_call(component, address) if component.apis else None
+        options = _options(component, address, call, context)
+
+    settings = []
+    for name, value in split_path(component, uri.path).items():
+        if name in options:
+            settings.append(Setting(component, options[name], value, value, _PATH, False, resolved))
 
     unknown = []
     partial = False
     for pair, place, origin in given:
-        if COMPUTED in pair.name.value or "${" in pair.name.value:
+        name, value = pair.name.value, pair.value
+        if name not in options and (COMPUTED in name or "${" in name):
             partial = True
-        elif found := find_option(options, pair.name.value):
-            value = without_raw(pair.value)
-            if endpoint.dynamic and place is Place.PARAMETERS:
-                value = mask_functions(value)
+        elif found := find_option(options, name):
+            value = without_raw(value) if "RAW" in value.value else value
+            value = mask_functions(value) if endpoint.dynamic and place is _PARAMETERS else value
             settings.append(Setting(component, found[0], pair.name, value, place, found[1], origin))
-        elif pair.name.value and folded(pair.name.value) not in _UNIVERSAL:
+        elif name and folded(name) not in _UNIVERSAL:
             unknown.append(pair)
 
-    yield BoundEndpoint(
-        endpoint, uri, resolved, component, options, tuple(settings), tuple(unknown), partial, call
+    return BoundEndpoint(
+        endpoint,
+        uri,
+        scheme,
+        resolved,
+        component,
+        options,
+        tuple(settings),
+        tuple(unknown),
+        partial,
+        call,
     )
-
-    if component.name in _DELEGATING and ":" in uri.path.value:
-        start = uri.path.offset - text.offset + uri.path.value.index(":") + 1
-        if text.value[start:].partition(":")[0] not in _DELEGATING:
-            yield from _bind(endpoint, text.part(start), resolved, context)
 
 
 def _as_joined(endpoint: Endpoint, component: Entry, context: Context) -> Iterator[Parameter]:
@@ -158,8 +181,8 @@ def _as_joined(endpoint: Endpoint, component: Entry, context: Context) -> Iterat
 
 
 def _address(component: Entry, uri: Uri, given: list[Parameter]) -> Text:
-    """The path, or for an API component or `dataformat:` its equivalent from the parameters."""
-    if uri.path.value or not (component.apis or component.name == "dataformat"):
+    """The path of an API component or `dataformat:`, or its equivalent from the parameters."""
+    if uri.path.value:
         return uri.path
     values = {pair.name.value: pair.value for pair in given}
     parts = [values[name] for name in ("name", "apiName", "methodName") if name in values]
@@ -174,8 +197,6 @@ def _options(
     if component.name == "dataformat":
         data_format = context.catalog.entry(Kind.DATA_FORMAT, address.value.partition(":")[0])
         return (data_format.options if data_format else {}) | component.options
-    if not component.apis:
-        return component.options
 
     # Where the method isn't known, an argument of any method will do.
     every = (method for api in component.apis.values() for method in api.methods.values())

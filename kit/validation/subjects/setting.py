@@ -21,7 +21,7 @@ class Place(IntEnum):
     STEP = auto()
 
 
-class Setting(Record, frozen=True):
+class Setting(Record, frozen=True, gc=False):
     owner: Entry
     option: Option
     name: Text

@@ -13,48 +13,146 @@
 """
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
+from typing import TypeVar
 
 from msgspec.structs import replace
 
-from kit.record import Record
-from kit.routes.walk import Expression, Visit, endpoints_of, expression_of, walk
+from kit.catalog_data.entries import Option
+from kit.routes.model import RouteFile
+from kit.routes.walk import Expression, Visit, endpoints_in, expressions_in, walk
+from kit.sources.text import COMPUTED
 from kit.validation.context import Context
-from kit.validation.subjects.bound_endpoint import BoundEndpoint, bind_endpoint
+from kit.validation.subjects.bound_endpoint import BoundEndpoint, bind_endpoints
 from kit.validation.subjects.bound_property import BoundProperty, bind_property
+from kit.validation.subjects.forms import Alike, form_of_endpoint, form_of_expression
+from kit.validation.subjects.setting import Setting
+
+T = TypeVar("T")
 
 
-class WholeApplication(Record, frozen=True):
-    visits: list[Visit]
-    endpoints: list[BoundEndpoint]
-    expressions: list[Expression]
-    properties: list[BoundProperty]
-    by_name: dict[str, list[Visit]]
+class WholeApplication:
+    """All lists are in the order written.
 
-    def named(self, step: str) -> list[Visit]:
-        """The visits of one kind of step, in order."""
-        return self.by_name.get(step, [])
+    The indexes spare each rule a pass over everything. They are filled a file at a time, while
+    that file is in the processor's cache, which makes it twice as quick in a large application.
+    """
+
+    def __init__(self, context: Context) -> None:
+        # A cycle, which spares a command the freeing of millions of objects just before it exits.
+        self._context = context
+
+        self.visits: list[Visit] = []
+        self.by_name: dict[str, list[Visit]] = defaultdict(list)
+        self.by_option: dict[str, list[Visit]] = defaultdict(list)
+
+        self.endpoints: list[BoundEndpoint] = []
+        self.by_component: dict[str, list[BoundEndpoint]] = defaultdict(list)
+        """Those that have none are under the empty name."""
+
+        self.expressions: list[Expression] = []
+
+        self.alike_endpoints: Alike[BoundEndpoint] = Alike()
+        self.alike_expressions: Alike[Expression] = Alike()
+
+        self.endpoint_of_step: dict[int, BoundEndpoint] = {}
+        self.expression_of_step: dict[int, Expression] = {}
+        """By the step's id. Of several, as in several profiles, it is the first."""
+
+    def add(self, files: Iterable[RouteFile]) -> None:
+        context = self._context
+        for visits in walk(files, context.catalog, len(self.visits)):
+            self._add_steps(visits)
+            self._add_endpoints(bind_endpoints(endpoints_in(visits), context))
+            self._add_expressions(_resolved(expressions_in(visits), context))
+
+    @cached_property
+    def properties(self) -> list[BoundProperty]:
+        return [
+            bind_property(entry, self._context)
+            for entry in self._context.contents.properties
+            if entry.key.value.startswith("camel.")
+        ]
+
+    def named(self, *steps: str) -> list[Visit]:
+        return _merged([self.by_name.get(step, []) for step in steps], "order")
+
+    def with_option(self, *options: str) -> list[Visit]:
+        """A step that has several of them is listed for each."""
+        return _merged([self.by_option.get(option, []) for option in options], "order")
+
+    def of_component(self, *components: str) -> list[BoundEndpoint]:
+        groups = [self.by_component.get(component, []) for component in components]
+        return _merged(groups, "endpoint.visit.order")
+
+    def endpoints_by_form(
+        self, is_wanted: Callable[[BoundEndpoint], object]
+    ) -> list[BoundEndpoint]:
+        """`is_wanted` is asked about one endpoint of each form."""
+        groups = [alike for _, alike in self.alike_endpoints if is_wanted(alike[0])]
+        return _merged(groups, "endpoint.visit.order")
+
+    def expressions_by_form(self, is_wanted: Callable[[Expression], object]) -> list[Expression]:
+        groups = [alike for _, alike in self.alike_expressions if is_wanted(alike[0])]
+        return _merged(groups, "visit.order")
+
+    def settings(self, is_wanted: Callable[[Option], object]) -> list[Setting]:
+        """Those of the endpoints."""
+        return [
+            bound.settings[index]
+            for _, alike in self.alike_endpoints
+            for index, setting in enumerate(alike[0].settings)
+            if is_wanted(setting.option)
+            for bound in alike
+        ]
+
+    def _add_steps(self, visits: list[Visit]) -> None:
+        self.visits += visits
+        by_name, by_option = self.by_name, self.by_option
+        for visit in visits:
+            step = visit.step
+            by_name[step.name].append(visit)
+            for option in step.options:
+                by_option[option].append(visit)
+
+    def _add_endpoints(self, endpoints: list[BoundEndpoint]) -> None:
+        self.endpoints += endpoints
+        for bound in endpoints:
+            self.by_component[bound.component.name if bound.component else ""].append(bound)
+            self.alike_endpoints.add(form_of_endpoint(bound), bound)
+            self.endpoint_of_step.setdefault(id(bound.endpoint.visit.step), bound)
+
+    def _add_expressions(self, expressions: list[Expression]) -> None:
+        self.expressions += expressions
+        for each in expressions:
+            self.alike_expressions.add(form_of_expression(each), each)
+            self.expression_of_step.setdefault(id(each.visit.step), each)
 
 
 def whole_application(context: Context) -> WholeApplication:
     """Use it through `context.once`."""
-    visits = [visit for file in context.contents.files for visit in walk(file, context.catalog)]
-    endpoints = [
-        bound
-        for visit in visits
-        for endpoint in endpoints_of(visit)
-        for bound in bind_endpoint(endpoint, context)
-    ]
-    expressions = [
-        replace(expression, text=resolved.text) if resolved.resolution else expression
-        for expression in filter(None, map(expression_of, visits))
-        for resolved in context.resolve(expression.text, expression.visit)
-    ]
-    properties = [
-        bind_property(entry, context)
-        for entry in context.contents.properties
-        if entry.key.value.startswith("camel.")
-    ]
-    by_name: dict[str, list[Visit]] = defaultdict(list)
-    for visit in visits:
-        by_name[visit.step.name].append(visit)
-    return WholeApplication(visits, endpoints, expressions, properties, by_name)
+    whole = WholeApplication(context)
+    whole.add(context.contents.files)
+    return whole
+
+
+def _resolved(expressions: Iterable[Expression], context: Context) -> list[Expression]:
+    found = []
+    is_log_language_set = context.is_mentioned("CamelLogEipLanguage")
+    for expression in expressions:
+        if is_log_language_set and expression.visit.step.name == "log":
+            expression = replace(expression, language=COMPUTED)
+        if "{{" in expression.text.value:
+            variants = context.resolve(expression.text, expression.visit)
+            found += [replace(expression, text=each.text) for each in variants]
+        else:
+            found.append(expression)
+    return found
+
+
+def _merged(groups: list[list[T]], order: str) -> list[T]:
+    groups = [group for group in groups if group]
+    return groups[0] if len(groups) == 1 else sorted(chain(*groups), key=attrgetter(order))
