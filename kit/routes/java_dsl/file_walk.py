@@ -43,14 +43,21 @@ _SKIPPED = {"import_declaration", "package_declaration", "string_literal", "modi
 _SKIPPED |= {"formal_parameters", "field_access", "generic_type", "class_literal"}
 _STEP_DEFINITION = re.compile("(?:Route|Processor|Choice|Try|Split|Filter|OnException)Definition")
 _PLAIN_ARGUMENT = re.compile(rb'"[^"]*+"|[\w.]++|(?:simple|constant|header|body)\((?:"[^"]*+")?\)')
-_WORTH_READING = re.compile(
-    rb"Definition|(?:from|rest|route|template|onException|onCompletion|errorHandler|intercept"
-    rb"|send|request|async|receive|bind|register|replaceFrom|\.to\b|\.toF"
-    rb"|Endpoint|Component|RouteBuilder)"
+
+# Without one of these, code declares no route and no bean, and uses no endpoint.
+_TELLING_CALL = re.compile(
+    rb"(?:from[FV]?|rest(?:Configuration)?|route(?:Template|Configuration)|templatedRoute"
+    rb"|onException|onCompletion|errorHandler|(?:intercept|send|request|async|receive)\w*+|toF?"
+    rb"|bind(?:ToRegistry)?|register\w*+|replaceFromWith|Endpoint(?:Uri)?|Component)\s*+[(/]"
+    rb"|Definition|RouteBuilder"
 )
+_TELLING_ANNOTATION = re.compile(rb"@\s*+(?!Override|Test\b|param\b|return\b|throws\b)[\w.]")
 
 
 def walk_file(source: Source, catalog: Catalog) -> RouteFile | None:
+    if not (_TELLING_ANNOTATION.search(source.data) or _TELLING_CALL.search(source.data)):
+        return None
+
     file = JavaFile(source)
     walk = _Walk(file, vocabulary_of(catalog))
     walk.run()
@@ -111,7 +118,7 @@ class _Walk:
             if value.type == "method_invocation":
                 return self._read_chain(value, scope, field(node, "name" if is_new else "left"))
         elif kind == "method_declaration" and not self._kept:
-            worth_reading = _WORTH_READING.search(self._file.data, node.start_byte, node.end_byte)
+            worth_reading = _TELLING_CALL.search(self._file.data, node.start_byte, node.end_byte)
             return node.named_children if worth_reading else []
         return node.named_children
 

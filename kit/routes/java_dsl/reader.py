@@ -16,10 +16,9 @@ _BEAN = re.compile(
 
 # A builder whose base class is the project's own, or a snippet, needn't import anything.
 _STATEMENT = re.compile(
-    rb"(?:^|[{;=\r])[ \t]*+(?:this\.)?"
+    rb"[\n{;=\r][ \t]*+(?:this\.)?"
     rb"(?:from[FV]?|rest|restConfiguration|routeTemplate|templatedRoute|routeConfiguration"
-    rb"|onException|onCompletion|errorHandler|intercept\w*)\s*\(",
-    re.MULTILINE,
+    rb"|onException|onCompletion|errorHandler|intercept\w*)\s*\("
 )
 
 
@@ -30,7 +29,8 @@ def read_java(source: Source, catalog: "Catalog") -> RouteFile | None:
         raise UnreadableError("it is saved as UTF-16: save it as UTF-8")
 
     names_camel = b"org.apache.camel" in data or b"RouteBuilder" in data
-    if not (names_camel or _BEAN.search(data) or _STATEMENT.search(data.lstrip(b"\xef\xbb\xbf"))):
+    code = b"\n" + data.removeprefix(b"\xef\xbb\xbf")
+    if not (names_camel or _BEAN.search(code) or _STATEMENT.search(code)):
         return None
 
     from kit.routes.java_dsl.file_walk import walk_file

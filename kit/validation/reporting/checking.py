@@ -1,9 +1,14 @@
 """Turns the problems that rules find into findings: placed, masked and not suppressed."""
 
 import os
+from functools import partial
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from kit.cores import results_of
+from kit.validation.asking import Found
 from kit.validation.context import Context
 from kit.validation.dispatch import find_problems
 from kit.validation.finding import Finding, Fix, Level
@@ -11,6 +16,10 @@ from kit.validation.inputs.filtering import Filtering
 from kit.validation.reporting.redaction import Redaction
 from kit.validation.reporting.suppression import Suppression
 from kit.validation.rule import Problem
+
+_BATCH = 200
+_MANY_BATCHES = 4
+_IDENTITY = attrgetter("file", "line", "column", "rule", "subject", "level")
 
 
 class Checked(NamedTuple):
@@ -22,24 +31,34 @@ def check(context: Context, base: Path) -> Checked:
     """The findings in the files that were asked for, with paths relative to `base`."""
     problems = find_problems(context)
     secrets = [each.problem.at for each in problems if each.problem.secret]
+    reported = [each for each in problems if context.is_reported(each.problem.at)]
+    if not reported:
+        return Checked([], 0)
 
-    # Profiles can give the same problem several times.
     redaction = Redaction(context, secrets)
     suppression = Suppression(context.application.config)
     filtering = Filtering(context.application)
-    findings: dict[tuple[object, ...], Finding | None] = {}
-    for rule_id, level, problem in problems:
-        if not context.is_reported(problem.at):
-            continue
-        if not problem.secret and filtering.fills_in(problem.at):
-            level, problem = Level.UNVERIFIED, Problem(problem.at, "Maven fills this value in")
-        finding = to_finding(rule_id, level, problem, base, redaction)
-        identity = (finding.file, finding.line, finding.column, rule_id, finding.subject, level)
-        is_suppressed = suppression.covers(rule_id, problem.at.source, finding.line)
-        findings.setdefault(identity, None if is_suppressed else finding)
 
-    shown = [finding for finding in findings.values() if finding]
-    return Checked(shown, len(findings) - len(shown))
+    def placed(batch: list[Found]) -> list[tuple[Finding, bool]]:
+        findings = []
+        for rule_id, level, problem in batch:
+            if not problem.secret and filtering.fills_in(problem.at):
+                level, problem = Level.UNVERIFIED, Problem(problem.at, "Maven fills this value in")
+            finding = to_finding(rule_id, level, problem, base, redaction)
+            findings.append((finding, suppression.covers(rule_id, problem.at.source, finding.line)))
+        return findings
+
+    # Masking reads a whole file, so the findings in one are kept together.
+    reported.sort(key=lambda each: str(each.problem.at.source.path))
+    starts = range(0, len(reported), _BATCH)
+    jobs = [partial(placed, reported[start : start + _BATCH]) for start in starts]
+
+    # Profiles can give the same problem several times.
+    distinct: dict[tuple[object, ...], Finding | None] = {}
+    for finding, is_suppressed in chain(*results_of(jobs, is_worth_it=len(jobs) > _MANY_BATCHES)):
+        distinct.setdefault(_IDENTITY(finding), None if is_suppressed else finding)
+    shown = [finding for finding in distinct.values() if finding]
+    return Checked(shown, len(distinct) - len(shown))
 
 
 def to_finding(
@@ -76,4 +95,7 @@ def shown_path(path: Path, base: Path) -> str:
     """Relative to `base`, with forward slashes. A snippet's name stays as it is."""
     if not path.is_absolute() or path.drive.lower() != base.drive.lower():
         return path.as_posix()
-    return os.path.relpath(path, base).replace(os.sep, "/")
+
+    # `relpath` is slow, and most paths are below the base.
+    below = str(path).removeprefix(f"{base}{os.sep}")
+    return (os.path.relpath(path, base) if below == str(path) else below).replace(os.sep, "/")

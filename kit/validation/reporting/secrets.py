@@ -127,7 +127,7 @@ def passwords_in_addresses(text: str) -> Iterator[Span]:
     if "@" not in text or ":" not in text:
         return
 
-    for word in re.finditer(r"""(?:[^\s"<>?&,]|[?&](?![\w.;-]{1,80}=)|,(?!\w{1,20}://))++""", text):
+    for word in _words_with_at_sign(text):
         address, at_sign, _ = word[0].rpartition("@")
         slashes = address.find("://")
         user = slashes + 3 if slashes >= 0 else address.find(":") + 1
@@ -136,6 +136,16 @@ def passwords_in_addresses(text: str) -> Iterator[Span]:
             is_port = "/" in address[colon:] and address[colon + 1 :].partition("/")[0].isdigit()
             if not is_port and not address.endswith(":"):
                 yield word.start() + colon + 1, word.start() + len(address)
+
+
+def _words_with_at_sign(text: str) -> Iterator[re.Match[str]]:
+    """And others on their lines. Most `@` in Java start a line that has no colon."""
+    words = re.compile(r"""(?:[^\s"<>?&,]|[?&](?![\w.;-]{1,80}=)|,(?!\w{1,20}://))++""")
+    end = 0
+    while (at := text.find("@", end)) >= 0:
+        start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at) + 1 or len(text)
+        if text.find(":", start, end) >= 0:
+            yield from words.finditer(text, start, end)
 
 
 def _may_name_secret(lower: str) -> bool:
