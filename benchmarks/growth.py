@@ -68,6 +68,22 @@ def long_value(folder: Path, size: int, step: str, piece: str) -> None:
     (folder / "a.camel.yaml").write_text(f"{ROUTE}      - {step % value}\n")
 
 
+def undefined_names(folder: Path, files: int) -> None:
+    """Each is looked for in all the other files."""
+    for number in range(files):
+        steps = (
+            f'      - log: "{{{{shop.host{number}}}}}"\n      - process: {{ref: bean{number}}}\n'
+        )
+        (folder / f"route{number}.camel.yaml").write_text(ROUTE + steps)
+
+
+def unconsumed(folder: Path, files: int) -> None:
+    """Each is compared with the names that have a consumer."""
+    for number in range(files):
+        route = ROUTE.replace("timer:tick", f"direct:in{number}")
+        (folder / f"route{number}.camel.yaml").write_text(f"{route}      - to: direct:to{number}\n")
+
+
 def loose_folders(folder: Path, count: int) -> None:
     for number in range(count):
         (folder / f"example-{number}").mkdir()
@@ -85,19 +101,26 @@ CASES: dict[str, tuple[Writer, int]] = {
     "long-simple": (partial(long_value, step='log: "%s"', piece="${header.a#} "), 2**20),
     "long-uri": (partial(long_value, step='to: "http:host?%sa=b"', piece="a#=b&"), 2**20),
     "long-placeholders": (partial(long_value, step='log: "%s"', piece="{{a#:b}} "), 2**20),
+    "undefined-names": (undefined_names, 5000),
+    "unconsumed": (unconsumed, 5000),
     "folders": (loose_folders, 3000),
 }
 
 
 def cost_of(write: Writer, size: int) -> Cost:
-    command = [sys.executable, "-m", "kit", "validate", "--camel-version", CAMEL_VERSION]
+    """The least of three runs. The first also reads the build, which the others find cached."""
     with tempfile.TemporaryDirectory() as folder:
         # A process starts with its parent's peak of memory, so this one has to stay small.
         writer = Process(target=write, args=(Path(folder), size))
         writer.start()
         writer.join()
-        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
+        return Cost(*map(min, zip(*(cost_of_run(folder) for _ in range(3)), strict=True)))
+
+
+def cost_of_run(folder: str) -> Cost:
+    command = [sys.executable, "-m", "kit", "validate", "--camel-version", CAMEL_VERSION]
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
 
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
@@ -112,7 +135,7 @@ def main(names: list[str]) -> None:
     worst = 0.0
     for name in names or CASES:
         write, size = CASES[name]
-        floor = min(cost_of(write, size // 1000 + 2) for _ in range(2))
+        floor = cost_of(write, size // 1000 + 2)
         small, large = cost_of(write, size // 10), cost_of(write, size)
         time, memory = (
             (high - base) / max(low - base, least)

@@ -5,6 +5,22 @@ from functools import lru_cache
 
 from kit.spellings import unseparated
 
+MAX_COMPARISONS = 500_000
+
+
+class OwnNames:
+    """An application's names, which can be as many as the mistakes that are compared with them."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = frozenset(names)
+        self._comparisons = 0
+
+    def to_compare(self) -> frozenset[str]:
+        """None of them, once the limit is passed."""
+        is_spent = self._comparisons > MAX_COMPARISONS
+        self._comparisons += len(self.names)
+        return frozenset() if is_spent else self.names
+
 
 def near_names(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
     """Known names that look like `name`, best first: slips of the hand, then longer forms."""

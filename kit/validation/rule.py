@@ -116,7 +116,7 @@ def checks_for(subject: type, name: str, described: object = None) -> list[Regis
 
 def misspelt(at: Text, message: str, known: Iterable[str], level: Level | None = None) -> Problem:
     """A problem with a name, which suggests the nearest known one and fixes a sure slip."""
-    names = list(known)
+    names = frozenset(known)
     certain = certain_name(at.value, names)
     suggestion = certain or next(iter(near_names(at.value, names)), None)
     return Problem(at, message, suggestion, certain, level, at.value)

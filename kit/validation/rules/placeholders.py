@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kit.near_names import OwnNames
 from kit.validation.context import Context
 from kit.validation.finding import Level
 from kit.validation.inputs.property_values import Resolved
@@ -72,11 +73,14 @@ def undefined_placeholder(resolved: Resolved, context: Context) -> Iterator[Prob
         if (start := whole.value.find(key)) < 0:
             yield Problem(whole, message, subject=key)
         else:
-            problem = misspelt(
-                whole.part(start, start + len(key)), message, context.properties.names
-            )
+            known = context.once(_defined_keys).to_compare()
+            problem = misspelt(whole.part(start, start + len(key)), message, known)
             # The environment may well define the key as it stands, so nothing is replaced.
             yield Problem(problem.at, message, problem.suggestion, subject=key)
+
+
+def _defined_keys(context: Context) -> OwnNames:
+    return OwnNames(context.properties.names)
 
 
 def _is_set_elsewhere(key: str, context: Context) -> bool:

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from kit.catalog_data.entries import Option
-from kit.near_names import certain_name, near_names
+from kit.near_names import OwnNames, certain_name, near_names
 from kit.project.binding import Runtime
 from kit.project.resources import find_resource
 from kit.routes.walk import Expression
@@ -70,13 +70,14 @@ def undefined_bean(setting: Setting, context: Context) -> Iterator[Problem]:
     if at is None or context.contents.is_snippet:
         return
     name, declared = at.value, context.once(_declared_names)
-    if name in declared or not name.replace("-", "").replace("_", "").isalnum():
+    if name in declared.names or not name.replace("-", "").replace("_", "").isalnum():
         return
     if _is_named_in_code(name, context):
         return
 
-    slip = certain_name(name, declared)
-    suggestion = slip or next(iter(near_names(name, declared)), None)
+    known = declared.to_compare()
+    slip = certain_name(name, known)
+    suggestion = slip or next(iter(near_names(name, known)), None)
     level = Level.UNVERIFIED if not slip and context.once(_has_unseen_beans) else None
     yield Problem(
         at, f"the application declares no bean {quoted(name)}", suggestion, None, level, name
@@ -99,7 +100,7 @@ def _bean_name(setting: Setting) -> Text | None:
     return value.part(len(value.value) - len(value.value.removeprefix("#").removeprefix("bean:")))
 
 
-def _declared_names(context: Context) -> frozenset[str]:
+def _declared_names(context: Context) -> OwnNames:
     """With the ids of data formats, thread pools and all else that is declared outside routes."""
     names = set(context.beans)
     for visit in context.once(whole_application).visits:
@@ -107,7 +108,7 @@ def _declared_names(context: Context) -> frozenset[str]:
             names.update(
                 text.value for key, text in visit.step.options.items() if key in ("id", "name")
             )
-    return frozenset(names)
+    return OwnNames(names)
 
 
 def _is_named_in_code(name: str, context: Context) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from kit.near_names import OwnNames
 from kit.routes.model import Dsl
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.sources.text import COMPUTED, Text
@@ -149,6 +150,7 @@ def no_consumer(whole: WholeApplication, context: Context) -> Iterator[Problem]:
             address = f"{endpoint.scheme}:{name.value}" if name else endpoint.scheme
             patterns.add(".*".join(map(re.escape, filter(None, address.split(COMPUTED, 3)))))
 
+    known = {scheme: OwnNames(names) for scheme, names in consumed.items()}
     for endpoint in whole.of_component(*_IN_MEMORY):
         name, scheme = _name(endpoint), endpoint.scheme
         if (
@@ -160,7 +162,7 @@ def no_consumer(whole: WholeApplication, context: Context) -> Iterator[Problem]:
         address = f"{scheme}:{name.value}"
         if not any(re.search(pattern, address) for pattern in patterns):
             message = f"nothing in this application consumes from {quoted(address)}"
-            problem = misspelt(name, message, consumed.get(scheme, ()))
+            problem = misspelt(name, message, known[scheme].to_compare() if scheme in known else ())
             yield Problem(name, message, problem.suggestion, subject=address)
 
 
