@@ -19,7 +19,8 @@ def seconds_of(command: list[str], cwd: object) -> float:
     start = time.perf_counter()
     finished = subprocess.run(command, cwd=cwd, capture_output=True)
     seconds = time.perf_counter() - start
-    if finished.returncode:
+    # A real project has findings, which are exit 1. So is a crash, which prints none.
+    if finished.returncode not in (0, 1) or (finished.returncode and not finished.stdout):
         raise RuntimeError(f"{command} exited with {finished.returncode}: {finished.stderr[-500:]}")
     return seconds
 

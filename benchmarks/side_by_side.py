@@ -1,9 +1,9 @@
 """kit beside a JVM peer: interleaved, on the same inputs, with warm caches on both sides.
 
-    python -m benchmarks.side_by_side [--seed N] [--plot docs/performance.svg]
+    python -m benchmarks.side_by_side [--seed N] [--real FOLDER] [--plot docs/performance.svg]
 
-Needs a JDK and Maven for the peer, which benchmarks/peer/commands.py describes. A floor is what
-Python takes for the libraries alone, before any of kit's code runs.
+Needs a JDK and Maven for the peer, which benchmarks/peer/commands.py describes. Each row has two
+floors: kit's libraries before any of its own code runs, and kit without its rules.
 """
 
 import argparse
@@ -14,6 +14,8 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -23,9 +25,10 @@ from benchmarks.peer.commands import serve_command, validate_command
 from benchmarks.processes import Server, megabytes_of, seconds_of
 
 KIT = str(Path(sys.executable).with_name("kit"))
-CLI_FLOOR = [sys.executable, "-c", "import typer, yaml"]
+IMPORTS_FLOOR = [sys.executable, "-c", "import typer, yaml"]
 SERVER_FLOOR = [sys.executable, str(Path(__file__).with_name("sdk_alone.py"))]
 PARSER_FLOOR = [sys.executable, str(Path(__file__).with_name("parsers_alone.py"))]
+WITHOUT_RULES = [sys.executable, str(Path(__file__).with_name("without_rules.py"))]
 
 
 class Row(NamedTuple):
@@ -34,7 +37,8 @@ class Row(NamedTuple):
     target: float
     kit: float
     peer: float
-    floor: float | None = None
+    libraries: float
+    without_rules: float
 
 
 def interleaved(rounds: int, *measures: Callable[[], float]) -> list[float]:
@@ -43,24 +47,26 @@ def interleaved(rounds: int, *measures: Callable[[], float]) -> list[float]:
     return [median(column) for column in zip(*results[1:], strict=True)]
 
 
-def command_rows(
-    work: str, folder: Path, path: str, targets: tuple[float, ...], is_large: bool = False
-) -> Iterator[Row]:
-    commands = [
-        [KIT, "validate", path],
-        [*validate_command(is_large), path],
-        PARSER_FLOOR if is_large else CLI_FLOOR,
+def commands_for(arguments: list[str], libraries: list[str], is_large: bool = False) -> list:
+    """In the order of a row. The peer takes only the path."""
+    return [
+        [KIT, "validate", *arguments],
+        [*validate_command(is_large), arguments[0]],
+        libraries,
+        [*WITHOUT_RULES, "validate", *arguments],
     ]
-    measures = [
-        ("ms", lambda each: 1000 * seconds_of(each, folder)),
-        ("MB", lambda each: megabytes_of(each, folder)),
-    ]
-    for target, (unit, measure) in zip(targets, measures, strict=False):
-        rounds = 15 if unit == "ms" and not is_large else 3
-        figures = interleaved(
-            rounds, *(lambda each=each, measure=measure: measure(each) for each in commands)
-        )
-        yield Row(work, unit, target, *figures)
+
+
+def time_row(work: str, target: float, folder: Path, commands: list, rounds: int = 15) -> Row:
+    measures = (partial(seconds_of, command, folder) for command in commands)
+    return Row(work, "ms", target, *(1000 * each for each in interleaved(rounds, *measures)))
+
+
+def small_rows(work: str, folder: Path) -> Iterator[Row]:
+    commands = commands_for(["."], PARSER_FLOOR)
+    yield time_row(work, 10, folder, commands)
+    measures = (partial(megabytes_of, command, folder) for command in commands)
+    yield Row(work, "MB", 4, *interleaved(3, *measures))
 
 
 def server_rows(folder: Path, routes: list[str]) -> Iterator[Row]:
@@ -71,6 +77,7 @@ def server_rows(folder: Path, routes: list[str]) -> Iterator[Row]:
     }
     ready_made = folder.with_name("results.json")
     commands = [[KIT, "serve", "camel"], serve_command(), [*SERVER_FLOOR, str(ready_made)]]
+    commands.append([*WITHOUT_RULES, "serve", "camel"])
     megabytes: dict[int, float] = {}
 
     def give_the_floor_kits_results(wanted: dict[str, list[dict[str, str]]]) -> None:
@@ -103,28 +110,35 @@ def server_rows(folder: Path, routes: list[str]) -> Iterator[Row]:
 
 def all_rows(folder: Path, seed: int) -> Iterator[Row]:
     corpus.write_application(folder / "ten", 10, seed)
-    yield from command_rows("Ten files in YAML, XML and Java", folder / "ten", ".", (10, 4))
+    yield from small_rows("Ten files in YAML, XML and Java", folder / "ten")
 
     for path in corpus.write_application(folder / "yaml", 30, seed):
         if path.suffix != ".yaml":
             path.unlink()
-    yield from command_rows("Ten files in YAML", folder / "yaml", ".", (10, 4))
+    yield from small_rows("Ten files in YAML", folder / "yaml")
 
+    large = commands_for(["."], PARSER_FLOOR, is_large=True)
     routes = corpus.write_application(folder / "large", 5000, seed)
-    yield from command_rows("5,000 files in one application", folder / "large", ".", (2,), True)
+    yield time_row("5,000 files in one application", 2, folder / "large", large, rounds=5)
 
     named = corpus.write_modules(folder / "modules", 200, 25, seed)[2500]
-    yield from command_rows("5,000 files in 200 modules", folder / "modules", ".", (2,), True)
-    yield from command_rows(
-        "One named file among 200 modules", folder / "modules", str(named), (10,)
-    )
+    yield time_row("5,000 files in 200 modules", 2, folder / "modules", large, rounds=5)
+    commands = commands_for([str(named)], IMPORTS_FLOOR)
+    yield time_row("One named file among 200 modules", 10, folder / "modules", commands)
 
     texts = [path.read_text() for path in routes if path.suffix == ".yaml"][:300]
     yield from server_rows(folder / "ten", texts)
 
 
-def shown(figure: float | None, unit: str) -> str:
-    return "" if figure is None else f"{figure:,.{1 if figure < 10 else 0}f} {unit}"
+def real_rows(folders: list[Path]) -> Iterator[Row]:
+    """The peer has one Camel version, so kit is held to that."""
+    arguments = [".", "--camel-version", corpus.CAMEL_VERSION]
+    for folder in folders:
+        yield time_row(folder.name, 2, folder, commands_for(arguments, PARSER_FLOOR, True), 5)
+
+
+def shown(figure: float, unit: str) -> str:
+    return f"{figure:,.{2 if figure < 10 else 1 if unit == 'MB' else 0}f} {unit}"
 
 
 def plot(rows: list[Row], file: Path) -> None:
@@ -148,19 +162,26 @@ def plot(rows: list[Row], file: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--seed", type=int, default=7)
+    parser.add_argument("--real", type=Path, action="append", default=[], help="also time it")
     parser.add_argument("--plot", type=Path, help="also draw the ratios (needs matplotlib)")
     arguments = parser.parse_args()
 
     # As an installer does.
     compileall.compile_dir(Path(__file__).parents[1] / "kit", quiet=1)
 
-    print("| Work | kit | Peer | Ratio | Target | Floor |\n|---|---|---|---|---|---|")
+    print(
+        "| Work | kit | Peer | Ratio | Target | Libraries alone | No rules |",
+        "|---" * 7 + "|",
+        sep="\n",
+    )
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        for row in all_rows(Path(folder), arguments.seed):
+        for row in chain(all_rows(Path(folder), arguments.seed), real_rows(arguments.real)):
             rows.append(row)
             cells = [row.work, shown(row.kit, row.unit), shown(row.peer, row.unit)]
-            cells += [f"{row.peer / row.kit:.1f}x", f"{row.target}x", shown(row.floor, row.unit)]
+            cells += [f"{row.peer / row.kit:.1f}x", f"{row.target}x"]
+            cells[-1] += f": {shown(row.peer / row.target, row.unit)}"
+            cells += [shown(row.libraries, row.unit), shown(row.without_rules, row.unit)]
             print(f"| {' | '.join(cells)} |", flush=True)
     if arguments.plot:
         plot(rows, arguments.plot)
