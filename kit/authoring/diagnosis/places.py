@@ -109,9 +109,9 @@ def _of_property(clues: Clues, context: Context) -> Iterator[Text]:
 def _of_endpoint(clues: Clues, cause: Cause, context: Context) -> Iterator[Text]:
     if not clues.endpoint:
         return
+    scheme, path = _address(clues.endpoint)
 
     def is_meant(endpoint: BoundEndpoint) -> bool:
-        scheme, path = _address(clues.endpoint or "")
         own_scheme, own_path = _address(endpoint.resolved.text.value)
         if scheme != own_scheme or clues.role not in ("either", endpoint.endpoint.role):
             return False
@@ -146,6 +146,8 @@ def _of_bean(cause: Cause, context: Context) -> Iterator[Text]:
 
 
 def _of_subject(clues: Clues, cause: Cause, context: Context) -> Iterator[Text]:
+    if not cause.subject:
+        return
     found = [
         (visit, text)
         for visit in context.once(whole_application).visits
@@ -175,25 +177,24 @@ def _of_frames(chain: Chain, sources: Sequence[Source]) -> Iterator[Text]:
 
 def _of_step(clues: Clues, context: Context) -> Iterator[Text]:
     """The step that Camel's message names, or else the innermost that it was building."""
-    visits = context.once(whole_application).visits
-    near = [each.step for each in visits if each.route is None or _is_in_route(each, clues)]
-    for name in (clues.step, *clues.building):
-        if found := [step.at for step in near if step.name == name]:
-            yield from found
+    whole = context.once(whole_application)
+    for name in filter(None, (clues.step, *clues.building)):
+        near = [it for it in whole.named(name) if it.route is None or _is_in_route(it, clues)]
+        if near:
+            yield from (visit.step.at for visit in near)
             return
 
 
 def _of_route(clues: Clues, context: Context) -> Iterator[Text]:
-    for visit in context.once(whole_application).visits:
-        is_named = visit.step is visit.route and "id" in visit.step.options
-        if is_named and _is_in_route(visit, clues):
+    for visit in context.once(whole_application).with_option("id"):
+        if visit.step is visit.route and _is_in_route(visit, clues):
             yield visit.step.options["id"]
 
 
 def _of_template(clues: Clues, context: Context) -> Iterator[Text]:
-    for visit in context.once(whole_application).visits if clues.template else ():
-        reference = visit.step.options.get("routeTemplateRef")
-        if reference and reference.value == clues.template:
+    for visit in context.once(whole_application).with_option("routeTemplateRef"):
+        reference = visit.step.options["routeTemplateRef"]
+        if reference.value == clues.template:
             yield reference
 
 

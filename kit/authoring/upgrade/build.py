@@ -7,11 +7,10 @@ from kit.authoring.upgrade.artifacts import fate_of, is_camels, module_of, modul
 from kit.authoring.upgrade.change import Change, ChangeKind, noun_of
 from kit.authoring.upgrade.containers import container_of
 from kit.authoring.upgrade.java_versions import java_need
-from kit.catalog_data.entries import Kind
 from kit.project.application import Build
 from kit.sources.source import Source
 from kit.sources.text import Text
-from kit.validation.analysis.usage import uses
+from kit.validation.analysis.usage import artifact_uses
 from kit.validation.context import Context
 from kit.validation.rules.dependencies import dependency_line
 from kit.validation.rules.versions import place_in_build
@@ -61,10 +60,13 @@ def _is_deprecated(artifact: str, context: Context) -> bool:
 
 def _moved(build: Build, before: Context, after: Context) -> Iterator[Change]:
     declared = {module_of(dependency.artifact) for dependency in build.dependencies}
-    for use in before.once(uses):
+    for use in before.once(artifact_uses):
         kind, name = use.entry.kind, use.entry.name
-        if kind is Kind.MODEL or not (packaged := after.catalog.entry(kind, name)):
+        if not (packaged := after.catalog.entry(kind, name)):
             continue
+        if packaged.artifact_id == use.entry.artifact_id:
+            continue
+
         was, now = module_of(use.entry.artifact_id), module_of(packaged.artifact_id)
         if was != now and was in declared and now not in declared:
             declared.add(now)

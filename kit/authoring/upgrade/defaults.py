@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from kit.authoring.upgrade.change import Change, ChangeKind, owner_of
 from kit.authoring.upgrade.differences import changed_defaults
@@ -55,18 +55,21 @@ class Defaults:
         self._pairs: dict[tuple[Kind, str], list[Pair]] = {}
 
     def changes(self) -> Iterator[Change]:
-        for endpoint in self._whole.endpoints:
-            yield from self._of_endpoint(endpoint)
-        for visit in self._whole.visits:
-            yield from self._of_step(visit)
+        for endpoints in self._whole.by_component.values():
+            if (component := endpoints[0].component) and self._changed(component):
+                for endpoint in endpoints:
+                    yield from self._of_endpoint(endpoint, component)
+
+        for visits in self._whole.by_name.values():
+            if (model := visits[0].model) and self._changed(model):
+                for visit in visits:
+                    yield from self._of_step(visit, model)
+
         for name in self._before.catalog.names(Kind.PROPERTY_GROUP):
             yield from self._of_group(name)
 
-    def _of_endpoint(self, endpoint: BoundEndpoint) -> Iterator[Change]:
-        component, at = endpoint.component, endpoint.uri.scheme
-        if component is None:
-            return
-
+    def _of_endpoint(self, endpoint: BoundEndpoint, component: Entry) -> Iterator[Change]:
+        at = endpoint.uri.scheme
         for pair in self._changed(component):
             name = pair[0].name
             is_set = (
@@ -79,9 +82,9 @@ class Defaults:
                 level = Level.UNVERIFIED if endpoint.partial else Level.WARNING
                 yield self._change(component, pair, at, level)
 
-    def _of_step(self, visit: Visit) -> Iterator[Change]:
-        step, model = visit.step, visit.model
-        for pair in self._changed(model) if model else ():
+    def _of_step(self, visit: Visit, model: Entry) -> Iterator[Change]:
+        step = visit.step
+        for pair in self._changed(model):
             name = pair[0].name
             is_set = (
                 name in step.options
@@ -91,7 +94,7 @@ class Defaults:
                     for owner in self._configured_by(visit)
                 )
             )
-            if model and not is_set:
+            if not is_set:
                 yield self._change(model, pair, step.at)
 
     def _configured_by(self, visit: Visit) -> list[Entry]:
@@ -106,12 +109,12 @@ class Defaults:
             return
 
         user, setter = _STEPS_OF_GROUP.get(name, ("", ""))
-        steps = [visit.step for visit in self._whole.visits]
-        if any(step.name == setter for step in steps):
+        if self._whole.named(setter):
             return  # That step has the same options, and is the better place.
 
         places = [entry.entry.key for entry in self._whole.properties if entry.owner == group]
-        places += [step.at for step in steps if step.name == user or name == "camel.main"]
+        users = self._whole.visits if name == "camel.main" else self._whole.named(user)
+        places += [visit.step.at for visit in users[:1]]
         for pair in self._changed(group) if places else ():
             if not self._has_property(group, name, pair[0].name, places[0]):
                 yield self._change(group, pair, places[0])
@@ -170,6 +173,7 @@ def _applies(option: Option, role: Role) -> bool:
     return role is Role.EITHER or not sides or role in sides
 
 
+@lru_cache(maxsize=16)  # A long file is asked about at each of its steps.
 def _calls(option: str, code: str) -> bool:
     """The Java reader doesn't follow a data format or a configuration that is built apart."""
     return re.search(rf"\.(set)?{re.escape(option)}\(", code, re.IGNORECASE) is not None

@@ -8,12 +8,11 @@ from kit.authoring.upgrade.change import Change, ChangeKind, owner_of
 from kit.authoring.upgrade.differences import changed_headers
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
-from kit.sources.source import Source
 from kit.sources.text import Text
 from kit.validation.context import Context
 from kit.validation.subjects.whole_application import whole_application
 
-_NAMING_STEPS = frozenset({"setHeader", "removeHeader", "convertHeaderTo", "header"})
+_NAMING_STEPS = ("setHeader", "removeHeader", "convertHeaderTo", "header")
 
 # ${header.x}, ${headers[x]}, headers['x'], getHeader("x"), getHeaders().get("x") and @Header("x")
 _ACCESS = r"""headers?(?:As)?(?:\(\)\.\w+)?[.:\[(]\s*\\?['"]?"""
@@ -21,19 +20,13 @@ _JAVA_COMMENT = re.compile(r"\s*(//|/?\*)")
 
 
 def header_changes(before: Context, target: Catalog) -> Iterator[Change]:
-    files: dict[str, set[Source]] = {}
-    for endpoint in before.once(whole_application).endpoints:
-        if endpoint.component:
-            files.setdefault(endpoint.component.name, set()).add(endpoint.uri.scheme.source)
-
-    for scheme, sources in files.items():
-        old, new = (
-            before.catalog.entry(Kind.COMPONENT, scheme),
-            target.entry(Kind.COMPONENT, scheme),
-        )
+    for scheme, endpoints in before.once(whole_application).by_component.items():
+        old = before.catalog.entry(Kind.COMPONENT, scheme)
+        new = target.entry(Kind.COMPONENT, scheme)
         if old is None or new is None:
             continue
 
+        sources = {endpoint.uri.scheme.source for endpoint in endpoints}
         changed = changed_headers(old, new)
         for name, now in changed.items():
             if now is None and name in target.header_names():
@@ -60,15 +53,13 @@ def _is_distinctive(name: str, scheme: str) -> bool:
 
 def _mentions(name: str, is_distinctive: bool, before: Context) -> Iterator[Text]:
     """A Java constant of Camel's follows the change, so only the name itself counts."""
-    whole = before.once(whole_application)
-    for visit in whole.visits:
-        if visit.step.name in _NAMING_STEPS:
-            given = visit.step.options.get("name") or visit.step.value
-            if given and given.value.lower() == name.lower() and given.value in given.source.text:
-                yield given
+    for given in before.once(_named_by_steps).get(name.lower(), ()):
+        if given.value in given.source.text:
+            yield given
 
     read = re.compile(rf"{_ACCESS}({re.escape(name)})(?![\w-])", re.IGNORECASE)
-    for expression in whole.expressions:
+    whole = before.once(whole_application)
+    for expression in whole.expressions_by_form(lambda each: read.search(each.text.value)):
         for match in read.finditer(expression.text.value):
             yield expression.text.part(*match.span(1))
 
@@ -80,12 +71,21 @@ def _mentions(name: str, is_distinctive: bool, before: Context) -> Iterator[Text
                     yield Text(match[1], source, number, match.start(1) + 1, number)
 
 
+def _named_by_steps(context: Context) -> dict[str, list[Text]]:
+    """By the header's name in lower case, since Camel finds a header whatever its case."""
+    named: dict[str, list[Text]] = {}
+    for visit in context.once(whole_application).named(*_NAMING_STEPS):
+        if given := visit.step.options.get("name") or visit.step.value:
+            named.setdefault(given.value.lower(), []).append(given)
+    return named
+
+
 def _outgrown_patterns(
     owner: Entry, changed: dict[str, str | None], before: Context, target: Catalog
 ) -> Iterator[Change]:
     """`removeHeaders: kafka.*` goes on running, and lets the renamed headers through."""
-    for visit in before.once(whole_application).visits:
-        pattern = visit.step.options.get("pattern") if visit.step.name == "removeHeaders" else None
+    for visit in before.once(whole_application).named("removeHeaders"):
+        pattern = visit.step.options.get("pattern")
         if pattern is None:
             continue
         for name, now in changed.items():

@@ -16,6 +16,7 @@ from kit.authoring.upgrade.former_names import became
 from kit.authoring.upgrade.guides import section_url
 from kit.authoring.upgrade.headers import header_changes
 from kit.authoring.upgrade.removals import removals
+from kit.catalog_data.entries import Option
 from kit.knowledge_index.upgrade_guides import UpgradeGuides
 from kit.sources.text import Text
 from kit.validation.analysis.usage import uses
@@ -47,8 +48,8 @@ def impacts(
     before: Context | None, after: Context, guides: UpgradeGuides, base: Path
 ) -> list[Impact]:
     """With no `before`, they are all that the target version finds wrong."""
-    secrets = [*_secrets(after), *(_secrets(before) if before else ())]
-    redaction = Redaction(before or after, secrets)
+    former_secrets = _secrets(before) if before else []
+    redaction = Redaction(before or after, _secrets(after) + former_secrets)
     suppression = Suppression(after.application.config)
 
     unexplained: dict[Line, list[Finding]] = {}
@@ -71,8 +72,8 @@ def impacts(
             identity = finding.file, finding.line, finding.rule, finding.subject, finding.column
             found.setdefault(identity, (finding, change.owner))
 
-    owners = _owners(before or after, base)
-    hidden = _lines_of(list(_secrets(before)) if before else [], base)
+    owners = _owners(before or after, base) if unexplained else {}
+    hidden = _lines_of(former_secrets, base)
     for line, findings in unexplained.items():
         for finding in (each for each in findings if each not in explained):
             # The target's catalog may no longer know that the line holds a secret.
@@ -128,10 +129,9 @@ def _could_be_news(finding: Finding) -> bool:
 
 
 def _is_telling(finding: Finding) -> bool:
-    is_telling_warning = finding.level is Level.WARNING and finding.rule.startswith(
-        _TELLING_WARNINGS
-    )
-    return finding.level is Level.ERROR or is_telling_warning
+    if finding.level is Level.WARNING:
+        return finding.rule.startswith(_TELLING_WARNINGS)
+    return finding.level is Level.ERROR
 
 
 def _with_heir(finding: Finding, after: Context) -> Finding:
@@ -154,12 +154,16 @@ def _twins(finding: Finding, change: Change, others: dict[Line, list[Finding]]) 
     ]
 
 
-def _secrets(context: Context) -> Iterator[Text]:
+def _secrets(context: Context) -> list[Text]:
     whole = context.once(whole_application)
-    settings = [setting for endpoint in whole.endpoints for setting in endpoint.settings]
-    settings += [entry.setting for entry in whole.properties if entry.setting]
-    # Older catalogs mark fewer secrets.
-    return (it.value for it in settings if it.option.secret or is_secret_name(it.option.name))
+    of_properties = (entry.setting for entry in whole.properties if entry.setting)
+    settings = whole.settings(_is_secret) + [it for it in of_properties if _is_secret(it.option)]
+    return [setting.value for setting in settings]
+
+
+def _is_secret(option: Option) -> bool:
+    """Older catalogs mark fewer secrets."""
+    return option.secret or is_secret_name(option.name)
 
 
 def _lines_of(texts: list[Text], base: Path) -> set[Line]:

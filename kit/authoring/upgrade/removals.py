@@ -11,7 +11,7 @@ from kit.routes.walk import Visit
 from kit.sources.text import Text
 from kit.spellings import folded
 from kit.validation.analysis.conversions import is_listed
-from kit.validation.analysis.usage import uses
+from kit.validation.analysis.usage import artifact_uses
 from kit.validation.context import Context
 from kit.validation.finding import Level
 from kit.validation.subjects.bound_endpoint import bind_endpoints
@@ -39,9 +39,9 @@ def absence(entry: Entry, target: Catalog) -> str | None:
 
 
 def _of_components(before: Context, after: Context) -> Iterator[Change]:
-    for use in before.once(uses):
+    for use in before.once(artifact_uses):
         entry = use.entry
-        if entry.kind is not Kind.MODEL and (message := absence(entry, after.catalog)):
+        if message := absence(entry, after.catalog):
             kind = ChangeKind.REMOVED_COMPONENT
             yield Change(kind, use.at, message, entry.name, None, Level.ERROR, owner_of(entry))
 
