@@ -16,11 +16,7 @@ from kit.authoring.used_artifacts import (
 from kit.catalog_data.catalog import open_catalog
 from kit.catalog_data.entries import Provenance
 from kit.errors import UnavailableError
-from kit.knowledge_index.advisories.exposure import (
-    Exposure,
-    Verdict,
-    exposures,
-)
+from kit.knowledge_index.advisories.exposure import Exposure, Verdict, exposures
 from kit.knowledge_index.advisories.known import KnownAdvisories, known_advisories
 from kit.knowledge_index.refreshing import Missing
 from kit.knowledge_index.sources.catalog import plain_catalog
@@ -198,11 +194,8 @@ def _survey(application: Application, repositories: Repositories, base: Path) ->
         application, application.build.dependencies if application.build else ()
     )
     brought = camel_artifacts(application, tree.artifacts)
-    if (
-        not places
-        and not brought
-        and not any(may_be_camels(each.source, each.kind) for each in inputs)
-    ):
+    has_artifacts = bool(places or brought)
+    if not has_artifacts and not any(may_be_camels(each.source, each.kind) for each in inputs):
         return None
 
     problem = binding.problem
@@ -221,7 +214,7 @@ def _survey(application: Application, repositories: Repositories, base: Path) ->
     core: set[str] = set()
     if catalog:
         context = Context(shipped, parse(inputs, catalog), catalog, repositories)
-        if not places and not brought and not context.contents.camel_files():
+        if not has_artifacts and not context.contents.camel_files():
             return None
         places = with_bases(places, catalog) | used_by_routes(context)
         problem = problem or _unread(context, base)
@@ -229,7 +222,7 @@ def _survey(application: Application, repositories: Repositories, base: Path) ->
 
     idle = {name: brought[name] for name in brought.keys() & core - places.keys()}
     places = {name: place for name, place in brought.items() if name not in idle} | places
-    components = {*places, *["camel-quarkus"] * (binding.runtime is Runtime.QUARKUS)}
+    components = {*places, "camel-quarkus"} if binding.runtime is Runtime.QUARKUS else set(places)
     path = shown_path(application.root, base)
     gap = tree.reason if application.build else None
     return _Survey(

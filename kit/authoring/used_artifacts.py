@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from kit.catalog_data.catalog import Catalog
-from kit.catalog_data.entries import Entry, Kind
-from kit.knowledge_index.advisories.exposure import (
-    artifact_name,
-    artifacts_of,
-)
+from kit.catalog_data.entries import Kind
+from kit.knowledge_index.advisories.exposure import artifact_name, artifacts_of
 from kit.project.application import Application, Dependency
-from kit.routes.walk import Visit
-from kit.sources.text import COMPUTED, Text
+from kit.sources.text import Text
+from kit.validation.analysis.usage import Use, artifact_uses
 from kit.validation.context import Context
 from kit.validation.subjects.whole_application import whole_application
 
 Places = dict[str, tuple[Path, int]]
 """Where each artifact is first used."""
+
+# Steps that have no URI, and need the component of their own name.
+_RUN_BY_COMPONENTS = ("rest", "bean")
 
 
 def camel_artifacts(application: Application, dependencies: Sequence[Dependency]) -> Places:
@@ -45,35 +45,27 @@ def with_bases(dependencies: Places, catalog: Catalog) -> Places:
 
 
 def used_by_routes(context: Context) -> Places:
-    whole = context.once(whole_application)
-    uses: list[tuple[set[str], Text]] = []
-    for bound in whole.endpoints:
-        if bound.component:
-            uses.append((artifacts_of(bound.component), bound.endpoint.uri))
-        elif COMPUTED not in bound.scheme and bound.scheme.replace("-", "").isalnum():
-            uses.append(({artifact_name(bound.scheme)}, bound.endpoint.uri))
-
-    for visit in whole.visits:
-        uses += [(artifacts_of(each), visit.step.at) for each in _entries(visit, context.catalog)]
-
     places: Places = {}
-    for artifacts, at in uses:
+    for artifacts, at in _first_uses(context):
         for artifact in artifacts:
             places.setdefault(artifact, (at.source.path, at.line))
     return places
 
 
-def _entries(visit: Visit, catalog: Catalog) -> Iterator[Entry]:
-    """The language, data format or component that a step stands for without a URI."""
-    step = visit.step
-    library = step.options.get("library")
-    default_format = {"json": "jackson", "yaml": "snakeYaml"}.get(step.name, step.name)
-    wanted = [
-        (Kind.LANGUAGE, step.name),
-        (Kind.DATA_FORMAT, library.value.lower() if library else default_format),
-    ]
-    if step.name == "restConfiguration" and (component := step.options.get("component")):
-        wanted.append((Kind.COMPONENT, component.value))
-    elif step.name == "rest":
-        wanted.append((Kind.COMPONENT, "rest"))
-    return filter(None, (catalog.entry(kind, name) for kind, name in wanted))
+def _first_uses(context: Context) -> Iterator[tuple[set[str], Text]]:
+    whole = context.once(whole_application)
+
+    # The catalog may be another version's, and lack a component that the application has.
+    for bound in whole.of_component(""):
+        if bound.scheme.replace("-", "").isalnum():
+            yield {artifact_name(bound.scheme)}, bound.endpoint.uri
+
+    first: dict[tuple[Kind, str], Use] = {}
+    for use in artifact_uses(context):
+        if use.visit:
+            first.setdefault((use.entry.kind, use.entry.name), use)
+    yield from ((artifacts_of(use.entry), use.at) for use in first.values())
+
+    for name in _RUN_BY_COMPONENTS:
+        if (visits := whole.named(name)) and (component := context.component(name)):
+            yield artifacts_of(component), visits[0].step.at

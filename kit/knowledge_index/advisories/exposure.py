@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 
 from kit.catalog_data.entries import Entry
 from kit.knowledge_index.advisories.advisory import Advisory
@@ -94,6 +95,7 @@ def artifacts_of(entry: Entry) -> set[str]:
     return set(map(artifact_name, (*own, *bases, *families)))
 
 
+@lru_cache(maxsize=1024)  # The modules of a repository all ask about one version.
 def _of_version(advisory: Advisory, version: Version) -> tuple[Verdict, str | None, str | None]:
     if advisory.product == "Camel Quarkus":
         return Verdict.UNVERIFIED, "its ranges are versions of Camel Quarkus", None
