@@ -44,6 +44,7 @@ _UNRELATED_GROUPS = (
     " io.github.resilience4j. software.amazon. com.amazonaws. com.azure. com.google. jakarta."
     " dev.langchain4j. org.eclipse.jetty. org.infinispan. org.keycloak. org.hibernate."
     " org.springdoc. com.squareup. com.vaadin. de.codecentric. org.jboss.arquillian."
+    " io.sentry. com.netflix. ai.timefold. com.solace. io.pivotal. com.wavefront. io.ktor."
 )
 """Their parents and BOMs are common in Camel projects, and manage nothing of Camel's."""
 

@@ -54,6 +54,9 @@ USES_V = 'dependencies { implementation("org.apache.camel:camel-main:$v") }'
         'dependencies { api("org.apache.camel:camel-main") { version { strictly("4.18.1") } } }',
         "dependencies { api('org.apache.camel:camel-main') { version { require fromFile } } }",
         f"dependencies {{ api '{MAIN}:4.18.1'; api '{MAIN}:4.0.0' }}",
+        f"dependencies\n{{\n api '{MAIN}:4.18.1'\n}}",
+        f"dependencies {{ api('{MAIN}:4.18.1') {{ force = true }}; api '{MAIN}:4.22.3' }}",
+        f'dependencies {{ api("{MAIN}:4.22.3"); api("{MAIN}:4.18.1") {{ isForce = true }} }}',
         f"dependencies {{ api enforcedPlatform(libs.camel.bom); api '{MAIN}:4.22.3' }}",
         f"""dependencies {{ api '{MAIN}:4.22.3' }}
             configurations.all {{ resolutionStrategy.force '{MAIN}:4.18.1' }}""",
@@ -77,6 +80,96 @@ def test_version_is_found(bound, script):
         "buildSrc/src/main/groovy/acme.camel.gradle": USES_V.replace("$v", "4.18.1"),
     }
     assert bound(files) == "main 4.18.1 build"
+
+
+RULE = "configurations.all { resolutionStrategy.eachDependency { if (%s) it.useVersion '4.0.0' } }"
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        f"dependencies {{ api('{MAIN}:4.18.1') {{ transitive = false }} }}",
+        f'dependencies {{ api("{MAIN}") {{ capabilities {{ requireCapability(name) }} }} }}',
+        f"dependencies {{ api('{MAIN}:4.0.0') {{ force = false }} }}",
+        "dependencies { ext.camelBom = 'org.apache.camel:camel-bom:4.18.1' }",
+        "dependencies { itImplementation project }",
+        "dependencies { api(platform(SpringBootPlugin.BOM_COORDINATES)) }",
+        'dependencies { api(platform(kotlin("bom"))) }',
+        "dependencyManagement { imports { mavenBom(BOM_COORDINATES) } }",
+        "dependencyManagement { imports { mavenBom 'io.sentry:sentry-bom:8.16.0' } }",
+        "task x { description = 'Runs to substitute values in camel routes' }",
+        RULE % "it.requested.group == 'io.netty' && it.requested.name != 'netty-tcnative'",
+        RULE % "it.requested.group == 'io.netty' && (a || !b)",
+    ],
+)
+def test_what_cannot_change_the_version_leaves_it_verified(bound, more):
+    script = f"dependencies {{ api '{MAIN}:4.18.1' }}\n{more}"
+    assert bound({"build.gradle": script}) == "main 4.18.1 build"
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        RULE % "it.requested.group == 'io.netty' && a || it.requested.name != 'x'",
+        f"dependencies {{ api('{MAIN}:4.0.0') {{ force = isOld }} }}",
+        f"dependencies {{ api('{MAIN}:4.0.0') {{ if (isOld) force = true }} }}",
+    ],
+)
+def test_what_may_impose_another_version_leaves_it_unverified(bound, more):
+    script = f"dependencies {{ api '{MAIN}:4.18.1' }}\n{more}"
+    assert bound({"build.gradle": script}) == "main None build"
+
+
+@pytest.mark.parametrize(
+    ("statement", "version"),
+    [
+        ("def key = 'v'\next[key] = '4.18.1'", "4.18.1"),
+        ("['v', 'w'].each { ext.set(it, '4.18.1') }", "4.18.1"),
+        ("loaded.each { key, value -> ext[key] = value }", None),
+        ('loaded.each { key, value ->\n project.ext."$key" = value\n}', None),
+        ("loaded.forEach { (key, value) -> extra.set(key.toString(), value) }", None),
+        ("loaded.each { key, value -> ext[key] = value }\next.v = '4.18.1'", "4.18.1"),
+        ("ext.settings = [a, b]\next.setProperty('w', '1')", "4.0.0"),
+        ('loaded.each { key, value -> ext["signing.$key"] = value }', "4.0.0"),
+        ("loaded.each { key, value -> if (!hasProperty(key)) ext[key] = value }", "4.0.0"),
+        ("loaded.each { ext[it.key] = it.value }\ndef v = findProperty('w') ?: '4.18.1'", None),
+    ],
+)
+def test_a_property_with_a_computed_name(bound, statement, version):
+    files = {"gradle.properties": "v=4.0.0", "build.gradle": f"{statement}\n{USES_V}"}
+    assert bound(files) == f"main {version} build"
+
+
+def test_a_renamed_project_is_found(bound):
+    files = {
+        "settings.gradle": "include 'app', 'libs:model'\nproject(':libs:model').name = 'acme'",
+        "libs/model/build.gradle": f"dependencies {{ api '{MAIN}:4.18.1' }}",
+        "app/build.gradle": "dependencies { api project(':libs:acme') }",
+    }
+    assert bound(files, "app") == "main 4.18.1 build"
+
+
+def test_the_quarkus_generators_kotlin_build(bound, home):
+    managed = [f"org.apache.camel:camel-{name}:4.18.2" for name in ("api", "core-engine", "main")]
+    install(home, "io.quarkus.platform:quarkus-camel-bom:3.33.2", manages=managed)
+    files = {
+        "gradle.properties": "platformGroup=io.quarkus.platform\nplatformVersion=3.33.2",
+        "settings.gradle.kts": """
+            pluginManagement {
+                val platformVersion: String by settings
+                plugins { id(pluginId) version platformVersion }
+            }""",
+        "build.gradle.kts": """
+            plugins { id("io.quarkus") }
+            val platformGroup: String by project
+            val platformVersion: String by project
+            dependencies {
+                implementation(enforcedPlatform("${platformGroup}:quarkus-bom:${platformVersion}"))
+                implementation(enforcedPlatform("$platformGroup:quarkus-camel-bom:$platformVersion"))
+                implementation("org.apache.camel.quarkus:camel-quarkus-timer")
+            }""",
+    }
+    assert bound(files) == "quarkus 4.18.2 build"
 
 
 @pytest.mark.parametrize(

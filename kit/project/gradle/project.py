@@ -12,7 +12,7 @@ from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength
 from kit.project.gradle.script import Line, call_of, split, uncertain
 from kit.project.gradle.scripts import Scripts
 from kit.project.gradle.settings import Settings
-from kit.project.gradle.strategy import IMPOSING, imposed_by
+from kit.project.gradle.strategy import imposed_by, imposing_at
 from kit.project.gradle.values import UNKNOWN
 from kit.project.gradle.version_catalog import STRICT, Version
 from kit.project.platforms import CAMEL, KNOWN_BOMS
@@ -40,6 +40,11 @@ _DEPENDENCIES = r"(?:\w+\.)?dependencies(?:\.constraints)?(?: \w+ ->)?"
 _SPRING_BOOT_BOM = Declaration(
     "org.springframework.boot", "spring-boot-dependencies", "", "compile"
 )
+_UNRELATED_PLATFORM = r"(?:[\w.]+\.)?BOM_COORDINATES|kotlin\(.*\)"
+"""Spring Boot's and Kotlin's BOMs, as their plugins name them."""
+
+_SETS_A_PROPERTY = r"[\w.]+\s*=(?!=)"
+_FORCES = r"(?:\w+\.)?(?:force|isForce|setForce)[\s=(]+(?!false)\w.*"
 _LOCKING = "lockAllConfigurations|activateDependencyLocking"
 _MAX_PROJECTS = 200
 
@@ -73,7 +78,11 @@ class Project:
         """The latest dependency statement, which the statements in its block are about."""
 
         self._last_indexes = range(0)
+        """Where its requests are."""
+
         self._rich = Version()
+        """What its `version` block has said so far."""
+
         is_locked = False
         for line in self.scripts.lines():
             self._read(line)
@@ -93,10 +102,8 @@ class Project:
 
         for each in sibling.requests:
             inner = each.declaration.scope
-            if inner in ("compile", "runtime") and each.strength in (
-                Strength.ASKED,
-                Strength.STRICT,
-            ):
+            is_published = each.strength in (Strength.ASKED, Strength.STRICT)
+            if is_published and inner in ("compile", "runtime"):
                 declaration = replace(each.declaration, scope=passed_on(inner), line=line)
                 self.requests.append(replace(each, declaration=declaration, is_inherited=True))
         self.siblings += [
@@ -115,13 +122,15 @@ class Project:
         block = line.blocks[-1] if line.blocks else ""
 
         if name == "mavenBom":
-            if "SpringBootPlugin" not in arguments:
+            if not re.fullmatch(_UNRELATED_PLATFORM, arguments):
                 self._ask(line, arguments, "compile", Role.PLATFORM, Strength.IMPORTED)
         elif block == "version" and name in ("strictly", "require", "prefer"):
             self._read_rich_version(line, name, arguments)
-        elif imposing := re.search(IMPOSING, line.text):
+        elif re.fullmatch(_FORCES, line.text) and self._is_about_last(line):
+            self._read_force(line)
+        elif (start := imposing_at(line.text)) is not None:
             self.scripts.give_up_on(line)
-            self.requests += imposed_by(line, imposing.start(), self.scripts)
+            self.requests += imposed_by(line, start, self.scripts)
         elif name == "entry" and block.startswith("dependencySet"):
             self._read_set_entry(line, block, arguments)
         elif name in ("exclude", "dependencySet"):
@@ -134,11 +143,25 @@ class Project:
         elif java := re.search(_JAVA_VERSION, line.text):
             self.java_version = java[1].replace("_", ".")
 
+    def _is_about_last(self, line: Line) -> bool:
+        """Whether it is in the block of the latest dependency."""
+        return bool(self._last_indexes) and any(self._last in block for block in line.blocks)
+
+    def _read_force(self, line: Line) -> None:
+        """`force = true` on a dependency, which Gradle had before version 8."""
+        self.scripts.give_up_on(line)
+        is_certain = re.search(r"\btrue\)?$", line.text) and self._last in line.blocks[-1]
+        for each in [self.requests[index] for index in self._last_indexes]:
+            is_conditional = each.is_conditional or not is_certain
+            self.requests.append(
+                Request(each.declaration, Role.CONSTRAINT, Strength.FORCED, is_conditional)
+            )
+
     def _read_rich_version(self, line: Line, name: str, arguments: str) -> None:
         """`version { strictly("4.18.1") }`, in the block of the dependency that it is about."""
         self.scripts.give_up_on(line)
         self._rich = replace(self._rich, **{name: self.scripts.values.of(arguments)})
-        if len(line.blocks) > 1 and line.blocks[-2].endswith(self._last):
+        if self._is_about_last(line):
             for index in self._last_indexes:
                 each = self.requests[index]
                 declaration = replace(each.declaration, version=self._rich.short_form())
@@ -192,6 +215,10 @@ class Project:
             re.search(r"^testing\b|\bsuites\b", block) for block in line.blocks
         )
         scope = "test" if is_test else _SCOPES.get(name)
+        if not scope and (self._is_about_last(line) or re.match(_SETS_A_PROPERTY, line.text)):
+            # Such as `transitive = false`, which changes the class path but not a version.
+            self.scripts.give_up_on(line)
+            return
         if not scope:
             # Another configuration may be among those that the class path extends.
             is_opaque = (
@@ -205,7 +232,9 @@ class Project:
         function, inner = call_of(re.sub(rf"^{_DEPENDENCIES}\.", "", arguments))
         if function in ("platform", "enforcedPlatform"):
             strength = Strength.ASKED if function == "platform" else Strength.STRICT
-            if not self._read_sibling(inner, scope, line):
+            if re.fullmatch(_UNRELATED_PLATFORM, inner):
+                self.scripts.give_up_on(line)
+            elif not self._read_sibling(inner, scope, line):
                 self._ask(line, inner, scope, Role.PLATFORM, strength)
         elif any(re.search("[dD]ependencyManagement", block) for block in line.blocks):
             self._ask(line, arguments, scope, Role.CONSTRAINT, Strength.MANAGED)
@@ -222,7 +251,7 @@ class Project:
         function, inner = call_of(argument)
         if function.startswith("projects."):
             self.siblings.append((settings.folder_of_accessor(function), scope, line.number))
-        elif function == "project":
+        elif function == "project" and inner:  # With no path it is this project itself.
             path = self.scripts.values.of(re.sub(r"^path\s*[:=]", "", split(inner, ",")[0]))
             if UNKNOWN in path or ".." in path:
                 self.scripts.give_up_on(line, may_be_camel=scope != "test")

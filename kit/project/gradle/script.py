@@ -16,7 +16,8 @@ _TOKEN = re.compile(
     rf"""(?P<comment>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))|(?s:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z))"""
     rf"""|{STRING}|["'][^\n]*|[^\n;{{}}()\[\]"'/]+|(?s:.)"""
 )
-_CONTINUATION = re.compile(r"[ \t]*+(?:[?:]|\.[A-Za-z])")
+_CONTINUATION = re.compile(r"[ \t]*+(?:[?:{]|\.[A-Za-z])")
+_PARAMETERS = r"(?:[\w.]+ )?(\w+|\(?\w+, *(?:\w+ )?\w+\)?) *->\s*"
 _ALWAYS_RUN = re.compile(
     r"(?:(?:project\.)?(?:dependencies|dependencyManagement(?:\.\w+)?|ext|extra\.apply)"
     r"|constraints|imports"
@@ -77,8 +78,8 @@ def _goes_on(pieces: list[str], depth: int, script: str, position: int) -> bool:
 
 
 def _without_parameter(text: str, blocks: list[tuple[str, int]]) -> str:
-    """Moves a closure's `name ->` from its first statement to the end of its header."""
-    parameter = re.match(r"(?:[\w.]+ )?(\w+) *->\s*", text)
+    """Moves a closure's `name ->` or `key, value ->` from its first statement to its header."""
+    parameter = re.match(_PARAMETERS, text)
     if not parameter or not blocks or blocks[-1][0].startswith(("when", "switch")):
         return text
     header, depth = blocks[-1]

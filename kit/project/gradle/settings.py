@@ -13,7 +13,9 @@ from kit.project.inputs import Inputs
 from kit.project.layout import GRADLE_SCRIPTS, GRADLE_SETTINGS
 from kit.sources.source import Source
 
-_MOVE = r"(?:find)?[pP]roject\s*\((.+)\)\??\.projectDir\s*=(.+)"
+_PROJECT = r"(?:find)?[pP]roject\s*\((.+)\)\??"
+_MOVE = rf"{_PROJECT}\.projectDir\s*=(.+)"
+_RENAME = rf"{_PROJECT}\.name\s*=(.+)"
 
 
 class Settings:
@@ -65,6 +67,11 @@ class Settings:
                     self.projects[path.strip(":")] = self.folder_of(path)
         elif function == "includeBuild":
             self._builds += filter(None, [local_file(arguments, values, self.top, self.top)])
+        elif renamed := re.fullmatch(_RENAME, line.text):
+            path = values.of(renamed[1]).strip(":")
+            new_path = ":".join([*path.split(":")[:-1], values.of(renamed[2])])
+            if path in self.projects:
+                self.projects[new_path] = self.projects.pop(path)
         elif (moved := re.fullmatch(_MOVE, line.text)) and (
             folder := local_file(moved[2], values, self.top, self.top)
         ):

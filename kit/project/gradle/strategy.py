@@ -1,27 +1,37 @@
 """What a resolution strategy imposes: `force`, `useVersion`, `useTarget` and `substitute`."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from kit.maven.pom import Declaration
 from kit.project.gradle.notation import declarations_in
 from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength
-from kit.project.gradle.script import STRING, Line, call_of, literals, uncertain
+from kit.project.gradle.script import STRING, Line, call_of, literals, split, uncertain
 from kit.project.gradle.scripts import Scripts
 from kit.project.gradle.values import UNKNOWN
 from kit.project.platforms import CAMEL, CAMEL_GROUPS
 
-IMPOSING = (
+_IMPOSING = (
     r"(?:^|(?<=[\s.]))(?:(?:force|useVersion|useTarget|substitute|setForcedModules)\b"
     r"(?=\s*[(\w'\"])|forcedModules(?=\s*\+?=))"
 )
 _STRATEGY = r"\b(?:configurations|resolutionStrategy|eachDependency|dependencySubstitution)\b"
-_TEST = rf"[\w.]*?\b(group|name)\s*(==|\.equals\(|\.startsWith\()\s*({STRING})\)?"
+_TEST = (
+    r"[\w.]*?\b(?P<part>group|name)\s*(?P<operator>==|\.equals\(|\.startsWith\()\s*"
+    rf"(?P<word>{STRING})\)?"
+)
+
+
+def imposing_at(text: str) -> int | None:
+    """Where a statement calls on a strategy. The same words in a string are only prose."""
+    found = re.finditer(f"{STRING}|({_IMPOSING})", text)
+    return next((each.start() for each in found if each[1]), None)
 
 
 def imposed_by(line: Line, start: int, scripts: Scripts) -> list[Request]:
-    """`start` is where IMPOSING matches the statement."""
+    """`start` is what `imposing_at` gave."""
     values = scripts.values
     name, arguments = call_of(re.sub(r"^(\w+)\s*\+?=", r"\1 ", line.text[start:]))
     # What is around the strategy picks projects and configurations. What is in it picks artifacts.
@@ -61,19 +71,33 @@ def _may_pick_camel(tests: str, has_named_camel: bool) -> bool:
 
 
 def _targets(conditions: list[str], rule: Declaration) -> list[Declaration] | None:
-    """Camel's artifacts that plain tests of the group and the name pick. None for other tests."""
+    """Camel's artifacts that the conditions pick. None if it takes Gradle to tell."""
     groups, artifact = list(CAMEL_GROUPS), WHOLE_GROUP
+    is_plain = bool(conditions)
+    for test in _tests(conditions):
+        if not test or "$" in test["word"]:
+            is_plain = False
+            continue
+
+        word, is_prefix = test["word"][1:-1], "startsWith" in test["operator"]
+        if test["part"] == "group":
+            groups = [it for it in groups if it == word or (is_prefix and it.startswith(word))]
+        elif is_prefix:
+            is_plain = False
+        else:
+            artifact = word
+
+    # A test for another's group rules Camel out, whatever else is tested.
+    if groups and not is_plain:
+        return None
+    return [replace(rule, group=group, artifact=artifact) for group in groups]
+
+
+def _tests(conditions: list[str]) -> Iterator[re.Match[str] | None]:
+    """All that must hold. None for what is no plain test of the group or the name."""
     for condition in conditions:
         inside = re.fullmatch(r"(?:else\s+)?if\s*\((.*)\)", condition)
-        for part in inside[1].split("&&") if inside else [""]:
-            test = re.fullmatch(_TEST, part.strip())
-            if not test or "$" in test[3] or (test[1] == "name" and "starts" in test[2]):
-                return None
-
-            word = test[3][1:-1]
-            if test[1] == "name":
-                artifact = word
-            else:
-                is_prefix = "starts" in test[2]
-                groups = [it for it in groups if it == word or (is_prefix and it.startswith(word))]
-    return [replace(rule, group=it, artifact=artifact) for it in groups] if conditions else None
+        if inside and len(split(inside[1], "||")) == 1:
+            yield from (re.fullmatch(_TEST, part) for part in split(inside[1], "&&"))
+        else:
+            yield None

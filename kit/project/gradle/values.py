@@ -16,16 +16,19 @@ Variables: TypeAlias = dict[str, Value]
 MAX_LENGTH = 20_000
 _MAX_NESTING = 20
 
-_NAME = r"""\s*["']([\w.-]+)["']\s*"""
+QUOTED_NAME = r"""\s*["']([\w.-]+)["']\s*"""
 _LOOK_UPS = "property|findProperty|getProperty|gradleProperty|get|getValue"
-_STEP = re.compile(rf"(?:^|\??\.)(?:(?:{_LOOK_UPS})\({_NAME}\)|{_NAME}|(\w++)(?!\())|\[{_NAME}\]")
+_STEP = re.compile(
+    rf"(?:^|\??\.)(?:(?:{_LOOK_UPS})\({QUOTED_NAME}\)|{QUOTED_NAME}|(\w++)(?!\())"
+    rf"|\[{QUOTED_NAME}\]"
+)
 _CONVERSION = (
     r"(?:\??\.(?:get|toString|asProvider|orElseThrow|trim)\(\)|\.(?:requiredVersion|orNull)|!!"
     r"|\s++as\s++(?:String|Map<.*>|List<.*>)\??)$"
 )
 _COLLECTION = r"\[(.*)\]|(?:listOf|setOf|arrayOf|mapOf|mutableMapOf|mutableListOf)\((.*)\)"
 _ENTRY = r"""(?:["']([\w.-]+)["']|(\w+))\s*(?::|\sto\s)(.+)"""
-_IN_CATALOG = rf"(.+)\.find(Library|Version|Bundle|Plugin)\({_NAME}\)"
+_IN_CATALOG = rf"(.+)\.find(Library|Version|Bundle|Plugin)\({QUOTED_NAME}\)"
 _HOLDERS = ("project", "ext", "extra", "properties", "this")
 
 
@@ -108,7 +111,11 @@ class Values:
         found = next((scope[names[0]] for scope in scopes if names[0] in scope), None)
         for name in names[1:]:
             found = found.get(name) if isinstance(found, dict) else None
-        return self.shared.get(".".join(names)) if found is None else found
+        if found is None:
+            # A property that was set under a computed name may be this one.
+            absent = UNKNOWN if any(UNKNOWN in scope for scope in scopes) else None
+            return self.shared.get(".".join(names), absent)
+        return found
 
     def _term(self, term: str, depth: int) -> Value:
         term = _unconverted(term)
@@ -122,7 +129,7 @@ class Values:
             catalog = _text(self._term(found[1], depth + 1)).replace(UNKNOWN, found[1])
             kind = () if found[2] == "Library" else (f"{found[2].lower()}s",)
             return self.shared.get(accessor(catalog, *kind, found[3]), UNKNOWN)
-        if "ersionCatalogs" in term and (named := re.search(rf"\.named\({_NAME}\)$", term)):
+        if "ersionCatalogs" in term and (named := re.search(rf"\.named\({QUOTED_NAME}\)$", term)):
             return named[1]
 
         names = path_of(term)

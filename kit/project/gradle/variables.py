@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 
 from kit.project.gradle.script import Line, split, uncertain
-from kit.project.gradle.values import MAX_LENGTH, UNKNOWN, Value, Values, Variables, path_of
+from kit.project.gradle.values import (
+    MAX_LENGTH,
+    QUOTED_NAME,
+    UNKNOWN,
+    Value,
+    Values,
+    Variables,
+    path_of,
+)
 
 _DECLARATION = (
     r"(?:@\w+(?:\([^()]*\))?\s+)*(?:(?:def|va[lr]|const|public|private|internal|static|final"
@@ -12,6 +20,13 @@ _DECLARATION = (
 )
 _ASSIGNMENT = r"""([\w.\[\]"'-]++)\s*+(\+=|<<|=(?!=))(.*)"""
 _SETTER = r"""((?:\w++\.)*)(?:set|put|setProperty)\s*\(?\s*["']([\w.-]+)["']\s*,(.+?)\)?"""
+_EXTRA = r"(?P<owner>(?:\w++\.)*?(?:ext|extra))"
+_COMPUTED_NAME = (
+    rf"{_EXTRA}\[(?P<name>[^\]]+)\]\s*=(?!=)(?P<value>.*)",
+    rf"""{_EXTRA}\.(?P<name>".+?")\s*=(?!=)(?P<value>.*)""",
+    rf"{_EXTRA}\.set[\s(]++(?P<name>[^,]+),(?P<value>.+?)\)?",
+)
+_IF_ABSENT = r"if\s*\(\s*![\w.]*\bhas(?:Property)?\([^()]*\)\s*\)"
 _LOOP = r"(.+)\.(?:each|forEach)(?: (\w+) ->)?"
 _FOR = r"for\s*\((?:\w+\s+)?(\w+)\s*(?::|\sin\s)(.+)\)"
 _FLOW = r"(?:if|else|when|switch|try|catch|for|while|afterEvaluate)\b"
@@ -30,6 +45,9 @@ def assign(line: Line, values: Values) -> None:
         values.projects[0][lazy[1]] = values.value(line.text)
     elif declared := re.fullmatch(_DECLARATION, line.text):
         _declare(line, declared, values)
+    elif found := _with_computed_name(line.text):
+        for each in rounds(line, values):
+            _set_computed(each, found, values)
     elif found := re.fullmatch(_ASSIGNMENT, line.text):
         _set(line, path_of(found[1]), values.value(found[3]), values, adds=found[2] != "=")
     elif found := re.fullmatch(_SETTER, line.text):
@@ -70,6 +88,28 @@ def _declare(line: Line, declared: re.Match[str], values: Values) -> None:
     else:
         value = values.value(f"{delegate.replace('settings', 'project')}.{name}")
     values.locals.setdefault(line.blocks, {})[name] = value
+
+
+def _with_computed_name(text: str) -> re.Match[str] | None:
+    """`ext[key] = value`, `ext."$key" = value` or `ext.set(key, value)`."""
+    found = (re.fullmatch(form, text) for form in _COMPUTED_NAME if "ext" in text)
+    return next((it for it in found if it and not re.fullmatch(QUOTED_NAME, it["name"])), None)
+
+
+def _set_computed(line: Line, found: re.Match[str], values: Values) -> None:
+    """A name that only Gradle can work out may be that of any property that fits it."""
+    owner, name = path_of(found["owner"]), values.of(found["name"])
+    if UNKNOWN not in name:
+        _set(line, [*owner, name], values.value(found["value"]), values, adds=False)
+        return
+
+    scopes, _ = values.scopes_of([*owner, name], sees_locals=False)
+    pattern = ".*".join(map(re.escape, name.split(UNKNOWN)))
+    replaced = [each for scope in scopes for each in scope if re.fullmatch(pattern, each)]
+    if any(re.fullmatch(_IF_ABSENT, block) for block in line.blocks):
+        replaced = []
+    for each in (name, *replaced):
+        _set(line, [*owner, each], UNKNOWN, values, adds=False)
 
 
 def _set(line: Line, path: list[str], value: Value, values: Values, adds: bool) -> None:
