@@ -1,5 +1,6 @@
 """The `kit` command: finds the subcommand's module, runs it, and turns failures into exit codes."""
 
+import errno
 import gc
 import os
 import sys
@@ -58,29 +59,40 @@ def _prepare_streams() -> None:
             reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
 
 
+def _run() -> None:
+    try:
+        app = build_app(sys.argv[1:])
+        gc.freeze()
+        gc.enable()
+        # Only paths want Windows's `*` and `%NAME%` expanded: Simple has such signs too.
+        app(prog_name="kit", windows_expand_args=sys.argv[1:2] == ["validate"])
+    except SystemExit as ending:
+        # typer and rich end with 1 at a closed pipe, which would say that errors were found.
+        if isinstance(ending.__context__, BrokenPipeError):
+            raise ending.__context__ from None
+        raise
+    finally:
+        # Python would otherwise free every object on its way out, a fifth of a large run.
+        gc.freeze()
+        sys.stdout.flush()
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        # Windows gives the same code for a path that it refuses, but that error names the path.
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
+
+
 def main() -> None:
     _prepare_streams()
     try:
-        try:
-            app = build_app(sys.argv[1:])
-            gc.freeze()
-            gc.enable()
-            # Only paths want Windows's `*` and `%NAME%` expanded: Simple has such signs too.
-            app(prog_name="kit", windows_expand_args=sys.argv[1:2] == ["validate"])
-        except SystemExit as ending:
-            # typer and rich end with 1 at a closed pipe, which would say that errors were found.
-            if isinstance(ending.__context__, BrokenPipeError):
-                raise ending.__context__ from None
-            raise
-        finally:
-            # Python would otherwise free every object on its way out, a fifth of a large run.
-            gc.freeze()
-            sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes again at exit, and would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
+        _run()
     except (KitError, OSError) as error:
+        if _is_closed_pipe(error):
+            # Python flushes again at exit, and would complain a second time.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
         print(f"kit: {plain(str(error))}", file=sys.stderr)
         sys.exit(error.exit_code if isinstance(error, KitError) else 2)
     except Exception as error:

@@ -19,7 +19,7 @@ _READ_BYTES = 2**16
 @contextmanager
 def standard_pipes() -> Iterator[tuple[anyio.AsyncFile[str] | None, anyio.AsyncFile[str] | None]]:
     """The arguments of `stdio_server`. None leaves it a terminal, a file or a pipe of Windows."""
-    if not _are_pollable():
+    if sys.platform == "win32" or not _are_pollable():
         yield None, None
         return
 
@@ -39,8 +39,6 @@ def standard_pipes() -> Iterator[tuple[anyio.AsyncFile[str] | None, anyio.AsyncF
 
 
 def _are_pollable() -> bool:
-    if sys.platform == "win32":
-        return False
     try:
         stdin, stdout, stderr = map(os.fstat, (0, 1, 2))
     except OSError:
