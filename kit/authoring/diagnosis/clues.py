@@ -73,13 +73,7 @@ def clues_in(chain: Chain, log: str) -> Clues:
     messages = "\n".join(thrown.message for thrown in chain)
     classes = (_STEP_CLASS.fullmatch(frame.type) for frame in chain[-1].frames)
     building = dict.fromkeys(_uncapitalised(each[1]) for each in classes if each)
-
-    # The history cuts a long label short, so only the name of its last step is of use.
-    passed = [(name, "") for name, _ in _HISTORY_STEP.findall(log) if name != "from"]
-    # For a handler that can't be built Camel marks the first step that it would have guarded.
-    handlers = [(name, "") for name in _HANDLER.findall(messages)]
-    step, label = [("", ""), *passed, *_STEP.findall(messages)[:1], *handlers][-1]
-    step = _uncapitalised(step)
+    step, label = _step_in(messages, log)
 
     # A step's label has the URI as it was written, before Camel resolved and sorted it.
     endpoint = _first(_ENDPOINT, messages)
@@ -93,13 +87,12 @@ def clues_in(chain: Chain, log: str) -> Clues:
     elif not endpoint and (named := _EXPRESSION.match(label)):
         language, expression = named[1], named[2]
 
-    setting = _PROPERTY.search(messages)
-    key, value = [*(it for it in setting.groups() if it), None][:2] if setting else (None, None)
+    key, value = _property_in(messages)
     return Clues(
         route_id=_first(_ROUTE_ID, messages) or _first(_ROUTE_ID, log),
         step=step or None,
         building=tuple(building),
-        endpoint=endpoint and unquote(endpoint),
+        endpoint=endpoint and decoded(endpoint),
         role=_role(step, messages),
         key=key,
         value=value,
@@ -110,6 +103,31 @@ def clues_in(chain: Chain, log: str) -> Clues:
         route_place=_last(_ROUTE_SOURCE, messages),
         template=_first(_TEMPLATE, messages),
     )
+
+
+def decoded(uri: str) -> str:
+    """Without its percent escapes, but for those that keep a value from ending at `&` or `?`."""
+    return unquote(re.sub("(?i)%(?=26|3F)", "%25", uri))
+
+
+def _step_in(messages: str, log: str) -> tuple[str, str]:
+    """The name and the label of the step that failed. Either may be empty."""
+    # For a handler that can't be built Camel marks the first step that it would have guarded.
+    if handlers := _HANDLER.findall(messages):
+        return _uncapitalised(handlers[-1]), ""
+    if marked := _STEP.search(messages):
+        return _uncapitalised(marked[1]), marked[2] or ""
+
+    # The history cuts a long label short, so only the name of its last step is of use.
+    passed = [name for name, _ in _HISTORY_STEP.findall(log) if name != "from"]
+    return _uncapitalised(passed[-1]) if passed else "", ""
+
+
+def _property_in(messages: str) -> tuple[str | None, str | None]:
+    """The key, and the value if the message has it."""
+    setting = _PROPERTY.search(messages)
+    given = filter(None, setting.groups() if setting else ())
+    return next(given, None), next(given, None)
 
 
 def _uncapitalised(name: str) -> str:

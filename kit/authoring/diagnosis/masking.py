@@ -2,6 +2,7 @@
 
 import re
 
+from kit.authoring.diagnosis.clues import decoded
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind
 from kit.near_names import certain_name
@@ -22,7 +23,8 @@ _MAX_NAMES = 200
 class Masking:
     def __init__(self, messages: str, catalog: Catalog | None) -> None:
         options = {"password", "secret", "token"}
-        for scheme in list({one or other for one, other in _SCHEME.findall(messages)})[:_MAX_NAMES]:
+        schemes = dict.fromkeys(one or other for one, other in _SCHEME.findall(messages))
+        for scheme in list(schemes)[:_MAX_NAMES]:
             if entry := catalog and catalog.entry(Kind.COMPONENT, scheme):
                 every = (*entry.options.values(), *entry.component_options.values())
                 options |= {folded(option.name) for option in every if option.secret}
@@ -37,6 +39,7 @@ class Masking:
         values = {value for key, value in pairs if key in names}
         values |= {value[4:-1] for value in values if value.startswith("RAW(")}
         values |= {line[a:b] for line in messages.splitlines() for a, b in secret_spans(line)}
+        values |= set(map(decoded, values))  # As the endpoint is shown.
 
         self._names = names
         wanted = (value for value in values if len(value) >= _SHORTEST and "{{" not in value)

@@ -99,14 +99,18 @@ def chains(lines: list[str]) -> list[Chain]:
             found.append([current])
         else:
             is_in_message = False
+            if _LOG_ENTRY.match(line):
+                loose.clear()
             loose.append(_THREAD.sub("", line))
-            del loose[: -1 if _LOG_ENTRY.match(line) else 0]
     return found
 
 
 def _ends_message(line: str, thrown: Thrown) -> bool:
-    is_full = len(thrown.message_lines) >= _MAX_MESSAGE_LINES
-    return bool(is_full or _LOG_ENTRY.match(line) or _THROWABLE.match(line))
+    return len(thrown.message_lines) >= _MAX_MESSAGE_LINES or _starts_anew(line)
+
+
+def _starts_anew(line: str) -> bool:
+    return bool(_LOG_ENTRY.match(line) or _THROWABLE.match(line))
 
 
 def _without_suppressed(lines: list[str]) -> Iterator[str]:
@@ -116,11 +120,9 @@ def _without_suppressed(lines: list[str]) -> Iterator[str]:
         link = _LINK.match(line)
         if link and link[2] == "Suppressed":
             depth = min(len(link[1]), depth if depth is not None else _MAX_LINE)
-        elif depth is not None and (
-            len(link[1]) < max(depth, 1)
-            if link
-            else _LOG_ENTRY.match(line) or _THROWABLE.match(line)
-        ):
-            depth = None
+        elif depth is not None:
+            is_outer_cause = link and len(link[1]) < max(depth, 1)
+            if is_outer_cause or (not link and _starts_anew(line)):
+                depth = None
         if depth is None:
             yield line

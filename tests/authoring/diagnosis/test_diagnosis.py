@@ -99,6 +99,10 @@ def test_spring_boots_failure_analysis_has_no_trace(diagnosed):
         "Invalid key: hunter2",
         "Failed to resolve endpoint: ftp://a?password=RAW(one hunter2) due to: no",
         "Failed to resolve endpoint: ftp://a?password=hunter2%21&x=1 due to: no",
+        "Failed to resolve endpoint: ftp://me:hunter2%23x@a?password=xxxxxx due to: no",
+        "Failed to resolve endpoint: ftp://me:one%3Fhunter2@a due to: no",
+        "Failed to resolve endpoint: ftp://a?password=one%26hunter2 due to: no",
+        "Failed to resolve endpoint: ftp://a?password=one%20hunter2 due to: no",
         "Unsupported field: a\n in file:a.yaml, line 1, column 2:\n    a: hunter2\n    ^",
     ],
 )
