@@ -1,15 +1,17 @@
 """What a piece of an application exposes, and what protects it."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 from typing import Literal
 
 from kit.catalog_data.entries import Entry, Kind
+from kit.loopback import is_loopback
 from kit.record import Record
 from kit.validation.analysis.credentials import is_credential_name
 from kit.validation.context import Context
 from kit.validation.finding import Finding
+from kit.validation.snippets import CheckedSnippet
 from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.whole_application import whole_application
 
 Severity = Literal["critical", "high", "medium", "low"]
 SEVERITIES: tuple[Severity, ...] = ("critical", "high", "medium", "low")
@@ -42,9 +44,9 @@ class Positive(Record, frozen=True):
     finding: str
 
 
-def concerns(findings: Sequence[Finding], context: Context, lines_added: int) -> list[Concern]:
-    """The gravest first. `lines_added` is how far the model's lines are below the findings'."""
-    endpoints = context.once(whole_application).endpoints
+def concerns(checked: CheckedSnippet) -> list[Concern]:
+    """The gravest first."""
+    endpoints, lines_added = checked.endpoints, checked.lines_added
     by_line: dict[int, list[tuple[int, str]]] = {}
     for bound in endpoints:
         for text in (bound.endpoint.uri, *(each.name for each in bound.endpoint.parameters)):
@@ -58,11 +60,11 @@ def concerns(findings: Sequence[Finding], context: Context, lines_added: int) ->
 
     found = [
         Concern(*kind, each.rule, each.line, each.message, each.suggestion, component_at(each))
-        for each in findings
+        for each in checked.findings
         if (kind := _SECURITY_RULES.get(each.rule))
     ]
     for bound in endpoints:
-        if bound.component and _is_clear_text(bound, bound.component, context):
+        if bound.component and _is_clear_text(bound, bound.component, checked.context):
             name, line = bound.component.name, bound.endpoint.uri.line - lines_added
             issue = f"{name} sends data and credentials unencrypted"
             found.append(
@@ -73,9 +75,8 @@ def concerns(findings: Sequence[Finding], context: Context, lines_added: int) ->
     )
 
 
-def positives(context: Context) -> list[Positive]:
-    endpoints = context.once(whole_application).endpoints
-    return list(dict.fromkeys(each for bound in endpoints for each in _protections(bound)))
+def positives(checked: CheckedSnippet) -> list[Positive]:
+    return list(dict.fromkeys(each for bound in checked.endpoints for each in _protections(bound)))
 
 
 def _protections(bound: BoundEndpoint) -> Iterator[Positive]:
@@ -117,5 +118,6 @@ def _is_clear_text(bound: BoundEndpoint, component: Entry, context: Context) -> 
     twin = context.catalog.entry(Kind.COMPONENT, f"{component.name}s")
     if twin is None or twin.artifact_id != component.artifact_id:
         return False
-    host = bound.uri.path.value.partition("/")[0].rpartition("@")[2].partition(":")[0]
-    return host not in ("localhost", "127.0.0.1") and not _is_encrypted(bound, component)
+    authority = bound.uri.path.value.partition("/")[0].rpartition("@")[2]
+    host = re.sub(r":[^:\]]*$", "", authority)
+    return not is_loopback(host) and not _is_encrypted(bound, component)

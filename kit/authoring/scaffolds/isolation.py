@@ -47,22 +47,27 @@ class RouteCase(Record, frozen=True):
 class Isolation:
     def __init__(self, whole: WholeApplication, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.visits = whole.visits
-        self.polls = sorted({it.step.name for it in whole.visits} & {"poll", "pollEnrich"})
-        self.runs_kamelets = _needs_kamelet_component(whole)
+
+        # The project's templates may come before the file, and the test doesn't load those.
+        file = whole.visits[-1].file if whole.visits else None
+        self.visits = [each for each in whole.visits if each.file is file]
+        self.endpoints = [each for each in whole.endpoints if each.endpoint.visit.file is file]
+
+        self.polls = sorted({it.step.name for it in self.visits} & {"poll", "pollEnrich"})
+        self.runs_kamelets = self._needs_kamelet_component()
 
         self._by_route: dict[int, list[Visit]] = {}
-        for visit in whole.visits:
+        for visit in self.visits:
             self._by_route.setdefault(id(visit.route), []).append(visit)
 
-        self.routes = [it for it in whole.visits if it.step is it.route and not it.template]
+        self.routes = [it for it in self.visits if it.step is it.route and not it.template]
         self._consumers = {
             self._address(each): each.endpoint.visit.route
-            for each in whole.endpoints
+            for each in self.endpoints
             if each.endpoint.visit.step.name == "from" and each.scheme in IN_MEMORY
         }
 
-        producers = [each for each in whole.endpoints if each.endpoint.role is Role.PRODUCER]
+        producers = [each for each in self.endpoints if each.endpoint.role is Role.PRODUCER]
         self._producers = {id(each.endpoint.visit.step): each for each in producers}
         self.unknown = [each for each in producers if not re.fullmatch(r"[\w+-]+", each.scheme)]
         self.mocks = [self._mock(each) for each in producers if self._is_mocked(each)]
@@ -73,6 +78,16 @@ class Isolation:
             id(mock.endpoint): by_address.get(self._address(mock.endpoint), mock.uri)
             for mock in self.mocks
         }
+
+    def _needs_kamelet_component(self) -> bool:
+        """For the kamelet EIP, or for a template of the file itself."""
+        templates = (it.step.options.get("id") for it in self.visits if it.step is it.template)
+        own = {name.value for name in templates if name}
+        return any(
+            it.endpoint.visit.step.name == "kamelet" or it.uri.path.value.partition("/")[0] in own
+            for it in self.endpoints
+            if it.scheme == "kamelet"
+        )
 
     def _is_mocked(self, endpoint: BoundEndpoint) -> bool:
         component, scheme = endpoint.component, endpoint.scheme
@@ -155,17 +170,6 @@ class Isolation:
             if not (it.parent and it.parent.step.name == "marshal")
         )
         return next((_SAMPLE_BODIES[name] for name in names if name in _SAMPLE_BODIES), "test")
-
-
-def _needs_kamelet_component(whole: WholeApplication) -> bool:
-    """For the kamelet EIP, or for a template of the file itself."""
-    templates = (it.step.options.get("id") for it in whole.visits if it.step is it.template)
-    own = {name.value for name in templates if name}
-    return any(
-        each.endpoint.visit.step.name == "kamelet" or each.uri.path.value.partition("/")[0] in own
-        for each in whole.endpoints
-        if each.scheme == "kamelet"
-    )
 
 
 def _is_plain(address: str) -> bool:

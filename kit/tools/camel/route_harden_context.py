@@ -11,6 +11,7 @@ from kit.authoring.security_practices import practices
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.errors import UnavailableError
+from kit.knowledge_index.advisories.exposure import Verdict, artifacts_of, exposures
 from kit.project.workspace import Workspace
 from kit.record import Record
 from kit.tools.camel._route_text import (
@@ -102,12 +103,10 @@ def route_harden_context(
     path: str | None = None,
 ) -> HardenContext:
     """Finds secrets, injection and unsafe options in routes, and the CVEs of what they use."""
-    from kit.knowledge_index.advisories.exposure import artifacts_of
-
     checked, fields = read_route(route, format, catalog, workspace, path)
     used = used_entries(checked)
-    concerns = hardening.concerns(checked.findings, checked.context, checked.lines_added)
-    positives = hardening.positives(checked.context)
+    concerns = hardening.concerns(checked)
+    positives = hardening.positives(checked)
     packaged = (*used[Kind.COMPONENT], *used[Kind.DATA_FORMAT], *used[Kind.LANGUAGE])
     advisories, note = _advisories(packaged, catalog, workspace)
 
@@ -169,7 +168,6 @@ def _considerations(entry: Entry) -> str | None:
 def _advisories(
     entries: Iterable[Entry], catalog: Catalog, workspace: Workspace
 ) -> tuple[list[KnownAdvisory], str]:
-    from kit.knowledge_index.advisories.exposure import Verdict, artifacts_of, exposures
     from kit.knowledge_index.advisories.known import known_advisories
 
     try:

@@ -101,7 +101,7 @@ def route_test_scaffold(
     test = junit_test(isolation, place)
     unsaved = f"No file holds these routes, so the test expects {usual_file(dsl).as_posix()}."
 
-    endpoints = checked.whole.endpoints
+    endpoints = isolation.endpoints
     components = {each.component.name: each.component for each in endpoints if each.component}
     mocks = tuple(dict.fromkeys(MockEndpoint(it.address, it.uri) for it in isolation.mocks))
     services = requirements.infra_services(components, catalog)

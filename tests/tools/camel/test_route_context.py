@@ -71,3 +71,25 @@ def test_the_practices_are_those_that_bear_on_the_route(call):
     assert ":#id" in practices("- to: sql:select 1")
     assert ":#id" not in practices("- to: sftp:host/in")
     assert "vault" in practices("- to: sftp:host/in")
+
+
+@pytest.mark.parametrize("host", ["localhost:8080", "LOCALHOST", "127.0.0.2", "[::1]", "[::1]:80"])
+def test_clear_text_within_the_machine_is_no_concern(call, host):
+    result = call("camel_route_harden_context", route=steps(f'- to: "http://{host}/a"'))
+    assert result["securityAnalysis"]["concerns"] == []
+
+
+def test_the_projects_templates_are_no_part_of_the_callers_route(call, write):
+    template = """
+    - routeTemplate:
+        id: sender
+        from: {uri: "kamelet:source", steps: [to: "ftp://far/in", to: "https://far/in"]}
+    """
+    write({"sender.camel.yaml": template})
+    route = steps("- to: kamelet:sender")
+
+    analysis = call("camel_route_harden_context", route=route)["securityAnalysis"]
+    scaffold = call("camel_route_test_scaffold", route=route)
+
+    assert (analysis["concerns"], analysis["positives"]) == ([], [])
+    assert [each["originalUri"] for each in scaffold["mockEndpoints"]] == ["kamelet:sender"]
