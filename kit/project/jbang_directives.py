@@ -9,6 +9,7 @@ from kit.maven.model_reader import ModelReader
 from kit.maven.pom import Declaration
 from kit.project.camel_version import is_unrelated, statement_of
 from kit.project.inputs import Inputs
+from kit.project.platforms import CAMEL_GROUPS
 from kit.project.statement import Statement
 from kit.sources.source import Source
 
@@ -52,7 +53,9 @@ def _declarations(source: Source) -> list[Declaration]:
 def _statement_of(declared: list[Declaration], inputs: Inputs) -> Statement:
     """Empty where no line gives Camel a version: `camel run` then brings its own."""
     boms = tuple(each for each in declared if each.type == "pom")
-    if not any(each.version and "camel" in each.group + each.artifact for each in declared):
+    telling = [each for each in declared if each.group in CAMEL_GROUPS]
+    telling += [each for each in boms if "camel" in each.group + each.artifact]
+    if not any(each.version for each in telling):
         return Statement()
 
     model = Model(Declaration("", ""), tuple(it for it in declared if it not in boms), {}, boms)

@@ -185,6 +185,7 @@ def test_jbang(application, bound):
         (f"//DEPS {SPRING_BOOT}:camel-spring-boot-starter:4.18.1", "spring-boot 4.18.1 build"),
         ("//DEPS org.apache.camel:camel-bom:${camel.version}@pom", "main None build"),
         ("//DEPS org.apache.camel:camel-csv", "main 4.22.3 default"),
+        ("//DEPS org.apache.camel:camel-csv com.acme:camel-commons:1.0", "main 4.22.3 default"),
         ("// //DEPS org.apache.camel:camel-bom:4.18.1@pom", "main 4.22.3 default"),
     ],
 )
