@@ -10,6 +10,7 @@ from kit.project.gradle.script import Line, call_of, literals, uncertain
 from kit.project.gradle.values import UNKNOWN, Values
 from kit.project.gradle.variables import arguments_of
 from kit.project.gradle.version_catalog import (
+    RICH_PARTS,
     Library,
     Version,
     VersionCatalog,
@@ -19,7 +20,12 @@ from kit.project.gradle.version_catalog import (
 from kit.project.inputs import Inputs
 
 _ENTRY = r"(library|plugin)\s*\((.*?)\)\s*(?:\.\s*(version|versionRef|withoutVersion)\b(.*))?"
-_RICH = ("strictly", "require", "prefer")
+
+
+def _catalog_name(header: str) -> str:
+    """From `create("libs")`, `val libs by creating` or Groovy's bare `libs`."""
+    names = literals(header) or re.findall(r"\w+", re.sub(r"^va[lr] | by .*", "", header))
+    return names[-1] if names else ""
 
 
 class DeclaredCatalogs:
@@ -52,18 +58,15 @@ class DeclaredCatalogs:
         if not header:
             return
 
-        name = (
-            literals(header) or re.findall(r"\w+", re.sub(r"^va[lr] | by .*", "", header)) or [""]
-        )[-1]
+        name = _catalog_name(header)
         catalog = self._declared.setdefault(name, VersionCatalog())
         function, arguments = call_of(line.text)
-        if function in _RICH and inner:
+        if function in RICH_PARTS and inner:
             self._read_rich(catalog, inner[-1], {function: values.of(arguments)})
         elif function == "from":
             self._files.pop(name, None)
-            if "file" in arguments and (
-                file := local_file(arguments, values, self._top, self._top)
-            ):
+            file = local_file(arguments, values, self._top, self._top)
+            if file and "file" in arguments:  # Without `files(...)` it names a published catalog.
                 self._files[name] = file
         else:
             self._read_entry(catalog, line.text, values, is_certain=not uncertain(tuple(inner)))

@@ -14,7 +14,7 @@ from kit.project.gradle.scripts import Scripts
 from kit.project.gradle.settings import Settings
 from kit.project.gradle.strategy import imposed_by, imposing_at
 from kit.project.gradle.values import UNKNOWN
-from kit.project.gradle.version_catalog import STRICT, Version
+from kit.project.gradle.version_catalog import RICH_PARTS, STRICT, Version
 from kit.project.platforms import CAMEL, KNOWN_BOMS
 
 _SCOPES = {
@@ -85,7 +85,7 @@ class Project:
 
         is_locked = False
         for line in self.scripts.lines():
-            self._read(line)
+            self._read(_unqualified(line))
             is_locked = is_locked or bool(re.search(_LOCKING, line.text))
             if line.text.startswith("bomPropert") and "camel" in line.text:
                 self.scripts.give_up_on(line, may_be_camel=True)
@@ -116,15 +116,13 @@ class Project:
             self.scripts.doubt = self.scripts.doubt or sibling.scripts.doubt
 
     def _read(self, line: Line) -> None:
-        if qualified := re.match(rf"({_DEPENDENCIES})\.(?=\w+[\s(])", line.text):
-            line = Line(line.text[qualified.end() :], (*line.blocks, qualified[1]), line.number)
         name, arguments = call_of(line.text)
         block = line.blocks[-1] if line.blocks else ""
 
         if name == "mavenBom":
             if not re.fullmatch(_UNRELATED_PLATFORM, arguments):
                 self._ask(line, arguments, "compile", Role.PLATFORM, Strength.IMPORTED)
-        elif block == "version" and name in ("strictly", "require", "prefer"):
+        elif block == "version" and name in RICH_PARTS:
             self._read_rich_version(line, name, arguments)
         elif re.fullmatch(_FORCES, line.text) and self._is_about_last(line):
             self._read_force(line)
@@ -228,7 +226,10 @@ class Project:
             if not arguments or name in ("if", "for", "when", "include", "dependencySet"):
                 return
             line, scope = Line(line.text, (*line.blocks, "if"), line.number), "unknown"
+        self._read_notation(line, arguments, scope)
 
+    def _read_notation(self, line: Line, arguments: str, scope: str) -> None:
+        """What a configuration is given: a platform, files, projects or artifacts."""
         function, inner = call_of(re.sub(rf"^{_DEPENDENCIES}\.", "", arguments))
         if function in ("platform", "enforcedPlatform"):
             strength = Strength.ASKED if function == "platform" else Strength.STRICT
@@ -273,6 +274,13 @@ class Project:
 
         self._last, self._rich = line.text, Version()
         self._last_indexes = range(before, len(self.requests))
+
+
+def _unqualified(line: Line) -> Line:
+    """`dependencies.add(...)` as if it were in a `dependencies` block."""
+    if qualified := re.match(rf"({_DEPENDENCIES})\.(?=\w+[\s(])", line.text):
+        return Line(line.text[qualified.end() :], (*line.blocks, qualified[1]), line.number)
+    return line
 
 
 def _taken_apart(request: Request) -> list[Request]:

@@ -81,6 +81,7 @@ class Resolution:
                 ]
                 bom = replace(bom, version=self._winner(offers))
             selected.append(replace(each, declaration=replace(bom, line=1)))
+        # Of two that are the same the last stays, since Spring goes by their order.
         return list(dict.fromkeys(reversed(selected)))[::-1]
 
     def _core(self, asked: list[str]) -> Statement:
@@ -98,6 +99,7 @@ class Resolution:
             if asked or (CAMEL, artifact) in versions
         ]
 
+        # With nothing else to bring the engine, a newer component shows as a mix, not as the core.
         plain = [it for (group, _), it in versions.items() if it and group != CAMEL_QUARKUS]
         lowest = sorted(plain, key=precedence)[:1]
         engine = self._version(CAMEL, "camel-core-engine", list(filter(None, asked)) or lowest)

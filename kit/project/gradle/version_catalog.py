@@ -12,6 +12,8 @@ from kit.sources.source import Source, UnreadableError
 STRICT = "!!"
 """Gradle's short form: `4.18.1!!` is a strict version, and `[4,5)!!4.18.1` a preferred one."""
 
+RICH_PARTS = ("strictly", "require", "prefer")
+
 
 class Version(Record, frozen=True):
     ref: str = ""
