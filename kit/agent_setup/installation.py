@@ -12,14 +12,14 @@ from kit.agent_setup.choices import Choices, meaningless_keys, recorded_properti
 from kit.agent_setup.instructions import add_instructions, remove_instructions
 from kit.agent_setup.ledger import LEDGER_FILE, Edit
 from kit.agent_setup.project_binding import bind_project, describe, record_binding
-from kit.agent_setup.project_config import ProjectConfig, binding_keys, tools_key
+from kit.agent_setup.project_config import ProjectConfig, tools_key
 from kit.agent_setup.server_entry import Owner
 from kit.agent_setup.starters import copy_starter, starter_files
 from kit.agent_setup.targets import TARGETS, Target, detect_targets
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
 from kit.project.binding import Binding, BindingSource
-from kit.project.config import CONFIG_FILE
+from kit.project.config import CONFIG_FILE, binding_keys
 from kit.project.layout import folders_up
 from kit.record import Record
 from kit.tools import registry
@@ -135,7 +135,6 @@ def plan_removal(root: Path, chosen: Collection[Target]) -> Plan:
 def _project_lists(
     edit: Edit, config: ProjectConfig, choices: Choices
 ) -> dict[Server, ProjectList]:
-    """For each server that exists."""
     lists = {}
     for server in Server:
         tools = offered = frozenset(tool.name for tool in registry.tools(server))
@@ -145,12 +144,8 @@ def _project_lists(
                 registry.select(server, sorted(narrowed))
             except UsageError as error:
                 edit.notes.append(f"{tools_key(server)} in config.properties names an {error}")
-        if offered:
-            previous = frozenset(edit.ledger.tools.get(server, tools))
-            lists[server] = ProjectList(tools, previous, tools_key(server) in choices.properties)
-
-    if config.wants_citrus() and Server.CITRUS not in lists:
-        edit.notes.append("this release of kit has no citrus server; a later kit init will add it")
+        previous = frozenset(edit.ledger.tools.get(server, tools))
+        lists[server] = ProjectList(tools, previous, tools_key(server) in choices.properties)
     return lists
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kit.agent_setup.choices import Choices, full_request
-from kit.agent_setup.project_config import ProjectConfig, binding_keys
+from kit.agent_setup.project_config import ProjectConfig
 from kit.maven.repositories import Repositories
 from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime
-from kit.project.config import PLATFORM_VERSION_KEY, RUNTIME_KEY
+from kit.project.config import PLATFORM_VERSION_KEY, RUNTIME_KEY, binding_keys
 from kit.project.workspace import Workspace
 from kit.record import Record
 

@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from kit.agent_setup.documents.properties_document import PropertiesDocument
 from kit.agent_setup.ledger import Edit
 from kit.agent_setup.server_entry import split_names
-from kit.project.binding import Binding, Runtime
-from kit.project.config import CAMEL_VERSION_KEY, CONFIG_FILE, PLATFORM_VERSION_KEY, RUNTIME_KEY
-from kit.project.platforms import version_of_bom
+from kit.project.config import CONFIG_FILE
 from kit.tools.registry import Server
 
 CITRUS_ENABLED_KEY = "citrus.mcp.enabled"
@@ -19,17 +17,6 @@ _NAME = CONFIG_FILE.as_posix()
 
 def tools_key(server: Server) -> str:
     return f"mcp.{server}.tools"
-
-
-def binding_keys(binding: Binding) -> dict[str, str | None]:
-    """None for a key that must go, because it would describe another binding."""
-    platform = binding.platform_bom and version_of_bom(binding.platform_bom)
-    is_quarkus = binding.runtime is Runtime.QUARKUS
-    return {
-        RUNTIME_KEY: binding.runtime.value,
-        CAMEL_VERSION_KEY: (None if is_quarkus else binding.mapped_from) or binding.camel_version,
-        PLATFORM_VERSION_KEY: binding.mapped_from or platform,
-    }
 
 
 class ProjectConfig:

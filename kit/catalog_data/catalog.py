@@ -185,9 +185,7 @@ def open_catalog(binding: Binding, repositories: Repositories) -> Catalog:
 
 
 def _supported_version(binding: Binding) -> str:
-    version = binding.camel_version
-    if version is None:
-        raise UnavailableError(binding.problem or "The Camel version can't be worked out.")
+    version = binding.required_version()
     if () < release_of(version) < (4,):
         raise UnavailableError(
             f"Camel {version} can't be checked: kit reads the catalogs of Camel 4."

@@ -12,8 +12,8 @@ from msgspec import DecodeError, msgpack
 
 from kit.cache import cache_folder
 from kit.catalog_data.code_version import code_version, format_version
-from kit.catalog_data.sealed import seal, unseal
 from kit.files import write_atomically
+from kit.project.sealed import seal, unseal
 
 T = TypeVar("T")
 

@@ -57,9 +57,7 @@ class Examples(Published):
 
 def open_examples(binding: Binding, repositories: Repositories) -> Examples:
     """Raises UnavailableError."""
-    version = binding.camel_version
-    if version is None:
-        raise UnavailableError(binding.problem or "The Camel version can't be worked out.")
+    version = binding.required_version()
     if release_of(version) < _FIRST_RELEASE:
         raise UnavailableError(
             f"Camel {version} publishes no examples: 4.21.0 is the first that does."

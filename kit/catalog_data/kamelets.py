@@ -43,11 +43,10 @@ def open_kamelets(
     chosen = version or (application and declared_version(application))
     if chosen:
         return Kamelets.open(chosen, repositories)
-    if binding.camel_version is None:
-        raise UnavailableError(binding.problem or "The Camel version can't be worked out.")
 
+    twin = binding.required_version()
     try:
-        return Kamelets.open(binding.camel_version, repositories)
+        return Kamelets.open(twin, repositories)
     except UnavailableError as error:
         raise UnavailableError(
             f"{error} Kamelets are released apart from Camel, and not for each of its versions:"
@@ -62,5 +61,4 @@ def declared_version(application: Application) -> str | None:
         if is_kamelets and dependency.version and "$" not in dependency.version:
             return dependency.version
 
-    entry = application.config.entries.get(VERSION_KEY) if application.config else None
-    return (entry and entry.value.value.strip()) or None
+    return application.configured(VERSION_KEY)

@@ -21,11 +21,11 @@ from kit.cache import cache_folder, immutable_address, locked
 from kit.catalog_data.artifacts import Artifact, locate, stamp_of
 from kit.catalog_data.code_version import format_version
 from kit.catalog_data.entries import Provenance
-from kit.catalog_data.sealed import seal, unseal
 from kit.errors import UnavailableError
 from kit.files import replacing
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
+from kit.project.sealed import seal, unseal
 from kit.record import Record
 
 T = TypeVar("T")

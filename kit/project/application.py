@@ -93,3 +93,8 @@ class Application(Record, frozen=True):
     files: tuple[ProjectFile, ...] = ()
     build: Build | None = None
     config: Config | None = None
+
+    def configured(self, key: str) -> str | None:
+        """The config's value for a key, unless that is blank."""
+        entry = self.config.entries.get(key) if self.config else None
+        return (entry and entry.value.value.strip()) or None

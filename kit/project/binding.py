@@ -3,6 +3,7 @@
 import re
 from enum import StrEnum
 
+from kit.errors import UnavailableError
 from kit.record import Record
 
 DEFAULT_CAMEL_VERSION = "4.22.3"
@@ -34,6 +35,12 @@ class Binding(Record, frozen=True, kw_only=True):
     """The build's own version, where the config maps it to `camel_version`."""
 
     problem: str | None = None
+
+    def required_version(self) -> str:
+        """Raises UnavailableError if there is none."""
+        if self.camel_version is None:
+            raise UnavailableError(self.problem or "The Camel version can't be worked out.")
+        return self.camel_version
 
 
 class BindingRequest(Record, frozen=True):

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from kit.errors import UsageError
 from kit.project.application import Application, Config, FileKind, Property
-from kit.project.binding import BindingSource, Runtime
+from kit.project.binding import Binding, BindingSource, Runtime
 from kit.project.binding_request import checked_release, checked_runtime
 from kit.project.inputs import Inputs
 from kit.project.platforms import platform_bom_of, runtime_named, version_of_bom
@@ -68,6 +68,17 @@ def _checked(config: Config | None, key: str, check: Callable[[str], T]) -> T | 
         raise UsageError(f"{entry.key.source.path}:{entry.key.line}: {key}: {error}") from error
 
 
+def binding_keys(binding: Binding) -> dict[str, str | None]:
+    """How a config records it. None for a key that would describe another binding."""
+    platform = binding.platform_bom and version_of_bom(binding.platform_bom)
+    is_quarkus = binding.runtime is Runtime.QUARKUS
+    return {
+        RUNTIME_KEY: binding.runtime.value,
+        CAMEL_VERSION_KEY: (None if is_quarkus else binding.mapped_from) or binding.camel_version,
+        PLATFORM_VERSION_KEY: binding.mapped_from or platform,
+    }
+
+
 def stale_entries(applications: list[Application]) -> list[StaleEntry]:
     """The entries that a version bump left behind, with the value that the build has now.
 
@@ -80,21 +91,13 @@ def stale_entries(applications: list[Application]) -> list[StaleEntry]:
         if config is None or binding.source is not BindingSource.BUILD:
             continue
 
+        # Either key for a version may hold the platform's.
         platform = version_of_bom(binding.platform_bom or "")
-        is_quarkus = binding.runtime is Runtime.QUARKUS
-        for key, value, also_right in (
-            (RUNTIME_KEY, binding.runtime.value, ""),
-            (
-                CAMEL_VERSION_KEY,
-                (None if is_quarkus else binding.mapped_from) or binding.camel_version,
-                platform,
-            ),
-            (PLATFORM_VERSION_KEY, binding.mapped_from or platform, platform),
-        ):
+        for key, value in binding_keys(binding).items():
             if value and (entry := config.entries.get(key)):
                 _, values, accepted = built.setdefault((config.file, key), (entry, set(), {""}))
                 values.add(value)
-                accepted.update((value, also_right))
+                accepted.update((value, platform))
 
     return [
         StaleEntry(entry, values.pop())

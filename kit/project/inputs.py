@@ -17,6 +17,7 @@ from kit.errors import UnavailableError
 from kit.files import write_atomically
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
+from kit.project.sealed import seal, unseal
 from kit.project.stamps import Stamp, are_current, stamp_of
 from kit.record import Record
 from kit.sources.source import Source
@@ -104,7 +105,7 @@ class Inputs:
             with suppress(OSError, UnicodeError):
                 encoded = Raw(msgpack.encode(value))
                 data = msgpack.encode(_Entry(key, stamps, inner.expires, encoded))
-                write_atomically(file, crc32(data).to_bytes(4) + data)
+                write_atomically(file, seal(data))
         return value
 
     def _include(self, stamps: list[Stamp], expires: float) -> None:
@@ -113,10 +114,10 @@ class Inputs:
 
 
 def _load(file: Path, key: str) -> _Entry | None:
-    data = file.read_bytes()
-    if crc32(data[4:]).to_bytes(4) != data[:4]:
+    body = unseal(file.read_bytes())
+    if body is None:
         return None
 
-    entry = msgpack.decode(data[4:], type=_Entry)
+    entry = msgpack.decode(body, type=_Entry)
     is_current = entry.key == key and time.time() < entry.expires and are_current(entry.stamps)
     return entry if is_current else None

@@ -13,7 +13,7 @@ from kit.record import Record
 GRADLE_SCRIPTS = ("build.gradle.kts", "build.gradle")
 GRADLE_SETTINGS = ("settings.gradle.kts", "settings.gradle")
 BUILD_FILES = ("pom.xml", *GRADLE_SCRIPTS, *GRADLE_SETTINGS)
-_MARKERS = ("application.properties", ".camel-kit")
+MARKERS = ("application.properties", ".camel-kit")
 
 _KINDS = {
     "yaml": FileKind.YAML,
@@ -43,7 +43,7 @@ class Root(Record, frozen=True):
 def claim_of(has: Callable[[str], bool]) -> Claim:
     if any(map(has, BUILD_FILES)):
         return Claim.BUILD
-    return Claim.MARKER if any(map(has, _MARKERS)) else Claim.OWN_FILES
+    return Claim.MARKER if any(map(has, MARKERS)) else Claim.OWN_FILES
 
 
 def existing(path: Path) -> Path:

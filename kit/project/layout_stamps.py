@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kit.errors import UsageError
-from kit.project.layout import claim_of, existing, folders_up, root_of
+from kit.project.layout import BUILD_FILES, MARKERS, existing, folders_up, root_of
 from kit.project.stamps import Stamp, stamp_of, without_implied
 from kit.project.walk import Folder, walk
 
@@ -46,13 +46,7 @@ def _walked(start: Path, nearest: Path) -> Iterator[Folder]:
 
 def _deciding_files(nearest: Path, folders: list[str]) -> Iterator[str]:
     """Those that hide files, and those with which a folder further up would claim them."""
-    names = [".git", *_IGNORE_FILES]
-
-    def note(name: str) -> bool:
-        names.append(name)
-        return False
-
-    claim_of(note)
+    names = (".git", *_IGNORE_FILES, *BUILD_FILES, *MARKERS)
     yield from (str(above / name) for above in list(folders_up(nearest))[1:] for name in names)
     yield from (str(Path(folder, name)) for folder in folders for name in _IGNORE_FILES)
 

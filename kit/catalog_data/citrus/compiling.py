@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import field, json, msgpack
 
 from kit.catalog_data import jars
+from kit.catalog_data.camel_json import as_text
 from kit.catalog_data.citrus.catalog import XML_SCHEMA, YAML_SCHEMA, Component, Family, Property
 from kit.catalog_data.citrus.grammar_compiler import compile_grammar
 from kit.catalog_data.citrus.json_schema import Schema, flattened, properties_of
@@ -64,13 +65,12 @@ def _component(name: str, entry: _Entry) -> Component:
 
 
 def _property(name: str, schema: Schema, required: bool) -> Property:
-    default = schema.get("default")
     return Property(
         name,
         schema.get("description", ""),
         str(schema.get("type", "object")),
         required,
-        default if isinstance(default, str | None) else json.encode(default).decode(),
+        as_text(schema.get("default")),
         tuple(map(str, schema.get("enum", ()))),
         tuple(properties_of(schema)),
     )

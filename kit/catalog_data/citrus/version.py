@@ -26,9 +26,7 @@ def built_version(application: Application, repositories: Repositories) -> str |
 
 def named_version(application: Application, repositories: Repositories) -> str | None:
     """The build's version, else the config's."""
-    entry = application.config.entries.get(VERSION_KEY) if application.config else None
-    configured = entry and entry.value.value.strip()
-    return built_version(application, repositories) or configured or None
+    return built_version(application, repositories) or application.configured(VERSION_KEY)
 
 
 def required(version: str | None) -> str:

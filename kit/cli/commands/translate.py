@@ -6,10 +6,8 @@ from typing import Annotated
 
 import typer
 
-from kit.errors import UsageError
-from kit.plain_text import one_line
+from kit.cli.generated_files import read_named, tell
 from kit.project.binding_request import checked_runtime
-from kit.sources.source import Source, UnreadableError
 
 app = typer.Typer()
 
@@ -26,11 +24,7 @@ def translate(
     """
     from kit.authoring.property_translation import translate as translated
 
-    try:
-        source = Source.read(file)
-    except UnreadableError as error:
-        raise UsageError(f"{file} can't be read: {error.cause}") from error
-
+    source = read_named(file)
     lines = translated(source, checked_runtime(origin), checked_runtime(to))
     texts = (
         "# " + line.original.replace("\n", "\n# ") if line.translated is None else line.translated
@@ -41,6 +35,5 @@ def translate(
     sys.stdout.flush()
 
     left = [line for line in lines if line.translated is None]
-    for line in left:
-        print(one_line(f"{file}:{line.number}: {line.key}: {line.note}"), file=sys.stderr)
+    tell(f"{file}:{line.number}: {line.key}: {line.note}" for line in left)
     raise typer.Exit(1 if left else 0)
