@@ -1,19 +1,20 @@
 """What the validation tools share: findings as a result shows them, and the status they imply."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from kit.catalog_data.catalog import Catalog
-from kit.project.application import Application
-from kit.project.binding import BindingRequest
 from kit.project.workspace import Workspace
 from kit.record import Record
+from kit.tools.applications import only_application
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import page
 from kit.validation.finding import Finding, Level
 from kit.validation.inputs.contents import Contents
 from kit.validation.snippets import CheckedSnippet, check_snippet
 
+_MAX_CANDIDATES = 10
 _ABSENT = frozenset(
     {"unknown-component", "unknown-language", "unknown-data-format", "unknown-kamelet"}
 )
@@ -62,13 +63,12 @@ def verdict_fields(
     else:
         status = Status.VERIFIED
 
+    candidates = dict.fromkeys(each.suggestion for each in absent if each.suggestion)
     shown = page([_shown(finding) for finding in ordered], limit, offset, budget=budget)
     return {
         "status": status,
         "reason": reason,
-        "candidates": tuple(dict.fromkeys(each.suggestion for each in absent if each.suggestion))[
-            :10
-        ],
+        "candidates": tuple(candidates)[:_MAX_CANDIDATES],
         "valid": status is Status.VERIFIED,
         "findings": shown.items,
         "total": shown.total,
@@ -86,11 +86,5 @@ def checked_in_project(
     snippet: Contents, catalog: Catalog, workspace: Workspace, path: str | None
 ) -> CheckedSnippet:
     """Checks a snippet as if it were part of the application that `path` picks."""
-
-    def find_application() -> Application | None:
-        binding = catalog.binding
-        request = BindingRequest(binding.runtime, binding.camel_version, binding.platform_bom)
-        applications = workspace.applications(request, path)
-        return applications[0] if len(applications) == 1 else None
-
+    find_application = partial(only_application, catalog.binding, workspace, path)
     return check_snippet(snippet, catalog, workspace.repositories, find_application)

@@ -8,6 +8,7 @@ from kit.project.binding import Binding, BindingRequest, BindingSource
 from kit.project.bindings import application_at
 from kit.project.workspace import Workspace
 from kit.record import Record
+from kit.tools.applications import nearest_existing
 from kit.tools.camel.catalog_lists import Filter, Listing, paging_of
 from kit.tools.camel.catalog_options import (
     Documentation,
@@ -128,8 +129,7 @@ def kamelets_of(
     if version or binding.source is BindingSource.ARGUMENT:
         return open_kamelets(binding, workspace.repositories, version=version)
 
-    folder = workspace.resolve(path or ".")
-    existing = next(place for place in (folder, *folder.parents) if place.exists())
+    existing = nearest_existing(workspace, path)
     application = application_at(existing, BindingRequest(), workspace.repositories)
     return open_kamelets(binding, workspace.repositories, application=application)
 

@@ -10,9 +10,10 @@ from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.errors import UnavailableError
 from kit.knowledge_index.pages import line_of, url_of
-from kit.project.binding import Binding, BindingRequest
+from kit.project.binding import Binding
 from kit.project.workspace import Workspace
 from kit.record import Record
+from kit.tools.applications import applications_at
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import page
 from kit.tools.registry import Server, tool
@@ -73,9 +74,7 @@ def error_diagnose(
     except UnavailableError as unavailable:
         reason = str(unavailable)
 
-    request = BindingRequest(binding.runtime, binding.camel_version, binding.platform_bom)
-    is_there = catalog and workspace.resolve(path or ".").exists()
-    applications = workspace.applications(request, path) if is_there else []
+    applications = applications_at(binding, workspace, path) if catalog else []
     found = diagnose(error, catalog, applications, workspace.repositories, workspace.root)
     if found is None:
         return Diagnosed(

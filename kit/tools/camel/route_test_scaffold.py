@@ -8,12 +8,12 @@ from kit.authoring.scaffolds.junit import junit_test
 from kit.authoring.scaffolds.placement import file_holding, placement, usual_file
 from kit.catalog_data.catalog import Catalog
 from kit.project.application import FileKind
-from kit.project.binding import BindingRequest
 from kit.project.workspace import Workspace
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.reading import guess_dsl
 from kit.routes.walk import Role
+from kit.tools.applications import only_application
 from kit.tools.camel._generated import GeneratedFile, Lines, file_fields
 from kit.tools.evidence import Quoted, Status
 from kit.tools.paging import Offset, page
@@ -80,9 +80,7 @@ def route_test_scaffold(
     """Writes a JUnit test that loads a route file, replaces its consumers and mocks the rest."""
     binding = catalog.binding
     dsl = Dsl(format or ("xml" if guess_dsl(route) is Dsl.XML else "yaml"))
-    request = BindingRequest(binding.runtime, binding.camel_version, binding.platform_bom)
-    applications = workspace.applications(request, path)
-    application = applications[0] if len(applications) == 1 else None
+    application = only_application(binding, workspace, path)
 
     snippet = route_snippet(route, dsl, catalog)
     checked = check_snippet(snippet, catalog, workspace.repositories, lambda: application)

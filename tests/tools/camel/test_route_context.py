@@ -93,3 +93,10 @@ def test_the_projects_templates_are_no_part_of_the_callers_route(call, write):
 
     assert (analysis["concerns"], analysis["positives"]) == ([], [])
     assert [each["originalUri"] for each in scaffold["mockEndpoints"]] == ["kamelet:sender"]
+
+
+@pytest.mark.parametrize("tool", ["camel_validate_route", "camel_route_test_scaffold"])
+def test_the_path_may_be_of_a_file_that_is_yet_to_be_written(call, write, tool):
+    write({"application.properties": "out=kafak:a"})
+    result = call(tool, route=steps('- to: "{{out}}"'), path="routes/new.camel.yaml")
+    assert (result["status"], result["candidates"]) == ("NOT_FOUND", ["kafka"])
