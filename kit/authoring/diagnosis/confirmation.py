@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from kit.authoring.diagnosis.causes import Cause, CauseKind
 from kit.authoring.diagnosis.clues import Clues
 from kit.authoring.diagnosis.suspects import kind_of
-from kit.authoring.upgrade.change import noun_of
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
+from kit.catalog_data.lookup import NOUNS
 from kit.maven.repositories import Repositories
 from kit.near_names import certain_name, near_names
 from kit.routes.model import Dsl, RouteFile, Step
@@ -82,7 +82,7 @@ def _of_cause(
         names = catalog.names(kind)
         meant = certain_name(subject, names) or next(iter(near_names(subject, names)), None)
         yield finding(
-            cause.kind, f"Camel {catalog.version} has no {noun_of(kind)} '{subject}'", meant
+            cause.kind, f"Camel {catalog.version} has no {NOUNS[kind]} '{subject}'", meant
         )
 
     if project is None:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from kit.authoring.upgrade.artifacts import fate_of, is_camels, module_of, modules
-from kit.authoring.upgrade.change import Change, ChangeKind, noun_of
+from kit.authoring.upgrade.change import Change, ChangeKind
 from kit.authoring.upgrade.containers import container_of
 from kit.authoring.upgrade.java_versions import java_need
+from kit.catalog_data.lookup import NOUNS
 from kit.project.application import Build
 from kit.sources.source import Source
 from kit.sources.text import Text
@@ -71,7 +72,7 @@ def _moved(build: Build, before: Context, after: Context) -> Iterator[Change]:
         if was != now and was in declared and now not in declared:
             declared.add(now)
             message = (
-                f"the {noun_of(kind)} '{name}' moves from {use.entry.artifact_id}"
+                f"the {NOUNS[kind]} '{name}' moves from {use.entry.artifact_id}"
                 f" to {packaged.artifact_id} in {after.camel}"
             )
             line = dependency_line(packaged, build, after.catalog.version)

@@ -2,12 +2,10 @@
 
 from enum import StrEnum
 
-from kit.catalog_data.entries import Entry, Kind
+from kit.catalog_data.entries import Entry
 from kit.record import Record
 from kit.sources.text import Text
 from kit.validation.finding import Level
-
-_NOUNS = {Kind.DATA_FORMAT: "data format", Kind.MODEL: "step", Kind.PROPERTY_GROUP: "group"}
 
 
 class ChangeKind(StrEnum):
@@ -40,10 +38,6 @@ class Change(Record, frozen=True):
 
     needs_proof: bool = False
     """The catalog's models change more often than the DSLs, so a reader has to agree."""
-
-
-def noun_of(kind: Kind) -> str:
-    return _NOUNS.get(kind, kind.value)
 
 
 def owner_of(entry: Entry) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from kit.authoring.upgrade.artifacts import fate_of, module_of, modules
-from kit.authoring.upgrade.change import noun_of
 from kit.authoring.upgrade.defaults import default_change, defaults_of
 from kit.authoring.upgrade.differences import changed_headers
 from kit.authoring.upgrade.removals import absence
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import PACKAGED_KINDS, Entry
+from kit.catalog_data.lookup import NOUNS
 from kit.maven.repositories import Repositories
 from kit.validation.finding import Level
 
@@ -65,7 +65,7 @@ def _of_artifact(
 def _differences(old: Entry, new: Entry, current: Catalog, target: Catalog) -> Iterator[str]:
     camel = f"Camel {target.version}"
     if new.deprecated and not old.deprecated:
-        yield f"the {noun_of(new.kind)} '{new.name}' is deprecated in {camel}"
+        yield f"the {NOUNS[new.kind]} '{new.name}' is deprecated in {camel}"
     if module_of(old.artifact_id) != module_of(new.artifact_id):
         yield f"{old.name} moves to {new.artifact_id} in {camel}"
 

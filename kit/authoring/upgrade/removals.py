@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from kit.authoring.upgrade.change import Change, ChangeKind, noun_of, owner_of
+from kit.authoring.upgrade.change import Change, ChangeKind, owner_of
 from kit.authoring.upgrade.differences import Options, successor, went_to_milliseconds
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
+from kit.catalog_data.lookup import NOUNS
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
 from kit.sources.text import Text
@@ -32,7 +33,7 @@ def absence(entry: Entry, target: Catalog) -> str | None:
     """Says so if the target lacks a component, a data format or a language."""
     if target.entry(entry.kind, entry.name):
         return None
-    named = f"the {noun_of(entry.kind)} '{entry.name}'"
+    named = f"the {NOUNS[entry.kind]} '{entry.name}'"
     if target.in_camel(entry.kind, entry.name):
         return f"{target.binding.platform_bom} has no extension for {named}"
     return f"{named} is not in Camel {target.version}{_note(entry.deprecation_note)}"

@@ -127,7 +127,8 @@ def dependency_check(
     verdict = verdict_fields(checked.obstacles, budget=1_500)
     status, reason = _status(checked, verdict["status"])
     issues = len(missing) + len(conflicts) + len(checked.obstacles) + version.outdated
-    is_healthy = not issues and status is Status.VERIFIED
+    is_guess = catalog.binding.problem or catalog.binding.source is BindingSource.DEFAULT
+    is_healthy = not issues and status is Status.VERIFIED and not is_guess
     java = pom.build.java_version
     return CheckedDependencies(
         status=status,

@@ -189,3 +189,19 @@ def test_a_path_finds_the_parent_of_a_pom_that_is_not_saved_yet(call, write):
 
     result = call("dependency_check", pomContent=edited, path="child")
     assert result["projectInfo"]["camelVersion"] == "4.18.1"
+
+
+def test_a_pom_is_not_healthy_by_a_guessed_version(call, tmp_path):
+    (tmp_path / "project/.camel-kit/config.properties").unlink()
+    result = call("dependency_check", pomContent=pom("1"))
+    assert (result["status"], result["summary"]["healthy"]) == ("UNVERIFIED", False)
+
+
+def test_an_artifact_with_no_scheme_is_called_a_module(call):
+    result = call(
+        "migration_compatibility",
+        currentVersion="4.0.0",
+        targetVersion="4.22.3",
+        camelComponents="camel-elytron",
+    )
+    assert result["blockers"] == ["the module 'elytron' is not in Camel 4.22.3"]
