@@ -10,6 +10,7 @@ from kit.knowledge_index.advisories.ranges import Version
 from kit.knowledge_index.collection import Origin, pages_of_kind
 from kit.knowledge_index.pages import BlockKind, Page, PageKind, line_of, url_of, version_in
 from kit.knowledge_index.refreshing import Missing, missing_of, refresh, releases_source
+from kit.knowledge_index.release_list import Release, releases_in
 from kit.knowledge_index.sources import jira
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.knowledge_index.sources.site import release_page
@@ -31,16 +32,6 @@ class ReleaseNotes(Record, frozen=True):
     source: str
     url: str
     issues: tuple[ResolvedIssue, ...]
-
-
-class Release(Record, frozen=True):
-    """As the catalog lists it."""
-
-    version: str
-    date: str | None = None
-    eol: str | None = None
-    kind: str | None = None
-    jdk: str | None = None
 
 
 def stored_notes() -> list[ReleaseNotes]:
@@ -80,8 +71,7 @@ def listed_releases(version: str, repositories: Repositories) -> list[Release]:
     """Dates and Java versions of a release or a line, the latest first. Empty if unknown."""
     for known in dict.fromkeys((DEFAULT_CAMEL_VERSION, version)):
         with suppress(UnavailableError, msgspec.DecodeError):
-            data = plain_catalog(known, repositories).document("releases/camel-releases.json")
-            releases = msgspec.json.decode(data or b"[]", type=list[Release])
+            releases = releases_in(plain_catalog(known, repositories))
             if found := [e for e in releases if version in (e.version, line_of(e.version))]:
                 return sorted(found, key=lambda each: Version.of(each.version), reverse=True)
         if version == line_of(version):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import Struct
@@ -14,6 +14,11 @@ from kit.tools.evidence import Result, Status
 R = TypeVar("R", bound=Result)
 
 _ESCAPED_CONTROL = re.compile(rb"\\(?:u00|[rbf])")
+
+
+def bare_result(shape: type[R], **evidence: Any) -> R:
+    """Stands for a `shape` when there is only evidence: its schema requires no more."""
+    return cast(R, Result(**evidence))
 
 
 def unverified(result: R, reason: str) -> R:

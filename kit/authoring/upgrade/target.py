@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from msgspec import json
-
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.errors import UnavailableError, UsageError
 from kit.knowledge_index.pages import line_of
-from kit.knowledge_index.releases import Release, listed_releases
+from kit.knowledge_index.release_list import Release, releases_in
+from kit.knowledge_index.releases import listed_releases
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.maven.repositories import Repositories
 from kit.project.binding import (
@@ -102,9 +101,8 @@ def _released_around(version: str, repositories: Repositories) -> list[str]:
     start = (of_line[-1].date if of_line else None) or "9999"
 
     catalog = plain_catalog(DEFAULT_CAMEL_VERSION, repositories)
-    document = catalog.document("releases/camel-quarkus-releases.json") or b"[]"
     lines: dict[str, list[Release]] = {}
-    for release in sorted(json.decode(document, type=list[Release]), key=lambda it: it.date or ""):
+    for release in sorted(releases_in(catalog, of_quarkus=True), key=lambda it: it.date or ""):
         lines.setdefault(line_of(release.version), []).append(release)
 
     later = [line for line in lines.values() if (line[0].date or "") >= start]

@@ -16,13 +16,12 @@ from kit.tools.camel.catalog_options import (
     OptionDoc,
     OptionsFilter,
     Selection,
-    bare_result,
     evidence_of,
     rank_of,
 )
 from kit.tools.evidence import Quoted, Result
 from kit.tools.registry import Server, tool
-from kit.tools.results import unverified
+from kit.tools.results import bare_result, unverified
 
 # Most options are both the component's and the endpoint's, so the other side can yield first.
 _SECOND_PLACE = 12

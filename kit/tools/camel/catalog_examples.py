@@ -10,11 +10,11 @@ from kit.near_names import near_names
 from kit.project.binding import Binding
 from kit.project.workspace import Workspace
 from kit.record import Record
-from kit.tools.camel.catalog_lists import Listing, paging_of
-from kit.tools.camel.catalog_options import bare_result
 from kit.tools.evidence import Quoted, Result, Status
+from kit.tools.listing import Listing, paging_of
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
+from kit.tools.results import bare_result
 
 
 class ExampleSummary(Record, frozen=True):

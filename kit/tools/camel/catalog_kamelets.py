@@ -9,19 +9,20 @@ from kit.project.bindings import application_at
 from kit.project.workspace import Workspace
 from kit.record import Record
 from kit.tools.applications import nearest_existing
-from kit.tools.camel.catalog_lists import Filter, Listing, paging_of
+from kit.tools.camel.catalog_lists import Filter
 from kit.tools.camel.catalog_options import (
     Documentation,
     Include,
     OptionDoc,
     OptionsFilter,
     Selection,
-    bare_result,
     first_sentence,
 )
 from kit.tools.evidence import Quoted, Status
+from kit.tools.listing import Listing, paging_of
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
+from kit.tools.results import bare_result
 
 
 class KameletSummary(Record, frozen=True):

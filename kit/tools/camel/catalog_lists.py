@@ -1,7 +1,7 @@
 """The tools that list and search components, data formats, languages and EIPs."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from msgspec import Meta
 
@@ -11,24 +11,15 @@ from kit.catalog_data.lookup import NOUNS, doubt_about
 from kit.catalog_data.search import entry_candidates, search_entries
 from kit.near_names import near_names
 from kit.record import Record
-from kit.tools.evidence import Quoted, Result, Status
+from kit.tools.evidence import Quoted, Status
+from kit.tools.listing import Listing, paging_of
 from kit.tools.paging import Limit, Offset, Page, page
 from kit.tools.registry import Server, tool
-
-T = TypeVar("T")
 
 Filter = Annotated[str, Meta(description="Substring, or words to rank by")]
 
 # Their models are in the catalog beside those of the EIPs.
 _OTHER_MODELS = frozenset(("dataformat", "language", "rest"))
-
-
-class Listing(Result, frozen=True, kw_only=True):
-    count: Annotated[int, Meta(description="How many are returned here.")]
-    total: Annotated[int, Meta(description="How many match.")]
-    complete: Annotated[bool, Meta(description="Whether all that match are returned here.")]
-    offset: int = 0
-    next_offset: int | None = None
 
 
 class ComponentSummary(Record, frozen=True):
@@ -139,17 +130,6 @@ def matching(catalog: Catalog, kind: Kind, text: str, label: str = "") -> list[E
     return found
 
 
-def paging_of(shown: Page[T], offset: int) -> dict[str, Any]:
-    """The fields of `Listing`."""
-    return {
-        "count": len(shown.items),
-        "total": shown.total,
-        "complete": shown.complete,
-        "offset": offset,
-        "next_offset": shown.next_offset,
-    }
-
-
 def _is_eip(model: Entry) -> bool:
     labels = model.label.split(",")
     return "eip" in labels or _OTHER_MODELS.isdisjoint(labels)
@@ -160,7 +140,7 @@ def _summaries(entries: Sequence[Entry]) -> list[Summary]:
 
 
 def _fields(
-    catalog: Catalog, kind: Kind, text: str, label: str, shown: Page[T], offset: int
+    catalog: Catalog, kind: Kind, text: str, label: str, shown: Page[Any], offset: int
 ) -> dict[str, Any]:
     fields = paging_of(shown, offset) | {"camel_version": catalog.version}
     fields["status"] = Status.VERIFIED

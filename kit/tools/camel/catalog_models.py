@@ -16,12 +16,12 @@ from kit.tools.camel.catalog_options import (
     OptionDoc,
     OptionsFilter,
     Selection,
-    bare_result,
     evidence_of,
 )
 from kit.tools.camel.catalog_yaml_shapes import YamlShape, yaml_shape
 from kit.tools.evidence import Quoted
 from kit.tools.registry import Server, tool
+from kit.tools.results import bare_result
 
 _SECOND_PLACE = 30
 

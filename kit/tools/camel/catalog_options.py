@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import Annotated, Any, NamedTuple, TypeVar, cast
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from msgspec import Meta, json
 from msgspec.structs import replace
@@ -67,7 +67,6 @@ class Item(NamedTuple):
 
 
 D = TypeVar("D", bound=Documentation)
-R = TypeVar("R", bound=Result)
 T = TypeVar("T")
 
 
@@ -129,11 +128,6 @@ def evidence_of(lookup: Lookup) -> dict[str, Any]:
     verdict = Status.VERIFIED if lookup.entry else Status.NOT_FOUND
     status = verdict if lookup.proven else Status.UNVERIFIED
     return {"status": status, "reason": lookup.reason, "candidates": lookup.candidates}
-
-
-def bare_result(shape: type[R], **evidence: Any) -> R:
-    """Stands for a `shape` when there is only evidence: its schema requires no more."""
-    return cast(R, Result(**evidence))
 
 
 def option_doc(option: Option) -> OptionDoc:

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from msgspec import Meta, json
+from msgspec import Meta
 from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.errors import UnavailableError, UsageError
+from kit.knowledge_index.release_list import Release, releases_in
 from kit.project.binding import (
     DEFAULT_CAMEL_VERSION,
     Binding,
@@ -17,18 +18,10 @@ from kit.project.binding import (
 )
 from kit.project.workspace import Workspace
 from kit.record import Record
-from kit.tools.camel.catalog_lists import Listing, paging_of
 from kit.tools.evidence import Status
+from kit.tools.listing import Listing, paging_of
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
-
-
-class _Release(Record, frozen=True):
-    version: str
-    date: str | None = None
-    eol: str | None = None
-    kind: str | None = None
-    jdk: str | None = None
 
 
 class Version(Record, frozen=True, kw_only=True):
@@ -71,12 +64,10 @@ def version_list(
         raise UsageError("on quarkus, 'fromVersion' is a version of Camel Quarkus, such as 3.27")
 
     catalog = _newest_catalog(workspace)
-    name = "camel-quarkus-releases" if on_quarkus else "camel-releases"
-    document = catalog.document(f"releases/{name}.json")
-    if document is None:
+    releases = releases_in(catalog, on_quarkus)
+    if not releases:
         raise UnavailableError(f"camel-catalog {catalog.version} has no list of releases")
 
-    releases = json.decode(document, type=list[_Release])
     if not on_quarkus:
         releases += _own_release(catalog, releases)
     # A milestone or a release candidate comes before the release of the same numbers.
@@ -111,7 +102,7 @@ def _newest_catalog(workspace: Workspace) -> Catalog:
     raise failures[0]
 
 
-def _own_release(catalog: Catalog, listed: list[_Release]) -> list[_Release]:
+def _own_release(catalog: Catalog, listed: list[Release]) -> list[Release]:
     """A catalog is built before its release is listed. A patch shares its line's JDKs and end."""
     is_apaches = catalog.version == ".".join(map(str, catalog.release))
     if not is_apaches or any(release.version == catalog.version for release in listed):
@@ -119,10 +110,10 @@ def _own_release(catalog: Catalog, listed: list[_Release]) -> list[_Release]:
 
     line = (it for it in listed if "-" not in it.version)
     sibling = next((it for it in line if release_of(it.version)[:2] == catalog.release[:2]), None)
-    return [replace(sibling or _Release(""), version=catalog.version, date=None)]
+    return [replace(sibling or Release(""), version=catalog.version, date=None)]
 
 
-def _version(release: _Release, runtime: Runtime) -> Version:
+def _version(release: Release, runtime: Runtime) -> Version:
     return Version(
         camel_version=None if runtime is Runtime.QUARKUS else release.version,
         runtime=runtime,

@@ -11,12 +11,12 @@ from kit.catalog_data.citrus.json_schema import Schema, properties_of, pruned
 from kit.near_names import near_names
 from kit.project.workspace import Workspace
 from kit.record import Record
-from kit.tools.camel.catalog_lists import Listing, paging_of
-from kit.tools.camel.catalog_options import bare_result
 from kit.tools.citrus._version import Version, chosen_version
 from kit.tools.evidence import Quoted, Result, Status
+from kit.tools.listing import Listing, paging_of
 from kit.tools.paging import LIST_BYTES, Limit, Offset, page
 from kit.tools.registry import Server, tool
+from kit.tools.results import bare_result
 
 Property = Annotated[str, Meta(description="Only this part, such as message.body")]
 Full = Annotated[bool, Meta(description="Whatever its size")]

@@ -7,12 +7,12 @@ from msgspec import Meta
 from kit.catalog_data.citrus.manual import Manual
 from kit.near_names import near_names
 from kit.project.workspace import Workspace
-from kit.tools.camel.catalog_lists import Listing, paging_of
-from kit.tools.camel.catalog_options import bare_result
 from kit.tools.citrus._version import Version, chosen_version
 from kit.tools.evidence import Quoted, Status
+from kit.tools.listing import Listing, paging_of
 from kit.tools.paging import LIST_BYTES, Limit, Offset, page
 from kit.tools.registry import Server, tool
+from kit.tools.results import bare_result
 
 _HEADINGS_BYTES = 1_500
 

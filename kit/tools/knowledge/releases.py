@@ -8,8 +8,8 @@ from msgspec import Meta
 from kit.errors import UnavailableError, UsageError
 from kit.knowledge_index.pages import PageKind, line_of
 from kit.knowledge_index.refreshing import Missing
+from kit.knowledge_index.release_list import Release
 from kit.knowledge_index.releases import (
-    Release,
     ResolvedIssue,
     listed_releases,
     release_notes,
