@@ -46,7 +46,7 @@ public final class Peer {
     private static Validator.Result validate(Validator validator, Path file) {
         try {
             return validator.validate(file.toString(), Files.readString(file));
-        } catch (IOException unreadable) {
+        } catch (IOException | RuntimeException | LinkageError unreadable) {
             return new Validator.Result(0, List.of(Validator.finding(file.toString(), 1, unreadable.toString())));
         }
     }
