@@ -33,6 +33,7 @@ PAST_LIMITS = {
     "250,000 elements": ("a.xml", "", "<a/>", 2_000_000, XML),
     "entities": ("a.camel.xml", '<!DOCTYPE a [<!ENTITY b "c">]>', "<a>&b;</a>", 1, ""),
     "750,000 words": ("A.java", "int[] a = {", "1,", 3_000_000, JAVA),
+    "100,000 commas": ("A.java", 'from("timer:a").to("log:a"', ',"log:a"', 370_000, JAVA % "%s)"),
     "limit of 500": ("A.java", "", "& a ( ", 20_000, JAVA),
     "brackets nest": ("A.java", "", "a<", 20_000, JAVA),
     "far from being Java": ("A.java", "", ") - ", 20_000, JAVA),

@@ -16,6 +16,7 @@ JAVA = Language(tree_sitter_java.language())
 
 MAX_TOKENS = 750_000
 MAX_BRACKETS = 500
+MAX_COMMAS = 100_000
 
 # Java takes a hundredth of these seconds for so many bytes.
 _STRETCH_BYTES = 2**16
@@ -30,6 +31,8 @@ _DEPTHS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
 def parse_java(data: bytes) -> Node:
     if len(data) > MAX_TOKENS and any(islice(re.finditer(_TOKEN, data), MAX_TOKENS, None)):
         raise UnreadableError(f"it has more than the limit of {MAX_TOKENS:,} words and signs")
+    if data.count(b",") > MAX_COMMAS:  # Each argument of `to` is a step.
+        raise UnreadableError(f"it has more than the limit of {MAX_COMMAS:,} commas")
     if sum(map(data.count, (b"(", b"[", b"{", b"<"))) > MAX_BRACKETS and _nests_too_deep(data):
         raise UnreadableError(f"its brackets nest deeper than the limit of {MAX_BRACKETS}")
 
