@@ -42,8 +42,10 @@ def _links(node: Node, consumers: dict[str, list[Flow]]) -> str:
         if not address.is_consumed:
             flows = consumers.get(address.key, [])
             names += [_name(flow) for flow in flows[:_MAX_NAMED]]
-            names += [f"{len(flows) - _MAX_NAMED} more"] * (len(flows) > _MAX_NAMED)
-            names += ["no consumer here"] * (address.is_in_memory and not flows)
+            if len(flows) > _MAX_NAMED:
+                names.append(f"{len(flows) - _MAX_NAMED} more")
+            elif address.is_in_memory and not flows:
+                names.append("no consumer here")
     return f"  → {', '.join(names)}" if names else ""
 
 

@@ -17,6 +17,8 @@ from kit.validation.subjects.whole_application import whole_application
 
 _WIDTH = 80
 _CONDITIONS = frozenset({"when", "filter", "validate", "onWhen", "split", "loop"})
+_BRANCHES = ("when", "otherwise")
+_WRAPPERS = ("camelContext", "routeTemplate")
 _NAMING_OPTIONS = ("name", "ref", "beanType", "method", "path", "routeTemplateRef")
 _NOT_DRAWN = frozenset({"beanFactory", "restConfiguration", "dataFormats", "endpoint"})
 
@@ -56,8 +58,8 @@ def flows_of(context: Context, base: Path) -> list[Flow]:
     flows = []
     for visit in context.once(whole_application).visits:
         step, parent = visit.step, visit.parent
-        is_top = parent is None or parent.step.name in ("camelContext", "routeTemplate")
-        is_wrapper = step.name in ("camelContext", "routeTemplate") or step.name in _NOT_DRAWN
+        is_top = parent is None or parent.step.name in _WRAPPERS
+        is_wrapper = step.name in _WRAPPERS or step.name in _NOT_DRAWN
         if not is_top or is_wrapper or not context.is_reported(step.at):
             continue
 
@@ -95,10 +97,7 @@ class _Drawer:
         """Expressions, data formats and configuration are part of their step's label at most."""
         step, labels = visit.step, visit.model.label.split(",") if visit.model else []
         is_detail = is_language(visit.model) or _is_data_format(visit)
-        has_steps = bool(visit.model and visit.model.takes_steps) or step.name in (
-            "when",
-            "otherwise",
-        )
+        has_steps = step.name in _BRANCHES or bool(visit.model and visit.model.takes_steps)
         sends = any(id(each) in self.endpoints for each in (step, *step.children))
         return not is_detail and (sends or has_steps or not {"eip", "error"}.isdisjoint(labels))
 

@@ -85,7 +85,8 @@ def _row_meaning(row: Block) -> str:
 
     label, _, rest = row.text.partition("\n")
     name = spelled_out(label.partition(" ")[0])
-    return f"{name}: {rest.partition(chr(10))[0][:320]}"
+    description = rest.partition("\n")[0]
+    return f"{name}: {description[:320]}"
 
 
 def _passage_chunk(page: Page, section: Section, blocks: list[Block]) -> Chunk:

@@ -1,5 +1,6 @@
 """The documentation of one Camel version, open for searching and reading."""
 
+import math
 import sqlite3
 import threading
 import time
@@ -9,7 +10,7 @@ from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
+from msgspec.structs import replace
 
 from kit.catalog_data.entries import Provenance
 from kit.errors import UnavailableError
@@ -53,7 +54,7 @@ class Library:
 
         self._repositories = repositories
         self._stamps: object = None
-        self._checked_at = self._started_at = -np.inf
+        self._checked_at = self._started_at = -math.inf
         self._embedder: Embedder | None = None
         self._reranker: Reranker | None = None
         self._is_embedded = False
@@ -83,7 +84,7 @@ class Library:
         texts = [f"{', '.join((p.page.title, *p.headings))}: {p.text}" for p in passages]
         scores = self._reranker.scores(query, texts) * _RERANKER_WEIGHT if texts else ()
         rescored = (
-            Passage(each.page, each.headings, each.anchor, each.text, round(each.score + more, 2))
+            replace(each, score=round(each.score + more, 2))
             for each, more in zip(passages, map(float, scores), strict=True)
         )
         return sorted(rescored, key=lambda passage: -passage.score)[:limit]

@@ -100,7 +100,8 @@ def name_of(path: str) -> str:
 
 def url_of(path: str, anchor: str = "") -> str:
     """The public address. Readers get this one even if the page came from a mirror."""
-    address = f"{PUBLIC_SITE}/{quote(re.sub(r'(^|/)index[.]html$', lambda end: end[1], path))}"
+    published = re.sub(r"(^|/)index\.html$", r"\1", path)
+    address = f"{PUBLIC_SITE}/{quote(published)}"
     return f"{address}#{quote(anchor)}" if anchor else address
 
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -54,10 +54,8 @@ class VectorStore:
             with suppress(OSError):  # On Windows, another process may have it open.
                 self.file.unlink()
 
-    @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self.file, timeout=30)) as connection:
-            yield connection
+    def _connection(self) -> "closing[sqlite3.Connection]":
+        return closing(sqlite3.connect(self.file, timeout=30))
 
 
 def embed_index(index: Path, embedder: Embedder, progress: Callable[[int, int], None]) -> int:

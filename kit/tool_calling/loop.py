@@ -110,10 +110,8 @@ class Loop:
             if not (offer.return_direct and verdict is Verdict.OK):
                 text = clipped(text, self.limits.max_result_bytes)
             elif (size := len(text.encode())) > _MAX_DIRECT_BYTES:
-                verdict, text = (
-                    Verdict.ERROR,
-                    f"it ran, but its {size} bytes are too many to return",
-                )
+                verdict = Verdict.ERROR
+                text = f"it ran, but its {size} bytes are too many to return"
             return Outcome(call, verdict, text, found)
         return Outcome(call, Verdict.LOST, f"timed out after {seconds:g} s; it may still have run")
 

@@ -41,7 +41,8 @@ class Toolbox:
         visible = self.visible(found)
         if call.name not in visible:
             near = ", ".join(near_names(call.name, visible))
-            return f"no tool named '{call.name}' is available" + (f" (near: {near})" * bool(near))
+            absence = f"no tool named '{call.name}' is available"
+            return f"{absence} (near: {near})" if near else absence
         return call.fault or self._violations(call)
 
     def _violations(self, call: Call) -> str | None:

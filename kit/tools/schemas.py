@@ -66,9 +66,8 @@ def _object(kind: types.StructType, enclosing: tuple[type, ...], is_input: bool)
         for field in kind.fields
     }
     required = [field.encode_name for field in kind.fields if field.required and is_input]
-    return {"type": "object", "properties": properties} | (
-        {"required": required} if required else {}
-    )
+    schema: Schema = {"type": "object", "properties": properties}
+    return schema | {"required": required} if required else schema
 
 
 def _choice(values: list[Any]) -> Schema:

@@ -41,14 +41,13 @@ def junit_test(isolation: Isolation, place: Placement) -> JUnitTest:
     name = _identifier(stem, "Route") + "Test"
     is_early_boot = runtime is Runtime.SPRING_BOOT and catalog.release < (4, 5)
     prefix = "camel.springboot" if is_early_boot else "camel.main"
+    configuration = _template("within-application" if place.package else "alone")
 
     body = _template(runtime).substitute(
         name=name,
         prefix=prefix,
         location=_literal(place.location),
-        configuration=_template(
-            "within-application" if place.package else "alone"
-        ).template.strip(),
+        configuration=configuration.template.strip(),
         tests="\n".join(_tests(cases)).rstrip(),
         isolation=_isolation(isolation).rstrip(),
     )
@@ -66,7 +65,8 @@ def _tests(cases: Iterable[RouteCase]) -> Iterator[str]:
     names: set[str] = set()
     for number, case in enumerate(cases, 1):
         name = "test" + _identifier(case.name, "Route")
-        name += f"_{number}" * (name in names)
+        if name in names:
+            name += f"_{number}"
         names.add(name)
 
         expectations = (

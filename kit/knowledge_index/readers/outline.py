@@ -64,7 +64,8 @@ class Outline:
 
     def code(self, text: str, language: str = "") -> None:
         if text.strip():
-            fenced = plain(f"```{language}\n{text.strip(chr(10)).rstrip()}\n```")
+            code = text.lstrip("\n").rstrip()
+            fenced = plain(f"```{language}\n{code}\n```")
             self._blocks.append(Block(fenced, BlockKind.CODE))
 
     def table(self, rows: Sequence[Sequence[str]]) -> None:

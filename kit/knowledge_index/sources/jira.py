@@ -43,7 +43,7 @@ class _Found(Record, frozen=True):
 
 
 def issue_url(key: str) -> str:
-    return f"{Service.JIRA.value[1]}/browse/{key}"
+    return f"{Service.JIRA.public}/browse/{key}"
 
 
 def fetch_issue(key: str, repositories: Repositories) -> Issue | None:

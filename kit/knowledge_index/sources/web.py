@@ -26,10 +26,13 @@ class Service(Enum):
     ARCHIVES = "KIT_DOCS_ARCHIVES", "https://github.com/apache/camel-website/releases/download"
     JIRA = "KIT_JIRA", "https://issues.apache.org/jira"
 
+    def __init__(self, variable: str, public: str) -> None:
+        self.variable = variable
+        self.public = public
+
     @property
     def address(self) -> str:
-        variable, public = self.value
-        return (os.environ.get(variable) or public).rstrip("/")
+        return (os.environ.get(self.variable) or self.public).rstrip("/")
 
 
 class Connection:

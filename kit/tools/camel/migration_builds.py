@@ -79,6 +79,7 @@ def migration_analyze(
         warnings.append(f"its artifacts were not compared with a later version's: {error}"[:800])
 
     is_behind = target and version and release_of(version) < target.release
+    guides = guide_urls(version, target.version) if target and is_behind else []
     return Analysis(
         status=Status.VERIFIED,
         binding=own,
@@ -90,9 +91,7 @@ def migration_analyze(
         target_version=target.version if target else None,
         camel_components=page(_artifacts(pom), budget=4_000).items,
         warnings=page(warnings, budget=6_000).items,
-        migration_guide_urls=tuple(guide_urls(version, target.version))
-        if target and is_behind
-        else (),
+        migration_guide_urls=tuple(guides),
     )
 
 
@@ -113,8 +112,9 @@ def migration_wildfly_karaf(
     own, container = pom.binding(workspace), container_of(pom.build, pom.text)
     aimed_at = _target(runtime, target_version, workspace)
 
-    warnings = [*(pom.secret_warnings() if sanitize_pom else ())]
-    warnings += [] if container else ["nothing in the POM is particular to Karaf or WildFly"]
+    warnings = list(pom.secret_warnings() if sanitize_pom else ())
+    if container is None:
+        warnings.append("nothing in the POM is particular to Karaf or WildFly")
     try:
         target = open_catalog(aimed_at, workspace.repositories)
         fates, doubt = _fates(pom, None, target, workspace), target.caveat

@@ -220,9 +220,8 @@ def migration_guide_search(
     status, reason = Status.VERIFIED if hits else Status.NOT_FOUND, None
     if guides.missing:
         status = Status.UNVERIFIED
-        reason = f"the index lacks the guides of {', '.join(guides.missing)}: {guides.reason}"[
-            :1_500
-        ]
+        lines = ", ".join(guides.missing)
+        reason = f"the index lacks the guides of {lines}: {guides.reason}"[:1_500]
     shown = page(hits, limit if limit > 3 else None, budget=12_000).items
     return GuideHits(
         status=status, reason=reason, query=query[:1_000], result_count=len(shown), results=shown

@@ -31,12 +31,11 @@ def validate_project(
     offset: Offset = 0,
 ) -> ProjectVerdict:
     """Validates the project's saved routes and properties, across files, as CI does."""
-    applications = workspace.applications(request, *filter(None, (path, *files)))
+    paths = list(filter(None, (path, *files)))
+    applications = workspace.applications(request, *paths)
     report = validate(applications, workspace.repositories, workspace.root)
     if not report.applications:
-        raise UsageError(
-            f"there is no Camel file in {', '.join(filter(None, (path, *files))) or 'the project'}"
-        )
+        raise UsageError(f"there is no Camel file in {', '.join(paths) or 'the project'}")
 
     checked = report.applications
     bindings = {each.binding for each in checked}

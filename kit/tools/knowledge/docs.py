@@ -156,7 +156,7 @@ def read(
     path, anchor = split_address(url)
     # The address of another version's component page asks for that version.
     line = line_of(version_in(path)) if path.startswith("components/") else ""
-    if line in ("", line_of(binding.camel_version or "")):
+    if line == line_of(binding.camel_version or ""):
         line = ""
     binding, version = asked_binding(binding, version or line or None)
 
