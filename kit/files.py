@@ -14,8 +14,11 @@ _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a temporary path that takes the place of `path` if the block succeeds."""
+def replacing(path: Path, *, is_derived: bool = False) -> Iterator[Path]:
+    """Yields a temporary path that takes the place of `path` if the block succeeds.
+
+    A derived file has a checksum and is rebuilt if a power cut damages it, so it isn't synced.
+    """
     if path.is_char_device() or path.is_fifo():
         raise OSError(errno.EINVAL, "Not a regular file", str(path))
 
@@ -23,8 +26,9 @@ def replacing(path: Path) -> Iterator[Path]:
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
     try:
         yield temporary
-        with temporary.open("rb+") as written:
-            os.fsync(written.fileno())
+        if not is_derived:
+            with temporary.open("rb+") as written:
+                os.fsync(written.fileno())
         with suppress(FileNotFoundError):
             temporary.chmod(path.stat().st_mode)
         _move(temporary, path)
@@ -36,8 +40,8 @@ def replacing(path: Path) -> Iterator[Path]:
         raise
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    with replacing(path) as temporary:
+def write_atomically(path: Path, data: bytes, *, is_derived: bool = False) -> None:
+    with replacing(path, is_derived=is_derived) as temporary:
         temporary.write_bytes(data)
 
 

@@ -32,7 +32,7 @@ def load_or_build(name: str, inputs: str, build: Callable[[], T], shape: type[T]
 
     value = build()
     with suppress(OSError):  # A cache that is read-only or full only costs time.
-        write_atomically(path, seal(origin + msgpack.encode(value)))
+        write_atomically(path, seal(origin + msgpack.encode(value)), is_derived=True)
     return value
 
 

@@ -134,15 +134,16 @@ def _manifest_key() -> str:
 
 
 def _save(path: Path, records: Mapping[str, bytes]) -> None:
-    from sqlite_utils import Database
-
     for abandoned in path.parent.glob(f".{path.name}.*.part"):
         with suppress(PermissionError):  # On Windows, a virus scanner may have it open.
             abandoned.unlink()
 
-    with replacing(path) as temporary, closing(sqlite3.connect(temporary)) as connection:
+    with (
+        replacing(path, is_derived=True) as temporary,
+        closing(sqlite3.connect(temporary)) as connection,
+    ):
         # The file is only put in place when it is whole, so it needs no journal.
         connection.executescript("pragma journal_mode = off; pragma synchronous = off")
-        rows = ({"key": key, "body": body} for key, body in records.items())
-        Database(connection, execute_plugins=False).table("records").insert_all(rows, pk="key")
+        connection.execute("create table records (key text primary key, body blob)")
+        connection.executemany("insert into records values (?, ?)", records.items())
         connection.commit()

@@ -14,6 +14,9 @@ MAX_ARTIFACTS = 5000
 
 _WIDEST_FIRST = ("compile", "runtime", "provided", "system", "test")
 
+Management = dict[Declaration, dict[Key, Declaration]]
+"""What a POM and each of its BOMs manage, the one that wins first. Merging them would be slow."""
+
 
 class DependencyTree:
     """`artifacts` is all that could be found, and `problems` says what is missing from it."""
@@ -25,7 +28,7 @@ class DependencyTree:
         """The artifacts whose own POM can't be had. Each is one of the problems."""
 
         self._reader = reader
-        self._managements: dict[Declaration, dict[Key, Declaration]] = {}
+        self._managements: dict[Declaration, Management] = {}
         self._raised: dict[Key, str] = {}
 
         self._resolve(root)
@@ -64,8 +67,11 @@ class DependencyTree:
                     self.problems.append(f"it has more than {MAX_ARTIFACTS} dependencies")
                     return
 
+                unread = (each for each in new if not self._reader.has_read(each))
+                reads = {each: pool.submit(self._model, each) for each in unread}
                 level = []
-                for parent, model in zip(new, pool.map(self._model, new), strict=True):
+                for parent in new:
+                    model = reads[parent].result() if parent in reads else self._model(parent)
                     if isinstance(model, str):
                         self.problems.append(model)
                         self.unresolved.append(parent)
@@ -101,7 +107,7 @@ class DependencyTree:
             return str(error)
 
     def _brought_by(
-        self, parent: Declaration, model: Model, overrides: dict[Key, Declaration]
+        self, parent: Declaration, model: Model, overrides: Management
     ) -> list[Declaration]:
         management = self._management(model)
         children = []
@@ -116,7 +122,7 @@ class DependencyTree:
                 continue
 
             # The root's management overrides what a transitive dependency declares.
-            override = overrides.get(child.key, child)
+            override = _managed(child, overrides)
             children.append(
                 replace(
                     child,
@@ -128,13 +134,11 @@ class DependencyTree:
             )
         return children
 
-    def _management(self, model: Model, depth: int = 0) -> dict[Key, Declaration]:
+    def _management(self, model: Model, depth: int = 0) -> Management:
         if model.project in self._managements:
             return self._managements[model.project]
 
-        management = self._managements[model.project] = (
-            dict(model.managed) if model.imports else model.managed
-        )
+        management = self._managements[model.project] = {model.project: model.managed}
         if model.gap and model.gap.reason:
             self.problems.append(model.gap.reason)
         if depth > MAX_NESTING:
@@ -143,15 +147,22 @@ class DependencyTree:
 
         for bom in model.imports:
             try:
-                imported = self._management(self._reader.artifact(bom), depth + 1)
-                management |= imported | management
+                management |= self._management(self._reader.artifact(bom), depth + 1)
             except UnavailableError as error:
                 self.problems.append(str(error))
         return management
 
 
-def _filled(written: Declaration, management: dict[Key, Declaration]) -> Declaration:
-    managed = management.get(written.key, written)
+def _managed(written: Declaration, management: Management) -> Declaration:
+    key = written.key
+    for managed in management.values():
+        if key in managed:
+            return managed[key]
+    return written
+
+
+def _filled(written: Declaration, management: Management) -> Declaration:
+    managed = _managed(written, management)
     version = written.version or managed.version
     return replace(
         written,

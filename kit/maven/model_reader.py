@@ -58,6 +58,11 @@ class ModelReader:
             self._models[key] = self._module_or_published(wanted)
         return self._models[key]
 
+    def has_read(self, wanted: Declaration) -> bool:
+        """Whether its model can be had without a download."""
+        key = wanted.group, wanted.artifact, wanted.version
+        return key in self._models or key in self._releases
+
     def _module_or_published(self, wanted: Declaration) -> Model:
         if module := self.module(wanted):
             return self._model(*module)

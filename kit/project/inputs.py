@@ -105,7 +105,7 @@ class Inputs:
             with suppress(OSError, UnicodeError):
                 encoded = Raw(msgpack.encode(value))
                 data = msgpack.encode(_Entry(key, stamps, inner.expires, encoded))
-                write_atomically(file, seal(data))
+                write_atomically(file, seal(data), is_derived=True)
         return value
 
     def _include(self, stamps: list[Stamp], expires: float) -> None:
