@@ -27,6 +27,9 @@ def allow_forking() -> None:
     global _allowed
     # On macOS the system's libraries don't survive a fork, and Windows has none.
     _allowed = sys.platform == "linux"
+    if sys.platform == "linux":
+        # A caller may have left it ignored. A process's id could then be another's by its end.
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
 
 def results_of(jobs: Sequence[Callable[[], T]], is_worth_it: bool) -> Iterator[T]:

@@ -1,14 +1,18 @@
 import json
 import os
+import signal
 import subprocess
 import sys
+from multiprocessing import get_context
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 
+from kit.validation import dispatch
 from kit.validation.finding import Report
 from tests.marked_projects import report_of, steps
+from tests.small_citrus import write_repository
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="nothing forks here"
@@ -68,3 +72,39 @@ print(list(results_of([lambda n=n: job(n) for n in range(600)], True)))
 """
     printed = subprocess.check_output([sys.executable, "-c", program], timeout=60)
     assert json.loads(printed) == list(range(600))
+
+
+def test_a_caller_may_ignore_the_ends_of_child_processes(write):
+    result = subprocess.run(
+        [sys.executable, "-m", "kit", "validate", "--camel-version", "4.22.3"],
+        cwd=write({f"a{n}.yaml": steps("- log: a") for n in range(200)}),
+        preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+        capture_output=True,
+        timeout=60,
+    )
+    assert (result.returncode, result.stderr) == (0, b"")
+
+
+def in_other_processes(jobs, is_worth_it):
+    forking = get_context("fork")
+    results = forking.SimpleQueue()
+    for job in jobs:
+        process = forking.Process(target=lambda job=job: results.put(job()))
+        process.start()
+        yield results.get()
+        process.join()
+
+
+def test_what_another_process_consults_is_in_the_provenance(write, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("KIT_REPOS", write_repository(tmp_path_factory.mktemp("repository")))
+    monkeypatch.setenv("KIT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setattr(dispatch, "results_of", in_other_processes)
+    test = "name: a\nactions:\n  - echo: {message: a}\n"
+    files = {".camel-kit/config.properties": "citrus.version=5.0.99", "a.citrus.it.yaml": test}
+
+    [application] = report_of(write(files)).applications
+
+    assert [each.artifact for each in application.provenance] == [
+        "org.apache.camel:camel-catalog:4.22.3",
+        "org.citrusframework:citrus-catalog-schema:5.0.99",
+    ]

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 from operator import attrgetter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from kit.catalog_data.catalog import Catalog
-from kit.catalog_data.entries import Kind, Option
+from kit.catalog_data.entries import Kind, Option, Provenance
 from kit.cores import results_of
 from kit.routes.model import Fault
 from kit.routes.walk import Expression, Visit
@@ -31,12 +31,24 @@ _MANY_STEPS = 10_000
 _VISIT_OF_ENDPOINT, _VISIT_OF_EXPRESSION = attrgetter("endpoint.visit"), attrgetter("visit")
 
 
+class _Outcome(NamedTuple):
+    found: list[Found]
+    provenance: tuple[Provenance, ...]
+    """Rules add to the context's, which another process can only do in its own copy."""
+
+
 def find_problems(context: Context) -> list[Found]:
     """Some may be in files that weren't asked for."""
     whole = context.once(whole_application)
-    jobs = [partial(job, _Dispatch(context), whole) for job in (_Dispatch.whole, _Dispatch.parts)]
+
+    def outcome(ask: Callable[[WholeApplication], list[Found]]) -> _Outcome:
+        return _Outcome(ask(whole), context.provenance)
+
+    jobs = [partial(outcome, _Dispatch(context).whole), partial(outcome, _Dispatch(context).parts)]
     in_whole, in_parts = results_of(jobs, is_worth_it=len(whole.visits) > _MANY_STEPS)
-    return in_parts + in_whole
+
+    context.provenance = tuple(dict.fromkeys(in_whole.provenance + in_parts.provenance))
+    return in_parts.found + in_whole.found
 
 
 @lru_cache(maxsize=4096)
