@@ -45,3 +45,20 @@ def test_a_bean_in_a_later_file_gives_an_earlier_endpoint_its_component(write):
     assert_marked(
         write({"a.yaml": steps("- to: queues:a?sise=1 # error: unknown-option"), "z.yaml": bean})
     )
+
+
+def test_an_option_that_one_api_method_deprecates_is_told_from_its_namesake(write):
+    right = "- to: google-drive:drive-files/copy?enforceSingleParent=true"
+    wrong = "- to: google-drive:drive-permissions/create?enforceSingleParent=true"
+    route = steps(right, f"{wrong} # warning: deprecated-option")
+    assert_marked(write({"a.yaml": route}), version="4.14.9")
+
+
+def test_a_mistake_in_every_profile_is_told_as_it_is_with_none(write):
+    files = {
+        "a.yaml": steps("- to: log:a?multiline={{flag}}"),
+        "application.properties": "flag=a=b",
+        "application-prod.properties": "flag=maybe",
+    }
+    [finding] = report_of(write(files)).findings
+    assert "'a=b' (from flag at application.properties:1)" in finding.message

@@ -86,7 +86,8 @@ def form_of_expression(expression: Expression) -> Form | None:
 
 def form_of_setting(setting: Setting) -> Form | None:
     """Its option, its value and its place. A build or Spring must have nothing to fill in."""
-    value, owner, option = setting.value.value, setting.owner, setting.option
+    value, owner = setting.value.value, setting.owner
     if "{" in value or setting.nested or len(value) > _LONGEST_TEXT:
         return None
-    return setting.place, owner.kind, owner.name, option.name, option.java_type, option.enum, value
+    # The option's name wouldn't do: two methods of an API can give it different meanings.
+    return setting.place, owner.kind, owner.name, setting.option, value

@@ -9,7 +9,7 @@
 | `BoundProperty` | |
 | `Setting`: a known option of an endpoint, a property or a step | the option's name |
 | `Resolved`: a text that has placeholders | |
-| `WholeApplication`: all of the above, last | |
+| `WholeApplication`: all of the above | |
 """
 
 from collections import defaultdict
@@ -57,6 +57,7 @@ class WholeApplication:
 
         self.alike_endpoints: Alike[BoundEndpoint] = Alike()
         self.alike_expressions: Alike[Expression] = Alike()
+        """Only a step's first has a form, so that it is met before those of other profiles."""
 
         self.endpoint_of_step: dict[int, BoundEndpoint] = {}
         self.expression_of_step: dict[int, Expression] = {}
@@ -85,7 +86,7 @@ class WholeApplication:
         return _merged([self.by_option.get(option, []) for option in options], "order")
 
     def of_component(self, *components: str) -> list[BoundEndpoint]:
-        groups = [self.by_component.get(component, []) for component in components]
+        groups = [self.by_component.get(component, []) for component in sorted(components)]
         return _merged(groups, "endpoint.visit.order")
 
     def endpoints_by_form(
@@ -100,7 +101,7 @@ class WholeApplication:
         return _merged(groups, "visit.order")
 
     def settings(self, is_wanted: Callable[[Option], object]) -> list[Setting]:
-        """Those of the endpoints."""
+        """Those of the endpoints, a form at a time."""
         return [
             bound.settings[index]
             for _, alike in self.alike_endpoints
@@ -122,14 +123,14 @@ class WholeApplication:
         self.endpoints += endpoints
         for bound in endpoints:
             self.by_component[bound.component.name if bound.component else ""].append(bound)
-            self.alike_endpoints.add(form_of_endpoint(bound), bound)
-            self.endpoint_of_step.setdefault(id(bound.endpoint.visit.step), bound)
+            first = self.endpoint_of_step.setdefault(id(bound.endpoint.visit.step), bound)
+            self.alike_endpoints.add(form_of_endpoint(bound) if bound is first else None, bound)
 
     def _add_expressions(self, expressions: list[Expression]) -> None:
         self.expressions += expressions
         for each in expressions:
-            self.alike_expressions.add(form_of_expression(each), each)
-            self.expression_of_step.setdefault(id(each.visit.step), each)
+            first = self.expression_of_step.setdefault(id(each.visit.step), each)
+            self.alike_expressions.add(form_of_expression(each) if each is first else None, each)
 
 
 def whole_application(context: Context) -> WholeApplication:
