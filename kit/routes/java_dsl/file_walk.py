@@ -55,7 +55,7 @@ _TELLING_ANNOTATION = re.compile(rb"@\s*+(?!Override|Test\b|param\b|return\b|thr
 
 
 def walk_file(source: Source, catalog: Catalog) -> RouteFile | None:
-    if not (_TELLING_ANNOTATION.search(source.data) or _TELLING_CALL.search(source.data)):
+    if not _is_telling(source.data, 0, len(source.data)):
         return None
 
     file = JavaFile(source)
@@ -78,6 +78,11 @@ def walk_file(source: Source, catalog: Catalog) -> RouteFile | None:
     return RouteFile(source, Dsl.JAVA, steps, beans) if is_camels or beans else None
 
 
+def _is_telling(data: bytes, start: int, end: int) -> bool:
+    signs = (_TELLING_ANNOTATION, _TELLING_CALL)
+    return any(sign.search(data, start, end) for sign in signs)
+
+
 class _Walk:
     def __init__(self, file: JavaFile, words: Vocabulary) -> None:
         self._file = file
@@ -89,6 +94,9 @@ class _Walk:
         """The definitions that variables hold, by the variable's declaration."""
 
         self._conditional_until = 0
+
+        # Any call on a definition may add a step, whatever its name.
+        self._has_definitions = b"Definition" in file.data
 
     def run(self) -> None:
         pending = [(self._file.root, Scope(self._file, self._file.root))]
@@ -117,9 +125,10 @@ class _Walk:
             value = bare(field(node, "value" if is_new else "right"))
             if value.type == "method_invocation":
                 return self._read_chain(value, scope, field(node, "name" if is_new else "left"))
-        elif kind == "method_declaration" and not self._kept:
-            worth_reading = _TELLING_CALL.search(self._file.data, node.start_byte, node.end_byte)
-            return node.named_children if worth_reading else []
+        elif kind == "method_declaration" and not (self._kept or self._has_definitions):
+            body = field(node, "body")
+            if not _is_telling(self._file.data, body.start_byte, body.end_byte):
+                return []
         return node.named_children
 
     def _read_annotations(self, declaration: Node, scope: Scope) -> None:
@@ -167,7 +176,7 @@ class _Walk:
             return self._declare("templatedRoute", named, scope), calls[1:]
 
         # A method that is handed a route adds steps to it, but to which one is unknown.
-        may_add = receiver and b"Definition" in self._file.data and first.name[:3] != "get"
+        may_add = self._has_definitions and not first.name.startswith("get")
         if receiver and may_add and _STEP_DEFINITION.fullmatch(camel_type(receiver, scope)):
             return RouteChain(self._add("pipeline", first), self._words), calls
         return None, calls

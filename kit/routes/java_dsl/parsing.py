@@ -22,7 +22,11 @@ MAX_COMMAS = 100_000
 _STRETCH_BYTES = 2**16
 _STRETCH_SECONDS = 0.5
 
-_NOT_CODE = rb"""(?s:"{3}.*?(?:"{3}|\Z)|/\*.*?(?:\*/|\Z))|//.*+|"(?:\\.|[^"\n])*+"?|'\\?.'"""
+_TEXT_BLOCK = rb'"{3}(?:[^"\\]++|\\(?s:.)|"(?!""))*+(?:"{3})?'
+_STRING = rb'"(?:\\.|[^"\n])*+"?'
+_CHARACTER = rb"'(?:\\.|[^'\n]){1,6}'"
+_COMMENT = rb"/\*(?s:.*?)(?:\*/|\Z)|//.*+"
+_NOT_CODE = b"|".join((_TEXT_BLOCK, _STRING, _CHARACTER, _COMMENT))
 _TOKEN = _NOT_CODE + rb"|\w++|\S"
 _NOT_BRACKETS = bytes(set(range(256)).difference(b"()[]{}"))
 _DEPTHS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
@@ -31,7 +35,8 @@ _DEPTHS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
 def parse_java(data: bytes) -> Node:
     if len(data) > MAX_TOKENS and any(islice(re.finditer(_TOKEN, data), MAX_TOKENS, None)):
         raise UnreadableError(f"it has more than the limit of {MAX_TOKENS:,} words and signs")
-    if data.count(b",") > MAX_COMMAS:  # Each argument of `to` is a step.
+    # Each argument of `to` is a step.
+    if data.count(b",") > MAX_COMMAS and _only_code(data).count(b",") > MAX_COMMAS:
         raise UnreadableError(f"it has more than the limit of {MAX_COMMAS:,} commas")
     if sum(map(data.count, (b"(", b"[", b"{", b"<"))) > MAX_BRACKETS and _nests_too_deep(data):
         raise UnreadableError(f"its brackets nest deeper than the limit of {MAX_BRACKETS}")
@@ -55,8 +60,12 @@ def parse_java(data: bytes) -> Node:
         raise UnreadableError("it is too far from being Java to be parsed", line) from error
 
 
+def _only_code(data: bytes) -> bytes:
+    return re.sub(_NOT_CODE, b"", data)
+
+
 def _nests_too_deep(data: bytes) -> bool:
-    code = re.sub(_NOT_CODE, b"", data)
+    code = _only_code(data)
     steps = memoryview(code.translate(_DEPTHS, _NOT_BRACKETS)).cast("b")
     if max(accumulate(steps), default=0) > MAX_BRACKETS:
         return True

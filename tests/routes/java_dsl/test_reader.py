@@ -137,3 +137,32 @@ WORDS = """
 def test_any_text_is_read_or_refused(words):
     file = read_java(Source.of("A.java", IMPORTS + " ".join(words)), catalog_of("4.22.3"))
     assert file is None or not (file.steps and file.faults)
+
+
+@pytest.mark.parametrize(
+    ("members", "expected"),
+    [
+        ('RouteDefinition r; void more() { r.log("a"); }', "pipeline[log(message=a)]"),
+        ('Object a() { return new B() { @Produce("log:a") C c; }; }', "to(uri=log:a)"),
+    ],
+)
+def test_a_method_is_read_though_none_of_its_calls_is_telling(steps, members, expected):
+    code = f"{IMPORTS}import org.apache.camel.model.*; class A {{ {members} }}"
+    assert steps(code) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("value", "times"),
+    [
+        ('"""\n' + "1," * 30_000 + '"""', 4),
+        ('"""\n (( \\""" (( \\\\"""', 600),
+        ("List.of('é','(', '\\'','{', '\\u0022','[')", 600),
+        ('"\\\\" + "((" /* (( */ // {{ isn\'t\n', 600),
+        ("1 << 2 < 3", 600),
+    ],
+    ids=["commas in text", "text blocks", "characters", "strings and comments", "shifts"],
+)
+def test_only_code_counts_towards_the_limits(steps, value, times):
+    fields = "".join(f"Object a{number} = {value};" for number in range(times))
+    code = f'{IMPORTS}class A extends RouteBuilder {{ {fields} void configure() {{ from("a"); }} }}'
+    assert steps(code) == ["route[from(uri=a)]"]
