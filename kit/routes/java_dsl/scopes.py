@@ -122,7 +122,7 @@ class Scope:
     @cached_property
     def classes(self) -> dict[str, "Scope"]:
         declared = (member for member in self.members[1:] if member.type in TYPE_DECLARATIONS)
-        return {scope.name: scope for scope in (Scope(self.file, n, self) for n in declared)}
+        return {scope.name: scope for scope in (Scope(self.file, node, self) for node in declared)}
 
     @cached_property
     def methods(self) -> dict[str, Node]:
@@ -165,12 +165,17 @@ class Scope:
         names = map(self.file.type_name, parts(parts(clause)[-1]) if clause else [])
         return [found for name in names if (found := self.find_class(name))]
 
+    def forget_other_files(self) -> None:
+        """A server remembers this class until its own file changes, and theirs may have."""
+        for derived in ("lineage", "library_superclass", "_interfaces"):
+            vars(self).pop(derived, None)
+
     def member(self, name: str) -> Variable | None:
         """A variable of this scope itself, or a field that this class inherits."""
         if name in self.variables or not self.is_class:
             return self.variables.get(name)
-        holders = (h for ancestor in self.lineage for h in (ancestor, *ancestor._interfaces))
-        return next((h.variables[name] for h in holders if name in h.variables), None)
+        holders = (each for ancestor in self.lineage for each in (ancestor, *ancestor._interfaces))
+        return next((each.variables[name] for each in holders if name in each.variables), None)
 
     def variable(self, node: Node) -> Variable | None:
         """What `NAME`, `this.name` or `Some.Class.NAME` refers to."""
@@ -248,9 +253,13 @@ def _project_class(file: JavaFile, full_name: str) -> Scope | None:
         path = folder / f"{names[top]}.java"
         try:
             status = path.stat()
-            return _nested_class(_file_scope(path, status.st_mtime_ns, status.st_size), names[top:])
+            outer = _file_scope(path, status.st_mtime_ns, status.st_size)
         except (OSError, UnreadableError):
             continue
+
+        if found := _nested_class(outer, names[top:]):
+            found.forget_other_files()
+        return found
     return None
 
 

@@ -82,3 +82,14 @@ def test_positions_are_in_characters(read, write, encoding, newline):
 
     assert (uri.line, uri.column) == (2, 14)
     assert uri.part(6, 10).position() == (3, 7)
+
+
+@pytest.mark.parametrize("relation", ["class Base {%s} extends", "interface Base {%s} implements"])
+def test_an_edit_of_an_inherited_constant_is_noticed(steps, write, relation):
+    base, _, inherits = relation.rpartition(" ")
+    route = "class A extends RouteBuilder { void configure() { from(Names.URI); } }"
+    folder = write({"A.java": route, "Names.java": f"class Names {inherits} Base {{}}"})
+
+    for uri in ("timer:a", "timer:other"):
+        write({"Base.java": base % f'static final String URI = "{uri}";'})
+        assert steps(folder / "A.java") == [f"route[from(uri={uri})]"]
