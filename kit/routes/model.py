@@ -22,6 +22,9 @@ from kit.sources.text import Text
 
 REST_VERBS = ("get", "post", "put", "delete", "patch", "head")
 
+SPRING_CONTEXTS = ("camelContext", "routeContext", "restContext")
+"""The steps that Spring or Blueprint reads, with all that is in them."""
+
 
 class Dsl(StrEnum):
     YAML = "yaml"

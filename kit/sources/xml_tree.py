@@ -52,6 +52,8 @@ class Element(Struct, eq=False, gc=False):
     """Where its attributes end, in the lines joined by line feeds."""
 
     pieces: list[str]
+    """Of its text, as the parser hands them over."""
+
     text: Text | None = None
     """All of its own text, unless that is blank. It is placed at the first word."""
 

@@ -85,8 +85,8 @@ class _Dispatch:
         return self._asker.found
 
     def parts(self, whole: WholeApplication) -> list[Found]:
-        contents, ask = self._context.contents, self._asker.ask
-        for fault in (*contents.faults, *(each for file in contents.files for each in file.faults)):
+        ask = self._asker.ask
+        for fault in self._context.contents.all_faults():
             ask(_checks(Fault, fault.kind), fault, None)
 
         self._steps(self._reported(whole.visits, lambda visit: visit))

@@ -70,9 +70,8 @@ def route_snippet(route: str, dsl: Dsl, catalog: Catalog, may_be_steps: bool = F
     source = _source("Route.java" if dsl is Dsl.JAVA else f"route.camel.{dsl}", route)
 
     contents = parse([Input(source, FileKind(dsl))], catalog)
-    faults = [*contents.faults, *(fault for file in contents.files for fault in file.faults)]
     is_empty = not any(file.steps or file.beans for file in contents.files)
-    if is_empty and all(fault.tolerated for fault in faults):
+    if is_empty and all(fault.tolerated for fault in contents.all_faults()):
         message = f"this holds no Camel route, read as {dsl.upper()}"
         fault = Fault(FaultKind.UNREADABLE, Text("", source, 1, 1, 1), message)
         contents = replace(contents, faults=(fault,))

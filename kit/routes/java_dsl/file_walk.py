@@ -14,7 +14,7 @@ from kit.routes.java_dsl.endpoint_uses import annotated_endpoint, called_endpoin
 from kit.routes.java_dsl.receivers import camel_type, is_builder
 from kit.routes.java_dsl.route_chain import RouteChain
 from kit.routes.java_dsl.scopes import SCOPES, Scope
-from kit.routes.java_dsl.syntax import TYPE_DECLARATIONS, Call, JavaFile, bare, field
+from kit.routes.java_dsl.syntax import BRANCHES, TYPE_DECLARATIONS, Call, JavaFile, bare, field
 from kit.routes.java_dsl.syntax_errors import syntax_error
 from kit.routes.java_dsl.values import text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary, vocabulary_of
@@ -38,7 +38,6 @@ _HANDLERS |= {"intercept", "interceptFrom", "interceptSendToEndpoint"}
 _OPENERS = _DECLARATIONS.keys() | _ROUTES | _HANDLERS
 
 _ANNOTATED = TYPE_DECLARATIONS | {"method_declaration", "field_declaration"}
-_CONDITIONS = {"if_statement", "switch_expression", "ternary_expression", "catch_clause"}
 _SKIPPED = {"import_declaration", "package_declaration", "string_literal", "modifiers"}
 _SKIPPED |= {"formal_parameters", "field_access", "generic_type", "class_literal"}
 _STEP_DEFINITION = re.compile("(?:Route|Processor|Choice|Try|Split|Filter|OnException)Definition")
@@ -110,7 +109,7 @@ class _Walk:
                 scope = Scope(self._file, node, scope)
             if kind in _ANNOTATED:
                 self._read_annotations(node, scope)
-            elif kind in _CONDITIONS:
+            elif kind in BRANCHES:
                 self._conditional_until = max(self._conditional_until, node.end_byte)
             pending += [(child, scope) for child in reversed(self._visit(node, scope))]
 

@@ -22,6 +22,7 @@ _NAME, _ARGUMENTS, _OBJECT = (
 TYPE_DECLARATIONS = frozenset(
     {"class_declaration", "interface_declaration", "enum_declaration", "record_declaration"}
 )
+BRANCHES = frozenset({"if_statement", "switch_expression", "ternary_expression", "catch_clause"})
 
 
 class Call(Record, frozen=True, gc=False):

@@ -132,10 +132,8 @@ class _Evaluation:
     def _call(self, node: Node, scope: Scope, depth: int) -> str:
         receiver, calls = scope.file.chain(node)
         if receiver is None:
-            is_format = calls[0].name == "format"
-            if not is_format or "java.lang.String.format" not in scope.file.imported(
-                "format", static=True
-            ):
+            imported = scope.file.imported("format", static=True)
+            if calls[0].name != "format" or "java.lang.String.format" not in imported:
                 return COMPUTED
         elif scope.file.word(receiver) != "String":
             return self._applied(str(self.value(receiver, scope, depth)), calls, scope, depth)

@@ -128,11 +128,10 @@ class _Document:
     def _read_camel_element(self, element: Element) -> None:
         name = element.at.value
         reader = StepReader(self.catalog, self.faults, spring=True)
+        around = reader.shapes[APPLICATION if name == "bean" else GLOBAL]
         if element.namespace.endswith("blueprint"):
             self.steps.append(_blueprint_step(reader, element, reader.shapes[GLOBAL].children))
-        elif step := reader.child(
-            element, "", reader.shapes[APPLICATION if name == "bean" else GLOBAL]
-        ):
+        elif step := reader.child(element, "", around):
             self.steps.append(step)
 
 

@@ -53,12 +53,17 @@ def is_credential_name(name: str) -> bool:
     return letters.endswith(_CREDENTIALS) and not letters.endswith(_OTHER_MEANINGS)
 
 
+def is_credential_parameter(name: str) -> bool:
+    """In an endpoint, two names count that could mean anything elsewhere."""
+    return is_credential_name(name) or name in ("pass", "sig")
+
+
 def is_credential_option(option: Option) -> bool:
     """The catalog also marks user names, ids and file names as secret, and misses passwords."""
     if option.type != "string" or option.enum:
         return False
     if option.secret:
-        return is_credential_name(option.name) or option.name in ("pass", "sig")
+        return is_credential_parameter(option.name)
     return option.name.lower().endswith((*_PASSWORDS, "apikey", "clientsecret"))
 
 

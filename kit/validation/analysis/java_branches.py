@@ -2,11 +2,9 @@
 
 import re
 
-from kit.routes.java_dsl.syntax import JavaFile, field
+from kit.routes.java_dsl.syntax import BRANCHES, JavaFile, field
 from kit.sources.source import Source
 from kit.sources.text import Text
-
-_BRANCHES = ("if_statement", "switch_expression", "ternary_expression", "catch_clause")
 
 
 class Branches:
@@ -20,8 +18,8 @@ class Branches:
         point = (line - 1, len(at.source.lines[line - 1][: column - 1].encode(errors="replace")))
 
         node = self._file.root.descendant_for_point_range(point, point)
-        while node and node.type not in ("method_declaration", *_BRANCHES):
+        while node and node.type not in ("method_declaration", *BRANCHES):
             node = node.parent
-        if node is None or node.type in _BRANCHES:
+        if node is None or node.type in BRANCHES:
             return node is not None
         return self._has_any and self._file.word(field(node, "name")) != "configure"

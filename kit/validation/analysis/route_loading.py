@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kit.project.binding import Runtime
-from kit.routes.model import Dsl, RouteFile
+from kit.routes.model import SPRING_CONTEXTS, Dsl, RouteFile
 from kit.routes.walk import Visit
 from kit.spellings import folded
 from kit.validation.context import Context
@@ -62,7 +62,7 @@ class RouteLoading:
         path, context = file.source.path, self._context
         if self._is_steered or file.resource_kind or not str(path).startswith(self._prefix):
             return Loading.PERHAPS
-        if any(step.name in ("camelContext", "routeContext", "restContext") for step in file.steps):
+        if any(step.name in SPRING_CONTEXTS for step in file.steps):
             return Loading.PERHAPS
 
         if context.application.build is None:

@@ -48,6 +48,12 @@ class Contents(Record, frozen=True):
     citrus_tests: tuple[Source, ...] = ()
     """Left unparsed: they are read against Citrus's catalog, not Camel's."""
 
+    def all_faults(self) -> list[Fault]:
+        return [*self.faults, *(fault for file in self.files for fault in file.faults)]
+
+    def has_unreadable_file(self) -> bool:
+        return any(fault.kind is FaultKind.UNREADABLE for fault in self.all_faults())
+
     def camel_files(self) -> set[Path]:
         routes = (file.source for file in self.files if file.steps or file.faults)
         keys = (entry.key for entry in self.properties if entry.key.value.startswith("camel."))

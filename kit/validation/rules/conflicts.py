@@ -35,9 +35,8 @@ def timeout_without_threads(visit: Visit, context: Context) -> Iterator[Problem]
     """
     step = visit.step
     timeout = step.options.get("timeout")
-    is_serial = "parallelProcessing" not in step.options or is_set_to(
-        step, "parallelProcessing", "false"
-    )
+    switch = step.options.get("parallelProcessing")
+    is_serial = switch is None or switch.value.lower() == "false"
     if timeout is None or not is_serial or _number(timeout, context) <= 0:
         return
 

@@ -95,9 +95,7 @@ def _uses_neighbour(context: Context) -> bool:
 
 def _served(context: Context) -> frozenset[str] | None:
     """The names that routes consume from with `direct:`, or None if there may be more."""
-    contents = context.contents
-    faults = (*contents.faults, *(fault for file in contents.files for fault in file.faults))
-    if any(fault.kind == "unreadable-file" for fault in faults):
+    if context.contents.has_unreadable_file():
         return None
 
     names = set()

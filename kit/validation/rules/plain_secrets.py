@@ -10,6 +10,7 @@ from kit.validation.analysis.credentials import (
     embedded_credentials,
     is_credential_name,
     is_credential_option,
+    is_credential_parameter,
     is_for_development,
     plain_credential,
     spring_bean_properties,
@@ -80,13 +81,10 @@ def _is_suspect(bound: BoundEndpoint) -> bool:
     if bound.resolved.resolution or endpoint.dynamic or "@" in endpoint.uri.value:
         return True
     return any(
-        _may_be_credential(pair.name.value) or any(map(pair.value.value.count, ("=", "@", "{{")))
+        is_credential_parameter(pair.name.value)
+        or any(sign in pair.value.value for sign in ("=", "@", "{{"))
         for pair in endpoint.parameters + bound.uri.query
     )
-
-
-def _may_be_credential(name: str) -> bool:
-    return is_credential_name(name) or name in ("pass", "sig")
 
 
 def _suspect_steps(whole: WholeApplication) -> Iterable[Visit]:
@@ -105,7 +103,7 @@ def _in_endpoint(bound: BoundEndpoint) -> Credentials:
     uri = bound.uri if is_as_written else parse_uri(endpoint.uri)
     for pair in (*uri.query, *endpoint.parameters):
         name = pair.name.value
-        is_credential = _may_be_credential(name)
+        is_credential = is_credential_parameter(name)
         if is_credential and (found := find_option(bound.options, name)) and not found[1]:
             is_credential = is_credential_option(found[0])
         if is_credential or "=" in pair.value.value or "@" in pair.value.value:

@@ -46,8 +46,8 @@ def hidden_log(whole: WholeApplication, context: Context) -> Iterator[Problem]:
 
         logs = [
             visit
-            for visit in whole.visits
-            if visit.step.name == "log" and not context.in_tests(visit.step.at)
+            for visit in whole.named("log")
+            if not context.in_tests(visit.step.at)
             if not {"loggingLevel", "logger"} & set(visit.step.options)
         ]
         if logs and not any(map(_may_show_routes, context.contents.properties)):

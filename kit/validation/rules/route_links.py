@@ -8,13 +8,12 @@ from kit.routes.model import Dsl
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.sources.text import COMPUTED, Text
 from kit.validation.analysis.clashes import Claim, clashes
+from kit.validation.analysis.route_flow import IN_MEMORY
 from kit.validation.context import Context
 from kit.validation.finding import Level
 from kit.validation.rule import Problem, misspelt, quoted, rule
 from kit.validation.subjects.bound_endpoint import BoundEndpoint
 from kit.validation.subjects.whole_application import WholeApplication
-
-_IN_MEMORY = ("direct", "seda", "disruptor")
 
 # These refuse a second consumer of the very same URI. No artifact says which components do.
 _SINGLE_CONSUMER = ("file", "ftp", "ftps", "sftp", "platform-http")
@@ -133,14 +132,12 @@ def no_consumer(whole: WholeApplication, context: Context) -> Iterator[Problem]:
     ```
     """
     # A file that can't be read may well hold the consumer.
-    contents = context.contents
-    faults = (*contents.faults, *(fault for file in contents.files for fault in file.faults))
-    if contents.is_snippet or any(fault.kind == "unreadable-file" for fault in faults):
+    if context.contents.is_snippet or context.contents.has_unreadable_file():
         return
 
     consumed: dict[str, set[str]] = {}
     patterns = set()
-    for endpoint in whole.of_component(*_IN_MEMORY, ""):
+    for endpoint in whole.of_component(*IN_MEMORY, ""):
         if endpoint.endpoint.role is Role.PRODUCER:
             continue
         name = _name(endpoint)
@@ -151,7 +148,7 @@ def no_consumer(whole: WholeApplication, context: Context) -> Iterator[Problem]:
             patterns.add(".*".join(map(re.escape, filter(None, address.split(COMPUTED, 3)))))
 
     known = {scheme: OwnNames(names) for scheme, names in consumed.items()}
-    for endpoint in whole.of_component(*_IN_MEMORY):
+    for endpoint in whole.of_component(*IN_MEMORY):
         name, scheme = _name(endpoint), endpoint.scheme
         if (
             name is None
@@ -176,6 +173,6 @@ def _must_arrive(endpoint: BoundEndpoint, name: Text, context: Context) -> bool:
 
 
 def _name(endpoint: BoundEndpoint) -> Text | None:
-    if endpoint.component is None or endpoint.component.name not in _IN_MEMORY:
+    if endpoint.component is None or endpoint.component.name not in IN_MEMORY:
         return None
     return endpoint.value_of("name")

@@ -207,9 +207,8 @@ def missing_reference_sign(setting: Setting, context: Context) -> Iterator[Probl
     option, value = setting.option, setting.value.value
     if setting.place in (Place.PATH, Place.STEP, Place.SPRING_PROPERTY) or not value:
         return
-    if value_type(option, setting.place) is not ValueType.OBJECT or not _is_literal(
-        setting, context
-    ):
+    is_object = value_type(option, setting.place) is ValueType.OBJECT
+    if not is_object or not _is_literal(setting, context):
         return
     if is_listed(value, option) or not _needs_bean(option.java_type):
         return

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from kit.catalog_data.entries import Entry, Kind, Option
 from kit.record import Record
-from kit.routes.model import Dsl, Parameter
+from kit.routes.model import SPRING_CONTEXTS, Dsl, Parameter
 from kit.routes.uri import Uri, mask_functions, parse_query, parse_uri, without_raw
 from kit.routes.walk import Endpoint, Role, Visit
 from kit.sources.text import COMPUTED, Text
@@ -104,7 +104,7 @@ def _trimmed(uri: Text, visit: Visit) -> Text:
 def _is_read_by_spring(visit: Visit) -> bool:
     while visit.parent:
         visit = visit.parent
-    return visit.step.name in ("camelContext", "routeContext", "restContext")
+    return visit.step.name in SPRING_CONTEXTS
 
 
 def _bind(endpoint: Endpoint, text: Text, resolved: Resolved, context: Context) -> BoundEndpoint:
