@@ -140,8 +140,6 @@ def _period() -> int:
 
 
 def _encoded(text: str) -> bytes:
-    """The text is decoded already, so the encoding that it declares no longer holds."""
+    """A caller may well put blank lines before the declaration."""
     stripped = text.lstrip("\ufeff \t\r\n")
-    if stripped.startswith("<?xml") and "?>" in stripped:
-        text = stripped.partition("?>")[2]
-    return text.encode(errors="replace")
+    return Source.of("pom.xml", stripped if stripped.startswith("<?xml") else text).data

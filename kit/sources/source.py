@@ -10,6 +10,7 @@ MAX_FILE_BYTES = 8 * 2**20
 MAX_LINES = 500_000
 
 _FIRST_BYTES = 2**16
+_DECLARED_ENCODING = r"""\ufeff?<\?xml[^>]*?(encoding\s*=\s*["'][^"']*["'])"""
 
 
 class UnreadableError(Exception):
@@ -63,6 +64,9 @@ class Source:
 
     @classmethod
     def of(cls, name: str, text: str) -> "Source":
+        """The text is decoded already, so an encoding that it declares is blanked out."""
+        if declared := re.match(_DECLARED_ENCODING, text):
+            text = text.replace(declared[1], re.sub(r"\S", " ", declared[1]), 1)
         return cls(Path(name), text.encode(errors="replace"))
 
     def without_stray_bytes(self) -> "Source":

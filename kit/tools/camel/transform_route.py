@@ -1,6 +1,5 @@
 """The tool that converts routes between YAML and XML."""
 
-import re
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -17,7 +16,6 @@ from kit.tools.registry import Server, tool
 from kit.validation.reporting.secrets import masked
 
 # The text is decoded already, whatever its XML declaration says.
-_DECLARED_ENCODING = r"""\A(\ufeff?<\?xml[^>]*?)\s+encoding\s*=\s*["'][^"']*["']"""
 
 
 class Transformed(GeneratedFile, frozen=True, kw_only=True):
@@ -41,7 +39,7 @@ def transform_route(
 ) -> Transformed:
     """Converts a route file between YAML and XML. Refuses Java, and whatever it would lose."""
     text = None
-    source = Source.of("route", re.sub(_DECLARED_ENCODING, r"\1", route))
+    source = Source.of("route", route)
     try:
         conversion = convert(source, Dsl(from_format), Dsl(to_format), catalog)
         status, note = Status.VERIFIED, " ".join(conversion.notes)

@@ -121,3 +121,12 @@ def test_a_link_out_of_the_project_is_not_read(call, write, tmp_path_factory):
     outside.write_text(steps("- to: log:a?levl=1"))
     (write({"b.yaml": steps("- to: log:a")}) / "a.yaml").symlink_to(outside)
     assert call("camel_validate_project")["summary"]["files"] == 1
+
+
+def test_a_text_is_not_decoded_again_as_it_declares(call):
+    start = '<?xml version="1.0" encoding="ISO-8859-1"?><route><from uri="timer:a?'
+    result = call("camel_validate_route", route=f'{start}é=1"/><to uri="log:a"/></route>')
+
+    [finding] = result["findings"]
+    assert "'é'" in finding["message"]
+    assert finding["column"] == len(start) + 1
