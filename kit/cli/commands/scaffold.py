@@ -56,6 +56,7 @@ def route_test(
     from kit.project.application import FileKind
     from kit.project.binding_request import binding_request
     from kit.project.discovery import find_applications
+    from kit.sources.source import Source
     from kit.validation.finding import Level
     from kit.validation.inputs.contents import Input, parse
     from kit.validation.snippets import check_snippet
@@ -70,7 +71,10 @@ def route_test(
     application, binding = applications[0], applications[0].binding
     catalog = open_catalog(binding, repositories)
     kind = FileKind.XML if file.suffix == ".xml" else FileKind.YAML
-    snippet = replace(parse([Input(source, kind)], catalog), is_snippet=True)
+
+    # Under its own path it would count among the project's files, which a snippet doesn't report.
+    alone = Input(Source(Path(file.name), source.data), kind)
+    snippet = replace(parse([alone], catalog), is_snippet=True)
     checked = check_snippet(snippet, catalog, repositories, lambda: application)
     if errors := [each for each in checked.findings if each.level is Level.ERROR]:
         tell(f"{file}:{each.line}: {each.message} [{each.rule}]" for each in errors)

@@ -109,6 +109,16 @@ def test_a_spring_context_is_no_route_file(ask):
         ask("camel_route_test_scaffold", route=context)
 
 
+def test_the_command_refuses_a_wrong_route_by_its_absolute_path(kit, write):
+    route = "- from: {uri: 'timer:a?perod=1', steps: [log: '{{greeting}}']}"
+    project = write({"a.camel.yaml": route, "application.properties": "greeting=hi"})
+
+    run = kit("scaffold", "test", str(project / "a.camel.yaml"))
+
+    assert (run.returncode, run.stdout) == (1, "")
+    assert "perod" in run.stderr
+
+
 def test_the_command_saves_a_test_that_validates(kit, write):
     project = write({"orders.camel.yaml": ROUTES, "application.properties": "archive=log:a"})
     assert kit("scaffold", "test", "orders.camel.yaml", "--write").returncode == 0
