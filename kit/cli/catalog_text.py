@@ -102,6 +102,8 @@ def verdict(result: Json) -> Iterator[str]:
         basis.append(f"as of Camel {version}")
     yield one_line(" ".join(basis) + (f": {result['reason']}" if "reason" in result else ""))
 
+    if result.get("complete") is False and "count" in result:
+        yield f"These are {result['count']} of {result['total']}: --limit shows more."
     if candidates := result.get("candidates"):
         yield one_line(f"Did you mean: {', '.join(candidates)}")
     for choice in result.get("bindings", ()):

@@ -21,6 +21,7 @@ def project(write):
         ("list things", 2, "not one of component"),
         ("search message queue", 0, "kafka"),
         ("versions --lts", 0, "End of life"),
+        ("versions --limit 2", 0, "These are 2 of"),
         ("fetch", 0, "camel-yaml-dsl:4.22.3"),
         ("fetch --camel-version 4.99.0", 3, "missing"),
     ],
@@ -54,3 +55,9 @@ def test_path_picks_one_of_several_bindings(kit, write):
     assert "--path old" in undecided.stderr
     assert kit("catalog", "show", "ai-tool", "--path", "old").returncode == 1
     assert kit("catalog", "show", "ai-tool", "--path", "new/a.camel.yaml").returncode == 0
+
+
+def test_an_absent_name_says_that_the_version_is_a_default(kit, write):
+    (write({}) / ".camel-kit/config.properties").unlink()
+
+    assert "from the default" in kit("catalog", "show", "kafak").stderr

@@ -203,6 +203,8 @@ def _first_that_has(
     evidence = {field: record[field] for field in ("reason", "candidates") if field in record}
     if record.get("kind") and record["status"] == Status.VERIFIED:
         evidence.setdefault("reason", f"it is a {record['kind']}, which has no page of its own")
+    if reasons := {each["reason"]: None for each in (evidence, verification) if "reason" in each}:
+        evidence["reason"] = "; ".join(reasons)
     return Kind.COMPONENT, verification | evidence
 
 
