@@ -15,6 +15,7 @@ from kit.errors import KitError, described
 from kit.plain_text import plain
 
 _COMMANDS = Path(__file__).with_name("commands")
+_LONG_LIVED = frozenset({"serve", "chat", "worker"})
 
 
 def _print_version(wanted: bool) -> None:
@@ -64,6 +65,9 @@ def _run() -> None:
         app = build_app(sys.argv[1:])
         gc.freeze()
         gc.enable()
+        if _LONG_LIVED.isdisjoint(sys.argv[1:2]):
+            # A command builds many small objects and keeps them, so collecting mostly costs time.
+            gc.set_threshold(200_000)
         # Only paths want Windows's `*` and `%NAME%` expanded: Simple has such signs too.
         app(prog_name="kit", windows_expand_args=sys.argv[1:2] == ["validate"])
     except SystemExit as ending:

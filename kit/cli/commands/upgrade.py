@@ -1,6 +1,5 @@
 """`kit upgrade`"""
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -59,7 +58,6 @@ def upgrade(
     """
     from kit.authoring.upgrade.report import upgrade as compare
 
-    gc.disable()
     paths = paths or [Path()]
     repositories = Repositories(repos, offline)
     request = binding_request(runtime, current, platform_bom)
