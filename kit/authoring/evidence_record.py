@@ -90,8 +90,7 @@ def _record(context: Context, base: Path) -> ApplicationEvidence:
 
 
 def unreadable_files(context: Context, base: Path) -> tuple[str, ...]:
-    contents = context.contents
-    faults = (*contents.faults, *(fault for file in contents.files for fault in file.faults))
+    faults = context.contents.all_faults()
     paths = (
         shown_path(fault.at.source.path, base)
         for fault in faults

@@ -6,7 +6,7 @@ from pathlib import Path
 from kit.plain_text import one_line
 from kit.record import Record
 from kit.routes.model import Step
-from kit.routes.walk import Role, Visit, is_language
+from kit.routes.walk import Role, Visit, is_data_format, is_language
 from kit.sources.text import COMPUTED, Text
 from kit.validation.analysis.route_flow import IN_MEMORY, RouteFlow
 from kit.validation.context import Context
@@ -96,7 +96,7 @@ class _Drawer:
     def _is_drawn(self, visit: Visit) -> bool:
         """Expressions, data formats and configuration are part of their step's label at most."""
         step, labels = visit.step, visit.model.label.split(",") if visit.model else []
-        is_detail = is_language(visit.model) or _is_data_format(visit)
+        is_detail = is_language(visit.model) or is_data_format(visit.model)
         has_steps = step.name in _BRANCHES or bool(visit.model and visit.model.takes_steps)
         sends = any(id(each) in self.endpoints for each in (step, *step.children))
         return not is_detail and (sends or has_steps or not {"eip", "error"}.isdisjoint(labels))
@@ -109,15 +109,12 @@ class _Drawer:
             return [_shown(written.value) if is_safe else MASK]
 
         named = [text.value for text in map(step.options.get, _NAMING_OPTIONS) if text]
-        named += [each.name for each in step.children if _is_data_format(self.visits[id(each)])]
+        children = (self.visits[id(each)] for each in step.children)
+        named += [each.step.name for each in children if is_data_format(each.model)]
         named += [
             each.value.value for each in step.children if each.name == "exception" and each.value
         ]
         return [_shown(each.partition("(")[0]) for each in named if each != COMPUTED]
-
-
-def _is_data_format(visit: Visit) -> bool:
-    return visit.model is not None and ".model.dataformat." in visit.model.java_type
 
 
 def _address(bound: BoundEndpoint) -> Address:

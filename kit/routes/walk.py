@@ -218,6 +218,10 @@ def is_language(model: Entry | None) -> bool:
     return model is not None and model.java_type.startswith("org.apache.camel.model.language.")
 
 
+def is_data_format(model: Entry | None) -> bool:
+    return model is not None and ".model.dataformat." in model.java_type
+
+
 def _is_predicate(visit: Visit) -> bool:
     if visit.parent is None:
         return False

@@ -2,16 +2,14 @@
 
 import os
 import random
-import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
+from collections.abc import Sequence
 
 import anyio
 import httpx2
 import msgspec
 
 from kit.errors import UnavailableError, UsageError
+from kit.retry_after import asked_seconds
 from kit.tool_calling.config import ModelConfig
 from kit.tool_calling.conversation import Message
 from kit.tool_calling.endpoints import Endpoint, bearer
@@ -103,7 +101,7 @@ class Model:
         failure = self._failure(f"answered {response.status_code}", body)
         may_pass = response.status_code in (408, 409, 429) or response.is_server_error
         if may_pass and b"insufficient_quota" not in body:
-            raise _TransientError(failure, _asked_wait(response.headers))
+            raise _TransientError(failure, asked_seconds(response.headers))
         raise UnavailableError(failure)
 
     async def _body(self, response: httpx2.Response) -> bytes:
@@ -117,13 +115,3 @@ class Model:
     def _failure(self, what: str, detail: bytes = b"") -> str:
         said = self._endpoint.quoted(detail.decode(errors="replace"))
         return f"the model at {self._endpoint} {what}" + (f": {said}" if said else "")
-
-
-def _asked_wait(headers: Mapping[str, str]) -> float | None:
-    with suppress(KeyError, ValueError):
-        return max(0, float(headers["retry-after-ms"]) / 1000)
-    with suppress(KeyError, ValueError):
-        return max(0, float(headers["retry-after"]))
-    with suppress(KeyError, ValueError, OverflowError):
-        return max(0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return None

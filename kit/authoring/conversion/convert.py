@@ -26,7 +26,7 @@ class Conversion(Record, frozen=True):
 def convert(source: Source, dsl: Dsl, target: Dsl, catalog: Catalog) -> Conversion:
     """Raises RefusedError rather than drop or change anything."""
     if dsl is Dsl.JAVA:
-        raise RefusedError("Java is not converted: a route in it can hold any code")
+        raise RefusedError("a route in Java can hold any code")
     if target is Dsl.JAVA:
         raise RefusedError("only YAML and XML are written")
     if dsl is target:

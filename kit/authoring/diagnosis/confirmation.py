@@ -94,7 +94,7 @@ def _of_cause(
             yield finding(cause.kind, f"the project doesn't define '{subject}'", meant)
 
     contents = project.contents
-    for fault in (*contents.faults, *(fault for file in contents.files for fault in file.faults)):
+    for fault in contents.all_faults():
         is_there = any(at.source is fault.at.source and at.line == fault.at.line for at in places)
         if is_there and not fault.tolerated:
             yield finding(fault.kind, fault.message, fault.suggestion)

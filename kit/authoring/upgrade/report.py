@@ -142,13 +142,9 @@ def _compared(
 
 def _unread(context: Context, base: Path) -> str | None:
     """Such a file is no fault of the upgrade's, but silence would say that it is unaffected."""
-    contents = context.contents
     files = {
         shown_path(fault.at.source.path, base)
-        for fault in (
-            *contents.faults,
-            *(fault for file in contents.files for fault in file.faults),
-        )
+        for fault in context.contents.all_faults()
         if fault.kind is FaultKind.UNREADABLE
         and not fault.tolerated
         and context.is_reported(fault.at)

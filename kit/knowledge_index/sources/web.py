@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from kit.errors import UnavailableError
 from kit.knowledge_index.pages import PUBLIC_SITE
 from kit.maven.repositories import Repositories
+from kit.retry_after import asked_seconds
 
 if TYPE_CHECKING:
     import httpx2
@@ -56,7 +57,8 @@ class Connection:
                 if answer.status_code == 404:
                     return None
 
-                wait = _seconds_to_wait(answer.headers.get("Retry-After", ""), tried)
+                asked = asked_seconds(answer.headers)
+                wait = 2.0 ** (tried - 1) if asked is None else asked
                 if answer.status_code not in _BUSY or wait > _LONGEST_WAIT or tried == _TRIES:
                     break
                 time.sleep(wait)
@@ -84,15 +86,3 @@ def connected(service: Service, repositories: Repositories) -> Iterator[Connecti
     """Raises UnavailableError when kit is offline."""
     with repositories.client() as client:
         yield Connection(service, client)
-
-
-def _seconds_to_wait(retry_after: str, tried: int) -> float:
-    """`Retry-After` is seconds or a date. Without it, each wait is twice the last."""
-    from email.utils import parsedate_to_datetime
-
-    if retry_after.isdecimal():
-        return float(retry_after)
-    try:
-        return max(0, parsedate_to_datetime(retry_after).timestamp() - time.time())
-    except ValueError:
-        return 2.0 ** (tried - 1)

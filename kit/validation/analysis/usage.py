@@ -6,7 +6,7 @@ from functools import lru_cache
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.record import Record
-from kit.routes.walk import Visit, is_language
+from kit.routes.walk import Visit, is_data_format, is_language
 from kit.sources.text import Text
 from kit.validation.context import Context
 from kit.validation.subjects.bound_endpoint import BoundEndpoint
@@ -54,7 +54,7 @@ def artifact_uses(context: Context, is_wanted: Callable[[Entry], bool] = bool) -
 
     for name, visits in whole.by_name.items():
         model = visits[0].model
-        if name in ("language", "restConfiguration") or _is_data_format(model):
+        if name in ("language", "restConfiguration") or is_data_format(model):
             found += (use for visit in visits for use in _uses_of_step(visit, context))
         elif is_language(model):
             language = context.catalog.entry(Kind.LANGUAGE, "bean" if name == "method" else name)
@@ -85,17 +85,13 @@ def _uses_of_step(visit: Visit, context: Context) -> Iterator[Use]:
         named = step.options.get("language")
         if named and (language := catalog.entry(Kind.LANGUAGE, named.value)):
             yield Use(language, step.at, visit)
-    elif _is_data_format(model):
+    elif is_data_format(model):
         if data_format := _data_format(visit, model, context):
             yield Use(data_format, step.at, visit)
     elif step.name == "restConfiguration":
         for text in filter(None, map(step.options.get, _REST_COMPONENTS)):
             if component := context.component(context.resolve(text, visit)[0].text.value):
                 yield Use(component, text, visit)
-
-
-def _is_data_format(model: Entry | None) -> bool:
-    return model is not None and ".model.dataformat." in model.java_type
 
 
 def _data_format(visit: Visit, model: Entry, context: Context) -> Entry | None:
