@@ -144,8 +144,8 @@ def shown(figure: float, unit: str) -> str:
 def plot(rows: list[Row], file: Path) -> None:
     from matplotlib import pyplot
 
-    labels = [f"{row.work} ({'memory' if row.unit == 'MB' else 'time'})" for row in rows]
-    figure, axes = pyplot.subplots(figsize=(9, 4), layout="constrained")
+    labels = [row.work + (", memory" if row.unit == "MB" else "") for row in rows]
+    figure, axes = pyplot.subplots(figsize=(10, 4.5), layout="constrained")
     bars = axes.barh(labels, [row.peer / row.kit for row in rows], color="#2a6f97")
     axes.bar_label(bars, fmt="%.1fx", padding=3)
     axes.scatter(
