@@ -1,6 +1,7 @@
 """Shares work among the machine's cores, by forking, so that nothing is loaded or sent twice."""
 
 import atexit
+import math
 import os
 import signal
 import sys
@@ -47,6 +48,11 @@ def results_of(jobs: Sequence[Callable[[], T]], is_worth_it: bool) -> Iterator[T
         _allowed = True
 
 
+def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    """For jobs of `size` items each."""
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
 def _cores() -> int:
     assert sys.platform == "linux"
     return len(os.sched_getaffinity(0))
@@ -87,8 +93,7 @@ def _shared(jobs: Sequence[Callable[[], T]], processes: int) -> Iterator[T]:
 
 def _queue(count: int, stack: ExitStack) -> Iterator[int]:
     """Gives each number to one of the processes that inherit it."""
-    share = -(-count // _TICKETS)
-    shares = [range(start, min(start + share, count)) for start in range(0, count, share)]
+    shares = batched(range(count), math.ceil(count / _TICKETS))
 
     reader, writer = os.pipe()
     stack.callback(os.close, reader)

@@ -84,7 +84,7 @@ class Source:
 
 
 def _first_bytes(path: Path, limit: int) -> bytes:
-    """At least `limit` of them, or all. A file object would cost three times as much."""
+    """At least `limit` of them, or all. A file object would make more system calls."""
     if sys.platform == "win32":
         descriptor = os.open(path, os.O_RDONLY | os.O_BINARY)
     else:

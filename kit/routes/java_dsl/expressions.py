@@ -92,8 +92,7 @@ def language_of(call: Call, scope: Scope, words: Vocabulary) -> Draft | None:
         _set_result_type(language, typed, scope)
     else:
         language.value = text_of(first, scope)
-        if others:
-            _set_result_type(language, others, scope)
+        _set_result_type(language, others, scope)
     return language
 
 

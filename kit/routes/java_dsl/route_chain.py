@@ -76,20 +76,23 @@ class RouteChain:
             _SPECIAL_CALLS[name](self, call, scope)
         elif name in _RETURNS:
             self._return_to(_RETURNS[name], keep_branch=True)
-        elif name in self._words.eips and self._open[-1].name not in _CONFIGURATIONS:
-            self._add_eip(name, call, scope)
         elif not self._set_option(call, scope):
             name = _EIPS.get(name, name)
             if name in self._words.eips or name in _BRANCH_OWNERS:
                 self._add_eip(name, call, scope)
 
     def _append(self, step: Draft) -> Draft:
-        for holder in reversed(self._open):
-            if holder.name not in _ABSORB_END and self._words.takes_steps(holder.name):
-                break
-        holder.children.append(step)
-        self._last = step
+        self._last = self._innermost_holder().add(step)
         return step
+
+    def _innermost_holder(self) -> Draft:
+        for block in reversed(self._open):
+            if self._holds_steps(block.name):
+                return block
+        return self._open[0]
+
+    def _holds_steps(self, name: str) -> bool:
+        return name not in _ABSORB_END and self._words.takes_steps(name)
 
     def _add_eip(self, name: str, call: Call, scope: Scope) -> None:
         if name in _BRANCH_OWNERS:
@@ -104,8 +107,7 @@ class RouteChain:
             self._clause = step.add(Draft("correlationExpression", step.at)) if is_named else step
 
         is_complete = name == "pipeline" and call.arguments
-        holds_steps = name not in _ABSORB_END and self._words.takes_steps(name)
-        if not is_complete and (holds_steps or self._absorbs_end(name, call)):
+        if not is_complete and (self._holds_steps(name) or self._absorbs_end(name, call)):
             self._open.append(step)
 
     def _absorbs_end(self, name: str, call: Call) -> bool:

@@ -55,10 +55,6 @@ def elements(arguments: list[Node], scope: Scope) -> list[Node]:
     """The arguments of a varargs method, with an array that is written in place spread out."""
     found = []
     for argument in arguments:
-        if argument.type in _NO_NAMES:
-            found.append(argument)
-            continue
-
         written, home = origin(argument, scope)
         array = field(written, "value") if written.type == "array_creation_expression" else written
         is_array = array.type.endswith("array_initializer") and home.file is scope.file

@@ -82,7 +82,7 @@ def review(source: Source) -> Contract:
         *_paths(document, operations),
         *_ids(operations),
         *(remark for operation in operations for remark in _path_parameters(operation)),
-        *_security(document),
+        *_security(document, operations),
     ]
     if version[0] == "3.1":
         message = "the official schema of OpenAPI 3.1 leaves the content of schemas unchecked"
@@ -170,9 +170,9 @@ def _path_parameters(operation: Operation) -> Iterator[Remark]:
         yield Remark(Severity.ERROR, "PATH_PARAMETER", message, location)
 
 
-def _security(document: Json) -> Iterator[Remark]:
+def _security(document: Json, operations: list[Operation]) -> Iterator[Remark]:
     schemes = as_map(as_map(document.get("components")).get("securitySchemes"))
-    owners = [document, *(operation.definition for operation in operations_of(document))]
+    owners = [document, *(operation.definition for operation in operations)]
     required = (as_map(each) for owner in owners for each in as_list(owner.get("security")))
 
     for name in dict.fromkeys(name for requirement in required for name in requirement):

@@ -69,7 +69,7 @@ class StepReader:
         return draft
 
     def _one_liner(self, meaning: Key, key: Node, node: Node) -> Step | None:
-        """Half of all steps are such as `to: log:a`, and need no draft."""
+        """A step such as `to: log:a` needs no draft."""
         if type(node) is not ScalarNode or meaning.step in CHECKED_ON_LOAD:
             return None
         shape = self.grammar[meaning.shape]

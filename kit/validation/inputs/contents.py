@@ -1,14 +1,14 @@
 """Reads an application's files into routes and properties."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
-from kit.cores import results_of
+from kit.cores import batched, results_of
 from kit.errors import KitError, described
 from kit.project.application import FileKind, ProjectFile, Property
 from kit.project.properties import read_properties
@@ -79,7 +79,7 @@ def parse(inputs: list[Input], catalog: Catalog) -> Contents:
 
 def parse_in_batches(inputs: list[Input], catalog: Catalog) -> Iterator[Contents]:
     """Each is without its sources. While one is used, other cores go on to the next."""
-    batches = [inputs[start : start + _BATCH] for start in range(0, len(inputs), _BATCH)]
+    batches = batched(inputs, _BATCH)
     jobs = [partial(_parse_to_send, batch, catalog) for batch in batches]
     results = results_of(jobs, is_worth_it=len(jobs) > _MANY_BATCHES)
     for batch, (rest, files) in zip(batches, results, strict=True):
@@ -87,7 +87,7 @@ def parse_in_batches(inputs: list[Input], catalog: Catalog) -> Iterator[Contents
         yield replace(rest, files=tuple(file.opened(sources) for file in files))
 
 
-def _parse_to_send(inputs: list[Input], catalog: Catalog) -> tuple[Contents, list[Parcel]]:
+def _parse_to_send(inputs: Sequence[Input], catalog: Catalog) -> tuple[Contents, list[Parcel]]:
     contents = _parse(inputs, catalog)
     return replace(contents, files=()), parcels(contents.files, [each.source for each in inputs])
 
@@ -102,7 +102,7 @@ def joined(inputs: list[Input], batches: list[Contents]) -> Contents:
     )
 
 
-def _parse(inputs: list[Input], catalog: Catalog) -> Contents:
+def _parse(inputs: Sequence[Input], catalog: Catalog) -> Contents:
     files: list[RouteFile] = []
     properties: list[Property] = []
     faults: list[Fault] = []

@@ -105,8 +105,8 @@ def _is_left_optional(setting: Setting) -> bool:
 def _stranded_tags(context: Context) -> set[str]:
     lists = (
         pair.value
-        for bound in context.once(whole_application).endpoints
-        if bound.component is None and bound.endpoint.role is Role.CONSUMER
+        for bound in context.once(whole_application).of_component("")
+        if bound.endpoint.role is Role.CONSUMER
         for pair in (*bound.uri.query, *bound.endpoint.parameters)
         if pair.name.value == "tags"
     )

@@ -1,13 +1,14 @@
 """Turns the problems that rules find into findings: placed, masked and not suppressed."""
 
 import os
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from kit.cores import results_of
+from kit.cores import batched, results_of
 from kit.validation.asking import Found
 from kit.validation.context import Context
 from kit.validation.dispatch import find_problems
@@ -39,7 +40,7 @@ def check(context: Context, base: Path) -> Checked:
     suppression = Suppression(context.application.config)
     filtering = Filtering(context.application)
 
-    def placed(batch: list[Found]) -> list[tuple[Finding, bool]]:
+    def placed(batch: Sequence[Found]) -> list[tuple[Finding, bool]]:
         findings = []
         for rule_id, level, problem in batch:
             if not problem.secret and filtering.fills_in(problem.at):
@@ -50,8 +51,7 @@ def check(context: Context, base: Path) -> Checked:
 
     # Masking reads a whole file, so the findings in one are kept together.
     reported.sort(key=lambda each: str(each.problem.at.source.path))
-    starts = range(0, len(reported), _BATCH)
-    jobs = [partial(placed, reported[start : start + _BATCH]) for start in starts]
+    jobs = [partial(placed, batch) for batch in batched(reported, _BATCH)]
 
     # Profiles can give the same problem several times.
     distinct: dict[tuple[object, ...], Finding | None] = {}

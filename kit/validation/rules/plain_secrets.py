@@ -1,6 +1,6 @@
 """Credentials that are written out in the application's files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from kit.routes.model import Dsl
 from kit.routes.uri import parse_uri
@@ -87,9 +87,9 @@ def _is_suspect(bound: BoundEndpoint) -> bool:
     )
 
 
-def _suspect_steps(whole: WholeApplication) -> Iterable[Visit]:
+def _suspect_steps(whole: WholeApplication) -> list[Visit]:
     options = [*filter(is_credential_name, whole.by_option), "key", "name"]
-    return {visit.order: visit for visit in whole.with_option(*options)}.values()
+    return whole.with_option(*options)
 
 
 def _in_endpoint(bound: BoundEndpoint) -> Credentials:

@@ -36,14 +36,14 @@ def duplicate_id(whole: WholeApplication, context: Context) -> Iterator[Problem]
     ```
     """
     claims: dict[tuple[str, str], list[Claim]] = {}
-    for visit in {each.order: each for each in whole.with_option("id", "startupOrder")}.values():
+    for visit in whole.with_option("id", "startupOrder"):
         for noun, name in _identifiers(visit):
             value = context.resolve(name, visit)[0].text.value
             if value and COMPUTED not in value:
                 claims.setdefault((noun, value), []).append((name, visit))
 
     for (noun, value), same in claims.items():
-        for clash in clashes(same, context) if len(same) > 1 else ():
+        for clash in clashes(same, context):
             message = f"the {noun} {quoted(value)} is also used at {clash.other_place}"
             yield Problem(clash.at, message, level=clash.level, subject=value)
 
@@ -97,7 +97,7 @@ def duplicate_consumer(whole: WholeApplication, context: Context) -> Iterator[Pr
             claims.setdefault((f"{endpoint.scheme}:{name.value}", query), []).append((name, visit))
 
     for (address, _), same in claims.items():
-        for clash in clashes(same, context) if len(same) > 1 else ():
+        for clash in clashes(same, context):
             message = f"{quoted(address)} already has a consumer, at {clash.other_place}"
             yield Problem(clash.at, message, level=clash.level, subject=address)
 

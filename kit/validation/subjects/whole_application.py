@@ -38,7 +38,7 @@ class WholeApplication:
     """All lists are in the order written.
 
     The indexes spare each rule a pass over everything. They are filled a file at a time, while
-    that file is in the processor's cache, which makes it twice as quick in a large application.
+    that file is still in the processor's cache.
     """
 
     def __init__(self, context: Context) -> None:
@@ -82,8 +82,9 @@ class WholeApplication:
         return _merged([self.by_name.get(step, []) for step in steps], "order")
 
     def with_option(self, *options: str) -> list[Visit]:
-        """A step that has several of them is listed for each."""
-        return _merged([self.by_option.get(option, []) for option in options], "order")
+        """The steps that have any of them."""
+        visits = _merged([self.by_option.get(option, []) for option in options], "order")
+        return list({visit.order: visit for visit in visits}.values())
 
     def of_component(self, *components: str) -> list[BoundEndpoint]:
         groups = [self.by_component.get(component, []) for component in sorted(components)]
