@@ -13,7 +13,7 @@ from pathlib import Path
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
 from kit.project.discovery import find_applications
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 
 MODULES = 200
 NAME = "<groupId>com.acme</groupId><artifactId>top</artifactId><version>1</version>"
@@ -56,7 +56,7 @@ def main() -> None:
 
         request, repositories = BindingRequest(), Repositories(offline=True)
         file = "m7/src/main/resources/r1.camel.yaml"
-        workspace = Workspace(top, repositories)
+        project = Project(top, repositories)
 
         def find(path: Path) -> Callable[[], object]:
             return lambda: find_applications([path], request, repositories)
@@ -64,8 +64,8 @@ def main() -> None:
         report("200 modules, 5,000 files, empty cache", find(top), runs=1)
         report("200 modules, 5,000 files, warm", find(top))
         report("one named file, warm", find(top / file))
-        report("a server's unchanged bindings, 200 modules", lambda: workspace.bindings(request))
-        report("a server's unchanged binding, one path", lambda: workspace.bindings(request, file))
+        report("a server's unchanged bindings, 200 modules", lambda: project.bindings(request))
+        report("a server's unchanged binding, one path", lambda: project.bindings(request, file))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from kit.maven.repositories import Repositories
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.results import as_json
 
@@ -48,9 +48,9 @@ def seconds_to_open(version):
     return float(subprocess.check_output([sys.executable, "-c", OPEN, version]))
 
 
-def seconds_to_call(name, arguments, workspace):
+def seconds_to_call(name, arguments, project):
     start = time.perf_counter()
-    result = as_json(registry.call(name, arguments, workspace))
+    result = as_json(registry.call(name, arguments, project))
     assert result["status"] != "UNVERIFIED", result
     return time.perf_counter() - start
 
@@ -65,9 +65,9 @@ def main(folder):
     config = folder / "project" / ".camel-kit" / "config.properties"
     config.parent.mkdir(parents=True)
     config.write_text("project.camelVersion=4.22.3")
-    workspace = Workspace(folder / "project", Repositories())
+    project = Project(folder / "project", Repositories())
     for name, arguments in CALLS:
-        first, *rest = (seconds_to_call(name, arguments, workspace) for _ in range(101))
+        first, *rest = (seconds_to_call(name, arguments, project) for _ in range(101))
         print(f"{median(rest) * 1000:5.1f} ms (first {first * 1000:3.0f})  {name} {arguments}")
 
 

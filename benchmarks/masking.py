@@ -6,7 +6,7 @@ python benchmarks/masking.py
 import time
 from itertools import product
 
-from kit.validation.reporting.secrets import masked
+from kit.secrets.masking import masked
 
 HEADS = ("", "password", "?password=", "name: password", '"password"', "x password(", "a://")
 UNITS = (

@@ -14,7 +14,7 @@ from kit.catalog_data.catalog import open_catalog
 from kit.catalog_data.entries import Kind
 from kit.maven.repositories import Repositories
 from kit.project.binding import Binding, BindingSource, Runtime
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.results import as_json
 
@@ -39,10 +39,10 @@ SOURCES = {
 
 
 def caller(folder, repositories, **binding):
-    workspace = Workspace(folder, repositories)
+    project = Project(folder, repositories)
 
     def call(name, **arguments):
-        result = as_json(registry.call(name, arguments | binding, workspace))
+        result = as_json(registry.call(name, arguments | binding, project))
         # Also as a client would write it that puts a space after each comma and colon.
         assert "limit" in arguments or len(json.dumps(result)) <= 16 * 1024, (name, arguments)
         return result

@@ -8,7 +8,7 @@ from kit.catalog_data.catalog import open_catalog
 from kit.maven.repositories import Repositories
 from kit.project.binding import Binding, BindingSource, Runtime
 from kit.routes.walk import Role
-from kit.validation.finding import Level
+from kit.validation.report import Level
 from kit.validation.snippets import check_snippet, properties_snippet, uri_snippet
 
 

@@ -12,13 +12,13 @@ from mcp import Client, StdioServerParameters
 from checks.assembled_jars import CITRUS_VERSIONS, assembled, assembled_folder  # noqa: F401
 from kit.catalog_data.citrus.catalog import CitrusCatalog, Family
 from kit.project.application import FileKind
-from kit.project.workspace import Workspace
+from kit.project.project import Project
+from kit.semantics.recognition import is_citrus_test
 from kit.sources.source import Source
 from kit.tools import registry
 from kit.tools.results import as_json
+from kit.validation.citrus_tests import CitrusTest
 from kit.validation.explanation import explain
-from kit.validation.inputs.citrus_tests import CitrusTest
-from kit.validation.inputs.recognition import is_citrus_test
 from tests.marked_projects import report_of
 
 pytestmark = pytest.mark.usefixtures("assembled")
@@ -79,7 +79,7 @@ def test_the_rules_example_is_an_error(write):
 
 @each_version
 def test_every_answer_fits(tmp_path, assembled, version):  # noqa: F811
-    workspace = Workspace(tmp_path, assembled)
+    project = Project(tmp_path, assembled)
     for family in Family:
         calls = [(f"{family}s", {})] + [
             (f"{family}{suffix}", {"name": component.full_name})
@@ -88,7 +88,7 @@ def test_every_answer_fits(tmp_path, assembled, version):  # noqa: F811
         ]
         for tool, arguments in calls:
             arguments["version"] = version
-            result = as_json(registry.call(f"citrus_catalog_{tool}", arguments, workspace))
+            result = as_json(registry.call(f"citrus_catalog_{tool}", arguments, project))
             assert (result["status"], result.get("fullName")) == ("VERIFIED", arguments.get("name"))
             assert len(json.dumps(result, separators=(",", ":"))) < 16_000
 

@@ -12,7 +12,7 @@ from checks.judge.generator.catalog import catalog_of
 from checks.judge.generator.variant import variant
 from checks.judge.generator.variants import variants
 from checks.judge.rounds import Judged
-from checks.judge.score import Finding, Outcome, outcome_of
+from checks.judge.score import Outcome, ReportedFinding, outcome_of
 
 
 def route(start, step, name="route.camel.xml"):
@@ -90,6 +90,6 @@ def test_variants_are_seeded_and_cover_the_components(version):
 def test_only_an_error_at_the_changed_line_is_a_catch(cause, level, line, outcome):
     changed = variant("endpoint/name-typo", "log", True, {"a": "1\n2\n3"}, {"a": "1\nx\n3"})
     verdict = Verdict(not cause, causes=(cause,) if cause else ())
-    findings = [Finding("rule", level, "0/a", line, "message")]
+    findings = [ReportedFinding("rule", level, "0/a", line, "message")]
 
     assert outcome_of(Judged(changed, verdict), findings, "4.22.3") is outcome

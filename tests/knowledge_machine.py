@@ -14,7 +14,7 @@ from kit.cache import cache_folder
 from kit.knowledge_index.models import onnx_files
 from kit.knowledge_index.sources import folder
 from kit.maven.repositories import Repositories
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.results import as_json
 
@@ -149,11 +149,11 @@ class Machine:
         self.root = root
         self.services = None
         self._monkeypatch = monkeypatch
-        self._workspace = Workspace(root, Repositories())
+        self._project = Project(root, Repositories())
 
     @property
     def repositories(self):
-        return self._workspace.repositories
+        return self._project.repositories
 
     def add_folder(self, pages=PAGES, version=VERSION, name="site"):
         site = self.write_folder(pages, name)
@@ -180,10 +180,10 @@ class Machine:
         return self.services
 
     def restart(self):
-        self._workspace = Workspace(self.root, Repositories())
+        self._project = Project(self.root, Repositories())
 
     def call(self, tool, **arguments):
-        return as_json(registry.call(f"camel_docs_{tool}", arguments, self._workspace))
+        return as_json(registry.call(f"camel_docs_{tool}", arguments, self._project))
 
     def search(self, query, version=VERSION, **arguments):
         return self.call("search", query=query, version=version, **arguments)

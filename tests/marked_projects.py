@@ -10,7 +10,7 @@ import re
 from kit.maven.repositories import Repositories
 from kit.project.binding_request import binding_request
 from kit.project.discovery import find_applications
-from kit.validation.finding import Level
+from kit.validation.report import Level
 from kit.validation.runner import validate
 
 MARK = re.compile(r"(?:#|//|<!--) (error|warning|unverified): ([\w-]+)")

@@ -9,10 +9,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from kit.validation import dispatch
-from kit.validation.finding import Report
+from kit.validation.report import Report
 from tests.marked_projects import report_of, steps
-from tests.small_citrus import write_repository
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="nothing forks here"
@@ -93,18 +91,3 @@ def in_other_processes(jobs, is_worth_it):
         process.start()
         yield results.get()
         process.join()
-
-
-def test_what_another_process_consults_is_in_the_provenance(write, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("KIT_REPOS", write_repository(tmp_path_factory.mktemp("repository")))
-    monkeypatch.setenv("KIT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-    monkeypatch.setattr(dispatch, "results_of", in_other_processes)
-    test = "name: a\nactions:\n  - echo: {message: a}\n"
-    files = {".camel-kit/config.properties": "citrus.version=5.0.99", "a.citrus.it.yaml": test}
-
-    [application] = report_of(write(files)).applications
-
-    assert [each.artifact for each in application.provenance] == [
-        "org.apache.camel:camel-catalog:4.22.3",
-        "org.citrusframework:citrus-catalog-schema:5.0.99",
-    ]

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from kit.project.application import FileKind
+from kit.semantics import contents
 from kit.sources.source import Source
-from kit.validation.inputs import contents
 from tests.routes.catalogs import catalog_of
 
 OTHER = "- from:\n    uri: seda:other?sise=1\n    steps:\n      - log: done\n"

@@ -35,7 +35,7 @@ SITE = {
     "\n\n### camel-kafka\n\nThe default of `lingerMs` is now 5.",
     "releases/release-4.8.0/index.md": release("4.8.0", ("CAMEL-100", "camel-jms leaks threads")),
 }
-CONTRACT = (Path(__file__).parent / "authoring/scaffolds/pets.yaml").read_text(encoding="utf-8")
+CONTRACT = (Path(__file__).parent / "features/scaffolds/pets.yaml").read_text(encoding="utf-8")
 TRACE = (
     "org.apache.camel.FailedToCreateRouteException: Failed to create route: orders\n"
     + "\tat org.apache.camel.reifier.RouteReifier.doCreateRoute(RouteReifier.java:240)\n" * 60

@@ -9,13 +9,13 @@ import pytest
 from lxml import etree
 
 from checks.judge.driver import jars, judge_files
-from kit.authoring.conversion.convert import convert
-from kit.authoring.conversion.refusal import RefusedError
 from kit.catalog_data.entries import Kind
+from kit.features.conversion.convert import convert
+from kit.features.conversion.refusal import RefusedError
 from kit.routes.model import Dsl
 from kit.routes.reading import read_routes
 from kit.sources.source import Source
-from tests.authoring.conversion.every_element import every_element
+from tests.features.conversion.every_element import every_element
 from tests.routes.catalogs import catalog_of
 
 VERSIONS = ["4.22.3", "4.18.1"]

@@ -10,7 +10,7 @@ from checks.diagnosis.logs import FORMS
 from checks.diagnosis.refused_settings import REFUSED_SETTINGS
 from checks.judge.driver import judge_files, write_project
 from kit.maven.repositories import Repositories
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.results import as_json
 
@@ -33,10 +33,10 @@ def test_causes_and_lines_in_every_form_of_log(tmp_path, projects, misses):
     wrong = {form: [] for form in FORMS}
     for number, (project, verdict) in enumerate(zip(projects, verdicts, strict=True)):
         write_project(tmp_path / str(number), project.files)
-        workspace = Workspace(tmp_path / str(number), repositories)
+        opened = Project(tmp_path / str(number), repositories)
         for form, dressed in FORMS.items():
             arguments = {"error": dressed(verdict.trace), "camelVersion": VERSION}
-            result = as_json(registry.call("camel_error_diagnose", arguments, workspace))
+            result = as_json(registry.call("camel_error_diagnose", arguments, opened))
             assert "s3cr3t" not in json.dumps(result)
             if not is_right(result, project):
                 wrong[form].append((project.cause, project.subject, result.get("rootCause")))

@@ -21,7 +21,7 @@ from checks.judge.rounds import Judged, judged_round
 from checks.judge.warning_causes import warning_cause
 
 
-class Finding(msgspec.Struct, frozen=True):
+class ReportedFinding(msgspec.Struct, frozen=True):
     rule: str
     level: str
     file: str
@@ -30,7 +30,7 @@ class Finding(msgspec.Struct, frozen=True):
 
 
 class Report(msgspec.Struct):
-    findings: list[Finding]
+    findings: list[ReportedFinding]
 
 
 class Outcome(Enum):
@@ -52,7 +52,7 @@ DISAGREEMENTS = (Outcome.FALSE_ERROR, Outcome.MISSED, Outcome.WRONG_LINE, Outcom
 class Scored(msgspec.Struct, frozen=True):
     number: int
     judged: Judged
-    findings: list[Finding]
+    findings: list[ReportedFinding]
     outcome: Outcome
 
 
@@ -64,7 +64,7 @@ def score(judged: list[Judged], version: str) -> list[Scored]:
     ]
 
 
-def kit_findings(judged: list[Judged], version: str) -> dict[int, list[Finding]]:
+def kit_findings(judged: list[Judged], version: str) -> dict[int, list[ReportedFinding]]:
     """One run of kit over all the variants, each of which is an application of its own."""
     with tempfile.TemporaryDirectory(prefix="variants-") as parent:
         write_variants(judged, Path(parent))
@@ -86,7 +86,7 @@ def write_variants(judged: list[Judged], parent: Path) -> None:
         write_project(parent / str(number), one.variant.files)
 
 
-def outcome_of(judged: Judged, findings: list[Finding], version: str) -> Outcome:
+def outcome_of(judged: Judged, findings: list[ReportedFinding], version: str) -> Outcome:
     variant = judged.variant
     has_error = any(finding.level == "error" for finding in findings)
     at_change = {

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from checks.judge.driver import judge_files
-from kit.authoring.scaffolds.contract_routes import MissingOperation, contract_routes, rest_block
+from kit.features.scaffolds.contract_routes import MissingOperation, contract_routes, rest_block
 from kit.routes.openapi.review import review
 from kit.sources.source import Source
 
-PETS = Path(__file__).parents[2] / "tests" / "authoring" / "scaffolds" / "pets.yaml"
+PETS = Path(__file__).parents[2] / "tests" / "features" / "scaffolds" / "pets.yaml"
 
 
 def test_the_scaffold_starts_as_far_as_the_judge_has_jars():

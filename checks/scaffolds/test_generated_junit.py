@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from kit.maven.repositories import Repositories
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools.registry import call
 
 HERE = Path(__file__).parent
@@ -60,7 +60,7 @@ def test_the_generated_test_runs_the_real_routes(runtime, write):
     pom = Path(shutil.copy(HERE / runtime / "pom.xml", project))
 
     arguments = {"route": ROUTES, "runtime": runtime, "camelVersion": "4.22.3"}
-    scaffold = call("camel_route_test_scaffold", arguments, Workspace(project, Repositories()))
+    scaffold = call("camel_route_test_scaffold", arguments, Project(project, Repositories()))
     assert scaffold.status == "VERIFIED", scaffold
     needed = "".join(map(as_xml, scaffold.maven_dependencies))
     pom.write_text(pom.read_text().replace("<!-- test dependencies -->", needed))

@@ -4,7 +4,7 @@ import json
 import tarfile
 
 from checks.assembled_jars import assembled, assembled_folder  # noqa: F401
-from tests.authoring.upgrade.test_report import route
+from tests.features.upgrade.test_report import route
 
 ON_QUARKUS = ("upgrade", "--runtime", "quarkus", "--from", "4.14.9", "--format", "json")
 

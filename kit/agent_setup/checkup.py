@@ -20,7 +20,7 @@ from kit.maven.repositories import Repositories
 from kit.plurals import counted
 from kit.project.config import CONFIG_FILE
 from kit.project.layout import folders_up
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.evidence import Status
 from kit.tools.registry import Server
@@ -45,7 +45,7 @@ def check_project(folder: Path, repositories: Repositories) -> list[Check]:
     try:
         edit = Edit(changes)
         config = ProjectConfig(edit)
-        checks += check_bindings(Workspace(changes.root, repositories))
+        checks += check_bindings(Project(changes.root, repositories))
         checks += check_catalogs(changes.root, repositories)
     except KitError as error:
         return [*checks, Check(Verdict.FAIL, "project", str(error), "mend it, then run kit init")]

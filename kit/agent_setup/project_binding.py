@@ -8,7 +8,7 @@ from kit.agent_setup.project_config import ProjectConfig
 from kit.maven.repositories import Repositories
 from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime
 from kit.project.config import PLATFORM_VERSION_KEY, RUNTIME_KEY, binding_keys
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 
 
@@ -37,8 +37,8 @@ def bind_project(
             (scratch / name).write_bytes(data)
 
         def bindings(request: BindingRequest) -> list[Binding]:
-            present = Workspace(root, repositories).bindings(request, None)
-            copied = Workspace(scratch, repositories).bindings(request, None) if starter else []
+            present = Project(root, repositories).bindings(request, None)
+            copied = Project(scratch, repositories).bindings(request, None) if starter else []
             if not copied or copied[0].source is BindingSource.DEFAULT:
                 return present
             built = [one for one in present if one.source is BindingSource.BUILD and root.is_dir()]

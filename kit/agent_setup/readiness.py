@@ -14,7 +14,7 @@ from kit.maven.shortfall import said_once
 from kit.project.binding import BindingRequest, BindingSource
 from kit.project.bindings import application_at
 from kit.project.config import stale_entries
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 
 
 def check_path(root: Path) -> Check:
@@ -59,8 +59,8 @@ def check_catalogs(root: Path, repositories: Repositories) -> Iterator[Check]:
             yield Check(Verdict.PASS, "catalog", f"{name} is in the cache{without}")
 
 
-def check_bindings(workspace: Workspace) -> Iterator[Check]:
-    for binding in workspace.bindings(BindingRequest(), None):
+def check_bindings(project: Project) -> Iterator[Check]:
+    for binding in project.bindings(BindingRequest(), None):
         if binding.source is BindingSource.DEFAULT:
             message = "the project names no Camel version, so every answer is UNVERIFIED"
             yield Check(Verdict.WARN, "binding", message, "kit init --camel-version VERSION")
@@ -70,8 +70,8 @@ def check_bindings(workspace: Workspace) -> Iterator[Check]:
         else:
             yield Check(Verdict.PASS, "binding", f"{describe(binding)}, from the {binding.source}")
 
-    applications = workspace.applications(BindingRequest())
-    own = application_at(workspace.root, BindingRequest(), workspace.repositories)
+    applications = project.applications(BindingRequest())
+    own = application_at(project.root, BindingRequest(), project.repositories)
     for stale in stale_entries([own, *applications]):
         key, value = stale.entry.key.value, stale.entry.value.value
         message = f"config.properties has {key}={value}, but the build says {stale.build_value}"

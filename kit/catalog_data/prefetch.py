@@ -13,7 +13,7 @@ from kit.errors import KitError, UnavailableError
 from kit.maven.repositories import Repositories
 from kit.project.binding import Binding, BindingRequest
 from kit.project.platforms import CAMEL
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 
 
@@ -34,9 +34,9 @@ def prefetch(
     kamelets_versions: dict[Binding, set[str | None]] = {}
     citrus_versions: dict[Binding, set[str]] = {}
     for path in paths:
-        workspace = Workspace(path if path.is_dir() else path.parent, repositories)
-        applications = workspace.applications(request)
-        for binding in workspace.bindings(request):
+        project = Project(path if path.is_dir() else path.parent, repositories)
+        applications = project.applications(request)
+        for binding in project.bindings(request):
             bound = [it for it in applications if it.binding == binding]
             declared = {declared_version(it) for it in bound}
             kamelets_versions.setdefault(binding, set()).update(declared or {None})

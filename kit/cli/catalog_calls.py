@@ -14,7 +14,7 @@ from kit.cli.exit_codes import EXIT_CODES
 from kit.cli.options import Format
 from kit.maven.repositories import Repositories
 from kit.project.binding_request import binding_request
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.results import as_json
 
@@ -33,13 +33,13 @@ class Tools:
 
     def __init__(self, path: Path | None, repositories: Repositories, *flags: str | None) -> None:
         place = (path or Path.cwd()).resolve()
-        self.workspace = Workspace(place if place.is_dir() else place.parent, repositories)
+        self.project = Project(place if place.is_dir() else place.parent, repositories)
         self.request = binding_request(*flags)
         self._path = None if place.is_dir() else place.name
 
     def call(self, name: str, **arguments: object) -> Json:
         arguments["path"] = self._path
-        return as_json(registry.call(name, arguments, self.workspace, self.request))
+        return as_json(registry.call(name, arguments, self.project, self.request))
 
 
 def finish(result: Json, output: Format, lines: Iterable[str]) -> None:

@@ -72,7 +72,7 @@ def _setup(
 ) -> "Setup":
     from kit.maven.repositories import Repositories
     from kit.project.binding_request import binding_request
-    from kit.project.workspace import Workspace
+    from kit.project.project import Project
     from kit.tool_calling.assembly import Setup
     from kit.tool_calling.config import Config, Selection, read_config
 
@@ -99,7 +99,7 @@ def _setup(
     return Setup(
         merged,
         config.absolute().parent if config and not mcp else Path.cwd(),
-        Workspace(project or Path.cwd(), Repositories(repos, offline)),
+        Project(project or Path.cwd(), Repositories(repos, offline)),
         binding_request(runtime, camel_version, platform_bom),
         Selection(listed(tools), listed(tags), listed(hidden) or (), listed(return_direct) or ()),
     )

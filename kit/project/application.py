@@ -6,6 +6,7 @@ from pathlib import Path
 from kit.project.binding import Binding
 from kit.record import Record
 from kit.sources.text import Text
+from kit.workspace.workspace import Workspace
 
 
 class FileKind(StrEnum):
@@ -90,6 +91,9 @@ class Config(Record, frozen=True):
 class Application(Record, frozen=True):
     root: Path
     binding: Binding
+    workspace: Workspace
+    """Reads its files, and no file outside its repository."""
+
     files: tuple[ProjectFile, ...] = ()
     build: Build | None = None
     config: Config | None = None

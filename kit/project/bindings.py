@@ -21,6 +21,7 @@ from kit.project.inputs import Inputs
 from kit.project.layout import existing, folders_up, root_of
 from kit.project.platforms import platform_bom_of, runtime_of_bom, version_of_bom
 from kit.project.statement import Statement
+from kit.workspace.workspace import Workspace
 
 _DEFAULT_QUARKUS_BOM = platform_bom_of(Runtime.QUARKUS, DEFAULT_QUARKUS_PLATFORM)
 
@@ -49,7 +50,8 @@ class Binder:
     def application(self, root: Path, files: tuple[ProjectFile, ...] = ()) -> Application:
         build, built = read_build(root, files, self.inputs)
         config = self._nearest_config(root)
-        return Application(root, self._binding(built, config), files, build, config)
+        workspace = Workspace(list(folders_up(root))[-1])
+        return Application(root, self._binding(built, config), workspace, files, build, config)
 
     def _nearest_config(self, root: Path) -> Config | None:
         for folder in folders_up(root):

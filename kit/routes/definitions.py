@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind
-from kit.routes.model import Bean, FaultKind, Step
+from kit.routes.model import Bean, ParseErrorKind, Step
 from kit.routes.shape_faults import ShapeFaults, quoted
 from kit.sources.text import COMPUTED, Text
 
@@ -53,7 +53,7 @@ def check_on_load(step: Step, faults: ShapeFaults, unread: bool) -> None:
         if (text := options.get(option)) and ("{{" in text.value or not text.value):
             found = "a placeholder" if text.value else "empty"
             message = f"'{option}' of {name} can't be {found}: Camel converts it on loading"
-            faults.add(FaultKind.WRONG_TYPE, text, message)
+            faults.add(ParseErrorKind.WRONG_TYPE, text, message)
             del options[option]
 
 

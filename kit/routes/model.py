@@ -66,7 +66,7 @@ class Bean(Record, frozen=True):
     """The class, as fully qualified as the file allows."""
 
 
-class FaultKind(StrEnum):
+class ParseErrorKind(StrEnum):
     """What a reader can find wrong with a file's shape. The values are rule ids."""
 
     UNREADABLE = "unreadable-file"
@@ -81,8 +81,8 @@ class FaultKind(StrEnum):
     IGNORED_CONTENT = "ignored-content"
 
 
-class Fault(Record, frozen=True):
-    kind: FaultKind
+class ParseError(Record, frozen=True):
+    kind: ParseErrorKind
     at: Text
     message: str
     suggestion: str | None = None
@@ -105,6 +105,6 @@ class RouteFile(Record, frozen=True):
     """
 
     beans: tuple[Bean, ...] = ()
-    faults: tuple[Fault, ...] = ()
+    faults: tuple[ParseError, ...] = ()
     resource_kind: str | None = None
     """`Kamelet`, `Pipe` or `Integration`, for a Kubernetes resource."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from kit.near_names import certain_name, near_names
 from kit.plain_text import one_line
-from kit.routes.model import Fault, FaultKind
+from kit.routes.model import ParseError, ParseErrorKind
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
 
@@ -39,8 +39,8 @@ _FORMER_NAMES = {
 }
 
 _UNKNOWN_KINDS = {
-    Family.EXPRESSION: FaultKind.UNKNOWN_LANGUAGE,
-    Family.DATA_FORMAT: FaultKind.UNKNOWN_DATA_FORMAT,
+    Family.EXPRESSION: ParseErrorKind.UNKNOWN_LANGUAGE,
+    Family.DATA_FORMAT: ParseErrorKind.UNKNOWN_DATA_FORMAT,
 }
 
 
@@ -67,9 +67,9 @@ def correction(name: str, known: tuple[str, ...]) -> tuple[str | None, bool]:
     return next(iter(near_names(name, known, 1)), None), False
 
 
-def unreadable(error: UnreadableError, source: Source, tolerated: bool = False) -> Fault:
+def unreadable(error: UnreadableError, source: Source, tolerated: bool = False) -> ParseError:
     at = Text("", source, error.line, error.column, error.line)
-    return Fault(FaultKind.UNREADABLE, at, error.cause, tolerated=tolerated)
+    return ParseError(ParseErrorKind.UNREADABLE, at, error.cause, tolerated=tolerated)
 
 
 class ShapeFaults:
@@ -77,17 +77,17 @@ class ShapeFaults:
 
     def __init__(self, version: str) -> None:
         self.version = version
-        self.found: list[Fault] = []
+        self.found: list[ParseError] = []
 
-    def in_order(self) -> tuple[Fault, ...]:
+    def in_order(self) -> tuple[ParseError, ...]:
         """Each once, since a YAML alias repeats what it names."""
         distinct = {(it.at.line, it.at.column, it.message): it for it in self.found}
         return tuple(distinct[place] for place in sorted(distinct))
 
-    def add(self, kind: FaultKind, at: Text, message: str, tolerated: bool = False) -> None:
-        self.report(Fault(kind, at, message, tolerated=tolerated))
+    def add(self, kind: ParseErrorKind, at: Text, message: str, tolerated: bool = False) -> None:
+        self.report(ParseError(kind, at, message, tolerated=tolerated))
 
-    def report(self, fault: Fault) -> None:
+    def report(self, fault: ParseError) -> None:
         self.found.append(fault)
         if len(self.found) > MAX_FAULTS:
             first = self.found[0]
@@ -107,37 +107,37 @@ class ShapeFaults:
 
         message = f"{subject} {quoted(at.value)} in Camel {self.version}"
         replacement = meant if replaceable else None
-        kind = _UNKNOWN_KINDS.get(family, FaultKind.UNKNOWN_KEY)
-        self.report(Fault(kind, at, message, meant, replacement))
+        kind = _UNKNOWN_KINDS.get(family, ParseErrorKind.UNKNOWN_KEY)
+        self.report(ParseError(kind, at, message, meant, replacement))
 
     def misplaced(self, at: Text, owner: str, belongs: str, tolerated: bool = False) -> None:
         place = f"directly in {_shown(owner)}" if owner else "at the top level"
         message = f"{quoted(at.value)} can't be {place}: it belongs {belongs}"
-        self.add(FaultKind.MISPLACED_KEY, at, message, tolerated)
+        self.add(ParseErrorKind.MISPLACED_KEY, at, message, tolerated)
 
     def needless_wrapper(self, at: Text, owner: str) -> None:
         message = f"{quoted(at.value)} can't be in {owner}: write its content there directly"
-        self.add(FaultKind.MISPLACED_KEY, at, message)
+        self.add(ParseErrorKind.MISPLACED_KEY, at, message)
 
     def missing(self, at: Text, owner: str, what: str) -> None:
-        self.add(FaultKind.MISSING_KEY, at, f"{_shown(owner)} needs {what}")
+        self.add(ParseErrorKind.MISSING_KEY, at, f"{_shown(owner)} needs {what}")
 
     def wrong_type(self, at: Text, subject: str, expected: str, found: str) -> None:
-        self.add(FaultKind.WRONG_TYPE, at, f"{subject} takes {expected}, not {found}")
+        self.add(ParseErrorKind.WRONG_TYPE, at, f"{subject} takes {expected}, not {found}")
 
     def repeated(self, at: Text, owner: str, adds_up: bool = False, refused: bool = False) -> None:
         message = f"{quoted(at.value)} is repeated in {_shown(owner)}"
         # The model refuses a second input of a route, and a second target of a REST verb.
         if refused or at.value == "to" or (owner, at.value) == ("route", "from"):
-            self.add(FaultKind.DUPLICATE_KEY, at, f"{message}, which takes only one")
+            self.add(ParseErrorKind.DUPLICATE_KEY, at, f"{message}, which takes only one")
         else:
             outcome = "Camel uses both" if adds_up else "Camel uses only the last"
-            self.add(FaultKind.DUPLICATE_KEY, at, f"{message}: {outcome}", tolerated=True)
+            self.add(ParseErrorKind.DUPLICATE_KEY, at, f"{message}: {outcome}", tolerated=True)
 
     def second(self, at: Text, owner: str, family: Family, first: str, tolerated: bool) -> None:
         message = f"{owner} takes one {family}, but has both '{first}' and {quoted(at.value)}"
-        self.add(FaultKind.DUPLICATE_KEY, at, message, tolerated)
+        self.add(ParseErrorKind.DUPLICATE_KEY, at, message, tolerated)
 
     def deprecated(self, at: Text, message: str, replacement: str) -> None:
-        kind = FaultKind.DEPRECATED_SYNTAX
-        self.report(Fault(kind, at, message, replacement, replacement, tolerated=True))
+        kind = ParseErrorKind.DEPRECATED_SYNTAX
+        self.report(ParseError(kind, at, message, replacement, replacement, tolerated=True))

@@ -108,8 +108,8 @@ class _Handlers:
             return types.CallToolResult(content=[complaint], is_error=True)
 
     def _answer(self, tool: Tool, arguments: Mapping[str, object]) -> dict[str, Any]:
-        workspace = self._projects.workspace(arguments.get("path"))
-        answer = as_json(invoke(tool, arguments, workspace, self._projects.flags))
+        project = self._projects.project(arguments.get("path"))
+        answer = as_json(invoke(tool, arguments, project, self._projects.flags))
         return {
             "content": [{"type": "text", "text": msgspec.json.encode(answer).decode()}],
             "structuredContent": answer,
@@ -150,7 +150,7 @@ class _Handlers:
 
         try:
             found, text = await self._threads.run(
-                lambda: read_resource(self._server, params.uri, self._projects.workspace())
+                lambda: read_resource(self._server, params.uri, self._projects.project())
             )
         except KitError as error:
             code = types.INVALID_PARAMS if isinstance(error, UsageError) else types.INTERNAL_ERROR

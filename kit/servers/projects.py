@@ -10,7 +10,7 @@ from urllib.request import url2pathname
 
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 
 _WARMED_BINDINGS = 4
 
@@ -22,32 +22,32 @@ class Projects:
         self.flags = flags
         self.follows_roots = folder is None
         self._repositories = repositories
-        self._own = Workspace((folder or starting_folder()).resolve(), repositories)
-        self._workspaces = [self._own]
-        self._warmed: Workspace | None = None
+        self._own = Project((folder or starting_folder()).resolve(), repositories)
+        self._projects = [self._own]
+        self._warmed: Project | None = None
 
     def use_roots(self, uris: Sequence[str]) -> None:
         """Follows the client's folders. Of several, the one that the server started in leads."""
         folders = [folder for uri in uris if (folder := _local_folder(uri))]
         folders.sort(key=lambda folder: not self._own.root.is_relative_to(folder))
 
-        known = {workspace.root: workspace for workspace in (self._own, *self._workspaces)}
-        self._workspaces = [
-            known.get(folder) or Workspace(folder, self._repositories) for folder in folders
+        known = {project.root: project for project in (self._own, *self._projects)}
+        self._projects = [
+            known.get(folder) or Project(folder, self._repositories) for folder in folders
         ] or [self._own]
 
-    def workspace(self, path: object = None) -> Workspace:
-        """The leading workspace, unless an absolute `path` lies in another of the roots."""
+    def project(self, path: object = None) -> Project:
+        """The leading project, unless an absolute `path` lies in another of the roots."""
         if isinstance(path, str):
-            for workspace in self._workspaces:
-                if Path(path).is_relative_to(workspace.root):
-                    return workspace
-        return self._workspaces[0]
+            for project in self._projects:
+                if Path(path).is_relative_to(project.root):
+                    return project
+        return self._projects[0]
 
     def warm(self) -> None:
         """Opens the project's catalogs in the background, so that the first call finds them."""
-        if self._warmed is not self.workspace():
-            self._warmed = self.workspace()
+        if self._warmed is not self.project():
+            self._warmed = self.project()
             threading.Thread(target=self._open_catalogs, daemon=True).start()
 
     def _open_catalogs(self) -> None:
@@ -55,7 +55,7 @@ class Projects:
 
         # Whatever fails here fails again in the first call, which can tell the client why.
         with suppress(Exception):
-            for binding in self.workspace().bindings(self.flags, None)[:_WARMED_BINDINGS]:
+            for binding in self.project().bindings(self.flags, None)[:_WARMED_BINDINGS]:
                 open_catalog(binding, self._repositories)
 
 

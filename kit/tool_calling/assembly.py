@@ -8,7 +8,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from kit.project.binding import BindingRequest
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tool_calling.allow_list import allowed, selected
 from kit.tool_calling.config import Config, Selection
@@ -25,7 +25,7 @@ class Setup(Record, frozen=True):
     folder: Path
     """Where the servers' commands run: the folder of the configuration file."""
 
-    workspace: Workspace
+    project: Project
     flags: BindingRequest = BindingRequest()
     selection: Selection = Selection()
     """The command line's, which can add no tool to those that the servers' sections allow."""
@@ -52,7 +52,7 @@ async def open_loop(setup: Setup) -> AsyncIterator[Loop]:
 async def _offers(name: str, setup: Setup, connections: TaskGroup) -> list[Offer]:
     server = setup.config.servers[name]
     if server.kit:
-        return own_offers(name, server.kit, setup.workspace, setup.flags)
+        return own_offers(name, server.kit, setup.project, setup.flags)
 
     from kit.tool_calling.remote_tools import RemoteServer
 

@@ -8,19 +8,17 @@ import msgspec
 
 from kit.errors import UsageError
 from kit.project.binding import BindingRequest
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tool_calling.conversation import Verdict
 from kit.tool_calling.offer import Offer
 from kit.tools.registry import Server, call, tools
 from kit.tools.results import as_json
 
 
-def own_offers(
-    name: str, server: Server, workspace: Workspace, flags: BindingRequest
-) -> list[Offer]:
+def own_offers(name: str, server: Server, project: Project, flags: BindingRequest) -> list[Offer]:
     def answer(tool: str, arguments: dict[str, Any]) -> tuple[Verdict, str]:
         try:
-            result = call(tool, arguments, workspace, flags)
+            result = call(tool, arguments, project, flags)
         except UsageError as error:
             return Verdict.ERROR, str(error)
         return Verdict.OK, msgspec.json.encode(as_json(result)).decode()

@@ -4,27 +4,25 @@ from pathlib import Path
 
 from kit.project.application import Application
 from kit.project.binding import Binding, BindingRequest
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 
 
-def nearest_existing(workspace: Workspace, path: str | None) -> Path:
+def nearest_existing(project: Project, path: str | None) -> Path:
     """A caller may name the file that it is about to write."""
-    place = workspace.resolve(path or ".")
+    place = project.resolve(path or ".")
     return next(each for each in (place, *place.parents) if each.exists())
 
 
-def applications_at(binding: Binding, workspace: Workspace, path: str | None) -> list[Application]:
+def applications_at(binding: Binding, project: Project, path: str | None) -> list[Application]:
     """Each with the call's binding, in place of its own."""
-    place = nearest_existing(workspace, path)
-    if not place.is_relative_to(workspace.root):
+    place = nearest_existing(project, path)
+    if not place.is_relative_to(project.root):
         return []  # The project's folder isn't there.
 
     request = BindingRequest(binding.runtime, binding.camel_version, binding.platform_bom)
-    return workspace.applications(request, str(place))
+    return project.applications(request, str(place))
 
 
-def only_application(
-    binding: Binding, workspace: Workspace, path: str | None
-) -> Application | None:
-    applications = applications_at(binding, workspace, path)
+def only_application(binding: Binding, project: Project, path: str | None) -> Application | None:
+    applications = applications_at(binding, project, path)
     return applications[0] if len(applications) == 1 else None

@@ -25,7 +25,7 @@ class Injected(StrEnum):
     CATALOG = "kit.catalog_data.catalog.Catalog"
     BINDING = "kit.project.binding.Binding"
     REQUEST = "kit.project.binding.BindingRequest"
-    WORKSPACE = "kit.project.workspace.Workspace"
+    PROJECT = "kit.project.project.Project"
 
 
 # These are repeated in most schemas, so the server's instructions describe them, once.

@@ -16,17 +16,17 @@ from kit.tools.paging import page
 from kit.tools.results import cleaned, unverified
 
 if TYPE_CHECKING:
-    from kit.project.workspace import Workspace
+    from kit.project.project import Project
 
 _REASON_CHARACTERS = 2_000
 
 
 def invoke(
-    tool: Tool, arguments: Mapping[str, object], workspace: Workspace, flags: BindingRequest
+    tool: Tool, arguments: Mapping[str, object], project: Project, flags: BindingRequest
 ) -> Result:
     """The tool's result. Raises UsageError for bad arguments, and nothing else."""
     values = checked(tool.name, tool.parameters, arguments)
-    supplied: dict[Injected, Any] = {Injected.WORKSPACE: workspace}
+    supplied: dict[Injected, Any] = {Injected.PROJECT: project}
     try:
         result = _run(tool, values, supplied, flags)
     except UsageError:
@@ -41,23 +41,23 @@ def _run(
     tool: Tool, values: dict[str, Any], supplied: dict[Injected, Any], flags: BindingRequest
 ) -> Result:
     """Fills `supplied` as it goes, so that a failure can still say how far the call got."""
-    workspace: Workspace = supplied[Injected.WORKSPACE]
+    project: Project = supplied[Injected.PROJECT]
     if tool.takes_request:
         request = supplied[Injected.REQUEST] = _request(values, flags)
 
     if tool.is_bound:
         path = values.get("path")
-        bindings = workspace.bindings(request, path)
+        bindings = project.bindings(request, path)
         if len(bindings) > 1 and tool.server is Server.KNOWLEDGE and values.get("version"):
             bindings = _of_version(bindings, values["version"])
         if len(bindings) > 1:
-            return _differing(workspace.picking_paths(request, path))
+            return _differing(project.picking_paths(request, path))
         supplied[Injected.BINDING] = bindings[0]
 
     if Injected.CATALOG in tool.injected.values():
         from kit.catalog_data.catalog import open_catalog
 
-        catalog = open_catalog(supplied[Injected.BINDING], workspace.repositories)
+        catalog = open_catalog(supplied[Injected.BINDING], project.repositories)
         supplied[Injected.CATALOG] = catalog
 
     own = {name: value for name, value in values.items() if name in tool.own_parameters}

@@ -15,7 +15,7 @@ from kit.tools.evidence import Result
 from kit.tools.invocation import invoke
 
 if TYPE_CHECKING:
-    from kit.project.workspace import Workspace
+    from kit.project.project import Project
 
 __all__ = ["Server", "Tool", "call", "find", "load", "named", "select", "tool", "tools"]
 
@@ -109,7 +109,7 @@ def refuse_unknown(what: str, names: Collection[str], known: Collection[str]) ->
 def call(
     name: str,
     arguments: Mapping[str, object],
-    workspace: Workspace,
+    project: Project,
     flags: BindingRequest | None = None,
 ) -> Result:
     """Calls a tool with arguments as on the wire. `flags` bind where the arguments don't.
@@ -117,4 +117,4 @@ def call(
     Bad arguments raise UsageError. Any other failure is a bare `Result` that is UNVERIFIED.
     `kit.tools.results.as_json` gives what a client receives.
     """
-    return invoke(find(name), arguments, workspace, flags or BindingRequest())
+    return invoke(find(name), arguments, project, flags or BindingRequest())

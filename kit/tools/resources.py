@@ -13,7 +13,7 @@ from kit.record import Record
 from kit.tools.registry import Server, load
 
 if TYPE_CHECKING:
-    from kit.project.workspace import Workspace
+    from kit.project.project import Project
 
 F = TypeVar("F", bound=Callable[..., str])
 
@@ -37,7 +37,7 @@ _RESOURCES: dict[str, Resource] = {}
 
 
 def resource(uri: str, *, server: Server, mime_type: str = "application/json") -> Callable[[F], F]:
-    """Registers `function(workspace, **parts) -> str`, which its docstring describes.
+    """Registers `function(project, **parts) -> str`, which its docstring describes.
 
     It raises UsageError for a name that doesn't exist, and UnavailableError if it can't tell.
     """
@@ -55,11 +55,11 @@ def resources(server: Server) -> tuple[Resource, ...]:
     return tuple(found for found in _RESOURCES.values() if found.server is server)
 
 
-def read_resource(server: Server, uri: str, workspace: Workspace) -> tuple[Resource, str]:
+def read_resource(server: Server, uri: str, project: Project) -> tuple[Resource, str]:
     """The resource at an address, and its text."""
     for found in resources(server):
         pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>[^/]+)", re.escape(found.uri))
         if match := re.fullmatch(pattern, uri):
             parts = {name: unquote(value) for name, value in match.groupdict().items()}
-            return found, plain(found.function(workspace, **parts))
+            return found, plain(found.function(project, **parts))
     raise UsageError(f"unknown resource '{uri[:200]}'")

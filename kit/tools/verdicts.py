@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any
 
 from kit.catalog_data.catalog import Catalog
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
+from kit.semantics.contents import Contents
 from kit.tools.applications import only_application
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import page
-from kit.validation.finding import Finding, Level
-from kit.validation.inputs.contents import Contents
+from kit.validation.report import Level, ReportedFinding
 from kit.validation.snippets import CheckedSnippet, check_snippet
 
 _MAX_CANDIDATES = 10
@@ -41,7 +41,7 @@ class Verdict(Result, frozen=True, kw_only=True):
 
 
 def verdict_fields(
-    findings: Sequence[Finding],
+    findings: Sequence[ReportedFinding],
     limit: int | None = None,
     offset: int = 0,
     budget: int = 12_000,
@@ -77,14 +77,14 @@ def verdict_fields(
     }
 
 
-def _shown(finding: Finding) -> ShownFinding:
+def _shown(finding: ReportedFinding) -> ShownFinding:
     place = (finding.file, finding.line, finding.column)
     return ShownFinding(finding.rule, finding.level, *place, finding.message, finding.suggestion)
 
 
 def checked_in_project(
-    snippet: Contents, catalog: Catalog, workspace: Workspace, path: str | None
+    snippet: Contents, catalog: Catalog, project: Project, path: str | None
 ) -> CheckedSnippet:
     """Checks a snippet as if it were part of the application that `path` picks."""
-    find_application = partial(only_application, catalog.binding, workspace, path)
-    return check_snippet(snippet, catalog, workspace.repositories, find_application)
+    find_application = partial(only_application, catalog.binding, project, path)
+    return check_snippet(snippet, catalog, project.repositories, find_application)

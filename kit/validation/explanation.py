@@ -6,7 +6,7 @@ from inspect import cleandoc
 from kit.errors import UsageError
 from kit.near_names import near_names
 from kit.record import Record
-from kit.validation.finding import Level
+from kit.validation.report import Level
 from kit.validation.rule import all_rules
 
 _FENCE = r"```(\w+)([^\n]*)\n(.*?)```\n?"

@@ -1,7 +1,7 @@
 """What a rule is, and where rules register.
 
 A rule is a function of a subject and the context, and yields problems. The annotation of its first
-parameter says which subjects it is given: see `subjects/whole_application.py`. Its docstring is
+parameter says which subjects it is given: see `semantics/whole_application.py`. Its docstring is
 what `kit explain` and docs/rules.md show, and the tests run the examples in it.
 """
 
@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from kit.near_names import certain_name, near_names
 from kit.record import Record
 from kit.sources.text import Text
-from kit.validation.finding import Level
+from kit.validation.report import Level
 
 if TYPE_CHECKING:
-    from kit.validation.context import Context
+    from kit.semantics.model import Semantics
 
 
-class Problem(Record, frozen=True):
+class Finding(Record, frozen=True):
     at: Text
     message: str
     suggestion: str | None = None
@@ -36,8 +36,11 @@ class Problem(Record, frozen=True):
     secret: bool = False
     """`at` is a secret, or part of one, so no source line may show it."""
 
+    rule: str = ""
+    """The rule's id. The rule runner fills it in, and `level` too."""
 
-Check = Callable[[Any, "Context"], Iterable[Problem]]
+
+Check = Callable[[Any, "Semantics"], Iterable[Finding]]
 When = Callable[[Any], object]
 CheckT = TypeVar("CheckT", bound=Check)
 
@@ -53,7 +56,6 @@ class Registration(Record, frozen=True):
     check: Check
     only: frozenset[str]
     when: When | None
-    by_form: bool
 
 
 _rules: dict[str, Rule] = {}
@@ -66,30 +68,28 @@ def rule(
     *,
     only: Iterable[str] = (),
     when: When | None = None,
-    by_form: bool = False,
 ) -> Callable[[CheckT], CheckT]:
     """Declares a rule. The keywords spare it the subjects that it can have nothing to say on.
 
     `only` names the steps, components, languages or options that it is about. `when` is asked
-    once for each step's model, endpoint's component or setting's option. `by_form` promises that
-    if it passes one subject, it passes all of the same form: see `subjects/forms.py`.
+    once for each step's model, endpoint's component or setting's option.
     """
 
     def declare(check: CheckT) -> CheckT:
         _rules[id] = Rule(id, level, check.__doc__ or "")
-        return also(id, only=only, when=when, by_form=by_form)(check)
+        return also(id, only=only, when=when)(check)
 
     return declare
 
 
 def also(
-    id: str, *, only: Iterable[str] = (), when: When | None = None, by_form: bool = False
+    id: str, *, only: Iterable[str] = (), when: When | None = None
 ) -> Callable[[CheckT], CheckT]:
     """Applies a rule, declared in any module, to another kind of subject."""
 
     def register(check: CheckT) -> CheckT:
         subject = next(iter(check.__annotations__.values()))
-        registration = Registration(id, check, frozenset(only), when, by_form)
+        registration = Registration(id, check, frozenset(only), when)
         _checks.setdefault(subject, []).append(registration)
         return check
 
@@ -114,12 +114,12 @@ def checks_for(subject: type, name: str, described: object = None) -> list[Regis
     ]
 
 
-def misspelt(at: Text, message: str, known: Iterable[str], level: Level | None = None) -> Problem:
+def misspelt(at: Text, message: str, known: Iterable[str], level: Level | None = None) -> Finding:
     """A problem with a name, which suggests the nearest known one and fixes a sure slip."""
     names = frozenset(known)
     certain = certain_name(at.value, names)
     suggestion = certain or next(iter(near_names(at.value, names)), None)
-    return Problem(at, message, suggestion, certain, level, at.value)
+    return Finding(at, message, suggestion, certain, level, at.value)
 
 
 def quoted(value: str) -> str:

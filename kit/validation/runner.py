@@ -15,14 +15,13 @@ from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import BindingSource
 from kit.record import Record
-from kit.validation.context import Context
-from kit.validation.finding import CheckedApplication, Finding, Level, Report, Summary
-from kit.validation.inputs.contents import Input, load, parse
-from kit.validation.inputs.recognition import may_be_camels
-from kit.validation.opening import bound_context
+from kit.semantics.contents import Input, load, parse
+from kit.semantics.model import Semantics
+from kit.semantics.recognition import may_be_camels
+from kit.semantics.whole_application import whole_application
+from kit.validation.report import CheckedApplication, Level, Report, ReportedFinding, Summary
 from kit.validation.reporting.baseline import nearest_baseline, without_known
 from kit.validation.reporting.checking import check, shown_path
-from kit.validation.subjects.whole_application import whole_application
 
 _MANY_FILES = 200
 
@@ -34,7 +33,7 @@ _DEFAULT_BINDING = (
 
 class Outcome(Record, frozen=True):
     application: CheckedApplication
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[ReportedFinding, ...] = ()
     files: int = 0
     endpoints: int = 0
     suppressed: int = 0
@@ -64,13 +63,13 @@ def validate(
     return _report(outcomes)
 
 
-def open_context(application: Application, repositories: Repositories) -> Context | None:
+def open_context(application: Application, repositories: Repositories) -> Semantics | None:
     """The application, read. None if it has nothing of Camel's. Raises UnavailableError."""
     inputs = load(application.files)
     if not any(_camel_files(application, inputs)):
         return None
     catalog = open_catalog(application.binding, repositories)
-    return Context(application, parse(inputs, catalog), catalog, repositories)
+    return Semantics(application, parse(inputs, catalog), catalog, repositories)
 
 
 def _camel_files(application: Application, inputs: list[Input]) -> Iterator[Path]:
@@ -95,8 +94,10 @@ def _validate_one(
 
     try:
         catalog = open_catalog(application.binding, repositories)
-        context = bound_context(application, inputs, catalog, repositories, neighbours)
-        outcome = _outcome(context, base)
+        semantics = Semantics(
+            application, parse(inputs, catalog), catalog, repositories, neighbours
+        )
+        outcome = _outcome(semantics, base)
     except UnavailableError as error:
         path = shown_path(application.root, base)
         checked = CheckedApplication(path, application.binding, unverified=str(error))
@@ -104,25 +105,25 @@ def _validate_one(
     return outcome if outcome.files else None
 
 
-def _outcome(context: Context, base: Path) -> Outcome:
-    binding = context.application.binding
+def _outcome(semantics: Semantics, base: Path) -> Outcome:
+    binding = semantics.application.binding
     unverified = binding.problem
     if binding.source is BindingSource.DEFAULT and not unverified:
-        unverified = _DEFAULT_BINDING.format(camel=context.camel)
+        unverified = _DEFAULT_BINDING.format(camel=semantics.camel)
 
-    path = shown_path(context.application.root, base)
-    endpoints = context.once(whole_application).endpoints
-    if context.unreported:
-        endpoints = [bound for bound in endpoints if context.is_reported(bound.endpoint.uri)]
-    files = context.contents.camel_files() - context.unreported
-    if files <= {test.path for test in context.contents.citrus_tests}:
+    path = shown_path(semantics.application.root, base)
+    endpoints = semantics.once(whole_application).endpoints
+    if semantics.unreported:
+        endpoints = [bound for bound in endpoints if semantics.is_reported(bound.endpoint.uri)]
+    files = semantics.contents.camel_files() - semantics.unreported
+    if files <= {test.path for test in semantics.contents.citrus_tests}:
         unverified = None  # They depend on Citrus's version, not on Camel's.
 
-    findings, suppressed = check(context, base)
+    findings, suppressed = check(semantics, base)
     if unverified:
         # What is a slip in the guessed version may be right in the real one.
         findings = [replace(finding, fix=None) for finding in findings]
-    checked = CheckedApplication(path, binding, context.provenance, unverified)
+    checked = CheckedApplication(path, binding, semantics.provenance, unverified)
     written = {id(bound.endpoint) for bound in endpoints}
     return Outcome(checked, tuple(findings), len(files), len(written), suppressed)
 

@@ -14,16 +14,17 @@ from kit.maven.repositories import Repositories
 from kit.project.application import PROPERTY_KINDS, Application, FileKind
 from kit.record import Record
 from kit.routes.definitions import HANDLERS
-from kit.routes.model import Dsl, Fault, FaultKind, RouteFile, Step
+from kit.routes.model import Dsl, ParseError, ParseErrorKind, RouteFile, Step
 from kit.routes.walk import Role
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.contents import Contents, Input, load, parse
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import WholeApplication, whole_application
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
-from kit.validation.context import Context
-from kit.validation.finding import Finding, Level
-from kit.validation.inputs.contents import Contents, Input, load, parse
+from kit.validation.report import Level, ReportedFinding
 from kit.validation.reporting.checking import check
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.whole_application import WholeApplication, whole_application
+from kit.workspace.workspace import Workspace
 
 _STEPS = {Role.CONSUMER: "from", Role.PRODUCER: "to", Role.EITHER: "endpoint"}
 
@@ -38,8 +39,8 @@ _YAML_INDENT = "    "
 
 
 class CheckedSnippet(Record, frozen=True):
-    findings: tuple[Finding, ...]
-    context: Context
+    findings: tuple[ReportedFinding, ...]
+    semantics: Semantics
     whole: WholeApplication
     lines_added: int
     """Above a fragment. The findings' lines are the caller's, and the model's are not."""
@@ -51,7 +52,7 @@ class CheckedSnippet(Record, frozen=True):
         return [
             each
             for each, uri in uris
-            if self.context.is_reported(uri) and uri.line > self.lines_added
+            if self.semantics.is_reported(uri) and uri.line > self.lines_added
         ]
 
 
@@ -73,7 +74,7 @@ def route_snippet(route: str, dsl: Dsl, catalog: Catalog, may_be_steps: bool = F
     is_empty = not any(file.steps or file.beans for file in contents.files)
     if is_empty and all(fault.tolerated for fault in contents.all_faults()):
         message = f"this holds no Camel route, read as {dsl.upper()}"
-        fault = Fault(FaultKind.UNREADABLE, Text("", source, 1, 1, 1), message)
+        fault = ParseError(ParseErrorKind.UNREADABLE, Text("", source, 1, 1, 1), message)
         contents = replace(contents, faults=(fault,))
     return replace(contents, is_snippet=True)
 
@@ -133,16 +134,18 @@ def _checked(
         files=(*declarations, *snippet.files),
         properties=(*project.properties, *snippet.properties),
     )
-    application = application or Application(Path("snippet"), catalog.binding)
-    context = Context(application, together, catalog, repositories)
+    application = application or Application(
+        Path("snippet"), catalog.binding, Workspace(Path("snippet"))
+    )
+    semantics = Semantics(application, together, catalog, repositories)
 
     lines, columns = _added_by_wrapping(snippet.sources[0].text)
     findings = [
         replace(each, line=max(1, each.line - lines), column=max(1, each.column - columns))
-        for each in check(context, application.root).findings
+        for each in check(semantics, application.root).findings
     ]
     findings.sort(key=lambda each: (each.level is not Level.ERROR, each.line, each.column))
-    return CheckedSnippet(tuple(findings), context, context.once(whole_application), lines)
+    return CheckedSnippet(tuple(findings), semantics, semantics.once(whole_application), lines)
 
 
 def _added_by_wrapping(text: str) -> tuple[int, int]:

@@ -27,7 +27,7 @@ def test_the_instructions_name_real_tools():
 
 
 def test_codex_is_told_of_every_variable_that_the_tools_read():
-    folders = ("tools", "authoring", "knowledge_index", "catalog_data", "project", "maven")
+    folders = ("tools", "features", "knowledge_index", "catalog_data", "project", "maven")
     files = [file for name in folders for file in Path(kit.__path__[0], name).rglob("*.py")]
     read = {name for file in files for name in re.findall(rb'"(KIT_[A-Z_]+)"', file.read_bytes())}
     assert read and {name.decode() for name in read} <= set(TARGETS["codex"].forwarded_names)

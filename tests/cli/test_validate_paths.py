@@ -7,8 +7,8 @@ from unicodedata import normalize
 import pytest
 
 from kit.errors import UsageError
-from kit.validation.finding import Finding, Level, Report, Summary
 from kit.validation.formats import sarif
+from kit.validation.report import Level, Report, ReportedFinding, Summary
 from kit.validation.reporting.baseline import write_baseline
 from tests.links import link
 from tests.marked_projects import steps
@@ -55,14 +55,14 @@ def test_a_baseline_holds_whether_accents_are_composed_or_not(write, kit, writte
 @windows_only
 def test_a_baseline_on_another_drive_is_refused(tmp_path):
     drive = "Y:" if tmp_path.drive == "X:" else "X:"
-    finding = Finding("unknown-option", Level.ERROR, f"{drive}/a.yaml", 1, 1, "wrong")
+    finding = ReportedFinding("unknown-option", Level.ERROR, f"{drive}/a.yaml", 1, 1, "wrong")
     with pytest.raises(UsageError, match="same drive"):
         write_baseline([finding], tmp_path / "baseline.json", tmp_path, [])
 
 
 def test_sarif_gives_a_file_with_no_relative_path_an_absolute_uri(tmp_path):
     file = tmp_path / "a b.yaml"
-    finding = Finding("unknown-option", Level.ERROR, file.as_posix(), 1, 1, "wrong")
+    finding = ReportedFinding("unknown-option", Level.ERROR, file.as_posix(), 1, 1, "wrong")
     summary = Summary(files=1, endpoints=1, errors=1, warnings=0, unverified=0)
 
     [result] = json.loads(sarif.render(Report((), (finding,), summary)))["runs"][0]["results"]

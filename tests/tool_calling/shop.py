@@ -4,7 +4,7 @@ import anyio
 import tomlkit
 
 from kit.maven.repositories import Repositories
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tool_calling.assembly import Setup, open_loop
 from kit.tool_calling.config import read_config
 from kit.tool_calling.conversation import Onlooker, asking
@@ -33,7 +33,7 @@ class Shop:
 
     def setup(self, server=None, **tables):
         config = read_config(self.configure(server, **tables))
-        return Setup(config, self.folder, Workspace(self.folder, Repositories()))
+        return Setup(config, self.folder, Project(self.folder, Repositories()))
 
     def ask(self, server=None, onlooker=None, **tables):
         async def run():

@@ -13,7 +13,7 @@ from kit.errors import UnavailableError, UsageError
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
 from kit.project.binding_request import binding_request
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.camel.catalog_verify import verify
 from kit.tools.evidence import Quoted, Result, Status
@@ -52,8 +52,8 @@ def has_ai_tool(catalog: Catalog) -> Answer:
 def run(tmp_path):
     def run_tool(function, arguments=None, flags=None, server=Server.CAMEL):
         tool = Tool(function, "sample", server, (), verbatim=("converted",))
-        workspace = Workspace(tmp_path, Repositories())
-        answer = as_json(invoke(tool, arguments or {}, workspace, flags or BindingRequest()))
+        project = Project(tmp_path, Repositories())
+        answer = as_json(invoke(tool, arguments or {}, project, flags or BindingRequest()))
         jsonschema_rs.validate(tool.output_schema, answer)
         return answer
 

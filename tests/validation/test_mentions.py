@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kit.semantics.mentions import Mentions
 from kit.sources.source import Source
-from kit.validation.inputs.mentions import Mentions
 
 TEXTS = st.text('ab._-" é\n', max_size=30)
 

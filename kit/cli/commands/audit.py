@@ -18,10 +18,10 @@ from kit.cli.options import (
 )
 from kit.errors import UsageError
 from kit.plain_text import one_line
-from kit.validation.finding import Level
+from kit.validation.report import Level
 
 if TYPE_CHECKING:
-    from kit.authoring.audit import Audit, AuditFinding
+    from kit.features.audit import Audit, AuditFinding
 
 app = typer.Typer()
 
@@ -56,7 +56,7 @@ def audit(
 
     Exits 0 with none, 1 with some, 2 on bad usage, and 3 if a version or a range is unverified.
     """
-    from kit.authoring import audit as auditing
+    from kit.features import audit as auditing
     from kit.knowledge_index.advisories.advisory import checked_cve
     from kit.maven.repositories import Repositories
     from kit.project.binding_request import binding_request, checked_version

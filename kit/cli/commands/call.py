@@ -56,11 +56,11 @@ def call(
 
     from kit.maven.repositories import Repositories
     from kit.project.binding_request import binding_request
-    from kit.project.workspace import Workspace
+    from kit.project.project import Project
 
-    workspace = Workspace((project or Path.cwd()).resolve(), Repositories(repos, offline))
+    opened = Project((project or Path.cwd()).resolve(), Repositories(repos, offline))
     flags = binding_request(runtime, camel_version, platform_bom)
-    result = registry.call(tool, _parsed(arguments), workspace, flags)
+    result = registry.call(tool, _parsed(arguments), opened, flags)
     _print(as_json(result))
     raise typer.Exit(EXIT_CODES[result.status])
 

@@ -32,16 +32,16 @@ def convert(
 
     Exits 1, and writes nothing, if anything in the file would be lost.
     """
-    from kit.authoring.conversion import convert as converting
-    from kit.authoring.conversion.refusal import RefusedError
     from kit.catalog_data.catalog import open_catalog
+    from kit.features.conversion import convert as converting
+    from kit.features.conversion.refusal import RefusedError
     from kit.maven.repositories import Repositories
     from kit.project.binding_request import binding_request
     from kit.project.bindings import bind
     from kit.routes.model import Dsl
     from kit.routes.reading import guess_dsl
+    from kit.secrets.masking import masked
     from kit.sources.yaml_tree import decoded
-    from kit.validation.reporting.secrets import masked
 
     source = read_named(file)
     repositories = Repositories(repos, offline)

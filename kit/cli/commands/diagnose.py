@@ -22,7 +22,7 @@ from kit.project.binding import BindingSource
 from kit.project.binding_request import binding_request
 
 if TYPE_CHECKING:
-    from kit.authoring.diagnosis.diagnosis import Diagnosis
+    from kit.features.diagnosis.diagnosis import Diagnosis
 
 app = typer.Typer()
 
@@ -44,17 +44,17 @@ def diagnose(
 
     Exits 1 if the log holds a failure, 0 if it holds none, and 2 on bad usage.
     """
-    from kit.authoring.diagnosis.diagnosis import diagnose as diagnosis_of
     from kit.catalog_data.catalog import open_catalog
-    from kit.project.workspace import Workspace
+    from kit.features.diagnosis.diagnosis import diagnose as diagnosis_of
+    from kit.project.project import Project
 
     text = _read(log)
     repositories = Repositories(repos, offline)
     request = binding_request(runtime, camel_version, platform_bom)
-    workspace = Workspace(project if project.is_dir() else project.parent, repositories)
+    opened = Project(project if project.is_dir() else project.parent, repositories)
     path = None if project.is_dir() else project.name
-    applications = workspace.applications(request, path)
-    binding, *others = workspace.bindings(request, path)
+    applications = opened.applications(request, path)
+    binding, *others = opened.bindings(request, path)
 
     catalog, doubt = None, None
     if others:
@@ -76,7 +76,7 @@ def diagnose(
 
 
 def _read(log: Path | None) -> str:
-    from kit.authoring.diagnosis.diagnosis import MAX_LOG_CHARACTERS
+    from kit.features.diagnosis.diagnosis import MAX_LOG_CHARACTERS
 
     if log and str(log) != "-":
         with log.open("rb") as file:

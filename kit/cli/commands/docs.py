@@ -195,13 +195,13 @@ def _note(text: str) -> None:
 def _versions(project: Path | None, asked: str | None, repositories: "Repositories") -> list[str]:
     from kit.knowledge_index.collection import release_meant
     from kit.project.binding import BindingRequest
-    from kit.project.workspace import Workspace
+    from kit.project.project import Project
 
     if asked:
         return [release_meant(asked)]
 
-    workspace = Workspace((project or Path.cwd()).resolve(), repositories)
-    bindings = workspace.bindings(BindingRequest())
+    opened = Project((project or Path.cwd()).resolve(), repositories)
+    bindings = opened.bindings(BindingRequest())
     if not (versions := [each.camel_version for each in bindings if each.camel_version]):
         raise UnavailableError(bindings[0].problem or "the Camel version can't be worked out")
     return list(dict.fromkeys(versions))
@@ -239,12 +239,12 @@ def _call(
     """Exits 0 with an answer, 1 if there is provably none, and 3 if that is unknown."""
     from kit.cli.docs_text import print_result
     from kit.maven.repositories import Repositories
-    from kit.project.workspace import Workspace
+    from kit.project.project import Project
     from kit.tools import registry
     from kit.tools.results import as_json
 
-    workspace = Workspace((project or Path.cwd()).resolve(), Repositories(repos, offline))
-    result = as_json(registry.call(f"camel_docs_{name}", arguments, workspace))
+    opened = Project((project or Path.cwd()).resolve(), Repositories(repos, offline))
+    result = as_json(registry.call(f"camel_docs_{name}", arguments, opened))
     if format is Format.JSON:
         print(json.dumps(result, indent=2))
     else:

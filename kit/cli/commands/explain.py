@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kit.authoring.upgrade.explanations import EXPLANATIONS
+from kit.features.upgrade.explanations import EXPLANATIONS
 from kit.validation import explanation
 from kit.validation.rule import all_rules
 

@@ -42,9 +42,9 @@ def graph(
 
     Exits 0 if all are drawn, 1 if a file can't be read, 2 on bad usage, and 3 without a catalog.
     """
-    from kit.authoring.evidence_record import unreadable_files
-    from kit.authoring.graph_drawing import as_mermaid, as_tree
-    from kit.authoring.route_graph import flows_of
+    from kit.features.evidence_record import unreadable_files
+    from kit.features.graph_drawing import as_mermaid, as_tree
+    from kit.features.route_graph import flows_of
     from kit.maven.repositories import Repositories
     from kit.project.binding_request import binding_request
     from kit.project.discovery import find_applications

@@ -47,18 +47,18 @@ def route_test(
     offline: OfflineOption = False,
 ) -> None:
     """Write a JUnit test that loads the file, replaces its consumers and mocks the rest."""
-    from kit.authoring.scaffolds import requirements
-    from kit.authoring.scaffolds.isolation import Isolation
-    from kit.authoring.scaffolds.junit import junit_test
-    from kit.authoring.scaffolds.placement import placement
     from kit.catalog_data.catalog import open_catalog
+    from kit.features.scaffolds import requirements
+    from kit.features.scaffolds.isolation import Isolation
+    from kit.features.scaffolds.junit import junit_test
+    from kit.features.scaffolds.placement import placement
     from kit.maven.repositories import Repositories
     from kit.project.application import FileKind
     from kit.project.binding_request import binding_request
     from kit.project.discovery import find_applications
+    from kit.semantics.contents import Input, parse
     from kit.sources.source import Source
-    from kit.validation.finding import Level
-    from kit.validation.inputs.contents import Input, parse
+    from kit.validation.report import Level
     from kit.validation.snippets import check_snippet
 
     source = read_named(file)
@@ -103,7 +103,7 @@ def openapi(
     force: ForceOption = False,
 ) -> None:
     """Write YAML routes that serve a contract, with a stub for each operation."""
-    from kit.authoring.scaffolds.contract_routes import MissingOperation, contract_routes, obstacles
+    from kit.features.scaffolds.contract_routes import MissingOperation, contract_routes, obstacles
     from kit.routes.openapi.review import Severity, review
 
     reviewed, mode = review(read_named(contract)), MissingOperation(missing_operation)
@@ -125,7 +125,7 @@ def mocks(
     force: ForceOption = False,
 ) -> None:
     """Write the files that Camel answers from under `missingOperation: mock`."""
-    from kit.authoring.scaffolds.mock_data import mock_files
+    from kit.features.scaffolds.mock_data import mock_files
     from kit.routes.openapi.review import Severity, review
 
     reviewed = review(read_named(contract))

@@ -16,7 +16,7 @@ from kit.cli.options import (
 )
 from kit.errors import UsageError
 from kit.plain_text import one_line
-from kit.validation.finding import Level
+from kit.validation.report import Level
 
 if TYPE_CHECKING:
     from kit.validation.llm_tools.overview import (

@@ -22,7 +22,7 @@ def translate(
 
     Those keys become comments. Exits 1 if there are any.
     """
-    from kit.authoring.property_translation import translate as translated
+    from kit.features.property_translation import translate as translated
 
     source = read_named(file)
     lines = translated(source, checked_runtime(origin), checked_runtime(to))

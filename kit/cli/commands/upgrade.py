@@ -16,11 +16,11 @@ from kit.plain_text import one_line, plain
 from kit.project.binding import Binding, BindingSource, Runtime
 from kit.project.binding_request import binding_request
 from kit.project.discovery import find_applications
-from kit.validation.finding import CheckedApplication, Level, Report
 from kit.validation.formats.text import render
+from kit.validation.report import CheckedApplication, Level, Report
 
 if TYPE_CHECKING:
-    from kit.authoring.upgrade.report import UpgradedApplication, UpgradeReport
+    from kit.features.upgrade.report import UpgradedApplication, UpgradeReport
 
 app = typer.Typer()
 
@@ -56,7 +56,7 @@ def upgrade(
 
     Exits 0 with no errors, 1 with errors, 2 on bad usage, and 3 if a version is unverified.
     """
-    from kit.authoring.upgrade.report import upgrade as compare
+    from kit.features.upgrade.report import upgrade as compare
 
     paths = paths or [Path()]
     repositories = Repositories(repos, offline)

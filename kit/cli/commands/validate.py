@@ -26,7 +26,7 @@ from kit.plurals import counted
 from kit.project.binding_request import binding_request
 from kit.project.discovery import find_applications
 from kit.validation import runner
-from kit.validation.finding import Level, Report
+from kit.validation.report import Level, Report
 from kit.validation.reporting.baseline import DEFAULT_BASELINE, nearest_baseline, write_baseline
 
 app = typer.Typer()

@@ -18,7 +18,7 @@ from kit.routes.java_dsl.syntax import BRANCHES, TYPE_DECLARATIONS, Call, JavaFi
 from kit.routes.java_dsl.syntax_errors import syntax_error
 from kit.routes.java_dsl.values import text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary, vocabulary_of
-from kit.routes.model import Bean, Dsl, Fault, FaultKind, RouteFile
+from kit.routes.model import Bean, Dsl, ParseError, ParseErrorKind, RouteFile
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import COMPUTED, Text
 
@@ -72,7 +72,7 @@ def walk_file(source: Source, catalog: Catalog) -> RouteFile | None:
         steps = tuple(draft.step() for draft in walk.top.children)
     except UnreadableError as error:
         at = Text("", source, error.line, error.column, error.line)
-        fault = Fault(FaultKind.UNREADABLE, at, error.cause)
+        fault = ParseError(ParseErrorKind.UNREADABLE, at, error.cause)
         return RouteFile(source, Dsl.JAVA, beans=beans, faults=(fault,))
     return RouteFile(source, Dsl.JAVA, steps, beans) if is_camels or beans else None
 

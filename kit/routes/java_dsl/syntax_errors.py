@@ -6,7 +6,7 @@ tree-sitter's grammar lags behind the language, so its complaint alone proves no
 import re
 
 from kit.routes.java_dsl.syntax import JavaFile
-from kit.routes.model import Fault, FaultKind
+from kit.routes.model import ParseError, ParseErrorKind
 from kit.sources.text import Text
 
 _TOKEN = re.compile(
@@ -19,7 +19,7 @@ _CLOSERS = {b"(": b")", b"[": b"]", b"{": b"}"}
 _UNCLOSED = {b"/*": "comment", b'"""': "text block", b'"': "string"}
 
 
-def syntax_error(file: JavaFile) -> Fault | None:
+def syntax_error(file: JavaFile) -> ParseError | None:
     if not file.root.has_error:
         return None
 
@@ -31,7 +31,7 @@ def syntax_error(file: JavaFile) -> Fault | None:
     line = file.data.count(b"\n", 0, offset) + 1
     column = len(file.data[file.data.rfind(b"\n", 0, offset) + 1 : offset].decode()) + 1
     at = Text("", file.source, line, column, line)
-    return Fault(FaultKind.UNREADABLE, at, f"this isn't valid Java: {cause}")
+    return ParseError(ParseErrorKind.UNREADABLE, at, f"this isn't valid Java: {cause}")
 
 
 def _unbalanced(data: bytes) -> tuple[int, str] | None:

@@ -4,7 +4,7 @@ import re
 
 from kit.catalog_data.catalog import Catalog
 from kit.routes.definitions import HANDLERS, beans_of
-from kit.routes.model import Bean, Dsl, FaultKind, RouteFile, Step
+from kit.routes.model import Bean, Dsl, ParseErrorKind, RouteFile, Step
 from kit.routes.shape_faults import Family, ShapeFaults, correction, quoted, unreadable
 from kit.routes.xml_dsl.grammar import APPLICATION, GLOBAL, Child
 from kit.routes.xml_dsl.steps import CAMEL_NAMESPACE, StepReader, unchecked
@@ -82,7 +82,7 @@ class _Document:
             meant, sure = correction(name, _ROOTS)
             message = f"Camel loads nothing from a file whose root element is {quoted(name)}"
             hint = f": did you mean '{meant}'?" if meant else ""
-            self.faults.add(FaultKind.IGNORED_CONTENT, root.at, message + hint, tolerated=True)
+            self.faults.add(ParseErrorKind.IGNORED_CONTENT, root.at, message + hint, tolerated=True)
             if not (meant and sure):
                 return
             name = meant

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from kit.catalog_data.catalog import Catalog
 from kit.routes import definitions
 from kit.routes.definitions import CHECKED_ON_LOAD, HANDLERS, STEP_NAMES
-from kit.routes.model import FaultKind, Parameter, Step
+from kit.routes.model import Parameter, ParseErrorKind, Step
 from kit.routes.shape_faults import Family, ShapeFaults, correction, quoted
 from kit.routes.xml_dsl.grammar import ANY, APPLICATION, Child, Shape, grammar_of
 from kit.sources.text import Text
@@ -114,7 +114,7 @@ class StepReader:
                     f"Camel {self.catalog.version} drops a <kamelet> that is directly in a route:"
                     ' <to uri="kamelet:..."/> works'
                 )
-                self.faults.add(FaultKind.IGNORED_CONTENT, step.at, message, tolerated=True)
+                self.faults.add(ParseErrorKind.IGNORED_CONTENT, step.at, message, tolerated=True)
 
     def _report_second(
         self, step: Step, earlier: Step, owner: str, family: Family, is_late: bool
@@ -131,7 +131,7 @@ class StepReader:
         if element.namespace.startswith(CAMEL_NAMESPACE) or not (element.namespace or self.spring):
             return True
         message = f"{quoted(element.at.value)} is not in the namespace of {parent.at.value}"
-        self.faults.add(FaultKind.UNKNOWN_KEY, element.at, message)
+        self.faults.add(ParseErrorKind.UNKNOWN_KEY, element.at, message)
         return False
 
     def _value(self, element: Element, text: Text, name: str, shape: Shape) -> Text | None:

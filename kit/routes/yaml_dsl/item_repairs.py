@@ -2,7 +2,7 @@
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from kit.routes.model import FaultKind
+from kit.routes.model import ParseErrorKind
 from kit.routes.yaml_dsl.draft import Draft
 from kit.routes.yaml_dsl.grammar import TOP_LEVEL, Holds, Shape
 from kit.routes.yaml_dsl.nodes import describe, name_of
@@ -42,7 +42,7 @@ class ItemRepairs(Repairs):
         at = self.nodes.place(item)
         if name in shape.keys:
             message = f"'{name}' needs a colon and its options, or `{name}: {{}}` for none"
-            self.faults.add(FaultKind.WRONG_TYPE, at, message)
+            self.faults.add(ParseErrorKind.WRONG_TYPE, at, message)
         else:
             example = "to" if shape is self.steps else "route" if "route" in shape.keys else ""
             expected = f"a map of one key, such as '{example or next(iter(shape.keys))}'"
@@ -79,7 +79,7 @@ class ItemRepairs(Repairs):
             self.faults.misplaced(at, "", "in the steps of a route", tolerated=True)
         elif name in ("transformers", "validators", "rests"):
             message = f"Camel {self.faults.version} ignores '{name}' in a YAML file"
-            self.faults.add(FaultKind.IGNORED_CONTENT, at, message, tolerated=True)
+            self.faults.add(ParseErrorKind.IGNORED_CONTENT, at, message, tolerated=True)
         else:
             return False
         return True

@@ -3,7 +3,7 @@
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from kit.routes.definitions import is_endpoint_option
-from kit.routes.model import FaultKind, Parameter
+from kit.routes.model import Parameter, ParseErrorKind
 from kit.routes.shape_faults import Family
 from kit.routes.yaml_dsl.draft import Draft
 from kit.routes.yaml_dsl.grammar import LANGUAGES, STEPS, Holds, Key, Shape
@@ -110,7 +110,7 @@ class KeyRepairs(Repairs):
 
         if name == "<<":
             message = "Camel doesn't merge maps: write the keys of '<<' out"
-            self.faults.add(FaultKind.UNKNOWN_KEY, at, message)
+            self.faults.add(ParseErrorKind.UNKNOWN_KEY, at, message)
             if isinstance(node, MappingNode):
                 self.reader.fill(draft, shape, key, node)
         elif _is_language(shape) and name in self.grammar[LANGUAGES].keys and parent:

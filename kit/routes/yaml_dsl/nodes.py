@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from kit.routes.definitions import STEP_NAMES
-from kit.routes.model import Fault, FaultKind, Parameter, Step
+from kit.routes.model import Parameter, ParseError, ParseErrorKind, Step
 from kit.routes.shape_faults import ShapeFaults, quoted
 from kit.sources.source import Source
 from kit.sources.text import COMPUTED, Text
@@ -73,7 +73,7 @@ class Nodes:
         at = self.place(node).becomes(line[start.column : node.end_mark.column])
         message = "a value that starts with '{{' needs quotes, or YAML reads it as a map"
         replacement = None if re.search(r'["\\]', at.value) else f'"{at.value}"'
-        self.faults.report(Fault(FaultKind.WRONG_TYPE, at, message, None, replacement))
+        self.faults.report(ParseError(ParseErrorKind.WRONG_TYPE, at, message, None, replacement))
         return at
 
     def items(self, key: Node, node: Node) -> list[Node]:

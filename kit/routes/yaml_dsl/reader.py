@@ -6,7 +6,7 @@ from yaml import MappingNode, Node, SequenceNode
 
 from kit.catalog_data.catalog import Catalog
 from kit.routes.definitions import HANDLERS, beans_of
-from kit.routes.model import Dsl, FaultKind, RouteFile, Step
+from kit.routes.model import Dsl, ParseErrorKind, RouteFile, Step
 from kit.routes.shape_faults import unreadable
 from kit.routes.yaml_dsl import recognition
 from kit.routes.yaml_dsl.draft import Draft
@@ -107,7 +107,7 @@ def _read_routes(reader: StepReader, root: Node, is_first: bool) -> list[Step]:
             " and must be a list, with '- ' before each entry"
         )
         at = reader.nodes.place(root)
-        reader.faults.add(FaultKind.IGNORED_CONTENT, at, message, tolerated=True)
+        reader.faults.add(ParseErrorKind.IGNORED_CONTENT, at, message, tolerated=True)
     if isinstance(routes := value_at(root, "routes"), SequenceNode):
         return _read_entries(reader, root, routes.value) if recognition.holds_routes(root) else []
     if isinstance(root, MappingNode) and recognition.holds_routes(root):
@@ -124,6 +124,6 @@ def _read_entries(reader: StepReader, root: Node, items: list[Node]) -> list[Ste
     for step in file.children:
         if after_route and step.name in HANDLERS:
             message = f"'{step.name}' must come before the routes of its file"
-            reader.faults.add(FaultKind.MISPLACED_KEY, step.at, message)
+            reader.faults.add(ParseErrorKind.MISPLACED_KEY, step.at, message)
         after_route = after_route or step.name == "route"
     return file.children

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from yaml import MappingNode, Node, ScalarNode
 
-from kit.routes.model import Fault, FaultKind
+from kit.routes.model import ParseError, ParseErrorKind
 from kit.routes.shape_faults import Family, correction, quoted
 from kit.routes.yaml_dsl.draft import Draft
 from kit.routes.yaml_dsl.grammar import STEPS, Holds, Key, Shape
@@ -61,7 +61,7 @@ class Repairs:
         release = self.reader.catalog.release
         if strict and release >= _DASHES_REMOVED:
             message = f"Camel {self.faults.version} no longer takes '{at.value}', only '{name}'"
-            self.faults.report(Fault(FaultKind.UNKNOWN_KEY, at, message, name, name))
+            self.faults.report(ParseError(ParseErrorKind.UNKNOWN_KEY, at, message, name, name))
         elif release >= _DASHES_DEPRECATED:
             self.faults.deprecated(at, f"'{at.value}' is the deprecated form of '{name}'", name)
         return name
@@ -105,7 +105,7 @@ class Repairs:
         known = [entry for entry in options if entry[0].value in shape.keys or not meaning.shape]
         at = self.nodes.place((known or options)[0][0])
         message = f"{quoted(at.value)} is level with '{name}': indent it, so that it is under it"
-        self.faults.add(FaultKind.MISPLACED_KEY, at, message)
+        self.faults.add(ParseErrorKind.MISPLACED_KEY, at, message)
 
         entries = []
         if isinstance(node, MappingNode):

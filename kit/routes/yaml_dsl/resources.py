@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from yaml import MappingNode, Node, ScalarNode
 
-from kit.routes.model import FaultKind, Parameter, Step
+from kit.routes.model import Parameter, ParseErrorKind, Step
 from kit.routes.shape_faults import Family, correction, quoted
 from kit.routes.yaml_dsl.draft import Draft
 from kit.routes.yaml_dsl.grammar import TEMPLATE, Holds, Key
@@ -153,7 +153,7 @@ class ResourceReader:
         meant, sure = correction(kind.value, ("Kamelet", "KafkaTopic", "Broker"))
         message = f"Camel has no endpoint for a ref of kind {quoted(kind.value)}"
         hint = f": did you mean '{meant}'?" if sure else ", though Camel K may have"
-        self.faults.add(FaultKind.UNKNOWN_KEY, kind, message + hint, tolerated=not sure)
+        self.faults.add(ParseErrorKind.UNKNOWN_KEY, kind, message + hint, tolerated=not sure)
         return _at(name, COMPUTED), ()
 
     def _error_handler(self, key: Node, node: Node) -> Iterator[Step]:

@@ -7,7 +7,7 @@ from yaml import MappingNode, Node, ScalarNode
 
 from kit.catalog_data.catalog import Catalog
 from kit.routes.definitions import CHECKED_ON_LOAD, check_clauses, check_on_load
-from kit.routes.model import FaultKind, Step
+from kit.routes.model import ParseErrorKind, Step
 from kit.routes.shape_faults import Family, ShapeFaults
 from kit.routes.yaml_dsl.draft import Draft
 from kit.routes.yaml_dsl.grammar import NAMED_EXPRESSION, STEPS, Holds, Key, Shape, grammar_of
@@ -243,7 +243,7 @@ class StepReader:
                     "'onFallback' comes before 'steps', so Camel adds those steps to the fallback,"
                     " and the circuit breaker has none"
                 )
-                self.faults.add(FaultKind.MISPLACED_KEY, fallback, message, tolerated=True)
+                self.faults.add(ParseErrorKind.MISPLACED_KEY, fallback, message, tolerated=True)
 
     def _check_parameters(self, draft: Draft) -> None:
         uri = draft.options.get("uri")
@@ -252,7 +252,7 @@ class StepReader:
                 f"{draft.name} has options both after the '?' in its uri and under 'parameters':"
                 " Camel takes them in only one of the two"
             )
-            self.faults.add(FaultKind.MISPLACED_KEY, uri, message)
+            self.faults.add(ParseErrorKind.MISPLACED_KEY, uri, message)
 
 
 def _is_regular(entries: list[Entry], known: dict[str, Key]) -> bool:

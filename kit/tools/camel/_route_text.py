@@ -7,14 +7,14 @@ from msgspec import Meta
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.reading import guess_dsl
+from kit.semantics.usage import uses
 from kit.tools.evidence import Quoted, Result
 from kit.tools.verdicts import ShownFinding, checked_in_project, verdict_fields
-from kit.validation.analysis.usage import uses
-from kit.validation.finding import Level
+from kit.validation.report import Level
 from kit.validation.snippets import CheckedSnippet, route_snippet
 
 RouteText = Annotated[str, Meta(description="Routes in YAML, XML or Java")]
@@ -38,11 +38,11 @@ class Used(Record, frozen=True):
 
 
 def read_route(
-    route: str, format: str | None, catalog: Catalog, workspace: Workspace, path: str | None
+    route: str, format: str | None, catalog: Catalog, project: Project, path: str | None
 ) -> tuple[CheckedSnippet, dict[str, Any]]:
     """With the fields of a `RouteResult`. Callers also pass `yaml` as a mere default."""
     dsl = Dsl(format) if format in ("xml", "java") else guess_dsl(route)
-    checked = checked_in_project(route_snippet(route, dsl, catalog), catalog, workspace, path)
+    checked = checked_in_project(route_snippet(route, dsl, catalog), catalog, project, path)
     verdict = verdict_fields(checked.findings, budget=1_500)
 
     fields = {name: verdict[name] for name in ("status", "reason", "candidates")}
@@ -51,11 +51,11 @@ def read_route(
 
 
 def used_entries(checked: CheckedSnippet) -> dict[Kind, list[Entry]]:
-    context = checked.context
+    semantics = checked.semantics
     distinct = {
         (use.entry.kind, use.entry.name): use.entry
-        for use in context.once(uses)
-        if context.is_reported(use.at)
+        for use in semantics.once(uses)
+        if semantics.is_reported(use.at)
     }
     return {kind: [each for each in distinct.values() if each.kind is kind] for kind in Kind}
 

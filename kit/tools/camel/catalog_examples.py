@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from kit.catalog_data.examples import Example, Examples, open_examples
 from kit.near_names import near_names
 from kit.project.binding import Binding
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.listing import Listing, paging_of
@@ -43,14 +43,14 @@ class ExampleFile(Result, frozen=True, kw_only=True):
 @tool("camel_catalog_examples", server=Server.CAMEL, tags=("catalog",))
 def examples(
     binding: Binding,
-    workspace: Workspace,
+    project: Project,
     filter_: str = "",
     level: Literal["beginner", "intermediate", "advanced"] | None = None,
     limit: Limit | None = None,
     offset: Offset = 0,
 ) -> ExampleList:
     """Lists or searches Camel's runnable examples (Camel 4.21 and later)."""
-    published = open_examples(binding, workspace.repositories)
+    published = open_examples(binding, project.repositories)
     words = filter_.lower().split()
     found = [
         ExampleSummary(**asdict(it))
@@ -72,14 +72,14 @@ def examples(
 @tool("camel_catalog_example_file", server=Server.CAMEL, tags=("catalog",))
 def example_file(
     binding: Binding,
-    workspace: Workspace,
+    project: Project,
     example: str,
     file: str,
     limit: Limit | None = None,
     offset: Offset = 0,
 ) -> ExampleFile:
     """A file of an example, paged by lines: its text if it is bundled, and its link."""
-    published = open_examples(binding, workspace.repositories)
+    published = open_examples(binding, project.repositories)
     example, file = example.strip(), file.strip()
     found = published.by_name.get(example)
     if found is None:

@@ -6,7 +6,7 @@ from kit.catalog_data.kamelets import Kamelets, open_kamelets
 from kit.catalog_data.search import kamelet_candidates, search_kamelets
 from kit.project.binding import Binding, BindingRequest, BindingSource
 from kit.project.bindings import application_at
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.applications import nearest_existing
 from kit.tools.camel.catalog_lists import Filter
@@ -52,7 +52,7 @@ class KameletDoc(Documentation, frozen=True, kw_only=True):
 @tool("camel_catalog_kamelets", server=Server.CAMEL, tags=("catalog",))
 def kamelets(
     binding: Binding,
-    workspace: Workspace,
+    project: Project,
     filter_: Filter = "",
     type_: Literal["source", "sink", "action"] | None = None,
     limit: Limit | None = None,
@@ -61,7 +61,7 @@ def kamelets(
     path: str | None = None,
 ) -> KameletList:
     """Lists or searches Apache Camel's Kamelets, 50 by default."""
-    published = kamelets_of(binding, workspace, kamelets_version, path)
+    published = kamelets_of(binding, project, kamelets_version, path)
     found = [
         KameletSummary(
             it.name, it.type, it.support_level, first_sentence(it.description), it.deprecated
@@ -85,7 +85,7 @@ def kamelets(
 @tool("camel_catalog_kamelet_doc", server=Server.CAMEL, tags=("catalog",))
 def kamelet_doc(
     binding: Binding,
-    workspace: Workspace,
+    project: Project,
     kamelet: str,
     options_filter: OptionsFilter = "",
     include_options: Include | None = None,
@@ -93,7 +93,7 @@ def kamelet_doc(
     path: str | None = None,
 ) -> KameletDoc:
     """A Kamelet's parameters and dependencies."""
-    published = kamelets_of(binding, workspace, kamelets_version, path)
+    published = kamelets_of(binding, project, kamelets_version, path)
     found = published.kamelet(kamelet.strip())
     if found is None:
         return bare_result(
@@ -123,16 +123,16 @@ def kamelet_doc(
 
 
 def kamelets_of(
-    binding: Binding, workspace: Workspace, version: str | None, path: str | None
+    binding: Binding, project: Project, version: str | None, path: str | None
 ) -> Kamelets:
     """The Kamelets that were asked for, else those of the application that `path` picks."""
     # A caller who names another Camel version isn't asking about the project's own Kamelets.
     if version or binding.source is BindingSource.ARGUMENT:
-        return open_kamelets(binding, workspace.repositories, version=version)
+        return open_kamelets(binding, project.repositories, version=version)
 
-    existing = nearest_existing(workspace, path)
-    application = application_at(existing, BindingRequest(), workspace.repositories)
-    return open_kamelets(binding, workspace.repositories, application=application)
+    existing = nearest_existing(project, path)
+    application = application_at(existing, BindingRequest(), project.repositories)
+    return open_kamelets(binding, project.repositories, application=application)
 
 
 def _chosen(binding: Binding, kamelets_version: str | None) -> Binding:

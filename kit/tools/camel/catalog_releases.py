@@ -16,7 +16,7 @@ from kit.project.binding import (
     Runtime,
     release_of,
 )
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Status
 from kit.tools.listing import Listing, paging_of
@@ -45,7 +45,7 @@ class Versions(Listing, frozen=True, kw_only=True):
 
 @tool("camel_version_list", server=Server.CAMEL, tags=("catalog",))
 def version_list(
-    workspace: Workspace,
+    project: Project,
     runtime: Runtime = Runtime.MAIN,
     lts: bool = False,
     from_version: str | None = None,
@@ -63,7 +63,7 @@ def version_list(
     elif on_quarkus and oldest >= (4,):
         raise UsageError("on quarkus, 'fromVersion' is a version of Camel Quarkus, such as 3.27")
 
-    catalog = _newest_catalog(workspace)
+    catalog = _newest_catalog(project)
     releases = releases_in(catalog, on_quarkus)
     if not releases:
         raise UnavailableError(f"camel-catalog {catalog.version} has no list of releases")
@@ -87,16 +87,16 @@ def version_list(
     )
 
 
-def _newest_catalog(workspace: Workspace) -> Catalog:
+def _newest_catalog(project: Project) -> Catalog:
     """A catalog only knows the releases before it, so the newest that can be had is read."""
-    bound = [binding.camel_version for binding in workspace.bindings(BindingRequest())]
+    bound = [binding.camel_version for binding in project.bindings(BindingRequest())]
     versions = sorted({DEFAULT_CAMEL_VERSION, *filter(None, bound)}, key=release_of, reverse=True)
 
     failures = []
     for version in versions:
         binding = Binding(runtime=Runtime.MAIN, camel_version=version, source=BindingSource.DEFAULT)
         try:
-            return open_catalog(binding, workspace.repositories)
+            return open_catalog(binding, project.repositories)
         except UnavailableError as error:
             failures.append(error)
     raise failures[0]

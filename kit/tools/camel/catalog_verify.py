@@ -15,15 +15,15 @@ from kit.catalog_data.lookup import ROUTE_KINDS, is_known, look_up
 from kit.catalog_data.search import MAX_CANDIDATES, kamelet_candidates
 from kit.errors import UnavailableError
 from kit.near_names import near_names
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
+from kit.semantics.setting import find_option
 from kit.spellings import folded
 from kit.tools.camel.catalog_kamelets import kamelets_of
 from kit.tools.camel.catalog_options import evidence_of
 from kit.tools.camel.catalog_yaml_shapes import yaml_shape
 from kit.tools.evidence import Result, Status
 from kit.tools.registry import Server, tool
-from kit.validation.subjects.setting import find_option
 
 NameKind = Literal["component", "dataformat", "language", "eip", "kamelet", "property", "header"]
 
@@ -62,7 +62,7 @@ class Verification(Result, frozen=True, kw_only=True):
 @tool("camel_catalog_verify", server=Server.CAMEL, tags=("catalog",))
 def verify(
     catalog: Catalog,
-    workspace: Workspace,
+    project: Project,
     items: Annotated[tuple[Question, ...], Meta(min_length=1, max_length=1000)],
     path: str | None = None,
 ) -> Verification:
@@ -71,7 +71,7 @@ def verify(
 
     @cache
     def kamelets() -> Kamelets:
-        published = kamelets_of(catalog.binding, workspace, None, path)
+        published = kamelets_of(catalog.binding, project, None, path)
         provenance.extend(published.provenance)
         return published
 

@@ -4,17 +4,17 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from kit.authoring.dependency_check import DependencyCheck, check_dependencies
-from kit.authoring.pom_text import PomText, read_pom_text
 from kit.catalog_data.catalog import Catalog, open_catalog
+from kit.features.dependency_check import DependencyCheck, check_dependencies
+from kit.features.pom_text import PomText, read_pom_text
 from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime, release_of
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import page
 from kit.tools.registry import Server, tool
 from kit.tools.verdicts import ShownFinding, verdict_fields
-from kit.validation.finding import Level
+from kit.validation.report import Level
 
 
 class ProjectInfo(Record, frozen=True):
@@ -79,7 +79,7 @@ class CheckedDependencies(Result, frozen=True, kw_only=True):
 
 @tool("camel_dependency_check", server=Server.CAMEL, tags=("validation", "diagnosis"))
 def dependency_check(
-    workspace: Workspace,
+    project: Project,
     request: BindingRequest,
     pom_content: str,
     routes: str | None = None,
@@ -87,11 +87,11 @@ def dependency_check(
     path: str | None = None,
 ) -> CheckedDependencies:
     """Finds the artifacts that routes need and a POM lacks, and mixed Camel versions."""
-    pom = read_pom_text(pom_content, workspace, path)
-    own = pom.binding(workspace)
-    catalog = open_catalog(_binding(pom, own, request, workspace), workspace.repositories)
+    pom = read_pom_text(pom_content, project, path)
+    own = pom.binding(project)
+    catalog = open_catalog(_binding(pom, own, request, project), project.repositories)
 
-    checked = check_dependencies(pom, routes, catalog, workspace.repositories, own.camel_version)
+    checked = check_dependencies(pom, routes, catalog, project.repositories, own.camel_version)
     missing = [
         MissingDependency(
             entry.name,
@@ -151,18 +151,18 @@ def dependency_check(
     )
 
 
-def _binding(pom: PomText, own: Binding, request: BindingRequest, workspace: Workspace) -> Binding:
+def _binding(pom: PomText, own: Binding, request: BindingRequest, project: Project) -> Binding:
     """The arguments, then the POM, then the project if the POM has no Camel in it yet."""
     asked = replace(request, runtime=request.runtime or pom.statement.runtime)
     if request.camel_version or request.platform_bom:
-        return workspace.bindings(asked)[0]
+        return project.bindings(asked)[0]
     if own.camel_version and request.runtime in (None, own.runtime):
         return own
     if own.camel_version:
-        moved = workspace.bindings(replace(asked, camel_version=own.camel_version))[0]
+        moved = project.bindings(replace(asked, camel_version=own.camel_version))[0]
         return replace(moved, source=BindingSource.BUILD)
 
-    projects = workspace.bindings(asked)
+    projects = project.bindings(asked)
     has_camel = pom.statement.gives_version or pom.statement.problem
     return own if has_camel or len(projects) > 1 else projects[0]
 

@@ -4,14 +4,14 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from kit.authoring.diagnosis.causes import CauseKind
-from kit.authoring.diagnosis.diagnosis import Diagnosis, Location, diagnose
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.errors import UnavailableError
+from kit.features.diagnosis.causes import CauseKind
+from kit.features.diagnosis.diagnosis import Diagnosis, Location, diagnose
 from kit.knowledge_index.pages import line_of, url_of
 from kit.project.binding import Binding
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.applications import applications_at
 from kit.tools.evidence import Quoted, Result, Status
@@ -65,17 +65,17 @@ class Diagnosed(Result, frozen=True, kw_only=True):
 
 @tool("camel_error_diagnose", server=Server.CAMEL, tags=("diagnosis",))
 def error_diagnose(
-    binding: Binding, workspace: Workspace, error: str, path: str | None = None
+    binding: Binding, project: Project, error: str, path: str | None = None
 ) -> Diagnosed:
     """Finds the root cause in a stack trace or log, validates it and locates its line."""
     catalog, reason = None, "the trace names the cause, and the catalog can't confirm it"
     try:
-        catalog = open_catalog(binding, workspace.repositories)
+        catalog = open_catalog(binding, project.repositories)
     except UnavailableError as unavailable:
         reason = str(unavailable)
 
-    applications = applications_at(binding, workspace, path) if catalog else []
-    found = diagnose(error, catalog, applications, workspace.repositories, workspace.root)
+    applications = applications_at(binding, project, path) if catalog else []
+    found = diagnose(error, catalog, applications, project.repositories, project.root)
     if found is None:
         return Diagnosed(
             status=Status.UNVERIFIED,

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from kit.authoring.pom_text import PomText, read_pom_text
-from kit.authoring.upgrade.artifacts import Fate, fate_of, is_camels
-from kit.authoring.upgrade.containers import container_of
-from kit.authoring.upgrade.guides import guide_urls
-from kit.authoring.upgrade.java_versions import java_need
-from kit.authoring.upgrade.target import target_binding
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.errors import UnavailableError, UsageError
+from kit.features.pom_text import PomText, read_pom_text
+from kit.features.upgrade.artifacts import Fate, fate_of, is_camels
+from kit.features.upgrade.containers import container_of
+from kit.features.upgrade.guides import guide_urls
+from kit.features.upgrade.java_versions import java_need
+from kit.features.upgrade.target import target_binding
 from kit.project.binding import (
     DEFAULT_CAMEL_VERSION,
     DEFAULT_QUARKUS_PLATFORM,
@@ -19,12 +19,12 @@ from kit.project.binding import (
 )
 from kit.project.binding_request import checked_runtime
 from kit.project.platforms import CAMEL
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import page
 from kit.tools.registry import Server, tool
-from kit.validation.finding import Level
+from kit.validation.report import Level
 
 
 class Analysis(Result, frozen=True, kw_only=True):
@@ -59,22 +59,22 @@ class Move(Result, frozen=True, kw_only=True):
 
 @tool("camel_migration_analyze", server=Server.CAMEL, tags=("migration",))
 def migration_analyze(
-    workspace: Workspace,
+    project: Project,
     pom_content: str,
     target_version: str | None = None,
     sanitize_pom: bool = True,
 ) -> Analysis:
     """Reads a POM's Camel version, runtime, Java and artifacts, and what an upgrade drops."""
-    pom = read_pom_text(pom_content, workspace)
-    own = pom.binding(workspace)
+    pom = read_pom_text(pom_content, project)
+    own = pom.binding(project)
     version = own.camel_version
     warnings = list(pom.secret_warnings() if sanitize_pom else ())
 
     target = None
     try:
-        aimed_at = _target(own.runtime, target_version, workspace)
-        target = open_catalog(aimed_at, workspace.repositories)
-        warnings += _warnings(pom, _fates(pom, own, target, workspace), target, workspace)
+        aimed_at = _target(own.runtime, target_version, project)
+        target = open_catalog(aimed_at, project.repositories)
+        warnings += _warnings(pom, _fates(pom, own, target, project), target, project)
     except UnavailableError as error:
         warnings.append(f"its artifacts were not compared with a later version's: {error}"[:800])
 
@@ -97,7 +97,7 @@ def migration_analyze(
 
 @tool("camel_migration_wildfly_karaf", server=Server.CAMEL, tags=("migration",))
 def migration_wildfly_karaf(
-    workspace: Workspace,
+    project: Project,
     pom_content: str,
     target_runtime: str = "quarkus",
     target_version: str | None = None,
@@ -108,17 +108,17 @@ def migration_wildfly_karaf(
     if runtime is Runtime.MAIN:
         raise UsageError("'targetRuntime' must be quarkus or spring-boot")
 
-    pom = read_pom_text(pom_content, workspace)
-    own, container = pom.binding(workspace), container_of(pom.build, pom.text)
-    aimed_at = _target(runtime, target_version, workspace)
+    pom = read_pom_text(pom_content, project)
+    own, container = pom.binding(project), container_of(pom.build, pom.text)
+    aimed_at = _target(runtime, target_version, project)
 
     warnings = list(pom.secret_warnings() if sanitize_pom else ())
     if container is None:
         warnings.append("nothing in the POM is particular to Karaf or WildFly")
     try:
-        target = open_catalog(aimed_at, workspace.repositories)
-        fates, doubt = _fates(pom, None, target, workspace), target.caveat
-        warnings += _warnings(pom, fates, target, workspace)
+        target = open_catalog(aimed_at, project.repositories)
+        fates, doubt = _fates(pom, None, target, project), target.caveat
+        warnings += _warnings(pom, fates, target, project)
     except UnavailableError as error:
         target, doubt = None, str(error)
         fates = dict.fromkeys(_artifacts(pom), Fate(Level.UNVERIFIED))
@@ -153,30 +153,24 @@ def migration_wildfly_karaf(
     )
 
 
-def _target(runtime: Runtime, version: str | None, workspace: Workspace) -> Binding:
+def _target(runtime: Runtime, version: str | None, project: Project) -> Binding:
     newest = DEFAULT_QUARKUS_PLATFORM if runtime is Runtime.QUARKUS else DEFAULT_CAMEL_VERSION
-    return target_binding(runtime, version or newest, workspace.root, workspace.repositories)
+    return target_binding(runtime, version or newest, project.root, project.repositories)
 
 
 def _artifacts(pom: PomText) -> list[str]:
     return list(dict.fromkeys(it.artifact[:200] for it in pom.build.dependencies if is_camels(it)))
 
 
-def _fates(
-    pom: PomText, own: Binding | None, target: Catalog, workspace: Workspace
-) -> dict[str, Fate]:
+def _fates(pom: PomText, own: Binding | None, target: Catalog, project: Project) -> dict[str, Fate]:
     current = None
     with suppress(UnavailableError):
-        current = open_catalog(own, workspace.repositories) if own else None
-    return {
-        name: fate_of(name, current, target, workspace.repositories) for name in _artifacts(pom)
-    }
+        current = open_catalog(own, project.repositories) if own else None
+    return {name: fate_of(name, current, target, project.repositories) for name in _artifacts(pom)}
 
 
-def _warnings(
-    pom: PomText, fates: dict[str, Fate], target: Catalog, workspace: Workspace
-) -> list[str]:
-    java = java_need(pom.build.java_version, target.binding, workspace.repositories)
+def _warnings(pom: PomText, fates: dict[str, Fate], target: Catalog, project: Project) -> list[str]:
+    java = java_need(pom.build.java_version, target.binding, project.repositories)
     return list(filter(None, (java.message, *(fate.described for fate in fates.values()))))
 
 

@@ -5,23 +5,23 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from kit.authoring.upgrade.components import Remark, component_changes
-from kit.authoring.upgrade.guides import guide_urls, indexed_guides
-from kit.authoring.upgrade.java_versions import java_need, java_number
-from kit.authoring.upgrade.recipes import recipes_for
-from kit.authoring.upgrade.report import upgrade
-from kit.authoring.upgrade.target import current_catalog, extensions_doubt, target_binding
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.errors import UnavailableError, UsageError
+from kit.features.upgrade.components import Remark, component_changes
+from kit.features.upgrade.guides import guide_urls, indexed_guides
+from kit.features.upgrade.java_versions import java_need, java_number
+from kit.features.upgrade.recipes import recipes_for
+from kit.features.upgrade.report import upgrade
+from kit.features.upgrade.target import current_catalog, extensions_doubt, target_binding
 from kit.knowledge_index.pages import name_of
 from kit.project.binding import DEFAULT_CAMEL_VERSION, Binding, BindingRequest, Runtime, release_of
 from kit.project.binding_request import binding_request, checked_runtime, checked_version
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
-from kit.validation.finding import Level
+from kit.validation.report import Level
 
 _MAX_COMPONENTS = 500
 _SNIPPET_CHARACTERS = 1_500
@@ -71,7 +71,7 @@ class GuideHits(Result, frozen=True, kw_only=True):
 
 @tool("camel_migration_compatibility", server=Server.CAMEL, tags=("migration",))
 def migration_compatibility(
-    workspace: Workspace,
+    project: Project,
     target_version: str,
     camel_components: Annotated[
         str | None, Meta(description="Comma list. Omit to check the project's files, by line")
@@ -83,18 +83,18 @@ def migration_compatibility(
     offset: Offset = 0,
 ) -> Compatibility:
     """Compares two Camel versions: removals, changed defaults and headers, and the Java needed."""
-    repositories = workspace.repositories
+    repositories = project.repositories
     request = binding_request(runtime, current_version)
-    own, *others = workspace.bindings(request, path)
+    own, *others = project.bindings(request, path)
     if others and (camel_components or len({it.runtime for it in (own, *others)}) > 1):
         raise UnavailableError("the applications here differ, and no 'path' picks one")
 
-    aimed_at = target_binding(own.runtime, target_version, workspace.root, repositories)
+    aimed_at = target_binding(own.runtime, target_version, project.root, repositories)
     target = open_catalog(aimed_at, repositories)
     if camel_components:
-        remarks, doubt = _of_components(camel_components, own, target, workspace)
+        remarks, doubt = _of_components(camel_components, own, target, project)
     else:
-        remarks, doubt = _of_project(request, target_version, workspace, path)
+        remarks, doubt = _of_project(request, target_version, project, path)
 
     java = java_need(java_version, aimed_at, repositories)
     remarks += [(java.level, java.message)] if java.level else []
@@ -127,7 +127,7 @@ def migration_compatibility(
 
 
 def _of_components(
-    listed: str, own: Binding, target: Catalog, workspace: Workspace
+    listed: str, own: Binding, target: Catalog, project: Project
 ) -> tuple[list[Remark], str | None]:
     names = list(dict.fromkeys(name[:200] for name in re.findall(r"[^\s,]+", listed)))
     if len(names) > _MAX_COMPONENTS:
@@ -135,19 +135,19 @@ def _of_components(
 
     current, doubt = None, None
     try:
-        current = current_catalog(own, workspace.repositories)
+        current = current_catalog(own, project.repositories)
     except UnavailableError as error:
         doubt = f"options, defaults and headers were not compared: {error}"
 
-    changes = (component_changes(name, current, target, workspace.repositories) for name in names)
+    changes = (component_changes(name, current, target, project.repositories) for name in names)
     return [remark for each in changes for remark in each], doubt or extensions_doubt(target)
 
 
 def _of_project(
-    request: BindingRequest, version: str, workspace: Workspace, path: str | None
+    request: BindingRequest, version: str, project: Project, path: str | None
 ) -> tuple[list[Remark], str | None]:
-    applications = workspace.applications(request, path)
-    report = upgrade(applications, version, workspace.repositories, workspace.root)
+    applications = project.applications(request, path)
+    report = upgrade(applications, version, project.repositories, project.root)
     if not report.applications:
         raise UsageError("there is no Camel file in the project, and no 'camelComponents'")
 
@@ -160,7 +160,7 @@ def _of_project(
 
 @tool("camel_migration_recipes", server=Server.CAMEL, tags=("migration",))
 def migration_recipes(
-    workspace: Workspace,
+    project: Project,
     runtime: str,
     target_version: str,
     current_version: str | None = None,
@@ -168,9 +168,9 @@ def migration_recipes(
     dry_run: bool = True,
 ) -> RecipeCommands:
     """Names the OpenRewrite recipes of an upgrade, and the Maven command that runs them."""
-    repositories = workspace.repositories
+    repositories = project.repositories
     current = checked_version(current_version) if current_version else None
-    target = target_binding(checked_runtime(runtime), target_version, workspace.root, repositories)
+    target = target_binding(checked_runtime(runtime), target_version, project.root, repositories)
     recipes = recipes_for(current, target, repositories, dry_run)
 
     notes = []
@@ -194,7 +194,7 @@ def migration_recipes(
 
 @tool("camel_migration_guide_search", server=Server.CAMEL, tags=("migration",))
 def migration_guide_search(
-    workspace: Workspace,
+    project: Project,
     query: str,
     limit: Limit = 3,
     current_version: str = "2.0",
@@ -205,7 +205,7 @@ def migration_guide_search(
     if release_of(new)[1:2] > (99,):
         raise UsageError(f"{new} is no Camel version")
 
-    guides = indexed_guides(old, new, workspace.repositories)
+    guides = indexed_guides(old, new, project.repositories)
     hits = [
         GuideHit(
             name_of(section.url.partition("#")[0]),

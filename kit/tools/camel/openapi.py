@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from msgspec import Meta, json
 
-from kit.authoring.scaffolds.contract_routes import (
+from kit.features.scaffolds.contract_routes import (
     MissingOperation,
     contract_routes,
     obstacles,
     rest_block,
 )
-from kit.authoring.scaffolds.mock_data import MockFile, mock_files
+from kit.features.scaffolds.mock_data import MockFile, mock_files
 from kit.record import Record
 from kit.routes.openapi.review import Contract, Remark, Severity, review
 from kit.sources.source import MAX_FILE_BYTES, Source

@@ -2,7 +2,7 @@
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.camel._route_text import (
     Format,
@@ -39,13 +39,13 @@ class RouteContext(RouteResult, frozen=True, kw_only=True):
 @tool("camel_route_context", server=Server.CAMEL, tags=("route",))
 def route_context(
     catalog: Catalog,
-    workspace: Workspace,
+    project: Project,
     route: RouteText,
     format: Format = None,
     path: str | None = None,
 ) -> RouteContext:
     """Lists the components, EIPs, data formats and languages that routes use, from the catalog."""
-    checked, fields = read_route(route, format, catalog, workspace, path)
+    checked, fields = read_route(route, format, catalog, project, path)
     used = used_entries(checked)
     components = page(
         [

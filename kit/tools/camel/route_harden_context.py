@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from msgspec import field
 from msgspec.structs import astuple
 
-from kit.authoring import hardening
-from kit.authoring.hardening import SEVERITIES, Positive, Severity
-from kit.authoring.security_practices import practices
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.errors import UnavailableError
+from kit.features import hardening
+from kit.features.hardening import SEVERITIES, Positive, Severity
+from kit.features.security_practices import practices
 from kit.knowledge_index.advisories.exposure import Verdict, artifacts_of, exposures
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
+from kit.semantics.credentials import is_credential_option
 from kit.tools.camel._route_text import (
     Format,
     RouteResult,
@@ -27,7 +28,6 @@ from kit.tools.camel._route_text import (
 from kit.tools.evidence import Quoted
 from kit.tools.paging import page
 from kit.tools.registry import Server, tool
-from kit.validation.analysis.credentials import is_credential_option
 
 _MAX_ADVISORIES = 20
 
@@ -97,18 +97,18 @@ class HardenContext(RouteResult, frozen=True, kw_only=True):
 @tool("camel_route_harden_context", server=Server.CAMEL, tags=("route", "security"))
 def route_harden_context(
     catalog: Catalog,
-    workspace: Workspace,
+    project: Project,
     route: RouteText,
     format: Format = None,
     path: str | None = None,
 ) -> HardenContext:
     """Finds secrets, injection and unsafe options in routes, and the CVEs of what they use."""
-    checked, fields = read_route(route, format, catalog, workspace, path)
+    checked, fields = read_route(route, format, catalog, project, path)
     used = used_entries(checked)
     concerns = hardening.concerns(checked)
     positives = hardening.positives(checked)
     packaged = (*used[Kind.COMPONENT], *used[Kind.DATA_FORMAT], *used[Kind.LANGUAGE])
-    advisories, note = _advisories(packaged, catalog, workspace)
+    advisories, note = _advisories(packaged, catalog, project)
 
     sensitive = []
     for entry in used[Kind.COMPONENT]:
@@ -166,12 +166,12 @@ def _considerations(entry: Entry) -> str | None:
 
 
 def _advisories(
-    entries: Iterable[Entry], catalog: Catalog, workspace: Workspace
+    entries: Iterable[Entry], catalog: Catalog, project: Project
 ) -> tuple[list[KnownAdvisory], str]:
     from kit.knowledge_index.advisories.known import known_advisories
 
     try:
-        known = known_advisories(workspace.repositories, catalog.version)
+        known = known_advisories(project.repositories, catalog.version)
     except UnavailableError as error:
         return [], f"Advisories were not checked: {error}"
 

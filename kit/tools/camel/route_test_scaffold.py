@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from kit.authoring.scaffolds import requirements
-from kit.authoring.scaffolds.isolation import Isolation
-from kit.authoring.scaffolds.junit import junit_test
-from kit.authoring.scaffolds.placement import file_holding, placement, usual_file
 from kit.catalog_data.catalog import Catalog
+from kit.features.scaffolds import requirements
+from kit.features.scaffolds.isolation import Isolation
+from kit.features.scaffolds.junit import junit_test
+from kit.features.scaffolds.placement import file_holding, placement, usual_file
 from kit.project.application import FileKind
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.reading import guess_dsl
@@ -19,7 +19,7 @@ from kit.tools.evidence import Quoted, Status
 from kit.tools.paging import Offset, page
 from kit.tools.registry import Server, tool
 from kit.tools.verdicts import ShownFinding, verdict_fields
-from kit.validation.finding import Level
+from kit.validation.report import Level
 from kit.validation.snippets import check_snippet, route_snippet
 
 
@@ -70,7 +70,7 @@ class RouteTestScaffold(GeneratedFile, frozen=True, kw_only=True):
 @tool("camel_route_test_scaffold", server=Server.CAMEL, tags=("route", "authoring"))
 def route_test_scaffold(
     catalog: Catalog,
-    workspace: Workspace,
+    project: Project,
     route: str,
     format: Literal["yaml", "xml"] | None = None,
     path: str | None = None,
@@ -80,10 +80,10 @@ def route_test_scaffold(
     """Writes a JUnit test that loads a route file, replaces its consumers and mocks the rest."""
     binding = catalog.binding
     dsl = Dsl(format or ("xml" if guess_dsl(route) is Dsl.XML else "yaml"))
-    application = only_application(binding, workspace, path)
+    application = only_application(binding, project, path)
 
     snippet = route_snippet(route, dsl, catalog)
-    checked = check_snippet(snippet, catalog, workspace.repositories, lambda: application)
+    checked = check_snippet(snippet, catalog, project.repositories, lambda: application)
     if errors := [finding for finding in checked.findings if finding.level is Level.ERROR]:
         verdict = verdict_fields(errors)
         return RouteTestScaffold(

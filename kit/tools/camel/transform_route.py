@@ -4,16 +4,16 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from kit.authoring.conversion.convert import convert
-from kit.authoring.conversion.refusal import FaultyError, RefusedError
 from kit.catalog_data.catalog import Catalog
+from kit.features.conversion.convert import convert
+from kit.features.conversion.refusal import FaultyError, RefusedError
 from kit.routes.model import Dsl
+from kit.secrets.masking import masked
 from kit.sources.source import MAX_FILE_BYTES, Source
 from kit.tools.camel._generated import GeneratedFile, Lines, file_fields
 from kit.tools.evidence import Quoted, Status
 from kit.tools.paging import LIST_BYTES, Offset
 from kit.tools.registry import Server, tool
-from kit.validation.reporting.secrets import masked
 
 # The text is decoded already, whatever its XML declaration says.
 

@@ -2,17 +2,17 @@
 
 from collections import Counter
 
-from kit.authoring.property_translation import Line, Outcome, translate
 from kit.errors import UsageError
+from kit.features.property_translation import Line, Outcome, translate
 from kit.plain_text import plain
 from kit.project.binding import Runtime
 from kit.project.binding_request import checked_runtime
 from kit.record import Record
+from kit.secrets.masking import MASK, is_secret_name, masked
 from kit.sources.source import Source, UnreadableError
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
-from kit.validation.reporting.secrets import MASK, is_secret_name, masked
 
 
 class TranslatedProperty(Record, frozen=True):

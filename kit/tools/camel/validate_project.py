@@ -6,13 +6,13 @@ from msgspec import Meta
 
 from kit.errors import UsageError
 from kit.project.binding import BindingRequest
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools.evidence import PathBinding, Status
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
 from kit.tools.results import unverified
 from kit.tools.verdicts import Verdict, verdict_fields
-from kit.validation.finding import Summary
+from kit.validation.report import Summary
 from kit.validation.runner import validate
 
 
@@ -23,7 +23,7 @@ class ProjectVerdict(Verdict, frozen=True, kw_only=True):
 
 @tool("camel_validate_project", server=Server.CAMEL, tags=("validation",))
 def validate_project(
-    workspace: Workspace,
+    project: Project,
     request: BindingRequest,
     path: Annotated[str | None, Meta(description="A file or folder. Default: the project")] = None,
     files: Annotated[tuple[str, ...], Meta(description="Several files or folders")] = (),
@@ -32,8 +32,8 @@ def validate_project(
 ) -> ProjectVerdict:
     """Validates the project's saved routes and properties, across files, as CI does."""
     paths = list(filter(None, (path, *files)))
-    applications = workspace.applications(request, *paths)
-    report = validate(applications, workspace.repositories, workspace.root)
+    applications = project.applications(request, *paths)
+    report = validate(applications, project.repositories, project.root)
     if not report.applications:
         raise UsageError(f"there is no Camel file in {', '.join(paths) or 'the project'}")
 

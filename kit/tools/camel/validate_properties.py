@@ -7,17 +7,17 @@ from msgspec import Meta
 
 from kit.catalog_data.catalog import Catalog
 from kit.project.application import Property
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
+from kit.secrets.masking import MASK, is_plainly_harmless, is_secret_name, masked
+from kit.semantics.bound_property import BoundProperty
+from kit.semantics.conversions import ValueType, value_type
 from kit.tools.evidence import Quoted, Status
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
 from kit.tools.verdicts import Verdict, checked_in_project, verdict_fields
-from kit.validation.analysis.conversions import ValueType, value_type
-from kit.validation.finding import Finding, Level
-from kit.validation.reporting.secrets import MASK, is_plainly_harmless, is_secret_name, masked
+from kit.validation.report import Level, ReportedFinding
 from kit.validation.snippets import properties_snippet
-from kit.validation.subjects.bound_property import BoundProperty
 
 # The Java server's names for the kinds of issue. Other rules go by their own ids.
 _KINDS = {
@@ -76,7 +76,7 @@ class PropertiesVerdict(Verdict, frozen=True, kw_only=True):
 @tool("camel_configuration_validate", server=Server.CAMEL, tags=("validation", "configuration"))
 def validate_configuration(
     catalog: Catalog,
-    workspace: Workspace,
+    project: Project,
     properties: Annotated[str, Meta(description="Lines of application.properties, or its YAML")],
     path: str | None = None,
     limit: Limit | None = None,
@@ -84,10 +84,10 @@ def validate_configuration(
 ) -> PropertiesVerdict:
     """Validates camel.* properties: of components, data formats, languages and camel.main."""
     snippet = properties_snippet(properties, catalog)
-    checked = checked_in_project(snippet, catalog, workspace, path)
+    checked = checked_in_project(snippet, catalog, project, path)
 
     bound = {id(each.entry): each for each in checked.whole.properties}
-    by_line: dict[int, list[Finding]] = {}
+    by_line: dict[int, list[ReportedFinding]] = {}
     for finding in checked.findings:
         by_line.setdefault(finding.line, []).append(finding)
 
@@ -122,7 +122,7 @@ def validate_configuration(
 
 
 def _checked_property(
-    entry: Property, bound: BoundProperty | None, findings: Sequence[Finding]
+    entry: Property, bound: BoundProperty | None, findings: Sequence[ReportedFinding]
 ) -> CheckedProperty:
     setting = bound.setting if bound else None
     # Only the catalog can vouch that a value is no secret.

@@ -7,21 +7,21 @@ from msgspec import Meta
 
 from kit.catalog_data.catalog import Catalog
 from kit.errors import UsageError
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.reading import guess_dsl
 from kit.routes.walk import Role, Visit
+from kit.secrets.masking import MASK, is_plainly_harmless, is_secret_name, masked
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.conversions import ValueType, value_type
 from kit.sources.text import COMPUTED
 from kit.tools.evidence import Quoted
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
 from kit.tools.verdicts import Verdict, checked_in_project, verdict_fields
-from kit.validation.analysis.conversions import ValueType, value_type
-from kit.validation.finding import Finding, Level
-from kit.validation.reporting.secrets import MASK, is_plainly_harmless, is_secret_name, masked
+from kit.validation.report import Level, ReportedFinding
 from kit.validation.snippets import CheckedSnippet, route_snippet, uri_snippet
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
 
 _LISTED = 20
 
@@ -48,7 +48,7 @@ class RouteVerdict(Verdict, frozen=True, kw_only=True):
 @tool("camel_validate_route", server=Server.CAMEL, tags=("validation",))
 def validate_route(
     catalog: Catalog,
-    workspace: Workspace,
+    project: Project,
     uri: Annotated[str | None, Meta(description="An endpoint URI")] = None,
     route: Annotated[str | None, Meta(description="Routes in YAML, XML or Java")] = None,
     role: Annotated[
@@ -67,7 +67,7 @@ def validate_route(
     if not snippets:
         raise UsageError("camel_validate_route needs 'uri' or 'route'")
 
-    checked = [checked_in_project(snippet, catalog, workspace, path) for snippet in snippets]
+    checked = [checked_in_project(snippet, catalog, project, path) for snippet in snippets]
     findings = [finding for each in checked for finding in each.findings]
     errors = [finding for finding in findings if finding.level is Level.ERROR][:_LISTED]
     endpoints = [endpoint for each in checked for endpoint in each.endpoints]
@@ -129,7 +129,7 @@ def _lines_of(bound: BoundEndpoint, checked: CheckedSnippet) -> set[int]:
     }
 
 
-def _by_kind(errors: Sequence[Finding], endpoints: Sequence[BoundEndpoint]) -> UriErrors:
+def _by_kind(errors: Sequence[ReportedFinding], endpoints: Sequence[BoundEndpoint]) -> UriErrors:
     settings = {each.option.name: each for endpoint in endpoints for each in endpoint.settings}
 
     def names(rule: str) -> str | None:
@@ -178,17 +178,17 @@ class YamlVerdict(Verdict, frozen=True, kw_only=True):
 @tool("camel_validate_yaml_dsl", server=Server.CAMEL, tags=("validation",))
 def validate_yaml_dsl(
     catalog: Catalog,
-    workspace: Workspace,
+    project: Project,
     route: Annotated[str, Meta(description="A YAML DSL file's content")],
     path: str | None = None,
     limit: Limit | None = None,
     offset: Offset = 0,
 ) -> YamlVerdict:
     """Validates a YAML DSL file as Camel loads it: structure, endpoints and expressions."""
-    checked = checked_in_project(route_snippet(route, Dsl.YAML, catalog), catalog, workspace, path)
+    checked = checked_in_project(route_snippet(route, Dsl.YAML, catalog), catalog, project, path)
     fields = verdict_fields(checked.findings, limit, offset, budget=6_500)
 
-    visits = [each for each in checked.whole.visits if checked.context.is_reported(each.step.at)]
+    visits = [each for each in checked.whole.visits if checked.semantics.is_reported(each.step.at)]
     errors = [each for each in fields["findings"] if each.level is Level.ERROR]
     return YamlVerdict(
         **fields,

@@ -10,27 +10,27 @@ from kit.errors import UnavailableError
 from kit.project.binding import BindingRequest
 from kit.project.bindings import Binder
 from kit.project.layout import Claim, root_of
+from kit.project.project import Project
 from kit.project.walk import walk
-from kit.project.workspace import Workspace
 
 Version = Annotated[str | None, Meta(description="Default: the project's")]
 
 
-def chosen_version(workspace: Workspace, asked: str | None = None) -> str:
+def chosen_version(project: Project, asked: str | None = None) -> str:
     """The one that was asked for, else the builds', else the config's. Raises UnavailableError."""
     if asked:
         return asked.strip()
 
-    repositories = workspace.repositories
+    repositories = project.repositories
     binder = Binder(BindingRequest(), repositories)
-    own = binder.application(Path(root_of(workspace.root).folder))
+    own = binder.application(Path(root_of(project.root).folder))
     if version := built_version(own, repositories):
         return version
 
     # The tests are often in a module of their own, and a build outranks the config.
     in_modules = {
         built_version(binder.application(Path(folder.path)), repositories)
-        for folder in walk(workspace.root, with_sources=False)
+        for folder in walk(project.root, with_sources=False)
         if folder.root.claim is Claim.BUILD and folder.root.folder == folder.path
     }
     versions = sorted(filter(None, in_modules))

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from kit.catalog_data.citrus.catalog import CitrusCatalog, Component, Family, folded
 from kit.catalog_data.citrus.json_schema import Schema, properties_of, pruned
 from kit.near_names import near_names
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.citrus._version import Version, chosen_version
 from kit.tools.evidence import Quoted, Result, Status
@@ -74,7 +74,7 @@ class CitrusSchema(Result, frozen=True, kw_only=True):
 
 @tool("citrus_catalog_actions", server=Server.CITRUS, tags=("catalog",))
 def actions(
-    workspace: Workspace,
+    project: Project,
     filter_: str = "",
     group: str = "",
     version: Version = None,
@@ -82,30 +82,30 @@ def actions(
     offset: Offset = 0,
 ) -> CitrusComponents:
     """Lists Citrus's test actions and containers, with their properties if few match."""
-    return _listing(catalog_of(workspace, version), Family.ACTION, filter_, group, limit, offset)
+    return _listing(catalog_of(project, version), Family.ACTION, filter_, group, limit, offset)
 
 
 @tool("citrus_catalog_action", server=Server.CITRUS, tags=("catalog",))
-def action(workspace: Workspace, name: str, version: Version = None) -> CitrusComponent:
+def action(project: Project, name: str, version: Version = None) -> CitrusComponent:
     """The properties of a test action or container, such as send or http-sendRequest."""
-    return _described(catalog_of(workspace, version), Family.ACTION, name)
+    return _described(catalog_of(project, version), Family.ACTION, name)
 
 
 @tool("citrus_catalog_action_schema", server=Server.CITRUS, tags=("catalog",))
 def action_schema(
-    workspace: Workspace,
+    project: Project,
     name: str,
     version: Version = None,
     property_: Property = "",
     full: Full = False,
 ) -> CitrusSchema:
     """The JSON Schema of a test action or container."""
-    return _schema(catalog_of(workspace, version), Family.ACTION, name, property_, full)
+    return _schema(catalog_of(project, version), Family.ACTION, name, property_, full)
 
 
 @tool("citrus_catalog_endpoints", server=Server.CITRUS, tags=("catalog",))
 def endpoints(
-    workspace: Workspace,
+    project: Project,
     filter_: str = "",
     group: str = "",
     version: Version = None,
@@ -113,29 +113,29 @@ def endpoints(
     offset: Offset = 0,
 ) -> CitrusComponents:
     """Lists Citrus's endpoints, with their properties if few match."""
-    return _listing(catalog_of(workspace, version), Family.ENDPOINT, filter_, group, limit, offset)
+    return _listing(catalog_of(project, version), Family.ENDPOINT, filter_, group, limit, offset)
 
 
 @tool("citrus_catalog_endpoint", server=Server.CITRUS, tags=("catalog",))
-def endpoint(workspace: Workspace, name: str, version: Version = None) -> CitrusComponent:
+def endpoint(project: Project, name: str, version: Version = None) -> CitrusComponent:
     """The properties of a Citrus endpoint, such as kafka or http-client."""
-    return _described(catalog_of(workspace, version), Family.ENDPOINT, name)
+    return _described(catalog_of(project, version), Family.ENDPOINT, name)
 
 
 @tool("citrus_catalog_endpoint_schema", server=Server.CITRUS, tags=("catalog",))
 def endpoint_schema(
-    workspace: Workspace,
+    project: Project,
     name: str,
     version: Version = None,
     property_: Property = "",
     full: Full = False,
 ) -> CitrusSchema:
     """The JSON Schema of a Citrus endpoint."""
-    return _schema(catalog_of(workspace, version), Family.ENDPOINT, name, property_, full)
+    return _schema(catalog_of(project, version), Family.ENDPOINT, name, property_, full)
 
 
-def catalog_of(workspace: Workspace, version: str | None = None) -> CitrusCatalog:
-    return CitrusCatalog.open(chosen_version(workspace, version), workspace.repositories)
+def catalog_of(project: Project, version: str | None = None) -> CitrusCatalog:
+    return CitrusCatalog.open(chosen_version(project, version), project.repositories)
 
 
 def look_up(catalog: CitrusCatalog, family: Family, name: str) -> Component | dict[str, Any]:

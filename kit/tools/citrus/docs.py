@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from kit.catalog_data.citrus.manual import Manual
 from kit.near_names import near_names
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools.citrus._version import Version, chosen_version
 from kit.tools.evidence import Quoted, Status
 from kit.tools.listing import Listing, paging_of
@@ -36,14 +36,14 @@ class ManualPage(Listing, frozen=True, kw_only=True):
 
 @tool("citrus_docs_index", server=Server.CITRUS, tags=("docs",))
 def index(
-    workspace: Workspace,
+    project: Project,
     filter_: Annotated[str, Meta(description="Part of a file name or heading")] = "",
     version: Version = None,
     limit: Limit | None = None,
     offset: Offset = 0,
 ) -> ManualIndex:
     """Lists the pages of Citrus's manual."""
-    manual = Manual.open(chosen_version(workspace, version), workspace.repositories)
+    manual = Manual.open(chosen_version(project, version), project.repositories)
     found = manual.files_about(filter_.strip())
     shown = page(found, limit, offset)
     return ManualIndex(
@@ -59,7 +59,7 @@ def index(
 
 @tool("citrus_docs_page", server=Server.CITRUS, tags=("docs",))
 def manual_page(
-    workspace: Workspace,
+    project: Project,
     kind: Annotated[str, Meta(description="Such as action, endpoint, function or matcher")],
     search_key: Annotated[str, Meta(description="A name, heading or file name")],
     version: Version = None,
@@ -67,7 +67,7 @@ def manual_page(
     offset: Offset = 0,
 ) -> ManualPage:
     """A page or section of Citrus's manual, as AsciiDoc, paged by lines."""
-    manual = Manual.open(chosen_version(workspace, version), workspace.repositories)
+    manual = Manual.open(chosen_version(project, version), project.repositories)
     topic = search_key.strip()[:200].removeprefix("citrus:")
     named = manual.find(kind[:200], topic)
     # An action such as `http-sendRequest` has no heading, and is told on the page of its group.

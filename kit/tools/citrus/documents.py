@@ -4,7 +4,7 @@ from msgspec import json
 
 from kit.catalog_data.citrus.catalog import XML_SCHEMA, YAML_SCHEMA, Component, Family
 from kit.errors import UsageError
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools.citrus.catalog import catalog_of, look_up
 from kit.tools.registry import Server
 from kit.tools.resources import resource
@@ -22,37 +22,37 @@ _CONVENTIONS = (
 
 
 @resource("citrus://schema/dsl/yaml", server=Server.CITRUS)
-def citrus_dsl_yaml_schema(workspace: Workspace) -> str:
+def citrus_dsl_yaml_schema(project: Project) -> str:
     """The JSON Schema of YAML tests, about 400 KB."""
-    return catalog_of(workspace).document(YAML_SCHEMA).decode()
+    return catalog_of(project).document(YAML_SCHEMA).decode()
 
 
 @resource("citrus://schema/dsl/xml", server=Server.CITRUS, mime_type="application/xml")
-def citrus_dsl_xml_schema(workspace: Workspace) -> str:
+def citrus_dsl_xml_schema(project: Project) -> str:
     """The XSD of XML tests."""
-    return catalog_of(workspace).document(XML_SCHEMA).decode()
+    return catalog_of(project).document(XML_SCHEMA).decode()
 
 
 @resource("citrus://schema/action/{name}", server=Server.CITRUS)
-def citrus_action_schema(workspace: Workspace, name: str) -> str:
+def citrus_action_schema(project: Project, name: str) -> str:
     """The JSON Schema of a test action or container."""
-    return _schema(workspace, Family.ACTION, name)
+    return _schema(project, Family.ACTION, name)
 
 
 @resource("citrus://schema/endpoint/{name}", server=Server.CITRUS)
-def citrus_endpoint_schema(workspace: Workspace, name: str) -> str:
+def citrus_endpoint_schema(project: Project, name: str) -> str:
     """The JSON Schema of an endpoint."""
-    return _schema(workspace, Family.ENDPOINT, name)
+    return _schema(project, Family.ENDPOINT, name)
 
 
 @resource("citrus://docs/best-practices", server=Server.CITRUS)
-def citrus_docs_best_practices(workspace: Workspace) -> str:
+def citrus_docs_best_practices(project: Project) -> str:
     """Conventions for Citrus tests, in kit's words and for no one version."""
     return json.encode(_CONVENTIONS).decode()
 
 
-def _schema(workspace: Workspace, family: Family, name: str) -> str:
-    catalog = catalog_of(workspace)
+def _schema(project: Project, family: Family, name: str) -> str:
+    catalog = catalog_of(project)
     found = look_up(catalog, family, name)
     if not isinstance(found, Component):
         near = ", ".join(found["candidates"])

@@ -23,7 +23,7 @@ from kit.knowledge_index.advisories.ranges import parse_fixed
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.near_names import near_names
 from kit.project.binding import DEFAULT_CAMEL_VERSION, Binding
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Quoted, Status
 from kit.tools.knowledge._results import (
@@ -70,7 +70,7 @@ class Advisories(Found, frozen=True, kw_only=True, rename=None):
 @tool("camel_docs_cve_search", server=Server.KNOWLEDGE, tags=("docs", "security"))
 def cve_search(
     binding: Binding,
-    workspace: Workspace,
+    project: Project,
     cve_id: Annotated[str | None, Meta(description="Outranks component and severity.")] = None,
     component: Annotated[str | None, Meta(description="Those of the core count too.")] = None,
     severity: Annotated[str | None, Meta(description="CRITICAL, HIGH, MEDIUM or LOW.")] = None,
@@ -85,8 +85,8 @@ def cve_search(
     cve = checked_cve(cve_id) if cve_id else None
 
     binding, version = asked_binding(binding, version)
-    known = known_advisories(workspace.repositories, version)
-    used = _artifacts(component, workspace) if component and not cve else None
+    known = known_advisories(project.repositories, version)
+    used = _artifacts(component, project) if component and not cve else None
     if cve:
         found = [exposure(each, version) for each in known.advisories if each.cve == cve]
     else:
@@ -101,7 +101,7 @@ def cve_search(
     candidates: tuple[str, ...] = ()
     if unclear := [each.advisory.cve for each in found if each.verdict is Verdict.UNVERIFIED]:
         status, reason = Status.UNVERIFIED, f"the ranges of {', '.join(unclear[:10])} don't tell"
-    elif used and not used & (names := _known_artifacts(known.advisories, workspace)):
+    elif used and not used & (names := _known_artifacts(known.advisories, project)):
         # A slip of the hand must not read as "no advisories".
         status, reason = Status.UNVERIFIED, f"no component or advisory has the name {min(used)}"
         candidates = tuple(near_names(_bare(min(used)), map(_bare, names)))
@@ -130,11 +130,11 @@ def cve_search(
     )
 
 
-def _artifacts(component: str, workspace: Workspace) -> set[str]:
+def _artifacts(component: str, project: Project) -> set[str]:
     """Advisories name artifacts, so `smtp` must find those of camel-mail."""
     name = artifact_name(component.partition(":")[0][:100])
     with suppress(UnavailableError):
-        catalog = plain_catalog(DEFAULT_CAMEL_VERSION, workspace.repositories)
+        catalog = plain_catalog(DEFAULT_CAMEL_VERSION, project.repositories)
         for kind in PACKAGED_KINDS:
             spelt = (each for each in catalog.names(kind) if artifact_name(each) == name)
             if entry := catalog.entry(kind, next(spelt, "")):
@@ -142,10 +142,10 @@ def _artifacts(component: str, workspace: Workspace) -> set[str]:
     return {name}
 
 
-def _known_artifacts(advisories: Iterable[Advisory], workspace: Workspace) -> set[str]:
+def _known_artifacts(advisories: Iterable[Advisory], project: Project) -> set[str]:
     names = {name for each in advisories for name in (*each.subjects, *each.mentioned)}
     with suppress(UnavailableError):
-        catalog = plain_catalog(DEFAULT_CAMEL_VERSION, workspace.repositories)
+        catalog = plain_catalog(DEFAULT_CAMEL_VERSION, project.repositories)
         entries = (entry for kind in PACKAGED_KINDS for entry in catalog.summaries(kind))
         names |= {artifact_name(entry.artifact_id) for entry in entries}
     return names

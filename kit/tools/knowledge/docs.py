@@ -12,7 +12,7 @@ from kit.knowledge_index.pages import PageKind, as_markdown, line_of, url_of, ve
 from kit.knowledge_index.refreshing import Missing
 from kit.near_names import near_names
 from kit.project.binding import Binding, Runtime
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.knowledge._results import (
     Found,
@@ -65,7 +65,7 @@ class Read(Result, frozen=True, kw_only=True, rename=None):
 def search(
     query: Annotated[str, Meta(description="A question, an option's name or an error message.")],
     binding: Binding,
-    workspace: Workspace,
+    project: Project,
     version: VersionArgument = None,
     max_results: int = 5,
     doc_type: PageKind | None = None,
@@ -75,7 +75,7 @@ def search(
     from kit.knowledge_index.library import opened
 
     binding, version = asked_binding(binding, version)
-    with opened(version, workspace.repositories) as library:
+    with opened(version, project.repositories) as library:
         hits = tuple(map(_hit, library.search(query, clamped(max_results), doc_type)))
 
         status, reason = Status.VERIFIED, None
@@ -102,7 +102,7 @@ def search(
 def component_info(
     component: Annotated[str, Meta(description="Such as kafka, camel-kafka or split.")],
     binding: Binding,
-    workspace: Workspace,
+    project: Project,
     version: VersionArgument = None,
 ) -> ComponentInfo:
     """Gives the opening of the page of a component, EIP, language or data format, and the
@@ -111,13 +111,13 @@ def component_info(
     from kit.knowledge_index.library import opened
 
     binding, version = asked_binding(binding, version)
-    with opened(version, workspace.repositories, needs_vectors=False) as library:
+    with opened(version, project.repositories, needs_vectors=False) as library:
         pages = component_pages(library.pages, component)[:3]
         names = {name for page in library.pages for name in component_names(page)}
         candidates = () if pages else tuple(near_names(component[:100], names))
 
         status, reason = Status.VERIFIED, None
-        if pages and (lack := _runtime_lack(pages[0], binding, workspace)):
+        if pages and (lack := _runtime_lack(pages[0], binding, project)):
             status, reason = lack
         elif not pages and any(page.source.startswith("catalog") for page in _reference(library)):
             status, reason = Status.NOT_FOUND, f"Camel {version} has nothing by that name"
@@ -144,7 +144,7 @@ def component_info(
 def read(
     url: Annotated[str, Meta(description="A result's url or id. With no #anchor, the whole page.")],
     binding: Binding,
-    workspace: Workspace,
+    project: Project,
     section: Annotated[str | None, Meta(description="A heading, in place of the anchor.")] = None,
     offset: Offset = 0,
     version: VersionArgument = None,
@@ -160,7 +160,7 @@ def read(
         line = ""
     binding, version = asked_binding(binding, version or line or None)
 
-    with opened(version, workspace.repositories, needs_vectors=False) as library:
+    with opened(version, project.repositories, needs_vectors=False) as library:
         listing = page_at(library.pages, path)
         if listing is None:
             status, reason = _absent(library, "no such page is indexed")
@@ -238,9 +238,7 @@ def _outline(library: Library, listing: Listing) -> tuple[str, ...]:
     return tuple(cut("\n".join(dict.fromkeys(headings)), _OUTLINE_BYTES).splitlines())
 
 
-def _runtime_lack(
-    page: Listing, binding: Binding, workspace: Workspace
-) -> tuple[Status, str] | None:
+def _runtime_lack(page: Listing, binding: Binding, project: Project) -> tuple[Status, str] | None:
     """Only Quarkus lacks components: on Spring Boot, Camel's own artifact works with no starter."""
     from kit.catalog_data.catalog import open_catalog
     from kit.catalog_data.entries import Kind, Support
@@ -250,7 +248,7 @@ def _runtime_lack(
         return None
 
     try:
-        catalog = open_catalog(binding, workspace.repositories)
+        catalog = open_catalog(binding, project.repositories)
         support = catalog.support(Kind.COMPONENT, component_names(page)[-1])
     except UnavailableError as error:
         return Status.UNVERIFIED, f"whether Quarkus has an extension for it is unknown: {error}"

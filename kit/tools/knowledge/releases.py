@@ -17,7 +17,7 @@ from kit.knowledge_index.releases import (
 )
 from kit.knowledge_index.sources import jira
 from kit.project.binding_request import checked_version
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Quoted, Status
 from kit.tools.knowledge._results import Found, clamped, cut, not_had
@@ -63,7 +63,7 @@ class JiraIssue(Found, frozen=True, kw_only=True, rename=None):
 @tool("camel_docs_release_info", server=Server.KNOWLEDGE, tags=("docs",))
 def release_info(
     version: Annotated[str, Meta(description="A release such as 4.14.1, or a line such as 4.14.")],
-    workspace: Workspace,
+    project: Project,
     max_results: int = 20,
     offset: Offset = 0,
 ) -> ReleaseInfo:
@@ -73,7 +73,7 @@ def release_info(
     if not re.fullmatch(r"[0-9]+\.[0-9]+(\.[0-9]+(-(M|RC)[0-9]+)?)?", version):
         raise UsageError(f"{version!r} is not an Apache Camel release, such as 4.14.1 or 4.14")
 
-    notes, missing = release_notes(version, workspace.repositories)
+    notes, missing = release_notes(version, project.repositories)
     hits = [_resolved(issue, each.source) for each in notes for issue in each.issues]
     shown = page(hits, clamped(max_results), offset)
 
@@ -87,14 +87,14 @@ def release_info(
         complete=shown.complete and bool(notes) and not (missing and version == line_of(version)),
         next_offset=shown.next_offset,
         url=notes[0].url if notes else None,
-        releases=tuple(listed_releases(version, workspace.repositories)),
+        releases=tuple(listed_releases(version, project.repositories)),
         missing=missing,
     )
 
 
 @tool("camel_docs_jira_lookup", server=Server.KNOWLEDGE, tags=("docs",))
 def jira_lookup(
-    jira_id: Annotated[str, Meta(description="Such as CAMEL-21828.")], workspace: Workspace
+    jira_id: Annotated[str, Meta(description="Such as CAMEL-21828.")], project: Project
 ) -> JiraIssue:
     """Gives a Camel issue from Jira, or else from the release notes that list it."""
     number = re.fullmatch(r"(?:.*/)?(?:CAMEL[- ])?([0-9]{1,9})", jira_id.strip().upper()[-200:])
@@ -104,7 +104,7 @@ def jira_lookup(
 
     missing: tuple[Missing, ...] = ()
     try:
-        issue = jira.fetch_issue(key, workspace.repositories)
+        issue = jira.fetch_issue(key, project.repositories)
         hits = [_from_jira(issue)] if issue else []
     except UnavailableError as error:
         missing = (Missing("Jira", str(error)),)

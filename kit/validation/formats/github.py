@@ -1,7 +1,7 @@
 """GitHub Actions' workflow commands, which annotate a pull request."""
 
 from kit.plain_text import plain
-from kit.validation.finding import Level, Report
+from kit.validation.report import Level, Report
 
 _COMMANDS = {Level.ERROR: "error", Level.WARNING: "warning", Level.UNVERIFIED: "notice"}
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 import msgspec
 
 from kit.plain_text import plain
-from kit.validation.finding import Level, Report
+from kit.validation.report import Level, Report
 
 _SEVERITIES = {Level.ERROR: "critical", Level.WARNING: "minor", Level.UNVERIFIED: "info"}
 

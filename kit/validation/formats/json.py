@@ -4,7 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from kit.plain_text import plain
-from kit.validation.finding import Report
+from kit.validation.report import Report
 
 
 def render(report: Report) -> str:

@@ -9,7 +9,7 @@ import msgspec
 from kit import __version__
 from kit.plain_text import plain
 from kit.validation.explanation import explain
-from kit.validation.finding import Finding, Level, Report
+from kit.validation.report import Level, Report, ReportedFinding
 
 _LEVELS = {Level.ERROR: "error", Level.WARNING: "warning", Level.UNVERIFIED: "note"}
 
@@ -49,7 +49,7 @@ def _rule(rule_id: str) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
+def _result(finding: ReportedFinding, rule_index: int) -> dict[str, Any]:
     artifact = _artifact(finding.file)
     region = {"startLine": finding.line, "startColumn": finding.column}
     if finding.fix:

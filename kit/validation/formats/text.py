@@ -4,7 +4,7 @@ from unicodedata import combining, east_asian_width
 
 from kit.plain_text import one_line, plain
 from kit.plurals import counted
-from kit.validation.finding import CheckedApplication, Excerpt, Finding, Level, Report
+from kit.validation.report import CheckedApplication, Excerpt, Level, Report, ReportedFinding
 
 _COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.UNVERIFIED: "1;36"}
 
@@ -26,7 +26,7 @@ def render(report: Report, show_unverified: bool = False, colour: bool = False) 
     return "\n".join([*blocks, _summary(report, show_unverified)]) + "\n"
 
 
-def _finding(finding: Finding, colour: bool) -> str:
+def _finding(finding: ReportedFinding, colour: bool) -> str:
     place = f"{one_line(finding.file)}:{finding.line}:{finding.column}"
     level = _painted(finding.level, finding.level, colour)
     lines = [f"{place}: {level}: {finding.message} [{finding.rule}]"]

@@ -3,8 +3,8 @@
 import re
 
 from kit.project.resources import find_resource
+from kit.semantics.model import Semantics
 from kit.sources.source import Source, UnreadableError
-from kit.validation.context import Context
 from kit.validation.llm_tools.camel_json import parse_camel_json
 from kit.validation.llm_tools.configured import Configured, is_known
 from kit.validation.llm_tools.model import Argument, Schema
@@ -14,7 +14,7 @@ PARAMETER = "parameter."
 _CONSTRAINTS = ("enum", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
 
 
-def schema_of(endpoint: Configured, context: Context) -> Schema | None:
+def schema_of(endpoint: Configured, semantics: Semantics) -> Schema | None:
     given = endpoint.value("argSchema")
     if given is None or not given.value.strip():
         return None
@@ -24,7 +24,7 @@ def schema_of(endpoint: Configured, context: Context) -> Schema | None:
 
     if re.fullmatch(r"[a-z]+:[^\n]*", text):
         # `missing-resource` reports a file that isn't there.
-        path = find_resource(context.application, text.removeprefix("resource:"))
+        path = find_resource(semantics.application, text.removeprefix("resource:"))
         if path is None:
             return Schema(given)
         try:

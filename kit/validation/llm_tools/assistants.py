@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from kit.semantics.model import Semantics
+from kit.semantics.route_flow import CLOCKS, IN_MEMORY, RouteFlow, Scope
 from kit.sources.text import COMPUTED, Text
-from kit.validation.analysis.route_flow import CLOCKS, IN_MEMORY, RouteFlow, Scope
-from kit.validation.context import Context
-from kit.validation.finding import Level
 from kit.validation.llm_tools.model import Assistant, Wiring
 from kit.validation.llm_tools.presence import AGENT, OPENAI
-from kit.validation.rule import Problem, quoted
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted
 
 _MEMORY_ID = "CamelLangChain4jAgentMemoryId"
 _MEMORY_ID_IN_CODE = (b"MEMORY_ID", b"MemoryId", b"AiAgentBody")
@@ -23,25 +23,25 @@ def runs_tools(assistant: Assistant) -> bool:
     return is_chat and has_tools and not endpoint.is_set_to("autoToolExecution", "false")
 
 
-def iterations(wiring: Wiring, context: Context) -> Iterator[Problem]:
+def iterations(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     for assistant in filter(runs_tools, wiring.assistants):
         limits = assistant.endpoint.values("maxToolIterations")
-        openai = context.component(OPENAI)
+        openai = semantics.component(OPENAI)
         if not limits and openai and (option := openai.options.get("maxToolIterations")):
             message = f"one message can cost {option.default_value} model calls"
-            yield Problem(
+            yield Finding(
                 assistant.endpoint.at, message, "set maxToolIterations", None, Level.WARNING
             )
 
         for limit in limits:
             if re.fullmatch(r"0+|-[0-9]+", limit.value):
                 message = f"with maxToolIterations={limit.value}, Camel fails before any model call"
-                yield Problem(limit, message)
+                yield Finding(limit, message)
             elif limit.value == "1":
                 yield from _single_call(limit, assistant, wiring)
 
 
-def _single_call(limit: Text, assistant: Assistant, wiring: Wiring) -> Iterator[Problem]:
+def _single_call(limit: Text, assistant: Assistant, wiring: Wiring) -> Iterator[Finding]:
     tools = wiring.selected_by(assistant)
     given = (value.value for tool in tools for value in tool.endpoint.values("returnDirect"))
     if all(value.lower() == "false" for value in given):
@@ -50,22 +50,22 @@ def _single_call(limit: Text, assistant: Assistant, wiring: Wiring) -> Iterator[
             "maxToolIterations counts model calls, so with 1 a tool runs and then the exchange "
             "fails, unless the tool has returnDirect"
         )
-        yield Problem(limit, message, "allow at least 2", None, None if is_sure else Level.WARNING)
+        yield Finding(limit, message, "allow at least 2", None, None if is_sure else Level.WARNING)
 
 
-def leaked_errors(wiring: Wiring) -> Iterator[Problem]:
+def leaked_errors(wiring: Wiring) -> Iterator[Finding]:
     for assistant in wiring.assistants:
         for strategy in assistant.endpoint.values("toolExecutionErrorStrategy"):
             if strategy.value.lower() == "repromptmodel":
                 message = "the text of a tool's exception is sent to the model's provider as it is"
-                yield Problem(strategy, message, "catch it in the tool, and return your own words")
+                yield Finding(strategy, message, "catch it in the tool, and return your own words")
 
 
-def ineffective_options(wiring: Wiring) -> Iterator[Problem]:
+def ineffective_options(wiring: Wiring) -> Iterator[Finding]:
     for assistant in filter(runs_tools, wiring.assistants):
         for streaming in assistant.endpoint.values("streaming"):
             if streaming.value.lower() == "true":
-                yield Problem(streaming, "openai doesn't stream while it runs tools by itself")
+                yield Finding(streaming, "openai doesn't stream while it runs tools by itself")
 
     for tool in wiring.tools:
         searchable, callers = tool.endpoint.value("searchable"), wiring.callers(tool)
@@ -77,33 +77,37 @@ def ineffective_options(wiring: Wiring) -> Iterator[Problem]:
             message = (
                 f"{quoted(tool.name.value)} stays visible, as no assistant has toolSearch=true"
             )
-            yield Problem(searchable, message, subject=tool.name.value)
+            yield Finding(searchable, message, subject=tool.name.value)
 
 
-def memory(wiring: Wiring, context: Context) -> Iterator[Problem]:
+def memory(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     for assistant in wiring.assistants:
         endpoint = assistant.endpoint
         prompt = endpoint.value("systemMessage")
         if prompt and prompt.value and endpoint.is_set_to("conversationMemory", "true"):
             message = "systemMessage wipes the history that conversationMemory keeps, on each call"
-            yield Problem(prompt, message, subject="systemMessage")
-        elif endpoint.component == AGENT and _has_memory(assistant, context):
-            yield from _memory_id(assistant, context)
+            yield Finding(prompt, message, subject="systemMessage")
+        elif endpoint.component == AGENT and _has_memory(assistant, semantics):
+            yield from _memory_id(assistant, semantics)
 
 
-def _has_memory(assistant: Assistant, context: Context) -> bool:
+def _has_memory(assistant: Assistant, semantics: Semantics) -> bool:
     reference = assistant.endpoint.value("agent")
-    bean = reference and context.beans.get(reference.value.removeprefix("#").removeprefix("bean:"))
+    bean = reference and semantics.beans.get(
+        reference.value.removeprefix("#").removeprefix("bean:")
+    )
     if bean and bean.type and bean.type.endswith(("AgentWithMemory", "AgentWithoutMemory")):
         return bean.type.endswith("AgentWithMemory")
 
     # Otherwise only an application with no other kind of agent proves it.
     signs = ("AgentWithMemory", "ChatMemoryProvider")
-    return any(map(context.is_mentioned, signs)) and not context.is_mentioned("AgentWithoutMemory")
+    return any(map(semantics.is_mentioned, signs)) and not semantics.is_mentioned(
+        "AgentWithoutMemory"
+    )
 
 
-def _memory_id(assistant: Assistant, context: Context) -> Iterator[Problem]:
-    flow, visit = context.once(RouteFlow), assistant.endpoint.visit
+def _memory_id(assistant: Assistant, semantics: Semantics) -> Iterator[Finding]:
+    flow, visit = semantics.once(RouteFlow), assistant.endpoint.visit
     consumer = flow.consumer(visit)
     scheme = consumer.scheme if consumer else ""
 
@@ -112,12 +116,12 @@ def _memory_id(assistant: Assistant, context: Context) -> Iterator[Problem]:
         is_plain = value and value.language in ("constant", "simple") and scheme not in CLOCKS
         if value and is_plain and not {"$", COMPUTED} & set(value.text.value):
             message = "the memory id is a constant, so all users share one history"
-            yield Problem(value.text, message, subject=_MEMORY_ID)
+            yield Finding(value.text, message, subject=_MEMORY_ID)
         return
 
     is_handed_on = scheme in IN_MEMORY and flow.writes(Scope.HEADER, _MEMORY_ID)
-    code = (source.data for source in context.contents.sources if source.path.suffix == ".java")
+    code = (source.data for source in semantics.contents.sources if source.path.suffix == ".java")
     is_in_code = any(sign in data for data in code for sign in _MEMORY_ID_IN_CODE)
-    if not (is_handed_on or is_in_code or context.contents.is_snippet):
+    if not (is_handed_on or is_in_code or semantics.contents.is_snippet):
         message = f"an agent with memory fails unless the header {_MEMORY_ID} is set"
-        yield Problem(assistant.endpoint.at, message, subject=_MEMORY_ID)
+        yield Finding(assistant.endpoint.at, message, subject=_MEMORY_ID)

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable
 
 from kit.near_names import near_names
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Place, Setting
+from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import camel_case
-from kit.validation.context import Context
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.setting import Place, Setting
-from kit.validation.subjects.whole_application import whole_application
 
 
 class Configured:
-    def __init__(self, variants: list[BoundEndpoint], context: Context) -> None:
+    def __init__(self, variants: list[BoundEndpoint], semantics: Semantics) -> None:
         """`variants` are one endpoint, once for each value that profiles give its URI."""
         first = variants[0]
         assert first.component
@@ -23,7 +23,7 @@ class Configured:
 
         self._variants = variants
         self._own = [setting for variant in variants for setting in variant.settings]
-        self._defaults = context.once(_component_settings).get(self.component, [])
+        self._defaults = semantics.once(_component_settings).get(self.component, [])
 
     def values(self, option: str) -> list[Text]:
         """One for each profile. A value that can't be seen is COMPUTED."""
@@ -69,17 +69,17 @@ def _as_loaded(key: Text, place: Place) -> Text:
     return key.becomes(camel_case(key.value))
 
 
-def _component_settings(context: Context) -> dict[str, list[Setting]]:
+def _component_settings(semantics: Semantics) -> dict[str, list[Setting]]:
     settings: dict[str, list[Setting]] = {}
-    for bound in context.once(whole_application).properties:
-        if bound.setting and is_in_force(bound.entry.key, context):
+    for bound in semantics.once(whole_application).properties:
+        if bound.setting and is_in_force(bound.entry.key, semantics):
             settings.setdefault(bound.setting.owner.name, []).append(bound.setting)
     return settings
 
 
-def is_in_force(key: Text, context: Context) -> bool:
+def is_in_force(key: Text, semantics: Semantics) -> bool:
     """Whether the running application reads the property."""
-    return context.properties.is_loaded(key.source.path) and not context.in_tests(key)
+    return semantics.properties.is_loaded(key.source.path) and not semantics.in_tests(key)
 
 
 def is_known(text: Text) -> bool:

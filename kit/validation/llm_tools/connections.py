@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from kit.catalog_data.entries import Kind
 from kit.near_names import near_names
+from kit.semantics.model import Semantics
 from kit.sources.text import Text
-from kit.validation.context import Context
-from kit.validation.finding import Level
 from kit.validation.llm_tools.configured import is_known, listed
 from kit.validation.llm_tools.known_servers import known_server, url_parts
 from kit.validation.llm_tools.model import Assistant, Connection, Wiring
 from kit.validation.llm_tools.presence import AGENT, OPENAI
-from kit.validation.rule import Problem, misspelt, quoted
+from kit.validation.report import Level
+from kit.validation.rule import Finding, misspelt, quoted
 
 TOOL_NAMES = "toolNames"
 
@@ -37,61 +37,61 @@ def _is_nameless(connection: Connection) -> bool:
     return list(connection.keys) == [""]
 
 
-def takes_a_list(component: str, context: Context) -> bool:
-    entry = context.catalog.described(Kind.COMPONENT, component)
+def takes_a_list(component: str, semantics: Semantics) -> bool:
+    entry = semantics.catalog.described(Kind.COMPONENT, component)
     return entry is not None and TOOL_NAMES in entry.options["mcpServer"].description
 
 
-def allow_lists(wiring: Wiring, context: Context) -> Iterator[Problem]:
+def allow_lists(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     for assistant, connection in _connections(wiring, OPENAI, AGENT):
         component, server = assistant.endpoint.component, quoted(connection.name.value)
         meant = [key for key in connection.keys.values() if _is_meant_as_list(key.value)]
         outcome = f"so the model gets every tool of {server}"
 
-        if not takes_a_list(component, context):
+        if not takes_a_list(component, semantics):
             for key in meant:
-                yield Problem(key, f"{component} has no list of allowed tools, {outcome}")
+                yield Finding(key, f"{component} has no list of allowed tools, {outcome}")
         elif TOOL_NAMES in connection.optional:
             message = f"Camel drops {TOOL_NAMES} if its placeholder has no value, {outcome}"
             advice = "take the '?' out"
-            yield Problem(connection.keys[TOOL_NAMES], message, advice, level=Level.WARNING)
+            yield Finding(connection.keys[TOOL_NAMES], message, advice, level=Level.WARNING)
         elif TOOL_NAMES in connection.keys:
             for names in connection.values[TOOL_NAMES]:
                 if not listed([names]):
-                    yield Problem(connection.keys[TOOL_NAMES], f"{TOOL_NAMES} is blank, {outcome}")
+                    yield Finding(connection.keys[TOOL_NAMES], f"{TOOL_NAMES} is blank, {outcome}")
                 else:
-                    yield from _unknown_tools(listed([names]), connection, context)
+                    yield from _unknown_tools(listed([names]), connection, semantics)
         elif meant:
             message = f"Camel ignores {quoted(meant[0].value)}, {outcome}"
             fix = misspelt(meant[0], message, [TOOL_NAMES]).replacement
-            yield Problem(meant[0], message, TOOL_NAMES, fix, subject=meant[0].value)
+            yield Finding(meant[0], message, TOOL_NAMES, fix, subject=meant[0].value)
         elif not _is_nameless(connection):
             message = f"there is no {TOOL_NAMES}, {outcome}, now and in future"
-            yield Problem(
+            yield Finding(
                 connection.name, message, None, None, Level.WARNING, connection.name.value
             )
 
 
 def _unknown_tools(
-    names: tuple[Text, ...], connection: Connection, context: Context
-) -> Iterator[Problem]:
-    server = known_server(connection, context)
+    names: tuple[Text, ...], connection: Connection, semantics: Semantics
+) -> Iterator[Finding]:
+    server = known_server(connection, semantics)
     published = {tool.name.value for tool in server.published} if server else set()
     for name in filter(is_known, names):
         if "*" in name.value:
             message = f"{TOOL_NAMES} has no wildcards, so {quoted(name.value)} allows nothing"
-            yield Problem(name, message, level=Level.WARNING, subject=name.value)
+            yield Finding(name, message, level=Level.WARNING, subject=name.value)
         elif server and server.is_complete and published and name.value not in published:
             message = f"{quoted(connection.name.value)} publishes no tool {quoted(name.value)}"
             meant = next(iter(near_names(name.value, published)), None)
-            yield Problem(name, message, meant, level=Level.WARNING, subject=name.value)
+            yield Finding(name, message, meant, level=Level.WARNING, subject=name.value)
 
 
-def faulty_connections(wiring: Wiring) -> Iterator[Problem]:
+def faulty_connections(wiring: Wiring) -> Iterator[Finding]:
     for _, connection in _connections(wiring, OPENAI):
         if _is_nameless(connection):
             message = "the key lacks the server's name, as in mcpServer.NAME.KEY"
-            yield Problem(connection.name, message)
+            yield Finding(connection.name, message)
             continue
 
         strays = [key for key in connection.keys.values() if key.value not in _KEYS]
@@ -104,7 +104,7 @@ def faulty_connections(wiring: Wiring) -> Iterator[Problem]:
                 yield misspelt(key, message, set(_KEYS) - set(connection.keys), Level.WARNING)
 
 
-def _transport_faults(connection: Connection, strays: list[Text]) -> Iterator[Problem]:
+def _transport_faults(connection: Connection, strays: list[Text]) -> Iterator[Finding]:
     if "transportType" not in connection.keys:
         yield _lacking("transportType", connection, strays)
 
@@ -119,15 +119,15 @@ def _transport_faults(connection: Connection, strays: list[Text]) -> Iterator[Pr
             yield from _replaced_paths(connection)
 
 
-def _lacking(key: str, connection: Connection, strays: list[Text]) -> Problem:
+def _lacking(key: str, connection: Connection, strays: list[Text]) -> Finding:
     message = f"the MCP server {quoted(connection.name.value)} needs a {key}"
     slip = next((each for each in strays if near_names(each.value, [key])), None)
-    return misspelt(slip, message, [key]) if slip else Problem(connection.name, message)
+    return misspelt(slip, message, [key]) if slip else Finding(connection.name, message)
 
 
-def _replaced_paths(connection: Connection) -> Iterator[Problem]:
+def _replaced_paths(connection: Connection) -> Iterator[Finding]:
     for url in connection.values["url"]:
         parts = url_parts(url.value)
         if parts and parts.path not in ("", "/", "/mcp") and is_known(url.becomes(parts.path)):
             message = "Camel sends its requests to /mcp, whatever the path of this URL"
-            yield Problem(connection.keys["url"], message, level=Level.WARNING)
+            yield Finding(connection.keys["url"], message, level=Level.WARNING)

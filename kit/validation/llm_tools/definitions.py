@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from kit.validation.analysis.route_loading import RouteLoading
-from kit.validation.context import Context
-from kit.validation.finding import Level
+from kit.semantics.model import Semantics
+from kit.semantics.route_loading import RouteLoading
 from kit.validation.llm_tools.configured import is_known
 from kit.validation.llm_tools.model import Tool, Wiring
 from kit.validation.llm_tools.presence import AI_TOOL
-from kit.validation.rule import Problem, quoted
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted
 
 _LEGAL_NAME = r"[A-Za-z0-9_-]{1,64}"
 _LIMIT = "OpenAI rejects the whole request unless it is 1 to 64 letters, digits, '_' or '-'"
@@ -19,27 +19,27 @@ _SEARCH_TOOL = "tool_search_tool"
 _MAX_NAMESAKES = 8
 
 
-def invalid_names(wiring: Wiring) -> Iterator[Problem]:
+def invalid_names(wiring: Wiring) -> Iterator[Finding]:
     for tool in wiring.tools:
         name, callers = tool.name, wiring.callers(tool)
         is_searched = any(each.endpoint.is_set_to("toolSearch", "true") for each in callers)
         if name.value == _SEARCH_TOOL and is_searched:
             message = f"'{_SEARCH_TOOL}' is the name of the tool that toolSearch adds"
-            yield Problem(name, message, subject=name.value)
+            yield Finding(name, message, subject=name.value)
         elif re.fullmatch(_LEGAL_NAME, name.value) or not is_known(name) or not name.value:
             continue
         elif tool.is_old and not tool.endpoint.value("name"):
             message = f"the description makes the tool's name {quoted(name.value)}, and {_LIMIT}"
             advice = "set name, or shorten the description to plain words"
-            yield Problem(name, message, advice, level=Level.WARNING, subject=name.value)
+            yield Finding(name, message, advice, level=Level.WARNING, subject=name.value)
         else:
             level = Level.WARNING if wiring.is_published(tool) and not callers else None
             message = f"the tool's name is {quoted(name.value)}, and {_LIMIT}"
             legal = re.sub(r"[^A-Za-z0-9_-]", "_", name.value)[:64]
-            yield Problem(name, message, legal, level=level, subject=name.value)
+            yield Finding(name, message, legal, level=level, subject=name.value)
 
 
-def duplicates(wiring: Wiring, context: Context) -> Iterator[Problem]:
+def duplicates(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     selections = [(tools, "so Camel fails to start") for tools in wiring.groups(AI_TOOL)]
     selections += [
         (wiring.selected_by(each), f"and {each.endpoint.component} only gets one of the two")
@@ -50,16 +50,16 @@ def duplicates(wiring: Wiring, context: Context) -> Iterator[Problem]:
 
     reported: set[tuple[int, int]] = set()
     for tools, outcome in selections:
-        for first, second in _namesakes(tools, context):
+        for first, second in _namesakes(tools, semantics):
             if reported.isdisjoint({(id(first), id(second)), (id(second), id(first))}):
                 reported.add((id(first), id(second)))
                 place = f"{first.name.source.path.name}:{first.name.line}"
                 message = f"there is another tool {quoted(first.name.value)} at {place}, {outcome}"
-                yield Problem(second.name, message, subject=second.name.value)
+                yield Finding(second.name, message, subject=second.name.value)
 
 
-def _namesakes(tools: list[Tool], context: Context) -> Iterator[tuple[Tool, Tool]]:
-    loading = context.once(RouteLoading)
+def _namesakes(tools: list[Tool], semantics: Semantics) -> Iterator[tuple[Tool, Tool]]:
+    loading = semantics.once(RouteLoading)
     earlier: dict[str, list[Tool]] = {}
     for tool in tools:
         if is_known(tool.name):
@@ -71,20 +71,20 @@ def _namesakes(tools: list[Tool], context: Context) -> Iterator[tuple[Tool, Tool
             same.append(tool)
 
 
-def undescribed(wiring: Wiring) -> Iterator[Problem]:
+def undescribed(wiring: Wiring) -> Iterator[Finding]:
     for tool in wiring.tools:
         endpoint = tool.endpoint
         if any(each.value.strip() for each in endpoint.values("description")):
             continue
         if not tool.is_old:
             message = "the tool has no description, so the model sees only its name"
-            yield Problem(endpoint.at, message, subject=tool.name.value)
+            yield Finding(endpoint.at, message, subject=tool.name.value)
         elif not endpoint.value("camelToolParameter"):
             message = f"{endpoint.component} needs a description to start a tool"
-            yield Problem(endpoint.at, message, level=Level.ERROR)
+            yield Finding(endpoint.at, message, level=Level.ERROR)
 
 
-def misleading_hints(wiring: Wiring) -> Iterator[Problem]:
+def misleading_hints(wiring: Wiring) -> Iterator[Finding]:
     for tool in wiring.tools:
         hint = tool.endpoint.value("readOnlyHint")
         if hint is None or hint.value.lower() != "true":
@@ -97,4 +97,4 @@ def misleading_hints(wiring: Wiring) -> Iterator[Problem]:
         else:
             continue
         message = f"a client may run a read-only tool without asking, but this one {contradiction}"
-        yield Problem(hint, message, subject=tool.name.value)
+        yield Finding(hint, message, subject=tool.name.value)

@@ -4,12 +4,12 @@ import re
 
 from kit.routes.model import Step
 from kit.routes.walk import Role, Visit
-from kit.validation.analysis.route_flow import IN_MEMORY, RouteFlow, has_files
-from kit.validation.context import Context
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.route_flow import IN_MEMORY, RouteFlow, has_files
+from kit.semantics.whole_application import whole_application
 from kit.validation.llm_tools.configured import Configured
 from kit.validation.llm_tools.model import Effect
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.whole_application import whole_application
 
 _SENDERS = frozenset({"smtp", "smtps", "kafka"})
 _WRITING_STATEMENT = r"(?i)\s*(insert|update|delete|merge|drop|truncate|alter)\s"
@@ -33,9 +33,9 @@ def effect_of(endpoint: Configured, writer: BoundEndpoint | None) -> Effect:
     return Effect.UNDECLARED
 
 
-def visits_from(start: Visit, context: Context) -> list[Visit]:
+def visits_from(start: Visit, semantics: Semantics) -> list[Visit]:
     """Those of the route, and of the routes that it calls through `direct` and its like."""
-    flow = context.once(RouteFlow)
+    flow = semantics.once(RouteFlow)
     routes, visits = [start.route], []
     for route in routes:
         for visit in flow.visits_of(route):
@@ -43,16 +43,16 @@ def visits_from(start: Visit, context: Context) -> list[Visit]:
                 continue
             visits.append(visit)
             endpoint = flow.endpoint(visit.step)
-            called = context.once(_in_memory_routes).get(_address(endpoint)) if endpoint else None
+            called = semantics.once(_in_memory_routes).get(_address(endpoint)) if endpoint else None
             is_new = called and all(called is not each for each in routes)
             if is_new and len(routes) < _MAX_ROUTES:
                 routes.append(called)
     return visits
 
 
-def writer_of(start: Visit, context: Context) -> BoundEndpoint | None:
-    flow = context.once(RouteFlow)
-    endpoints = filter(None, (flow.endpoint(visit.step) for visit in visits_from(start, context)))
+def writer_of(start: Visit, semantics: Semantics) -> BoundEndpoint | None:
+    flow = semantics.once(RouteFlow)
+    endpoints = filter(None, (flow.endpoint(visit.step) for visit in visits_from(start, semantics)))
     return next(filter(_writes, endpoints), None)
 
 
@@ -72,9 +72,9 @@ def _address(endpoint: BoundEndpoint) -> tuple[str, str]:
     return endpoint.scheme, name.value if name else ""
 
 
-def _in_memory_routes(context: Context) -> dict[tuple[str, str], Step | None]:
+def _in_memory_routes(semantics: Semantics) -> dict[tuple[str, str], Step | None]:
     return {
         _address(each): each.endpoint.visit.route
-        for each in context.once(whole_application).of_component(*IN_MEMORY)
+        for each in semantics.once(whole_application).of_component(*IN_MEMORY)
         if each.scheme in IN_MEMORY and each.endpoint.visit.step.name == "from"
     }

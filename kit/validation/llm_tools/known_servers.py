@@ -6,8 +6,8 @@ from typing import NamedTuple
 from kit.errors import UnavailableError
 from kit.loopback import is_loopback
 from kit.project.application import PROPERTY_KINDS, Application
-from kit.validation.context import Context
-from kit.validation.inputs.contents import load
+from kit.semantics.contents import load
+from kit.semantics.model import Semantics
 from kit.validation.llm_tools.model import Connection, Wiring
 from kit.validation.llm_tools.presence import llm_wiring
 from kit.validation.runner import open_context
@@ -25,7 +25,7 @@ def url_parts(url: str) -> UrlParts | None:
     return UrlParts(*found.groups()) if found else None
 
 
-def known_server(connection: Connection, context: Context) -> Wiring | None:
+def known_server(connection: Connection, semantics: Semantics) -> Wiring | None:
     """The only one that publishes tools on the loopback port of the connection's URL."""
     url = connection.value("url")
     parts = url and url_parts(url.value)
@@ -33,23 +33,23 @@ def known_server(connection: Connection, context: Context) -> Wiring | None:
         return None
 
     for candidates in (_own, _neighbours):
-        servers = context.once(candidates)
+        servers = semantics.once(candidates)
         if found := [each for each in servers if each.server and each.server.port == parts.port]:
             return found[0] if len(found) == 1 else None
     return None
 
 
-def _own(context: Context) -> list[Wiring]:
-    wiring = context.once(llm_wiring)
+def _own(semantics: Semantics) -> list[Wiring]:
+    wiring = semantics.once(llm_wiring)
     return [wiring] if wiring else []
 
 
-def _neighbours(context: Context) -> list[Wiring]:
+def _neighbours(semantics: Semantics) -> list[Wiring]:
     wirings = []
-    for application in context.neighbours:
-        if application is not context.application and _may_publish(application):
+    for application in semantics.neighbours:
+        if application is not semantics.application and _may_publish(application):
             try:
-                opened = open_context(application, context.repositories)
+                opened = open_context(application, semantics.repositories)
             except UnavailableError:
                 continue  # Its own run says so.
             wirings += _own(opened) if opened else []

@@ -7,10 +7,10 @@ from typing import Any
 
 from kit.project.application import Property
 from kit.record import Record
+from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.sources.text import Text
 from kit.validation.llm_tools.configured import Configured, is_known
 from kit.validation.llm_tools.presence import AI_TOOL, OLD_TOOLS
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
 
 
 class Effect(StrEnum):

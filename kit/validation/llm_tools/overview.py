@@ -8,14 +8,14 @@ from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import Binding
 from kit.record import Record
+from kit.semantics.model import Semantics
 from kit.sources.text import COMPUTED, Text
-from kit.validation.context import Context
-from kit.validation.finding import Finding
 from kit.validation.llm_tools.configured import listed
 from kit.validation.llm_tools.connections import TOOL_NAMES, takes_a_list
 from kit.validation.llm_tools.known_servers import known_server
 from kit.validation.llm_tools.model import Assistant, Connection, Effect, Tool, Wiring
 from kit.validation.llm_tools.presence import llm_wiring
+from kit.validation.report import ReportedFinding
 from kit.validation.reporting.checking import shown_path
 from kit.validation.runner import open_context, validate
 
@@ -81,7 +81,7 @@ class Overview(Record, frozen=True):
     applications: tuple[ShownApplication, ...]
     """Those with tools, assistants or an MCP server, and those that can't be verified."""
 
-    findings: tuple[Finding, ...]
+    findings: tuple[ReportedFinding, ...]
     """What `kit validate` finds in them."""
 
 
@@ -98,14 +98,14 @@ def overview(
         if path not in checked:
             continue
         try:
-            context = open_context(application, repositories)
+            semantics = open_context(application, repositories)
         except UnavailableError:
-            context = None
+            semantics = None
 
         unverified = checked[path].unverified
-        if context and (wiring := context.once(llm_wiring)):
-            context.neighbours = applications
-            shown.append(_View(wiring, context, base).application(path, unverified))
+        if semantics and (wiring := semantics.once(llm_wiring)):
+            semantics.neighbours = applications
+            shown.append(_View(wiring, semantics, base).application(path, unverified))
             files.update(shown_path(file.path, base) for file in application.files)
         elif unverified:
             shown.append(ShownApplication(path, application.binding, unverified, False, (), (), ()))
@@ -119,9 +119,9 @@ def _word(text: Text | str) -> str:
 
 
 class _View:
-    def __init__(self, wiring: Wiring, context: Context, base: Path) -> None:
+    def __init__(self, wiring: Wiring, semantics: Semantics, base: Path) -> None:
         self.wiring = wiring
-        self.context = context
+        self.semantics = semantics
         self.base = base
 
     def application(self, path: str, unverified: str | None) -> ShownApplication:
@@ -140,7 +140,7 @@ class _View:
             )
         return ShownApplication(
             path,
-            self.context.application.binding,
+            self.semantics.application.binding,
             unverified,
             wiring.is_complete,
             tuple(map(self._tool, wiring.tools)),
@@ -163,9 +163,9 @@ class _View:
 
     def _connection(self, connection: Connection, component: str) -> ShownConnection:
         lists = connection.values.get(TOOL_NAMES, ())
-        names = list(map(_word, listed(lists))) if takes_a_list(component, self.context) else []
+        names = list(map(_word, listed(lists))) if takes_a_list(component, self.semantics) else []
         name = _word(connection.name)
-        if server := known_server(connection, self.context):
+        if server := known_server(connection, self.semantics):
             allowed = [tool for tool in server.published if not names or tool.name.value in names]
             return ShownConnection(name, not names, True, *self._divided(server.published, allowed))
 

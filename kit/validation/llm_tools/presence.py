@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from kit.project.application import Property
-from kit.validation.context import Context
-from kit.validation.subjects.setting import Setting
-from kit.validation.subjects.whole_application import whole_application
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Setting
+from kit.semantics.whole_application import whole_application
 
 if TYPE_CHECKING:
     from kit.validation.llm_tools.model import Wiring
@@ -17,27 +17,27 @@ AGENT = "langchain4j-agent"
 COMPONENTS = frozenset({AI_TOOL, OLD_TOOLS, OPENAI, AGENT, "spring-ai-chat"})
 
 
-def llm_wiring(context: Context) -> "Wiring | None":
+def llm_wiring(semantics: Semantics) -> "Wiring | None":
     """Use it through `context.once`."""
-    endpoints = context.once(whole_application).of_component(*COMPONENTS)
-    keys = context.properties.names
+    endpoints = semantics.once(whole_application).of_component(*COMPONENTS)
+    keys = semantics.properties.names
     if not endpoints and not any("mcp" in key and "camel." in key for key in keys):
         return None
 
     from kit.validation.llm_tools.wiring import wire
 
-    return wire(endpoints, context)
+    return wire(endpoints, semantics)
 
 
-def is_misplaced_mcp_key(entry: Property, context: Context) -> bool:
+def is_misplaced_mcp_key(entry: Property, semantics: Semantics) -> bool:
     """`unpublished-tools` reports such a key with its consequence, so no other rule needs to."""
-    wiring = context.once(llm_wiring) if "mcp" in entry.key.value else None
+    wiring = semantics.once(llm_wiring) if "mcp" in entry.key.value else None
     return bool(wiring and wiring.server and entry in wiring.server.misplaced)
 
 
-def is_own_schema(setting: Setting, context: Context) -> bool:
+def is_own_schema(setting: Setting, semantics: Semantics) -> bool:
     """An `argSchema` on the class path, where no other module has a share in the tools."""
     if setting.option.name != "argSchema" or not setting.value.value.startswith("classpath:"):
         return False
-    wiring = context.once(llm_wiring)
+    wiring = semantics.once(llm_wiring)
     return bool(wiring and wiring.is_complete)

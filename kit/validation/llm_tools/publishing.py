@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from kit.near_names import certain_name
 from kit.project.binding import Runtime
+from kit.semantics.model import Semantics
 from kit.sources.text import Text
-from kit.validation.context import Context
-from kit.validation.finding import Level
 from kit.validation.llm_tools.mcp_server import (
     HTTP_SWITCH,
     KEYS,
@@ -16,54 +15,55 @@ from kit.validation.llm_tools.mcp_server import (
     meant_word,
 )
 from kit.validation.llm_tools.model import Effect, Wiring
-from kit.validation.rule import Problem, quoted
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted
 
 _NOTHING = "so the MCP server publishes no tool"
 
 
-def unpublished(wiring: Wiring, context: Context) -> Iterator[Problem]:
+def unpublished(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     server = wiring.server
     if server is None:
         return
     if server.misplaced:
-        yield from (_misplaced(entry.key, context) for entry in server.misplaced)
+        yield from (_misplaced(entry.key, semantics) for entry in server.misplaced)
         return
 
-    yield from _dotted_keys(context)
+    yield from _dotted_keys(semantics)
 
     # Code can configure the server too, and a snippet is only part of the properties.
     signs = ("McpServerConfiguration", "withMcp", "setMcp")
-    is_sure = not (context.contents.is_snippet or any(map(context.is_mentioned, signs)))
+    is_sure = not (semantics.contents.is_snippet or any(map(semantics.is_mentioned, signs)))
     level = None if is_sure else Level.WARNING
-    is_wanted = server.switch is None or may_be_true(SWITCH, context)
+    is_wanted = server.switch is None or may_be_true(SWITCH, semantics)
 
     if not server.patterns:
         if is_wanted:
-            message = f"{KEYS[context.runtime].tags} names no tag, {_NOTHING}"
-            yield Problem(server.at, message, level=level)
+            message = f"{KEYS[semantics.runtime].tags} names no tag, {_NOTHING}"
+            yield Finding(server.at, message, level=level)
     elif not server.is_on:
-        key = HTTP_SWITCH if may_be_true(SWITCH, context) else SWITCH
+        key = HTTP_SWITCH if may_be_true(SWITCH, semantics) else SWITCH
         message = f"{key} is not true, {_NOTHING}"
-        yield Problem(server.at, message, level=level if is_wanted else Level.WARNING)
+        yield Finding(server.at, message, level=level if is_wanted else Level.WARNING)
 
 
-def _dotted_keys(context: Context) -> Iterator[Problem]:
+def _dotted_keys(semantics: Semantics) -> Iterator[Finding]:
     """Published articles spell the keys so. They only bind since Camel Main overlooks dots."""
-    if context.runtime is Runtime.MAIN:
+    if semantics.runtime is Runtime.MAIN:
         for right in (KEYS[Runtime.MAIN].tags, SWITCH):
-            for key in (entry.key for entry in entries_of(right, context)):
+            for key in (entry.key for entry in entries_of(right, semantics)):
                 if ".mcp." in key.value:
                     message = f"{quoted(key.value)} works, but is no documented option"
-                    yield Problem(key, message, right, right, Level.WARNING, key.value)
+                    yield Finding(key, message, right, right, Level.WARNING, key.value)
 
 
-def _misplaced(key: Text, context: Context) -> Problem:
-    right = KEYS[context.runtime].tags if meant_word(key.value) == "tags" else SWITCH
-    message = f"Camel on {context.runtime} doesn't read {quoted(key.value)}, {_NOTHING}"
-    return Problem(key, message, right, certain_name(key.value, [right]), subject=key.value)
+def _misplaced(key: Text, semantics: Semantics) -> Finding:
+    right = KEYS[semantics.runtime].tags if meant_word(key.value) == "tags" else SWITCH
+    message = f"Camel on {semantics.runtime} doesn't read {quoted(key.value)}, {_NOTHING}"
+    return Finding(key, message, right, certain_name(key.value, [right]), subject=key.value)
 
 
-def unprotected(wiring: Wiring, context: Context) -> Iterator[Problem]:
+def unprotected(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     if wiring.server is None or wiring.server.is_protected:
         return
     for tool in wiring.published:
@@ -71,5 +71,5 @@ def unprotected(wiring: Wiring, context: Context) -> Iterator[Problem]:
         if tool.effect is Effect.DESTRUCTIVE and not has_policy:
             name = tool.name.value
             message = f"anyone who reaches the MCP server can call the destructive {quoted(name)}"
-            advice = f"turn authentication on, or set {KEYS[context.runtime].host}=127.0.0.1"
-            yield Problem(tool.endpoint.at, message, advice, subject=name)
+            advice = f"turn authentication on, or set {KEYS[semantics.runtime].host}=127.0.0.1"
+            yield Finding(tool.endpoint.at, message, advice, subject=name)

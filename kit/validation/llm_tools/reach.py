@@ -3,25 +3,25 @@
 from collections.abc import Iterator
 
 from kit.near_names import near_names
+from kit.semantics.model import Semantics
 from kit.sources.text import Text
-from kit.validation.context import Context
-from kit.validation.finding import Level
 from kit.validation.llm_tools.configured import is_known
 from kit.validation.llm_tools.model import Assistant, Tool, Wiring
 from kit.validation.llm_tools.presence import AI_TOOL, OLD_TOOLS
-from kit.validation.rule import Problem, quoted
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted
 
 
-def untagged(wiring: Wiring) -> Iterator[Problem]:
+def untagged(wiring: Wiring) -> Iterator[Finding]:
     for tool in wiring.tagged(AI_TOOL, None):
         message = (
             "the tool has no tags, so every assistant with any tag gets it, and MCP never does"
         )
-        yield Problem(tool.endpoint.at, message, subject=tool.name.value)
+        yield Finding(tool.endpoint.at, message, subject=tool.name.value)
 
 
-def unmatched_tags(wiring: Wiring, context: Context) -> Iterator[Problem]:
-    if context.contents.is_snippet and not wiring.tools:
+def unmatched_tags(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+    if semantics.contents.is_snippet and not wiring.tools:
         return
     # `missing-option` reports these, and their tags may be the very ones that are missed.
     if wiring.tagged(OLD_TOOLS, None):
@@ -38,7 +38,7 @@ def unmatched_tags(wiring: Wiring, context: Context) -> Iterator[Problem]:
             message += ", so the MCP server publishes nothing for it"
         elif wiring.tagged(other, tag.value):
             owner = assistant.endpoint.component
-            message += f": in {context.camel}, {owner} doesn't see {other} routes"
+            message += f": in {semantics.camel}, {owner} doesn't see {other} routes"
         elif "*" in tag.value:
             message += ": an assistant's tags have no wildcards"
         else:
@@ -46,7 +46,7 @@ def unmatched_tags(wiring: Wiring, context: Context) -> Iterator[Problem]:
 
         # No fix is made, since another tag hands a model other tools.
         meant = next(iter(near_names(tag.value, wiring.tags(takes))), None)
-        yield Problem(tag, message, meant, level=level, subject=tag.value)
+        yield Finding(tag, message, meant, level=level, subject=tag.value)
 
 
 def _unmatched(wiring: Wiring) -> Iterator[tuple[Text, Assistant | None]]:
@@ -62,16 +62,16 @@ def _unmatched(wiring: Wiring) -> Iterator[tuple[Text, Assistant | None]]:
                 yield pattern, None
 
 
-def unreachable(wiring: Wiring, context: Context) -> Iterator[Problem]:
+def unreachable(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     for tool in wiring.tools:
         exposed = tool.endpoint.value("exposed")
         if exposed and exposed.value.lower() == "false":
             message = (
-                f"the model can find a hidden tool, but {context.camel} never lets it call one"
+                f"the model can find a hidden tool, but {semantics.camel} never lets it call one"
             )
-            yield Problem(exposed, message, level=Level.ERROR, subject=tool.name.value)
+            yield Finding(exposed, message, level=Level.ERROR, subject=tool.name.value)
 
-    if not _are_all_selectors_known(wiring, context):
+    if not _are_all_selectors_known(wiring, semantics):
         return
     lost = _unselected(wiring)
     wanted = [tag.value for assistant in wiring.assistants for tag in assistant.tags]
@@ -82,19 +82,19 @@ def unreachable(wiring: Wiring, context: Context) -> Iterator[Problem]:
             tag = tool.tags[0]
             message = f"no assistant or MCP server selects a tag of {quoted(tool.name.value)}"
             meant = next(iter(near_names(tag.value, wanted)), None)
-            yield Problem(tag, message, meant, subject=tool.name.value)
+            yield Finding(tag, message, meant, subject=tool.name.value)
     elif lost and wiring.assistants:
         endpoint = wiring.assistants[0].endpoint
         message = f"{endpoint.component} has no tags, so it gets none of the application's tools"
-        yield Problem(endpoint.at, message, f"set tags={lost[0].tags[0].value}")
+        yield Finding(endpoint.at, message, f"set tags={lost[0].tags[0].value}")
     elif lost:
         message = "no assistant has tags and there is no MCP server, so no tool is ever offered"
-        yield Problem(lost[0].endpoint.at, message)
+        yield Finding(lost[0].endpoint.at, message)
 
 
-def _are_all_selectors_known(wiring: Wiring, context: Context) -> bool:
-    server, contents = wiring.server, context.contents
-    if contents.is_snippet or contents.faults or context.is_mentioned("McpServerConfiguration"):
+def _are_all_selectors_known(wiring: Wiring, semantics: Semantics) -> bool:
+    server, contents = wiring.server, semantics.contents
+    if contents.is_snippet or contents.faults or semantics.is_mentioned("McpServerConfiguration"):
         return False
     # `unpublished-tools` reports a server that is set up wrongly.
     if server and (server.misplaced or not server.patterns or not server.is_on):

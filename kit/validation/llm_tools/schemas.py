@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from kit.sources.text import Text
-from kit.validation.finding import Level
 from kit.validation.llm_tools.arguments import PARAMETER
 from kit.validation.llm_tools.configured import is_known
 from kit.validation.llm_tools.model import Schema, Tool, Wiring
-from kit.validation.rule import Problem, misspelt, quoted
+from kit.validation.report import Level
+from kit.validation.rule import Finding, misspelt, quoted
 
 _OTHER_TYPES = ("integer", "int", "long", "number", "double", "float", "boolean", "bool")
 _TYPES = ("string", *_OTHER_TYPES)
@@ -16,19 +16,19 @@ _BOOLEANS = ("true", "false")
 _DETAILS = ("description", "required", "enum")
 
 
-def invalid_schemas(wiring: Wiring) -> Iterator[Problem]:
+def invalid_schemas(wiring: Wiring) -> Iterator[Finding]:
     for tool in wiring.tools:
         if (schema := tool.schema) is None:
             continue
         name = tool.name.value
         if tool.endpoint.under(PARAMETER):
             message = "a tool can't have both argSchema and parameter.*, so Camel fails to start"
-            yield Problem(schema.at, message, subject=name)
+            yield Finding(schema.at, message, subject=name)
         elif fault := schema.fault or _refused_by_camel(schema):
-            yield Problem(schema.at, f"Camel fails to start: argSchema {fault}", subject=name)
+            yield Finding(schema.at, f"Camel fails to start: argSchema {fault}", subject=name)
         elif schema.document and (fault := _against_the_standard(schema.document)):
             message = f"argSchema is not valid JSON Schema 2020-12: {fault}"
-            yield Problem(schema.at, message, level=_unless_published(tool, wiring), subject=name)
+            yield Finding(schema.at, message, level=_unless_published(tool, wiring), subject=name)
 
 
 def _unless_published(tool: Tool, wiring: Wiring) -> Level:
@@ -68,7 +68,7 @@ def _against_the_standard(document: dict[str, Any]) -> str | None:
     return None
 
 
-def misread_parameters(wiring: Wiring) -> Iterator[Problem]:
+def misread_parameters(wiring: Wiring) -> Iterator[Finding]:
     for tool in wiring.tools:
         if tool.is_old:
             continue
@@ -76,7 +76,7 @@ def misread_parameters(wiring: Wiring) -> Iterator[Problem]:
             name = argument.name
             if name.value.lower().startswith(("camel", "org.apache.camel.")):
                 message = f"{quoted(name.value)} never arrives: Camel keeps 'camel...' for itself"
-                yield Problem(name, message, level=Level.ERROR, subject=name.value)
+                yield Finding(name, message, level=Level.ERROR, subject=name.value)
 
         entries = tool.endpoint.under(PARAMETER)
         types = {key.value: setting.value.value.strip().lower() for key, setting in entries}
@@ -88,29 +88,29 @@ def misread_parameters(wiring: Wiring) -> Iterator[Problem]:
             elif detail.value == "enum" and types.get(name_part) in _OTHER_TYPES:
                 message = f"enum values are strings, so none fits the type {types[name_part]}"
                 level = _unless_published(tool, wiring)
-                yield Problem(detail, message, "make it a string, or use argSchema", None, level)
+                yield Finding(detail, message, "make it a string, or use argSchema", None, level)
             else:
                 yield from _ignored_detail(name_part, detail, setting.value)
 
 
-def _unknown_type(name: Text, type_name: Text) -> Iterator[Problem]:
+def _unknown_type(name: Text, type_name: Text) -> Iterator[Finding]:
     lower = type_name.value.strip().lower()
     if lower in _TYPES or not lower or not is_known(type_name):
         return
     message = f"Camel has no parameter type {quoted(type_name.value)}, and takes it for a string"
     if lower in ("array", "object", "list", "map"):
-        yield Problem(type_name, message, "declare it in argSchema", subject=name.value)
+        yield Finding(type_name, message, "declare it in argSchema", subject=name.value)
     else:
         yield misspelt(type_name, message, _TYPES)
 
 
-def _ignored_detail(name: str, detail: Text, value: Text) -> Iterator[Problem]:
+def _ignored_detail(name: str, detail: Text, value: Text) -> Iterator[Finding]:
     if detail.value not in _DETAILS:
         message = f"Camel ignores {quoted(detail.value)}: a parameter has {', '.join(_DETAILS)}"
         if detail.value == "type":
-            yield Problem(detail, message, f"write the type as {PARAMETER}{name}", subject=name)
+            yield Finding(detail, message, f"write the type as {PARAMETER}{name}", subject=name)
         else:
             yield misspelt(detail, message, _DETAILS)
     elif detail.value == "required" and is_known(value) and value.value.lower() not in _BOOLEANS:
         message = f"{quoted(name)} stays optional, since {quoted(value.value)} is not 'true'"
-        yield Problem(detail, message, subject=name)
+        yield Finding(detail, message, subject=name)

@@ -5,27 +5,27 @@ from collections.abc import Iterator
 
 from kit.near_names import near_names
 from kit.routes.walk import Expression
-from kit.validation.analysis.route_flow import RouteFlow, Scope, may_be_intercepted
-from kit.validation.analysis.simple_texts import SIMPLE_LANGUAGES, simple_of
-from kit.validation.context import Context
+from kit.semantics.model import Semantics
+from kit.semantics.route_flow import RouteFlow, Scope, may_be_intercepted
+from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.validation.llm_tools.effects import visits_from
 from kit.validation.llm_tools.model import Effect, Tool, Wiring
-from kit.validation.rule import Problem, quoted
+from kit.validation.rule import Finding, quoted
 
 _LEAVING_HEADERS = frozenset({"setBody", "transform", "validate", "convertBodyTo", "doTry"})
 _BODY_FUNCTIONS = frozenset({"body", "bodyAs", "mandatoryBodyAs", "bodyOneLine", "prettyBody"})
 _BODY_LANGUAGES = frozenset({"jsonpath", "jq", "xpath"})
 
 
-def unchecked_arguments(wiring: Wiring, context: Context) -> Iterator[Problem]:
-    flow = context.once(RouteFlow)
+def unchecked_arguments(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+    flow = semantics.once(RouteFlow)
     for tool in wiring.tools:
         constrained = [each for each in tool.arguments or () if each.constraint]
         changes = tool.effect in (Effect.WRITES, Effect.DESTRUCTIVE)
         if tool.is_old or not (constrained and changes and wiring.callers(tool)):
             continue
 
-        steps = [visit.step for visit in visits_from(tool.endpoint.visit, context)]
+        steps = [visit.step for visit in visits_from(tool.endpoint.visit, semantics)]
         if any(each.scheme.endswith("validator") for each in map(flow.endpoint, steps) if each):
             continue
         predicates = (each for each in map(flow.expression, steps) if each and each.predicate)
@@ -39,35 +39,37 @@ def unchecked_arguments(wiring: Wiring, context: Context) -> Iterator[Problem]:
                     f"Camel doesn't enforce the {argument.constraint} of {quoted(name)} for an "
                     "assistant in the same application, and this tool changes things"
                 )
-                yield Problem(argument.name, message, "check it with validate", subject=name)
+                yield Finding(argument.name, message, "check it with validate", subject=name)
 
 
-def undeclared_reads(wiring: Wiring, context: Context) -> Iterator[Problem]:
-    flow = context.once(RouteFlow)
-    for tool in _plain_tools(wiring, context):
+def undeclared_reads(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+    flow = semantics.once(RouteFlow)
+    for tool in _plain_tools(wiring, semantics):
         for visit in flow.visits_of(tool.endpoint.visit.route):
             expression = flow.expression(visit.step)
             if expression and expression.visit is visit:
-                yield from _undeclared_headers(tool, expression, context)
-                yield from _unset_body(expression, context)
+                yield from _undeclared_headers(tool, expression, semantics)
+                yield from _unset_body(expression, semantics)
             if not flow.is_transparent(visit.step) and visit.step.name not in _LEAVING_HEADERS:
                 break
 
 
-def _plain_tools(wiring: Wiring, context: Context) -> list[Tool]:
+def _plain_tools(wiring: Wiring, semantics: Semantics) -> list[Tool]:
     """Those whose exchange starts with nothing but their arguments, as headers."""
     return [
         tool
         for tool in wiring.tools
-        if tool.endpoint.visit.route and not tool.is_old and not may_be_intercepted(context)
+        if tool.endpoint.visit.route and not tool.is_old and not may_be_intercepted(semantics)
         if not tool.endpoint.value("argumentsAsBody")
     ]
 
 
-def _undeclared_headers(tool: Tool, expression: Expression, context: Context) -> Iterator[Problem]:
+def _undeclared_headers(
+    tool: Tool, expression: Expression, semantics: Semantics
+) -> Iterator[Finding]:
     if tool.arguments is None:
         return
-    flow = context.once(RouteFlow)
+    flow = semantics.once(RouteFlow)
     names = [argument.name.value for argument in tool.arguments]
     for read in flow.reads(expression):
         name = read.name.value
@@ -77,29 +79,29 @@ def _undeclared_headers(tool: Tool, expression: Expression, context: Context) ->
         # An agent hands its tools a copy of its exchange, with what any route has put in it.
         if not any(flow.writes(scope, name) for scope in Scope):
             message = f"the tool declares no argument {quoted(name)}, so the header is null"
-            yield Problem(
+            yield Finding(
                 read.name, message, next(iter(near_names(name, names)), None), subject=name
             )
 
 
-def _unset_body(expression: Expression, context: Context) -> Iterator[Problem]:
-    if context.once(RouteFlow).last_write(Scope.BODY, "", expression.visit):
+def _unset_body(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
+    if semantics.once(RouteFlow).last_write(Scope.BODY, "", expression.visit):
         return
     text = expression.text
     names_a_source = "source" in expression.visit.step.options or "header" in text.value
     message = "a tool gets its arguments as headers, so the body is null here"
     if expression.language in SIMPLE_LANGUAGES:
-        for function in simple_of(expression, context).functions:
+        for function in simple_of(expression, semantics).functions:
             if function.name in _BODY_FUNCTIONS:
-                yield Problem(text.part(function.start, function.end), message, subject="body")
+                yield Finding(text.part(function.start, function.end), message, subject="body")
     elif expression.language in _BODY_LANGUAGES and not names_a_source:
-        yield Problem(text, message, subject="body")
+        yield Finding(text, message, subject="body")
 
 
-def without_result(wiring: Wiring, context: Context) -> Iterator[Problem]:
-    flow = context.once(RouteFlow)
-    for tool in _plain_tools(wiring, context):
+def without_result(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+    flow = semantics.once(RouteFlow)
+    for tool in _plain_tools(wiring, semantics):
         steps = [visit.step for visit in flow.visits_of(tool.endpoint.visit.route)]
         if all(flow.is_transparent(step) or step.name == "validate" for step in steps):
             message = "the tool's route never sets a body, so the model is told 'No result'"
-            yield Problem(tool.endpoint.at, message, subject=tool.name.value)
+            yield Finding(tool.endpoint.at, message, subject=tool.name.value)

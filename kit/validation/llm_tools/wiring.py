@@ -4,49 +4,49 @@ import re
 
 from kit.catalog_data.entries import Kind
 from kit.routes.walk import Role
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Setting
+from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
-from kit.validation.context import Context
 from kit.validation.llm_tools.arguments import arguments_of, schema_of
 from kit.validation.llm_tools.configured import Configured, is_known, listed
 from kit.validation.llm_tools.effects import effect_of, writer_of
 from kit.validation.llm_tools.mcp_server import mcp_server
 from kit.validation.llm_tools.model import Assistant, Connection, Tool, Wiring
 from kit.validation.llm_tools.presence import AGENT, AI_TOOL, OLD_TOOLS, OPENAI
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.setting import Setting
-from kit.validation.subjects.whole_application import whole_application
 
 _OPERATIONS_WITH_TOOLS = ("chat-completion", "tool-execution")
 _TOOL_IN_JAVA = rb'"ai-tool:|\baiTool\(|"langchain4j-tools:|\blangchain4jTools\('
 
 
-def wire(endpoints: list[BoundEndpoint], context: Context) -> Wiring:
+def wire(endpoints: list[BoundEndpoint], semantics: Semantics) -> Wiring:
     variants: dict[int, list[BoundEndpoint]] = {}
     for bound in endpoints:
-        if not context.in_tests(bound.endpoint.uri):
+        if not semantics.in_tests(bound.endpoint.uri):
             variants.setdefault(id(bound.endpoint), []).append(bound)
 
-    has_ai_tool = context.catalog.entry(Kind.COMPONENT, AI_TOOL) is not None
+    has_ai_tool = semantics.catalog.entry(Kind.COMPONENT, AI_TOOL) is not None
     tools, assistants, is_complete = [], [], True
     for same in variants.values():
-        endpoint = Configured(same, context)
+        endpoint = Configured(same, semantics)
         is_tool = endpoint.visit.step.name == "from" and endpoint.component in (AI_TOOL, OLD_TOOLS)
         if endpoint.visit.disabled:
             is_complete = is_complete and not is_tool
         elif is_tool:
-            tools.append(_tool(endpoint, context))
+            tools.append(_tool(endpoint, semantics))
         elif same[0].endpoint.role is Role.PRODUCER and _is_assistant(endpoint, has_ai_tool):
             assistants.append(_assistant(endpoint, has_ai_tool))
 
     is_complete = is_complete and all(is_known(tag) for tool in tools for tag in tool.tags)
-    is_complete = is_complete and not _may_have_unseen_routes(endpoints, context)
-    server = mcp_server(context) if has_ai_tool else None
-    return Wiring(tools, assistants, server, is_complete, _stranded_tags(context))
+    is_complete = is_complete and not _may_have_unseen_routes(endpoints, semantics)
+    server = mcp_server(semantics) if has_ai_tool else None
+    return Wiring(tools, assistants, server, is_complete, _stranded_tags(semantics))
 
 
-def _tool(endpoint: Configured, context: Context) -> Tool:
-    schema = schema_of(endpoint, context)
-    writer = writer_of(endpoint.visit, context)
+def _tool(endpoint: Configured, semantics: Semantics) -> Tool:
+    schema = schema_of(endpoint, semantics)
+    writer = writer_of(endpoint.visit, semantics)
     return Tool(
         _name(endpoint),
         endpoint,
@@ -102,10 +102,10 @@ def _is_left_optional(setting: Setting) -> bool:
     return not is_known(setting.value) and re.search(pattern, written) is not None
 
 
-def _stranded_tags(context: Context) -> set[str]:
+def _stranded_tags(semantics: Semantics) -> set[str]:
     lists = (
         pair.value
-        for bound in context.once(whole_application).of_component("")
+        for bound in semantics.once(whole_application).of_component("")
         if bound.endpoint.role is Role.CONSUMER
         for pair in (*bound.uri.query, *bound.endpoint.parameters)
         if pair.name.value == "tags"
@@ -113,13 +113,13 @@ def _stranded_tags(context: Context) -> set[str]:
     return {tag.value for tag in listed(lists)}
 
 
-def _may_have_unseen_routes(endpoints: list[BoundEndpoint], context: Context) -> bool:
+def _may_have_unseen_routes(endpoints: list[BoundEndpoint], semantics: Semantics) -> bool:
     """In a file that can't be read, in code that isn't followed, or in another module."""
-    contents, build = context.contents, context.application.build
+    contents, build = semantics.contents, semantics.application.build
     if contents.is_snippet or contents.faults or any(not file.steps for file in contents.files):
         return True
 
-    for bound in context.once(whole_application).endpoints:
+    for bound in semantics.once(whole_application).endpoints:
         if bound.endpoint.visit.step.name == "from" and COMPUTED in bound.scheme:
             return True
 
@@ -132,5 +132,5 @@ def _may_have_unseen_routes(endpoints: list[BoundEndpoint], context: Context) ->
     if sum(len(re.findall(_TOOL_IN_JAVA, data)) for data in code) > seen.count(".java"):
         return True
 
-    modules = {neighbour.root.name for neighbour in context.neighbours}
+    modules = {neighbour.root.name for neighbour in semantics.neighbours}
     return build is not None and any(each.artifact in modules for each in build.dependencies)

@@ -14,7 +14,7 @@ from kit.files import write_atomically
 from kit.plain_text import plain
 from kit.project.disk_names import as_listed
 from kit.record import Record
-from kit.validation.finding import Finding
+from kit.validation.report import ReportedFinding
 
 DEFAULT_BASELINE = Path(".camel-kit", "baseline.json")
 
@@ -42,7 +42,9 @@ def nearest_baseline(folder: Path) -> Path | None:
     return None
 
 
-def without_known(findings: Iterable[Finding], baseline: Path, base: Path) -> list[Finding]:
+def without_known(
+    findings: Iterable[ReportedFinding], baseline: Path, base: Path
+) -> list[ReportedFinding]:
     """Each entry excuses one finding, so a second copy of an old mistake is new."""
     remaining = Counter(_read(baseline))
     new = []
@@ -55,7 +57,7 @@ def without_known(findings: Iterable[Finding], baseline: Path, base: Path) -> li
 
 
 def write_baseline(
-    findings: Iterable[Finding], baseline: Path, base: Path, checked: Sequence[Path]
+    findings: Iterable[ReportedFinding], baseline: Path, base: Path, checked: Sequence[Path]
 ) -> None:
     """Replaces the entries for the `checked` files and folders, and keeps all others."""
     project = _project_of(baseline)
@@ -88,7 +90,7 @@ def _project_of(baseline: Path) -> Path:
     return folder.parent if folder.name == DEFAULT_BASELINE.parent.name else folder
 
 
-def _known(finding: Finding, baseline: Path, base: Path) -> Known:
+def _known(finding: ReportedFinding, baseline: Path, base: Path) -> Known:
     code = " ".join(finding.excerpt.text.split()) if finding.excerpt else ""
     return Known(_name_in(baseline, base / finding.file), finding.rule, finding.subject or "", code)
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from kit.files import write_atomically
 from kit.plain_text import one_line
-from kit.validation.finding import Finding
+from kit.validation.report import ReportedFinding
 
 
-def apply_fixes(findings: Iterable[Finding], base: Path) -> int:
+def apply_fixes(findings: Iterable[ReportedFinding], base: Path) -> int:
     """Changes only the fixed words, and returns how many it changed."""
     applied = 0
     for file, fixable in _by_file(findings):
@@ -38,7 +38,7 @@ def apply_fixes(findings: Iterable[Finding], base: Path) -> int:
     return applied
 
 
-def fixes_as_diff(findings: Iterable[Finding]) -> str:
+def fixes_as_diff(findings: Iterable[ReportedFinding]) -> str:
     """Made from the findings' masked lines and with no context, so that it shows no secret."""
     lines = []
     for file, fixable in _by_file(findings):
@@ -54,11 +54,11 @@ def fixes_as_diff(findings: Iterable[Finding]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _line_of(finding: Finding) -> tuple[int, str]:
+def _line_of(finding: ReportedFinding) -> tuple[int, str]:
     return finding.line, finding.excerpt.text if finding.excerpt else ""
 
 
-def _by_file(findings: Iterable[Finding]) -> list[tuple[str, list[Finding]]]:
+def _by_file(findings: Iterable[ReportedFinding]) -> list[tuple[str, list[ReportedFinding]]]:
     fixable = [finding for finding in findings if finding.fix]
     fixable.sort(key=lambda finding: (finding.file, finding.line, finding.column))
     return [(file, list(group)) for file, group in groupby(fixable, lambda finding: finding.file)]

@@ -8,11 +8,7 @@ from itertools import accumulate, islice
 
 from kit.near_names import near_names
 from kit.plain_text import one_line, plain
-from kit.sources.source import Source
-from kit.sources.text import COMPUTED, Text
-from kit.validation.context import Context
-from kit.validation.finding import Excerpt
-from kit.validation.reporting.secrets import (
+from kit.secrets.masking import (
     MASK,
     Span,
     is_secret_name,
@@ -20,17 +16,21 @@ from kit.validation.reporting.secrets import (
     merged,
     secret_spans,
 )
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.whole_application import whole_application
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import whole_application
+from kit.sources.source import Source
+from kit.sources.text import COMPUTED, Text
+from kit.validation.report import Excerpt
 
 _WIDTH = 240
 _MAX_COMPARED = 50
 
 
 class Redaction:
-    def __init__(self, context: Context, secrets: list[Text]) -> None:
+    def __init__(self, semantics: Semantics, secrets: list[Text]) -> None:
         """`secrets` are those that rules found. The catalog and the names say which others are."""
-        self._context = context
+        self._semantics = semantics
         self._found_by_rules = secrets
         self._spans: dict[Source, dict[int, list[Span]]] = {}
         self._carried: dict[tuple[Source, int, int], list[str]] = {}
@@ -131,7 +131,7 @@ class Redaction:
     def _secrets_behind(self, key: str, seen: set[str]) -> list[str]:
         secrets = []
         seen.add(key)
-        for entry in self._context.properties.definitions(key):
+        for entry in self._semantics.properties.definitions(key):
             value = entry.value.value
             if value and is_secret_name(key):
                 secrets += [part for part in re.split(r"[\s:?&=/]+", value) if len(part) > 2]
@@ -142,7 +142,7 @@ class Redaction:
 
     @cached_property
     def _known_secrets(self) -> dict[Source, list[Text]]:
-        whole = self._context.once(whole_application)
+        whole = self._semantics.once(whole_application)
         settings = whole.settings(lambda option: option.secret)
         settings += [entry.setting for entry in whole.properties if entry.setting]
 
@@ -164,7 +164,7 @@ class Redaction:
                 secrets += [
                     entry.value
                     for placeholder in resolution.placeholders
-                    for entry in self._context.properties.definitions(placeholder.key)
+                    for entry in self._semantics.properties.definitions(placeholder.key)
                     if entry.value.value == setting.value.value
                 ]
 

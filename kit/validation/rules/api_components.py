@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, misspelt, quoted, rule
-from kit.validation.subjects.api_methods import names_of
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
+from kit.semantics.api_methods import names_of
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.validation.report import Level
+from kit.validation.rule import Finding, misspelt, quoted, rule
 
 
 @rule("unknown-api-method", Level.ERROR, when=lambda component: component.apis)
-def unknown_api_method(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def unknown_api_method(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """An API component has no such API or method, or no overload takes these arguments together.
 
     ```yaml wrong
@@ -32,7 +32,7 @@ def unknown_api_method(endpoint: BoundEndpoint, context: Context) -> Iterator[Pr
 
     if call.api is None:
         name = call.api_name or call.method_name
-        message = f"{component.name} has no API {quoted(name.value)} in {context.camel}"
+        message = f"{component.name} has no API {quoted(name.value)} in {semantics.camel}"
         yield misspelt(name, message, component.apis)
         return
 
@@ -41,7 +41,7 @@ def unknown_api_method(endpoint: BoundEndpoint, context: Context) -> Iterator[Pr
             name for method in call.api.methods.values() for name in names_of(call.api, method)
         ]
         message = f"{component.name} has no method {quoted(call.method_name.value)}"
-        yield misspelt(call.method_name, f"{message} in {context.camel}", names)
+        yield misspelt(call.method_name, f"{message} in {semantics.camel}", names)
         return
 
     # Arguments that aren't given can still come from headers or the body.
@@ -51,4 +51,4 @@ def unknown_api_method(endpoint: BoundEndpoint, context: Context) -> Iterator[Pr
     if given and not any(given <= overload for overload in overloads):
         together = ", ".join(sorted(given))
         message = f"no overload of {quoted(call.method_name.value)} takes {together} together"
-        yield Problem(call.method_name, message, subject=call.method_name.value)
+        yield Finding(call.method_name, message, subject=call.method_name.value)

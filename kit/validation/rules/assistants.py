@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from kit.validation.context import Context
-from kit.validation.finding import Level
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import WholeApplication
 from kit.validation.llm_tools.presence import llm_wiring
-from kit.validation.rule import Problem, rule
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
 
 
 @rule("tool-iterations", Level.ERROR)
-def tool_iterations(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def tool_iterations(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """`maxToolIterations` leaves no room for an answer. If it is unset, this is a warning.
 
     It counts model calls, so N allows N-1 rounds of tools, and 1 only suits `returnDirect` tools.
@@ -33,14 +33,14 @@ def tool_iterations(whole: WholeApplication, context: Context) -> Iterator[Probl
           - to: openai:chat-completion?tags=orders&maxToolIterations=5
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.assistants import iterations
 
-        yield from iterations(wiring, context)
+        yield from iterations(wiring, semantics)
 
 
 @rule("tool-allow-list", Level.ERROR)
-def tool_allow_list(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def tool_allow_list(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """An MCP connection's `toolNames` is blank, misspelt or unsupported, so every tool is allowed.
 
     These are warnings: no list at all, an optional placeholder, a wildcard, and a name that the
@@ -69,14 +69,14 @@ def tool_allow_list(whole: WholeApplication, context: Context) -> Iterator[Probl
                 mcpServer.shop.toolNames: get_order
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.connections import allow_lists
 
-        yield from allow_lists(wiring, context)
+        yield from allow_lists(wiring, semantics)
 
 
 @rule("mcp-connection", Level.ERROR)
-def mcp_connection(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def mcp_connection(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """An `openai` endpoint's MCP connection lacks a known transport, or its URL or command.
 
     These are warnings: a key that Camel ignores, and a `streamableHttp` URL with another path than
@@ -102,14 +102,14 @@ def mcp_connection(whole: WholeApplication, context: Context) -> Iterator[Proble
                 mcpServer.shop.url: https://shop.example.org/mcp
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.connections import faulty_connections
 
         yield from faulty_connections(wiring)
 
 
 @rule("leaked-tool-error", Level.WARNING)
-def leaked_tool_error(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def leaked_tool_error(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """`toolExecutionErrorStrategy=repromptModel` sends exceptions' text to the model's provider.
 
     That text can hold SQL, addresses and customers' data.
@@ -132,14 +132,14 @@ def leaked_tool_error(whole: WholeApplication, context: Context) -> Iterator[Pro
           - to: openai:chat-completion?tags=orders
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.assistants import leaked_errors
 
         yield from leaked_errors(wiring)
 
 
 @rule("ineffective-tool-option", Level.WARNING)
-def ineffective_tool_option(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def ineffective_tool_option(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """`streaming` is set while tools run automatically, or `searchable` with no `toolSearch`.
 
     Camel goes on without the option.
@@ -162,14 +162,14 @@ def ineffective_tool_option(whole: WholeApplication, context: Context) -> Iterat
           - to: openai:chat-completion?tags=orders
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.assistants import ineffective_options
 
         yield from ineffective_options(wiring)
 
 
 @rule("conversation-memory", Level.WARNING)
-def conversation_memory(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def conversation_memory(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """An assistant's memory is wiped on each call, has no id, or is shared by all users.
 
     `openai` starts afresh whenever `systemMessage` is set. A `langchain4j-agent` with memory needs
@@ -188,7 +188,7 @@ def conversation_memory(whole: WholeApplication, context: Context) -> Iterator[P
           - to: openai:chat-completion?conversationMemory=true
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.assistants import memory
 
-        yield from memory(wiring, context)
+        yield from memory(wiring, semantics)

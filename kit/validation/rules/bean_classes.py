@@ -8,19 +8,19 @@ from kit.plurals import counted
 from kit.project.binding import Runtime
 from kit.routes.model import Step
 from kit.routes.walk import Visit
-from kit.sources.text import Text
-from kit.spellings import folded
-from kit.validation.analysis.java_classes import (
+from kit.semantics.java_classes import (
     MADE_OTHERWISE,
     JavaClasses,
     catalog_bean,
     class_name,
     class_of_bean,
 )
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, quoted, rule
-from kit.validation.subjects.setting import Setting
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Setting
+from kit.sources.text import Text
+from kit.spellings import folded
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted, rule
 
 _DECLARATIONS = ("beanFactory", "templateBean")
 
@@ -34,7 +34,7 @@ _INTERFACES = {
 
 
 @rule("missing-constructor", Level.WARNING, only=_DECLARATIONS)
-def missing_constructor(visit: Visit, context: Context) -> Iterator[Problem]:
+def missing_constructor(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """The application's class has no constructor for as many arguments as its bean is given.
 
     ```java file=Auditor.java
@@ -54,22 +54,22 @@ def missing_constructor(visit: Visit, context: Context) -> Iterator[Problem]:
     step, given = visit.step, visit.step.options.get("type")
     if given is None or MADE_OTHERWISE & set(step.options) or _has_suffix(given):
         return
-    own = context.once(JavaClasses).find(class_name(given).value)
+    own = semantics.once(JavaClasses).find(class_name(given).value)
     if own is None or not own.is_whole:
         return
 
     count = len(_within(step, "constructors"))
     # Spring and Quarkus can fill a constructor's arguments themselves.
-    if count == 0 and context.runtime is not Runtime.MAIN:
+    if count == 0 and semantics.runtime is not Runtime.MAIN:
         return
     signatures = [each.parameters for each in own.constructors] or [()]
     if not any(len(each) == count or "..." in each for each in signatures):
         arguments = counted(count, "argument") if count else "no arguments"
-        yield Problem(given, f"{own.name} has no constructor with {arguments}", subject=own.name)
+        yield Finding(given, f"{own.name} has no constructor with {arguments}", subject=own.name)
 
 
 @rule("unknown-bean-property", Level.WARNING, only=_DECLARATIONS)
-def unknown_bean_property(visit: Visit, context: Context) -> Iterator[Problem]:
+def unknown_bean_property(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """A bean is given a property that neither its class nor its builder has a setter for.
 
     The catalog lists only some properties of Camel's own beans, so for those only a slip counts.
@@ -95,10 +95,12 @@ def unknown_bean_property(visit: Visit, context: Context) -> Iterator[Problem]:
     # What a builder doesn't take is bound to the bean that it builds.
     name = class_name(given).value
     targets = [
-        context.once(JavaClasses).find(class_name(each).value) for each in (given, builder) if each
+        semantics.once(JavaClasses).find(class_name(each).value)
+        for each in (given, builder)
+        if each
     ]
     own = [each for each in targets if each and each.is_whole]
-    listed = None if builder else catalog_bean(name, context)
+    listed = None if builder else catalog_bean(name, semantics)
     if len(own) == len(targets):
         known = [_property_of(method.name) for each in own for method in each.methods]
         known += [field for each in own for field in sorted(each.fields)]
@@ -115,11 +117,11 @@ def unknown_bean_property(visit: Visit, context: Context) -> Iterator[Problem]:
             if own or slip:
                 message = f"{name} has no property {quoted(key.value)}"
                 suggestion = slip or next(iter(near_names(key.value, known)), None)
-                yield Problem(key, message, suggestion, subject=key.value)
+                yield Finding(key, message, suggestion, subject=key.value)
 
 
 @rule("wrong-bean-type", Level.ERROR, only=[*_INTERFACES, "ref"])
-def wrong_bean_type(setting: Setting, context: Context) -> Iterator[Problem]:
+def wrong_bean_type(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """A bean doesn't implement the interface that its place needs.
 
     It is a warning for Camel's own beans, of which the catalog names only one interface, and where
@@ -143,16 +145,16 @@ def wrong_bean_type(setting: Setting, context: Context) -> Iterator[Problem]:
     """
     is_process = setting.owner.name == "process"
     needed = "Processor" if is_process else _INTERFACES.get(setting.option.name)
-    name = class_of_bean(setting.value.value, context) if needed and not setting.nested else None
+    name = class_of_bean(setting.value.value, semantics) if needed and not setting.nested else None
     if needed is None or name is None:
         return
 
-    own, listed = context.once(JavaClasses).find(name), catalog_bean(name, context)
+    own, listed = semantics.once(JavaClasses).find(name), catalog_bean(name, semantics)
     if (own and own.is_whole) or (listed and not _implements(listed, needed)):
         advice = "call it with a bean step" if is_process and own else None
-        level = Level.WARNING if listed or context.is_mentioned("@Converter") else None
+        level = Level.WARNING if listed or semantics.is_mentioned("@Converter") else None
         message = f"{name} doesn't implement {needed}"
-        yield Problem(setting.at, message, advice, level=level, subject=name)
+        yield Finding(setting.at, message, advice, level=level, subject=name)
 
 
 def _implements(bean: Entry, interface: str) -> bool:

@@ -5,13 +5,13 @@ from enum import Enum, auto
 
 from kit.routes.model import Step
 from kit.routes.walk import Expression
+from kit.semantics.model import Semantics
+from kit.semantics.route_flow import RouteFlow, has_files, may_be_intercepted
+from kit.semantics.simple_texts import simple_of
+from kit.semantics.whole_application import WholeApplication, whole_application
 from kit.sources.text import COMPUTED, Text
-from kit.validation.analysis.route_flow import RouteFlow, has_files, may_be_intercepted
-from kit.validation.analysis.simple_texts import simple_of
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, quoted, rule
-from kit.validation.subjects.whole_application import WholeApplication, whole_application
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted, rule
 
 
 class _Body(Enum):
@@ -21,7 +21,7 @@ class _Body(Enum):
     """The Map or List that JSON is unmarshalled to."""
 
 
-_Found = tuple[_Body, Problem]
+_Found = tuple[_Body, Finding]
 
 _BLOCKS = frozenset({"choice", "when", "otherwise", "filter", "step"})
 # After any other step, a body that could be anything still could.
@@ -35,7 +35,7 @@ _STRING_MEMBERS = frozenset(
 
 
 @rule("empty-body", Level.WARNING)
-def empty_body(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def empty_body(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A step takes the body apart where there is none: after a timer or a GET, with nothing set.
 
     ```yaml wrong
@@ -53,11 +53,11 @@ def empty_body(whole: WholeApplication, context: Context) -> Iterator[Problem]:
           - log: Order ${body[id]}
     ```
     """
-    return (problem for body, problem in context.once(_problems) if body is _Body.EMPTY)
+    return (problem for body, problem in semantics.once(_problems) if body is _Body.EMPTY)
 
 
 @rule("wrong-body-type", Level.WARNING)
-def wrong_body_type(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def wrong_body_type(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A field is read from text, or parsed JSON is unmarshalled again or written to a file.
 
     The body is followed only through steps whose effect is certain, so not past a bean.
@@ -78,22 +78,22 @@ def wrong_body_type(whole: WholeApplication, context: Context) -> Iterator[Probl
           - log: Order ${body[id]}
     ```
     """
-    return (problem for body, problem in context.once(_problems) if body is not _Body.EMPTY)
+    return (problem for body, problem in semantics.once(_problems) if body is not _Body.EMPTY)
 
 
-def _problems(context: Context) -> list[_Found]:
-    follower = _Follower(context)
-    for visit in context.once(whole_application).named("route"):
+def _problems(semantics: Semantics) -> list[_Found]:
+    follower = _Follower(semantics)
+    for visit in semantics.once(whole_application).named("route"):
         if not visit.disabled:
             follower.follow(visit.step, None)
-    return [] if follower.found and may_be_intercepted(context) else follower.found
+    return [] if follower.found and may_be_intercepted(semantics) else follower.found
 
 
-def _called_only_by_gets(context: Context) -> set[str]:
+def _called_only_by_gets(semantics: Semantics) -> set[str]:
     """The `direct:` names that REST services' GETs lead to, and nothing else does."""
     by_gets: set[str] = set()
     by_others: set[str] = set()
-    for bound in context.once(whole_application).of_component("direct"):
+    for bound in semantics.once(whole_application).of_component("direct"):
         visit = bound.endpoint.visit
         name = bound.value_of("name") if bound.scheme == "direct" else None
         if name and visit.step.name != "from":
@@ -107,9 +107,9 @@ def _called_only_by_gets(context: Context) -> set[str]:
 class _Follower:
     """Follows the body through a route. None stands for a body that could be anything."""
 
-    def __init__(self, context: Context) -> None:
-        self.context = context
-        self.flow = context.once(RouteFlow)
+    def __init__(self, semantics: Semantics) -> None:
+        self.semantics = semantics
+        self.flow = semantics.once(RouteFlow)
         self.found: list[_Found] = []
 
     def follow(self, block: Step, body: _Body | None) -> _Body | None:
@@ -152,12 +152,12 @@ class _Follower:
             return consumer is not None
         if consumer.scheme == "direct":
             name = consumer.value_of("name")
-            return name is not None and name.value in self.context.once(_called_only_by_gets)
+            return name is not None and name.value in self.semantics.once(_called_only_by_gets)
         methods = consumer.value_of("httpMethodRestrict")
         is_get = methods is not None and methods.value.upper() == "GET"
         return is_get or (consumer.scheme == "rest" and consumer.uri.path.value.startswith("get:"))
 
-    def _problem(self, step: Step, body: _Body) -> Problem | None:
+    def _problem(self, step: Step, body: _Body) -> Finding | None:
         if "disabled" in step.options or "variableSend" in step.options:
             return None
         if body is _Body.PARSED:
@@ -173,9 +173,9 @@ class _Follower:
 
         if body is _Body.TEXT:
             message = f"{quoted(field.value)} reads a field, but the body is text"
-            return Problem(field, message, "unmarshal it first", subject=field.value)
+            return Finding(field, message, "unmarshal it first", subject=field.value)
         message = "there is no body here: the consumer brings none, and no step has set one"
-        return Problem(field, message, subject=step.name)
+        return Finding(field, message, subject=step.name)
 
     def _field_read(self, expression: Expression, body: _Body) -> Text | None:
         if expression.language in ("jsonpath", "jq", "xpath") and body is _Body.EMPTY:
@@ -187,7 +187,7 @@ class _Follower:
         if expression.language != "simple" or "body" not in expression.text.value:
             return None
 
-        for function in simple_of(expression, self.context).functions:
+        for function in simple_of(expression, self.semantics).functions:
             if function.name == "body" and function.argument.startswith((".", "[")):
                 member = function.argument[1:].replace("[", ".").replace("]", ".").partition(".")[0]
                 is_field = member.strip("'").isidentifier() and member not in _STRING_MEMBERS
@@ -195,14 +195,14 @@ class _Follower:
                     return expression.text.part(function.start, function.end)
         return None
 
-    def _with_parsed(self, step: Step) -> Problem | None:
+    def _with_parsed(self, step: Step) -> Finding | None:
         endpoint = self.flow.endpoint(step) if step.name in ("to", "toD") else None
         if step.name == "unmarshal" and any(each.name == "json" for each in step.children):
-            problem = Problem(step.at, "the body is already unmarshalled", "remove this step")
+            problem = Finding(step.at, "the body is already unmarshalled", "remove this step")
         elif endpoint and has_files(endpoint.component):
             message = f"the body is a Map or a List, which {endpoint.scheme} can't write"
-            problem = Problem(step.at, message, "marshal it first", subject=endpoint.scheme)
+            problem = Finding(step.at, message, "marshal it first", subject=endpoint.scheme)
         else:
             return None
         converters = ("TypeConverter", "type-converter", "@Converter")
-        return None if any(map(self.context.is_mentioned, converters)) else problem
+        return None if any(map(self.semantics.is_mentioned, converters)) else problem

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from kit.errors import UnavailableError
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import WholeApplication
 from kit.sources.text import Text
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, rule
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
 
 _OWN_ACTIONS = "META-INF/citrus/yaml/builder"
 
 
 @rule("citrus-test", Level.ERROR)
-def citrus_test(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def citrus_test(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A Citrus YAML test has an action, a key or a value that its Citrus version can't load.
 
     The version is that of the build's Citrus dependency, else `citrus.version` in
@@ -31,31 +31,31 @@ def citrus_test(whole: WholeApplication, context: Context) -> Iterator[Problem]:
           mesage: "Starting"
     ```
     """
-    tests = [it for it in context.contents.citrus_tests if it.path not in context.unreported]
+    tests = [it for it in semantics.contents.citrus_tests if it.path not in semantics.unreported]
     if not tests:
         return
 
     from kit.catalog_data.citrus.catalog import CitrusCatalog
     from kit.catalog_data.citrus.version import named_version, required
-    from kit.validation.inputs.citrus_tests import CitrusTest
+    from kit.validation.citrus_tests import CitrusTest
 
     try:
-        version = required(named_version(context.application, context.repositories))
-        catalog = CitrusCatalog.open(version, context.repositories)
+        version = required(named_version(semantics.application, semantics.repositories))
+        catalog = CitrusCatalog.open(version, semantics.repositories)
         grammar = catalog.grammar
     except UnavailableError as error:
         counted = "this Citrus test is" if len(tests) == 1 else f"{len(tests)} Citrus tests are"
         first = min(tests, key=lambda test: test.path)
         message = f"{counted} not checked. {error}"
-        yield Problem(Text("", first, 1, 1, 1), message, level=Level.UNVERIFIED, subject="Citrus")
+        yield Finding(Text("", first, 1, 1, 1), message, level=Level.UNVERIFIED, subject="Citrus")
         return
 
-    context.provenance += catalog.provenance
+    semantics.provenance += catalog.provenance
     folders = ("", "src/main/resources", "src/test/resources")
     own_actions = {
         file.name
         for folder in folders
-        for file in (context.application.root / folder / _OWN_ACTIONS).glob("*")
+        for file in (semantics.application.root / folder / _OWN_ACTIONS).glob("*")
     }
     for test in tests:
         yield from CitrusTest(test, grammar, version, own_actions).problems()

@@ -7,14 +7,14 @@ from kit.near_names import certain_name
 from kit.project.binding import Runtime
 from kit.routes.model import Dsl
 from kit.routes.walk import Expression, Visit
+from kit.semantics.java_classes import JavaClasses, class_name
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Setting
+from kit.semantics.step_content import has_script
+from kit.semantics.whole_application import WholeApplication
 from kit.sources.text import Text
-from kit.validation.analysis.java_classes import JavaClasses, class_name
-from kit.validation.analysis.step_content import has_script
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, also, quoted, rule
-from kit.validation.subjects.setting import Setting
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted, rule
 
 # The option of each step that names a class. `exception` has it as its text.
 _CLASS_OPTIONS = {
@@ -47,7 +47,7 @@ _LIBRARY_SIGNS = ("jbang.dependencies", "jbang.classpath", "//DEPS", "camel-k:",
 
 
 @rule("missing-class", Level.ERROR, only=[*_CLASS_OPTIONS, "exception"])
-def missing_class(visit: Visit, context: Context) -> Iterator[Problem]:
+def missing_class(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """A class lacks its package, or isn't where it is said to be.
 
     Camel knows only `String`, the primitives and their wrappers without a package. Where a
@@ -75,38 +75,38 @@ def missing_class(visit: Visit, context: Context) -> Iterator[Problem]:
 
     if step.name == "exception" and "," in given.value and "{" not in given.value:
         message = f"there is no class {quoted(given.value)}"
-        yield Problem(
+        yield Finding(
             given, message, "give each exception an entry of its own", subject="exception"
         )
     else:
-        yield from _missing(class_name(given), context)
+        yield from _missing(class_name(given), semantics)
 
 
-@also("missing-class", only=["simple"], by_form=True)
-def missing_result_type(expression: Expression, context: Context) -> Iterator[Problem]:
+@also("missing-class", only=["simple"])
+def missing_result_type(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     visit = expression.visit
     given = visit.step.options.get("resultType") if visit.step.name == "simple" else None
     if given and visit.file.dsl is not Dsl.JAVA:
-        yield from _missing(class_name(given), context)
+        yield from _missing(class_name(given), semantics)
 
 
 @also("missing-class", when=lambda option: option.type == "object" and option.kind != "element")
-def missing_class_in_option(setting: Setting, context: Context) -> Iterator[Problem]:
+def missing_class_in_option(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     if setting.value.value.startswith("#class:") and setting.at is setting.value:
-        yield from _missing(class_name(setting.value), context)
+        yield from _missing(class_name(setting.value), semantics)
 
 
 @also("missing-class")
-def missing_class_in_properties(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def missing_class_in_properties(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     for each in whole.properties:
         if each.entry.value.value.startswith("#class:") and not each.setting:
-            yield from _missing(class_name(each.entry.value), context)
+            yield from _missing(class_name(each.entry.value), semantics)
 
 
-def _missing(name: Text, context: Context) -> Iterator[Problem]:
+def _missing(name: Text, semantics: Semantics) -> Iterator[Finding]:
     if name.value in _SIMPLE_TYPES or not name.value.replace(".", "").isidentifier():
         return
-    classes = context.once(JavaClasses)
+    classes = semantics.once(JavaClasses)
     if classes.find(name.value):
         return
 
@@ -115,13 +115,13 @@ def _missing(name: Text, context: Context) -> Iterator[Problem]:
     if meant := _of_the_jdk(package, simple, classes):
         fix = meant if meant.endswith(f".{simple}") else None
         level = None if fix or not package else Level.WARNING
-        yield Problem(name, message, meant, fix, level, name.value)
-    elif meant := _nearby(package, simple, classes, context):
-        yield Problem(name, message, meant, level=Level.WARNING, subject=name.value)
-    elif not context.contents.is_snippet and _has_no_origin(name.value, classes, context):
+        yield Finding(name, message, meant, fix, level, name.value)
+    elif meant := _nearby(package, simple, classes, semantics):
+        yield Finding(name, message, meant, level=Level.WARNING, subject=name.value)
+    elif not semantics.contents.is_snippet and _has_no_origin(name.value, classes, semantics):
         message += " in the application, and no library is named that could have it"
         advice = None if package else "write it with its package"
-        yield Problem(name, message, advice, level=Level.WARNING, subject=name.value)
+        yield Finding(name, message, advice, level=Level.WARNING, subject=name.value)
 
 
 def _of_the_jdk(package: str, simple: str, classes: JavaClasses) -> str | None:
@@ -138,11 +138,11 @@ def _of_the_jdk(package: str, simple: str, classes: JavaClasses) -> str | None:
     return slip and f"{package}.{slip}"
 
 
-def _nearby(package: str, simple: str, classes: JavaClasses, context: Context) -> str | None:
+def _nearby(package: str, simple: str, classes: JavaClasses, semantics: Semantics) -> str | None:
     name = f"{package}.{simple}".lstrip(".")
     elsewhere = [each.name for each in classes.named(simple)]
     if package.startswith("org.apache.camel.") and not elsewhere:
-        bean = context.catalog.entry(Kind.BEAN, simple)
+        bean = semantics.catalog.entry(Kind.BEAN, simple)
         return bean.java_type if bean and bean.java_type != name else None
 
     if elsewhere:
@@ -156,15 +156,15 @@ def _nearby(package: str, simple: str, classes: JavaClasses, context: Context) -
     return f"{package}.{slip}" if slip and not classes.may_declare(simple) else None
 
 
-def _has_no_origin(name: str, classes: JavaClasses, context: Context) -> bool:
+def _has_no_origin(name: str, classes: JavaClasses, semantics: Semantics) -> bool:
     """Camel JBang fetches the well-known libraries by itself, so only other packages count."""
-    application = context.application
+    application = semantics.application
     package, _, simple = name.rpartition(".")
-    if application.build or context.runtime is not Runtime.MAIN:
+    if application.build or semantics.runtime is not Runtime.MAIN:
         return False
     if package and not (name.startswith(_SAMPLE_ROOTS) or classes.in_package(package)):
         return False
-    if classes.may_declare(simple) or any(map(context.is_mentioned, _LIBRARY_SIGNS)):
+    if classes.may_declare(simple) or any(map(semantics.is_mentioned, _LIBRARY_SIGNS)):
         return False
     others = ("*.jar", "lib*/*.jar", "*.groovy", "*/*.groovy")
     return not any(any(application.root.glob(pattern)) for pattern in others)

@@ -9,18 +9,18 @@ from collections.abc import Iterator
 from kit.routes.model import Dsl
 from kit.routes.time_pattern import to_milliseconds
 from kit.routes.walk import Role, Visit, is_set_to
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.step_content import is_step
 from kit.sources.text import COMPUTED, Text
-from kit.validation.analysis.step_content import is_step
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, also, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, rule
 
 _FILES = ("file", "ftp", "ftps", "sftp")
 
 
 @rule("conflicting-options", Level.ERROR, only=["split", "multicast", "recipientList"])
-def timeout_without_threads(visit: Visit, context: Context) -> Iterator[Problem]:
+def timeout_without_threads(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """Options are each valid, but Camel refuses them together when it starts the route.
 
     Among them are `handled` with `continued`, a `timeout` without `parallelProcessing`,
@@ -37,18 +37,18 @@ def timeout_without_threads(visit: Visit, context: Context) -> Iterator[Problem]
     timeout = step.options.get("timeout")
     switch = step.options.get("parallelProcessing")
     is_serial = switch is None or switch.value.lower() == "false"
-    if timeout is None or not is_serial or _number(timeout, context) <= 0:
+    if timeout is None or not is_serial or _number(timeout, semantics) <= 0:
         return
 
     # Java can switch it on in another method, or with an argument of `multicast`.
     is_java = visit.file.dsl is Dsl.JAVA
     if not (is_java and re.search(rb"multicast\(\s*[^\s)]", visit.file.source.data)):
         message = f"{step.name} takes a 'timeout' only with 'parallelProcessing'"
-        yield Problem(timeout, message, level=Level.WARNING if is_java else None, subject="timeout")
+        yield Finding(timeout, message, level=Level.WARNING if is_java else None, subject="timeout")
 
 
 @also("conflicting-options", only=["onException"])
-def handled_and_continued(visit: Visit, context: Context) -> Iterator[Problem]:
+def handled_and_continued(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     given = {each.name: each for each in visit.step.children}
     if "handled" in given and "continued" in given:
         message = "onException takes 'handled' or 'continued', not both"
@@ -56,7 +56,7 @@ def handled_and_continued(visit: Visit, context: Context) -> Iterator[Problem]:
 
 
 @also("conflicting-options", only=["onCompletion"])
-def completion_and_failure(visit: Visit, context: Context) -> Iterator[Problem]:
+def completion_and_failure(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     step = visit.step
     if is_set_to(step, "onCompleteOnly", "true") and is_set_to(step, "onFailureOnly", "true"):
         message = "onCompletion takes 'onCompleteOnly' or 'onFailureOnly', not both"
@@ -64,30 +64,30 @@ def completion_and_failure(visit: Visit, context: Context) -> Iterator[Problem]:
 
 
 @also("conflicting-options", only=["aggregate"])
-def interval_and_timeout(visit: Visit, context: Context) -> Iterator[Problem]:
+def interval_and_timeout(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     options = visit.step.options
     interval, timeout = options.get("completionInterval"), options.get("completionTimeout")
-    if timeout and _number(interval, context) > 0 and _number(timeout, context) > 0:
+    if timeout and _number(interval, semantics) > 0 and _number(timeout, semantics) > 0:
         message = "aggregate takes 'completionInterval' or 'completionTimeout', not both"
         yield _conflict(timeout, message)
 
 
 @also("conflicting-options", only=["threads"])
-def pool_above_its_maximum(visit: Visit, context: Context) -> Iterator[Problem]:
+def pool_above_its_maximum(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     size, most = visit.step.options.get("poolSize"), visit.step.options.get("maxPoolSize")
-    if most and 0 < _number(most, context) < _number(size, context):
+    if most and 0 < _number(most, semantics) < _number(size, semantics):
         yield _conflict(most, "threads needs a 'maxPoolSize' of at least its 'poolSize'")
 
 
 @also("conflicting-options", only=["weightedLoadBalancer"])
-def ratios_and_steps(visit: Visit, context: Context) -> Iterator[Problem]:
+def ratios_and_steps(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     options = visit.step.options
     ratios = options.get("distributionRatio")
     if ratios is None or visit.parent is None or visit.file.dsl is Dsl.JAVA or visit.file.faults:
         return
 
     parts = ratios.value.split(",")
-    steps = [each for each in visit.parent.step.children if is_step(each, context)]
+    steps = [each for each in visit.parent.step.children if is_step(each, semantics)]
     is_plain = "distributionRatioDelimiter" not in options and not any(
         "disabled" in each.options for each in steps
     )
@@ -97,31 +97,31 @@ def ratios_and_steps(visit: Visit, context: Context) -> Iterator[Problem]:
 
 
 @also("conflicting-options", only=_FILES)
-def file_options(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def file_options(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     if endpoint.endpoint.dynamic:
         return
 
     if endpoint.endpoint.visit.step.name == "from":
-        yield from _of_file_consumer(endpoint, context)
+        yield from _of_file_consumer(endpoint, semantics)
     elif endpoint.endpoint.role is Role.PRODUCER:
         yield from _of_file_producer(endpoint)
 
 
-def _of_file_consumer(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def _of_file_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     if _is(endpoint, "delete", "true") and (move := _name_of(endpoint, "move")):
         yield _conflict(move, f"{endpoint.scheme} takes 'delete=true' or 'move', not both")
 
-    timeout = _number(endpoint.value_of("readLockTimeout"), context)
+    timeout = _number(endpoint.value_of("readLockTimeout"), semantics)
     given = endpoint.value_of("readLockCheckInterval")
     default = endpoint.options["readLockCheckInterval"].default_value or "0"
-    interval = _number(given, context) if given else int(default)
+    interval = _number(given, semantics) if given else int(default)
     is_changed = _is(endpoint, "readLock", "changed") and not endpoint.partial
     if is_changed and 0 < timeout <= interval and (at := _name_of(endpoint, "readLockTimeout")):
         message = "'readLockTimeout' must be above 'readLockCheckInterval'"
         yield _conflict(at, message)
 
 
-def _of_file_producer(endpoint: BoundEndpoint) -> Iterator[Problem]:
+def _of_file_producer(endpoint: BoundEndpoint) -> Iterator[Finding]:
     scheme, mode = endpoint.scheme, endpoint.value_of("fileExist")
     temporary = _name_of(endpoint, "tempPrefix") or _name_of(endpoint, "tempFileName")
     if scheme == "file" and temporary and _is(endpoint, "fileExist", "append"):
@@ -150,11 +150,11 @@ def _name_of(endpoint: BoundEndpoint, option: str) -> Text | None:
     return next((each.name for each in known), None)
 
 
-def _number(text: Text | None, context: Context) -> int:
+def _number(text: Text | None, semantics: Semantics) -> int:
     """0 for what isn't given, or isn't known until the application runs."""
     is_known = text and text.value.isalnum()
-    return (to_milliseconds(text.value, context.release) or 0) if text and is_known else 0
+    return (to_milliseconds(text.value, semantics.release) or 0) if text and is_known else 0
 
 
-def _conflict(at: Text, message: str) -> Problem:
-    return Problem(at, message, subject=at.value)
+def _conflict(at: Text, message: str) -> Finding:
+    return Finding(at, message, subject=at.value)

@@ -7,13 +7,13 @@ from kit.project.application import Build, BuildTool, Classpath
 from kit.project.binding import Runtime
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
+from kit.semantics.model import Semantics
+from kit.semantics.route_loading import Loading, RouteLoading
+from kit.semantics.usage import artifact_uses
+from kit.semantics.whole_application import WholeApplication, whole_application
 from kit.sources.text import Text
-from kit.validation.analysis.route_loading import Loading, RouteLoading
-from kit.validation.analysis.usage import artifact_uses
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, rule
-from kit.validation.subjects.whole_application import WholeApplication, whole_application
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
 
 _LOADERS = {Dsl.YAML: "yaml-dsl", Dsl.XML: "xml-io-dsl"}
 
@@ -32,7 +32,7 @@ _LAUNCHERS = frozenset({"camel-main", "camel-spring-boot", "camel-quarkus-core"}
 
 
 @rule("missing-dependency", Level.ERROR)
-def missing_dependency(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def missing_dependency(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """The build lacks the artifact of a component, a language, a data format or a file's DSL.
 
     A `circuitBreaker` also needs an implementation, and the REST DSL an HTTP server.
@@ -59,12 +59,12 @@ def missing_dependency(whole: WholeApplication, context: Context) -> Iterator[Pr
     - from: {uri: "kafka:orders", steps: [to: "log:out"]}
     ```
     """
-    build = context.application.build
-    if build and not context.contents.is_snippet:
-        yield from (problem for _, problem in missing_artifacts(build, context))
+    build = semantics.application.build
+    if build and not semantics.contents.is_snippet:
+        yield from (problem for _, problem in missing_artifacts(build, semantics))
 
 
-def missing_artifacts(build: Build, context: Context) -> Iterator[tuple[Entry, Problem]]:
+def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[tuple[Entry, Finding]]:
     """Each artifact that the build lacks, at the first place that needs it."""
     reported: set[str] = set()
     direct = {
@@ -72,50 +72,50 @@ def missing_artifacts(build: Build, context: Context) -> Iterator[tuple[Entry, P
     }
 
     def is_lacking(entry: Entry) -> bool:
-        return entry.artifact_id not in direct and not _is_supplied(entry, False, context)
+        return entry.artifact_id not in direct and not _is_supplied(entry, False, semantics)
 
-    for what, at, entry, is_sure in _needs(context, is_lacking):
+    for what, at, entry, is_sure in _needs(semantics, is_lacking):
         if (
             entry.artifact_id in direct
             or entry.artifact_id in reported
-            or not context.is_reported(at)
+            or not semantics.is_reported(at)
         ):
             continue
-        if not _is_supplied(entry, context.in_tests(at), context):
+        if not _is_supplied(entry, semantics.in_tests(at), semantics):
             reported.add(entry.artifact_id)
-            yield entry, _missing(what, at, entry, is_sure, build, context)
+            yield entry, _missing(what, at, entry, is_sure, build, semantics)
 
 
 def _needs(
-    context: Context, is_lacking: Callable[[Entry], bool]
+    semantics: Semantics, is_lacking: Callable[[Entry], bool]
 ) -> Iterator[tuple[str, Text, Entry, bool]]:
     """What is needed, where, its entry, and whether the file that needs it is sure to be run."""
-    loading = context.once(RouteLoading)
+    loading = semantics.once(RouteLoading)
     seen: set[tuple[str, str, bool, bool]] = set()
     source, in_tests, is_reported = None, False, False
-    for use in artifact_uses(context, is_lacking):
+    for use in artifact_uses(semantics, is_lacking):
         if use.at.source is not source:
             source = use.at.source
-            in_tests, is_reported = context.in_tests(use.at), context.is_reported(use.at)
+            in_tests, is_reported = semantics.in_tests(use.at), semantics.is_reported(use.at)
         identity = (use.entry.kind, use.entry.name, in_tests, is_reported)
-        if identity in seen or use.entry.name in context.beans:
+        if identity in seen or use.entry.name in semantics.beans:
             continue
         if use.visit is None:
             # Spring Boot ignores the properties of a starter that isn't there.
-            if context.runtime is not Runtime.SPRING_BOOT:
+            if semantics.runtime is not Runtime.SPRING_BOOT:
                 yield use.entry.name, use.at, use.entry, False
         elif (loaded := loading.loading(use.visit.file)) is not Loading.NEVER:
             seen.add(identity)
             yield use.entry.name, use.at, use.entry, _is_sure(use.visit, loaded)
 
-    for visit, name in _implemented_steps(context):
+    for visit, name in _implemented_steps(semantics):
         if (loaded := loading.loading(visit.file)) is not Loading.NEVER:
-            yield visit.step.name, visit.step.at, _module(name, context), _is_sure(visit, loaded)
+            yield visit.step.name, visit.step.at, _module(name, semantics), _is_sure(visit, loaded)
 
-    loaders = {dsl: _module(name, context) for dsl, name in _LOADERS.items()}
-    used = {file.dsl for file in context.contents.files}
+    loaders = {dsl: _module(name, semantics) for dsl, name in _LOADERS.items()}
+    used = {file.dsl for file in semantics.contents.files}
     lacking = {dsl for dsl in used & loaders.keys() if is_lacking(loaders[dsl])}
-    for file in context.contents.files:
+    for file in semantics.contents.files:
         if file.dsl in lacking and file.steps and loading.loading(file) is Loading.ALWAYS:
             yield f"a route file in {file.dsl.upper()}", file.steps[0].at, loaders[file.dsl], True
 
@@ -124,63 +124,63 @@ def _is_sure(visit: Visit, loaded: Loading) -> bool:
     return (loaded is Loading.ALWAYS or visit.file.dsl is Dsl.JAVA) and not visit.disabled
 
 
-def _implemented_steps(context: Context) -> Iterator[tuple[Visit, str]]:
+def _implemented_steps(semantics: Semantics) -> Iterator[tuple[Visit, str]]:
     """The steps that Camel's core leaves to another module, with the runtime's usual one."""
-    whole = context.once(whole_application)
-    on_quarkus = context.runtime is Runtime.QUARKUS
+    whole = semantics.once(whole_application)
+    on_quarkus = semantics.runtime is Runtime.QUARKUS
     for visit in whole.named("circuitBreaker"):
         yield visit, "microprofile-fault-tolerance" if on_quarkus else "resilience4j"
 
     # A server that is named is needed as a component. Quarkus's `rest` brings its own.
     is_named = any("component" in each.step.options for each in whole.named("restConfiguration"))
     if whole.named("rest") and not is_named and not on_quarkus:
-        is_own = any(map(context.is_mentioned, ("RestConsumerFactory", "rest.component")))
+        is_own = any(map(semantics.is_mentioned, ("RestConsumerFactory", "rest.component")))
         yield from ((visit, "platform-http") for visit in whole.named("rest") if not is_own)
 
 
-def _module(name: str, context: Context) -> Entry:
+def _module(name: str, semantics: Semantics) -> Entry:
     """One of Camel's that is no component, language or data format, as the runtime packs it."""
     on_main = "platform-http-main" if name == "platform-http" else name
     group, artifact = {
         Runtime.MAIN: ("org.apache.camel", f"camel-{on_main}"),
         Runtime.SPRING_BOOT: ("org.apache.camel.springboot", f"camel-{name}-starter"),
         Runtime.QUARKUS: ("org.apache.camel.quarkus", f"camel-quarkus-{name}"),
-    }[context.runtime]
+    }[semantics.runtime]
     return Entry(Kind.OTHER, name, group_id=group, artifact_id=artifact)
 
 
-def _is_supplied(entry: Entry, in_tests: bool, context: Context) -> bool:
+def _is_supplied(entry: Entry, in_tests: bool, semantics: Semantics) -> bool:
     """Camel's plain artifact will do on any runtime, and so will its twin for Jackson 3."""
     if entry.kind is Kind.OTHER:
         names = [f"camel-{name}" for name in (entry.name, *_ALTERNATIVES.get(entry.name, ()))]
     else:
-        plain = context.catalog.in_camel(entry.kind, entry.name)
+        plain = semantics.catalog.in_camel(entry.kind, entry.name)
         names = [plain.artifact_id] if plain else []
     wanted = {entry.artifact_id, *names, *(name.replace("jackson", "jackson3") for name in names)}
-    tree = context.classpath
+    tree = semantics.classpath
     return any(each.artifact in wanted for each in (tree.artifacts if in_tests else tree.main))
 
 
 def _missing(
-    what: str, at: Text, entry: Entry, is_sure: bool, build: Build, context: Context
-) -> Problem:
-    tree = context.classpath
+    what: str, at: Text, entry: Entry, is_sure: bool, build: Build, semantics: Semantics
+) -> Finding:
+    tree = semantics.classpath
     message = f"{what} needs {entry.artifact_id}, which {build.file.name} doesn't bring"
     level = None
-    if not _proves_absence(tree, entry, context):
+    if not _proves_absence(tree, entry, semantics):
         message, level = f"{message} as far as it resolves: {tree.reason}", Level.UNVERIFIED
     elif not is_sure or build.packaging not in ("jar", "quarkus") or not _is_launched(tree):
         level = Level.WARNING
-    return Problem(at, message, dependency_line(entry, build), None, level, entry.artifact_id)
+    return Finding(at, message, dependency_line(entry, build), None, level, entry.artifact_id)
 
 
-def _proves_absence(tree: Classpath, needed: Entry, context: Context) -> bool:
+def _proves_absence(tree: Classpath, needed: Entry, semantics: Semantics) -> bool:
     """A POM that can't be had is no gap if its artifact can't bring the needed one."""
     if tree.complete or not tree.unresolved or "core" in needed.label.split(","):
         return tree.complete
 
     # Frameworks don't depend on Camel, and Camel's core components on no other component.
-    components = context.catalog.summaries(Kind.COMPONENT)
+    components = semantics.catalog.summaries(Kind.COMPONENT)
     core = {entry.artifact_id for entry in components if "core" in entry.label.split(",")}
     return needed.kind is Kind.COMPONENT and all(
         each.artifact in core

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from kit.routes.walk import Role
-from kit.validation.analysis.conversions import ValueType, value_type
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, also, quoted, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint, is_for_other_side
-from kit.validation.subjects.setting import Place, Setting
+from kit.semantics.bound_endpoint import BoundEndpoint, is_for_other_side
+from kit.semantics.conversions import ValueType, value_type
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Place, Setting
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted, rule
 
 
-@also("duplicate-key", by_form=True)
-def repeated_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+@also("duplicate-key")
+def repeated_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     if len(endpoint.uri.query) < 2:
         return
 
@@ -23,12 +23,12 @@ def repeated_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Probl
         if name in seen and setting.place is Place.QUERY and not takes_list:
             message = f"{quoted(name)} is given twice, which makes its value a list"
             level = Level.WARNING if kind is ValueType.TEXT else None
-            yield Problem(setting.name, message, level=level, subject=name)
+            yield Finding(setting.name, message, level=level, subject=name)
         seen.add(name if setting.place is Place.QUERY else "")
 
 
-@rule("wrong-side-option", Level.WARNING, by_form=True)
-def wrong_side_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+@rule("wrong-side-option", Level.WARNING)
+def wrong_side_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """An endpoint sets an option that only affects the other side, so it does nothing.
 
     ```yaml wrong
@@ -55,11 +55,11 @@ def wrong_side_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Pro
             message = (
                 f"{endpoint.scheme}'s option '{name}' only affects {side}, and this is a {role}"
             )
-            yield Problem(setting.name, message, subject=name)
+            yield Finding(setting.name, message, subject=name)
 
 
-@rule("option-spelling", Level.WARNING, by_form=True)
-def option_spelling(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+@rule("option-spelling", Level.WARNING)
+def option_spelling(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """An endpoint's option is written in another case, or with dashes.
 
     Camel binds most options whatever their spelling, but misses those that a component reads by
@@ -84,7 +84,7 @@ def option_spelling(endpoint: BoundEndpoint, context: Context) -> Iterator[Probl
             yield from _respelt(setting)
 
 
-def _respelt(setting: Setting) -> Iterator[Problem]:
+def _respelt(setting: Setting) -> Iterator[Finding]:
     written, name = setting.name.value, setting.option.name
     # The YAML loader turns dashes into camel case itself.
     if setting.place is Place.QUERY or "-" not in written:
@@ -95,11 +95,11 @@ def _respelt(setting: Setting) -> Iterator[Problem]:
             and setting.option.kind == "path"
             and setting.option.required
         )
-        yield Problem(setting.name, message, name, name, Level.ERROR if is_lost else None, name)
+        yield Finding(setting.name, message, name, name, Level.ERROR if is_lost else None, name)
 
 
 @rule("deprecated-option", Level.WARNING, when=lambda option: option.deprecated)
-def deprecated_option(setting: Setting, context: Context) -> Iterator[Problem]:
+def deprecated_option(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """An option is deprecated, so a later Camel will drop it.
 
     ```properties wrong
@@ -110,6 +110,6 @@ def deprecated_option(setting: Setting, context: Context) -> Iterator[Problem]:
     if not setting.owner.deprecated and setting.place is not Place.PATH:
         note = f": {option.deprecation_note}" if option.deprecation_note else ""
         named = f"{setting.owner.name}'s option '{option.name}'"
-        yield Problem(
-            setting.name, f"{named} is deprecated in {context.camel}{note}", subject=option.name
+        yield Finding(
+            setting.name, f"{named} is deprecated in {semantics.camel}{note}", subject=option.name
         )

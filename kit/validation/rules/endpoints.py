@@ -7,19 +7,19 @@ from msgspec.structs import replace
 from kit.catalog_data.entries import Kind, Support
 from kit.project.binding import Runtime
 from kit.routes.walk import Role
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.conversions import ValueType, value_type
+from kit.semantics.model import Semantics
+from kit.semantics.quirks import can_be_polled
+from kit.semantics.setting import Setting
 from kit.sources.text import COMPUTED, Text
-from kit.validation.analysis.conversions import ValueType, value_type
-from kit.validation.analysis.quirks import can_be_polled
-from kit.validation.analysis.unknown_names import unknown_name
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, also, quoted, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.setting import Setting
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted, rule
+from kit.validation.unknown_names import unknown_name
 
 
-@rule("unknown-component", Level.ERROR, by_form=True)
-def unknown_component(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+@rule("unknown-component", Level.ERROR)
+def unknown_component(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """The bound Camel version has no component of this name.
 
     A component that the project declares, as a bean or in a service file, is not unknown. If a
@@ -42,20 +42,20 @@ def unknown_component(endpoint: BoundEndpoint, context: Context) -> Iterator[Pro
     if (
         endpoint.component
         or COMPUTED in scheme.value
-        or context.declares(Kind.COMPONENT, scheme.value)
+        or semantics.declares(Kind.COMPONENT, scheme.value)
     ):
         return
     if scheme.value.startswith(("${", "#{")) and endpoint.endpoint.visit.camel_context:
         return  # Spring and Blueprint resolve their own placeholders in some places.
 
     if not scheme.value:
-        yield Problem(endpoint.endpoint.uri, "the endpoint's URI has no scheme, such as 'log:'")
+        yield Finding(endpoint.endpoint.uri, "the endpoint's URI has no scheme, such as 'log:'")
     else:
-        yield unknown_name(Kind.COMPONENT, scheme, context)
+        yield unknown_name(Kind.COMPONENT, scheme, semantics)
 
 
-@rule("unverified-endpoint", Level.UNVERIFIED, by_form=True)
-def unverified_endpoint(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+@rule("unverified-endpoint", Level.UNVERIFIED)
+def unverified_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """All or part of an endpoint can't be checked. Its fixed parts still are.
 
     Its URI is computed at run time or comes from the environment, or its component is the
@@ -76,19 +76,19 @@ def unverified_endpoint(endpoint: BoundEndpoint, context: Context) -> Iterator[P
     """
     scheme, uri = endpoint.scheme, endpoint.endpoint.uri
     if COMPUTED in scheme:
-        yield Problem(uri, "the endpoint's component is only known at run time")
+        yield Finding(uri, "the endpoint's component is only known at run time")
     elif endpoint.component is None:
-        if context.declares(Kind.COMPONENT, scheme):
+        if semantics.declares(Kind.COMPONENT, scheme):
             message = f"{quoted(scheme)} is the project's own, so no catalog has its options"
-            yield Problem(uri, message, subject=scheme)
+            yield Finding(uri, message, subject=scheme)
     elif endpoint.partial:
-        yield Problem(uri, f"some of {scheme}'s options are only known at run time", subject=scheme)
+        yield Finding(uri, f"some of {scheme}'s options are only known at run time", subject=scheme)
     elif names := [each.option.name for each in endpoint.settings if _is_unproven(each)]:
         message = f"the value of {scheme}'s {', '.join(names)} is only known at run time"
-        yield Problem(uri, message, subject=scheme)
-    elif _may_lack_extension(endpoint.component.name, context):
-        message = f"{scheme} may have no extension: {context.catalog.caveat}"
-        yield Problem(uri, message, subject=scheme)
+        yield Finding(uri, message, subject=scheme)
+    elif _may_lack_extension(endpoint.component.name, semantics):
+        message = f"{scheme} may have no extension: {semantics.catalog.caveat}"
+        yield Finding(uri, message, subject=scheme)
 
 
 def _is_unproven(setting: Setting) -> bool:
@@ -98,34 +98,34 @@ def _is_unproven(setting: Setting) -> bool:
     return value_type(setting.option, setting.place) is not ValueType.TEXT
 
 
-def _may_lack_extension(name: str, context: Context) -> bool:
-    if context.runtime is not Runtime.QUARKUS:
+def _may_lack_extension(name: str, semantics: Semantics) -> bool:
+    if semantics.runtime is not Runtime.QUARKUS:
         return False
-    return context.catalog.support(Kind.COMPONENT, name) is Support.UNKNOWN
+    return semantics.catalog.support(Kind.COMPONENT, name) is Support.UNKNOWN
 
 
 @also("unknown-data-format", only=["dataformat"])
-def unknown_data_format(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
-    return _named_in_path(Kind.DATA_FORMAT, endpoint.value_of("name"), context)
+def unknown_data_format(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    return _named_in_path(Kind.DATA_FORMAT, endpoint.value_of("name"), semantics)
 
 
 @also("unknown-language", only=["language"])
-def unknown_language(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
-    return _named_in_path(Kind.LANGUAGE, endpoint.value_of("languageName"), context)
+def unknown_language(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    return _named_in_path(Kind.LANGUAGE, endpoint.value_of("languageName"), semantics)
 
 
-def _named_in_path(kind: Kind, name: Text | None, context: Context) -> Iterator[Problem]:
+def _named_in_path(kind: Kind, name: Text | None, semantics: Semantics) -> Iterator[Finding]:
     if name is None or not name.value.replace("-", "").isalnum():
         return
-    if not context.catalog.entry(kind, name.value) and not context.declares(kind, name.value):
-        problem = unknown_name(kind, name, context)
+    if not semantics.catalog.entry(kind, name.value) and not semantics.declares(kind, name.value):
+        problem = unknown_name(kind, name, semantics)
         # The name can also be that of any bean, and a framework declares beans unseen.
-        is_doubtful = context.application.build and not problem.replacement
+        is_doubtful = semantics.application.build and not problem.replacement
         yield replace(problem, level=Level.WARNING) if is_doubtful else problem
 
 
-@rule("invalid-uri", Level.ERROR, by_form=True)
-def invalid_uri(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+@rule("invalid-uri", Level.ERROR)
+def invalid_uri(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """Camel can't take an endpoint's URI apart.
 
     A query may not end in `&` or hold `&&`, and `to` takes one endpoint.
@@ -147,18 +147,18 @@ def invalid_uri(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
         is_doubled = stray.value == "&&"
         fault = "has '&&' outside RAW()" if is_doubled else "has a '&' with no option after it"
         is_sure = is_doubled and "RAW{" not in endpoint.resolved.text.value
-        yield Problem(stray, f"the URI {fault}", replacement="&" if is_sure else None)
+        yield Finding(stray, f"the URI {fault}", replacement="&" if is_sure else None)
 
     before, _, after = endpoint.uri.path.value.partition(",")
     scheme, colon, _ = after.strip().partition(":")
     is_local = endpoint.component and not endpoint.component.remote and ":" not in before
-    if colon and is_local and context.catalog.entry(Kind.COMPONENT, scheme):
+    if colon and is_local and semantics.catalog.entry(Kind.COMPONENT, scheme):
         message = "this is one endpoint with a comma in its name: use multicast for several"
-        yield Problem(endpoint.uri.path.part(len(before)), message, level=Level.WARNING)
+        yield Finding(endpoint.uri.path.part(len(before)), message, level=Level.WARNING)
 
 
-@rule("wrong-side", Level.ERROR, by_form=True)
-def wrong_side(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+@rule("wrong-side", Level.ERROR)
+def wrong_side(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """A route consumes from a component that only sends, or sends to one that only consumes.
 
     `from`, `poll` and `pollEnrich` consume. All other steps send. Camel does start a route from
@@ -192,11 +192,11 @@ def wrong_side(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
         message = f"{endpoint.scheme} can only be consumed from, so a route can't send to it"
     else:
         return
-    yield Problem(endpoint.uri.scheme, message, level=level, subject=endpoint.scheme)
+    yield Finding(endpoint.uri.scheme, message, level=level, subject=endpoint.scheme)
 
 
-@rule("static-uri-expression", Level.WARNING, by_form=True)
-def static_uri_expression(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+@rule("static-uri-expression", Level.WARNING)
+def static_uri_expression(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """A URI that Camel takes literally holds `${...}`.
 
     Only `toD`, `wireTap` and their like evaluate a URI for each message, and a property is
@@ -228,17 +228,17 @@ def static_uri_expression(endpoint: BoundEndpoint, context: Context) -> Iterator
             message = (
                 f"{component.name}'s directory can't hold an expression: {advice}, or fileName"
             )
-            yield Problem(at, message, level=Level.ERROR, subject=component.name)
+            yield Finding(at, message, level=Level.ERROR, subject=component.name)
         else:
             message = f"{quoted(at.value)} is not evaluated in this URI: {advice}"
-            yield Problem(at, message, subject=component.name)
+            yield Finding(at, message, subject=component.name)
 
 
 _EVALUATE_THEIR_PATH = frozenset({"sql", "sql-stored", "language", "controlbus", "bean", "class"})
 
 
-@rule("deprecated-component", Level.WARNING, by_form=True)
-def deprecated_component(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+@rule("deprecated-component", Level.WARNING)
+def deprecated_component(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """The component is deprecated, so a later Camel will drop it.
 
     ```yaml wrong
@@ -251,5 +251,5 @@ def deprecated_component(endpoint: BoundEndpoint, context: Context) -> Iterator[
     component = endpoint.component
     if component and component.deprecated:
         note = f": {component.deprecation_note}" if component.deprecation_note else ""
-        message = f"{component.name} is deprecated in {context.camel}{note}"
-        yield Problem(endpoint.uri.scheme, message, subject=component.name)
+        message = f"{component.name} is deprecated in {semantics.camel}{note}"
+        yield Finding(endpoint.uri.scheme, message, subject=component.name)

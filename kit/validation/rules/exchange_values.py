@@ -7,14 +7,14 @@ from pathlib import Path
 from kit.near_names import near_names
 from kit.project.resources import find_resource
 from kit.routes.walk import Expression
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.route_flow import Read, RouteFlow, Scope, may_be_intercepted
+from kit.semantics.whole_application import WholeApplication, whole_application
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import COMPUTED
-from kit.validation.analysis.route_flow import Read, RouteFlow, Scope, may_be_intercepted
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, quoted, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.whole_application import WholeApplication, whole_application
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted, rule
 
 _NOUNS = {Scope.HEADER: "header", Scope.PROPERTY: "exchange property", Scope.VARIABLE: "variable"}
 _IN_CODE = {
@@ -25,7 +25,7 @@ _IN_CODE = {
 
 
 @rule("mixed-up-scope", Level.WARNING)
-def mixed_up_scope(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def mixed_up_scope(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A route sets a header, a property or a variable, and then reads it as one of the others.
 
     ```yaml wrong
@@ -43,15 +43,15 @@ def mixed_up_scope(whole: WholeApplication, context: Context) -> Iterator[Proble
           - log: In ${exchangeProperty.currency}
     ```
     """
-    for read in context.once(_unset_reads):
-        if other := _scope_set_instead(read, context):
+    for read in semantics.once(_unset_reads):
+        if other := _scope_set_instead(read, semantics):
             name = read.name.value
             message = f"{quoted(name)} is read as {_a(read.scope)}, but set as {_a(other)}"
-            yield Problem(read.name, message, f"use {other}.{name}", subject=name)
+            yield Finding(read.name, message, f"use {other}.{name}", subject=name)
 
 
 @rule("never-set", Level.WARNING)
-def never_set(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def never_set(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A timer's route reads a header, a property or a variable that nothing can have set.
 
     It is only reported up to the first step that could set anything, such as a bean or a `to`.
@@ -71,22 +71,22 @@ def never_set(whole: WholeApplication, context: Context) -> Iterator[Problem]:
           - log: Order ${header.orderId}
     ```
     """
-    flow = context.once(RouteFlow)
-    for read in context.once(_unset_reads):
+    flow = semantics.once(RouteFlow)
+    for read in semantics.once(_unset_reads):
         visit, name = read.visit, read.name.value
-        if id(visit.step) not in context.once(_steps_near_timers) or name == "firedTime":
+        if id(visit.step) not in semantics.once(_steps_near_timers) or name == "firedTime":
             continue
-        if not _scope_set_instead(read, context) and not may_be_intercepted(context):
+        if not _scope_set_instead(read, semantics) and not may_be_intercepted(semantics):
             steps = (each.step for each in flow.earlier(visit, 200))
             known = [each.options["name"].value for each in steps if "name" in each.options]
             message = f"nothing has set the {_NOUNS[read.scope]} {quoted(name)} here"
-            yield Problem(
+            yield Finding(
                 read.name, message, next(iter(near_names(name, known)), None), subject=name
             )
 
 
 @rule("unset-path-parameter", Level.WARNING, only=["rest-openapi"])
-def unset_path_parameter(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def unset_path_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """A timer's route calls an OpenAPI operation, and nothing gives a parameter of its path.
 
     Camel takes it from a header, a variable or an option of the endpoint. A route with another
@@ -112,16 +112,16 @@ def unset_path_parameter(endpoint: BoundEndpoint, context: Context) -> Iterator[
           - to: rest-openapi:shop.yaml#getOrder
     ```
     """
-    visit, flow = endpoint.endpoint.visit, context.once(RouteFlow)
+    visit, flow = endpoint.endpoint.visit, semantics.once(RouteFlow)
     named, _, operation = endpoint.uri.path.value.rpartition("#")
     if not named and (given := endpoint.value_of("specificationUri")):
         named = given.value if endpoint.uri.path.value != given.value else ""
     if given := endpoint.value_of("operationId") if not operation else None:
         operation = given.value
 
-    document = find_resource(context.application, named or "openapi.json")
-    is_closed = id(visit.step) in context.once(_steps_near_timers) and not endpoint.partial
-    if document is None or not is_closed or may_be_intercepted(context):
+    document = find_resource(semantics.application, named or "openapi.json")
+    is_closed = id(visit.step) in semantics.once(_steps_near_timers) and not endpoint.partial
+    if document is None or not is_closed or may_be_intercepted(semantics):
         return
 
     options = {each.name.value for each in (*endpoint.uri.query, *endpoint.endpoint.parameters)}
@@ -132,7 +132,7 @@ def unset_path_parameter(endpoint: BoundEndpoint, context: Context) -> Iterator[
         )
         if not is_set and name not in options:
             message = f"nothing gives the path parameter {quoted(name)} of {quoted(operation)}"
-            yield Problem(endpoint.uri.scheme, message, "set a header of that name", subject=name)
+            yield Finding(endpoint.uri.scheme, message, "set a header of that name", subject=name)
 
 
 def _path_of(operation: str, document: Path) -> str:
@@ -147,16 +147,16 @@ def _path_of(operation: str, document: Path) -> str:
     return next((each.path for each in operations if each.id == operation), "")
 
 
-def _unset_reads(context: Context) -> list[Read]:
+def _unset_reads(semantics: Semantics) -> list[Read]:
     """Of the user's own names that no step of any route sets in that scope."""
-    flow = context.once(RouteFlow)
+    flow = semantics.once(RouteFlow)
 
     def unset(expression: Expression) -> list[Read]:
         return [read for read in flow.reads(expression) if _is_unset(read, flow)]
 
     return [
         read
-        for expression in context.once(whole_application).expressions_by_form(unset)
+        for expression in semantics.once(whole_application).expressions
         if expression.visit.route and not expression.visit.template
         for read in unset(expression)
     ]
@@ -171,18 +171,18 @@ def _is_unset(read: Read, flow: RouteFlow) -> bool:
     )
 
 
-def _scope_set_instead(read: Read, context: Context) -> Scope | None:
-    flow, name = context.once(RouteFlow), read.name.value
+def _scope_set_instead(read: Read, semantics: Semantics) -> Scope | None:
+    flow, name = semantics.once(RouteFlow), read.name.value
     for scope in _NOUNS:
         if write := flow.last_write(scope, name, read.visit):
             # A copy of a header that came with the message leaves that header in place.
             source = flow.expression(write.step)
             is_copy = source is None or any(each.scope is read.scope for each in flow.reads(source))
-            return None if is_copy or _is_set_by_code(read, context) else scope
+            return None if is_copy or _is_set_by_code(read, semantics) else scope
     return None
 
 
-def _is_set_by_code(read: Read, context: Context) -> bool:
+def _is_set_by_code(read: Read, semantics: Semantics) -> bool:
     """Or by a script, a REST path or Simple's own setters."""
     name = read.name.value
     setter, entries = _IN_CODE[read.scope]
@@ -194,14 +194,14 @@ def _is_set_by_code(read: Read, context: Context) -> bool:
         f"{entries}.{name} =",
         f"/{{{name}}}",
     ]
-    return any(map(context.is_mentioned, signs))
+    return any(map(semantics.is_mentioned, signs))
 
 
-def _steps_near_timers(context: Context) -> set[int]:
+def _steps_near_timers(semantics: Semantics) -> set[int]:
     """Those that a timer's message reaches with nothing in it but what the route has set."""
-    flow = context.once(RouteFlow)
+    flow = semantics.once(RouteFlow)
     near = set()
-    for timer in context.once(whole_application).of_component("timer", "scheduler"):
+    for timer in semantics.once(whole_application).of_component("timer", "scheduler"):
         start = timer.endpoint.visit
         is_consumer = flow.consumer(start) is timer and timer.scheme in ("timer", "scheduler")
         for visit in flow.visits_of(start.route) if is_consumer else ():

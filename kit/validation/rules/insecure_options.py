@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from kit.catalog_data.entries import Option
-from kit.validation.analysis.credentials import is_for_development
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, quoted, rule
-from kit.validation.subjects.setting import Place, Setting
-from kit.validation.subjects.whole_application import WholeApplication, whole_application
+from kit.semantics.credentials import is_for_development
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Place, Setting
+from kit.semantics.whole_application import WholeApplication, whole_application
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted, rule
 
 _TLS, _SERIALIZATION, _DEVELOPMENT = "insecure:ssl", "insecure:serialization", "insecure:dev"
 
@@ -39,7 +39,7 @@ _ACCEPTING_ALL = ("NoopHostnameVerifier", "AllowAllHostnameVerifier")
 
 
 @rule("insecure-tls", Level.WARNING)
-def insecure_tls(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def insecure_tls(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """TLS, or the check of a certificate, a host name or a host key, is switched off.
 
     Anyone on the network path can then pose as the server. Only what is set explicitly is
@@ -58,11 +58,11 @@ def insecure_tls(whole: WholeApplication, context: Context) -> Iterator[Problem]
           - to: log:out
     ```
     """
-    return _problems(_TLS, "lets anyone on the network pose as the server", context)
+    return _problems(_TLS, "lets anyone on the network pose as the server", semantics)
 
 
 @rule("unsafe-deserialization", Level.WARNING)
-def unsafe_deserialization(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def unsafe_deserialization(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """An option makes Camel deserialise Java objects, with which a peer can run code here.
 
     ```yaml wrong
@@ -72,11 +72,11 @@ def unsafe_deserialization(whole: WholeApplication, context: Context) -> Iterato
           - to: log:out
     ```
     """
-    return _problems(_SERIALIZATION, "lets a peer run code here, by serialised objects", context)
+    return _problems(_SERIALIZATION, "lets a peer run code here, by serialised objects", semantics)
 
 
 @rule("insecure-option", Level.WARNING)
-def insecure_option(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def insecure_option(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """An option that the catalog marks as unsafe outside development is on in every profile.
 
     Older catalogs, up to 4.18, have no such marks.
@@ -88,19 +88,19 @@ def insecure_option(whole: WholeApplication, context: Context) -> Iterator[Probl
     camel.management.uploadEnabled = true
     ```
     """
-    return _problems(_DEVELOPMENT, "is marked by Camel as unsafe outside development", context)
+    return _problems(_DEVELOPMENT, "is marked by Camel as unsafe outside development", semantics)
 
 
-def _problems(category: str, consequence: str, context: Context) -> Iterator[Problem]:
-    for found, setting in context.once(_insecure_settings):
+def _problems(category: str, consequence: str, semantics: Semantics) -> Iterator[Finding]:
+    for found, setting in semantics.once(_insecure_settings):
         if found == category:
             name = setting.option.name
             message = f"{name} set to {quoted(setting.value.value)} {consequence}"
-            yield Problem(setting.name, message, subject=name)
+            yield Finding(setting.name, message, subject=name)
 
 
-def _insecure_settings(context: Context) -> list[tuple[str, Setting]]:
-    whole = context.once(whole_application)
+def _insecure_settings(semantics: Semantics) -> list[tuple[str, Setting]]:
+    whole = semantics.once(whole_application)
     settings = whole.settings(_may_be_insecure)
     settings += [
         each.setting
@@ -115,7 +115,7 @@ def _insecure_settings(context: Context) -> list[tuple[str, Setting]]:
     return [
         (category, setting)
         for setting in settings
-        if (category := _category(setting, context)) and not context.in_tests(setting.name)
+        if (category := _category(setting, semantics)) and not semantics.in_tests(setting.name)
         if not (setting.resolved and is_for_development([setting.resolved.profile or ""]))
     ]
 
@@ -124,10 +124,10 @@ def _may_be_insecure(option: Option) -> bool:
     return option.name in _VERIFIERS or option.name in _INSECURE or bool(_as_marked(option))
 
 
-def _category(setting: Setting, context: Context) -> str | None:
+def _category(setting: Setting, semantics: Semantics) -> str | None:
     option, value = setting.option, setting.value.value
     if option.name in _VERIFIERS:
-        bean = context.beans.get(value.removeprefix("#").removeprefix("bean:"))
+        bean = semantics.beans.get(value.removeprefix("#").removeprefix("bean:"))
         return _TLS if ((bean and bean.type) or value).endswith(_ACCEPTING_ALL) else None
 
     insecure = _INSECURE[option.name] if option.name in _INSECURE else _as_marked(option)

@@ -8,15 +8,15 @@ from kit.catalog_data.entries import Option
 from kit.near_names import near_names
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.step_content import has_fault
+from kit.semantics.templates import Templates
+from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
-from kit.validation.analysis.step_content import has_fault
-from kit.validation.analysis.templates import Templates
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, also, misspelt, quoted, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.whole_application import whole_application
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, misspelt, quoted, rule
 
 # Within a Kamelet, these two stand for the route that uses it.
 _RESERVED = ("source", "sink")
@@ -25,7 +25,7 @@ _NO_CATALOG = "Camel's Kamelet catalog can't be had"
 
 
 @rule("unknown-kamelet", Level.ERROR, only=["kamelet"])
-def unknown_kamelet(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def unknown_kamelet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """Neither the application nor Camel's Kamelet catalog has a Kamelet of this name.
 
     It is a warning if the application loads Kamelets from other places too, and unverified if
@@ -38,14 +38,14 @@ def unknown_kamelet(endpoint: BoundEndpoint, context: Context) -> Iterator[Probl
           - to: kamelet:logg-sink
     ```
     """
-    name, templates = _kamelet_name(endpoint), context.once(Templates)
+    name, templates = _kamelet_name(endpoint), semantics.once(Templates)
     if name is None or templates.parameters(name.value) is not None:
         return
 
     published = templates.published()
     if isinstance(published, str):
         # The reason is long, and the same for each use.
-        reason = published if endpoint is context.once(_first_unknown) else _NO_CATALOG
+        reason = published if endpoint is semantics.once(_first_unknown) else _NO_CATALOG
         message = f"the Kamelet {quoted(name.value)} can't be checked: {reason}"
         problem = misspelt(name, message, templates.own, Level.UNVERIFIED)
         yield replace(problem, replacement=None)
@@ -55,19 +55,19 @@ def unknown_kamelet(endpoint: BoundEndpoint, context: Context) -> Iterator[Probl
     problem = misspelt(name, message, (*templates.own, *published.names()))
     has_other_sources = (
         endpoint.value_of("location")
-        or any(map(context.is_mentioned, ("kamelet.location", "ameletDir", "kamelet-dir")))
-        or context.is_mentioned(f"{name.value}.kamelet.yaml")
+        or any(map(semantics.is_mentioned, ("kamelet.location", "ameletDir", "kamelet-dir")))
+        or semantics.is_mentioned(f"{name.value}.kamelet.yaml")
         # A Pipe runs in a cluster, which has Kamelets of its own. So may a build's libraries.
         or (
             not problem.replacement
-            and (endpoint.endpoint.visit.file.resource_kind or context.application.build)
+            and (endpoint.endpoint.visit.file.resource_kind or semantics.application.build)
         )
     )
     yield replace(problem, level=Level.WARNING, replacement=None) if has_other_sources else problem
 
 
 @rule("kamelet-parameter", Level.ERROR, only=["kamelet"])
-def kamelet_parameter(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def kamelet_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """A Kamelet or a route template lacks a required parameter, or is given an unknown one.
 
     Camel ignores an unknown parameter, so that alone is a warning. A required one can also come
@@ -87,18 +87,18 @@ def kamelet_parameter(endpoint: BoundEndpoint, context: Context) -> Iterator[Pro
     ```
     """
     name = _kamelet_name(endpoint)
-    parameters = context.once(Templates).parameters(name.value) if name else None
+    parameters = semantics.once(Templates).parameters(name.value) if name else None
     if name is None or parameters is None or endpoint.partial:
         return
 
     # A parameter can share its name with one of the endpoint's own options, such as `timeout`.
     shared = [each.name for each in endpoint.settings if each.name.value in parameters]
     given = [*shared, *(each.name for each in endpoint.unknown)]
-    yield from _parameter_problems(name, parameters, given, context)
+    yield from _parameter_problems(name, parameters, given, semantics)
 
 
 @rule("undefined-route-template", Level.WARNING, only=["templatedRoute"])
-def undefined_route_template(visit: Visit, context: Context) -> Iterator[Problem]:
+def undefined_route_template(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """A templated route names a template that the application doesn't have.
 
     Camel fails to start, unless a library brings the template.
@@ -111,16 +111,16 @@ def undefined_route_template(visit: Visit, context: Context) -> Iterator[Problem
         routeTemplateRef: tiker
     ```
     """
-    name, own = visit.step.options.get("routeTemplateRef"), context.once(Templates).own
-    if name is None or name.value in own or context.contents.is_snippet:
+    name, own = visit.step.options.get("routeTemplateRef"), semantics.once(Templates).own
+    if name is None or name.value in own or semantics.contents.is_snippet:
         return
     if not any(COMPUTED in each or "{{" in each for each in (name.value, *own)):
         yield misspelt(name, f"the application has no route template {quoted(name.value)}", own)
 
 
 @also("kamelet-parameter", only=["templatedRoute"])
-def template_parameter(visit: Visit, context: Context) -> Iterator[Problem]:
-    name, own = visit.step.options.get("routeTemplateRef"), context.once(Templates).own
+def template_parameter(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    name, own = visit.step.options.get("routeTemplateRef"), semantics.once(Templates).own
     if name is None or name.value not in own or has_fault(visit):
         return
 
@@ -131,15 +131,15 @@ def template_parameter(visit: Visit, context: Context) -> Iterator[Problem]:
     ]
     # Java can pass a whole map of parameters.
     if not any(COMPUTED in each.value for each in given):
-        for problem in _parameter_problems(name, own[name.value], given, context):
+        for problem in _parameter_problems(name, own[name.value], given, semantics):
             yield replace(problem, level=Level.WARNING) if visit.file.dsl is Dsl.JAVA else problem
 
 
-def _first_unknown(context: Context) -> BoundEndpoint | None:
-    own = context.once(Templates).own
-    for endpoint in context.once(whole_application).endpoints:
+def _first_unknown(semantics: Semantics) -> BoundEndpoint | None:
+    own = semantics.once(Templates).own
+    for endpoint in semantics.once(whole_application).endpoints:
         name = _kamelet_name(endpoint) if endpoint.scheme == "kamelet" else None
-        if name and name.value not in own and context.is_reported(name):
+        if name and name.value not in own and semantics.is_reported(name):
             return endpoint
     return None
 
@@ -151,8 +151,8 @@ def _kamelet_name(endpoint: BoundEndpoint) -> Text | None:
 
 
 def _parameter_problems(
-    name: Text, parameters: dict[str, Option], given: Sequence[Text], context: Context
-) -> Iterator[Problem]:
+    name: Text, parameters: dict[str, Option], given: Sequence[Text], semantics: Semantics
+) -> Iterator[Finding]:
     known = set(map(folded, parameters))
     spelt = {folded(each.value) for each in given}
     unknown = [each for each in given if folded(each.value) not in known and "." not in each.value]
@@ -160,7 +160,7 @@ def _parameter_problems(
         option.name
         for option in parameters.values()
         if option.required and option.default_value is None and folded(option.name) not in spelt
-        if not _is_in_properties(name.value, option.name, context)
+        if not _is_in_properties(name.value, option.name, semantics)
     ]
 
     for each in unknown:
@@ -173,20 +173,20 @@ def _parameter_problems(
         if meant:
             message += f", and needs '{meant[0]}'"
             fix = problem.replacement if problem.replacement == meant[0] else None
-            problem = Problem(each, message, meant[0], fix, subject=each.value)
+            problem = Finding(each, message, meant[0], fix, subject=each.value)
             missing.remove(meant[0])
         yield problem
 
     for parameter in missing:
-        yield Problem(name, f"{name.value} needs the parameter '{parameter}'", subject=parameter)
+        yield Finding(name, f"{name.value} needs the parameter '{parameter}'", subject=parameter)
 
 
-def _is_in_properties(template: str, parameter: str, context: Context) -> bool:
+def _is_in_properties(template: str, parameter: str, semantics: Semantics) -> bool:
     """In any profile and for any route, or as an environment variable that some file sets."""
     variable = f"KAMELET_{template}_{parameter}".upper().replace("-", "_")
-    return context.is_mentioned(variable) or any(
+    return semantics.is_mentioned(variable) or any(
         key.startswith(("camel.kamelet.", "camel.component.kamelet.", "camel.route"))
         and folded(key).rstrip("]").endswith(folded(parameter))
         and (template in key or "routeproperties" in folded(key))
-        for key in context.properties.names
+        for key in semantics.properties.names
     )

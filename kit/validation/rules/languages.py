@@ -9,10 +9,10 @@ from kit.routes.languages.xpath import xpath_flaw
 from kit.routes.model import Dsl
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression
+from kit.semantics.model import Semantics
 from kit.sources.text import COMPUTED, Text
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, also, quoted, rule
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted, rule
 
 _SCRIPTS = ("groovy", "jactl", "jq", "js", "mvel", "ognl", "python", "spel", "xpath")
 _SETTERS = {"setBody", "setHeader", "setProperty", "setVariable", "transform"}
@@ -38,12 +38,12 @@ def _known(text: Text) -> Text | None:
     return None if COMPUTED in text.value or trimmed.value.startswith("resource:") else trimmed
 
 
-def _problem(language: str, text: Text, flaw: Flaw) -> Problem:
-    return Problem(text.part(flaw.offset, flaw.offset + 1), f"invalid {language}: {flaw.cause}")
+def _problem(language: str, text: Text, flaw: Flaw) -> Finding:
+    return Finding(text.part(flaw.offset, flaw.offset + 1), f"invalid {language}: {flaw.cause}")
 
 
 @rule("invalid-xpath", Level.ERROR, only=["xpath"])
-def invalid_xpath(expression: Expression, context: Context) -> Iterator[Problem]:
+def invalid_xpath(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     """An XPath expression is wrong in every version of XPath, with or without Saxon.
 
     So is one that uses a namespace prefix which its file doesn't declare.
@@ -68,12 +68,12 @@ def invalid_xpath(expression: Expression, context: Context) -> Iterator[Problem]
 
 
 @also("invalid-xpath", only=["xpath"])
-def undeclared_prefix(expression: Expression, context: Context) -> Iterator[Problem]:
+def undeclared_prefix(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     text, file = _known(expression.text), expression.visit.file
     if text is None or ":" not in text.value or b"amespace" in file.source.data:
         return
     # Java passes them as an object, and properties can declare them for every expression.
-    if file.dsl is Dsl.JAVA or context.is_mentioned("camel.language.xpath.namespaces"):
+    if file.dsl is Dsl.JAVA or semantics.is_mentioned("camel.language.xpath.namespaces"):
         return
 
     for match in re.finditer(_PREFIX, text.value):
@@ -81,12 +81,12 @@ def undeclared_prefix(expression: Expression, context: Context) -> Iterator[Prob
         is_declared = f"xmlns:{prefix}".encode() in file.source.data
         if prefix and prefix not in _BUILT_IN_PREFIXES and not is_declared:
             message = f"the namespace prefix '{prefix}' isn't declared"
-            yield Problem(text.part(*match.span(1)), message, subject=prefix)
+            yield Finding(text.part(*match.span(1)), message, subject=prefix)
             return
 
 
 @rule("invalid-jsonpath", Level.ERROR, only=["jsonpath"])
-def invalid_jsonpath(expression: Expression, context: Context) -> Iterator[Problem]:
+def invalid_jsonpath(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     """A JSONPath expression doesn't compile in Jayway's dialect, which Camel uses.
 
     ```yaml wrong
@@ -109,7 +109,7 @@ def invalid_jsonpath(expression: Expression, context: Context) -> Iterator[Probl
 
 
 @rule("misread-jsonpath", Level.WARNING, only=["jsonpath"])
-def misread_jsonpath(expression: Expression, context: Context) -> Iterator[Problem]:
+def misread_jsonpath(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     """An index follows a filter, or Camel's short form of a comparison is used outside a predicate.
 
     Jayway applies the index to each match rather than to the list of matches.
@@ -132,17 +132,17 @@ def misread_jsonpath(expression: Expression, context: Context) -> Iterator[Probl
     text = expression.text
     if "[?(" in text.value and (index := re.search(r"\)\](\[-?[0-9]+\])", text.value)):
         message = "an index after a filter applies to each match, and doesn't pick one of them"
-        yield Problem(text.part(*index.span(1)), message)
+        yield Finding(text.part(*index.span(1)), message)
 
     parent = expression.visit.parent
     comparison = re.match(r"\s*[\w.]+ ([=!<>]=|[<>]) ", text.value)
     if comparison and parent and parent.step.name in _SETTERS:
         message = "JSONPath takes a bare comparison only as a predicate"
-        yield Problem(text.part(*comparison.span(1)), message)
+        yield Finding(text.part(*comparison.span(1)), message)
 
 
 @rule("simple-in-other-language", Level.WARNING, only=["constant", *_SCRIPTS])
-def simple_in_other_language(expression: Expression, context: Context) -> Iterator[Problem]:
+def simple_in_other_language(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     """A constant or a script holds a Simple function, which that language doesn't evaluate.
 
     ```yaml wrong
@@ -164,7 +164,7 @@ def simple_in_other_language(expression: Expression, context: Context) -> Iterat
     if "${" not in text.value or parent is None:
         return
 
-    simple = parse_simple(text.value, context.catalog)
+    simple = parse_simple(text.value, semantics.catalog)
     if simple.mistakes or not simple.functions:
         return
 
@@ -181,4 +181,4 @@ def simple_in_other_language(expression: Expression, context: Context) -> Iterat
 
     at = text.part(first.start, first.end)
     message = f"{quoted(at.value)} is Simple, which {expression.language} doesn't evaluate"
-    yield Problem(at, message, "simple", subject=at.value)
+    yield Finding(at, message, "simple", subject=at.value)

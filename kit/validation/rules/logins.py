@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.whole_application import whole_application
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
 
 _SCHEMES = ("ftp", "ftps", "sftp", "mina-sftp", "scp")
 
 
 @rule("missing-login", Level.WARNING, only=_SCHEMES)
-def missing_login(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def missing_login(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """An FTP endpoint has no user name, though another endpoint of the same server has one.
 
     Endpoints share no login, so this one connects anonymously.
@@ -31,17 +31,17 @@ def missing_login(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem
           - to: ftp://files.example.org/done?username=orders&password={{env:FTP_PASSWORD}}
     ```
     """
-    if endpoint.partial or _logs_in(endpoint) or context.in_tests(endpoint.uri.scheme):
+    if endpoint.partial or _logs_in(endpoint) or semantics.in_tests(endpoint.uri.scheme):
         return
 
-    if (server := _server(endpoint)) and server in context.once(_servers_with_login):
+    if (server := _server(endpoint)) and server in semantics.once(_servers_with_login):
         message = f"this {endpoint.scheme} endpoint has no login, but another of its server has"
         advice = "give it the username and the password too"
-        yield Problem(endpoint.uri.scheme, message, advice, subject=endpoint.scheme)
+        yield Finding(endpoint.uri.scheme, message, advice, subject=endpoint.scheme)
 
 
-def _servers_with_login(context: Context) -> set[tuple[str, ...] | None]:
-    endpoints = context.once(whole_application).of_component(*_SCHEMES)
+def _servers_with_login(semantics: Semantics) -> set[tuple[str, ...] | None]:
+    endpoints = semantics.once(whole_application).of_component(*_SCHEMES)
     return {_server(each) for each in endpoints if each.scheme in _SCHEMES and _logs_in(each)}
 
 

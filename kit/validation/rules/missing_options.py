@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 from kit.catalog_data.entries import Entry, Option
 from kit.near_names import near_names
+from kit.semantics.bound_endpoint import BoundEndpoint, is_for_other_side
+from kit.semantics.endpoint_path import path_options
+from kit.semantics.model import Semantics
+from kit.semantics.required import required_options
 from kit.sources.text import COMPUTED
 from kit.spellings import folded
-from kit.validation.analysis.required import required_options
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint, is_for_other_side
-from kit.validation.subjects.endpoint_path import path_options
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
 
 # Nothing in Camel enforces `required`, and the catalog's mark is often only advice. These
 # components check it themselves.
 _ENFORCED = frozenset({("cron", "schedule"), ("langchain4j-tools", "tags")})
 
 
-@rule("missing-option", Level.ERROR, by_form=True)
-def missing_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+@rule("missing-option", Level.ERROR)
+def missing_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """An endpoint or a step lacks a required option.
 
     A required query option is only a warning, since code, a header or autowiring can often
@@ -50,7 +50,7 @@ def missing_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Proble
         return
 
     given = {each.option.name for each in endpoint.settings if each.value.value or each.nested}
-    for option in required_options(component.kind, component.name, context.catalog):
+    for option in required_options(component.kind, component.name, semantics.catalog):
         if option.name in given or (option.kind == "path" and endpoint.uri.path.value):
             continue
         if any(
@@ -63,12 +63,12 @@ def missing_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Proble
         if option.kind == "path":
             message += f", as in {component.syntax}"
             level = _path_level(option, component, endpoint)
-            yield Problem(endpoint.uri.scheme, message, level=level, subject=option.name)
+            yield Finding(endpoint.uri.scheme, message, level=level, subject=option.name)
             if not endpoint.endpoint.parameters:
                 given.update(each.name for each in path_options(component))
-        elif not _may_come_from_elsewhere(option, component, endpoint, context):
+        elif not _may_come_from_elsewhere(option, component, endpoint, semantics):
             level = None if (component.name, option.name) in _ENFORCED else Level.WARNING
-            yield Problem(endpoint.uri.scheme, message, level=level, subject=option.name)
+            yield Finding(endpoint.uri.scheme, message, level=level, subject=option.name)
 
 
 def _path_level(option: Option, component: Entry, endpoint: BoundEndpoint) -> Level | None:
@@ -83,7 +83,7 @@ def _path_level(option: Option, component: Entry, endpoint: BoundEndpoint) -> Le
 
 
 def _may_come_from_elsewhere(
-    option: Option, component: Entry, endpoint: BoundEndpoint, context: Context
+    option: Option, component: Entry, endpoint: BoundEndpoint, semantics: Semantics
 ) -> bool:
     # Of several ways to log in, the catalog often marks each as required.
     if (
@@ -100,15 +100,15 @@ def _may_come_from_elsewhere(
         return False
 
     prefix = folded(f"camel.component.{endpoint.scheme}.")
-    keys = context.once(_folded_keys)
+    keys = semantics.once(_folded_keys)
     return (
         prefix + option.name.lower() in keys
         or f"{prefix}configuration" in keys
         or f"{prefix}configuration.{option.name.lower()}" in keys
-        or endpoint.scheme in context.beans
-        or context.is_mentioned(component.java_type.rpartition(".")[2])
+        or endpoint.scheme in semantics.beans
+        or semantics.is_mentioned(component.java_type.rpartition(".")[2])
     )
 
 
-def _folded_keys(context: Context) -> frozenset[str]:
-    return frozenset(map(folded, context.properties.names))
+def _folded_keys(semantics: Semantics) -> frozenset[str]:
+    return frozenset(map(folded, semantics.properties.names))

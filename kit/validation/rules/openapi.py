@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from kit.project.resources import find_resource
 from kit.routes.walk import Role, Visit
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import whole_application
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import COMPUTED
 from kit.spellings import folded
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, misspelt, quoted, rule
-from kit.validation.subjects.whole_application import whole_application
+from kit.validation.report import Level
+from kit.validation.rule import Finding, misspelt, quoted, rule
 
 
 @rule("missing-operation", Level.ERROR, only=["openApi"])
-def missing_operation(visit: Visit, context: Context) -> Iterator[Problem]:
+def missing_operation(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """An operation of a contract-first `rest.openApi` has no route from `direct:<operationId>`.
 
     Camel refuses to start, unless `missingOperation` is `ignore` or `mock`. Where that option is
@@ -38,11 +38,11 @@ def missing_operation(visit: Visit, context: Context) -> Iterator[Problem]:
     ```
     """
     written = visit.step.options.get("specification")
-    if written is None or visit.disabled or context.contents.is_snippet:
+    if written is None or visit.disabled or semantics.contents.is_snippet:
         return
-    level, served = _level(visit, context), context.once(_served)
-    name = context.resolve(written, visit)[0].text.value
-    path = find_resource(context.application, name, context.in_tests(written))
+    level, served = _level(visit, semantics), semantics.once(_served)
+    name = semantics.resolve(written, visit)[0].text.value
+    path = find_resource(semantics.application, name, semantics.in_tests(written))
     if level is None or served is None or path is None:
         return
 
@@ -53,7 +53,7 @@ def missing_operation(visit: Visit, context: Context) -> Iterator[Problem]:
         operations = operations_of(read_document(Source.read(path)))
     except UnreadableError as error:
         message = f"{quoted(path.name)} can't be read at line {error.line}: {error.cause}"
-        yield Problem(written, message, level=Level.UNVERIFIED, subject=name)
+        yield Finding(written, message, level=Level.UNVERIFIED, subject=name)
         return
 
     spare = served - {operation.id for operation in operations}
@@ -64,42 +64,42 @@ def missing_operation(visit: Visit, context: Context) -> Iterator[Problem]:
             if near := misspelt(written.becomes(operation.id), message, spare).suggestion:
                 message += f", though one does from {quoted('direct:' + near)}"
             # Not every version is known to demand a route for an operation without an id.
-            is_sure = operation.has_id or context.release >= (4, 22)
-            yield Problem(written, message, level=level if is_sure else Level.WARNING, subject=uri)
+            is_sure = operation.has_id or semantics.release >= (4, 22)
+            yield Finding(written, message, level=level if is_sure else Level.WARNING, subject=uri)
 
 
-def _level(visit: Visit, context: Context) -> Level | None:
+def _level(visit: Visit, semantics: Semantics) -> Level | None:
     """None if Camel has been told what to do without a route."""
     written = visit.step.options.get("missingOperation")
     texts = [written] if written else []
-    is_developing = context.application.build is None
-    for entry in context.contents.properties:
+    is_developing = semantics.application.build is None
+    for entry in semantics.contents.properties:
         key = folded(entry.key.value)
         if key == "camel.component.restopenapi.missingoperation" and not written:
             texts.append(entry.value)
         is_developing |= key == "camel.main.profile" and entry.value.value != "prod"
 
-    modes = {each.text.value.lower() for text in texts for each in context.resolve(text, visit)}
-    if modes - {"fail"} or context.is_mentioned("RestOpenapiProcessorStrategy"):
+    modes = {each.text.value.lower() for text in texts for each in semantics.resolve(text, visit)}
+    if modes - {"fail"} or semantics.is_mentioned("RestOpenapiProcessorStrategy"):
         return None
-    may_start = (is_developing and not modes) or _uses_neighbour(context)
+    may_start = (is_developing and not modes) or _uses_neighbour(semantics)
     return Level.WARNING if may_start else Level.ERROR
 
 
-def _uses_neighbour(context: Context) -> bool:
+def _uses_neighbour(semantics: Semantics) -> bool:
     """Another module of the repository may bring the routes."""
-    build = context.application.build
-    modules = {each.root.name for each in context.neighbours}
+    build = semantics.application.build
+    modules = {each.root.name for each in semantics.neighbours}
     return build is not None and any(each.artifact in modules for each in build.dependencies)
 
 
-def _served(context: Context) -> frozenset[str] | None:
+def _served(semantics: Semantics) -> frozenset[str] | None:
     """The names that routes consume from with `direct:`, or None if there may be more."""
-    if context.contents.has_unreadable_file():
+    if semantics.contents.has_unreadable_file():
         return None
 
     names = set()
-    for endpoint in context.once(whole_application).endpoints:
+    for endpoint in semantics.once(whole_application).endpoints:
         if endpoint.endpoint.role is Role.PRODUCER:
             continue
         name = endpoint.value_of("name") if endpoint.scheme == "direct" else None

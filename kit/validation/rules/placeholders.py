@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from kit.near_names import OwnNames
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.inputs.property_values import Resolved
-from kit.validation.rule import Problem, misspelt, quoted, rule
+from kit.semantics.model import Semantics
+from kit.semantics.property_values import Resolved
+from kit.validation.report import Level
+from kit.validation.rule import Finding, misspelt, quoted, rule
 
 
 @rule("invalid-placeholder", Level.ERROR)
-def invalid_placeholder(resolved: Resolved, context: Context) -> Iterator[Problem]:
+def invalid_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[Finding]:
     """A placeholder is not closed, or its value leads back to itself.
 
     ```yaml wrong
@@ -32,14 +32,14 @@ def invalid_placeholder(resolved: Resolved, context: Context) -> Iterator[Proble
 
     at = written.part(max(0, written.value.find("{{")))
     if resolution.fault:
-        yield Problem(at, f"the value {resolution.fault}")
+        yield Finding(at, f"the value {resolution.fault}")
     else:
         message = "no '}}' closes this placeholder, so Camel takes all the rest as part of it"
-        yield Problem(at, message, level=Level.WARNING)
+        yield Finding(at, message, level=Level.WARNING)
 
 
 @rule("undefined-placeholder", Level.WARNING)
-def undefined_placeholder(resolved: Resolved, context: Context) -> Iterator[Problem]:
+def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[Finding]:
     """No properties file defines a placeholder, and it has no default.
 
     Camel fails to start unless the environment, a system property or code supplies it. Keys in
@@ -66,25 +66,25 @@ def undefined_placeholder(resolved: Resolved, context: Context) -> Iterator[Prob
 
     for placeholder in resolved.resolution.placeholders:
         key = placeholder.key
-        if not placeholder.undefined or _is_set_elsewhere(key, context):
+        if not placeholder.undefined or _is_set_elsewhere(key, semantics):
             continue
         whole = resolved.written.part(placeholder.start, placeholder.end)
         message = f"no properties file defines {quoted(key)}, and it has no default"
         if (start := whole.value.find(key)) < 0:
-            yield Problem(whole, message, subject=key)
+            yield Finding(whole, message, subject=key)
         else:
-            known = context.once(_defined_keys).to_compare()
+            known = semantics.once(_defined_keys).to_compare()
             problem = misspelt(whole.part(start, start + len(key)), message, known)
             # The environment may well define the key as it stands, so nothing is replaced.
-            yield Problem(problem.at, message, problem.suggestion, subject=key)
+            yield Finding(problem.at, message, problem.suggestion, subject=key)
 
 
-def _defined_keys(context: Context) -> OwnNames:
-    return OwnNames(context.properties.names)
+def _defined_keys(semantics: Semantics) -> OwnNames:
+    return OwnNames(semantics.properties.names)
 
 
-def _is_set_elsewhere(key: str, context: Context) -> bool:
+def _is_set_elsewhere(key: str, semantics: Semantics) -> bool:
     """By code, by a test, or as a variable in a Compose or Kubernetes file."""
     variable = key.upper().replace(".", "_").replace("-", "_")
     signs = (f'"{key}"', f"- name: {key}\n", f"name: {variable}", f"{variable}:", f"{variable}=")
-    return key.isupper() or any(map(context.is_mentioned, signs))
+    return key.isupper() or any(map(semantics.is_mentioned, signs))

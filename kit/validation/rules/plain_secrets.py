@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from kit.routes.model import Dsl
 from kit.routes.uri import parse_uri
 from kit.routes.walk import Visit
-from kit.sources.text import Text
-from kit.validation.analysis.credentials import (
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.credentials import (
     embedded_credentials,
     is_credential_name,
     is_credential_option,
@@ -15,12 +15,12 @@ from kit.validation.analysis.credentials import (
     plain_credential,
     spring_bean_properties,
 )
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, quoted, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.setting import find_option
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.semantics.model import Semantics
+from kit.semantics.setting import find_option
+from kit.semantics.whole_application import WholeApplication
+from kit.sources.text import Text
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted, rule
 
 Credentials = Iterator[tuple[str, Text]]
 """Each with the name that it is given to."""
@@ -29,7 +29,7 @@ _SETTERS = frozenset({"setHeader", "setProperty", "setVariable"})
 
 
 @rule("plain-text-secret", Level.WARNING)
-def plain_text_secret(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def plain_text_secret(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A password, a token or a key is written out, where anyone who reads the repository has it.
 
     It is looked for in endpoints, properties, beans, headers, JDBC URLs and JAAS entries.
@@ -52,18 +52,18 @@ def plain_text_secret(whole: WholeApplication, context: Context) -> Iterator[Pro
     found = [
         *(
             each
-            for endpoint in whole.endpoints_by_form(_is_suspect)
+            for endpoint in filter(_is_suspect, whole.endpoints)
             for each in _in_endpoint(endpoint)
         ),
         *(each for visit in _suspect_steps(whole) for each in _in_step(visit)),
-        *_in_properties(whole, context),
-        *_in_spring_beans(context),
+        *_in_properties(whole, semantics),
+        *_in_spring_beans(semantics),
     ]
     for name, value in found:
-        if not context.in_tests(value):
+        if not semantics.in_tests(value):
             message = f"{quoted(name)} is a secret in plain text"
             advice = "take it from the environment or a vault, such as {{env:NAME}}"
-            yield Problem(value, message, advice, subject=name, secret=True)
+            yield Finding(value, message, advice, subject=name, secret=True)
 
 
 def _given(name: str, value: Text, is_credential: bool) -> Credentials:
@@ -126,7 +126,7 @@ def _in_step(visit: Visit) -> Credentials:
                 yield from _given(key, text, is_credential_option(option))
 
 
-def _in_properties(whole: WholeApplication, context: Context) -> Credentials:
+def _in_properties(whole: WholeApplication, semantics: Semantics) -> Credentials:
     options = {
         id(each.entry): each.setting.option
         for each in whole.properties
@@ -141,18 +141,18 @@ def _in_properties(whole: WholeApplication, context: Context) -> Credentials:
         or setting.resolved.written.value == f"{{{{{placeholder.key}}}}}"
     }
 
-    for entry in context.contents.properties:
+    for entry in semantics.contents.properties:
         if is_for_development(entry.profiles):
             continue
         key, option = entry.key.value, options.get(id(entry))
         is_credential = is_credential_option(option) if option else is_credential_name(key)
         for found in _given(key, entry.value, is_credential or key in used_as_credentials):
-            if context.properties.is_loaded(entry.key.source.path):
+            if semantics.properties.is_loaded(entry.key.source.path):
                 yield found
 
 
-def _in_spring_beans(context: Context) -> Credentials:
-    for file in context.contents.files:
+def _in_spring_beans(semantics: Semantics) -> Credentials:
+    for file in semantics.contents.files:
         if file.dsl is Dsl.XML and file.beans and b"property" in file.source.data:
             for name, value in spring_bean_properties(file.source):
                 yield from _given(name, value, is_credential_name(name))

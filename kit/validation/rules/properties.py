@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from kit.catalog_data.entries import Kind
 from kit.project.binding import Runtime
-from kit.validation.analysis.unknown_names import unknown_name
-from kit.validation.context import Context
-from kit.validation.finding import Level
+from kit.semantics.bound_property import BoundProperty
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Setting, find_option
 from kit.validation.llm_tools.presence import is_misplaced_mcp_key
-from kit.validation.rule import Problem, also, misspelt, quoted, rule
-from kit.validation.subjects.bound_property import BoundProperty
-from kit.validation.subjects.setting import Setting, find_option
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, misspelt, quoted, rule
+from kit.validation.unknown_names import unknown_name
 
 # The catalog lists the options of the model, and some of those have no setter on the class that
 # properties configure. A language lost those of single expressions in Camel 4.4.
@@ -26,17 +26,17 @@ _PER_EXPRESSION = frozenset(
 
 
 @also("unknown-component")
-def unknown_component(entry: BoundProperty, context: Context) -> Iterator[Problem]:
-    return _unknown_owner(Kind.COMPONENT, entry, context)
+def unknown_component(entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]:
+    return _unknown_owner(Kind.COMPONENT, entry, semantics)
 
 
 @also("unknown-language")
-def unknown_language(entry: BoundProperty, context: Context) -> Iterator[Problem]:
-    return _unknown_owner(Kind.LANGUAGE, entry, context)
+def unknown_language(entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]:
+    return _unknown_owner(Kind.LANGUAGE, entry, semantics)
 
 
 @rule("unknown-data-format", Level.ERROR)
-def unknown_data_format(entry: BoundProperty, context: Context) -> Iterator[Problem]:
+def unknown_data_format(entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]:
     """The bound Camel version has no data format of this name.
 
     ```properties wrong
@@ -46,66 +46,66 @@ def unknown_data_format(entry: BoundProperty, context: Context) -> Iterator[Prob
     camel.dataformat.jackson.prettyPrint = true
     ```
     """
-    return _unknown_owner(Kind.DATA_FORMAT, entry, context)
+    return _unknown_owner(Kind.DATA_FORMAT, entry, semantics)
 
 
-def _unknown_owner(kind: Kind, entry: BoundProperty, context: Context) -> Iterator[Problem]:
+def _unknown_owner(kind: Kind, entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]:
     name = entry.owner_name
-    if entry.kind is kind and name and not entry.owner and not context.declares(kind, name.value):
-        yield from _as_runtime_takes_it(unknown_name(kind, name, context), entry, context)
+    if entry.kind is kind and name and not entry.owner and not semantics.declares(kind, name.value):
+        yield from _as_runtime_takes_it(unknown_name(kind, name, semantics), entry, semantics)
 
 
 @also("unknown-option")
-def unknown_option(entry: BoundProperty, context: Context) -> Iterator[Problem]:
+def unknown_option(entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]:
     owner, name = entry.owner, entry.option_name
-    if owner is None or name is None or _has_moved(entry, context):
+    if owner is None or name is None or _has_moved(entry, semantics):
         return
-    if is_misplaced_mcp_key(entry.entry, context):
+    if is_misplaced_mcp_key(entry.entry, semantics):
         return
     if not name.value:
         message = f"{quoted(entry.entry.key.value)} names no option of {owner.name}"
         is_ignored = owner.kind is Kind.PROPERTY_GROUP and not entry.entry.key.value.endswith(".")
-        problem = Problem(entry.entry.key, message, level=Level.WARNING if is_ignored else None)
-        yield from _as_runtime_takes_it(problem, entry, context)
+        problem = Finding(entry.entry.key, message, level=Level.WARNING if is_ignored else None)
+        yield from _as_runtime_takes_it(problem, entry, semantics)
         return
 
-    message = f"{owner.name} has no option {quoted(name.value)} in {context.camel}"
+    message = f"{owner.name} has no option {quoted(name.value)} in {semantics.camel}"
     if entry.setting:
-        if _has_setter(entry.setting, context):
+        if _has_setter(entry.setting, semantics):
             return
-        problem = Problem(name, f"{message}: set it where it is used", subject=name.value)
+        problem = Finding(name, f"{message}: set it where it is used", subject=name.value)
     elif owner.kind is Kind.COMPONENT and find_option(owner.options, name.value):
-        problem = Problem(
+        problem = Finding(
             name, f"{message}: it is an endpoint's, so set it in the URI", subject=name.value
         )
-    elif owner.kind is Kind.PROPERTY_GROUP and context.catalog.keys_caveat:
-        message += f", unless it is Spring Boot's own: {context.catalog.keys_caveat}"
+    elif owner.kind is Kind.PROPERTY_GROUP and semantics.catalog.keys_caveat:
+        message += f", unless it is Spring Boot's own: {semantics.catalog.keys_caveat}"
         problem = misspelt(name, message, entry.options, Level.UNVERIFIED)
     else:
         problem = _in_same_style(misspelt(name, message, entry.options))
-    yield from _as_runtime_takes_it(problem, entry, context)
+    yield from _as_runtime_takes_it(problem, entry, semantics)
 
 
-def _has_setter(setting: Setting, context: Context) -> bool:
+def _has_setter(setting: Setting, semantics: Semantics) -> bool:
     owner, name = setting.owner, setting.option.name
-    if context.runtime is Runtime.SPRING_BOOT:
+    if semantics.runtime is Runtime.SPRING_BOOT:
         return True
-    if owner.kind is Kind.LANGUAGE and context.release >= (4, 4):
+    if owner.kind is Kind.LANGUAGE and semantics.release >= (4, 4):
         return owner.name not in _WITHOUT_SETTERS and name not in _PER_EXPRESSION
     return owner.kind is not Kind.DATA_FORMAT or name != "id"
 
 
 @also("invalid-value")
-def empty_value(entry: BoundProperty, context: Context) -> Iterator[Problem]:
+def empty_value(entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]:
     setting = entry.setting
-    if setting and not entry.entry.value.value.strip() and context.runtime is Runtime.MAIN:
+    if setting and not entry.entry.value.value.strip() and semantics.runtime is Runtime.MAIN:
         message = f"{quoted(entry.entry.key.value)} has no value, which Camel Main refuses"
-        problem = Problem(setting.name, message, subject=setting.option.name)
-        yield from _as_runtime_takes_it(problem, entry, context)
+        problem = Finding(setting.name, message, subject=setting.option.name)
+        yield from _as_runtime_takes_it(problem, entry, semantics)
 
 
 @rule("ignored-property", Level.WARNING)
-def ignored_property(entry: BoundProperty, context: Context) -> Iterator[Problem]:
+def ignored_property(entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]:
     """A `camel.*` key is in no group that the bound version reads, so it does nothing.
 
     Keys that the project uses as placeholders of its own are not reported.
@@ -120,61 +120,61 @@ def ignored_property(entry: BoundProperty, context: Context) -> Iterator[Problem
     name, key = entry.owner_name, entry.entry.key
     if entry.kind is not Kind.PROPERTY_GROUP or name is None or entry.setting:
         return
-    if entry.owner and not _has_moved(entry, context):
+    if entry.owner and not _has_moved(entry, semantics):
         return
-    if not context.properties.is_loaded(key.source.path) or _is_used(entry, context):
+    if not semantics.properties.is_loaded(key.source.path) or _is_used(entry, semantics):
         return
-    if is_misplaced_mcp_key(entry.entry, context):
+    if is_misplaced_mcp_key(entry.entry, semantics):
         return
 
     if name.value == "springboot":
-        if _has_moved(entry, context):
-            message = f"{context.camel} ignores {quoted(key.value)}: it has moved to camel.main"
+        if _has_moved(entry, semantics):
+            message = f"{semantics.camel} ignores {quoted(key.value)}: it has moved to camel.main"
             key_now = "camel.main" + key.value.removeprefix("camel.springboot")
-            yield Problem(name, message, key_now, subject=key.value)
+            yield Finding(name, message, key_now, subject=key.value)
         return
 
-    message = f"{context.camel} reads no properties under {quoted('camel.' + name.value)}"
-    groups = [group.split(".")[1] for group in context.catalog.names(Kind.PROPERTY_GROUP)]
+    message = f"{semantics.camel} reads no properties under {quoted('camel.' + name.value)}"
+    groups = [group.split(".")[1] for group in semantics.catalog.names(Kind.PROPERTY_GROUP)]
     problem = misspelt(name, message, [*groups, "component", "dataformat", "language", "beans"])
     # Starters and extensions bring groups of their own, which no catalog lists.
-    if context.runtime is Runtime.MAIN or problem.replacement:
+    if semantics.runtime is Runtime.MAIN or problem.replacement:
         yield replace(problem, subject=key.value)
 
 
 def _as_runtime_takes_it(
-    problem: Problem, entry: BoundProperty, context: Context
-) -> Iterator[Problem]:
+    problem: Finding, entry: BoundProperty, semantics: Semantics
+) -> Iterator[Finding]:
     """Camel Main refuses a key that it can't bind. Spring Boot, up to 4.22, ignores it."""
     key = entry.entry.key
-    fail_fast = context.once(_fails_fast)
-    is_ignored = context.runtime is Runtime.SPRING_BOOT and context.release < (4, 23)
+    fail_fast = semantics.once(_fails_fast)
+    is_ignored = semantics.runtime is Runtime.SPRING_BOOT and semantics.release < (4, 23)
     # A stub stands in for any component, so after 4.18 it passes over what it doesn't know.
-    is_ignored |= context.release >= (4, 19) and key.value.startswith("camel.component.stub.")
-    if fail_fast and not is_ignored and context.properties.is_loaded(key.source.path):
+    is_ignored |= semantics.release >= (4, 19) and key.value.startswith("camel.component.stub.")
+    if fail_fast and not is_ignored and semantics.properties.is_loaded(key.source.path):
         yield problem
-    elif not _is_used(entry, context):
+    elif not _is_used(entry, semantics):
         yield replace(problem, level=problem.level or Level.WARNING)
 
 
-def _has_moved(entry: BoundProperty, context: Context) -> bool:
-    is_gone = context.runtime is not Runtime.SPRING_BOOT or context.release >= (4, 13)
+def _has_moved(entry: BoundProperty, semantics: Semantics) -> bool:
+    is_gone = semantics.runtime is not Runtime.SPRING_BOOT or semantics.release >= (4, 13)
     return is_gone and entry.entry.key.value.startswith("camel.springboot.")
 
 
-def _fails_fast(context: Context) -> bool:
+def _fails_fast(semantics: Semantics) -> bool:
     spellings = ("autoConfigurationFailFast", "auto-configuration-fail-fast")
-    entries = (context.properties.effective(f"camel.main.{each}", None) for each in spellings)
+    entries = (semantics.properties.effective(f"camel.main.{each}", None) for each in spellings)
     return not any(entry and entry.value.value.lower() == "false" for entry in entries)
 
 
-def _is_used(entry: BoundProperty, context: Context) -> bool:
+def _is_used(entry: BoundProperty, semantics: Semantics) -> bool:
     """As `{{key}}`, `${key}` or a string in Java."""
     key = entry.entry.key.value
-    return any(context.is_mentioned(before + key) for before in ("{", "{?", '"'))
+    return any(semantics.is_mentioned(before + key) for before in ("{", "{?", '"'))
 
 
-def _in_same_style(problem: Problem) -> Problem:
+def _in_same_style(problem: Finding) -> Finding:
     """Someone who writes `max-poll-records` wants the suggestion with dashes."""
     if "-" not in problem.at.value or problem.suggestion is None:
         return problem

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from kit.project.application import Property
 from kit.project.binding import Runtime
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, rule
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import WholeApplication
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
 
 _ROOT_LEVELS = {
     "logging.level.root": Runtime.SPRING_BOOT,
@@ -21,7 +21,7 @@ _QUIET = frozenset({"WARN", "WARNING", "ERROR", "FATAL", "SEVERE", "OFF"})
 
 
 @rule("hidden-log", Level.WARNING)
-def hidden_log(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def hidden_log(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """The root log level is above INFO in every profile, so the routes' `log` steps print nothing.
 
     A `log` step logs under its route's id or file name, which no category of Camel's covers.
@@ -38,22 +38,22 @@ def hidden_log(whole: WholeApplication, context: Context) -> Iterator[Problem]:
     """
     for key, runtime in _ROOT_LEVELS.items():
         # Camel JBang also reads Spring Boot's key.
-        is_jbang = context.runtime is Runtime.MAIN and not context.application.build
-        is_read = runtime is context.runtime or (is_jbang and key == "logging.level.root")
-        entry = context.properties.effective(key, None) if is_read else None
+        is_jbang = semantics.runtime is Runtime.MAIN and not semantics.application.build
+        is_read = runtime is semantics.runtime or (is_jbang and key == "logging.level.root")
+        entry = semantics.properties.effective(key, None) if is_read else None
         if entry is None or entry.value.value.strip().upper() not in _QUIET:
             continue
 
         logs = [
             visit
             for visit in whole.named("log")
-            if not context.in_tests(visit.step.at)
+            if not semantics.in_tests(visit.step.at)
             if not {"loggingLevel", "logger"} & set(visit.step.options)
         ]
-        if logs and not any(map(_may_show_routes, context.contents.properties)):
+        if logs and not any(map(_may_show_routes, semantics.contents.properties)):
             steps = "the log step" if len(logs) == 1 else f"{len(logs)} log steps"
             message = f"the root log level hides {steps} of the routes, at INFO"
-            yield Problem(entry.value, message, "raise single categories instead", subject=key)
+            yield Finding(entry.value, message, "raise single categories instead", subject=key)
 
 
 def _may_show_routes(entry: Property) -> bool:
@@ -64,7 +64,7 @@ def _may_show_routes(entry: Property) -> bool:
 
 
 @rule("prose-in-properties", Level.WARNING)
-def prose_in_properties(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def prose_in_properties(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A line of `application.properties` is a sentence, a `//` comment or a Markdown fence.
 
     Java reads its first word as a key, and the rest as the value.
@@ -78,12 +78,12 @@ def prose_in_properties(whole: WholeApplication, context: Context) -> Iterator[P
     camel.main.name = orders
     ```
     """
-    for entry in context.contents.properties:
+    for entry in semantics.contents.properties:
         key = entry.key
         if key.value.startswith(("```", "//")) or (key.value.isalpha() and _is_sentence(entry)):
             path = key.source.path
             if path.suffix == ".properties" and path.name.startswith("application"):
-                yield Problem(key, "this line is read as a property", "start a comment with #")
+                yield Finding(key, "this line is read as a property", "start a comment with #")
 
 
 def _is_sentence(entry: Property) -> bool:

@@ -9,13 +9,13 @@ from kit.near_names import OwnNames, certain_name, near_names
 from kit.project.binding import Runtime
 from kit.project.resources import find_resource
 from kit.routes.walk import Expression
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Place, Setting
+from kit.semantics.whole_application import WholeApplication, whole_application
 from kit.sources.text import COMPUTED, Text
-from kit.validation.context import Context
-from kit.validation.finding import Level
 from kit.validation.llm_tools.presence import is_own_schema
-from kit.validation.rule import Problem, also, quoted, rule
-from kit.validation.subjects.setting import Place, Setting
-from kit.validation.subjects.whole_application import WholeApplication, whole_application
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted, rule
 
 # The options that name a bean though their type is plain text, by the step or component.
 _BEAN_NAMES = {
@@ -40,8 +40,8 @@ def _can_name_resource(option: Option) -> bool:
     return option.support_file_reference or option.name in _RESOURCE_OPTIONS
 
 
-@rule("undefined-bean", Level.WARNING, when=_can_name_bean, by_form=True)
-def undefined_bean(setting: Setting, context: Context) -> Iterator[Problem]:
+@rule("undefined-bean", Level.WARNING, when=_can_name_bean)
+def undefined_bean(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """A route refers to a bean that the application doesn't declare.
 
     A framework or a library can declare beans unseen. So where the project has a build, only a
@@ -67,19 +67,19 @@ def undefined_bean(setting: Setting, context: Context) -> Iterator[Problem]:
     ```
     """
     at = _bean_name(setting)
-    if at is None or context.contents.is_snippet:
+    if at is None or semantics.contents.is_snippet:
         return
-    name, declared = at.value, context.once(_declared_names)
+    name, declared = at.value, semantics.once(_declared_names)
     if name in declared.names or not name.replace("-", "").replace("_", "").isalnum():
         return
-    if _is_named_in_code(name, context):
+    if _is_named_in_code(name, semantics):
         return
 
     known = declared.to_compare()
     slip = certain_name(name, known)
     suggestion = slip or next(iter(near_names(name, known)), None)
-    level = Level.UNVERIFIED if not slip and context.once(_has_unseen_beans) else None
-    yield Problem(
+    level = Level.UNVERIFIED if not slip and semantics.once(_has_unseen_beans) else None
+    yield Finding(
         at, f"the application declares no bean {quoted(name)}", suggestion, None, level, name
     )
 
@@ -100,10 +100,10 @@ def _bean_name(setting: Setting) -> Text | None:
     return value.part(len(value.value) - len(value.value.removeprefix("#").removeprefix("bean:")))
 
 
-def _declared_names(context: Context) -> OwnNames:
+def _declared_names(semantics: Semantics) -> OwnNames:
     """With the ids of data formats, thread pools and all else that is declared outside routes."""
-    names = set(context.beans)
-    for visit in context.once(whole_application).visits:
+    names = set(semantics.beans)
+    for visit in semantics.once(whole_application).visits:
         if visit.route is None:
             names.update(
                 text.value for key, text in visit.step.options.items() if key in ("id", "name")
@@ -111,27 +111,31 @@ def _declared_names(context: Context) -> OwnNames:
     return OwnNames(names)
 
 
-def _is_named_in_code(name: str, context: Context) -> bool:
+def _is_named_in_code(name: str, semantics: Semantics) -> bool:
     """Bound by a script, or in Java twice, since once may be this very reference."""
-    if context.is_mentioned(f"bind('{name}'") or context.is_mentioned(f'bind("{name}"'):
+    if semantics.is_mentioned(f"bind('{name}'") or semantics.is_mentioned(f'bind("{name}"'):
         return True
     literal = f'"{name}"'
-    sources = (each for each in context.mentions.files_with(literal) if each.path.suffix == ".java")
+    sources = (
+        each for each in semantics.mentions.files_with(literal) if each.path.suffix == ".java"
+    )
     uses = (source.data.count(literal.encode()) for source in sources)
-    return context.is_mentioned(literal) and sum(uses) > 1
+    return semantics.is_mentioned(literal) and sum(uses) > 1
 
 
-def _has_unseen_beans(context: Context) -> bool:
-    if context.application.build or context.runtime is not Runtime.MAIN:
+def _has_unseen_beans(semantics: Semantics) -> bool:
+    if semantics.application.build or semantics.runtime is not Runtime.MAIN:
         return True
     # Forage and Camel JBang make beans out of properties.
     makers = ("forage.", "spring.", "quarkus.", "camel.datasource.")
-    has_maker = any(key.startswith(makers) for key in context.properties.names)
-    return has_maker or any(COMPUTED in name for name in context.beans)
+    has_maker = any(key.startswith(makers) for key in semantics.properties.names)
+    return has_maker or any(COMPUTED in name for name in semantics.beans)
 
 
 @rule("undefined-route-configuration", Level.WARNING)
-def undefined_route_configuration(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def undefined_route_configuration(
+    whole: WholeApplication, semantics: Semantics
+) -> Iterator[Finding]:
     """A route names a route configuration that the application doesn't have.
 
     Camel starts the route without it, and so without its error handling.
@@ -153,21 +157,21 @@ def undefined_route_configuration(whole: WholeApplication, context: Context) -> 
     """
     configurations = (each.step for each in whole.named("routeConfiguration"))
     ids = [step.options["id"].value for step in configurations if "id" in step.options]
-    if context.contents.is_snippet or any(COMPUTED in each or "{{" in each for each in ids):
+    if semantics.contents.is_snippet or any(COMPUTED in each or "{{" in each for each in ids):
         return
 
     for visit in whole.named("route"):
         if named := visit.step.options.get("routeConfigurationId"):
-            for pattern in context.resolve(named, visit)[0].text.value.split(","):
+            for pattern in semantics.resolve(named, visit)[0].text.value.split(","):
                 is_plain = pattern.replace("-", "").replace("_", "").rstrip("*").isalnum()
                 if is_plain and not any(fnmatchcase(each.lower(), pattern.lower()) for each in ids):
                     message = f"the application has no route configuration {quoted(pattern)}"
                     suggestion = next(iter(near_names(pattern, ids)), None)
-                    yield Problem(named, message, suggestion, subject=pattern)
+                    yield Finding(named, message, suggestion, subject=pattern)
 
 
 @rule("missing-resource", Level.WARNING, when=_can_name_resource)
-def missing_resource(setting: Setting, context: Context) -> Iterator[Problem]:
+def missing_resource(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """A stylesheet, a template, a schema or a script isn't among the application's files.
 
     Camel fails on it, unless a library or the build supplies the file. A tool's missing
@@ -183,20 +187,20 @@ def missing_resource(setting: Setting, context: Context) -> Iterator[Problem]:
     value, option = setting.value, setting.option
     if option.name in _RESOURCE_OPTIONS and setting.owner.name != "language":
         if not setting.owner.name.startswith(("rest-", "chunk")) or "." in value.value:
-            yield from _missing(value.part(0, len(value.value.partition("#")[0])), context)
+            yield from _missing(value.part(0, len(value.value.partition("#")[0])), semantics)
     elif option.support_file_reference and value.value.startswith(("classpath:", "file:")):
         yield from _missing(
-            value, context, Level.ERROR if is_own_schema(setting, context) else None
+            value, semantics, Level.ERROR if is_own_schema(setting, semantics) else None
         )
 
 
-@also("missing-resource", by_form=True)
-def missing_script(expression: Expression, context: Context) -> Iterator[Problem]:
+@also("missing-resource")
+def missing_script(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     if expression.text.value.startswith("resource:"):
-        yield from _missing(expression.text.part(len("resource:")), context)
+        yield from _missing(expression.text.part(len("resource:")), semantics)
 
 
-def _missing(resource: Text, context: Context, level: Level | None = None) -> Iterator[Problem]:
+def _missing(resource: Text, semantics: Semantics, level: Level | None = None) -> Iterator[Finding]:
     name = resource.value.strip()
     scheme, _, path = name.rpartition(":")
     is_placeholder = "." not in path or any(mark in name for mark in (COMPUTED, "${", "*"))
@@ -204,14 +208,14 @@ def _missing(resource: Text, context: Context, level: Level | None = None) -> It
     is_ours = scheme in ("", "classpath") or (
         scheme == "file" and not path.startswith(("/", "..", "target/"))
     )
-    if is_placeholder or not is_ours or context.contents.is_snippet:
+    if is_placeholder or not is_ours or semantics.contents.is_snippet:
         return
 
-    application = context.application
+    application = semantics.application
     beside = resource.source.path.parent / path.lstrip("/")
-    if not find_resource(application, name, context.in_tests(resource)) and not _is_file(beside):
+    if not find_resource(application, name, semantics.in_tests(resource)) and not _is_file(beside):
         message = f"the application has no file {quoted(path)}"
-        yield Problem(resource, message, level=level, subject=path)
+        yield Finding(resource, message, level=level, subject=path)
 
 
 def _is_file(path: Path) -> bool:

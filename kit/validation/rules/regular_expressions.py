@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from kit.routes.languages.java_regex import regex_flaw
 from kit.routes.walk import Expression, Role, Visit, is_set_to
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.route_flow import has_files
+from kit.semantics.setting import Setting
+from kit.semantics.simple_texts import SIMPLE_LANGUAGES, file_settings, simple_of
 from kit.sources.text import COMPUTED, Text
-from kit.validation.analysis.route_flow import has_files
-from kit.validation.analysis.simple_texts import SIMPLE_LANGUAGES, file_settings, simple_of
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, also, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.setting import Setting
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, rule
 
 
 @rule("invalid-regex", Level.ERROR, when=has_files)
-def invalid_regex(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def invalid_regex(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """Java can't compile a regular expression: of `include`, `exclude`, `tokenize` or `regex`.
 
     `include` takes a regular expression. For a pattern such as `*.csv` there is `antInclude`.
@@ -41,25 +41,25 @@ def invalid_regex(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem
         yield from _problems(pattern, instead)
 
 
-@also("invalid-regex", only=SIMPLE_LANGUAGES, by_form=True)
-def invalid_operand(expression: Expression, context: Context) -> Iterator[Problem]:
-    for each in simple_of(expression, context).comparisons:
+@also("invalid-regex", only=SIMPLE_LANGUAGES)
+def invalid_operand(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
+    for each in simple_of(expression, semantics).comparisons:
         if each.literal is not None and each.operator.endswith("regex"):
             end = each.literal_start + len(each.literal)
             yield from _problems(expression.text.part(each.literal_start, end))
 
 
 @also("invalid-regex", only=["tokenize"])
-def invalid_token(visit: Visit, context: Context) -> Iterator[Problem]:
+def invalid_token(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     step = visit.step
     is_pair = "endToken" in step.options or "xml" in step.options
     if is_set_to(step, "regex", "true") and "token" in step.options and not is_pair:
-        for resolved in context.resolve(step.options["token"], visit):
+        for resolved in semantics.resolve(step.options["token"], visit):
             yield from _problems(resolved.text)
 
 
 @rule("over-escaped-regex", Level.WARNING, when=has_files)
-def over_escaped_regex(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def over_escaped_regex(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     r"""A file filter has two backslashes, as in a Java string, and so asks for one in the name.
 
     ```yaml wrong
@@ -79,7 +79,7 @@ def over_escaped_regex(endpoint: BoundEndpoint, context: Context) -> Iterator[Pr
         if doubled := re.search(r"(?<!\\)\\\\[.dws]", setting.value.value):
             at = setting.value.part(*doubled.span())
             message = f"{at.value} matches a backslash, which a file's name doesn't have"
-            yield Problem(at, message, at.value[1:])
+            yield Finding(at, message, at.value[1:])
 
 
 def _filters(endpoint: BoundEndpoint) -> Iterator[Setting]:
@@ -87,8 +87,8 @@ def _filters(endpoint: BoundEndpoint) -> Iterator[Setting]:
         yield from file_settings(endpoint, ("include", "exclude"))
 
 
-def _problems(pattern: Text, suggestion: str | None = None) -> Iterator[Problem]:
+def _problems(pattern: Text, suggestion: str | None = None) -> Iterator[Finding]:
     is_known = COMPUTED not in pattern.value and "${" not in pattern.value
     if is_known and (flaw := regex_flaw(pattern.value)):
         at = pattern.part(flaw.offset, flaw.offset + 1)
-        yield Problem(at, f"invalid regular expression: {flaw.cause}", suggestion)
+        yield Finding(at, f"invalid regular expression: {flaw.cause}", suggestion)

@@ -5,36 +5,36 @@ from collections.abc import Iterator
 from kit.catalog_data.entries import Kind
 from kit.routes.model import REST_VERBS, Dsl, Step
 from kit.routes.walk import Visit
+from kit.semantics.model import Semantics
+from kit.semantics.step_content import has_fault
+from kit.semantics.whole_application import WholeApplication
 from kit.sources.text import COMPUTED
-from kit.validation.analysis.clashes import Claim, clashes
-from kit.validation.analysis.step_content import has_fault
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, also, quoted, rule
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.validation.clashes import Claim, clashes
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted, rule
 
 _INLINING_SWITCHES = ("nlineRoutes", "inline-routes", "INLINE_ROUTES", "INLINEROUTES")
 
 
 @also("missing-key", only=REST_VERBS)
-def verb_without_target(visit: Visit, context: Context) -> Iterator[Problem]:
+def verb_without_target(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     step = visit.step
     if visit.disabled or "to" in step.options or _targets(step) or has_fault(visit):
         return
     # Java can hand the verb to a method that finishes it.
     level = Level.WARNING if visit.file.dsl is Dsl.JAVA else None
-    yield Problem(step.at, f"{step.name} needs 'to'", level=level, subject="to")
+    yield Finding(step.at, f"{step.name} needs 'to'", level=level, subject="to")
 
 
 @also("conflicting-options", only=["openApi"])
-def contract_beside_verbs(visit: Visit, context: Context) -> Iterator[Problem]:
+def contract_beside_verbs(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     if visit.parent and any(step.name in REST_VERBS for step in visit.parent.step.children):
         message = "one rest can't have both 'openApi' and verbs"
-        yield Problem(visit.step.at, message, "give each a rest of its own", subject="openApi")
+        yield Finding(visit.step.at, message, "give each a rest of its own", subject="openApi")
 
 
 @rule("duplicate-rest-verb", Level.ERROR)
-def duplicate_rest_verb(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def duplicate_rest_verb(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """Two REST verbs have the same method and path, or in one `rest` the same `direct:` target.
 
     `consumes` and `produces` don't tell two verbs apart. A shared target is allowed where
@@ -68,21 +68,21 @@ def duplicate_rest_verb(whole: WholeApplication, context: Context) -> Iterator[P
 
     repeated = set()
     for request, same in requests.items():
-        for clash in clashes(same, context):
+        for clash in clashes(same, semantics):
             repeated.add(id(clash.visit))
             message = f"{quoted(request)} is also defined at {clash.other_place}"
-            yield Problem(clash.at, message, level=clash.level, subject=request)
+            yield Finding(clash.at, message, level=clash.level, subject=request)
 
     for (_, address), same in targets.items():
         same.sort(key=lambda claim: claim[0].position())
-        for clash in clashes(same, context):
-            if id(clash.visit) not in repeated and context.once(_inlines_routes):
+        for clash in clashes(same, semantics):
+            if id(clash.visit) not in repeated and semantics.once(_inlines_routes):
                 message = (
                     f"the verb at {clash.other_place} also goes to {quoted(address)},"
                     " and Camel can inline a route into only one"
                 )
                 advice = "give each verb its own route, or set inlineRoutes to false"
-                yield Problem(clash.at, message, advice, level=clash.level, subject=address)
+                yield Finding(clash.at, message, advice, level=clash.level, subject=address)
 
 
 def _targets(verb: Step) -> list[Step]:
@@ -96,8 +96,8 @@ def _request(rest: Step, verb: Step) -> str | None:
     return None if COMPUTED in path else f"{verb.name.upper()} /{path}"
 
 
-def _inlines_routes(context: Context) -> bool:
-    model = context.catalog.entry(Kind.MODEL, "restConfiguration")
+def _inlines_routes(semantics: Semantics) -> bool:
+    model = semantics.catalog.entry(Kind.MODEL, "restConfiguration")
     option = model.options.get("inlineRoutes") if model else None
     is_default = option is not None and option.default_value == "true"
-    return is_default and not any(map(context.is_mentioned, _INLINING_SWITCHES))
+    return is_default and not any(map(semantics.is_mentioned, _INLINING_SWITCHES))

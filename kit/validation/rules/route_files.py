@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from kit.validation.analysis.route_loading import Loading, RouteLoading
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, rule
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.semantics.model import Semantics
+from kit.semantics.route_loading import Loading, RouteLoading
+from kit.semantics.whole_application import WholeApplication
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
 
 
 @rule("never-loaded", Level.WARNING)
-def never_loaded(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def never_loaded(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A route file among a build's resources is outside `camel.main.routesIncludePattern`.
 
     Camel starts without its routes. By default it loads `camel/`, `camel-template/` and
@@ -34,13 +34,13 @@ def never_loaded(whole: WholeApplication, context: Context) -> Iterator[Problem]
     - from: {uri: "timer:tick", steps: [to: "log:out"]}
     ```
     """
-    if context.application.build is None or context.contents.is_snippet:
+    if semantics.application.build is None or semantics.contents.is_snippet:
         return
 
-    loading = context.once(RouteLoading)
-    for file in context.contents.files:
+    loading = semantics.once(RouteLoading)
+    for file in semantics.contents.files:
         if file.steps and loading.loading(file) is Loading.NEVER:
             message = f"Camel never loads this file: it only includes {loading.include_pattern}"
-            yield Problem(
+            yield Finding(
                 file.steps[0].at, message, "move it, or set camel.main.routesIncludePattern"
             )

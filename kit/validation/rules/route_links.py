@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from kit.near_names import OwnNames
 from kit.routes.model import Dsl
 from kit.routes.walk import Role, Visit, is_set_to
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.route_flow import IN_MEMORY
+from kit.semantics.whole_application import WholeApplication
 from kit.sources.text import COMPUTED, Text
-from kit.validation.analysis.clashes import Claim, clashes
-from kit.validation.analysis.route_flow import IN_MEMORY
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, misspelt, quoted, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.validation.clashes import Claim, clashes
+from kit.validation.report import Level
+from kit.validation.rule import Finding, misspelt, quoted, rule
 
 # These refuse a second consumer of the very same URI. No artifact says which components do.
 _SINGLE_CONSUMER = ("file", "ftp", "ftps", "sftp", "platform-http")
 
 
 @rule("duplicate-id", Level.ERROR)
-def duplicate_id(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """Two routes, steps or route configurations that are loaded together have the same id.
 
     The same goes for two routes' `startupOrder`. Files that may never be loaded together, such as
@@ -38,14 +38,14 @@ def duplicate_id(whole: WholeApplication, context: Context) -> Iterator[Problem]
     claims: dict[tuple[str, str], list[Claim]] = {}
     for visit in whole.with_option("id", "startupOrder"):
         for noun, name in _identifiers(visit):
-            value = context.resolve(name, visit)[0].text.value
+            value = semantics.resolve(name, visit)[0].text.value
             if value and COMPUTED not in value:
                 claims.setdefault((noun, value), []).append((name, visit))
 
     for (noun, value), same in claims.items():
-        for clash in clashes(same, context):
+        for clash in clashes(same, semantics):
             message = f"the {noun} {quoted(value)} is also used at {clash.other_place}"
-            yield Problem(clash.at, message, level=clash.level, subject=value)
+            yield Finding(clash.at, message, level=clash.level, subject=value)
 
 
 def _identifiers(visit: Visit) -> Iterator[tuple[str, Text]]:
@@ -67,7 +67,7 @@ def _is_processor(visit: Visit) -> bool:
 
 
 @rule("duplicate-consumer", Level.ERROR)
-def duplicate_consumer(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def duplicate_consumer(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """Two routes consume from one `direct:`, or from one `seda:` without `multipleConsumers`.
 
     `file`, the FTP components and `platform-http` also refuse two consumers of the same URI.
@@ -82,7 +82,7 @@ def duplicate_consumer(whole: WholeApplication, context: Context) -> Iterator[Pr
     ```
     """
     claims: dict[tuple[str, object], list[Claim]] = {}
-    for endpoint in whole.endpoints_by_form(_may_be_exclusive):
+    for endpoint in filter(_may_be_exclusive, whole.endpoints):
         visit, name = endpoint.endpoint.visit, _name(endpoint) or _exclusive_path(endpoint)
         if name is None or COMPUTED in name.value or endpoint.resolved.profile:
             continue
@@ -97,9 +97,9 @@ def duplicate_consumer(whole: WholeApplication, context: Context) -> Iterator[Pr
             claims.setdefault((f"{endpoint.scheme}:{name.value}", query), []).append((name, visit))
 
     for (address, _), same in claims.items():
-        for clash in clashes(same, context):
+        for clash in clashes(same, semantics):
             message = f"{quoted(address)} already has a consumer, at {clash.other_place}"
-            yield Problem(clash.at, message, level=clash.level, subject=address)
+            yield Finding(clash.at, message, level=clash.level, subject=address)
 
 
 def _may_be_exclusive(endpoint: BoundEndpoint) -> bool:
@@ -116,7 +116,7 @@ def _exclusive_path(endpoint: BoundEndpoint) -> Text | None:
 
 
 @rule("no-consumer", Level.WARNING)
-def no_consumer(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def no_consumer(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """Nothing in the application consumes from a `direct:` or `seda:` endpoint that is sent to.
 
     Camel starts, but each message fails (`direct`) or waits for ever (`seda`), unless a library
@@ -132,7 +132,7 @@ def no_consumer(whole: WholeApplication, context: Context) -> Iterator[Problem]:
     ```
     """
     # A file that can't be read may well hold the consumer.
-    if context.contents.is_snippet or context.contents.has_unreadable_file():
+    if semantics.contents.is_snippet or semantics.contents.has_unreadable_file():
         return
 
     consumed: dict[str, set[str]] = {}
@@ -153,22 +153,22 @@ def no_consumer(whole: WholeApplication, context: Context) -> Iterator[Problem]:
         if (
             name is None
             or name.value in consumed.get(scheme, ())
-            or not _must_arrive(endpoint, name, context)
+            or not _must_arrive(endpoint, name, semantics)
         ):
             continue
         address = f"{scheme}:{name.value}"
         if not any(re.search(pattern, address) for pattern in patterns):
             message = f"nothing in this application consumes from {quoted(address)}"
             problem = misspelt(name, message, known[scheme].to_compare() if scheme in known else ())
-            yield Problem(name, message, problem.suggestion, subject=address)
+            yield Finding(name, message, problem.suggestion, subject=address)
 
 
-def _must_arrive(endpoint: BoundEndpoint, name: Text, context: Context) -> bool:
+def _must_arrive(endpoint: BoundEndpoint, name: Text, semantics: Semantics) -> bool:
     visit = endpoint.endpoint.visit
     if endpoint.endpoint.role is not Role.PRODUCER or COMPUTED in name.value or "${" in name.value:
         return False
     # Tests add consumers as they go, and a template's user brings its own.
-    is_open = visit.template or visit.disabled or context.in_tests(name)
+    is_open = visit.template or visit.disabled or semantics.in_tests(name)
     return not is_open and not endpoint.value_of("failIfNoConsumers")
 
 

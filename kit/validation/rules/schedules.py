@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Setting
 from kit.sources.text import Text
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, also, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.setting import Setting
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, rule
 
 _LIMITS = (
     ("second", 0, 59), ("minute", 0, 59), ("hour", 0, 23),
@@ -18,7 +18,7 @@ _DAY_OF_MONTH, _DAY_OF_WEEK = 3, 5
 
 
 @rule("invalid-cron", Level.ERROR, only=["quartz"])
-def invalid_cron(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def invalid_cron(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """A cron expression has too few fields, a number out of range, or for Quartz no `?`.
 
     Quartz starts with the seconds, and wants `?` for either the day of the month or of the week.
@@ -36,7 +36,7 @@ def invalid_cron(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]
 
 
 @also("invalid-cron", when=lambda component: "scheduler" in component.options)
-def invalid_polling_schedule(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def invalid_polling_schedule(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     for setting in endpoint.settings:
         if setting.nested and setting.name.value == "scheduler.cron":
             scheduler = endpoint.value_of("scheduler")
@@ -45,13 +45,13 @@ def invalid_polling_schedule(endpoint: BoundEndpoint, context: Context) -> Itera
 
 
 @also("invalid-cron", only=["cron"])
-def invalid_schedule(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def invalid_schedule(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """The rest of its syntax is up to the implementation that the build brings."""
     for setting in endpoint.settings:
         fields = _fields(setting.value) if setting.option.name == "schedule" else []
         if fields and not 5 <= len(fields) <= 7:
             message = f"a schedule has 5 to 7 fields, not {len(fields)}"
-            yield Problem(setting.at, message, subject="schedule")
+            yield Finding(setting.at, message, subject="schedule")
 
 
 def _fields(expression: Text) -> list[str]:
@@ -60,12 +60,12 @@ def _fields(expression: Text) -> list[str]:
     return expression.value.replace("+", " ").split() if is_literal else []
 
 
-def _for_quartz(setting: Setting) -> Iterator[Problem]:
+def _for_quartz(setting: Setting) -> Iterator[Finding]:
     fields = _fields(setting.value)
     if fields and (flaw := _flaw(fields)):
         mended = _mended(fields)
         advice = f"write {' '.join(mended)}" if not _flaw(mended) else None
-        yield Problem(setting.at, flaw, advice, subject="cron")
+        yield Finding(setting.at, flaw, advice, subject="cron")
 
 
 def _flaw(fields: list[str]) -> str | None:

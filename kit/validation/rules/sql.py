@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
 from kit.sources.text import Text
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, quoted, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted, rule
 
 _STATEMENTS = ("query", "onConsume", "onConsumeFailed", "onConsumeBatchComplete")
 _QUOTED = r"""(?s)'[^']*+'?|"[^"]*+"?|--[^\n]*+|/\*.*?(?:\*/|\Z)|\$\{[^}]*+|\$\$.*|\[[^\]]*+"""
@@ -28,7 +28,7 @@ _OWN_UPSERTS = {
 
 
 @rule("unbound-sql-parameter", Level.WARNING, only=["sql"])
-def unbound_sql_parameter(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def unbound_sql_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """A statement has `:name`, which the `sql` component hands to the database as it is.
 
     ```yaml wrong
@@ -51,11 +51,11 @@ def unbound_sql_parameter(endpoint: BoundEndpoint, context: Context) -> Iterator
         for match in re.finditer(r"(?<=[\s(,=<>]):[A-Za-z_]\w*+(?!\.)", code):
             at, meant = statement.part(*match.span()), f":#{match[0][1:]}"
             message = f"{quoted(at.value)} is not a parameter to Camel, which binds '{meant}'"
-            yield Problem(at, message, meant, subject=at.value)
+            yield Finding(at, message, meant, subject=at.value)
 
 
 @rule("foreign-sql-dialect", Level.WARNING, only=["sql"])
-def foreign_sql_dialect(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def foreign_sql_dialect(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """An upsert is written for another database than the application's only one.
 
     The database is known from the JDBC URLs in the application's files, tests apart.
@@ -80,13 +80,13 @@ def foreign_sql_dialect(endpoint: BoundEndpoint, context: Context) -> Iterator[P
         lower = code.lower()
         if not any(word in lower for word in ("conflict", "duplicate", "replace", "merge")):
             continue
-        database = None if context.in_tests(statement) else context.once(_only_database)
+        database = None if semantics.in_tests(statement) else semantics.once(_only_database)
         for form, lacking in _UPSERTS.items():
             if database in lacking and (match := re.search(form, code, re.IGNORECASE)):
                 at = statement.part(*match.span())
                 own = _OWN_UPSERTS.get(database, "MERGE INTO ... USING")
                 message = f"{database}, the application's database, has no {quoted(at.value)}"
-                yield Problem(at, message, f"use {own}", subject=database)
+                yield Finding(at, message, f"use {own}", subject=database)
 
 
 def _statements(endpoint: BoundEndpoint) -> Iterator[tuple[Text, str]]:
@@ -95,11 +95,11 @@ def _statements(endpoint: BoundEndpoint) -> Iterator[tuple[Text, str]]:
         yield statement, re.sub(_QUOTED, lambda match: "'" * len(match[0]), statement.value)
 
 
-def _only_database(context: Context) -> str | None:
-    tests = {file.path for file in context.application.files if file.in_tests}
+def _only_database(semantics: Semantics) -> str | None:
+    tests = {file.path for file in semantics.application.files if file.in_tests}
     names = {
         name.decode()
-        for source in context.contents.sources
+        for source in semantics.contents.sources
         if source.path not in tests
         for name in re.findall(rb"(?:jdbc:(?=\w+:)|db-kind ?[=:] ?)(\w+)", source.data)
     }

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from kit.catalog_data.entries import Entry, Kind, Option
 from kit.routes.model import Dsl, Step
 from kit.routes.walk import Visit, is_language
-from kit.validation.analysis.required import required_options
-from kit.validation.analysis.step_content import has_fault, has_script, is_step
-from kit.validation.analysis.unknown_names import unknown_name
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, also, rule
+from kit.semantics.model import Semantics
+from kit.semantics.required import required_options
+from kit.semantics.step_content import has_fault, has_script, is_step
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, rule
+from kit.validation.unknown_names import unknown_name
 
 # Marked as required, but Camel has a fallback.
 _OPTIONAL = frozenset({("sort", "expression"), ("delay", "expression")})
@@ -44,16 +44,16 @@ def _demands_something(model: Entry) -> bool:
 
 
 @also("missing-key", when=_demands_something)
-def missing_key(visit: Visit, context: Context) -> Iterator[Problem]:
+def missing_key(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     step, model = visit.step, visit.model
     # Java's compiler sees to these, and its reader can't see every argument.
     if model is None or visit.file.dsl is Dsl.JAVA:
         return
 
-    for option in required_options(model.kind, model.name, context.catalog):
+    for option in required_options(model.kind, model.name, semantics.catalog):
         if option.name in step.options or (step.name, option.name) in _OPTIONAL:
             continue
-        lacking = _lacking(step, option, context)
+        lacking = _lacking(step, option, semantics)
         if lacking and not has_fault(visit):
             # Only the EIPs check what they require. Data formats and REST often do without.
             is_eip = "eip" in model.label.split(",") or step.name == "deadLetterChannel"
@@ -61,17 +61,17 @@ def missing_key(visit: Visit, context: Context) -> Iterator[Problem]:
                 is_eip and step.name not in _STARTING_NAMELESS
             ) or option.kind == "expression"
             level = None if is_enforced else Level.WARNING
-            yield Problem(step.at, f"{step.name} needs {lacking}", level=level, subject=option.name)
+            yield Finding(step.at, f"{step.name} needs {lacking}", level=level, subject=option.name)
 
 
-def _lacking(step: Step, option: Option, context: Context) -> str | None:
+def _lacking(step: Step, option: Option, semantics: Semantics) -> str | None:
     if option.kind == "attribute":
         return f"'{option.name}'"
 
     # Before `transformDataType`, `transform` took data types in place of an expression.
     if option.kind == "expression" and "toType" not in step.options:
         for child in step.children:
-            is_expression = is_language(context.catalog.entry(Kind.MODEL, child.name))
+            is_expression = is_language(semantics.catalog.entry(Kind.MODEL, child.name))
             if child.name == option.name or (is_expression and option.name == "expression"):
                 return None
         return "an expression" if option.name == "expression" else f"a {option.name}"
@@ -86,7 +86,7 @@ def _lacking(step: Step, option: Option, context: Context) -> str | None:
 
 
 @also("missing-key", only=[*_NEED_STEPS, *_NEED_ONE_OF, "log"])
-def missing_content(visit: Visit, context: Context) -> Iterator[Problem]:
+def missing_content(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     step = visit.step
     if visit.file.dsl is Dsl.JAVA or (step.name == "route" and visit.file.resource_kind == "Pipe"):
         return
@@ -97,7 +97,7 @@ def missing_content(visit: Visit, context: Context) -> Iterator[Problem]:
         name.startswith(_NEED_ONE_OF[step.name][0]) for name in names
     ):
         lacking = _NEED_ONE_OF[step.name][1]
-    elif step.name in _NEED_STEPS and not any(is_step(child, context) for child in step.children):
+    elif step.name in _NEED_STEPS and not any(is_step(child, semantics) for child in step.children):
         lacking = "at least one step"
     elif step.name == "log" and "message" in step.options and not step.options["message"].value:
         lacking = "a message"
@@ -111,30 +111,30 @@ def missing_content(visit: Visit, context: Context) -> Iterator[Problem]:
         is_doubtful = step.name == "doTry" and visit.file.dsl is Dsl.YAML and step.children
         is_last = visit.parent is None or visit.parent.step.children[-1] is step
         level = Level.WARNING if is_doubtful and not is_last else None
-        yield Problem(at, f"{step.name} needs {lacking}", level=level, subject=step.name)
+        yield Finding(at, f"{step.name} needs {lacking}", level=level, subject=step.name)
 
 
 @also("misplaced-key", only=["onException", "onCompletion"])
-def handler_within_step(visit: Visit, context: Context) -> Iterator[Problem]:
+def handler_within_step(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """The schemas allow one among any steps, but Camel's model only among a route's own."""
     outer = visit.parent.step if visit.parent else None
     if outer and visit.route and outer is not visit.route and visit.file.dsl is not Dsl.JAVA:
         name = visit.step.name
         message = f"'{name}' can't be in {outer.name}: it belongs among the route's own steps"
-        yield Problem(visit.step.at, message, subject=name)
+        yield Finding(visit.step.at, message, subject=name)
 
 
 @also("missing-key", only=["templateBean"])
-def template_bean_without_type(visit: Visit, context: Context) -> Iterator[Problem]:
+def template_bean_without_type(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """The model doesn't require it, since Java can give a supplier."""
     step = visit.step
     is_typed = has_script(step) or "type" in step.options or "beanType" in step.options
     if not is_typed and visit.file.dsl is not Dsl.JAVA and not has_fault(visit):
-        yield Problem(step.at, "bean needs 'type'", subject="type")
+        yield Finding(step.at, "bean needs 'type'", subject="type")
 
 
 @rule("deprecated-step", Level.WARNING, when=lambda model: model.deprecated)
-def deprecated_step(visit: Visit, context: Context) -> Iterator[Problem]:
+def deprecated_step(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """An EIP, a language or a data format is deprecated, so a later Camel will drop it.
 
     ```yaml wrong
@@ -154,12 +154,12 @@ def deprecated_step(visit: Visit, context: Context) -> Iterator[Problem]:
     """
     if model := visit.model:
         note = f": {model.deprecation_note}" if model.deprecation_note else ""
-        message = f"{model.name} is deprecated in {context.camel}{note}"
-        yield Problem(visit.step.at, message, subject=model.name)
+        message = f"{model.name} is deprecated in {semantics.camel}{note}"
+        yield Finding(visit.step.at, message, subject=model.name)
 
 
 @rule("unknown-language", Level.ERROR, only=["language"])
-def unknown_language(visit: Visit, context: Context) -> Iterator[Problem]:
+def unknown_language(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """The bound Camel version has no language of this name.
 
     ```yaml wrong
@@ -180,6 +180,6 @@ def unknown_language(visit: Visit, context: Context) -> Iterator[Problem]:
     name = visit.step.options.get("language")
     if name is None or not name.value.replace("-", "").isalnum():
         return
-    is_known = context.catalog.entry(Kind.LANGUAGE, name.value)
-    if not is_known and not context.declares(Kind.LANGUAGE, name.value):
-        yield unknown_name(Kind.LANGUAGE, name, context)
+    is_known = semantics.catalog.entry(Kind.LANGUAGE, name.value)
+    if not is_known and not semantics.declares(Kind.LANGUAGE, name.value):
+        yield unknown_name(Kind.LANGUAGE, name, semantics)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from kit.routes.model import Fault, FaultKind
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, also, rule
+from kit.routes.model import ParseError, ParseErrorKind
+from kit.semantics.model import Semantics
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, rule
 
 
-def _problem(fault: Fault) -> Problem:
+def _problem(fault: ParseError) -> Finding:
     level = Level.WARNING if fault.tolerated else None
     subject = fault.at.value if fault.at.value.replace("-", "").isalnum() else None
-    is_key = fault.kind not in (FaultKind.UNREADABLE, FaultKind.WRONG_TYPE)
-    return Problem(
+    is_key = fault.kind not in (ParseErrorKind.UNREADABLE, ParseErrorKind.WRONG_TYPE)
+    return Finding(
         fault.at,
         fault.message,
         fault.suggestion,
@@ -22,8 +22,8 @@ def _problem(fault: Fault) -> Problem:
     )
 
 
-@rule(FaultKind.UNREADABLE.value, Level.ERROR, only=[FaultKind.UNREADABLE])
-def unreadable_file(fault: Fault, context: Context) -> Iterator[Problem]:
+@rule(ParseErrorKind.UNREADABLE.value, Level.ERROR, only=[ParseErrorKind.UNREADABLE])
+def unreadable_file(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """A Camel file can't be parsed, or is past one of kit's limits.
 
     A file counts as Camel's if its name or its top-level entries say so.
@@ -44,8 +44,8 @@ def unreadable_file(fault: Fault, context: Context) -> Iterator[Problem]:
     yield _problem(fault)
 
 
-@rule(FaultKind.UNKNOWN_KEY.value, Level.ERROR, only=[FaultKind.UNKNOWN_KEY])
-def unknown_key(fault: Fault, context: Context) -> Iterator[Problem]:
+@rule(ParseErrorKind.UNKNOWN_KEY.value, Level.ERROR, only=[ParseErrorKind.UNKNOWN_KEY])
+def unknown_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """The DSL of the bound version has no such step, key, element or attribute.
 
     ```yaml wrong
@@ -66,14 +66,14 @@ def unknown_key(fault: Fault, context: Context) -> Iterator[Problem]:
     yield _problem(fault)
 
 
-@also(FaultKind.UNKNOWN_LANGUAGE.value, only=[FaultKind.UNKNOWN_LANGUAGE])
-@also(FaultKind.UNKNOWN_DATA_FORMAT.value, only=[FaultKind.UNKNOWN_DATA_FORMAT])
-def unknown_name(fault: Fault, context: Context) -> Iterator[Problem]:
+@also(ParseErrorKind.UNKNOWN_LANGUAGE.value, only=[ParseErrorKind.UNKNOWN_LANGUAGE])
+@also(ParseErrorKind.UNKNOWN_DATA_FORMAT.value, only=[ParseErrorKind.UNKNOWN_DATA_FORMAT])
+def unknown_name(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
     yield _problem(fault)
 
 
-@rule(FaultKind.MISPLACED_KEY.value, Level.ERROR, only=[FaultKind.MISPLACED_KEY])
-def misplaced_key(fault: Fault, context: Context) -> Iterator[Problem]:
+@rule(ParseErrorKind.MISPLACED_KEY.value, Level.ERROR, only=[ParseErrorKind.MISPLACED_KEY])
+def misplaced_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """A key or an element exists, but not here. In YAML it is often indented wrongly.
 
     ```yaml wrong
@@ -94,8 +94,8 @@ def misplaced_key(fault: Fault, context: Context) -> Iterator[Problem]:
     yield _problem(fault)
 
 
-@rule(FaultKind.MISSING_KEY.value, Level.ERROR, only=[FaultKind.MISSING_KEY])
-def missing_key(fault: Fault, context: Context) -> Iterator[Problem]:
+@rule(ParseErrorKind.MISSING_KEY.value, Level.ERROR, only=[ParseErrorKind.MISSING_KEY])
+def missing_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """A step lacks something that it can't be built without: a key, an expression or steps.
 
     ```yaml wrong
@@ -117,8 +117,8 @@ def missing_key(fault: Fault, context: Context) -> Iterator[Problem]:
     yield _problem(fault)
 
 
-@rule(FaultKind.WRONG_TYPE.value, Level.ERROR, only=[FaultKind.WRONG_TYPE])
-def wrong_type(fault: Fault, context: Context) -> Iterator[Problem]:
+@rule(ParseErrorKind.WRONG_TYPE.value, Level.ERROR, only=[ParseErrorKind.WRONG_TYPE])
+def wrong_type(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """A key holds a map where a list is due, a list where text is due, or the like.
 
     ```yaml wrong
@@ -137,8 +137,8 @@ def wrong_type(fault: Fault, context: Context) -> Iterator[Problem]:
     yield _problem(fault)
 
 
-@rule(FaultKind.DUPLICATE_KEY.value, Level.ERROR, only=[FaultKind.DUPLICATE_KEY])
-def duplicate_key(fault: Fault, context: Context) -> Iterator[Problem]:
+@rule(ParseErrorKind.DUPLICATE_KEY.value, Level.ERROR, only=[ParseErrorKind.DUPLICATE_KEY])
+def duplicate_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """Something is given twice. Where Camel keeps the last and drops the first, it is a warning.
 
     ```yaml wrong
@@ -153,8 +153,10 @@ def duplicate_key(fault: Fault, context: Context) -> Iterator[Problem]:
     yield _problem(fault)
 
 
-@rule(FaultKind.DEPRECATED_SYNTAX.value, Level.WARNING, only=[FaultKind.DEPRECATED_SYNTAX])
-def deprecated_syntax(fault: Fault, context: Context) -> Iterator[Problem]:
+@rule(
+    ParseErrorKind.DEPRECATED_SYNTAX.value, Level.WARNING, only=[ParseErrorKind.DEPRECATED_SYNTAX]
+)
+def deprecated_syntax(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """A spelling still loads, but a later Camel drops it.
 
     ```yaml wrong
@@ -169,8 +171,8 @@ def deprecated_syntax(fault: Fault, context: Context) -> Iterator[Problem]:
     yield _problem(fault)
 
 
-@rule(FaultKind.IGNORED_CONTENT.value, Level.WARNING, only=[FaultKind.IGNORED_CONTENT])
-def ignored_content(fault: Fault, context: Context) -> Iterator[Problem]:
+@rule(ParseErrorKind.IGNORED_CONTENT.value, Level.WARNING, only=[ParseErrorKind.IGNORED_CONTENT])
+def ignored_content(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """Camel loads the file, but makes nothing of this part of it.
 
     ```yaml wrong

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 
 from kit.project.resources import find_resource
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, quoted, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted, rule
 
 _MARKER = rb"@[\w.-]+@|\$\{[\w.-]+\}"
 
 
 @rule("invalid-stylesheet", Level.ERROR, only=["xslt", "xslt-saxon", "xj"])
-def invalid_stylesheet(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def invalid_stylesheet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """A stylesheet isn't well-formed, or is wrong in every version of XSLT.
 
     It is a warning if the file has markers that the build may replace, such as `@name@`. A
@@ -34,14 +34,14 @@ def invalid_stylesheet(endpoint: BoundEndpoint, context: Context) -> Iterator[Pr
     ```
     """
     name = endpoint.value_of("resourceUri")
-    if name is None or context.contents.is_snippet or endpoint.value_of("uriResolver"):
+    if name is None or semantics.contents.is_snippet or endpoint.value_of("uriResolver"):
         return
 
-    if path := find_resource(context.application, name.value, context.in_tests(name)):
-        from kit.validation.analysis.xslt import stylesheet_fault
+    if path := find_resource(semantics.application, name.value, semantics.in_tests(name)):
+        from kit.semantics.xslt import stylesheet_fault
 
         if fault := stylesheet_fault(path):
             message = f"{quoted(path.name)} is invalid at line {fault.line}: {fault.cause}"
-            is_filtered = context.application.build and re.search(_MARKER, path.read_bytes())
+            is_filtered = semantics.application.build and re.search(_MARKER, path.read_bytes())
             level = Level.WARNING if is_filtered else None
-            yield Problem(name, message, level=level, subject=name.value)
+            yield Finding(name, message, level=level, subject=name.value)

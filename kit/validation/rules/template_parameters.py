@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from kit.routes.walk import Expression
-from kit.validation.analysis.route_flow import RouteFlow, scope_of
-from kit.validation.analysis.simple_texts import simple_of
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, quoted, rule
+from kit.semantics.model import Semantics
+from kit.semantics.route_flow import RouteFlow, scope_of
+from kit.semantics.simple_texts import simple_of
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted, rule
 
 
-@rule("parameter-read-as-simple", Level.WARNING, only=["simple"], by_form=True)
-def parameter_read_as_simple(expression: Expression, context: Context) -> Iterator[Problem]:
+@rule("parameter-read-as-simple", Level.WARNING, only=["simple"])
+def parameter_read_as_simple(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     """A Kamelet or a route template reads its parameter with Simple, which can't see it.
 
     A parameter is a placeholder, and no header, exchange property or variable.
@@ -35,16 +35,16 @@ def parameter_read_as_simple(expression: Expression, context: Context) -> Iterat
 
     declared = (step for step in template.children if step.name == "templateParameter")
     parameters = {step.options["name"].value for step in declared if "name" in step.options}
-    for function in simple_of(expression, context).functions:
+    for function in simple_of(expression, semantics).functions:
         scope = scope_of(function)
         name = function.argument if function.name == "properties" else scope and function.key
-        if not name or name not in parameters or context.properties.definitions(name):
+        if not name or name not in parameters or semantics.properties.definitions(name):
             continue
 
         # Many Kamelets let a header override a parameter that they also use.
         written = expression.text.source.text
         is_used = any(f"{{{{{prefix}{name}" in written for prefix in ("", "?", "!"))
-        if not is_used and not (scope and context.once(RouteFlow).writes(scope, name)):
+        if not is_used and not (scope and semantics.once(RouteFlow).writes(scope, name)):
             message = f"{quoted(name)} is a parameter of the template, which Simple can't see"
             at = expression.text.part(function.start, function.end)
-            yield Problem(at, message, f"{{{{{name}}}}}", subject=name)
+            yield Finding(at, message, f"{{{{{name}}}}}", subject=name)

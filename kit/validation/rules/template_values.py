@@ -7,40 +7,40 @@ from msgspec.structs import replace
 
 from kit.routes.uri import without_raw
 from kit.routes.walk import Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Setting
+from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
-from kit.validation.context import Context
-from kit.validation.rule import Problem, also
+from kit.validation.rule import Finding, also
 from kit.validation.rules.values import invalid_value
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.setting import Setting
-from kit.validation.subjects.whole_application import whole_application
 
 
 @also("invalid-value", only=["kamelet"])
-def value_for_kamelet(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+def value_for_kamelet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     if template := endpoint.value_of("templateId"):
         for given in endpoint.unknown:
-            yield from _check(template, given.name, without_raw(given.value), context)
+            yield from _check(template, given.name, without_raw(given.value), semantics)
 
 
 @also("invalid-value", only=["templatedRoute"])
-def value_for_template(visit: Visit, context: Context) -> Iterator[Problem]:
+def value_for_template(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     template = visit.step.options.get("routeTemplateRef")
     for options in (each.options for each in visit.step.children):
         if template and "name" in options and "value" in options:
-            for resolved in context.resolve(options["value"], visit):
-                yield from _check(template, options["name"], resolved.text, context)
+            for resolved in semantics.resolve(options["value"], visit):
+                yield from _check(template, options["name"], resolved.text, semantics)
 
 
-def _check(template: Text, name: Text, value: Text, context: Context) -> Iterator[Problem]:
-    for setting in context.once(_filled_settings).get((template.value, name.value), ()):
-        yield from invalid_value(replace(setting, name=name, value=value, resolved=None), context)
+def _check(template: Text, name: Text, value: Text, semantics: Semantics) -> Iterator[Finding]:
+    for setting in semantics.once(_filled_settings).get((template.value, name.value), ()):
+        yield from invalid_value(replace(setting, name=name, value=value, resolved=None), semantics)
 
 
-def _filled_settings(context: Context) -> dict[tuple[str, str], list[Setting]]:
+def _filled_settings(semantics: Semantics) -> dict[tuple[str, str], list[Setting]]:
     """The endpoint options whose whole value is a parameter, by the template and the parameter."""
     filled: dict[tuple[str, str], list[Setting]] = {}
-    for endpoint in context.once(whole_application).endpoints:
+    for endpoint in semantics.once(whole_application).endpoints:
         visit = endpoint.endpoint.visit
         template = visit.template.options.get("id") if visit.template else None
         if template is None or visit.disabled:

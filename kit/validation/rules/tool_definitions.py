@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from kit.validation.context import Context
-from kit.validation.finding import Level
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import WholeApplication
 from kit.validation.llm_tools.presence import llm_wiring
-from kit.validation.rule import Problem, rule
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
 
 
 @rule("invalid-tool-name", Level.ERROR)
-def invalid_tool_name(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def invalid_tool_name(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A tool's name is not 1 to 64 letters, digits, `_` or `-`, so OpenAI rejects every request.
 
     It is a warning if only MCP offers the tool, or if `langchain4j-tools` makes the name from the
@@ -27,14 +27,14 @@ def invalid_tool_name(whole: WholeApplication, context: Context) -> Iterator[Pro
         steps: [setBody: {constant: done}]
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.definitions import invalid_names
 
         yield from invalid_names(wiring)
 
 
 @rule("duplicate-tool", Level.ERROR)
-def duplicate_tool(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def duplicate_tool(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """Two tools have one name.
 
     Within a tag, or among untagged tools, Camel fails to start. Across the tags of one assistant
@@ -57,14 +57,14 @@ def duplicate_tool(whole: WholeApplication, context: Context) -> Iterator[Proble
         steps: [setBody: {constant: done}]
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.definitions import duplicates
 
-        yield from duplicates(wiring, context)
+        yield from duplicates(wiring, semantics)
 
 
 @rule("undescribed-tool", Level.WARNING)
-def undescribed_tool(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def undescribed_tool(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A tool has no description, so the model has only its name to go by.
 
     For `langchain4j-tools` this is an error, since the route fails to start.
@@ -80,14 +80,14 @@ def undescribed_tool(whole: WholeApplication, context: Context) -> Iterator[Prob
         steps: [setBody: {constant: done}]
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.definitions import undescribed
 
         yield from undescribed(wiring)
 
 
 @rule("misleading-tool-hint", Level.WARNING)
-def misleading_tool_hint(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def misleading_tool_hint(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A tool is marked read-only, but is also marked destructive or has a step that writes.
 
     Clients may run it without asking. Routes that it calls through `direct` or `seda` count.
@@ -103,14 +103,14 @@ def misleading_tool_hint(whole: WholeApplication, context: Context) -> Iterator[
         steps: [to: "sql:select * from orders"]
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.definitions import misleading_hints
 
         yield from misleading_hints(wiring)
 
 
 @rule("invalid-tool-schema", Level.ERROR)
-def invalid_tool_schema(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def invalid_tool_schema(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """Camel refuses a tool's `argSchema`, or it is not valid JSON Schema 2020-12.
 
     Camel needs a JSON object with `properties`, whose `required` names only those, and no
@@ -135,14 +135,14 @@ def invalid_tool_schema(whole: WholeApplication, context: Context) -> Iterator[P
         steps: [setBody: {constant: done}]
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.schemas import invalid_schemas
 
         yield from invalid_schemas(wiring)
 
 
 @rule("misread-tool-parameter", Level.WARNING)
-def misread_tool_parameter(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def misread_tool_parameter(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """Camel takes a tool's `parameter.*` for something other than what was meant.
 
     An unknown type becomes a string, an unknown key is ignored, and only `true` makes a parameter
@@ -160,7 +160,7 @@ def misread_tool_parameter(whole: WholeApplication, context: Context) -> Iterato
         steps: [setBody: {constant: done}]
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.schemas import misread_parameters
 
         yield from misread_parameters(wiring)

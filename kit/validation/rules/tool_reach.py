@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from kit.validation.context import Context
-from kit.validation.finding import Level
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import WholeApplication
 from kit.validation.llm_tools.presence import llm_wiring
-from kit.validation.rule import Problem, rule
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
 
 
 @rule("untagged-tool", Level.WARNING)
-def untagged_tool(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def untagged_tool(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A tool has no tags, so every assistant with any tag gets it, and MCP never publishes it.
 
     ```yaml wrong
@@ -24,14 +24,14 @@ def untagged_tool(whole: WholeApplication, context: Context) -> Iterator[Problem
         steps: [setBody: {constant: done}]
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.reach import untagged
 
         yield from untagged(wiring)
 
 
 @rule("unmatched-tool-tag", Level.ERROR)
-def unmatched_tool_tag(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def unmatched_tool_tag(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A tag of an assistant or of the MCP server selects no tool, and nothing says so at run time.
 
     An assistant's tags are exact. The server's ignore case, and may end in `*`. From Camel 4.22,
@@ -56,14 +56,14 @@ def unmatched_tool_tag(whole: WholeApplication, context: Context) -> Iterator[Pr
           - to: openai:chat-completion?tags=orders&maxToolIterations=5
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.reach import unmatched_tags
 
-        yield from unmatched_tags(wiring, context)
+        yield from unmatched_tags(wiring, semantics)
 
 
 @rule("unreachable-tool", Level.WARNING)
-def unreachable_tool(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def unreachable_tool(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """No assistant and no MCP server selects a tool, so no model is ever offered it.
 
     `exposed=false` on `langchain4j-tools` is an error: the search finds the tool, but the model
@@ -87,14 +87,14 @@ def unreachable_tool(whole: WholeApplication, context: Context) -> Iterator[Prob
           - to: openai:chat-completion?model=small&tags=orders&maxToolIterations=5
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.reach import unreachable
 
-        yield from unreachable(wiring, context)
+        yield from unreachable(wiring, semantics)
 
 
 @rule("unpublished-tools", Level.ERROR)
-def unpublished_tools(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def unpublished_tools(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """The MCP server publishes nothing: it is half set up, or under keys that the runtime ignores.
 
     Camel Main needs `camel.server.enabled` (but for Camel JBang), `camel.server.mcp-enabled` and
@@ -115,14 +115,14 @@ def unpublished_tools(whole: WholeApplication, context: Context) -> Iterator[Pro
     camel.server.mcp-tags = orders
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.publishing import unpublished
 
-        yield from unpublished(wiring, context)
+        yield from unpublished(wiring, semantics)
 
 
 @rule("unprotected-tool", Level.WARNING)
-def unprotected_tool(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def unprotected_tool(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """The MCP server publishes a destructive tool to the network, with no authentication.
 
     By default it listens on every address.
@@ -142,7 +142,7 @@ def unprotected_tool(whole: WholeApplication, context: Context) -> Iterator[Prob
     camel.server.host = 127.0.0.1
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.publishing import unprotected
 
-        yield from unprotected(wiring, context)
+        yield from unprotected(wiring, semantics)

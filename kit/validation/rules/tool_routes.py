@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from kit.validation.context import Context
-from kit.validation.finding import Level
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import WholeApplication
 from kit.validation.llm_tools.presence import llm_wiring
-from kit.validation.rule import Problem, rule
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
 
 
 @rule("unchecked-tool-argument", Level.WARNING)
-def unchecked_tool_argument(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def unchecked_tool_argument(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A tool that changes things trusts an enum, a pattern or a range that Camel doesn't enforce.
 
     Only the MCP server checks arguments against the schema. An assistant in the same application
@@ -48,14 +48,14 @@ def unchecked_tool_argument(whole: WholeApplication, context: Context) -> Iterat
           - setBody: {constant: Cancelled}
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.tool_routes import unchecked_arguments
 
-        yield from unchecked_arguments(wiring, context)
+        yield from unchecked_arguments(wiring, semantics)
 
 
 @rule("undeclared-tool-argument", Level.WARNING)
-def undeclared_tool_argument(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def undeclared_tool_argument(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A tool's route reads a header that is none of its arguments, or a body that it hasn't set.
 
     Camel drops the arguments that a tool doesn't declare, and passes the others as headers.
@@ -71,14 +71,14 @@ def undeclared_tool_argument(whole: WholeApplication, context: Context) -> Itera
         steps: [setBody: {simple: "Order ${header.orderId}"}]
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.tool_routes import undeclared_reads
 
-        yield from undeclared_reads(wiring, context)
+        yield from undeclared_reads(wiring, semantics)
 
 
 @rule("no-tool-result", Level.WARNING)
-def no_tool_result(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def no_tool_result(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A tool's route never sets a body, so the model is told `No result`.
 
     ```yaml wrong
@@ -92,7 +92,7 @@ def no_tool_result(whole: WholeApplication, context: Context) -> Iterator[Proble
         steps: [setBody: {constant: Shipped}]
     ```
     """
-    if wiring := context.once(llm_wiring):
+    if wiring := semantics.once(llm_wiring):
         from kit.validation.llm_tools.tool_routes import without_result
 
-        yield from without_result(wiring, context)
+        yield from without_result(wiring, semantics)

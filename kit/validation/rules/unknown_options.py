@@ -9,15 +9,15 @@ from kit.catalog_data.entries import Entry
 from kit.near_names import certain_name, near_names
 from kit.routes.model import Parameter
 from kit.routes.walk import Role
+from kit.secrets.masking import is_secret_name
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.conversions import ValueType, value_type
+from kit.semantics.model import Semantics
+from kit.semantics.quirks import has_unlisted_setter
+from kit.semantics.setting import Place, find_option
 from kit.sources.text import COMPUTED, Text
-from kit.validation.analysis.conversions import ValueType, value_type
-from kit.validation.analysis.quirks import has_unlisted_setter
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.reporting.secrets import is_secret_name
-from kit.validation.rule import Problem, misspelt, quoted, rule
-from kit.validation.subjects.bound_endpoint import BoundEndpoint
-from kit.validation.subjects.setting import Place, find_option
+from kit.validation.report import Level
+from kit.validation.rule import Finding, misspelt, quoted, rule
 
 # These hand every option that they don't know to something else, which may well know it.
 _PASSING_ON = frozenset({"kamelet", "stub", "master", "zookeeper-master", "webhook"})
@@ -26,8 +26,8 @@ _PASSING_ON = frozenset({"kamelet", "stub", "master", "zookeeper-master", "webho
 _ALSO_LENIENT = frozenset({"rest-openapi"})
 
 
-@rule("unknown-option", Level.ERROR, by_form=True)
-def unknown_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Problem]:
+@rule("unknown-option", Level.ERROR)
+def unknown_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """An endpoint or a `camel.*` property sets an option that doesn't exist in the bound version.
 
     Components such as `http` pass unknown options on, and Spring Boot ignores unknown keys, so
@@ -59,12 +59,12 @@ def unknown_option(endpoint: BoundEndpoint, context: Context) -> Iterator[Proble
         if has_unlisted_setter(component, given.name.value):
             continue
         if is_lenient:
-            yield from _passed_on(given, component, endpoint, context)
+            yield from _passed_on(given, component, endpoint, semantics)
         elif _continues_secret(given, endpoint):
             message = "a '&' ends the secret before this: wrap the value in RAW(...)"
-            yield Problem(given.name, message, secret=True)
+            yield Finding(given.name, message, secret=True)
         elif not given.name.value.startswith("configuration."):
-            problem = _unbound(given.name, component, endpoint, context)
+            problem = _unbound(given.name, component, endpoint, semantics)
             # Camel drops an option whose optional placeholder has no value.
             is_optional = COMPUTED in given.value.value and _has_optional_value(given, endpoint)
             is_tolerated = is_optional or _is_map_read_as_text(given.name, endpoint)
@@ -79,18 +79,20 @@ def _is_map_read_as_text(name: Text, endpoint: BoundEndpoint) -> bool:
     return value_type(option, Place.PARAMETERS) in (ValueType.TEXT, ValueType.INTEGER)
 
 
-def _no_such_option(name: Text, endpoint: BoundEndpoint, context: Context) -> str:
-    return f"{endpoint.scheme} has no option {quoted(name.value)} in {context.camel}"
+def _no_such_option(name: Text, endpoint: BoundEndpoint, semantics: Semantics) -> str:
+    return f"{endpoint.scheme} has no option {quoted(name.value)} in {semantics.camel}"
 
 
-def _unbound(name: Text, component: Entry, endpoint: BoundEndpoint, context: Context) -> Problem:
-    message = _no_such_option(name, endpoint, context)
+def _unbound(
+    name: Text, component: Entry, endpoint: BoundEndpoint, semantics: Semantics
+) -> Finding:
+    message = _no_such_option(name, endpoint, semantics)
     if found := find_option(component.component_options, name.value):
         key = f"camel.component.{endpoint.scheme}.{found[0].name}"
-        return Problem(name, f"{message}: it is the component's, so set {key}", subject=name.value)
+        return Finding(name, f"{message}: it is the component's, so set {key}", subject=name.value)
 
     if (meant := name.value.removeprefix("consumer.")) in endpoint.options:
-        problem = Problem(name, message, meant, meant, subject=name.value)
+        problem = Finding(name, message, meant, meant, subject=name.value)
     else:
         problem = misspelt(name, message, endpoint.options)
     is_taken = problem.replacement and endpoint.value_of(problem.replacement)
@@ -98,8 +100,8 @@ def _unbound(name: Text, component: Entry, endpoint: BoundEndpoint, context: Con
 
 
 def _passed_on(
-    given: Parameter, component: Entry, endpoint: BoundEndpoint, context: Context
-) -> Iterator[Problem]:
+    given: Parameter, component: Entry, endpoint: BoundEndpoint, semantics: Semantics
+) -> Iterator[Finding]:
     name = given.name
     if _continues_secret(given, endpoint):
         return
@@ -111,11 +113,13 @@ def _passed_on(
         if name.value.startswith("consumer."):
             meant = name.value.removeprefix("consumer.")
         if meant:
-            yield Problem(name, _no_such_option(name, endpoint, context), meant, subject=name.value)
+            yield Finding(
+                name, _no_such_option(name, endpoint, semantics), meant, subject=name.value
+            )
     elif meant or is_server:
         fate = "ignores it" if is_server else "passes it on as a parameter"
-        message = f"{_no_such_option(name, endpoint, context)}, and {fate}"
-        yield Problem(name, message, meant, level=Level.WARNING, subject=name.value)
+        message = f"{_no_such_option(name, endpoint, semantics)}, and {fate}"
+        yield Finding(name, message, meant, level=Level.WARNING, subject=name.value)
 
 
 def _has_optional_value(given: Parameter, endpoint: BoundEndpoint) -> bool:

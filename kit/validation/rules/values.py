@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from kit.catalog_data.entries import Option
 from kit.near_names import certain_name, near_names
 from kit.routes.time_pattern import to_milliseconds
-from kit.sources.text import COMPUTED
-from kit.validation.analysis.conversions import (
+from kit.semantics.conversions import (
     Conversion,
     ValueType,
     convert,
     is_listed,
     value_type,
 )
-from kit.validation.analysis.quirks import is_unconverted, takes_plain_number, takes_unlisted_value
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, quoted, rule
-from kit.validation.subjects.setting import Place, Setting
-from kit.validation.subjects.whole_application import whole_application
+from kit.semantics.model import Semantics
+from kit.semantics.quirks import is_unconverted, takes_plain_number, takes_unlisted_value
+from kit.semantics.setting import Place, Setting
+from kit.semantics.whole_application import whole_application
+from kit.sources.text import COMPUTED
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted, rule
 
 _EXPECTED = {
     ValueType.BOOLEAN: "true or false",
@@ -34,8 +34,8 @@ def _is_converted(option: Option) -> bool:
     return option.java_type != "java.lang.String" or option.type == "duration" or bool(option.enum)
 
 
-@rule("invalid-value", Level.ERROR, when=_is_converted, by_form=True)
-def invalid_value(setting: Setting, context: Context) -> Iterator[Problem]:
+@rule("invalid-value", Level.ERROR, when=_is_converted)
+def invalid_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """A value can't be converted to its option's type: a boolean, a number, a time or an enum.
 
     Placeholders are resolved first, in each profile. `#bean` references pass for any type.
@@ -55,8 +55,8 @@ def invalid_value(setting: Setting, context: Context) -> Iterator[Problem]:
     """
     option, value = setting.option, setting.value.value
     if (
-        not _is_literal(setting, context)
-        or convert(setting, context.release) is not Conversion.REFUSED
+        not _is_literal(setting, semantics)
+        or convert(setting, semantics.release) is not Conversion.REFUSED
     ):
         return
 
@@ -64,16 +64,22 @@ def invalid_value(setting: Setting, context: Context) -> Iterator[Problem]:
     in_uri = setting.place in (Place.QUERY, Place.PARAMETERS)
     level = (
         Level.WARNING
-        if is_unconverted(setting.owner, option.name, in_uri, context.release)
+        if is_unconverted(setting.owner, option.name, in_uri, semantics.release)
         else None
     )
-    if kind is ValueType.TEXT and setting.place is Place.PROPERTY and _is_unused(setting, context):
+    if (
+        kind is ValueType.TEXT
+        and setting.place is Place.PROPERTY
+        and _is_unused(setting, semantics)
+    ):
         level = Level.WARNING
     if kind in (ValueType.ENUM, ValueType.TEXT):
         # A component parses its own path, and may read more into it than the syntax shows.
         is_doubtful = setting.place is Place.PATH and kind is ValueType.ENUM
         if not is_doubtful or _is_slip(setting):
-            yield _not_listed(setting, context, "must be", Level.WARNING if is_doubtful else level)
+            yield _not_listed(
+                setting, semantics, "must be", Level.WARNING if is_doubtful else level
+            )
         return
 
     takes_time = option.type == "duration" and not takes_plain_number(setting.owner, option.name)
@@ -85,17 +91,16 @@ def invalid_value(setting: Setting, context: Context) -> Iterator[Problem]:
         suggestion = "{{" + value[2:-1] + "}}"
     elif kind is ValueType.BOOLEAN:
         suggestion = certain_name(value, ("true", "false"))
-    message = f"{_named(setting)} must be {expected}, not {_shown(setting, context)}"
-    yield Problem(setting.at, message, suggestion, None, level, option.name)
+    message = f"{_named(setting)} must be {expected}, not {_shown(setting, semantics)}"
+    yield Finding(setting.at, message, suggestion, None, level, option.name)
 
 
 @rule(
     "misread-value",
     Level.WARNING,
     when=lambda option: option.type in ("integer", "duration"),
-    by_form=True,
 )
-def misread_value(setting: Setting, context: Context) -> Iterator[Problem]:
+def misread_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """Camel accepts a number or a time, but reads it as another, most often as 0.
 
     Up to 4.22, Camel takes the digits before `d`, `h`, `m`, `s` and `ms`, and drops all else.
@@ -114,21 +119,21 @@ def misread_value(setting: Setting, context: Context) -> Iterator[Problem]:
     ```
     """
     value = setting.value.value
-    if not _is_literal(setting, context):
+    if not _is_literal(setting, semantics):
         return
-    if convert(setting, context.release) is not Conversion.MISREAD:
+    if convert(setting, semantics.release) is not Conversion.MISREAD:
         return
 
-    number = to_milliseconds(value, context.release) or 0
+    number = to_milliseconds(value, semantics.release) or 0
     if setting.option.java_type in ("int", "java.lang.Integer"):
         number = (number + 2**31) % 2**32 - 2**31
-    message = f"{_named(setting)} is {_shown(setting, context)}, which Camel reads as {number}"
+    message = f"{_named(setting)} is {_shown(setting, semantics)}, which Camel reads as {number}"
     suggestion = "{{" + value[2:-1] + "}}" if value.startswith("${") else None
-    yield Problem(setting.at, message, suggestion, subject=setting.option.name)
+    yield Finding(setting.at, message, suggestion, subject=setting.option.name)
 
 
-@rule("unlisted-value", Level.WARNING, when=lambda option: option.enum, by_form=True)
-def unlisted_value(setting: Setting, context: Context) -> Iterator[Problem]:
+@rule("unlisted-value", Level.WARNING, when=lambda option: option.enum)
+def unlisted_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """A text option has a value that the catalog doesn't list.
 
     Camel binds any text to such an option and leaves it to the component, and the lists are
@@ -148,7 +153,7 @@ def unlisted_value(setting: Setting, context: Context) -> Iterator[Problem]:
     ```
     """
     option, value = setting.option, setting.value.value
-    if not value or not _is_literal(setting, context):
+    if not value or not _is_literal(setting, semantics):
         return
     if value_type(option, setting.place) in (ValueType.ENUM, ValueType.OBJECT):
         return
@@ -159,12 +164,12 @@ def unlisted_value(setting: Setting, context: Context) -> Iterator[Problem]:
         or value.startswith("#")
     ):
         return
-    if convert(setting, context.release) is not Conversion.ACCEPTED:
+    if convert(setting, semantics.release) is not Conversion.ACCEPTED:
         return
     if all(is_listed(item, option) for item in value.split(",")):
         return
     if not takes_unlisted_value(setting.owner, option.name, value):
-        yield _not_listed(setting, context, "is usually", None)
+        yield _not_listed(setting, semantics, "is usually", None)
 
 
 def _is_slip(setting: Setting) -> bool:
@@ -181,9 +186,8 @@ def _is_slip(setting: Setting) -> bool:
     "missing-reference-sign",
     Level.WARNING,
     when=lambda option: option.type == "object",
-    by_form=True,
 )
-def missing_reference_sign(setting: Setting, context: Context) -> Iterator[Problem]:
+def missing_reference_sign(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """An option that takes an object is given a bare word, not a `#bean` reference.
 
     It fails unless a type converter or the component itself makes an object of the word.
@@ -208,18 +212,20 @@ def missing_reference_sign(setting: Setting, context: Context) -> Iterator[Probl
     if setting.place in (Place.PATH, Place.STEP, Place.SPRING_PROPERTY) or not value:
         return
     is_object = value_type(option, setting.place) is ValueType.OBJECT
-    if not is_object or not _is_literal(setting, context):
+    if not is_object or not _is_literal(setting, semantics):
         return
     if is_listed(value, option) or not _needs_bean(option.java_type):
         return
-    if value in context.beans and option.name == "connectionFactory":
+    if value in semantics.beans and option.name == "connectionFactory":
         return
 
     class_name = option.java_type.partition("<")[0].rpartition(".")[2]
-    message = f"{_named(setting)} takes a bean of type {class_name}, not {_shown(setting, context)}"
-    is_bean = value in context.beans
+    message = (
+        f"{_named(setting)} takes a bean of type {class_name}, not {_shown(setting, semantics)}"
+    )
+    is_bean = value in semantics.beans
     suggestion = None if option.secret else f"#{value}"
-    yield Problem(
+    yield Finding(
         setting.at, message, suggestion, suggestion if is_bean else None, subject=option.name
     )
 
@@ -231,21 +237,23 @@ def _needs_bean(java_type: str) -> bool:
     return not plain and not collection and not java_type.endswith(("[]", "QName", "Expression"))
 
 
-def _is_unused(setting: Setting, context: Context) -> bool:
+def _is_unused(setting: Setting, semantics: Semantics) -> bool:
     """A component looks at its text options only when a route uses it."""
-    whole = context.once(whole_application)
+    whole = semantics.once(whole_application)
     users = whole.of_component(setting.owner.name)
     return bool(whole.endpoints) and all(each.component is not setting.owner for each in users)
 
 
-def _is_literal(setting: Setting, context: Context) -> bool:
+def _is_literal(setting: Setting, semantics: Semantics) -> bool:
     value = setting.value.value
     if setting.nested or COMPUTED in value:
         return False
     if setting.place is Place.STEP:
         # An EIP takes no Simple in a typed option, but a build or Spring may fill a `${...}` in.
         if "${" in value or "#{" in value:
-            is_filled_in = context.application.build or b"camelContext" in setting.value.source.data
+            is_filled_in = (
+                semantics.application.build or b"camelContext" in setting.value.source.data
+            )
             if is_filled_in or "eip" not in setting.owner.label:
                 return False
         return setting.option.kind == "attribute"
@@ -256,28 +264,28 @@ def _is_literal(setting: Setting, context: Context) -> bool:
     return not value.startswith("#") and not (on_spring and not setting.option.enum)
 
 
-def _not_listed(setting: Setting, context: Context, verb: str, level: Level | None) -> Problem:
+def _not_listed(setting: Setting, semantics: Semantics, verb: str, level: Level | None) -> Finding:
     option, value = setting.option, setting.value.value
     listed = ", ".join(option.enum[:12]) + (", ..." if len(option.enum) > 12 else "")
-    message = f"{_named(setting)} {verb} one of {listed}, not {_shown(setting, context)}"
+    message = f"{_named(setting)} {verb} one of {listed}, not {_shown(setting, semantics)}"
 
     certain = certain_name(value, option.enum)
     suggestion = certain or next(iter(near_names(value, option.enum)), None)
     # What a component makes of unlisted text isn't known, so that is never replaced.
     fix = certain if setting.at is setting.value and verb == "must be" and not level else None
-    return Problem(setting.at, message, suggestion, fix, level, option.name)
+    return Finding(setting.at, message, suggestion, fix, level, option.name)
 
 
 def _named(setting: Setting) -> str:
     return f"{setting.owner.name}'s option '{setting.option.name}'"
 
 
-def _shown(setting: Setting, context: Context) -> str:
+def _shown(setting: Setting, semantics: Semantics) -> str:
     """The value for a message, with the property that it came from."""
     shown = "what is given" if setting.option.secret else quoted(setting.value.value)
     resolved = setting.resolved
     for placeholder in resolved.resolution.placeholders if resolved and resolved.resolution else ():
-        entry = resolved and context.properties.effective(placeholder.key, resolved.profile)
+        entry = resolved and semantics.properties.effective(placeholder.key, resolved.profile)
         if resolved and entry and entry.value.value == setting.value.value:
             profile = f", profile {resolved.profile}" if resolved.profile else ""
             place = f"{entry.key.source.path.name}:{entry.key.line}{profile}"

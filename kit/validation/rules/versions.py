@@ -6,16 +6,16 @@ from kit.project.application import Build, Classpath, Dependency
 from kit.project.binding import BindingSource, release_of
 from kit.project.config import stale_entries
 from kit.project.platforms import CAMEL, CAMEL_SPRING_BOOT
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import WholeApplication
 from kit.sources.source import Source
 from kit.sources.text import Text
-from kit.validation.context import Context
-from kit.validation.finding import Level
-from kit.validation.rule import Problem, rule
-from kit.validation.subjects.whole_application import WholeApplication
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
 
 
 @rule("mixed-camel-versions", Level.WARNING)
-def mixed_camel_versions(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def mixed_camel_versions(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """The build has artifacts of more than one Camel version, which Camel doesn't support.
 
     ```xml wrong file=pom.xml
@@ -41,18 +41,18 @@ def mixed_camel_versions(whole: WholeApplication, context: Context) -> Iterator[
     camel.main.name = orders
     ```
     """
-    build, binding = context.application.build, context.application.binding
-    if build is None or binding.source is not BindingSource.BUILD or context.unreported:
+    build, binding = semantics.application.build, semantics.application.binding
+    if build is None or binding.source is not BindingSource.BUILD or semantics.unreported:
         return
 
-    versions = [context.catalog.version, binding.mapped_from or ""]
-    for dependency in stray_dependencies(build, context.classpath, versions):
+    versions = [semantics.catalog.version, binding.mapped_from or ""]
+    for dependency in stray_dependencies(build, semantics.classpath, versions):
         at = place_in_build(dependency, Source.read(build.file))
         message = (
             f"{dependency.artifact} is {dependency.version},"
-            f" but the application is on {context.camel}"
+            f" but the application is on {semantics.camel}"
         )
-        yield Problem(at, message, subject=dependency.artifact)
+        yield Finding(at, message, subject=dependency.artifact)
 
 
 def stray_dependencies(build: Build, tree: Classpath, versions: list[str]) -> list[Dependency]:
@@ -78,7 +78,7 @@ def place_in_build(dependency: Dependency, build_file: Source) -> Text:
 
 
 @rule("stale-config", Level.WARNING)
-def stale_config(whole: WholeApplication, context: Context) -> Iterator[Problem]:
+def stale_config(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """`.camel-kit/config.properties` names another version or runtime than the build.
 
     The build is what runs, so kit goes by the build.
@@ -107,14 +107,14 @@ def stale_config(whole: WholeApplication, context: Context) -> Iterator[Problem]
     project.camelVersion = 4.22.3
     ```
     """
-    config = context.application.config
+    config = semantics.application.config
     if config is None:
         return
 
     sharing = [
-        each for each in context.neighbours if each.config and each.config.file == config.file
+        each for each in semantics.neighbours if each.config and each.config.file == config.file
     ]
     for stale in stale_entries(sharing):
         key, value = stale.entry.key.value, stale.entry.value
         message = f"{key} is {value.value}, but the build has {stale.build_value}"
-        yield Problem(value, message, stale.build_value, stale.build_value, subject=key)
+        yield Finding(value, message, stale.build_value, stale.build_value, subject=key)

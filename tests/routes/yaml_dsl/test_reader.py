@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kit.routes.model import FaultKind
+from kit.routes.model import ParseErrorKind
 from tests.routes.snippets import outline, read, steps_of, yaml_route
 
 ROUTE = yaml_route("log: a")
@@ -104,19 +104,24 @@ def test_the_version_decides(version, step, tolerated):
 @pytest.mark.parametrize(
     ("text", "kind", "line", "tolerated"),
     [
-        (ROUTE + "- onException: {}\n", FaultKind.MISPLACED_KEY, 5, False),
-        (ROUTE + "---\n" + ROUTE, FaultKind.UNREADABLE, 5, False),
-        (ROUTE + "- log: a\n", FaultKind.MISPLACED_KEY, 5, True),
-        ("# Nothing yet\n", FaultKind.UNREADABLE, 1, False),
-        (ROUTE.replace("- from", "from"), FaultKind.IGNORED_CONTENT, 1, True),
-        ("- from: {steps: [log: a]}", FaultKind.MISSING_KEY, 1, False),
-        ("- route: {id: a}", FaultKind.MISSING_KEY, 1, False),
-        ("- beans:\n  - name: a", FaultKind.MISSING_KEY, 2, False),
-        (yaml_route("log: '{{ .Values.text }}'"), FaultKind.UNREADABLE, 4, True),
-        (yaml_route("log: @project.version@"), FaultKind.UNREADABLE, 4, True),
-        (yaml_route("log: &a {message: a}", *["log: *a"] * 51), FaultKind.UNREADABLE, 1, False),
-        (yaml_route("log: &a {mesage: a}", "log: *a"), FaultKind.UNKNOWN_KEY, 4, False),
-        (yaml_route(*["filter: {simple: a}"] * 300), FaultKind.UNREADABLE, 204, False),
+        (ROUTE + "- onException: {}\n", ParseErrorKind.MISPLACED_KEY, 5, False),
+        (ROUTE + "---\n" + ROUTE, ParseErrorKind.UNREADABLE, 5, False),
+        (ROUTE + "- log: a\n", ParseErrorKind.MISPLACED_KEY, 5, True),
+        ("# Nothing yet\n", ParseErrorKind.UNREADABLE, 1, False),
+        (ROUTE.replace("- from", "from"), ParseErrorKind.IGNORED_CONTENT, 1, True),
+        ("- from: {steps: [log: a]}", ParseErrorKind.MISSING_KEY, 1, False),
+        ("- route: {id: a}", ParseErrorKind.MISSING_KEY, 1, False),
+        ("- beans:\n  - name: a", ParseErrorKind.MISSING_KEY, 2, False),
+        (yaml_route("log: '{{ .Values.text }}'"), ParseErrorKind.UNREADABLE, 4, True),
+        (yaml_route("log: @project.version@"), ParseErrorKind.UNREADABLE, 4, True),
+        (
+            yaml_route("log: &a {message: a}", *["log: *a"] * 51),
+            ParseErrorKind.UNREADABLE,
+            1,
+            False,
+        ),
+        (yaml_route("log: &a {mesage: a}", "log: *a"), ParseErrorKind.UNKNOWN_KEY, 4, False),
+        (yaml_route(*["filter: {simple: a}"] * 300), ParseErrorKind.UNREADABLE, 204, False),
     ],
     ids=lambda value: str(value)[-30:],
 )
@@ -130,7 +135,7 @@ def test_the_deepest_route_that_is_allowed_is_read():
     step = "{log: a}"
     for _ in range(64):
         step = f"{{step: {{steps: [{step}], idd: a}}}}"
-    assert {it.kind for it in read(yaml_route(step)).faults} == {FaultKind.UNKNOWN_KEY}
+    assert {it.kind for it in read(yaml_route(step)).faults} == {ParseErrorKind.UNKNOWN_KEY}
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from tree_sitter import Language, Parser
 
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools.registry import call
 from kit.tools.results import as_json
-from tests.authoring.upgrade.test_report import pom
+from tests.features.upgrade.test_report import pom
 from tests.marked_projects import steps
 
 ROUTES = """\
@@ -41,7 +41,7 @@ ROUTES = """\
 def ask(tmp_path):
     def call_tool(name, **arguments):
         arguments = {"camelVersion": "4.22.3", **arguments}
-        return as_json(call(name, arguments, Workspace(tmp_path, Repositories())))
+        return as_json(call(name, arguments, Project(tmp_path, Repositories())))
 
     return call_tool
 

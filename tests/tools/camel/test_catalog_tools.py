@@ -2,20 +2,20 @@ import pytest
 
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.results import as_json
 
 
 @pytest.fixture(scope="module")
 def call(tmp_path_factory):
-    workspace = Workspace(tmp_path_factory.mktemp("project"), Repositories())
+    project = Project(tmp_path_factory.mktemp("project"), Repositories())
 
     def call_tool(name, **arguments):
         if name != "camel_version_list":
             arguments.setdefault("camelVersion", "4.22.3")
         name = name if name.startswith("camel_") else f"camel_catalog_{name}"
-        return as_json(registry.call(name, arguments, workspace))
+        return as_json(registry.call(name, arguments, project))
 
     return call_tool
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from kit.maven.repositories import Repositories
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.results import as_json
 from tests.small_citrus import small_repository  # noqa: F401
@@ -13,8 +13,8 @@ from tests.small_citrus import small_repository  # noqa: F401
 def call(tmp_path):
     def run(tool, **arguments):
         arguments = {"camelVersion": "4.22.99"} | arguments
-        workspace = Workspace(tmp_path, Repositories())
-        return as_json(registry.call(f"camel_catalog_{tool}", arguments, workspace))
+        project = Project(tmp_path, Repositories())
+        return as_json(registry.call(f"camel_catalog_{tool}", arguments, project))
 
     return run
 

@@ -7,11 +7,11 @@ import pytest
 from kit.errors import UsageError
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.results import as_json
-from tests.authoring.diagnosis.test_diagnosis import ROUTES, TRACE
-from tests.authoring.upgrade.test_report import pom, route
+from tests.features.diagnosis.test_diagnosis import ROUTES, TRACE
+from tests.features.upgrade.test_report import pom, route
 
 KARAF = pom(
     "2.25.4", "core", "blueprint", "http4", "jms", more="<db.password>hunter2</db.password>"
@@ -27,8 +27,8 @@ def call(write, tmp_path):
     write({"project/.camel-kit/config.properties": "project.camelVersion=4.14.9\n"})
 
     def call_tool(name, repos=None, **arguments):
-        workspace = Workspace(tmp_path / "project", Repositories(repos))
-        result = as_json(registry.call(f"camel_{name}", arguments, workspace))
+        project = Project(tmp_path / "project", Repositories(repos))
+        result = as_json(registry.call(f"camel_{name}", arguments, project))
         assert len(json.dumps(result, separators=(",", ":"))) <= 16_000
         return result
 

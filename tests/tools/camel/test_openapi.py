@@ -8,19 +8,19 @@ from hypothesis import strategies as st
 
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.routes.openapi.document import containers
 from kit.tools.registry import call
 from kit.tools.results import as_json
 
-PETS = (Path(__file__).parents[2] / "authoring" / "scaffolds" / "pets.yaml").read_text()
+PETS = (Path(__file__).parents[2] / "features" / "scaffolds" / "pets.yaml").read_text()
 PETS_JSON = json.dumps(yaml.safe_load(PETS))
 PET = "#/components/schemas/Pet"
 
 
 def ask(tool, spec, **arguments):
-    workspace = Workspace(Path(__file__).parent, Repositories())
-    return as_json(call(f"camel_openapi_{tool}", {"spec": spec, **arguments}, workspace))
+    project = Project(Path(__file__).parent, Repositories())
+    return as_json(call(f"camel_openapi_{tool}", {"spec": spec, **arguments}, project))
 
 
 def codes(result, severity="errors"):

@@ -4,7 +4,7 @@ import pytest
 
 from kit.errors import UnavailableError, UsageError
 from kit.maven.repositories import Repositories
-from kit.project.workspace import Workspace
+from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.registry import Server
 from kit.tools.resources import read_resource
@@ -24,8 +24,8 @@ def pom(artifact, version):
 @pytest.fixture
 def call(write):
     def run(tool, files=CONFIG, **arguments):
-        workspace = Workspace(write(files), Repositories())
-        return as_json(registry.call(f"citrus_{tool}", arguments, workspace))
+        project = Project(write(files), Repositories())
+        return as_json(registry.call(f"citrus_{tool}", arguments, project))
 
     return run
 
@@ -131,8 +131,8 @@ def test_a_long_page_is_paged_without_loss(call):
 
 def test_resources(write):
     def read(uri):
-        workspace = Workspace(write(CONFIG), Repositories())
-        return json.loads(read_resource(Server.CITRUS, f"citrus://{uri}", workspace)[1])
+        project = Project(write(CONFIG), Repositories())
+        return json.loads(read_resource(Server.CITRUS, f"citrus://{uri}", project)[1])
 
     assert read("schema/action/send") == SEND
     assert "TestActions" in read("schema/dsl/yaml")["definitions"]

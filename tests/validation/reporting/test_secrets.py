@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kit.validation.reporting.secrets import MASK, masked, secret_spans
+from kit.secrets.masking import MASK, masked, secret_spans
 
 WAYS = [
     "ftp:h?password=<>&binary=true",

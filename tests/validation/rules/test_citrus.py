@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from kit.catalog_data.citrus.grammar_compiler import compile_grammar
 from kit.project.application import FileKind
+from kit.semantics.recognition import is_citrus_test
 from kit.sources.source import Source
-from kit.validation.inputs.citrus_tests import CitrusTest
-from kit.validation.inputs.recognition import is_citrus_test
+from kit.validation.citrus_tests import CitrusTest
 from tests.marked_projects import assert_marked, report_of
 from tests.small_citrus import TEST, small_repository  # noqa: F401
 

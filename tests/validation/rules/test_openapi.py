@@ -5,7 +5,7 @@ import pytest
 from tests.marked_projects import assert_marked
 
 RULES = ["missing-operation"]
-PETS = (Path(__file__).parents[2] / "authoring" / "scaffolds" / "pets.yaml").read_text()
+PETS = (Path(__file__).parents[2] / "features" / "scaffolds" / "pets.yaml").read_text()
 POM = "<project><groupId>a</groupId><artifactId>b</artifactId><version>1</version></project>"
 OTHERS = """\
 - from: {uri: "direct://no", steps: [log: a]}

@@ -1,0 +1,238 @@
+"""The advisories that affect each application's Camel version and the components that it uses."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from kit.catalog_data.catalog import open_catalog
+from kit.catalog_data.entries import Provenance
+from kit.errors import UnavailableError
+from kit.features.used_artifacts import (
+    Places,
+    camel_artifacts,
+    core_artifacts,
+    used_by_routes,
+    with_bases,
+)
+from kit.knowledge_index.advisories.exposure import Exposure, Verdict, exposures
+from kit.knowledge_index.advisories.known import KnownAdvisories, known_advisories
+from kit.knowledge_index.refreshing import Missing
+from kit.knowledge_index.sources.catalog import plain_catalog
+from kit.maven.repositories import Repositories
+from kit.project.application import Application
+from kit.project.binding import (
+    DEFAULT_CAMEL_VERSION,
+    Binding,
+    BindingRequest,
+    BindingSource,
+    Runtime,
+    release_of,
+)
+from kit.project.bindings import Binder
+from kit.project.classpath import classpath
+from kit.project.discovery import find_applications
+from kit.project.layout import existing
+from kit.project.walk import walk
+from kit.record import Record
+from kit.semantics.contents import load, parse
+from kit.semantics.model import Semantics
+from kit.semantics.recognition import may_be_camels
+from kit.validation.report import Level
+from kit.validation.reporting.checking import shown_path
+
+_LEVELS = {
+    Verdict.AFFECTED: Level.ERROR,
+    Verdict.POSSIBLE: Level.WARNING,
+    Verdict.UNVERIFIED: Level.UNVERIFIED,
+}
+
+
+class AuditFinding(Record, frozen=True):
+    cve: str
+    level: Level
+    severity: str
+    summary: str
+    application: str
+    components: tuple[str, ...]
+    """The application's that it names. Empty if it concerns every application."""
+
+    url: str
+    fixed_in: str | None = None
+    reason: str | None = None
+    file: str | None = None
+    line: int | None = None
+
+
+class AuditedApplication(Record, frozen=True):
+    path: str
+    binding: Binding
+    components: tuple[str, ...]
+    unverified: str | None = None
+    partial_tree: str | None = None
+    """Why some of its transitive dependencies are unknown."""
+
+
+class _Survey(Record, frozen=True):
+    application: AuditedApplication
+    used: Places
+    idle: Places
+    """The core components that every build is brought, and that no route uses."""
+
+
+class AuditSummary(Record, frozen=True):
+    advisories: int
+    errors: int
+    warnings: int
+    unverified: int
+    ignored: int
+
+
+class Audit(Record, frozen=True):
+    applications: tuple[AuditedApplication, ...]
+    findings: tuple[AuditFinding, ...]
+    summary: AuditSummary
+    advisory_date: str
+    advisory_sources: tuple[str, ...]
+    missing: tuple[Missing, ...]
+    provenance: tuple[Provenance, ...]
+
+
+def applications_in(
+    paths: Sequence[Path], request: BindingRequest, repositories: Repositories
+) -> list[Application]:
+    """Whole applications, and also the builds that have no sources: their dependencies ship too."""
+    folders = [path.parent if path.is_file() else path for path in map(existing, paths)]
+    found = {each.root: each for each in find_applications(folders, request, repositories)}
+
+    binder = Binder(request, repositories)
+    for folder in folders:
+        roots = {Path(each.root.folder) for each in walk(folder, with_sources=False)}
+        for application in map(binder.application, roots - found.keys()):
+            if application.build and application.build.packaging != "pom":
+                found[application.root] = application
+    return [found[root] for root in sorted(found)]
+
+
+def audit(
+    applications: Sequence[Application],
+    repositories: Repositories,
+    base: Path,
+    ignored: Collection[str] = (),
+    newer_catalog: str | None = None,
+) -> Audit | None:
+    """None if no application uses Camel. Raises UnavailableError if there are no advisories."""
+    surveys = [found for each in applications if (found := _survey(each, repositories, base))]
+    if not surveys:
+        return None
+
+    versions = [newer_catalog, *(each.application.binding.camel_version for each in surveys)]
+    known = known_advisories(
+        repositories, max(filter(None, versions), key=release_of, default=None)
+    )
+
+    every = [each for survey in surveys for each in _findings(survey, known, base)]
+    findings = tuple(each for each in every if each.cve not in ignored)
+    levels = [each.level for each in findings]
+    summary = AuditSummary(
+        advisories=len(known.advisories),
+        errors=levels.count(Level.ERROR),
+        warnings=levels.count(Level.WARNING),
+        unverified=levels.count(Level.UNVERIFIED),
+        ignored=len(every) - len(findings),
+    )
+    audited = tuple(each.application for each in surveys)
+    return Audit(
+        audited, findings, summary, known.date, known.sources, known.missing, known.provenance
+    )
+
+
+def _findings(survey: _Survey, known: KnownAdvisories, base: Path) -> Iterator[AuditFinding]:
+    audited, places = survey.application, survey.idle | survey.used
+    binding = audited.binding
+    # A mapping says which catalog is near enough, but it is the build's own version that runs.
+    own = binding.mapped_from if binding.runtime is not Runtime.QUARKUS else None
+    version = own if own and release_of(own) else binding.camel_version
+    is_guess = binding.source is BindingSource.DEFAULT
+
+    def finding(found: Exposure) -> AuditFinding:
+        file, line = next((places[n] for n in found.components if n in places), (None, None))
+        return AuditFinding(
+            cve=found.advisory.cve,
+            level=Level.UNVERIFIED if is_guess else _LEVELS[found.verdict],
+            severity=found.advisory.severity,
+            summary=found.advisory.summary,
+            application=audited.path,
+            components=found.components,
+            url=found.advisory.url,
+            fixed_in=found.fixed_in,
+            reason=found.reason,
+            file=shown_path(file, base) if file else None,
+            line=line,
+        )
+
+    if not version or not release_of(version):
+        return
+
+    exposed = {e.advisory.cve: e for e in exposures(known.advisories, version, audited.components)}
+    for found in exposures(known.advisories, version, survey.idle):
+        if found.verdict is Verdict.AFFECTED:
+            reason = "it is a core component on the class path, but no route is seen to use it"
+            idle = replace(found, verdict=Verdict.POSSIBLE, reason=reason)
+            exposed.setdefault(found.advisory.cve, idle)
+    yield from map(finding, exposed.values())
+
+
+def _survey(application: Application, repositories: Repositories, base: Path) -> _Survey | None:
+    """What only tests use isn't shipped, so it doesn't count."""
+    binding = application.binding
+    shipped = replace(application, files=tuple(f for f in application.files if not f.in_tests))
+    inputs = load(shipped.files)
+    tree = classpath(application, repositories)
+    places = camel_artifacts(
+        application, application.build.dependencies if application.build else ()
+    )
+    brought = camel_artifacts(application, tree.artifacts)
+    has_artifacts = bool(places or brought)
+    if not has_artifacts and not any(may_be_camels(each.source, each.kind) for each in inputs):
+        return None
+
+    problem = binding.problem
+    if binding.source is BindingSource.DEFAULT:
+        problem = "no build file, config or --camel-version names its Camel version"
+
+    catalog = None
+    try:
+        catalog = open_catalog(binding, repositories)
+    except UnavailableError as error:
+        problem = problem or str(error)
+        # Only the names of the schemes are needed, and any catalog will do to find those.
+        with suppress(UnavailableError):
+            catalog = plain_catalog(DEFAULT_CAMEL_VERSION, repositories)
+
+    core: set[str] = set()
+    if catalog:
+        semantics = Semantics(shipped, parse(inputs, catalog), catalog, repositories)
+        if not has_artifacts and not semantics.contents.camel_files():
+            return None
+        places = with_bases(places, catalog) | used_by_routes(semantics)
+        problem = problem or _unread(semantics, base)
+        core = core_artifacts(catalog)
+
+    idle = {name: brought[name] for name in brought.keys() & core - places.keys()}
+    places = {name: place for name, place in brought.items() if name not in idle} | places
+    components = {*places, "camel-quarkus"} if binding.runtime is Runtime.QUARKUS else set(places)
+    path = shown_path(application.root, base)
+    gap = tree.reason if application.build else None
+    return _Survey(
+        AuditedApplication(path, binding, tuple(sorted(components)), problem, gap), places, idle
+    )
+
+
+def _unread(semantics: Semantics, base: Path) -> str | None:
+    """With no build to list the components, a file that can't be read may hide one."""
+    if semantics.application.build or not semantics.contents.faults:
+        return None
+    fault = semantics.contents.faults[0]
+    return f"{shown_path(fault.at.source.path, base)}: {fault.message}"

@@ -1,0 +1,49 @@
+"""Compares two models for what they mean to Camel, whichever DSL each was read from."""
+
+from collections.abc import Container, Sequence
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from kit.features.conversion.option_names import identity
+from kit.routes.model import Step
+
+
+def first_difference(
+    steps: Sequence[Step], others: Sequence[Step], ordered: Container[str], owner: str = ""
+) -> Step | None:
+    """The first of `steps` that the others have otherwise. `ordered` names those that run."""
+    pairs = zip_longest(_in_order(steps, ordered, owner), _in_order(others, ordered, owner))
+    for step, other in pairs:
+        if step is None or other is None or _own(step) != _own(other):
+            return step or other
+        if inner := first_difference(step.children, other.children, ordered, step.name):
+            return inner if inner.at.source is step.at.source else step
+    return None
+
+
+def _in_order(steps: Sequence[Step], ordered: Container[str], owner: str) -> list[Step]:
+    if owner == "constructors":
+        # Without an index, an argument is the next one.
+        return [
+            replace(step, options={"index": step.at.becomes(str(index))} | step.options)
+            for index, step in enumerate(steps)
+        ]
+
+    runs = () if owner in ("", "routeConfiguration") else ordered
+    result = sorted(steps, key=lambda step: "~" if step.name in runs else step.name)
+    for index, step in enumerate(result if owner == "route" else ()):
+        # An empty saga takes in the rest of its route: as YAML is read, or as the route starts.
+        if step.name == "saga" and not any(child.name in ordered for child in step.children):
+            return [*result[:index], replace(step, children=(*step.children, *result[index + 1 :]))]
+    return result
+
+
+def _own(step: Step) -> tuple[str, dict[str, str], str]:
+    options = {identity(name): text.value for name, text in step.options.items()}
+    if "script" in options:
+        options["script"] = options["script"].strip()
+
+    # Camel trims an expression, unless it is told not to.
+    value = step.value.value if step.value else ""
+    return step.name, options, value if options.get("trim") == "false" else value.strip()

@@ -1,0 +1,59 @@
+"""Converts a route file to the other DSL, and reads the result back before it is handed over."""
+
+from collections.abc import Iterable
+
+from kit.catalog_data.catalog import Catalog
+from kit.features.conversion.comparison import first_difference
+from kit.features.conversion.endpoint_uris import with_whole_uris
+from kit.features.conversion.original import read_faultless, read_original
+from kit.features.conversion.refusal import FaultyError, RefusedError
+from kit.features.conversion.xml_writer import write_xml
+from kit.features.conversion.yaml_writer import write_yaml
+from kit.record import Record
+from kit.routes.model import Dsl, Step
+from kit.routes.yaml_dsl.grammar import STEPS, grammar_of
+from kit.sources.source import Source, UnreadableError
+
+_WRITERS = {Dsl.XML: write_xml, Dsl.YAML: write_yaml}
+
+
+class Conversion(Record, frozen=True):
+    text: str
+    notes: tuple[str, ...] = ()
+    """What is not as it was."""
+
+
+def convert(source: Source, dsl: Dsl, target: Dsl, catalog: Catalog) -> Conversion:
+    """Raises RefusedError rather than drop or change anything."""
+    if dsl is Dsl.JAVA:
+        raise RefusedError("a route in Java can hold any code")
+    if target is Dsl.JAVA:
+        raise RefusedError("only YAML and XML are written")
+    if dsl is target:
+        return Conversion(read_faultless(source, dsl, catalog).source.text)
+
+    original = read_original(source, dsl, catalog)
+    steps = [with_whole_uris(step, catalog) for step in _unwrapped(original.steps)]
+    text = _WRITERS[target](steps, original.comments, catalog)
+    _check_same(steps, text, target, catalog)
+    return Conversion(text, original.notes)
+
+
+def _unwrapped(steps: Iterable[Step]) -> list[Step]:
+    """Camel's XML parser takes data formats directly in <camel>, and refuses a wrapper there."""
+    return [
+        it for step in steps for it in (step.children if step.name == "dataFormats" else [step])
+    ]
+
+
+def _check_same(steps: list[Step], text: str, target: Dsl, catalog: Catalog) -> None:
+    try:
+        written = read_faultless(Source.of("converted", text), target, catalog)
+    except (FaultyError, UnreadableError) as error:
+        cause = f"its {target.upper()} form would be faulty: {error.cause}"
+        raise RefusedError(cause) from error
+
+    running = grammar_of(catalog)[STEPS].keys
+    if step := first_difference(steps, _unwrapped(written.steps), running):
+        cause = f"this {step.name} would mean something else in {target.upper()}"
+        raise RefusedError(cause, step.at)

@@ -1,0 +1,149 @@
+"""Reads the file to convert, and makes sure that the model holds every value in it."""
+
+from collections.abc import Iterable, Iterator
+
+from yaml import MappingNode, Node, ScalarNode
+
+from kit.catalog_data.catalog import Catalog
+from kit.features.conversion.comments import Comments, xml_comments, yaml_comments
+from kit.features.conversion.refusal import FaultyError, RefusedError
+from kit.record import Record
+from kit.routes.model import Dsl, ParseErrorKind, RouteFile, Step
+from kit.routes.reading import read_routes
+from kit.routes.xml_dsl.steps import CAMEL_NAMESPACE
+from kit.sources import xml_tree, yaml_tree
+from kit.sources.source import Source
+from kit.sources.text import Text
+
+# YAML takes three levels for each step.
+MAX_DEPTH = 60
+
+_AROUND_ROUTES = frozenset(
+    {"camel", "beans", "blueprint", "routes", "rests"}
+    | {"routeTemplates", "templatedRoutes", "routeConfigurations"}
+)
+_SCHEMA_HINT = "http://www.w3.org/2001/XMLSchema-instance "
+
+Places = set[tuple[int, int]]
+
+
+class Original(Record, frozen=True):
+    steps: tuple[Step, ...]
+    comments: Comments
+    notes: tuple[str, ...]
+
+
+def read_faultless(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile:
+    # Under this name, the readers don't ask whether it is Camel's.
+    is_kamelet = source.path.name.endswith(".kamelet.yaml")
+    named = source if is_kamelet else Source(source.path.with_name(f"a.camel.{dsl}"), source.data)
+    file = read_routes(named, dsl, catalog)
+
+    for fault in file.faults if file else ():
+        if not (fault.tolerated and fault.kind is ParseErrorKind.DEPRECATED_SYNTAX):
+            raise FaultyError(fault.message, fault.at)
+    if file is None or not (file.steps or file.beans or file.resource_kind):
+        raise FaultyError(f"it holds nothing of Camel's, read as {dsl.upper()}")
+    return file
+
+
+def read_original(source: Source, dsl: Dsl, catalog: Catalog) -> Original:
+    file = read_faultless(source, dsl, catalog)
+    if file.resource_kind:
+        raise RefusedError(f"it is a Kubernetes {file.resource_kind}, which has no XML form")
+
+    source = file.source
+    steps, notes = _without_contexts(file.steps)
+    every_step = list(_descendants(file.steps))
+    places = {(text.line, text.column) for step in every_step for text in _texts(step)}
+
+    if dsl is Dsl.XML:
+        root = xml_tree.parse(source)
+        if root.at.value in _AROUND_ROUTES and "id" in root.attributes:
+            del root.attributes["id"]
+            notes += (f"The id of <{root.at.value}>, which Camel doesn't use, is left out.",)
+        _check_xml(root, places)
+        comments = Comments(xml_comments(source), every_step, root.at.line)
+    else:
+        document, *others = yaml_tree.compose(source)
+        if others:
+            raise RefusedError("it is also a shell script, which an XML file can't be")
+        scalars = list(_scalars(document))
+        _check_yaml(scalars, places, source)
+        found = yaml_comments(source, (scalar for scalar, _ in scalars))
+        comments = Comments(found, every_step, document.start_mark.line + 1)
+
+    return Original(steps, comments, notes)
+
+
+def _descendants(steps: Iterable[Step], depth: int = 1) -> Iterator[Step]:
+    for step in steps:
+        if depth > MAX_DEPTH:
+            raise RefusedError(f"its steps nest deeper than the limit of {MAX_DEPTH}", step.at)
+        yield step
+        yield from _descendants(step.children, depth + 1)
+
+
+def _texts(step: Step) -> Iterator[Text]:
+    yield step.at
+    yield from step.options.values()
+    yield from (parameter.value for parameter in step.parameters)
+    if step.value:
+        yield step.value
+
+
+def _scalars(node: Node, is_value: bool = True) -> Iterator[tuple[ScalarNode, bool]]:
+    if isinstance(node, ScalarNode):
+        yield node, is_value
+    elif isinstance(node, MappingNode):
+        for key, value in node.value:
+            yield from _scalars(key, is_value=False)
+            yield from _scalars(value)
+    else:
+        for item in node.value:
+            yield from _scalars(item)
+
+
+def _check_yaml(scalars: list[tuple[ScalarNode, bool]], places: Places, source: Source) -> None:
+    for scalar, is_value in scalars:
+        start = scalar.start_mark
+        if is_value and scalar.value and (start.line + 1, start.column + 1) not in places:
+            cause = "this value is no part of the routes that Camel loads, and would be lost"
+            raise RefusedError(cause, yaml_tree.text_of(scalar, source))
+
+
+def _check_xml(element: xml_tree.Element, places: Places) -> None:
+    name = element.at.value
+    texts = {
+        f"'{key.rpartition(' ')[2]}' of <{name}>": text
+        for key, text in element.attributes.items()
+        if not key.startswith(_SCHEMA_HINT)
+    }
+    if element.text:
+        texts[f"the text of <{name}>"] = element.text
+    elif name not in _AROUND_ROUTES:
+        is_camels = not element.namespace or element.namespace.startswith(CAMEL_NAMESPACE)
+        what = f"<{name}>" if is_camels else f"<{name}>, which isn't Camel's own,"
+        texts = {what: element.at} | texts
+
+    for what, text in texts.items():
+        if (text.line, text.column) not in places:
+            raise RefusedError(f"{what} has no YAML form", text)
+    for child in element.children:
+        _check_xml(child, places)
+
+
+def _without_contexts(steps: tuple[Step, ...]) -> tuple[tuple[Step, ...], tuple[str, ...]]:
+    """A Spring or Blueprint context that only holds definitions stands for the file itself."""
+    contexts = [step for step in steps if step.name.endswith("Context")]
+    if not contexts:
+        return steps, ()
+    if len(steps) > 1:
+        raise RefusedError(f"YAML can't keep <{contexts[0].name}> apart from the rest", steps[1].at)
+
+    [context] = contexts
+    for name, text in context.options.items():
+        if name != "id":
+            raise RefusedError(f"'{name}' of <{context.name}> has no YAML form", text)
+    note = f"The file stands for <{context.name}>, whose own id, if any, has no place in YAML."
+    return context.children, (note,)

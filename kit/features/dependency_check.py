@@ -1,0 +1,65 @@
+"""Whether a POM has what some routes need, by the validator's own rules."""
+
+from pathlib import Path
+
+from kit.catalog_data.catalog import Catalog
+from kit.catalog_data.entries import Entry
+from kit.features.pom_text import PomText, classpath_of
+from kit.maven.repositories import Repositories
+from kit.project.application import Application, Classpath, Dependency
+from kit.record import Record
+from kit.routes.reading import guess_dsl
+from kit.semantics.contents import Contents
+from kit.semantics.model import Semantics
+from kit.validation.report import Level, ReportedFinding
+from kit.validation.reporting.checking import check
+from kit.validation.rule import Finding
+from kit.validation.rules.dependencies import missing_artifacts
+from kit.validation.rules.versions import stray_dependencies
+from kit.validation.snippets import route_snippet
+from kit.workspace.workspace import Workspace
+
+# What keeps part of the routes from being matched to an artifact.
+_OBSTACLES = frozenset(
+    {"unreadable-file", "unknown-component", "unknown-language", "unknown-data-format"}
+)
+
+
+class DependencyCheck(Record, frozen=True):
+    missing: list[tuple[Entry, Finding]]
+    strays: list[Dependency]
+    classpath: Classpath
+    obstacles: list[ReportedFinding]
+
+
+def check_dependencies(
+    pom: PomText,
+    routes: str | None,
+    catalog: Catalog,
+    repositories: Repositories,
+    own_version: str | None,
+) -> DependencyCheck:
+    """Artifacts conflict with the POM's own version, whichever catalog the routes are read with."""
+    contents = Contents((), (), (), (), is_snippet=True)
+    if routes:
+        contents = route_snippet(routes, guess_dsl(routes), catalog)
+
+    application = Application(
+        Path("snippet"), catalog.binding, Workspace(Path("snippet")), build=pom.build
+    )
+    semantics = Semantics(application, contents, catalog, repositories)
+    semantics.classpath = classpath_of(pom, repositories)
+
+    alone = Semantics(
+        Application(application.root, catalog.binding, application.workspace),
+        contents,
+        catalog,
+        repositories,
+    )
+    findings = check(alone, application.root).findings if routes else []
+    return DependencyCheck(
+        list(missing_artifacts(pom.build, semantics)),
+        stray_dependencies(pom.build, semantics.classpath, [own_version]) if own_version else [],
+        semantics.classpath,
+        [each for each in findings if each.rule in _OBSTACLES and each.level is Level.ERROR],
+    )

@@ -1,0 +1,153 @@
+"""What a trace says about where Camel was: the route, the step, the endpoint and the file."""
+
+import re
+from urllib.parse import unquote
+
+from kit.features.diagnosis.traces import Chain
+from kit.record import Record
+from kit.routes.walk import Role
+
+_ROUTE_ID = re.compile(
+    r"Failed to (?:create|start) route:? (?!because)([^\s:]+)|Route\(([^()\s]+)\)\["
+    r"|^ *(?:\S+:\d+ +)?([\w.-]+)/[\w.-]+ +from\[|[Rr]oute ?[Ii]d[=:] ?([\w.-]+)",
+    re.MULTILINE,
+)
+_HANDLER = re.compile(r"\.reifier\.errorhandler\.(\w+)Reifier@")
+_STEP_CLASS = re.compile(
+    r"org\.apache\.camel\..*[.$](?!Route|Processor|Expression|Abstract)([A-Z]\w*?)"
+    r"(?:Reifier|Definition|DefinitionDeserializer)"
+)
+_TEMPLATE = re.compile(r"Route template (\S+) the following")
+_STEP = re.compile(r">>> (\w+)(?:\[(.*?)\])? <<<", re.DOTALL)
+_ENDPOINT = re.compile(
+    r"Failed to (?:resolve|create (?:Producer|Consumer) for) endpoint:? "
+    r"(.+?)(?: due to|\. Reason|$)"
+    r"|No endpoint could be found for: (.+?), please"
+    r"|(?:[Ee]ndpoint|is not allowed): ([a-z][\w+-]*://\S*?)\.?(?:\s|$)",
+    re.MULTILINE,
+)
+_PROPERTY = re.compile(
+    r"Error binding property \((camel\.[^=\s]+)=(.*?)\) with name"
+    r"|Error configuring property: (camel\.\S+)()"
+    r"|Failed to bind properties under '([^']+)'(?:[\s\S]{0,500}?Value: \"?(.*?)\"?$)?",
+    re.MULTILINE,
+)
+_SIMPLE = re.compile(r"at location \d+\n(.+)\n *\*")
+_EXPRESSION = re.compile(r"\b([a-z]\w*)\{(.*?)\}(?: -> \[.*)?$", re.DOTALL)
+
+_FILE = r"([^\s:()\[\]]+\.(?:ya?ml|xml|java))"
+_PARSER_PLACE = re.compile(r"\bin (?:\w+:)?(.+?\.(?:ya?ml|xml)), line (\d{1,9})")
+_HISTORY_ROW = re.compile(rf"^ *(?:\w+:)?{_FILE}:(\d{{1,9}}) +\S+/\S+ ", re.MULTILINE)
+_HISTORY_STEP = re.compile(r"^.{0,200}? \S+/\S+ +(\w+)(?:\[(.*)\])? +\d+$", re.MULTILINE)
+_ROUTE_SOURCE = re.compile(rf"\(source: (?:\w+:)?{_FILE}:(\d{{1,9}})\)")
+
+_PREDICATES = frozenset({"filter", "when", "choice", "validate", "onWhen"})
+
+FileLine = tuple[str, int]
+
+
+class Clues(Record, frozen=True):
+    route_id: str | None
+    step: str | None
+    """As the catalog's models spell it."""
+
+    building: tuple[str, ...]
+    """The steps whose classes the frames pass through, the innermost first."""
+
+    endpoint: str | None
+    role: Role
+    key: str | None
+    value: str | None
+    language: str | None
+    expression: str | None
+    is_predicate: bool
+    exact_place: FileLine | None
+    """Where a parser stopped, or the last step of a message's history."""
+
+    route_place: FileLine | None
+    template: str | None
+
+
+def clues_in(chain: Chain, log: str) -> Clues:
+    """The message history is printed above the chain, in the log."""
+    messages = "\n".join(thrown.message for thrown in chain)
+    classes = (_STEP_CLASS.fullmatch(frame.type) for frame in chain[-1].frames)
+    building = dict.fromkeys(_uncapitalised(each[1]) for each in classes if each)
+    step, label = _step_in(messages, log)
+
+    # A step's label has the URI as it was written, before Camel resolved and sorted it.
+    endpoint = _first(_ENDPOINT, messages)
+    is_the_steps = endpoint and label.partition(":")[0] == endpoint.partition(":")[0]
+    if is_the_steps and step in ("to", "wireTap") and "{{" not in label:
+        endpoint = label
+
+    language, expression = None, None
+    if simple := _SIMPLE.search(messages):
+        language, expression = "simple", simple[1]
+    elif not endpoint and (named := _EXPRESSION.match(label)):
+        language, expression = named[1], named[2]
+
+    key, value = _property_in(messages)
+    return Clues(
+        route_id=_first(_ROUTE_ID, messages) or _first(_ROUTE_ID, log),
+        step=step or None,
+        building=tuple(building),
+        endpoint=endpoint and decoded(endpoint),
+        role=_role(step, messages),
+        key=key,
+        value=value,
+        language=language,
+        expression=expression,
+        is_predicate=step in _PREDICATES,
+        exact_place=_last(_PARSER_PLACE, messages) or _last(_HISTORY_ROW, log),
+        route_place=_last(_ROUTE_SOURCE, messages),
+        template=_first(_TEMPLATE, messages),
+    )
+
+
+def decoded(uri: str) -> str:
+    """Without its percent escapes, but for those that keep a value from ending at `&` or `?`."""
+    return unquote(re.sub("(?i)%(?=26|3F)", "%25", uri))
+
+
+def _step_in(messages: str, log: str) -> tuple[str, str]:
+    """The name and the label of the step that failed. Either may be empty."""
+    # For a handler that can't be built Camel marks the first step that it would have guarded.
+    if handlers := _HANDLER.findall(messages):
+        return _uncapitalised(handlers[-1]), ""
+    if marked := _STEP.search(messages):
+        return _uncapitalised(marked[1]), marked[2] or ""
+
+    # The history cuts a long label short, so only the name of its last step is of use.
+    passed = [name for name, _ in _HISTORY_STEP.findall(log) if name != "from"]
+    return _uncapitalised(passed[-1]) if passed else "", ""
+
+
+def _property_in(messages: str) -> tuple[str | None, str | None]:
+    """The key, and the value if the message has it."""
+    setting = _PROPERTY.search(messages)
+    given = filter(None, setting.groups() if setting else ())
+    return next(given, None), next(given, None)
+
+
+def _uncapitalised(name: str) -> str:
+    return name[:1].lower() + name[1:]
+
+
+def _role(step: str, messages: str) -> Role:
+    """Camel names the step that it failed to build, unless that is the route's `from`."""
+    if step:
+        return Role.CONSUMER if step in ("poll", "pollEnrich") else Role.PRODUCER
+    if re.search("(?i)produce", messages):
+        return Role.PRODUCER
+    return Role.CONSUMER if "Failed to create route" in messages else Role.EITHER
+
+
+def _first(pattern: re.Pattern[str], text: str) -> str | None:
+    match = pattern.search(text)
+    return match[match.lastindex or 0] if match else None
+
+
+def _last(pattern: re.Pattern[str], text: str) -> FileLine | None:
+    places = pattern.findall(text)
+    return (places[-1][0], int(places[-1][1])) if places else None

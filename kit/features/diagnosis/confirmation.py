@@ -1,0 +1,114 @@
+"""Validates the endpoint, the property or the expression that a trace holds."""
+
+from collections.abc import Iterator
+
+from kit.catalog_data.catalog import Catalog
+from kit.catalog_data.entries import Entry, Kind
+from kit.catalog_data.lookup import NOUNS
+from kit.features.diagnosis.causes import Cause, CauseKind
+from kit.features.diagnosis.clues import Clues
+from kit.features.diagnosis.suspects import kind_of
+from kit.maven.repositories import Repositories
+from kit.near_names import certain_name, near_names
+from kit.routes.model import Dsl, RouteFile, Step
+from kit.semantics.contents import Contents
+from kit.semantics.model import Semantics
+from kit.sources.source import Source
+from kit.sources.text import Text
+from kit.validation.report import Level, ReportedFinding
+from kit.validation.rules.dependencies import dependency_line
+from kit.validation.snippets import check_snippet, properties_snippet, uri_snippet
+
+_KINDS = {
+    CauseKind.UNKNOWN_COMPONENT: Kind.COMPONENT,
+    CauseKind.UNKNOWN_LANGUAGE: Kind.LANGUAGE,
+    CauseKind.UNKNOWN_DATA_FORMAT: Kind.DATA_FORMAT,
+}
+
+
+def findings_about(
+    clues: Clues,
+    cause: Cause,
+    places: list[Text],
+    project: Semantics | None,
+    catalog: Catalog,
+    repositories: Repositories,
+) -> list[ReportedFinding]:
+    """Those about the cause come first. Their files and lines are not the project's."""
+    found = list(_of_cause(cause, places, project, catalog))
+    for snippet in _snippets(clues, catalog):
+        checked = check_snippet(snippet, catalog, repositories, lambda: None)
+        found += (each for each in checked.findings if each.level is Level.ERROR)
+
+    # Camel may have masked or reordered the rest, and a scheme may be a bean's name.
+    is_named = cause.kind in _KINDS
+    found = [each for each in found if is_named or each.rule not in _KINDS]
+    found = [each for each in found if "xxxxxx" not in each.message]
+    distinct = {(each.rule, each.subject): each for each in found}
+    return sorted(distinct.values(), key=lambda each: kind_of(each) is not cause.kind)
+
+
+def refined(cause: Cause, findings: list[ReportedFinding], catalog: Catalog) -> Cause:
+    """Camel says the same of a misspelt name and of an absent jar. The catalog can tell."""
+    if _absent_artifact(cause, catalog):
+        return Cause(CauseKind.MISSING_DEPENDENCY, cause.subject)
+    is_open = cause.kind is CauseKind.OTHER or cause.is_guess
+    found = next((each for each in findings if kind_of(each) is not CauseKind.OTHER), None)
+    return Cause(kind_of(found), found.subject) if is_open and found else cause
+
+
+def _absent_artifact(cause: Cause, catalog: Catalog) -> Entry | None:
+    kind = _KINDS.get(cause.kind)
+    return catalog.entry(kind, cause.subject) if kind and cause.subject else None
+
+
+def _of_cause(
+    cause: Cause, places: list[Text], project: Semantics | None, catalog: Catalog
+) -> Iterator[ReportedFinding]:
+    subject = cause.subject or ""
+
+    def finding(rule: str, message: str, suggestion: str | None) -> ReportedFinding:
+        return ReportedFinding(rule, Level.ERROR, "", 1, 1, message, suggestion, subject)
+
+    if entry := _absent_artifact(cause, catalog):
+        build = project.application.build if project else None
+        artifact = f"{entry.group_id}:{entry.artifact_id}"
+        message = f"{subject} needs {artifact}, which wasn't on the class path"
+        yield finding(
+            CauseKind.MISSING_DEPENDENCY, message, dependency_line(entry, build) if build else None
+        )
+    elif cause.kind in _KINDS:
+        kind = _KINDS[cause.kind]
+        names = catalog.names(kind)
+        meant = certain_name(subject, names) or next(iter(near_names(subject, names)), None)
+        yield finding(
+            cause.kind, f"Camel {catalog.version} has no {NOUNS[kind]} '{subject}'", meant
+        )
+
+    if project is None:
+        return
+    if cause.kind in (CauseKind.UNDEFINED_PLACEHOLDER, CauseKind.UNDEFINED_BEAN):
+        is_bean = cause.kind is CauseKind.UNDEFINED_BEAN
+        known = list(project.beans if is_bean else project.properties.names)
+        if subject not in known and (meant := certain_name(subject, known)):
+            yield finding(cause.kind, f"the project doesn't define '{subject}'", meant)
+
+    contents = project.contents
+    for fault in contents.all_faults():
+        is_there = any(at.source is fault.at.source and at.line == fault.at.line for at in places)
+        if is_there and not fault.tolerated:
+            yield finding(fault.kind, fault.message, fault.suggestion)
+
+
+def _snippets(clues: Clues, catalog: Catalog) -> Iterator[Contents]:
+    if clues.endpoint:
+        yield uri_snippet(clues.endpoint, clues.role)
+    if clues.key:
+        value = (clues.value or "{{unknown}}").replace("\\", "\\\\")
+        yield properties_snippet(f"{clues.key}={value}", catalog)
+    if clues.language and clues.expression:
+        source = Source.of("expression", clues.expression)
+        text = Text(source.text, source, 1, 1, len(source.lines))
+        eip = "validate" if clues.is_predicate else "setBody"
+        step = Step(eip, text, children=(Step(clues.language, text, value=text),))
+        yield Contents((source,), (RouteFile(source, Dsl.JAVA, (step,)),), (), (), is_snippet=True)

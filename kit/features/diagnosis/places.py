@@ -1,0 +1,226 @@
+"""Finds the lines of the project that a trace is about."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from kit.catalog_data.catalog import Catalog
+from kit.features.diagnosis.causes import Cause, CauseKind
+from kit.features.diagnosis.clues import Clues, FileLine
+from kit.features.diagnosis.traces import Chain
+from kit.maven.repositories import Repositories
+from kit.project.application import PROPERTY_KINDS, Application
+from kit.routes.walk import Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.contents import Input, load, parse
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import whole_application
+from kit.sources.source import Source
+from kit.sources.text import COMPUTED, Text
+from kit.spellings import folded
+
+_PLACEHOLDERS = (CauseKind.UNDEFINED_PLACEHOLDER, CauseKind.INVALID_PLACEHOLDER)
+
+
+def read_for(
+    clues: Clues,
+    cause: Cause,
+    application: Application,
+    catalog: Catalog,
+    repositories: Repositories,
+) -> Semantics:
+    """The application with only those routes that could be meant, since parsing is the cost."""
+    scheme, path = _address(clues.endpoint or "")
+    words = (clues.route_id, cause.subject, clues.expression, path, clues.step, clues.template)
+    wanted = [word.encode(errors="replace") for word in (*words, *clues.building[:1]) if word]
+    if scheme:
+        wanted += [b"{{", scheme.encode(errors="replace")]
+    named = PurePosixPath(clues.exact_place[0].replace("\\", "/")).name if clues.exact_place else ""
+
+    def is_read(each: Input) -> bool:
+        is_named = each.kind in PROPERTY_KINDS or each.source.path.name == named
+        return is_named or any(word in each.source.data for word in wanted)
+
+    inputs = load(application.files)
+    contents = parse(list(filter(is_read, inputs)), catalog)
+    everything = tuple(each.source for each in inputs)
+    contents = replace(contents, sources=everything)
+    return Semantics(application, contents, catalog, repositories)
+
+
+def places_in(
+    semantics: Semantics, clues: Clues, cause: Cause, chain: Chain
+) -> tuple[int, list[Text]]:
+    """The places by the surest clue that has any, and that clue's rank, from 0."""
+    sources = semantics.contents.sources
+    searches = (
+        _at_line(clues.exact_place, sources),
+        _of_placeholder(cause, semantics),
+        _of_property(clues, semantics),
+        _of_endpoint(clues, cause, semantics),
+        _of_expression(clues, semantics),
+        _of_template(clues, semantics),
+        _of_bean(cause, semantics),
+        _of_subject(clues, cause, semantics),
+        _of_frames(chain, sources),
+        _of_step(clues, semantics),
+        _at_line(clues.route_place, sources),
+        _of_route(clues, semantics),
+    )
+    for rank, search in enumerate(searches):
+        if found := list(search):
+            return rank, found
+    return len(searches), []
+
+
+def _at_line(place: FileLine | None, sources: Sequence[Source]) -> Iterator[Text]:
+    """The trace is from another machine or from a jar, so only the end of its path can match."""
+    if place is None:
+        return
+    parts, line = place[0].replace("\\", "/").split("/")[::-1], place[1]
+
+    def shared(source: Source) -> int:
+        pairs = zip(parts, source.path.parts[::-1], strict=False)
+        return next((at for at, (one, other) in enumerate(pairs) if one != other), len(parts))
+
+    best = max(map(shared, sources), default=0)
+    for source in sources:
+        if best and shared(source) == best and 0 < line <= len(source.lines):
+            written = source.lines[line - 1]
+            yield Text("", source, line, len(written) - len(written.lstrip()) + 1, line)
+
+
+def _of_placeholder(cause: Cause, semantics: Semantics) -> Iterator[Text]:
+    if cause.kind not in _PLACEHOLDERS or not cause.subject:
+        return
+    key = re.escape(cause.subject.strip("{}"))
+    use = re.compile(rf"(?:\{{\{{[?!]*(?:\w+:)?|\$\{{)({key})(?![\w.-])")
+    texts = [entry.value for entry in semantics.contents.properties]
+    texts += (text for visit in semantics.once(whole_application).visits for text in _texts(visit))
+    yield from (text.part(*at.span(1)) for text in texts if (at := use.search(text.value)))
+
+
+def _of_property(clues: Clues, semantics: Semantics) -> Iterator[Text]:
+    for entry in semantics.contents.properties if clues.key else ():
+        if folded(entry.key.value) == folded(clues.key or ""):
+            yield entry.key
+
+
+def _of_endpoint(clues: Clues, cause: Cause, semantics: Semantics) -> Iterator[Text]:
+    if not clues.endpoint:
+        return
+    scheme, path = _address(clues.endpoint)
+
+    def is_meant(endpoint: BoundEndpoint) -> bool:
+        own_scheme, own_path = _address(endpoint.resolved.text.value)
+        if scheme != own_scheme or clues.role not in ("either", endpoint.endpoint.role):
+            return False
+        # Camel masks a password in the path, and YAML can give the path as parameters.
+        pieces = map(re.escape, own_path.rpartition("@")[2].split(COMPUTED)[:4])
+        is_same = re.fullmatch(".*".join(pieces), path.rpartition("@")[2])
+        return bool(is_same) or (not own_path and bool(endpoint.endpoint.parameters))
+
+    meant = list(filter(is_meant, semantics.once(whole_application).endpoints))
+    if cause.kind is not CauseKind.DUPLICATE_CONSUMER:
+        meant = [each for each in meant if _is_in_route(each.endpoint.visit, clues)] or meant
+
+    precise = [text for each in meant for text in _parts(each) if _names(text, cause.subject)]
+    yield from precise or (each.uri.scheme for each in meant)
+
+
+def _parts(endpoint: BoundEndpoint) -> list[Text]:
+    pairs = (*endpoint.uri.query, *endpoint.endpoint.parameters)
+    return [text for pair in pairs for text in (pair.name, pair.value)]
+
+
+def _of_expression(clues: Clues, semantics: Semantics) -> Iterator[Text]:
+    expressions = semantics.once(whole_application).expressions if clues.expression else []
+    same = [each for each in expressions if (clues.expression or "").strip() in each.text.value]
+    in_route = [each for each in same if _is_in_route(each.visit, clues)]
+    yield from (each.text for each in in_route or same)
+
+
+def _of_bean(cause: Cause, semantics: Semantics) -> Iterator[Text]:
+    for file in semantics.contents.files if cause.kind is CauseKind.INVALID_BEAN else ():
+        yield from (bean.name for bean in file.beans if bean.name.value == cause.subject)
+
+
+def _of_subject(clues: Clues, cause: Cause, semantics: Semantics) -> Iterator[Text]:
+    if not cause.subject:
+        return
+    found = [
+        (visit, text)
+        for visit in semantics.once(whole_application).visits
+        for text in (visit.step.at, *_texts(visit))
+        if _names(text, cause.subject)
+    ]
+    is_anywhere = cause.kind is CauseKind.DUPLICATE_ID
+    in_route = [text for visit, text in found if is_anywhere or _is_in_route(visit, clues)]
+    yield from in_route or (text for _, text in found)
+    if not found:
+        yield from (
+            it.value for it in semantics.contents.properties if _names(it.value, cause.subject)
+        )
+
+
+def _of_frames(chain: Chain, sources: Sequence[Source]) -> Iterator[Text]:
+    """The innermost call in the project's own code."""
+    own = {source.path.name for source in sources}
+    for frame in (frame for thrown in reversed(chain) for frame in thrown.frames):
+        if frame.file in own:
+            folder = frame.type.rpartition(".")[0].replace(".", "/")
+            path = f"/{folder}/{frame.file}" if folder else f"/{frame.file}"
+            if same := [each for each in sources if each.path.as_posix().endswith(path)]:
+                yield from _at_line((frame.file, frame.line), same)
+                return
+
+
+def _of_step(clues: Clues, semantics: Semantics) -> Iterator[Text]:
+    """The step that Camel's message names, or else the innermost that it was building."""
+    whole = semantics.once(whole_application)
+    for name in filter(None, (clues.step, *clues.building)):
+        near = [it for it in whole.named(name) if it.route is None or _is_in_route(it, clues)]
+        if near:
+            yield from (visit.step.at for visit in near)
+            return
+
+
+def _of_route(clues: Clues, semantics: Semantics) -> Iterator[Text]:
+    for visit in semantics.once(whole_application).with_option("id"):
+        if visit.step is visit.route and _is_in_route(visit, clues):
+            yield visit.step.options["id"]
+
+
+def _of_template(clues: Clues, semantics: Semantics) -> Iterator[Text]:
+    for visit in semantics.once(whole_application).with_option("routeTemplateRef"):
+        reference = visit.step.options["routeTemplateRef"]
+        if reference.value == clues.template:
+            yield reference
+
+
+def _is_in_route(visit: Visit, clues: Clues) -> bool:
+    id = visit.route.options.get("id") if visit.route else None
+    if id is None:
+        return re.fullmatch(r"route\d+", clues.route_id or "") is not None  # Camel numbered it.
+    return id.value == clues.route_id
+
+
+def _texts(visit: Visit) -> list[Text]:
+    step = visit.step
+    values = (*step.options.values(), *(each.value for each in step.parameters), step.value)
+    return [text for text in values if text]
+
+
+def _names(text: Text, subject: str | None) -> bool:
+    """As itself, or after a prefix such as `#`, `#class:` or `classpath:`."""
+    if not subject:
+        return False
+    return text.value == subject or text.value.endswith((f"#{subject}", f":{subject}"))
+
+
+def _address(uri: str) -> tuple[str, str]:
+    """The scheme and the path, which Camel's normal form leaves as they are."""
+    scheme, _, path = uri.partition("?")[0].strip().partition(":")
+    return scheme, path.removeprefix("//")

@@ -1,0 +1,123 @@
+"""What a piece of an application exposes, and what protects it."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from kit.catalog_data.entries import Entry, Kind
+from kit.loopback import is_loopback
+from kit.record import Record
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.credentials import is_credential_name
+from kit.semantics.model import Semantics
+from kit.validation.report import ReportedFinding
+from kit.validation.snippets import CheckedSnippet
+
+Severity = Literal["critical", "high", "medium", "low"]
+SEVERITIES: tuple[Severity, ...] = ("critical", "high", "medium", "low")
+
+_SECURITY_RULES: dict[str, tuple[Severity, str]] = {
+    "plain-text-secret": ("critical", "Secrets"),
+    "sql-injection": ("critical", "Injection"),
+    "command-injection": ("critical", "Injection"),
+    "endpoint-injection": ("high", "Injection"),
+    "file-name-injection": ("medium", "Injection"),
+    "unsafe-deserialization": ("critical", "Deserialization"),
+    "insecure-tls": ("high", "Encryption"),
+    "insecure-option": ("medium", "Configuration"),
+}
+_TLS_SWITCHES = frozenset({"ssl", "useSSL", "useSsl", "tls", "useTLS", "secure", "sslEnabled"})
+
+
+class Concern(Record, frozen=True):
+    severity: Severity
+    category: str
+    rule: str
+    line: int
+    issue: str
+    recommendation: str | None
+    component: str | None
+
+
+class Positive(Record, frozen=True):
+    category: Literal["Secrets", "Encryption", "Authentication"]
+    finding: str
+
+
+def concerns(checked: CheckedSnippet) -> list[Concern]:
+    """The gravest first."""
+    endpoints, lines_added = checked.endpoints, checked.lines_added
+    by_line: dict[int, list[tuple[int, str]]] = {}
+    for bound in endpoints:
+        for text in (bound.endpoint.uri, *(each.name for each in bound.endpoint.parameters)):
+            for line in range(text.line, text.last_line + 1) if bound.component else ():
+                start = text.column if line == text.line else 0
+                by_line.setdefault(line - lines_added, []).append((start, bound.scheme))
+
+    def component_at(finding: ReportedFinding) -> str | None:
+        before = (each for each in by_line.get(finding.line, ()) if each[0] <= finding.column)
+        return max(before, default=(0, None))[1]
+
+    found = [
+        Concern(*kind, each.rule, each.line, each.message, each.suggestion, component_at(each))
+        for each in checked.findings
+        if (kind := _SECURITY_RULES.get(each.rule))
+    ]
+    for bound in endpoints:
+        if bound.component and _is_clear_text(bound, bound.component, checked.semantics):
+            name, line = bound.component.name, bound.endpoint.uri.line - lines_added
+            issue = f"{name} sends data and credentials unencrypted"
+            found.append(
+                Concern("medium", "Encryption", "clear-text", line, issue, f"use {name}s", name)
+            )
+    return sorted(
+        dict.fromkeys(found), key=lambda each: (SEVERITIES.index(each.severity), each.line)
+    )
+
+
+def positives(checked: CheckedSnippet) -> list[Positive]:
+    return list(dict.fromkeys(each for bound in checked.endpoints for each in _protections(bound)))
+
+
+def _protections(bound: BoundEndpoint) -> Iterator[Positive]:
+    if bound.component is None:
+        return
+    name = bound.component.name
+    if _is_encrypted(bound, bound.component):
+        yield Positive("Encryption", f"{name} is set to encrypt its connection")
+
+    for setting in bound.settings:
+        option = setting.option.name
+        if setting.option.secret and (is_credential_name(option) or option == "saslJaasConfig"):
+            yield Positive("Authentication", f"{name} is given {option}")
+            written = setting.resolved.written.value if setting.resolved else ""
+            given = written.partition(f"{setting.name.value}=")[2] or written
+            if given.removeprefix("RAW(").removeprefix("RAW{").startswith("{{"):
+                yield Positive("Secrets", f"{name} takes {option} from a placeholder")
+
+
+def _is_encrypted(bound: BoundEndpoint, component: Entry) -> bool:
+    name = component.name
+    is_twin = name.endswith("s") and name[:-1] in (*component.alternative_schemes, "ftp", "http")
+    return (
+        is_twin
+        or name in ("sftp", "mina-sftp", "scp", "ssh")
+        or bound.uri.path.value.startswith(("https:", "wss:"))
+        or any(
+            (each.option.name in _TLS_SWITCHES and each.value.value.lower() == "true")
+            or (each.option.name == "securityProtocol" and each.value.value.endswith("SSL"))
+            or each.option.name == "sslContextParameters"
+            or ("starttls" in each.name.value and each.value.value.lower() == "true")
+            for each in bound.settings
+        )
+    )
+
+
+def _is_clear_text(bound: BoundEndpoint, component: Entry, semantics: Semantics) -> bool:
+    """Whether it has an encrypted twin in the catalog, as `http` has `https`, and isn't local."""
+    twin = semantics.catalog.entry(Kind.COMPONENT, f"{component.name}s")
+    if twin is None or twin.artifact_id != component.artifact_id:
+        return False
+    authority = bound.uri.path.value.partition("/")[0].rpartition("@")[2]
+    host = re.sub(r":[^:\]]*$", "", authority)
+    return not is_loopback(host) and not _is_encrypted(bound, component)

@@ -1,0 +1,155 @@
+"""An application's routes as trees of labelled steps, and the endpoints that link them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from kit.plain_text import one_line
+from kit.record import Record
+from kit.routes.model import Step
+from kit.routes.walk import Role, Visit, is_data_format, is_language
+from kit.secrets.masking import MASK, is_secret_name, masked
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.route_flow import IN_MEMORY, RouteFlow
+from kit.semantics.whole_application import whole_application
+from kit.sources.text import COMPUTED, Text
+from kit.validation.reporting.checking import shown_path
+
+_WIDTH = 80
+_CONDITIONS = frozenset({"when", "filter", "validate", "onWhen", "split", "loop"})
+_BRANCHES = ("when", "otherwise")
+_WRAPPERS = ("camelContext", "routeTemplate")
+_NAMING_OPTIONS = ("name", "ref", "beanType", "method", "path", "routeTemplateRef")
+_NOT_DRAWN = frozenset({"beanFactory", "restConfiguration", "dataFormats", "endpoint"})
+
+
+class Address(Record, frozen=True):
+    label: str
+    """Without its options, which may be secrets."""
+
+    key: str
+    """The same for endpoints that meet. It has placeholders resolved, so it is never shown."""
+
+    is_consumed: bool
+    is_in_memory: bool
+
+
+class Node(Record, frozen=True):
+    label: str
+    addresses: tuple[Address, ...]
+    children: "tuple[Node, ...]"
+
+    def all_addresses(self) -> Iterator[Address]:
+        yield from self.addresses
+        for child in self.children:
+            yield from child.all_addresses()
+
+
+class Flow(Record, frozen=True):
+    """A route, a REST service, an error handler or whatever else sends or receives messages."""
+
+    name: str
+    place: str
+    root: Node
+
+
+def flows_of(semantics: Semantics, base: Path) -> list[Flow]:
+    drawer = _Drawer(semantics)
+    flows = []
+    for visit in semantics.once(whole_application).visits:
+        step, parent = visit.step, visit.parent
+        is_top = parent is None or parent.step.name in _WRAPPERS
+        is_wrapper = step.name in _WRAPPERS or step.name in _NOT_DRAWN
+        if not is_top or is_wrapper or not semantics.is_reported(step.at):
+            continue
+
+        root = drawer.node(step)
+        if step.name == "route" or any(root.all_addresses()):
+            named = step.options.get("id") or (visit.template and visit.template.options.get("id"))
+            kind = "template" if visit.template else step.name
+            name = f"{kind} {_shown(named.value)}" if named else root.label
+            place = f"{one_line(shown_path(step.at.source.path, base))}:{step.at.line}"
+            flows.append(Flow(name, place, root))
+    return flows
+
+
+class _Drawer:
+    def __init__(self, semantics: Semantics) -> None:
+        whole = semantics.once(whole_application)
+        self.flow = semantics.once(RouteFlow)
+        self.visits = {id(visit.step): visit for visit in whole.visits}
+        self.endpoints: dict[int, dict[tuple[int, int], BoundEndpoint]] = {}
+        for bound in whole.endpoints:
+            visit, uri = bound.endpoint.visit, bound.endpoint.uri
+            step = visit.parent.step if visit.parent and is_language(visit.model) else visit.step
+            # Of an endpoint's variants, the first is that of no profile.
+            place = (id(uri.whole or uri), uri.offset)
+            self.endpoints.setdefault(id(step), {}).setdefault(place, bound)
+
+    def node(self, step: Step) -> Node:
+        addresses = tuple(map(_address, self.endpoints.get(id(step), {}).values()))
+        details = [each.label for each in addresses] or self._details(step)
+        children = (each for each in step.children if self._is_drawn(self.visits[id(each)]))
+        label = " ".join((step.name, *details))
+        return Node(label, addresses, tuple(map(self.node, children)))
+
+    def _is_drawn(self, visit: Visit) -> bool:
+        """Expressions, data formats and configuration are part of their step's label at most."""
+        step, labels = visit.step, visit.model.label.split(",") if visit.model else []
+        is_detail = is_language(visit.model) or is_data_format(visit.model)
+        has_steps = step.name in _BRANCHES or bool(visit.model and visit.model.takes_steps)
+        sends = any(id(each) in self.endpoints for each in (step, *step.children))
+        return not is_detail and (sends or has_steps or not {"eip", "error"}.isdisjoint(labels))
+
+    def _details(self, step: Step) -> list[str]:
+        if step.name in _CONDITIONS and (expression := self.flow.expression(step)):
+            written = expression.visit.step.value or expression.text
+            # What a token is compared with is a secret too.
+            is_safe = not is_secret_name(written.value) or not {"'", '"'} & set(written.value)
+            return [_shown(written.value) if is_safe else MASK]
+
+        named = [text.value for text in map(step.options.get, _NAMING_OPTIONS) if text]
+        children = (self.visits[id(each)] for each in step.children)
+        named += [each.step.name for each in children if is_data_format(each.model)]
+        named += [
+            each.value.value for each in step.children if each.name == "exception" and each.value
+        ]
+        return [_shown(each.partition("(")[0]) for each in named if each != COMPUTED]
+
+
+def _address(bound: BoundEndpoint) -> Address:
+    endpoint = bound.endpoint
+    label, resolved = _without_query(endpoint.uri), bound.uri.path.value
+
+    # YAML can give the path among the parameters.
+    in_path = [name for name, option in bound.options.items() if option.kind == "path"]
+    if not resolved:
+        given = {each.name.value: each.value.value for each in endpoint.parameters}
+        if parts := [given[name] for name in in_path if name in given]:
+            label = ":".join((label.rstrip(":"), *parts))
+        resolved = ":".join(text.value for text in map(bound.value_of, in_path) if text)
+
+    for name in in_path:
+        value = bound.value_of(name)
+        if bound.options[name].secret and value and value.value:
+            label = label.replace(value.value, MASK)
+
+    key = f"{bound.scheme}:{resolved}"
+    # Two endpoints that are written alike get one value, whatever that turns out to be.
+    is_computed = COMPUTED in key
+    return Address(
+        _shown(label),
+        (f"{label}#{id(endpoint)}" if COMPUTED in label else label) if is_computed else key,
+        endpoint.role is Role.CONSUMER,
+        bound.scheme in IN_MEMORY and not is_computed,
+    )
+
+
+def _without_query(uri: Text) -> str:
+    """Masks first, since a password in the address may hold a `?`."""
+    return masked(uri.value).replace("{{?", "{{").partition("?")[0]
+
+
+def _shown(text: str) -> str:
+    text = one_line(masked(text).replace(COMPUTED, "..."))
+    return text if len(text) <= _WIDTH else f"{text[: _WIDTH - 3]}..."

@@ -1,0 +1,133 @@
+"""Writes the JUnit test of a route file, from the templates of its runtime."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from string import Template
+from textwrap import indent
+
+from kit.errors import UsageError
+from kit.features.scaffolds.isolation import IN_MEMORY, Isolation, RouteCase
+from kit.features.scaffolds.placement import Placement
+from kit.project.binding import Runtime
+from kit.record import Record
+
+_TEMPLATES = Path(__file__).parents[2] / "templates" / "scaffolds"
+_IMPORT = re.compile(r"^import .*\n+", re.MULTILINE)
+
+
+class JUnitTest(Record, frozen=True):
+    file: str
+    """Where it belongs in the application."""
+
+    code: str
+    notes: tuple[str, ...]
+
+
+def junit_test(isolation: Isolation, place: Placement) -> JUnitTest:
+    cases = list(isolation.cases())
+    if not cases:
+        raise UsageError("there is no route here that a test could send a message to")
+    if any(visit.camel_context for visit in isolation.visits):
+        raise UsageError("a <camelContext> is loaded by Spring or Blueprint, not as a route file")
+    if re.search(r"[,*?$]|\{\{", place.location):
+        raise UsageError("Camel would read the route file's name as a pattern or a placeholder")
+
+    catalog = isolation.catalog
+    runtime = catalog.binding.runtime
+    stem = place.location.rpartition("/")[2].rpartition(":")[2].partition(".")[0]
+    name = _identifier(stem, "Route") + "Test"
+    is_early_boot = runtime is Runtime.SPRING_BOOT and catalog.release < (4, 5)
+    prefix = "camel.springboot" if is_early_boot else "camel.main"
+    configuration = _template("within-application" if place.package else "alone")
+
+    body = _template(runtime).substitute(
+        name=name,
+        prefix=prefix,
+        location=_literal(place.location),
+        configuration=configuration.template.strip(),
+        tests="\n".join(_tests(cases)).rstrip(),
+        isolation=_isolation(isolation).rstrip(),
+    )
+    package = f"package {place.package};\n\n" if place.package else ""
+    file = Path("src/test/java", *place.package.split("."), f"{name}.java").as_posix()
+    return JUnitTest(file, package + _with_imports_first(body), tuple(_notes(isolation)))
+
+
+@cache
+def _template(name: str) -> Template:
+    return Template((_TEMPLATES / f"{name}.java.txt").read_text(encoding="utf-8"))
+
+
+def _tests(cases: Iterable[RouteCase]) -> Iterator[str]:
+    names: set[str] = set()
+    for number, case in enumerate(cases, 1):
+        name = "test" + _identifier(case.name, "Route")
+        if name in names:
+            name += f"_{number}"
+        names.add(name)
+
+        expectations = (
+            f"mock({_literal(uri)}).expectedMinimumMessageCount(1);\n" for uri in case.expected
+        )
+        yield _template("case").substitute(
+            name=name,
+            expectations=indent("".join(expectations) + "\n" * bool(case.expected), " " * 8),
+            entry=_literal(case.entry),
+            body=_literal(case.body),
+        )
+
+
+def _isolation(isolation: Isolation) -> str:
+    remote = [mock for mock in isolation.mocks if mock.endpoint.scheme not in IN_MEMORY]
+    schemes = dict.fromkeys(mock.endpoint.scheme for mock in remote)
+    mocks = {mock.address: mock.uri for mock in remote if ":" in mock.address}
+    entries = (f"\n{' ' * 12}Map.entry({_literal(it)}, {_literal(mocks[it])})" for it in mocks)
+
+    elsewhere = {it.address: it.uri for it in isolation.mocks if it.endpoint.scheme in IN_MEMORY}
+    stand_ins = (
+        _template("elsewhere").substitute(address=_literal(address), mock=_literal(uri))
+        for address, uri in elsewhere.items()
+    )
+    polls = (
+        _template("poll").substitute(definition=f"{name[0].upper()}{name[1:]}Definition")
+        for name in isolation.polls
+    )
+    return _template("isolation").substitute(
+        mocks=",".join(entries),
+        schemes=", ".join(map(_literal, schemes)),
+        elsewhere="".join(stand_ins),
+        polls="".join(polls),
+    )
+
+
+def _notes(isolation: Isolation) -> Iterator[str]:
+    for endpoint in isolation.unknown:
+        line = endpoint.endpoint.uri.line
+        yield f"The endpoint on line {line} is not mocked: its component is only known at run time."
+    if isolation.runs_kamelets:
+        yield "Kamelets are not mocked: the file has the kamelet EIP or calls its own template."
+    for visit in isolation.visits:
+        if visit.step.name in ("recipientList", "routingSlip", "dynamicRouter"):
+            where = f"{visit.step.name} on line {visit.step.at.line}"
+            yield f"What {where} computes is only mocked if the file names its component."
+
+
+def _with_imports_first(code: str) -> str:
+    """Each template imports what it uses."""
+    imports = sorted({line.strip() for line in _IMPORT.findall(code)})
+    prefixes = ("import static ", "import java", "import jakarta", "import io.", "import org.")
+    groups = ("\n".join(line for line in imports if line.startswith(it)) for it in prefixes)
+    return "\n\n".join([*filter(None, groups), _IMPORT.sub("", code)])
+
+
+def _identifier(words: str, otherwise: str) -> str:
+    name = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", words))[:80]
+    return name if name[:1].isalpha() else otherwise + name
+
+
+def _literal(text: str) -> str:
+    """JSON's escapes are all Java's too."""
+    return json.dumps(text)

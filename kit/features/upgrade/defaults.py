@@ -1,0 +1,179 @@
+"""Defaults that change, where the project relies on them."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from kit.catalog_data.catalog import Catalog
+from kit.catalog_data.entries import Entry, Kind, Option
+from kit.features.upgrade.change import Change, ChangeKind, owner_of
+from kit.features.upgrade.differences import changed_defaults
+from kit.routes.model import Dsl
+from kit.routes.walk import Role, Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.usage import uses
+from kit.semantics.whole_application import whole_application
+from kit.sources.text import Text
+from kit.spellings import folded
+from kit.validation.report import Level
+
+Pair = tuple[Option, Option]
+
+# For a group of properties: the step that relies on it, and the one that sets the same options.
+_STEPS_OF_GROUP = {
+    "camel.rest": ("rest", "restConfiguration"),
+    "camel.resilience4j": ("circuitBreaker", "resilience4jConfiguration"),
+    "camel.faulttolerance": ("faultToleranceConfiguration", "faultToleranceConfiguration"),
+}
+_GROUP_OF_STEP = {setter: group for group, (_, setter) in _STEPS_OF_GROUP.items()}
+
+
+def defaults_of(old: Entry, current: Catalog, target: Catalog) -> list[Pair]:
+    """Of an entry's options, with those of the component itself: its endpoints inherit them."""
+    new = target.entry(old.kind, old.name)
+    if new is None:
+        return []
+    pairs = (
+        *changed_defaults(old, old.component_options, new.component_options, current),
+        *changed_defaults(old, old.options, new.options, current),
+    )
+    return list({was.name: (was, now) for was, now in pairs}.values())
+
+
+def default_change(owner: Entry, pair: Pair, target: Catalog) -> str:
+    was, now = pair
+    values = "" if was.secret else f" from {was.default_value} to {now.default_value}"
+    return f"the default of {owner.name}'s '{was.name}' changes{values} in Camel {target.version}"
+
+
+class Defaults:
+    def __init__(self, before: Semantics, target: Catalog) -> None:
+        self._before = before
+        self._target = target
+        self._whole = before.once(whole_application)
+        self._pairs: dict[tuple[Kind, str], list[Pair]] = {}
+
+    def changes(self) -> Iterator[Change]:
+        for endpoints in self._whole.by_component.values():
+            if (component := endpoints[0].component) and self._changed(component):
+                for endpoint in endpoints:
+                    yield from self._of_endpoint(endpoint, component)
+
+        for visits in self._whole.by_name.values():
+            if (model := visits[0].model) and self._changed(model):
+                for visit in visits:
+                    yield from self._of_step(visit, model)
+
+        for name in self._before.catalog.names(Kind.PROPERTY_GROUP):
+            yield from self._of_group(name)
+
+    def _of_endpoint(self, endpoint: BoundEndpoint, component: Entry) -> Iterator[Change]:
+        at = endpoint.uri.scheme
+        for pair in self._changed(component):
+            name = pair[0].name
+            is_set = (
+                any(setting.option.name == name for setting in endpoint.settings)
+                or self._has_property(component, endpoint.scheme, name, at)
+                or self._is_set_on_bean(endpoint, name)
+            )
+            if not is_set and _applies(pair[1], endpoint.endpoint.role):
+                # The part of the URI that is computed may set it.
+                level = Level.UNVERIFIED if endpoint.partial else Level.WARNING
+                yield self._change(component, pair, at, level)
+
+    def _of_step(self, visit: Visit, model: Entry) -> Iterator[Change]:
+        step = visit.step
+        for pair in self._changed(model):
+            name = pair[0].name
+            is_set = (
+                name in step.options
+                or (visit.file.dsl is Dsl.JAVA and _calls(name, visit.file.source.text))
+                or any(
+                    self._has_property(owner, owner.name, name, step.at)
+                    for owner in self._configured_by(visit)
+                )
+            )
+            if not is_set:
+                yield self._change(model, pair, step.at)
+
+    def _configured_by(self, visit: Visit) -> list[Entry]:
+        """The data format, language or group whose properties a step falls back on."""
+        group = _GROUP_OF_STEP.get(visit.step.name, "")
+        found = self._entries_of_steps.get(id(visit))
+        return list(filter(None, (found, self._before.catalog.entry(Kind.PROPERTY_GROUP, group))))
+
+    def _of_group(self, name: str) -> Iterator[Change]:
+        group = self._before.catalog.entry(Kind.PROPERTY_GROUP, name)
+        if group is None or not self._changed(group):
+            return
+
+        user, setter = _STEPS_OF_GROUP.get(name, ("", ""))
+        if self._whole.named(setter):
+            return  # That step has the same options, and is the better place.
+
+        places = [entry.entry.key for entry in self._whole.properties if entry.owner == group]
+        users = self._whole.visits if name == "camel.main" else self._whole.named(user)
+        places += [visit.step.at for visit in users[:1]]
+        for pair in self._changed(group) if places else ():
+            if not self._has_property(group, name, pair[0].name, places[0]):
+                yield self._change(group, pair, places[0])
+
+    def _changed(self, entry: Entry) -> list[Pair]:
+        key = entry.kind, entry.name
+        if key not in self._pairs:
+            self._pairs[key] = defaults_of(entry, self._before.catalog, self._target)
+        return self._pairs[key]
+
+    def _has_property(self, owner: Entry, scheme: str, option: str, at: Text) -> bool:
+        """One that only a profile or the tests have leaves the default to the other launches."""
+        # Spring Boot configures all the schemes of one class together, and a bean is on its own.
+        name = owner.java_type if scheme == owner.name and owner.java_type else scheme
+        keys = self._keys.get((owner.kind, name, folded(option)), ())
+        return any(self._before.in_tests(at) or not self._before.in_tests(key) for key in keys)
+
+    def _is_set_on_bean(self, endpoint: BoundEndpoint, option: str) -> bool:
+        """The model doesn't hold a bean's properties, so a mention of the option has to do."""
+        before = self._before
+        if before.is_mentioned(f".set{option[0].upper()}{option[1:]}("):
+            return True
+        bean = before.beans.get(endpoint.scheme)
+        return bean is not None and option in bean.name.source.text
+
+    @cached_property
+    def _keys(self) -> dict[tuple[Kind, str, str], list[Text]]:
+        keys: dict[tuple[Kind, str, str], list[Text]] = {}
+        for each in self._whole.properties:
+            key, owner = each.entry.key, each.owner
+            if not (owner and each.owner_name and each.option_name) or each.entry.profiles:
+                continue
+            if self._before.properties.is_loaded(key.source.path):
+                option = folded(each.option_name.value.removeprefix("configuration."))
+                scheme = each.owner_name.value
+                is_bean = scheme != owner.name and scheme in self._before.beans
+                name = scheme if is_bean else owner.java_type or owner.name
+                keys.setdefault((owner.kind, name, option.replace("_", "")), []).append(key)
+        return keys
+
+    @cached_property
+    def _entries_of_steps(self) -> dict[int, Entry]:
+        return {id(use.visit): use.entry for use in self._before.once(uses)}
+
+    def _change(self, owner: Entry, pair: Pair, at: Text, level: Level = Level.WARNING) -> Change:
+        was = pair[0]
+        keep = None if was.secret else f"set {was.name}={was.default_value} to keep it as it is"
+        message = default_change(owner, pair, self._target)
+        return Change(
+            ChangeKind.CHANGED_DEFAULT, at, message, was.name, keep, level, owner_of(owner)
+        )
+
+
+def _applies(option: Option, role: Role) -> bool:
+    sides = {Role.CONSUMER.value, Role.PRODUCER.value}.intersection(option.labels)
+    return role is Role.EITHER or not sides or role in sides
+
+
+@lru_cache(maxsize=16)  # A long file is asked about at each of its steps.
+def _calls(option: str, code: str) -> bool:
+    """The Java reader doesn't follow a data format or a configuration that is built apart."""
+    return re.search(rf"\.(set)?{re.escape(option)}\(", code, re.IGNORECASE) is not None

@@ -1,0 +1,77 @@
+"""How one option or header differs between two catalogs, leaving out how they spell it."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from kit.catalog_data.catalog import Catalog
+from kit.catalog_data.entries import Entry, Option
+from kit.near_names import near_names
+from kit.semantics.conversions import is_listed
+
+Options = Mapping[str, Option]
+
+_MILLISECONDS = {"": 1, "ms": 1, "milli": 1, "s": 1000, "second": 1000, "m": 60_000}
+_MILLISECONDS |= {"minute": 60_000, "h": 3_600_000, "hour": 3_600_000}
+_AMOUNT = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?)[lfd]? ?(ms|milli|second|minute|hour|[smh]|)s?")
+
+
+def changed_defaults(
+    old: Entry, before: Options, after: Options, catalog: Catalog
+) -> Iterator[tuple[Option, Option]]:
+    """`catalog` is the old one. A default that only one side states proves no change."""
+    for name, was in before.items():
+        now = after.get(name)
+        if now is None or was.default_value == now.default_value:
+            continue
+        if not (was.default_value and now.default_value):
+            continue
+
+        is_respelt = _meaning(was.default_value) == _meaning(now.default_value)
+        # As avro's library, whose default was given as the name of a data format.
+        was_misstated = bool(was.enum) and not is_listed(was.default_value, was)
+        if not (is_respelt or was_misstated or went_to_milliseconds(old, was, now, catalog)):
+            yield was, now
+
+
+def went_to_milliseconds(old: Entry, was: Option, now: Option, catalog: Catalog) -> bool:
+    """Whether a number of seconds became a duration. The default then only looks different."""
+    if not (was.default_value and was.default_value.isdecimal() and now.default_value):
+        return False
+    if not 0 < int(was.default_value) * 1000 == _meaning(now.default_value):
+        return False
+
+    described = catalog.described(old.kind, old.name) or old
+    option = (described.component_options | described.options).get(was.name, was)
+    return re.search(r"\bseconds\b", option.description) is not None
+
+
+def _meaning(default: str) -> float | str:
+    """The same for `3 minutes` and `180000`, and for `AES-256-GCM` and `AES_256_GCM`."""
+    text = default.strip().lower()
+    if amount := _AMOUNT.fullmatch(text):
+        return float(amount[1]) * _MILLISECONDS[amount[2]]
+    return re.sub(r"[-_/ ]", "", text) if re.search("[a-z]", text) else text
+
+
+def successor(name: str, before: Options, after: Options) -> str | None:
+    """The new option that looks like a removed one: `key` for `keyRef`."""
+    added = after.keys() - before.keys()
+    stem = re.sub("(Ref|Name)$", "", name)
+    return stem if stem in added else next(iter(near_names(name, added)), None)
+
+
+def changed_headers(old: Entry, new: Entry) -> dict[str, str | None]:
+    """Each header that is gone, with the name that its Java constant now has, if it has one."""
+    by_constant = {_field_of(header): header.name for header in new.headers.values()}
+    by_constant.pop("", None)
+    # Camel finds a header whatever its case.
+    kept = {name.lower() for name in new.headers}
+    return {
+        name: by_constant.get(_field_of(header))
+        for name, header in old.headers.items()
+        if name.lower() not in kept
+    }
+
+
+def _field_of(header: Option) -> str:
+    return header.constant_name.rpartition("#")[2]

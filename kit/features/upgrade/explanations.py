@@ -1,0 +1,79 @@
+"""What `kit explain` says of the rules of `kit upgrade`."""
+
+from kit.features.upgrade.change import ChangeKind
+from kit.validation.explanation import Explanation
+from kit.validation.report import Level
+
+_MEANINGS = {
+    ChangeKind.REMOVED_COMPONENT: (
+        Level.ERROR,
+        "A component, data format or language is not in the target version.",
+        "On Quarkus it is also reported if the target platform has no extension for it.",
+    ),
+    ChangeKind.REMOVED_STEP: (
+        Level.ERROR,
+        "An EIP or another element is not in the target version.",
+        "serviceCall is one: Camel 4.19 removed it.",
+    ),
+    ChangeKind.REMOVED_OPTION: (
+        Level.ERROR,
+        "An option that the project sets is not in the target version.",
+        "The suggestion is its likely successor, such as 'format' for csv's 'formatName'.",
+    ),
+    ChangeKind.REMOVED_VALUE: (
+        Level.ERROR,
+        "The value given to an option is no longer one of its choices.",
+        "The suggestion is its likely successor.",
+    ),
+    ChangeKind.CHANGED_DEFAULT: (
+        Level.WARNING,
+        "The project leaves an option unset, and its default changes.",
+        "kafka's 'lingerMs' goes from 0 to 5 in Camel 4.19. To keep the old value, set it on the\n"
+        "endpoint or the component. To accept the new one, put `# kit: ignore[changed-default]`\n"
+        "on the line.",
+    ),
+    ChangeKind.CHANGED_UNIT: (
+        Level.WARNING,
+        "A number of seconds is given to an option that now takes milliseconds.",
+        "The route starts, and waits a thousandth of the time.",
+    ),
+    ChangeKind.RENAMED_HEADER: (
+        Level.WARNING,
+        "The project spells out a header that a component in use now calls otherwise.",
+        "The component no longer sets or reads the old name. Java constants follow the change.",
+    ),
+    ChangeKind.REMOVED_HEADER: (
+        Level.WARNING,
+        "The project spells out a header that a component in use no longer lists.",
+        "The route starts, but the header may be empty or have no effect.",
+    ),
+    ChangeKind.REMOVED_ARTIFACT: (
+        Level.ERROR,
+        "A dependency of the build is not in the target version.",
+        "The suggestion is its successor, such as camel-http for camel-http4.",
+    ),
+    ChangeKind.MOVED_ARTIFACT: (
+        Level.WARNING,
+        "What the project uses is in another artifact in the target version.",
+        "The build needs that artifact too.",
+    ),
+    ChangeKind.DEPRECATED_ARTIFACT: (
+        Level.WARNING,
+        "A dependency of the build is newly deprecated.",
+        "It still works, and a later version may remove it.",
+    ),
+    ChangeKind.JAVA_VERSION: (
+        Level.ERROR,
+        "The build is for an older Java than the target version needs.",
+        "It is a warning where only the runtime is meant for a later Java.",
+    ),
+    ChangeKind.UNSUPPORTED_CONTAINER: (
+        Level.WARNING,
+        "The build is for Karaf or WildFly.",
+        "The tool camel_migration_wildfly_karaf maps its artifacts to Spring Boot or Quarkus.",
+    ),
+}
+
+EXPLANATIONS = {
+    kind.value: Explanation(kind.value, *meaning, files=()) for kind, meaning in _MEANINGS.items()
+}

@@ -1,0 +1,98 @@
+"""Headers that the project spells out, and that its components no longer use by that name."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from kit.catalog_data.catalog import Catalog
+from kit.catalog_data.entries import Entry, Kind
+from kit.features.upgrade.change import Change, ChangeKind, owner_of
+from kit.features.upgrade.differences import changed_headers
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import whole_application
+from kit.sources.text import Text
+
+_NAMING_STEPS = ("setHeader", "removeHeader", "convertHeaderTo", "header")
+
+# ${header.x}, ${headers[x]}, headers['x'], getHeader("x"), getHeaders().get("x") and @Header("x")
+_ACCESS = r"""headers?(?:As)?(?:\(\)\.\w+)?[.:\[(]\s*\\?['"]?"""
+_JAVA_COMMENT = re.compile(r"\s*(//|/?\*)")
+
+
+def header_changes(before: Semantics, target: Catalog) -> Iterator[Change]:
+    for scheme, endpoints in before.once(whole_application).by_component.items():
+        old = before.catalog.entry(Kind.COMPONENT, scheme)
+        new = target.entry(Kind.COMPONENT, scheme)
+        if old is None or new is None:
+            continue
+
+        sources = {endpoint.uri.scheme.source for endpoint in endpoints}
+        changed = changed_headers(old, new)
+        for name, now in changed.items():
+            if now is None and name in target.header_names():
+                continue
+            is_distinctive = _is_distinctive(name, scheme)
+            for at in _mentions(name, is_distinctive, before):
+                # Elsewhere, a word such as `operation` is as likely to be the project's own.
+                if is_distinctive or at.source in sources:
+                    yield _change(old, name, now, at, target)
+        yield from _outgrown_patterns(old, changed, before, target)
+
+
+def _change(owner: Entry, name: str, now: str | None, at: Text, target: Catalog) -> Change:
+    kind, fate = (ChangeKind.RENAMED_HEADER, f"is named '{now}'")
+    if now is None:
+        kind, fate = ChangeKind.REMOVED_HEADER, "is not"
+    message = f"{owner.name}'s header '{name}' {fate} in Camel {target.version}"
+    return Change(kind, at, message, name, now, owner=owner_of(owner))
+
+
+def _is_distinctive(name: str, scheme: str) -> bool:
+    return "." in name or name.lower().startswith(("camel", scheme.partition("-")[0]))
+
+
+def _mentions(name: str, is_distinctive: bool, before: Semantics) -> Iterator[Text]:
+    """A Java constant of Camel's follows the change, so only the name itself counts."""
+    for given in before.once(_named_by_steps).get(name.lower(), ()):
+        if given.value in given.source.text:
+            yield given
+
+    read = re.compile(rf"{_ACCESS}({re.escape(name)})(?![\w-])", re.IGNORECASE)
+    whole = before.once(whole_application)
+    for expression in whole.expressions:
+        for match in read.finditer(expression.text.value):
+            yield expression.text.part(*match.span(1))
+
+    in_code = re.compile(rf'"({re.escape(name)})"') if is_distinctive else read
+    for source in before.contents.sources:
+        if source.path.suffix == ".java" and name.encode() in source.data:
+            for number, line in enumerate(source.lines, 1):
+                for match in () if _JAVA_COMMENT.match(line) else in_code.finditer(line):
+                    yield Text(match[1], source, number, match.start(1) + 1, number)
+
+
+def _named_by_steps(semantics: Semantics) -> dict[str, list[Text]]:
+    """By the header's name in lower case, since Camel finds a header whatever its case."""
+    named: dict[str, list[Text]] = {}
+    for visit in semantics.once(whole_application).named(*_NAMING_STEPS):
+        if given := visit.step.options.get("name") or visit.step.value:
+            named.setdefault(given.value.lower(), []).append(given)
+    return named
+
+
+def _outgrown_patterns(
+    owner: Entry, changed: dict[str, str | None], before: Semantics, target: Catalog
+) -> Iterator[Change]:
+    """`removeHeaders: kafka.*` goes on running, and lets the renamed headers through."""
+    for visit in before.once(whole_application).named("removeHeaders"):
+        pattern = visit.step.options.get("pattern")
+        if pattern is None:
+            continue
+        for name, now in changed.items():
+            if now and _matches(name, pattern) and not _matches(now, pattern):
+                yield _change(owner, name, now, pattern, target)
+                break
+
+
+def _matches(name: str, pattern: Text) -> bool:
+    return fnmatchcase(name.lower(), pattern.value.lower())

@@ -1,0 +1,159 @@
+"""What the project uses or sets, and the target version no longer has."""
+
+from collections.abc import Iterator
+
+from kit.catalog_data.catalog import Catalog
+from kit.catalog_data.entries import Entry, Kind
+from kit.catalog_data.lookup import NOUNS
+from kit.features.upgrade.change import Change, ChangeKind, owner_of
+from kit.features.upgrade.differences import Options, successor, went_to_milliseconds
+from kit.routes.model import Dsl
+from kit.routes.walk import Visit
+from kit.semantics.bound_endpoint import bind_endpoints
+from kit.semantics.bound_property import bind_property
+from kit.semantics.conversions import is_listed
+from kit.semantics.model import Semantics
+from kit.semantics.setting import Place, Setting
+from kit.semantics.usage import artifact_uses
+from kit.semantics.whole_application import whole_application
+from kit.sources.text import Text
+from kit.spellings import folded
+from kit.validation.report import Level
+
+
+def removals(before: Semantics, after: Semantics) -> Iterator[Change]:
+    yield from _of_components(before, after)
+    yield from _of_endpoints(before, after)
+    yield from _of_properties(before, after)
+    for visit in before.once(whole_application).visits:
+        yield from _of_step(visit, before, after)
+
+
+def absence(entry: Entry, target: Catalog) -> str | None:
+    """Says so if the target lacks a component, a data format or a language."""
+    if target.entry(entry.kind, entry.name):
+        return None
+    named = f"the {NOUNS[entry.kind]} '{entry.name}'"
+    if target.in_camel(entry.kind, entry.name):
+        return f"{target.binding.platform_bom} has no extension for {named}"
+    return f"{named} is not in Camel {target.version}{_note(entry.deprecation_note)}"
+
+
+def _of_components(before: Semantics, after: Semantics) -> Iterator[Change]:
+    for use in before.once(artifact_uses):
+        entry = use.entry
+        if message := absence(entry, after.catalog):
+            kind = ChangeKind.REMOVED_COMPONENT
+            yield Change(kind, use.at, message, entry.name, None, Level.ERROR, owner_of(entry))
+
+
+def _of_endpoints(before: Semantics, after: Semantics) -> Iterator[Change]:
+    for old in before.once(whole_application).endpoints:
+        rebound = bind_endpoints([old.endpoint], after) if old.settings else ()
+        new = next((each for each in rebound if each.scheme == old.scheme), None)
+        if new and new.component:
+            for setting in old.settings:
+                yield from _of_setting(setting, old.options, new.options, before, after)
+
+
+def _of_properties(before: Semantics, after: Semantics) -> Iterator[Change]:
+    for old in before.once(whole_application).properties:
+        new = bind_property(old.entry, after)
+        if old.setting and (new.owner or old.kind is Kind.PROPERTY_GROUP):
+            yield from _of_setting(old.setting, old.options, new.options, before, after)
+
+
+def _of_step(visit: Visit, before: Semantics, after: Semantics) -> Iterator[Change]:
+    step, old = visit.step, visit.model
+    if old is None:
+        return
+
+    is_java = visit.file.dsl is Dsl.JAVA
+    new = after.catalog.entry(Kind.MODEL, old.name)
+    if new is None:
+        if not _is_inside_removed(visit, after) and old.java_type not in after.once(_model_types):
+            message = f"'{step.name}' is not in {after.camel}{_note(old.deprecation_note)}"
+            kind = ChangeKind.REMOVED_STEP
+            yield Change(
+                kind, step.at, message, step.name, None, Level.ERROR, step.name, not is_java
+            )
+        return
+
+    for name, text in step.options.items():
+        if option := old.options.get(name):
+            for resolved in before.resolve(text, visit):
+                key = _key_of(name, text)
+                setting = Setting(old, option, key, resolved.text, Place.STEP, False, resolved)
+                yield from _of_setting(setting, old.options, new.options, before, after, visit)
+
+
+def _key_of(name: str, value: Text) -> Text:
+    """The model keeps only the place of a step's values."""
+    column = value.source.lines[value.line - 1].rfind(name, 0, value.column) + 1
+    return Text(name, value.source, value.line, column, value.line) if column else value
+
+
+def _is_inside_removed(visit: Visit, after: Semantics) -> bool:
+    around = visit.parent
+    return bool(around and around.model and not after.catalog.entry(Kind.MODEL, around.step.name))
+
+
+def _model_types(semantics: Semantics) -> frozenset[str]:
+    """A model can get another name, as `failover` did, while the DSLs keep theirs."""
+    return frozenset(model.java_type for model in semantics.catalog.summaries(Kind.MODEL))
+
+
+def _of_setting(
+    setting: Setting,
+    old: Options,
+    new: Options,
+    before: Semantics,
+    after: Semantics,
+    visit: Visit | None = None,
+) -> Iterator[Change]:
+    was, owner, value = setting.option, setting.owner, setting.value.value.strip()
+    named = f"{owner.name}'s option '{was.name}'"
+
+    def change(kind: ChangeKind, at: Text, message: str, suggestion: str | None = None) -> Change:
+        is_step = visit is not None and kind is ChangeKind.REMOVED_OPTION
+        is_java = visit is not None and visit.file.dsl is Dsl.JAVA
+        level = Level.ERROR if is_step else Level.WARNING
+        needs_proof = is_step and not is_java
+        return Change(kind, at, message, was.name, suggestion, level, owner_of(owner), needs_proof)
+
+    now = new.get(was.name)
+    if now is None:
+        message = f"{named} is not in {after.camel}{_note(was.deprecation_note)}"
+        meant = _moved_key(setting, before, after) or successor(was.name, old, new)
+        yield change(ChangeKind.REMOVED_OPTION, setting.name, message, meant)
+    elif setting.place is Place.PATH and now.kind != "path":
+        message = f"{named} is not part of the path in {after.camel}"
+        yield change(ChangeKind.REMOVED_OPTION, setting.name, message, "set it in the query")
+    elif was.enum and now.enum and is_listed(value, was) and not is_listed(value, now):
+        message = f"{named} has no value '{value}' in {after.camel}"
+        listed = f"its values are {', '.join(now.enum)}" if len(now.enum) < 9 else None
+        yield change(ChangeKind.REMOVED_VALUE, setting.at, message, listed)
+    elif value.isdecimal() and went_to_milliseconds(owner, was, now, before.catalog):
+        message = f"{named} is in seconds in {before.camel}, and in milliseconds in {after.camel}"
+        yield change(ChangeKind.CHANGED_UNIT, setting.at, message, f"{value}000")
+
+
+def _moved_key(setting: Setting, before: Semantics, after: Semantics) -> str | None:
+    """As `camel.main.routeControllerInitialDelay`, which went to a group of its own."""
+    if setting.owner.kind is not Kind.PROPERTY_GROUP:
+        return None
+
+    wanted = folded(setting.option.name)
+    keys = [
+        f"{name}.{option}"
+        for name in after.catalog.names(Kind.PROPERTY_GROUP)
+        if (group := after.catalog.entry(Kind.PROPERTY_GROUP, name))
+        and not before.catalog.entry(Kind.PROPERTY_GROUP, name)
+        for option in group.options
+        if wanted in (folded(option), folded(name.removeprefix("camel.") + option))
+    ]
+    return keys[0] if len(keys) == 1 else None
+
+
+def _note(deprecation_note: str) -> str:
+    return f" (it was deprecated: {deprecation_note})" if deprecation_note else ""

@@ -1,0 +1,1 @@
+"""What is a secret, and how it is masked in every output."""

@@ -1,0 +1,1 @@
+"""What an application means: its values, beans, classes and the links between its routes."""

@@ -1,0 +1,124 @@
+"""Which values are credentials in plain text. Unlike masking, this would rather miss one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from kit.catalog_data.entries import Option
+from kit.routes.uri import without_raw
+from kit.secrets.masking import passwords_in_addresses
+from kit.sources.source import Source, UnreadableError
+from kit.sources.text import COMPUTED, Text
+
+_PASSWORDS = ("password", "passwd", "passphrase", "pwd")
+_CREDENTIALS = (
+    *_PASSWORDS,
+    *("secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "accountkey"),
+    *("sharedkey", "authkey", "subscriptionkey", "functionkey", "sassignature", "authorization"),
+)
+# These name a Kubernetes secret, or mark a place in a list or a text.
+_OTHER_MEANINGS = (
+    *("fromsecret", "pullsecret", "tlssecret", "existingsecret"),
+    *("nexttoken", "pagetoken", "continuationtoken", "resumetoken", "starttoken", "endtoken"),
+)
+
+_REFERENCES = (
+    *("#", "ENC(", "{cipher}", "{aes", "{bcrypt}", "$2a$", "$2b$", "$2y$", "vault:", "arn:"),
+    *("classpath:", "file:", "resource:", "ref:", "bean:", "http:", "https:", "/", "./", "~/"),
+)
+_KEY_FILES = (".pem", ".key", ".jks", ".p12", ".json", ".der", ".txt")
+_DUMMY = (
+    r"(?:my|the|a|some|your)?(?:pass(?:word|phrase)?|pwd|(?:api|access|secret|client)?"
+    r"(?:key|token|secret))|true|false|null|none|empty|unused|na|tbd|foo|bar|test|demo|guest"
+    # What the usual containers for development come with.
+    r"|artemis|postgres|mysql|mariadb|ollama|minioadmin|passw0rd"
+    r"|(.)\1*|(?:your|insert|enter|replace|put|add|set)\w*(?:here|me|this|key|token|secret|password)"
+    r"|\w*(?:change(?:me|it|this)|replace(?:me|with)|placeholder|dummy|example|fake|todo|xxxx"
+    r"|redacted|notneeded|notused|notset|notreal)\w*"
+)
+_EMBEDDED = (
+    r"""(?i)[?&;\s](password|pwd|accountkey|sharedaccesskey|client_?secret|api_?key|access_token)"""
+    r"""=(?:"([^"]*)|'([^']*)|([^&;\s]*))"""
+)
+
+
+def is_for_development(profiles: Sequence[str]) -> bool:
+    """Whether what is set in these profiles never reaches production."""
+    return bool(profiles) and {"test", "dev", "local"}.issuperset(profiles)
+
+
+@lru_cache(maxsize=4096)
+def is_credential_name(name: str) -> bool:
+    letters = "".join(filter(str.isalnum, name.lower()))
+    return letters.endswith(_CREDENTIALS) and not letters.endswith(_OTHER_MEANINGS)
+
+
+def is_credential_parameter(name: str) -> bool:
+    """In an endpoint, two names count that could mean anything elsewhere."""
+    return is_credential_name(name) or name in ("pass", "sig")
+
+
+def is_credential_option(option: Option) -> bool:
+    """The catalog also marks user names, ids and file names as secret, and misses passwords."""
+    if option.type != "string" or option.enum:
+        return False
+    if option.secret:
+        return is_credential_parameter(option.name)
+    return option.name.lower().endswith((*_PASSWORDS, "apikey", "clientsecret"))
+
+
+def plain_credential(given: Text) -> Text | None:
+    """The credential, unless the value is a placeholder, a reference, encrypted or a dummy."""
+    text = without_raw(given)
+    scheme, space, _ = text.value.partition(" ")
+    if space and scheme.lower() in ("bearer", "basic", "token"):
+        text = text.part(len(scheme) + 1)
+
+    value = text.value.strip()
+    if len(value) < 3 or value.startswith(_REFERENCES) or value.endswith(_KEY_FILES):
+        return None
+    if any(sign in value for sign in ("{{", "${", "$simple{", "#{", COMPUTED, "...", "%s")):
+        return None
+    if value[0] + value[-1] in ("<>", "[]", "@@", "%%", "{}") or value.lower() == "bearer":
+        return None
+    if value.startswith("$") and value[1:].isupper() and value[1:].isidentifier():
+        return None
+
+    letters = "".join(filter(str.isalnum, value[:200].lower()))
+    return None if not letters or re.fullmatch(_DUMMY, letters) else text
+
+
+def embedded_credentials(text: Text, *, in_query: bool = True) -> Iterator[tuple[str, Text]]:
+    """Those within an address, a JDBC URL, a connection string or a JAAS entry, with a name."""
+    value = text.value
+    for span in passwords_in_addresses(value) if "@" in value else ():
+        # Without slashes, too much else has the same shape: `xmpp:host:5222/a@b`.
+        is_address = "://" in value[: span[0]] or value.startswith(("ftp", "sftp", "jdbc:oracle"))
+        if is_address and (password := plain_credential(text.part(*span))):
+            yield "password", password
+
+    if in_query and "=" in value and any(mark in value for mark in "?;"):
+        for match in re.finditer(_EMBEDDED, value):
+            if credential := plain_credential(text.part(*match.span(match.lastindex or 0))):
+                yield match[1], credential
+
+
+def spring_bean_properties(source: Source) -> Iterator[tuple[str, Text]]:
+    """Spring's and Blueprint's own beans, which the route model leaves out."""
+    from kit.sources.xml_tree import parse
+
+    try:
+        waiting = [parse(source)]
+    except UnreadableError:
+        return
+
+    while waiting:
+        element = waiting.pop()
+        if "camel.apache.org" in element.namespace:
+            continue
+        waiting += element.children
+        name = element.attributes.get("name") or element.attributes.get("key")
+        nested = (child.text for child in element.children if child.at.value == "value")
+        value = element.attributes.get("value") or element.text or next(nested, None)
+        if name and value:
+            yield name.value, value

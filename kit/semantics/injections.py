@@ -1,0 +1,160 @@
+"""Finds message data in the places where it is taken for more than data."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from kit.routes.uri import mask_functions
+from kit.routes.walk import Expression, Role, Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.message_data import message_data
+from kit.semantics.model import Semantics
+from kit.semantics.route_flow import RouteFlow, Scope, has_files
+from kit.semantics.simple_texts import file_settings
+from kit.semantics.whole_application import whole_application
+from kit.sources.text import COMPUTED, Text
+
+
+class Sink(Enum):
+    SQL = auto()
+    COMMAND = auto()
+    FILE_NAME = auto()
+    ENDPOINT = auto()
+
+
+Injection = tuple[Sink, Text]
+
+_HEADERS = {
+    "camelsqlquery": Sink.SQL,
+    "camelexeccommandexecutable": Sink.COMMAND,
+    "camelexeccommandargs": Sink.COMMAND,
+    "camelfilename": Sink.FILE_NAME,
+    "cameloverrulefilename": Sink.FILE_NAME,
+    "camelhttpuri": Sink.ENDPOINT,
+}
+_RUNNING_THE_BODY = {"jdbc": Sink.SQL, "spring-jdbc": Sink.SQL, "ssh": Sink.COMMAND}
+_ROUTERS = frozenset({"recipientList", "routingSlip", "dynamicRouter", "enrich", "pollEnrich"})
+_HARMLESS_TARGETS = frozenset({"log", "mock", "stub", "micrometer", "metrics"})
+
+
+def injections(semantics: Semantics) -> list[Injection]:
+    """Use it through `context.once`."""
+    whole = semantics.once(whole_application)
+    found: list[Injection] = []
+    for expression in filter(_may_reach_sink, whole.expressions):
+        if sink := _sink_of(expression.visit):
+            found += _in_expression(expression, sink, semantics)
+    for endpoint in filter(_may_take_data, whole.endpoints):
+        found += _in_producer(endpoint, semantics)
+    return [each for each in found if not semantics.in_tests(each[1])]
+
+
+def _may_reach_sink(expression: Expression) -> bool:
+    visit = expression.visit
+    is_header = visit.parent is not None and visit.parent.step.name == "setHeader"
+    return expression.language != "constant" and (is_header or _sink_of(visit) is not None)
+
+
+def _may_take_data(endpoint: BoundEndpoint) -> bool:
+    if endpoint.component is None or endpoint.endpoint.role is not Role.PRODUCER:
+        return False
+    has_function = any("$" in setting.value.value for setting in endpoint.settings)
+    runs_body = endpoint.scheme in _RUNNING_THE_BODY or endpoint.scheme == "sql"
+    return has_function or runs_body or endpoint.endpoint.dynamic
+
+
+def _sink_of(visit: Visit) -> Sink | None:
+    """Where the value of a language's step, or of a `log` or a `toD`, goes."""
+    if not (visit.step.value and visit.parent):
+        return None if visit.step.name == "log" else Sink.ENDPOINT
+
+    step = visit.parent.step
+    if step.name == "setHeader" and (name := step.options.get("name")):
+        return _HEADERS.get(name.value.lower())
+    return Sink.ENDPOINT if step.name in _ROUTERS else None
+
+
+def _in_expression(expression: Expression, sink: Sink, semantics: Semantics) -> Iterator[Injection]:
+    text = expression.text
+    for part in message_data(text, expression.visit, semantics, expression.language):
+        if sink is Sink.ENDPOINT and part is not text:
+            if meant := _sink_in_uri(text, part, semantics):
+                yield meant, part
+        elif not (sink is Sink.SQL and _is_bound(text, part)):
+            yield sink, part
+
+
+def _sink_in_uri(template: Text, part: Text, semantics: Semantics) -> Sink | None:
+    before = mask_functions(template).value[: part.offset - template.offset].lstrip()
+    scheme, colon, rest = before.partition(":")
+    if not colon:
+        # A computed start is most often a base address from the properties.
+        return None if COMPUTED in scheme else Sink.ENDPOINT
+
+    component = semantics.component(scheme)
+    if component is None or component.name in _HARMLESS_TARGETS:
+        return None
+    if component.name in ("sql", "sql-stored"):
+        return None if _is_bound(template, part) else Sink.SQL
+    if component.name == "exec":
+        return Sink.COMMAND
+
+    path, question, query = rest.removeprefix("//").partition("?")
+    if question:
+        is_name = query.rpartition("&")[2].startswith("fileName=") and has_files(component)
+        return Sink.FILE_NAME if is_name else None
+    if component.name == "file" or (has_files(component) and "/" in path):
+        return Sink.FILE_NAME
+
+    is_host = rest.startswith("//") and component.remote and not {"/", COMPUTED} & set(path)
+    is_code = component.name in ("language", "bean", "class")
+    return Sink.ENDPOINT if not path or is_host or is_code else None
+
+
+def _in_producer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Injection]:
+    visit = endpoint.endpoint.visit
+    for setting in file_settings(endpoint, ("fileName",)) if endpoint.settings else ():
+        if "$" in setting.value.value:
+            yield from (
+                (Sink.FILE_NAME, each) for each in message_data(setting.value, visit, semantics)
+            )
+
+    if endpoint.endpoint.dynamic:
+        yield from _in_parameters(endpoint, semantics)
+
+    sink = _RUNNING_THE_BODY.get(endpoint.scheme)
+    if endpoint.scheme == "sql" and (flag := endpoint.value_of("useMessageBodyForSql")):
+        sink = Sink.SQL if flag.value.lower() == "true" else None
+    if sink:
+        yield from ((sink, part) for part in _in_body(visit, semantics))
+
+
+def _in_parameters(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Injection]:
+    """YAML's `parameters` become part of the template too."""
+    sinks = {"fileName": Sink.FILE_NAME, "directoryName": Sink.FILE_NAME, "query": Sink.SQL}
+    sinks |= {"executable": Sink.COMMAND, "args": Sink.COMMAND}
+    is_known = endpoint.scheme in ("sql", "exec") or has_files(endpoint.component)
+    for pair in endpoint.endpoint.parameters if is_known else ():
+        if sink := sinks.get(pair.name.value):
+            for part in message_data(pair.value, endpoint.endpoint.visit, semantics):
+                if not _is_bound(pair.value, part):
+                    yield sink, part
+
+
+def _in_body(visit: Visit, semantics: Semantics) -> Iterator[Text]:
+    """Of a statement that the route puts together. One that arrives whole is meant to."""
+    flow = semantics.once(RouteFlow)
+    write = flow.last_write(Scope.BODY, "", visit)
+    expression = flow.expression(write.step) if write and write.step.name != "split" else None
+    if write is None or expression is None or expression.language != "simple":
+        return
+
+    text = expression.text
+    between = flow.earlier(visit, visit.order - write.order - 1)
+    if all(flow.is_transparent(each.step) for each in between):
+        for part in message_data(text, write, semantics):
+            if part.value != text.value.strip() and not _is_bound(text, part):
+                yield part
+
+
+def _is_bound(statement: Text, part: Text) -> bool:
+    return statement.value.endswith((":#", ":#in:", ":?"), 0, part.offset - statement.offset)

@@ -1,0 +1,182 @@
+"""What the steps of each route read and write, in the order in which they are written."""
+
+import re
+from bisect import bisect_left, insort
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cached_property
+from operator import attrgetter
+
+from kit.catalog_data.entries import Entry
+from kit.record import Record
+from kit.routes.model import Step
+from kit.routes.simple.model import Function
+from kit.routes.walk import Expression, Visit, is_language
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
+from kit.semantics.whole_application import whole_application
+from kit.sources.text import COMPUTED, Text
+
+CLOCKS = frozenset({"timer", "scheduler", "cron", "quartz"})
+"""Consumers whose messages come from nobody."""
+
+IN_MEMORY = frozenset({"direct", "seda", "disruptor"})
+
+
+class Scope(StrEnum):
+    """Where an exchange keeps a value. The values are Simple's functions."""
+
+    BODY = "body"
+    HEADER = "header"
+    PROPERTY = "exchangeProperty"
+    VARIABLE = "variable"
+
+
+class Read(Record, frozen=True):
+    scope: Scope
+    name: Text
+    visit: Visit
+
+
+_WRITERS = {
+    "setHeader": Scope.HEADER,
+    "convertHeaderTo": Scope.HEADER,
+    "setProperty": Scope.PROPERTY,
+    "setVariable": Scope.VARIABLE,
+    "convertVariableTo": Scope.VARIABLE,
+    **dict.fromkeys(("setBody", "transform", "convertBodyTo", "split"), Scope.BODY),
+}
+_NAMED_SCOPES: dict[str, Scope] = {scope.value: scope for scope in Scope if scope is not Scope.BODY}
+
+# Steps that change nothing but what they name, and run their children once, in order.
+_TRANSPARENT = frozenset(
+    {"route", "from", "log", "delay", "choice", "when", "otherwise", "filter", "step", "stop"}
+    | {"setHeader", "setHeaders", "setProperty", "setVariable", "setVariables", "description"}
+    | {"removeHeader", "removeHeaders", "removeProperty", "removeProperties", "removeVariable"}
+    | {"constant", "simple", "header", "variable", "exchangeProperty", "jsonpath", "jq", "xpath"}
+)
+_ACTING_FUNCTION = re.compile(r"bean[:(]|\$\{(?:set|exchange\.|function)|\$init\{|resource:")
+
+_HEADER = Scope.HEADER
+_ORDER = attrgetter("order")
+
+
+class RouteFlow:
+    """Use it through `context.once`."""
+
+    def __init__(self, semantics: Semantics) -> None:
+        self._whole = semantics.once(whole_application)
+        self._semantics = semantics
+        self._endpoints = self._whole.endpoint_of_step
+        self._expressions = self._whole.expression_of_step
+
+    @cached_property
+    def _writes(self) -> dict[tuple[Scope, str], list[Visit]]:
+        writes: dict[tuple[Scope, str], list[Visit]] = {}
+        receiving = self._whole.with_option("variableReceive")
+        for visit in self._whole.named(*_WRITERS):
+            options = visit.step.options
+            name = options.get("toName") or options.get("name")
+            key = _key(_WRITERS[visit.step.name], name.value if name else "")
+            writes.setdefault(key, []).append(visit)
+
+        for visit in (each for each in receiving if each.step.name not in _WRITERS):
+            key = _key(Scope.VARIABLE, visit.step.options["variableReceive"].value)
+            insort(writes.setdefault(key, []), visit, key=_ORDER)
+        return writes
+
+    @cached_property
+    def _routes(self) -> dict[int, Visit]:
+        return {id(visit.step): visit for visit in self._whole.named("route")}
+
+    def visits_of(self, route: Step | None) -> Iterator[Visit]:
+        """The route itself, and all that is in it."""
+        visits, start = self._whole.visits, self._routes.get(id(route))
+        for order in range(start.order, len(visits)) if start else ():
+            if visits[order].route is not route:
+                return
+            yield visits[order]
+
+    def endpoint(self, step: Step) -> BoundEndpoint | None:
+        return self._endpoints.get(id(step))
+
+    def expression(self, step: Step) -> Expression | None:
+        """The step's own, as of a language or `log`, or else the one that it is given."""
+        own = self._expressions.get(id(step))
+        return own or (self._expressions.get(id(step.children[0])) if step.children else None)
+
+    def consumer(self, visit: Visit) -> BoundEndpoint | None:
+        first = (
+            (each for each in visit.route.children if each.name == "from") if visit.route else ()
+        )
+        return next((self.endpoint(step) for step in first), None)
+
+    def writes(self, scope: Scope, name: str = "") -> list[Visit]:
+        """In any route."""
+        return self._writes.get(_key(scope, name), [])
+
+    def sets_name_under(self, scope: Scope, prefix: str) -> bool:
+        """Whether any route sets `prefix.something`, or a name that is computed."""
+        return not self._prefixes.isdisjoint((_key(scope, prefix), (scope, COMPUTED)))
+
+    @cached_property
+    def _prefixes(self) -> set[tuple[Scope, str]]:
+        return {
+            (scope, COMPUTED if COMPUTED in name or "{" in name else name.partition(".")[0])
+            for scope, name in self._writes
+        }
+
+    def last_write(self, scope: Scope, name: str, before: Visit) -> Visit | None:
+        """In the same route. A step's own expression is evaluated before the step writes."""
+        if before.parent and is_language(before.model):
+            before = before.parent
+        writes = self.writes(scope, name)
+        index = bisect_left(writes, before.order, key=_ORDER)
+        is_found = index and before.route and writes[index - 1].route is before.route
+        return writes[index - 1] if is_found else None
+
+    def earlier(self, visit: Visit, limit: int) -> list[Visit]:
+        """The visits of the route just before this one, the nearest first."""
+        start = self._routes.get(id(visit.route), visit).order
+        return self._whole.visits[max(start, visit.order - limit) : visit.order][::-1]
+
+    def reads(self, expression: Expression) -> Iterator[Read]:
+        """Of headers, properties and variables."""
+        if scope := _NAMED_SCOPES.get(expression.language):
+            yield Read(scope, expression.text, expression.visit)
+        elif expression.language in SIMPLE_LANGUAGES:
+            for function in simple_of(expression, self._semantics).functions:
+                if (scope := scope_of(function)) and function.key:
+                    name = expression.text.part(function.key_start).part(0, len(function.key))
+                    yield Read(scope, name, expression.visit)
+
+    def is_transparent(self, step: Step) -> bool:
+        """Whether all that the step does to the exchange can be seen in it."""
+        if step.name in ("to", "toD"):
+            endpoint = self.endpoint(step)
+            return endpoint is not None and endpoint.scheme == "log"
+        if step.name not in _TRANSPARENT:
+            return False
+        text = step.value or step.options.get("message")
+        return text is None or not _ACTING_FUNCTION.search(text.value)
+
+
+def has_files(component: Entry | None) -> bool:
+    """Whether it is `file`, `ftp` or another of their family."""
+    return component is not None and "antInclude" in component.options
+
+
+def may_be_intercepted(semantics: Semantics) -> bool:
+    """Whether code outside the routes may change an exchange between any two steps."""
+    signs = ("intercept:", "interceptFrom", "<intercept", "intercept(", "InterceptStrategy")
+    return any(map(semantics.is_mentioned, (*signs, "onExchangeBegin", "EventNotifier")))
+
+
+def scope_of(function: Function) -> Scope | None:
+    return _NAMED_SCOPES.get(function.name.removesuffix("As"))
+
+
+def _key(scope: Scope, name: str) -> tuple[Scope, str]:
+    """Camel finds a header whatever its case."""
+    return scope, name.lower() if scope is _HEADER else name

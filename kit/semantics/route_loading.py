@@ -1,0 +1,196 @@
+"""Which route files the runtime loads, and which are provably loaded together."""
+
+import os
+import re
+from enum import Enum, auto
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kit.project.binding import Runtime
+from kit.routes.model import SPRING_CONTEXTS, Dsl, RouteFile
+from kit.routes.walk import Visit
+from kit.semantics.model import Semantics
+from kit.spellings import folded
+
+if TYPE_CHECKING:
+    from kit.semantics.java_branches import Branches
+
+_DEFAULT_PATTERNS = "classpath:camel/*,classpath:camel-template/*,classpath:camel-rest/*"
+_CONDITIONS = (
+    rb"@(?:Profile|Conditional\w*|IfBuild\w+|UnlessBuild\w+|LookupIf\w+|Alternative|Vetoed)\b"
+)
+_LAUNCH_NOTES = ("*.md", "*.adoc", "*.sh", "Makefile", "Dockerfile", "*.txt")
+
+
+class Loading(Enum):
+    ALWAYS = auto()
+    PERHAPS = auto()
+    NEVER = auto()
+
+
+class RouteLoading:
+    """Use it through `context.once`."""
+
+    def __init__(self, semantics: Semantics) -> None:
+        self._semantics = semantics
+        self._root = semantics.application.root
+        self._prefix = str(self._root).rstrip(os.sep) + os.sep
+        self._loadings: dict[int, Loading] = {}
+        self._branches: dict[int, Branches] = {}
+        self._include = self._values_of("camel.main.routesincludepattern")
+        self._exclude = self._values_of("camel.main.routesexcludepattern")
+        self._is_steered = any(
+            re.match(
+                r"(quarkus\.)?camel\.(main\.|springboot\.)?(javaroutes|routefilter|routescollector|routesdiscovery)",
+                folded(key),
+            )
+            for key in semantics.properties.names
+        )
+
+    @property
+    def include_pattern(self) -> str:
+        return self._include[0] if self._include else _DEFAULT_PATTERNS
+
+    def loading(self, file: RouteFile) -> Loading:
+        if id(file) not in self._loadings:
+            self._loadings[id(file)] = self._loading(file)
+        return self._loadings[id(file)]
+
+    def _loading(self, file: RouteFile) -> Loading:
+        path, semantics = file.source.path, self._semantics
+        if self._is_steered or file.resource_kind or not str(path).startswith(self._prefix):
+            return Loading.PERHAPS
+        if any(step.name in SPRING_CONTEXTS for step in file.steps):
+            return Loading.PERHAPS
+
+        if semantics.application.build is None:
+            is_plain = path.parent == self._root and not self._include and not self._exclude
+            return Loading.ALWAYS if is_plain else Loading.PERHAPS
+
+        relative = str(path).removeprefix(self._prefix).replace(os.sep, "/")
+        if file.dsl is Dsl.JAVA:
+            return self._of_class(file) if relative.startswith("src/main/") else Loading.PERHAPS
+        if relative.startswith("src/main/resources/"):
+            return self._of_resource(relative)
+        return Loading.PERHAPS
+
+    def are_together(self, one: Visit, other: Visit) -> bool:
+        """Whether both steps are sure to be in one running Camel context."""
+        if one.camel_context is not other.camel_context:
+            return False
+        if any(self._is_conditional(visit) for visit in (one, other)):
+            return False
+
+        if one.file is other.file:
+            # One Java file can hold several builders.
+            return one.file.dsl is not Dsl.JAVA or one.file.source.data.count(b"configure(") == 1
+
+        if any(self.loading(visit.file) is not Loading.ALWAYS for visit in (one, other)):
+            return False
+        paths = (one.file.source.path, other.file.source.path)
+        return self._semantics.application.build is not None or not self._are_alternatives(*paths)
+
+    def seem_variants(self, one: Visit, other: Visit) -> bool:
+        """Two loose files such as `orders.yaml` and `orders-tls.yaml`, which may be run in turn."""
+        if (
+            one.file is other.file
+            or self._semantics.application.build
+            or self._semantics.contents.properties
+        ):
+            return False
+        first, second = (
+            set(re.split(r"[-_.]", visit.file.source.path.name)) for visit in (one, other)
+        )
+        return first <= second or second <= first
+
+    def _is_conditional(self, visit: Visit) -> bool:
+        file, options = visit.file, (visit.route or visit.step).options
+        if visit.template or visit.disabled or "precondition" in options:
+            return True
+        if file.dsl is not Dsl.JAVA:
+            return False
+
+        if id(file) not in self._branches:
+            from kit.semantics.java_branches import Branches
+
+            self._branches[id(file)] = Branches(file.source)
+        return self._branches[id(file)].holds(visit.step.at)
+
+    def _of_class(self, file: RouteFile) -> Loading:
+        data, runtime = file.source.data, self._semantics.runtime
+        if re.search(_CONDITIONS, data) or b"abstract class" in data:
+            return Loading.PERHAPS
+        # Camel Main finds its classes by a package scan, or is handed them, both in code.
+        is_found = runtime is Runtime.QUARKUS or (
+            runtime is Runtime.SPRING_BOOT and b"@Component" in data
+        )
+        return Loading.ALWAYS if is_found else Loading.PERHAPS
+
+    def _of_resource(self, relative: str) -> Loading:
+        included = [
+            _matches(patterns, relative) for patterns in self._include or [_DEFAULT_PATTERNS]
+        ]
+        is_conditional = self._is_pattern_conditional
+        if any(included) or is_conditional:
+            is_sure = all(included) and not self._exclude and not is_conditional
+            return Loading.ALWAYS if is_sure else Loading.PERHAPS
+
+        # Code and Spring's XML can load a file by its name, or by a pattern of their own.
+        signs = (Path(relative).name, "outesIncludePattern(", "loadRoutes(", "@ImportResource")
+        return Loading.PERHAPS if any(map(self._semantics.is_mentioned, signs)) else Loading.NEVER
+
+    @cached_property
+    def _is_pattern_conditional(self) -> bool:
+        properties = self._semantics.properties
+        return any(
+            entry.profiles or "{" in entry.value.value
+            for key in properties.names
+            if folded(key).endswith("routesincludepattern")
+            for entry in properties.definitions(key)
+        )
+
+    def _are_alternatives(self, one: Path, other: Path) -> bool:
+        """Camel JBang runs the files that it is given, so a folder can hold several launches."""
+        if one.name.partition(".")[0] == other.name.partition(".")[0]:
+            return True
+
+        notes = [path for pattern in _LAUNCH_NOTES for path in self._root.glob(pattern)]
+        texts = [
+            source.data
+            for source in self._semantics.contents.sources
+            if source.path not in (one, other)
+        ]
+        texts += [
+            path.read_bytes() for path in notes if path.is_file() and path.stat().st_size < 2**20
+        ]
+        names = [path.name.encode(errors="replace") for path in (one, other)]
+        lines = (
+            line
+            for text in texts
+            if any(name in text for name in names)
+            for line in text.splitlines()
+        )
+        return any((names[0] in line) != (names[1] in line) for line in lines)
+
+    def _values_of(self, folded_key: str) -> list[str]:
+        properties = self._semantics.properties
+        spellings = (folded_key, folded_key.replace(".main.", ".springboot."))
+        keys = (key for key in properties.names if folded(key) in spellings)
+        entries = (entry for key in keys for entry in properties.definitions(key))
+        return [entry.value.value for entry in entries if not self._semantics.in_tests(entry.key)]
+
+
+def _matches(patterns: str, relative: str) -> bool:
+    """Ant patterns, in which `*` stays within a folder and `**` doesn't."""
+    for pattern in patterns.split(","):
+        scheme, _, pattern = pattern.strip().partition("?optional")[0].rpartition(":")
+        path = relative if scheme == "file" else relative.removeprefix("src/main/resources/")
+        pattern = pattern.removeprefix("./").lstrip("/")
+        if "**" in pattern:
+            if fnmatchcase(path, pattern.replace("**/", "*")):
+                return True
+        elif pattern.count("/") == path.count("/") and fnmatchcase(path, pattern):
+            return True
+    return False

@@ -1,0 +1,34 @@
+"""What a step holds, for the rules that miss something in it."""
+
+from kit.catalog_data.entries import Kind
+from kit.routes.definitions import HANDLERS
+from kit.routes.model import Step
+from kit.routes.walk import Visit
+from kit.semantics.model import Semantics
+
+_NOT_STEPS = frozenset({"from", "onWhen", "doCatch", "doFinally", "errorHandler", *HANDLERS})
+
+
+def has_script(bean: Step) -> bool:
+    return "script" in bean.options or any(each.name == "script" for each in bean.children)
+
+
+def is_step(step: Step, semantics: Semantics) -> bool:
+    model = semantics.catalog.entry(Kind.MODEL, step.name)
+    if model is None or step.name in _NOT_STEPS:
+        return False
+    # Of the elements that can stand among steps, only EIPs can be disabled.
+    return "disabled" in model.options
+
+
+def has_fault(visit: Visit) -> bool:
+    """Whether the reader has already complained about something that the step seems to hold."""
+    start = visit.step.at.line
+    later: list[int] = []
+    around: Visit | None = visit
+    while around and not later and visit.file.faults:
+        siblings = around.parent.step.children if around.parent else visit.file.steps
+        later = [each.at.line for each in siblings if each.at.line > start]
+        around = around.parent
+    end = min(later, default=2**31)
+    return any(start <= fault.at.line < end for fault in visit.file.faults)

@@ -1,0 +1,56 @@
+"""The route templates and Kamelets that an application can use: its own, then the catalog's."""
+
+from kit.catalog_data.entries import Option
+from kit.catalog_data.kamelets import Kamelets, open_kamelets
+from kit.errors import UnavailableError
+from kit.routes.model import Step
+from kit.routes.walk import is_set_to
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import whole_application
+
+
+class Templates:
+    """Use it through `context.once`."""
+
+    def __init__(self, semantics: Semantics) -> None:
+        self._semantics = semantics
+        self._published: Kamelets | str | None = None
+        self.own: dict[str, dict[str, Option]] = {}
+        for visit in semantics.once(whole_application).named("routeTemplate"):
+            if name := visit.step.options.get("id"):
+                self.own[name.value] = _parameters(visit.step)
+
+    def published(self) -> Kamelets | str:
+        """Camel's Kamelets, or why they can't be had. Only fetched when a route needs them."""
+        if self._published is None:
+            semantics = self._semantics
+            try:
+                self._published = open_kamelets(
+                    semantics.catalog.binding,
+                    semantics.repositories,
+                    application=semantics.application,
+                )
+                semantics.provenance += self._published.provenance
+            except UnavailableError as error:
+                self._published = str(error)
+        return self._published
+
+    def parameters(self, name: str) -> dict[str, Option] | None:
+        if name in self.own:
+            return self.own[name]
+        published = self.published()
+        kamelet = None if isinstance(published, str) else published.kamelet(name)
+        return kamelet.options if kamelet else None
+
+
+def _parameters(template: Step) -> dict[str, Option]:
+    parameters = {}
+    for step in template.children:
+        if step.name == "templateParameter" and (name := step.options.get("name")):
+            default = step.options.get("defaultValue")
+            required = "required" not in step.options or is_set_to(step, "required", "true")
+            default_value = default.value if default else None
+            parameters[name.value] = Option(
+                name.value, required=required, default_value=default_value
+            )
+    return parameters

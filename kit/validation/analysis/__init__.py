@@ -1,1 +1,0 @@
-"""What rules work out and share: conversions, loading, data flow, classes, templates."""

@@ -1,1 +1,0 @@
-"""An application's files, read into routes, tests and property values."""

@@ -1,0 +1,142 @@
+"""Gives each subject of an application to the rules that are about it."""
+
+import os
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from kit.catalog_data.catalog import Catalog
+from kit.catalog_data.entries import Kind, Option
+from kit.errors import KitError, described
+from kit.routes.model import ParseError
+from kit.routes.walk import Expression, Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.bound_property import BoundProperty
+from kit.semantics.model import Semantics
+from kit.semantics.property_values import Resolved
+from kit.semantics.quirks import is_read_late
+from kit.semantics.setting import Place, Setting
+from kit.semantics.whole_application import WholeApplication, whole_application
+from kit.sources.text import Text
+from kit.validation.report import Level
+from kit.validation.rule import Finding, Registration, all_rules, checks_for
+
+_Checks = list[Registration]
+
+# Camel keeps these as they are written.
+_PROSE = frozenset({"description", "note"})
+
+
+def run_rules(semantics: Semantics) -> list[Finding]:
+    """Returns the findings in all of the application's files, each with its rule and level."""
+    runner = _RuleRunner(semantics)
+    runner.run(semantics.once(whole_application))
+    return runner.findings
+
+
+@lru_cache(maxsize=4096)
+def _checks(subject: type, name: str = "", catalog: Catalog | None = None) -> _Checks:
+    """With a catalog, the rules' `when` is asked about the component."""
+    return checks_for(subject, name, catalog and catalog.entry(Kind.COMPONENT, name))
+
+
+@lru_cache(maxsize=4096)
+def _option_checks(option: Option) -> _Checks:
+    return checks_for(Setting, option.name, option)
+
+
+@lru_cache(maxsize=4096)
+def _step_checks(step: str, catalog: Catalog) -> tuple[_Checks, dict[str, _Checks]]:
+    """Returns the checks of a kind of step, and those of each of its options that has any."""
+    model = catalog.entry(Kind.MODEL, step)
+    options = (each for each in model.options.values() if each.name not in _PROSE) if model else ()
+    on_options = {each.name: checks for each in options if (checks := _option_checks(each))}
+    return checks_for(Visit, step, model), on_options
+
+
+class _RuleRunner:
+    def __init__(self, semantics: Semantics) -> None:
+        self.findings: list[Finding] = []
+        self._semantics = semantics
+
+    def run(self, whole: WholeApplication) -> None:
+        for error in self._semantics.contents.all_faults():
+            self._apply(_checks(ParseError, error.kind), error, None)
+        for visit in whole.visits:
+            self._step(visit)
+        for endpoint in whole.endpoints:
+            self._endpoint(endpoint)
+        for expression in whole.expressions:
+            self._apply(_checks(Expression, expression.language), expression, expression.visit)
+
+        for entry in whole.properties:
+            self._apply(_checks(BoundProperty), entry, None)
+            if entry.setting:
+                self._apply(_option_checks(entry.setting.option), entry.setting, None)
+                self._apply(_checks(Resolved), entry.resolved, None)
+        self._apply(_checks(WholeApplication), whole, None)
+
+    def _step(self, visit: Visit) -> None:
+        step = visit.step
+        on_step, on_options = _step_checks(step.name, self._semantics.catalog)
+        self._apply(on_step, visit, visit)
+
+        for name, text in step.options.items():
+            if name in on_options or ("{{" in text.value and name not in _PROSE):
+                self._option(on_options.get(name), name, visit)
+        for parameter in step.parameters:
+            if "{{" in parameter.value.value:
+                self._resolved(parameter.value, visit, visit)
+        if step.value and "{{" in step.value.value and step.name not in _PROSE:
+            self._resolved(step.value, visit, visit)
+
+    def _option(self, checks: _Checks | None, name: str, visit: Visit) -> None:
+        text, model = visit.step.options[name], visit.model
+
+        # Camel must read the switch even of a step that it then leaves out.
+        holder = visit.parent if name == "disabled" else visit
+        for resolved in self._resolved(text, visit, holder):
+            if model and checks:
+                option = model.options[name]
+                setting = Setting(model, option, text, resolved.text, Place.STEP, False, resolved)
+                self._apply(checks, setting, holder)
+
+    def _resolved(self, text: Text, visit: Visit, holder: Visit | None) -> list[Resolved]:
+        variants = self._semantics.resolve(text, visit)
+        for resolved in variants:
+            if resolved.resolution:
+                self._apply(_checks(Resolved), resolved, holder)
+        return variants
+
+    def _endpoint(self, bound: BoundEndpoint) -> None:
+        name, visit = bound.component.name if bound.component else "", bound.endpoint.visit
+        self._apply(_checks(BoundEndpoint, name, self._semantics.catalog), bound, visit)
+        for setting in bound.settings:
+            self._apply(_option_checks(setting.option), setting, visit)
+
+    def _apply(self, checks: _Checks, subject: object, visit: Visit | None) -> None:
+        semantics = self._semantics
+        for each in checks:
+            try:
+                for finding in each.check(subject, semantics):
+                    self._add(each.rule_id, finding, visit)
+            except KitError:
+                raise
+            except Exception as error:
+                # A fault in one rule must not hide what the others find.
+                if os.environ.get("KIT_DEBUG"):
+                    raise
+                at = visit.step.at if visit else self._anywhere()
+                message = f"this rule could not be applied: {described(error)}"
+                self._add(each.rule_id, Finding(at, message, level=Level.UNVERIFIED), None)
+
+    def _add(self, rule_id: str, finding: Finding, visit: Visit | None) -> None:
+        level = finding.level or all_rules()[rule_id].level
+        is_spared = visit and (visit.disabled or is_read_late(visit, finding.subject))
+        if level is Level.ERROR and is_spared:
+            level = Level.WARNING
+        self.findings.append(replace(finding, rule=rule_id, level=level))
+
+    def _anywhere(self) -> Text:
+        starts = [Text("", source, 1, 1, 1) for source in self._semantics.contents.sources]
+        return next(filter(self._semantics.is_reported, starts), starts[0])

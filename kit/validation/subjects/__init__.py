@@ -1,1 +1,0 @@
-"""What rules are given: steps, endpoints and properties, bound to the catalog."""

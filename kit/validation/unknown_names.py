@@ -1,0 +1,48 @@
+"""The problem of a component, data format or language that the catalog doesn't have."""
+
+from msgspec.structs import replace
+
+from kit.catalog_data.entries import Kind
+from kit.semantics.model import Semantics
+from kit.sources.text import COMPUTED, Text
+from kit.validation.report import Level
+from kit.validation.rule import Finding, misspelt, quoted
+
+_NOUNS = {Kind.DATA_FORMAT: "data format"}
+
+
+def unknown_name(kind: Kind, name: Text, semantics: Semantics) -> Finding:
+    catalog = semantics.catalog
+    noun = _NOUNS.get(kind, kind.value)
+    if catalog.in_camel(kind, name.value):
+        platform = catalog.binding.platform_bom
+        message = f"{platform} has no Quarkus extension for the {noun} {quoted(name.value)}"
+        return Finding(name, message, subject=name.value)
+
+    message = f"{semantics.camel} has no {noun} {quoted(name.value)}"
+    problem = misspelt(name, message, catalog.names(kind))
+    if supplier := _possible_supplier(
+        name.value, is_slip=problem.replacement is not None, semantics=semantics
+    ):
+        message += f", though {supplier} may supply it"
+        return replace(problem, message=message, level=Level.WARNING, replacement=None)
+    return problem
+
+
+def _possible_supplier(name: str, is_slip: bool, semantics: Semantics) -> str | None:
+    build = semantics.application.build
+    for dependency in build.dependencies if build else ():
+        coordinate = f"{dependency.group}:{dependency.artifact}"
+        if dependency.group.startswith("org.apache.camel"):
+            continue
+        is_for_camel = "camel" in coordinate
+        if is_for_camel and (not is_slip or name in dependency.artifact):
+            return coordinate
+
+    if is_slip:
+        return None
+    if any(COMPUTED in bean for bean in semantics.beans) or semantics.is_mentioned(
+        f'Component("{name}"'
+    ):
+        return "the project's code"
+    return None
