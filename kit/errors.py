@@ -12,9 +12,17 @@ class UsageError(KitError):
 
 
 class UnavailableError(KitError):
-    """Data that an answer depends on can't be had: exit code 3, and UNVERIFIED over MCP."""
+    """Data that an answer depends on is unavailable: exit code 3, and UNVERIFIED over MCP."""
 
     exit_code = 3
+
+
+class TemporaryError(UnavailableError):
+    """A download failed for a reason that may pass, such as a rate limit or a time-out.
+
+    The next run may succeed, so no result that depends on this failure may be cached or
+    replaced by a fallback. A file that the repository doesn't have is no such failure.
+    """
 
 
 def described(error: Exception) -> str:
