@@ -17,6 +17,8 @@ class FileKind(StrEnum):
     JAVA = "java"
     PROPERTIES = "properties"
     APPLICATION_YAML = "application-yaml"
+    OTHER_JVM = "other-jvm"
+    """Kotlin, Groovy or Scala source, which can hold routes but which kit can't read."""
 
 
 PROPERTY_KINDS = (FileKind.PROPERTIES, FileKind.APPLICATION_YAML)
@@ -28,6 +30,17 @@ class ProjectFile(Record, frozen=True):
     in_tests: bool = False
     reported: bool = True
     """False for a file that is read for context only, being outside the paths asked for."""
+
+
+class UnreadPath(Record, frozen=True):
+    """A file or folder among the main sources that could hold routes and was passed over."""
+
+    path: Path
+    reason: str
+    """A clause such as "it is a link that leaves the repository"."""
+
+    reported: bool = True
+    """False if it is outside the paths asked for."""
 
 
 class Property(Record, frozen=True):
@@ -97,6 +110,7 @@ class Application(Record, frozen=True):
     files: tuple[ProjectFile, ...] = ()
     build: Build | None = None
     config: Config | None = None
+    unread: tuple[UnreadPath, ...] = ()
 
     def configured(self, key: str) -> str | None:
         """The config's value for a key, unless that is blank."""
