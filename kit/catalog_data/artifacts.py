@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from kit.errors import UnavailableError
+from kit.errors import TemporaryError, UnavailableError
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
 from kit.project.inputs import Inputs
@@ -31,12 +31,14 @@ def locate(coordinate: Coordinate, repositories: Repositories, *, optional: bool
 
     A miss is remembered until one of the places changes, if the network is off. For an
     `optional` artifact it also is with the network on, for some minutes: a mirror that lacks it
-    would otherwise be asked on every run.
+    would otherwise be asked on every run. A TemporaryError is never remembered.
     """
 
     def fetch(inputs: Inputs) -> _Outcome:
         try:
             file = inputs.fetch(coordinate)
+        except TemporaryError:
+            raise
         except UnavailableError as error:
             return _Outcome(problem=str(error))
         inputs.watch(file)

@@ -46,6 +46,9 @@ class Catalog:
         self.keys_caveat = self._runtime.keys_caveat
         """Why the property groups lack Spring Boot's own keys, so that none is proven unknown."""
 
+        self.gaps: tuple[str, ...] = tuple(self._runtime.gaps)
+        """What can't be checked, and how to mend that. Any gap makes a run incomplete."""
+
         self._entries: dict[tuple[Kind, str, bool], Entry] = {}
         self._in_camel: dict[tuple[Kind, str], Entry] = {}
         self._names: dict[Kind, tuple[str, ...]] = {}
@@ -163,6 +166,9 @@ class Catalog:
 
     def _is_current(self) -> bool:
         """What was missing may have been installed since, and a SNAPSHOT may have a successor."""
+        if self._runtime.had_temporary_error:
+            return False
+
         is_provisional = self.caveat or self.keys_caveat or self._is_snapshot
         if is_provisional and monotonic() - self._opened_at > _SECONDS_BEFORE_RETRY:
             return False

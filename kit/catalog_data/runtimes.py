@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kit.catalog_data.entries import PACKAGED_KINDS, Entry, Kind, Option, Support
 from kit.catalog_data.store import Store
-from kit.errors import KitError, UnavailableError
+from kit.errors import KitError, TemporaryError, UnavailableError
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
 from kit.project.binding import Binding, Runtime
@@ -21,6 +21,8 @@ class MainRuntime:
         self.stores: list[Store] = []
         self.caveat: str | None = None
         self.keys_caveat: str | None = None
+        self.gaps: list[str] = []
+        self.had_temporary_error = False
 
     def additions(self, kind: Kind) -> Store | None:
         """Where to find entries of this kind that camel-catalog lacks."""
@@ -40,7 +42,11 @@ class MainRuntime:
     def _open(
         self, coordinate: Coordinate, repositories: Repositories, optional: bool = False
     ) -> Store:
-        self.stores.append(Store(coordinate, repositories, optional=optional))
+        try:
+            self.stores.append(Store(coordinate, repositories, optional=optional))
+        except TemporaryError:
+            self.had_temporary_error = True
+            raise
         return self.stores[-1]
 
 
@@ -63,12 +69,16 @@ class SpringBootRuntime(MainRuntime):
                 self._bom = self._open(bom, repositories)
             except UnavailableError as error:
                 self.caveat = f"The starters of Camel {version} are not known. {error}"
+                if self.had_temporary_error:
+                    self.gaps.append(self.caveat)
 
         try:
             core = Coordinate(CAMEL_SPRING_BOOT, "camel-spring-boot", version)
             self._keys = self._open(core, repositories)
         except UnavailableError as error:
             self.keys_caveat = f"Spring Boot's own camel.* keys are not known. {error}"
+            if isinstance(error, TemporaryError):
+                self.gaps.append(self.keys_caveat)
 
     def additions(self, kind: Kind) -> Store | None:
         # Not the provider: it goes on listing components that Camel has removed.
@@ -126,10 +136,14 @@ class QuarkusRuntime(MainRuntime):
             self._version = coordinate.version
         except KitError as error:
             self.caveat = f"The Quarkus extensions of this application are not known. {error}"
+            self.gaps.append(self.caveat)
 
     def _catalog_of(self, platform_bom: str | None, repositories: Repositories) -> Coordinate:
         if platform_bom is None:
-            raise UnavailableError("No platform is bound: name its BOM with --platform-bom.")
+            raise UnavailableError(
+                "Name the Quarkus platform's BOM with --platform-bom (platformBom in a tool call),"
+                " or set project.platformBomVersion in .camel-kit/config.properties."
+            )
 
         bom = Coordinate.parse(platform_bom)
         catalog = f"{CAMEL_QUARKUS}:camel-quarkus-catalog"

@@ -82,6 +82,7 @@ def test_spring_boot_with_camel_catalog_alone(small, bound):
     assert catalog.support(Kind.COMPONENT, "timer") is Support.UNKNOWN
     assert "camel-spring-boot-bom" in catalog.caveat
     assert "camel-spring-boot:" in catalog.keys_caveat
+    assert catalog.gaps == ()
 
 
 def test_quarkus_has_only_its_extensions(small, publish, bound):
@@ -122,3 +123,4 @@ def test_quarkus_without_its_list_proves_no_component(small, bound, platform):
     assert not look_up(catalog, Kind.COMPONENT, "smtp").proven
     assert not look_up(catalog, Kind.COMPONENT, "qute").proven
     assert look_up(catalog, Kind.MODEL, "split").proven
+    assert "Quarkus extensions" in catalog.gaps[0]
