@@ -9,15 +9,22 @@ from kit.catalog_data.catalog import Catalog
 from kit.routes.model import Dsl, RouteFile
 from kit.routes.shape_faults import unreadable
 from kit.sources.source import Source, StrayBytesError, UnreadableError
+from kit.workspace.workspace import Workspace
 
 
-def read_routes(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile | None:
-    """The file's steps and the faults in its shape, or None if the file isn't Camel's."""
+def read_routes(
+    source: Source, dsl: Dsl, catalog: Catalog, workspace: Workspace | None = None
+) -> RouteFile | None:
+    """Returns the file's steps and parse errors, or None if the file isn't Camel's.
+
+    Java code can name constants and base classes in other files, which `workspace` supplies.
+    A snippet has no workspace.
+    """
     # A tree has no cycles, yet while it grows the collector would go over it again and again.
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        return _read_any_bytes(source, dsl, catalog)
+        return _read_any_bytes(source, dsl, catalog, workspace)
     except UnreadableError as error:
         return RouteFile(source, dsl, faults=(unreadable(error, source),))
     finally:
@@ -25,18 +32,22 @@ def read_routes(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile | None:
             gc.enable()
 
 
-def _read_any_bytes(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile | None:
+def _read_any_bytes(
+    source: Source, dsl: Dsl, catalog: Catalog, workspace: Workspace | None
+) -> RouteFile | None:
     """Camel loads a file with bytes that aren't UTF-8, and garbles only those characters."""
     try:
-        return _read(source, dsl, catalog)
+        return _read(source, dsl, catalog, workspace)
     except StrayBytesError as error:
         mended = source.without_stray_bytes()
-        file = _read(mended, dsl, catalog)
+        file = _read(mended, dsl, catalog, workspace)
         warning = unreadable(error, mended, tolerated=True)
         return file and replace(file, faults=(warning, *file.faults))
 
 
-def _read(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile | None:
+def _read(
+    source: Source, dsl: Dsl, catalog: Catalog, workspace: Workspace | None
+) -> RouteFile | None:
     if dsl is Dsl.YAML:
         from kit.routes.yaml_dsl.reader import read_yaml
 
@@ -49,7 +60,7 @@ def _read(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile | None:
 
     from kit.routes.java_dsl.reader import read_java
 
-    return read_java(source, catalog)
+    return read_java(source, catalog, workspace)
 
 
 def guess_dsl(text: str) -> Dsl:

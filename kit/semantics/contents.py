@@ -11,6 +11,7 @@ from kit.catalog_data.catalog import Catalog
 from kit.cores import batched, results_of
 from kit.errors import KitError, described
 from kit.project.application import FileKind, ProjectFile, Property
+from kit.project.layout import folders_up
 from kit.project.properties import read_properties
 from kit.record import Record
 from kit.routes.model import Dsl, ParseError, ParseErrorKind, RouteFile
@@ -19,6 +20,7 @@ from kit.semantics.parcels import Parcel, parcels
 from kit.semantics.recognition import is_citrus_test, may_be_camels
 from kit.sources.source import Source, TooLargeError, UnreadableError
 from kit.sources.text import Text
+from kit.workspace.workspace import Workspace
 
 _DSLS = {FileKind.YAML: Dsl.YAML, FileKind.XML: Dsl.XML, FileKind.JAVA: Dsl.JAVA}
 _BATCH = 40
@@ -31,6 +33,7 @@ class Input(Record, frozen=True):
     source: Source
     kind: FileKind
     unreadable: UnreadableError | None = None
+    workspace: Workspace | None = None
 
 
 class Contents(Record, frozen=True):
@@ -62,11 +65,12 @@ class Contents(Record, frozen=True):
         return {source.path for source in (*routes, *others, *self.citrus_tests)}
 
 
-def load(files: Iterable[ProjectFile]) -> list[Input]:
+def load(files: Iterable[ProjectFile], workspace: Workspace | None = None) -> list[Input]:
     inputs = []
     for file in files:
+        workspace = workspace or Workspace(list(folders_up(file.path.parent))[-1])
         try:
-            inputs.append(Input(Source.read(file.path), file.kind))
+            inputs.append(Input(workspace.read(file.path), file.kind, workspace=workspace))
         except UnreadableError as error:
             head = error.head if isinstance(error, TooLargeError) else b""
             inputs.append(Input(Source(file.path, head), file.kind, error))
@@ -109,6 +113,8 @@ def _parse(inputs: Sequence[Input], catalog: Catalog) -> Contents:
     citrus_tests: list[Source] = []
 
     for each in inputs:
+        if each.kind is FileKind.OTHER_JVM:
+            continue
         try:
             if each.unreadable:
                 raise each.unreadable
@@ -116,7 +122,7 @@ def _parse(inputs: Sequence[Input], catalog: Catalog) -> Contents:
                 properties += read_properties(each.source, each.kind)
             elif is_citrus_test(each.source, each.kind):
                 citrus_tests.append(each.source)
-            elif file := read_routes(each.source, _DSLS[each.kind], catalog):
+            elif file := read_routes(each.source, _DSLS[each.kind], catalog, each.workspace):
                 files.append(file)
         except UnreadableError as error:
             # Of a file that couldn't be opened, nothing says that it isn't Camel's.

@@ -13,14 +13,23 @@ from kit.routes.java_dsl.drafts import Draft
 from kit.routes.java_dsl.endpoint_uses import annotated_endpoint, called_endpoints
 from kit.routes.java_dsl.receivers import camel_type, is_builder
 from kit.routes.java_dsl.route_chain import RouteChain
-from kit.routes.java_dsl.scopes import SCOPES, Scope
-from kit.routes.java_dsl.syntax import BRANCHES, TYPE_DECLARATIONS, Call, JavaFile, bare, field
+from kit.routes.java_dsl.scopes import SCOPES, ProjectClasses, Scope
+from kit.routes.java_dsl.syntax import (
+    BRANCHES,
+    TYPE_DECLARATIONS,
+    Call,
+    JavaFile,
+    bare,
+    field,
+    java_file,
+)
 from kit.routes.java_dsl.syntax_errors import syntax_error
 from kit.routes.java_dsl.values import text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary, vocabulary_of
 from kit.routes.model import Bean, Dsl, ParseError, ParseErrorKind, RouteFile
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import COMPUTED, Text
+from kit.workspace.workspace import Workspace
 
 Chain = RouteChain | RestChain | TemplateChain | TemplatedRouteChain
 
@@ -53,13 +62,13 @@ _TELLING_CALL = re.compile(
 _TELLING_ANNOTATION = re.compile(rb"@\s*+(?!Override|Test\b|param\b|return\b|throws\b)[\w.]")
 
 
-def walk_file(source: Source, catalog: Catalog) -> RouteFile | None:
+def walk_file(source: Source, catalog: Catalog, workspace: Workspace | None) -> RouteFile | None:
     if not _is_telling(source.data, 0, len(source.data)):
         return None
 
-    file = JavaFile(source)
+    file = java_file(source, workspace)
     walk = _Walk(file, vocabulary_of(catalog))
-    walk.run()
+    walk.run(ProjectClasses(workspace))
     if not (walk.top.children or walk.beans or b"RouteBuilder" in file.data):
         return None
 
@@ -97,8 +106,8 @@ class _Walk:
         # Any call on a definition may add a step, whatever its name.
         self._has_definitions = b"Definition" in file.data
 
-    def run(self) -> None:
-        pending = [(self._file.root, Scope(self._file, self._file.root))]
+    def run(self, project: ProjectClasses) -> None:
+        pending = [(self._file.root, Scope(self._file, self._file.root, project))]
         while pending:
             node, scope = pending.pop()
             kind = node.type

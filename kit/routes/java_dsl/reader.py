@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from kit.routes.model import RouteFile
 from kit.sources.source import Source, UnreadableError
+from kit.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from kit.catalog_data.catalog import Catalog
@@ -22,7 +23,9 @@ _STATEMENT = re.compile(
 )
 
 
-def read_java(source: Source, catalog: "Catalog") -> RouteFile | None:
+def read_java(
+    source: Source, catalog: "Catalog", workspace: Workspace | None = None
+) -> RouteFile | None:
     """None for a file with no route, endpoint or bean. Most such files aren't even parsed."""
     data = source.data
     if data.startswith((b"\xff\xfe", b"\xfe\xff")) and b"apache.camel" in data.replace(b"\0", b""):
@@ -35,4 +38,4 @@ def read_java(source: Source, catalog: "Catalog") -> RouteFile | None:
 
     from kit.routes.java_dsl.file_walk import walk_file
 
-    return walk_file(source, catalog)
+    return walk_file(source, catalog, workspace)

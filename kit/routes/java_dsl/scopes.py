@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from kit.routes.java_dsl.syntax import TYPE_DECLARATIONS, JavaFile, field, modifiers, parts
-from kit.sources.source import Source, UnreadableError
+from kit.routes.java_dsl.syntax import (
+    TYPE_DECLARATIONS,
+    JavaFile,
+    field,
+    java_file,
+    modifiers,
+    parts,
+)
+from kit.sources.source import UnreadableError
+from kit.workspace.workspace import Workspace
 
 CLASSES = TYPE_DECLARATIONS | {"object_creation_expression"}
 SCOPES = CLASSES | {
@@ -31,6 +39,7 @@ _LISTS = {"formal_parameters", "resource_specification", "enum_body_declarations
 _LISTS |= {"class_body", "interface_body", "enum_body"}
 _ASSIGNED = re.compile(rb"\b(\w++)\s*+(?:[-+*/]?=(?!=)|\+\+|--)|(?:\+\+|--)(\w+)")
 _MAX_ANCESTORS = 20
+_LIBRARIES = ("java.", "org.apache.camel.builder.", "org.apache.camel.Exchange")
 
 
 class Variable(NamedTuple):
@@ -58,10 +67,11 @@ class Variable(NamedTuple):
 class Scope:
     """A file, class, method or block. What it declares is only read when a name is looked up."""
 
-    def __init__(self, file: JavaFile, node: Node, parent: "Scope | None" = None) -> None:
+    def __init__(self, file: JavaFile, node: Node, around: "Scope | ProjectClasses") -> None:
         self.file = file
         self.node = node
-        self.parent = parent
+        self.parent = around if isinstance(around, Scope) else None
+        self._project: ProjectClasses = around._project if isinstance(around, Scope) else around
         self.is_class = node.type in CLASSES
 
     def outwards(self) -> Iterator["Scope"]:
@@ -82,15 +92,17 @@ class Scope:
                 members += member.named_children
         return members
 
-    @cached_property
-    def variables(self) -> dict[str, Variable]:
-        found = {}
-        for name, declaration, initializer in self._declared():
-            written = self.file.type_name(declaration.child_by_field_name("type"))
-            word = self.file.word(name)
-            kind = "" if written == "var" else written
-            found[word] = Variable(word, kind, declaration, initializer, self)
-        return found
+    def _own_variable(self, name: str) -> Variable | None:
+        file = self.file
+        if (declared := file.declarators.get(self.node)) is None:
+            declared = {file.word(word): (node, value) for word, node, value in self._declared()}
+            file.declarators[self.node] = declared
+        if name not in declared:
+            return None
+
+        declaration, initializer = declared[name]
+        written = file.type_name(declaration.child_by_field_name("type"))
+        return Variable(name, "" if written == "var" else written, declaration, initializer, self)
 
     def _declared(self) -> Iterator[tuple[Node, Node, Node | None]]:
         if self.node.type == "lambda_expression":
@@ -165,17 +177,12 @@ class Scope:
         names = map(self.file.type_name, parts(parts(clause)[-1]) if clause else [])
         return [found for name in names if (found := self.find_class(name))]
 
-    def forget_other_files(self) -> None:
-        """A server remembers this class until its own file changes, and theirs may have."""
-        for derived in ("lineage", "library_superclass", "_interfaces"):
-            vars(self).pop(derived, None)
-
     def member(self, name: str) -> Variable | None:
         """A variable of this scope itself, or a field that this class inherits."""
-        if name in self.variables or not self.is_class:
-            return self.variables.get(name)
+        if (own := self._own_variable(name)) or not self.is_class:
+            return own
         holders = (each for ancestor in self.lineage for each in (ancestor, *ancestor._interfaces))
-        return next((each.variables[name] for each in holders if name in each.variables), None)
+        return next(filter(None, (each._own_variable(name) for each in holders)), None)
 
     def variable(self, node: Node) -> Variable | None:
         """What `NAME`, `this.name` or `Some.Class.NAME` refers to."""
@@ -197,7 +204,7 @@ class Scope:
                 return found
 
         for path in self.file.imported(name, static=True):
-            holder = _project_class(self.file, path.rpartition(".")[0])
+            holder = self._project.find(path.rpartition(".")[0], self.file)
             if holder and (found := holder.member(name)):
                 return found
         return None
@@ -213,7 +220,7 @@ class Scope:
         if not self.file.imports(first):
             paths = [f"{self.file.package}.{first}".lstrip("."), *paths]
         candidates = [".".join([path, *nested]) for path in paths] if first[:1].isupper() else []
-        found = (_project_class(self.file, path) for path in candidates or [written])
+        found = (self._project.find(path, self.file) for path in candidates or [written])
         return next(filter(None, found), None)
 
     def qualified(self, written: str) -> str:
@@ -236,35 +243,39 @@ def _nested_class(outer: Scope, names: list[str]) -> Scope | None:
     return outer
 
 
-def _project_class(file: JavaFile, full_name: str) -> Scope | None:
-    names = full_name.split(".")
-    top = next((index for index, name in enumerate(names) if name[:1].isupper()), None)
-    if top is None or not all(map(str.isidentifier, names)):
-        return None
-    if full_name.startswith(("java.", "org.apache.camel.builder.", "org.apache.camel.Exchange")):
+class ProjectClasses:
+    """Finds the project's other classes while one file is read.
+
+    Its scopes remember what they found in further files, so they must not outlive that reading.
+    """
+
+    def __init__(self, workspace: Workspace | None) -> None:
+        self._workspace = workspace
+        self._files: dict[tuple[Path, str], Scope | None] = {}
+
+    def find(self, full_name: str, user: JavaFile) -> Scope | None:
+        """Looks in the source folders of `user`, the file that names the class."""
+        names = full_name.split(".")
+        top = next((index for index, name in enumerate(names) if name[:1].isupper()), None)
+        if top is None or not all(map(str.isidentifier, names)) or full_name.startswith(_LIBRARIES):
+            return None
+
+        places = [(root, "/".join(names[: top + 1])) for root in user.source_roots]
+        if ".".join(names[:top]) == user.package:
+            # Camel JBang keeps classes side by side, whatever their package.
+            places.append((user.source.path.parent, names[top]))
+
+        for folder, name in places:
+            if (folder, name) not in self._files:
+                self._files[folder, name] = self._file_scope(folder / f"{name}.java")
+            if outer := self._files[folder, name]:
+                return _nested_class(outer, names[top:])
         return None
 
-    folders = [root.joinpath(*names[:top]) for root in file.source_roots]
-    if folders and ".".join(names[:top]) == file.package:
-        # Camel JBang keeps classes side by side, whatever their package.
-        folders.append(file.source.path.parent)
-
-    for folder in folders:
-        path = folder / f"{names[top]}.java"
+    def _file_scope(self, path: Path) -> Scope | None:
         try:
-            status = path.stat()
-            outer = _file_scope(path, status.st_mtime_ns, status.st_size)
-        except (OSError, UnreadableError):
-            continue
-
-        if found := _nested_class(outer, names[top:]):
-            found.forget_other_files()
-        return found
-    return None
-
-
-@lru_cache(maxsize=256)
-def _file_scope(path: Path, modified: int, size: int) -> Scope:
-    """The time and size are there so that a long-lived server notices an edit."""
-    file = JavaFile(Source.read(path))
-    return Scope(file, file.root)
+            source = self._workspace.find(path) if self._workspace else None
+            file = java_file(source, self._workspace) if source else None
+        except UnreadableError:
+            return None
+        return Scope(file, file.root, self) if file else None

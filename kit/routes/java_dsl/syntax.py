@@ -3,7 +3,7 @@
 import re
 from array import array
 from bisect import bisect_left
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from tree_sitter import Node
@@ -12,6 +12,7 @@ from kit.record import Record
 from kit.routes.java_dsl.parsing import JAVA, parse_java
 from kit.sources.source import Source
 from kit.sources.text import Text
+from kit.workspace.workspace import Workspace
 
 _IMPORT = re.compile(r"import\s+(static\s)?([^;]+)")
 _WRAPPERS = ("parenthesized_expression", "cast_expression")
@@ -31,7 +32,13 @@ class Call(Record, frozen=True, gc=False):
     arguments: list[Node]
 
 
+Declarators = dict[str, tuple[Node, Node | None]]
+"""The declaration and the initializer of each variable, by its name."""
+
+
 class JavaFile:
+    """Depends on its own source alone, so that every reader can share it."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
 
@@ -40,6 +47,9 @@ class JavaFile:
         self.data = text.replace("\r\n", "\n").replace("\r", "\n").encode()
 
         self.root = parse_java(self.data)
+
+        self.declarators: dict[Node, Declarators] = {}
+        """For each scope that was searched. Many files may look into one class of constants."""
 
         # tree-sitter's columns are in bytes. These are the ones that start no character.
         later_bytes = () if self.data.isascii() else re.finditer(rb"[\x80-\xbf]", self.data)
@@ -113,10 +123,7 @@ class JavaFile:
 
     @cached_property
     def source_roots(self) -> list[Path]:
-        """Where the project's other classes are. A snippet has none."""
-        if not self.source.path.is_file():
-            return []
-
+        """The folders in which the packages of the project's other classes start."""
         root = self.source.path.absolute().parent
         folders = tuple(self.package.split("."))
         if root.parts[-len(folders) :] == folders:
@@ -124,6 +131,13 @@ class JavaFile:
         if root.parent.name != "main" and root.parent.parent.name == "src":
             return [root, root.parent.parent / "main" / root.name]
         return [root]
+
+
+def java_file(source: Source, workspace: Workspace | None) -> JavaFile:
+    """Parses a source once for all of a workspace's queries. Raises UnreadableError."""
+    if workspace is None:
+        return JavaFile(source)
+    return workspace.get((JavaFile, source.path), partial(JavaFile, source), given=source)
 
 
 def field(node: Node, name: str) -> Node:

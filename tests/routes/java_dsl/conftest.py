@@ -3,6 +3,7 @@ import pytest
 from kit.routes.java_dsl.reader import read_java
 from kit.sources.source import Source
 from kit.sources.text import COMPUTED
+from kit.workspace.workspace import Workspace
 from tests.routes.catalogs import catalog_of
 
 
@@ -25,8 +26,10 @@ def read():
     """Reads a text or a path."""
 
     def read_any(code, version="4.22.3"):
-        source = Source.of("Snippet.java", code) if isinstance(code, str) else Source.read(code)
-        return read_java(source, catalog_of(version))
+        if isinstance(code, str):
+            return read_java(Source.of("Snippet.java", code), catalog_of(version))
+        workspace = Workspace(code.parents[-1])
+        return read_java(workspace.read(code), catalog_of(version), workspace)
 
     return read_any
 
