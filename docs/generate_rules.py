@@ -17,8 +17,6 @@ unless it says otherwise. A rule's level is its usual one: the text says where i
 | Rule | Level | Reports |
 |---|---|---|"""
 
-HEADINGS = {None: "Given", "wrong": "Reported", "right": "Not reported"}
-
 
 def page():
     rules = [explain(rule) for rule in all_rules()]
@@ -26,11 +24,7 @@ def page():
     lines += [f"| [{each.rule}](#{each.rule}) | {each.level} | {each.summary} |" for each in rules]
 
     for each in rules:
-        lines += ["", f"## {each.rule}", "", f"{each.summary}\n\n{each.details}".strip()]
-        for file in each.files:
-            version = f", on Camel {file.camel_version}" if file.camel_version else ""
-            lines += ["", f"{HEADINGS[file.verdict]}, in `{file.name}`{version}:", ""]
-            lines += [f"```{file.language}\n{file.text}```"]
+        lines += ["", f"## {each.rule}", "", each.markdown]
     return "\n".join(lines) + "\n"
 
 

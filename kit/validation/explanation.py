@@ -16,6 +16,7 @@ _FILE_NAMES = {
     "java": "Routes.java",
     "properties": "application.properties",
 }
+_HEADINGS = {None: "Given", "wrong": "Reported", "right": "Not reported"}
 
 
 class ExampleFile(Record, frozen=True):
@@ -41,6 +42,16 @@ class Explanation(Record, frozen=True):
         """The files of the wrong or the right example. None if the rule doesn't have that one."""
         files = [file for file in self.files if file.verdict in (verdict, None)]
         return files if any(file.verdict for file in files) else []
+
+    @property
+    def markdown(self) -> str:
+        """The prose with its examples, as docs/rules.md and SARIF's help show it."""
+        parts = [f"{self.summary}\n\n{self.details}".strip()]
+        for file in self.files:
+            version = f", on Camel {file.camel_version}" if file.camel_version else ""
+            parts.append(f"{_HEADINGS[file.verdict]}, in `{file.name}`{version}:")
+            parts.append(f"```{file.language}\n{file.text}```")
+        return "\n\n".join(parts)
 
 
 def explain(rule_id: str) -> Explanation:

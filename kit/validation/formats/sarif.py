@@ -1,5 +1,10 @@
 """SARIF 2.1.0, for GitHub's code scanning and for editors."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -7,11 +12,14 @@ from urllib.parse import quote
 import msgspec
 
 from kit import __version__
-from kit.plain_text import plain
-from kit.validation.explanation import explain
+from kit.plain_text import one_line, plain
+from kit.validation.explanation import Explanation, explain
 from kit.validation.report import Level, Report, ReportedFinding
 
 _LEVELS = {Level.ERROR: "error", Level.WARNING: "warning", Level.UNVERIFIED: "note"}
+_HOSTED_REPOSITORY = re.compile(
+    r"(?:https|ssh)://(?:[^/]*@)?((?:github|gitlab)\.com/[\w./-]+?)(?:\.git)?/?"
+)
 
 
 def render(report: Report) -> str:
@@ -21,15 +29,22 @@ def render(report: Report) -> str:
         for each in report.applications
         if each.unverified
     ]
+    page = _rules_page()
+    descriptions = [_rule(explain(rule), page) for rule in rules]
+    fingerprints = _fingerprints(report.findings)
+    results = [
+        _result(finding, rules.index(finding.rule), fingerprint)
+        for finding, fingerprint in zip(
+            report.findings, _fingerprints(report.findings), strict=True
+        )
+    ]
     run = {
-        "tool": {
-            "driver": {"name": "kit", "version": __version__, "rules": list(map(_rule, rules))}
-        },
-        "invocations": [
-            {"executionSuccessful": not notifications, "toolExecutionNotifications": notifications}
-        ],
+        "tool": {"driver": {"name": "kit", "version": __version__, "rules": descriptions}},
+        # GitHub refuses the whole upload if this is false, so only the notifications and the
+        # exit code say that a check was incomplete.
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
-        "results": [_result(finding, rules.index(finding.rule)) for finding in report.findings],
+        "results": results,
     }
     log = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -39,17 +54,42 @@ def render(report: Report) -> str:
     return msgspec.json.format(msgspec.json.encode(log)).decode() + "\n"
 
 
-def _rule(rule_id: str) -> dict[str, Any]:
-    rule = explain(rule_id)
-    return {
-        "id": rule_id,
+def _rules_page() -> str | None:
+    """Returns the address of docs/rules.md at the commit from which kit was installed.
+
+    kit has no website, so a link resolves only if kit came from GitHub or GitLab.
+    """
+    for installed in distributions(name="kit-for-camel"):
+        origin = msgspec.json.decode(installed.read_text("direct_url.json") or "{}")
+        repository = _HOSTED_REPOSITORY.fullmatch(origin.get("url", ""))
+        commit = origin.get("vcs_info", {}).get("commit_id")
+        if repository and commit and "subdirectory" not in origin:
+            return f"https://{repository[1]}/blob/{commit}/docs/rules.md"
+    return None
+
+
+def _rule(rule: Explanation, page: str | None) -> dict[str, Any]:
+    text = f"{rule.summary}\n\n{rule.details}".strip()
+    description = {
+        "id": rule.rule,
         "shortDescription": {"text": rule.summary},
-        "help": {"text": f"{rule.summary}\n\n{rule.details}".strip()},
+        "help": {"text": text, "markdown": rule.markdown},
         "defaultConfiguration": {"level": _LEVELS[rule.level]},
     }
+    return description | {"helpUri": f"{page}#{rule.rule}"} if page else description
 
 
-def _result(finding: ReportedFinding, rule_index: int) -> dict[str, Any]:
+def _fingerprints(findings: Sequence[ReportedFinding]) -> Iterator[str]:
+    """Yields a hash for each finding that stays the same when its line is moved or indented."""
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        masked_line = one_line(finding.excerpt.text) if finding.excerpt else ""
+        identity = plain(f"{finding.file}\n{finding.rule}\n{finding.subject}\n{masked_line}")
+        seen[identity] += 1
+        yield f"{sha256(identity.encode()).hexdigest()[:32]}:{seen[identity]}"
+
+
+def _result(finding: ReportedFinding, rule_index: int, fingerprint: str) -> dict[str, Any]:
     artifact = _artifact(finding.file)
     region = {"startLine": finding.line, "startColumn": finding.column}
     if finding.fix:
@@ -61,6 +101,8 @@ def _result(finding: ReportedFinding, rule_index: int) -> dict[str, Any]:
         "level": _LEVELS[finding.level],
         "message": _message(finding.advice),
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
+        # GitHub's upload action adds `primaryLocationLineHash`, and warns about any other value.
+        "partialFingerprints": {"kitFinding/v1": fingerprint},
     }
     if finding.fix:
         replacement = {"deletedRegion": region, "insertedContent": {"text": finding.fix.new}}
@@ -76,5 +118,5 @@ def _artifact(file: str) -> dict[str, str]:
 
 
 def _message(text: str) -> dict[str, str]:
-    # In SARIF, `[text](target)` is a link.
-    return {"text": plain(text).replace("](", "\\](")}
+    # In a SARIF message, `[text](target)` is a link and `{0}` is a placeholder.
+    return {"text": plain(text).replace("](", "\\](").replace("{", "{{").replace("}", "}}")}
