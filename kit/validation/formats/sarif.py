@@ -34,9 +34,7 @@ def render(report: Report) -> str:
     fingerprints = _fingerprints(report.findings)
     results = [
         _result(finding, rules.index(finding.rule), fingerprint)
-        for finding, fingerprint in zip(
-            report.findings, _fingerprints(report.findings), strict=True
-        )
+        for finding, fingerprint in zip(report.findings, fingerprints, strict=True)
     ]
     run = {
         "tool": {"driver": {"name": "kit", "version": __version__, "rules": descriptions}},
