@@ -74,13 +74,15 @@ def simple(text):
         if comparison.literal and COMPUTED not in comparison.literal:
             assert text.startswith(comparison.literal, comparison.literal_start)
 
-    for mistake in parsed.mistakes:
-        assert 0 <= mistake.start <= mistake.end <= len(text), "a mistake is within the text"
-        assert mistake.replacement != text[mistake.start : mistake.end], "a fix changes the text"
-        assert COMPUTED not in (mistake.replacement or ""), "a fix holds no stand-in"
+    for error in parsed.errors:
+        assert 0 <= error.at.offset <= len(text) - len(error.at.value), (
+            "an error is within the text"
+        )
+        assert error.replacement != error.at.value, "a fix changes the text"
+        assert COMPUTED not in (error.replacement or ""), "a fix holds no stand-in"
 
     if not is_predicate and not re.search(r"\$|~>|\?:", text):
-        assert not (parsed.mistakes or parsed.functions), "plain text is a right expression"
+        assert not (parsed.errors or parsed.functions), "plain text is a right expression"
 
 
 def placeholders(text):

@@ -8,9 +8,9 @@ import pytest
 
 from checks.languages.oracle import verdicts
 from checks.languages.samples import other_samples, simple_samples
-from kit.routes.languages.java_regex import regex_flaw
-from kit.routes.languages.jsonpath import jsonpath_flaw
-from kit.routes.languages.xpath import xpath_flaw
+from kit.routes.languages.java_regex import regex_error
+from kit.routes.languages.jsonpath import jsonpath_error
+from kit.routes.languages.xpath import xpath_error
 from kit.routes.placeholders import resolve_placeholders
 from kit.routes.simple.parser import parse_simple
 from tests.routes.catalogs import catalog_of
@@ -43,12 +43,12 @@ def test_simple(version):
 
     false_errors, unreached, refused, missed = [], [], 0, []
     for (kind, text), verdict in zip(samples, verdicts(version, samples), strict=True):
-        mistakes = parse_simple(text, catalog, predicate=kind == "predicate").mistakes
-        if mistakes and verdict == "ok":
+        errors = parse_simple(text, catalog, predicate=kind == "predicate").errors
+        if errors and verdict == "ok":
             (unreached if BRANCHES.search(text) else false_errors).append((kind, text))
         elif verdict.startswith("start") and not ENVIRONMENT.search(verdict):
             refused += 1
-            missed += [] if mistakes else [text]
+            missed += [] if errors else [text]
 
     # Each of those has to have a branch that Camel refuses when it stands alone.
     branches = {sample: branches_of(*sample) for sample in unreached}
@@ -64,18 +64,18 @@ def test_simple(version):
 
 
 @pytest.mark.parametrize(
-    ("kind", "find_flaw"),
-    [("regex", regex_flaw), ("xpath", xpath_flaw), ("jsonpath", jsonpath_flaw)],
+    ("kind", "find_error"),
+    [("regex", regex_error), ("xpath", xpath_error), ("jsonpath", jsonpath_error)],
 )
-def test_other_languages_have_no_false_error(kind, find_flaw):
+def test_other_languages_have_no_false_error(kind, find_error):
     samples = other_samples(kind, SEED, COUNT)
     answers = dict(zip(samples, verdicts("4.22.3", samples), strict=True))
-    flawed = {text: answer for (_, text), answer in answers.items() if find_flaw(text)}
+    reported = {text: answer for (_, text), answer in answers.items() if find_error(text)}
 
     refused = sum(answer != "ok" for answer in answers.values())
-    print(f"{kind}: {len(samples)} texts, {refused} refused, {len(flawed)} found")
-    assert [text for text, answer in flawed.items() if answer == "ok"] == []
-    assert len(flawed) > refused / 5
+    print(f"{kind}: {len(samples)} texts, {refused} refused, {len(reported)} found")
+    assert [text for text, answer in reported.items() if answer == "ok"] == []
+    assert len(reported) > refused / 5
 
 
 def test_shared_cases(shared):
@@ -87,4 +87,4 @@ def test_shared_cases(shared):
         predicate = case["kind"] == "simple-predicate"
         text = resolve_placeholders(case["input"], lambda key: None).value
         parsed = parse_simple(text, catalog_of("4.22.3"), predicate=predicate)
-        assert bool(parsed.mistakes) == (case["expect"] == "error"), case
+        assert bool(parsed.errors) == (case["expect"] == "error"), case

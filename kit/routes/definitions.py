@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind
 from kit.routes.model import Bean, ParseErrorKind, Step
-from kit.routes.shape_faults import ShapeFaults, quoted
+from kit.routes.shape_faults import ShapeErrors, quoted
 from kit.sources.text import COMPUTED, Text
 
 HANDLERS = ("onException", "onCompletion", "intercept", "interceptFrom", "interceptSendToEndpoint")
@@ -42,18 +42,18 @@ _REGISTERED = {
 _NOT_REGISTERED = frozenset({"route", "rest", "routeTemplate", "routeConfiguration", *HANDLERS})
 
 
-def check_on_load(step: Step, faults: ShapeFaults, unread: bool) -> None:
+def check_on_load(step: Step, errors: ShapeErrors, unread: bool) -> None:
     """Reports what the loader refuses. If some of the step is `unread`, nothing is missed."""
     name, options = step.name, step.options
     if not unread and (lacking := _lacking(step)):
-        faults.missing(step.at, name, lacking)
+        errors.missing(step.at, name, lacking)
 
     # A refused value is dropped, so that no rule reports it again.
     for option in _CONVERTED.get(name, ()):
         if (text := options.get(option)) and ("{{" in text.value or not text.value):
             found = "a placeholder" if text.value else "empty"
             message = f"'{option}' of {name} can't be {found}: Camel converts it on loading"
-            faults.add(ParseErrorKind.WRONG_TYPE, text, message)
+            errors.add(ParseErrorKind.WRONG_TYPE, text, message)
             del options[option]
 
 
@@ -69,15 +69,15 @@ def _lacking(step: Step) -> str:
     return " and ".join([quoted(option) for option in demanded if option not in step.options])
 
 
-def check_clauses(owner: str, steps: Iterable[Step], faults: ShapeFaults) -> None:
+def check_clauses(owner: str, steps: Iterable[Step], errors: ShapeErrors) -> None:
     """The schemas allow these among any steps, but Camel can't build them there."""
     for step in steps:
         if step.name in ("doCatch", "doFinally") and owner != "doTry":
-            faults.misplaced(step.at, "route" if owner == "from" else owner, "in doTry")
+            errors.misplaced(step.at, "route" if owner == "from" else owner, "in doTry")
 
 
 def check_letter_case(
-    name: str, options: dict[str, Text], catalog: Catalog, faults: ShapeFaults
+    name: str, options: dict[str, Text], catalog: Catalog, errors: ShapeErrors
 ) -> None:
     """The XML parser, alone, wants the constants that it converts in their exact letter case."""
     for option in _CONVERTED.get(name, ()):
@@ -86,7 +86,7 @@ def check_letter_case(
         if text and model and option in model.options:
             for constant in model.options[option].enum:
                 if constant != text.value and constant.lower() == text.value.lower():
-                    faults.wrong_type(text, f"'{option}'", quoted(constant), quoted(text.value))
+                    errors.wrong_type(text, f"'{option}'", quoted(constant), quoted(text.value))
 
 
 def is_endpoint_option(name: str, uri: Text | None, catalog: Catalog) -> bool:

@@ -25,6 +25,8 @@ REST_VERBS = ("get", "post", "put", "delete", "patch", "head")
 SPRING_CONTEXTS = ("camelContext", "routeContext", "restContext")
 """The steps that Spring or Blueprint reads, with all that is in them."""
 
+_NO_FILE = Source.of("expression", "")
+
 
 class Dsl(StrEnum):
     YAML = "yaml"
@@ -67,7 +69,7 @@ class Bean(Record, frozen=True):
 
 
 class ParseErrorKind(StrEnum):
-    """What a reader can find wrong with a file's shape. The values are rule ids."""
+    """What a reader can find wrong. For the errors in a file's shape, the values are rule ids."""
 
     UNREADABLE = "unreadable-file"
     UNKNOWN_KEY = "unknown-key"
@@ -80,6 +82,11 @@ class ParseErrorKind(StrEnum):
     DEPRECATED_SYNTAX = "deprecated-syntax"
     IGNORED_CONTENT = "ignored-content"
 
+    # These are in the text of an expression.
+    SYNTAX = "syntax"
+    UNKNOWN_FUNCTION = "unknown-function"
+    TOO_DEEP = "too-deep"
+
 
 class ParseError(Record, frozen=True):
     kind: ParseErrorKind
@@ -91,6 +98,24 @@ class ParseError(Record, frozen=True):
 
     tolerated: bool = False
     """Camel loads the file all the same."""
+
+    def place_in(self, expression: Text) -> Text:
+        """Returns the place in a file of an error that `expression_error` made."""
+        return expression.part(self.at.offset, self.at.offset + len(self.at.value))
+
+
+def expression_error(
+    text: str,
+    start: int,
+    length: int,
+    message: str,
+    suggestion: str | None = None,
+    replacement: str | None = None,
+    kind: ParseErrorKind = ParseErrorKind.SYNTAX,
+) -> ParseError:
+    """An error in an expression, which is parsed once however many files it is written in."""
+    at = Text(text, _NO_FILE, 1, 1, 1).part(start, start + length)
+    return ParseError(kind, at, message, suggestion, replacement)
 
 
 class RouteFile(Record, frozen=True):

@@ -1,4 +1,4 @@
-"""The wording of faults in a file's shape, so that a mistake reads the same in YAML and XML."""
+"""The wording of errors in a file's shape, so that a mistake reads the same in YAML and XML."""
 
 import re
 from enum import StrEnum
@@ -10,7 +10,7 @@ from kit.routes.model import ParseError, ParseErrorKind
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
 
-MAX_FAULTS = 20_000
+MAX_ERRORS = 20_000
 
 _LONGEST_NAME = 60
 
@@ -72,8 +72,8 @@ def unreadable(error: UnreadableError, source: Source, tolerated: bool = False) 
     return ParseError(ParseErrorKind.UNREADABLE, at, error.cause, tolerated=tolerated)
 
 
-class ShapeFaults:
-    """Collects the faults of one file. An `owner` is the name of the step that they are in."""
+class ShapeErrors:
+    """Collects the errors of one file. An `owner` is the name of the step that they are in."""
 
     def __init__(self, version: str) -> None:
         self.version = version
@@ -87,11 +87,11 @@ class ShapeFaults:
     def add(self, kind: ParseErrorKind, at: Text, message: str, tolerated: bool = False) -> None:
         self.report(ParseError(kind, at, message, tolerated=tolerated))
 
-    def report(self, fault: ParseError) -> None:
-        self.found.append(fault)
-        if len(self.found) > MAX_FAULTS:
+    def report(self, error: ParseError) -> None:
+        self.found.append(error)
+        if len(self.found) > MAX_ERRORS:
             first = self.found[0]
-            cause = f"it has more than the limit of {MAX_FAULTS:,} mistakes, first: {first.message}"
+            cause = f"it has more than the limit of {MAX_ERRORS:,} mistakes, first: {first.message}"
             raise UnreadableError(cause, first.at.line, first.at.column)
 
     def unknown(

@@ -6,7 +6,7 @@ the stylesheet's imports and entities.
 
 from pathlib import Path
 
-from kit.routes.languages.xpath import xpath_flaw
+from kit.routes.languages.xpath import xpath_error
 from kit.sources.source import Source, UnreadableError
 from kit.sources.xml_tree import Element, parse
 
@@ -80,4 +80,4 @@ def _cause(element: Element) -> str | None:
         return "<xsl:template> needs 'match' or 'name'"
 
     paths = filter(None, map(attributes.get, ("select", "test", "match")))
-    return next((flaw.cause for path in paths if (flaw := xpath_flaw(path.value))), None)
+    return next((error.message for path in paths if (error := xpath_error(path.value))), None)

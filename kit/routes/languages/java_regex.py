@@ -2,7 +2,7 @@
 
 import re
 
-from kit.routes.languages.flaw import Flaw
+from kit.routes.model import ParseError, expression_error
 
 _ESCAPE = r"\\Q.*?(?:\\E|\Z)|\\[pPxNb]\{[^}]*+\}|\\c.|\\."
 _TOKEN = re.compile(
@@ -18,7 +18,7 @@ _NO_ESCAPES = "CEFIJKLMOTUYgijlmoqy"
 _UNCHECKED = re.compile(r"\(\?[a-zA-Z-]*x|\\Q\\E|\\Q\Z|\{[0-9,]{10}")
 
 
-def regex_flaw(pattern: str) -> Flaw | None:
+def regex_error(pattern: str) -> ParseError | None:
     if _UNCHECKED.search(pattern):
         return None
 
@@ -27,57 +27,61 @@ def regex_flaw(pattern: str) -> Flaw | None:
     position = 0
     while token := _TOKEN.match(pattern, position):
         position = token.end()
-        if flaw := _token_flaw(token, can_repeat):
-            return flaw
+        if error := _token_error(token, can_repeat):
+            return error
 
         if token["open"]:
             groups.append(token.start())
         elif token[0] == ")":
             if not groups:
-                return Flaw(token.start(), "')' closes nothing")
+                return expression_error(pattern, token.start(), 1, "')' closes nothing")
             groups.pop()
         elif token[0] == "[":
             end = _class_end(pattern, token.start())
-            if isinstance(end, Flaw):
+            if isinstance(end, ParseError):
                 return end
             position = end
         can_repeat = not (token["open"] or token["repeat"] or token["count"] or token[0] == "|")
-    return Flaw(groups[-1], "'(' is never closed") if groups else None
+    return expression_error(pattern, groups[-1], 1, "'(' is never closed") if groups else None
 
 
-def _token_flaw(token: re.Match[str], can_repeat: bool) -> Flaw | None:
+def _token_error(token: re.Match[str], can_repeat: bool) -> ParseError | None:
     start = token.start()
     if token["repeat"] and not can_repeat:
-        return Flaw(start, f"'{token[0][0]}' has nothing to repeat")
+        return expression_error(token.string, start, 1, f"'{token[0][0]}' has nothing to repeat")
     if token["most"] and int(token["most"]) < int(token["least"]):
-        return Flaw(start, f"{token[0]} counts backwards")
+        return expression_error(token.string, start, 1, f"{token[0]} counts backwards")
     if token[0] == "{":
-        return Flaw(start, "'{' starts no count such as {2,4}, and needs a backslash")
-    return _escape_flaw(token)
+        return expression_error(
+            token.string, start, 1, "'{' starts no count such as {2,4}, and needs a backslash"
+        )
+    return _escape_error(token)
 
 
-def _escape_flaw(token: re.Match[str]) -> Flaw | None:
+def _escape_error(token: re.Match[str]) -> ParseError | None:
     if token[0] == "\\":
-        return Flaw(token.start(), "it ends in a lone backslash")
+        return expression_error(token.string, token.start(), 1, "it ends in a lone backslash")
     if len(token[0]) == 2 and token[0][0] == "\\" and token[0][1] in _NO_ESCAPES:
-        return Flaw(token.start(), f"Java has no escape {token[0]}")
+        return expression_error(token.string, token.start(), 1, f"Java has no escape {token[0]}")
     return None
 
 
-def _class_end(pattern: str, start: int) -> int | Flaw:
+def _class_end(pattern: str, start: int) -> int | ParseError:
     """Classes nest in Java, and a `]` that comes first stands for itself."""
     depth = 0
     is_plain = True
     for token in _IN_CLASS.finditer(pattern, start):
-        if flaw := _escape_flaw(token):
-            return flaw
+        if error := _escape_error(token):
+            return error
 
         # After an escape or a dash, the letter may belong to what came before.
         is_plain = is_plain and token[0][0] not in "\\-"
         if token["range"] and is_plain and token[0][0] > token[0][2]:
-            return Flaw(token.start(), f"the range {token[0]} runs backwards")
+            return expression_error(
+                pattern, token.start(), 1, f"the range {token[0]} runs backwards"
+            )
 
         depth += (token[0][0] == "[") - (token[0] == "]")
         if depth == 0:
             return token.end()
-    return Flaw(start, "'[' is never closed")
+    return expression_error(pattern, start, 1, "'[' is never closed")

@@ -6,21 +6,21 @@ a path is followed: up to the first step that isn't plainly right or plainly wro
 
 import re
 
-from kit.routes.languages.flaw import Flaw
+from kit.routes.model import ParseError, expression_error
 
 _STEP = re.compile(r"\.\.?(?:[\w@$:-]++(?!\()|\*)|\[(?:\*|-?[0-9]++|'[\w .-]++')\]")
 _FILTER = re.compile(r"""\[\?\((?:'[^'\\]*+'|"[^"\\]*+"|[^'"()\[\]/\\])*+""")
 _SINGLE_EQUALS = re.compile(r"""'[^']*+'|"[^"]*+"|(?<![=!<>])(?P<equals>=)(?![=~])""")
 
 
-def jsonpath_flaw(path: str) -> Flaw | None:
+def jsonpath_error(path: str) -> ParseError | None:
     """A text that doesn't start with `$` is Camel's short form, and `${` makes it a template."""
     if not path.startswith("$") or "${" in path or "$simple{" in path:
         return None
     if path.endswith("."):
-        return Flaw(len(path) - 1, "a path can't end in a dot")
+        return expression_error(path, len(path) - 1, 1, "a path can't end in a dot")
     if path[1:2] not in ("", ".", "["):
-        return Flaw(1, "'$' has to be followed by '.' or '['")
+        return expression_error(path, 1, 1, "'$' has to be followed by '.' or '['")
 
     position, last = 1, ""
     while step := _STEP.match(path, position):
@@ -28,22 +28,24 @@ def jsonpath_flaw(path: str) -> Flaw | None:
 
     rest = path[position:]
     if rest.startswith("..."):
-        return Flaw(position, "a name is missing between the dots")
+        return expression_error(path, position, 1, "a name is missing between the dots")
     if rest.startswith(" ") and last.startswith(".") and not last.endswith("*"):
-        return Flaw(position, "a path can't hold a space: compare in a filter, as in [?(@.a > 1)]")
+        return expression_error(
+            path, position, 1, "a path can't hold a space: compare in a filter, as in [?(@.a > 1)]"
+        )
     if rest.startswith("[") and "]" not in rest and len(rest) > 1:
-        return Flaw(position, "'[' is never closed")
-    return _filter_flaw(path, position)
+        return expression_error(path, position, 1, "'[' is never closed")
+    return _filter_error(path, position)
 
 
-def _filter_flaw(path: str, start: int) -> Flaw | None:
+def _filter_error(path: str, start: int) -> ParseError | None:
     found = _FILTER.match(path, start)
     if found is None:
         return None
 
     if path[found.end() :] == "]":
-        return Flaw(start + 2, "'(' is never closed")
+        return expression_error(path, start + 2, 1, "'(' is never closed")
     for token in _SINGLE_EQUALS.finditer(path, start, found.end()):
         if token["equals"] and re.fullmatch(r"\[\?\(\s*@[\w.]+\s*", path[start : token.start()]):
-            return Flaw(token.start(), "a filter compares with '==', not '='")
+            return expression_error(path, token.start(), 1, "a filter compares with '==', not '='")
     return None

@@ -6,7 +6,7 @@ So a parser of 1.0, such as lxml's, would refuse expressions that run.
 
 import re
 
-from kit.routes.languages.flaw import Flaw
+from kit.routes.model import ParseError, expression_error
 
 _TOKEN = re.compile(
     r"""'[^']*+'|"[^"]*+"|(?P<quote>['"])|(?P<foreign>==|&&|<>|///|\[\s*+\]|@\s*+(?![\w*]))"""
@@ -24,7 +24,7 @@ _FOREIGN = {
 _OPENERS = {")": "(", "]": "["}
 
 
-def xpath_flaw(path: str) -> Flaw | None:
+def xpath_error(path: str) -> ParseError | None:
     # Comments and the braces of XPath 3 can hold anything.
     if "(:" in path or "{" in path:
         return None
@@ -32,26 +32,32 @@ def xpath_flaw(path: str) -> Flaw | None:
     opened: list[re.Match[str]] = []
     for token in _TOKEN.finditer(path):
         if token["quote"]:
-            return Flaw(token.start(), f"the quote {token[0]} is never closed")
+            return expression_error(path, token.start(), 1, f"the quote {token[0]} is never closed")
         if token["open"]:
             opened.append(token)
         elif token["close"] and (not opened or opened.pop()[0] != _OPENERS[token[0]]):
-            return Flaw(token.start(), f"'{token[0]}' closes nothing")
-        elif token["foreign"] and (flaw := _foreign(token)):
-            return flaw
+            return expression_error(path, token.start(), 1, f"'{token[0]}' closes nothing")
+        elif token["foreign"] and (error := _foreign(token)):
+            return error
     if opened:
-        return Flaw(opened[-1].start(), f"'{opened[-1][0]}' is never closed")
+        return expression_error(path, opened[-1].start(), 1, f"'{opened[-1][0]}' is never closed")
 
     last = _LAST.search(_STRINGS.sub(lambda string: "'" * len(string[0]), path))
     if last:
-        return Flaw(last.start(), f"'{last[0].strip()}' has nothing on its right")
+        return expression_error(
+            path, last.start(), 1, f"'{last[0].strip()}' has nothing on its right"
+        )
     return None
 
 
-def _foreign(token: re.Match[str]) -> Flaw | None:
+def _foreign(token: re.Match[str]) -> ParseError | None:
     if token[0][0] != "[":
-        return Flaw(token.start(), _FOREIGN[token[0].strip()])
+        return expression_error(token.string, token.start(), 1, _FOREIGN[token[0].strip()])
 
     # Anywhere but after a step, `[]` is an empty array of XPath 3.1.
     follows_step = re.search(r"[/@][\w.:-]+\Z", token.string[: token.start()][-200:])
-    return Flaw(token.start(), "the predicate is empty") if follows_step else None
+    return (
+        expression_error(token.string, token.start(), 1, "the predicate is empty")
+        if follows_step
+        else None
+    )

@@ -3,8 +3,9 @@
 import re
 
 from kit.near_names import certain_name, near_names
+from kit.routes.model import ParseError, ParseErrorKind, expression_error
 from kit.routes.simple.dialect import LAST_VERIFIED, Dialect
-from kit.routes.simple.model import Function, Mistake, MistakeKind
+from kit.routes.simple.model import Function
 
 _ANY = 10**6
 
@@ -37,27 +38,25 @@ _WITH_PATH = {"body", "camelContext", "exception", "exchange"}
 _WITH_PATH |= {"exchangeProperty", "header", "variable"}
 
 
-def _mistake(start: int, length: int, message: str, suggestion: str | None = None) -> Mistake:
-    return Mistake(MistakeKind.SYNTAX, start, start + length, message, suggestion)
-
-
-def argument_mistake(function: Function, text: str, dialect: Dialect) -> Mistake | None:
+def argument_error(function: Function, text: str, dialect: Dialect) -> ParseError | None:
     if function.name in _COUNTS:
-        return _count_mistake(function, text, dialect)
+        return _count_error(function, text, dialect)
     if function.name == "file":
-        return _file_mistake(function, dialect)
+        return _file_error(function, text, dialect)
     if function.name in ("date", "date-with-timezone"):
-        return _date_mistake(function, dialect)
+        return _date_error(function, text, dialect)
     return None
 
 
-def _count_mistake(function: Function, text: str, dialect: Dialect) -> Mistake | None:
+def _count_error(function: Function, text: str, dialect: Dialect) -> ParseError | None:
     name, argument = function.name, function.argument
     is_closed = ")" in text[function.argument_start : function.end]
     if not is_closed and name in ("join", "sort", "split"):
         return None
     if not is_closed:
-        return _mistake(function.argument_start - 1, 1, f"the '(' of '{name}' is never closed")
+        return expression_error(
+            text, function.argument_start - 1, 1, f"the '(' of '{name}' is never closed"
+        )
 
     # How Camel splits at stray quotes, and at the commas of nested functions, varies by release.
     unsure = argument.count("'") % 2 or argument.count('"') % 2 or "''" in argument
@@ -74,10 +73,12 @@ def _count_mistake(function: Function, text: str, dialect: Dialect) -> Mistake |
         return None
 
     noun = "argument" if wanted.endswith(" 1") else "arguments"
-    return _mistake(function.start, len(name), f"'{name}' takes {wanted} {noun}, not {count}")
+    return expression_error(
+        text, function.start, len(name), f"'{name}' takes {wanted} {noun}, not {count}"
+    )
 
 
-def _file_mistake(function: Function, dialect: Dialect) -> Mistake | None:
+def _file_error(function: Function, text: str, dialect: Dialect) -> ParseError | None:
     name = function.argument
     if name in dialect.file_functions or "{" in name:
         return None
@@ -85,11 +86,11 @@ def _file_mistake(function: Function, dialect: Dialect) -> Mistake | None:
     certain = certain_name(name, dialect.file_functions)
     suggestion = certain or next(iter(near_names(name, dialect.file_functions, 1)), None)
     message = f"Simple has no function 'file:{name[:80]}' in {dialect.camel}"
-    start = function.argument_start
-    return Mistake(MistakeKind.UNKNOWN_FUNCTION, start, function.end, message, suggestion, certain)
+    start, kind = function.argument_start, ParseErrorKind.UNKNOWN_FUNCTION
+    return expression_error(text, start, len(name), message, suggestion, certain, kind)
 
 
-def _date_mistake(function: Function, dialect: Dialect) -> Mistake | None:
+def _date_error(function: Function, text: str, dialect: Dialect) -> ParseError | None:
     start = function.argument_start
     has_zone = function.name == "date-with-timezone"
     fields = function.argument.split(":", 2 if has_zone else 1)
@@ -97,34 +98,42 @@ def _date_mistake(function: Function, dialect: Dialect) -> Mistake | None:
         return None
     if has_zone and len(fields) < 3:
         usage = "${date-with-timezone:command:timezone:pattern}"
-        return _mistake(start, len(function.argument), f"the function is written {usage}")
+        return expression_error(
+            text, start, len(function.argument), f"the function is written {usage}"
+        )
 
     command = re.split("[+-]", fields[0])[0].strip()
     is_known = command in _DATE_COMMANDS or command.startswith(_DATE_SOURCES)
     if not is_known and dialect.release <= LAST_VERIFIED:
         expected = "now, millis, exchangeCreated, file, or a header, variable or exchangeProperty"
         message = f"'{command[:80]}' is no date: expected {expected}"
-        return _mistake(start, len(command), message, certain_name(command, _DATE_COMMANDS))
+        return expression_error(
+            text, start, len(command), message, certain_name(command, _DATE_COMMANDS)
+        )
 
     pattern = fields[-1] if len(fields) > 1 else ""
     for found in _DATE_PATTERN.finditer("" if "\\" in pattern else pattern):
         if letter := found["wrong"]:
             offset = function.end - len(pattern) + found.start()
             if letter == "'":
-                return _mistake(offset, 1, "the quote in the date pattern is never closed")
+                return expression_error(
+                    text, offset, 1, "the quote in the date pattern is never closed"
+                )
             message = f"'{letter}' means nothing in a date pattern; plain letters need quotes"
-            return _mistake(offset, 1, message)
+            return expression_error(text, offset, 1, message)
     return None
 
 
-def path_mistake(function: Function, text: str) -> Mistake | None:
+def path_error(function: Function, text: str) -> ParseError | None:
     """The little that Camel checks of a path such as `.lines[0].price` before it has a message."""
     path, start = function.argument, function.argument_start
     if function.name not in _WITH_PATH or "{" in path:
         return None
 
     if path.count("[") != path.count("]"):
-        return _mistake(start, len(path), "the square brackets don't pair up")
+        return expression_error(text, start, len(path), "the square brackets don't pair up")
     if ".." in path and "[" not in path:
-        return _mistake(start + path.index(".."), 2, "a name is missing between the two dots")
+        return expression_error(
+            text, start + path.index(".."), 2, "a name is missing between the two dots"
+        )
     return None

@@ -3,9 +3,10 @@
 import re
 
 from kit.near_names import certain_name, near_names
-from kit.routes.simple.arguments import argument_mistake, path_mistake
+from kit.routes.model import ParseError, ParseErrorKind, expression_error
+from kit.routes.simple.arguments import argument_error, path_error
 from kit.routes.simple.dialect import Dialect
-from kit.routes.simple.model import Function, Mistake, MistakeKind
+from kit.routes.simple.model import Function
 from kit.sources.text import COMPUTED
 
 _CONVERSION = re.compile("(?:int|integer|long|boolean|string):")
@@ -27,7 +28,7 @@ _RENAMED = {"property": "exchangeProperty", "out": "body", "prop": "exchangeProp
 
 def read_function(
     text: str, start: int, end: int, dialect: Dialect
-) -> tuple[Function | None, Mistake | None]:
+) -> tuple[Function | None, ParseError | None]:
     """The content from `start` to `end`, without its braces. Gives neither if it is computed."""
     if dialect.release > (4, 18) and (conversion := _CONVERSION.match(text, start, end)):
         start = conversion.end()
@@ -43,7 +44,7 @@ def read_function(
         slip = _run_on(function, text, start, dialect)
         if slip:
             return None, slip
-    return function, argument_mistake(function, text, dialect) or path_mistake(function, text)
+    return function, argument_error(function, text, dialect) or path_error(function, text)
 
 
 def _recognised(text: str, start: int, end: int, dialect: Dialect) -> Function | None:
@@ -102,7 +103,7 @@ def _with_key(name: str, text: str, start: int, after: int, end: int) -> Functio
     return Function(name, argument, start, end, after, key[group], after + key.start(group))
 
 
-def _run_on(function: Function, text: str, start: int, dialect: Dialect) -> Mistake | None:
+def _run_on(function: Function, text: str, start: int, dialect: Dialect) -> ParseError | None:
     """`${bodyy}` or `${exchangeIdd}`: a longer word that only starts like a function."""
     rest = function.argument
     if not rest or rest[0] in ".?[" or rest.startswith("${"):
@@ -119,7 +120,7 @@ def _run_on(function: Function, text: str, start: int, dialect: Dialect) -> Mist
     return unknown if is_slip and _word(rest).lower() not in _EXCHANGE_GETTERS else None
 
 
-def _unknown(text: str, start: int, end: int, dialect: Dialect) -> Mistake | None:
+def _unknown(text: str, start: int, end: int, dialect: Dialect) -> ParseError | None:
     content = text[start:end]
     word = _word(content)
     rest = content[len(word) :]
@@ -132,11 +133,11 @@ def _unknown(text: str, start: int, end: int, dialect: Dialect) -> Mistake | Non
     is_padded = trimmed not in (content, "") and _recognised(trimmed, 0, len(trimmed), dialect)
     if is_padded and not dialect.operator.search(content):
         message = "Simple allows no space just inside '${' and '}'"
-        return Mistake(MistakeKind.SYNTAX, start, end, message, trimmed, trimmed)
+        return expression_error(text, start, end - start, message, trimmed, trimmed)
 
     names = {form.rstrip("(:.") for form in dialect.forms} | {"header", "exchangeProperty"}
     if not word:
-        return Mistake(MistakeKind.SYNTAX, start, end, "a function's name has to follow '${'")
+        return expression_error(text, start, end - start, "a function's name has to follow '${'")
     if word in names:
         return _misused(word, text, start, end, dialect)
 
@@ -148,26 +149,25 @@ def _unknown(text: str, start: int, end: int, dialect: Dialect) -> Mistake | Non
         suggestion = f"{{{{{content}}}}}"
 
     message = f"Simple has no function '{word[:80]}' in {dialect.camel}"
-    kind = MistakeKind.UNKNOWN_FUNCTION
-    return Mistake(
-        kind, start, start + len(word), message, suggestion, certain if is_certain else None
-    )
+    kind = ParseErrorKind.UNKNOWN_FUNCTION
+    replacement = certain if is_certain else None
+    return expression_error(text, start, len(word), message, suggestion, replacement, kind)
 
 
-def _ternary(text: str, start: int, dialect: Dialect) -> Mistake:
+def _ternary(text: str, start: int, dialect: Dialect) -> ParseError:
     mark = text.index(" ? ", start) + 1
     message = f"Simple has no ternary operator in {dialect.camel}; it came in 4.18"
-    return Mistake(MistakeKind.SYNTAX, mark, mark + 1, message)
+    return expression_error(text, mark, 1, message)
 
 
-def _misused(word: str, text: str, start: int, end: int, dialect: Dialect) -> Mistake:
+def _misused(word: str, text: str, start: int, end: int, dialect: Dialect) -> ParseError:
     """A known name, followed by the wrong thing."""
     if operator := dialect.operator.search(text, start, end):
         message = f"the operator '{operator[0]}' has to stand outside the braces of ${{{word}}}"
-        return Mistake(MistakeKind.SYNTAX, operator.start(), operator.end(), message)
+        return expression_error(text, operator.start(), len(operator[0]), message)
 
     endings = {"": "", "(": "(...)", ":": ":...", ".": ".name"}
     written = [word + shown for mark, shown in endings.items() if word + mark in dialect.forms]
     usage = " or ".join(f"${{{each}}}" for each in written or [f"{word}.name"])
     message = f"the function '{word}' is written {usage}"
-    return Mistake(MistakeKind.SYNTAX, start, end, message)
+    return expression_error(text, start, end - start, message)

@@ -1,8 +1,7 @@
 """What parsing a Simple text gives. Offsets count characters from the start of that text."""
 
-from enum import StrEnum
-
 from kit.record import Record
+from kit.routes.model import ParseError
 
 
 class Function(Record, frozen=True):
@@ -37,28 +36,9 @@ class Comparison(Record, frozen=True):
     literal_start: int = 0
 
 
-class MistakeKind(StrEnum):
-    SYNTAX = "syntax"
-    UNKNOWN_FUNCTION = "unknown-function"
-    TOO_DEEP = "too-deep"
-    """Past kit's own limit, and so not checked."""
-
-
-class Mistake(Record, frozen=True):
-    """Why Camel refuses the text, at start or on every message."""
-
-    kind: MistakeKind
-    start: int
-    end: int
-    message: str
-    suggestion: str | None = None
-    replacement: str | None = None
-    """For the text from `start` to `end`, where there is no doubt."""
-
-
 class Simple(Record, frozen=True):
     functions: tuple[Function, ...] = ()
-    """In the order in which they start. After a mistake of syntax, those before it."""
+    """In the order in which they start. After a syntax error, those before it."""
 
     comparisons: tuple[Comparison, ...] = ()
-    mistakes: tuple[Mistake, ...] = ()
+    errors: tuple[ParseError, ...] = ()

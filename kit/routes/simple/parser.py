@@ -15,7 +15,7 @@ _DECLARED = re.compile(r"\$(\w+)\s+~?:=")
 
 @lru_cache(maxsize=4096)
 def parse_simple(text: str, catalog: Catalog, *, predicate: bool = False) -> Simple:
-    """`text` has its placeholders resolved. Whatever a COMPUTED part could mend is no mistake."""
+    """`text` has its placeholders resolved. Whatever a COMPUTED part could mend is no error."""
     if text.lstrip().startswith("resource:"):
         return Simple()
 
@@ -29,15 +29,15 @@ def parse_simple(text: str, catalog: Catalog, *, predicate: bool = False) -> Sim
     try:
         (parser.predicate if predicate else parser.expression)(start, len(text.rstrip(" \t\r\n")))
     except StopError as stop:
-        if stop.mistake:
-            parser.mistakes.append(stop.mistake)
+        if stop.error:
+            parser.errors.append(stop.error)
         else:
             _read_remaining_functions(parser, stop.position)
 
     return Simple(
         tuple(sorted(parser.functions, key=lambda function: function.start)),
         tuple(parser.comparisons),
-        tuple(sorted(parser.mistakes, key=lambda mistake: mistake.start)),
+        tuple(sorted(parser.errors, key=lambda error: error.at.offset)),
     )
 
 

@@ -4,8 +4,9 @@ import re
 from enum import Enum, auto
 
 from kit.near_names import near_names
+from kit.routes.model import expression_error
 from kit.routes.simple.dialect import LAST_VERIFIED
-from kit.routes.simple.model import Comparison, Mistake, MistakeKind
+from kit.routes.simple.model import Comparison
 from kit.routes.simple.template import LITERAL, OPENER, StopError, TemplateParser
 from kit.sources.text import COMPUTED
 
@@ -112,7 +113,7 @@ class PredicateParser(TemplateParser):
         is_plain = is_quoted and (name.endswith("regex") or not OPENER.search(literal))
         if is_plain and name.endswith("range") and not _RANGE.fullmatch(literal):
             message = "a range is two whole numbers, as in '1..10'"
-            self.mistakes.append(Mistake(MistakeKind.SYNTAX, start, position, message))
+            self.errors.append(expression_error(self.text, start, position - start, message))
 
         comparison = Comparison(name, operator.start(), literal if is_plain else None, start + 1)
         self.comparisons.append(comparison)
@@ -222,8 +223,8 @@ class PredicateParser(TemplateParser):
         if self.depth > 3:
             return
 
-        known = len(self.functions), len(self.mistakes)
+        known = len(self.functions), len(self.errors)
         try:
             self.predicate(start, end)
         finally:
-            del self.functions[known[0] :], self.mistakes[known[1] :]
+            del self.functions[known[0] :], self.errors[known[1] :]

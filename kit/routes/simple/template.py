@@ -4,9 +4,10 @@ import re
 
 from msgspec.structs import replace
 
+from kit.routes.model import ParseError, ParseErrorKind, expression_error
 from kit.routes.simple.dialect import LAST_VERIFIED, Dialect
 from kit.routes.simple.functions import read_function
-from kit.routes.simple.model import Comparison, Function, Mistake, MistakeKind
+from kit.routes.simple.model import Comparison, Function
 from kit.sources.text import COMPUTED
 
 MAX_NESTING = 30
@@ -23,11 +24,11 @@ _WORD = re.compile(r"[^ \t\r\n]{0,80}")
 
 
 class StopError(Exception):
-    """Nothing after this can be understood. Without a mistake, that is due to a computed part."""
+    """Nothing after this can be understood. Without an error, that is due to a computed part."""
 
-    def __init__(self, position: int, mistake: Mistake | None) -> None:
+    def __init__(self, position: int, error: ParseError | None) -> None:
         self.position = position
-        self.mistake = mistake
+        self.error = error
 
 
 class TemplateParser:
@@ -38,18 +39,17 @@ class TemplateParser:
         self.dialect = dialect
         self.functions: list[Function] = []
         self.comparisons: list[Comparison] = []
-        self.mistakes: list[Mistake] = []
+        self.errors: list[ParseError] = []
         self.depth = 0
 
         self._is_predicate = predicate
-        self._has_predicate_flaws = predicate and dialect.release <= LAST_VERIFIED
+        self._has_predicate_bugs = predicate and dialect.release <= LAST_VERIFIED
         """Camel's parser of predicates loses track of braces in quotes and of nested functions."""
 
     def stop(self, start: int, length: int, message: str, mended: str | None = None) -> StopError:
         if COMPUTED in self.word_at(start):
             return StopError(start, None)
-        mistake = Mistake(MistakeKind.SYNTAX, start, start + length, message, mended)
-        return StopError(start, mistake)
+        return StopError(start, expression_error(self.text, start, length, message, mended))
 
     def word_at(self, position: int) -> str:
         word = _WORD.match(self.text, position)
@@ -76,7 +76,7 @@ class TemplateParser:
         content = position = self.text.index("{", start) + 1
         braces = _QUOTED_BRACE if quoted else _BRACE
         while brace := braces.search(self.text, position, end):
-            if self._has_predicate_flaws and position > content and not quoted:
+            if self._has_predicate_bugs and position > content and not quoted:
                 self._check_after_nested(content, position, brace.start())
 
             if brace[0] == "}":
@@ -104,11 +104,12 @@ class TemplateParser:
         self.depth += 1
         if self.depth > MAX_NESTING:
             message = f"it is nested deeper than the limit of {MAX_NESTING}"
-            raise StopError(position, Mistake(MistakeKind.TOO_DEEP, position, position, message))
+            error = expression_error(self.text, position, 0, message, kind=ParseErrorKind.TOO_DEEP)
+            raise StopError(position, error)
 
     def content(self, start: int, end: int, outer: tuple[int, int]) -> None:
         """What is between the braces. Any nested functions have been read by now."""
-        function, mistake = read_function(self.text, start, end, self.dialect)
+        function, error = read_function(self.text, start, end, self.dialect)
         elvis = self.text.find(" ?: ", start, end)
         is_checked = (4, 18) <= self.dialect.release <= LAST_VERIFIED and not self._is_predicate
         if elvis >= 0 and is_checked and not _QUOTE_OR_ESCAPE.search(self.text, start, elvis):
@@ -118,8 +119,8 @@ class TemplateParser:
 
         # Later releases take a whole predicate between the braces.
         is_later = self.dialect.release > LAST_VERIFIED
-        if mistake and not (is_later and re.search(r"^!|\s", self.text[start:end])):
-            self.mistakes.append(mistake)
+        if error and not (is_later and re.search(r"^!|\s", self.text[start:end])):
+            self.errors.append(error)
 
     def quoted(self, start: int, end: int, *, with_functions: bool = True) -> int:
         """Reads the text that a quote opens at `start`, and returns where it ends."""
@@ -135,7 +136,7 @@ class TemplateParser:
             position = brace.end()
             if brace[0] != "}":
                 position = self.function(brace.start(), end, quoted=True)
-            elif self._has_predicate_flaws and COMPUTED not in self.text[start:position]:
+            elif self._has_predicate_bugs and COMPUTED not in self.text[start:position]:
                 message = "Camel takes a '}' in a predicate's quoted text for the end of a function"
                 raise self.stop(brace.start(), 1, message)
         return close + 1

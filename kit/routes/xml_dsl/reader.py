@@ -5,7 +5,7 @@ import re
 from kit.catalog_data.catalog import Catalog
 from kit.routes.definitions import HANDLERS, beans_of
 from kit.routes.model import Bean, Dsl, ParseErrorKind, RouteFile, Step
-from kit.routes.shape_faults import Family, ShapeFaults, correction, quoted, unreadable
+from kit.routes.shape_faults import Family, ShapeErrors, correction, quoted, unreadable
 from kit.routes.xml_dsl.grammar import APPLICATION, GLOBAL, Child
 from kit.routes.xml_dsl.steps import CAMEL_NAMESPACE, StepReader, unchecked
 from kit.sources.source import Source, StrayBytesError, UnreadableError
@@ -34,7 +34,7 @@ _CAMELS_OWN = (
 
 
 def read_xml(source: Source, catalog: Catalog) -> RouteFile | None:
-    faults = ShapeFaults(catalog.version)
+    errors = ShapeErrors(catalog.version)
     is_camel = source.path.name.endswith(".camel.xml")
     try:
         is_camel = is_camel or _is_camel(source)
@@ -45,7 +45,7 @@ def read_xml(source: Source, catalog: Catalog) -> RouteFile | None:
         # Camel's parser stops at the end of the root element. Spring's goes on.
         root = error.root
         ignored = not root.namespace.startswith(_CONTAINERS)
-        faults.found.append(unreadable(error, source, tolerated=ignored))
+        errors.found.append(unreadable(error, source, tolerated=ignored))
     except UnreadableError as error:
         if not is_camel and CAMEL_NAMESPACE not in source.text:
             return None
@@ -54,10 +54,10 @@ def read_xml(source: Source, catalog: Catalog) -> RouteFile | None:
             raise
         return RouteFile(source, Dsl.XML, faults=(unreadable(error, source),))
 
-    document = _Document(catalog, faults)
+    document = _Document(catalog, errors)
     document.read_root(root)
     beans = (*document.beans, *beans_of(document.steps))
-    return RouteFile(source, Dsl.XML, tuple(document.steps), beans, faults.in_order())
+    return RouteFile(source, Dsl.XML, tuple(document.steps), beans, errors.in_order())
 
 
 def _is_camel(source: Source) -> bool:
@@ -70,9 +70,9 @@ def _is_camel(source: Source) -> bool:
 
 
 class _Document:
-    def __init__(self, catalog: Catalog, faults: ShapeFaults) -> None:
+    def __init__(self, catalog: Catalog, errors: ShapeErrors) -> None:
         self.catalog = catalog
-        self.faults = faults
+        self.errors = errors
         self.steps: list[Step] = []
         self.beans: list[Bean] = []
 
@@ -82,7 +82,7 @@ class _Document:
             meant, sure = correction(name, _ROOTS)
             message = f"Camel loads nothing from a file whose root element is {quoted(name)}"
             hint = f": did you mean '{meant}'?" if meant else ""
-            self.faults.add(ParseErrorKind.IGNORED_CONTENT, root.at, message + hint, tolerated=True)
+            self.errors.add(ParseErrorKind.IGNORED_CONTENT, root.at, message + hint, tolerated=True)
             if not (meant and sure):
                 return
             name = meant
@@ -92,24 +92,24 @@ class _Document:
         elif name in _APPLICATIONS:
             self._read_application(root)
         else:
-            reader = StepReader(self.catalog, self.faults, spring=False)
+            reader = StepReader(self.catalog, self.errors, spring=False)
             step = reader.read(root, name, reader.shapes[GLOBAL].children[name].shape)
             self.steps += step.children if name in _LISTS else (step,)
 
     def _read_application(self, root: Element) -> None:
-        reader = StepReader(self.catalog, self.faults, spring=False)
+        reader = StepReader(self.catalog, self.errors, spring=False)
         shape = reader.shapes[APPLICATION]
         for name in [name for name in root.attributes if " " not in name]:
-            self.faults.unknown(root.attribute_name(name), root.at.value, Family.NONE, None, False)
+            self.errors.unknown(root.attribute_name(name), root.at.value, Family.NONE, None, False)
         if root.text:
-            self.faults.wrong_type(root.text, quoted(root.at.value), "elements", "text")
+            self.errors.wrong_type(root.text, quoted(root.at.value), "elements", "text")
 
         for element in root.children:
             name = element.at.value
             if element.namespace.startswith(_CONTAINERS) or name in _CONTEXTS:
                 self._read_container(element)
             elif name in (*_LISTS, "beans"):
-                self.faults.needless_wrapper(element.at, root.at.value)
+                self.errors.needless_wrapper(element.at, root.at.value)
                 self._read_application(element)
             elif step := reader.child(element, "", shape):
                 self.steps.append(step)
@@ -127,7 +127,7 @@ class _Document:
 
     def _read_camel_element(self, element: Element) -> None:
         name = element.at.value
-        reader = StepReader(self.catalog, self.faults, spring=True)
+        reader = StepReader(self.catalog, self.errors, spring=True)
         around = reader.shapes[APPLICATION if name == "bean" else GLOBAL]
         if element.namespace.endswith("blueprint"):
             self.steps.append(_blueprint_step(reader, element, reader.shapes[GLOBAL].children))

@@ -8,7 +8,7 @@ from kit.catalog_data.catalog import Catalog
 from kit.routes import definitions
 from kit.routes.definitions import CHECKED_ON_LOAD, HANDLERS, STEP_NAMES
 from kit.routes.model import Parameter, ParseErrorKind, Step
-from kit.routes.shape_faults import Family, ShapeFaults, correction, quoted
+from kit.routes.shape_faults import Family, ShapeErrors, correction, quoted
 from kit.routes.xml_dsl.grammar import ANY, APPLICATION, Child, Shape, grammar_of
 from kit.sources.text import Text
 from kit.sources.xml_tree import Element
@@ -25,9 +25,9 @@ _LOOKED_AT = _ADJUSTED | CHECKED_ON_LOAD
 class StepReader:
     """Reads Camel's elements. For Spring and Blueprint, `spring` is set."""
 
-    def __init__(self, catalog: Catalog, faults: ShapeFaults, spring: bool) -> None:
+    def __init__(self, catalog: Catalog, errors: ShapeErrors, spring: bool) -> None:
         self.catalog = catalog
-        self.faults = faults
+        self.errors = errors
         self.spring = spring
         grammar = grammar_of(catalog, spring)
         self.shapes = grammar.shapes
@@ -60,8 +60,8 @@ class StepReader:
             step = self._adjusted(step, element)
         if name in CHECKED_ON_LOAD:
             unread = len(options) < len(element.attributes) or len(children) < len(element.children)
-            definitions.check_letter_case(name, options, self.catalog, self.faults)
-            definitions.check_on_load(step, self.faults, unread)
+            definitions.check_letter_case(name, options, self.catalog, self.errors)
+            definitions.check_on_load(step, self.errors, unread)
         return step
 
     def child(self, element: Element, owner: str, shape: Shape) -> Step | None:
@@ -101,7 +101,7 @@ class StepReader:
             children.append(step)
 
         if shape.takes_steps:
-            definitions.check_clauses(owner, children, self.faults)
+            definitions.check_clauses(owner, children, self.errors)
         if owner == "route" and not self.spring and (4, 14) <= self.catalog.release < (4, 22):
             self._report_kamelets(children)
         return tuple(children)
@@ -114,7 +114,7 @@ class StepReader:
                     f"Camel {self.catalog.version} drops a <kamelet> that is directly in a route:"
                     ' <to uri="kamelet:..."/> works'
                 )
-                self.faults.add(ParseErrorKind.IGNORED_CONTENT, step.at, message, tolerated=True)
+                self.errors.add(ParseErrorKind.IGNORED_CONTENT, step.at, message, tolerated=True)
 
     def _report_second(
         self, step: Step, earlier: Step, owner: str, family: Family, is_late: bool
@@ -123,15 +123,15 @@ class StepReader:
         # `when` refuses another predicate once it has steps.
         refused = self.spring or (is_late and self.catalog.release >= (4, 22))
         if family:
-            self.faults.second(step.at, owner, family, earlier.name, tolerated=not refused)
+            self.errors.second(step.at, owner, family, earlier.name, tolerated=not refused)
         else:
-            self.faults.repeated(step.at, owner, refused=refused)
+            self.errors.repeated(step.at, owner, refused=refused)
 
     def _is_camels(self, element: Element, parent: Element) -> bool:
         if element.namespace.startswith(CAMEL_NAMESPACE) or not (element.namespace or self.spring):
             return True
         message = f"{quoted(element.at.value)} is not in the namespace of {parent.at.value}"
-        self.faults.add(ParseErrorKind.UNKNOWN_KEY, element.at, message)
+        self.errors.add(ParseErrorKind.UNKNOWN_KEY, element.at, message)
         return False
 
     def _value(self, element: Element, text: Text, name: str, shape: Shape) -> Text | None:
@@ -144,7 +144,7 @@ class StepReader:
             return text
 
         expected = "only attributes" if not (shape.children or shape.takes_steps) else "elements"
-        self.faults.wrong_type(text, quoted(name), expected, "text")
+        self.errors.wrong_type(text, quoted(name), expected, "text")
         return None
 
     def _adjusted(self, step: Step, element: Element) -> Step:
@@ -169,7 +169,7 @@ class StepReader:
         # What remains is a bean. Without a name, it goes by its type.
         for child in element.children:
             if child.at.value in ("constructors", "properties") and not child.children:
-                self.faults.missing(child.at, child.at.value, "at least one element in it")
+                self.errors.missing(child.at, child.at.value, "at least one element in it")
         options |= {it.name: it.value for it in children if it.name == "script" and it.value}
         if "type" in options:
             options.setdefault("name", options["type"])
@@ -189,11 +189,11 @@ class StepReader:
             meant, sure = correction(name, tuple(shape.attributes))
             sure = sure and meant not in options
             if name in shape.children:
-                self.faults.misplaced(at, f"the tag of {owner}", "in an element of its own")
+                self.errors.misplaced(at, f"the tag of {owner}", "in an element of its own")
             elif definitions.is_endpoint_option(name, options.get("uri"), self.catalog):
-                self.faults.misplaced(at, owner, "with the endpoint's options")
+                self.errors.misplaced(at, owner, "with the endpoint's options")
             else:
-                self.faults.unknown(at, owner, Family.NONE, meant, replaceable=sure)
+                self.errors.unknown(at, owner, Family.NONE, meant, replaceable=sure)
 
             if meant and sure:
                 options[meant] = written[whole_name]
@@ -209,7 +209,7 @@ class StepReader:
         meant, sure = correction(name, tuple(known))
 
         if not sure and (home := self._home(name, owner, shape)):
-            self.faults.misplaced(at, owner, home)
+            self.errors.misplaced(at, owner, home)
             return name, None
 
         if meant:
@@ -218,7 +218,7 @@ class StepReader:
             family = Family.STEP if shape.takes_steps else _open_family(shape, chosen)
 
         # An end tag would keep the old name.
-        self.faults.unknown(at, owner, family, meant, replaceable=sure and element.tags == 1)
+        self.errors.unknown(at, owner, family, meant, replaceable=sure and element.tags == 1)
         return (meant, known[meant]) if meant and sure else (name, None)
 
     def _home(self, name: str, owner: str, shape: Shape) -> str | None:

@@ -7,7 +7,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from kit.routes.definitions import STEP_NAMES
 from kit.routes.model import Parameter, ParseError, ParseErrorKind, Step
-from kit.routes.shape_faults import ShapeFaults, quoted
+from kit.routes.shape_faults import ShapeErrors, quoted
 from kit.sources.source import Source
 from kit.sources.text import COMPUTED, Text
 from kit.sources.yaml_tree import text_of
@@ -47,15 +47,15 @@ def value_at(node: Node | None, *path: str) -> Node | None:
 
 
 class Nodes:
-    def __init__(self, source: Source, faults: ShapeFaults) -> None:
+    def __init__(self, source: Source, errors: ShapeErrors) -> None:
         self.source = source
-        self.faults = faults
+        self.errors = errors
 
     def place(self, node: Node) -> Text:
         return text_of(node, self.source)
 
     def wrong_type(self, key: Node, expected: str, node: Node) -> None:
-        self.faults.wrong_type(self.place(key), quoted(name_of(key)), expected, describe(node))
+        self.errors.wrong_type(self.place(key), quoted(name_of(key)), expected, describe(node))
 
     def text(self, key: Node, node: Node) -> Text:
         if isinstance(node, ScalarNode):
@@ -73,7 +73,7 @@ class Nodes:
         at = self.place(node).becomes(line[start.column : node.end_mark.column])
         message = "a value that starts with '{{' needs quotes, or YAML reads it as a map"
         replacement = None if re.search(r'["\\]', at.value) else f'"{at.value}"'
-        self.faults.report(ParseError(ParseErrorKind.WRONG_TYPE, at, message, None, replacement))
+        self.errors.report(ParseError(ParseErrorKind.WRONG_TYPE, at, message, None, replacement))
         return at
 
     def items(self, key: Node, node: Node) -> list[Node]:
@@ -97,18 +97,18 @@ class Nodes:
         distinct: dict[object, Entry] = {}
         for key, value in entries:
             if not isinstance(key, ScalarNode):
-                self.faults.wrong_type(self.place(key), owner, "text as keys", describe(key))
+                self.errors.wrong_type(self.place(key), owner, "text as keys", describe(key))
             elif key.value not in distinct:
                 distinct[key.value] = key, value
             elif key.value in kept:
                 distinct[key] = key, value
             elif distinct[key.value][1].value == "" and not isinstance(value, ScalarNode):
                 # Camel stops at the empty one, before it meets this.
-                self.faults.repeated(self.place(key), owner, refused=True)
+                self.errors.repeated(self.place(key), owner, refused=True)
                 distinct[key.value] = key, value
             else:
                 adds_up = key.value in _LISTS or owner in _COLLECTIONS
-                self.faults.repeated(self.place(key), owner, adds_up)
+                self.errors.repeated(self.place(key), owner, adds_up)
                 distinct[key if adds_up else key.value] = key, value
         return list(distinct.values())
 

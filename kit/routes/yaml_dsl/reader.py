@@ -9,11 +9,11 @@ from kit.routes.definitions import HANDLERS, beans_of
 from kit.routes.model import Dsl, ParseErrorKind, RouteFile, Step
 from kit.routes.shape_faults import unreadable
 from kit.routes.yaml_dsl import recognition
-from kit.routes.yaml_dsl.draft import Draft
 from kit.routes.yaml_dsl.grammar import TOP_LEVEL
 from kit.routes.yaml_dsl.nodes import describe, name_of, value_at
 from kit.routes.yaml_dsl.refusals import refusals
 from kit.routes.yaml_dsl.resources import ResourceReader
+from kit.routes.yaml_dsl.step_builder import StepBuilder
 from kit.routes.yaml_dsl.steps import StepReader
 from kit.sources.source import Source, StrayBytesError, UnreadableError
 from kit.sources.yaml_tree import UncheckableError, compose, decoded
@@ -37,8 +37,8 @@ def read_yaml(source: Source, catalog: Catalog) -> RouteFile | None:
     except UnreadableError as error:
         if not (named or documents or recognition.looks_like_camel(text)):
             return None
-        fault = unreadable(error, source, tolerated=isinstance(error, UncheckableError))
-        return RouteFile(source, Dsl.YAML, faults=(fault,))
+        refusal = unreadable(error, source, tolerated=isinstance(error, UncheckableError))
+        return RouteFile(source, Dsl.YAML, faults=(refusal,))
 
 
 def _refuse_helm_template(text: str) -> None:
@@ -81,11 +81,11 @@ def _read_documents(
 
     # Several resources in a file are a manifest, which is for kubectl and not for Camel's loader.
     if named or not resources:
-        reader.faults.found += [unreadable(it, source) for it in refusals(documents, source)]
+        reader.errors.found += [unreadable(it, source) for it in refusals(documents, source)]
 
     first_kind = resources[0][1].replace("KameletBinding", "Pipe") if resources else None
-    faults = reader.faults.in_order()
-    return RouteFile(source, Dsl.YAML, tuple(steps), tuple(beans_of(steps)), faults, first_kind)
+    errors = reader.errors.in_order()
+    return RouteFile(source, Dsl.YAML, tuple(steps), tuple(beans_of(steps)), errors, first_kind)
 
 
 def _read_resource(reader: StepReader, root: Node, kind: str) -> list[Step]:
@@ -107,7 +107,7 @@ def _read_routes(reader: StepReader, root: Node, is_first: bool) -> list[Step]:
             " and must be a list, with '- ' before each entry"
         )
         at = reader.nodes.place(root)
-        reader.faults.add(ParseErrorKind.IGNORED_CONTENT, at, message, tolerated=True)
+        reader.errors.add(ParseErrorKind.IGNORED_CONTENT, at, message, tolerated=True)
     if isinstance(routes := value_at(root, "routes"), SequenceNode):
         return _read_entries(reader, root, routes.value) if recognition.holds_routes(root) else []
     if isinstance(root, MappingNode) and recognition.holds_routes(root):
@@ -117,13 +117,13 @@ def _read_routes(reader: StepReader, root: Node, is_first: bool) -> list[Step]:
 
 def _read_entries(reader: StepReader, root: Node, items: list[Node]) -> list[Step]:
     shape = reader.grammar[TOP_LEVEL]
-    file = Draft("", reader.nodes.place(root), shape, None)
+    file = StepBuilder("", reader.nodes.place(root), shape, None)
     reader.put_entries(file, shape, items)
 
     after_route = False
     for step in file.children:
         if after_route and step.name in HANDLERS:
             message = f"'{step.name}' must come before the routes of its file"
-            reader.faults.add(ParseErrorKind.MISPLACED_KEY, step.at, message)
+            reader.errors.add(ParseErrorKind.MISPLACED_KEY, step.at, message)
         after_route = after_route or step.name == "route"
     return file.children

@@ -6,9 +6,9 @@ from yaml import MappingNode, Node, ScalarNode
 
 from kit.routes.model import Parameter, ParseErrorKind, Step
 from kit.routes.shape_faults import Family, correction, quoted
-from kit.routes.yaml_dsl.draft import Draft
 from kit.routes.yaml_dsl.grammar import TEMPLATE, Holds, Key
 from kit.routes.yaml_dsl.nodes import Entry, name_of, value_at
+from kit.routes.yaml_dsl.step_builder import StepBuilder
 from kit.routes.yaml_dsl.steps import StepReader
 from kit.sources.text import COMPUTED, Text
 
@@ -21,7 +21,7 @@ class ResourceReader:
     def __init__(self, reader: StepReader, root: Node) -> None:
         self.reader = reader
         self.nodes = reader.nodes
-        self.faults = reader.faults
+        self.errors = reader.errors
         self.root = root
 
         kind = value_at(root, "kind") or root
@@ -39,12 +39,12 @@ class ResourceReader:
         template = self.reader.read(meaning, *spec["template"], None)
         template.options |= self.identity
         if not self.identity:
-            self.faults.missing(self.at, "Kamelet", "'metadata.name'")
+            self.errors.missing(self.at, "Kamelet", "'metadata.name'")
             template.options["id"] = self.at.becomes(COMPUTED)
 
         if "definition" in spec:
             self._put_parameters(template, self._keys(spec["definition"], ("properties",)))
-        yield template.step()
+        yield template.build()
 
     def pipe(self) -> Iterator[Step]:
         spec = self._spec("Pipe", _PIPE_KEYS, demanded="source")
@@ -72,7 +72,7 @@ class ResourceReader:
         )
         spec = self._keys(top["spec"], known) if "spec" in top else {}
         if demanded and demanded not in spec:
-            self.faults.missing(self.at, kind, f"'spec.{demanded}'")
+            self.errors.missing(self.at, kind, f"'spec.{demanded}'")
         return spec
 
     def _keys(self, entry: Entry, known: tuple[str, ...]) -> dict[str, Entry]:
@@ -83,11 +83,11 @@ class ResourceReader:
             meant, sure = correction(name, tuple(lacking))
             if meant and sure:
                 at = self.nodes.place(found[name][0])
-                self.faults.unknown(at, name_of(entry[0]), Family.NONE, meant, replaceable=True)
+                self.errors.unknown(at, name_of(entry[0]), Family.NONE, meant, replaceable=True)
                 found[meant] = found[name]
         return found
 
-    def _put_parameters(self, template: Draft, definition: dict[str, Entry]) -> None:
+    def _put_parameters(self, template: StepBuilder, definition: dict[str, Entry]) -> None:
         if "properties" not in definition:
             return
 
@@ -121,7 +121,7 @@ class ResourceReader:
         else:
             uri = _at(at, COMPUTED)
             if isinstance(node, MappingNode):
-                self.faults.missing(at, name_of(key), "'ref' or 'uri'")
+                self.errors.missing(at, name_of(key), "'ref' or 'uri'")
         return Step(name, at, {"uri": uri}, parameters=parameters)
 
     def _reference(
@@ -131,7 +131,7 @@ class ResourceReader:
         keys = self._keys(ref, ("kind", "name", "apiVersion"))
         if lacking := [name for name in ("kind", "name") if name not in keys]:
             if isinstance(ref[1], MappingNode):
-                self.faults.missing(at, "ref", " and ".join(map(quoted, lacking)))
+                self.errors.missing(at, "ref", " and ".join(map(quoted, lacking)))
             return _at(at, COMPUTED), ()
 
         kind, name = self.nodes.text(*keys["kind"]), self.nodes.text(*keys["name"])
@@ -153,7 +153,7 @@ class ResourceReader:
         meant, sure = correction(kind.value, ("Kamelet", "KafkaTopic", "Broker"))
         message = f"Camel has no endpoint for a ref of kind {quoted(kind.value)}"
         hint = f": did you mean '{meant}'?" if sure else ", though Camel K may have"
-        self.faults.add(ParseErrorKind.UNKNOWN_KEY, kind, message + hint, tolerated=not sure)
+        self.errors.add(ParseErrorKind.UNKNOWN_KEY, kind, message + hint, tolerated=not sure)
         return _at(name, COMPUTED), ()
 
     def _error_handler(self, key: Node, node: Node) -> Iterator[Step]:
@@ -162,7 +162,7 @@ class ResourceReader:
             sink = self._keys(keys["sink"], ("endpoint",))
             at = self.nodes.place(keys["sink"][0])
             if "endpoint" not in sink:
-                self.faults.missing(at, "sink", "'endpoint'")
+                self.errors.missing(at, "sink", "'endpoint'")
                 return
             to = self._endpoint("to", *sink["endpoint"])
             options = {"deadLetterUri": to.options["uri"]}

@@ -1,24 +1,20 @@
 """Walks YAML nodes into steps, guided by the grammar, as Camel's deserializers do."""
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 from yaml import MappingNode, Node, ScalarNode
 
 from kit.catalog_data.catalog import Catalog
 from kit.routes.definitions import CHECKED_ON_LOAD, check_clauses, check_on_load
 from kit.routes.model import ParseErrorKind, Step
-from kit.routes.shape_faults import Family, ShapeFaults
-from kit.routes.yaml_dsl.draft import Draft
+from kit.routes.shape_faults import Family, ShapeErrors
 from kit.routes.yaml_dsl.grammar import NAMED_EXPRESSION, STEPS, Holds, Key, Shape, grammar_of
+from kit.routes.yaml_dsl.key_recovery import KeyRecovery
 from kit.routes.yaml_dsl.nodes import Entry, Nodes, is_placeholder
+from kit.routes.yaml_dsl.recovery import ItemRecovery
+from kit.routes.yaml_dsl.step_builder import StepBuilder
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
 from kit.sources.yaml_tree import MAX_DEPTH, text_of
-
-if TYPE_CHECKING:
-    from kit.routes.yaml_dsl.item_repairs import ItemRepairs
-    from kit.routes.yaml_dsl.key_repairs import KeyRepairs
 
 MAX_WORDS = 20_000
 
@@ -35,41 +31,31 @@ class StepReader:
         self.source = source
         self.catalog = catalog
         self.grammar = grammar_of(catalog)
-        self.faults = ShapeFaults(catalog.version)
-        self.nodes = Nodes(source, self.faults)
+        self.errors = ShapeErrors(catalog.version)
+        self.nodes = Nodes(source, self.errors)
         self._words = 0
 
-    def _key_repairs(self) -> "KeyRepairs":
-        from kit.routes.yaml_dsl.key_repairs import KeyRepairs
-
-        return KeyRepairs(self)
-
-    def _item_repairs(self) -> "ItemRepairs":
-        from kit.routes.yaml_dsl.item_repairs import ItemRepairs
-
-        return ItemRepairs(self)
-
-    def read(self, meaning: Key, key: Node, node: Node, parent: Draft | None) -> Draft:
+    def read(self, meaning: Key, key: Node, node: Node, parent: StepBuilder | None) -> StepBuilder:
         shape = self.grammar[meaning.shape]
-        draft = Draft(meaning.step, text_of(key, self.source), shape, parent)
+        builder = StepBuilder(meaning.step, text_of(key, self.source), shape, parent)
 
         if shape.inline and (type(node) is ScalarNode or is_placeholder(node)):
-            self.put(draft, shape.keys[shape.inline], shape.inline, key, node)
-        elif meaning.shape == NAMED_EXPRESSION and draft.name != "correlationExpression":
-            self._fill_optional_expression(draft, key, node)
+            self.put(builder, shape.keys[shape.inline], shape.inline, key, node)
+        elif meaning.shape == NAMED_EXPRESSION and builder.name != "correlationExpression":
+            self._fill_optional_expression(builder, key, node)
         else:
-            self.fill(draft, shape, key, node)
+            self.fill(builder, shape, key, node)
 
-        if draft.name in CHECKED_ON_LOAD:
-            check_on_load(draft.step(), self.faults, draft.unread)
-        if draft.parameters:
-            self._check_parameters(draft)
-        if draft.name == "circuitBreaker":
-            self._check_fallback(draft)
-        return draft
+        if builder.name in CHECKED_ON_LOAD:
+            check_on_load(builder.build(), self.errors, builder.unread)
+        if builder.parameters:
+            self._check_parameters(builder)
+        if builder.name == "circuitBreaker":
+            self._check_fallback(builder)
+        return builder
 
     def _one_liner(self, meaning: Key, key: Node, node: Node) -> Step | None:
-        """A step such as `to: log:a` needs no draft."""
+        """A step such as `to: log:a` needs no builder."""
         if type(node) is not ScalarNode or meaning.step in CHECKED_ON_LOAD:
             return None
         shape = self.grammar[meaning.shape]
@@ -79,55 +65,55 @@ class StepReader:
             return Step(meaning.step, at, {shape.inline: text})
         return Step(meaning.step, at, {}, (), text) if holds is _VALUE else None
 
-    def fill(self, draft: Draft, shape: Shape, key: Node, node: Node) -> None:
-        """Reads the entries of a map into the draft."""
+    def fill(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> None:
+        """Reads the entries of a map into the builder."""
         keys = shape.keys
         entries: list[Entry] = node.value
         if type(node) is not MappingNode or not _is_regular(entries, keys):
-            self._key_repairs().fill(draft, shape, key, node)
+            KeyRecovery(self).fill(builder, shape, key, node)
             return
 
         for name, value in entries:
             meaning = keys[name.value]
             if meaning.holds is _TEXT and type(value) is ScalarNode:
-                draft.options[name.value] = text_of(value, self.source)
+                builder.options[name.value] = text_of(value, self.source)
             else:
-                self.put(draft, meaning, name.value, name, value)
+                self.put(builder, meaning, name.value, name, value)
 
-    def _fill_optional_expression(self, draft: Draft, key: Node, node: Node) -> None:
+    def _fill_optional_expression(self, builder: StepBuilder, key: Node, node: Node) -> None:
         """Camel drops an expression of several keys unread, and can do without one such as this."""
-        found = self.faults.found
+        found = self.errors.found
         count = len(found)
-        self.fill(draft, draft.shape, key, node)
+        self.fill(builder, builder.shape, key, node)
         if type(node) is MappingNode and len(node.value) > 1:
-            found[count:] = [replace(fault, tolerated=True) for fault in found[count:]]
+            found[count:] = [replace(error, tolerated=True) for error in found[count:]]
 
-    def put(self, draft: Draft, meaning: Key, name: str, key: Node, node: Node) -> None:
-        """Reads one entry into the draft. `name` is its key, as it should be spelt."""
+    def put(self, builder: StepBuilder, meaning: Key, name: str, key: Node, node: Node) -> None:
+        """Reads one entry into the builder. `name` is its key, as it should be spelt."""
         holds = meaning.holds
         if holds is _CHILD:
-            self._put_child(draft, meaning, key, node)
+            self._put_child(builder, meaning, key, node)
         elif holds is _TEXT:
-            draft.options[name] = self.nodes.text(key, node)
+            builder.options[name] = self.nodes.text(key, node)
         elif holds is _VALUE:
-            draft.value = self.nodes.text(key, node)
+            builder.value = self.nodes.text(key, node)
         elif holds is _ENTRIES:
-            self.put_entries(draft, self.grammar[meaning.shape], self.nodes.items(key, node))
+            self.put_entries(builder, self.grammar[meaning.shape], self.nodes.items(key, node))
         elif holds is Holds.PARAMETERS:
             nested = self.catalog.release >= (4, 15)
-            draft.parameters = tuple(self.nodes.parameters(key, node, nested))
+            builder.parameters = tuple(self.nodes.parameters(key, node, nested))
         elif holds is Holds.FROM:
-            self._put_from(draft, meaning, key, node)
+            self._put_from(builder, meaning, key, node)
         elif holds is Holds.WRAPPER:
-            self._put_wrapper(draft, self.grammar[meaning.shape], key, node)
+            self._put_wrapper(builder, self.grammar[meaning.shape], key, node)
         elif holds is Holds.PROPERTIES:
-            draft.children.append(self.nodes.properties(key, node, name))
+            builder.children.append(self.nodes.properties(key, node, name))
         else:
-            draft.children += self._list(draft, meaning, key, node)
+            builder.children += self._list(builder, meaning, key, node)
 
-    def put_entries(self, draft: Draft, shape: Shape, items: list[Node]) -> None:
+    def put_entries(self, builder: StepBuilder, shape: Shape, items: list[Node]) -> None:
         """Reads a list such as `steps`, where the one key of each item says what it is."""
-        keys, found, grammar = shape.keys, self.faults.found, self.grammar
+        keys, found, grammar = shape.keys, self.errors.found, self.grammar
         empty_blocks: list[int] = []
         for item in items:
             entries = item.value
@@ -138,79 +124,79 @@ class StepReader:
             ):
                 key, value = entries[0]
                 if meaning := keys.get(key.value):
-                    faults_before = len(found)
-                    self.put(draft, meaning, key.value, key, value)
+                    errors_before = len(found)
+                    self.put(builder, meaning, key.value, key, value)
                     is_block = meaning.family is _STEP and "steps" in grammar[meaning.shape].keys
-                    if is_block and len(found) == faults_before:
-                        empty_blocks += self._empty_block(draft, meaning)
+                    if is_block and len(found) == errors_before:
+                        empty_blocks += self._empty_block(builder, meaning)
                     continue
-            self._item_repairs().put(draft, shape, item)
+            ItemRecovery(self).put(builder, shape, item)
 
         if len(empty_blocks) > MAX_DEPTH:
-            at = draft.steps[empty_blocks[MAX_DEPTH]].at
+            at = builder.steps[empty_blocks[MAX_DEPTH]].at
             cause = f"its blocks without steps nest deeper than the limit of {MAX_DEPTH} levels"
             raise UnreadableError(cause, at.line, at.column)
 
         # A block without steps takes all that follow it.
         for index in reversed(empty_blocks):
-            block, *following = draft.steps[index:]
-            draft.steps[index:] = [replace(block, children=(*block.children, *following))]
-        check_clauses(draft.name, draft.steps, self.faults)
+            block, *following = builder.steps[index:]
+            builder.steps[index:] = [replace(block, children=(*block.children, *following))]
+        check_clauses(builder.name, builder.steps, self.errors)
 
-    def _empty_block(self, draft: Draft, meaning: Key) -> tuple[int, ...]:
+    def _empty_block(self, builder: StepBuilder, meaning: Key) -> tuple[int, ...]:
         """The index of the block just read, if it has no steps."""
         steps = self.grammar[STEPS].keys
-        for child in draft.steps[-1].children:
+        for child in builder.steps[-1].children:
             if child.name in steps:
                 return ()
-        return () if meaning.step in FLAT else (len(draft.steps) - 1,)
+        return () if meaning.step in FLAT else (len(builder.steps) - 1,)
 
-    def _put_child(self, draft: Draft, meaning: Key, key: Node, node: Node) -> None:
-        step = self._one_liner(meaning, key, node) or self.read(meaning, key, node, draft).step()
+    def _put_child(self, builder: StepBuilder, meaning: Key, key: Node, node: Node) -> None:
+        step = self._one_liner(meaning, key, node) or self.read(meaning, key, node, builder).build()
         family = meaning.family
         if family is _STEP:
-            draft.steps.append(step)
+            builder.steps.append(step)
             return
 
-        if family and draft.name != "dataFormats":
-            if first := draft.chosen.get(family):
+        if family and builder.name != "dataFormats":
+            if first := builder.chosen.get(family):
                 tolerated = family is not Family.EXPRESSION
-                self.faults.second(step.at, draft.name, family, first, tolerated)
-                draft.children = [child for child in draft.children if child.name != first]
-            draft.chosen[family] = step.name
-        draft.children.append(step)
+                self.errors.second(step.at, builder.name, family, first, tolerated)
+                builder.children = [child for child in builder.children if child.name != first]
+            builder.chosen[family] = step.name
+        builder.children.append(step)
 
-    def _put_from(self, draft: Draft, meaning: Key, key: Node, node: Node) -> None:
+    def _put_from(self, builder: StepBuilder, meaning: Key, key: Node, node: Node) -> None:
         """The steps under `from` are its route's. Without a `route` around it, one is implied."""
-        consumer = self.read(meaning, key, node, draft)
+        consumer = self.read(meaning, key, node, builder)
         steps, consumer.steps = consumer.steps, []
-        if draft.name == "route":
-            draft.children.append(consumer.step())
-            draft.steps += steps
+        if builder.name == "route":
+            builder.children.append(consumer.build())
+            builder.steps += steps
         else:
-            draft.children.append(Step("route", consumer.at, {}, (consumer.step(), *steps)))
+            builder.children.append(Step("route", consumer.at, {}, (consumer.build(), *steps)))
 
-    def _put_wrapper(self, draft: Draft, shape: Shape, key: Node, node: Node) -> None:
+    def _put_wrapper(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> None:
         # Camel refuses a second expression, except that a wrapped one replaces a bare one.
-        first = draft.chosen.pop(shape.family, None)
-        draft.children = [child for child in draft.children if child.name != first]
+        first = builder.chosen.pop(shape.family, None)
+        builder.children = [child for child in builder.children if child.name != first]
 
-        self.fill(draft, shape, key, node)
-        if first and shape.family in draft.chosen:
-            at = draft.children[-1].at
-            self.faults.second(at, draft.name, shape.family, first, tolerated=True)
+        self.fill(builder, shape, key, node)
+        if first and shape.family in builder.chosen:
+            at = builder.children[-1].at
+            self.errors.second(at, builder.name, shape.family, first, tolerated=True)
 
-    def _list(self, draft: Draft, meaning: Key, key: Node, node: Node) -> list[Step]:
+    def _list(self, builder: StepBuilder, meaning: Key, key: Node, node: Node) -> list[Step]:
         at = text_of(key, self.source)
         if meaning.holds is Holds.TEXTS:
             return [Step(meaning.step, at, value=text) for text in self.texts(key, node)]
 
         items = self.nodes.items(key, node)
         if meaning.holds is Holds.WRAPPERS:
-            whole = Draft(meaning.step, at, self.grammar[meaning.shape], draft)
+            whole = StepBuilder(meaning.step, at, self.grammar[meaning.shape], builder)
             for item in items:
                 self.fill(whole, whole.shape, key, item)
-            return [whole.step()]
+            return [whole.build()]
 
         # An item has no word of its own, so its first key stands for it.
         children = []
@@ -218,7 +204,7 @@ class StepReader:
             is_map = type(item) is MappingNode
             start = item.start_mark
             opening = ScalarNode("", meaning.step, start, start) if is_map else key
-            children.append(self.read(meaning, opening, item, draft).step())
+            children.append(self.read(meaning, opening, item, builder).build())
         return [Step(meaning.within, at, {}, tuple(children))] if meaning.within else children
 
     def texts(self, key: Node, node: Node) -> list[Text]:
@@ -234,25 +220,27 @@ class StepReader:
             return [self.nodes.text(key, node)]
         return [self.nodes.text(key, item) for item in node.value]
 
-    def _check_fallback(self, draft: Draft) -> None:
-        fallback = next((child.at for child in draft.children if child.name == "onFallback"), None)
-        if fallback and draft.steps:
-            last = draft.steps[-1].at
+    def _check_fallback(self, builder: StepBuilder) -> None:
+        fallback = next(
+            (child.at for child in builder.children if child.name == "onFallback"), None
+        )
+        if fallback and builder.steps:
+            last = builder.steps[-1].at
             if (fallback.line, fallback.column) < (last.line, last.column):
                 message = (
                     "'onFallback' comes before 'steps', so Camel adds those steps to the fallback,"
                     " and the circuit breaker has none"
                 )
-                self.faults.add(ParseErrorKind.MISPLACED_KEY, fallback, message, tolerated=True)
+                self.errors.add(ParseErrorKind.MISPLACED_KEY, fallback, message, tolerated=True)
 
-    def _check_parameters(self, draft: Draft) -> None:
-        uri = draft.options.get("uri")
+    def _check_parameters(self, builder: StepBuilder) -> None:
+        uri = builder.options.get("uri")
         if uri and "?" in uri.value:
             message = (
-                f"{draft.name} has options both after the '?' in its uri and under 'parameters':"
+                f"{builder.name} has options both after the '?' in its uri and under 'parameters':"
                 " Camel takes them in only one of the two"
             )
-            self.faults.add(ParseErrorKind.MISPLACED_KEY, uri, message)
+            self.errors.add(ParseErrorKind.MISPLACED_KEY, uri, message)
 
 
 def _is_regular(entries: list[Entry], known: dict[str, Key]) -> bool:

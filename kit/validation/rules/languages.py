@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from kit.routes.languages.flaw import Flaw
-from kit.routes.languages.jsonpath import jsonpath_flaw
-from kit.routes.languages.xpath import xpath_flaw
-from kit.routes.model import Dsl
+from kit.routes.languages.jsonpath import jsonpath_error
+from kit.routes.languages.xpath import xpath_error
+from kit.routes.model import Dsl, ParseError
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression
 from kit.semantics.model import Semantics
@@ -38,8 +37,8 @@ def _known(text: Text) -> Text | None:
     return None if COMPUTED in text.value or trimmed.value.startswith("resource:") else trimmed
 
 
-def _problem(language: str, text: Text, flaw: Flaw) -> Finding:
-    return Finding(text.part(flaw.offset, flaw.offset + 1), f"invalid {language}: {flaw.cause}")
+def _problem(language: str, text: Text, error: ParseError) -> Finding:
+    return Finding(error.place_in(text), f"invalid {language}: {error.message}")
 
 
 @rule("invalid-xpath", Level.ERROR, only=["xpath"])
@@ -63,8 +62,8 @@ def invalid_xpath(expression: Expression, semantics: Semantics) -> Iterator[Find
               xpath: "/order[@tier = 'gold']"
     ```
     """
-    if (text := _known(expression.text)) and (flaw := xpath_flaw(text.value)):
-        yield _problem("XPath", text, flaw)
+    if (text := _known(expression.text)) and (error := xpath_error(text.value)):
+        yield _problem("XPath", text, error)
 
 
 @also("invalid-xpath", only=["xpath"])
@@ -104,8 +103,8 @@ def invalid_jsonpath(expression: Expression, semantics: Semantics) -> Iterator[F
               jsonpath: "$[?(@.total > 100)]"
     ```
     """
-    if (text := _known(expression.text)) and (flaw := jsonpath_flaw(text.value)):
-        yield _problem("JSONPath", text, flaw)
+    if (text := _known(expression.text)) and (error := jsonpath_error(text.value)):
+        yield _problem("JSONPath", text, error)
 
 
 @rule("misread-jsonpath", Level.WARNING, only=["jsonpath"])
@@ -165,7 +164,7 @@ def simple_in_other_language(expression: Expression, semantics: Semantics) -> It
         return
 
     simple = parse_simple(text.value, semantics.catalog)
-    if simple.mistakes or not simple.functions:
+    if simple.errors or not simple.functions:
         return
 
     first = simple.functions[0]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kit.routes.languages.java_regex import regex_flaw
+from kit.routes.languages.java_regex import regex_error
 from kit.routes.walk import Expression, Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
@@ -89,6 +89,6 @@ def _filters(endpoint: BoundEndpoint) -> Iterator[Setting]:
 
 def _problems(pattern: Text, suggestion: str | None = None) -> Iterator[Finding]:
     is_known = COMPUTED not in pattern.value and "${" not in pattern.value
-    if is_known and (flaw := regex_flaw(pattern.value)):
-        at = pattern.part(flaw.offset, flaw.offset + 1)
-        yield Finding(at, f"invalid regular expression: {flaw.cause}", suggestion)
+    if is_known and (error := regex_error(pattern.value)):
+        at = error.place_in(pattern)
+        yield Finding(at, f"invalid regular expression: {error.message}", suggestion)

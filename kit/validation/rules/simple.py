@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from kit.catalog_data.entries import Kind
-from kit.routes.simple.model import Mistake, MistakeKind, Simple
+from kit.routes.model import ParseError, ParseErrorKind
+from kit.routes.simple.model import Simple
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -98,29 +99,29 @@ def _file_names(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[tuple
 
 
 def _syntax_problems(simple: Simple, text: Text) -> Iterator[Finding]:
-    for mistake in simple.mistakes:
-        if mistake.kind is MistakeKind.SYNTAX:
-            yield _problem(mistake, text)
-        elif mistake.kind is MistakeKind.TOO_DEEP:
-            message = f"the Simple text wasn't checked: {mistake.message}"
+    for error in simple.errors:
+        if error.kind is ParseErrorKind.SYNTAX:
+            yield _problem(error, text)
+        elif error.kind is ParseErrorKind.TOO_DEEP:
+            message = f"the Simple text wasn't checked: {error.message}"
             yield Finding(text, message, level=Level.UNVERIFIED)
 
 
 def _unknown_functions(simple: Simple, text: Text, semantics: Semantics) -> Iterator[Finding]:
-    for mistake in simple.mistakes:
-        if mistake.kind is not MistakeKind.UNKNOWN_FUNCTION:
+    for error in simple.errors:
+        if error.kind is not ParseErrorKind.UNKNOWN_FUNCTION:
             continue
         if semantics.release < (4, 18):
-            yield _problem(mistake, text)
+            yield _problem(error, text)
             continue
 
-        name = text.value[mistake.start : mistake.end]
+        name = error.at.value
         if _is_declared(name, semantics):
             continue
 
-        is_call = text.value.startswith("(", mistake.end)
-        is_known_slip = mistake.replacement or semantics.catalog.entry(Kind.LANGUAGE, name)
-        yield _problem(mistake, text, Level.WARNING if is_call and not is_known_slip else None)
+        is_call = text.value.startswith("(", error.at.offset + len(name))
+        is_known_slip = error.replacement or semantics.catalog.entry(Kind.LANGUAGE, name)
+        yield _problem(error, text, Level.WARNING if is_call and not is_known_slip else None)
 
 
 def _is_declared(name: str, semantics: Semantics) -> bool:
@@ -130,7 +131,7 @@ def _is_declared(name: str, semantics: Semantics) -> bool:
     return semantics.is_mentioned(f"${name} ~:=")
 
 
-def _problem(mistake: Mistake, text: Text, level: Level | None = None) -> Finding:
-    at = text.part(mistake.start, mistake.end)
-    replacement = None if level else mistake.replacement
-    return Finding(at, mistake.message, mistake.suggestion, replacement, level, at.value)
+def _problem(error: ParseError, text: Text, level: Level | None = None) -> Finding:
+    at = error.place_in(text)
+    replacement = None if level else error.replacement
+    return Finding(at, error.message, error.suggestion, replacement, level, at.value)

@@ -48,7 +48,7 @@ def misread_simple(expression: Expression, semantics: Semantics) -> Iterator[Fin
     ```
     """
     simple = simple_of(expression, semantics)
-    if simple.mistakes or not simple.functions:
+    if simple.errors or not simple.functions:
         return
 
     for function in simple.functions:
@@ -106,7 +106,7 @@ def _operator_as_text(expression: Expression, semantics: Semantics) -> Finding |
         return None
 
     found = _COMPARISON.match(text.value.rstrip())
-    if found and not parse_simple(text.value, semantics.catalog, predicate=True).mistakes:
+    if found and not parse_simple(text.value, semantics.catalog, predicate=True).errors:
         group = found.lastindex or 0
         message = f"this is no predicate, so '{found[group]}' is plain text"
         return Finding(text.part(*found.span(group)), message, "resultType: boolean")

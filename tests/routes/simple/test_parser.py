@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kit.routes.simple.model import MistakeKind
+from kit.routes.model import ParseErrorKind
 from kit.routes.simple.parser import parse_simple
 from kit.sources.text import COMPUTED
 from tests.routes.catalogs import catalog_of
@@ -45,10 +45,11 @@ def parse(text, predicate=False, version="4.22.3"):
         ("… && ${bdy}", True, "bdy", "body"),
     ],
 )
-def test_one_mistake_at_its_place(text, predicate, at, suggestion):
-    [mistake] = parse(text, predicate).mistakes
-    assert text[mistake.start : mistake.end] == at
-    assert mistake.suggestion == suggestion
+def test_one_error_at_its_place(text, predicate, at, suggestion):
+    [error] = parse(text, predicate).errors
+    assert error.at.value == at
+    assert text.startswith(at, error.at.offset)
+    assert error.suggestion == suggestion
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_one_mistake_at_its_place(text, predicate, at, suggestion):
     ],
 )
 def test_valid_predicate(text):
-    assert parse(text, predicate=True).mistakes == ()
+    assert parse(text, predicate=True).errors == ()
 
 
 @pytest.mark.parametrize(
@@ -81,8 +82,8 @@ def test_valid_predicate(text):
     ],
 )
 def test_by_version(text, predicate, refused, accepted):
-    assert len(parse(text, predicate, refused).mistakes) == 1
-    assert parse(text, predicate, accepted).mistakes == ()
+    assert len(parse(text, predicate, refused).errors) == 1
+    assert parse(text, predicate, accepted).errors == ()
 
 
 def test_functions_with_their_keys():
@@ -102,7 +103,7 @@ def test_functions_with_their_keys():
 
 @pytest.mark.parametrize("text", ["${trim(" * 2000, "${" + "body > 1 ? 'a' : " * 2000 + "'b'}"])
 def test_nesting_is_bounded(text):
-    assert [mistake.kind for mistake in parse(text).mistakes] == [MistakeKind.TOO_DEEP]
+    assert [error.kind for error in parse(text).errors] == [ParseErrorKind.TOO_DEEP]
 
 
 PIECES = ["${", "}", "'", '"', " ", " == ", " && ", " ? ", " : ", " ?: ", "~>", "body", "header."]
@@ -112,7 +113,7 @@ PIECES += ["iif(", ")", ",", "1", "\\", "…", "date:", " regex ", "++", "a", "[
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join), st.booleans())
 def test_offsets_stay_in_the_text(text, predicate):
     simple = parse(text, predicate)
-    assert all(0 <= m.start <= m.end <= len(text) for m in simple.mistakes)
+    assert all(0 <= it.at.offset <= len(text) - len(it.at.value) for it in simple.errors)
     assert all(
         text.startswith(f.argument, f.argument_start)
         for f in parse(text).functions

@@ -5,10 +5,10 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from kit.routes.definitions import is_endpoint_option
 from kit.routes.model import Parameter, ParseErrorKind
 from kit.routes.shape_faults import Family
-from kit.routes.yaml_dsl.draft import Draft
 from kit.routes.yaml_dsl.grammar import LANGUAGES, STEPS, Holds, Key, Shape
 from kit.routes.yaml_dsl.nodes import Entry, name_of
-from kit.routes.yaml_dsl.repairs import Repairs, holds_only_languages
+from kit.routes.yaml_dsl.recovery import Recovery, holds_only_languages
+from kit.routes.yaml_dsl.step_builder import StepBuilder
 
 
 def _is_language(shape: Shape) -> bool:
@@ -21,11 +21,11 @@ def _first_key(node: Node) -> str:
     return name_of(first.value[0][0]) if isinstance(first, MappingNode) and first.value else ""
 
 
-class KeyRepairs(Repairs):
-    def fill(self, draft: Draft, shape: Shape, key: Node, node: Node) -> None:
+class KeyRecovery(Recovery):
+    def fill(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> None:
         """Reads what should be a map of known and distinct keys, and isn't."""
         if type(node) is not MappingNode and not self._is_dashed_map(shape, node):
-            self._not_a_map(draft, shape, key, node)
+            self._not_a_map(builder, shape, key, node)
             return
 
         if type(node) is MappingNode:
@@ -36,18 +36,18 @@ class KeyRepairs(Repairs):
         entries = self.nodes.entries(key, node, kept)
         for name, value in entries:
             if meaning := shape.keys.get(name.value):
-                self.reader.put(draft, meaning, name.value, name, value)
+                self.reader.put(builder, meaning, name.value, name, value)
         for name, value in entries:
             if name.value not in shape.keys:
-                self._stray_key(draft, shape, name, value)
+                self._stray_key(builder, shape, name, value)
 
     def _is_dashed_map(self, shape: Shape, node: Node) -> bool:
         return isinstance(node, SequenceNode) and _first_key(node) in shape.keys
 
-    def _not_a_map(self, draft: Draft, shape: Shape, key: Node, node: Node) -> None:
+    def _not_a_map(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> None:
         if "steps" in shape.keys and _first_key(node) in self.steps.keys:
             self.nodes.wrong_type(key, "a map, with its steps under 'steps'", node)
-            self.reader.put_entries(draft, self.steps, node.value)
+            self.reader.put_entries(builder, self.steps, node.value)
             return
 
         if holds_only_languages(shape):
@@ -57,7 +57,7 @@ class KeyRepairs(Repairs):
         else:
             expected = "text or a map" if shape.inline else "a map"
         self.nodes.wrong_type(key, expected, node)
-        draft.unread = True
+        builder.unread = True
 
     def _regrouped(self, shape: Shape, entries: list[Entry]) -> list[Entry]:
         """Moves keys under the empty key that they follow, if they can only belong there."""
@@ -87,65 +87,65 @@ class KeyRepairs(Repairs):
             meaning.holds in (Holds.CHILD, Holds.FROM) and name in self.grammar[meaning.shape].keys
         )
 
-    def _stray_key(self, draft: Draft, shape: Shape, key: Node, node: Node) -> None:
+    def _stray_key(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> None:
         name, at = key.value, self.nodes.place(key)
-        if name == "uri" and draft.name in ("enrich", "pollEnrich"):
-            self.faults.misplaced(at, draft.name, "in an expression, such as `constant:`")
-            draft.unread = True
+        if name == "uri" and builder.name in ("enrich", "pollEnrich"):
+            self.errors.misplaced(at, builder.name, "in an expression, such as `constant:`")
+            builder.unread = True
             return
 
-        meant = self._other_spelling(draft, shape, at)
+        meant = self._other_spelling(builder, shape, at)
         # A list under `step` is a slip for `steps`, though there is an EIP of that name.
         is_slip = name == "step" and isinstance(node, SequenceNode)
-        if not meant and (is_slip or not self._misplaced(draft, shape, key, node)):
-            meant = self._unknown(draft, shape, at)
-        if meant and (meant not in draft.options or "-" in name):
-            self.reader.put(draft, shape.keys[meant], meant, key, node)
+        if not meant and (is_slip or not self._misplaced(builder, shape, key, node)):
+            meant = self._unknown(builder, shape, at)
+        if meant and (meant not in builder.options or "-" in name):
+            self.reader.put(builder, shape.keys[meant], meant, key, node)
 
-    def _misplaced(self, draft: Draft, shape: Shape, key: Node, node: Node) -> bool:
+    def _misplaced(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> bool:
         """Reports a key that is right for a place close by, and reads it there."""
         name, at = key.value, self.nodes.place(key)
-        parent = draft.parent
+        parent = builder.parent
         steps = Key(Holds.ENTRIES, shape=STEPS)
 
         if name == "<<":
             message = "Camel doesn't merge maps: write the keys of '<<' out"
-            self.faults.add(ParseErrorKind.UNKNOWN_KEY, at, message)
+            self.errors.add(ParseErrorKind.UNKNOWN_KEY, at, message)
             if isinstance(node, MappingNode):
-                self.reader.fill(draft, shape, key, node)
+                self.reader.fill(builder, shape, key, node)
         elif _is_language(shape) and name in self.grammar[LANGUAGES].keys and parent:
             # Camel reads the inner language, and uses it in place of the outer.
-            self.faults.misplaced(at, draft.name, f"in {parent.name}", tolerated=True)
+            self.errors.misplaced(at, builder.name, f"in {parent.name}", tolerated=True)
             inner = self.reader.read(self.grammar[LANGUAGES].keys[name], key, node, parent)
-            draft.name, draft.options, draft.value = inner.name, inner.options, inner.value
-        elif name == "steps" and draft.name == "route":
-            self.faults.misplaced(at, draft.name, "in from")
-            self.reader.put(draft, steps, name, key, node)
-        elif "parameters" in shape.keys and self._is_endpoint_option(draft, name):
-            self.faults.misplaced(at, draft.name, "with the endpoint's options")
-            draft.parameters += (Parameter(at, self.nodes.text(key, node)),)
+            builder.name, builder.options, builder.value = inner.name, inner.options, inner.value
+        elif name == "steps" and builder.name == "route":
+            self.errors.misplaced(at, builder.name, "in from")
+            self.reader.put(builder, steps, name, key, node)
+        elif "parameters" in shape.keys and self._is_endpoint_option(builder, name):
+            self.errors.misplaced(at, builder.name, "with the endpoint's options")
+            builder.parameters += (Parameter(at, self.nodes.text(key, node)),)
         elif name == "expression" and holds_only_languages(shape):
-            self.faults.misplaced(at, "expression", "in a language, such as simple")
-        elif shape is not draft.shape and name in draft.shape.keys:
-            self.faults.misplaced(at, "the expression", f"in {draft.name}")
-            self.reader.put(draft, draft.shape.keys[name], name, key, node)
+            self.errors.misplaced(at, "expression", "in a language, such as simple")
+        elif shape is not builder.shape and name in builder.shape.keys:
+            self.errors.misplaced(at, "the expression", f"in {builder.name}")
+            self.reader.put(builder, builder.shape.keys[name], name, key, node)
         elif name in self.steps.keys and "steps" in shape.keys:
-            self.faults.misplaced(at, draft.name, "in the list under 'steps'")
-            self.reader.put(draft, self.steps.keys[name], name, key, node)
+            self.errors.misplaced(at, builder.name, "in the list under 'steps'")
+            self.reader.put(builder, self.steps.keys[name], name, key, node)
         elif self._correction(shape, name)[1]:
             return False
         elif parent and parent.name and name in parent.shape.keys and name != "steps":
-            self.faults.misplaced(at, draft.name, f"in {parent.name}")
+            self.errors.misplaced(at, builder.name, f"in {parent.name}")
             self.reader.put(parent, parent.shape.keys[name], name, key, node)
-        elif home := self._home_of_key(draft, shape, name, node):
-            self.faults.misplaced(at, draft.name, home)
-            draft.unread = True
+        elif home := self._home_of_key(builder, shape, name, node):
+            self.errors.misplaced(at, builder.name, home)
+            builder.unread = True
         else:
             return False
         return True
 
-    def _home_of_key(self, draft: Draft, shape: Shape, name: str, node: Node) -> str | None:
-        for child in draft.children:
+    def _home_of_key(self, builder: StepBuilder, shape: Shape, name: str, node: Node) -> str | None:
+        for child in builder.children:
             meaning = shape.keys.get(child.name)
             if meaning and meaning.shape and name in self.grammar[meaning.shape].keys:
                 return f"in {child.name}"
@@ -153,5 +153,5 @@ class KeyRepairs(Repairs):
             return "among the steps of a route"
         return self._inside(shape, name) if type(node) is not ScalarNode or name == "uri" else None
 
-    def _is_endpoint_option(self, draft: Draft, name: str) -> bool:
-        return is_endpoint_option(name, draft.options.get("uri"), self.reader.catalog)
+    def _is_endpoint_option(self, builder: StepBuilder, name: str) -> bool:
+        return is_endpoint_option(name, builder.options.get("uri"), self.reader.catalog)

@@ -1,4 +1,4 @@
-"""A step while its keys are being read."""
+"""Collects the parts of a step while its keys are being read."""
 
 from kit.routes.model import Parameter, Step
 from kit.routes.shape_faults import Family
@@ -21,7 +21,7 @@ _RANKS = {
 }
 
 
-class Draft:
+class StepBuilder:
     __slots__ = (
         "at",
         "children",
@@ -36,7 +36,7 @@ class Draft:
         "value",
     )
 
-    def __init__(self, name: str, at: Text, shape: Shape, parent: "Draft | None") -> None:
+    def __init__(self, name: str, at: Text, shape: Shape, parent: "StepBuilder | None") -> None:
         self.name = name
         self.at = at
         self.shape = shape
@@ -50,7 +50,7 @@ class Draft:
         self.unread = False
         """Some of its content could not be read, so what it lacks may only be misspelt."""
 
-    def step(self) -> Step:
+    def build(self) -> Step:
         children = self.children + self.steps
         if self.name in _ORDERED:
             children.sort(key=lambda child: _RANKS.get(child.name, 0))
