@@ -1,4 +1,4 @@
-"""The advisories that affect each application's Camel version and the components that it uses."""
+"""Finds the security advisories that affect the Camel artifacts of an application."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -6,22 +6,21 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from kit.catalog_data.catalog import open_catalog
-from kit.catalog_data.entries import Provenance
+from kit.catalog_data.catalog import Catalog, open_catalog
+from kit.catalog_data.entries import Kind, Provenance
 from kit.errors import UnavailableError
-from kit.features.used_artifacts import (
-    Places,
-    camel_artifacts,
-    core_artifacts,
-    used_by_routes,
-    with_bases,
+from kit.knowledge_index.advisories.exposure import (
+    Exposure,
+    Verdict,
+    artifact_name,
+    artifacts_of,
+    exposures,
 )
-from kit.knowledge_index.advisories.exposure import Exposure, Verdict, exposures
 from kit.knowledge_index.advisories.known import KnownAdvisories, known_advisories
 from kit.knowledge_index.refreshing import Missing
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.maven.repositories import Repositories
-from kit.project.application import Application
+from kit.project.application import Application, Dependency
 from kit.project.binding import (
     DEFAULT_CAMEL_VERSION,
     Binding,
@@ -39,6 +38,9 @@ from kit.record import Record
 from kit.semantics.contents import load, parse
 from kit.semantics.model import Semantics
 from kit.semantics.recognition import may_be_camels
+from kit.semantics.usage import Use, artifact_uses
+from kit.semantics.whole_application import whole_application
+from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.reporting.checking import shown_path
 
@@ -47,6 +49,9 @@ _LEVELS = {
     Verdict.POSSIBLE: Level.WARNING,
     Verdict.UNVERIFIED: Level.UNVERIFIED,
 }
+
+Places = dict[str, tuple[Path, int]]
+"""Where each artifact is first used."""
 
 
 class AuditFinding(Record, frozen=True):
@@ -236,3 +241,59 @@ def _unread(semantics: Semantics, base: Path) -> str | None:
         return None
     fault = semantics.contents.faults[0]
     return f"{shown_path(fault.at.source.path, base)}: {fault.message}"
+
+
+# Steps that have no URI, and need the component of their own name.
+_RUN_BY_COMPONENTS = ("rest", "bean")
+
+
+def camel_artifacts(application: Application, dependencies: Sequence[Dependency]) -> Places:
+    """Each at the line of the build that brings it in."""
+    return {
+        artifact_name(dependency.artifact): (application.build.file, dependency.line)
+        for dependency in reversed(dependencies)
+        if application.build
+        and dependency.group.startswith("org.apache.camel")
+        and dependency.scope not in ("test", "import")
+    }
+
+
+def core_artifacts(catalog: Catalog) -> set[str]:
+    entries = (*catalog.summaries(Kind.COMPONENT), *catalog.summaries(Kind.LANGUAGE))
+    return {artifact_name(each.artifact_id) for each in entries if "core" in each.label.split(",")}
+
+
+def with_bases(dependencies: Places, catalog: Catalog) -> Places:
+    places: Places = {}
+    for summary in catalog.summaries(Kind.COMPONENT):
+        place = dependencies.get(artifact_name(summary.artifact_id))
+        if place and (entry := catalog.entry(Kind.COMPONENT, summary.name)):
+            places |= dict.fromkeys(artifacts_of(entry), place)
+    return places | dependencies
+
+
+def used_by_routes(semantics: Semantics) -> Places:
+    places: Places = {}
+    for artifacts, at in _first_uses(semantics):
+        for artifact in artifacts:
+            places.setdefault(artifact, (at.source.path, at.line))
+    return places
+
+
+def _first_uses(semantics: Semantics) -> Iterator[tuple[set[str], Text]]:
+    whole = semantics.once(whole_application)
+
+    # The catalog may be another version's, and lack a component that the application has.
+    for bound in whole.of_component(""):
+        if bound.scheme.replace("-", "").isalnum():
+            yield {artifact_name(bound.scheme)}, bound.endpoint.uri
+
+    first: dict[tuple[Kind, str], Use] = {}
+    for use in artifact_uses(semantics):
+        if use.visit:
+            first.setdefault((use.entry.kind, use.entry.name), use)
+    yield from ((artifacts_of(use.entry), use.at) for use in first.values())
+
+    for name in _RUN_BY_COMPONENTS:
+        if (visits := whole.named(name)) and (component := semantics.component(name)):
+            yield artifacts_of(component), visits[0].step.at

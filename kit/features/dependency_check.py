@@ -3,19 +3,16 @@
 from pathlib import Path
 
 from kit.catalog_data.catalog import Catalog
-from kit.catalog_data.entries import Entry
-from kit.features.pom_text import PomText, classpath_of
 from kit.maven.repositories import Repositories
 from kit.project.application import Application, Classpath, Dependency
+from kit.project.pom_text import PomText, classpath_of
 from kit.record import Record
 from kit.routes.reading import guess_dsl
 from kit.semantics.contents import Contents
+from kit.semantics.dependencies import MissingArtifact, missing_artifacts, stray_dependencies
 from kit.semantics.model import Semantics
 from kit.validation.report import Level, ReportedFinding
 from kit.validation.reporting.checking import check
-from kit.validation.rule import Finding
-from kit.validation.rules.dependencies import missing_artifacts
-from kit.validation.rules.versions import stray_dependencies
 from kit.validation.snippets import route_snippet
 from kit.workspace.workspace import Workspace
 
@@ -26,7 +23,7 @@ _OBSTACLES = frozenset(
 
 
 class DependencyCheck(Record, frozen=True):
-    missing: list[tuple[Entry, Finding]]
+    missing: list[MissingArtifact]
     strays: list[Dependency]
     classpath: Classpath
     obstacles: list[ReportedFinding]

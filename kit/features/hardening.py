@@ -1,14 +1,14 @@
-"""What a piece of an application exposes, and what protects it."""
+"""Reviews the security of a route: what it exposes, and what protects it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from kit.catalog_data.entries import Entry, Kind
 from kit.loopback import is_loopback
 from kit.record import Record
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.credentials import is_credential_name
+from kit.semantics.credentials import is_credential_name, is_credential_option
 from kit.semantics.model import Semantics
 from kit.validation.report import ReportedFinding
 from kit.validation.snippets import CheckedSnippet
@@ -121,3 +121,32 @@ def _is_clear_text(bound: BoundEndpoint, component: Entry, semantics: Semantics)
     authority = bound.uri.path.value.partition("/")[0].rpartition("@")[2]
     host = re.sub(r":[^:\]]*$", "", authority)
     return not is_loopback(host) and not _is_encrypted(bound, component)
+
+
+_PRACTICES = {
+    "Query parameters such as :#id keep a message's content out of the SQL itself.": {
+        "sql", "sql-stored", "jdbc", "spring-jdbc",
+    },
+    "A fixed executable with fixed arguments keeps a sender from choosing what runs.": {
+        "exec", "ssh",
+    },
+    "${file:onlyname} keeps a sender's file name from leaving the endpoint's folder.": {
+        "file", "ftp", "ftps", "sftp", "smb",
+    },
+    "A fixed scheme and host keep a sender from choosing where a computed endpoint leads.": {
+        "toD", "recipientList", "routingSlip", "dynamicRouter",
+    },
+}  # fmt: skip
+
+
+def practices(used: Sequence[Entry]) -> Iterator[str]:
+    """Statements and not requests, since a result holds no instructions."""
+    options = [option for entry in used for option in entry.options.values()]
+    if any(map(is_credential_option, options)):
+        yield "Placeholders such as {{env:NAME}}, or a vault, keep credentials out of the routes."
+    if any(entry.remote for entry in used):
+        yield "TLS protects a remote connection only while certificates and host names are checked."
+        yield "removeHeaders with Camel* keeps a remote sender's headers from steering components."
+
+    names = {entry.name for entry in used}
+    yield from (practice for practice, about in _PRACTICES.items() if not names.isdisjoint(about))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from pathlib import Path
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
@@ -112,3 +113,10 @@ def _data_format(visit: Visit, model: Entry, semantics: Semantics) -> Entry | No
 @lru_cache(maxsize=256)
 def _data_formats_of(model: str, catalog: Catalog) -> list[Entry]:
     return [entry for entry in catalog.summaries(Kind.DATA_FORMAT) if entry.model_name == model]
+
+
+def reported_camel_files(semantics: Semantics) -> set[Path]:
+    """The Camel files that the user asked about, without Citrus tests, which use no catalog."""
+    contents = semantics.contents
+    tests = {source.path for source in contents.citrus_tests}
+    return contents.camel_files() - tests - semantics.unreported

@@ -1,6 +1,6 @@
 import pytest
 
-from kit.features.used_artifacts import used_by_routes
+from kit.features.audit import used_by_routes
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
 from kit.project.discovery import find_applications

@@ -44,7 +44,7 @@ def evidence(
     Exits 1 if one is not found or a file can't be read, 2 on bad usage, and 3 if the version is
     unverified.
     """
-    from kit.features.evidence_record import as_markdown, evidence_of
+    from kit.features.evidence import as_markdown, evidence_of
     from kit.maven.repositories import Repositories
     from kit.project.binding_request import binding_request
     from kit.project.discovery import find_applications

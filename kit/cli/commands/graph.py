@@ -42,9 +42,8 @@ def graph(
 
     Exits 0 if all are drawn, 1 if a file can't be read, 2 on bad usage, and 3 without a catalog.
     """
-    from kit.features.evidence_record import unreadable_files
-    from kit.features.graph_drawing import as_mermaid, as_tree
-    from kit.features.route_graph import flows_of
+    from kit.features.evidence import unreadable_files
+    from kit.features.graph import as_mermaid, as_tree, flows_of
     from kit.maven.repositories import Repositories
     from kit.project.binding_request import binding_request
     from kit.project.discovery import find_applications

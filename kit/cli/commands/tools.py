@@ -19,7 +19,7 @@ from kit.plain_text import one_line
 from kit.validation.report import Level
 
 if TYPE_CHECKING:
-    from kit.validation.llm_tools.overview import (
+    from kit.features.llm_overview import (
         Overview,
         ShownApplication,
         ShownAssistant,
@@ -45,10 +45,10 @@ def tools(
 
     Exits 1 if their applications have errors, 2 on bad usage, and 3 if a version is unverified.
     """
+    from kit.features.llm_overview import overview
     from kit.maven.repositories import Repositories
     from kit.project.binding_request import binding_request
     from kit.project.discovery import find_applications
-    from kit.validation.llm_tools.overview import overview
 
     paths = paths or [Path()]
     repositories = Repositories(repos, offline)

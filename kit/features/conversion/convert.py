@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from kit.catalog_data.catalog import Catalog
 from kit.features.conversion.comparison import first_difference
-from kit.features.conversion.endpoint_uris import with_whole_uris
 from kit.features.conversion.original import read_faultless, read_original
 from kit.features.conversion.refusal import FaultyError, RefusedError
 from kit.features.conversion.xml_writer import write_xml
@@ -12,6 +11,7 @@ from kit.features.conversion.yaml_writer import write_yaml
 from kit.record import Record
 from kit.routes.model import Dsl, Step
 from kit.routes.yaml_dsl.grammar import STEPS, grammar_of
+from kit.semantics.endpoint_uris import UriError, with_whole_uris
 from kit.sources.source import Source, UnreadableError
 
 _WRITERS = {Dsl.XML: write_xml, Dsl.YAML: write_yaml}
@@ -33,7 +33,11 @@ def convert(source: Source, dsl: Dsl, target: Dsl, catalog: Catalog) -> Conversi
         return Conversion(read_faultless(source, dsl, catalog).source.text)
 
     original = read_original(source, dsl, catalog)
-    steps = [with_whole_uris(step, catalog) for step in _unwrapped(original.steps)]
+    try:
+        steps = [with_whole_uris(step, catalog) for step in _unwrapped(original.steps)]
+    except UriError as error:
+        raise (FaultyError if error.is_invalid else RefusedError)(str(error), error.at) from error
+
     text = _WRITERS[target](steps, original.comments, catalog)
     _check_same(steps, text, target, catalog)
     return Conversion(text, original.notes)

@@ -8,12 +8,12 @@ from kit.catalog_data.catalog import Catalog
 from kit.features.conversion.comments import Comments
 from kit.features.conversion.option_names import name_among
 from kit.features.conversion.refusal import RefusedError
-from kit.features.yaml_scalars import entry, scalar
 from kit.plain_text import plain
 from kit.routes.definitions import HANDLERS
 from kit.routes.model import Step
 from kit.routes.yaml_dsl.grammar import STEPS, TOP_LEVEL, Holds, Key, Shape, grammar_of
 from kit.routes.yaml_dsl.steps import FLAT
+from kit.sources.yaml_scalars import entry, scalar
 
 Lines = list[str]
 

@@ -12,11 +12,11 @@ from kit.maven.repositories import Repositories
 from kit.near_names import certain_name, near_names
 from kit.routes.model import Dsl, RouteFile, Step
 from kit.semantics.contents import Contents
+from kit.semantics.dependencies import dependency_line
 from kit.semantics.model import Semantics
 from kit.sources.source import Source
 from kit.sources.text import Text
 from kit.validation.report import Level, ReportedFinding
-from kit.validation.rules.dependencies import dependency_line
 from kit.validation.snippets import check_snippet, properties_snippet, uri_snippet
 
 _KINDS = {

@@ -3,10 +3,10 @@
 from enum import StrEnum
 
 from kit.errors import UsageError
-from kit.features.yaml_scalars import scalar
 from kit.plain_text import one_line
 from kit.routes.openapi.operations import Operation
 from kit.routes.openapi.review import Contract, Remark, Severity
+from kit.sources.yaml_scalars import scalar
 
 
 class MissingOperation(StrEnum):

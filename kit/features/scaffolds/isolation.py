@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 
 from kit.catalog_data.catalog import Catalog
-from kit.features.conversion.endpoint_uris import with_whole_uris
-from kit.features.conversion.refusal import RefusedError
 from kit.record import Record
 from kit.routes.model import Step
 from kit.routes.uri import parse_uri
 from kit.routes.walk import Role, Visit
 from kit.secrets.masking import masked
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.endpoint_uris import UriError, with_whole_uris
 from kit.semantics.whole_application import WholeApplication
 
 IN_MEMORY = ("direct", "seda")
@@ -119,7 +118,7 @@ class Isolation:
         if step.parameters and not uri.has_colon:
             try:
                 uri = parse_uri(with_whole_uris(step, self.catalog).options["uri"])
-            except RefusedError:
+            except UriError:
                 return endpoint.scheme
         return f"{uri.scheme.value}:{uri.path.value}"
 

@@ -9,12 +9,11 @@ from kit.features.upgrade.change import Change, ChangeKind
 from kit.features.upgrade.containers import container_of
 from kit.features.upgrade.java_versions import java_need
 from kit.project.application import Build
+from kit.semantics.dependencies import dependency_line, place_in_build
 from kit.semantics.model import Semantics
 from kit.semantics.usage import artifact_uses
 from kit.sources.source import Source
 from kit.sources.text import Text
-from kit.validation.rules.dependencies import dependency_line
-from kit.validation.rules.versions import place_in_build
 
 _JAVA_SETTING = re.compile(
     r"<(maven\.compiler\.(release|target|source)|java\.version|release|target)>(?=[0-9])"

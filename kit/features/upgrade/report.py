@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.catalog_data.entries import Provenance
 from kit.errors import UnavailableError
-from kit.features.inventory import own_files
 from kit.features.upgrade.artifacts import is_camels
 from kit.features.upgrade.guides import guide_urls, indexed_guides
 from kit.features.upgrade.impact import Impact, impacts
@@ -23,6 +22,7 @@ from kit.routes.model import ParseErrorKind
 from kit.semantics.contents import Input, load, parse
 from kit.semantics.model import Semantics
 from kit.semantics.recognition import is_citrus_test, may_be_camels
+from kit.semantics.usage import reported_camel_files
 from kit.semantics.whole_application import whole_application
 from kit.validation.report import Level, Summary
 from kit.validation.reporting.checking import shown_path
@@ -137,7 +137,7 @@ def _compared(
         for bound in read.once(whole_application).endpoints
         if read.is_reported(bound.endpoint.uri)
     }
-    return _Outcome(compared, found, len(own_files(read)), len(endpoints))
+    return _Outcome(compared, found, len(reported_camel_files(read)), len(endpoints))
 
 
 def _unread(semantics: Semantics, base: Path) -> str | None:

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.features.dependency_check import DependencyCheck, check_dependencies
-from kit.features.pom_text import PomText, read_pom_text
 from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime, release_of
+from kit.project.pom_text import PomText, read_pom_text
 from kit.project.project import Project
 from kit.record import Record
+from kit.semantics.dependencies import dependency_line
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import page
 from kit.tools.registry import Server, tool
@@ -94,14 +95,14 @@ def dependency_check(
     checked = check_dependencies(pom, routes, catalog, project.repositories, own.camel_version)
     missing = [
         MissingDependency(
-            entry.name,
-            entry.artifact_id,
-            entry.group_id,
-            entry.title,
-            (problem.suggestion or "").removeprefix("add "),
-            Status.UNVERIFIED if problem.level is Level.UNVERIFIED else Status.INVALID,
+            each.entry.name,
+            each.entry.artifact_id,
+            each.entry.group_id,
+            each.entry.title,
+            dependency_line(each.entry, pom.build).removeprefix("add "),
+            Status.INVALID if each.is_proven else Status.UNVERIFIED,
         )
-        for entry, problem in checked.missing
+        for each in checked.missing
     ]
     conflicts = [
         VersionConflict(
@@ -112,10 +113,11 @@ def dependency_check(
         )
         for each in checked.strays
     ]
+    details = (each.description(pom.build, checked.classpath) for each in checked.missing)
     recommendations = [
         *(
-            Recommendation("high", "dependency", f"add {it.artifact_id}", why.message, it.snippet)
-            for it, (_, why) in zip(missing, checked.missing, strict=True)
+            Recommendation("high", "dependency", f"add {it.artifact_id}", detail, it.snippet)
+            for it, detail in zip(missing, details, strict=True)
         ),
         *(
             Recommendation("medium", "version", f"use {it.recommendation}", it.issue)

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.errors import UnavailableError, UsageError
-from kit.features.pom_text import PomText, read_pom_text
 from kit.features.upgrade.artifacts import Fate, fate_of, is_camels
 from kit.features.upgrade.containers import container_of
 from kit.features.upgrade.guides import guide_urls
@@ -19,6 +18,7 @@ from kit.project.binding import (
 )
 from kit.project.binding_request import checked_runtime
 from kit.project.platforms import CAMEL
+from kit.project.pom_text import PomText, read_pom_text
 from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Quoted, Result, Status

@@ -9,8 +9,7 @@ from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.errors import UnavailableError
 from kit.features import hardening
-from kit.features.hardening import SEVERITIES, Positive, Severity
-from kit.features.security_practices import practices
+from kit.features.hardening import SEVERITIES, Positive, Severity, practices
 from kit.knowledge_index.advisories.exposure import Verdict, artifacts_of, exposures
 from kit.project.project import Project
 from kit.record import Record

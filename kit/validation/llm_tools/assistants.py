@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from kit.semantics.llm_tools.model import Assistant, Wiring
+from kit.semantics.llm_tools.presence import AGENT, OPENAI
 from kit.semantics.model import Semantics
 from kit.semantics.route_flow import CLOCKS, IN_MEMORY, RouteFlow, Scope
 from kit.sources.text import COMPUTED, Text
-from kit.validation.llm_tools.model import Assistant, Wiring
-from kit.validation.llm_tools.presence import AGENT, OPENAI
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from kit.catalog_data.entries import Kind
 from kit.near_names import near_names
+from kit.semantics.llm_tools.configured import is_known, listed
+from kit.semantics.llm_tools.known_servers import known_server, url_parts
+from kit.semantics.llm_tools.model import Assistant, Connection, Wiring
+from kit.semantics.llm_tools.presence import AGENT, OPENAI
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
-from kit.validation.llm_tools.configured import is_known, listed
-from kit.validation.llm_tools.known_servers import known_server, url_parts
-from kit.validation.llm_tools.model import Assistant, Connection, Wiring
-from kit.validation.llm_tools.presence import AGENT, OPENAI
 from kit.validation.report import Level
 from kit.validation.rule import Finding, misspelt, quoted
 

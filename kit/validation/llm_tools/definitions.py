@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from kit.semantics.llm_tools.configured import is_known
+from kit.semantics.llm_tools.model import Tool, Wiring
+from kit.semantics.llm_tools.presence import AI_TOOL
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import RouteLoading
-from kit.validation.llm_tools.configured import is_known
-from kit.validation.llm_tools.model import Tool, Wiring
-from kit.validation.llm_tools.presence import AI_TOOL
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted
 

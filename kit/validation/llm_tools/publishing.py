@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from kit.near_names import certain_name
 from kit.project.binding import Runtime
-from kit.semantics.model import Semantics
-from kit.sources.text import Text
-from kit.validation.llm_tools.mcp_server import (
+from kit.semantics.llm_tools.mcp_server import (
     HTTP_SWITCH,
     KEYS,
     SWITCH,
@@ -14,7 +12,9 @@ from kit.validation.llm_tools.mcp_server import (
     may_be_true,
     meant_word,
 )
-from kit.validation.llm_tools.model import Effect, Wiring
+from kit.semantics.llm_tools.model import Effect, Wiring
+from kit.semantics.model import Semantics
+from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from kit.near_names import near_names
+from kit.semantics.llm_tools.configured import is_known
+from kit.semantics.llm_tools.model import Assistant, Tool, Wiring
+from kit.semantics.llm_tools.presence import AI_TOOL, OLD_TOOLS
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
-from kit.validation.llm_tools.configured import is_known
-from kit.validation.llm_tools.model import Assistant, Tool, Wiring
-from kit.validation.llm_tools.presence import AI_TOOL, OLD_TOOLS
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from kit.semantics.llm_tools.arguments import PARAMETER
+from kit.semantics.llm_tools.configured import is_known
+from kit.semantics.llm_tools.model import Schema, Tool, Wiring
 from kit.sources.text import Text
-from kit.validation.llm_tools.arguments import PARAMETER
-from kit.validation.llm_tools.configured import is_known
-from kit.validation.llm_tools.model import Schema, Tool, Wiring
 from kit.validation.report import Level
 from kit.validation.rule import Finding, misspelt, quoted
 

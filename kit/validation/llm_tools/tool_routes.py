@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from kit.near_names import near_names
 from kit.routes.walk import Expression
+from kit.semantics.llm_tools.effects import visits_from
+from kit.semantics.llm_tools.model import Effect, Tool, Wiring
 from kit.semantics.model import Semantics
 from kit.semantics.route_flow import RouteFlow, Scope, may_be_intercepted
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
-from kit.validation.llm_tools.effects import visits_from
-from kit.validation.llm_tools.model import Effect, Tool, Wiring
 from kit.validation.rule import Finding, quoted
 
 _LEAVING_HEADERS = frozenset({"setBody", "transform", "validate", "convertBodyTo", "doTry"})

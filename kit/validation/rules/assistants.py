@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from kit.semantics.llm_tools.presence import llm_wiring
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import WholeApplication
-from kit.validation.llm_tools.presence import llm_wiring
 from kit.validation.report import Level
 from kit.validation.rule import Finding, rule
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from kit.catalog_data.entries import Kind
 from kit.project.binding import Runtime
 from kit.semantics.bound_property import BoundProperty
+from kit.semantics.llm_tools.presence import is_misplaced_mcp_key
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting, find_option
-from kit.validation.llm_tools.presence import is_misplaced_mcp_key
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, misspelt, quoted, rule
 from kit.validation.unknown_names import unknown_name

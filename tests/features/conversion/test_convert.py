@@ -10,9 +10,9 @@ from lxml import etree
 
 from kit.features.conversion.convert import convert
 from kit.features.conversion.refusal import FaultyError, RefusedError
-from kit.features.yaml_scalars import entry
 from kit.routes.model import Dsl
 from kit.sources.source import Source
+from kit.sources.yaml_scalars import entry
 from tests.features.conversion.every_element import every_element
 from tests.routes.catalogs import catalog_of
 

@@ -579,4 +579,4 @@ def test_other_applications_import_none_of_this(write, kit):
     write({"a.camel.yaml": "- from: {uri: 'timer:a', steps: [to: 'log:a']}"})
     verbose = {"PYTHONVERBOSE": "1"}
     imported = kit("validate", "--camel-version", "4.22.3", env=verbose).stderr
-    assert re.findall(r"import 'kit\.validation\.llm_tools\.(\w+)'", imported) == ["presence"]
+    assert re.findall(r"import 'kit\.semantics\.llm_tools\.(\w+)'", imported) == ["presence"]

@@ -6,12 +6,21 @@ from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
-from kit.features.conversion.refusal import FaultyError, RefusedError
+from kit.errors import KitError
 from kit.routes.model import Step
 from kit.routes.uri import without_raw
 from kit.semantics.endpoint_path import path_options
 from kit.sources.text import Text
 from kit.spellings import camel_case
+
+
+class UriError(KitError):
+    """An endpoint's parameters cannot be written as one URI."""
+
+    def __init__(self, cause: str, at: Text, *, is_invalid: bool = True) -> None:
+        super().__init__(cause)
+        self.at = at
+        self.is_invalid = is_invalid
 
 
 def with_whole_uris(step: Step, catalog: Catalog) -> Step:
@@ -23,7 +32,7 @@ def with_whole_uris(step: Step, catalog: Catalog) -> Step:
     option = "name" if step.name == "kamelet" else "uri"
     address = step.options.get(option)
     if address is None:
-        raise FaultyError(f"{step.name} has parameters, but no '{option}'", step.at)
+        raise UriError(f"{step.name} has parameters, but no '{option}'", step.at)
 
     component = None
     if option == "uri":
@@ -60,7 +69,7 @@ def _name(name: Text, component: Entry | None) -> str:
     option = component.options.get(outer) if component else None
     if option is None or not option.multi_value:
         cause = f"the parameter '{outer}' is a map, which Camel can't put into this URI"
-        raise RefusedError(cause, name)
+        raise UriError(cause, name, is_invalid=False)
     return option.prefix + inner
 
 
@@ -71,7 +80,7 @@ def _with_path(component: Entry, values: dict[str, str], at: Text) -> str:
         name, value = option.name, values.pop(option.name, "")
         if option.required and not value.strip():
             if not option.default_value:
-                raise FaultyError(f"{component.name} needs the parameter '{name}'", at)
+                raise UriError(f"{component.name} needs the parameter '{name}'", at)
             value = option.default_value
 
         before, found, after = uri.partition(name)

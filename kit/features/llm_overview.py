@@ -8,13 +8,13 @@ from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import Binding
 from kit.record import Record
+from kit.semantics.llm_tools.configured import listed
+from kit.semantics.llm_tools.known_servers import known_server
+from kit.semantics.llm_tools.model import Assistant, Connection, Effect, Tool, Wiring
+from kit.semantics.llm_tools.presence import llm_wiring
 from kit.semantics.model import Semantics
 from kit.sources.text import COMPUTED, Text
-from kit.validation.llm_tools.configured import listed
 from kit.validation.llm_tools.connections import TOOL_NAMES, takes_a_list
-from kit.validation.llm_tools.known_servers import known_server
-from kit.validation.llm_tools.model import Assistant, Connection, Effect, Tool, Wiring
-from kit.validation.llm_tools.presence import llm_wiring
 from kit.validation.report import ReportedFinding
 from kit.validation.reporting.checking import shown_path
 from kit.validation.runner import open_context, validate

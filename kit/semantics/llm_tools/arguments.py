@@ -3,11 +3,11 @@
 import re
 
 from kit.project.resources import find_resource
+from kit.semantics.llm_tools.camel_json import parse_camel_json
+from kit.semantics.llm_tools.configured import Configured, is_known
+from kit.semantics.llm_tools.model import Argument, Schema
 from kit.semantics.model import Semantics
 from kit.sources.source import Source, UnreadableError
-from kit.validation.llm_tools.camel_json import parse_camel_json
-from kit.validation.llm_tools.configured import Configured, is_known
-from kit.validation.llm_tools.model import Argument, Schema
 
 PARAMETER = "parameter."
 

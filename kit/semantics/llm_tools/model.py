@@ -8,9 +8,9 @@ from typing import Any
 from kit.project.application import Property
 from kit.record import Record
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.llm_tools.configured import Configured, is_known
+from kit.semantics.llm_tools.presence import AI_TOOL, OLD_TOOLS
 from kit.sources.text import Text
-from kit.validation.llm_tools.configured import Configured, is_known
-from kit.validation.llm_tools.presence import AI_TOOL, OLD_TOOLS
 
 
 class Effect(StrEnum):

@@ -5,16 +5,16 @@ import re
 from kit.catalog_data.entries import Kind
 from kit.routes.walk import Role
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.llm_tools.arguments import arguments_of, schema_of
+from kit.semantics.llm_tools.configured import Configured, is_known, listed
+from kit.semantics.llm_tools.effects import effect_of, writer_of
+from kit.semantics.llm_tools.mcp_server import mcp_server
+from kit.semantics.llm_tools.model import Assistant, Connection, Tool, Wiring
+from kit.semantics.llm_tools.presence import AGENT, AI_TOOL, OLD_TOOLS, OPENAI
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
-from kit.validation.llm_tools.arguments import arguments_of, schema_of
-from kit.validation.llm_tools.configured import Configured, is_known, listed
-from kit.validation.llm_tools.effects import effect_of, writer_of
-from kit.validation.llm_tools.mcp_server import mcp_server
-from kit.validation.llm_tools.model import Assistant, Connection, Tool, Wiring
-from kit.validation.llm_tools.presence import AGENT, AI_TOOL, OLD_TOOLS, OPENAI
 
 _OPERATIONS_WITH_TOOLS = ("chat-completion", "tool-execution")
 _TOOL_IN_JAVA = rb'"ai-tool:|\baiTool\(|"langchain4j-tools:|\blangchain4jTools\('

@@ -5,11 +5,11 @@ import re
 from kit.routes.model import Step
 from kit.routes.walk import Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.llm_tools.configured import Configured
+from kit.semantics.llm_tools.model import Effect
 from kit.semantics.model import Semantics
 from kit.semantics.route_flow import IN_MEMORY, RouteFlow, has_files
 from kit.semantics.whole_application import whole_application
-from kit.validation.llm_tools.configured import Configured
-from kit.validation.llm_tools.model import Effect
 
 _SENDERS = frozenset({"smtp", "smtps", "kafka"})
 _WRITING_STATEMENT = r"(?i)\s*(insert|update|delete|merge|drop|truncate|alter)\s"

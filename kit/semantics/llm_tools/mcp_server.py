@@ -7,11 +7,11 @@ from kit.near_names import certain_name
 from kit.project.application import Property
 from kit.project.binding import Runtime
 from kit.record import Record
+from kit.semantics.llm_tools.configured import is_in_force, listed
+from kit.semantics.llm_tools.model import McpServer
 from kit.semantics.model import Semantics
 from kit.sources.text import COMPUTED
 from kit.spellings import folded
-from kit.validation.llm_tools.configured import is_in_force, listed
-from kit.validation.llm_tools.model import McpServer
 
 
 class Keys(Record, frozen=True):

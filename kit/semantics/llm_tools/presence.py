@@ -8,7 +8,7 @@ from kit.semantics.setting import Setting
 from kit.semantics.whole_application import whole_application
 
 if TYPE_CHECKING:
-    from kit.validation.llm_tools.model import Wiring
+    from kit.semantics.llm_tools.model import Wiring
 
 AI_TOOL = "ai-tool"
 OLD_TOOLS = "langchain4j-tools"
@@ -24,7 +24,7 @@ def llm_wiring(semantics: Semantics) -> "Wiring | None":
     if not endpoints and not any("mcp" in key and "camel." in key for key in keys):
         return None
 
-    from kit.validation.llm_tools.wiring import wire
+    from kit.semantics.llm_tools.wiring import wire
 
     return wire(endpoints, semantics)
 

@@ -1,0 +1,204 @@
+"""Compares the dependencies of the build with the artifacts that the routes need."""
+
+from collections.abc import Callable, Iterator
+
+from kit.catalog_data.entries import Entry, Kind
+from kit.project.application import Build, BuildTool, Classpath, Dependency
+from kit.project.binding import Runtime, release_of
+from kit.project.platforms import CAMEL, CAMEL_SPRING_BOOT
+from kit.record import Record
+from kit.routes.model import Dsl
+from kit.routes.walk import Visit
+from kit.semantics.model import Semantics
+from kit.semantics.route_loading import Loading, RouteLoading
+from kit.semantics.usage import artifact_uses
+from kit.semantics.whole_application import whole_application
+from kit.sources.source import Source
+from kit.sources.text import Text
+
+_LOADERS = {Dsl.YAML: "yaml-dsl", Dsl.XML: "xml-io-dsl"}
+
+# What will do in place of the artifact that is suggested.
+_ALTERNATIVES = {
+    "xml-io-dsl": ("xml-jaxb-dsl",),
+    "resilience4j": ("microprofile-fault-tolerance",),
+    "microprofile-fault-tolerance": ("resilience4j",),
+    "platform-http": (
+        "servlet", "jetty", "undertow", "netty-http", "coap", "knative", "platform-http-vertx",
+    ),
+}  # fmt: skip
+
+# A build with none of these is a library, whose user may bring what it lacks.
+_LAUNCHERS = frozenset({"camel-main", "camel-spring-boot", "camel-quarkus-core"})
+
+
+class MissingArtifact(Record, frozen=True):
+    entry: Entry
+    needed_by: str
+    at: Text
+    is_proven: bool
+    """Whether enough of the dependency tree is known to show that the artifact is absent."""
+
+    is_fatal: bool
+    """Whether the application is certain to run the code that needs the artifact."""
+
+    def description(self, build: Build, tree: Classpath) -> str:
+        need = f"{self.needed_by} needs {self.entry.artifact_id}, which {build.file.name}"
+        if self.is_proven:
+            return f"{need} doesn't bring"
+        return f"{need} doesn't bring as far as it resolves: {tree.reason}"
+
+
+def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArtifact]:
+    """Each artifact that the build lacks, at the first place that needs it."""
+    reported: set[str] = set()
+    direct = {
+        dependency.artifact for dependency in build.dependencies if dependency.scope != "test"
+    }
+
+    def is_lacking(entry: Entry) -> bool:
+        return entry.artifact_id not in direct and not _is_supplied(entry, False, semantics)
+
+    for what, at, entry, is_sure in _needs(semantics, is_lacking):
+        if (
+            entry.artifact_id in direct
+            or entry.artifact_id in reported
+            or not semantics.is_reported(at)
+        ):
+            continue
+        if not _is_supplied(entry, semantics.in_tests(at), semantics):
+            reported.add(entry.artifact_id)
+            tree = semantics.classpath
+            is_fatal = is_sure and build.packaging in ("jar", "quarkus") and _is_launched(tree)
+            yield MissingArtifact(
+                entry, what, at, _proves_absence(tree, entry, semantics), is_fatal
+            )
+
+
+def _needs(
+    semantics: Semantics, is_lacking: Callable[[Entry], bool]
+) -> Iterator[tuple[str, Text, Entry, bool]]:
+    """What is needed, where, its entry, and whether the file that needs it is sure to be run."""
+    loading = semantics.once(RouteLoading)
+    seen: set[tuple[str, str, bool, bool]] = set()
+    source, in_tests, is_reported = None, False, False
+    for use in artifact_uses(semantics, is_lacking):
+        if use.at.source is not source:
+            source = use.at.source
+            in_tests, is_reported = semantics.in_tests(use.at), semantics.is_reported(use.at)
+        identity = (use.entry.kind, use.entry.name, in_tests, is_reported)
+        if identity in seen or use.entry.name in semantics.beans:
+            continue
+        if use.visit is None:
+            # Spring Boot ignores the properties of a starter that isn't there.
+            if semantics.runtime is not Runtime.SPRING_BOOT:
+                yield use.entry.name, use.at, use.entry, False
+        elif (loaded := loading.loading(use.visit.file)) is not Loading.NEVER:
+            seen.add(identity)
+            yield use.entry.name, use.at, use.entry, _is_sure(use.visit, loaded)
+
+    for visit, name in _implemented_steps(semantics):
+        if (loaded := loading.loading(visit.file)) is not Loading.NEVER:
+            yield visit.step.name, visit.step.at, _module(name, semantics), _is_sure(visit, loaded)
+
+    loaders = {dsl: _module(name, semantics) for dsl, name in _LOADERS.items()}
+    used = {file.dsl for file in semantics.contents.files}
+    lacking = {dsl for dsl in used & loaders.keys() if is_lacking(loaders[dsl])}
+    for file in semantics.contents.files:
+        if file.dsl in lacking and file.steps and loading.loading(file) is Loading.ALWAYS:
+            yield f"a route file in {file.dsl.upper()}", file.steps[0].at, loaders[file.dsl], True
+
+
+def _is_sure(visit: Visit, loaded: Loading) -> bool:
+    return (loaded is Loading.ALWAYS or visit.file.dsl is Dsl.JAVA) and not visit.disabled
+
+
+def _implemented_steps(semantics: Semantics) -> Iterator[tuple[Visit, str]]:
+    """The steps that Camel's core leaves to another module, with the runtime's usual one."""
+    whole = semantics.once(whole_application)
+    on_quarkus = semantics.runtime is Runtime.QUARKUS
+    for visit in whole.named("circuitBreaker"):
+        yield visit, "microprofile-fault-tolerance" if on_quarkus else "resilience4j"
+
+    # A server that is named is needed as a component. Quarkus's `rest` brings its own.
+    is_named = any("component" in each.step.options for each in whole.named("restConfiguration"))
+    if whole.named("rest") and not is_named and not on_quarkus:
+        is_own = any(map(semantics.is_mentioned, ("RestConsumerFactory", "rest.component")))
+        yield from ((visit, "platform-http") for visit in whole.named("rest") if not is_own)
+
+
+def _module(name: str, semantics: Semantics) -> Entry:
+    """One of Camel's that is no component, language or data format, as the runtime packs it."""
+    on_main = "platform-http-main" if name == "platform-http" else name
+    group, artifact = {
+        Runtime.MAIN: ("org.apache.camel", f"camel-{on_main}"),
+        Runtime.SPRING_BOOT: ("org.apache.camel.springboot", f"camel-{name}-starter"),
+        Runtime.QUARKUS: ("org.apache.camel.quarkus", f"camel-quarkus-{name}"),
+    }[semantics.runtime]
+    return Entry(Kind.OTHER, name, group_id=group, artifact_id=artifact)
+
+
+def _is_supplied(entry: Entry, in_tests: bool, semantics: Semantics) -> bool:
+    """Camel's plain artifact will do on any runtime, and so will its twin for Jackson 3."""
+    if entry.kind is Kind.OTHER:
+        names = [f"camel-{name}" for name in (entry.name, *_ALTERNATIVES.get(entry.name, ()))]
+    else:
+        plain = semantics.catalog.in_camel(entry.kind, entry.name)
+        names = [plain.artifact_id] if plain else []
+    wanted = {entry.artifact_id, *names, *(name.replace("jackson", "jackson3") for name in names)}
+    tree = semantics.classpath
+    return any(each.artifact in wanted for each in (tree.artifacts if in_tests else tree.main))
+
+
+def _proves_absence(tree: Classpath, needed: Entry, semantics: Semantics) -> bool:
+    """A POM that can't be had is no gap if its artifact can't bring the needed one."""
+    if tree.complete or not tree.unresolved or "core" in needed.label.split(","):
+        return tree.complete
+
+    # Frameworks don't depend on Camel, and Camel's core components on no other component.
+    components = semantics.catalog.summaries(Kind.COMPONENT)
+    core = {entry.artifact_id for entry in components if "core" in entry.label.split(",")}
+    return needed.kind is Kind.COMPONENT and all(
+        each.artifact in core
+        or f"{each.group}.".startswith(("io.quarkus.", "org.springframework."))
+        for each in tree.unresolved
+    )
+
+
+def _is_launched(tree: Classpath) -> bool:
+    return any(each.artifact in _LAUNCHERS for each in tree.main)
+
+
+def dependency_line(entry: Entry, build: Build, new_version: str | None = None) -> str:
+    """With a version only if the build gives its other Camel artifacts one, for lack of a BOM."""
+    peers = (each for each in build.dependencies if each.group == entry.group_id)
+    version = next((new_version or each.version for each in peers if each.version), None)
+    if build.tool is BuildTool.GRADLE:
+        coordinate = ":".join(filter(None, (entry.group_id, entry.artifact_id, version)))
+        return f'add implementation("{coordinate}")'
+
+    fields = {"groupId": entry.group_id, "artifactId": entry.artifact_id, "version": version}
+    elements = "".join(f"<{name}>{value}</{name}>" for name, value in fields.items() if value)
+    return f"add <dependency>{elements}</dependency>"
+
+
+def stray_dependencies(build: Build, tree: Classpath, versions: list[str]) -> list[Dependency]:
+    """Camel's artifacts of another version than these, in the whole tree."""
+    # A vendor ships some artifacts of its build under the community's version.
+    releases = {(), *(release_of(version)[:3] for version in versions)}
+    strays = {
+        (each.artifact, each.version): each
+        for each in (*tree.artifacts, *build.dependencies)
+        if each.group in (CAMEL, CAMEL_SPRING_BOOT)
+        and release_of(each.version or "")[:3] not in releases
+    }
+
+    # What a stray dependency brings in goes with it.
+    direct = [each for each in strays.values() if each in build.dependencies]
+    explained = {each.version for each in direct}
+    return [*direct, *(each for each in strays.values() if each.version not in explained)]
+
+
+def place_in_build(dependency: Dependency, build_file: Source) -> Text:
+    """The artifact's name, which is within a few lines of where its declaration starts."""
+    return Text(dependency.artifact, build_file, dependency.line, 1, dependency.line + 3)

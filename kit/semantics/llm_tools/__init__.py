@@ -1,0 +1,1 @@
+"""The model of an application's LLM tools, assistants and MCP servers."""
