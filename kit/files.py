@@ -9,6 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+if sys.platform == "win32":
+    from kit.cache import cache_folder, locked
+else:
+    import fcntl
+
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
 """Seconds. Windows replaces no file that is open, as in a virus scanner or another kit."""
 
@@ -43,6 +48,23 @@ def replacing(path: Path, *, is_derived: bool = False) -> Iterator[Path]:
 def write_atomically(path: Path, data: bytes, *, is_derived: bool = False) -> None:
     with replacing(path, is_derived=is_derived) as temporary:
         temporary.write_bytes(data)
+
+
+@contextmanager
+def folder_lock(folder: Path) -> Iterator[None]:
+    """Makes other processes wait before they change a file in the folder. Leaves no file there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if sys.platform == "win32":  # It can't lock a folder.
+        with locked(cache_folder() / "folders"):
+            yield
+        return
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def _move(temporary: Path, path: Path) -> None:

@@ -22,6 +22,7 @@ from kit.semantics.whole_application import whole_application
 from kit.validation.report import CheckedApplication, Level, Report, ReportedFinding, Summary
 from kit.validation.reporting.baseline import nearest_baseline, without_known
 from kit.validation.reporting.checking import check, shown_path
+from kit.workspace.workspace import Workspace
 
 _MANY_FILES = 200
 
@@ -43,7 +44,7 @@ def validate(
     applications: Sequence[Application],
     repositories: Repositories,
     base: Path,
-    find_baseline: Callable[[Path], Path | None] = nearest_baseline,
+    find_baseline: Callable[[Workspace, Path], Path | None] = nearest_baseline,
 ) -> Report:
     """Applications with no Camel file among those asked for are left out of the report.
 
@@ -55,8 +56,8 @@ def validate(
     outcomes = []
     for application, outcome in zip(applications, results_of(jobs, is_large), strict=True):
         if outcome:
-            if outcome.findings and (baseline := find_baseline(application.root)):
-                new = without_known(outcome.findings, baseline, base)
+            if baseline := find_baseline(application.workspace, application.root):
+                new = without_known(outcome.findings, baseline, application.workspace, base)
                 suppressed = outcome.suppressed + len(outcome.findings) - len(new)
                 outcome = replace(outcome, findings=tuple(new), suppressed=suppressed)
             outcomes.append(outcome)

@@ -67,6 +67,20 @@ class Workspace(Queries):
         """Like `read`, but returns None if there is no such file."""
         return self.read(path) if self.is_file(path) else None
 
+    def read_stored(self, path: Path) -> bytes:
+        """Reads a file that kit wrote, which has no size limit. Raises UnreadableError."""
+        self.get(("fingerprint", path), partial(self._fingerprint, path), is_input=True)
+        if not self.is_file(path):
+            raise UnreadableError("it is not a file in the repository")
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise UnreadableError(error.strerror or str(error)) from error
+
+    def real_path(self, path: Path) -> Path:
+        """The absolute path with its links followed."""
+        return self.get(("real", path), lambda: Path(os.path.realpath(path)), is_input=True)
+
     def _contains(self, path: Path) -> bool:
         try:
             return os.path.join(os.path.realpath(path), "").startswith(self._real_root)  # noqa: PTH118

@@ -9,7 +9,8 @@ import pytest
 from kit.errors import UsageError
 from kit.validation.formats import sarif
 from kit.validation.report import Level, Report, ReportedFinding, Summary
-from kit.validation.reporting.baseline import write_baseline
+from kit.validation.reporting.baseline import rewritten
+from kit.workspace.workspace import Workspace
 from tests.links import link
 from tests.marked_projects import steps
 
@@ -57,7 +58,7 @@ def test_a_baseline_on_another_drive_is_refused(tmp_path):
     drive = "Y:" if tmp_path.drive == "X:" else "X:"
     finding = ReportedFinding("unknown-option", Level.ERROR, f"{drive}/a.yaml", 1, 1, "wrong")
     with pytest.raises(UsageError, match="same drive"):
-        write_baseline([finding], tmp_path / "baseline.json", tmp_path, [])
+        rewritten(tmp_path / "baseline.json", Workspace(tmp_path), [finding], tmp_path, [])
 
 
 def test_sarif_gives_a_file_with_no_relative_path_an_absolute_uri(tmp_path):

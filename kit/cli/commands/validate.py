@@ -21,13 +21,22 @@ from kit.cli.options import (
 )
 from kit.cores import allow_forking
 from kit.errors import UnavailableError, UsageError
+from kit.files import folder_lock, write_atomically
 from kit.maven.repositories import Repositories
 from kit.plurals import counted
 from kit.project.binding_request import binding_request
 from kit.project.discovery import find_applications
+from kit.project.disk_names import as_listed
+from kit.project.layout import folders_up
 from kit.validation import runner
 from kit.validation.report import Level, Report
-from kit.validation.reporting.baseline import DEFAULT_BASELINE, nearest_baseline, write_baseline
+from kit.validation.reporting.baseline import (
+    DEFAULT_BASELINE,
+    nearest_baseline,
+    rewritten,
+    workspace_for,
+)
+from kit.workspace.workspace import Workspace
 
 app = typer.Typer()
 
@@ -91,7 +100,7 @@ def validate(
         applications = find_applications(paths, request, repositories)
         if record or baseline:
             chosen = None if record else baseline
-            return runner.validate(applications, repositories, here, lambda _: chosen)
+            return runner.validate(applications, repositories, here, lambda *_: chosen)
         return runner.validate(applications, repositories, here)
 
     if baseline and not record and not baseline.is_file():
@@ -102,7 +111,7 @@ def validate(
         raise UsageError(f"there is no Camel file in {', '.join(folders)}")
 
     if record:
-        _write_baseline(report, baseline or nearest_baseline(here) or DEFAULT_BASELINE, paths)
+        _write_baseline(report, baseline, paths)
         return
     if diff:
         from kit.validation.reporting.fixes import fixes_as_diff
@@ -127,12 +136,19 @@ def _fixed(run: Callable[[], Report], here: Path) -> Report:
     return report
 
 
-def _write_baseline(report: Report, baseline: Path, paths: list[Path]) -> None:
+def _write_baseline(report: Report, chosen: Path | None, paths: list[Path]) -> None:
     for application in report.applications:
         if application.unverified:
             raise UnavailableError(f"no baseline was written: {application.unverified}")
 
-    write_baseline(report.findings, baseline, Path.cwd(), paths)
+    here = Path.cwd()
+    workspace = Workspace(list(folders_up(here))[-1])
+    baseline = chosen or nearest_baseline(workspace, here) or DEFAULT_BASELINE
+    target = workspace_for(baseline, workspace).real_path(baseline)
+    checked = as_listed(Path(os.path.normpath(here / path)) for path in paths)
+    with folder_lock(target.parent):
+        workspace.refresh()  # Another run may have written the baseline in the meantime.
+        write_atomically(target, rewritten(baseline, workspace, report.findings, here, checked))
     print(
         f"kit: recorded {counted(len(report.findings), 'finding')} in {baseline}", file=sys.stderr
     )

@@ -1,111 +1,269 @@
-"""The findings that an old project already had, so that only new ones fail its CI."""
+"""The findings that an old project already had, so that only new ones fail its CI.
+
+A baseline holds no source text. An entry has hashes of the parts of a line that were visible when
+it was written, and a wildcard for each secret. A secret is never hashed, so it can't be guessed
+from the file. The parts are looked for in the line as it is written, so an entry still matches
+when a later release masks more.
+"""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from pathlib import Path
+from typing import Annotated
 from unicodedata import normalize
 
 import msgspec
 from msgspec.structs import replace
 
 from kit.errors import UsageError
-from kit.files import write_atomically
-from kit.plain_text import plain
-from kit.project.disk_names import as_listed
-from kit.record import Record
+from kit.plain_text import one_line, plain
+from kit.record import Record, format_version, refuse_newer_format
+from kit.secrets.masking import MASK, masked
+from kit.sources.source import UnreadableError
 from kit.validation.report import ReportedFinding
+from kit.workspace.workspace import Workspace, query
 
 DEFAULT_BASELINE = Path(".camel-kit", "baseline.json")
 
+_VERSION = 2
+_WILDCARD = "*"
+# A mask, or the place where a long line was cut, which can be in the middle of a mask.
+_HIDDEN = r"^\.\.\.\**|\*{6,}(?:\.\.\.$)?|\*{0,5}\.\.\.$"
+_HASHED_LINE = r"^(?:(?:\*|\d{1,6}:[0-9a-f]+)(?: |$))*$"
+# An excerpt never reaches further from its finding than this.
+_REACH = 5_000
 
-class Known(Record, frozen=True, order=True):
+
+class _Entry(Record, frozen=True, order=True):
     """Has no line number and no message, so that it outlives edits above it and upgrades."""
 
     file: str
     rule: str
+    subject_hash: str = ""
+    """Empty if the finding has no subject, or if the subject may be a secret."""
+
+    line_hash: Annotated[str, msgspec.Meta(pattern=_HASHED_LINE)] = ""
+    """`LENGTH:HASH` for each visible part of the line, and `*` for each hidden part."""
+
     subject: str = ""
     code: str = ""
-    """The source line, with its secrets masked and its white space closed up."""
+    """Version 1 stored the subject and the masked line as text. They are only ever read."""
 
 
-class _Stored(Record, frozen=True):
-    findings: list[Known]
+class _Stored(Record, frozen=True, kw_only=True):
+    version: int = 1
+    findings: list[_Entry]
 
 
-def nearest_baseline(folder: Path) -> Path | None:
-    for candidate in (folder, *folder.parents):
-        if (candidate / DEFAULT_BASELINE).is_file():
-            return candidate / DEFAULT_BASELINE
-        if (candidate / ".git").exists():
-            break
-    return None
+def nearest_baseline(workspace: Workspace, folder: Path) -> Path | None:
+    """The baseline in the folder or in the nearest one above it, within the repository."""
+    folders = (each for each in (folder, *folder.parents) if each.is_relative_to(workspace.root))
+    return next(filter(workspace.is_file, (each / DEFAULT_BASELINE for each in folders)), None)
+
+
+def workspace_for(baseline: Path, workspace: Workspace) -> Workspace:
+    """The workspace that holds a baseline. Raises UsageError for a link that leads out of it."""
+    if workspace.contains(baseline):
+        return workspace
+    if _absolute(baseline).is_relative_to(workspace.root):
+        raise UsageError(
+            f"the baseline {baseline} is behind a link to a place outside the repository. "
+            "Remove the link, or name the real file with --baseline."
+        )
+    return Workspace(workspace.real_path(baseline).parent)
 
 
 def without_known(
-    findings: Iterable[ReportedFinding], baseline: Path, base: Path
+    findings: Sequence[ReportedFinding], baseline: Path, workspace: Workspace, base: Path
 ) -> list[ReportedFinding]:
     """Each entry excuses one finding, so a second copy of an old mistake is new."""
-    remaining = Counter(_read(baseline))
-    new = []
-    for finding in findings:
-        known = _known(finding, baseline, base)
-        remaining[known] -= 1
-        if remaining[known] < 0:
-            new.append(finding)
-    return new
+    known = _entries_by_place(workspace_for(baseline, workspace), baseline)
+    files = {finding.file for finding in findings}
+    names = {file: _name_in(baseline, base / file, workspace) for file in files}
+
+    by_place: dict[tuple[str, str], dict[int, ReportedFinding]] = {}
+    for index, finding in enumerate(findings):
+        by_place.setdefault((names[finding.file], finding.rule), {})[index] = finding
+
+    new: list[int] = []
+    for place, found in by_place.items():
+        new += _unexcused(found, known.get(place, []), workspace, base)
+    return [findings[index] for index in sorted(new)]
 
 
-def write_baseline(
-    findings: Iterable[ReportedFinding], baseline: Path, base: Path, checked: Sequence[Path]
-) -> None:
-    """Replaces the entries for the `checked` files and folders, and keeps all others."""
-    project = _project_of(baseline)
+def rewritten(
+    baseline: Path,
+    workspace: Workspace,
+    findings: Iterable[ReportedFinding],
+    base: Path,
+    checked: Sequence[Path],
+) -> bytes:
+    """The baseline with new entries for the `checked` files and folders, and all others kept."""
+    project, holder = _project_of(baseline), workspace_for(baseline, workspace)
 
     def place(name: str) -> Path:
         return Path(_portable(os.path.normpath(project / name)))
 
-    paths = as_listed(Path(os.path.normpath(base / path)) for path in checked)
-    folders = [place(_name_in(baseline, path)) for path in paths]
-    kept = [
-        known
-        for known in (_read(baseline) if baseline.exists() else ())
-        if not any(map(place(known.file).is_relative_to, folders))
+    folders = [place(_name_in(baseline, path, workspace)) for path in checked]
+    entries = [
+        _without_text(entry)
+        for entry in (_read(holder, baseline) if holder.kind(baseline) else ())
+        if not any(map(place(entry.file).is_relative_to, folders))
     ]
-    entries = sorted([*kept, *(_known(finding, baseline, base) for finding in findings)])
-    stored = msgspec.json.format(msgspec.json.encode(_Stored(entries)))
-    write_atomically(baseline.resolve(), stored + b"\n")
+    for finding in findings:
+        name = _name_in(baseline, base / finding.file, workspace)
+        entries.append(_Entry(name, finding.rule, *_hashes(finding.subject, _code(finding))))
+    stored = _Stored(version=_VERSION, findings=sorted(entries))
+    return msgspec.json.format(msgspec.json.encode(stored)) + b"\n"
 
 
-def _read(baseline: Path) -> list[Known]:
+def _unexcused(
+    findings: dict[int, ReportedFinding], entries: list[_Entry], workspace: Workspace, base: Path
+) -> list[int]:
+    """Takes findings by their index, and the entries for the same file and rule."""
+    # Most lines are masked as they were when the entry was written, and need no search.
+    unused = Counter((entry.subject_hash, entry.line_hash) for entry in entries)
+    left = {}
+    for index, finding in findings.items():
+        hashes = _hashes(finding.subject, _code(finding))
+        if unused[hashes]:
+            unused[hashes] -= 1
+        else:
+            left[index] = finding
+
+    if not left or not unused.total():
+        return list(left)
+
+    lines = {index: _written_line(finding, workspace, base) for index, finding in left.items()}
+    for entry in entries:
+        if unused[entry.subject_hash, entry.line_hash]:
+            unused[entry.subject_hash, entry.line_hash] -= 1
+            excused = (each for each in left if _excuses(entry, left[each], lines[each]))
+            left.pop(next(excused, -1), None)
+    return list(left)
+
+
+def _excuses(entry: _Entry, finding: ReportedFinding, line: str) -> bool:
+    subject = _subject_hash(finding.subject)
+    if subject and entry.subject_hash and subject != entry.subject_hash:
+        return False
+
+    # Version 1 masked less, so its masks hid no option and no placeholder that is visible today.
+    is_whole = entry.code and "..." not in (entry.code[:3], entry.code[-3:])
+    shown = _code(finding)
+    if is_whole and any(shown.count(sign) > entry.code.count(sign) for sign in ("=", "{{")):
+        return False
+    return _matches(entry.line_hash.split(), line)
+
+
+def _matches(parts: list[str], line: str) -> bool:
+    done, is_anchored = 0, True
+    for number, part in enumerate(parts, 1):
+        if part == _WILDCARD:
+            is_anchored = False
+            continue
+
+        length = int(part.partition(":")[0])
+        last = len(line) - length
+        starts = range(done, min(done, last) + 1 if is_anchored else last + 1)
+        if number == len(parts):
+            starts = starts[-1:]
+        start = next((at for at in starts if _hashed(line[at : at + length]) == part), None)
+        if start is None:
+            return False
+        done, is_anchored = start + length, True
+    return done == len(line) or not is_anchored
+
+
+def _written_line(finding: ReportedFinding, workspace: Workspace, base: Path) -> str:
+    if finding.excerpt is None:
+        return ""
     try:
-        stored = msgspec.json.decode(baseline.read_text("utf-8-sig"), type=_Stored)
-    except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
+        line = workspace.read(_absolute(base / finding.file)).lines[finding.line - 1]
+    except (UnreadableError, IndexError):
+        return _code(finding)
+    return one_line(line[max(0, finding.column - _REACH) : finding.column + _REACH])
+
+
+def _code(finding: ReportedFinding) -> str:
+    return one_line(finding.excerpt.text) if finding.excerpt else ""
+
+
+def _hashes(subject: str | None, code: str) -> tuple[str, str]:
+    """The hashes for a masked subject and a masked line."""
+    parts = [_hashed(part) if part else "" for part in re.split(_HIDDEN, code)]
+    return _subject_hash(subject), " ".join(f" {_WILDCARD} ".join(parts).split())
+
+
+def _subject_hash(subject: str | None) -> str:
+    return _hashed(subject) if subject and MASK not in subject else ""
+
+
+def _hashed(text: str) -> str:
+    return f"{len(text)}:{sha256(text.encode()).hexdigest()[:12]}"
+
+
+def _without_text(entry: _Entry) -> _Entry:
+    """Masks an entry of version 1 again, since it can hold secrets that its release missed."""
+    if not entry.subject and not entry.code:
+        return entry
+    code = masked(entry.code)
+    is_secret = entry.subject in entry.code and entry.subject not in code
+    return _Entry(
+        entry.file, entry.rule, *_hashes("" if is_secret else masked(entry.subject), code)
+    )
+
+
+@query
+def _entries_by_place(workspace: Workspace, baseline: Path) -> dict[tuple[str, str], list[_Entry]]:
+    """By file and rule. Entries with fewer wildcards come first, so that they get their finding."""
+    by_place: dict[tuple[str, str], list[_Entry]] = {}
+    for entry in sorted(_read(workspace, baseline), key=lambda it: it.line_hash.count(_WILDCARD)):
+        by_place.setdefault((entry.file, entry.rule), []).append(entry)
+    return by_place
+
+
+def _read(workspace: Workspace, baseline: Path) -> list[_Entry]:
+    try:
+        text = workspace.read_stored(baseline).decode("utf-8-sig")
+        refuse_newer_format(f"the baseline {baseline}", format_version(text), newest=_VERSION)
+        entries = msgspec.json.decode(text, type=_Stored).findings
+    except (UnreadableError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise UsageError(f"the baseline {baseline} can't be read: {error}") from error
-    return [replace(known, file=_portable(known.file)) for known in stored.findings]
+
+    read = []
+    for entry in entries:
+        if entry.subject or entry.code:
+            subject_hash, line_hash = _hashes(entry.subject, entry.code)
+            entry = replace(entry, subject_hash=subject_hash, line_hash=line_hash)
+        read.append(replace(entry, file=_portable(entry.file)))
+    return read
 
 
 def _project_of(baseline: Path) -> Path:
-    folder = Path(os.path.normpath(baseline.absolute())).parent
+    folder = _absolute(baseline).parent
     return folder.parent if folder.name == DEFAULT_BASELINE.parent.name else folder
 
 
-def _known(finding: ReportedFinding, baseline: Path, base: Path) -> Known:
-    code = " ".join(finding.excerpt.text.split()) if finding.excerpt else ""
-    return Known(_name_in(baseline, base / finding.file), finding.rule, finding.subject or "", code)
-
-
-def _name_in(baseline: Path, path: Path) -> str:
-    """The same on every system, and by whichever link the project is reached."""
-    path, project = Path(os.path.normpath(path)), _project_of(baseline)
+def _name_in(baseline: Path, path: Path, workspace: Workspace) -> str:
+    """A file's name in a baseline. It is the same on every system, and through every link."""
+    path, project = _absolute(path), _project_of(baseline)
     if not path.is_relative_to(project):
-        real = project.resolve()
-        project = next((each for each in (path, *path.parents) if each.resolve() == real), project)
+        real = workspace.real_path(project)
+        same = (each for each in (path, *path.parents) if workspace.real_path(each) == real)
+        project = next(same, project)
 
     try:
         return _portable(os.path.relpath(path, project))
     except ValueError as error:
         raise UsageError(f"the baseline {baseline} must be on the same drive as {path}") from error
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.normpath(path.absolute()))
 
 
 def _portable(name: str) -> str:
