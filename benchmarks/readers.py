@@ -54,7 +54,7 @@ def read(catalog: Catalog, dsl: Dsl, text: str, times: int) -> None:
     data = text.encode()
     for _ in range(times):
         file = read_routes(Source(Path(f"routes.{dsl}"), data), dsl, catalog)
-        assert file is None or not file.faults
+        assert file is None or not file.errors
 
 
 def report(label: str, work: Callable[[], object], runs: int = 3) -> None:

@@ -91,8 +91,8 @@ def test_a_fault_of_kits_own_is_a_finding_on_that_file(monkeypatch):
 
     read = contents.parse(inputs, catalog_of("4.22.3"))
 
-    [fault] = read.faults
-    assert fault.at.source.path.name == "a.properties"
-    assert "internal error: KeyError" in fault.message
-    assert "hunter2" not in fault.message
+    [error] = read.errors
+    assert error.at.source.path.name == "a.properties"
+    assert "internal error: KeyError" in error.message
+    assert "hunter2" not in error.message
     assert [step.name for file in read.files for step in file.steps] == ["route"]

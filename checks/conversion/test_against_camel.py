@@ -127,7 +127,7 @@ def test_real_routes_survive_both_ways(shared, version):
     catalog, texts, refused = catalog_of(version), [], []
     for path in [*sorted((shared / "projects").rglob("*.yaml")), *TWINS.glob("*.yaml")]:
         file = read_routes(Source.read(path), Dsl.YAML, catalog)
-        if file and not file.resource_kind and not file.faults:
+        if file and not file.resource_kind and not file.errors:
             try:
                 convert(file.source, Dsl.YAML, Dsl.XML, catalog)
                 texts.append(file.source.text)

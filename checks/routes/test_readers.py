@@ -20,7 +20,7 @@ SHAPE_ERRORS = r"snakeyaml|dsl\.yaml\.common\.exception|XmlPullParser"
 
 
 def is_refused(file):
-    return file is not None and any(not fault.tolerated for fault in file.faults)
+    return file is not None and any(not error.tolerated for error in file.errors)
 
 
 def test_real_projects_have_no_false_fault(shared):

@@ -7,14 +7,13 @@ from urllib.parse import quote
 
 from msgspec import json, msgpack
 
-from kit.catalog_data import jars
+from kit.catalog_data import behaviours, jars
 from kit.catalog_data.published import Published
 from kit.errors import UnavailableError
 from kit.maven.repositories import Repositories
 from kit.project.binding import Binding, release_of
 from kit.record import Record
 
-_FIRST_RELEASE = (4, 21)
 _INDEX = "examples/camel-jbang-example-catalog.json"
 _RESOURCES = "dsl/camel-jbang/camel-jbang-core/src/main/resources"
 
@@ -58,7 +57,7 @@ class Examples(Published):
 def open_examples(binding: Binding, repositories: Repositories) -> Examples:
     """Raises UnavailableError."""
     version = binding.required_version()
-    if release_of(version) < _FIRST_RELEASE:
+    if release_of(version) not in behaviours.JBANG_HAS_EXAMPLES:
         raise UnavailableError(
             f"Camel {version} publishes no examples: 4.21.0 is the first that does."
             " Those of a later version may use what this one lacks; name that version to see them."

@@ -237,10 +237,10 @@ def _survey(application: Application, repositories: Repositories, base: Path) ->
 
 def _unread(semantics: Semantics, base: Path) -> str | None:
     """With no build to list the components, a file that can't be read may hide one."""
-    if semantics.application.build or not semantics.contents.faults:
+    if semantics.application.build or not semantics.contents.errors:
         return None
-    fault = semantics.contents.faults[0]
-    return f"{shown_path(fault.at.source.path, base)}: {fault.message}"
+    error = semantics.contents.errors[0]
+    return f"{shown_path(error.at.source.path, base)}: {error.message}"
 
 
 # Steps that have no URI, and need the component of their own name.

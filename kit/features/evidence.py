@@ -192,11 +192,11 @@ def _record(semantics: Semantics, base: Path) -> ApplicationEvidence:
 
 
 def unreadable_files(semantics: Semantics, base: Path) -> tuple[str, ...]:
-    faults = semantics.contents.all_faults()
+    errors = semantics.contents.all_errors()
     paths = (
-        shown_path(fault.at.source.path, base)
-        for fault in faults
-        if fault.kind == "unreadable-file" and semantics.is_reported(fault.at)
+        shown_path(error.at.source.path, base)
+        for error in errors
+        if error.kind == "unreadable-file" and semantics.is_reported(error.at)
     )
     return tuple(dict.fromkeys(paths))
 

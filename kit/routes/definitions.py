@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind
 from kit.routes.model import Bean, ParseErrorKind, Step
-from kit.routes.shape_faults import ShapeErrors, quoted
+from kit.routes.shape_errors import ShapeErrors, quoted
 from kit.sources.text import COMPUTED, Text
 
 HANDLERS = ("onException", "onCompletion", "intercept", "interceptFrom", "interceptSendToEndpoint")

@@ -130,6 +130,6 @@ class RouteFile(Record, frozen=True):
     """
 
     beans: tuple[Bean, ...] = ()
-    faults: tuple[ParseError, ...] = ()
+    errors: tuple[ParseError, ...] = ()
     resource_kind: str | None = None
     """`Kamelet`, `Pipe` or `Integration`, for a Kubernetes resource."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
 from kit.routes.model import Dsl, RouteFile
-from kit.routes.shape_faults import unreadable
+from kit.routes.shape_errors import unreadable
 from kit.sources.source import Source, StrayBytesError, UnreadableError
 from kit.workspace.workspace import Workspace
 
@@ -26,7 +26,7 @@ def read_routes(
     try:
         return _read_any_bytes(source, dsl, catalog, workspace)
     except UnreadableError as error:
-        return RouteFile(source, dsl, faults=(unreadable(error, source),))
+        return RouteFile(source, dsl, errors=(unreadable(error, source),))
     finally:
         if was_collecting:
             gc.enable()
@@ -42,7 +42,7 @@ def _read_any_bytes(
         mended = source.without_stray_bytes()
         file = _read(mended, dsl, catalog, workspace)
         warning = unreadable(error, mended, tolerated=True)
-        return file and replace(file, faults=(warning, *file.faults))
+        return file and replace(file, errors=(warning, *file.errors))
 
 
 def _read(

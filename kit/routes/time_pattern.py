@@ -2,6 +2,8 @@
 
 import re
 
+from kit.catalog_data import behaviours
+
 _LONG = range(-(2**63), 2**63)
 _MILLISECONDS = {"d": 86_400_000, "h": 3_600_000, "m": 60_000, "s": 1_000, "ms": 1}
 
@@ -26,12 +28,14 @@ def to_milliseconds(text: str, release: tuple[int, ...]) -> int | None:
     """What Camel reads the text as, or None if it refuses it."""
     if re.fullmatch("-?[0-9]*", text):
         return parse_long(text)
-    return _strictly(text) if release >= (4, 23) else _leniently(text)
+    return _strictly(text) if release in behaviours.STRICT_DURATIONS else _leniently(text)
 
 
 def is_read_as_meant(text: str, release: tuple[int, ...]) -> bool:
     """False where Camel accepts the text but drops part of it: `5S` is 0, `60darn` 60 days."""
-    return release >= (4, 23) or bool(re.fullmatch("-?[0-9]+", text) or _PLAIN.fullmatch(text))
+    if release in behaviours.STRICT_DURATIONS:
+        return True
+    return bool(re.fullmatch("-?[0-9]+", text) or _PLAIN.fullmatch(text))
 
 
 def _leniently(text: str) -> int | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.entries import Entry, Kind, Option
 from kit.record import Record
 from kit.routes.model import SPRING_CONTEXTS, Dsl, Parameter
@@ -168,7 +169,7 @@ def _as_joined(endpoint: Endpoint, component: Entry, semantics: Semantics) -> It
         if (
             "&" not in value
             or endpoint.visit.file.dsl is not Dsl.YAML
-            or semantics.release >= (4, 23)
+            or semantics.release not in behaviours.YAML_PARAMETERS_UNESCAPED
         ):
             yield pair
             continue

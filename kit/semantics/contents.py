@@ -42,7 +42,7 @@ class Contents(Record, frozen=True):
 
     files: tuple[RouteFile, ...]
     properties: tuple[Property, ...]
-    faults: tuple[ParseError, ...]
+    errors: tuple[ParseError, ...]
     """Of the files that gave neither routes nor properties."""
 
     is_snippet: bool = False
@@ -51,17 +51,17 @@ class Contents(Record, frozen=True):
     citrus_tests: tuple[Source, ...] = ()
     """Left unparsed: they are read against Citrus's catalog, not Camel's."""
 
-    def all_faults(self) -> list[ParseError]:
-        return [*self.faults, *(fault for file in self.files for fault in file.faults)]
+    def all_errors(self) -> list[ParseError]:
+        return [*self.errors, *(error for file in self.files for error in file.errors)]
 
     def has_unreadable_file(self) -> bool:
-        return any(fault.kind is ParseErrorKind.UNREADABLE for fault in self.all_faults())
+        return any(error.kind is ParseErrorKind.UNREADABLE for error in self.all_errors())
 
     def camel_files(self) -> set[Path]:
-        routes = (file.source for file in self.files if file.steps or file.faults)
+        routes = (file.source for file in self.files if file.steps or file.errors)
         keys = (entry.key for entry in self.properties if entry.key.value.startswith("camel."))
-        faults = (fault.at for fault in self.faults)
-        others = (text.source for text in (*keys, *faults))
+        errors = (error.at for error in self.errors)
+        others = (text.source for text in (*keys, *errors))
         return {source.path for source in (*routes, *others, *self.citrus_tests)}
 
 
@@ -101,7 +101,7 @@ def joined(inputs: list[Input], batches: list[Contents]) -> Contents:
         tuple(each.source for each in inputs),
         tuple(file for batch in batches for file in batch.files),
         tuple(entry for batch in batches for entry in batch.properties),
-        tuple(fault for batch in batches for fault in batch.faults),
+        tuple(error for batch in batches for error in batch.errors),
         citrus_tests=tuple(test for batch in batches for test in batch.citrus_tests),
     )
 
@@ -109,7 +109,7 @@ def joined(inputs: list[Input], batches: list[Contents]) -> Contents:
 def _parse(inputs: Sequence[Input], catalog: Catalog) -> Contents:
     files: list[RouteFile] = []
     properties: list[Property] = []
-    faults: list[ParseError] = []
+    errors: list[ParseError] = []
     citrus_tests: list[Source] = []
 
     for each in inputs:
@@ -127,14 +127,14 @@ def _parse(inputs: Sequence[Input], catalog: Catalog) -> Contents:
         except UnreadableError as error:
             # Of a file that couldn't be opened, nothing says that it isn't Camel's.
             if not each.source.data or may_be_camels(each.source, each.kind):
-                faults.append(_unreadable(each, error))
+                errors.append(_unreadable(each, error))
         except Exception as error:
             if isinstance(error, KitError) or os.environ.get("KIT_DEBUG"):
                 raise
-            faults.append(_unreadable(each, UnreadableError(described(error))))
+            errors.append(_unreadable(each, UnreadableError(described(error))))
 
     return Contents(
-        (), tuple(files), tuple(properties), tuple(faults), citrus_tests=tuple(citrus_tests)
+        (), tuple(files), tuple(properties), tuple(errors), citrus_tests=tuple(citrus_tests)
     )
 
 

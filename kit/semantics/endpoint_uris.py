@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.errors import KitError
@@ -39,7 +40,9 @@ def with_whole_uris(step: Step, catalog: Catalog) -> Step:
         component = catalog.entry(Kind.COMPONENT, address.value.partition(":")[0])
 
     # Earlier versions only spread a map over the query where `uri` is a bare scheme.
-    takes_maps = catalog.release >= (4, 22) or ":" not in address.value
+    takes_maps = (
+        catalog.release in behaviours.YAML_MAPS_SPREAD_OVER_ANY_URI or ":" not in address.value
+    )
     mapped = component if takes_maps else None
     values = {_name(each.name, mapped): each.value.value for each in step.parameters}
     uri = address.becomes(_whole_uri(address, values, component))

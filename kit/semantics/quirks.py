@@ -4,6 +4,7 @@ No artifact holds this. Unless its comment names another source, each line was o
 Camel 4.14 to 4.22 with the judge in checks/, which is also how to add one.
 """
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.entries import Entry
 from kit.routes.walk import Visit
 
@@ -67,7 +68,7 @@ def has_closed_list(owner: Entry, option: str) -> bool:
 
 def is_unconverted(owner: Entry, option: str, in_uri: bool, release: tuple[int, ...]) -> bool:
     # A stub stands in for any component, so it swallows whatever it doesn't read itself.
-    if owner.name == "stub" and (in_uri or release >= (4, 19)):
+    if owner.name == "stub" and (in_uri or release in behaviours.STUB_IGNORES_UNKNOWN_PROPERTIES):
         return not (in_uri and (takes_plain_number(owner, option) or option in _SEDA_FLAGS.split()))
     # This one is only read if the strategy is a plain bean.
     if option == "aggregationStrategyMethodAllowNull":

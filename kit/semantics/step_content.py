@@ -26,9 +26,9 @@ def has_fault(visit: Visit) -> bool:
     start = visit.step.at.line
     later: list[int] = []
     around: Visit | None = visit
-    while around and not later and visit.file.faults:
+    while around and not later and visit.file.errors:
         siblings = around.parent.step.children if around.parent else visit.file.steps
         later = [each.at.line for each in siblings if each.at.line > start]
         around = around.parent
     end = min(later, default=2**31)
-    return any(start <= fault.at.line < end for fault in visit.file.faults)
+    return any(start <= error.at.line < end for error in visit.file.errors)

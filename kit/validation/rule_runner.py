@@ -60,7 +60,7 @@ class _RuleRunner:
         self._semantics = semantics
 
     def run(self, whole: WholeApplication) -> None:
-        for error in self._semantics.contents.all_faults():
+        for error in self._semantics.contents.all_errors():
             self._apply(_checks(ParseError, error.kind), error, None)
         for visit in whole.visits:
             self._step(visit)

@@ -72,10 +72,10 @@ def route_snippet(route: str, dsl: Dsl, catalog: Catalog, may_be_steps: bool = F
 
     contents = parse([Input(source, FileKind(dsl))], catalog)
     is_empty = not any(file.steps or file.beans for file in contents.files)
-    if is_empty and all(fault.tolerated for fault in contents.all_faults()):
+    if is_empty and all(error.tolerated for error in contents.all_errors()):
         message = f"this holds no Camel route, read as {dsl.upper()}"
-        fault = ParseError(ParseErrorKind.UNREADABLE, Text("", source, 1, 1, 1), message)
-        contents = replace(contents, faults=(fault,))
+        error = ParseError(ParseErrorKind.UNREADABLE, Text("", source, 1, 1, 1), message)
+        contents = replace(contents, errors=(error,))
     return replace(contents, is_snippet=True)
 
 
@@ -125,7 +125,7 @@ def _checked(
 ) -> CheckedSnippet:
     project = parse(inputs, catalog)
     declarations = (
-        replace(file, steps=tuple(it for it in file.steps if it.name == "routeTemplate"), faults=())
+        replace(file, steps=tuple(it for it in file.steps if it.name == "routeTemplate"), errors=())
         for file in project.files
     )
     together = replace(

@@ -17,7 +17,7 @@ def test_twins_give_the_same_tree(path, version):
     yaml = read(path.read_bytes(), version=version)
     xml = read(path.with_suffix(".xml").read_bytes(), "a.xml", version)
 
-    assert yaml.faults == xml.faults == ()
+    assert yaml.errors == xml.errors == ()
     assert yaml.steps
     assert outline(*yaml.steps) == outline(*xml.steps)
     assert [(it.name.value, it.type) for it in yaml.beans] == [
@@ -65,8 +65,8 @@ def test_twins_give_the_same_tree(path, version):
     ],
 )
 def test_a_mistake_reads_the_same(yaml, xml, message):
-    [in_yaml] = read(yaml_route(yaml)).faults
-    [in_xml] = read(xml_route(xml), "a.xml").faults
+    [in_yaml] = read(yaml_route(yaml)).errors
+    [in_xml] = read(xml_route(xml), "a.xml").errors
 
     assert in_yaml.message == in_xml.message == message
     assert (in_yaml.kind, in_yaml.suggestion) == (in_xml.kind, in_xml.suggestion)
@@ -86,17 +86,17 @@ def test_a_file_gives_one_result_however_it_is_saved(path):
         text.replace("\n", "\r\n").encode(),
     ):
         saved = read(data, path.name)
-        assert saved.faults == ()
+        assert saved.errors == ()
         assert outline(*saved.steps) == outline(*clean.steps)
         assert places(saved.steps) == places(clean.steps)
 
 
 def assert_sound(file):
-    for fault in file.faults:
-        line, column = fault.at.position()
+    for error in file.errors:
+        line, column = error.at.position()
         assert 1 <= line <= len(file.source.lines) + 1
         assert column >= 1
-        assert fault.message.isprintable()
+        assert error.message.isprintable()
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)

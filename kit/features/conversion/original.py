@@ -39,9 +39,9 @@ def read_faultless(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile:
     named = source if is_kamelet else Source(source.path.with_name(f"a.camel.{dsl}"), source.data)
     file = read_routes(named, dsl, catalog)
 
-    for fault in file.faults if file else ():
-        if not (fault.tolerated and fault.kind is ParseErrorKind.DEPRECATED_SYNTAX):
-            raise FaultyError(fault.message, fault.at)
+    for error in file.errors if file else ():
+        if not (error.tolerated and error.kind is ParseErrorKind.DEPRECATED_SYNTAX):
+            raise FaultyError(error.message, error.at)
     if file is None or not (file.steps or file.beans or file.resource_kind):
         raise FaultyError(f"it holds nothing of Camel's, read as {dsl.upper()}")
     return file

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.features.conversion.comments import Comments
 from kit.features.conversion.option_names import name_among
 from kit.features.conversion.refusal import RefusedError
 from kit.routes.definitions import HANDLERS, STEP_NAMES
 from kit.routes.model import Step
-from kit.routes.shape_faults import Family
+from kit.routes.shape_errors import Family
 from kit.routes.xml_dsl.grammar import APPLICATION, TEXT, Shape, grammar_of
 from kit.routes.xml_dsl.steps import CAMEL_NAMESPACE
 from kit.sources.text import Text
@@ -28,7 +29,7 @@ _IN_ANY_ORDER = frozenset({"get", "post", "put", "delete", "patch", "head"})
 def write_xml(steps: Sequence[Step], comments: Comments, catalog: Catalog) -> str:
     writer = _Writer(comments, catalog)
     root = "routes" if all(step.name == "route" for step in steps) else "camel"
-    schema = "xml-io" if catalog.release >= (4, 1) else "spring"
+    schema = "xml-io" if catalog.release in behaviours.XML_IO_NAMESPACE else "spring"
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         *_comment(comments.heading, ""),

@@ -94,10 +94,10 @@ def _of_cause(
             yield finding(cause.kind, f"the project doesn't define '{subject}'", meant)
 
     contents = project.contents
-    for fault in contents.all_faults():
-        is_there = any(at.source is fault.at.source and at.line == fault.at.line for at in places)
-        if is_there and not fault.tolerated:
-            yield finding(fault.kind, fault.message, fault.suggestion)
+    for error in contents.all_errors():
+        is_there = any(at.source is error.at.source and at.line == error.at.line for at in places)
+        if is_there and not error.tolerated:
+            yield finding(error.kind, error.message, error.suggestion)
 
 
 def _snippets(clues: Clues, catalog: Catalog) -> Iterator[Contents]:

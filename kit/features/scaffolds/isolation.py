@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.record import Record
 from kit.routes.model import Step
@@ -100,7 +101,8 @@ class Isolation:
             return re.fullmatch(r"[\w+-]+", scheme) is not None
 
         # Early catalogs don't say which components are remote.
-        if self.catalog.release < (4, 4) and component.name not in _REACH_OUT:
+        is_marked = self.catalog.release in behaviours.CATALOG_MARKS_REMOTE_COMPONENTS
+        if not is_marked and component.name not in _REACH_OUT:
             return {"core", "transformation", "validation"}.isdisjoint(component.label.split(","))
         return component.remote or component.name in _REACH_OUT
 

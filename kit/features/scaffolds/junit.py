@@ -8,6 +8,7 @@ from pathlib import Path
 from string import Template
 from textwrap import indent
 
+from kit.catalog_data import behaviours
 from kit.errors import UsageError
 from kit.features.scaffolds.isolation import IN_MEMORY, Isolation, RouteCase
 from kit.features.scaffolds.placement import Placement
@@ -39,7 +40,8 @@ def junit_test(isolation: Isolation, place: Placement) -> JUnitTest:
     runtime = catalog.binding.runtime
     stem = place.location.rpartition("/")[2].rpartition(":")[2].partition(".")[0]
     name = _identifier(stem, "Route") + "Test"
-    is_early_boot = runtime is Runtime.SPRING_BOOT and catalog.release < (4, 5)
+    reads_main_keys = catalog.release in behaviours.SPRING_BOOT_READS_MAIN_KEYS
+    is_early_boot = runtime is Runtime.SPRING_BOOT and not reads_main_keys
     prefix = "camel.springboot" if is_early_boot else "camel.main"
     configuration = _template("within-application" if place.package else "alone")
 

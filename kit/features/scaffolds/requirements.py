@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import json
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.project.application import Build
 from kit.project.binding import Runtime, release_of
@@ -52,7 +53,8 @@ def junit_version(catalog: Catalog, build: Build | None) -> int:
     """Camel moved to JUnit 6 with Spring Boot 4 in 4.19, and Quarkus in 3.31."""
     binding = catalog.binding
     if binding.runtime is Runtime.QUARKUS and binding.platform_bom:
-        return 6 if release_of(version_of_bom(binding.platform_bom)) >= (3, 31) else 5
+        platform = release_of(version_of_bom(binding.platform_bom))
+        return 6 if platform in behaviours.QUARKUS_PLATFORMS_WITH_JUNIT_6 else 5
 
     # Camel Main has a test module for each, and two JUnits don't go on one class path.
     for each in build.dependencies if build and binding.runtime is Runtime.MAIN else ():
@@ -60,7 +62,7 @@ def junit_version(catalog: Catalog, build: Build | None) -> int:
             return int(named[1])
         if each.group == "org.junit.jupiter" and (each.version or "").startswith("5."):
             return 5
-    return 6 if catalog.release >= (4, 19) else 5
+    return 6 if catalog.release in behaviours.SPRING_BOOT_4 else 5
 
 
 def dependencies(runtime: Runtime, version: str, junit: int) -> tuple[MavenDependency, ...]:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from kit.catalog_data import behaviours
 from kit.knowledge_index.pages import line_of
 from kit.knowledge_index.releases import listed_releases
 from kit.maven.repositories import Repositories
@@ -9,9 +10,9 @@ from kit.project.binding import Binding, Runtime, release_of
 from kit.record import Record
 from kit.validation.report import Level
 
-# From this release on, Camel Spring Boot is meant for a later Java than the list of releases says.
+# With Spring Boot 4, Camel Spring Boot is meant for a later Java than the list of releases says.
 # Its classes still load on 17.
-_SPRING_BOOT_SINCE, _SPRING_BOOT_JAVA = (4, 19), 21
+_SPRING_BOOT_JAVA = 21
 
 
 class JavaNeed(Record, frozen=True):
@@ -39,7 +40,7 @@ def java_need(java_version: str | None, target: Binding, repositories: Repositor
         return JavaNeed(supported[0], Level.ERROR, message)
 
     wants_later = (
-        target.runtime is Runtime.SPRING_BOOT and release_of(version) >= _SPRING_BOOT_SINCE
+        target.runtime is Runtime.SPRING_BOOT and release_of(version) in behaviours.SPRING_BOOT_4
     )
     if wants_later and own and own < _SPRING_BOOT_JAVA:
         message = f"Camel {version} on Spring Boot is meant for Java {_SPRING_BOOT_JAVA}, not {own}"

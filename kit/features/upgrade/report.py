@@ -143,11 +143,11 @@ def _compared(
 def _unread(semantics: Semantics, base: Path) -> str | None:
     """Such a file is no fault of the upgrade's, but silence would say that it is unaffected."""
     files = {
-        shown_path(fault.at.source.path, base)
-        for fault in semantics.contents.all_faults()
-        if fault.kind is ParseErrorKind.UNREADABLE
-        and not fault.tolerated
-        and semantics.is_reported(fault.at)
+        shown_path(error.at.source.path, base)
+        for error in semantics.contents.all_errors()
+        if error.kind is ParseErrorKind.UNREADABLE
+        and not error.tolerated
+        and semantics.is_reported(error.at)
     }
     if not files:
         return None

@@ -3,10 +3,10 @@
 from copy import copy
 from typing import Self
 
-from kit.routes.java_dsl.drafts import Draft
 from kit.routes.java_dsl.endpoints import endpoint_step
 from kit.routes.java_dsl.route_chain import RouteChain
 from kit.routes.java_dsl.scopes import Scope
+from kit.routes.java_dsl.step_builder import StepBuilder
 from kit.routes.java_dsl.syntax import Call
 from kit.routes.java_dsl.values import text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
@@ -16,7 +16,7 @@ _SECTIONS = {"param", "responseMessage", "securityDefinitions"}
 
 
 class _Chain:
-    def __init__(self, root: Draft, words: Vocabulary) -> None:
+    def __init__(self, root: StepBuilder, words: Vocabulary) -> None:
         self._root = root
         self._current = root
         self._words = words
@@ -24,9 +24,9 @@ class _Chain:
     def fork(self) -> Self:
         return copy(self)
 
-    def _add(self, name: str, call: Call, scope: Scope, *positions: str) -> Draft:
+    def _add(self, name: str, call: Call, scope: Scope, *positions: str) -> StepBuilder:
         texts = (text_of(argument, scope) for argument in call.arguments)
-        step = self._root.add(Draft(name, scope.file.name(call)))
+        step = self._root.add(StepBuilder(name, scope.file.name(call)))
         step.options.update(zip(positions, texts, strict=False))
         return step
 

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from kit.routes.java_dsl.drafts import Draft, option_value
 from kit.routes.java_dsl.endpoints import endpoint_of, endpoint_step
 from kit.routes.java_dsl.expressions import JAVA_CODE, data_format_of, expression_of, set_bean
 from kit.routes.java_dsl.scopes import Scope
+from kit.routes.java_dsl.step_builder import StepBuilder, option_value
 from kit.routes.java_dsl.syntax import Call
 from kit.routes.java_dsl.values import elements, origin, text_of, type_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
@@ -29,7 +29,7 @@ _POSITIONS = {
 _LOG_POSITIONS = ("loggingLevel", "logName", "marker")
 
 
-def fill(step: Draft, call: Call, scope: Scope, words: Vocabulary) -> bool:
+def fill(step: StepBuilder, call: Call, scope: Scope, words: Vocabulary) -> bool:
     """Returns whether the expression or data format is still to come, as in `split().body()`."""
     if call.name == "loopDoWhile":
         step.options["doWhile"] = scope.file.text(call.at, "true")
@@ -63,7 +63,9 @@ def _signature(eip: str, words: Vocabulary) -> tuple[tuple[str, ...], bool]:
     return _POSITIONS.get(eip, names), has_expression
 
 
-def _add_expression(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> bool:
+def _add_expression(
+    step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary
+) -> bool:
     """Returns whether it is still to come all the same, as in `recipientList(",").header("to")`."""
     language = expression_of(arguments[0], scope, words)
     is_text = (
@@ -74,12 +76,14 @@ def _add_expression(step: Draft, arguments: list[Node], scope: Scope, words: Voc
         step.options["delimiter"] = language.value
         return True
     if is_text and language.value and step.name == "filter" and len(arguments) == 2:
-        language = Draft("language", step.at, text_of(arguments[1], scope), language=language.value)
+        language = StepBuilder(
+            "language", step.at, text_of(arguments[1], scope), language=language.value
+        )
     step.add(language)
     return False
 
 
-def _aggregate(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> bool:
+def _aggregate(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> bool:
     """A lone argument is either the correlation or the strategy."""
     if not arguments:
         return True
@@ -88,7 +92,7 @@ def _aggregate(step: Draft, arguments: list[Node], scope: Scope, words: Vocabula
     if len(arguments) == 1 and correlation.name == JAVA_CODE and not correlation.children:
         return "Strateg" in type_of(arguments[0], scope) + scope.file.word(arguments[0])
 
-    step.add(Draft("correlationExpression", correlation.at)).add(correlation)
+    step.add(StepBuilder("correlationExpression", correlation.at)).add(correlation)
     return False
 
 
@@ -100,9 +104,9 @@ def exchange_pattern(node: Node, scope: Scope) -> Text | None:
     return scope.file.text(node, COMPUTED) if is_pattern else None
 
 
-def error_handler(call: Call, scope: Scope, words: Vocabulary) -> Draft:
+def error_handler(call: Call, scope: Scope, words: Vocabulary) -> StepBuilder:
     """From `errorHandler(deadLetterChannel("...").maximumRedeliveries(3))` and its like."""
-    step = Draft("errorHandler", scope.file.name(call))
+    step = StepBuilder("errorHandler", scope.file.name(call))
     written, home = origin(call.arguments[0], scope)
     if written.type != "method_invocation" or home.file is not scope.file:
         return step
@@ -110,7 +114,7 @@ def error_handler(call: Call, scope: Scope, words: Vocabulary) -> Draft:
     first, *settings = home.file.chain(written)[1]
     options = words.options(first.name)
     if first.name.endswith(("deadLetterChannel", "ErrorHandler")) and options:
-        handler = step.add(Draft(first.name, home.file.name(first)))
+        handler = step.add(StepBuilder(first.name, home.file.name(first)))
         if "deadLetterUri" in options and first.arguments:
             handler.options["deadLetterUri"] = endpoint_of(first.arguments[0], home, words)[0]
         for setting in settings:
@@ -119,23 +123,23 @@ def error_handler(call: Call, scope: Scope, words: Vocabulary) -> Draft:
     return step
 
 
-def _endpoint(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
+def _endpoint(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
     step.options["uri"], step.parameters = endpoint_of(arguments[0], scope, words)
 
 
-def _enrich(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
+def _enrich(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
     uri, step.parameters = endpoint_of(arguments[0], scope, words)
     language = expression_of(arguments[0], scope, words)
     is_expression = uri.value == COMPUTED and language.name != JAVA_CODE
-    step.add(language if is_expression else Draft("constant", uri, uri))
+    step.add(language if is_expression else StepBuilder("constant", uri, uri))
 
 
-def _pipeline(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
+def _pipeline(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
     for argument in elements(arguments, scope):
         step.add(endpoint_step("to", step.at, argument, scope, words))
 
 
-def _log(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
+def _log(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
     if len(arguments) > 1:
         options = words.options("log")
         is_language = text_of(arguments[0], scope).value != COMPUTED
@@ -145,33 +149,33 @@ def _log(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) ->
     step.options["message"] = text_of(arguments[-1], scope)
 
 
-def _pairs(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
+def _pairs(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
     """`setHeaders` and `setVariables` take names and values in turn, or one map."""
     for name, value in zip(arguments[::2], arguments[1::2] or arguments, strict=False):
-        setter = Draft(step.name[:-1], scope.file.text(name), name=text_of(name, scope))
+        setter = StepBuilder(step.name[:-1], scope.file.text(name), name=text_of(name, scope))
         step.add(setter).add(expression_of(value, scope, words))
 
 
-def _bean(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
+def _bean(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
     set_bean(step, arguments, scope)
 
 
-def _exceptions(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
+def _exceptions(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
     for argument in elements(arguments, scope):
         name = option_value(None, argument, scope)
-        step.add(Draft("exception", name, name))
+        step.add(StepBuilder("exception", name, name))
 
 
-def _throw(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
+def _throw(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
     if len(arguments) == 2:
         step.options["exceptionType"] = option_value(None, arguments[0], scope)
         step.options["message"] = text_of(arguments[1], scope)
 
 
-def _marshal(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
+def _marshal(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
     name = text_of(arguments[0], scope)
     if name.value != COMPUTED:
-        step.add(Draft("custom", name, ref=name))
+        step.add(StepBuilder("custom", name, ref=name))
         return
 
     # The data format DSL: `dataFormat().csv().delimiter(",").end()`.
@@ -186,7 +190,7 @@ def _marshal(step: Draft, arguments: list[Node], scope: Scope, words: Vocabulary
                     data_format.set(options[call.name], call.at, call.arguments, home)
 
 
-_READERS: dict[str, Callable[[Draft, list[Node], Scope, Vocabulary], None]] = {
+_READERS: dict[str, Callable[[StepBuilder, list[Node], Scope, Vocabulary], None]] = {
     "bean": _bean,
     "doCatch": _exceptions,
     "enrich": _enrich,

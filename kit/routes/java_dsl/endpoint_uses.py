@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kit.routes.java_dsl.annotations import Annotation
-from kit.routes.java_dsl.drafts import Draft
 from kit.routes.java_dsl.endpoints import endpoint_step
 from kit.routes.java_dsl.receivers import camel_type, is_builder, returned_type
 from kit.routes.java_dsl.scopes import Scope
+from kit.routes.java_dsl.step_builder import StepBuilder
 from kit.routes.java_dsl.syntax import Call
 from kit.routes.java_dsl.values import formatted_text, text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
@@ -31,17 +31,17 @@ _METHODS = re.compile(
 )
 
 
-def annotated_endpoint(annotation: Annotation, scope: Scope) -> Draft | None:
+def annotated_endpoint(annotation: Annotation, scope: Scope) -> StepBuilder | None:
     name = _ANNOTATIONS.get(annotation.name)
     uri = annotation.values.get("value") or annotation.values.get("uri")
     if name is None or uri is None or not annotation.is_camels(scope):
         return None
-    return Draft(name, scope.file.text(annotation.at), uri=text_of(uri, scope))
+    return StepBuilder(name, scope.file.text(annotation.at), uri=text_of(uri, scope))
 
 
 def called_endpoints(
     receiver: Node | None, calls: list[Call], scope: Scope, words: Vocabulary
-) -> Iterator[Draft]:
+) -> Iterator[StepBuilder]:
     if not any(_METHODS.match(call.name) for call in calls):
         return
 
@@ -53,7 +53,7 @@ def called_endpoints(
         if call.arguments and (name := _step_name(owner, receiver, call, scope)):
             at = scope.file.name(call)
             if call.name == "toF":
-                yield Draft(name, at, uri=formatted_text(call.arguments, scope))
+                yield StepBuilder(name, at, uri=formatted_text(call.arguments, scope))
                 continue
 
             # An argument that is all computed is mostly an Endpoint, found where it was made.

@@ -3,8 +3,8 @@
 from tree_sitter import Node
 
 from kit.catalog_data.entries import Kind
-from kit.routes.java_dsl.drafts import Draft, option_value
 from kit.routes.java_dsl.scopes import Scope
+from kit.routes.java_dsl.step_builder import StepBuilder, option_value
 from kit.routes.java_dsl.syntax import Call
 from kit.routes.java_dsl.values import origin, text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
@@ -15,9 +15,9 @@ _NOT_OPTIONS = {"advanced", "basic", "getUri", "getRawUri", "resolve", "expr", "
 _LOOK_UPS = {"endpoint", "getEndpoint"}
 
 
-def endpoint_step(name: str, at: Text, node: Node, scope: Scope, words: Vocabulary) -> Draft:
+def endpoint_step(name: str, at: Text, node: Node, scope: Scope, words: Vocabulary) -> StepBuilder:
     uri, parameters = endpoint_of(node, scope, words)
-    step = Draft(name, at, uri=uri)
+    step = StepBuilder(name, at, uri=uri)
     step.parameters = parameters
     return step
 

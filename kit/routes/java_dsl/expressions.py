@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from kit.routes.java_dsl.drafts import Draft, option_value
 from kit.routes.java_dsl.scopes import Scope
+from kit.routes.java_dsl.step_builder import StepBuilder, option_value
 from kit.routes.java_dsl.syntax import Call
 from kit.routes.java_dsl.values import class_literal, formatted_text, origin, text_of, type_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
@@ -22,7 +22,7 @@ _LANGUAGES = {
 }
 
 
-def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -> Draft:
+def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -> StepBuilder:
     """The language that an argument such as `simple("...")` or `true` stands for."""
     written, home = origin(node, scope)
     if home.file is not scope.file or depth > _MAX_DEPTH:
@@ -30,7 +30,9 @@ def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -
 
     if written.type != "method_invocation":
         value = text_of(node, scope)
-        return _code(node, scope) if value.value == COMPUTED else Draft("constant", value, value)
+        return (
+            _code(node, scope) if value.value == COMPUTED else StepBuilder("constant", value, value)
+        )
 
     receiver, calls = home.file.chain(written)
     if not _is_camels(receiver, calls[0].name, home):
@@ -51,8 +53,8 @@ def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -
     return code
 
 
-def _code(node: Node, scope: Scope) -> Draft:
-    return Draft(JAVA_CODE, scope.file.text(node, ""))
+def _code(node: Node, scope: Scope) -> StepBuilder:
+    return StepBuilder(JAVA_CODE, scope.file.text(node, ""))
 
 
 def _is_camels(receiver: Node | None, method: str, scope: Scope) -> bool:
@@ -65,17 +67,17 @@ def _is_camels(receiver: Node | None, method: str, scope: Scope) -> bool:
     return scope.file.word(receiver).rpartition(".")[2] in _BUILDERS
 
 
-def language_of(call: Call, scope: Scope, words: Vocabulary) -> Draft | None:
+def language_of(call: Call, scope: Scope, words: Vocabulary) -> StepBuilder | None:
     """None if the call names no language, as `exchange(e -> ...)` doesn't."""
     name = _LANGUAGES.get(call.name, call.name)
     at = scope.file.name(call)
     if name == "body" and not call.arguments:
-        return Draft("simple", at, scope.file.text(call.at, "${body}"))
+        return StepBuilder("simple", at, scope.file.text(call.at, "${body}"))
     if name not in words.languages or not call.arguments:
         return None
 
     first, *others = call.arguments
-    language = Draft(name, at)
+    language = StepBuilder(name, at)
     if name == "method":
         set_bean(language, call.arguments, scope)
     elif name == "tokenize":
@@ -96,13 +98,13 @@ def language_of(call: Call, scope: Scope, words: Vocabulary) -> Draft | None:
     return language
 
 
-def _set_result_type(language: Draft, arguments: list[Node], scope: Scope) -> None:
+def _set_result_type(language: StepBuilder, arguments: list[Node], scope: Scope) -> None:
     for argument in arguments:
         if name := class_literal(argument, scope):
             language.options["resultType"] = scope.file.text(argument, name)
 
 
-def set_bean(step: Draft, arguments: list[Node], scope: Scope) -> None:
+def set_bean(step: StepBuilder, arguments: list[Node], scope: Scope) -> None:
     """From the arguments of `bean` or `method`: a name, a class or an object, then a method."""
     target = arguments[0]
     name = text_of(target, scope)
@@ -116,12 +118,12 @@ def set_bean(step: Draft, arguments: list[Node], scope: Scope) -> None:
         step.options["method"] = text_of(arguments[1], scope)
 
 
-def data_format_of(call: Call, scope: Scope, words: Vocabulary) -> Draft | None:
+def data_format_of(call: Call, scope: Scope, words: Vocabulary) -> StepBuilder | None:
     """From the call after `marshal()`. Overloads are told apart only by enums and classes."""
     if call.name not in words.data_formats:
         return None
 
-    data_format = Draft(call.name, scope.file.name(call))
+    data_format = StepBuilder(call.name, scope.file.name(call))
     options = words.options(call.name)
     if call.name == "custom" and call.arguments:
         data_format.options["ref"] = text_of(call.arguments[0], scope)

@@ -9,11 +9,11 @@ from kit.catalog_data.catalog import Catalog
 from kit.routes.java_dsl.annotations import annotations_of
 from kit.routes.java_dsl.beans import annotated_beans, called_beans
 from kit.routes.java_dsl.declaration_chains import RestChain, TemplateChain, TemplatedRouteChain
-from kit.routes.java_dsl.drafts import Draft
 from kit.routes.java_dsl.endpoint_uses import annotated_endpoint, called_endpoints
 from kit.routes.java_dsl.receivers import camel_type, is_builder
 from kit.routes.java_dsl.route_chain import RouteChain
 from kit.routes.java_dsl.scopes import SCOPES, ProjectClasses, Scope
+from kit.routes.java_dsl.step_builder import StepBuilder
 from kit.routes.java_dsl.syntax import (
     BRANCHES,
     TYPE_DECLARATIONS,
@@ -74,15 +74,15 @@ def walk_file(source: Source, catalog: Catalog, workspace: Workspace | None) -> 
 
     beans = tuple(walk.beans)
     is_camels = walk.top.children or b"org.apache.camel" in file.data
-    if is_camels and (fault := syntax_error(file)):
-        return RouteFile(source, Dsl.JAVA, beans=beans, faults=(fault,))
+    if is_camels and (parse_error := syntax_error(file)):
+        return RouteFile(source, Dsl.JAVA, beans=beans, errors=(parse_error,))
 
     try:
-        steps = tuple(draft.step() for draft in walk.top.children)
+        steps = tuple(step.build() for step in walk.top.children)
     except UnreadableError as error:
         at = Text("", source, error.line, error.column, error.line)
-        fault = ParseError(ParseErrorKind.UNREADABLE, at, error.cause)
-        return RouteFile(source, Dsl.JAVA, beans=beans, faults=(fault,))
+        parse_error = ParseError(ParseErrorKind.UNREADABLE, at, error.cause)
+        return RouteFile(source, Dsl.JAVA, beans=beans, errors=(parse_error,))
     return RouteFile(source, Dsl.JAVA, steps, beans) if is_camels or beans else None
 
 
@@ -95,7 +95,7 @@ class _Walk:
     def __init__(self, file: JavaFile, words: Vocabulary) -> None:
         self._file = file
         self._words = words
-        self.top = Draft("routes", file.text(file.root, ""))
+        self.top = StepBuilder("routes", file.text(file.root, ""))
         self.beans: list[Bean] = []
 
         self._kept: dict[Node, Chain] = {}
@@ -196,8 +196,8 @@ class _Walk:
             root.options[option] = text_of(call.arguments[0], scope)
         return chain(root, self._words)
 
-    def _add(self, name: str, call: Call) -> Draft:
-        step = self.top.add(Draft(name, self._file.name(call)))
+    def _add(self, name: str, call: Call) -> StepBuilder:
+        step = self.top.add(StepBuilder(name, self._file.name(call)))
 
         # Camel's word for a route that may not exist, as one inside an `if` may not.
         if name == "route" and call.at.start_byte < self._conditional_until:

@@ -6,11 +6,12 @@ from copy import copy
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from kit.catalog_data import behaviours
 from kit.routes.java_dsl import eip_arguments
-from kit.routes.java_dsl.drafts import MAX_NESTING, Draft
 from kit.routes.java_dsl.endpoints import endpoint_step
 from kit.routes.java_dsl.expressions import JAVA_CODE, data_format_of, expression_of, language_of
 from kit.routes.java_dsl.scopes import Scope
+from kit.routes.java_dsl.step_builder import MAX_NESTING, StepBuilder
 from kit.routes.java_dsl.syntax import Call
 from kit.routes.java_dsl.values import elements, formatted_text, text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
@@ -55,11 +56,11 @@ _CONFIGURATIONS = {"resilience4jConfiguration", "faultToleranceConfiguration"}
 class RouteChain:
     """A place in a route, as a `ProcessorDefinition` is: the blocks that are open there."""
 
-    def __init__(self, root: Draft, words: Vocabulary) -> None:
+    def __init__(self, root: StepBuilder, words: Vocabulary) -> None:
         self._words = words
         self._open = [root]
         self._last = root
-        self._clause: Draft | None = None
+        self._clause: StepBuilder | None = None
         """The step that the next call gives its language or data format."""
 
     def fork(self) -> "RouteChain":
@@ -81,11 +82,11 @@ class RouteChain:
             if name in self._words.eips or name in _BRANCH_OWNERS:
                 self._add_eip(name, call, scope)
 
-    def _append(self, step: Draft) -> Draft:
+    def _append(self, step: StepBuilder) -> StepBuilder:
         self._last = self._innermost_holder().add(step)
         return step
 
-    def _innermost_holder(self) -> Draft:
+    def _innermost_holder(self) -> StepBuilder:
         for block in reversed(self._open):
             if self._holds_steps(block.name):
                 return block
@@ -101,10 +102,12 @@ class RouteChain:
                 return
             self._return_to(_BRANCH_OWNERS[name], keep_branch=False)
 
-        step = self._append(Draft(name, scope.file.name(call)))
+        step = self._append(StepBuilder(name, scope.file.name(call)))
         if eip_arguments.fill(step, call, scope, self._words):
             is_named = name == "aggregate"
-            self._clause = step.add(Draft("correlationExpression", step.at)) if is_named else step
+            self._clause = (
+                step.add(StepBuilder("correlationExpression", step.at)) if is_named else step
+            )
 
         is_complete = name == "pipeline" and call.arguments
         if not is_complete and (self._holds_steps(name) or self._absorbs_end(name, call)):
@@ -114,7 +117,7 @@ class RouteChain:
         if len(self._open) > MAX_NESTING:
             return False
         if name == "validate":
-            return self._words.catalog.release[:2] <= (4, 14)
+            return self._words.catalog.release in behaviours.JAVA_VALIDATE_ABSORBS_END
         return name in _ABSORB_END or (name in _ABSORB_END_WITHOUT_ARGUMENTS and not call.arguments)
 
     def _return_to(self, owner: str, *, keep_branch: bool) -> None:
@@ -134,7 +137,7 @@ class RouteChain:
             if _BRANCH_OWNERS.get(self._last.name) == self._open[-1].name and len(self._open) > 1:
                 self._last = self._open.pop()
 
-    def _complete_clause(self, step: Draft, call: Call, scope: Scope) -> None:
+    def _complete_clause(self, step: StepBuilder, call: Call, scope: Scope) -> None:
         self._clause = None
         if step.name in ("marshal", "unmarshal"):
             if call.name in ("variableSend", "variableReceive", "allowNullBody"):
@@ -145,7 +148,7 @@ class RouteChain:
             step.add(expression_of(call.arguments[0], scope, self._words))
         else:
             language = language_of(call, scope, self._words)
-            step.add(language or Draft(JAVA_CODE, scope.file.name(call)))
+            step.add(language or StepBuilder(JAVA_CODE, scope.file.name(call)))
 
     def _set_option(self, call: Call, scope: Scope) -> bool:
         """Gives the call to the last step, or to the block around it, if it has such an option."""
@@ -161,16 +164,16 @@ class RouteChain:
             if option.kind == "expression" or option.name == "onWhen":
                 self._set_expression(step, call, scope)
             elif option.name in _CONFIGURATIONS:
-                self._last = step.add(Draft(option.name, scope.file.name(call)))
+                self._last = step.add(StepBuilder(option.name, scope.file.name(call)))
                 self._open.append(self._last)
             elif option.kind == "attribute" or option.name in ("compensation", "completion"):
                 step.set(option, call.at, call.arguments, scope)
             return True
         return False
 
-    def _set_expression(self, step: Draft, call: Call, scope: Scope) -> None:
+    def _set_expression(self, step: StepBuilder, call: Call, scope: Scope) -> None:
         if call.name != "expression":
-            step = step.add(Draft(call.name, scope.file.name(call)))
+            step = step.add(StepBuilder(call.name, scope.file.name(call)))
 
         if call.arguments:
             step.add(expression_of(call.arguments[0], scope, self._words))
@@ -195,10 +198,10 @@ class RouteChain:
         at = scope.file.name(call)
         arguments: list[Node] = call.arguments
         if call.name == name and len(arguments) == 1 and arguments[0].type == "string_literal":
-            self._append(Draft(name, at, uri=text_of(arguments[0], scope)))
+            self._append(StepBuilder(name, at, uri=text_of(arguments[0], scope)))
             return
         if call.name.endswith("F") and arguments:
-            self._append(Draft(name, at, uri=formatted_text(arguments, scope)))
+            self._append(StepBuilder(name, at, uri=formatted_text(arguments, scope)))
             return
 
         options = {}

@@ -4,7 +4,7 @@ import re
 
 from kit.near_names import certain_name, near_names
 from kit.routes.model import ParseError, ParseErrorKind, expression_error
-from kit.routes.simple.dialect import LAST_VERIFIED, Dialect
+from kit.routes.simple.dialect import Dialect
 from kit.routes.simple.model import Function
 
 _ANY = 10**6
@@ -67,7 +67,7 @@ def _count_error(function: Function, text: str, dialect: Dialect) -> ParseError 
     count = len(_ARGUMENT.findall(argument))
     if count < least and argument.count(",") + bool(argument) < least:
         wanted = f"at least {least}" if least < most else str(least)
-    elif count > most and dialect.release <= LAST_VERIFIED and ", ," not in argument:
+    elif count > most and dialect.is_compared and ", ," not in argument:
         wanted = f"at most {most}" if least < most else str(most)
     else:
         return None
@@ -104,7 +104,7 @@ def _date_error(function: Function, text: str, dialect: Dialect) -> ParseError |
 
     command = re.split("[+-]", fields[0])[0].strip()
     is_known = command in _DATE_COMMANDS or command.startswith(_DATE_SOURCES)
-    if not is_known and dialect.release <= LAST_VERIFIED:
+    if not is_known and dialect.is_compared:
         expected = "now, millis, exchangeCreated, file, or a header, variable or exchangeProperty"
         message = f"'{command[:80]}' is no date: expected {expected}"
         return expression_error(

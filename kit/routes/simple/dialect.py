@@ -1,17 +1,15 @@
 """What Simple has in one version of Camel: its functions and its operators.
 
 Early catalogs list no functions. Later ones do, under titles that aren't always their syntax
-(`date(command)` is written `date:now`), and leaves out aliases. The tables here mend that.
+(`date(command)` is written `date:now`), and leave out aliases. The tables here mend that.
 """
 
 import re
 from functools import lru_cache
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind
-
-LAST_VERIFIED = (4, 22)
-"""The last release that the parser was compared with. For later ones it is more lenient."""
 
 _IN_4_0 = """
     body bodyAs( bodyOneLine camelContext camelId collate( empty( exception exchange exchangeId
@@ -51,11 +49,11 @@ SPACED_OPERATORS = {
 
 class Dialect:
     def __init__(self, catalog: Catalog) -> None:
-        release = catalog.release[:2]
-        self.release = release
+        release = self.release = catalog.release
         self.camel = f"Camel {catalog.version}"
-        self.has_conditionals = release >= (4, 18)
-        """Ternaries, `?:`, chains, `$init{` blocks and custom functions came together."""
+        self.has_conditionals = release in behaviours.SIMPLE_CONDITIONALS
+        self.has_free_predicates = release in behaviours.SIMPLE_FREE_PREDICATES
+        self.is_compared = release in behaviours.SIMPLE_COMPARED
 
         simple = catalog.entry(Kind.LANGUAGE, "simple")
         titles = list(simple.functions) if simple else []
@@ -71,18 +69,19 @@ class Dialect:
         self.file_functions = frozenset((*_FILE_FUNCTIONS.split(), *listed))
 
         self.operators = [*_OPERATORS.split(","), *SPACED_OPERATORS]
-        if release > (4, 14):
+        if release in behaviours.SIMPLE_NEGATED_AFFIXES:
             self.operators += ["!startsWith", "!endsWith"]
-        if release > LAST_VERIFIED:
+        if self.has_free_predicates:
             self.operators += ["equals", "!equals"]
 
         choices = "|".join(map(re.escape, sorted(self.operators, key=len, reverse=True)))
-        spaced = rf"(?<= )(?:{choices})(?= .)" if release >= (4, 14) else rf"(?:{choices})(?=\s)"
+        needs_spaces = release in behaviours.SIMPLE_OPERATORS_NEED_SPACES
+        spaced = rf"(?<= )(?:{choices})(?= .)" if needs_spaces else rf"(?:{choices})(?=\s)"
         self.operator = re.compile(spaced, re.DOTALL)
 
     def _forms(self, titles: list[str]) -> set[str]:
         forms = set(_IN_4_0.split())
-        if self.release > (4, 0):
+        if self.release in behaviours.SIMPLE_LATER_FUNCTIONS:
             forms.update(_UNLISTED_AFTER_4_0.split())
             if not titles:
                 forms.update(_BEFORE_THE_CATALOG_LISTS_THEM.split())
@@ -92,7 +91,7 @@ class Dialect:
             forms.add(_MISTITLED.get(form, form))
 
         # The catalog spells it so, but Camel only takes `hostname`.
-        return forms - {"hostName"} if self.release <= LAST_VERIFIED else forms
+        return forms if self.has_free_predicates else forms - {"hostName"}
 
 
 @lru_cache(maxsize=8)

@@ -2,6 +2,7 @@
 
 import re
 
+from kit.catalog_data import behaviours
 from kit.near_names import certain_name, near_names
 from kit.routes.model import ParseError, ParseErrorKind, expression_error
 from kit.routes.simple.arguments import argument_error, path_error
@@ -30,7 +31,8 @@ def read_function(
     text: str, start: int, end: int, dialect: Dialect
 ) -> tuple[Function | None, ParseError | None]:
     """The content from `start` to `end`, without its braces. Gives neither if it is computed."""
-    if dialect.release > (4, 18) and (conversion := _CONVERSION.match(text, start, end)):
+    has_prefixes = dialect.release in behaviours.SIMPLE_TYPE_PREFIXES
+    if has_prefixes and (conversion := _CONVERSION.match(text, start, end)):
         start = conversion.end()
 
     function = _recognised(text, start, end, dialect)

@@ -3,9 +3,9 @@
 import re
 from enum import Enum, auto
 
+from kit.catalog_data import behaviours
 from kit.near_names import near_names
 from kit.routes.model import expression_error
-from kit.routes.simple.dialect import LAST_VERIFIED
 from kit.routes.simple.model import Comparison
 from kit.routes.simple.template import LITERAL, OPENER, StopError, TemplateParser
 from kit.sources.text import COMPUTED
@@ -45,7 +45,7 @@ class PredicateParser(TemplateParser):
 
     def _item(self, start: int, end: int, row: list[tuple[_Item, int]]) -> int:
         text = self.text
-        if self.dialect.release > LAST_VERIFIED and text.startswith("!$", start):
+        if self.dialect.has_free_predicates and text.startswith("!$", start):
             return start + 1
         if OPENER.match(text, start, end):
             row.append((_Item.CONDITION, start))
@@ -80,7 +80,7 @@ class PredicateParser(TemplateParser):
             return operator.end() if operator[0] in ("++", "--") else self.operand(operator, end)
 
         right = self.after_space(operator.end(), end)
-        if self.dialect.release > LAST_VERIFIED and self.text.startswith("!$", right):
+        if self.dialect.has_free_predicates and self.text.startswith("!$", right):
             return right
         is_function = OPENER.match(self.text, right, end)
         row += [
@@ -142,13 +142,14 @@ class PredicateParser(TemplateParser):
 
     def _check_row(self, row: list[tuple[_Item, int]]) -> None:
         kinds = [kind for kind, _ in row]
+        has_strict_operators = self.dialect.release in behaviours.SIMPLE_STRICT_LOGICAL_OPERATORS
         for index, (kind, start) in enumerate(row):
             if kind is _Item.QUESTION and kinds[index + 2 : index + 3] != [_Item.COLON]:
                 raise self.stop(start, 1, "'?' has to be followed by a value, ':' and a value")
             if kind is _Item.COLON and (index < 2 or kinds[index - 2] is not _Item.QUESTION):
                 raise self.stop(start, 1, "':' has no '?' before it")
 
-            is_strict = kind is _Item.LOGICAL and self.dialect.release == LAST_VERIFIED
+            is_strict = kind is _Item.LOGICAL and has_strict_operators
             operator = self.text[start : start + 2]
             if is_strict and kinds[index + 2 : index + 3] == [_Item.QUESTION]:
                 raise self.stop(start, 2, f"'{operator}' can't be part of a ternary's condition")
@@ -164,7 +165,7 @@ class PredicateParser(TemplateParser):
             if condition and "${" in condition[1] and "iif(" in self.dialect.forms:
                 self._again(*self._trimmed(*condition.span(1)))
             return
-        if COMPUTED in self.text[start:end] or self.dialect.release > LAST_VERIFIED:
+        if COMPUTED in self.text[start:end] or self.dialect.has_free_predicates:
             return
 
         self.enter(start)

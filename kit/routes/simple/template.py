@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from kit.routes.model import ParseError, ParseErrorKind, expression_error
-from kit.routes.simple.dialect import LAST_VERIFIED, Dialect
+from kit.routes.simple.dialect import Dialect
 from kit.routes.simple.functions import read_function
 from kit.routes.simple.model import Comparison, Function
 from kit.sources.text import COMPUTED
@@ -43,7 +43,7 @@ class TemplateParser:
         self.depth = 0
 
         self._is_predicate = predicate
-        self._has_predicate_bugs = predicate and dialect.release <= LAST_VERIFIED
+        self._has_predicate_bugs = predicate and dialect.is_compared
         """Camel's parser of predicates loses track of braces in quotes and of nested functions."""
 
     def stop(self, start: int, length: int, message: str, mended: str | None = None) -> StopError:
@@ -111,14 +111,16 @@ class TemplateParser:
         """What is between the braces. Any nested functions have been read by now."""
         function, error = read_function(self.text, start, end, self.dialect)
         elvis = self.text.find(" ?: ", start, end)
-        is_checked = (4, 18) <= self.dialect.release <= LAST_VERIFIED and not self._is_predicate
+        is_checked = (
+            self.dialect.has_conditionals and self.dialect.is_compared and not self._is_predicate
+        )
         if elvis >= 0 and is_checked and not _QUOTE_OR_ESCAPE.search(self.text, start, elvis):
             raise self.stop(elvis + 1, 2, "'?:' has to stand outside the braces of a function")
         if function:
             self.functions.append(replace(function, start=outer[0], end=outer[1], depth=self.depth))
 
         # Later releases take a whole predicate between the braces.
-        is_later = self.dialect.release > LAST_VERIFIED
+        is_later = self.dialect.has_free_predicates
         if error and not (is_later and re.search(r"^!|\s", self.text[start:end])):
             self.errors.append(error)
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from kit.catalog_data.catalog import Catalog
 from kit.errors import UnavailableError
 from kit.record import Record
-from kit.routes.shape_faults import Family
+from kit.routes.shape_errors import Family
 
 GLOBAL = "global elements"
 APPLICATION = "beansDefinition"

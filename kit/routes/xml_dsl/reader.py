@@ -5,7 +5,7 @@ import re
 from kit.catalog_data.catalog import Catalog
 from kit.routes.definitions import HANDLERS, beans_of
 from kit.routes.model import Bean, Dsl, ParseErrorKind, RouteFile, Step
-from kit.routes.shape_faults import Family, ShapeErrors, correction, quoted, unreadable
+from kit.routes.shape_errors import Family, ShapeErrors, correction, quoted, unreadable
 from kit.routes.xml_dsl.grammar import APPLICATION, GLOBAL, Child
 from kit.routes.xml_dsl.steps import CAMEL_NAMESPACE, StepReader, unchecked
 from kit.sources.source import Source, StrayBytesError, UnreadableError
@@ -52,7 +52,7 @@ def read_xml(source: Source, catalog: Catalog) -> RouteFile | None:
         # Spring's parser refuses such bytes, and Camel's own doesn't.
         if isinstance(error, StrayBytesError) and not any(it in source.text for it in _CONTAINERS):
             raise
-        return RouteFile(source, Dsl.XML, faults=(unreadable(error, source),))
+        return RouteFile(source, Dsl.XML, errors=(unreadable(error, source),))
 
     document = _Document(catalog, errors)
     document.read_root(root)

@@ -4,11 +4,12 @@ import re
 
 from msgspec.structs import replace
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.routes import definitions
 from kit.routes.definitions import CHECKED_ON_LOAD, HANDLERS, STEP_NAMES
 from kit.routes.model import Parameter, ParseErrorKind, Step
-from kit.routes.shape_faults import Family, ShapeErrors, correction, quoted
+from kit.routes.shape_errors import Family, ShapeErrors, correction, quoted
 from kit.routes.xml_dsl.grammar import ANY, APPLICATION, Child, Shape, grammar_of
 from kit.sources.text import Text
 from kit.sources.xml_tree import Element
@@ -102,7 +103,8 @@ class StepReader:
 
         if shape.takes_steps:
             definitions.check_clauses(owner, children, self.errors)
-        if owner == "route" and not self.spring and (4, 14) <= self.catalog.release < (4, 22):
+        drops_kamelets = self.catalog.release in behaviours.XML_DROPS_KAMELET_IN_ROUTE
+        if owner == "route" and not self.spring and drops_kamelets:
             self._report_kamelets(children)
         return tuple(children)
 
@@ -121,7 +123,8 @@ class StepReader:
     ) -> None:
         # Spring validates against the schema. Camel's own parser keeps the last, except that a
         # `when` refuses another predicate once it has steps.
-        refused = self.spring or (is_late and self.catalog.release >= (4, 22))
+        is_strict = self.catalog.release in behaviours.XML_REFUSES_LATE_PREDICATE
+        refused = self.spring or (is_late and is_strict)
         if family:
             self.errors.second(step.at, owner, family, earlier.name, tolerated=not refused)
         else:

@@ -13,7 +13,7 @@ from kit.catalog_data.catalog import Catalog
 from kit.errors import UnavailableError
 from kit.record import Record
 from kit.routes.definitions import HANDLERS, STEP_NAMES
-from kit.routes.shape_faults import Family
+from kit.routes.shape_errors import Family
 
 TOP_LEVEL = "top level"
 STEPS = "ProcessorDefinition"

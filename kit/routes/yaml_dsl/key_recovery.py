@@ -4,7 +4,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from kit.routes.definitions import is_endpoint_option
 from kit.routes.model import Parameter, ParseErrorKind
-from kit.routes.shape_faults import Family
+from kit.routes.shape_errors import Family
 from kit.routes.yaml_dsl.grammar import LANGUAGES, STEPS, Holds, Key, Shape
 from kit.routes.yaml_dsl.nodes import Entry, name_of
 from kit.routes.yaml_dsl.recovery import Recovery, holds_only_languages

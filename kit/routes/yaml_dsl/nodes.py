@@ -7,7 +7,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from kit.routes.definitions import STEP_NAMES
 from kit.routes.model import Parameter, ParseError, ParseErrorKind, Step
-from kit.routes.shape_faults import ShapeErrors, quoted
+from kit.routes.shape_errors import ShapeErrors, quoted
 from kit.sources.source import Source
 from kit.sources.text import COMPUTED, Text
 from kit.sources.yaml_tree import text_of

@@ -7,7 +7,7 @@ from yaml import MappingNode, Node, SequenceNode
 from kit.catalog_data.catalog import Catalog
 from kit.routes.definitions import HANDLERS, beans_of
 from kit.routes.model import Dsl, ParseErrorKind, RouteFile, Step
-from kit.routes.shape_faults import unreadable
+from kit.routes.shape_errors import unreadable
 from kit.routes.yaml_dsl import recognition
 from kit.routes.yaml_dsl.grammar import TOP_LEVEL
 from kit.routes.yaml_dsl.nodes import describe, name_of, value_at
@@ -38,7 +38,7 @@ def read_yaml(source: Source, catalog: Catalog) -> RouteFile | None:
         if not (named or documents or recognition.looks_like_camel(text)):
             return None
         refusal = unreadable(error, source, tolerated=isinstance(error, UncheckableError))
-        return RouteFile(source, Dsl.YAML, faults=(refusal,))
+        return RouteFile(source, Dsl.YAML, errors=(refusal,))
 
 
 def _refuse_helm_template(text: str) -> None:

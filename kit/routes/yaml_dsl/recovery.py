@@ -8,17 +8,15 @@ from typing import Protocol
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.routes.model import ParseError, ParseErrorKind
-from kit.routes.shape_faults import Family, ShapeErrors, correction, quoted
+from kit.routes.shape_errors import Family, ShapeErrors, correction, quoted
 from kit.routes.yaml_dsl.grammar import STEPS, TOP_LEVEL, Grammar, Holds, Key, Shape
 from kit.routes.yaml_dsl.nodes import Entry, Nodes, describe, name_of
 from kit.routes.yaml_dsl.step_builder import StepBuilder
 from kit.sources.text import Text
 from kit.spellings import camel_case
-
-_DASHES_DEPRECATED = (4, 3)
-_DASHES_REMOVED = (4, 13)
 
 _RENAMED = {"streamCaching": "streamCache", "routePolicy": "routePolicyRef"}
 
@@ -75,10 +73,10 @@ class Recovery:
         strict = strict or by_hand or holds_only_languages(shape) or builder.name == "errorHandler"
 
         release = self.reader.catalog.release
-        if strict and release >= _DASHES_REMOVED:
+        if strict and release in behaviours.YAML_DASHED_KEYS_REMOVED:
             message = f"Camel {self.errors.version} no longer takes '{at.value}', only '{name}'"
             self.errors.report(ParseError(ParseErrorKind.UNKNOWN_KEY, at, message, name, name))
-        elif release >= _DASHES_DEPRECATED:
+        elif release in behaviours.YAML_DASHED_KEYS_DEPRECATED:
             self.errors.deprecated(at, f"'{at.value}' is the deprecated form of '{name}'", name)
         return name
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from yaml import MappingNode, Node, ScalarNode
 
 from kit.routes.model import Parameter, ParseErrorKind, Step
-from kit.routes.shape_faults import Family, correction, quoted
+from kit.routes.shape_errors import Family, correction, quoted
 from kit.routes.yaml_dsl.grammar import TEMPLATE, Holds, Key
 from kit.routes.yaml_dsl.nodes import Entry, name_of, value_at
 from kit.routes.yaml_dsl.step_builder import StepBuilder

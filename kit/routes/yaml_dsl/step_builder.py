@@ -1,7 +1,7 @@
 """Collects the parts of a step while its keys are being read."""
 
 from kit.routes.model import Parameter, Step
-from kit.routes.shape_faults import Family
+from kit.routes.shape_errors import Family
 from kit.routes.yaml_dsl.grammar import Shape
 from kit.sources.text import Text
 

@@ -3,10 +3,11 @@
 from msgspec.structs import replace
 from yaml import MappingNode, Node, ScalarNode
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.routes.definitions import CHECKED_ON_LOAD, check_clauses, check_on_load
 from kit.routes.model import ParseErrorKind, Step
-from kit.routes.shape_faults import Family, ShapeErrors
+from kit.routes.shape_errors import Family, ShapeErrors
 from kit.routes.yaml_dsl.grammar import NAMED_EXPRESSION, STEPS, Holds, Key, Shape, grammar_of
 from kit.routes.yaml_dsl.key_recovery import KeyRecovery
 from kit.routes.yaml_dsl.nodes import Entry, Nodes, is_placeholder
@@ -100,7 +101,7 @@ class StepReader:
         elif holds is _ENTRIES:
             self.put_entries(builder, self.grammar[meaning.shape], self.nodes.items(key, node))
         elif holds is Holds.PARAMETERS:
-            nested = self.catalog.release >= (4, 15)
+            nested = self.catalog.release in behaviours.YAML_NESTED_PARAMETERS
             builder.parameters = tuple(self.nodes.parameters(key, node, nested))
         elif holds is Holds.FROM:
             self._put_from(builder, meaning, key, node)

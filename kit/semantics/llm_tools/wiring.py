@@ -116,7 +116,7 @@ def _stranded_tags(semantics: Semantics) -> set[str]:
 def _may_have_unseen_routes(endpoints: list[BoundEndpoint], semantics: Semantics) -> bool:
     """In a file that can't be read, in code that isn't followed, or in another module."""
     contents, build = semantics.contents, semantics.application.build
-    if contents.is_snippet or contents.faults or any(not file.steps for file in contents.files):
+    if contents.is_snippet or contents.errors or any(not file.steps for file in contents.files):
         return True
 
     for bound in semantics.once(whole_application).endpoints:

@@ -94,7 +94,7 @@ def unreachable(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
 
 def _are_all_selectors_known(wiring: Wiring, semantics: Semantics) -> bool:
     server, contents = wiring.server, semantics.contents
-    if contents.is_snippet or contents.faults or semantics.is_mentioned("McpServerConfiguration"):
+    if contents.is_snippet or contents.errors or semantics.is_mentioned("McpServerConfiguration"):
         return False
     # `unpublished-tools` reports a server that is set up wrongly.
     if server and (server.misplaced or not server.patterns or not server.is_on):

@@ -83,7 +83,7 @@ def pool_above_its_maximum(visit: Visit, semantics: Semantics) -> Iterator[Findi
 def ratios_and_steps(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     options = visit.step.options
     ratios = options.get("distributionRatio")
-    if ratios is None or visit.parent is None or visit.file.dsl is Dsl.JAVA or visit.file.faults:
+    if ratios is None or visit.parent is None or visit.file.dsl is Dsl.JAVA or visit.file.errors:
         return
 
     parts = ratios.value.split(",")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kit.catalog_data import behaviours
 from kit.project.resources import find_resource
 from kit.routes.walk import Role, Visit
 from kit.semantics.model import Semantics
@@ -64,7 +65,9 @@ def missing_operation(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
             if near := misspelt(written.becomes(operation.id), message, spare).suggestion:
                 message += f", though one does from {quoted('direct:' + near)}"
             # Not every version is known to demand a route for an operation without an id.
-            is_sure = operation.has_id or semantics.release >= (4, 22)
+            is_sure = (
+                operation.has_id or semantics.release in behaviours.OPENAPI_NEEDS_ROUTE_WITHOUT_ID
+            )
             yield Finding(written, message, level=level if is_sure else Level.WARNING, subject=uri)
 
 

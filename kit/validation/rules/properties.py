@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.entries import Kind
 from kit.project.binding import Runtime
 from kit.semantics.bound_property import BoundProperty
@@ -90,7 +91,10 @@ def _has_setter(setting: Setting, semantics: Semantics) -> bool:
     owner, name = setting.owner, setting.option.name
     if semantics.runtime is Runtime.SPRING_BOOT:
         return True
-    if owner.kind is Kind.LANGUAGE and semantics.release >= (4, 4):
+    if (
+        owner.kind is Kind.LANGUAGE
+        and semantics.release in behaviours.LANGUAGES_LACK_EXPRESSION_SETTERS
+    ):
         return owner.name not in _WITHOUT_SETTERS and name not in _PER_EXPRESSION
     return owner.kind is not Kind.DATA_FORMAT or name != "id"
 
@@ -148,9 +152,10 @@ def _as_runtime_takes_it(
     """Camel Main refuses a key that it can't bind. Spring Boot, up to 4.22, ignores it."""
     key = entry.entry.key
     fail_fast = semantics.once(_fails_fast)
-    is_ignored = semantics.runtime is Runtime.SPRING_BOOT and semantics.release < (4, 23)
-    # A stub stands in for any component, so after 4.18 it passes over what it doesn't know.
-    is_ignored |= semantics.release >= (4, 19) and key.value.startswith("camel.component.stub.")
+    is_lenient = semantics.release in behaviours.SPRING_BOOT_IGNORES_UNKNOWN_KEYS
+    is_ignored = semantics.runtime is Runtime.SPRING_BOOT and is_lenient
+    if key.value.startswith("camel.component.stub."):
+        is_ignored |= semantics.release in behaviours.STUB_IGNORES_UNKNOWN_PROPERTIES
     if fail_fast and not is_ignored and semantics.properties.is_loaded(key.source.path):
         yield problem
     elif not _is_used(entry, semantics):
@@ -158,7 +163,8 @@ def _as_runtime_takes_it(
 
 
 def _has_moved(entry: BoundProperty, semantics: Semantics) -> bool:
-    is_gone = semantics.runtime is not Runtime.SPRING_BOOT or semantics.release >= (4, 13)
+    is_dropped = semantics.release in behaviours.SPRING_BOOT_DROPS_OWN_KEYS
+    is_gone = semantics.runtime is not Runtime.SPRING_BOOT or is_dropped
     return is_gone and entry.entry.key.value.startswith("camel.springboot.")
 
 

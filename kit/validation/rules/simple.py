@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.entries import Kind
 from kit.routes.model import ParseError, ParseErrorKind
 from kit.routes.simple.model import Simple
@@ -111,7 +112,7 @@ def _unknown_functions(simple: Simple, text: Text, semantics: Semantics) -> Iter
     for error in simple.errors:
         if error.kind is not ParseErrorKind.UNKNOWN_FUNCTION:
             continue
-        if semantics.release < (4, 18):
+        if semantics.release not in behaviours.SIMPLE_CUSTOM_FUNCTIONS:
             yield _problem(error, text)
             continue
 

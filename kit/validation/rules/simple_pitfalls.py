@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from kit.routes.simple.dialect import LAST_VERIFIED, SPACED_OPERATORS, dialect_of
+from kit.catalog_data import behaviours
+from kit.routes.simple.dialect import SPACED_OPERATORS, dialect_of
 from kit.routes.simple.model import Function
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression
@@ -73,7 +74,7 @@ def _misread_function(function: Function, text: Text, semantics: Semantics) -> F
         message = "Simple has no filters; use the jsonpath language or a bean"
         return Finding(text.part(start + found.start(), start + found.end()), message)
 
-    if " " in argument and semantics.release[:2] <= LAST_VERIFIED:
+    if " " in argument and semantics.release in behaviours.SIMPLE_COMPARED:
         bare = _ENCLOSED.sub(lambda enclosed: "_" * len(enclosed[0]), argument[:1000])
         if found := dialect_of(semantics.catalog).operator.search(bare) or re.search(r"\?:", bare):
             message = f"between the braces, '{found[0]}' is taken for part of a name"
@@ -132,7 +133,7 @@ def deprecated_simple_operator(expression: Expression, semantics: Semantics) -> 
               simple: "${body} !contains 'test'"
     ```
     """
-    if semantics.release < (4, 18):
+    if semantics.release not in behaviours.SIMPLE_SPACED_OPERATORS_DEPRECATED:
         return
 
     for comparison in simple_of(expression, semantics).comparisons:

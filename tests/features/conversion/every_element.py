@@ -3,7 +3,7 @@
 import json
 
 from kit.catalog_data.entries import Kind
-from kit.routes.shape_faults import Family
+from kit.routes.shape_errors import Family
 from kit.routes.yaml_dsl.grammar import LANGUAGES, STEPS, TOP_LEVEL, Holds, grammar_of
 from tests.routes.catalogs import catalog_of
 

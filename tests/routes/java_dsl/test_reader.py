@@ -102,11 +102,11 @@ def test_beans(read):
     ],
 )
 def test_syntax_errors(read, statements, line, cause):
-    [fault] = read(
+    [error] = read(
         f"{IMPORTS}class A extends RouteBuilder {{ void a() {{\n{statements}\n}}}}"
-    ).faults
-    assert cause in fault.message
-    assert fault.at.line == line
+    ).errors
+    assert cause in error.message
+    assert error.at.line == line
 
 
 def test_newer_java_is_no_fault(read):
@@ -121,7 +121,7 @@ def test_newer_java_is_no_fault(read):
             }
         }"""
     )
-    assert not file.faults
+    assert not file.errors
     assert [step.name for step in file.steps] == ["route"]
 
 
@@ -136,7 +136,7 @@ WORDS = """
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=30))
 def test_any_text_is_read_or_refused(words):
     file = read_java(Source.of("A.java", IMPORTS + " ".join(words)), catalog_of("4.22.3"))
-    assert file is None or not (file.steps and file.faults)
+    assert file is None or not (file.steps and file.errors)
 
 
 @pytest.mark.parametrize(

@@ -141,8 +141,8 @@ def test_endpoint_dsl(steps):
 def test_long_chain_and_deep_nesting(read):
     assert len(read('from("a")' + '.to("b")' * 5000 + ";").steps[0].children) == 5001
 
-    [fault] = read('from("a")' + ".multicast()" * 500 + ";").faults
-    assert "limit" in fault.message
+    [error] = read('from("a")' + ".multicast()" * 500 + ";").errors
+    assert "limit" in error.message
 
     nested = "(" * 490 + '"a"' + ")" * 490 + ' + "b"' * 3000
     assert read(f"from({nested});").steps[0].children[0].options["uri"].value == "a" + "b" * 3000

@@ -24,7 +24,7 @@ SPRING = """
 def test_a_spring_file(version):
     file = read(SPRING, "context.xml", version)
 
-    assert file.faults == ()
+    assert file.errors == ()
     assert outline(*file.steps) == (
         "camelContext[id=shop](propertyPlaceholder[id=properties location=shop.properties]"
         " errorHandler[deadLetterUri=log:dead id=dead type=DeadLetterChannel]"
@@ -56,8 +56,8 @@ def test_in_blueprint_only_the_model_is_checked():
         "blueprint.xml",
     )
 
-    [fault] = file.faults
-    assert (fault.at.position(), fault.replacement) == ((3, 18), "uri")
+    [error] = file.errors
+    assert (error.at.position(), error.replacement) == ((3, 18), "uri")
     assert outline(*file.steps) == "camelContext[osgiOnly=true](route(from[uri=direct:a]))"
 
 
@@ -81,14 +81,14 @@ def test_in_blueprint_only_the_model_is_checked():
 def test_one_mistake_gives_one_fault(steps, words, replacement, repaired):
     file = read(xml_route(steps), "a.xml")
 
-    [fault] = file.faults
-    assert words in fault.message
-    assert (fault.replacement, fault.tolerated, steps_of(file)) == (replacement, False, repaired)
+    [error] = file.errors
+    assert words in error.message
+    assert (error.replacement, error.tolerated, steps_of(file)) == (replacement, False, repaired)
 
 
 def test_a_wrapper_is_reported_and_read():
     file = read('<camel><beans><bean name="a" type="B"/></beans></camel>', "a.xml")
-    assert [it.at.value for it in file.faults] == ["beans"]
+    assert [it.at.value for it in file.errors] == ["beans"]
     assert [it.name.value for it in file.beans] == ["a"]
 
 
@@ -99,7 +99,7 @@ def test_a_uri_may_be_spread_over_lines():
 
 def test_what_follows_the_root_is_ignored_as_camel_does():
     file = read(xml_route("<stop/>") + "<route/>", "a.xml")
-    assert ([it.tolerated for it in file.faults], steps_of(file)) == ([True], "stop")
+    assert ([it.tolerated for it in file.errors], steps_of(file)) == ([True], "stop")
 
 
 @pytest.mark.parametrize(

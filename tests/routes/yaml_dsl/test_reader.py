@@ -64,16 +64,16 @@ def test_values_stay_as_written_and_know_their_place():
 def test_one_mistake_gives_one_fault_and_reading_goes_on(step, kind, words, repaired):
     file = read(yaml_route(step))
 
-    [fault] = file.faults
-    assert fault.kind == kind
-    assert words in fault.message
+    [error] = file.errors
+    assert error.kind == kind
+    assert words in error.message
     assert steps_of(file) == repaired
 
 
 def test_what_is_inside_a_misspelt_key_is_still_checked():
     file = read("- rout:\n    from:\n      urii: direct:a\n    steps:\n      - log: {mesage: a}\n")
 
-    assert [(it.at.line, it.replacement) for it in file.faults] == [
+    assert [(it.at.line, it.replacement) for it in file.errors] == [
         (1, "route"),
         (3, "uri"),
         (4, None),
@@ -82,8 +82,8 @@ def test_what_is_inside_a_misspelt_key_is_still_checked():
 
 
 def test_a_value_joined_to_its_key_is_not_repeated():
-    [fault] = read(yaml_route("to: {uri: 'log:a', password:hunter2}")).faults
-    assert "hunter2" not in fault.message
+    [error] = read(yaml_route("to: {uri: 'log:a', password:hunter2}")).errors
+    assert "hunter2" not in error.message
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_a_value_joined_to_its_key_is_not_repeated():
     ],
 )
 def test_the_version_decides(version, step, tolerated):
-    assert [it.tolerated for it in read(yaml_route(step), version=version).faults] == tolerated
+    assert [it.tolerated for it in read(yaml_route(step), version=version).errors] == tolerated
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_the_version_decides(version, step, tolerated):
     ids=lambda value: str(value)[-30:],
 )
 def test_faults_of_the_whole_file(text, kind, line, tolerated):
-    assert [(it.kind, it.at.line, it.tolerated) for it in read(text).faults] == [
+    assert [(it.kind, it.at.line, it.tolerated) for it in read(text).errors] == [
         (kind, line, tolerated)
     ]
 
@@ -135,7 +135,7 @@ def test_the_deepest_route_that_is_allowed_is_read():
     step = "{log: a}"
     for _ in range(64):
         step = f"{{step: {{steps: [{step}], idd: a}}}}"
-    assert {it.kind for it in read(yaml_route(step)).faults} == {ParseErrorKind.UNKNOWN_KEY}
+    assert {it.kind for it in read(yaml_route(step)).errors} == {ParseErrorKind.UNKNOWN_KEY}
 
 
 @pytest.mark.parametrize(
@@ -168,7 +168,7 @@ def test_other_yaml_is_passed_over(text):
     ],
 )
 def test_a_broken_route_is_known_by_its_content(text):
-    assert len(read(text, "orders.yaml").faults) == 1
+    assert len(read(text, "orders.yaml").errors) == 1
 
 
 KAMELET = """
@@ -208,7 +208,7 @@ PIPE = """
 def test_a_kamelet_is_a_route_template():
     file = read(KAMELET, "tick-source.kamelet.yaml")
 
-    assert (file.resource_kind, file.faults) == ("Kamelet", ())
+    assert (file.resource_kind, file.errors) == ("Kamelet", ())
     assert outline(*file.steps) == (
         "routeTemplate[id=tick-source](templateParameter[name=text required=true]"
         " templateParameter[defaultValue=1000 name=period required=false]"
@@ -219,7 +219,7 @@ def test_a_kamelet_is_a_route_template():
 def test_a_pipe_is_a_route_even_among_other_resources():
     file = read(PIPE + "---\n    kind: Service\n", "deploy.yaml")
 
-    assert (file.resource_kind, file.faults) == ("Pipe", ())
+    assert (file.resource_kind, file.errors) == ("Pipe", ())
     assert outline(*file.steps) == (
         "route[id=ticks](errorHandler(deadLetterChannel[deadLetterUri=log:dead])"
         " from[uri=kamelet:tick-source ?text=a] to[uri=log:a] to[uri=kafka:ticks])"
@@ -243,7 +243,7 @@ def test_an_integration_holds_routes():
 def test_a_slip_in_a_resource_is_corrected(text, right, wrong):
     file = read(text.replace(f" {right}:", f" {wrong}:"), "it.yaml")
 
-    assert [it.replacement for it in file.faults] == [right]
+    assert [it.replacement for it in file.errors] == [right]
     assert outline(*file.steps) == outline(*read(text, "it.yaml").steps)
 
 

@@ -1,4 +1,4 @@
-"""Steps while a chain of calls is still adding to them."""
+"""Collects the parts of a step while a chain of calls is adding to it."""
 
 from tree_sitter import Node
 
@@ -12,7 +12,7 @@ from kit.sources.text import COMPUTED, Text
 MAX_NESTING = 100
 
 
-class Draft:
+class StepBuilder:
     __slots__ = ("at", "children", "name", "options", "parameters", "value")
 
     def __init__(self, name: str, at: Text, value: Text | None = None, /, **options: Text) -> None:
@@ -20,10 +20,10 @@ class Draft:
         self.at = at
         self.value = value
         self.options = options
-        self.children: list[Draft] = []
+        self.children: list[StepBuilder] = []
         self.parameters: tuple[Parameter, ...] = ()
 
-    def add(self, child: "Draft") -> "Draft":
+    def add(self, child: "StepBuilder") -> "StepBuilder":
         self.children.append(child)
         return child
 
@@ -34,13 +34,13 @@ class Draft:
         elif option.type == "boolean":
             self.options[option.name] = scope.file.text(at, "true")
 
-    def step(self, depth: int = 0) -> Step:
+    def build(self, depth: int = 0) -> Step:
         if depth > MAX_NESTING:
             cause = f"its steps are nested deeper than the limit of {MAX_NESTING}"
             raise UnreadableError(cause, self.at.line, self.at.column)
 
         children = (
-            tuple([child.step(depth + 1) for child in self.children]) if self.children else ()
+            tuple([child.build(depth + 1) for child in self.children]) if self.children else ()
         )
         return Step(self.name, self.at, self.options, children, self.value, self.parameters)
 
