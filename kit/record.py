@@ -15,6 +15,10 @@ class Record(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True):
     """
 
 
+class NewerFormatError(UsageError):
+    """A later release of kit stored the data, and this release could damage it."""
+
+
 class _Versioned(Record, frozen=True):
     version: Annotated[int, msgspec.Meta(ge=1)] = 1
 
@@ -28,9 +32,9 @@ def format_version(document: str | bytes) -> int:
 
 
 def refuse_newer_format(name: str, version: int, *, newest: int) -> None:
-    """Raises UsageError if a later release stored the data, which this release could damage."""
+    """Raises NewerFormatError if `version` is above the `newest` that this release knows."""
     if version > newest:
-        raise UsageError(
+        raise NewerFormatError(
             f"{name} has format version {version}, but this release of kit reads only up to "
             f"version {newest}. Upgrade kit to use it. It was left unchanged."
         )

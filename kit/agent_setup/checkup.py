@@ -21,6 +21,7 @@ from kit.plurals import counted
 from kit.project.config import CONFIG_FILE
 from kit.project.layout import folders_up
 from kit.project.project import Project
+from kit.record import NewerFormatError
 from kit.tools import registry
 from kit.tools.evidence import Status
 from kit.tools.registry import Server
@@ -48,7 +49,9 @@ def check_project(folder: Path, repositories: Repositories) -> list[Check]:
         checks += check_bindings(Project(changes.root, repositories))
         checks += check_catalogs(changes.root, repositories)
     except KitError as error:
-        return [*checks, Check(Verdict.FAIL, "project", str(error), "mend it, then run kit init")]
+        is_newer = isinstance(error, NewerFormatError)
+        remedy = "upgrade kit" if is_newer else "correct it, then run kit init"
+        return [*checks, Check(Verdict.FAIL, "project", str(error), remedy)]
 
     starts: list[_Start] = []
     for target in TARGETS.values():

@@ -6,8 +6,10 @@ import msgspec
 from kit.agent_setup.changes import Changes
 from kit.agent_setup.documents.lines import newline_of
 from kit.errors import UsageError
+from kit.record import format_version, refuse_newer_format
 
 LEDGER_FILE = ".camel-kit/setup.json"
+_FORMAT_VERSION = 1
 
 
 class OwnList(msgspec.Struct):
@@ -42,8 +44,10 @@ class Edit:
         self.changes = changes
         self.notes: list[str] = []
         self.has_ledger = changes.data(LEDGER_FILE) is not None
+        text = changes.text(LEDGER_FILE) or "{}"
         try:
-            self.ledger = msgspec.json.decode(changes.text(LEDGER_FILE) or "{}", type=Ledger)
+            refuse_newer_format(LEDGER_FILE, format_version(text), newest=_FORMAT_VERSION)
+            self.ledger = msgspec.json.decode(text, type=Ledger)
         except (ValueError, RecursionError) as error:
             message = f"{LEDGER_FILE}: {error}; restore it from version control, or delete it"
             raise UsageError(message) from error
@@ -76,7 +80,8 @@ class Edit:
 
     def save_ledger(self) -> None:
         self._note_creation(LEDGER_FILE)
-        text = msgspec.json.format(msgspec.json.encode(self.ledger, order="sorted")).decode()
+        fields = {"version": _FORMAT_VERSION} | msgspec.to_builtins(self.ledger, order="sorted")
+        text = msgspec.json.format(msgspec.json.encode(fields)).decode()
         newline = newline_of(self.changes.text(LEDGER_FILE))
         self.changes.write(LEDGER_FILE, f"{text}\n".replace("\n", newline))
 

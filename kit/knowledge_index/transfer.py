@@ -1,11 +1,13 @@
 """Carries the pages, their vectors and the model to a machine with no network, in one zip.
 
-Users keep these files, so the layout stays: `collections/*.jsonl`, `vectors.msgpack`, `model/`.
+Users keep these files. `export.json` gives the format version, and a zip without it has version 1,
+whose members are `collections/*.jsonl`, `vectors.msgpack` and `model/`.
 """
 
 import re
 import shutil
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -17,12 +19,15 @@ from kit.knowledge_index.collection import Collection, store, stored_collections
 from kit.knowledge_index.models import TOKENIZER, imported_model_folder, load_embedder, onnx_files
 from kit.knowledge_index.pages import Page
 from kit.knowledge_index.vectors import VectorStore
-from kit.record import Record
+from kit.record import Record, format_version, refuse_newer_format
 
+_FORMAT_VERSION = 1
+_MANIFEST = "export.json"
 _VECTORS = "vectors.msgpack"
 _WEIGHTS = "model.onnx"
 _COLLECTION = re.compile(r"collections/([a-z]+(?:@[\w.+-]+)?)\.jsonl")
 _LARGEST_UNPACKED = 2 * 2**30
+_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError)
 
 
 class _Vectors(Record, frozen=True):
@@ -42,6 +47,9 @@ def export_to(file: Path) -> Carried:
         raise UsageError("nothing is indexed yet: run 'kit docs index' first")
     if file.is_dir():
         raise UsageError(f"{file} is a folder: name the zip file to write")
+    if file.is_file():
+        with suppress(*_DAMAGE), ZipFile(file) as earlier:
+            _check_version(file, earlier)
 
     try:
         model = load_embedder(may_download=False, threads=1).name
@@ -51,6 +59,7 @@ def export_to(file: Path) -> Carried:
         vectors, model_files = _Vectors("", []), ()
 
     with replacing(file) as temporary, ZipFile(temporary, "w", ZIP_DEFLATED) as archive:
+        archive.writestr(_MANIFEST, msgspec.json.encode({"version": _FORMAT_VERSION}))
         for collection in collections:
             archive.write(collection.file, f"collections/{collection.file.name}")
         archive.writestr(_VECTORS, msgspec.msgpack.encode(vectors))
@@ -64,6 +73,7 @@ def import_from(file: Path) -> Carried:
     """Adds to what is indexed. All of the file is checked before anything is written."""
     try:
         with ZipFile(file) as archive:
+            _check_version(file, archive)
             if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
                 raise BadZipFile(f"it unpacks to more than {_LARGEST_UNPACKED >> 30} GB")
             if damaged := archive.testzip():
@@ -73,7 +83,7 @@ def import_from(file: Path) -> Carried:
             members = filter(None, map(_COLLECTION.fullmatch, archive.namelist()))
             collections = [_collection(member[1], archive.read(member[0])) for member in members]
             _import_model(archive)
-    except (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError) as error:
+    except _DAMAGE as error:
         raise UsageError(f"{file} is not a file that 'kit docs export' wrote: {error}") from error
 
     if vectors.vectors:
@@ -84,6 +94,13 @@ def import_from(file: Path) -> Carried:
         if collection.date >= dates.get(collection.name, ""):
             store(collection, pages)
     return Carried(tuple(each.label for each, _ in collections), len(vectors.vectors))
+
+
+def _check_version(file: Path, archive: ZipFile) -> None:
+    if _MANIFEST in archive.namelist():
+        with archive.open(_MANIFEST) as manifest:
+            version = format_version(manifest.read(2**20))
+        refuse_newer_format(str(file), version, newest=_FORMAT_VERSION)
 
 
 def _collection(name: str, data: bytes) -> tuple[Collection, list[Page]]:

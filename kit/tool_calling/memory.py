@@ -1,17 +1,21 @@
 """Each conversation's last turns, in SQLite."""
 
 import sqlite3
+import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 from platformdirs import user_data_path
 
 from kit.errors import UsageError
-from kit.record import Record
+from kit.record import Record, refuse_newer_format
 from kit.tool_calling.conversation import Message
+
+_FORMAT_VERSION = 1
+"""It is stored as SQLite's `user_version`, where the default of 0 also means version 1."""
 
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
@@ -32,6 +36,12 @@ class Turn(Record, frozen=True):
     messages: tuple[Message, ...]
     found: tuple[str, ...] = ()
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether every call has its result. A provider refuses any other history."""
+        calls = [call.id for message in self.messages for call in message.tool_calls]
+        return calls == [each.tool_call_id for each in self.messages if each.role == "tool"]
+
 
 def default_memory_file() -> Path:
     """Among the user's data: unlike the cache, this can't be built again."""
@@ -47,20 +57,26 @@ class Memory:
         self._lock = threading.Lock()
         with self._access():
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.touch(mode=0o600)
+            with suppress(FileExistsError):
+                file.touch(mode=0o600, exist_ok=False)
             self._database = sqlite3.connect(file, timeout=30, check_same_thread=False)
-            self._database.executescript(_SCHEMA)
+            try:
+                self._prepare()
+            except BaseException:
+                self._database.close()
+                raise
 
     def recall(self, memory_id: str) -> list[Turn]:
-        """Oldest first."""
-        with self._access():
-            values = {"id": memory_id, "turns": self._turns}
-            rows = self._database.execute(f"SELECT turn {_LAST}", values).fetchall()
-            return [msgspec.json.decode(turn, type=Turn) for (turn,) in reversed(rows)]
+        """Returns the turns oldest first. A damaged turn is skipped, and stays in the file."""
+        with self._access(), self._transaction() as transaction:
+            # As text, a row with a byte that isn't UTF-8 would fail the whole query.
+            query = f"SELECT number, CAST(turn AS BLOB) {_LAST}"
+            rows = transaction.execute(query, {"id": memory_id, "turns": self._turns}).fetchall()
+        return [turn for row in reversed(rows) if (turn := self._decoded(*row))]
 
     def remember(self, memory_id: str, turn: Turn) -> None:
         values = {"id": memory_id, "turns": self._turns, "turn": msgspec.json.encode(turn).decode()}
-        with self._access(), self._database as transaction:
+        with self._access(), self._transaction() as transaction:
             transaction.execute("INSERT INTO turns (memory_id, turn) VALUES (:id, :turn)", values)
             transaction.execute(
                 "DELETE FROM turns WHERE memory_id = :id "
@@ -72,12 +88,37 @@ class Memory:
         with self._access():
             self._database.close()
 
+    def _prepare(self) -> None:
+        self._check_version()
+        self._database.executescript(_SCHEMA)
+        with self._transaction() as transaction:
+            transaction.execute(f"PRAGMA user_version = {_FORMAT_VERSION}")
+
+    def _check_version(self) -> None:
+        [version] = self._database.execute("PRAGMA user_version").fetchone()
+        refuse_newer_format(f"the chat memory {self._file}", version, newest=_FORMAT_VERSION)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        """Checks the version again, because a later release may share the file and upgrade it."""
+        with self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            self._check_version()
+            yield self._database
+
+    def _decoded(self, number: int, data: bytes) -> Turn | None:
+        with suppress(ValueError, RecursionError):
+            if (turn := msgspec.json.decode(data, type=Turn)).is_whole:
+                return turn
+        print(f"kit: skipped turn {number} in {self._file}, which is damaged", file=sys.stderr)
+        return None
+
     @contextmanager
     def _access(self) -> Iterator[None]:
         try:
             with self._lock:
                 yield
-        except (sqlite3.Error, OSError, msgspec.DecodeError) as error:
+        except (sqlite3.Error, OSError) as error:
             raise UsageError(
                 f"the chat memory {self._file} can't be used: {error}. --memory names another file"
             ) from None
