@@ -165,3 +165,33 @@ def test_a_site_that_fails_is_named(machine):
     known = known_advisories(machine.repositories)
 
     assert not known.is_current and "HTTP 500" in known.missing[0].reason
+
+
+def advisory_html(fixed):
+    """The structure of the site's newer template, which has the facts beside the text."""
+    facts = {
+        "Severity": "<span>High</span>",
+        "Versions affected": "<div>From 4.8.0 before 4.14.2.</div>",
+        "Versions fixed": f"<div>{fixed}</div>",
+        "Published": "<div>October 7, 2026</div>",
+    }
+    aside = "".join(f"<div>\n<div>{name}</div>\n{value}\n</div>" for name, value in facts.items())
+    return f"""<main><article><a href="../">&larr; Security advisories</a><div><div>
+        <div>Apache Camel security advisory</div><h1>{CVE}</h1><p>Camel-Mail: headers escape</p>
+        <section><h2>Mitigation</h2><p>Upgrade.</p></section>
+        <section><h2>References</h2><div><a href="a.asc">Signed data</a></div></section></div>
+        <aside>{aside}<a href="../download/">Download</a></aside></div></article></main>""".encode()
+
+
+@pytest.mark.parametrize("fixed", ["4.14.2", ""])
+def test_an_html_advisory_has_its_versions_in_an_aside(fixed):
+    found = advisory_in(read_page(f"security/{CVE}.html", advisory_html(fixed)))
+
+    assert (found.affected, found.fixed) == ("From 4.8.0 before 4.14.2.", fixed)
+    assert (found.severity, found.date, found.mitigation) == ("HIGH", "2026-10-07", "Upgrade.")
+    assert found.summary == "Camel-Mail: headers escape"
+
+
+def test_other_pages_lose_their_asides():
+    page = read_page("manual/a.html", advisory_html("4.14.2"))
+    assert not any("4.14.2" in section.text for section in page.sections)

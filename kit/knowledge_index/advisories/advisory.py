@@ -84,7 +84,7 @@ def advisory_in(page: Page) -> Advisory | None:
         name = section.headings[-1] if section.headings else "Summary"
         fields[name.lower()] = section.text
         for label, value in pairwise(block.text for block in section.blocks):
-            if label in _LABELS:
+            if label in _LABELS and value not in _LABELS:
                 fields[label.lower()] = value
 
     date = ""

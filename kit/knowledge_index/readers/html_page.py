@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from kit.knowledge_index.pages import Page
+from kit.knowledge_index.pages import Page, PageKind, kind_of
 from kit.knowledge_index.readers.outline import Outline
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -10,7 +10,7 @@ _INLINE = frozenset(
     {"a", "abbr", "b", "br", "code", "em", "i", "kbd", "mark", "small", "span", "strong", "sub"}
     | {"sup", "tt", "u", "var"}
 )
-_NOT_CONTENT = ("script", "style", "nav", "footer", "aside", "svg", "template", "button")
+_NOT_CONTENT = ("script", "style", "nav", "footer", "svg", "template", "button")
 
 
 def read_html(path: str, text: str) -> Page:
@@ -23,6 +23,9 @@ def read_html(path: str, text: str) -> Page:
     found = (document.find(f".//{tag}") for tag in ("article", "main", "body"))
     article = next((element for element in found if element is not None), document)
     etree.strip_elements(article, *_NOT_CONTENT, with_tail=False)
+    # An advisory keeps its severity and its versions in an aside. Elsewhere that is navigation.
+    if kind_of(path) is not PageKind.ADVISORY:
+        etree.strip_elements(article, "aside", with_tail=False)
 
     for link in article.iter("a"):
         outline.link(link.get("href", ""), _text_of(link))
