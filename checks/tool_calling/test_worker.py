@@ -1,5 +1,6 @@
 """`kit worker` against a real Camunda 7 engine."""
 
+import json
 import subprocess
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 
 from checks.tool_calling.waiting import eventually, logged
 from tests.mcp_client import KIT
-from tests.scripted_model import Raw, calls, results, says
+from tests.scripted_model import Raw, calls, completion, results, says
 from tests.tool_calling.shop_server import RUNBOOK
 
 ORDER = ("get_order", {"id": 7})
@@ -270,3 +271,13 @@ def test_a_request_can_be_a_file(engine, worker, model):
 def test_a_wrong_address_stops_the_start(engine, shop, kit):
     run = kit("worker", "--config", shop.configure(), "--engine-url", f"{engine.url}/nothing")
     assert run.returncode == 3 and "answered 404" in run.stderr
+
+
+def test_reasoning_passes_through_the_engine(engine, worker, model):
+    reasoning = {"reasoning": "Look.", "reasoning_details": [{"data": "c2ln" * 2000, "id": None}]}
+    call = json.loads(calls(ORDER).body)["choices"][0]["message"]
+    model.play(completion(call | reasoning), says("Sent."))
+    worker()
+
+    assert engine.ended(engine.start())["finalAnswer"] == "Sent."
+    assert reasoning.items() <= model.requests[1]["messages"][1].items()

@@ -4,8 +4,9 @@ import asyncio
 from weakref import WeakValueDictionary
 
 import anyio
+from msgspec.structs import replace
 
-from kit.tool_calling.conversation import Conversation, Message, Onlooker, asking, clipped
+from kit.tool_calling.conversation import Conversation, Message, Onlooker, Stop, asking, clipped
 from kit.tool_calling.loop import Loop
 from kit.tool_calling.memory import Memory, Turn
 
@@ -35,6 +36,9 @@ class Assistant:
             return None
 
         text = finished.ending.text if finished.ending.is_answer else "[no answer]"
-        closing = Message("assistant", clipped(text, self._loop.limits.max_result_bytes))
+        messages = list(finished.messages[start:])
+        # The model's own answer is the last message, and may carry its reasoning.
+        last = messages.pop() if finished.ending.stop is Stop.ANSWER else Message("assistant", None)
+        closing = replace(last, content=clipped(text, self._loop.limits.max_result_bytes))
         found = tuple(name for outcome in finished.outcomes for name in outcome.found)
-        return Turn((*finished.messages[start:], closing), found)
+        return Turn((*messages, closing), found)

@@ -33,7 +33,11 @@ class Message(Record, frozen=True, rename=None):
     content: str | None
     tool_calls: tuple[WireCall, ...] = ()
     tool_call_id: str | None = None
-    reasoning_content: str | None = None
+
+    # Providers name a model's reasoning differently, and want it back exactly as they gave it.
+    reasoning: Any = None
+    reasoning_content: Any = None
+    reasoning_details: Any = None
 
 
 class Call(Record, frozen=True):

@@ -78,9 +78,10 @@ class Loop:
 
         if reply.cut:
             return conversation.ended(Stop.NO_ANSWER, reply.cut)
+        replied = replace(conversation, messages=(*conversation.messages, reply.message))
         if not reply.calls:
             if (answer := reply.message.content or "").strip():
-                return conversation.ended(Stop.ANSWER, answer)
+                return replied.ended(Stop.ANSWER, answer)
             return conversation.ended(Stop.NO_ANSWER, "the model's reply was empty")
         if conversation.iterations == ceiling and not all(map(self._is_direct, reply.calls)):
             # Camel runs these calls, though nobody will read their results.
@@ -88,7 +89,7 @@ class Loop:
 
         surplus = f"not run: one reply can make at most {most} calls"
         batch = (*reply.calls[:most], *(replace(c, fault=surplus) for c in reply.calls[most:]))
-        return replace(conversation, messages=(*conversation.messages, reply.message), batch=batch)
+        return replace(replied, batch=batch)
 
     async def refusal(
         self, call: Call, found: Collection[str], onlooker: Onlooker

@@ -2,7 +2,8 @@
 
 import os
 import random
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
 import anyio
 import httpx2
@@ -31,6 +32,10 @@ class _TransientError(UnavailableError):
         self.wait = wait
 
 
+class _MaxTokensRefusedError(UnavailableError):
+    """The model takes its limit only as `max_completion_tokens`."""
+
+
 class Model:
     def __init__(self, config: ModelConfig) -> None:
         if not (config.base_url and config.name):
@@ -45,6 +50,7 @@ class Model:
         is_whole = self._endpoint.url.path.rstrip("/").endswith(_PATH)
         self._url = self._endpoint.url if is_whole else self._endpoint.below(_PATH)
         self._config = config
+        self._limit_field = "max_tokens"
         self.http = self._endpoint.client(timeout=None)
 
     async def reply(
@@ -56,11 +62,8 @@ class Model:
             "messages": messages,
             "tools": [{"type": "function", "function": offer.function} for offer in offers] or None,
             "temperature": self._config.temperature,
-            "max_tokens": self._config.max_tokens,
         }
-        body = await self._post_with_retries(
-            msgspec.json.encode({key: value for key, value in request.items() if value is not None})
-        )
+        body = await self._post_with_limit(request)
         try:
             return read_reply(
                 body, {call.id for m in messages for call in m.tool_calls}, most_calls
@@ -68,7 +71,20 @@ class Model:
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             raise UnavailableError(self._failure("sent no chat completion", body)) from None
 
-    async def _post_with_retries(self, request: bytes) -> bytes:
+    async def _post_with_limit(self, request: Mapping[str, object]) -> bytes:
+        """Sends `max_tokens` until the model refuses it, as OpenAI's reasoning models do.
+
+        The other order is unsafe: some servers silently ignore `max_completion_tokens`.
+        """
+        try:
+            return await self._post_with_retries(request)
+        except _MaxTokensRefusedError:
+            self._limit_field = "max_completion_tokens"
+            return await self._post_with_retries(request)
+
+    async def _post_with_retries(self, fields: Mapping[str, object]) -> bytes:
+        fields = {**fields, self._limit_field: self._config.max_tokens}
+        request = msgspec.json.encode({key: it for key, it in fields.items() if it is not None})
         for attempt in range(_RETRIES):
             try:
                 return await self._post(request)
@@ -99,6 +115,8 @@ class Model:
         if response.is_success:
             return body
         failure = self._failure(f"answered {response.status_code}", body)
+        if response.status_code in (400, 422) and _refuses_max_tokens(body):
+            raise _MaxTokensRefusedError(failure)
         may_pass = response.status_code in (408, 409, 429) or response.is_server_error
         if may_pass and b"insufficient_quota" not in body:
             raise _TransientError(failure, asked_seconds(response.headers))
@@ -115,3 +133,11 @@ class Model:
     def _failure(self, what: str, detail: bytes = b"") -> str:
         said = self._endpoint.quoted(detail.decode(errors="replace"))
         return f"the model at {self._endpoint} {what}" + (f": {said}" if said else "")
+
+
+def _refuses_max_tokens(error: bytes) -> bool:
+    """Whether the error is about the field itself. A value that is too large is another matter."""
+    if b"unsupported_parameter" in error:
+        return b"max_tokens" in error
+    is_refusal = re.search(rb"(?i)unsupported|not supported|instead|deprecated", error)
+    return bool(is_refusal) and b"max_completion_tokens" in error

@@ -36,7 +36,9 @@ class _Part(Record, frozen=True):
 class _Message(Record, frozen=True, rename=None):
     content: str | list[_Part] | None = None
     refusal: str | None = None
-    reasoning_content: str | None = None
+    reasoning: Any = None
+    reasoning_content: Any = None
+    reasoning_details: Any = None
     tool_calls: list[_Call] | None = None
 
 
@@ -80,8 +82,15 @@ def read_reply(body: bytes, used_ids: Collection[str], most_calls: int) -> Reply
         function = Function(legal_name(call.name), msgspec.json.encode(call.arguments).decode())
         echoed.append(WireCall(call.id, "function", function, raw.extra_content))
 
-    reasoning = message.reasoning_content if calls else None
-    return Reply(Message("assistant", content, tuple(echoed), None, reasoning), tuple(calls))
+    kept = Message(
+        "assistant",
+        content,
+        tuple(echoed),
+        reasoning=message.reasoning,
+        reasoning_content=message.reasoning_content,
+        reasoning_details=message.reasoning_details,
+    )
+    return Reply(kept, tuple(calls))
 
 
 def _call(raw: _Call, taken: Collection[str]) -> Call:

@@ -1,3 +1,4 @@
+import json
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,9 +10,10 @@ import httpx2
 import pytest
 
 from kit.errors import UsageError
-from kit.tool_calling.memory import Memory
+from kit.tool_calling.conversation import Message
+from kit.tool_calling.memory import Memory, Turn
 from tests.mcp_client import listening
-from tests.scripted_model import Raw, calls, offered, results, says, scripted_model
+from tests.scripted_model import Raw, calls, completion, offered, results, says, scripted_model
 from tests.tool_calling.shop import Shop
 
 SERVER = {"tools": ["get_order", "cancel_order", "echo"], "hidden": ["echo"]}
@@ -168,3 +170,46 @@ def test_a_file_that_is_no_database_is_left_alone(write):
     with pytest.raises(UsageError, match=r"notes\.txt"):
         Memory(file, 10)
     assert file.read_text() == "my notes " * 50
+
+
+@pytest.mark.parametrize(
+    "reasoning",
+    [
+        {"reasoning": "Look first."},
+        {"reasoning_content": ""},
+        {"reasoning": "Look.", "reasoning_details": [{"type": "reasoning.encrypted", "id": None}]},
+        {},
+    ],
+)
+def test_reasoning_is_sent_back_as_it_was_given(chat, reasoning):
+    call = json.loads(calls(("get_order", "{}")).body)["choices"][0]["message"]
+    chat.model.play(completion(call | reasoning), completion({"content": "Sent."} | reasoning))
+    for message in ("Where is my order?", "Thanks."):
+        chat.say(f"thinker {reasoning}", message)
+
+    _, same_turn, next_turn = (request["messages"] for request in chat.model.requests)
+    assert same_turn[1] == next_turn[1] == call | reasoning
+    assert next_turn[3] == {"role": "assistant", "content": "Sent."} | reasoning
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        b'{"messages": [{"ro',
+        b'{"messages": [{"role": "user", "content": "\xff"}]}',
+        b'{"messages": [{"role": "tool", "content": "no call", "tool_call_id": "1"}]}',
+        b"[]",
+        b"",
+    ],
+)
+def test_a_damaged_turn_is_skipped(tmp_path, capsys, damage):
+    turns = [Turn((Message("user", text), Message("assistant", "Yes."))) for text in "abcd"]
+    with closing(Memory(tmp_path / "m.db", 10)) as memory:
+        for turn in turns[:3]:
+            memory.remember("a", turn)
+        with closing(sqlite3.connect(tmp_path / "m.db")) as database, database:
+            database.execute("UPDATE turns SET turn = CAST(? AS TEXT) WHERE number = 2", [damage])
+        memory.remember("a", turns[3])
+
+        assert memory.recall("a") == [turns[0], *turns[2:]]
+    assert "skipped turn 2" in capsys.readouterr().err

@@ -94,3 +94,43 @@ def test_any_calls_leave_a_history_that_a_server_can_read(tool_calls):
     for call in reply.message.tool_calls:
         assert isinstance(json.loads(call.function.arguments), dict)
         assert re.fullmatch("[A-Za-z0-9_-]{1,64}", call.function.name)
+
+
+def openai_reasoning_model(reply):
+    error = {
+        "message": "Unsupported parameter: 'max_tokens' is not supported with this model. "
+        "Use 'max_completion_tokens' instead.",
+        "param": "max_tokens",
+        "code": "unsupported_parameter",
+    }
+    refusal = Raw(400, json.dumps({"error": error}))
+    return lambda request: refusal if "max_tokens" in request else reply
+
+
+def limits_sent(model):
+    return [{key: it[key] for key in it if key.endswith("_tokens")} for it in model.requests]
+
+
+def test_a_model_that_refuses_max_tokens_gets_the_limit_by_its_other_name(shop, model):
+    shop.model["max_tokens"] = 50
+    call = openai_reasoning_model(calls(("get_order", {"id": 1})))
+    model.play(call, call, openai_reasoning_model(says("Done.")))
+
+    assert shop.ask().ending.text == "Done."
+    assert limits_sent(model) == [{"max_tokens": 50}, *[{"max_completion_tokens": 50}] * 2]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        says("Hi."),
+        Raw(400, "'max_tokens' or 'max_completion_tokens' is too large: 50"),
+        Raw(400, "max_tokens above 40 is not supported"),
+    ],
+)
+def test_other_models_only_get_max_tokens(shop, model, reply):
+    shop.model["max_tokens"] = 50
+    model.play(reply)
+    shop.ask(servers={})
+
+    assert limits_sent(model) == [{"max_tokens": 50}]
