@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from zlib import crc32
 
 _NAME = "kit-for-camel"
 
@@ -53,6 +54,17 @@ def _temporary_folder() -> Path:
     for_this_run = tempfile.mkdtemp(prefix=f"{_NAME}-")
     atexit.register(shutil.rmtree, for_this_run, ignore_errors=True)
     return Path(for_this_run)
+
+
+def checksummed(body: bytes) -> bytes:
+    """Adds a checksum, so that damage to cached data is noticed before the data is believed."""
+    return crc32(body).to_bytes(4) + body
+
+
+def verified(data: bytes) -> bytes | None:
+    """Returns the body that was given to `checksummed`, or None if the data is damaged."""
+    body = data[4:]
+    return body if body and crc32(body).to_bytes(4) == data[:4] else None
 
 
 def immutable_address(database: Path) -> str:

@@ -3,7 +3,6 @@
 import random
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -11,7 +10,8 @@ from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
 from kit.project.bindings import application_at
 from kit.project.classpath import classpath
-from kit.project.walk import walk
+from kit.project.layout import workspace_of
+from kit.project.walk import listing_of, roots_at
 from tests.maven_machine import SPRING_BOOT, bom, dependency, named, pom, tags
 
 FOLDERS = ["", "a/", "ab/", "a/b/", "a/b/a/", "b/a b/"]
@@ -34,7 +34,8 @@ def test_ignores_what_git_ignores(write):
         write(rules)
         command = ["git", "ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"]
         listed = subprocess.check_output(command, cwd=top, text=True).split("\0")
-        ours = {Path(folder.path, name) for folder in walk(top) for name, _ in folder.files}
+        roots = roots_at(str(top), workspace_of(top))
+        ours = {file.path for root in roots for file in listing_of(root).files}
         assert ours == {top / name for name in listed if name.endswith("ml")}, rules
 
 

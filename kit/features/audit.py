@@ -29,11 +29,11 @@ from kit.project.binding import (
     Runtime,
     release_of,
 )
-from kit.project.bindings import Binder
+from kit.project.bindings import bound_application
 from kit.project.classpath import classpath
 from kit.project.discovery import find_applications
-from kit.project.layout import existing
-from kit.project.walk import walk
+from kit.project.layout import existing, workspace_of
+from kit.project.walk import roots_at
 from kit.record import Record
 from kit.semantics.contents import load, parse
 from kit.semantics.model import Semantics
@@ -111,12 +111,12 @@ def applications_in(
     folders = [path.parent if path.is_file() else path for path in map(existing, paths)]
     found = {each.root: each for each in find_applications(folders, request, repositories)}
 
-    binder = Binder(request, repositories)
+    known = next((each.workspace for each in found.values()), None)
     for folder in folders:
-        roots = {Path(each.root.folder) for each in walk(folder, with_sources=False)}
-        for application in map(binder.application, roots - found.keys()):
+        for root in roots_at(str(folder), workspace_of(folder, known)):
+            application = bound_application(root, request, repositories)
             if application.build and application.build.packaging != "pom":
-                found[application.root] = application
+                found.setdefault(application.root, application)
     return [found[root] for root in sorted(found)]
 
 

@@ -1,9 +1,11 @@
 """An application: the files that are built and run together, and what they run on."""
 
+import os
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 
-from kit.project.binding import Binding
+from kit.project.binding import Binding, BindingRequest
 from kit.record import Record
 from kit.sources.text import Text
 from kit.workspace.workspace import Workspace
@@ -38,9 +40,6 @@ class UnreadPath(Record, frozen=True):
     path: Path
     reason: str
     """A clause such as "it is a link that leaves the repository"."""
-
-    reported: bool = True
-    """False if it is outside the paths asked for."""
 
 
 class Property(Record, frozen=True):
@@ -101,7 +100,7 @@ class Config(Record, frozen=True):
     entries: dict[str, Property]
 
 
-class Application(Record, frozen=True):
+class Application(Record, frozen=True, dict=True):
     root: Path
     binding: Binding
     workspace: Workspace
@@ -111,6 +110,23 @@ class Application(Record, frozen=True):
     build: Build | None = None
     config: Config | None = None
     unread: tuple[UnreadPath, ...] = ()
+
+    selected: tuple[Path, ...] = ()
+    """The absolute paths that were named. They limit what is reported, not what is read."""
+
+    request: BindingRequest = BindingRequest()
+    """What the caller said about the binding, which also holds for the other modules."""
+
+    def reports(self, path: Path) -> bool:
+        """Whether a path is selected, or lies below a selected folder."""
+        name, parent = "", str(path)
+        while parent != name and parent not in self._selected_names:
+            name, parent = parent, os.path.dirname(parent)
+        return parent != name
+
+    @cached_property
+    def _selected_names(self) -> frozenset[str]:
+        return frozenset(map(str, self.selected))
 
     def configured(self, key: str) -> str | None:
         """The config's value for a key, unless that is blank."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kit.maven.repositories import Repositories
-from kit.project.application import Application, Config, ProjectFile
+from kit.project.application import Application, Config
 from kit.project.binding import (
     DEFAULT_CAMEL_VERSION,
     DEFAULT_QUARKUS_PLATFORM,
@@ -16,9 +16,9 @@ from kit.project.binding import (
     release_of,
 )
 from kit.project.builds import read_build
-from kit.project.config import config_statement, mapped_version, read_config
+from kit.project.config import config_statement, mapped_version, nearest_config
 from kit.project.inputs import Inputs
-from kit.project.layout import existing, folders_up, root_of
+from kit.project.layout import Root, existing, root_of
 from kit.project.platforms import platform_bom_of, runtime_of_bom, version_of_bom
 from kit.project.statement import Statement
 from kit.workspace.workspace import Workspace
@@ -31,37 +31,40 @@ def bind(path: Path, request: BindingRequest, repositories: Repositories) -> Bin
     return application_at(path, request, repositories).binding
 
 
-def application_at(path: Path, request: BindingRequest, repositories: Repositories) -> Application:
+def application_at(
+    path: Path,
+    request: BindingRequest,
+    repositories: Repositories,
+    workspace: Workspace | None = None,
+) -> Application:
     """The application that holds a file or a folder, without the list of its files."""
-    path = existing(path)
-    root = root_of(path if path.is_dir() else path.parent)
-    return Binder(request, repositories).application(Path(root.folder))
+    path = existing(path, workspace)
+    root = root_of(path if path.is_dir() else path.parent, workspace)
+    return bound_application(root, request, repositories)
 
 
-class Binder:
-    """Binds the applications of one run, which share their configs and platforms."""
+def bound_application(
+    root: Root, request: BindingRequest, repositories: Repositories
+) -> Application:
+    """The application at a root, without the list of its files."""
+    workspace = root.workspace
 
-    def __init__(self, request: BindingRequest, repositories: Repositories) -> None:
-        self.inputs = Inputs(repositories)
+    def compute() -> Application:
+        folder = Path(root.folder)
+        build, built = read_build(workspace, root, repositories)
+        config = nearest_config(workspace, folder)
+        binding = _Resolver(request, Inputs(repositories, workspace)).binding(built, config)
+        return Application(folder, binding, workspace, (), build, config, request=request)
+
+    return workspace.get((bound_application, root, request, repositories), compute)
+
+
+class _Resolver:
+    def __init__(self, request: BindingRequest, inputs: Inputs) -> None:
         self._request = request
-        self._configs: dict[Path, Config | None] = {}
-        self._platforms: dict[str, Statement] = {}
+        self._inputs = inputs
 
-    def application(self, root: Path, files: tuple[ProjectFile, ...] = ()) -> Application:
-        build, built = read_build(root, files, self.inputs)
-        config = self._nearest_config(root)
-        workspace = Workspace(list(folders_up(root))[-1])
-        return Application(root, self._binding(built, config), workspace, files, build, config)
-
-    def _nearest_config(self, root: Path) -> Config | None:
-        for folder in folders_up(root):
-            if folder not in self._configs:
-                self._configs[folder] = read_config(folder, self.inputs)
-            if config := self._configs[folder]:
-                return config
-        return None
-
-    def _binding(self, built: Statement, config: Config | None) -> Binding:
+    def binding(self, built: Statement, config: Config | None) -> Binding:
         request = self._request
         asked = Statement(request.runtime, request.camel_version)
         if bom := request.platform_bom:
@@ -140,11 +143,8 @@ class Binder:
 
             return read_quarkus_platform(bom, inputs)
 
-        if bom not in self._platforms:
-            self._platforms[bom] = self.inputs.remembered(
-                f"platform {bom}", read, Statement, lambda platform: not platform.problem
-            )
-        return self._platforms[bom]
+        key = f"platform {bom}"
+        return self._inputs.remembered(key, read, Statement, lambda platform: not platform.problem)
 
 
 def _plain(runtime: Runtime, version: str, source: BindingSource, config: Config | None) -> Binding:

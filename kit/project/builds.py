@@ -6,32 +6,35 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
-from kit.project.application import Build, BuildTool, FileKind, ProjectFile
+from kit.maven.repositories import Repositories
+from kit.project.application import Build, BuildTool, FileKind
 from kit.project.binding import Runtime
 from kit.project.binding_request import is_exact_version
 from kit.project.inputs import Inputs
-from kit.project.layout import BUILD_FILES, holds, is_in_tests
+from kit.project.layout import BUILD_FILES, Root
 from kit.project.platforms import platform_bom_of, runtime_named
 from kit.project.properties import read_properties
 from kit.project.statement import BuildFacts, Statement
-from kit.project.walk import walk
+from kit.project.walk import listing_of
 from kit.sources.source import UnreadableError
 from kit.spellings import folded
+from kit.workspace.workspace import Workspace, query
 
 
+@query
 def read_build(
-    root: Path, files: tuple[ProjectFile, ...], inputs: Inputs
+    workspace: Workspace, root: Root, repositories: Repositories
 ) -> tuple[Build | None, Statement]:
-    """`files` are the application's, if they have been listed."""
-    name = next((name for name in BUILD_FILES if holds(root, name)), None)
+    inputs, folder = Inputs(repositories, workspace), Path(root.folder)
+    name = next((name for name in BUILD_FILES if name in workspace.names_in(folder)), None)
     if name is None:
-        stated = _jbang_statement(root, inputs)
+        stated = _jbang_statement(folder, inputs)
         if stated.gives_version or stated.problem:
             return None, stated
-        directed = _directives_statement(root, files, inputs)
+        directed = _directives_statement(root, inputs)
         return None, replace(directed, runtime=stated.runtime or directed.runtime)
 
-    file = root / name
+    file = folder / name
     tool = BuildTool.MAVEN if name == "pom.xml" else BuildTool.GRADLE
 
     def read(fresh: Inputs) -> BuildFacts:
@@ -44,25 +47,18 @@ def read_build(
     )
     build = Build(tool, file, facts.dependencies, facts.java_version, facts.packaging)
     if facts.statement == Statement():
-        return build, _jbang_statement(root, inputs)
+        return build, _jbang_statement(folder, inputs)
     return build, facts.statement
 
 
-def _directives_statement(root: Path, files: tuple[ProjectFile, ...], inputs: Inputs) -> Statement:
-    """From the `//DEPS` lines of the Java sources."""
-    java = [each.path for each in files if each.kind is FileKind.JAVA and not each.in_tests]
-    for folder in () if files else walk(root, one_application=True):
-        inputs.watch(folder.path)
-        if not is_in_tests(folder.path, folder.root):
-            java += sorted(
-                Path(folder.path, it) for it, kind in folder.files if kind is FileKind.JAVA
-            )
-
+def _directives_statement(root: Root, inputs: Inputs) -> Statement:
+    """Reads the `//DEPS` lines of the Java sources."""
     sources = []
-    for file in java:
-        with suppress(UnreadableError):  # The reader of Java reports it.
-            if (source := inputs.read(file)) and b"//DEPS" in source.data:
-                sources.append(source)
+    for file in listing_of(root).files:
+        if file.kind is FileKind.JAVA and not file.in_tests:
+            with suppress(UnreadableError):  # The reader of Java reports it.
+                if b"//DEPS" in (source := root.workspace.read(file.path)).data:
+                    sources.append(source)
     if not sources:
         return Statement()
 
@@ -79,7 +75,7 @@ def _jbang_statement(root: Path, inputs: Inputs) -> Statement:
     """From the `camel.jbang.*` properties. Its `repos` are never used: they are the project's."""
     file = root / "application.properties"
     try:
-        source = inputs.read(file)
+        source = inputs.workspace.find(file)
         if source is None or b"camel.jbang." not in source.data:
             return Statement()
         entries = read_properties(source, FileKind.PROPERTIES)

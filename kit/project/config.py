@@ -8,12 +8,12 @@ from kit.errors import UsageError
 from kit.project.application import Application, Config, FileKind, Property
 from kit.project.binding import Binding, BindingSource, Runtime
 from kit.project.binding_request import checked_release, checked_runtime
-from kit.project.inputs import Inputs
 from kit.project.platforms import platform_bom_of, runtime_named, version_of_bom
 from kit.project.properties import read_properties
 from kit.project.statement import Statement
 from kit.record import Record
 from kit.sources.source import UnreadableError
+from kit.workspace.workspace import EntryKind, Workspace, query
 
 T = TypeVar("T")
 
@@ -31,15 +31,18 @@ class StaleEntry(Record, frozen=True):
     build_value: str
 
 
-def read_config(folder: Path, inputs: Inputs) -> Config | None:
-    """The config in exactly this folder."""
+@query
+def nearest_config(workspace: Workspace, folder: Path) -> Config | None:
+    """The config in this folder, or else in the nearest one above it in the repository."""
     file = folder / CONFIG_FILE
+    if workspace.status(file).kind is not EntryKind.FILE:
+        return nearest_config(workspace, folder.parent) if folder != workspace.root else None
+
     try:
-        source = inputs.read(file)
-        entries = read_properties(source, FileKind.PROPERTIES) if source else None
+        entries = read_properties(workspace.read(file), FileKind.PROPERTIES)
     except UnreadableError as error:
         raise UsageError(f"{file}:{error.line}: can't be read: {error.cause}") from error
-    return None if entries is None else Config(file, {entry.key.value: entry for entry in entries})
+    return Config(file, {entry.key.value: entry for entry in entries})
 
 
 def config_statement(config: Config | None) -> Statement:

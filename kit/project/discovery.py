@@ -1,70 +1,149 @@
 """Finds the applications that some paths touch, with all of their files."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
-from kit.project.application import Application, FileKind, ProjectFile
+from kit.project.application import Application, ProjectFile
 from kit.project.binding import BindingRequest
-from kit.project.bindings import Binder
+from kit.project.bindings import bound_application
+from kit.project.config import CONFIG_FILE, nearest_config
 from kit.project.disk_names import as_listed
-from kit.project.layout import Root, existing, is_in_tests, kind_of, root_of
-from kit.project.walk import Folder, walk
+from kit.project.layout import (
+    Root,
+    existing,
+    is_build_file,
+    is_in_tests,
+    kind_of,
+    root_of,
+    workspace_of,
+)
+from kit.project.walk import in_listed_order, listing_of, roots_at
+from kit.sources.source import UnreadableError
+from kit.workspace.workspace import EntryKind, Workspace, query
 
 
 def find_applications(
-    paths: Sequence[Path], request: BindingRequest, repositories: Repositories
+    paths: Sequence[Path],
+    request: BindingRequest,
+    repositories: Repositories,
+    workspace: Workspace | None = None,
 ) -> list[Application]:
     """The applications with a file in `paths`, sorted by folder. All paths in them are absolute.
 
-    Their files outside `paths` are listed too, as not reported. Raises UsageError.
+    Each has all of its files, and `paths` as its selection. A server passes its workspace. Without
+    one, the paths are from the command line, and may be links that leave the repository.
+    Raises UsageError.
     """
-    found: dict[Root, dict[str, ProjectFile]] = {}
-    partly_seen: set[Root] = set()
-    roots: dict[Path, Root] = {}
-
-    for path in dict.fromkeys(as_listed(map(existing, paths))):
-        if path.is_dir():
-            for folder in walk(path):
-                _add(found, folder, reported=True)
-                if len(folder.root.folder) < len(str(path)):
-                    partly_seen.add(folder.root)
-            continue
-
-        root = roots[path.parent] = roots.get(path.parent) or root_of(path.parent)
-        if kind := _kind_of_named(path):
-            _add(found, Folder(str(path.parent), root, [(path.name, kind)]), reported=True)
-            partly_seen.add(root)
-
-    for root in partly_seen & found.keys():
-        for folder in walk(Path(root.folder), one_application=True):
-            _add(found, folder, reported=False)
-
-    binder = Binder(request, repositories)
-    return [
-        binder.application(Path(root.folder), tuple(files[name] for name in sorted(files)))
-        for root, files in sorted(found.items(), key=lambda item: item[0].folder)
-    ]
+    named = tuple(dict.fromkeys(as_listed(existing(path, workspace) for path in paths)))
+    if workspace is None:
+        workspace = Workspace(Path(os.devnull))
+        for path in named:
+            if not workspace_of(path.parent, workspace).contains(path):
+                workspace.admit(path)
+    return list(_find(workspace, named, request, repositories))
 
 
-def _kind_of_named(path: Path) -> FileKind | None:
-    kind = kind_of(path.name)
-    if kind and not path.is_file():
-        raise UsageError(f"{str(path)!r} is not a regular file")
-    return None if path.parent.name == ".camel-kit" else kind
+def listed_application(
+    root: Root, request: BindingRequest, repositories: Repositories
+) -> Application:
+    """The application with all of its files, of which none is selected."""
+
+    def compute() -> Application:
+        listing = listing_of(root)
+        bound = bound_application(root, request, repositories)
+        return replace(bound, files=listing.files, unread=listing.unread)
+
+    return root.workspace.get((listed_application, root, request, repositories), compute)
 
 
-def _add(found: dict[Root, dict[str, ProjectFile]], folder: Folder, reported: bool) -> None:
-    if not folder.files:
-        return
+@query
+def _find(
+    workspace: Workspace,
+    paths: tuple[Path, ...],
+    request: BindingRequest,
+    repositories: Repositories,
+) -> tuple[Application, ...]:
+    touched: dict[Root, list[ProjectFile]] = {}
+    for path in paths:
+        for root, files in _touched_by(path, workspace):
+            touched.setdefault(root, []).extend(files)
 
-    files = found.setdefault(folder.root, {})
-    path, in_tests = Path(folder.path), is_in_tests(folder.path, folder.root)
-    # A backslash sorts elsewhere than a slash, and the order decides which of two files is later.
-    start = folder.path.replace(os.sep, "/")
-    for name, kind in folder.files:
-        key = f"{start}/{name}"
-        if key not in files:
-            files[key] = ProjectFile(path / name, kind, in_tests, reported)
+    found = []
+    for root in sorted(touched, key=lambda root: root.folder):
+        listing = listing_of(root)
+        if listing.files or listing.unread or touched[root]:
+            application = listed_application(root, request, repositories)
+            found.append(_with_named(replace(application, selected=paths), touched[root]))
+    return tuple(map(_reported, found))
+
+
+def _reported(application: Application) -> Application:
+    if application.reports(application.root):
+        return application
+    files = (replace(it, reported=application.reports(it.path)) for it in application.files)
+    return replace(application, files=tuple(files))
+
+
+def _touched_by(path: Path, workspace: Workspace) -> Iterator[tuple[Root, Iterable[ProjectFile]]]:
+    """Each application comes with the named files that its own listing may lack."""
+    kind = workspace.status(path).kind
+    if CONFIG_FILE.parent.name in (path.name, path.parent.name):
+        if path.name in CONFIG_FILE.parts:
+            yield from ((root, ()) for root in _configured_by(path, workspace))
+    elif kind is EntryKind.FOLDER:
+        yield from _touched_by_folder(str(path), workspace)
+    elif is_build_file(path.name):
+        yield root_of(path.parent, workspace), ()
+    elif file_kind := kind_of(path.name):
+        if kind is not EntryKind.FILE:
+            raise UsageError(f"{str(path)!r} is not a regular file")
+        root = root_of(path.parent, workspace)
+        yield root, [ProjectFile(path, file_kind, is_in_tests(str(path.parent), root))]
+
+
+def _touched_by_folder(
+    folder: str, workspace: Workspace
+) -> Iterator[tuple[Root, Iterable[ProjectFile]]]:
+    own, *below = roots_at(folder, workspace, with_sources=True)
+    try:
+        own.workspace.entries(folder)
+    except UnreadableError as error:
+        raise UsageError(f"{folder!r}: {error.cause}") from error
+
+    part = listing_of(own, folder)
+    if part.files or part.unread:
+        yield own, () if folder == own.folder else part.files
+    yield from ((root, ()) for root in below)
+
+
+def _configured_by(config: Path, workspace: Workspace) -> Iterator[Root]:
+    top = config.parent if config.name == CONFIG_FILE.parent.name else config.parent.parent
+    for root in roots_at(str(top), workspace):
+        nearest = nearest_config(root.workspace, Path(root.folder))
+        if nearest and nearest.file == top / CONFIG_FILE:
+            yield root
+
+
+def _with_named(application: Application, named: list[ProjectFile]) -> Application:
+    """Adds the files that only their naming brings in, such as ignored ones."""
+    unlisted = {file.path: file for file in named}
+    for file in application.files if unlisted else ():
+        unlisted.pop(file.path, None)
+    if not unlisted:
+        return application
+
+    # A second name for a file selects that file. Listed twice, its routes would be duplicates.
+    real_name = application.workspace.real_name
+    files = {real_name(file.path): file for file in application.files}
+    kept = [files.setdefault(real_name(path), file) for path, file in unlisted.items()]
+    return replace(
+        application,
+        files=tuple(sorted({*application.files, *kept}, key=in_listed_order)),
+        unread=tuple(it for it in application.unread if it.path not in application.selected),
+        selected=tuple(dict.fromkeys((*application.selected, *(file.path for file in kept)))),
+    )

@@ -6,11 +6,11 @@ substring, and none is compiled until a path comes close to it.
 
 import os
 import re
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from kit.record import Record
-from kit.sources.source import Source, UnreadableError
 
 
 class IgnoreRule(Record, frozen=True):
@@ -25,15 +25,20 @@ class IgnoreRule(Record, frozen=True):
     only_folders: bool
 
 
-def read_rules(folder: str, file_name: str = ".gitignore") -> tuple[IgnoreRule, ...]:
-    file = Path(folder, file_name)
-    try:
-        lines = Source.read(file).lines if os.path.isfile(file) else []  # noqa: PTH113
-    except UnreadableError:
-        return ()
+IgnoreRules = tuple[IgnoreRule, ...]
 
+
+def parse_rules(lines: Iterable[str], folder: str) -> IgnoreRules:
+    """The patterns apply to the absolute paths below `folder`."""
     start = len(folder.rstrip(os.sep)) + 1
     return tuple(_rule(line, start) for line in lines if line.strip("/! ") and line[0] != "#")
+
+
+def excludes(patterns: Iterable[str], folder: Path, file: Path) -> bool:
+    """Whether a .gitignore in `folder` with these lines ignores a file or a folder above it."""
+    rules = parse_rules(patterns, str(folder))
+    below = (path for path in (file, *file.parents) if folder in path.parents)
+    return any(is_ignored(rules, str(path), path.name, path != file) for path in below)
 
 
 def _rule(line: str, start: int) -> IgnoreRule:
@@ -55,11 +60,11 @@ def _rule(line: str, start: int) -> IgnoreRule:
     return IgnoreRule(start, tuple(segments), literal, negated, only_folders)
 
 
-def is_ignored(rules: tuple[IgnoreRule, ...], path: str, name: str, is_folder: bool) -> bool:
+def is_ignored(rules: IgnoreRules, path: str, name: str, is_folder: bool) -> bool:
     """As in git, the last rule that matches decides. The folders above are taken as included."""
     for rule in reversed(rules):
         if rule.literal in name and (is_folder or not rule.only_folders):
-            names = path[rule.start :].split(os.sep)  # noqa: PTH206 (a Path is far slower)
+            names = path[rule.start :].split(os.sep)
             if _matches(rule.segments, names):
                 return not rule.negated
     return False

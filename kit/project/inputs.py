@@ -1,4 +1,4 @@
-"""What a build's readers read, and their answers kept on disk until any of that changes."""
+"""What the readers of a build use, and their answers, which are kept until any of that changes."""
 
 import math
 import os
@@ -9,115 +9,143 @@ from pathlib import Path
 from typing import TypeVar
 from zlib import crc32
 
-from msgspec import MsgspecError, Raw, msgpack
+from msgspec import MsgspecError, msgpack
 
 from kit import __version__
-from kit.cache import cache_folder
-from kit.errors import UnavailableError
-from kit.files import write_atomically
+from kit.errors import TemporaryError, UnavailableError
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
-from kit.project.sealed import seal, unseal
-from kit.project.stamps import Stamp, are_current, stamp_of
-from kit.record import Record
 from kit.sources.source import Source
+from kit.workspace.disk_cache import (
+    Entry,
+    Fingerprint,
+    fingerprint_of,
+    is_current,
+    store,
+    stored_entry,
+)
+from kit.workspace.workspace import EntryKind, Workspace, query
 
 T = TypeVar("T")
 
-_FORMAT = 1
+_FORMAT = 2
 _RETRY_SECONDS = 600
-
-
-class _Entry(Record, frozen=True, array_like=True):
-    key: str
-    stamps: list[Stamp]
-    expires: float
-    value: Raw
+_SERVER_RETRY_SECONDS = 30
 
 
 class Inputs:
-    """Every file and artifact goes through here, and so is noted."""
+    """Records every file and artifact that an answer depends on. Any thread may use it."""
 
-    def __init__(self, repositories: Repositories, outer: "Inputs | None" = None) -> None:
+    def __init__(self, repositories: Repositories, workspace: Workspace | None = None) -> None:
+        """Without a workspace, only fetched artifacts can be read."""
         self.repositories = repositories
-        self.stamps: dict[str, Stamp] = {}
-        self.expires = math.inf
-        """When to ask the network again, after a failure or for a SNAPSHOT."""
-
-        self._failures: dict[Coordinate, str] = outer._failures if outer else {}
+        self.workspace = workspace or Workspace(Path("/"))
+        self._fingerprints: dict[str, Fingerprint] = {}
+        self._entries: dict[str, int] = {}
+        self._fetched: set[Path] = set()
+        self._expires = math.inf
+        """When to ask the network again, after a failure or for a SNAPSHOT. 0 means at once."""
 
     def watch(self, path: Path | str) -> None:
-        """Notes a file, a folder's listing, or that there is no such thing."""
+        """Records a file, a folder's listing, or that there is no such thing."""
         name = str(path)
-        if name not in self.stamps:
-            self.stamps[name] = stamp_of(name)
+        if name not in self._fingerprints:
+            self._fingerprints[name] = fingerprint_of(self.workspace, name)
 
     def read(self, path: Path) -> Source | None:
-        """None if there is no such file. Raises UnreadableError."""
+        """Returns None if the repository has no such file.
+
+        Raises UnreadableError, also for a link that leaves the repository: without that file, the
+        build could seem to have another version.
+        """
+        workspace = self.workspace
+        is_fetched = path in self._fetched
+        if not (is_fetched or path.is_relative_to(workspace.root)):
+            return None
+
         self.watch(path)
-        return Source.read(path) if os.path.isfile(path) else None  # noqa: PTH113 (never raises)
+        if is_fetched:
+            return Source.read(path)
+        return workspace.read(path) if workspace.status(path).kind is EntryKind.FILE else None
 
     def fetch(self, coordinate: Coordinate) -> Path:
-        try:
-            if coordinate in self._failures:
-                raise UnavailableError(self._failures[coordinate])
-            return self.repositories.fetch(coordinate)
-        except UnavailableError as error:
-            self._failures[coordinate] = str(error)
-            raise
-        finally:
-            is_missing = coordinate in self._failures
-            if is_missing or coordinate.is_snapshot:
-                self.expires = min(self.expires, time.time() + _RETRY_SECONDS)
-                for file in self.repositories.deciding_files(coordinate):
-                    self.watch(file)
+        """Raises UnavailableError."""
+        outcome = _fetched(self.workspace, self.repositories, coordinate)
+        if not isinstance(outcome, Path) or coordinate.is_snapshot:
+            is_temporary = isinstance(outcome, TemporaryError)
+            self._expires = min(self._expires, 0 if is_temporary else time.time() + _RETRY_SECONDS)
+            for file in self.repositories.deciding_files(coordinate):
+                self.watch(file)
+
+        if not isinstance(outcome, Path):
+            raise type(outcome)(*outcome.args)
+        self._fetched.add(outcome)
+        return outcome
 
     def remembered(
         self,
         key: str,
         work_out: "Callable[[Inputs], T]",
         kind: type[T],
-        is_final: Callable[[T], bool],
+        is_final: Callable[[T], bool] = lambda answer: True,
     ) -> T:
-        """The answer from the cache, or else worked out from fresh inputs and stored.
+        """Returns the answer from memory or from disk, or else works it out from fresh inputs.
 
-        An answer that isn't final for want of a download is not stored: the next run tries again.
+        An answer that isn't final because a download is missing is not stored, so the next run
+        tries again. An answer that met a TemporaryError is never stored.
         """
-        repositories = self.repositories
-        home = os.path.expanduser("~")  # noqa: PTH111 (never raises)
+        workspace, repositories = self.workspace, self.repositories
+        home = os.path.expanduser("~")
         repos = crc32(os.fsencode(repositories.repos))  # An address may hold a password.
-        key = ascii((_FORMAT, __version__, key, home, repos, repositories.told_offline))
-        file = cache_folder() / "builds" / f"{crc32(key.encode()):08x}"
+        settings = (str(workspace.root), home, repos, repositories.told_offline)
+        key = ascii((_FORMAT, __version__, key, *settings))
 
-        with suppress(OSError, MsgspecError):
-            if entry := _load(file, key):
-                value = msgpack.decode(entry.value, type=kind)
-                self._include(entry.stamps, entry.expires)
-                return value
+        def answer() -> tuple[T, Entry]:
+            with suppress(MsgspecError):
+                if entry := stored_entry(workspace, key):
+                    return msgpack.decode(entry.value, type=kind), entry
 
-        inner = Inputs(repositories, self)
-        value = work_out(inner)
-        stamps = list(inner.stamps.values())
-        self._include(stamps, inner.expires)
+            inner = Inputs(repositories, workspace)
+            value = work_out(inner)
+            entry = inner._entry(key, value)
+            is_worth_keeping = is_final(value) or entry.expires == math.inf or repositories.offline
+            if entry.value and entry.expires and is_worth_keeping:
+                store(entry)
+            return value, entry
 
-        if is_final(value) or inner.expires == math.inf or repositories.offline:
-            # A full disk, or a path that isn't Unicode, only costs the next run its head start.
-            with suppress(OSError, UnicodeError):
-                encoded = Raw(msgpack.encode(value))
-                data = msgpack.encode(_Entry(key, stamps, inner.expires, encoded))
-                write_atomically(file, seal(data), is_derived=True)
+        value, entry = workspace.get((key, repositories), answer)
+        self._entries[key] = crc32(entry.value)
+        self._expires = min(self._expires, entry.expires)
         return value
 
-    def _include(self, stamps: list[Stamp], expires: float) -> None:
-        self.stamps.update((stamp.path, stamp) for stamp in stamps)
-        self.expires = min(self.expires, expires)
+    def _entry(self, key: str, value: object) -> Entry:
+        """Also makes the running query depend on what other threads have read for it."""
+        fingerprints = list(self._fingerprints.values())
+        if not all(is_current(self.workspace, each) for each in fingerprints):
+            self._expires = 0
+        if self._expires != math.inf:
+            self.workspace.expire_in(_SERVER_RETRY_SECONDS if self._expires else 0)
+
+        encoded = b""
+        with suppress(UnicodeError):  # A message may quote a path that isn't Unicode.
+            encoded = msgpack.encode(value)
+        return Entry(key, encoded, fingerprints, self._entries, self._expires)
 
 
-def _load(file: Path, key: str) -> _Entry | None:
-    body = unseal(file.read_bytes())
-    if body is None:
-        return None
+@query
+def _fetched(
+    workspace: Workspace, repositories: Repositories, coordinate: Coordinate
+) -> Path | UnavailableError:
+    """The modules of a build share their parents, so a failure is remembered too."""
+    try:
+        file = repositories.fetch(coordinate)
+    except UnavailableError as error:
+        workspace.expire_in(0 if isinstance(error, TemporaryError) else _SERVER_RETRY_SECONDS)
+        for deciding in repositories.deciding_files(coordinate):
+            workspace.status(deciding)
+        return error
 
-    entry = msgpack.decode(body, type=_Entry)
-    is_current = entry.key == key and time.time() < entry.expires and are_current(entry.stamps)
-    return entry if is_current else None
+    if coordinate.is_snapshot:
+        workspace.expire_in(_SERVER_RETRY_SECONDS)
+    workspace.status(file)
+    return file

@@ -1,19 +1,22 @@
-"""Which application a folder belongs to, and what a file's name and place say about it."""
+"""Which repository and application a folder belongs to, and what kind each file is."""
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import IntEnum
 from pathlib import Path
 
 from kit.errors import UsageError
 from kit.project.application import FileKind
 from kit.record import Record
+from kit.workspace.workspace import Workspace, query
 
 GRADLE_SCRIPTS = ("build.gradle.kts", "build.gradle")
 GRADLE_SETTINGS = ("settings.gradle.kts", "settings.gradle")
 BUILD_FILES = ("pom.xml", *GRADLE_SCRIPTS, *GRADLE_SETTINGS)
 MARKERS = ("application.properties", ".camel-kit")
+
+_PROJECT_MARKS = (*BUILD_FILES, *MARKERS, "src/main", ".mvn", ".hg", ".svn")
 
 _KINDS = {
     "yaml": FileKind.YAML,
@@ -22,7 +25,6 @@ _KINDS = {
     "java": FileKind.JAVA,
     "properties": FileKind.PROPERTIES,
 }
-_NOT_THE_APPLICATIONS = ("pom.xml", "gradle.properties", "gradle-wrapper.properties")
 
 
 class Claim(IntEnum):
@@ -30,62 +32,111 @@ class Claim(IntEnum):
 
     OWN_FILES = 0
     MARKER = 1
-    BUILD = 2
+    SOURCES = 2
+    """It has `src/main`, but no build file."""
+
+    BUILD = 3
 
 
 class Root(Record, frozen=True):
-    """The folder of an application."""
+    """The folder of an application, and the workspace of its repository."""
 
     folder: str
     claim: Claim
+    workspace: Workspace
 
 
-def claim_of(has: Callable[[str], bool]) -> Claim:
-    if any(map(has, BUILD_FILES)):
-        return Claim.BUILD
-    return Claim.MARKER if any(map(has, MARKERS)) else Claim.OWN_FILES
-
-
-def existing(path: Path) -> Path:
+def existing(path: Path, workspace: Workspace | None = None) -> Path:
     """The path made absolute, with its links kept so that findings name what the user named."""
-    absolute = Path(os.path.abspath(path))  # noqa: PTH100
+    absolute = Path(os.path.abspath(path))
     try:
-        absolute.stat()
+        if workspace is None or workspace.status(absolute).kind is None:
+            absolute.stat()
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else "not a valid path"
         raise UsageError(f"{str(path)!r}: {cause}") from error
     return absolute
 
 
-def holds(folder: Path, name: str) -> bool:
-    return os.path.exists(f"{folder}{os.sep}{name}")  # noqa: PTH110 (never raises)
-
-
 def folders_up(folder: Path) -> Iterator[Path]:
-    """The folder and those above it, up to the repository's root and short of the user's home."""
-    home = os.path.normcase(os.path.expanduser("~"))  # noqa: PTH111 (never raises)
+    """The folder and those above it, up to git's root and short of the user's home."""
     yield folder
-    while folder != folder.parent and not holds(folder, ".git"):
+    while not os.path.exists(folder / ".git") and _parent_of(str(folder)):
         folder = folder.parent
-        if os.path.normcase(folder) == home:
-            return
         yield folder
 
 
-def root_of(folder: Path) -> Root:
-    root = Root(str(folder), Claim.OWN_FILES)
-    for above in folders_up(folder):
-        claim = claim_of(lambda name: holds(above, name))  # noqa: B023 (called at once)
-        if claim > root.claim:
-            root = Root(str(above), claim)
-        if claim is Claim.BUILD:
-            break
-    return root
+def workspace_of(folder: Path | str, other: Workspace | None = None) -> Workspace:
+    """The workspace of the repository that holds an absolute folder.
+
+    `other` is any workspace of the same run or server, whose memory is then shared.
+    """
+    other = other or Workspace(Path(os.devnull))
+    return other.at(_repository_of(other.at(os.devnull), str(folder)) or str(folder))
+
+
+@query
+def _repository_of(workspace: Workspace, folder: str) -> str | None:
+    """git's root. Without one, the highest folder that is marked as part of a project."""
+
+    def holds(name: str) -> bool:
+        return workspace.status(os.path.join(folder, name)).kind is not None
+
+    if holds(".git"):
+        return folder
+    if (parent := _parent_of(folder)) and (above := _repository_of(workspace, parent)):
+        return above
+    return folder if any(map(holds, _PROJECT_MARKS)) else None
+
+
+def _parent_of(folder: str) -> str | None:
+    parent = os.path.dirname(folder)
+    is_home = os.path.normcase(parent) == os.path.normcase(os.path.expanduser("~"))
+    return None if parent == folder or is_home else parent
+
+
+def root_of(folder: Path | str, other: Workspace | None = None) -> Root:
+    """The application that an absolute folder belongs to. `other` is as for `workspace_of`."""
+    return _root_of(workspace_of(folder, other), str(folder))
+
+
+@query
+def _root_of(workspace: Workspace, folder: str) -> Root:
+    if folder != str(workspace.root):
+        outer = _root_of(workspace, os.path.dirname(folder))
+        if not starts_another(outer, folder):
+            return outer
+    return Root(folder, claim_of(workspace, folder), workspace)
+
+
+def starts_another(outer: Root, folder: str) -> bool:
+    """Whether a folder is an application of its own, rather than a part of the one above it."""
+    claim = claim_of(outer.workspace, folder)
+    if claim >= outer.claim or ".git" in outer.workspace.names_in(folder):
+        return True
+    is_source = (folder + os.sep).startswith(os.path.join(outer.folder, "src", ""))
+    return claim is Claim.MARKER and outer.claim is Claim.SOURCES and not is_source
+
+
+def claim_of(workspace: Workspace, folder: str) -> Claim:
+    names = set(workspace.names_in(folder))
+    if not names.isdisjoint(BUILD_FILES):
+        return Claim.BUILD
+    if "src" in names and "main" in workspace.names_in(os.path.join(folder, "src")):
+        return Claim.SOURCES
+    return Claim.OWN_FILES if names.isdisjoint(MARKERS) else Claim.MARKER
+
+
+def is_build_file(name: str) -> bool:
+    return name in ("pom.xml", "gradle.properties") or name.endswith((".gradle", ".gradle.kts"))
 
 
 def kind_of(name: str) -> FileKind | None:
     _, dot, extension = name.rpartition(".")
-    kind = _KINDS.get(extension.lower()) if dot and name not in _NOT_THE_APPLICATIONS else None
+    kind = _KINDS.get(extension.lower()) if dot else None
+    if kind is None or is_build_file(name) or name == "gradle-wrapper.properties":
+        return None
+
     is_settings = kind is FileKind.YAML and name.startswith("application")
     if is_settings and re.fullmatch(r"application(-[^.]+)?\.\w+", name):
         return FileKind.APPLICATION_YAML
@@ -94,7 +145,7 @@ def kind_of(name: str) -> FileKind | None:
 
 def is_in_tests(folder: str, root: Root) -> bool:
     """In a source set of tests, or in the `test` folder where Camel JBang keeps them."""
-    names = folder[len(root.folder) :].strip(os.sep).split(os.sep)  # noqa: PTH206
+    names = folder[len(root.folder) :].strip(os.sep).split(os.sep)
     if names[0] == "src" and len(names) > 1:
         source_set = names[1].lower()
         return source_set == "it" or source_set.startswith("test") or source_set.endswith("test")

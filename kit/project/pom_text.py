@@ -1,37 +1,35 @@
-"""Reads a POM that a tool is given as text, and no file outside the project for it."""
+"""Reads a POM that a tool is given as text, and no file outside the repository for it."""
 
-import time
+import os
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from kit.errors import UsageError
-from kit.maven.coordinate import Coordinate
 from kit.maven.pom import parse_pom
 from kit.maven.repositories import Repositories
 from kit.project.application import Build, BuildTool, Classpath
 from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime
 from kit.project.build_models import read_classpath, read_facts
 from kit.project.inputs import Inputs
+from kit.project.layout import workspace_of
 from kit.project.project import Project
 from kit.project.statement import Statement
-from kit.project.walk import walk
+from kit.project.walk import roots_at
 from kit.record import Record
 from kit.secrets.masking import secret_spans
 from kit.sources.source import Source, UnreadableError
+from kit.workspace.workspace import Workspace
 
 _NAME = Path("pom.xml")
 _MAX_CHARACTERS = 1_000_000
-_SECONDS_REMEMBERED = 10
 
 
 class _Origin(Record, frozen=True):
     text: str
-    file: Path = _NAME
-    project: Path | None = None
-    """If the text is that of one of the project's POMs, whose parents may then be read."""
+    file: Path
+    workspace: Workspace
 
 
 class PomText(Record, frozen=True):
@@ -61,24 +59,15 @@ class PomText(Record, frozen=True):
 
 
 class _Inputs(Inputs):
-    """The text, and the POMs that the user's own repositories have under its coordinates."""
+    """Reads the text in place of the POM that it stands for."""
 
     def __init__(self, origin: _Origin, repositories: Repositories) -> None:
-        super().__init__(repositories)
+        super().__init__(repositories, origin.workspace)
         self._origin = origin
-        self._fetched: set[Path] = set()
 
     def read(self, path: Path) -> Source | None:
         origin = self._origin
-        if path == origin.file:
-            return Source(path, _encoded(origin.text))
-        is_inside = origin.project is not None and path.resolve().is_relative_to(origin.project)
-        return super().read(path) if is_inside or path in self._fetched else None
-
-    def fetch(self, coordinate: Coordinate) -> Path:
-        path = super().fetch(coordinate)
-        self._fetched.add(path)
-        return path
+        return Source(path, _encoded(origin.text)) if path == origin.file else super().read(path)
 
 
 def read_pom_text(text: str, project: Project, path: str | None = None) -> PomText:
@@ -91,52 +80,51 @@ def read_pom_text(text: str, project: Project, path: str | None = None) -> PomTe
         cause = f"line {error.line}: {error.cause}"
         raise UsageError(f"'pomContent' can't be read as a POM: {cause}") from error
 
-    if path and (file := _file_above(project.resolve(path), project.root)):
-        return _read(_Origin(text, file, project.root), project.repositories, _period())
+    if path and (file := _file_above(project.resolve(path), project)):
+        return _read(text, file, project)
 
-    pom = _read(_Origin(text), project.repositories, _period())
-    if not pom.statement.gives_version and (file := _file_of(text, project.root, _period())):
-        return _read(_Origin(text, file, project.root), project.repositories, _period())
+    pom = _read(text, _NAME, project)
+    if not pom.statement.gives_version and (file := _file_of(text, project)):
+        return _read(text, file, project)
     return pom
 
 
 def classpath_of(pom: PomText, repositories: Repositories) -> Classpath:
-    return _classpath(pom, repositories, _period())
+    def read() -> Classpath:
+        return read_classpath(pom.build, _Inputs(pom.origin, repositories))
+
+    return pom.origin.workspace.get((classpath_of, repositories), read, given=pom)
 
 
-def _file_above(path: Path, root: Path) -> Path | None:
-    files = (folder / _NAME for folder in (path, *path.parents) if folder.is_relative_to(root))
-    return next(filter(Path.is_file, files), None)
+def _file_above(path: Path, project: Project) -> Path | None:
+    folders = (folder for folder in (path, *path.parents) if folder.is_relative_to(project.root))
+    return next(filter(project.workspace.is_file, (folder / _NAME for folder in folders)), None)
 
 
-@lru_cache(maxsize=16)
-def _file_of(text: str, root: Path, period: int) -> Path | None:
+def _file_of(text: str, project: Project) -> Path | None:
     """A module leaves its version to a parent that no repository has."""
-    for folder in walk(root, with_sources=False):
-        file = Path(folder.path, _NAME)
+    for root in roots_at(str(project.root), project.workspace):
         with suppress(UnreadableError):
-            is_own = file.is_file() and not file.is_symlink()
-            if is_own and Source.read(file).text.split() == text.split():
-                return file
+            source = root.workspace.find(Path(root.folder, _NAME))
+            if source and source.text.split() == text.split():
+                return source.path
     return None
 
 
-@lru_cache(maxsize=16)
-def _read(origin: _Origin, repositories: Repositories, period: int) -> PomText:
-    tool, file = BuildTool.MAVEN, origin.file
-    facts = read_facts(tool, file, _Inputs(origin, repositories))
-    build = Build(tool, file, facts.dependencies, facts.java_version, facts.packaging)
-    return PomText(origin, build, facts.statement)
+def _read(text: str, file: Path, project: Project) -> PomText:
+    # A text that is none of the project's POMs gets a workspace that holds no file.
+    known = project.workspace
+    workspace = known.at(os.devnull) if file == _NAME else workspace_of(file.parent, known)
+    origin = _Origin(text, file, workspace)
 
+    def read() -> PomText:
+        facts = read_facts(BuildTool.MAVEN, file, _Inputs(origin, project.repositories))
+        build = Build(
+            BuildTool.MAVEN, file, facts.dependencies, facts.java_version, facts.packaging
+        )
+        return PomText(origin, build, facts.statement)
 
-@lru_cache(maxsize=16)
-def _classpath(pom: PomText, repositories: Repositories, period: int) -> Classpath:
-    return read_classpath(pom.build, _Inputs(pom.origin, repositories))
-
-
-def _period() -> int:
-    """A POM that was missing may be installed at any time."""
-    return int(time.monotonic() // _SECONDS_REMEMBERED)
+    return workspace.get((PomText, file), read, given=text)
 
 
 def _encoded(text: str) -> bytes:

@@ -1,142 +1,192 @@
-"""Lists the files below a folder, each with its application, as git would see them."""
+"""Lists an application's files, as its build and git see them."""
 
 import os
-import stat
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from kit.errors import UsageError
-from kit.project.application import FileKind
-from kit.project.ignore_rules import IgnoreRule, is_ignored, read_rules
-from kit.project.layout import Claim, Root, claim_of, folders_up, holds, kind_of, root_of
+from kit.project.application import ProjectFile, UnreadPath
+from kit.project.git_index import is_tracked
+from kit.project.ignore_rules import IgnoreRules, is_ignored, parse_rules
+from kit.project.layout import Claim, Root, claim_of, is_in_tests, kind_of, root_of, starts_another
 from kit.record import Record
+from kit.sources.source import UnreadableError
+from kit.workspace.workspace import LEAVES_THE_REPOSITORY, EntryKind, Workspace, query
 
 _OUTPUT_FOLDERS = ("target", "build", "bin", "out")
 """Of Maven, Gradle, Eclipse and IntelliJ. Only beside a build file: elsewhere they are packages."""
 
-
-class Folder(Record, frozen=True):
-    path: str
-    root: Root
-    files: list[tuple[str, FileKind]]
-    """Names, in no order."""
+_EVERYTHING = parse_rules(["*"], "")
+"""The rules within an ignored folder, where only tracked files count."""
 
 
-def walk(
-    start: Path, *, one_application: bool = False, with_sources: bool = True
-) -> Iterator[Folder]:
-    """`start` itself is listed even if it is ignored, since the user named it.
+class Listing(Record, frozen=True):
+    files: tuple[ProjectFile, ...]
+    unread: tuple[UnreadPath, ...]
+    nested: tuple[str, ...]
+    """The folders at which other applications start."""
+
+
+def listing_of(root: Root, start: str | None = None, *, with_sources: bool = True) -> Listing:
+    """What an application has in its folder, or below `start`, which is listed even if ignored.
 
     Without sources, the `src` of a build that has `src/main` is passed over.
     """
-    first = root_of(start)
-    followed: set[tuple[str, Path]] = set()
-    pending = [(str(start), first, _rules_above(start, first), False)]
+    first = start or root.folder
+    key = (Listing, root.folder, root.claim, first, with_sources)
+    return root.workspace.get(key, lambda: _Walk(root, with_sources).run(first))
 
-    while pending:
-        path, outer, rules, through_link = pending.pop()
-        if not with_sources and _is_source_set(path, outer):
-            continue
 
-        entries = _entries(path, is_named=path == str(start))
-        root = outer if path == str(start) else _root_at(path, outer, entries.__contains__)
-        if root != outer and (one_application or through_link or "pyvenv.cfg" in entries):
-            continue
+def roots_at(folder: str, workspace: Workspace, *, with_sources: bool = False) -> Iterator[Root]:
+    """The application that a folder belongs to, and then those below the folder."""
+    pending = [folder]
+    for start in pending:
+        root = root_of(start, workspace)
+        yield root
+        pending += listing_of(root, start, with_sources=with_sources).nested
 
-        if ".git" in entries:
-            rules = read_rules(path, ".git/info/exclude")
-        if ".gitignore" in entries:
-            rules += read_rules(path)
 
-        files = []
+class _Walk:
+    def __init__(self, root: Root, with_sources: bool) -> None:
+        self._root = root
+        self._workspace = root.workspace
+        self._with_sources = with_sources
+        self._sources = os.path.join(root.folder, "src")
+        self._main = os.path.join(self._sources, "main", "")
+
+        self._files: list[ProjectFile] = []
+        self._unread: list[UnreadPath] = []
+        self._nested: list[str] = []
+        self._visited = [self._workspace.real_path(root.folder)]
+        """The application's real folder, and the targets of the links that were followed."""
+
+    def run(self, start: str) -> Listing:
+        pending = [(start, _rules_around(self._workspace, start), False)]
+        for folder, rules, through_link in pending:
+            try:
+                entries = self._workspace.entries(folder)
+            except UnreadableError as error:
+                self._pass_over_folder(folder, f"the folder can't be listed: {error.cause}")
+                continue
+
+            if folder != start and starts_another(self._root, folder):
+                # Through a link, it would be a second name for that application.
+                if not through_link and "pyvenv.cfg" not in entries:
+                    self._nested.append(folder)
+            elif self._with_sources or not self._is_source_set(folder, entries):
+                rules = _with_own_rules(self._workspace, folder, rules)
+                for path, inner, is_link in self._visit(folder, entries, rules):
+                    pending.append((path, inner, through_link or is_link))
+
+        files = sorted(self._files, key=in_listed_order)
+        return Listing(tuple(files), tuple(self._unread), tuple(self._nested))
+
+    def _visit(
+        self, folder: str, entries: Mapping[str, EntryKind], rules: IgnoreRules
+    ) -> Iterator[tuple[str, IgnoreRules, bool]]:
+        """Adds the files. Yields each folder to walk, its rules, and whether it is a link."""
+        parent, in_tests = Path(folder), is_in_tests(folder, self._root)
         for name, entry in entries.items():
-            with suppress(OSError):  # A link that leads to itself, or a file that has just gone.
-                if entry.is_dir():
-                    is_link = _is_linked_folder(entry)
-                    if _is_source_folder(entry, path, root, rules) and (
-                        not is_link or _leads_away(entry, root, followed)
-                    ):
-                        pending.append((entry.path, root, rules, is_link))
-                elif (kind := kind_of(name)) and _is_source_file(entry, root, rules):
-                    files.append((name, kind))
-        yield Folder(path, root, files)
+            path = os.path.join(folder, name)
+            is_link = entry is EntryKind.OTHER
+            actual = self._workspace.status(path).kind if is_link else entry
 
+            if actual is EntryKind.FOLDER and self._may_hold_sources(folder, name):
+                is_excluded = is_ignored(rules, path, name, is_folder=True)
+                if (not is_excluded or self._counts_anyway(path)) and (
+                    not is_link or self._follows(path)
+                ):
+                    yield path, _EVERYTHING if is_excluded else rules, is_link
+            elif actual is EntryKind.FILE and (kind := kind_of(name)):
+                is_excluded = is_ignored(rules, path, name, is_folder=False)
+                if name.startswith(("._", ".#")) or (is_excluded and not self._counts_anyway(path)):
+                    continue
+                if is_link and not self._workspace.contains(path):
+                    if not in_tests:
+                        self._unread.append(UnreadPath(parent / name, LEAVES_THE_REPOSITORY))
+                elif not (is_link and self._is_second_name(path)):
+                    self._files.append(ProjectFile(parent / name, kind, in_tests))
 
-def _entries(path: str, is_named: bool) -> dict[str, os.DirEntry[str]]:
-    try:
-        with os.scandir(path) as listing:
-            return {entry.name: entry for entry in listing}
-    except OSError as error:
-        # Unreadable folders are commonly the data volumes of containers.
-        if is_named:
-            raise UsageError(f"{path!r}: {error.strerror}") from error
-        return {}
+    def _counts_anyway(self, ignored: str) -> bool:
+        """The build takes everything in `src/main`, whatever git does with it."""
+        path = ignored + os.sep
+        is_built = path.startswith(self._main) or self._main.startswith(path)
+        return is_built or is_tracked(self._workspace, ignored)
 
+    def _is_source_set(self, folder: str, entries: Mapping[str, EntryKind]) -> bool:
+        return self._root.claim is Claim.BUILD and folder == self._sources and "main" in entries
 
-def _is_source_set(path: str, root: Root) -> bool:
-    below = path[len(root.folder) :].replace(os.sep, "/")
-    return root.claim is Claim.BUILD and below == "/src" and holds(Path(path), "main")
-
-
-def _root_at(path: str, outer: Root, has: Callable[[str], bool]) -> Root:
-    claim = claim_of(has)
-    return Root(path, claim) if claim >= outer.claim or has(".git") else outer
-
-
-def _is_linked_folder(entry: os.DirEntry[str]) -> bool:
-    if sys.platform == "win32":
-        # A junction is the link that takes no privilege to make, and `is_symlink` denies it.
-        tag = entry.stat(follow_symlinks=False).st_reparse_tag
-        return entry.is_symlink() or tag == stat.IO_REPARSE_TAG_MOUNT_POINT
-    return entry.is_symlink()
-
-
-def _is_source_folder(
-    entry: os.DirEntry[str], parent: str, root: Root, rules: tuple[IgnoreRule, ...]
-) -> bool:
-    name = entry.name
-    if name.startswith(".") or name in ("node_modules", "site-packages"):
-        return False
-    if name in _OUTPUT_FOLDERS and root.claim is Claim.BUILD and root.folder == parent:
-        is_module = claim_of(lambda file: holds(Path(entry.path), file)) is Claim.BUILD
-        if not is_module:
+    def _may_hold_sources(self, parent: str, name: str) -> bool:
+        if name.startswith(".") or name in ("node_modules", "site-packages"):
             return False
-    return not is_ignored(rules, entry.path, name, is_folder=True)
+
+        root = self._root
+        if name in _OUTPUT_FOLDERS and root.claim >= Claim.SOURCES and root.folder == parent:
+            folder = os.path.join(parent, name)
+            return claim_of(self._workspace, folder) is Claim.BUILD
+        return True
+
+    def _follows(self, link: str) -> bool:
+        """Whether a linked folder adds files to the application, rather than repeating some."""
+        if not self._workspace.contains(link):
+            self._pass_over_folder(link, LEAVES_THE_REPOSITORY)
+            return False
+
+        target = self._workspace.real_path(link)
+        if any(target.is_relative_to(it) or it.is_relative_to(target) for it in self._visited):
+            return False
+        self._visited.append(target)
+        return True
+
+    def _is_second_name(self, link: str) -> bool:
+        """Whether a link leads to a file that the application lists under its own name."""
+        target, folder = self._workspace.real_path(link), self._visited[0]
+        if not target.is_relative_to(folder) or not kind_of(target.name):
+            return False
+
+        inside = target.relative_to(folder)
+        is_hidden = any(part.startswith(".") for part in inside.parts)
+        owner = root_of(Path(self._root.folder, inside).parent, self._workspace)
+        return not is_hidden and owner == self._root
+
+    def _pass_over_folder(self, folder: str, reason: str) -> None:
+        """A build has its sources in `src`. Other folders are often the volumes of containers."""
+        root = self._root
+        is_source = root.claim < Claim.SOURCES or (folder + os.sep).startswith(
+            self._sources + os.sep
+        )
+        if is_source and not is_in_tests(folder, root):
+            self._unread.append(UnreadPath(Path(folder), reason))
 
 
-def _is_source_file(entry: os.DirEntry[str], root: Root, rules: tuple[IgnoreRule, ...]) -> bool:
-    """Never a pipe or a device, whose reading would hang, nor a second name for a listed file."""
-    if not entry.is_file() or entry.name.startswith(("._", ".#")):
-        return False
-    if entry.is_symlink():
-        target, folder = Path(entry.path).resolve(), Path(root.folder).resolve()
-        if target.is_relative_to(folder) and root_of(target.parent).folder == str(folder):
-            inside = target.relative_to(folder).parts
-            if kind_of(target.name) and not any(part.startswith(".") for part in inside):
-                return False
-    return not is_ignored(rules, entry.path, entry.name, is_folder=False)
+def in_listed_order(file: ProjectFile) -> str:
+    """The order decides which of two files is later, so it must be the same on every system."""
+    return file.path.as_posix()
 
 
-def _leads_away(link: os.DirEntry[str], root: Root, followed: set[tuple[str, Path]]) -> bool:
-    """Whether a linked folder adds files to the application, rather than repeating some."""
-    target, folder = Path(link.path).resolve(), Path(root.folder).resolve()
-    known = [folder, *(seen for owner, seen in followed if owner == root.folder)]
-    if any(target.is_relative_to(each) or each.is_relative_to(target) for each in known):
-        return False
-    followed.add((root.folder, target))
-    return True
+@query
+def _rules_around(workspace: Workspace, folder: str) -> IgnoreRules:
+    """The rules that the folders above give to this one."""
+    parent, name = os.path.split(folder)
+    if len(folder) <= len(str(workspace.root)):
+        return _rules_of_file(workspace, folder, ".git/info/exclude")
+
+    rules = _with_own_rules(workspace, parent, _rules_around(workspace, parent))
+    if not is_ignored(rules, folder, name, is_folder=True):
+        return rules
+    # Only the user can have led here if nothing is tracked, and then wants the files checked.
+    return _EVERYTHING if is_tracked(workspace, folder) else ()
 
 
-def _rules_above(start: Path, root: Root) -> tuple[IgnoreRule, ...]:
-    above = list(folders_up(start))
-    if not holds(above[-1], ".git"):
-        above = above[: above.index(Path(root.folder)) + 1]
+def _with_own_rules(workspace: Workspace, folder: str, rules: IgnoreRules) -> IgnoreRules:
+    if rules == _EVERYTHING or ".gitignore" not in workspace.names_in(folder):
+        return rules
+    return rules + _rules_of_file(workspace, folder, ".gitignore")
 
-    rules = read_rules(str(above[-1]), ".git/info/exclude")
-    for folder, below in zip(above[:0:-1], above[-2::-1], strict=False):
-        rules += read_rules(str(folder))
-        if is_ignored(rules, str(below), below.name, is_folder=True):
-            rules = ()
-    return rules
+
+@query
+def _rules_of_file(workspace: Workspace, folder: str, name: str) -> IgnoreRules:
+    with suppress(UnreadableError):
+        if source := workspace.find(Path(folder, name)):
+            return parse_rules(source.lines, folder)
+    return ()

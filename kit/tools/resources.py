@@ -57,6 +57,7 @@ def resources(server: Server) -> tuple[Resource, ...]:
 
 def read_resource(server: Server, uri: str, project: Project) -> tuple[Resource, str]:
     """The resource at an address, and its text."""
+    project.refresh()
     for found in resources(server):
         pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>[^/]+)", re.escape(found.uri))
         if match := re.fullmatch(pattern, uri):

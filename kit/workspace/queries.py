@@ -7,29 +7,29 @@ once per revision. Any other query is a pure function of inputs and of other que
 import threading
 import time
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
 
 _MIN_SWEEP_SIZE = 10_000
-_NO_VALUE: Any = object()
+_NO_VALUE = object()
+
+_Reads = dict["_Memo", object]
+"""The memos that a computation used, in order, each with the very object that it gave."""
 
 
-class _Memo(Generic[T]):
-    __slots__ = ("compute", "given", "is_input", "reads", "revision", "value")
+class _Memo:
+    __slots__ = ("compute", "given", "is_input", "state")
 
-    def __init__(self, compute: Callable[[], T], given: object, is_input: bool) -> None:
+    def __init__(self, compute: Callable[[], object], given: object, is_input: bool) -> None:
         self.compute = compute
         self.given = given
         self.is_input = is_input
-        self.value: T = _NO_VALUE
-        self.reads: _Reads = {}
-        self.revision = -1
-        """The last revision in which the value was known to be current."""
+        self.state: tuple[int, object, _Reads] = (-1, _NO_VALUE, {})
+        """The last revision in which the value was current, the value, and what was read for it.
 
-
-_Reads = dict[_Memo[Any], object]
-"""The memos that a computation used, in order, each with the very object that it gave."""
+        They are replaced together, so that no thread pairs a value with another thread's reads.
+        """
 
 
 class _Running(threading.local):
@@ -38,23 +38,25 @@ class _Running(threading.local):
 
 
 class Queries:
-    """A table of memoised results. It can be used from several threads at once."""
+    """A table of memoised results. It can be used from several threads at once.
+
+    A query depends only on what it reads in its own thread.
+    """
 
     def __init__(self) -> None:
-        self._memos: dict[Hashable, _Memo[Any]] = {}
+        self._memos: dict[Hashable, _Memo] = {}
         self._revision = 0
         self._running = _Running()
+        self._lock = threading.Lock()
         self._last_sweep = 0
         self._sweep_size = _MIN_SWEEP_SIZE
 
     def refresh(self) -> None:
         """Starts a new revision, in which every input is asked again when it is next needed."""
-        self._revision += 1
-        if len(self._memos) > self._sweep_size:
-            memos = list(self._memos.items())
-            self._memos = {key: memo for key, memo in memos if memo.revision >= self._last_sweep}
-            self._last_sweep = self._revision
-            self._sweep_size = max(_MIN_SWEEP_SIZE, 2 * len(self._memos))
+        with self._lock:
+            self._revision += 1
+            if len(self._memos) > self._sweep_size:
+                self._drop_unused()
 
     def get(
         self, key: Hashable, compute: Callable[[], T], given: object = None, is_input: bool = False
@@ -70,7 +72,7 @@ class Queries:
 
         value = self._current(memo)
         if stack := self._running.stack:
-            stack[-1].setdefault(memo, value)
+            _note(stack[-1], memo, value)
         return cast("T", value)
 
     def expire_in(self, seconds: float) -> None:
@@ -79,38 +81,55 @@ class Queries:
         if stack := self._running.stack:
             stack[-1][_Memo(lambda: time.monotonic() >= deadline, None, is_input=True)] = False
 
-    def _current(self, memo: _Memo[T]) -> T:
-        revision = self._revision
-        if memo.revision == revision:
-            return memo.value
+    def _drop_unused(self) -> None:
+        memos = self._memos.copy().items()
+        self._memos = {key: memo for key, memo in memos if memo.state[0] >= self._last_sweep}
+        self._last_sweep = self._revision
+        self._sweep_size = max(_MIN_SWEEP_SIZE, 2 * len(self._memos))
 
-        if memo.is_input or memo.value is _NO_VALUE or self._has_changed(memo.reads):
-            self._compute(memo)
-        memo.revision = revision
-        return memo.value
+    def _current(self, memo: _Memo) -> Any:
+        revision = self._revision
+        checked, old, reads = memo.state
+        if checked == revision:
+            return old
+
+        value = old
+        if memo.is_input:
+            value = memo.compute()
+        elif old is _NO_VALUE or self._has_changed(reads):
+            value, reads = self._compute(memo)
+
+        # An equal result keeps its identity, so the queries that used it stay current.
+        if value is not old and old is not _NO_VALUE and value == old:
+            value = old
+        if memo.state[0] < revision:  # Else another thread was quicker.
+            memo.state = revision, value, reads
+        return value
 
     def _has_changed(self, reads: _Reads) -> bool:
         try:
-            return any(self._current(memo) is not seen for memo, seen in reads.items())
+            for memo, seen in reads.items():
+                if self._current(memo) is not seen:
+                    return True
         except Exception:
             return True  # Computing again raises it where the query can handle it.
+        return False
 
-    def _compute(self, memo: _Memo[T]) -> None:
+    def _compute(self, memo: _Memo) -> tuple[object, _Reads]:
         stack = self._running.stack
         reads: _Reads = {}
         stack.append(reads)
         try:
-            value = memo.compute()
-        except BaseException:
+            return memo.compute(), reads
+        except Exception:
             # A caller that handles the exception depends on whatever led to it.
-            memo.value = _NO_VALUE
-            if len(stack) > 1:
-                stack[-2].update(reads | stack[-2])
+            for read, value in reads.items() if len(stack) > 1 else ():
+                _note(stack[-2], read, value)
             raise
         finally:
             stack.pop()
 
-        # An equal result keeps its identity, so the queries that used it stay current.
-        memo.reads = reads
-        if memo.value is _NO_VALUE or (memo.value is not value and memo.value != value):
-            memo.value = value
+
+def _note(reads: _Reads, memo: _Memo, value: object) -> None:
+    if reads.setdefault(memo, value) is not value:
+        reads[memo] = _NO_VALUE  # Another thread refreshed, and this query saw both values.

@@ -1,75 +1,159 @@
-"""The user's files, as one run or one server sees them."""
+"""The user's files, as one run or one server sees them.
+
+Paths are kept as strings here, because hashing or joining a `Path` costs more than a system call.
+"""
 
 import os
 import stat
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from enum import Enum, auto
 from functools import partial, wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
+from kit.record import Record
 from kit.sources.source import Source, UnreadableError
 from kit.workspace.queries import Queries
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+LEAVES_THE_REPOSITORY = "it is a link that leaves the repository"
+
 _CLOCK_TICK_NANOSECONDS = 2 * 10**9
 """A file can change twice within one tick of its file system, and keep its size and its time."""
+
+_MAX_RECURSION = 50
 
 
 class EntryKind(Enum):
     FILE = auto()
     FOLDER = auto()
+    OTHER = auto()
+    """In a listing, this is also a link: `Workspace.kind` says what it leads to."""
 
 
-class Workspace(Queries):
-    """Reads files below `root`. A path that leads elsewhere, even through a link, doesn't exist.
+class Status(Record, frozen=True, gc=False):
+    """What is at a path. It differs from the last one whenever the content may differ."""
+
+    kind: EntryKind | None = None
+    link_target: str | None = None
+    signature: tuple[int, ...] | None = None
+    """The inode, the times and the size. None if they can't vouch for the content."""
+
+    version: object = None
+    """Stands in for a missing signature."""
+
+
+_MISSING = Status()
+_KINDS = {stat.S_IFREG: EntryKind.FILE, stat.S_IFDIR: EntryKind.FOLDER}
+
+
+class Workspace:
+    """Reads the files of one repository. A path that leads elsewhere doesn't exist for it.
 
     Every read is an input of the query that makes it. Call `refresh` to see later changes.
     """
 
-    def __init__(self, root: Path) -> None:
-        super().__init__()
+    def __init__(self, root: Path, beside: "Workspace | None" = None) -> None:
         self.root = root
-        self._real_root = os.path.join(os.path.realpath(root), "")  # noqa: PTH118
-        self._buffers: dict[Path, bytes] = {}
+        self._real_root = _with_separator(os.path.realpath(root))
+        self._queries: Queries = beside._queries if beside else Queries()
+        self._buffers: dict[str, bytes] = beside._buffers if beside else {}
+        self._named: set[str] = beside._named if beside else set()
+        self._others: dict[str, Workspace] = beside._others if beside else {}
+        self._others.setdefault(str(root), self)
+
+    def at(self, root: str) -> "Workspace":
+        """The one workspace of another repository. The two share their buffers and revisions."""
+        if root not in self._others:
+            Workspace(Path(root), beside=self)
+        return self._others[root]
+
+    def refresh(self) -> None:
+        """Starts a new revision, in which each file is checked once for changes."""
+        self._queries.refresh()
+
+    def get(self, key: Hashable, compute: Callable[[], T], given: object = None) -> T:
+        """Returns a memoised result, as `Queries.get` describes."""
+        return self._queries.get((self, key), compute, given)
+
+    def expire_in(self, seconds: float) -> None:
+        """Limits how long the running queries are remembered. With 0, it is for this revision."""
+        self._queries.expire_in(seconds)
 
     def set_buffer(self, path: Path, text: str | None) -> None:
         """Overlays a file with an editor's unsaved text. None goes back to the file on disk."""
         if text is None:
-            self._buffers.pop(path, None)
+            self._buffers.pop(str(path), None)
         else:
-            self._buffers[path] = Source.of(path.name, text).data
+            self._buffers[str(path)] = Source.of(path.name, text).data
         self.refresh()
 
-    def contains(self, path: Path) -> bool:
-        """Whether a path, with its links followed, is within the root. It need not exist."""
-        return self.get(("contains", path), partial(self._contains, path), is_input=True)
+    def admit(self, path: Path) -> None:
+        """Lets a path that the user named on the command line lead outside the repository.
 
-    def kind(self, path: Path) -> EntryKind | None:
-        """None if there is no regular file and no folder at the path."""
-        return self.get(("kind", path), partial(self._kind, path), is_input=True)
+        Call it before anything is read there.
+        """
+        self._named.add(_with_separator(self.real_name(path)))
 
-    def is_file(self, path: Path) -> bool:
+    def status(self, path: Path | str) -> Status:
+        """This alone answers for any path of the machine, since it reveals no content."""
+        name = str(path)
+        return self._queries.get(name, partial(self._status, name), is_input=True)
+
+    def real_path(self, path: Path | str) -> Path:
+        """The absolute path with its links followed. It need not exist."""
+        return Path(self.real_name(path))
+
+    def real_name(self, path: Path | str) -> str:
+        name = str(path)
+        if target := self.status(name).link_target:
+            return target
+
+        folder, last = os.path.split(name)
+        if last in ("", ".", "..") or name.count(os.sep) > _MAX_RECURSION:
+            return self._queries.get(("real", name), partial(_real_path, name), is_input=True)
+        real = self._queries.get(("real folder", folder), partial(self.real_name, folder))
+        return os.path.join(real, last)
+
+    def contains(self, path: Path | str) -> bool:
+        """Whether a path, with its links followed, is within the repository. It need not exist."""
+        return _with_separator(self.real_name(path)).startswith((self._real_root, *self._named))
+
+    def kind(self, path: Path | str) -> EntryKind | None:
+        """Follows links. Returns None if the repository has nothing at the path."""
+        kind = self.status(path).kind
+        return kind if kind and self.contains(path) else None
+
+    def is_file(self, path: Path | str) -> bool:
         return self.kind(path) is EntryKind.FILE
 
-    def names_in(self, folder: Path) -> tuple[str, ...]:
+    def entries(self, folder: Path | str) -> Mapping[str, EntryKind]:
+        """What a folder holds, sorted by name. Raises UnreadableError if it can't be listed."""
+        name = str(folder)
+        return self._queries.get((self, "entries", name), partial(self._entries, name))
+
+    def names_in(self, folder: Path | str) -> tuple[str, ...]:
         """The sorted names in a folder. There are none if it is missing or can't be read."""
-        return self.get(("names", folder), partial(self._names_in, folder), is_input=True)
+        with suppress(UnreadableError):
+            return tuple(self.entries(folder))
+        return ()
 
     def read(self, path: Path) -> Source:
         """Raises UnreadableError. The result is the same object until the content changes."""
-        return self.get(("read", path), partial(self._read, path))
+        return self._queries.get((self, "read", str(path)), partial(self._read, path))
 
     def find(self, path: Path) -> Source | None:
         """Like `read`, but returns None if there is no such file."""
-        return self.read(path) if self.is_file(path) else None
+        return self.get(
+            ("find", str(path)), lambda: self.read(path) if self.is_file(path) else None
+        )
 
     def read_stored(self, path: Path) -> bytes:
         """Reads a file that kit wrote, which has no size limit. Raises UnreadableError."""
-        self.get(("fingerprint", path), partial(self._fingerprint, path), is_input=True)
         if not self.is_file(path):
             raise UnreadableError("it is not a file in the repository")
         try:
@@ -77,55 +161,46 @@ class Workspace(Queries):
         except OSError as error:
             raise UnreadableError(error.strerror or str(error)) from error
 
-    def real_path(self, path: Path) -> Path:
-        """The absolute path with its links followed."""
-        return self.get(("real", path), lambda: Path(os.path.realpath(path)), is_input=True)
-
-    def _contains(self, path: Path) -> bool:
-        try:
-            return os.path.join(os.path.realpath(path), "").startswith(self._real_root)  # noqa: PTH118
-        except (OSError, ValueError):
-            return False
-
-    def _kind(self, path: Path) -> EntryKind | None:
-        if path in self._buffers:
-            return EntryKind.FILE
-        try:
-            mode = path.stat().st_mode
-        except (OSError, ValueError):
-            return None
-        if not self._contains(path):
-            return None
-        return {stat.S_IFREG: EntryKind.FILE, stat.S_IFDIR: EntryKind.FOLDER}.get(stat.S_IFMT(mode))
-
-    def _names_in(self, folder: Path) -> tuple[str, ...]:
-        names = {path.name for path in self._buffers if path.parent == folder}
-        try:
-            if self._contains(folder):
-                names.update(os.listdir(folder))  # noqa: PTH208
-        except (OSError, ValueError):
-            pass
-        return tuple(sorted(names))
-
     def _read(self, path: Path) -> Source:
-        self.get(("fingerprint", path), partial(self._fingerprint, path), is_input=True)
-        if path in self._buffers:
-            return Source(path, self._buffers[path])
-        if not self._contains(path):
-            raise UnreadableError("it is outside the repository")
+        if isinstance(buffer := self.status(path).version, bytes):
+            return Source(path, buffer)
+        if not self.contains(path):
+            raise UnreadableError(LEAVES_THE_REPOSITORY)
         return Source.read(path)
 
-    def _fingerprint(self, path: Path) -> object:
-        """Returns a value that differs whenever the content may differ."""
-        if path in self._buffers:
-            return self._buffers[path]
+    def _entries(self, folder: str) -> dict[str, EntryKind]:
+        if not self.contains(folder):
+            raise UnreadableError(LEAVES_THE_REPOSITORY)
         try:
-            status = path.stat()
+            with os.scandir(folder) as listing:
+                found = {entry.name: _kind_of(entry) for entry in listing}
+        except (OSError, ValueError) as error:
+            raise UnreadableError(getattr(error, "strerror", None) or str(error)) from error
+        return dict(sorted((found | dict.fromkeys(self._unsaved(folder), EntryKind.FILE)).items()))
+
+    def _unsaved(self, folder: str) -> list[str]:
+        return [name for at, name in map(os.path.split, self._buffers.copy()) if at == folder]
+
+    def _status(self, name: str) -> Status:
+        if (buffer := self._buffers.get(name)) is not None:
+            return Status(EntryKind.FILE, version=buffer)
+
+        target = None
+        try:
+            found = os.lstat(name)
+            # A junction is a link on Windows, although its mode doesn't say so.
+            if stat.S_ISLNK(found.st_mode) or (os.name == "nt" and _is_reparse_point(found)):
+                target = os.path.realpath(name)
+                found = os.stat(name)
         except (OSError, ValueError):
-            return None
-        if time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _CLOCK_TICK_NANOSECONDS:
-            return object()
-        return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
+            return Status(link_target=target) if target else _MISSING
+
+        kind = _KINDS.get(stat.S_IFMT(found.st_mode), EntryKind.OTHER)
+        modified, changed = found.st_mtime_ns, found.st_ctime_ns
+        is_recent = time.time_ns() - max(modified, changed) < _CLOCK_TICK_NANOSECONDS
+        if is_recent or (self._buffers and kind is EntryKind.FOLDER and self._unsaved(name)):
+            return Status(kind, target, version=object())
+        return Status(kind, target, (hash(found.st_ino), modified, changed, found.st_size))
 
 
 def query(
@@ -143,3 +218,25 @@ def query(
         return workspace.get(name, partial(function, workspace, *key, **given), given)
 
     return memoised
+
+
+def _real_path(name: str) -> str:
+    with suppress(OSError, ValueError):
+        return os.path.realpath(name)
+    return os.devnull
+
+
+def _with_separator(name: str) -> str:
+    return os.path.normcase(name).rstrip(os.sep) + os.sep
+
+
+def _is_reparse_point(found: os.stat_result) -> bool:
+    return bool(getattr(found, "st_reparse_tag", 0))
+
+
+def _kind_of(entry: os.DirEntry[str]) -> EntryKind:
+    if entry.is_file(follow_symlinks=False):
+        return EntryKind.FILE
+    is_junction = os.name == "nt" and _is_reparse_point(entry.stat(follow_symlinks=False))
+    is_folder = entry.is_dir(follow_symlinks=False) and not is_junction
+    return EntryKind.FOLDER if is_folder else EntryKind.OTHER

@@ -21,7 +21,7 @@ def found(write):
         starts = [top / path for path in paths or ["."]]
         return {
             each.root.relative_to(top).as_posix(): [
-                ("{}" if file.reported else "({})").format(
+                ("{}" if each.reports(file.path) else "({})").format(
                     file.path.relative_to(each.root).as_posix()
                 )
                 for file in each.files
@@ -89,7 +89,7 @@ def test_gitignore_from_above_and_nested(found):
 
 @pytest.mark.skipif(os.name == "nt", reason="pipes and links")
 def test_links_and_pipes(found, write):
-    top = write({"a/pom.xml": pom(), "a/src/x.yaml": "", "shared/y.yaml": ""})
+    top = write({".git/HEAD": "", "a/pom.xml": pom(), "a/src/x.yaml": "", "shared/y.yaml": ""})
     links = {"loop": "..", "again": ".", "self.yaml": "self.yaml", "gone.yaml": "nothing"}
     for name, target in (links | {"twin.yaml": "x.yaml", "more": "../../shared"}).items():
         (top / "a/src" / name).symlink_to(target)

@@ -2,12 +2,13 @@ import shutil
 import time
 
 import pytest
+from msgspec.structs import replace
 
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
-from kit.project import stamps
 from kit.project.binding import BindingRequest
 from kit.project.project import Project
+from kit.workspace import workspace
 from tests.links import link
 from tests.maven_machine import pom
 
@@ -21,6 +22,7 @@ def test_notices_changes_at_once(write, tmp_path):
 
     def versions(files, path=None):
         write(files)
+        project.refresh()
         return [each.camel_version for each in project.bindings(BindingRequest(), path)]
 
     assert versions({}) == ["4.22.3"]
@@ -49,6 +51,10 @@ def test_stays_inside_the_project(write):
     assert [file.path.name for file in application.files] == ["a.yaml"]
 
 
+def comparable(applications):
+    return [replace(each, workspace=None) for each in applications]
+
+
 def relink(path, target):
     path.unlink()
     link(path, target)
@@ -70,7 +76,7 @@ CHANGES = {
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_remembered_listing_follows_the_files(write, monkeypatch, change):
-    monkeypatch.setattr(stamps, "_CLOCK_TICK_NANOSECONDS", 0)
+    monkeypatch.setattr(workspace, "_CLOCK_TICK_NANOSECONDS", 0)
     names = ("src/deep/a.yaml", "src/b.yaml", "out/c.yaml", ".gitignore")
     files = {f"project/app/{name}": "" for name in names}
     top = write(files | {"project/app/pom.xml": on("4.18.1"), "s.yaml": "", ".git/HEAD": ""})
@@ -78,12 +84,14 @@ def test_a_remembered_listing_follows_the_files(write, monkeypatch, change):
         link(top / "project/app/src/link.yaml", top / "project/.later.yaml")
 
     def listed(project):
+        project.refresh()
         return project.applications(BindingRequest(), "app")
 
     project = Project(top / "project", Repositories())
-    first, _, third, fourth = (listed(project) for _ in range(4))
-    assert first == third and third[0] is fourth[0]
+    first = listed(project)
+    assert first[0] is listed(project)[0]
 
     time.sleep(0.02)  # A tick of the file system's clock.
     CHANGES[change](top)
-    assert first != listed(project) == listed(Project(top / "project", Repositories()))
+    fresh = listed(Project(top / "project", Repositories()))
+    assert comparable(first) != comparable(listed(project)) == comparable(fresh)

@@ -85,7 +85,7 @@ def upgrade(
 def _has_camel(application: Application, inputs: list[Input]) -> bool:
     dependencies = application.build.dependencies if application.build else ()
     return any(map(is_camels, dependencies)) or any(
-        file.reported
+        application.reports(file.path)
         and may_be_camels(read.source, read.kind)
         and not is_citrus_test(read.source, read.kind)
         for file, read in zip(application.files, inputs, strict=True)

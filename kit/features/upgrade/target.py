@@ -19,7 +19,7 @@ from kit.project.binding import (
     release_of,
 )
 from kit.project.binding_request import checked_version
-from kit.project.bindings import Binder
+from kit.project.bindings import application_at
 from kit.project.platforms import version_of_bom
 
 Bind = Callable[[BindingRequest], Binding]
@@ -33,7 +33,7 @@ def target_binding(
     """On Quarkus `version` is the platform's, or a Camel version that a platform ships."""
 
     def bind(request: BindingRequest) -> Binding:
-        return Binder(request, repositories).application(root).binding
+        return application_at(root, request, repositories).binding
 
     version = checked_version(version)
     if release_of(version) < (4,):

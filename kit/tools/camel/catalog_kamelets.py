@@ -131,7 +131,9 @@ def kamelets_of(
         return open_kamelets(binding, project.repositories, version=version)
 
     existing = nearest_existing(project, path)
-    application = application_at(existing, BindingRequest(), project.repositories)
+    application = application_at(
+        existing, BindingRequest(), project.repositories, project.workspace
+    )
     return open_kamelets(binding, project.repositories, application=application)
 
 

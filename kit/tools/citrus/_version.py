@@ -1,6 +1,5 @@
 """Which Citrus version a call is about."""
 
-from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta
@@ -8,10 +7,10 @@ from msgspec import Meta
 from kit.catalog_data.citrus.version import built_version, named_version, required
 from kit.errors import UnavailableError
 from kit.project.binding import BindingRequest
-from kit.project.bindings import Binder
-from kit.project.layout import Claim, root_of
+from kit.project.bindings import bound_application
+from kit.project.layout import Claim
 from kit.project.project import Project
-from kit.project.walk import walk
+from kit.project.walk import roots_at
 
 Version = Annotated[str | None, Meta(description="Default: the project's")]
 
@@ -22,16 +21,16 @@ def chosen_version(project: Project, asked: str | None = None) -> str:
         return asked.strip()
 
     repositories = project.repositories
-    binder = Binder(BindingRequest(), repositories)
-    own = binder.application(Path(root_of(project.root).folder))
+    root, *below = roots_at(str(project.root), project.workspace)
+    own = bound_application(root, BindingRequest(), repositories)
     if version := built_version(own, repositories):
         return version
 
     # The tests are often in a module of their own, and a build outranks the config.
     in_modules = {
-        built_version(binder.application(Path(folder.path)), repositories)
-        for folder in walk(project.root, with_sources=False)
-        if folder.root.claim is Claim.BUILD and folder.root.folder == folder.path
+        built_version(bound_application(module, BindingRequest(), repositories), repositories)
+        for module in below
+        if module.claim is Claim.BUILD
     }
     versions = sorted(filter(None, in_modules))
     if len(versions) > 1:

@@ -1,0 +1,131 @@
+"""The other applications of a repository, and those that a build depends on.
+
+No answer depends on the paths that were named, and nothing is read until one is asked for.
+"""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from kit.maven.repositories import Repositories
+from kit.project.application import Application, BuildTool, Dependency
+from kit.project.binding import BindingRequest
+from kit.project.bindings import bound_application
+from kit.project.discovery import listed_application
+from kit.project.inputs import Inputs
+from kit.project.layout import Claim, Root, folders_up, root_of
+from kit.project.walk import listing_of, roots_at
+from kit.record import Record
+from kit.sources.source import UnreadableError
+from kit.workspace.workspace import Workspace, query
+
+_PASSED_ON = ("compile", "runtime")
+
+
+class _Module(Record, frozen=True, array_like=True):
+    folder: bytes
+    group: str
+    version: str
+
+
+def all_applications(application: Application, repositories: Repositories) -> list[Application]:
+    """Every application with files in the same repository, this one too, sorted by folder."""
+    workspace = application.workspace
+    roots = roots_at(str(workspace.root), workspace, with_sources=True)
+    return [
+        listed_application(root, application.request, repositories)
+        for root in sorted(roots, key=lambda root: root.folder)
+        if root.workspace is workspace and (listing_of(root).files or listing_of(root).unread)
+    ]
+
+
+def modules_used_by(
+    application: Application, repositories: Repositories, *, in_tests: bool = False
+) -> list[Application]:
+    """The applications of the repository that are on this one's class path, sorted by folder.
+
+    With `in_tests`, it is the class path of the tests. Such a module may have no files.
+    """
+    build = application.build
+    if build is None:
+        return []
+
+    find = _maven_modules if build.tool is BuildTool.MAVEN else _gradle_modules
+    own = root_of(application.root, application.workspace)
+    roots = find(application.workspace, own, repositories, in_tests) - {own}
+    return [
+        listed_application(root, application.request, repositories)
+        for root in sorted(roots, key=lambda root: root.folder)
+    ]
+
+
+@query
+def _maven_modules(
+    workspace: Workspace, own: Root, repositories: Repositories, in_tests: bool
+) -> frozenset[Root]:
+    modules = _maven_index(workspace, repositories)
+    found = [own]
+    for root in found:
+        build = bound_application(root, BindingRequest(), repositories).build
+        for dependency in build.dependencies if build else ():
+            is_direct = root is own and (in_tests or dependency.scope != "test")
+            if not (is_direct or dependency.scope in _PASSED_ON):
+                continue
+
+            candidates = modules.get(dependency.artifact, [])
+            folders = [os.fsdecode(it.folder) for it in candidates if _makes(it, dependency)]
+            # Copies of a project, such as the steps of a tutorial, repeat its coordinates.
+            nearest = max(
+                folders, key=lambda it: len(os.path.commonpath([it, root.folder])), default=None
+            )
+            if nearest and (module := root_of(nearest, workspace)) not in found:
+                found.append(module)
+    return frozenset(found)
+
+
+def _makes(module: _Module, dependency: Dependency) -> bool:
+    """A part that is a property, such as `${revision}`, is taken to match."""
+    pairs = (module.group, dependency.group), (module.version, dependency.version)
+    return all(not wanted or not own or "${" in own or own == wanted for own, wanted in pairs)
+
+
+@query
+def _maven_index(workspace: Workspace, repositories: Repositories) -> dict[str, list[_Module]]:
+    """The Maven modules of the repository, by artifact id."""
+    roots = roots_at(str(workspace.root), workspace)
+    folders = [it.folder for it in roots if it.claim is Claim.BUILD and it.workspace is workspace]
+
+    def read(inputs: Inputs) -> dict[str, list[_Module]]:
+        from kit.maven.pom import parse_pom
+
+        modules: dict[str, list[_Module]] = {}
+        for folder in folders:
+            with suppress(UnreadableError):  # That module's own binding says so.
+                if source := inputs.read(Path(folder, "pom.xml")):
+                    pom = parse_pom(source.data)
+                    module = _Module(os.fsencode(folder), pom.group, pom.version)
+                    modules.setdefault(pom.artifact, []).append(module)
+        return modules
+
+    kind = dict[str, list[_Module]]
+    return Inputs(repositories, workspace).remembered(f"modules {folders}", read, kind)
+
+
+@query
+def _gradle_modules(
+    workspace: Workspace, own: Root, repositories: Repositories, in_tests: bool
+) -> frozenset[Root]:
+    def read(inputs: Inputs) -> list[tuple[bytes, str]]:
+        from kit.project.gradle.project import read_project
+        from kit.project.gradle.settings import Settings
+
+        folders = list(folders_up(Path(own.folder)))
+        with suppress(UnreadableError):  # The binding says so.
+            siblings = read_project(folders[0], Settings(folders, inputs)).siblings
+            return [(os.fsencode(folder), scope) for folder, scope, _ in siblings]
+        return []
+
+    inputs = Inputs(repositories, workspace)
+    siblings = inputs.remembered(f"projects {own.folder}", read, list[tuple[bytes, str]])
+    folders = (os.fsdecode(folder) for folder, scope in siblings if in_tests or scope != "test")
+    return frozenset(root_of(folder, workspace) for folder in folders if workspace.names_in(folder))
