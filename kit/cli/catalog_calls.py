@@ -5,36 +5,34 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 
 from kit.cli import catalog_text
 from kit.cli.catalog_text import Json
-from kit.cli.exit_codes import EXIT_CODES
-from kit.cli.options import Format
-from kit.maven.repositories import Repositories
-from kit.project.binding_request import binding_request
-from kit.project.project import Project
+from kit.cli.options import BindingOptions, Format
+from kit.cli.output import EXIT_CODES, print_json
 from kit.tools import registry
 from kit.tools.results import as_json
 
 EVERYTHING = 1_000_000
 
 
-FormatOption = Annotated[Format, typer.Option("--format", help="json prints the tool's result.")]
+FormatOption = Annotated[
+    Format, typer.Option("--format", help="With json, print the MCP tool's result.")
+]
 PathOption = Annotated[
     Path | None,
-    typer.Option("--path", exists=True, help="A file or folder of the application that is meant."),
+    typer.Option("--path", exists=True, help="A file or folder that picks the application."),
 ]
 
 
 class Tools:
     """Calls the catalog's tools, so that a person and an agent get the same answers."""
 
-    def __init__(self, path: Path | None, repositories: Repositories, *flags: str | None) -> None:
+    def __init__(self, path: Path | None, options: BindingOptions) -> None:
         place = (path or Path.cwd()).resolve()
-        self.project = Project(place if place.is_dir() else place.parent, repositories)
-        self.request = binding_request(*flags)
+        self.project = options.project(place if place.is_dir() else place.parent)
+        self.request = options.request
         self._path = None if place.is_dir() else place.name
 
     def call(self, name: str, **arguments: object) -> Json:
@@ -48,11 +46,7 @@ def finish(result: Json, output: Format, lines: Iterable[str]) -> None:
     else:
         for line in lines:
             print(line)
-        # On stderr, so that a list can be piped.
+        # The verdict goes to stderr, so that a list can be piped.
         sys.stdout.flush()
         print(*catalog_text.verdict(result), sep="\n", file=sys.stderr)
     raise typer.Exit(EXIT_CODES[result["status"]])
-
-
-def print_json(value: object) -> None:
-    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")

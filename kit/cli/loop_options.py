@@ -1,28 +1,28 @@
-"""The flags that `kit ask`, `kit chat` and `kit worker` share. They outrank the TOML file."""
+"""The flags that `kit ask`, `kit chat` and `kit worker` share. They override the TOML file."""
 
-import inspect
 import math
 import os
 import re
 import shlex
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 from msgspec import Struct
 from msgspec.structs import replace
 
 from kit.cli.options import (
-    CamelVersionOption,
-    OfflineOption,
-    PlatformBomOption,
-    ReposOption,
-    RuntimeOption,
+    BindingOptions,
+    ProjectOption,
+    TagsOption,
+    ToolsOption,
+    listed,
+    with_options,
 )
-from kit.cli.server_options import ProjectOption, TagsOption, ToolsOption, listed
 from kit.errors import UsageError
 from kit.plain_text import plain
+from kit.project.project import Project
+from kit.tool_calling.config import Config, Selection, ServerConfig, check_server, read_config
 
 if TYPE_CHECKING:
     from kit.tool_calling.assembly import Setup
@@ -31,16 +31,19 @@ if TYPE_CHECKING:
 S = TypeVar("S", bound=Struct)
 
 
+@with_options(BindingOptions)
 def _setup(
+    options: BindingOptions,
     config: Annotated[
         Path | None, typer.Option(exists=True, dir_okay=False, help="The loop's TOML file.")
     ] = None,
     base_url: Annotated[
         str | None, typer.Option(help="An OpenAI-compatible API, such as http://HOST:11434/v1.")
     ] = None,
-    model: Annotated[str | None, typer.Option(help="The model's name there.")] = None,
+    model: Annotated[str | None, typer.Option(help="The name of the model.")] = None,
     api_key_env: Annotated[
-        str | None, typer.Option(help="The variable with the API key, if not OPENAI_API_KEY.")
+        str | None,
+        typer.Option(help="The variable that holds the API key (default OPENAI_API_KEY)."),
     ] = None,
     system_prompt: Annotated[str | None, typer.Option(help="The system message.")] = None,
     max_tool_iterations: Annotated[
@@ -53,7 +56,7 @@ def _setup(
         str | None, typer.Option(help="The one MCP server to use: a URL or a command. See --tools.")
     ] = None,
     token_env: Annotated[
-        str | None, typer.Option(help="The variable with the bearer token of --mcp.")
+        str | None, typer.Option(help="The variable that holds the bearer token for --mcp.")
     ] = None,
     tools: ToolsOption = None,
     tags: TagsOption = None,
@@ -64,24 +67,15 @@ def _setup(
         list[str] | None, typer.Option(help="Tools whose result is the answer.")
     ] = None,
     project: ProjectOption = None,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> "Setup":
-    from kit.maven.repositories import Repositories
-    from kit.project.binding_request import binding_request
-    from kit.project.project import Project
     from kit.tool_calling.assembly import Setup
-    from kit.tool_calling.config import Config, Selection, read_config
 
     if timeout and math.isnan(timeout):
         raise UsageError("--timeout must be a number of seconds")
     if token_env and not mcp:
         raise UsageError("--token-env goes with --mcp; in the file it is a server's token_env")
 
-    # No file is looked for: it can start commands and say where a key is sent.
+    # The file must be named, since it can start commands and decides where an API key is sent.
     read = read_config(config) if config else Config()
     merged = overridden(
         read,
@@ -99,15 +93,13 @@ def _setup(
     return Setup(
         merged,
         config.absolute().parent if config and not mcp else Path.cwd(),
-        Project(project or Path.cwd(), Repositories(repos, offline)),
-        binding_request(runtime, camel_version, platform_bom),
+        Project(project or Path.cwd(), options.repositories),
+        options.request,
         Selection(listed(tools), listed(tags), listed(hidden) or (), listed(return_direct) or ()),
     )
 
 
-def _server(mcp: str, tools: tuple[str, ...] | None, token_env: str | None) -> "ServerConfig":
-    from kit.tool_calling.config import ServerConfig, check_server
-
+def _server(mcp: str, tools: tuple[str, ...] | None, token_env: str | None) -> ServerConfig:
     server = ServerConfig(tools=tools, token_env=token_env)
     # An address with no scheme is refused as a URL: as a command it would be quoted, token and all.
     if re.match(r"\S*(://|:\d)", mcp):
@@ -116,25 +108,15 @@ def _server(mcp: str, tools: tuple[str, ...] | None, token_env: str | None) -> "
         try:
             words = shlex.split(mcp.replace("\\", "\\\\") if os.name == "nt" else mcp)
         except ValueError as error:
-            raise UsageError(f"--mcp is no command: {error}") from None
+            raise UsageError(f"--mcp is not a valid command: {error}") from None
         server = replace(server, command=tuple(words) or None)
     check_server("mcp", server)
     return server
 
 
 def overridden(section: S, **flags: object) -> S:
-    """The section with those of the flags that were given."""
+    """Returns a copy of the section in which the flags that were given replace its values."""
     return replace(section, **{name: value for name, value in flags.items() if value is not None})
 
 
-def with_loop_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the shared flags, in place of its first parameter, the `Setup`."""
-    own = list(inspect.signature(command).parameters.values())[1:]
-    shared = inspect.signature(_setup).parameters
-
-    def run(**flags: Any) -> None:
-        command(_setup(**{name: flags.pop(name) for name in shared}), **flags)
-
-    run.__name__, run.__doc__ = command.__name__, command.__doc__
-    run.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
-    return run
+with_loop_options = with_options(_setup)

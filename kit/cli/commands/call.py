@@ -1,21 +1,17 @@
 """`kit call`: any tool from the shell, with no server."""
 
 import sys
-from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 import typer
 
-from kit.cli.exit_codes import EXIT_CODES
 from kit.cli.options import (
-    CamelVersionOption,
-    OfflineOption,
-    PlatformBomOption,
-    ReposOption,
-    RuntimeOption,
+    BindingOptions,
+    ProjectOption,
+    with_options,
 )
-from kit.cli.server_options import ProjectOption
+from kit.cli.output import EXIT_CODES
 from kit.errors import UsageError
 from kit.tools import registry
 from kit.tools.results import as_json
@@ -24,8 +20,10 @@ app = typer.Typer()
 
 
 @app.command()
+@with_options(BindingOptions)
 def call(
-    tool: Annotated[str | None, typer.Argument(help="Without one, the tools are listed.")] = None,
+    options: BindingOptions,
+    tool: Annotated[str | None, typer.Argument(help="Omit it to list all tools.")] = None,
     arguments: Annotated[
         str, typer.Argument(metavar="[JSON]", help="A JSON object, or - to read one from stdin.")
     ] = "{}",
@@ -33,11 +31,6 @@ def call(
         bool, typer.Option("--schema", help="Print the tool's schemas, and don't call it.")
     ] = False,
     project: ProjectOption = None,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """Call a tool and print its result as JSON.
 
@@ -54,13 +47,7 @@ def call(
         _print({"name": found.name, "description": found.description} | schemas)
         return
 
-    from kit.maven.repositories import Repositories
-    from kit.project.binding_request import binding_request
-    from kit.project.project import Project
-
-    opened = Project((project or Path.cwd()).resolve(), Repositories(repos, offline))
-    flags = binding_request(runtime, camel_version, platform_bom)
-    result = registry.call(tool, _parsed(arguments), opened, flags)
+    result = registry.call(tool, _parsed(arguments), options.project(project), options.request)
     _print(as_json(result))
     raise typer.Exit(EXIT_CODES[result.status])
 
@@ -77,7 +64,7 @@ def _parsed(arguments: str) -> dict[str, Any]:
 
 
 def _print(value: object) -> None:
-    """Indented for a person, and on one line for a program, which may pay by the byte."""
+    """Indents the JSON on a terminal. A pipe gets one line, which costs an agent fewer tokens."""
     encoded = msgspec.json.encode(value)
     sys.stdout.buffer.write(msgspec.json.format(encoded) if sys.stdout.isatty() else encoded)
     sys.stdout.buffer.write(b"\n")

@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 import typer
 
+from kit.catalog_data.prefetch import prefetch
 from kit.cli import catalog_text
 from kit.cli.catalog_calls import (
     EVERYTHING,
@@ -15,21 +16,17 @@ from kit.cli.catalog_calls import (
     PathOption,
     Tools,
     finish,
-    print_json,
 )
 from kit.cli.catalog_text import Json
-from kit.cli.exit_codes import EXIT_CODES
 from kit.cli.options import (
-    CamelVersionOption,
+    BindingOptions,
     Format,
     OfflineOption,
-    PlatformBomOption,
     ReposOption,
-    RuntimeOption,
+    with_options,
 )
+from kit.cli.output import EXIT_CODES, print_json
 from kit.errors import UsageError
-from kit.maven.repositories import Repositories
-from kit.project.binding_request import binding_request
 from kit.tools.evidence import Status
 
 app = typer.Typer(
@@ -48,7 +45,7 @@ class Kind(StrEnum):
 
 
 def _kind_named(word: str) -> Kind:
-    """Also in the plural, as in `kit catalog list data-formats`."""
+    """Accepts the plural too, as in `kit catalog list data-formats`."""
     try:
         return Kind(word.lower().replace("-", "").removesuffix("s"))
     except ValueError:
@@ -59,25 +56,22 @@ _KINDS = f"One of {', '.join(Kind)}."
 
 
 @app.command()
+@with_options(BindingOptions)
 def show(
+    options: BindingOptions,
     name: Annotated[str, typer.Argument(help="Such as kafka, split, csv or simple.")],
     kind: Annotated[
-        str | None, typer.Option(help=f"{_KINDS} By default, whichever has it.")
+        str | None, typer.Option(help=f"{_KINDS} By default, all kinds are tried.")
     ] = None,
-    option: Annotated[str, typer.Option(help="Only the options with this in their name.")] = "",
-    all_: Annotated[bool, typer.Option("--all", help="Every option and header, in full.")] = False,
+    option: Annotated[str, typer.Option(help="Show only options whose name contains this.")] = "",
+    all_: Annotated[bool, typer.Option("--all", help="Show every option and header.")] = False,
     output: FormatOption = Format.TEXT,
     path: PathOption = None,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """Show a component, data format, language, EIP or Kamelet, with its options."""
     if not name.strip():
         raise UsageError("the name is empty")
-    tools = Tools(path, Repositories(repos, offline), runtime, camel_version, platform_bom)
+    tools = Tools(path, options)
 
     def documentation(kind: Kind) -> Json:
         arguments = {
@@ -92,7 +86,7 @@ def show(
         found = _kind_named(kind)
         result = documentation(found)
     else:
-        found, result = _first_that_has(name, documentation, tools)
+        found, result = _find_in_any_kind(name, documentation, tools)
 
     if output is Format.TEXT and found is Kind.COMPONENT and "name" in result:
         dependency = tools.call("camel_catalog_component_maven", component=name)
@@ -101,21 +95,18 @@ def show(
 
 
 @app.command("list")
+@with_options(BindingOptions)
 def list_(
+    options: BindingOptions,
     kind: Annotated[str, typer.Argument(help=_KINDS)] = "components",
     label: Annotated[
-        str, typer.Option(help="Only those with this label, or Kamelets of this type.")
+        str, typer.Option(help="List only entries with this label, or Kamelets of this type.")
     ] = "",
     output: FormatOption = Format.TEXT,
     path: PathOption = None,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """List all the components, or all of another kind."""
-    tools = Tools(path, Repositories(repos, offline), runtime, camel_version, platform_bom)
+    tools = Tools(path, options)
     listed = _kind_named(kind)
     if label and listed in (Kind.DATA_FORMAT, Kind.LANGUAGE):
         raise UsageError("--label is for components, EIPs and Kamelets")
@@ -126,20 +117,17 @@ def list_(
 
 
 @app.command()
+@with_options(BindingOptions)
 def search(
+    options: BindingOptions,
     words: Annotated[list[str], typer.Argument(help="A part of a name, or a phrase.")],
     kind: Annotated[str, typer.Option(help=_KINDS)] = "component",
-    limit: Annotated[int, typer.Option(min=1, help="How many to show.")] = 10,
+    limit: Annotated[int, typer.Option(min=1, help="The number of results to show.")] = 10,
     output: FormatOption = Format.TEXT,
     path: PathOption = None,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
-    """Search the components, or another kind, best first."""
-    tools = Tools(path, Repositories(repos, offline), runtime, camel_version, platform_bom)
+    """Search the components or another kind of entry. The best match comes first."""
+    tools = Tools(path, options)
     searched = _kind_named(kind)
     result = tools.call(f"camel_catalog_{searched}s", filter=" ".join(words), limit=limit)
     finish(result, output, _entries(result, searched))
@@ -148,37 +136,31 @@ def search(
 @app.command()
 def versions(
     lts: Annotated[bool, typer.Option("--lts", help="Only long-term releases.")] = False,
-    from_version: Annotated[str | None, typer.Option("--from", help="The oldest to show.")] = None,
-    limit: Annotated[int, typer.Option(min=1, help="How many to show.")] = 10,
+    from_version: Annotated[str | None, typer.Option("--from", help="The oldest release.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="The number of results to show.")] = 10,
     runtime: Annotated[str, typer.Option(help="main, spring-boot or quarkus.")] = "main",
     output: FormatOption = Format.TEXT,
     repos: ReposOption = None,
     offline: OfflineOption = False,
 ) -> None:
     """List Camel's releases, newest first."""
-    tools = Tools(None, Repositories(repos, offline), runtime, None, None)
+    tools = Tools(None, BindingOptions(runtime, repos=repos, offline=offline))
     arguments = {"lts": lts, "fromVersion": from_version, "limit": limit}
     result = tools.call("camel_version_list", runtime=tools.request.runtime, **arguments)
     finish(result, output, catalog_text.releases(result.get("versions", ())))
 
 
 @app.command()
+@with_options(BindingOptions)
 def fetch(
+    options: BindingOptions,
     paths: Annotated[
         list[Path] | None, typer.Argument(exists=True, help="Projects. By default, this folder.")
     ] = None,
     output: FormatOption = Format.TEXT,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
-    """Fetch and compile all that the project's Camel versions need, for offline runs and CI."""
-    from kit.catalog_data.prefetch import prefetch
-
-    request = binding_request(runtime, camel_version, platform_bom)
-    fetched = prefetch(paths or [Path.cwd()], request, Repositories(repos, offline))
+    """Download and compile the catalogs that the project needs, for offline runs and CI."""
+    fetched = prefetch(paths or [Path.cwd()], options.request, options.repositories)
     status = Status.UNVERIFIED if any(each.problems for each in fetched) else Status.VERIFIED
 
     if output is Format.JSON:
@@ -188,10 +170,10 @@ def fetch(
     raise typer.Exit(EXIT_CODES[status])
 
 
-def _first_that_has(
+def _find_in_any_kind(
     name: str, documentation: Callable[[Kind], Json], tools: Tools
 ) -> tuple[Kind, Json]:
-    """The name's kind and documentation, or else the evidence of its absence from all kinds."""
+    """Returns the name's kind and documentation, or the evidence that no kind has the name."""
     verification = tools.call("camel_catalog_verify", items=[{"name": name[:200]}])
     (record,) = verification.pop("records", [{}])
     if record.get("kind") in list(Kind):

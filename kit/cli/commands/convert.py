@@ -5,47 +5,37 @@ from typing import Annotated
 
 import typer
 
+from kit.catalog_data.catalog import open_catalog
 from kit.cli.generated_files import ForceOption, OutputOption, deliver, read_named, tell
 from kit.cli.options import (
-    CamelVersionOption,
-    OfflineOption,
-    PlatformBomOption,
-    ReposOption,
-    RuntimeOption,
+    BindingOptions,
+    with_options,
 )
+from kit.features.conversion import convert as converting
+from kit.features.conversion.refusal import RefusedError
+from kit.project.bindings import bind
+from kit.routes.model import Dsl
+from kit.routes.reading import guess_dsl
+from kit.secrets.masking import masked
+from kit.sources.yaml_tree import decoded
 
 app = typer.Typer()
 
 
 @app.command()
+@with_options(BindingOptions)
 def convert(
+    options: BindingOptions,
     file: Annotated[Path, typer.Argument(help="A route file in YAML or XML.")],
     output: OutputOption = None,
     force: ForceOption = False,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """Convert a route file from YAML to XML, or from XML to YAML.
 
     Exits 1, and writes nothing, if anything in the file would be lost.
     """
-    from kit.catalog_data.catalog import open_catalog
-    from kit.features.conversion import convert as converting
-    from kit.features.conversion.refusal import RefusedError
-    from kit.maven.repositories import Repositories
-    from kit.project.binding_request import binding_request
-    from kit.project.bindings import bind
-    from kit.routes.model import Dsl
-    from kit.routes.reading import guess_dsl
-    from kit.secrets.masking import masked
-    from kit.sources.yaml_tree import decoded
-
     source = read_named(file)
-    repositories = Repositories(repos, offline)
-    request = binding_request(runtime, camel_version, platform_bom)
+    request, repositories = options.request, options.repositories
     catalog = open_catalog(bind(file, request, repositories), repositories)
 
     dsl = Dsl.JAVA if file.suffix == ".java" else guess_dsl(decoded(source))

@@ -2,82 +2,71 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-import msgspec
 import typer
 
+from kit.catalog_data.catalog import open_catalog
 from kit.cli.options import (
-    CamelVersionOption,
+    BindingOptions,
     Format,
-    OfflineOption,
-    PlatformBomOption,
-    ReposOption,
-    RuntimeOption,
+    with_options,
 )
+from kit.cli.output import print_json
 from kit.errors import UnavailableError, UsageError
-from kit.maven.repositories import Repositories
+from kit.features.diagnosis.diagnosis import MAX_LOG_CHARACTERS, Diagnosis
+from kit.features.diagnosis.diagnosis import diagnose as diagnosis_of
 from kit.plain_text import one_line
 from kit.project.binding import BindingSource
-from kit.project.binding_request import binding_request
-
-if TYPE_CHECKING:
-    from kit.features.diagnosis.diagnosis import Diagnosis
 
 app = typer.Typer()
 
 
 @app.command()
+@with_options(BindingOptions)
 def diagnose(
+    options: BindingOptions,
     log: Annotated[
         Path | None, typer.Argument(help="A log or a stack trace. The default is standard input.")
     ] = None,
-    project: Annotated[Path, typer.Option(help="The application that printed it.")] = Path(),
+    project: Annotated[Path, typer.Option(help="The application that wrote the log.")] = Path(),
     format: Annotated[Format, typer.Option(help="How to print the diagnosis.")] = Format.TEXT,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """Find the root cause in a stack trace, and its line in the project.
 
     Exits 1 if the log holds a failure, 0 if it holds none, and 2 on bad usage.
     """
-    from kit.catalog_data.catalog import open_catalog
-    from kit.features.diagnosis.diagnosis import diagnose as diagnosis_of
-    from kit.project.project import Project
-
     text = _read(log)
-    repositories = Repositories(repos, offline)
-    request = binding_request(runtime, camel_version, platform_bom)
-    opened = Project(project if project.is_dir() else project.parent, repositories)
+    request, repositories = options.request, options.repositories
+    opened = options.project(project if project.is_dir() else project.parent)
     path = None if project.is_dir() else project.name
     applications = opened.applications(request, path)
     binding, *others = opened.bindings(request, path)
 
-    catalog, doubt = None, None
+    catalog, unverified = None, None
     if others:
-        doubt = "the applications here have different bindings: pick one with --project"
+        unverified = "the applications here have different bindings: pick one with --project"
     elif binding.source is BindingSource.DEFAULT:
-        doubt = f"nothing names a Camel version, so it was checked against {binding.camel_version}"
+        unverified = (
+            f"nothing names a Camel version, so it was checked against {binding.camel_version}"
+        )
     try:
         catalog = open_catalog(binding, repositories)
     except UnavailableError as error:
-        doubt = str(error)
+        unverified = str(error)
 
     found = diagnosis_of(text, catalog, applications, repositories, Path.cwd())
     if format is Format.JSON:
-        shown = {"diagnosis": found, "binding": binding} | ({"unverified": doubt} if doubt else {})
-        sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(shown)) + b"\n")
+        shown = {"diagnosis": found, "binding": binding} | (
+            {"unverified": unverified} if unverified else {}
+        )
+        print_json(shown)
     else:
-        print(_as_text(found, doubt) if found else "There is no failure in this log.")
+        print(_as_text(found, unverified) if found else "There is no failure in this log.")
     raise typer.Exit(1 if found else 0)
 
 
 def _read(log: Path | None) -> str:
-    from kit.features.diagnosis.diagnosis import MAX_LOG_CHARACTERS
-
     if log and str(log) != "-":
         with log.open("rb") as file:
             data = file.read(MAX_LOG_CHARACTERS + 1)
@@ -94,7 +83,7 @@ def _read(log: Path | None) -> str:
     return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", "replace")
 
 
-def _as_text(found: "Diagnosis", doubt: str | None) -> str:
+def _as_text(found: Diagnosis, unverified: str | None) -> str:
     rows = [
         ("Cause", ": ".join(filter(None, (found.cause, found.subject)))),
         ("Root", ": ".join(filter(None, (found.root, found.message)))),
@@ -104,6 +93,6 @@ def _as_text(found: "Diagnosis", doubt: str | None) -> str:
         ("Expression", found.expression),
         *(("At", f"{at.file}:{at.line}:{at.column}") for at in found.locations),
         *(("Finding", f"{each.advice} [{each.rule}]") for each in found.findings),
-        ("Unverified", doubt),
+        ("Unverified", unverified),
     ]
     return "\n".join(f"{name + ':':<12}{one_line(text)}" for name, text in rows if text)

@@ -1,28 +1,37 @@
-"""`kit docs`: the knowledge server's tools for a person, and the care of their index."""
+"""`kit docs`: searches the documentation, and manages its index."""
 
-import json
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from kit.cli.options import CamelVersionOption, Format, OfflineOption, ReposOption
-from kit.cli.server_options import ProjectOption
+from kit.cache import locked
+from kit.cli.docs_text import print_result
+from kit.cli.options import (
+    CamelVersionOption,
+    Format,
+    OfflineOption,
+    ProjectOption,
+    ReposOption,
+)
+from kit.cli.output import print_json
 from kit.errors import UnavailableError
 from kit.knowledge_index.pages import PageKind
+from kit.maven.repositories import Repositories
 from kit.plain_text import one_line
-
-if TYPE_CHECKING:
-    from kit.maven.repositories import Repositories
+from kit.project.binding import BindingRequest
+from kit.project.project import Project
+from kit.tools import registry
+from kit.tools.results import as_json
 
 app = typer.Typer(no_args_is_help=True, help="Search and read Camel's documentation.")
 
 
-FormatOption = Annotated[Format, typer.Option(help="json prints the MCP tool's result.")]
-LimitOption = Annotated[int, typer.Option("--limit", "--max-results", help="At most 25.")]
-OffsetOption = Annotated[int, typer.Option(min=0, help="Where to go on from.")]
+FormatOption = Annotated[Format, typer.Option(help="With json, print the MCP tool's result.")]
+LimitOption = Annotated[int, typer.Option("--limit", "--max-results", help="At most 25 results.")]
+OffsetOption = Annotated[int, typer.Option(min=0, help="The offset at which to continue.")]
 
 
 @app.command()
@@ -31,20 +40,18 @@ def index(
         list[Path] | None,
         typer.Option(metavar="DIR", help="A copy of the site, in HTML or Markdown. Repeatable."),
     ] = None,
-    vectors: Annotated[bool, typer.Option(help="Without them, search uses BM25 alone.")] = True,
+    vectors: Annotated[bool, typer.Option(help="Build vectors for semantic search.")] = True,
     camel_version: CamelVersionOption = None,
     project: ProjectOption = None,
     repos: ReposOption = None,
     offline: OfflineOption = False,
 ) -> None:
     """Build the index of the project's Camel version, and return when its vectors are complete."""
-    from kit.cache import locked
     from kit.knowledge_index import background, building
     from kit.knowledge_index.index import Index
     from kit.knowledge_index.index_file import built_index
     from kit.knowledge_index.refreshing import missing_of, sources_of
     from kit.knowledge_index.sources import folder
-    from kit.maven.repositories import Repositories
 
     repositories = Repositories(repos, offline)
     for version in _versions(project, camel_version, repositories):
@@ -59,7 +66,7 @@ def index(
 
         built = Index(built_index(version))
         if not built.pages:
-            raise UnavailableError(f"no documentation of Camel {version} can be had")
+            raise UnavailableError(f"the documentation of Camel {version} is unavailable")
         _note(f"{len(built.pages):,} pages can be searched by their words")
 
         outcome = "no vectors were built"
@@ -91,7 +98,7 @@ def search(
 
 @app.command()
 def read(
-    url: Annotated[str, typer.Argument(help="A result's address. With no #anchor, the page.")],
+    url: Annotated[str, typer.Argument(help="A result's URL. Omit #anchor for the page.")],
     section: Annotated[str | None, typer.Option(help="A heading of the page.")] = None,
     offset: OffsetOption = 0,
     format: FormatOption = Format.TEXT,
@@ -122,7 +129,7 @@ def component(
 @app.command()
 def cve(
     cve_id: Annotated[str | None, typer.Argument(metavar="[CVE]")] = None,
-    component: Annotated[str | None, typer.Option(help="Only its own and the core's.")] = None,
+    component: Annotated[str | None, typer.Option(help="Only CVEs of it or the core.")] = None,
     severity: Annotated[str | None, typer.Option(help="CRITICAL, HIGH, MEDIUM or LOW.")] = None,
     limit: LimitOption = 10,
     offset: OffsetOption = 0,
@@ -132,7 +139,7 @@ def cve(
     repos: ReposOption = None,
     offline: OfflineOption = False,
 ) -> None:
-    """List the CVEs that affect a Camel version, or say whether one does."""
+    """List the CVEs that affect a Camel version, or check a single CVE."""
     filters = {"cve_id": cve_id, "component": component, "severity": severity}
     arguments = {"max_results": limit, "offset": offset, "version": camel_version}
     _call("cve_search", filters | arguments, format, project, repos, offline)
@@ -164,20 +171,20 @@ def jira(
 
 @app.command()
 def export(file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
-    """Write all that is indexed, with the model, for a machine with no network."""
+    """Export the index and its embedding model, for a machine with no network."""
     from kit.knowledge_index.transfer import export_to
 
-    carried = export_to(file)
-    print(one_line(f"Wrote {', '.join(carried.sources)} and {carried.vectors:,} vectors to {file}"))
+    archive = export_to(file)
+    print(one_line(f"Wrote {', '.join(archive.sources)} and {archive.vectors:,} vectors to {file}"))
 
 
 @app.command("import")
-def import_(file: Annotated[Path, typer.Argument(help="What 'kit docs export' wrote.")]) -> None:
-    """Add an exported index to this machine's."""
+def import_(file: Annotated[Path, typer.Argument(help="A file from 'kit docs export'.")]) -> None:
+    """Add an exported index to the index on this machine."""
     from kit.knowledge_index.transfer import import_from
 
-    carried = import_from(file)
-    print(one_line(f"Read {', '.join(carried.sources)} and {carried.vectors:,} vectors"))
+    archive = import_from(file)
+    print(one_line(f"Read {', '.join(archive.sources)} and {archive.vectors:,} vectors"))
 
 
 @app.command()
@@ -192,10 +199,8 @@ def _note(text: str) -> None:
     print(one_line(text), file=sys.stderr)
 
 
-def _versions(project: Path | None, asked: str | None, repositories: "Repositories") -> list[str]:
+def _versions(project: Path | None, asked: str | None, repositories: Repositories) -> list[str]:
     from kit.knowledge_index.collection import release_meant
-    from kit.project.binding import BindingRequest
-    from kit.project.project import Project
 
     if asked:
         return [release_meant(asked)]
@@ -207,8 +212,8 @@ def _versions(project: Path | None, asked: str | None, repositories: "Repositori
     return list(dict.fromkeys(versions))
 
 
-def _embed(version: str, repositories: "Repositories") -> int:
-    """A bar on a terminal, and a line for each tenth in a log."""
+def _embed(version: str, repositories: Repositories) -> int:
+    """Builds the vectors. Progress is a bar on a terminal, and otherwise a line for each 10%."""
     from rich.console import Console
     from rich.progress import Progress
 
@@ -236,17 +241,11 @@ def _call(
     repos: str | None,
     offline: bool,
 ) -> None:
-    """Exits 0 with an answer, 1 if there is provably none, and 3 if that is unknown."""
-    from kit.cli.docs_text import print_result
-    from kit.maven.repositories import Repositories
-    from kit.project.project import Project
-    from kit.tools import registry
-    from kit.tools.results import as_json
-
+    """Calls a tool. Exits 0 with an answer, 1 if there is none, and 3 if that is unknown."""
     opened = Project((project or Path.cwd()).resolve(), Repositories(repos, offline))
     result = as_json(registry.call(f"camel_docs_{name}", arguments, opened))
     if format is Format.JSON:
-        print(json.dumps(result, indent=2))
+        print_json(result)
     else:
         print_result(name, result)
 

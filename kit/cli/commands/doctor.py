@@ -1,16 +1,20 @@
 """`kit doctor`"""
 
-import json
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 
 from kit.agent_setup.check import Verdict
-from kit.cli.options import Format, OfflineOption, ReposOption
+from kit.cli.options import (
+    Format,
+    OfflineOption,
+    ReposOption,
+)
+from kit.cli.output import print_json
 from kit.errors import UsageError
+from kit.maven.repositories import Repositories
 from kit.plain_text import one_line
 
 app = typer.Typer()
@@ -30,7 +34,6 @@ def doctor(
     Exits 1 if a check fails.
     """
     from kit.agent_setup.checkup import check_project
-    from kit.maven.repositories import Repositories
 
     root = project_dir or folder
     if not root.is_dir():
@@ -40,8 +43,7 @@ def doctor(
     counts = Counter(check.status for check in checks)
     if as_json or format is Format.JSON:
         summary = {verdict.lower(): counts[verdict] for verdict in Verdict}
-        report = msgspec.to_builtins({"checks": checks, "summary": summary})
-        print(json.dumps(report, indent=2))
+        print_json({"checks": checks, "summary": summary})
     else:
         for check in checks:
             print(f"{check.status}  {check.subject}: {one_line(check.message)}")

@@ -8,14 +8,10 @@ import typer
 from kit.cli.catalog_calls import EVERYTHING, FormatOption, PathOption, Tools, finish
 from kit.cli.catalog_text import Json, table
 from kit.cli.options import (
-    CamelVersionOption,
+    BindingOptions,
     Format,
-    OfflineOption,
-    PlatformBomOption,
-    ReposOption,
-    RuntimeOption,
+    with_options,
 )
-from kit.maven.repositories import Repositories
 from kit.plain_text import one_line
 
 app = typer.Typer(
@@ -26,39 +22,33 @@ app = typer.Typer(
 
 
 @app.command("list")
+@with_options(BindingOptions)
 def list_(
-    words: Annotated[list[str] | None, typer.Argument(help="Only those with these words.")] = None,
+    options: BindingOptions,
+    words: Annotated[list[str] | None, typer.Argument(help="Words to search for.")] = None,
     level: Annotated[str, typer.Option(help="beginner, intermediate or advanced.")] = "",
-    files: Annotated[bool, typer.Option("--files", help="List each one's files too.")] = False,
+    files: Annotated[bool, typer.Option("--files", help="Also list the files.")] = False,
     output: FormatOption = Format.TEXT,
     path: PathOption = None,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """List the examples."""
-    tools = Tools(path, Repositories(repos, offline), runtime, camel_version, platform_bom)
+    tools = Tools(path, options)
     filter_ = " ".join(words or ())
     result = tools.call("camel_catalog_examples", filter=filter_, level=level, limit=EVERYTHING)
     finish(result, output, _listing(result.get("examples", []), files))
 
 
 @app.command()
+@with_options(BindingOptions)
 def show(
+    options: BindingOptions,
     example: Annotated[str, typer.Argument(help="Such as timer-log.")],
-    file: Annotated[str, typer.Argument(help="One of its files.")] = "README.md",
+    file: Annotated[str, typer.Argument(help="A file of the example.")] = "README.md",
     output: FormatOption = Format.TEXT,
     path: PathOption = None,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """Print a file of an example, or its link if Camel doesn't bundle it."""
-    tools = Tools(path, Repositories(repos, offline), runtime, camel_version, platform_bom)
+    tools = Tools(path, options)
     result = tools.call("camel_catalog_example_file", example=example, file=file, limit=EVERYTHING)
     text = result["content"] if "content" in result else result.get("githubUrl", "")
     finish(result, output, text.splitlines())

@@ -1,14 +1,20 @@
 """`kit init`"""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
+from msgspec.structs import replace
 
+from kit.agent_setup.choices import Choices, read_properties_flags, tools_properties
+from kit.agent_setup.git_ignores import ignored_by_git
+from kit.agent_setup.installation import Plan, likely_targets, plan_installation, plan_removal
+from kit.agent_setup.project_binding import describe
+from kit.agent_setup.project_config import CITRUS_ENABLED_KEY, CITRUS_VERSION_KEY
+from kit.agent_setup.readiness import check_catalogs, check_path
+from kit.agent_setup.starters import starter_summaries
 from kit.agent_setup.targets import TARGETS, Target, targets_named
 from kit.cli.options import (
     CamelVersionOption,
@@ -18,13 +24,10 @@ from kit.cli.options import (
     RuntimeOption,
 )
 from kit.errors import UsageError
+from kit.maven.repositories import Repositories
 from kit.plain_text import one_line, plain
 from kit.plurals import counted
-
-if TYPE_CHECKING:
-    from kit.agent_setup.choices import Choices
-    from kit.agent_setup.installation import Plan
-    from kit.maven.repositories import Repositories
+from kit.project.binding_request import binding_request
 
 T = TypeVar("T")
 
@@ -36,11 +39,11 @@ _CAMEL_KIT = "As in Camel Kit"
 @app.command()
 def init(
     folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="The project. It is made if it isn't there.")
+        Path, typer.Argument(metavar="DIR", help="The project. A missing folder is created.")
     ] = Path(),
     ai: Annotated[
         list[str] | None,
-        typer.Option("--ai", "-a", help=f"Agents, with commas: {', '.join(TARGETS)}, or all."),
+        typer.Option("--ai", "-a", help=f"Comma-separated agents: {', '.join(TARGETS)}, or all."),
     ] = None,
     citrus: Annotated[
         bool | None,
@@ -60,10 +63,10 @@ def init(
         bool, typer.Option("--dry-run", help="Show the diff, and write nothing.")
     ] = False,
     remove: Annotated[
-        bool, typer.Option("--remove", help="Take out what kit put in, for --ai or for all.")
+        bool, typer.Option("--remove", help="Remove kit's setup for --ai, or for all agents.")
     ] = False,
     force: Annotated[
-        bool, typer.Option("--force", help="Replace a server of your own that has kit's name.")
+        bool, typer.Option("--force", help="Replace your own server if it has kit's name.")
     ] = False,
     runtime: RuntimeOption = None,
     camel_version: CamelVersionOption = None,
@@ -93,16 +96,10 @@ def init(
         ),
     ] = None,
     source_platform: Annotated[
-        str, typer.Option(help="What the project migrates from.", rich_help_panel=_CAMEL_KIT)
+        str, typer.Option(help="The platform to migrate from.", rich_help_panel=_CAMEL_KIT)
     ] = "auto",
 ) -> None:
     """Bind the project to its Camel version, and set up coding agents to use kit's servers."""
-    from kit.agent_setup.choices import Choices, read_properties_flags, tools_properties
-    from kit.agent_setup.installation import plan_removal
-    from kit.agent_setup.project_config import CITRUS_ENABLED_KEY, CITRUS_VERSION_KEY
-    from kit.maven.repositories import Repositories
-    from kit.project.binding_request import binding_request
-
     if list_templates:
         _print_templates()
         return
@@ -148,11 +145,6 @@ def init(
 
 
 def _plan(root: Path, choices: Choices, repositories: Repositories, may_ask: bool) -> Plan:
-    from msgspec.structs import replace
-
-    from kit.agent_setup.installation import likely_targets, plan_installation
-    from kit.project.binding_request import binding_request
-
     if not choices.targets and (likely := likely_targets(root)) is not None:
         choices = replace(choices, targets=tuple(_ask_targets(likely) if may_ask else likely))
 
@@ -188,8 +180,6 @@ def _ask(question: str, default: str, read: Callable[[str], T]) -> T:
 
 
 def _print_templates() -> None:
-    from kit.agent_setup.starters import starter_summaries
-
     summaries = starter_summaries()
     for name, summary in summaries.items():
         print(f"{name:{max(map(len, summaries))}}  {summary}")
@@ -200,8 +190,6 @@ def _note(text: str) -> None:
 
 
 def _report_files(plan: Plan, say: Callable[[str], None]) -> None:
-    from kit.agent_setup.git_ignores import ignored_by_git
-
     changes = list(plan.changes)
     for name, before, after in changes:
         say(f"{'created' if before is None else 'deleted' if after is None else 'updated'} {name}")
@@ -214,8 +202,6 @@ def _report_files(plan: Plan, say: Callable[[str], None]) -> None:
 
 
 def _report_setup(plan: Plan, say: Callable[[str], None]) -> None:
-    from kit.agent_setup.project_binding import describe
-
     if plan.targets:
         servers = ", ".join(
             f"{server} ({counted(len(tools), 'tool')})" for server, tools in plan.tools.items()
@@ -241,8 +227,6 @@ def _report_setup(plan: Plan, say: Callable[[str], None]) -> None:
 def _report_readiness(
     plan: Plan, repositories: Repositories | None, say: Callable[[str], None]
 ) -> None:
-    from kit.agent_setup.readiness import check_catalogs, check_path
-
     if repositories and not plan.is_unbound:
         for check in check_catalogs(plan.changes.root, repositories):
             if check.remedy:

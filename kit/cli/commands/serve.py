@@ -7,23 +7,22 @@ from typing import Annotated
 import typer
 
 from kit.cli.options import (
-    CamelVersionOption,
-    OfflineOption,
-    PlatformBomOption,
-    ReposOption,
-    RuntimeOption,
-)
-from kit.cli.server_options import (
     AllowedHostOption,
+    BindingOptions,
     HostOption,
     PortOption,
     ProjectOption,
     TagsOption,
     ToolsOption,
     listed,
+    with_options,
 )
 from kit.errors import UsageError
+from kit.maven.remotes import parse_repos
+from kit.servers.listener import listener
+from kit.servers.projects import Projects, starting_folder
 from kit.tools.definition import Server
+from kit.tools.registry import select
 
 app = typer.Typer()
 
@@ -31,45 +30,35 @@ _HOST, _PORT = "127.0.0.1", 8765
 
 
 @app.command()
+@with_options(BindingOptions)
 def serve(
-    server: Annotated[Server, typer.Argument(help="Which server.")] = Server.CAMEL,
+    options: BindingOptions,
+    server: Annotated[Server, typer.Argument(help="The server to run.")] = Server.CAMEL,
     project: ProjectOption = None,
     tools: ToolsOption = None,
     tags: TagsOption = None,
-    http: Annotated[bool, typer.Option("--http", help="Streamable HTTP, not stdio.")] = False,
+    http: Annotated[bool, typer.Option("--http", help="Use streamable HTTP, not stdio.")] = False,
     host: HostOption = _HOST,
     port: PortOption = _PORT,
     allowed_host: AllowedHostOption = None,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """Run an MCP server for a coding agent, on stdio or over HTTP."""
     if not http and (allowed_host or (host, port) != (_HOST, _PORT)):
         raise UsageError("--host, --port and --allowed-host need --http")
 
-    # Start-up only makes objects that live for good, so collecting among them is wasted time.
+    # Start-up only makes long-lived objects, so garbage collection would waste time.
     gc.disable()
 
-    from kit.maven.remotes import parse_repos
-    from kit.maven.repositories import Repositories
-    from kit.project.binding_request import binding_request
-    from kit.servers.listener import listener
-    from kit.servers.projects import Projects, starting_folder
-    from kit.tools.registry import select
-
-    # A mistyped repository would otherwise show only in a later call, as the agent's fault.
-    parse_repos(repos or "")
+    # A mistyped repository must stop the server now, and not fail an agent's call later.
+    parse_repos(options.repos or "")
     is_limited = tools is not None or tags is not None
     allowed = select(server, listed(tools), listed(tags)) if is_limited else None
     address = listener(host, port, listed(allowed_host) or ()) if http else None
     projects = Projects(
         # Over HTTP a client's roots would be folders of this machine, chosen by a stranger.
         project or (starting_folder() if http else None),
-        Repositories(repos, offline),
-        binding_request(runtime, camel_version, platform_bom),
+        options.repositories,
+        options.request,
     )
 
     from kit.servers.mcp_server import mcp_server

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from kit.cli.generated_files import read_named, tell
+from kit.features.property_translation import translate as translated
 from kit.project.binding_request import checked_runtime
 
 app = typer.Typer()
@@ -22,8 +23,6 @@ def translate(
 
     Those keys become comments. Exits 1 if there are any.
     """
-    from kit.features.property_translation import translate as translated
-
     source = read_named(file)
     lines = translated(source, checked_runtime(origin), checked_runtime(to))
     texts = (

@@ -3,14 +3,23 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-import msgspec
 import typer
 from msgspec.structs import replace
 
-from kit.cli.options import Format, OfflineOption, PlatformBomOption, ReposOption, RuntimeOption
-from kit.errors import UsageError
+from kit.cli.options import (
+    Format,
+    OfflineOption,
+    PathsArgument,
+    PlatformBomOption,
+    ReposOption,
+    RuntimeOption,
+    refuse_folders_without_camel,
+)
+from kit.cli.output import failing_levels, print_json
+from kit.features.upgrade.report import UpgradedApplication, UpgradeReport
+from kit.features.upgrade.report import upgrade as compare
 from kit.maven.repositories import Repositories
 from kit.plain_text import one_line, plain
 from kit.project.binding import Binding, BindingSource, Runtime
@@ -19,26 +28,18 @@ from kit.project.discovery import find_applications
 from kit.validation.formats.text import render
 from kit.validation.report import CheckedApplication, Level, Report
 
-if TYPE_CHECKING:
-    from kit.features.upgrade.report import UpgradedApplication, UpgradeReport
-
 app = typer.Typer()
 
 
 @app.command()
 def upgrade(
     to: Annotated[
-        str, typer.Option(help="The Camel version to go to. On Quarkus, the platform's version.")
+        str, typer.Option(help="The target Camel version. On Quarkus, the platform version.")
     ],
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(help="Files or folders to report on. The default is the current folder."),
-    ] = None,
+    paths: PathsArgument = None,
     current: Annotated[
         str | None,
-        typer.Option(
-            "--from", "--camel-version", help="The current version, in place of the project's."
-        ),
+        typer.Option("--from", "--camel-version", help="Override the project's current version."),
     ] = None,
     format: Annotated[Format, typer.Option(help="How to print the findings.")] = Format.TEXT,
     fail_on: Annotated[
@@ -52,42 +53,38 @@ def upgrade(
     repos: ReposOption = None,
     offline: OfflineOption = False,
 ) -> None:
-    """Say what in this project breaks or changes in another Camel version.
+    """Show what in this project breaks or changes in another Camel version.
 
     Exits 0 with no errors, 1 with errors, 2 on bad usage, and 3 if a version is unverified.
     """
-    from kit.features.upgrade.report import upgrade as compare
-
     paths = paths or [Path()]
     repositories = Repositories(repos, offline)
     request = binding_request(runtime, current, platform_bom)
 
     report = compare(find_applications(paths, request, repositories), to, repositories, Path.cwd())
-    if not report.applications and (folders := [str(path) for path in paths if path.is_dir()]):
-        raise UsageError(f"there is no Camel file in {', '.join(folders)}")
+    if not report.applications:
+        refuse_folders_without_camel(paths)
 
     if format is Format.JSON:
-        sys.stdout.buffer.write(_as_json(report))
+        print_json(_for_json(report))
     else:
         sys.stdout.write(_as_text(report, show_unverified or fail_on is Level.UNVERIFIED))
 
-    failing = list(Level)[: list(Level).index(fail_on) + 1]
-    if any(finding.level in failing for finding in report.findings):
+    if any(finding.level in failing_levels(fail_on) for finding in report.findings):
         raise typer.Exit(1)
     raise typer.Exit(3 if any(each.unverified for each in report.applications) else 0)
 
 
-def _as_json(report: "UpgradeReport") -> bytes:
-    # A file's name can hold bytes that are no text, and JSON can't.
-    shown = replace(
+def _for_json(report: UpgradeReport) -> UpgradeReport:
+    # A file's name can hold bytes that are not valid text, which JSON cannot represent.
+    return replace(
         report,
         applications=tuple(replace(each, path=plain(each.path)) for each in report.applications),
         findings=tuple(replace(it, file=plain(it.file), excerpt=None) for it in report.findings),
     )
-    return msgspec.json.format(msgspec.json.encode(shown)) + b"\n"
 
 
-def _as_text(report: "UpgradeReport", show_unverified: bool) -> str:
+def _as_text(report: UpgradeReport, show_unverified: bool) -> str:
     findings = tuple(
         replace(each, message=f"{each.message} ({each.guide})") if each.guide else each
         for each in report.findings
@@ -101,8 +98,8 @@ def _as_text(report: "UpgradeReport", show_unverified: bool) -> str:
     return "".join([*dict.fromkeys(map(_heading, report.applications)), body])
 
 
-def _heading(application: "UpgradedApplication") -> str:
-    """The same for all the applications that take the same way, so that it is printed once."""
+def _heading(application: UpgradedApplication) -> str:
+    """Applications with the same upgrade get the same heading, so that it is printed once."""
     target, recipes, guides = application.target, application.recipes, application.guides
     if target is None:
         return ""
@@ -114,9 +111,9 @@ def _heading(application: "UpgradedApplication") -> str:
         more = f" and the next {len(guides) - 1}" if len(guides) > 1 else ""
         lines.append(f"  Guides:  {guides[0]}{more}")
     if recipes:
-        doubt = recipes.unverified and f"unverified: {recipes.unverified}"
+        caveat = recipes.unverified and f"unverified: {recipes.unverified}"
         lines.append(f"  Recipes: {recipes.command}")
-        lines += [f"           {line}" for line in filter(None, (*recipes.steps, doubt))]
+        lines += [f"           {line}" for line in filter(None, (*recipes.steps, caveat))]
     return plain("\n".join(lines)) + "\n\n"
 
 

@@ -25,10 +25,10 @@ def worker(
         bool, typer.Option("--deploy", help="Deploy the process kit_tool_loop first.")
     ] = False,
     print_bpmn: Annotated[
-        bool, typer.Option("--print-bpmn", help="Print that process's model, and exit.")
+        bool, typer.Option("--print-bpmn", help="Print the BPMN model of that process.")
     ] = False,
 ) -> None:
-    """Serve the loop's tasks for Camunda 7, CIB Seven or Operaton."""
+    """Run the tool-calling loop as external-task workers for Camunda 7, CIB Seven or Operaton."""
     import anyio
 
     from kit.tool_calling.bpmn.engine import MODEL
