@@ -10,11 +10,10 @@ from kit.project.binding import Binding
 from kit.record import Record
 from kit.semantics.llm_tools.configured import listed
 from kit.semantics.llm_tools.known_servers import known_server
-from kit.semantics.llm_tools.model import Assistant, Connection, Effect, Tool, Wiring
-from kit.semantics.llm_tools.presence import llm_wiring
+from kit.semantics.llm_tools.model import TOOL_NAMES, Assistant, Connection, Effect, Tool, Wiring
+from kit.semantics.llm_tools.wiring import llm_wiring, takes_a_list
 from kit.semantics.model import Semantics
 from kit.sources.text import COMPUTED, Text
-from kit.validation.llm_tools.connections import TOOL_NAMES, takes_a_list
 from kit.validation.report import ReportedFinding
 from kit.validation.reporting.checking import shown_path
 from kit.validation.runner import open_context, validate

@@ -12,6 +12,8 @@ from kit.routes.model import ParseError
 from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.bound_property import BoundProperty
+from kit.semantics.llm_tools.model import Wiring
+from kit.semantics.llm_tools.wiring import llm_wiring
 from kit.semantics.model import Semantics
 from kit.semantics.property_values import Resolved
 from kit.semantics.quirks import is_read_late
@@ -75,6 +77,8 @@ class _RuleRunner:
                 self._apply(_option_checks(entry.setting.option), entry.setting, None)
                 self._apply(_checks(Resolved), entry.resolved, None)
         self._apply(_checks(WholeApplication), whole, None)
+        if wiring := self._semantics.once(llm_wiring):
+            self._apply(_checks(Wiring), wiring, None)
 
     def _step(self, visit: Visit) -> None:
         step = visit.step

@@ -1,9 +1,9 @@
 """Reads a tool's arguments, from `parameter.*` or from its `argSchema`."""
 
+import json
 import re
 
 from kit.project.resources import find_resource
-from kit.semantics.llm_tools.camel_json import parse_camel_json
 from kit.semantics.llm_tools.configured import Configured, is_known
 from kit.semantics.llm_tools.model import Argument, Schema
 from kit.semantics.model import Semantics
@@ -11,6 +11,7 @@ from kit.sources.source import Source, UnreadableError
 
 PARAMETER = "parameter."
 
+_JSON_TOKEN = r'"(?:[^"\\]|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"]+|"'
 _CONSTRAINTS = ("enum", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
 
 
@@ -30,20 +31,20 @@ def schema_of(endpoint: Configured, semantics: Semantics) -> Schema | None:
         try:
             text = Source.read(path).text
         except UnreadableError as error:
-            return Schema(given, fault=f"can't be read: {error.cause}")
+            return Schema(given, error=f"can't be read: {error.cause}")
         if "{{" in text:
             return Schema(given)
 
     if re.fullmatch(r"[\w./-]+\.json", text):
-        return Schema(given, fault="is taken for JSON unless it starts with classpath: or file:")
+        return Schema(given, error="is taken for JSON unless it starts with classpath: or file:")
     try:
         document = parse_camel_json(text)
     except RecursionError:
-        return Schema(given, fault="is nested too deeply")
+        return Schema(given, error="is nested too deeply")
     except ValueError as error:
-        return Schema(given, fault=f"is not JSON: {error}")
+        return Schema(given, error=f"is not JSON: {error}")
     if not isinstance(document, dict):
-        return Schema(given, fault="is not a JSON object")
+        return Schema(given, error="is not a JSON object")
     return Schema(given, document)
 
 
@@ -66,3 +67,35 @@ def arguments_of(endpoint: Configured, schema: Schema | None) -> tuple[Argument,
         at = schema.at.part(start, start + len(name)) if start else schema.at.becomes(name)
         arguments[name] = Argument(at, next(keywords, None))
     return tuple(arguments.values())
+
+
+def parse_camel_json(text: str) -> object:
+    """Reads JSON as Camel's Jsoner does: it ignores commas and colons, and keeps unknown escapes.
+
+    Raises the error of `json.loads` for the original text.
+    """
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        try:
+            return json.loads(_as_standard_json(text), strict=False)
+        except ValueError:
+            raise error from None
+
+
+def _as_standard_json(text: str) -> str:
+    written = []
+    open_brackets, counts = [""], [0]
+    for token in re.findall(_JSON_TOKEN, text, re.DOTALL):
+        if token not in "}]":
+            if counts[-1]:
+                written.append(":" if open_brackets[-1] == "{" and counts[-1] % 2 else ",")
+            counts[-1] += 1
+        elif len(counts) > 1:
+            del open_brackets[-1], counts[-1]
+
+        if token in "{[":
+            open_brackets.append(token)
+            counts.append(0)
+        written.append(re.sub(r'(\\["\\/bfnrtu])|\\', lambda found: found[1] or r"\\", token))
+    return "".join(written)

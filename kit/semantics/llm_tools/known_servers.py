@@ -8,7 +8,7 @@ from kit.loopback import is_loopback
 from kit.project.application import PROPERTY_KINDS, Application
 from kit.semantics.contents import load
 from kit.semantics.llm_tools.model import Connection, Wiring
-from kit.semantics.llm_tools.presence import llm_wiring
+from kit.semantics.llm_tools.wiring import llm_wiring
 from kit.semantics.model import Semantics
 from kit.validation.runner import open_context
 

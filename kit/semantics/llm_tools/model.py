@@ -9,8 +9,15 @@ from kit.project.application import Property
 from kit.record import Record
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.llm_tools.configured import Configured, is_known
-from kit.semantics.llm_tools.presence import AI_TOOL, OLD_TOOLS
 from kit.sources.text import Text
+
+AI_TOOL = "ai-tool"
+OLD_TOOLS = "langchain4j-tools"
+OPENAI = "openai"
+AGENT = "langchain4j-agent"
+
+TOOL_NAMES = "toolNames"
+"""The key of an MCP connection that lists the tools which the model may call."""
 
 
 class Effect(StrEnum):
@@ -18,15 +25,15 @@ class Effect(StrEnum):
     WRITES = "writes"
     DESTRUCTIVE = "destructive"
     UNDECLARED = "undeclared"
-    """No hint says, and no step shows, what it does. MCP clients assume the worst."""
+    """Neither a hint nor a step shows what the tool does. MCP clients assume the worst."""
 
 
 class Schema(Record, frozen=True):
-    """An `argSchema`. With neither a document nor a fault, it is out of sight."""
+    """An `argSchema`. It has neither a document nor an error if kit cannot see its content."""
 
     at: Text
     document: dict[str, Any] | None = None
-    fault: str | None = None
+    error: str | None = None
 
     @property
     def properties(self) -> dict[str, Any]:
@@ -42,17 +49,17 @@ class Argument(Record, frozen=True):
 
 class Tool(Record, frozen=True):
     name: Text
-    """As the model sees it."""
+    """The name that the model sees."""
 
     endpoint: Configured
     tags: tuple[Text, ...]
     schema: Schema | None
     arguments: tuple[Argument, ...] | None
-    """None if they can't be told."""
+    """None if kit cannot determine the arguments."""
 
     effect: Effect
     writer: BoundEndpoint | None
-    """The first endpoint with which its route is sure to change something."""
+    """The first endpoint in the tool's route that is certain to change data."""
 
     @property
     def is_old(self) -> bool:
@@ -90,16 +97,18 @@ class McpServer(Record, frozen=True):
     port: str
     path: str
     is_protected: bool
-    """It asks for authentication, or listens on loopback only."""
+    """The server requires authentication, or listens on loopback only."""
 
     switch: Property | None = None
     """Camel Main's `mcp-enabled`."""
 
     misplaced: tuple[Property, ...] = ()
-    """Keys that were meant for it, and that this runtime doesn't read."""
+    """Keys that were meant for the server, but that this runtime does not read."""
 
 
 class Wiring:
+    """All LLM tools of an application, and the assistants and the server that select them."""
+
     def __init__(
         self,
         tools: list[Tool],
@@ -115,7 +124,7 @@ class Wiring:
         """False if there may be tools or tags that can't be seen."""
 
         self.stranded_tags = stranded_tags
-        """Those of routes whose component this Camel lacks, such as a misspelt `ai-tool`."""
+        """The tags of routes whose component is unknown, such as a misspelt `ai-tool`."""
 
         self._by_tag: dict[tuple[str, str | None], list[Tool]] = {}
         for tool in tools:
@@ -160,7 +169,7 @@ class Wiring:
         return id(tool) in self._published
 
     def callers(self, tool: Tool) -> list[Assistant]:
-        """The assistants that select it in process."""
+        """Returns the assistants of the same application that select the tool."""
         return self._callers.get(id(tool), [])
 
     @cached_property

@@ -1,26 +1,43 @@
-"""Builds the model from an application's endpoints and properties."""
+"""Builds the model of LLM tools from an application's endpoints and properties."""
 
 import re
 
 from kit.catalog_data.entries import Kind
+from kit.project.application import Property
 from kit.routes.walk import Role
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.llm_tools.arguments import arguments_of, schema_of
 from kit.semantics.llm_tools.configured import Configured, is_known, listed
 from kit.semantics.llm_tools.effects import effect_of, writer_of
 from kit.semantics.llm_tools.mcp_server import mcp_server
-from kit.semantics.llm_tools.model import Assistant, Connection, Tool, Wiring
-from kit.semantics.llm_tools.presence import AGENT, AI_TOOL, OLD_TOOLS, OPENAI
+from kit.semantics.llm_tools.model import (
+    AGENT,
+    AI_TOOL,
+    OLD_TOOLS,
+    OPENAI,
+    TOOL_NAMES,
+    Assistant,
+    Connection,
+    Tool,
+    Wiring,
+)
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
 
+_COMPONENTS = (AI_TOOL, OLD_TOOLS, OPENAI, AGENT, "spring-ai-chat")
 _OPERATIONS_WITH_TOOLS = ("chat-completion", "tool-execution")
 _TOOL_IN_JAVA = rb'"ai-tool:|\baiTool\(|"langchain4j-tools:|\blangchain4jTools\('
 
 
-def wire(endpoints: list[BoundEndpoint], semantics: Semantics) -> Wiring:
+def llm_wiring(semantics: Semantics) -> Wiring | None:
+    """Returns None for an application with no LLM component. Call it through `Semantics.once`."""
+    endpoints = semantics.once(whole_application).of_component(*_COMPONENTS)
+    keys = semantics.properties.names
+    if not endpoints and not any("mcp" in key and "camel." in key for key in keys):
+        return None
+
     variants: dict[int, list[BoundEndpoint]] = {}
     for bound in endpoints:
         if not semantics.in_tests(bound.endpoint.uri):
@@ -42,6 +59,26 @@ def wire(endpoints: list[BoundEndpoint], semantics: Semantics) -> Wiring:
     is_complete = is_complete and not _may_have_unseen_routes(endpoints, semantics)
     server = mcp_server(semantics) if has_ai_tool else None
     return Wiring(tools, assistants, server, is_complete, _stranded_tags(semantics))
+
+
+def is_misplaced_mcp_key(entry: Property, semantics: Semantics) -> bool:
+    """Whether the key is a wrong name for an MCP server setting: see `unpublished-tools`."""
+    wiring = semantics.once(llm_wiring) if "mcp" in entry.key.value else None
+    return bool(wiring and wiring.server and entry in wiring.server.misplaced)
+
+
+def is_own_schema(setting: Setting, semantics: Semantics) -> bool:
+    """Whether this is an `argSchema` on the class path that no other module could supply."""
+    if setting.option.name != "argSchema" or not setting.value.value.startswith("classpath:"):
+        return False
+    wiring = semantics.once(llm_wiring)
+    return bool(wiring and wiring.is_complete)
+
+
+def takes_a_list(component: str, semantics: Semantics) -> bool:
+    """Whether the component can limit the tools of an MCP connection with `toolNames`."""
+    entry = semantics.catalog.described(Kind.COMPONENT, component)
+    return entry is not None and TOOL_NAMES in entry.options["mcpServer"].description
 
 
 def _tool(endpoint: Configured, semantics: Semantics) -> Tool:
@@ -114,7 +151,7 @@ def _stranded_tags(semantics: Semantics) -> set[str]:
 
 
 def _may_have_unseen_routes(endpoints: list[BoundEndpoint], semantics: Semantics) -> bool:
-    """In a file that can't be read, in code that isn't followed, or in another module."""
+    """Whether a tool may hide in an unreadable file, in unread code or in another module."""
     contents, build = semantics.contents, semantics.application.build
     if contents.is_snippet or contents.errors or any(not file.steps for file in contents.files):
         return True

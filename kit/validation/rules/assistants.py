@@ -1,16 +1,29 @@
-"""The producers that call a model: their loop, their memory and their MCP connections."""
+"""Rules about an assistant's tool-calling loop and its memory."""
 
+import re
 from collections.abc import Iterator
 
-from kit.semantics.llm_tools.presence import llm_wiring
+from kit.semantics.llm_tools.model import AGENT, OPENAI, Assistant, Wiring
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import WholeApplication
+from kit.semantics.route_flow import CLOCKS, IN_MEMORY, RouteFlow, Scope
+from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, rule
+from kit.validation.rule import Finding, quoted, rule
+
+_MEMORY_ID = "CamelLangChain4jAgentMemoryId"
+_MEMORY_ID_IN_CODE = (b"MEMORY_ID", b"MemoryId", b"AiAgentBody")
+
+
+def _runs_tools(assistant: Assistant) -> bool:
+    """Whether it is an `openai` endpoint that runs the loop by itself."""
+    endpoint = assistant.endpoint
+    is_chat = endpoint.component == OPENAI and endpoint.is_set_to("operation", "chat-completion")
+    has_tools = bool(assistant.tags or assistant.connections)
+    return is_chat and has_tools and not endpoint.is_set_to("autoToolExecution", "false")
 
 
 @rule("tool-iterations", Level.ERROR)
-def tool_iterations(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def tool_iterations(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """`maxToolIterations` leaves no room for an answer. If it is unset, this is a warning.
 
     It counts model calls, so N allows N-1 rounds of tools, and 1 only suits `returnDirect` tools.
@@ -33,83 +46,37 @@ def tool_iterations(whole: WholeApplication, semantics: Semantics) -> Iterator[F
           - to: openai:chat-completion?tags=orders&maxToolIterations=5
     ```
     """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.assistants import iterations
+    for assistant in filter(_runs_tools, wiring.assistants):
+        limits = assistant.endpoint.values("maxToolIterations")
+        openai = semantics.component(OPENAI)
+        if not limits and openai and (option := openai.options.get("maxToolIterations")):
+            message = f"one message can cost {option.default_value} model calls"
+            yield Finding(
+                assistant.endpoint.at, message, "set maxToolIterations", None, Level.WARNING
+            )
 
-        yield from iterations(wiring, semantics)
-
-
-@rule("tool-allow-list", Level.ERROR)
-def tool_allow_list(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
-    """An MCP connection's `toolNames` is blank, misspelt or unsupported, so every tool is allowed.
-
-    These are warnings: no list at all, an optional placeholder, a wildcard, and a name that the
-    project's own server doesn't publish.
-
-    ```yaml wrong
-    - from:
-        uri: direct:ask
-        steps:
-          - to:
-              uri: openai:chat-completion
-              parameters:
-                mcpServer.shop.transportType: streamableHttp
-                mcpServer.shop.url: https://shop.example.org/mcp
-                mcpServer.shop.toolName: get_order
-    ```
-    ```yaml right
-    - from:
-        uri: direct:ask
-        steps:
-          - to:
-              uri: openai:chat-completion
-              parameters:
-                mcpServer.shop.transportType: streamableHttp
-                mcpServer.shop.url: https://shop.example.org/mcp
-                mcpServer.shop.toolNames: get_order
-    ```
-    """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.connections import allow_lists
-
-        yield from allow_lists(wiring, semantics)
+        for limit in limits:
+            if re.fullmatch(r"0+|-[0-9]+", limit.value):
+                message = f"with maxToolIterations={limit.value}, Camel fails before any model call"
+                yield Finding(limit, message)
+            elif limit.value == "1":
+                yield from _single_call(limit, assistant, wiring)
 
 
-@rule("mcp-connection", Level.ERROR)
-def mcp_connection(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
-    """An `openai` endpoint's MCP connection lacks a known transport, or its URL or command.
-
-    These are warnings: a key that Camel ignores, and a `streamableHttp` URL with another path than
-    `/mcp`, which Camel replaces.
-
-    ```yaml wrong
-    - from:
-        uri: direct:ask
-        steps:
-          - to:
-              uri: openai:chat-completion
-              parameters:
-                mcpServer.shop.url: https://shop.example.org/mcp
-    ```
-    ```yaml right
-    - from:
-        uri: direct:ask
-        steps:
-          - to:
-              uri: openai:chat-completion
-              parameters:
-                mcpServer.shop.transportType: streamableHttp
-                mcpServer.shop.url: https://shop.example.org/mcp
-    ```
-    """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.connections import faulty_connections
-
-        yield from faulty_connections(wiring)
+def _single_call(limit: Text, assistant: Assistant, wiring: Wiring) -> Iterator[Finding]:
+    tools = wiring.selected_by(assistant)
+    given = (value.value for tool in tools for value in tool.endpoint.values("returnDirect"))
+    if all(value.lower() == "false" for value in given):
+        is_sure = wiring.is_complete and not assistant.connections
+        message = (
+            "maxToolIterations counts model calls, so with 1 a tool runs and then the exchange "
+            "fails, unless the tool has returnDirect"
+        )
+        yield Finding(limit, message, "allow at least 2", None, None if is_sure else Level.WARNING)
 
 
 @rule("leaked-tool-error", Level.WARNING)
-def leaked_tool_error(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def leaked_tool_error(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """`toolExecutionErrorStrategy=repromptModel` sends exceptions' text to the model's provider.
 
     That text can hold SQL, addresses and customers' data.
@@ -132,14 +99,15 @@ def leaked_tool_error(whole: WholeApplication, semantics: Semantics) -> Iterator
           - to: openai:chat-completion?tags=orders
     ```
     """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.assistants import leaked_errors
-
-        yield from leaked_errors(wiring)
+    for assistant in wiring.assistants:
+        for strategy in assistant.endpoint.values("toolExecutionErrorStrategy"):
+            if strategy.value.lower() == "repromptmodel":
+                message = "the text of a tool's exception is sent to the model's provider as it is"
+                yield Finding(strategy, message, "catch it in the tool, and return your own words")
 
 
 @rule("ineffective-tool-option", Level.WARNING)
-def ineffective_tool_option(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def ineffective_tool_option(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """`streaming` is set while tools run automatically, or `searchable` with no `toolSearch`.
 
     Camel goes on without the option.
@@ -162,14 +130,26 @@ def ineffective_tool_option(whole: WholeApplication, semantics: Semantics) -> It
           - to: openai:chat-completion?tags=orders
     ```
     """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.assistants import ineffective_options
+    for assistant in filter(_runs_tools, wiring.assistants):
+        for streaming in assistant.endpoint.values("streaming"):
+            if streaming.value.lower() == "true":
+                yield Finding(streaming, "openai doesn't stream while it runs tools by itself")
 
-        yield from ineffective_options(wiring)
+    for tool in wiring.tools:
+        searchable, callers = tool.endpoint.value("searchable"), wiring.callers(tool)
+        switches = (
+            each.value for caller in callers for each in caller.endpoint.values("toolSearch")
+        )
+        is_unsearched = callers and all(value.lower() == "false" for value in switches)
+        if searchable and searchable.value.lower() == "true" and is_unsearched:
+            message = (
+                f"{quoted(tool.name.value)} stays visible, as no assistant has toolSearch=true"
+            )
+            yield Finding(searchable, message, subject=tool.name.value)
 
 
 @rule("conversation-memory", Level.WARNING)
-def conversation_memory(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def conversation_memory(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """An assistant's memory is wiped on each call, has no id, or is shared by all users.
 
     `openai` starts afresh whenever `systemMessage` is set. A `langchain4j-agent` with memory needs
@@ -188,7 +168,47 @@ def conversation_memory(whole: WholeApplication, semantics: Semantics) -> Iterat
           - to: openai:chat-completion?conversationMemory=true
     ```
     """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.assistants import memory
+    for assistant in wiring.assistants:
+        endpoint = assistant.endpoint
+        prompt = endpoint.value("systemMessage")
+        if prompt and prompt.value and endpoint.is_set_to("conversationMemory", "true"):
+            message = "systemMessage wipes the history that conversationMemory keeps, on each call"
+            yield Finding(prompt, message, subject="systemMessage")
+        elif endpoint.component == AGENT and _has_memory(assistant, semantics):
+            yield from _memory_id(assistant, semantics)
 
-        yield from memory(wiring, semantics)
+
+def _has_memory(assistant: Assistant, semantics: Semantics) -> bool:
+    reference = assistant.endpoint.value("agent")
+    bean = reference and semantics.beans.get(
+        reference.value.removeprefix("#").removeprefix("bean:")
+    )
+    if bean and bean.type and bean.type.endswith(("AgentWithMemory", "AgentWithoutMemory")):
+        return bean.type.endswith("AgentWithMemory")
+
+    # Otherwise only an application with no other kind of agent proves it.
+    signs = ("AgentWithMemory", "ChatMemoryProvider")
+    return any(map(semantics.is_mentioned, signs)) and not semantics.is_mentioned(
+        "AgentWithoutMemory"
+    )
+
+
+def _memory_id(assistant: Assistant, semantics: Semantics) -> Iterator[Finding]:
+    flow, visit = semantics.once(RouteFlow), assistant.endpoint.visit
+    consumer = flow.consumer(visit)
+    scheme = consumer.scheme if consumer else ""
+
+    if write := flow.last_write(Scope.HEADER, _MEMORY_ID, visit):
+        value = flow.expression(write.step)
+        is_plain = value and value.language in ("constant", "simple") and scheme not in CLOCKS
+        if value and is_plain and not {"$", COMPUTED} & set(value.text.value):
+            message = "the memory id is a constant, so all users share one history"
+            yield Finding(value.text, message, subject=_MEMORY_ID)
+        return
+
+    is_handed_on = scheme in IN_MEMORY and flow.writes(Scope.HEADER, _MEMORY_ID)
+    code = (source.data for source in semantics.contents.sources if source.path.suffix == ".java")
+    is_in_code = any(sign in data for data in code for sign in _MEMORY_ID_IN_CODE)
+    if not (is_handed_on or is_in_code or semantics.contents.is_snippet):
+        message = f"an agent with memory fails unless the header {_MEMORY_ID} is set"
+        yield Finding(assistant.endpoint.at, message, subject=_MEMORY_ID)

@@ -8,7 +8,7 @@ from kit.catalog_data import behaviours
 from kit.catalog_data.entries import Kind
 from kit.project.binding import Runtime
 from kit.semantics.bound_property import BoundProperty
-from kit.semantics.llm_tools.presence import is_misplaced_mcp_key
+from kit.semantics.llm_tools.wiring import is_misplaced_mcp_key
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting, find_option
 from kit.validation.report import Level

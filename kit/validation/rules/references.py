@@ -9,7 +9,7 @@ from kit.near_names import OwnNames, certain_name, near_names
 from kit.project.binding import Runtime
 from kit.project.resources import find_resource
 from kit.routes.walk import Expression
-from kit.semantics.llm_tools.presence import is_own_schema
+from kit.semantics.llm_tools.wiring import is_own_schema
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Place, Setting
 from kit.semantics.whole_application import WholeApplication, whole_application

@@ -1,16 +1,25 @@
-"""How a route is declared as an LLM's tool."""
+"""Rules about a tool's name, description and hints."""
 
+import re
 from collections.abc import Iterator
 
-from kit.semantics.llm_tools.presence import llm_wiring
+from kit.semantics.llm_tools.configured import is_known
+from kit.semantics.llm_tools.model import AI_TOOL, Tool, Wiring
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import WholeApplication
+from kit.semantics.route_loading import RouteLoading
 from kit.validation.report import Level
-from kit.validation.rule import Finding, rule
+from kit.validation.rule import Finding, quoted, rule
+
+_LEGAL_NAME = r"[A-Za-z0-9_-]{1,64}"
+_LIMIT = "OpenAI rejects the whole request unless it is 1 to 64 letters, digits, '_' or '-'"
+_SEARCH_TOOL = "tool_search_tool"
+
+# How many tools of one name each further one is compared with.
+_MAX_NAMESAKES = 8
 
 
 @rule("invalid-tool-name", Level.ERROR)
-def invalid_tool_name(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def invalid_tool_name(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """A tool's name is not 1 to 64 letters, digits, `_` or `-`, so OpenAI rejects every request.
 
     It is a warning if only MCP offers the tool, or if `langchain4j-tools` makes the name from the
@@ -27,14 +36,27 @@ def invalid_tool_name(whole: WholeApplication, semantics: Semantics) -> Iterator
         steps: [setBody: {constant: done}]
     ```
     """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.definitions import invalid_names
-
-        yield from invalid_names(wiring)
+    for tool in wiring.tools:
+        name, callers = tool.name, wiring.callers(tool)
+        is_searched = any(each.endpoint.is_set_to("toolSearch", "true") for each in callers)
+        if name.value == _SEARCH_TOOL and is_searched:
+            message = f"'{_SEARCH_TOOL}' is the name of the tool that toolSearch adds"
+            yield Finding(name, message, subject=name.value)
+        elif re.fullmatch(_LEGAL_NAME, name.value) or not is_known(name) or not name.value:
+            continue
+        elif tool.is_old and not tool.endpoint.value("name"):
+            message = f"the description makes the tool's name {quoted(name.value)}, and {_LIMIT}"
+            advice = "set name, or shorten the description to plain words"
+            yield Finding(name, message, advice, level=Level.WARNING, subject=name.value)
+        else:
+            level = Level.WARNING if wiring.is_published(tool) and not callers else None
+            message = f"the tool's name is {quoted(name.value)}, and {_LIMIT}"
+            legal = re.sub(r"[^A-Za-z0-9_-]", "_", name.value)[:64]
+            yield Finding(name, message, legal, level=level, subject=name.value)
 
 
 @rule("duplicate-tool", Level.ERROR)
-def duplicate_tool(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def duplicate_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """Two tools have one name.
 
     Within a tag, or among untagged tools, Camel fails to start. Across the tags of one assistant
@@ -57,14 +79,39 @@ def duplicate_tool(whole: WholeApplication, semantics: Semantics) -> Iterator[Fi
         steps: [setBody: {constant: done}]
     ```
     """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.definitions import duplicates
+    selections = [(tools, "so Camel fails to start") for tools in wiring.groups(AI_TOOL)]
+    selections += [
+        (wiring.selected_by(each), f"and {each.endpoint.component} only gets one of the two")
+        for each in wiring.assistants
+        if each.takes == AI_TOOL
+    ]
+    selections.append((wiring.published, "and the MCP server only publishes one of the two"))
 
-        yield from duplicates(wiring, semantics)
+    reported: set[tuple[int, int]] = set()
+    for tools, outcome in selections:
+        for first, second in _namesakes(tools, semantics):
+            if reported.isdisjoint({(id(first), id(second)), (id(second), id(first))}):
+                reported.add((id(first), id(second)))
+                place = f"{first.name.source.path.name}:{first.name.line}"
+                message = f"there is another tool {quoted(first.name.value)} at {place}, {outcome}"
+                yield Finding(second.name, message, subject=second.name.value)
+
+
+def _namesakes(tools: list[Tool], semantics: Semantics) -> Iterator[tuple[Tool, Tool]]:
+    loading = semantics.once(RouteLoading)
+    earlier: dict[str, list[Tool]] = {}
+    for tool in tools:
+        if is_known(tool.name):
+            same = earlier.setdefault(tool.name.value, [])
+            for other in same[:_MAX_NAMESAKES]:
+                if loading.are_together(other.endpoint.visit, tool.endpoint.visit):
+                    yield other, tool
+                    break
+            same.append(tool)
 
 
 @rule("undescribed-tool", Level.WARNING)
-def undescribed_tool(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def undescribed_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """A tool has no description, so the model has only its name to go by.
 
     For `langchain4j-tools` this is an error, since the route fails to start.
@@ -80,14 +127,20 @@ def undescribed_tool(whole: WholeApplication, semantics: Semantics) -> Iterator[
         steps: [setBody: {constant: done}]
     ```
     """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.definitions import undescribed
-
-        yield from undescribed(wiring)
+    for tool in wiring.tools:
+        endpoint = tool.endpoint
+        if any(each.value.strip() for each in endpoint.values("description")):
+            continue
+        if not tool.is_old:
+            message = "the tool has no description, so the model sees only its name"
+            yield Finding(endpoint.at, message, subject=tool.name.value)
+        elif not endpoint.value("camelToolParameter"):
+            message = f"{endpoint.component} needs a description to start a tool"
+            yield Finding(endpoint.at, message, level=Level.ERROR)
 
 
 @rule("misleading-tool-hint", Level.WARNING)
-def misleading_tool_hint(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def misleading_tool_hint(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """A tool is marked read-only, but is also marked destructive or has a step that writes.
 
     Clients may run it without asking. Routes that it calls through `direct` or `seda` count.
@@ -103,64 +156,16 @@ def misleading_tool_hint(whole: WholeApplication, semantics: Semantics) -> Itera
         steps: [to: "sql:select * from orders"]
     ```
     """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.definitions import misleading_hints
-
-        yield from misleading_hints(wiring)
-
-
-@rule("invalid-tool-schema", Level.ERROR)
-def invalid_tool_schema(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
-    """Camel refuses a tool's `argSchema`, or it is not valid JSON Schema 2020-12.
-
-    Camel needs a JSON object with `properties`, whose `required` names only those, and no
-    `parameter.*` beside it. Other faults are warnings unless MCP publishes the tool.
-
-    ```yaml wrong
-    - from:
-        uri: ai-tool:get_order
-        parameters:
-          tags: orders
-          description: Shows an order
-          argSchema: '{"properties": {"id": {"type": "string"} }, "required": ["order"]}'
-        steps: [setBody: {constant: done}]
-    ```
-    ```yaml right
-    - from:
-        uri: ai-tool:get_order
-        parameters:
-          tags: orders
-          description: Shows an order
-          argSchema: '{"properties": {"id": {"type": "string"} }, "required": ["id"]}'
-        steps: [setBody: {constant: done}]
-    ```
-    """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.schemas import invalid_schemas
-
-        yield from invalid_schemas(wiring)
-
-
-@rule("misread-tool-parameter", Level.WARNING)
-def misread_tool_parameter(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
-    """Camel takes a tool's `parameter.*` for something other than what was meant.
-
-    An unknown type becomes a string, an unknown key is ignored, and only `true` makes a parameter
-    required. These are errors: a name that starts with `camel`, which never arrives, and an `enum`
-    on a number or a boolean of a published tool, which no value fits.
-
-    ```yaml wrong
-    - from:
-        uri: ai-tool:get_order?tags=orders&description=Shows an order&parameter.id=intger
-        steps: [setBody: {constant: done}]
-    ```
-    ```yaml right
-    - from:
-        uri: ai-tool:get_order?tags=orders&description=Shows an order&parameter.id=integer
-        steps: [setBody: {constant: done}]
-    ```
-    """
-    if wiring := semantics.once(llm_wiring):
-        from kit.validation.llm_tools.schemas import misread_parameters
-
-        yield from misread_parameters(wiring)
+    for tool in wiring.tools:
+        hint = tool.endpoint.value("readOnlyHint")
+        if hint is None or hint.value.lower() != "true":
+            continue
+        if tool.endpoint.is_set_to("destructiveHint", "true"):
+            contradiction = "is also marked destructive"
+        elif tool.writer:
+            uri = tool.writer.endpoint.uri
+            contradiction = f"writes with {tool.writer.scheme} at {uri.source.path.name}:{uri.line}"
+        else:
+            continue
+        message = f"a client may run a read-only tool without asking, but this one {contradiction}"
+        yield Finding(hint, message, subject=tool.name.value)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kit.semantics.llm_tools.camel_json import parse_camel_json
+from kit.semantics.llm_tools.arguments import parse_camel_json
 
 DOCUMENTS = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(),

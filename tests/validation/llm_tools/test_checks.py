@@ -1,7 +1,6 @@
 """Each mistake gives exactly one finding, and its valid twin none at all, in each DSL."""
 
 import json
-import re
 import zipfile
 
 import pytest
@@ -575,8 +574,9 @@ def test_a_build_needs_the_http_server(write):
         assert [each.rule for each in report.findings if each.level != "unverified"] == expected
 
 
-def test_other_applications_import_none_of_this(write, kit):
+def test_other_applications_do_not_import_the_schema_library(write, kit):
     write({"a.camel.yaml": "- from: {uri: 'timer:a', steps: [to: 'log:a']}"})
     verbose = {"PYTHONVERBOSE": "1"}
     imported = kit("validate", "--camel-version", "4.22.3", env=verbose).stderr
-    assert re.findall(r"import 'kit\.semantics\.llm_tools\.(\w+)'", imported) == ["presence"]
+    assert "import 'kit.validation.rules.tool_arguments'" in imported
+    assert "jsonschema_rs" not in imported

@@ -1,4 +1,4 @@
-"""Faults in the MCP server's settings."""
+"""Rules about the MCP server with which an application publishes its tools."""
 
 from collections.abc import Iterator
 
@@ -16,12 +16,33 @@ from kit.semantics.llm_tools.model import Effect, Wiring
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, quoted
+from kit.validation.rule import Finding, quoted, rule
 
 _NOTHING = "so the MCP server publishes no tool"
 
 
-def unpublished(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+@rule("unpublished-tools", Level.ERROR)
+def unpublished_tools(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+    """The MCP server publishes nothing: it is half set up, or under keys that the runtime ignores.
+
+    Camel Main needs `camel.server.enabled` (but for Camel JBang), `camel.server.mcp-enabled` and
+    `camel.server.mcp-tags`. Spring Boot needs `camel.mcp-server.tags`, and Quarkus
+    `quarkus.camel.mcp-server.tags`. The widely quoted `camel.server.mcp.tags` is a warning on
+    Camel Main, which happens to bind it.
+
+    ```yaml file=tools.camel.yaml
+    - from:
+        uri: ai-tool:get_order?tags=orders&description=Shows an order
+        steps: [setBody: {constant: done}]
+    ```
+    ```properties wrong
+    camel.server.mcp-tags = orders
+    ```
+    ```properties right
+    camel.server.mcp-enabled = true
+    camel.server.mcp-tags = orders
+    ```
+    """
     server = wiring.server
     if server is None:
         return
@@ -63,7 +84,27 @@ def _misplaced(key: Text, semantics: Semantics) -> Finding:
     return Finding(key, message, right, certain_name(key.value, [right]), subject=key.value)
 
 
-def unprotected(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+@rule("unprotected-tool", Level.WARNING)
+def unprotected_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+    """The MCP server publishes a destructive tool to the network, with no authentication.
+
+    By default it listens on every address.
+
+    ```yaml
+    - from:
+        uri: ai-tool:refund?tags=orders&description=Refunds an order&destructiveHint=true
+        steps: [setBody: {constant: done}]
+    ```
+    ```properties wrong
+    camel.server.mcp-enabled = true
+    camel.server.mcp-tags = orders
+    ```
+    ```properties right
+    camel.server.mcp-enabled = true
+    camel.server.mcp-tags = orders
+    camel.server.host = 127.0.0.1
+    ```
+    """
     if wiring.server is None or wiring.server.is_protected:
         return
     for tool in wiring.published:

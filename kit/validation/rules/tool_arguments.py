@@ -1,4 +1,4 @@
-"""Faults in how a tool declares its arguments."""
+"""Rules about how a tool declares its arguments."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,9 +6,10 @@ from typing import Any
 from kit.semantics.llm_tools.arguments import PARAMETER
 from kit.semantics.llm_tools.configured import is_known
 from kit.semantics.llm_tools.model import Schema, Tool, Wiring
+from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, misspelt, quoted
+from kit.validation.rule import Finding, misspelt, quoted, rule
 
 _OTHER_TYPES = ("integer", "int", "long", "number", "double", "float", "boolean", "bool")
 _TYPES = ("string", *_OTHER_TYPES)
@@ -16,7 +17,32 @@ _BOOLEANS = ("true", "false")
 _DETAILS = ("description", "required", "enum")
 
 
-def invalid_schemas(wiring: Wiring) -> Iterator[Finding]:
+@rule("invalid-tool-schema", Level.ERROR)
+def invalid_tool_schema(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+    """Camel refuses a tool's `argSchema`, or it is not valid JSON Schema 2020-12.
+
+    Camel needs a JSON object with `properties`, whose `required` names only those, and no
+    `parameter.*` beside it. Other errors are warnings unless MCP publishes the tool.
+
+    ```yaml wrong
+    - from:
+        uri: ai-tool:get_order
+        parameters:
+          tags: orders
+          description: Shows an order
+          argSchema: '{"properties": {"id": {"type": "string"} }, "required": ["order"]}'
+        steps: [setBody: {constant: done}]
+    ```
+    ```yaml right
+    - from:
+        uri: ai-tool:get_order
+        parameters:
+          tags: orders
+          description: Shows an order
+          argSchema: '{"properties": {"id": {"type": "string"} }, "required": ["id"]}'
+        steps: [setBody: {constant: done}]
+    ```
+    """
     for tool in wiring.tools:
         if (schema := tool.schema) is None:
             continue
@@ -24,10 +50,10 @@ def invalid_schemas(wiring: Wiring) -> Iterator[Finding]:
         if tool.endpoint.under(PARAMETER):
             message = "a tool can't have both argSchema and parameter.*, so Camel fails to start"
             yield Finding(schema.at, message, subject=name)
-        elif fault := schema.fault or _refused_by_camel(schema):
-            yield Finding(schema.at, f"Camel fails to start: argSchema {fault}", subject=name)
-        elif schema.document and (fault := _against_the_standard(schema.document)):
-            message = f"argSchema is not valid JSON Schema 2020-12: {fault}"
+        elif error := schema.error or _refused_by_camel(schema):
+            yield Finding(schema.at, f"Camel fails to start: argSchema {error}", subject=name)
+        elif schema.document and (error := _against_the_standard(schema.document)):
+            message = f"argSchema is not valid JSON Schema 2020-12: {error}"
             yield Finding(schema.at, message, level=_unless_published(tool, wiring), subject=name)
 
 
@@ -68,7 +94,25 @@ def _against_the_standard(document: dict[str, Any]) -> str | None:
     return None
 
 
-def misread_parameters(wiring: Wiring) -> Iterator[Finding]:
+@rule("misread-tool-parameter", Level.WARNING)
+def misread_tool_parameter(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+    """Camel takes a tool's `parameter.*` for something other than what was meant.
+
+    An unknown type becomes a string, an unknown key is ignored, and only `true` makes a parameter
+    required. These are errors: a name that starts with `camel`, which never arrives, and an `enum`
+    on a number or a boolean of a published tool, which no value fits.
+
+    ```yaml wrong
+    - from:
+        uri: ai-tool:get_order?tags=orders&description=Shows an order&parameter.id=intger
+        steps: [setBody: {constant: done}]
+    ```
+    ```yaml right
+    - from:
+        uri: ai-tool:get_order?tags=orders&description=Shows an order&parameter.id=integer
+        steps: [setBody: {constant: done}]
+    ```
+    """
     for tool in wiring.tools:
         if tool.is_old:
             continue

@@ -1,20 +1,17 @@
-"""Faults in an assistant's `mcpServer.*`: how it connects, and which tools it allows."""
+"""Rules about an assistant's `mcpServer.*` options: how it connects, and which tools it allows."""
 
 import re
 from collections.abc import Iterator
 
-from kit.catalog_data.entries import Kind
 from kit.near_names import near_names
 from kit.semantics.llm_tools.configured import is_known, listed
 from kit.semantics.llm_tools.known_servers import known_server, url_parts
-from kit.semantics.llm_tools.model import Assistant, Connection, Wiring
-from kit.semantics.llm_tools.presence import AGENT, OPENAI
+from kit.semantics.llm_tools.model import AGENT, OPENAI, TOOL_NAMES, Assistant, Connection, Wiring
+from kit.semantics.llm_tools.wiring import takes_a_list
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, misspelt, quoted
-
-TOOL_NAMES = "toolNames"
+from kit.validation.rule import Finding, misspelt, quoted, rule
 
 # The catalog has these in prose only. openai silently ignores any other key.
 _KEYS = ("transportType", "url", "command", "args", "oauthProfile", TOOL_NAMES)
@@ -37,12 +34,36 @@ def _is_nameless(connection: Connection) -> bool:
     return list(connection.keys) == [""]
 
 
-def takes_a_list(component: str, semantics: Semantics) -> bool:
-    entry = semantics.catalog.described(Kind.COMPONENT, component)
-    return entry is not None and TOOL_NAMES in entry.options["mcpServer"].description
+@rule("tool-allow-list", Level.ERROR)
+def tool_allow_list(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+    """An MCP connection's `toolNames` is blank, misspelt or unsupported, so every tool is allowed.
 
+    These are warnings: no list at all, an optional placeholder, a wildcard, and a name that the
+    project's own server doesn't publish.
 
-def allow_lists(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+    ```yaml wrong
+    - from:
+        uri: direct:ask
+        steps:
+          - to:
+              uri: openai:chat-completion
+              parameters:
+                mcpServer.shop.transportType: streamableHttp
+                mcpServer.shop.url: https://shop.example.org/mcp
+                mcpServer.shop.toolName: get_order
+    ```
+    ```yaml right
+    - from:
+        uri: direct:ask
+        steps:
+          - to:
+              uri: openai:chat-completion
+              parameters:
+                mcpServer.shop.transportType: streamableHttp
+                mcpServer.shop.url: https://shop.example.org/mcp
+                mcpServer.shop.toolNames: get_order
+    ```
+    """
     for assistant, connection in _connections(wiring, OPENAI, AGENT):
         component, server = assistant.endpoint.component, quoted(connection.name.value)
         meant = [key for key in connection.keys.values() if _is_meant_as_list(key.value)]
@@ -87,26 +108,52 @@ def _unknown_tools(
             yield Finding(name, message, meant, level=Level.WARNING, subject=name.value)
 
 
-def faulty_connections(wiring: Wiring) -> Iterator[Finding]:
+@rule("mcp-connection", Level.ERROR)
+def mcp_connection(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
+    """An `openai` endpoint's MCP connection lacks a known transport, or its URL or command.
+
+    These are warnings: a key that Camel ignores, and a `streamableHttp` URL with another path than
+    `/mcp`, which Camel replaces.
+
+    ```yaml wrong
+    - from:
+        uri: direct:ask
+        steps:
+          - to:
+              uri: openai:chat-completion
+              parameters:
+                mcpServer.shop.url: https://shop.example.org/mcp
+    ```
+    ```yaml right
+    - from:
+        uri: direct:ask
+        steps:
+          - to:
+              uri: openai:chat-completion
+              parameters:
+                mcpServer.shop.transportType: streamableHttp
+                mcpServer.shop.url: https://shop.example.org/mcp
+    ```
+    """
     for _, connection in _connections(wiring, OPENAI):
         if _is_nameless(connection):
             message = "the key lacks the server's name, as in mcpServer.NAME.KEY"
             yield Finding(connection.name, message)
             continue
 
-        strays = [key for key in connection.keys.values() if key.value not in _KEYS]
-        faults = list(_transport_faults(connection, strays))
-        yield from faults
-        for key in strays:
+        unknown_keys = [key for key in connection.keys.values() if key.value not in _KEYS]
+        findings = list(_transport_findings(connection, unknown_keys))
+        yield from findings
+        for key in unknown_keys:
             is_reported = _is_meant_as_list(key.value) and TOOL_NAMES not in connection.keys
-            if not is_reported and all(fault.at is not key for fault in faults):
+            if not is_reported and all(finding.at is not key for finding in findings):
                 message = f"Camel ignores an MCP server's key {quoted(key.value)}"
                 yield misspelt(key, message, set(_KEYS) - set(connection.keys), Level.WARNING)
 
 
-def _transport_faults(connection: Connection, strays: list[Text]) -> Iterator[Finding]:
+def _transport_findings(connection: Connection, unknown_keys: list[Text]) -> Iterator[Finding]:
     if "transportType" not in connection.keys:
-        yield _lacking("transportType", connection, strays)
+        yield _missing_key("transportType", connection, unknown_keys)
 
     for transport in filter(is_known, connection.values.get("transportType", ())):
         needed = _NEEDS.get(transport.value)
@@ -114,15 +161,15 @@ def _transport_faults(connection: Connection, strays: list[Text]) -> Iterator[Fi
             message = f"the transport {quoted(transport.value)} is none of {', '.join(_NEEDS)}"
             yield misspelt(transport, message, _NEEDS)
         elif not any(value.value for value in connection.values.get(needed, ())):
-            yield _lacking(needed, connection, strays)
+            yield _missing_key(needed, connection, unknown_keys)
         elif transport.value == "streamableHttp":
             yield from _replaced_paths(connection)
 
 
-def _lacking(key: str, connection: Connection, strays: list[Text]) -> Finding:
+def _missing_key(key: str, connection: Connection, unknown_keys: list[Text]) -> Finding:
     message = f"the MCP server {quoted(connection.name.value)} needs a {key}"
-    slip = next((each for each in strays if near_names(each.value, [key])), None)
-    return misspelt(slip, message, [key]) if slip else Finding(connection.name, message)
+    typo = next((each for each in unknown_keys if near_names(each.value, [key])), None)
+    return misspelt(typo, message, [key]) if typo else Finding(connection.name, message)
 
 
 def _replaced_paths(connection: Connection) -> Iterator[Finding]:
