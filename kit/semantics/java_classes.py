@@ -1,125 +1,13 @@
-"""The application's own Java classes, as far as their sources tell."""
-
-from functools import cached_property
-from typing import TYPE_CHECKING
+"""Which class a bean or an option names."""
 
 from kit.catalog_data.entries import Entry, Kind
-from kit.record import Record
 from kit.routes.model import Dsl
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import whole_application
-from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from kit.routes.java_dsl.syntax import JavaFile
 
 MADE_OTHERWISE = frozenset({"factoryMethod", "factoryBean", "builderClass", "scriptLanguage"})
 """The options of a bean that isn't made by its class's constructor."""
-
-
-class Method(Record, frozen=True):
-    name: str
-    parameters: tuple[str, ...]
-    """Their types, as written, and `...` for a variable number."""
-
-    is_public: bool
-    is_annotated: bool
-
-
-class JavaClass(Record, frozen=True):
-    name: str
-    """With its package."""
-
-    methods: tuple[Method, ...]
-    constructors: tuple[Method, ...]
-    fields: frozenset[str]
-    is_whole: bool
-    """It inherits nothing, and nothing generates members for it, so these are all that it has."""
-
-
-class JavaClasses:
-    """Use it through `context.once`. A file is only parsed when its class is asked for."""
-
-    def __init__(self, semantics: Semantics) -> None:
-        self._sources = [each for each in semantics.contents.sources if each.path.suffix == ".java"]
-        self._named: dict[str, list[JavaClass]] = {}
-
-    @cached_property
-    def by_name(self) -> dict[str, list[Source]]:
-        """The files, by the simple name of the class that each must hold."""
-        by_name: dict[str, list[Source]] = {}
-        for source in self._sources:
-            by_name.setdefault(source.path.stem, []).append(source)
-        return by_name
-
-    def named(self, simple_name: str) -> list[JavaClass]:
-        """In any package."""
-        if simple_name not in self._named:
-            self._named[simple_name] = list(
-                filter(None, map(_read, self.by_name.get(simple_name, ())))
-            )
-        return self._named[simple_name]
-
-    def find(self, name: str) -> JavaClass | None:
-        found = [each for each in self.named(name.rpartition(".")[2]) if each.name == name]
-        return found[0] if len(found) == 1 else None
-
-    def in_package(self, package: str) -> list[str]:
-        """The simple names."""
-        declaration = f"package {package};".encode()
-        return [each.path.stem for each in self._sources if declaration in each.data]
-
-    def may_declare(self, simple_name: str) -> bool:
-        """Also as a nested class, or as a second one in its file."""
-        words = [
-            f"{kind} {simple_name}".encode() for kind in ("class", "record", "enum", "interface")
-        ]
-        return any(word in source.data for source in self._sources for word in words)
-
-
-def _read(source: Source) -> JavaClass | None:
-    from kit.routes.java_dsl.syntax import JavaFile, field, parts
-
-    try:
-        file = JavaFile(source)
-    except UnreadableError:
-        return None
-    classes = (node for node in parts(file.root) if node.type == "class_declaration")
-    node = next(
-        (each for each in classes if file.word(field(each, "name")) == source.path.stem), None
-    )
-    if node is None or file.root.has_error:
-        return None
-
-    members = parts(field(node, "body"))
-    inherits = node.child_by_field_name("superclass") or node.child_by_field_name("interfaces")
-    return JavaClass(
-        f"{file.package}.{source.path.stem}".lstrip("."),
-        tuple(_method(each, file) for each in members if each.type == "method_declaration"),
-        tuple(_method(each, file) for each in members if each.type == "constructor_declaration"),
-        frozenset(
-            file.word(field(declarator, "name"))
-            for each in members
-            for declarator in each.children_by_field_name("declarator")
-        ),
-        is_whole=not inherits and b"lombok" not in file.data,
-    )
-
-
-def _method(node: "Node", file: "JavaFile") -> Method:
-    from kit.routes.java_dsl.syntax import field, modifiers, parts
-
-    parameters = field(node, "parameters")
-    types = [
-        file.type_name(field(each, "type")) if each.type == "formal_parameter" else "..."
-        for each in parts(parameters)
-    ]
-    words = [file.word(each) for each in modifiers(node)]
-    is_annotated = "@" in "".join([*words, file.word(parameters)])
-    return Method(file.word(field(node, "name")), tuple(types), "public" in words, is_annotated)
 
 
 def class_name(given: Text) -> Text:

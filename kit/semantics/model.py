@@ -12,8 +12,11 @@ from kit.project.application import Application, Classpath
 from kit.routes.model import Bean, Step
 from kit.routes.walk import Visit
 from kit.semantics.contents import Contents
+from kit.semantics.facts import Facts
 from kit.semantics.mentions import Mentions
 from kit.semantics.property_values import PropertyValues, Resolved
+from kit.semantics.resources import Resources
+from kit.sources.source import Source
 from kit.sources.text import Text
 
 T = TypeVar("T")
@@ -48,7 +51,8 @@ class Semantics:
 
         self.mentions = Mentions(contents.sources)
         self.is_mentioned = self.mentions.is_mentioned
-        self.properties = PropertyValues(application, contents.properties, self.is_mentioned)
+        self.resources = Resources(application)
+        self.properties = PropertyValues(application, contents.properties, self._facts)
         self._components: dict[str, Entry | None] = {}
         self._template_parameters: dict[int, frozenset[str]] = {}
         self._derived: dict[object, object] = {}
@@ -69,6 +73,31 @@ class Semantics:
 
     def in_tests(self, text: Text) -> bool:
         return text.source.path in self._tests
+
+    @cached_property
+    def facts(self) -> Facts:
+        """What the main sources declare and use. They never see the tests."""
+        sources = (each for each in self.contents.sources if each.path not in self._tests)
+        properties = [each for each in self.contents.properties if not self.in_tests(each.key)]
+        scope = (self.application.root, self.contents.is_snippet, "main")
+        return Facts(self.application.workspace, scope, sources, properties)
+
+    def facts_for(self, text: Text) -> Facts:
+        """Returns the facts of the files that are loaded together with the text's file."""
+        return self._facts(self.in_tests(text))
+
+    def facts_in(self, source: Source) -> Facts:
+        """Returns the facts of one file."""
+        return Facts(self.application.workspace, source.path, [source])
+
+    def _facts(self, in_tests: bool) -> Facts:
+        return self._facts_with_tests if in_tests else self.facts
+
+    @cached_property
+    def _facts_with_tests(self) -> Facts:
+        contents = self.contents
+        scope = (self.application.root, contents.is_snippet, "tests")
+        return Facts(self.application.workspace, scope, contents.sources, contents.properties)
 
     def is_reported(self, text: Text) -> bool:
         """False outside the paths that were asked for, where a finding would go unseen."""
@@ -109,12 +138,7 @@ class Semantics:
             suffixes = ("Component", "Endpoint") if kind is Kind.COMPONENT else ("",)
             if not is_known or (bean.type or "").endswith(suffixes):
                 return True
-        if not name.replace("-", "").replace("+", "").isalnum() or len(name) > 99:
-            return False
-
-        service = f"META-INF/services/org/apache/camel/{kind}/{name}"
-        folders = ("", "src/main/resources", "src/generated/resources", "src/test/resources")
-        return any((self.application.root / folder / service).is_file() for folder in folders)
+        return name in self.resources.services(f"META-INF/services/org/apache/camel/{kind}")
 
     def component(self, name: str) -> Entry | None:
         """The catalog's component behind a scheme, which may be the name of a bean of its class."""

@@ -9,6 +9,7 @@ from kit.project.application import Application, Property
 from kit.project.binding import Runtime
 from kit.record import Record
 from kit.routes.placeholders import MAX_DEPTH, LookUp, Resolution, resolve_placeholders
+from kit.semantics.facts import Facts
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
 
@@ -32,10 +33,11 @@ class PropertyValues:
         self,
         application: Application,
         properties: Iterable[Property],
-        is_mentioned: Callable[[str], bool],
+        facts: Callable[[bool], Facts],
     ) -> None:
+        """`facts` gives those of the main sources, or with True those of the tests too."""
         self._application = application
-        self._is_mentioned = is_mentioned
+        self._facts = facts
         self._tests = {file.path for file in application.files if file.in_tests}
         self._variants: dict[tuple[str, bool, frozenset[str]], _Variants] = {}
         self._loaded: dict[Path, bool] = {}
@@ -60,7 +62,7 @@ class PropertyValues:
             if _APPLICATION_FILE.fullmatch(file.name):
                 self._loaded[file] = in_place or not file.is_absolute()
             else:
-                self._loaded[file] = self._is_mentioned(file.name)
+                self._loaded[file] = self._facts(file in self._tests).names_file(file.name)
         return self._loaded[file]
 
     def resolve(self, text: Text, parameters: frozenset[str] = frozenset()) -> list[Resolved]:
@@ -121,7 +123,9 @@ class PropertyValues:
             if folded(key) in self._relaxed_keys:
                 return COMPUTED
             # `{{name:text}}` may be a call of the project's own function, not a default.
-            return COMPUTED if self._has_own_functions and self._is_mentioned(f'"{key}"') else None
+            facts = self._facts(in_tests)
+            is_function = facts.uses_name("PropertiesFunction") and facts.has_string(key)
+            return COMPUTED if is_function else None
 
         return look_up
 
@@ -142,7 +146,3 @@ class PropertyValues:
     @cached_property
     def _relaxed_keys(self) -> frozenset[str]:
         return frozenset(map(folded, self._by_key))
-
-    @cached_property
-    def _has_own_functions(self) -> bool:
-        return self._is_mentioned("PropertiesFunction")

@@ -167,10 +167,11 @@ def has_files(component: Entry | None) -> bool:
     return component is not None and "antInclude" in component.options
 
 
-def may_be_intercepted(semantics: Semantics) -> bool:
+def may_be_intercepted(semantics: Semantics, visit: Visit | None = None) -> bool:
     """Whether code outside the routes may change an exchange between any two steps."""
-    signs = ("intercept:", "interceptFrom", "<intercept", "intercept(", "InterceptStrategy")
-    return any(map(semantics.is_mentioned, (*signs, "onExchangeBegin", "EventNotifier")))
+    facts = semantics.facts_for(visit.step.at) if visit else semantics.facts
+    hooks = ("interceptFrom", "InterceptStrategy", "onExchangeBegin", "EventNotifier")
+    return facts.has_name("intercept") or facts.uses_name(*hooks)
 
 
 def scope_of(function: Function) -> Scope | None:

@@ -6,7 +6,6 @@ from enum import Enum, auto
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kit.project.binding import Runtime
 from kit.routes.model import SPRING_CONTEXTS, Dsl, RouteFile
@@ -14,14 +13,8 @@ from kit.routes.walk import Visit
 from kit.semantics.model import Semantics
 from kit.spellings import folded
 
-if TYPE_CHECKING:
-    from kit.semantics.java_branches import Branches
-
 _DEFAULT_PATTERNS = "classpath:camel/*,classpath:camel-template/*,classpath:camel-rest/*"
-_CONDITIONS = (
-    rb"@(?:Profile|Conditional\w*|IfBuild\w+|UnlessBuild\w+|LookupIf\w+|Alternative|Vetoed)\b"
-)
-_LAUNCH_NOTES = ("*.md", "*.adoc", "*.sh", "Makefile", "Dockerfile", "*.txt")
+_CONDITIONS = r"Profile|Conditional\w*|IfBuild\w+|UnlessBuild\w+|LookupIf\w+|Alternative|Vetoed"
 
 
 class Loading(Enum):
@@ -38,7 +31,6 @@ class RouteLoading:
         self._root = semantics.application.root
         self._prefix = str(self._root).rstrip(os.sep) + os.sep
         self._loadings: dict[int, Loading] = {}
-        self._branches: dict[int, Branches] = {}
         self._include = self._values_of("camel.main.routesincludepattern")
         self._exclude = self._values_of("camel.main.routesexcludepattern")
         self._is_steered = any(
@@ -85,7 +77,8 @@ class RouteLoading:
 
         if one.file is other.file:
             # One Java file can hold several builders.
-            return one.file.dsl is not Dsl.JAVA or one.file.source.data.count(b"configure(") == 1
+            facts = self._semantics.facts_in(one.file.source)
+            return one.file.dsl is not Dsl.JAVA or facts.count_methods("configure") == 1
 
         if any(self.loading(visit.file) is not Loading.ALWAYS for visit in (one, other)):
             return False
@@ -109,22 +102,15 @@ class RouteLoading:
         file, options = visit.file, (visit.route or visit.step).options
         if visit.template or visit.disabled or "precondition" in options:
             return True
-        if file.dsl is not Dsl.JAVA:
-            return False
-
-        if id(file) not in self._branches:
-            from kit.semantics.java_branches import Branches
-
-            self._branches[id(file)] = Branches(file.source)
-        return self._branches[id(file)].holds(visit.step.at)
+        return file.dsl is Dsl.JAVA and self._semantics.facts.may_be_skipped(visit.step.at)
 
     def _of_class(self, file: RouteFile) -> Loading:
-        data, runtime = file.source.data, self._semantics.runtime
-        if re.search(_CONDITIONS, data) or b"abstract class" in data:
+        facts, runtime = self._semantics.facts_in(file.source), self._semantics.runtime
+        if facts.has_conditional_class(_CONDITIONS):
             return Loading.PERHAPS
         # Camel Main finds its classes by a package scan, or is handed them, both in code.
         is_found = runtime is Runtime.QUARKUS or (
-            runtime is Runtime.SPRING_BOOT and b"@Component" in data
+            runtime is Runtime.SPRING_BOOT and facts.has_annotation("Component")
         )
         return Loading.ALWAYS if is_found else Loading.PERHAPS
 
@@ -138,8 +124,13 @@ class RouteLoading:
             return Loading.ALWAYS if is_sure else Loading.PERHAPS
 
         # Code and Spring's XML can load a file by its name, or by a pattern of their own.
-        signs = (Path(relative).name, "outesIncludePattern(", "loadRoutes(", "@ImportResource")
-        return Loading.PERHAPS if any(map(self._semantics.is_mentioned, signs)) else Loading.NEVER
+        facts = self._semantics.facts
+        is_loaded = (
+            facts.names_file(Path(relative).name)
+            or facts.uses_name("outesIncludePattern", "loadRoutes")
+            or facts.has_annotation("ImportResource")
+        )
+        return Loading.PERHAPS if is_loaded else Loading.NEVER
 
     @cached_property
     def _is_pattern_conditional(self) -> bool:
@@ -156,23 +147,13 @@ class RouteLoading:
         if one.name.partition(".")[0] == other.name.partition(".")[0]:
             return True
 
-        notes = [path for pattern in _LAUNCH_NOTES for path in self._root.glob(pattern)]
-        texts = [
-            source.data
-            for source in self._semantics.contents.sources
-            if source.path not in (one, other)
+        semantics = self._semantics
+        commands = [
+            *semantics.resources.launch_commands(),
+            *semantics.facts.texts_with(one.name),
+            *semantics.facts.texts_with(other.name),
         ]
-        texts += [
-            path.read_bytes() for path in notes if path.is_file() and path.stat().st_size < 2**20
-        ]
-        names = [path.name.encode(errors="replace") for path in (one, other)]
-        lines = (
-            line
-            for text in texts
-            if any(name in text for name in names)
-            for line in text.splitlines()
-        )
-        return any((names[0] in line) != (names[1] in line) for line in lines)
+        return any((one.name in each) != (other.name in each) for each in commands)
 
     def _values_of(self, folded_key: str) -> list[str]:
         properties = self._semantics.properties

@@ -2,11 +2,29 @@
 
 from kit.catalog_data.entries import Kind
 from kit.routes.definitions import HANDLERS
-from kit.routes.model import Step
+from kit.routes.model import Dsl, Step
 from kit.routes.walk import Visit
 from kit.semantics.model import Semantics
 
 _NOT_STEPS = frozenset({"from", "onWhen", "doCatch", "doFinally", "errorHandler", *HANDLERS})
+
+
+def namespace_prefixes(visit: Visit, semantics: Semantics) -> frozenset[str] | None:
+    """Returns the prefixes that an XPath step can use, or None if they can't all be known."""
+    facts = semantics.facts_for(visit.step.at)
+    # Properties and beans can declare them for every expression.
+    if facts.sets_option("language.xpath.namespaces") or facts.uses_name("XPathLanguage"):
+        return None
+    # Java passes them as an object, which the model doesn't hold.
+    is_passed = semantics.facts_in(visit.file.source).most_arguments("xpath") > 1
+    if is_passed or (visit.file.dsl is Dsl.JAVA and facts.uses_name("Namespace", "namespace")):
+        return None
+
+    keys = [each.options.get("key") for each in visit.step.children if each.name == "namespace"]
+    prefixes = [key.value for key in keys if key and "{{" not in key.value]
+    is_known = len(prefixes) == len(keys) and "namespacesRef" not in visit.step.options
+    # The XML reader leaves out `xsi`, which nearly every file declares for its schema.
+    return frozenset((*prefixes, "xsi")) if is_known and not has_fault(visit) else None
 
 
 def has_script(bean: Step) -> bool:

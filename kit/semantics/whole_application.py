@@ -121,9 +121,8 @@ def whole_application(semantics: Semantics) -> WholeApplication:
 
 def _resolved(expressions: Iterable[Expression], semantics: Semantics) -> list[Expression]:
     found = []
-    is_log_language_set = semantics.is_mentioned("CamelLogEipLanguage")
     for expression in expressions:
-        if is_log_language_set and expression.visit.step.name == "log":
+        if expression.visit.step.name == "log" and _has_log_language(expression, semantics):
             expression = replace(expression, language=COMPUTED)
         if "{{" in expression.text.value:
             variants = semantics.resolve(expression.text, expression.visit)
@@ -131,6 +130,11 @@ def _resolved(expressions: Iterable[Expression], semantics: Semantics) -> list[E
         else:
             found.append(expression)
     return found
+
+
+def _has_log_language(expression: Expression, semantics: Semantics) -> bool:
+    facts = semantics.facts_for(expression.text)
+    return facts.uses_name("CamelLogEipLanguage") or facts.has_text("CamelLogEipLanguage")
 
 
 def _merged(groups: list[list[T]], order: str) -> list[T]:

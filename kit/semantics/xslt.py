@@ -4,11 +4,13 @@ Nothing is compiled: Saxon may be on a class path that kit can't see, and a comp
 the stylesheet's imports and entities.
 """
 
+import re
 from pathlib import Path
 
 from kit.routes.languages.xpath import xpath_error
 from kit.sources.source import Source, UnreadableError
 from kit.sources.xml_tree import Element, parse
+from kit.workspace.workspace import Workspace, query
 
 _XSLT = "http://www.w3.org/1999/XSL/Transform"
 _ELEMENTS = (
@@ -32,13 +34,19 @@ _REQUIRED = {
 }
 
 
-def stylesheet_fault(path: Path) -> UnreadableError | None:
-    """The first one. None also for a file that kit won't read."""
+@query
+def stylesheet_error(workspace: Workspace, path: Path) -> str | None:
+    """Describes the first error. There is none for a file that kit can't or won't read."""
     try:
-        source = Source.read(path)
+        source = workspace.read(path)
     except UnreadableError:
         return None
-    if b"<!DOCTYPE" in source.data.replace(b"\0", b""):
+    error = _first_error(source)
+    return f"line {error.line}: {error.cause}" if error else None
+
+
+def _first_error(source: Source) -> UnreadableError | None:
+    if b"<!DOCTYPE" in re.sub(rb"(?s)<!--.*?-->", b"", source.data.replace(b"\0", b"")):
         return None
 
     try:

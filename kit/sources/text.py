@@ -50,6 +50,11 @@ class Text(Record, frozen=True, gc=False, array_like=True):
         line, column = self.position() if self.whole else (self.line, self.column)
         return Text(value, self.source, line, column, self.last_line)
 
+    def is_spelt_out(self) -> bool:
+        """Whether the value starts at its line and column, letter for letter, or after a quote."""
+        line = self.source.lines[self.line - 1]
+        return any(line.startswith(self.value, at) for at in (self.column - 1, self.column))
+
     def position(self) -> tuple[int, int]:
         """The line and column of the first character, or the literal's if it isn't spelt out."""
         if not self.value:

@@ -22,14 +22,15 @@ def unknown_name(kind: Kind, name: Text, semantics: Semantics) -> Finding:
     message = f"{semantics.camel} has no {noun} {quoted(name.value)}"
     problem = misspelt(name, message, catalog.names(kind))
     if supplier := _possible_supplier(
-        name.value, is_slip=problem.replacement is not None, semantics=semantics
+        name, is_slip=problem.replacement is not None, semantics=semantics
     ):
         message += f", though {supplier} may supply it"
         return replace(problem, message=message, level=Level.WARNING, replacement=None)
     return problem
 
 
-def _possible_supplier(name: str, is_slip: bool, semantics: Semantics) -> str | None:
+def _possible_supplier(at: Text, is_slip: bool, semantics: Semantics) -> str | None:
+    name, facts = at.value, semantics.facts_for(at)
     build = semantics.application.build
     for dependency in build.dependencies if build else ():
         coordinate = f"{dependency.group}:{dependency.artifact}"
@@ -41,8 +42,6 @@ def _possible_supplier(name: str, is_slip: bool, semantics: Semantics) -> str | 
 
     if is_slip:
         return None
-    if any(COMPUTED in bean for bean in semantics.beans) or semantics.is_mentioned(
-        f'Component("{name}"'
-    ):
+    if any(COMPUTED in bean for bean in semantics.beans) or facts.calls("Component", name):
         return "the project's code"
     return None

@@ -1,6 +1,5 @@
 """Defaults that change, where the project relies on them."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
@@ -11,6 +10,7 @@ from kit.features.upgrade.differences import changed_defaults
 from kit.routes.model import Dsl
 from kit.routes.walk import Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.facts import Facts
 from kit.semantics.model import Semantics
 from kit.semantics.usage import uses
 from kit.semantics.whole_application import whole_application
@@ -83,12 +83,12 @@ class Defaults:
                 yield self._change(component, pair, at, level)
 
     def _of_step(self, visit: Visit, model: Entry) -> Iterator[Change]:
-        step = visit.step
+        step, facts = visit.step, self._before.facts_in(visit.file.source)
         for pair in self._changed(model):
             name = pair[0].name
             is_set = (
                 name in step.options
-                or (visit.file.dsl is Dsl.JAVA and _calls(name, visit.file.source.text))
+                or (visit.file.dsl is Dsl.JAVA and _calls(name, facts))
                 or any(
                     self._has_property(owner, owner.name, name, step.at)
                     for owner in self._configured_by(visit)
@@ -135,10 +135,11 @@ class Defaults:
     def _is_set_on_bean(self, endpoint: BoundEndpoint, option: str) -> bool:
         """The model doesn't hold a bean's properties, so a mention of the option has to do."""
         before = self._before
-        if before.is_mentioned(f".set{option[0].upper()}{option[1:]}("):
+        if before.facts_for(endpoint.endpoint.uri).calls(_setter(option)):
             return True
         bean = before.beans.get(endpoint.scheme)
-        return bean is not None and option in bean.name.source.text
+        facts = before.facts_in(bean.name.source) if bean else None
+        return facts is not None and (facts.uses_name(option) or facts.has_text(option))
 
     @cached_property
     def _keys(self) -> dict[tuple[Kind, str, str], list[Text]]:
@@ -174,6 +175,10 @@ def _applies(option: Option, role: Role) -> bool:
 
 
 @lru_cache(maxsize=16)  # A long file is asked about at each of its steps.
-def _calls(option: str, code: str) -> bool:
+def _calls(option: str, facts: Facts) -> bool:
     """The Java reader doesn't follow a data format or a configuration that is built apart."""
-    return re.search(rf"\.(set)?{re.escape(option)}\(", code, re.IGNORECASE) is not None
+    return facts.has_name(option) or facts.calls(_setter(option))
+
+
+def _setter(option: str) -> str:
+    return f"set{option[0].upper()}{option[1:]}"

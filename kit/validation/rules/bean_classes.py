@@ -10,7 +10,6 @@ from kit.routes.model import Step
 from kit.routes.walk import Visit
 from kit.semantics.java_classes import (
     MADE_OTHERWISE,
-    JavaClasses,
     catalog_bean,
     class_name,
     class_of_bean,
@@ -54,7 +53,7 @@ def missing_constructor(visit: Visit, semantics: Semantics) -> Iterator[Finding]
     step, given = visit.step, visit.step.options.get("type")
     if given is None or MADE_OTHERWISE & set(step.options) or _has_suffix(given):
         return
-    own = semantics.once(JavaClasses).find(class_name(given).value)
+    own = semantics.facts_for(given).find_class(class_name(given).value)
     if own is None or not own.is_whole:
         return
 
@@ -95,7 +94,7 @@ def unknown_bean_property(visit: Visit, semantics: Semantics) -> Iterator[Findin
     # What a builder doesn't take is bound to the bean that it builds.
     name = class_name(given).value
     targets = [
-        semantics.once(JavaClasses).find(class_name(each).value)
+        semantics.facts_for(each).find_class(class_name(each).value)
         for each in (given, builder)
         if each
     ]
@@ -149,10 +148,11 @@ def wrong_bean_type(setting: Setting, semantics: Semantics) -> Iterator[Finding]
     if needed is None or name is None:
         return
 
-    own, listed = semantics.once(JavaClasses).find(name), catalog_bean(name, semantics)
+    facts = semantics.facts_for(setting.at)
+    own, listed = facts.find_class(name), catalog_bean(name, semantics)
     if (own and own.is_whole) or (listed and not _implements(listed, needed)):
         advice = "call it with a bean step" if is_process and own else None
-        level = Level.WARNING if listed or semantics.is_mentioned("@Converter") else None
+        level = Level.WARNING if listed or facts.has_annotation("Converter") else None
         message = f"{name} doesn't implement {needed}"
         yield Finding(setting.at, message, advice, level=level, subject=name)
 

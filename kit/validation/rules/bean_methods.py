@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kit.near_names import near_names
+from kit.routes.facts import JavaClass
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.java_classes import JavaClass, JavaClasses, class_of_bean
+from kit.semantics.java_classes import class_of_bean
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.report import Level
@@ -79,15 +80,14 @@ def ambiguous_method_of_endpoint(
 
 
 def _of_step(visit: Visit, semantics: Semantics) -> _Call | None:
-    options, classes = visit.step.options, semantics.once(JavaClasses)
+    options, facts = visit.step.options, semantics.facts_for(visit.step.at)
     if at := options.get("ref"):
-        target = classes.find(class_of_bean(at.value, semantics) or "")
+        target = facts.find_class(class_of_bean(at.value, semantics) or "")
     elif at := options.get("beanType"):
-        target = classes.find(at.value)
+        target = facts.find_class(at.value)
         # In Java it may be the declared type of an instance of a subclass.
-        if target and visit.file.dsl is Dsl.JAVA:
-            is_extended = semantics.is_mentioned(f"extends {at.value.rpartition('.')[2]}")
-            target = None if is_extended else target
+        if target and visit.file.dsl is Dsl.JAVA and facts.has_subclass(at.value):
+            target = None
     else:
         return None
     return _Call(target, at, options.get("method")) if target and target.is_whole else None
@@ -97,7 +97,7 @@ def _of_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> _Call | None:
     at = endpoint.value_of("beanName")
     if at is None or endpoint.partial:
         return None
-    target = semantics.once(JavaClasses).find(class_of_bean(at.value, semantics) or at.value)
+    target = semantics.facts_for(at).find_class(class_of_bean(at.value, semantics) or at.value)
     return _Call(target, at, endpoint.value_of("method")) if target and target.is_whole else None
 
 
@@ -114,7 +114,7 @@ def _unknown(call: _Call | None, semantics: Semantics) -> Iterator[Finding]:
         message = f"{call.target.name} has no method {quoted(name.value)}"
         suggestion = next(iter(near_names(name.value, known)), None)
         # Camel first seeks a bean of the type, and a profile or a test can bind a subclass.
-        is_extended = semantics.is_mentioned(f"extends {call.target.name.rpartition('.')[2]}")
+        is_extended = semantics.facts_for(call.at).has_subclass(call.target.name)
         level = Level.WARNING if is_extended else None
         yield Finding(name, message, suggestion, level=level, subject=name.value)
 
@@ -126,7 +126,8 @@ def _ambiguous(call: _Call | None, semantics: Semantics) -> Iterator[Finding]:
     methods = [each for each in call.target.methods if each.is_public]
     signatures = {each.parameters for each in call.target.methods if each.parameters}
     is_tie = len(signatures) == 1 and all(len(each.parameters) == 1 for each in methods)
-    is_named_by_header = any(map(semantics.is_mentioned, ("BeanMethodName", "BEAN_METHOD_NAME")))
+    facts = semantics.facts_for(call.at)
+    is_named_by_header = facts.uses_name("BEAN_METHOD_NAME") or facts.has_text("BeanMethodName")
     if len(methods) > 1 and is_tie and not is_named_by_header:
         names = ", ".join(each.name for each in methods[:5])
         message = f"Camel can't choose between the methods of {call.target.name}: {names}"

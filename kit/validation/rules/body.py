@@ -84,9 +84,12 @@ def wrong_body_type(whole: WholeApplication, semantics: Semantics) -> Iterator[F
 def _problems(semantics: Semantics) -> list[_Found]:
     follower = _Follower(semantics)
     for visit in semantics.once(whole_application).named("route"):
+        known = len(follower.found)
         if not visit.disabled:
             follower.follow(visit.step, None)
-    return [] if follower.found and may_be_intercepted(semantics) else follower.found
+        if len(follower.found) > known and may_be_intercepted(semantics, visit):
+            del follower.found[known:]
+    return follower.found
 
 
 def _called_only_by_gets(semantics: Semantics) -> set[str]:
@@ -204,5 +207,6 @@ class _Follower:
             problem = Finding(step.at, message, "marshal it first", subject=endpoint.scheme)
         else:
             return None
-        converters = ("TypeConverter", "type-converter", "@Converter")
-        return None if any(map(self.semantics.is_mentioned, converters)) else problem
+        facts = self.semantics.facts_for(step.at)
+        has_converters = facts.uses_name("TypeConverter", "type-converter")
+        return None if has_converters or facts.has_annotation("Converter") else problem

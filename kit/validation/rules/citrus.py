@@ -51,11 +51,6 @@ def citrus_test(whole: WholeApplication, semantics: Semantics) -> Iterator[Findi
         return
 
     semantics.provenance += catalog.provenance
-    folders = ("", "src/main/resources", "src/test/resources")
-    own_actions = {
-        file.name
-        for folder in folders
-        for file in (semantics.application.root / folder / _OWN_ACTIONS).glob("*")
-    }
+    own_actions = set(semantics.resources.services(_OWN_ACTIONS))
     for test in tests:
         yield from CitrusTest(test, grammar, version, own_actions).problems()

@@ -7,7 +7,8 @@ from kit.near_names import certain_name
 from kit.project.binding import Runtime
 from kit.routes.model import Dsl
 from kit.routes.walk import Expression, Visit
-from kit.semantics.java_classes import JavaClasses, class_name
+from kit.semantics.facts import Facts
+from kit.semantics.java_classes import class_name
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
 from kit.semantics.step_content import has_script
@@ -43,7 +44,6 @@ _JDK = {name: f"{package}.{name}" for package, names in _PACKAGES.items() for na
 
 # Packages that tutorials and agents make up, so no library has them.
 _SAMPLE_ROOTS = ("com.example.", "org.example.", "com.acme.", "org.acme.", "com.mycompany.")
-_LIBRARY_SIGNS = ("jbang.dependencies", "jbang.classpath", "//DEPS", "camel-k:", "dependencies:")
 
 
 @rule("missing-class", Level.ERROR, only=[*_CLASS_OPTIONS, "exception"])
@@ -106,28 +106,28 @@ def missing_class_in_properties(whole: WholeApplication, semantics: Semantics) -
 def _missing(name: Text, semantics: Semantics) -> Iterator[Finding]:
     if name.value in _SIMPLE_TYPES or not name.value.replace(".", "").isidentifier():
         return
-    classes = semantics.once(JavaClasses)
-    if classes.find(name.value):
+    facts = semantics.facts_for(name)
+    if facts.find_class(name.value):
         return
 
     package, _, simple = name.value.rpartition(".")
     message = f"there is no class {quoted(name.value)}"
-    if meant := _of_the_jdk(package, simple, classes):
+    if meant := _of_the_jdk(package, simple, facts):
         fix = meant if meant.endswith(f".{simple}") else None
         level = None if fix or not package else Level.WARNING
         yield Finding(name, message, meant, fix, level, name.value)
-    elif meant := _nearby(package, simple, classes, semantics):
+    elif meant := _nearby(package, simple, facts, semantics):
         yield Finding(name, message, meant, level=Level.WARNING, subject=name.value)
-    elif not semantics.contents.is_snippet and _has_no_origin(name.value, classes, semantics):
+    elif not semantics.contents.is_snippet and _has_no_origin(name.value, facts, semantics):
         message += " in the application, and no library is named that could have it"
         advice = None if package else "write it with its package"
         yield Finding(name, message, advice, level=Level.WARNING, subject=name.value)
 
 
-def _of_the_jdk(package: str, simple: str, classes: JavaClasses) -> str | None:
+def _of_the_jdk(package: str, simple: str, facts: Facts) -> str | None:
     if package and package not in _PACKAGES:
         return None
-    if not package and (classes.may_declare(simple) or len(simple) < 3):
+    if not package and (facts.declares_type(simple) or len(simple) < 3):
         return None
 
     if simple in _JDK:
@@ -138,9 +138,9 @@ def _of_the_jdk(package: str, simple: str, classes: JavaClasses) -> str | None:
     return slip and f"{package}.{slip}"
 
 
-def _nearby(package: str, simple: str, classes: JavaClasses, semantics: Semantics) -> str | None:
+def _nearby(package: str, simple: str, facts: Facts, semantics: Semantics) -> str | None:
     name = f"{package}.{simple}".lstrip(".")
-    elsewhere = [each.name for each in classes.named(simple)]
+    elsewhere = [each.name for each in facts.classes_named(simple)]
     if package.startswith("org.apache.camel.") and not elsewhere:
         bean = semantics.catalog.entry(Kind.BEAN, simple)
         return bean.java_type if bean and bean.java_type != name else None
@@ -151,20 +151,19 @@ def _nearby(package: str, simple: str, classes: JavaClasses, semantics: Semantic
         is_ours = not package or any(each.split(".")[:2] == root for each in elsewhere)
         return elsewhere[0] if is_ours and name not in elsewhere else None
 
-    neighbours = classes.in_package(package)
+    neighbours = facts.classes_in(package)
     slip = certain_name(simple, neighbours) if neighbours else None
-    return f"{package}.{slip}" if slip and not classes.may_declare(simple) else None
+    return f"{package}.{slip}" if slip and not facts.declares_type(simple) else None
 
 
-def _has_no_origin(name: str, classes: JavaClasses, semantics: Semantics) -> bool:
+def _has_no_origin(name: str, facts: Facts, semantics: Semantics) -> bool:
     """Camel JBang fetches the well-known libraries by itself, so only other packages count."""
     application = semantics.application
     package, _, simple = name.rpartition(".")
     if application.build or semantics.runtime is not Runtime.MAIN:
         return False
-    if package and not (name.startswith(_SAMPLE_ROOTS) or classes.in_package(package)):
+    if package and not (name.startswith(_SAMPLE_ROOTS) or facts.classes_in(package)):
         return False
-    if classes.may_declare(simple) or any(map(semantics.is_mentioned, _LIBRARY_SIGNS)):
+    if facts.declares_type(simple) or facts.names_libraries():
         return False
-    others = ("*.jar", "lib*/*.jar", "*.groovy", "*/*.groovy")
-    return not any(any(application.root.glob(pattern)) for pattern in others)
+    return not semantics.resources.has_files("*.jar", "lib*/*.jar", "*.groovy", "*/*.groovy")

@@ -3,7 +3,6 @@
 No artifact holds these. Each was observed on real Camel: see checks/test_start_failures.py.
 """
 
-import re
 from collections.abc import Iterator
 
 from kit.routes.model import Dsl
@@ -42,7 +41,7 @@ def timeout_without_threads(visit: Visit, semantics: Semantics) -> Iterator[Find
 
     # Java can switch it on in another method, or with an argument of `multicast`.
     is_java = visit.file.dsl is Dsl.JAVA
-    if not (is_java and re.search(rb"multicast\(\s*[^\s)]", visit.file.source.data)):
+    if not (is_java and semantics.facts_in(visit.file.source).most_arguments("multicast")):
         message = f"{step.name} takes a 'timeout' only with 'parallelProcessing'"
         yield Finding(timeout, message, level=Level.WARNING if is_java else None, subject="timeout")
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kit.near_names import near_names
-from kit.project.resources import find_resource
 from kit.routes.walk import Expression
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.route_flow import Read, RouteFlow, Scope, may_be_intercepted
 from kit.semantics.whole_application import WholeApplication, whole_application
-from kit.sources.source import Source, UnreadableError
+from kit.sources.source import UnreadableError
 from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
@@ -76,7 +75,7 @@ def never_set(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding
         visit, name = read.visit, read.name.value
         if id(visit.step) not in semantics.once(_steps_near_timers) or name == "firedTime":
             continue
-        if not _scope_set_instead(read, semantics) and not may_be_intercepted(semantics):
+        if not _scope_set_instead(read, semantics) and not may_be_intercepted(semantics, visit):
             steps = (each.step for each in flow.earlier(visit, 200))
             known = [each.options["name"].value for each in steps if "name" in each.options]
             message = f"nothing has set the {_NOUNS[read.scope]} {quoted(name)} here"
@@ -119,13 +118,13 @@ def unset_path_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Itera
     if given := endpoint.value_of("operationId") if not operation else None:
         operation = given.value
 
-    document = find_resource(semantics.application, named or "openapi.json")
+    document = semantics.resources.find(named or "openapi.json")
     is_closed = id(visit.step) in semantics.once(_steps_near_timers) and not endpoint.partial
-    if document is None or not is_closed or may_be_intercepted(semantics):
+    if document is None or not is_closed or may_be_intercepted(semantics, visit):
         return
 
     options = {each.name.value for each in (*endpoint.uri.query, *endpoint.endpoint.parameters)}
-    for name in re.findall(r"\{([\w-]+)\}", _path_of(operation, document)):
+    for name in re.findall(r"\{([\w-]+)\}", _path_of(operation, document, semantics)):
         is_set = any(
             flow.last_write(scope, name, visit) or flow.sets_name_under(scope, COMPUTED)
             for scope in (Scope.HEADER, Scope.VARIABLE)
@@ -135,13 +134,10 @@ def unset_path_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Itera
             yield Finding(endpoint.uri.scheme, message, "set a header of that name", subject=name)
 
 
-def _path_of(operation: str, document: Path) -> str:
+def _path_of(operation: str, document: Path, semantics: Semantics) -> str:
     """Empty if the document lacks the operation, or can't be read."""
-    from kit.routes.openapi.document import read_document
-    from kit.routes.openapi.operations import operations_of
-
     try:
-        operations = operations_of(read_document(Source.read(document)))
+        operations = semantics.resources.operations(document)
     except UnreadableError:
         return ""
     return next((each.path for each in operations if each.id == operation), "")
@@ -183,18 +179,17 @@ def _scope_set_instead(read: Read, semantics: Semantics) -> Scope | None:
 
 
 def _is_set_by_code(read: Read, semantics: Semantics) -> bool:
-    """Or by a script, a REST path or Simple's own setters."""
-    name = read.name.value
+    """Whether Java code, a script, a REST path or one of Simple's setters may set the name."""
+    name, facts = read.name.value, semantics.facts_for(read.name)
     setter, entries = _IN_CODE[read.scope]
-    signs = [f"{setter}({quote}{name}" for quote in ('"', "'", "")]
-    signs += [
-        f'= "{name}"',
-        f'put("{name}"',
-        f"{entries}['{name}']",
-        f"{entries}.{name} =",
-        f"/{{{name}}}",
-    ]
-    return any(map(semantics.is_mentioned, signs))
+    assignments = (f'= "{name}"', f"{entries}['{name}']", f"{entries}.{name} =")
+    return (
+        facts.calls(setter, name)
+        or facts.calls("put", name)
+        or facts.has_constant(name)
+        or facts.has_text(*assignments, f"/{{{name}}}")
+        or facts.uses_name(f"/{{{name}}}")
+    )
 
 
 def _steps_near_timers(semantics: Semantics) -> set[int]:

@@ -53,10 +53,11 @@ def unknown_kamelet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[F
 
     message = f"there is no Kamelet {quoted(name.value)}, here or in Kamelets {published.version}"
     problem = misspelt(name, message, (*templates.own, *published.names()))
+    facts = semantics.facts_for(name)
     has_other_sources = (
         endpoint.value_of("location")
-        or any(map(semantics.is_mentioned, ("kamelet.location", "ameletDir", "kamelet-dir")))
-        or semantics.is_mentioned(f"{name.value}.kamelet.yaml")
+        or facts.sets_option("kamelet.location", "ameletDir", "kamelet-dir")
+        or facts.names_file(f"{name.value}.kamelet.yaml")
         # A Pipe runs in a cluster, which has Kamelets of its own. So may a build's libraries.
         or (
             not problem.replacement
@@ -160,7 +161,7 @@ def _parameter_problems(
         option.name
         for option in parameters.values()
         if option.required and option.default_value is None and folded(option.name) not in spelt
-        if not _is_in_properties(name.value, option.name, semantics)
+        if not _is_in_properties(name, option.name, semantics)
     ]
 
     for each in unknown:
@@ -181,12 +182,17 @@ def _parameter_problems(
         yield Finding(name, f"{name.value} needs the parameter '{parameter}'", subject=parameter)
 
 
-def _is_in_properties(template: str, parameter: str, semantics: Semantics) -> bool:
+def _is_in_properties(template: Text, parameter: str, semantics: Semantics) -> bool:
     """In any profile and for any route, or as an environment variable that some file sets."""
-    variable = f"KAMELET_{template}_{parameter}".upper().replace("-", "_")
-    return semantics.is_mentioned(variable) or any(
-        key.startswith(("camel.kamelet.", "camel.component.kamelet.", "camel.route"))
-        and folded(key).rstrip("]").endswith(folded(parameter))
-        and (template in key or "routeproperties" in folded(key))
-        for key in semantics.properties.names
+    variable = f"KAMELET_{template.value}_{parameter}".upper().replace("-", "_")
+    facts = semantics.facts_for(template)
+    return (
+        facts.uses_name(variable)
+        or facts.has_text(variable)
+        or any(
+            key.startswith(("camel.kamelet.", "camel.component.kamelet.", "camel.route"))
+            and folded(key).rstrip("]").endswith(folded(parameter))
+            and (template.value in key or "routeproperties" in folded(key))
+            for key in semantics.properties.names
+        )
     )

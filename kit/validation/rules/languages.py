@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from kit.routes.languages.jsonpath import jsonpath_error
 from kit.routes.languages.xpath import xpath_error
-from kit.routes.model import Dsl, ParseError
+from kit.routes.model import ParseError
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression
 from kit.semantics.model import Semantics
+from kit.semantics.step_content import namespace_prefixes
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
@@ -68,17 +69,17 @@ def invalid_xpath(expression: Expression, semantics: Semantics) -> Iterator[Find
 
 @also("invalid-xpath", only=["xpath"])
 def undeclared_prefix(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
-    text, file = _known(expression.text), expression.visit.file
-    if text is None or ":" not in text.value or b"amespace" in file.source.data:
+    text, visit = _known(expression.text), expression.visit
+    if text is None or ":" not in text.value:
         return
-    # Java passes them as an object, and properties can declare them for every expression.
-    if file.dsl is Dsl.JAVA or semantics.is_mentioned("camel.language.xpath.namespaces"):
+
+    declared = namespace_prefixes(visit, semantics)
+    if declared is None:
         return
 
     for match in re.finditer(_PREFIX, text.value):
         prefix = match[1]
-        is_declared = f"xmlns:{prefix}".encode() in file.source.data
-        if prefix and prefix not in _BUILT_IN_PREFIXES and not is_declared:
+        if prefix and prefix not in (*_BUILT_IN_PREFIXES, *declared):
             message = f"the namespace prefix '{prefix}' isn't declared"
             yield Finding(text.part(*match.span(1)), message, subject=prefix)
             return

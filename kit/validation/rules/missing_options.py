@@ -100,13 +100,13 @@ def _may_come_from_elsewhere(
         return False
 
     prefix = folded(f"camel.component.{endpoint.scheme}.")
-    keys = semantics.once(_folded_keys)
+    keys, facts = semantics.once(_folded_keys), semantics.facts_for(endpoint.endpoint.uri)
     return (
         prefix + option.name.lower() in keys
         or f"{prefix}configuration" in keys
         or f"{prefix}configuration.{option.name.lower()}" in keys
         or endpoint.scheme in semantics.beans
-        or semantics.is_mentioned(component.java_type.rpartition(".")[2])
+        or facts.uses_name(component.java_type.rpartition(".")[2])
     )
 
 

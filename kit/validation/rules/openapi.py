@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
-from kit.project.resources import find_resource
 from kit.routes.walk import Role, Visit
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import whole_application
-from kit.sources.source import Source, UnreadableError
+from kit.sources.source import UnreadableError
 from kit.sources.text import COMPUTED
 from kit.spellings import folded
 from kit.validation.report import Level
@@ -43,15 +42,12 @@ def missing_operation(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
         return
     level, served = _level(visit, semantics), semantics.once(_served)
     name = semantics.resolve(written, visit)[0].text.value
-    path = find_resource(semantics.application, name, semantics.in_tests(written))
+    path = semantics.resources.find(name, semantics.in_tests(written))
     if level is None or served is None or path is None:
         return
 
-    from kit.routes.openapi.document import read_document
-    from kit.routes.openapi.operations import operations_of
-
     try:
-        operations = operations_of(read_document(Source.read(path)))
+        operations = semantics.resources.operations(path)
     except UnreadableError as error:
         message = f"{quoted(path.name)} can't be read at line {error.line}: {error.cause}"
         yield Finding(written, message, level=Level.UNVERIFIED, subject=name)
@@ -83,7 +79,8 @@ def _level(visit: Visit, semantics: Semantics) -> Level | None:
         is_developing |= key == "camel.main.profile" and entry.value.value != "prod"
 
     modes = {each.text.value.lower() for text in texts for each in semantics.resolve(text, visit)}
-    if modes - {"fail"} or semantics.is_mentioned("RestOpenapiProcessorStrategy"):
+    has_strategy = semantics.facts_for(visit.step.at).uses_name("RestOpenapiProcessorStrategy")
+    if modes - {"fail"} or has_strategy:
         return None
     may_start = (is_developing and not modes) or _uses_neighbour(semantics)
     return Level.WARNING if may_start else Level.ERROR

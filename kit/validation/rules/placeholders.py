@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from kit.near_names import OwnNames
+from kit.semantics.facts import Facts
 from kit.semantics.model import Semantics
 from kit.semantics.property_values import Resolved
 from kit.validation.report import Level
@@ -64,9 +65,10 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
     if resolved.resolution is None:
         return
 
+    facts = semantics.facts_for(resolved.written)
     for placeholder in resolved.resolution.placeholders:
         key = placeholder.key
-        if not placeholder.undefined or _is_set_elsewhere(key, semantics):
+        if not placeholder.undefined or _is_set_elsewhere(key, facts):
             continue
         whole = resolved.written.part(placeholder.start, placeholder.end)
         message = f"no properties file defines {quoted(key)}, and it has no default"
@@ -83,8 +85,12 @@ def _defined_keys(semantics: Semantics) -> OwnNames:
     return OwnNames(semantics.properties.names)
 
 
-def _is_set_elsewhere(key: str, semantics: Semantics) -> bool:
-    """By code, by a test, or as a variable in a Compose or Kubernetes file."""
+def _is_set_elsewhere(key: str, facts: Facts) -> bool:
+    """Whether code may set the key, or a Compose or Kubernetes file sets it as a variable."""
     variable = key.upper().replace(".", "_").replace("-", "_")
-    signs = (f'"{key}"', f"- name: {key}\n", f"name: {variable}", f"{variable}:", f"{variable}=")
-    return key.isupper() or any(map(semantics.is_mentioned, signs))
+    return (
+        key.isupper()
+        or facts.has_string(key)
+        or facts.sets_variable(variable)
+        or facts.has_entry(key)
+    )

@@ -76,7 +76,7 @@ def duplicate_rest_verb(whole: WholeApplication, semantics: Semantics) -> Iterat
     for (_, address), same in targets.items():
         same.sort(key=lambda claim: claim[0].position())
         for clash in clashes(same, semantics):
-            if id(clash.visit) not in repeated and semantics.once(_inlines_routes):
+            if id(clash.visit) not in repeated and _inlines_routes(clash.visit, semantics):
                 message = (
                     f"the verb at {clash.other_place} also goes to {quoted(address)},"
                     " and Camel can inline a route into only one"
@@ -96,8 +96,10 @@ def _request(rest: Step, verb: Step) -> str | None:
     return None if COMPUTED in path else f"{verb.name.upper()} /{path}"
 
 
-def _inlines_routes(semantics: Semantics) -> bool:
+def _inlines_routes(visit: Visit, semantics: Semantics) -> bool:
     model = semantics.catalog.entry(Kind.MODEL, "restConfiguration")
     option = model.options.get("inlineRoutes") if model else None
     is_default = option is not None and option.default_value == "true"
-    return is_default and not any(map(semantics.is_mentioned, _INLINING_SWITCHES))
+    facts = semantics.facts_for(visit.step.at)
+    is_switched = facts.uses_name(*_INLINING_SWITCHES) or facts.has_text(*_INLINING_SWITCHES)
+    return is_default and not is_switched

@@ -117,7 +117,7 @@ def _unknown_functions(simple: Simple, text: Text, semantics: Semantics) -> Iter
             continue
 
         name = error.at.value
-        if _is_declared(name, semantics):
+        if _is_declared(name, text, semantics):
             continue
 
         is_call = text.value.startswith("(", error.at.offset + len(name))
@@ -125,11 +125,12 @@ def _unknown_functions(simple: Simple, text: Text, semantics: Semantics) -> Iter
         yield _problem(error, text, Level.WARNING if is_call and not is_known_slip else None)
 
 
-def _is_declared(name: str, semantics: Semantics) -> bool:
+def _is_declared(name: str, at: Text, semantics: Semantics) -> bool:
     """In Java, or by an `$init{` block, whose functions outlive their own expression."""
-    if semantics.is_mentioned("SimpleFunction"):
-        return semantics.is_mentioned(f'"{name}"') or name in semantics.beans
-    return semantics.is_mentioned(f"${name} ~:=")
+    facts = semantics.facts_for(at)
+    if facts.uses_name("SimpleFunction"):
+        return facts.has_string(name) or name in semantics.beans
+    return facts.has_text(f"${name} ~:=")
 
 
 def _problem(error: ParseError, text: Text, level: Level | None = None) -> Finding:

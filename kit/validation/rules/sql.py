@@ -80,7 +80,7 @@ def foreign_sql_dialect(endpoint: BoundEndpoint, semantics: Semantics) -> Iterat
         lower = code.lower()
         if not any(word in lower for word in ("conflict", "duplicate", "replace", "merge")):
             continue
-        database = None if semantics.in_tests(statement) else semantics.once(_only_database)
+        database = None if semantics.in_tests(statement) else _only_database(semantics)
         for form, lacking in _UPSERTS.items():
             if database in lacking and (match := re.search(form, code, re.IGNORECASE)):
                 at = statement.part(*match.span())
@@ -96,11 +96,5 @@ def _statements(endpoint: BoundEndpoint) -> Iterator[tuple[Text, str]]:
 
 
 def _only_database(semantics: Semantics) -> str | None:
-    tests = {file.path for file in semantics.application.files if file.in_tests}
-    names = {
-        name.decode()
-        for source in semantics.contents.sources
-        if source.path not in tests
-        for name in re.findall(rb"(?:jdbc:(?=\w+:)|db-kind ?[=:] ?)(\w+)", source.data)
-    }
-    return names.pop() if len(names) == 1 else None
+    names = semantics.facts.databases()
+    return min(names) if len(names) == 1 else None

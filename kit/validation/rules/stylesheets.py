@@ -1,15 +1,11 @@
 """The application's own XSLT stylesheets."""
 
-import re
 from collections.abc import Iterator
 
-from kit.project.resources import find_resource
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
-
-_MARKER = rb"@[\w.-]+@|\$\{[\w.-]+\}"
 
 
 @rule("invalid-stylesheet", Level.ERROR, only=["xslt", "xslt-saxon", "xj"])
@@ -37,11 +33,9 @@ def invalid_stylesheet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterato
     if name is None or semantics.contents.is_snippet or endpoint.value_of("uriResolver"):
         return
 
-    if path := find_resource(semantics.application, name.value, semantics.in_tests(name)):
-        from kit.semantics.xslt import stylesheet_fault
-
-        if fault := stylesheet_fault(path):
-            message = f"{quoted(path.name)} is invalid at line {fault.line}: {fault.cause}"
-            is_filtered = semantics.application.build and re.search(_MARKER, path.read_bytes())
-            level = Level.WARNING if is_filtered else None
-            yield Finding(name, message, level=level, subject=name.value)
+    path = semantics.resources.find(name.value, semantics.in_tests(name))
+    if path and (found := semantics.resources.stylesheet_error(path)):
+        error, may_be_filtered = found
+        level = Level.WARNING if may_be_filtered else None
+        message = f"{quoted(path.name)} is invalid at {error}"
+        yield Finding(name, message, level=level, subject=name.value)

@@ -42,8 +42,8 @@ def parameter_read_as_simple(expression: Expression, semantics: Semantics) -> It
             continue
 
         # Many Kamelets let a header override a parameter that they also use.
-        written = expression.text.source.text
-        is_used = any(f"{{{{{prefix}{name}" in written for prefix in ("", "?", "!"))
+        uses = (f"{{{{{prefix}{name}" for prefix in ("", "?", "!"))
+        is_used = semantics.facts_in(expression.text.source).has_text(*uses)
         if not is_used and not (scope and semantics.once(RouteFlow).writes(scope, name)):
             message = f"{quoted(name)} is a parameter of the template, which Simple can't see"
             at = expression.text.part(function.start, function.end)

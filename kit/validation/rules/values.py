@@ -251,9 +251,8 @@ def _is_literal(setting: Setting, semantics: Semantics) -> bool:
     if setting.place is Place.STEP:
         # An EIP takes no Simple in a typed option, but a build or Spring may fill a `${...}` in.
         if "${" in value or "#{" in value:
-            is_filled_in = (
-                semantics.application.build or b"camelContext" in setting.value.source.data
-            )
+            facts = semantics.facts_in(setting.value.source)
+            is_filled_in = semantics.application.build or facts.has_name("camelContext")
             if is_filled_in or "eip" not in setting.owner.label:
                 return False
         return setting.option.kind == "attribute"

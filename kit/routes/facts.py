@@ -1,0 +1,180 @@
+"""What one file declares and uses, beyond its routes.
+
+Facts hold no comments, layout or positions, so they are equal after an edit that changes only
+those. The exception is a JBang directive such as `//DEPS`, which is a comment that gets read.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from kit.record import Record
+from kit.sources.source import Source, UnreadableError
+
+if TYPE_CHECKING:
+    from yaml import Node
+
+_DIRECTIVE = r"(?m)^[ \t]*(?:#|<!--)?[ \t]*(//(?:DEPS|SOURCES|FILES)\b.*|(?://)? ?camel-k:.*)"
+_CLASS_NAME = r"(?:#class:|#type:|[a-z0-9]\.)([A-Z]\w+)"
+_XML_COMMENT = r"(?s)<!--.*?(?:-->|\Z)"
+_YAML_COMMENT = r"(?m)(?:^|(?<=\s))#.*"
+_CODE_COMMENT = r"(?m)(?:^|(?<=\s))(?://.*|/\*(?s:.*?)\*/)"
+
+# The root elements of Camel's own files, Spring's, Blueprint's and a servlet container's.
+_XML_ROOTS = r"beans|blueprint|web-app|persistence|camel\w*|(route|rest|templatedRoute)\w*"
+
+
+class Call(NamedTuple):
+    """A call of a method, or an annotation."""
+
+    name: str
+    first_argument: str
+    """A string's value or a variable's name. It is empty for any other expression."""
+
+    argument_count: int
+
+
+class Method(Record, frozen=True):
+    name: str
+    parameters: tuple[str, ...]
+    """Their types as written, and `...` for a variable number of arguments."""
+
+    is_public: bool
+    is_annotated: bool
+
+
+class JavaClass(Record, frozen=True):
+    name: str
+    """The name with its package."""
+
+    methods: tuple[Method, ...]
+    constructors: tuple[Method, ...]
+    fields: frozenset[str]
+    is_whole: bool
+    """The class inherits nothing and has no generated members, so these are all of its members."""
+
+
+class FileFacts(Record, frozen=True):
+    """The tuples are sorted, and hold an item as often as the file does."""
+
+    names: frozenset[str] = frozenset()
+    """Names in code, keys, elements and attributes, and the classes that values name."""
+
+    values: frozenset[str] = frozenset()
+    """String literals, and the values in YAML, XML and properties, which may be scripts."""
+
+    entries: frozenset[str] = frozenset()
+    """The names of the entries in YAML's lists, from `- name: NAME`."""
+
+    literals: tuple[str, ...] = ()
+    """Java's string literals. This and the following fields are only filled for Java."""
+
+    constants: frozenset[str] = frozenset()
+    """The literals that are assigned to a variable or to an element of an annotation."""
+
+    calls: tuple[Call, ...] = ()
+    annotations: frozenset[str] = frozenset()
+    methods: tuple[str, ...] = ()
+    """The names of the methods that any class in the file declares."""
+
+    types: frozenset[str] = frozenset()
+    """The simple names of the declared types, nested ones included."""
+
+    supertypes: frozenset[str] = frozenset()
+    """The simple names of the types that those extend or implement."""
+
+    has_abstract_class: bool = False
+    has_branch: bool = False
+    package: str | None = None
+    main_class: JavaClass | None = None
+    """The class that the file is named after, unless the file has a syntax error."""
+
+
+def facts_of_settings(source: Source, names: Iterable[str], values: Iterable[str]) -> FileFacts:
+    """Returns the facts of a file that consists of keys and values."""
+    values = frozenset((*values, *directives_in(source)))
+    classes = re.findall(_CLASS_NAME, "\n".join(values))
+    return FileFacts(frozenset((*names, *classes)), values)
+
+
+def directives_in(source: Source) -> list[str]:
+    return [line.strip() for line in re.findall(_DIRECTIVE, source.text)]
+
+
+def facts_of_unparsed(source: Source, comment: str = _CODE_COMMENT) -> FileFacts:
+    """Takes every word for a name and every line for a value, as in a Helm template or Kotlin."""
+    text = re.sub(comment, " ", source.text)
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return facts_of_settings(source, re.findall(r"\w+", text), filter(None, lines))
+
+
+def xml_facts(source: Source) -> FileFacts:
+    """There are none for a document that configures no application, such as a sample message."""
+    from kit.sources.xml_tree import parse, root_name
+
+    try:
+        if not re.fullmatch(_XML_ROOTS, root_name(source) or ""):
+            return FileFacts()
+        elements = [parse(source)]
+    except UnreadableError:
+        return facts_of_unparsed(source, _XML_COMMENT)
+
+    for element in elements:
+        elements += element.children
+    names = (name for each in elements for name in (each.at.value, *each.attributes))
+    texts = (text for each in elements for text in (each.text, *each.attributes.values()))
+    return facts_of_settings(source, names, (text.value.strip() for text in texts if text))
+
+
+def yaml_facts(source: Source) -> FileFacts:
+    """There are none for a document that the application neither loads nor is deployed with."""
+    from yaml import MappingNode, SequenceNode
+
+    from kit.routes.yaml_dsl.nodes import is_placeholder, name_of, value_at
+    from kit.routes.yaml_dsl.recognition import holds_routes, is_named_camel
+    from kit.sources.yaml_tree import compose
+
+    try:
+        documents = compose(source)
+    except UnreadableError:
+        facts = facts_of_unparsed(source, _YAML_COMMENT)
+        is_used = is_named_camel(source) or not facts.names.isdisjoint(("uri", "kind", "Values"))
+        return facts if is_used else FileFacts()
+
+    is_used = is_named_camel(source) or source.path.name.startswith("values")
+    nodes = [
+        document
+        for document in documents
+        if is_used or holds_routes(document) or _is_deployment_or_contract(document)
+    ]
+    if not nodes:
+        return FileFacts()
+
+    keys, values, entries = [], [], []
+    for node in nodes:
+        if isinstance(node, MappingNode):
+            keys += [name_of(key) for key, _ in node.value]
+            # To YAML, `{{name}}` without quotes is a map whose key is a map.
+            if is_placeholder(node):
+                values += [f"{{{{{name_of(key)}}}}}" for key, _ in node.value[0][0].value]
+            nodes += [value for _, value in node.value]
+        elif isinstance(node, SequenceNode):
+            entries += [name_of(name) for it in node.value if (name := value_at(it, "name"))]
+            nodes += node.value
+        else:
+            values.append(node.value)
+    return replace(facts_of_settings(source, keys, values), entries=frozenset(entries))
+
+
+def _is_deployment_or_contract(document: "Node") -> bool:
+    """Whether it is a Kubernetes resource or a part of one, a Compose file, or OpenAPI."""
+    from yaml import MappingNode
+
+    from kit.routes.yaml_dsl.nodes import value_at
+
+    # A CI job has `services` too, but as a list.
+    is_compose = isinstance(value_at(document, "services"), MappingNode)
+    keys = ("apiVersion", "spec", "openapi", "swagger")
+    return is_compose or any(value_at(document, key) for key in keys)

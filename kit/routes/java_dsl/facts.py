@@ -1,0 +1,112 @@
+"""What a Java file declares and uses."""
+
+from collections import defaultdict
+
+from tree_sitter import Node
+
+from kit.routes.facts import Call, FileFacts, JavaClass, Method, directives_in
+from kit.routes.java_dsl.literals import string_value
+from kit.routes.java_dsl.syntax import (
+    BRANCHES,
+    TYPE_DECLARATIONS,
+    JavaFile,
+    field,
+    modifiers,
+    parts,
+)
+from kit.sources.text import Text
+
+_ASSIGNMENTS = ("variable_declarator", "assignment_expression", "element_value_pair")
+
+
+def java_facts(file: JavaFile) -> FileFacts:
+    nodes: dict[str, list[Node]] = defaultdict(list)
+    waiting = [file.root]
+    for node in waiting:
+        nodes[node.type].append(node)
+        waiting += node.named_children
+
+    def of_kind(*kinds: str) -> list[Node]:
+        return [node for kind in kinds for node in nodes[kind]]
+
+    def name_of(node: Node) -> str:
+        return file.word(field(node, "name")).rpartition(".")[2].strip()
+
+    names = frozenset(map(file.word, of_kind("identifier", "type_identifier")))
+    literals = sorted(string_value(file.word(node)) for node in nodes["string_literal"])
+    assigned = (each for node in of_kind(*_ASSIGNMENTS) for each in parts(node))
+    annotations = of_kind("annotation", "marker_annotation")
+    calls = (*nodes["method_invocation"], *nodes["annotation"])
+    inherited = (each for node in of_kind("superclass", "type_list") for each in parts(node))
+    class_modifiers = (each for node in nodes["class_declaration"] for each in modifiers(node))
+
+    return FileFacts(
+        names,
+        values=frozenset((*literals, *directives_in(file.source))),
+        literals=tuple(literals),
+        constants=frozenset(
+            string_value(file.word(node)) for node in assigned if node.type == "string_literal"
+        ),
+        calls=tuple(sorted(_call(name_of(node), node, file) for node in calls)),
+        annotations=frozenset(map(name_of, annotations)),
+        methods=tuple(sorted(map(name_of, nodes["method_declaration"]))),
+        types=frozenset(map(name_of, of_kind(*TYPE_DECLARATIONS))),
+        supertypes=frozenset(file.type_name(node).split(".")[-1].strip() for node in inherited),
+        has_abstract_class=any(node.type == "abstract" for node in class_modifiers),
+        has_branch=bool(of_kind("if_statement", "switch_expression")),
+        package=file.package,
+        main_class=_main_class(file, has_generated_members="lombok" in names),
+    )
+
+
+def may_be_skipped(file: JavaFile, at: Text, has_branch: bool) -> bool:
+    """Whether the code is in a branch, or in a method that `configure` may call from a branch."""
+    line, column = at.position()
+    point = (line - 1, len(at.source.lines[line - 1][: column - 1].encode(errors="replace")))
+
+    node = file.root.descendant_for_point_range(point, point)
+    while node and node.type not in ("method_declaration", *BRANCHES):
+        node = node.parent
+    if node is None or node.type in BRANCHES:
+        return node is not None
+    return has_branch and file.word(field(node, "name")) != "configure"
+
+
+def _call(name: str, node: Node, file: JavaFile) -> Call:
+    arguments = parts(field(node, "arguments"))
+    kind = arguments[0].type if arguments else None
+    written = file.word(arguments[0]) if kind in ("string_literal", "identifier") else ""
+    return Call(name, string_value(written) if written[:1] == '"' else written, len(arguments))
+
+
+def _main_class(file: JavaFile, has_generated_members: bool) -> JavaClass | None:
+    name = file.source.path.stem
+    classes = (node for node in parts(file.root) if node.type == "class_declaration")
+    node = next((each for each in classes if file.word(field(each, "name")) == name), None)
+    if node is None or file.root.has_error:
+        return None
+
+    members = parts(field(node, "body"))
+    inherits = node.child_by_field_name("superclass") or node.child_by_field_name("interfaces")
+    return JavaClass(
+        f"{file.package}.{name}".lstrip("."),
+        tuple(_method(each, file) for each in members if each.type == "method_declaration"),
+        tuple(_method(each, file) for each in members if each.type == "constructor_declaration"),
+        frozenset(
+            file.word(field(declarator, "name"))
+            for each in members
+            for declarator in each.children_by_field_name("declarator")
+        ),
+        is_whole=not inherits and not has_generated_members,
+    )
+
+
+def _method(node: Node, file: JavaFile) -> Method:
+    parameters = parts(field(node, "parameters"))
+    types = [
+        file.type_name(field(each, "type")) if each.type == "formal_parameter" else "..."
+        for each in parameters
+    ]
+    kinds = [each.type for declared in (node, *parameters) for each in modifiers(declared)]
+    is_annotated = any(kind.endswith("annotation") for kind in kinds)
+    return Method(file.word(field(node, "name")), tuple(types), "public" in kinds, is_annotated)

@@ -1,0 +1,110 @@
+"""The files that routes name, such as stylesheets and OpenAPI documents, and Maven's filtering."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kit.project.application import Application
+from kit.sources.source import Source, UnreadableError
+from kit.workspace.workspace import Workspace, query
+
+if TYPE_CHECKING:
+    from kit.routes.openapi.operations import Operation
+
+_MAIN_FOLDERS = ("src/main/resources", "src/main/java")
+_TEST_FOLDERS = ("src/test/resources", "src/test/java")
+_SERVICE_FOLDERS = ("", "src/main/resources", "src/generated/resources", "src/test/resources")
+_LAUNCH_SCRIPTS = ("*.sh", "Makefile", "Dockerfile")
+
+_MAVEN_PLACEHOLDER = r"@[\w.-]+@|\$\{([\w.-]+)\}"
+_MAVEN_PROPERTIES = ("project.", "env.", "maven.", "settings.")
+_REACH = 200
+
+
+class Resources:
+    """Reads them through the workspace, so what is parsed is remembered until the file changes."""
+
+    def __init__(self, application: Application) -> None:
+        self._root = application.root
+        self._build = application.build
+        self._workspace = application.workspace
+
+    def find(self, name: str, in_tests: bool = False) -> Path | None:
+        """Returns the application's own file for `classpath:x`, `file:x` or a bare `x`.
+
+        None doesn't prove that loading fails: a jar or the build may supply a class path resource.
+        A file outside the application's folder is never returned.
+        """
+        scheme, _, path = name.partition(":") if ":" in name else ("classpath", "", name)
+        if scheme == "classpath":
+            path = path.lstrip("/")
+            # Camel JBang puts the application's own folder on the class path.
+            folders = (*(_TEST_FOLDERS if in_tests else ()), *_MAIN_FOLDERS)
+            folders += () if self._build else ("",)
+        elif scheme == "file":
+            folders = ("",)
+        else:
+            return None
+
+        files = (self._root / folder / path for folder in folders)
+        return next((it for it in files if self.has(it) and self._is_inside(it)), None)
+
+    def has(self, path: Path) -> bool:
+        return self._workspace.is_file(path)
+
+    def source(self, path: Path) -> Source:
+        """Raises UnreadableError."""
+        return self._workspace.read(path)
+
+    def services(self, folder: str) -> frozenset[str]:
+        """Returns the names in a folder of the class path, such as one in `META-INF/services`."""
+        folders = (self._root / base / folder for base in _SERVICE_FOLDERS)
+        return frozenset(name for each in folders for name in self._workspace.names_in(each))
+
+    def has_files(self, *patterns: str) -> bool:
+        """Whether a glob pattern, relative to the application's folder, matches anything."""
+        return any(any(self._matches(pattern)) for pattern in patterns)
+
+    def launch_commands(self) -> tuple[str, ...]:
+        """Returns the commands of the scripts in the application's folder, without comments."""
+        commands: list[str] = []
+        for path in (path for pattern in _LAUNCH_SCRIPTS for path in self._matches(pattern)):
+            with suppress(UnreadableError):
+                text = re.sub(r"(?m)(?:^|\s)#.*", "", self.source(path).text)
+                commands += re.sub(r"\\\r?\n", " ", text).splitlines()
+        return tuple(commands)
+
+    def operations(self, document: Path) -> "tuple[Operation, ...]":
+        """Returns the operations of an OpenAPI document. Raises UnreadableError."""
+        return _operations(self._workspace, document)
+
+    def stylesheet_error(self, path: Path) -> tuple[str, bool] | None:
+        """Returns the first error with its line, and whether the build may rewrite the file."""
+        from kit.semantics.xslt import stylesheet_error
+
+        error = stylesheet_error(self._workspace, path)
+        if error is None:
+            return None
+        content = re.sub(r"(?s)<!--.*?-->", "", self.source(path).text)
+        return error, bool(self._build and re.search(_MAVEN_PLACEHOLDER, content))
+
+    def _is_inside(self, path: Path) -> bool:
+        return self._workspace.real_path(path).is_relative_to(self._workspace.real_path(self._root))
+
+    def _matches(self, pattern: str) -> Iterator[Path]:
+        paths = [self._root]
+        for part in pattern.split("/"):
+            named = ((each, name) for each in paths for name in self._workspace.names_in(each))
+            paths = [folder / name for folder, name in named if fnmatchcase(name, part)]
+        return iter(paths)
+
+
+@query
+def _operations(workspace: Workspace, document: Path) -> "tuple[Operation, ...]":
+    from kit.routes.openapi.document import read_document
+    from kit.routes.openapi.operations import operations_of
+
+    return tuple(operations_of(read_document(workspace.read(document))))
