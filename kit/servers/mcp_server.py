@@ -1,8 +1,9 @@
 """The registry's tools and resources as an MCP server, for either transport."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
+import anyio
 import mcp.server
 import mcp_types as types
 import msgspec
@@ -11,15 +12,17 @@ from mcp import MCPError
 from kit import __version__
 from kit.errors import KitError, UsageError
 from kit.plain_text import plain
-from kit.servers.offer import Offer
 from kit.servers.projects import Projects
 from kit.servers.roots import Context, Roots
-from kit.servers.threads import Threads
-from kit.tools.definition import Server, Tool
+from kit.tools import registry
+from kit.tools.definition import Injected, Server, Tool
 from kit.tools.invocation import invoke
 from kit.tools.resources import read_resource, resources
 from kit.tools.results import as_json
 
+T = TypeVar("T")
+
+_CONCURRENT_CALLS = 32
 _EVIDENCE = (
     "Every result has a status. VERIFIED: it exists, or is valid, in that version. INVALID: "
     "checked, and wrong. NOT_FOUND: no exact match in a complete list; `candidates` has near "
@@ -42,9 +45,9 @@ def mcp_server(
     server: Server, tools: Sequence[Tool] | None, projects: Projects
 ) -> mcp.server.Server[Any]:
     """A server that lists and runs `tools`, and no others. None stands for all of its own."""
-    offer = Offer(server, tools)
-    handlers = _Handlers(server, offer, projects)
-    offers_resources = not offer.is_empty and bool(resources(server))
+    tools = registry.tools(server) if tools is None else tools
+    handlers = _Handlers(server, tools, projects)
+    offers_resources = bool(tools and resources(server))
     built: mcp.server.Server[Any] = mcp.server.Server(
         server.value,
         version=__version__,
@@ -67,12 +70,18 @@ def mcp_server(
 
 
 class _Handlers:
-    def __init__(self, server: Server, offer: Offer, projects: Projects) -> None:
+    def __init__(self, server: Server, tools: Sequence[Tool], projects: Projects) -> None:
         self._server = server
-        self._offer = offer
+        self._tools = {tool.name: tool for tool in tools}
         self._projects = projects
         self._roots = Roots(projects)
-        self._threads = Threads()
+        self._reads_catalog = any(Injected.CATALOG in tool.injected.values() for tool in tools)
+        # The transport needs threads from anyio's default limiter to read and write.
+        self._limiter = anyio.CapacityLimiter(_CONCURRENT_CALLS)
+
+    async def _in_thread(self, work: Callable[[], T]) -> T:
+        """A cancelled call's thread keeps running, so a download that it began isn't lost."""
+        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=self._limiter)
 
     async def find_project(self, context: Context, _: object) -> None:
         if context.method == "notifications/roots/list_changed":
@@ -81,15 +90,15 @@ class _Handlers:
         self._warm(context)
 
     def _warm(self, context: Context) -> None:
-        if self._offer.reads_catalog and not self._roots.are_awaited(context):
+        if self._reads_catalog and not self._roots.are_awaited(context):
             self._projects.warm()
 
     def input_schema(self, name: str) -> dict[str, Any] | None:
-        tool = self._offer.get(name)
+        tool = self._tools.get(name)
         return tool.input_schema if tool else None
 
     async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
-        listing = types.ListToolsResult(tools=[_listed(tool) for tool in self._offer.tools()])
+        listing = types.ListToolsResult(tools=list(map(_listed, self._tools.values())))
         # A stateless client never says that it is initialized.
         self._warm(context)
         return listing
@@ -101,8 +110,9 @@ class _Handlers:
             return question
 
         try:
-            tool = self._offer.tool(params.name)
-            return await self._threads.run(lambda: self._answer(tool, params.arguments or {}))
+            registry.refuse_unknown("tool", [params.name], self._tools)
+            tool = self._tools[params.name]
+            return await self._in_thread(lambda: self._answer(tool, params.arguments or {}))
         except UsageError as error:
             complaint = types.TextContent(text=plain(str(error)))
             return types.CallToolResult(content=[complaint], is_error=True)
@@ -150,7 +160,7 @@ class _Handlers:
             return question
 
         try:
-            found, text = await self._threads.run(
+            found, text = await self._in_thread(
                 lambda: read_resource(self._server, params.uri, self._projects.project())
             )
         except KitError as error:

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from kit.catalog_data.catalog import open_catalog
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
 from kit.project.project import Project
@@ -51,8 +52,6 @@ class Projects:
             threading.Thread(target=self._open_catalogs, daemon=True).start()
 
     def _open_catalogs(self) -> None:
-        from kit.catalog_data.catalog import open_catalog
-
         # Whatever fails here fails again in the first call, which can tell the client why.
         with suppress(Exception):
             for binding in self.project().bindings(self.flags, None)[:_WARMED_BINDINGS]:

@@ -9,8 +9,6 @@ import anyio
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-from kit.servers.pipes import standard_pipes
-
 
 def serve_stdio(server: Server[Any]) -> NoReturn:
     # The thread that reads stdin can't be interrupted, so a KeyboardInterrupt would hang.
@@ -24,8 +22,7 @@ def serve_stdio(server: Server[Any]) -> NoReturn:
 
 async def _serve(server: Server[Any]) -> None:
     try:
-        with standard_pipes() as (stdin, stdout):
-            async with stdio_server(stdin, stdout) as (read, write):
-                await server.run(read, write, server.create_initialization_options())
+        async with stdio_server() as (read, write):
+            await server.run(read, write, server.create_initialization_options())
     except* (BrokenPipeError, anyio.BrokenResourceError):
         pass  # The client went away before its answer did.

@@ -1,28 +1,43 @@
 """The one list of tools. `tools/list`, `kit call`, allow-lists and docs/tools.md come from it."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from pkgutil import iter_modules
+from typing import TypeVar
 
 from kit.errors import UsageError
 from kit.near_names import near_names
 from kit.project.binding import BindingRequest
+from kit.project.project import Project
 from kit.tools.definition import Server, Tool
 from kit.tools.evidence import Result
 from kit.tools.invocation import invoke
 
-if TYPE_CHECKING:
-    from kit.project.project import Project
-
-__all__ = ["Server", "Tool", "call", "find", "load", "named", "select", "tool", "tools"]
+__all__ = ["Server", "Tool", "call", "find", "load", "select", "tool", "tools"]
 
 F = TypeVar("F", bound=Callable[..., Result])
 
 _PACKAGES = {Server.CAMEL: "camel", Server.KNOWLEDGE: "knowledge", Server.CITRUS: "citrus"}
 _TOOLS: dict[str, Tool] = {}
+
+_MODULES_BY_PREFIX = {
+    "camel_catalog_component": "camel.catalog_components",
+    "camel_catalog_dataformat": "camel.catalog_models",
+    "camel_catalog_eip": "camel.catalog_models",
+    "camel_catalog_example": "camel.catalog_examples",
+    "camel_catalog_kamelet": "camel.catalog_kamelets",
+    "camel_catalog_language": "camel.catalog_models",
+    "camel_catalog_verify": "camel.catalog_verify",
+    "camel_component_properties": "camel.catalog_components",
+    "camel_configuration_validate": "camel.validate_properties",
+    "camel_docs_": "knowledge.docs",
+    "camel_validate_project": "camel.validate_project",
+    "camel_validate_route": "camel.validate_routes",
+    "camel_validate_yaml_dsl": "camel.validate_routes",
+    "camel_version_list": "camel.catalog_releases",
+    "citrus_catalog_": "citrus.catalog",
+}
+"""Where `find` looks first for common tools, since importing all takes longer than a call."""
 
 
 def tool(
@@ -32,7 +47,7 @@ def tool(
 
     Its parameters are the tool's arguments, except those that the registry fills by type. A
     `Catalog` or a `Binding` binds the tool: it gains `runtime`, `camelVersion`, `platformBom`
-    and `path`. A `BindingRequest` adds the first three. A `Workspace` is passed through.
+    and `path`. A `BindingRequest` adds the first three. A `Project` is passed through.
 
     `verbatim` names the result's fields that keep their control characters, for conversions.
     """
@@ -46,17 +61,12 @@ def tool(
     return register
 
 
-def _modules(server: Server | None) -> Iterator[tuple[str, Path]]:
-    for package in [_PACKAGES[server]] if server else _PACKAGES.values():
-        for file in sorted(Path(__file__).with_name(package).glob("[a-z]*.py")):
-            yield f"kit.tools.{package}.{file.stem}", file
-
-
-def load(server: Server | None = None, spelling: str = "") -> None:
-    """Imports the definitions of one server, or of all: with a `spelling`, those that hold it."""
-    for module, file in _modules(server):
-        if not spelling or spelling.encode() in file.read_bytes():
-            import_module(module)
+def load(server: Server | None = None) -> None:
+    """Imports the tools and the resources of one server, or of all."""
+    for name in [_PACKAGES[server]] if server else _PACKAGES.values():
+        package = import_module(f"kit.tools.{name}")
+        for module in iter_modules(package.__path__):
+            import_module(f"{package.__name__}.{module.name}")
 
 
 def tools(server: Server | None = None) -> tuple[Tool, ...]:
@@ -65,17 +75,12 @@ def tools(server: Server | None = None) -> tuple[Tool, ...]:
     return tuple(found for _, found in sorted(_TOOLS.items()) if server in (None, found.server))
 
 
-def named(name: str, server: Server | None = None) -> Tool | None:
-    """The tool of that name, if there is one. It imports only the module that spells it out."""
-    if name not in _TOOLS and name.isascii():
-        load(server, f'"{name}"')
-    found = _TOOLS.get(name)
-    return found if found and server in (None, found.server) else None
-
-
 def find(name: str) -> Tool:
-    """As `named`, but raises UsageError if there is none."""
-    if named(name) is None:
+    """Returns the tool of that name. Raises UsageError if there is none."""
+    for prefix, module in _MODULES_BY_PREFIX.items():
+        if name.startswith(prefix):
+            import_module(f"kit.tools.{module}")
+    if name not in _TOOLS:
         refuse_unknown("tool", [name], [known.name for known in tools()])
     return _TOOLS[name]
 

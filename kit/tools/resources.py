@@ -1,19 +1,15 @@
 """The documents that a server offers by address, beside its tools."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 from urllib.parse import unquote
 
 from kit.errors import UsageError
 from kit.plain_text import plain
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools.registry import Server, load
-
-if TYPE_CHECKING:
-    from kit.project.project import Project
 
 F = TypeVar("F", bound=Callable[..., str])
 
@@ -51,7 +47,7 @@ def resource(uri: str, *, server: Server, mime_type: str = "application/json") -
 
 
 def resources(server: Server) -> tuple[Resource, ...]:
-    load(server, "@resource(")
+    load(server)
     return tuple(found for found in _RESOURCES.values() if found.server is server)
 
 

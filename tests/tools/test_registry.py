@@ -19,7 +19,7 @@ from kit.tools.camel.catalog_verify import verify
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.invocation import invoke
 from kit.tools.paging import RESULT_BYTES, Limit, page
-from kit.tools.registry import Server, Tool, select, tools
+from kit.tools.registry import _MODULES_BY_PREFIX, Server, Tool, select, tools
 from kit.tools.results import as_json
 from tests.maven_machine import pom
 
@@ -257,3 +257,9 @@ def test_the_camel_tools_fit_25_kb_of_an_agents_context():
 def test_an_output_schema_marks_quoted_content():
     schema = Tool(echo, "sample", Server.CAMEL, (), ()).output_schema
     assert "Quoted" in schema["properties"]["items"]["items"]["properties"]["text"]["description"]
+
+
+@pytest.mark.parametrize(("prefix", "module"), _MODULES_BY_PREFIX.items())
+def test_each_shortcut_leads_to_a_module_with_such_a_tool(prefix, module):
+    defining = {tool.function.__module__ for tool in tools() if tool.name.startswith(prefix)}
+    assert f"kit.tools.{module}" in defining
