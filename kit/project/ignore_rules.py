@@ -1,4 +1,4 @@
-"""The patterns of .gitignore files.
+"""The patterns of .gitignore files, which the config's `validate.exclude` also uses.
 
 Nearly every project has one, so this is on every run's path. Most patterns are ruled out by a
 substring, and none is compiled until a path comes close to it.
@@ -34,11 +34,18 @@ def parse_rules(lines: Iterable[str], folder: str) -> IgnoreRules:
     return tuple(_rule(line, start) for line in lines if line.strip("/! ") and line[0] != "#")
 
 
-def excludes(patterns: Iterable[str], folder: Path, file: Path) -> bool:
-    """Whether a .gitignore in `folder` with these lines ignores a file or a folder above it."""
+def excludes(patterns: Iterable[str], folder: Path, path: Path) -> bool:
+    """Whether patterns in the syntax of .gitignore match a path below `folder`.
+
+    Unlike in git, a `!` pattern can bring back a file of an excluded folder.
+    """
     rules = parse_rules(patterns, str(folder))
-    below = (path for path in (file, *file.parents) if folder in path.parents)
-    return any(is_ignored(rules, str(path), path.name, path != file) for path in below)
+    for each in (path, *path.parents):
+        if folder not in each.parents:
+            break
+        if rule := _deciding_rule(rules, str(each), each.name, each != path or path.is_dir()):
+            return not rule.negated
+    return False
 
 
 def _rule(line: str, start: int) -> IgnoreRule:
@@ -61,13 +68,18 @@ def _rule(line: str, start: int) -> IgnoreRule:
 
 
 def is_ignored(rules: IgnoreRules, path: str, name: str, is_folder: bool) -> bool:
-    """As in git, the last rule that matches decides. The folders above are taken as included."""
+    """The folders above the path are taken as included."""
+    rule = _deciding_rule(rules, path, name, is_folder)
+    return rule is not None and not rule.negated
+
+
+def _deciding_rule(rules: IgnoreRules, path: str, name: str, is_folder: bool) -> IgnoreRule | None:
+    """As in git, the last rule that matches decides."""
     for rule in reversed(rules):
-        if rule.literal in name and (is_folder or not rule.only_folders):
-            names = path[rule.start :].split(os.sep)
-            if _matches(rule.segments, names):
-                return not rule.negated
-    return False
+        may_match = rule.literal in name and (is_folder or not rule.only_folders)
+        if may_match and _matches(rule.segments, path[rule.start :].split(os.sep)):
+            return rule
+    return None
 
 
 def _matches(segments: tuple[str, ...], names: list[str]) -> bool:

@@ -10,7 +10,7 @@ from kit.project.project import Project
 def nearest_existing(project: Project, path: str | None) -> Path:
     """A caller may name the file that it is about to write."""
     place = project.resolve(path or ".")
-    return next(each for each in (place, *place.parents) if each.exists())
+    return next(each for each in (place, *place.parents) if project.workspace.status(each).kind)
 
 
 def applications_at(binding: Binding, project: Project, path: str | None) -> list[Application]:

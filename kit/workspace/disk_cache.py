@@ -50,8 +50,10 @@ def is_current(workspace: Workspace, fingerprint: Fingerprint) -> bool:
 @query
 def stored_entry(workspace: Workspace, key: str) -> Entry | None:
     """Returns None if the entry is missing, damaged or out of date."""
+    file = _file_of(key)
+    workspace.status(file)  # A server then notices when the entry is stored.
     try:
-        entry = msgpack.decode(verified(_file_of(key).read_bytes()) or b"", type=Entry)
+        entry = msgpack.decode(verified(file.read_bytes()) or b"", type=Entry)
     except (OSError, MsgspecError):
         return None
 

@@ -85,7 +85,7 @@ class Queries:
         memos = self._memos.copy().items()
         self._memos = {key: memo for key, memo in memos if memo.state[0] >= self._last_sweep}
         self._last_sweep = self._revision
-        self._sweep_size = max(_MIN_SWEEP_SIZE, 2 * len(self._memos))
+        self._sweep_size = _MIN_SWEEP_SIZE + len(self._memos) * 3 // 2
 
     def _current(self, memo: _Memo) -> Any:
         revision = self._revision

@@ -164,6 +164,8 @@ class Workspace:
     def _read(self, path: Path) -> Source:
         if isinstance(buffer := self.status(path).version, bytes):
             return Source(path, buffer)
+        if "\0" in str(path):
+            raise UnreadableError("it is not a valid path")
         if not self.contains(path):
             raise UnreadableError(LEAVES_THE_REPOSITORY)
         return Source.read(path)

@@ -1,4 +1,7 @@
 import os
+import random
+import shutil
+import subprocess
 
 import pytest
 
@@ -6,7 +9,9 @@ from kit.errors import UsageError
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
 from kit.project.discovery import find_applications
+from kit.project.ignore_rules import excludes
 from kit.project.resources import find_resource
+from tests.links import link
 from tests.maven_machine import pom
 
 
@@ -125,3 +130,110 @@ def test_resources(application):
     for name in ("t.xsl", "file:../outside.xsl", "ref:x.xsl", "a\0b"):
         assert find_resource(built, name) is None
     assert find_resource(built, "t.xsl", in_tests=True)
+
+
+def test_main_sources_with_no_build_are_one_application(found):
+    files = ["src/main/java/a/R.java", "src/main/resources/application.properties"]
+    files += ["src/test/resources/t.yaml"]
+    assert found([*files, "demo/application.properties"]) == {
+        ".": files,
+        "demo": ["application.properties"],
+    }
+
+
+def test_main_sources_are_listed_even_if_ignored(found):
+    files = dict.fromkeys(
+        ["pom.xml", "src/main/java/adapter/out/R.java", "src/test/out/T.java"], ""
+    )
+    for pattern in ("out/", "*.java", "*"):
+        assert found(files | {".gitignore": pattern}) == {".": ["src/main/java/adapter/out/R.java"]}
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_tracked_files_are_listed_even_if_ignored(found, write):
+    tracked = ["a.xml", "gen/deep/b.yaml", "gen/m/pom.xml", "gen/m/c.yaml"]
+    untracked = ["application.properties", "x.xml", "gen/deep/y.yaml", "gen/m/z.yaml"]
+    top = write(dict.fromkeys(tracked + untracked, "") | {".gitignore": "*.xml\ngen/"})
+    for command in (["init"], ["add", "--force", *tracked]):
+        subprocess.run(["git", *command], cwd=top, check=True, capture_output=True)
+
+    assert found({}) == {
+        ".": ["a.xml", "application.properties", "gen/deep/b.yaml"],
+        "gen/m": ["c.yaml"],
+    }
+
+
+def test_an_unreadable_folder_of_the_main_sources_is_unread(write, monkeypatch):
+    top = write(dict.fromkeys(["pom.xml", "src/main/x/a.xml", "src/test/x/b.xml", "x/c.xml"], ""))
+    scandir = os.scandir
+
+    def refusing(folder):  # Permissions don't stop a test that runs as root.
+        if folder.endswith(f"{os.sep}x"):
+            raise PermissionError(13, "Permission denied")
+        return scandir(folder)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", refusing)
+        [application] = find_applications([top], BindingRequest(), Repositories())
+        with pytest.raises(UsageError, match="Permission denied"):
+            find_applications([top / "x"], BindingRequest(), Repositories())
+
+    assert [each.path for each in application.unread] == [top / "src/main/x"]
+
+
+def test_naming_a_build_or_a_config_gives_its_applications(found):
+    config = ".camel-kit/config.properties"
+    files = [config, "a/pom.xml", "a/r.yaml", "b/build.gradle", "b/r.yaml"]
+    files += [f"c/{config}", "c/r.yaml"]
+
+    assert list(found(files, "a/pom.xml", "b/build.gradle")) == ["a", "b"]
+    assert list(found({}, config)) == list(found({}, ".camel-kit")) == ["a", "b"]
+
+
+def test_naming_a_second_name_selects_the_file(found, write):
+    link(write({"application.properties": "", "a.yaml": ""}) / "twin.yaml", "a.yaml")
+    assert found({}, "twin.yaml") == {".": ["a.yaml", "(application.properties)"]}
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_naming_a_path_changes_no_application(write, seed):
+    pick = random.Random(seed)
+    folders = ["a", "b", "src", "src/main", "src/test", "out"]
+    contents = {
+        "pom.xml": pom(uses=[f"org.apache.camel:camel-main:4.{seed}.0"]),
+        ".camel-kit/config.properties": "project.camelVersion=4.1.0",
+        "R.java": "//DEPS org.apache.camel:camel-bom:4.2.0@pom",
+        ".gitignore": pick.choice(["b/", "*.xml", "/a"]),
+        **dict.fromkeys([".git/HEAD", "application.properties", "r.yaml", "r.xml"], ""),
+    }
+    names = pick.choices(list(contents), weights=[2, 1, 3, 1, 1, 2, 6, 3], k=25)
+    places = ("/".join([*pick.choices(folders, k=pick.randrange(4)), name]) for name in names)
+    top = write({place: contents[name] for place, name in zip(places, names, strict=True)})
+
+    def summaries(path):
+        return {
+            it.root: (it.binding, it.workspace.root, [(f.path, f.in_tests) for f in it.files])
+            for it in find_applications([path], BindingRequest(), Repositories())
+        }
+
+    whole = summaries(top)
+    assert whole
+    for root, summary in whole.items():
+        for file, _ in summary[-1]:
+            for path in (file, file.parent, root):
+                assert summaries(path)[root] == summary
+
+
+@pytest.mark.parametrize(
+    ("patterns", "excluded"),
+    [
+        (["samples/"], ["samples/a.yaml", "samples/keep.yaml", "x/samples/b.xml"]),
+        (["/samples", "!keep.yaml"], ["samples/a.yaml"]),
+        (["*.xml", "!x/"], ["x/samples/b.xml"]),
+        (["x/**"], ["x/samples/b.xml"]),
+    ],
+)
+def test_the_configs_patterns(tmp_path, patterns, excluded):
+    names = ["samples/a.yaml", "samples/keep.yaml", "x/samples/b.xml", "samples.yaml"]
+    assert [name for name in names if excludes(patterns, tmp_path, tmp_path / name)] == excluded
+    assert not excludes(["*"], tmp_path / "project", tmp_path / "other.yaml")

@@ -1,6 +1,6 @@
 """`kit scaffold`"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os.path import relpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -83,6 +83,8 @@ def route_test(
     within = Path(relpath(file.resolve(), application.root.resolve()))
     place = placement(application, within, binding.runtime)
     test = junit_test(Isolation(checked.whole, catalog), place)
+    if write:
+        _refuse_outside([application.root / test.file], application.root)
     deliver(test.code, application.root / test.file if write else None, force)
 
     junit = requirements.junit_version(catalog, application.build)
@@ -132,12 +134,23 @@ def mocks(
     _stop_at(reviewed.of_severity(Severity.ERROR), contract)
 
     files = {(into or contract.parent) / each.path: each for each in mock_files(reviewed)}
+    _refuse_outside(files, into or contract.parent)
     refuse_existing(files, force)
     for path, each in files.items():
         deliver(each.content, path, force)
         tell([f"Wrote {path}. {each.note or ''}"])
     if not files:
         tell(["No operation has a response in JSON, or an example in XML, that a file could give."])
+
+
+def _refuse_outside(files: Iterable[Path], folder: Path) -> None:
+    """The user chose the folder, but a link below it is the project's."""
+    from kit.project.layout import workspace_of
+
+    workspace = workspace_of(folder.resolve())
+    for file in files:
+        if not workspace.contains(file):
+            raise UsageError(f"{file} is not written: a link leads it out of the repository")
 
 
 def _stop_at(errors: Sequence["Remark"], contract: Path) -> None:

@@ -43,7 +43,7 @@ def read_for(
         is_named = each.kind in PROPERTY_KINDS or each.source.path.name == named
         return is_named or any(word in each.source.data for word in wanted)
 
-    inputs = load(application.files)
+    inputs = load(application.files, application.workspace)
     contents = parse(list(filter(is_read, inputs)), catalog)
     everything = tuple(each.source for each in inputs)
     contents = replace(contents, sources=everything)

@@ -2,11 +2,14 @@
 
 import re
 from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from kit.project.application import Application, FileKind
 from kit.project.binding import Runtime
 from kit.record import Record
+from kit.sources.source import Source, UnreadableError
 
 _RESOURCES = Path("src/main/resources")
 
@@ -40,19 +43,24 @@ def usual_file(suffix: str) -> Path:
 def file_holding(application: Application, text: str, kind: FileKind) -> Path | None:
     """The application's file with this content, white space apart."""
     words = text.encode(errors="replace").split()
-    paths = (file.path for file in application.files if file.kind is kind and not file.in_tests)
-    for path in paths:
-        is_near = len(text) // 2 < path.stat().st_size < 4 * len(text)
-        if is_near and path.read_bytes().removeprefix(BOM_UTF8).split() == words:
-            return path
+    for source in _main_sources(application, kind):
+        is_near = len(text) // 2 < len(source.data) < 4 * len(text)
+        if is_near and source.data.removeprefix(BOM_UTF8).split() == words:
+            return source.path
     return None
 
 
 def _boot_package(application: Application) -> str:
-    classes = (it.path for it in application.files if it.kind is FileKind.JAVA and not it.in_tests)
-    for path in sorted(classes, key=lambda each: len(each.parts)):
-        code = path.read_text(encoding="utf-8-sig", errors="replace")
-        if "@SpringBootApplication" in code:
-            package = re.search(r"^\s*package\s+([\w.]+)\s*;", code, re.MULTILINE)
+    classes = _main_sources(application, FileKind.JAVA)
+    for source in sorted(classes, key=lambda each: len(each.path.parts)):
+        if b"@SpringBootApplication" in source.data:
+            package = re.search(r"^\s*package\s+([\w.]+)\s*;", source.text, re.MULTILINE)
             return package[1] if package else ""
     return ""
+
+
+def _main_sources(application: Application, kind: FileKind) -> Iterator[Source]:
+    for file in application.files:
+        if file.kind is kind and not file.in_tests:
+            with suppress(UnreadableError):
+                yield application.workspace.read(file.path)

@@ -22,7 +22,7 @@ _JAVA_SETTING = re.compile(
 
 
 def build_changes(build: Build, before: Semantics | None, after: Semantics) -> Iterator[Change]:
-    source = Source.read(build.file)
+    source = after.application.workspace.read(build.file)
     yield from _of_dependencies(build, source, before, after)
     if before:
         yield from _moved(build, before, after)

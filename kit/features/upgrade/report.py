@@ -61,7 +61,7 @@ def upgrade(
     """Leaves out applications with nothing of Camel's. Raises UsageError for a bad target."""
     outcomes = []
     for application in applications:
-        inputs = load(application.files)
+        inputs = load(application.files, application.workspace)
         if _has_camel(application, inputs):
             try:
                 outcomes.append(_compared(application, inputs, version, repositories, base))

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from kit.project.application import Config
+from kit.project.ignore_rules import excludes
 from kit.sources.source import Source
 
 _KEY = "validate.ignore"
@@ -32,12 +33,8 @@ class Suppression:
         return _items(entry.value.value) if entry else []
 
     def _matches(self, patterns: list[str], path: Path) -> bool:
-        from pathspec import GitIgnoreSpec
-
-        project = self._config.file.parent.parent if self._config else None
-        if project is None or not path.is_relative_to(project):
-            return False
-        return GitIgnoreSpec.from_lines(patterns).match_file(path.relative_to(project))
+        config = self._config
+        return config is not None and excludes(patterns, config.file.parent.parent, path)
 
 
 def _comments(source: Source) -> dict[int, list[str]]:
