@@ -9,11 +9,27 @@ from itertools import product
 from kit.secrets.masking import masked
 
 HEADS = ("", "password", "?password=", "name: password", '"password"', "x password(", "a://")
+HEADS += ("https://h/", "exec:a?args=", '"env": {', "args: [", "a.env]\n", "<password ")
 UNITS = (
     *("a", " ", "\n", '"', "'", "\\", "@", ":", "&", "(", ",", "{{", "}", ">", "=", '" + ', "&a"),
     *("password", "password=", "password ", "password(", 'password"', "password: ", "password>"),
     *("?password=RAW(", "{{password:", "value:", 'value="', "value=a ", "a:b@", "Bearer a"),
     *(' a password="" + ', "?password=%s&a=", "name: password ", "\n password: a", "expression:"),
+    *(
+        "aZ3",
+        "/a1b2",
+        "?a=",
+        "&a=${",
+        "{{a",
+        "://a",
+        "-u a",
+        "-p1",
+        "-H '",
+        "env:{",
+        "env]\n",
+        "a: ",
+    ),
+    *("http:", "ws:/", "${", " --password", "args:[", "?args=", "RAW(", "?a=RAW(", "-a", "a-", "0"),
 )
 SHORT, LONG = 20_000, 160_000
 

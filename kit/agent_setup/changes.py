@@ -2,7 +2,6 @@
 
 import difflib
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ from kit.agent_setup.documents.document import Document
 from kit.agent_setup.documents.lines import split_lines
 from kit.errors import UsageError
 from kit.files import write_atomically
+from kit.secrets.masking import masked_lines
 from kit.sources.source import UnreadableError
 
 MAX_BYTES = 2**20
@@ -97,11 +97,11 @@ class Changes:
         """With no context lines, since those are where a user's other servers keep their keys."""
         lines: list[str] = []
         for name, *contents in self:
-            old, new = (split_lines((data or b"").decode(errors="replace")) for data in contents)
+            old, new = map(_masked_lines, contents)
             old_name = "/dev/null" if contents[0] is None else f"a/{name}"
             new_name = "/dev/null" if contents[1] is None else f"b/{name}"
-            lines += difflib.unified_diff(old, new, old_name, new_name, n=0)
-        return _masked("\n".join(line.rstrip("\r\n") for line in lines))
+            lines += difflib.unified_diff(old, new, old_name, new_name, n=0, lineterm="")
+        return "\n".join(lines)
 
     def commit(self) -> None:
         changes = list(self)
@@ -150,16 +150,12 @@ class Changes:
             write_atomically(self.root / name, data)
 
 
+def _masked_lines(data: bytes | None) -> list[str]:
+    lines = split_lines((data or b"").decode(errors="replace"))
+    return masked_lines([line.rstrip("\r\n") for line in lines])
+
+
 def _remove_empty(folders: set[Path]) -> None:
     for folder in sorted(folders, reverse=True):
         with suppress(OSError):
             folder.rmdir()
-
-
-def _masked(text: str) -> str:
-    """Hides the values of names that sound secret, and the passwords in addresses."""
-    name = r"(?:token|secret|passw|pwd|key|auth|credential)[\w.-]{0,40}"
-    value = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s"',\]}{\[]+"""
-    text = re.sub(rf"""(?i)({name}["']?[ \t]*[:=][ \t]*)(?:{value})""", r'\1"***"', text)
-    text = re.sub(rf"""(?i)("--[\w-]{{0,40}}{name}",\s*)(?:{value})""", r'\1"***"', text)
-    return re.sub(r"(?<=://)[^/\s@\"]{1,500}@", "***@", text)

@@ -13,6 +13,7 @@ import typer
 from kit import __version__
 from kit.errors import KitError, described
 from kit.plain_text import plain
+from kit.secrets.masking import masked_message
 
 _COMMANDS = Path(__file__).with_name("commands")
 _LONG_LIVED = frozenset({"serve", "chat", "worker"})
@@ -97,7 +98,7 @@ def main() -> None:
             # Python flushes again at exit, and would complain a second time.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(141)
-        print(f"kit: {plain(str(error))}", file=sys.stderr)
+        print(f"kit: {plain(masked_message(str(error)))}", file=sys.stderr)
         sys.exit(error.exit_code if isinstance(error, KitError) else 2)
     except Exception as error:
         if os.environ.get("KIT_DEBUG"):

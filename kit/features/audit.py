@@ -35,6 +35,7 @@ from kit.project.discovery import find_applications
 from kit.project.layout import existing, workspace_of
 from kit.project.walk import roots_at
 from kit.record import Record
+from kit.secrets.names import is_secret_name
 from kit.semantics.contents import load, parse
 from kit.semantics.model import Semantics
 from kit.semantics.recognition import may_be_camels
@@ -285,7 +286,9 @@ def _first_uses(semantics: Semantics) -> Iterator[tuple[set[str], Text]]:
 
     # The catalog may be another version's, and lack a component that the application has.
     for bound in whole.of_component(""):
-        if bound.scheme.replace("-", "").isalnum():
+        written = bound.endpoint.uri.value.partition(":")[0]
+        is_from_secret = "{{" in written and is_secret_name(written)
+        if bound.scheme.replace("-", "").isalnum() and not is_from_secret:
             yield {artifact_name(bound.scheme)}, bound.endpoint.uri
 
     first: dict[tuple[Kind, str], Use] = {}

@@ -8,7 +8,8 @@ from kit.plain_text import one_line
 from kit.record import Record
 from kit.routes.model import Step
 from kit.routes.walk import Role, Visit, is_data_format, is_language
-from kit.secrets.masking import MASK, is_secret_name, masked
+from kit.secrets.masking import MASK, masked
+from kit.secrets.names import is_secret_name
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.route_flow import IN_MEMORY, RouteFlow

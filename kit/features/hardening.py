@@ -7,8 +7,9 @@ from typing import Literal
 from kit.catalog_data.entries import Entry, Kind
 from kit.loopback import is_loopback
 from kit.record import Record
+from kit.secrets.names import is_credential_name
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.credentials import is_credential_name, is_credential_option
+from kit.semantics.credentials import is_credential_option
 from kit.semantics.model import Semantics
 from kit.validation.report import ReportedFinding
 from kit.validation.snippets import CheckedSnippet

@@ -2,25 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from kit.catalog_data.entries import Option
 from kit.routes.uri import without_raw
-from kit.secrets.masking import passwords_in_addresses
+from kit.secrets.names import PASSWORDS, is_credential_parameter
+from kit.secrets.shapes import passwords_in_addresses
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import COMPUTED, Text
-
-_PASSWORDS = ("password", "passwd", "passphrase", "pwd")
-_CREDENTIALS = (
-    *_PASSWORDS,
-    *("secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "accountkey"),
-    *("sharedkey", "authkey", "subscriptionkey", "functionkey", "sassignature", "authorization"),
-)
-# These name a Kubernetes secret, or mark a place in a list or a text.
-_OTHER_MEANINGS = (
-    *("fromsecret", "pullsecret", "tlssecret", "existingsecret"),
-    *("nexttoken", "pagetoken", "continuationtoken", "resumetoken", "starttoken", "endtoken"),
-)
 
 _REFERENCES = (
     *("#", "ENC(", "{cipher}", "{aes", "{bcrypt}", "$2a$", "$2b$", "$2y$", "vault:", "arn:"),
@@ -47,24 +35,13 @@ def is_for_development(profiles: Sequence[str]) -> bool:
     return bool(profiles) and {"test", "dev", "local"}.issuperset(profiles)
 
 
-@lru_cache(maxsize=4096)
-def is_credential_name(name: str) -> bool:
-    letters = "".join(filter(str.isalnum, name.lower()))
-    return letters.endswith(_CREDENTIALS) and not letters.endswith(_OTHER_MEANINGS)
-
-
-def is_credential_parameter(name: str) -> bool:
-    """In an endpoint, two names count that could mean anything elsewhere."""
-    return is_credential_name(name) or name in ("pass", "sig")
-
-
 def is_credential_option(option: Option) -> bool:
     """The catalog also marks user names, ids and file names as secret, and misses passwords."""
     if option.type != "string" or option.enum:
         return False
     if option.secret:
         return is_credential_parameter(option.name)
-    return option.name.lower().endswith((*_PASSWORDS, "apikey", "clientsecret"))
+    return option.name.lower().endswith((*PASSWORDS, "apikey", "clientsecret"))
 
 
 def plain_credential(given: Text) -> Text | None:

@@ -1,16 +1,15 @@
 """The address and secrets with which the loop reaches a model, a server or an engine."""
 
-import json
 import os
 from base64 import b64encode
 from typing import Any
-from urllib.parse import quote
 
 import httpx2
 
 from kit.errors import UsageError
 from kit.loopback import is_loopback
 from kit.plain_text import one_line
+from kit.secrets.masking import masked, masked_message, without
 
 _QUOTED_CHARACTERS = 400
 
@@ -29,7 +28,7 @@ class Endpoint:
         self._credentials = (authorization or "").partition(" ")[2]
 
     def __str__(self) -> str:
-        return f"{self.url.scheme}://{self.url.netloc.decode()}{self.url.path}"
+        return masked(f"{self.url.scheme}://{self.url.netloc.decode()}{self.url.path}")
 
     def below(self, path: str) -> httpx2.URL:
         return self.url.copy_with(path=f"{self.url.path.rstrip('/')}/{path}")
@@ -47,18 +46,16 @@ class Endpoint:
     def masked(self, result: str) -> str:
         """A tool's result without the token, which some repeat with the rest of the request."""
         is_real = len(self._credentials) >= _SHORTEST_SECRET
-        return _without(result, self._credentials) if is_real else result
+        return without(result, [self._credentials]) if is_real else result
 
     def quoted(self, complaint: str) -> str:
         """A peer's complaint, fit to show: some repeat the token or the URL that they refuse."""
         in_query = (value for value in self.url.params.values() if len(value) >= _SHORTEST_SECRET)
-        for secret in filter(None, (self._credentials, self.url.password, *in_query)):
-            complaint = _without(complaint, secret)
-        return shortened(complaint)
+        return shortened(without(complaint, (self._credentials, self.url.password, *in_query)))
 
 
 def shortened(complaint: str) -> str:
-    return one_line(complaint)[:_QUOTED_CHARACTERS]
+    return masked_message(one_line(complaint[: 10 * _QUOTED_CHARACTERS]))[:_QUOTED_CHARACTERS]
 
 
 def _http_url(text: str, setting: str) -> httpx2.URL:
@@ -69,13 +66,6 @@ def _http_url(text: str, setting: str) -> httpx2.URL:
     if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65_535:
         raise UsageError(f"{setting} must be an http:// or https:// URL")
     return url
-
-
-def _without(text: str, secret: str) -> str:
-    in_json = json.dumps(secret)[1:-1]
-    for spelling in (secret, in_json, in_json.replace("/", "\\/"), quote(secret, safe="")):
-        text = text.replace(spelling, "***")
-    return text
 
 
 def secret(variable: str, setting: str) -> str:

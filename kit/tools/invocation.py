@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from kit.errors import KitError, UsageError, described
 from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime
+from kit.secrets.masking import masked_message
 from kit.tools.arguments import checked
 from kit.tools.definition import Injected, Server, Tool
 from kit.tools.evidence import PathBinding, Result, Status
@@ -25,12 +26,11 @@ def invoke(
     tool: Tool, arguments: Mapping[str, object], project: Project, flags: BindingRequest
 ) -> Result:
     """The tool's result. Raises UsageError for bad arguments, and nothing else."""
-    values = checked(tool.name, tool.parameters, arguments)
     supplied: dict[Injected, Any] = {Injected.PROJECT: project}
     try:
-        result = _run(tool, values, supplied, flags)
-    except UsageError:
-        raise
+        result = _run(tool, checked(tool.name, tool.parameters, arguments), supplied, flags)
+    except UsageError as error:
+        raise UsageError(masked_message(str(error))) from None
     except Exception as error:
         result = Result(status=Status.UNVERIFIED, reason=_reason(tool, error))
 
@@ -106,7 +106,7 @@ def _differing(bindings: Mapping[str, Binding]) -> Result:
 
 def _reason(tool: Tool, error: Exception) -> str:
     if isinstance(error, KitError | OSError):
-        return str(error)[:_REASON_CHARACTERS]
+        return masked_message(str(error))[:_REASON_CHARACTERS]
     return f"{tool.name}: {described(error)}"
 
 

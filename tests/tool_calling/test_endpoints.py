@@ -18,7 +18,7 @@ from tests.scripted_model import scripted_model
 def test_a_complaint_repeats_no_secret(url, authorization, echo):
     endpoint = Endpoint(url, "url", authorization)
 
-    assert endpoint.quoted(f"Refused: {echo}") == "Refused: ***"
+    assert endpoint.quoted(f"Refused: {echo}") == "Refused: ******"
     assert str(endpoint) == "http://localhost/v1"
 
 

@@ -57,7 +57,7 @@ def test_the_key_is_optional_and_never_shown(shop, model, monkeypatch):
     ending = shop.ask(servers={}).ending
 
     assert model.headers[0]["Authorization"] == "Bearer sk-very-secret"
-    assert "answered 401: Wrong key: ***" in ending.text
+    assert "answered 401: Wrong key: ******" in ending.text
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,7 @@ def test_a_tool_that_throws_has_answered(shop, port):
     [
         ("x" * 2_000_000, Verdict.OK, "x" * 2_000_000),
         ("x" * 5_000_000, Verdict.ERROR, "it ran, but its 5000000 bytes are too many to return"),
-        (f"got {TOKEN}", Verdict.OK, "got ***"),
+        (f"got {TOKEN}", Verdict.OK, "got ******"),
     ],
     ids=["long", "too long", "token"],
 )

@@ -1,7 +1,8 @@
 """From a log to the root cause, what the catalog says of it, and its place in the project."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,7 +13,6 @@ from kit.errors import UsageError
 from kit.features.diagnosis.causes import Cause, CauseKind, cause_of, is_in_startup
 from kit.features.diagnosis.clues import Clues, clues_in
 from kit.features.diagnosis.confirmation import findings_about, refined
-from kit.features.diagnosis.masking import Masking
 from kit.features.diagnosis.places import places_in, read_for
 from kit.features.diagnosis.suspects import kind_of, suspect
 from kit.features.diagnosis.traces import Chain, Thrown, chains, log_lines
@@ -20,10 +20,13 @@ from kit.maven.repositories import Repositories
 from kit.plain_text import one_line, plain
 from kit.project.application import Application
 from kit.record import Record
+from kit.secrets.masking import masked, secrets_in, without
+from kit.secrets.shapes import is_no_web_address
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.report import ReportedFinding
 from kit.validation.reporting.checking import shown_path
+from kit.validation.reporting.redaction import is_harmless_parameter
 
 T = TypeVar("T")
 
@@ -36,6 +39,11 @@ _MAX_PLACES = 8
 _MAX_TEXT = 500
 
 _SPRINGS_ANALYSIS = "APPLICATION FAILED TO START"
+_DUE_TO = " due to"
+_COMPONENT = re.compile(r"camel\.component\.([\w-]+)\.|(?<![\w+-])([a-z][\w+-]*+)://")
+_REFUSED_OPTION = re.compile(
+    r"with name: (\S+) on bean: .*? with value: (.+?)(?: due to .*)?$", re.MULTILINE
+)
 _STARTING = re.compile(r"Failed to (create|start) route|, line \d+, column")
 _EXCERPT = re.compile(r"\n\n|\n ?in .+, line \d|\n.*\n *[*^]$", re.MULTILINE)
 
@@ -91,7 +99,7 @@ def diagnose(
     messages = "\n".join(thrown.message for thrown in chain)
     clues = clues_in(chain, above)
 
-    mask = Masking(messages, catalog)
+    mask = _masker(messages, catalog)
     if catalog is None:
         return _described(chain, cause, clues, (), [], mask)
 
@@ -173,13 +181,28 @@ def _located(
     return semantics, [at for rank, _, places in found if rank == best for at in places]
 
 
+def _masker(messages: str, catalog: Catalog | None) -> Callable[[str], str]:
+    """Camel repeats a value in a trace, away from the name that shows it to be a secret."""
+    is_harmless = partial(is_harmless_parameter, catalog) if catalog else is_no_web_address
+
+    # An option that could not be set is written as a query, which the masker knows how to judge.
+    component = _COMPONENT.search(messages)
+    address = f"{component[1] or component[2]}:a?" if component else ""
+    refused = [f"{address}{name}=RAW({value})" for name, value in _REFUSED_OPTION.findall(messages)]
+
+    secrets = secrets_in("\n".join((*messages.split(_DUE_TO), *refused)), is_harmless)
+    return lambda text: _DUE_TO.join(
+        masked(without(part, secrets), is_harmless) for part in text.split(_DUE_TO)
+    )
+
+
 def _described(
     chain: Chain,
     cause: Cause,
     clues: Clues,
     locations: tuple[Location, ...],
     findings: list[ReportedFinding],
-    mask: Masking,
+    mask: Callable[[str], str],
 ) -> Diagnosis:
     def shown(text: str) -> str:
         line = one_line(mask(text))

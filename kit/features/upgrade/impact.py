@@ -18,7 +18,7 @@ from kit.features.upgrade.guides import section_url
 from kit.features.upgrade.headers import header_changes
 from kit.features.upgrade.removals import removals
 from kit.knowledge_index.upgrade_guides import UpgradeGuides
-from kit.secrets.masking import is_secret_name
+from kit.secrets.names import is_secret_name
 from kit.semantics.model import Semantics
 from kit.semantics.usage import uses
 from kit.semantics.whole_application import whole_application

@@ -8,7 +8,8 @@ from kit.plain_text import plain
 from kit.project.binding import Runtime
 from kit.project.binding_request import checked_runtime
 from kit.record import Record
-from kit.secrets.masking import MASK, is_secret_name, masked
+from kit.secrets.masking import MASK, masked
+from kit.secrets.names import is_secret_name
 from kit.sources.source import Source, UnreadableError
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import Limit, Offset, page

@@ -9,7 +9,8 @@ from kit.catalog_data.catalog import Catalog
 from kit.project.application import Property
 from kit.project.project import Project
 from kit.record import Record
-from kit.secrets.masking import MASK, is_plainly_harmless, is_secret_name, masked
+from kit.secrets.masking import MASK, masked
+from kit.secrets.names import is_plainly_harmless, is_secret_name
 from kit.semantics.bound_property import BoundProperty
 from kit.semantics.conversions import ValueType, value_type
 from kit.tools.evidence import Quoted, Status

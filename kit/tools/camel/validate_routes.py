@@ -12,7 +12,7 @@ from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.reading import guess_dsl
 from kit.routes.walk import Role, Visit
-from kit.secrets.masking import MASK, is_plainly_harmless, is_secret_name, masked
+from kit.secrets.masking import MASK, masked
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.conversions import ValueType, value_type
 from kit.sources.text import COMPUTED
@@ -21,6 +21,7 @@ from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
 from kit.tools.verdicts import Verdict, checked_in_project, verdict_fields
 from kit.validation.report import Level, ReportedFinding
+from kit.validation.reporting.redaction import Redaction
 from kit.validation.snippets import CheckedSnippet, route_snippet, uri_snippet
 
 _LISTED = 20
@@ -72,9 +73,12 @@ def validate_route(
     errors = [finding for finding in findings if finding.level is Level.ERROR][:_LISTED]
     endpoints = [endpoint for each in checked for endpoint in each.endpoints]
 
+    redaction = Redaction(checked[0].semantics, [])
+    shown_uri = _masked_uri(endpoints[0], redaction) if uri else None
+
     return RouteVerdict(
         **verdict_fields(findings, limit, offset, budget=7_000),
-        uri=_masked_uri(checked[0].endpoints[0]) if uri else None,
+        uri=shown_uri,
         route_provided=bool(route),
         errors=_by_kind(errors, endpoints) if errors else None,
         suggestions={
@@ -84,31 +88,17 @@ def validate_route(
     )
 
 
-def _masked_uri(endpoint: BoundEndpoint) -> str:
+def _masked_uri(endpoint: BoundEndpoint, redaction: Redaction) -> str:
     """As the caller wrote it, so that no value of the project's properties is given away."""
-    text = endpoint.endpoint.uri.value
-    secrets = [each.value for each in endpoint.settings if each.option.secret]
-    # A misspelt name can't say whether its value is a secret.
-    secrets += [
-        each.value for each in endpoint.unknown if not is_plainly_harmless(each.value.value)
-    ]
-    if any(is_secret_name(each.name.value) for each in endpoint.uri.query):
-        secrets += [
-            each.name
-            for each in endpoint.unknown
-            if not each.name.value.isalpha() or not each.value.value
-        ]
-    for secret in sorted({each.value for each in secrets if each.value}, key=len, reverse=True):
-        for before in ("=", "=RAW(", "=RAW{", "&"):
-            text = text.replace(before + secret, before + MASK)
-    return masked(text.replace(COMPUTED, "..."))[:500]
+    return redaction.uri(endpoint.endpoint.uri).replace(COMPUTED, "...")[:500]
 
 
 def _uri_validations(checked: CheckedSnippet) -> dict[str, bool]:
     doubted = {each.line for each in checked.findings if each.level is not Level.WARNING}
+    redaction = Redaction(checked.semantics, [])
     verdicts: dict[str, bool] = {}
     for bound in checked.endpoints:
-        name = _masked_uri(bound)
+        name = _masked_uri(bound, redaction)
         is_doubted = bool(doubted) and not doubted.isdisjoint(_lines_of(bound, checked))
         verdicts[name] = verdicts.get(name, True) and not is_doubted
 
@@ -142,7 +132,7 @@ def _by_kind(errors: Sequence[ReportedFinding], endpoints: Sequence[BoundEndpoin
             settings.get(each.subject or "") for each in errors if each.rule == "invalid-value"
         )
         pairs = [
-            f"{each.option.name}={each.value.value[:40] if each.at is each.value else MASK}"
+            f"{each.option.name}={masked(each.value.value)[:40] if each.at is each.value else MASK}"
             for each in wrong
             if each and value_type(each.option, each.place) in types and not each.option.secret
         ]

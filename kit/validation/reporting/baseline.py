@@ -151,10 +151,10 @@ def _excuses(entry: _Entry, finding: ReportedFinding, line: str) -> bool:
     if subject and entry.subject_hash and subject != entry.subject_hash:
         return False
 
-    # Version 1 masked less, so its masks hid no option and no placeholder that is visible today.
-    is_whole = entry.code and "..." not in (entry.code[:3], entry.code[-3:])
+    # A masked value of version 1 stood for no option and no placeholder that is visible today.
+    hid_only_values = entry.code and not re.search(r"^\.\.\.|\.\.\.$|(?<![=:*])\*{6}", entry.code)
     shown = _code(finding)
-    if is_whole and any(shown.count(sign) > entry.code.count(sign) for sign in ("=", "{{")):
+    if hid_only_values and any(shown.count(it) > entry.code.count(it) for it in ("=", "{{")):
         return False
     return _matches(entry.line_hash.split(), line)
 

@@ -1,23 +1,30 @@
-"""Makes a finding's message and source line safe to show: no secret, no control character."""
+"""Masks a finding's message and source line, with what the catalog knows about its options."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import accumulate, islice
+from collections.abc import Iterator, Mapping
+from functools import cached_property, partial
+from itertools import islice
 
-from kit.near_names import near_names
+from kit.catalog_data.catalog import Catalog
+from kit.catalog_data.entries import Kind, Option
+from kit.near_names import certain_name, near_names
 from kit.plain_text import one_line, plain
 from kit.secrets.masking import (
     MASK,
-    Span,
-    is_secret_name,
-    masked,
+    masked_message,
     merged,
+    replaced,
     secret_spans,
+    secrets_in,
+    spans_in_line,
 )
+from kit.secrets.names import Span, is_secret_name
+from kit.secrets.shapes import command_arguments, is_literal
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
+from kit.semantics.setting import find_option
+from kit.semantics.templates import Templates
 from kit.semantics.whole_application import whole_application
 from kit.sources.source import Source
 from kit.sources.text import COMPUTED, Text
@@ -26,16 +33,36 @@ from kit.validation.report import Excerpt
 _WIDTH = 240
 _MAX_COMPARED = 50
 
+Line = tuple[Source, int]
+
+
+def is_harmless_parameter(catalog: Catalog, scheme: str, name: str) -> bool:
+    """Whether the catalog vouches that a query parameter is no secret. Allows for typos."""
+    component = catalog.entry(Kind.COMPONENT, scheme) if scheme else None
+    if scheme and not component and (meant := certain_name(scheme, catalog.names(Kind.COMPONENT))):
+        component = catalog.entry(Kind.COMPONENT, meant)
+    return bool(component and _is_harmless(name, component.component_options | component.options))
+
+
+def _is_harmless(name: str, options: Mapping[str, Option]) -> bool:
+    if found := find_option(options, name):
+        return not found[0].secret
+    meant = certain_name(name, options)
+    return meant is not None and not options[meant].secret
+
 
 class Redaction:
+    """Looks only at the lines that are shown, so its cost grows with the findings."""
+
     def __init__(self, semantics: Semantics, secrets: list[Text]) -> None:
         """`secrets` are those that rules found. The catalog and the names say which others are."""
         self._semantics = semantics
         self._found_by_rules = secrets
-        self._spans: dict[Source, dict[int, list[Span]]] = {}
+        self._spans: dict[Line, list[Span]] = {}
         self._carried: dict[tuple[Source, int, int], list[str]] = {}
 
     def sentence(self, text: str, at: Text) -> str:
+        """A message about a place, without secrets and control characters."""
         text = self._without_secrets_at(text, at)
         if COMPUTED in text:
             text = re.sub(f"{COMPUTED}+", "...", text)
@@ -44,34 +71,29 @@ class Redaction:
             whole_word = rf"(?<![^\W_]){re.escape(secret[:70])}[^\s']*"
             text = re.sub(whole_word, MASK, text, flags=re.IGNORECASE)
 
-        text = one_line(text)
-        return masked(text) if any(sign in text for sign in ("=", "@", "{", "Bearer")) else text
+        return masked_message(one_line(text), partial(self._is_harmless_at, (at.source, at.line)))
 
-    def _carried_into(self, at: Text) -> list[str]:
-        """A placeholder can carry a secret into any part of an endpoint or an expression."""
-        place = (at.source, at.line, at.last_line)
-        if place not in self._carried:
-            lines = at.source.lines[at.line - 1 : at.last_line]
-            keys = (key for line in lines for key in re.findall(r"\{\{[?!]*([^{}:?]+)", line))
-            behind = (self._secrets_behind(key, set()) for key in dict.fromkeys(keys))
-            self._carried[place] = [secret for secrets in behind for secret in secrets]
-        return self._carried[place]
-
-    def _covers(self, at: Text) -> bool:
-        """Whether the text starts within a secret, and isn't just a placeholder's key there."""
-        line, column = at.position()
-        if not _within(self._spans_in(at.source).get(line, []), column - 1, column):
-            return False
-        is_key = at.source.lines[line - 1].endswith(("{{", "{{?"), 0, column - 1)
-        return not is_key or ":" in at.value
+    def uri(self, text: Text) -> str:
+        """An endpoint's URI as it is written, without its secrets."""
+        line = (text.source, text.line)
+        endpoints = (each for each in self._endpoints.get(line, ()) if each.endpoint.uri is text)
+        secrets = [secret.value for each in endpoints for secret in self._secrets_of(each)]
+        spans = [
+            match.span()
+            for secret in filter(None, secrets[:_MAX_COMPARED])
+            for match in re.finditer(rf"(?<=[=({{:/ ]){re.escape(secret)}(?!\w)", text.value)
+        ]
+        spans += secret_spans(text.value, partial(self._is_harmless_at, line))
+        return replaced(text.value, merged(spans))
 
     def excerpt(self, source: Source, number: int, column: int, width: int) -> Excerpt:
+        """A source line around a column, and where `width` characters from there are in it."""
         skipped = max(0, column - 1 - 2 * _WIDTH)
         line = source.lines[number - 1][skipped : column + 20 * _WIDTH]
         start = column - 1 - skipped
         end = start + width
 
-        spans = _within(self._spans_in(source).get(number, []), skipped, skipped + len(line))
+        spans = _within(self._spans_in(source, number), skipped, skipped + len(line))
         for low, high in ((max(0, low - skipped), high - skipped) for low, high in spans[::-1]):
             line = line[:low] + MASK + line[high:]
             shift = len(MASK) - (high - low)
@@ -84,15 +106,42 @@ class Redaction:
         text = before + after + ("..." if len(line) > first + _WIDTH else "")
         return Excerpt(text, len(before), max(1, min(end - start, len(after))))
 
-    def _without_secrets_at(self, text: str, at: Text) -> str:
-        """A message quotes the file's words, and those may be a secret, or hold one."""
-        spans = self._spans_in(at.source)
-        numbers = range(at.line, at.last_line + 1) if spans else ()
-        secrets = [
+    def hides(self, text: Text) -> bool:
+        """Whether any of a text that is spelt out in one line is masked there."""
+        line, column = text.position()
+        spans = self._spans_in(text.source, line)
+        return bool(_within(spans, column - 1, column - 1 + len(text.value)))
+
+    def _covers(self, at: Text) -> bool:
+        """Whether the text starts within a secret, and isn't just a placeholder's key there."""
+        line, column = at.position()
+        if not _within(self._spans_in(at.source, line), column - 1, column):
+            return False
+        is_key = at.source.lines[line - 1].endswith(("{{", "{{?"), 0, column - 1)
+        return not is_key or ":" in at.value
+
+    def _carried_into(self, at: Text) -> list[str]:
+        """A placeholder can carry a secret into any part of an endpoint or an expression."""
+        place = (at.source, at.line, at.last_line)
+        if place not in self._carried:
+            lines = at.source.lines[at.line - 1 : at.last_line]
+            keys = (key for line in lines for key in re.findall(r"\{\{[?!]*([^{}:?]+)", line))
+            behind = (self._secrets_behind(key, set()) for key in dict.fromkeys(keys))
+            self._carried[place] = [secret for secrets in behind for secret in secrets]
+        return self._carried[place]
+
+    def _secrets_at(self, at: Text) -> list[str]:
+        numbers = range(at.line, min(at.last_line, len(at.source.lines)) + 1)
+        secrets = (
             at.source.lines[number - 1][low:high].strip("\"' \\")
             for number in numbers
-            for low, high in spans.get(number, [])[:_MAX_COMPARED]
-        ][:_MAX_COMPARED]
+            for low, high in self._spans_in(at.source, number)
+        )
+        return list(islice(filter(None, secrets), _MAX_COMPARED))
+
+    def _without_secrets_at(self, text: str, at: Text) -> str:
+        """A message quotes the file's words, and those may be a secret, or hold one."""
+        secrets = self._secrets_at(at)
         if not secrets:
             return text
 
@@ -117,16 +166,42 @@ class Redaction:
                 text = re.sub(rf"{re.escape(secret)}|{re.escape(secret[:20])}[^']*", MASK, text)
         return text
 
-    def _spans_in(self, source: Source) -> dict[int, list[Span]]:
-        """By line. The whole file is read, since a secret's name may be lines above its value."""
-        if source not in self._spans:
-            lines = source.lines
-            spans = _by_line(secret_spans("\n".join(lines)), lines)
-            for secret in self._known_secrets.get(source, ()):
-                for number, span in _spans_of(secret):
-                    spans.setdefault(number, []).append(span)
-            self._spans[source] = {number: merged(each) for number, each in spans.items()}
-        return self._spans[source]
+    def _spans_in(self, source: Source, number: int) -> list[Span]:
+        line = (source, number)
+        if line not in self._spans and number <= len(source.lines):
+            spans = spans_in_line(source, number, partial(self._is_harmless_at, line))
+            endpoints = self._endpoints.get(line, ())
+            secrets = (secret for each in endpoints for secret in self._secrets_of(each))
+            for secret in (*self._known_secrets.get(line, ()), *secrets):
+                spans += _spans_of(secret, source, number)
+            self._spans[line] = merged(spans)
+        return self._spans.get(line, [])
+
+    def _is_harmless_at(self, line: Line, scheme: str, name: str) -> bool:
+        endpoints = self._endpoints.get(line, [])[:_MAX_COMPARED]
+        if any(_is_harmless(name, self._options_of(each)) for each in endpoints):
+            return True
+        is_bound = any(each.component and each.scheme == scheme for each in endpoints)
+        return not is_bound and is_harmless_parameter(self._semantics.catalog, scheme, name)
+
+    def _options_of(self, endpoint: BoundEndpoint) -> Mapping[str, Option]:
+        template = endpoint.value_of("templateId") if endpoint.scheme == "kamelet" else None
+        parameters = template and self._semantics.once(Templates).parameters(template.value)
+        return {**endpoint.options, **parameters} if parameters else endpoint.options
+
+    def _secrets_of(self, endpoint: BoundEndpoint) -> Iterator[Text]:
+        """Nothing says what an unknown parameter holds, or what the arguments of a command do."""
+        options = self._options_of(endpoint)
+        for each in endpoint.unknown:
+            if is_literal(each.value.value) and not _is_harmless(each.name.value, options):
+                yield each.value
+        for setting in endpoint.settings:
+            value = setting.value
+            if setting.option.secret:
+                yield value
+            elif setting.option.name == "args":
+                words = command_arguments(value.value, 0, len(value.value))
+                yield from (value.part(*span) for span in words)
 
     def _secrets_behind(self, key: str, seen: set[str]) -> list[str]:
         secrets = []
@@ -135,32 +210,42 @@ class Redaction:
             value = entry.value.value
             if value and is_secret_name(key):
                 secrets += [part for part in re.split(r"[\s:?&=/]+", value) if len(part) > 2]
+            secrets += secrets_in(value)
             for inner in re.findall(r"[{$]\{[?!]*([^{}:?]+)", value):
                 if inner not in seen and len(seen) < 100:
                     secrets += self._secrets_behind(inner, seen)
         return secrets
 
     @cached_property
-    def _known_secrets(self) -> dict[Source, list[Text]]:
+    def _endpoints(self) -> dict[Line, list[BoundEndpoint]]:
+        by_line: dict[Line, list[BoundEndpoint]] = {}
+        for bound in self._semantics.once(whole_application).endpoints:
+            uri, parameters = bound.endpoint.uri, bound.endpoint.parameters
+            numbers = set(range(uri.line, uri.last_line + 1))
+            for each in parameters:
+                numbers.update(range(each.value.line, each.value.last_line + 1))
+            for number in numbers:
+                by_line.setdefault((uri.source, number), []).append(bound)
+        return by_line
+
+    @cached_property
+    def _known_secrets(self) -> dict[Line, list[Text]]:
+        """Those that rules found, and the values of properties that are given to secret options."""
         whole = self._semantics.once(whole_application)
         settings = whole.settings(lambda option: option.secret)
-        settings += [entry.setting for entry in whole.properties if entry.setting]
+        secrets = list(self._found_by_rules)
+        for each in whole.properties:
+            if each.setting and each.setting.option.secret:
+                settings.append(each.setting)
+                secrets.append(each.setting.value)
+            elif each.option_name and not each.setting and is_literal(each.entry.value.value):
+                # Nothing says what an unknown key was meant to hold.
+                near = near_names(each.option_name.value, each.options)
+                if not near or any(each.options[name].secret for name in near):
+                    secrets.append(each.entry.value)
 
-        secrets = [*self._found_by_rules, *(each.value for each in settings if each.option.secret)]
-        for endpoint in whole.endpoints:
-            secrets += [
-                each.value for each in endpoint.unknown if _resembles_secret(each.name, endpoint)
-            ]
-        for entry in whole.properties:
-            # Nothing says what a misspelt key was meant to hold.
-            if entry.option_name and entry.setting is None:
-                near = near_names(entry.option_name.value, entry.options)
-                secrets += [entry.entry.value for name in near if entry.options[name].secret]
-
-        # A property with an innocent name is a secret if it is given to a secret option.
         for setting in settings:
-            resolution = setting.resolved and setting.resolved.resolution
-            if setting.option.secret and resolution:
+            if resolution := setting.resolved and setting.resolved.resolution:
                 secrets += [
                     entry.value
                     for placeholder in resolution.placeholders
@@ -168,50 +253,34 @@ class Redaction:
                     if entry.value.value == setting.value.value
                 ]
 
-        by_source: dict[Source, list[Text]] = {}
+        by_line: dict[Line, list[Text]] = {}
         for secret in secrets:
-            if secret.value.strip(COMPUTED):
-                by_source.setdefault(secret.source, []).append(secret)
-        return by_source
-
-
-def _resembles_secret(name: Text, endpoint: BoundEndpoint) -> bool:
-    near = near_names(name.value, endpoint.options)
-    return any(endpoint.options[each].secret for each in near)
-
-
-def _by_line(spans: list[Span], lines: list[str]) -> dict[int, list[Span]]:
-    by_line: dict[int, list[Span]] = {}
-    starts = list(accumulate((len(line) + 1 for line in lines), initial=0)) if spans else []
-    for start, end in spans:
-        first = bisect_right(starts, start)
-        for number in range(first, bisect_right(starts, end - 1) + 1):
-            line, offset = lines[number - 1], starts[number - 1]
-            low = start - offset if number == first else len(line) - len(line.lstrip())
-            by_line.setdefault(number, []).append((low, min(end - offset, len(line))))
-    return by_line
+            for number in range(secret.line, secret.last_line + 1):
+                by_line.setdefault((secret.source, number), []).append(secret)
+        return by_line
 
 
 def _within(spans: list[Span], start: int, end: int) -> list[Span]:
-    """Those of the sorted spans that reach into a stretch."""
+    """The sorted spans that overlap the range from `start` to `end`."""
     first = bisect_right(spans, start, key=lambda span: span[1])
     return spans[first : bisect_left(spans, end, key=lambda span: span[0])]
 
 
-def _spans_of(secret: Text) -> Iterator[tuple[int, Span]]:
-    lines = secret.source.lines
-    number, column = secret.position()
-    if number <= len(lines) and lines[number - 1].startswith(secret.value, column - 1):
-        yield number, (column - 1, column - 1 + len(secret.value))
+def _spans_of(secret: Text, source: Source, number: int) -> Iterator[Span]:
+    """Where a value is written in one line."""
+    if secret.source != source or not secret.value.strip(COMPUTED):
         return
 
-    # It is escaped or spans lines, so only its pieces can be found.
-    # A line may also end in the middle of one.
-    value = secret.value.replace(COMPUTED, " ")
-    pieces = re.findall(r"[^\s\\\"'&<>]{3,}", value)[:_MAX_COMPARED]
-    for number, line in enumerate(lines[secret.line - 1 : secret.last_line], secret.line):
-        for piece in pieces:
-            yield from ((number, match.span()) for match in re.finditer(re.escape(piece), line))
+    first, column = secret.position()
+    if first <= len(source.lines) and source.lines[first - 1].startswith(secret.value, column - 1):
+        if first == number:
+            yield column - 1, column - 1 + len(secret.value)
+    elif secret.line <= number <= secret.last_line:
+        # It is escaped or spans lines, so only its pieces can be found.
+        # A line may also end in the middle of one.
+        line, value = source.lines[number - 1], secret.value.replace(COMPUTED, " ")
+        for piece in re.findall(r"[^\s\\\"'&<>]{3,}", value)[:_MAX_COMPARED]:
+            yield from (match.span() for match in re.finditer(re.escape(piece), line))
         for word in islice(re.finditer(r"[^\s\\\"'&<>=]{3,}", line), _MAX_COMPARED):
             if word[0] in value:
-                yield number, word.span()
+                yield word.span()

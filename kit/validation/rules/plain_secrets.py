@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from kit.routes.model import Dsl
 from kit.routes.uri import parse_uri
 from kit.routes.walk import Visit
+from kit.secrets.names import is_credential_name, is_credential_parameter
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.credentials import (
     embedded_credentials,
-    is_credential_name,
     is_credential_option,
-    is_credential_parameter,
     is_for_development,
     plain_credential,
     spring_bean_properties,

@@ -9,7 +9,7 @@ from kit.catalog_data.entries import Entry
 from kit.near_names import certain_name, near_names
 from kit.routes.model import Parameter
 from kit.routes.walk import Role
-from kit.secrets.masking import is_secret_name
+from kit.secrets.names import is_secret_name
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.conversions import ValueType, value_type
 from kit.semantics.model import Semantics

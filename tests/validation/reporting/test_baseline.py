@@ -105,7 +105,7 @@ def test_a_baseline_survives_a_masker_that_masks_more(write, kit, monkeypatch):
     folder = write({**BOUND, "a.yaml": steps(f"- to: ftp://h/orders?password={SECRET}&binry=1")})
     kit("validate", "--write-baseline")
 
-    monkeypatch.setattr(redaction, "secret_spans", lambda text: [(0, len(text))])
+    monkeypatch.setattr(redaction, "spans_in_line", lambda *_: [(10, 30)])
     assert subjects_in(folder) == []
 
 

@@ -1,8 +1,11 @@
+from random import Random
+from string import ascii_letters, digits, hexdigits
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kit.secrets.masking import MASK, masked, secret_spans
+from kit.secrets.masking import MASK, masked, masked_lines, masked_message, secret_spans
 
 WAYS = [
     "ftp:h?password=<>&binary=true",
@@ -87,6 +90,27 @@ WAYS = [
     "-H 'Authorization: Bearer <>'",
     "-----BEGIN RSA PRIVATE KEY-----\n<>\n-----END",
     "İİİİİİİİİİİİ x?password=<>",
+    "dbPass: <>",
+    "GITHUB_PAT=<>",
+    "X-Auth: <>",
+    "body=a%26password%3D<>",
+    "&lt;password&gt;<>&lt;/password&gt;",
+    '<password encrypted="false"><></password>',
+    '<prop key="db.password"><></prop>',
+    "${header.token} == '<>'",
+    "https://<>@h/x",
+    "https://h/hooks/<>/x",
+    "https://h/x?anything=<>&a=1",
+    "x={{base}}/x?anything=<>",
+    "a:b?url=https://h/x?anything=<>",
+    "curl -u me:<> h",
+    "curl -H 'X-Id: <>' h",
+    "mysql -p<>",
+    "args:\n  - --password\n  - <>",
+    '"args": [\n  "--token",\n  "<>"\n]',
+    '"env": {\n  "A": "b",\n  "ANYTHING": "<>"\n}',
+    'env = { ANYTHING = "<>" }',
+    '[servers.a.env]\nANYTHING = "<>"',
 ]
 
 
@@ -110,10 +134,36 @@ def test_a_secret_is_masked(way):
         "secretName: orders",
         "ftp has no option 'pasword' in Camel 4.22.3",
         "url: jdbc:oracle:thin:@h:1521/x",
+        "https://api.example.org/v2/oauth2/orders/2024?page=2&id=${header.id}&all=true",
+        "org.apache.camel.component.aws2.s3.AWS2S3Component in camel-langchain4j-chat:4.22.3",
+        "${header.CamelAwsSqsMD5OfBody} at ${date:now:yyyyMMddHHmmssSSS}",
+        "resourceUri: kaoto-datamapper-8f5bb2dd.xsl",
+        '"args": ["serve", "camel", "--tools", "camel_docs_search"]',
+        '"env": {"KIT_REPOS": "${KIT_REPOS}"}',
+        "author: me, path: /a/b, bypass: always",
     ],
 )
 def test_other_text_is_left(text):
     assert masked(text) == text
+
+
+@pytest.mark.parametrize("alphabet", [ascii_letters + digits, hexdigits[:16], ascii_letters + "+/"])
+def test_random_keys_are_masked_without_a_name(alphabet):
+    random = Random(0)
+    keys = ["".join(random.choices(alphabet, k=32)) for _ in range(300)]
+    assert [key for key in keys if key in masked(f"to: log:{key}")] == []
+
+
+def test_lines_keep_their_number():
+    assert masked_lines(["password: |", "  a", "  b", "c: d"]) == [
+        *(f"password: {MASK}", f"  {MASK}", f"  {MASK}", "c: d")
+    ]
+
+
+def test_a_message_keeps_its_prose_and_its_paths():
+    message = "the token: it has expired, see /tmp/tmp.qx0kHyq7Bo/log"
+    assert masked_message(message) == message
+    assert masked_message("https://me:a1@h is down") == f"https://me:{MASK}@h is down"
 
 
 def test_what_follows_a_secret_is_left():
