@@ -3,12 +3,10 @@
 import re
 
 from kit.catalog_data.entries import Api, ApiMethod, Entry
+from kit.catalog_data.schemes import PATH_ENDS_IN_RESOURCE
 from kit.record import Record
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import unseparated
-
-# Whatever their syntax says, these read their path as the method and then a resource's path.
-_TAKING_A_RESOURCE = ("olingo2", "olingo4")
 
 
 class ApiCall(Record, frozen=True):
@@ -27,7 +25,7 @@ def api_call(component: Entry, path: Text) -> ApiCall | None:
         return None
 
     first, slash, _ = path.value.partition("/")
-    if component.name in _TAKING_A_RESOURCE:
+    if component.name in PATH_ENDS_IN_RESOURCE:
         path, slash = path.part(0, len(first)), ""
 
     if len(component.apis) == 1 and not slash:

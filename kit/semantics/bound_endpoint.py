@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.entries import Entry, Kind, Option
+from kit.catalog_data.schemes import DELEGATING
 from kit.record import Record
 from kit.routes.model import SPRING_CONTEXTS, Dsl, Parameter
 from kit.routes.uri import Uri, mask_functions, parse_query, parse_uri, without_raw
@@ -22,8 +23,6 @@ _UNIVERSAL = frozenset(
     {"hash", "bridgeerrorhandler", "lazystartproducer", "autowiredenabled", "exchangepattern"}
 )
 
-# `master:name:<uri>` hands the rest, query included, to another component.
-_DELEGATING = frozenset({"master", "zookeeper-master"})
 
 _RUN_OF_SPACES = r"\s{2,}"
 
@@ -76,7 +75,7 @@ def bind_endpoints(endpoints: Iterable[Endpoint], semantics: Semantics) -> list[
 
             bound = _bind(endpoint, text, resolved, semantics)
             found.append(bound)
-            is_delegating = bound.component and bound.component.name in _DELEGATING
+            is_delegating = bound.component and bound.component.name in DELEGATING
             if is_delegating and (inner := _delegated(text, bound.uri.path)):
                 found.append(_bind(endpoint, inner, resolved, semantics))
     return found
@@ -86,7 +85,7 @@ def _delegated(uri: Text, path: Text) -> Text | None:
     if ":" not in path.value:
         return None
     inner = uri.part(path.offset - uri.offset + path.value.index(":") + 1)
-    return None if inner.value.partition(":")[0] in _DELEGATING else inner
+    return None if inner.value.partition(":")[0] in DELEGATING else inner
 
 
 def _trimmed(uri: Text, visit: Visit) -> Text:

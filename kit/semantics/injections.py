@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from kit.catalog_data.schemes import OBSERVERS, PATH_IS_CODE, PATH_IS_SQL, is_file_component
 from kit.routes.uri import mask_functions
 from kit.routes.walk import Expression, Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.message_data import message_data
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow, Scope, has_files
+from kit.semantics.route_flow import RouteFlow, Scope
 from kit.semantics.simple_texts import file_settings
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
@@ -33,7 +34,6 @@ _HEADERS = {
 }
 _RUNNING_THE_BODY = {"jdbc": Sink.SQL, "spring-jdbc": Sink.SQL, "ssh": Sink.COMMAND}
 _ROUTERS = frozenset({"recipientList", "routingSlip", "dynamicRouter", "enrich", "pollEnrich"})
-_HARMLESS_TARGETS = frozenset({"log", "mock", "stub", "micrometer", "metrics"})
 
 
 def injections(semantics: Semantics) -> list[Injection]:
@@ -91,22 +91,22 @@ def _sink_in_uri(template: Text, part: Text, semantics: Semantics) -> Sink | Non
         return None if COMPUTED in scheme else Sink.ENDPOINT
 
     component = semantics.component(scheme)
-    if component is None or component.name in _HARMLESS_TARGETS:
+    if component is None or component.name in OBSERVERS:
         return None
-    if component.name in ("sql", "sql-stored"):
+    if component.name in PATH_IS_SQL:
         return None if _is_bound(template, part) else Sink.SQL
     if component.name == "exec":
         return Sink.COMMAND
 
     path, question, query = rest.removeprefix("//").partition("?")
     if question:
-        is_name = query.rpartition("&")[2].startswith("fileName=") and has_files(component)
+        is_name = query.rpartition("&")[2].startswith("fileName=") and is_file_component(component)
         return Sink.FILE_NAME if is_name else None
-    if component.name == "file" or (has_files(component) and "/" in path):
+    if component.name == "file" or (is_file_component(component) and "/" in path):
         return Sink.FILE_NAME
 
     is_host = rest.startswith("//") and component.remote and not {"/", COMPUTED} & set(path)
-    is_code = component.name in ("language", "bean", "class")
+    is_code = component.name in PATH_IS_CODE
     return Sink.ENDPOINT if not path or is_host or is_code else None
 
 
@@ -132,7 +132,7 @@ def _in_parameters(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[In
     """YAML's `parameters` become part of the template too."""
     sinks = {"fileName": Sink.FILE_NAME, "directoryName": Sink.FILE_NAME, "query": Sink.SQL}
     sinks |= {"executable": Sink.COMMAND, "args": Sink.COMMAND}
-    is_known = endpoint.scheme in ("sql", "exec") or has_files(endpoint.component)
+    is_known = endpoint.scheme in ("sql", "exec") or is_file_component(endpoint.component)
     for pair in endpoint.endpoint.parameters if is_known else ():
         if sink := sinks.get(pair.name.value):
             for part in message_data(pair.value, endpoint.endpoint.visit, semantics):

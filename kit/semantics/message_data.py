@@ -2,11 +2,12 @@
 
 import re
 
+from kit.catalog_data.schemes import CLOCKS, IN_MEMORY
 from kit.routes.simple.model import Function
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Visit
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import CLOCKS, IN_MEMORY, RouteFlow, Scope, scope_of
+from kit.semantics.route_flow import RouteFlow, Scope, scope_of
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES
 from kit.sources.text import COMPUTED, Text
 

@@ -83,12 +83,6 @@ def is_read_late(visit: Visit, option: str | None) -> bool:
     return is_policy and option != "maximumRedeliveries"
 
 
-def can_be_polled(producer: Entry) -> bool:
-    """HTTP, and the endpoints that only process a message, make one call for each poll."""
-    is_template = "resourceUri" in producer.options and producer.name != "validator"
-    return is_template or producer.name in ("http", "https", "log")
-
-
 def has_unlisted_setter(component: Entry, option: str) -> bool:
     return option.partition(".")[0] in _UNLISTED.get(component.name, "").split()
 

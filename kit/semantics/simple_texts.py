@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kit.catalog_data.schemes import is_file_component
 from kit.routes.simple.model import Simple
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression
@@ -34,5 +35,5 @@ def simple_of(expression: Expression, semantics: Semantics) -> Simple:
 
 def file_settings(endpoint: BoundEndpoint, names: tuple[str, ...]) -> Iterator[Setting]:
     """Those of the named options that are set on `file`, `ftp` or another of their family."""
-    if endpoint.component and "antInclude" in endpoint.component.options:
+    if is_file_component(endpoint.component):
         yield from (setting for setting in endpoint.settings if setting.option.name in names)

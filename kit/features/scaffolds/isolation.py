@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
+from kit.catalog_data.schemes import CORE_IN_MEMORY, OUTSIDE_BUT_NOT_REMOTE
 from kit.record import Record
 from kit.routes.model import Step
 from kit.routes.uri import parse_uri
@@ -14,9 +15,6 @@ from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.endpoint_uris import UriError, with_whole_uris
 from kit.semantics.whole_application import WholeApplication
 
-IN_MEMORY = ("direct", "seda")
-
-_REACH_OUT = frozenset({"file", "exec"})
 _ALWAYS_ENTERED = frozenset({"pipeline", "step", "multicast"})
 _MAY_END = frozenset({"stop", "throwException", "rollback", "sample"})
 _MAX_FOLLOWED_ROUTES = 20
@@ -64,7 +62,7 @@ class Isolation:
         self._consumers = {
             self._address(each): each.endpoint.visit.route
             for each in self.endpoints
-            if each.endpoint.visit.step.name == "from" and each.scheme in IN_MEMORY
+            if each.endpoint.visit.step.name == "from" and each.scheme in CORE_IN_MEMORY
         }
 
         producers = [each for each in self.endpoints if each.endpoint.role is Role.PRODUCER]
@@ -91,7 +89,7 @@ class Isolation:
 
     def _is_mocked(self, endpoint: BoundEndpoint) -> bool:
         component, scheme = endpoint.component, endpoint.scheme
-        if scheme in IN_MEMORY:
+        if scheme in CORE_IN_MEMORY:
             address = self._address(endpoint)
             is_known = _is_plain(address) and not endpoint.endpoint.visit.template
             return is_known and address not in self._consumers
@@ -102,16 +100,16 @@ class Isolation:
 
         # Early catalogs don't say which components are remote.
         is_marked = self.catalog.release in behaviours.CATALOG_MARKS_REMOTE_COMPONENTS
-        if not is_marked and component.name not in _REACH_OUT:
+        if not is_marked and component.name not in OUTSIDE_BUT_NOT_REMOTE:
             return {"core", "transformation", "validation"}.isdisjoint(component.label.split(","))
-        return component.remote or component.name in _REACH_OUT
+        return component.remote or component.name in OUTSIDE_BUT_NOT_REMOTE
 
     def _mock(self, endpoint: BoundEndpoint) -> Mock:
         address = self._address(endpoint)
         # A dynamic URI is rewritten by Camel, and a property's value isn't ours to write down.
         written = endpoint.endpoint.uri.value.partition("?")[0]
         is_open = endpoint.endpoint.dynamic or "{{" in written
-        if endpoint.scheme not in IN_MEMORY and (is_open or not _is_plain(address)):
+        if endpoint.scheme not in CORE_IN_MEMORY and (is_open or not _is_plain(address)):
             address = endpoint.scheme
         return Mock(endpoint, address, "mock:" + re.sub(r"[\W_]+", "-", address).strip("-"))
 
@@ -131,7 +129,7 @@ class Isolation:
             route = visit.step
             consumer = next(child for child in route.children if child.name == "from")
             written = consumer.options["uri"].value.partition(":")[0]
-            if written in IN_MEMORY:
+            if written in CORE_IN_MEMORY:
                 entry = entries.get(id(route), "")
                 if not _is_plain(entry):
                     continue

@@ -9,8 +9,9 @@ from string import Template
 from textwrap import indent
 
 from kit.catalog_data import behaviours
+from kit.catalog_data.schemes import CORE_IN_MEMORY
 from kit.errors import UsageError
-from kit.features.scaffolds.isolation import IN_MEMORY, Isolation, RouteCase
+from kit.features.scaffolds.isolation import Isolation, RouteCase
 from kit.features.scaffolds.placement import Placement
 from kit.project.binding import Runtime
 from kit.record import Record
@@ -83,12 +84,14 @@ def _tests(cases: Iterable[RouteCase]) -> Iterator[str]:
 
 
 def _isolation(isolation: Isolation) -> str:
-    remote = [mock for mock in isolation.mocks if mock.endpoint.scheme not in IN_MEMORY]
+    remote = [mock for mock in isolation.mocks if mock.endpoint.scheme not in CORE_IN_MEMORY]
     schemes = dict.fromkeys(mock.endpoint.scheme for mock in remote)
     mocks = {mock.address: mock.uri for mock in remote if ":" in mock.address}
     entries = (f"\n{' ' * 12}Map.entry({_literal(it)}, {_literal(mocks[it])})" for it in mocks)
 
-    elsewhere = {it.address: it.uri for it in isolation.mocks if it.endpoint.scheme in IN_MEMORY}
+    elsewhere = {
+        it.address: it.uri for it in isolation.mocks if it.endpoint.scheme in CORE_IN_MEMORY
+    }
     stand_ins = (
         _template("elsewhere").substitute(address=_literal(address), mock=_literal(uri))
         for address, uri in elsewhere.items()

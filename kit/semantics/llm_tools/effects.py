@@ -2,16 +2,16 @@
 
 import re
 
+from kit.catalog_data.schemes import ALWAYS_SENDING, IN_MEMORY, is_file_component
 from kit.routes.model import Step
 from kit.routes.walk import Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.llm_tools.configured import Configured
 from kit.semantics.llm_tools.model import Effect
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import IN_MEMORY, RouteFlow, has_files
+from kit.semantics.route_flow import RouteFlow
 from kit.semantics.whole_application import whole_application
 
-_SENDERS = frozenset({"smtp", "smtps", "kafka"})
 _WRITING_STATEMENT = r"(?i)\s*(insert|update|delete|merge|drop|truncate|alter)\s"
 _WRITING_OPERATION = r"(?i)(insert|update|delete|remove|save|create|put|patch)"
 
@@ -64,7 +64,7 @@ def _writes(endpoint: BoundEndpoint) -> bool:
         return bool(query and re.match(_WRITING_STATEMENT, query.value))
     if operation := endpoint.value_of("operation") or endpoint.value_of("httpMethod"):
         return bool(re.match(_WRITING_OPERATION, operation.value))
-    return endpoint.component.name in _SENDERS or has_files(endpoint.component)
+    return endpoint.component.name in ALWAYS_SENDING or is_file_component(endpoint.component)
 
 
 def _address(endpoint: BoundEndpoint) -> tuple[str, str]:

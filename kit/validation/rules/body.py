@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from kit.catalog_data.schemes import TIMERS, is_file_component
 from kit.routes.model import Step
 from kit.routes.walk import Expression
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow, has_files, may_be_intercepted
+from kit.semantics.route_flow import RouteFlow, may_be_intercepted
 from kit.semantics.simple_texts import simple_of
 from kit.semantics.whole_application import WholeApplication, whole_application
 from kit.sources.text import COMPUTED, Text
@@ -151,7 +152,7 @@ class _Follower:
 
     def _brings_nothing(self, step: Step) -> bool:
         consumer = self.flow.endpoint(step)
-        if consumer is None or consumer.scheme in ("timer", "scheduler"):
+        if consumer is None or consumer.scheme in TIMERS:
             return consumer is not None
         if consumer.scheme == "direct":
             name = consumer.value_of("name")
@@ -202,7 +203,7 @@ class _Follower:
         endpoint = self.flow.endpoint(step) if step.name in ("to", "toD") else None
         if step.name == "unmarshal" and any(each.name == "json" for each in step.children):
             problem = Finding(step.at, "the body is already unmarshalled", "remove this step")
-        elif endpoint and has_files(endpoint.component):
+        elif endpoint and is_file_component(endpoint.component):
             message = f"the body is a Map or a List, which {endpoint.scheme} can't write"
             problem = Finding(step.at, message, "marshal it first", subject=endpoint.scheme)
         else:

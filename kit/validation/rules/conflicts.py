@@ -5,6 +5,7 @@ No artifact holds these. Each was observed on real Camel: see checks/test_start_
 
 from collections.abc import Iterator
 
+from kit.catalog_data.schemes import CHECKING_FILE_OPTIONS
 from kit.routes.model import Dsl
 from kit.routes.time_pattern import to_milliseconds
 from kit.routes.walk import Role, Visit, is_set_to
@@ -14,8 +15,6 @@ from kit.semantics.step_content import is_step
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, rule
-
-_FILES = ("file", "ftp", "ftps", "sftp")
 
 
 @rule("conflicting-options", Level.ERROR, only=["split", "multicast", "recipientList"])
@@ -95,7 +94,7 @@ def ratios_and_steps(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
         yield _conflict(ratios, message)
 
 
-@also("conflicting-options", only=_FILES)
+@also("conflicting-options", only=CHECKING_FILE_OPTIONS)
 def file_options(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     if endpoint.endpoint.dynamic:
         return

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kit.catalog_data.entries import Kind, Support
+from kit.catalog_data.schemes import EVALUATING_THEIR_PATH, can_be_polled
 from kit.project.binding import Runtime
 from kit.routes.walk import Role
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.conversions import ValueType, value_type
 from kit.semantics.model import Semantics
-from kit.semantics.quirks import can_be_polled
 from kit.semantics.setting import Setting
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
@@ -146,7 +146,9 @@ def invalid_uri(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     if stray := endpoint.uri.stray_ampersand:
         is_doubled = stray.value == "&&"
         fault = "has '&&' outside RAW()" if is_doubled else "has a '&' with no option after it"
-        is_sure = is_doubled and "RAW{" not in endpoint.resolved.text.value
+        # Unless an option follows, the `&&` may be part of a value, such as a Simple predicate.
+        has_only_options = endpoint.component and not (endpoint.unknown or endpoint.partial)
+        is_sure = is_doubled and has_only_options and "RAW{" not in endpoint.resolved.text.value
         yield Finding(stray, f"the URI {fault}", replacement="&" if is_sure else None)
 
     before, _, after = endpoint.uri.path.value.partition(",")
@@ -216,7 +218,7 @@ def static_uri_expression(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
     ```
     """
     component, path, visit = endpoint.component, endpoint.uri.path, endpoint.endpoint.visit
-    if component is None or component.name in _EVALUATE_THEIR_PATH or visit.camel_context:
+    if component is None or component.name in EVALUATING_THEIR_PATH or visit.camel_context:
         return
 
     names = [each.name for each in endpoint.uri.query]
@@ -232,9 +234,6 @@ def static_uri_expression(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
         else:
             message = f"{quoted(at.value)} is not evaluated in this URI: {advice}"
             yield Finding(at, message, subject=component.name)
-
-
-_EVALUATE_THEIR_PATH = frozenset({"sql", "sql-stored", "language", "controlbus", "bean", "class"})
 
 
 @rule("deprecated-component", Level.WARNING)

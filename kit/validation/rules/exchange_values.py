@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from kit.catalog_data.schemes import TIMERS
 from kit.near_names import near_names
 from kit.routes.walk import Expression
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -196,9 +197,9 @@ def _steps_near_timers(semantics: Semantics) -> set[int]:
     """Those that a timer's message reaches with nothing in it but what the route has set."""
     flow = semantics.once(RouteFlow)
     near = set()
-    for timer in semantics.once(whole_application).of_component("timer", "scheduler"):
+    for timer in semantics.once(whole_application).of_component(*TIMERS):
         start = timer.endpoint.visit
-        is_consumer = flow.consumer(start) is timer and timer.scheme in ("timer", "scheduler")
+        is_consumer = flow.consumer(start) is timer and timer.scheme in TIMERS
         for visit in flow.visits_of(start.route) if is_consumer else ():
             is_transparent = flow.is_transparent(visit.step)
             if is_transparent or visit.step.name in ("to", "toD"):

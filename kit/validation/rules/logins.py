@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kit.catalog_data.schemes import NEEDING_LOGIN
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import whole_application
@@ -9,10 +10,8 @@ from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, rule
 
-_SCHEMES = ("ftp", "ftps", "sftp", "mina-sftp", "scp")
 
-
-@rule("missing-login", Level.WARNING, only=_SCHEMES)
+@rule("missing-login", Level.WARNING, only=NEEDING_LOGIN)
 def missing_login(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """An FTP endpoint has no user name, though another endpoint of the same server has one.
 
@@ -41,8 +40,8 @@ def missing_login(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fin
 
 
 def _servers_with_login(semantics: Semantics) -> set[tuple[str, ...] | None]:
-    endpoints = semantics.once(whole_application).of_component(*_SCHEMES)
-    return {_server(each) for each in endpoints if each.scheme in _SCHEMES and _logs_in(each)}
+    endpoints = semantics.once(whole_application).of_component(*NEEDING_LOGIN)
+    return {_server(each) for each in endpoints if each.scheme in NEEDING_LOGIN and _logs_in(each)}
 
 
 def _logs_in(endpoint: BoundEndpoint) -> bool:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from kit.catalog_data.schemes import is_file_component
 from kit.routes.languages.java_regex import regex_error
 from kit.routes.walk import Expression, Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import has_files
 from kit.semantics.setting import Setting
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, file_settings, simple_of
 from kit.sources.text import COMPUTED, Text
@@ -15,7 +15,7 @@ from kit.validation.report import Level
 from kit.validation.rule import Finding, also, rule
 
 
-@rule("invalid-regex", Level.ERROR, when=has_files)
+@rule("invalid-regex", Level.ERROR, when=is_file_component)
 def invalid_regex(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """Java can't compile a regular expression: of `include`, `exclude`, `tokenize` or `regex`.
 
@@ -58,7 +58,7 @@ def invalid_token(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
             yield from _problems(resolved.text)
 
 
-@rule("over-escaped-regex", Level.WARNING, when=has_files)
+@rule("over-escaped-regex", Level.WARNING, when=is_file_component)
 def over_escaped_regex(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     r"""A file filter has two backslashes, as in a Java string, and so asks for one in the name.
 
