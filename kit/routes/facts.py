@@ -91,6 +91,20 @@ class FileFacts(Record, frozen=True):
     main_class: JavaClass | None = None
     """The class that the file is named after, unless the file has a syntax error."""
 
+    def has_text(self, part: str) -> bool:
+        return any(part in value for value in self.values)
+
+    def calls_of(self, method: str) -> list[Call]:
+        return [call for call in self.calls if call.name == method]
+
+    def has_call(self, method: str, argument: str) -> bool:
+        """Looks in scripts too. `method` may be the end of a name, and `argument` may be empty."""
+        in_code = (call.first_argument for call in self.calls if call.name.endswith(method))
+        in_script = rf"""{re.escape(method)}\s*\(\s*["']?{re.escape(argument)}"""
+        return any(argument in ("", given) for given in in_code) or any(
+            method in value and re.search(in_script, value) for value in self.values
+        )
+
 
 def facts_of_settings(source: Source, names: Iterable[str], values: Iterable[str]) -> FileFacts:
     """Returns the facts of a file that consists of keys and values."""

@@ -28,6 +28,7 @@ from kit.workspace.workspace import Workspace
 T = TypeVar("T")
 
 _MAX_REMEMBERED_QUESTIONS = 5000
+_CONDITION = r"Profile|Conditional\w*|IfBuild\w+|UnlessBuild\w+|LookupIf\w+|Alternative|Vetoed"
 _DATABASE = r"(?<=jdbc:)\w+(?=:)"
 
 _Answers = dict[Hashable, tuple[frozenset[Source], dict[Source, Any]]]
@@ -78,53 +79,63 @@ class Facts:
 
     def uses_name(self, *parts: str) -> bool:
         """Whether a name in code, a key, or a class that a value names contains the part."""
-        return any(self._ask(_uses_name, part) for part in parts)
+        return any(map(self._uses_name, parts))
+
+    def _uses_name(self, part: str) -> bool:
+        return bool(self._ask(lambda facts: any(part in name for name in facts.names), part))
 
     def has_name(self, name: str) -> bool:
         """Whether code has exactly this name, or a document has it as a key or an element."""
-        return bool(self._ask(_has_name, name))
+        return bool(self._ask(lambda facts: name in facts.names, name))
 
     def has_entry(self, name: str) -> bool:
         """Whether a list in YAML has an entry `name: NAME`, as for a parameter or a variable."""
-        return bool(self._ask(_has_entry, name, f" {name}"))
+        return bool(self._ask(lambda facts: name in facts.entries, f" {name}"))
 
     def has_text(self, *parts: str) -> bool:
         """Whether a string literal or a value contains the part."""
-        return any(self._ask(_has_text, part) for part in parts)
+        return any(map(self._has_text, parts))
 
-    def texts_with(self, part: str) -> frozenset[str]:
+    def _has_text(self, part: str) -> bool:
+        return bool(self._ask(lambda facts: facts.has_text(part), part))
+
+    def lines_with(self, part: str) -> frozenset[str]:
         """Returns the lines of string literals and values that contain the part."""
-        return frozenset().union(*self._ask(_lines_with, part).values())
+        answers = self._ask(lambda facts: "\n".join(facts.values).splitlines(), part)
+        return frozenset(line for lines in answers.values() for line in lines if part in line)
 
     def has_string(self, value: str) -> bool:
         """Whether Java code or a script has exactly this string literal."""
-        return bool(self._ask(_has_string, value, f'"{value}'))
+        return self.count_literals(value) > 0 or self._has_text(f'"{value}"')
 
     def count_literals(self, value: str) -> int:
-        return sum(self._ask(_count_literals, value, f'"{value}"').values())
-
-    def count_endpoints_in_code(self, scheme: str, method: str) -> int:
-        """Counts the URIs of a scheme in Java code, and the calls of its Endpoint DSL method."""
-        uris = self._ask(_count_uris, f"{scheme}:").values()
-        return sum(uris) + sum(self._ask(_count_calls, method).values())
+        return sum(self._ask(lambda facts: facts.literals.count(value), f'"{value}"').values())
 
     def has_constant(self, value: str) -> bool:
         """Whether Java code assigns this string to a variable."""
-        return bool(self._ask(_has_constant, value, f'"{value}"'))
+        return bool(self._ask(lambda facts: value in facts.constants, f'"{value}"'))
 
     def calls(self, method: str, argument: str = "") -> bool:
         """Whether code or a script calls a method whose name ends so, or has such an annotation.
 
         If `argument` is given, the first argument must be that string or a variable of that name.
         """
-        return bool(self._ask(_calls, (method, argument), method, argument))
+        return bool(self._ask(lambda facts: facts.has_call(method, argument), method, argument))
 
     def most_arguments(self, method: str) -> int:
         """Returns the greatest number of arguments that Java code passes to the method."""
-        return max(self._ask(_most_arguments, method).values(), default=0)
+        answers = self._ask(lambda facts: facts.calls_of(method), method).values()
+        return max((call.argument_count for calls in answers for call in calls), default=0)
+
+    def count_endpoints_in_code(self, scheme: str, method: str) -> int:
+        """Counts the URIs of a scheme in Java code, and the calls of its Endpoint DSL method."""
+        start = f"{scheme}:"
+        uris = self._ask(lambda facts: sum(it.startswith(start) for it in facts.literals), start)
+        calls = self._ask(lambda facts: len(facts.calls_of(method)), method)
+        return sum((*uris.values(), *calls.values()))
 
     def has_annotation(self, name: str) -> bool:
-        return bool(self._ask(_has_annotation, name))
+        return bool(self._ask(lambda facts: name in facts.annotations, name))
 
     def sets_option(self, *parts: str) -> bool:
         """Whether a property's key contains the part, or a string does, which may set the key."""
@@ -132,29 +143,35 @@ class Facts:
 
     def sets_variable(self, name: str) -> bool:
         """Whether a deployment, a script or code may set the environment variable."""
-        return bool(self._ask(_sets_variable, name))
-
-    def names_file(self, name: str) -> bool:
-        """Whether a value, such as a location or a command line, holds the name of the file."""
-        return self.has_text(name)
+        # A deployment has it as a key, as the value of `name`, or in `NAME=value`.
+        is_named = self._ask(
+            lambda facts: name in facts.values or (facts.package is None and name in facts.names),
+            name,
+        )
+        return bool(is_named) or self.has_text(f"{name}=", f"{name}:")
 
     def names_libraries(self) -> bool:
         """Whether a directive, a property or a resource adds libraries to Camel JBang."""
         has_option = self.sets_option("jbang.dependencies", "jbang.classpath")
         return has_option or self.has_text("//DEPS", "camel-k:") or self.has_name("dependencies")
 
+    def names_file(self, name: str) -> bool:
+        """Whether a value, such as a location or a command line, holds the name of the file."""
+        return self._has_text(name)
+
     def databases(self) -> frozenset[str]:
         """Returns the kinds of database that JDBC URLs and Quarkus's `db-kind` name."""
         kinds = (each.value.value for each in self._properties if "db-kind" in each.key.value)
         named = (name[0] for kind in kinds if (name := re.match(r"\w+", kind)))
-        return frozenset(named).union(*self._ask(_databases, "jdbc:").values())
+        return frozenset((*named, *re.findall(_DATABASE, "\n".join(self.lines_with("jdbc:")))))
 
     def has_subclass(self, class_name: str) -> bool:
-        return bool(self._ask(_has_subclass, class_name.rpartition(".")[2]))
+        name = class_name.rpartition(".")[2]
+        return bool(self._ask(lambda facts: name in facts.supertypes, name))
 
     def declares_type(self, simple_name: str) -> bool:
         """Whether any package has the type, also as a nested one or as the second in its file."""
-        return bool(self._ask(_declares_type, simple_name))
+        return bool(self._ask(lambda facts: simple_name in facts.types, simple_name))
 
     def classes_named(self, simple_name: str) -> tuple[JavaClass, ...]:
         """Returns the top-level classes of that name, in any package."""
@@ -167,15 +184,17 @@ class Facts:
 
     def classes_in(self, package: str) -> tuple[str, ...]:
         """Returns the simple names of the files of a package, which can't be the default one."""
-        sources = self._ask(_is_in_package, package, f"{package};") if package else ()
+        if not package:
+            return ()
+        sources = self._ask(lambda facts: facts.package == package, f"{package};")
         return tuple(sorted(source.path.stem for source in sources))
 
-    def has_conditional_class(self, annotations: str) -> bool:
-        """Whether a class is abstract, or an annotation matches the regular expression."""
-        return bool(self._ask(_has_conditional_class, annotations, ""))
+    def has_conditional_class(self) -> bool:
+        """Whether a class is abstract, or has an annotation that may keep it from being used."""
+        return bool(self._ask(_has_conditional_class))
 
     def count_methods(self, name: str) -> int:
-        return sum(self._ask(_count_methods, name).values())
+        return sum(self._ask(lambda facts: facts.methods.count(name), name).values())
 
     def may_be_skipped(self, at: Text) -> bool:
         """Whether Java code may not reach this place when it configures its routes."""
@@ -185,30 +204,41 @@ class Facts:
         has_branch = facts_of(at.source, self._workspace).has_branch
         return may_be_skipped(java_file(at.source, self._workspace), at, has_branch)
 
-    def _ask(
-        self, question: Callable[[FileFacts, Any], T], argument: Any, *required: str
-    ) -> dict[Source, T]:
-        """Returns the files' answers, except empty ones.
+    def placed_literals(self, part: str) -> list[tuple[Text, str]]:
+        """Returns the Java literals that contain the part, and the calls that take them."""
+        sources = self._ask(lambda facts: any(part in each for each in facts.literals), part)
+        if not sources:
+            return []
 
-        A file can only have an answer if it holds the `required` words, or else the argument.
+        from kit.routes.java_dsl.facts import placed_literals
+        from kit.routes.java_dsl.syntax import java_file
+
+        files = (java_file(it, self._workspace) for it in sorted(sources, key=lambda it: it.path))
+        return [each for file in files for each in placed_literals(file) if part in each[0].value]
+
+    def _ask(self, question: Callable[[FileFacts], T], *words: str) -> dict[Source, T]:
+        """Returns the answers of the files that hold all of the words, except empty answers.
+
+        The question must depend on nothing but the facts and the words.
         """
-        asked, answers = self._answers.get((question, argument), (frozenset(), {}))
+        key = (question.__code__, words)
+        asked, answers = self._answers.get(key, (frozenset(), {}))
         if asked is self._sources:
             return answers
 
         sources: Iterable[Source] = self._sources - asked
-        for word in required or (argument,):
+        for word in words:
             wanted = word.encode(errors="replace")
             sources = [source for source in sources if wanted in source.data]
 
         answers = {source: each for source, each in answers.items() if source in self._sources}
         for source in sources:
-            if answer := question(facts_of(source, self._workspace), argument):
+            if answer := question(facts_of(source, self._workspace)):
                 answers[source] = answer
 
         if len(self._answers) > _MAX_REMEMBERED_QUESTIONS:
             self._answers.clear()
-        self._answers[question, argument] = (self._sources, answers)
+        self._answers[key] = (self._sources, answers)
         return answers
 
     @cached_property
@@ -224,90 +254,5 @@ class Facts:
         return files
 
 
-def _uses_name(facts: FileFacts, part: str) -> bool:
-    return any(part in name for name in facts.names)
-
-
-def _has_name(facts: FileFacts, name: str) -> bool:
-    return name in facts.names
-
-
-def _has_entry(facts: FileFacts, name: str) -> bool:
-    return name in facts.entries
-
-
-def _lines_with(facts: FileFacts, part: str) -> list[str]:
-    return [line for value in facts.values for line in value.splitlines() if part in line]
-
-
-def _has_text(facts: FileFacts, part: str) -> bool:
-    return any(part in value for value in facts.values)
-
-
-def _has_string(facts: FileFacts, value: str) -> bool:
-    return value in facts.literals or _has_text(facts, f'"{value}"')
-
-
-def _count_literals(facts: FileFacts, value: str) -> int:
-    return facts.literals.count(value)
-
-
-def _count_uris(facts: FileFacts, start: str) -> int:
-    return sum(literal.startswith(start) for literal in facts.literals)
-
-
-def _count_calls(facts: FileFacts, method: str) -> int:
-    return sum(call.name == method for call in facts.calls)
-
-
-def _count_methods(facts: FileFacts, name: str) -> int:
-    return facts.methods.count(name)
-
-
-def _has_constant(facts: FileFacts, value: str) -> bool:
-    return value in facts.constants
-
-
-def _calls(facts: FileFacts, wanted: tuple[str, str]) -> bool:
-    method, argument = wanted
-    in_code = (call.first_argument for call in facts.calls if call.name.endswith(method))
-    in_script = rf"""{re.escape(method)}\s*\(\s*["']?{re.escape(argument)}"""
-    return any(argument in ("", given) for given in in_code) or any(
-        method in value and re.search(in_script, value) for value in facts.values
-    )
-
-
-def _most_arguments(facts: FileFacts, method: str) -> int:
-    return max((call.argument_count for call in facts.calls if call.name == method), default=0)
-
-
-def _has_annotation(facts: FileFacts, name: str) -> bool:
-    return name in facts.annotations
-
-
-def _sets_variable(facts: FileFacts, name: str) -> bool:
-    # A deployment has it as a key, as the value of `name`, or in `NAME=value`.
-    is_key = not facts.package and name in facts.names
-    return is_key or name in facts.values or any(_has_text(facts, name + sign) for sign in "=:")
-
-
-def _databases(facts: FileFacts, _: str) -> list[str]:
-    return re.findall(_DATABASE, "\n".join(facts.values))
-
-
-def _has_subclass(facts: FileFacts, simple_name: str) -> bool:
-    return simple_name in facts.supertypes
-
-
-def _declares_type(facts: FileFacts, simple_name: str) -> bool:
-    return simple_name in facts.types
-
-
-def _is_in_package(facts: FileFacts, package: str) -> bool:
-    return facts.package == package
-
-
-def _has_conditional_class(facts: FileFacts, annotations: str) -> bool:
-    return facts.has_abstract_class or any(
-        re.fullmatch(annotations, it) for it in facts.annotations
-    )
+def _has_conditional_class(facts: FileFacts) -> bool:
+    return facts.has_abstract_class or any(map(re.compile(_CONDITION).fullmatch, facts.annotations))

@@ -14,7 +14,6 @@ from kit.semantics.model import Semantics
 from kit.spellings import folded
 
 _DEFAULT_PATTERNS = "classpath:camel/*,classpath:camel-template/*,classpath:camel-rest/*"
-_CONDITIONS = r"Profile|Conditional\w*|IfBuild\w+|UnlessBuild\w+|LookupIf\w+|Alternative|Vetoed"
 
 
 class Loading(Enum):
@@ -106,7 +105,7 @@ class RouteLoading:
 
     def _of_class(self, file: RouteFile) -> Loading:
         facts, runtime = self._semantics.facts_in(file.source), self._semantics.runtime
-        if facts.has_conditional_class(_CONDITIONS):
+        if facts.has_conditional_class():
             return Loading.PERHAPS
         # Camel Main finds its classes by a package scan, or is handed them, both in code.
         is_found = runtime is Runtime.QUARKUS or (
@@ -150,8 +149,8 @@ class RouteLoading:
         semantics = self._semantics
         commands = [
             *semantics.resources.launch_commands(),
-            *semantics.facts.texts_with(one.name),
-            *semantics.facts.texts_with(other.name),
+            *semantics.facts.lines_with(one.name),
+            *semantics.facts.lines_with(other.name),
         ]
         return any((one.name in each) != (other.name in each) for each in commands)
 

@@ -4,6 +4,7 @@ from kit.catalog_data.entries import Kind
 from kit.routes.definitions import HANDLERS
 from kit.routes.model import Dsl, Step
 from kit.routes.walk import Visit
+from kit.semantics.facts import Facts
 from kit.semantics.model import Semantics
 
 _NOT_STEPS = frozenset({"from", "onWhen", "doCatch", "doFinally", "errorHandler", *HANDLERS})
@@ -17,7 +18,7 @@ def namespace_prefixes(visit: Visit, semantics: Semantics) -> frozenset[str] | N
         return None
     # Java passes them as an object, which the model doesn't hold.
     is_passed = semantics.facts_in(visit.file.source).most_arguments("xpath") > 1
-    if is_passed or (visit.file.dsl is Dsl.JAVA and facts.uses_name("Namespace", "namespace")):
+    if is_passed or (visit.file.dsl is Dsl.JAVA and _has_namespace_objects(facts)):
         return None
 
     keys = [each.options.get("key") for each in visit.step.children if each.name == "namespace"]
@@ -25,6 +26,10 @@ def namespace_prefixes(visit: Visit, semantics: Semantics) -> frozenset[str] | N
     is_known = len(prefixes) == len(keys) and "namespacesRef" not in visit.step.options
     # The XML reader leaves out `xsi`, which nearly every file declares for its schema.
     return frozenset((*prefixes, "xsi")) if is_known and not has_fault(visit) else None
+
+
+def _has_namespace_objects(facts: Facts) -> bool:
+    return facts.uses_name("Namespace") or facts.calls("namespace") or facts.calls("namespaces")
 
 
 def has_script(bean: Step) -> bool:

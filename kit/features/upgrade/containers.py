@@ -1,5 +1,6 @@
 """Tells a build for Karaf or WildFly, which kit has no runtime for."""
 
+import re
 from enum import StrEnum
 
 from kit.project.application import Build
@@ -18,6 +19,7 @@ def container_of(build: Build, text: str) -> Container | None:
     if any("spring-boot" in each or "quarkus" in each for each in artifacts):
         return None
 
+    text = re.sub(r"(?s)<!--.*?-->", "", text)
     if (
         build.packaging in ("bundle", "feature", "kar", "karaf-assembly")
         or not artifacts.isdisjoint(_OSGI_MODULES)

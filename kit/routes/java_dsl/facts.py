@@ -1,6 +1,7 @@
 """What a Java file declares and uses."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -20,11 +21,7 @@ _ASSIGNMENTS = ("variable_declarator", "assignment_expression", "element_value_p
 
 
 def java_facts(file: JavaFile) -> FileFacts:
-    nodes: dict[str, list[Node]] = defaultdict(list)
-    waiting = [file.root]
-    for node in waiting:
-        nodes[node.type].append(node)
-        waiting += node.named_children
+    nodes = _nodes_by_kind(file)
 
     def of_kind(*kinds: str) -> list[Node]:
         return [node for kind in kinds for node in nodes[kind]]
@@ -70,6 +67,30 @@ def may_be_skipped(file: JavaFile, at: Text, has_branch: bool) -> bool:
     if node is None or node.type in BRANCHES:
         return node is not None
     return has_branch and file.word(field(node, "name")) != "configure"
+
+
+def placed_literals(file: JavaFile) -> Iterator[tuple[Text, str]]:
+    """Yields each string literal, and the last calls of the chain that it is the first argument of.
+
+    For the literal in `message.getHeaders().get("a")`, those are `getHeaders.get`.
+    """
+    for node in sorted(_nodes_by_kind(file)["string_literal"], key=lambda each: each.start_byte):
+        arguments, names = node.parent, []
+        if arguments and arguments.parent and parts(arguments)[0] == node:
+            if arguments.type == "argument_list":
+                names = [call.name for call in file.chain(arguments.parent)[1][-2:]]
+            elif arguments.type == "annotation_argument_list":
+                names = [file.word(field(arguments.parent, "name"))]
+        yield file.text(node, string_value(file.word(node))), ".".join(names)
+
+
+def _nodes_by_kind(file: JavaFile) -> dict[str, list[Node]]:
+    nodes: dict[str, list[Node]] = defaultdict(list)
+    waiting = [file.root]
+    for node in waiting:
+        nodes[node.type].append(node)
+        waiting += node.named_children
+    return nodes
 
 
 def _call(name: str, node: Node, file: JavaFile) -> Call:

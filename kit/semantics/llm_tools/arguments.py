@@ -3,11 +3,10 @@
 import json
 import re
 
-from kit.project.resources import find_resource
 from kit.semantics.llm_tools.configured import Configured, is_known
 from kit.semantics.llm_tools.model import Argument, Schema
 from kit.semantics.model import Semantics
-from kit.sources.source import Source, UnreadableError
+from kit.sources.source import UnreadableError
 
 PARAMETER = "parameter."
 
@@ -25,11 +24,11 @@ def schema_of(endpoint: Configured, semantics: Semantics) -> Schema | None:
 
     if re.fullmatch(r"[a-z]+:[^\n]*", text):
         # `missing-resource` reports a file that isn't there.
-        path = find_resource(semantics.application, text.removeprefix("resource:"))
+        path = semantics.resources.find(text.removeprefix("resource:"))
         if path is None:
             return Schema(given)
         try:
-            text = Source.read(path).text
+            text = semantics.resources.source(path).text
         except UnreadableError as error:
             return Schema(given, error=f"can't be read: {error.cause}")
         if "{{" in text:
