@@ -152,6 +152,6 @@ def _in_properties(whole: WholeApplication, semantics: Semantics) -> Credentials
 
 def _in_spring_beans(semantics: Semantics) -> Credentials:
     for file in semantics.contents.files:
-        if file.dsl is Dsl.XML and file.beans and b"property" in file.source.data:
+        if file.dsl is Dsl.XML and file.beans:
             for name, value in spring_bean_properties(file.source):
                 yield from _given(name, value, is_credential_name(name))

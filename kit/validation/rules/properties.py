@@ -176,8 +176,8 @@ def _fails_fast(semantics: Semantics) -> bool:
 
 def _is_used(entry: BoundProperty, semantics: Semantics) -> bool:
     """As `{{key}}`, `${key}` or a string in Java."""
-    key = entry.entry.key.value
-    return any(semantics.is_mentioned(before + key) for before in ("{", "{?", '"'))
+    key, facts = entry.entry.key.value, semantics.facts_for(entry.entry.key)
+    return facts.has_text(f"{{{key}", f"{{?{key}") or facts.has_string(key)
 
 
 def _in_same_style(problem: Finding) -> Finding:

@@ -114,7 +114,9 @@ def _plain_tools(wiring: Wiring, semantics: Semantics) -> list[Tool]:
     return [
         tool
         for tool in wiring.tools
-        if tool.endpoint.visit.route and not tool.is_old and not may_be_intercepted(semantics)
+        if tool.endpoint.visit.route
+        and not tool.is_old
+        and not may_be_intercepted(semantics, tool.endpoint.visit)
         if not tool.endpoint.value("argumentsAsBody")
     ]
 

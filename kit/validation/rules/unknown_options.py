@@ -74,7 +74,7 @@ def unknown_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fi
 def _is_map_read_as_text(name: Text, endpoint: BoundEndpoint) -> bool:
     """YAML's `option: {key: value}` binds as the text `{key=value}`, which most types accept."""
     option = endpoint.options.get(name.value.partition(".")[0])
-    if option is None or name.value in name.source.lines[name.line - 1]:
+    if option is None or name.whole or name.is_spelt_out():
         return False
     return value_type(option, Place.PARAMETERS) in (ValueType.TEXT, ValueType.INTEGER)
 
