@@ -1,1 +1,1 @@
-"""Artifacts in, one SQLite file per version out, and look-ups with evidence."""
+"""Compiles Camel's artifacts into one SQLite file each, and looks names up in them."""

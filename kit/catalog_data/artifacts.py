@@ -27,11 +27,11 @@ class _Outcome(Record, frozen=True):
 
 
 def locate(coordinate: Coordinate, repositories: Repositories, *, optional: bool) -> Artifact:
-    """Raises UnavailableError.
+    """Returns the artifact's file, or raises UnavailableError.
 
-    A miss is remembered until one of the places changes, if the network is off. For an
-    `optional` artifact it also is with the network on, for some minutes: a mirror that lacks it
-    would otherwise be asked on every run. A TemporaryError is never remembered.
+    When offline, kit remembers that an artifact is missing until a repository folder changes.
+    When online, it remembers that only for an `optional` artifact and for some minutes, so that it
+    doesn't ask a mirror on every run. A TemporaryError is never remembered.
     """
 
     def fetch(inputs: Inputs) -> _Outcome:
@@ -53,7 +53,7 @@ def locate(coordinate: Coordinate, repositories: Repositories, *, optional: bool
 
 
 def stamp_of(coordinate: Coordinate, path: bytes) -> tuple[int, ...]:
-    """Differs once the file has changed, and is empty once it is gone."""
+    """Returns a value that changes when the file changes. It is empty if the file is gone."""
     try:
         status = Path(os.fsdecode(path)).stat()
     except OSError:

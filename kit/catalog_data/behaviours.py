@@ -57,6 +57,9 @@ SIMPLE_FREE_PREDICATES = Releases(since=(4, 23))
 
 YAML_DASHED_KEYS_DEPRECATED = Releases(since=(4, 3))
 YAML_DASHED_KEYS_REMOVED = Releases(since=(4, 13))
+YAML_STEPS_TAKE_INHERIT_ERROR_HANDLER = Releases(before=(4, 10), shown_by="ModelDeserializers")
+"""Every step accepts this option, although the schemas from 4.3 on leave it out."""
+
 YAML_NESTED_PARAMETERS = Releases(since=(4, 15), shown_by="YamlDeserializerSupport")
 """A value under `parameters` can be a map."""
 

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import convert, field, json
 
 from kit.catalog_data.entries import Api, ApiMethod, Entry, Function, Kind, Option
+from kit.project.platforms import CAMEL_QUARKUS
 from kit.record import Record
 
 _Object = dict[str, Any]
+T = TypeVar("T")
 
-# Most fields have Camel's own name. These are ours for the rest.
+# The fields of Entry that are not named as in Camel's JSON.
 _RENAMED = {
     "async": "asynchronous",
     "lenientProperties": "lenient",
@@ -47,10 +49,15 @@ def read_entry(kind: Kind, name: str, data: bytes) -> Entry:
     document = json.decode(data, type=dict[str, _Object])
     heading = document[_heading_of(kind)]
     sections = convert(heading if kind is Kind.BEAN else document, _Sections)
+    if name == "xpath" and (result_type := sections.options.get("resultType")):
+        # It takes any class name, but the catalogs before 4.4 list the values of `resultQName`.
+        result_type.pop("enum", None)
+        result_type["type"] = "string"
 
     fields = {_RENAMED.get(key, key): value for key, value in heading.items()} | {
         "kind": kind,
         "name": name,
+        "jvmOnly": heading.get("groupId") == CAMEL_QUARKUS and not heading.get("nativeSupported"),
         "alternativeSchemes": _split(heading.get("alternativeSchemes")),
         "options": _options(sections.options),
         "componentOptions": _options(sections.component_properties),
@@ -63,7 +70,7 @@ def read_entry(kind: Kind, name: str, data: bytes) -> Entry:
             for api_name, api in sections.apis.items()
         },
     }
-    return convert(fields, Entry)
+    return _converted(fields, Entry)
 
 
 def read_option(name: str, fields: Mapping[str, Any]) -> Option:
@@ -72,12 +79,17 @@ def read_option(name: str, fields: Mapping[str, Any]) -> Option:
         "labels": _split(fields.get("label")),
         "defaultValue": as_text(fields.get("defaultValue")),
     }
-    return convert({**fields, **changed}, Option)
+    return _converted({**fields, **changed}, Option)
 
 
 def as_text(value: object) -> str | None:
     """A JSON value as it would be written in a URI."""
     return value if value is None or isinstance(value, str) else json.encode(value).decode()
+
+
+def _converted(fields: Mapping[str, Any], record: type[T]) -> T:
+    """Treats null as a missing field. Camel 4.12 and 4.13 have it for some descriptions."""
+    return convert({key: value for key, value in fields.items() if value is not None}, record)
 
 
 def _heading_of(kind: Kind) -> str:
@@ -97,7 +109,7 @@ def _functions(section: Mapping[str, _Object]) -> dict[str, Function]:
     for name, fields in section.items():
         params = convert(fields.get("params", []), list[_Object])
         options = [read_option(param["name"], param) for param in params]
-        functions[name] = convert(fields | {"name": name, "params": options}, Function)
+        functions[name] = _converted(fields | {"name": name, "params": options}, Function)
     return functions
 
 

@@ -41,10 +41,10 @@ class Catalog:
 
         self.provenance: tuple[Provenance, ...] = tuple(store.provenance for store in self._stores)
         self.caveat = self._runtime.caveat
-        """Why starters or extensions can't be proven. Options can be checked all the same."""
+        """Why the starters or extensions are unknown. Options can still be checked."""
 
         self.keys_caveat = self._runtime.keys_caveat
-        """Why the property groups lack Spring Boot's own keys, so that none is proven unknown."""
+        """Why Spring Boot's own keys are unknown. An unlisted key may then be valid."""
 
         self.gaps: tuple[str, ...] = tuple(self._runtime.gaps)
         """What can't be checked, and how to mend that. Any gap makes a run incomplete."""
@@ -61,15 +61,15 @@ class Catalog:
         return self._store.locate().file
 
     def entry(self, kind: Kind, name: str) -> Entry | None:
-        """The entry of exactly this name. Its options have no descriptions, for speed."""
+        """Returns the entry of exactly this name. For speed, its options have no descriptions."""
         return self._entries.get((kind, name, False)) or self._load(kind, name, described=False)
 
     def described(self, kind: Kind, name: str) -> Entry | None:
-        """As `entry`, with the descriptions."""
+        """Returns the same entry as `entry`, but with the descriptions of its options."""
         return self._entries.get((kind, name, True)) or self._load(kind, name, described=True)
 
     def in_camel(self, kind: Kind, name: str) -> Entry | None:
-        """The entry as plain Camel has it, whether or not the runtime does."""
+        """Returns plain Camel's entry, even if the bound runtime lacks it."""
         if entry := self._in_camel.get((kind, name)):
             return entry
         if entry := self._store.decoded(entry_key(kind, name, described=False), Entry):
@@ -77,7 +77,7 @@ class Catalog:
         return entry
 
     def support(self, kind: Kind, name: str) -> Support | None:
-        """Whether the runtime has a starter or an extension for it. None: there is no such name."""
+        """Says how the runtime provides the entry, or returns None if there is no such name."""
         if entry := self.in_camel(kind, name):
             return self._runtime.support(entry)
         return Support.PROVIDED if self.entry(kind, name) else None
@@ -108,11 +108,24 @@ class Catalog:
         """The exchange properties that Camel's EIPs set. Older catalogs list none."""
         return self._store.decoded("exchange-property-names", frozenset[str]) or frozenset()
 
+    def quarkus_keys(self, key: str) -> dict[str, bool]:
+        """Returns the keys of the extensions that may define `key`, and which are deprecated.
+
+        Other extensions may define more keys, and older releases publish no list of theirs.
+        """
+        keys: dict[str, bool] = {}
+        for extension in self._runtime.extensions_for_key(key):
+            store = Store(extension, self._repositories, optional=True)
+            keys |= store.decoded("keys", dict[str, bool]) or {}
+            if key in keys:
+                break
+        return keys
+
     def document(self, name: str) -> bytes | None:
         """A resource of camel-catalog, such as `main/sensitive-keys.json`, other than its docs.
 
-        Those under `schema/` are camel-yaml-dsl's. That jar is only fetched when one is asked
-        for, and opening it takes a while, so keep what is made of them with `derived`.
+        The resources under `schema/` come from camel-yaml-dsl, which is fetched on demand.
+        Opening that jar is slow, so use `derived` to cache what you build from them.
         """
         if not name.startswith("schema/"):
             return self._store.read(f"document/{name}")
@@ -120,13 +133,13 @@ class Catalog:
         from kit.catalog_data import jars
 
         with jars.opened(self._yaml_dsl().file) as jar:
-            jar.getinfo("schema/camelYamlDsl.json")  # Every Camel 4 has it: else this is damage.
+            jar.getinfo("schema/camelYamlDsl.json")  # Only a damaged jar lacks this file.
             return jar.read(name) if name in jar.namelist() else None
 
     def derived(self, name: str, build: Callable[[], T], type: type[T]) -> T:
-        """What `build` makes of this catalog, built once and kept in the cache as a `type`.
+        """Returns the result of `build`, which runs once and is then kept in the cache.
 
-        It is built again when an artifact changes, or any code in the package of `build`.
+        It runs again when an artifact changes, or when any code in its package does.
         """
         if name not in self._derived:
             inputs = f"{self.provenance} {self._snapshot_stamp}"
@@ -165,7 +178,7 @@ class Catalog:
         return Coordinate(CAMEL, artifact, self.version)
 
     def _is_current(self) -> bool:
-        """What was missing may have been installed since, and a SNAPSHOT may have a successor."""
+        """A missing artifact may have been installed, and a SNAPSHOT may have a newer build."""
         if self._runtime.had_temporary_error:
             return False
 
@@ -179,7 +192,7 @@ _open: dict[tuple[Binding, Repositories, Path], Catalog] = {}
 
 
 def open_catalog(binding: Binding, repositories: Repositories) -> Catalog:
-    """The catalog of a binding, shared within the process. Raises UnavailableError."""
+    """Returns the binding's catalog, which the whole process shares. Raises UnavailableError."""
     key = (binding, repositories, cache_folder())
     catalog = _open.get(key)
     if catalog is None or not catalog._is_current():
@@ -195,6 +208,6 @@ def _supported_version(binding: Binding) -> str:
     if () < release_of(version) < (4,):
         raise UnavailableError(
             f"Camel {version} can't be checked: kit reads the catalogs of Camel 4."
-            " To see what a migration would meet, name a 4.x version with --camel-version."
+            " To see what would fail after a migration, name a 4.x version with --camel-version."
         )
     return version

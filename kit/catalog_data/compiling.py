@@ -5,14 +5,23 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from zipfile import ZipFile
 
-from msgspec import msgpack
+from msgspec import json, msgpack
 from msgspec.structs import replace
 
 from kit.catalog_data import jars
 from kit.catalog_data.camel_json import read_entry
-from kit.catalog_data.entries import Entry, Kind, Option, Provenance
+from kit.catalog_data.citrus.compiling import catalog_records, manual_records
+from kit.catalog_data.entries import (
+    PACKAGED_KINDS,
+    Entry,
+    Example,
+    Kind,
+    Option,
+    Packaging,
+    Provenance,
+)
 from kit.catalog_data.kamelet_yaml import read_kamelets
-from kit.catalog_data.property_groups import read_main_groups, read_spring_groups
+from kit.catalog_data.property_groups import read_main_groups, read_quarkus_keys, read_spring_groups
 from kit.maven.coordinate import Coordinate
 from kit.maven.integrity import digest_of
 from kit.maven.xml_tree import elements, parse_xml, text_at
@@ -29,12 +38,15 @@ _FOLDERS = {
     Kind.BEAN: "beans",
     Kind.APP_MODEL: "models-app",
 }
-_ON_EVERY_RUNTIME = (Kind.COMPONENT, Kind.DATA_FORMAT, Kind.LANGUAGE)
+_NEVER_EMPTY = (Kind.COMPONENT, Kind.DATA_FORMAT, Kind.LANGUAGE, Kind.MODEL)
 _NOT_COPIED = {*_FOLDERS.values(), "docs", "dev-consoles", "transformers"}
+
+# The app models that only describe the inside of a bean. The others stand at the top of a file.
+_PARTS_OF_A_BEAN = ("bean", "constructor", "constructors", "properties", "property")
 
 
 def compile_artifact(coordinate: Coordinate, path: Path) -> tuple[Provenance, dict[str, bytes]]:
-    """The records of an artifact, the same ones each time."""
+    """Returns the checksum and the records of an artifact. The same file gives the same records."""
     with jars.blaming(path):
         provenance = Provenance(str(coordinate), digest_of(path, "sha256"))
     return provenance, _records(coordinate, path)
@@ -53,24 +65,26 @@ def _records(coordinate: Coordinate, path: Path) -> dict[str, bytes]:
         case "camel-kamelets":
             return _kamelets(path)
         case "camel-jbang-core":
-            from kit.catalog_data.examples import example_records
-
-            return example_records(path)
+            return _examples(path)
         case "citrus-catalog-schema":
-            from kit.catalog_data.citrus.compiling import catalog_records
-
             return catalog_records(path, coordinate.version)
         case "citrus-mcp-server":
-            from kit.catalog_data.citrus.compiling import manual_records
-
             return manual_records(path)
-        case _:
+        case _ if coordinate.extension == "pom":
             return _bom(path)
+        case _:
+            return _quarkus_extension_keys(path)
 
 
 def _camel_catalog(path: Path) -> dict[str, bytes]:
     with jars.opened(path) as jar:
-        entries = _listed_entries(jar, CATALOG_ROOT, required=(*_ON_EVERY_RUNTIME, Kind.MODEL))
+        entries = _listed_entries(jar, CATALOG_ROOT, _FOLDERS)
+        # Camel 4.0 lists top-level entries such as `beans` among the EIPs, and users look there.
+        entries += [
+            replace(entry, kind=Kind.MODEL)
+            for entry in entries
+            if entry.kind is Kind.APP_MODEL and entry.name not in _PARTS_OF_A_BEAN
+        ]
         main = jar.read(f"{CATALOG_ROOT}main/camel-main-configuration-metadata.json")
         records = _entry_records([*entries, *read_main_groups(main)])
 
@@ -86,6 +100,13 @@ def _spring_boot_keys(path: Path) -> dict[str, bytes]:
     with jars.opened(path) as jar:
         metadata = jar.read("META-INF/spring-configuration-metadata.json")
         return _entry_records(read_spring_groups(metadata))
+
+
+def _quarkus_extension_keys(path: Path) -> dict[str, bytes]:
+    model = "META-INF/quarkus-config-doc/quarkus-config-model.json"
+    with jars.opened(path) as jar:
+        keys = read_quarkus_keys(jar.read(model)) if model in jar.namelist() else {}
+    return {"keys": msgpack.encode(keys)}
 
 
 def _kamelets(path: Path) -> dict[str, bytes]:
@@ -110,8 +131,21 @@ def _kamelets(path: Path) -> dict[str, bytes]:
     return records | {"summaries": msgpack.encode(summaries)}
 
 
+def _examples(path: Path) -> dict[str, bytes]:
+    with jars.opened(path) as jar:
+        examples = json.decode(
+            jar.read("examples/camel-jbang-example-catalog.json"), type=list[Example]
+        )
+        if not examples:
+            raise ValueError("it lists no examples")
+
+        listed = {f"examples/{it.name}/{file}" for it in examples for file in it.files}
+        records = {member: jar.read(member) for member in jar.namelist() if member in listed}
+    return records | {"examples": msgpack.encode(sorted(examples, key=lambda it: it.name))}
+
+
 def _bom(path: Path) -> dict[str, bytes]:
-    """The version of each Camel artifact that a BOM manages, as `group:artifact`."""
+    """Records the version of each starter or extension that a BOM manages, by `group:artifact`."""
     with jars.blaming(path):
         project = parse_xml(path.read_bytes(), "project")
         versions = {}
@@ -123,28 +157,32 @@ def _bom(path: Path) -> dict[str, bytes]:
                 versions[f"{group}:{artifact}"] = version
         if not versions:
             raise ValueError("it manages no starter or extension")
-    return {"artifacts": msgpack.encode(versions)}
+    return {"versions": msgpack.encode(versions)}
 
 
 def _runtime_catalog(path: Path, root: str) -> dict[str, bytes]:
     with jars.opened(path) as jar:
-        entries = _listed_entries(jar, root, required=_ON_EVERY_RUNTIME)
+        entries = _listed_entries(jar, root, PACKAGED_KINDS)
 
-    artifacts = {
-        f"{entry.kind}/{entry.name}": f"{entry.group_id}:{entry.artifact_id}" for entry in entries
+    packagings = {
+        f"{it.kind}/{it.name}": Packaging(
+            it.group_id, it.artifact_id, it.support_level, it.jvm_only
+        )
+        for it in entries
     }
-    return _entry_records(entries) | {"artifacts": msgpack.encode(artifacts)}
+    return _entry_records(entries) | {"packagings": msgpack.encode(packagings)}
 
 
-def _listed_entries(jar: ZipFile, root: str, required: Iterable[Kind]) -> list[Entry]:
-    """Absence is only proof if the jar is whole, so what it lists must be in it."""
+def _listed_entries(jar: ZipFile, root: str, kinds: Iterable[Kind]) -> list[Entry]:
+    """Raises an error if a listed entry is missing: only a whole jar proves a name absent."""
     members = set(jar.namelist())
     entries = []
-    for kind, folder in _FOLDERS.items():
+    for kind in kinds:
+        folder = _FOLDERS[kind]
         listing = f"{root}{folder}.properties"
         lines = jar.read(listing).decode().splitlines() if listing in members else []
         names = {line.strip() for line in lines if line.strip() and not line.startswith("#")}
-        if not names and kind in required:
+        if not names and kind in _NEVER_EMPTY:
             raise ValueError(f"it lists no {folder}")
 
         prefix = f"{root}{folder}/"
@@ -189,7 +227,7 @@ def _summary(entry: Entry) -> Entry:
 
 
 def _undescribed(entry: Entry) -> Entry:
-    """Descriptions are most of the bytes, and validation reads none."""
+    """Removes the descriptions, which are most of the bytes and which validation never reads."""
 
     def bare(options: Mapping[str, Option]) -> dict[str, Option]:
         return {name: replace(option, description="") for name, option in options.items()}

@@ -14,7 +14,7 @@ class Kind(StrEnum):
     PROPERTY_GROUP = "property-group"
     BEAN = "bean"
     APP_MODEL = "app-model"
-    """The elements around routes, such as `camel`, `beans` and a bean's `property`."""
+    """The XML elements around routes, such as `camel`, `beans` and a bean's `property`."""
 
 
 PACKAGED_KINDS = (Kind.COMPONENT, Kind.DATA_FORMAT, Kind.LANGUAGE, Kind.OTHER)
@@ -99,12 +99,12 @@ class Entry(Record, frozen=True):
     support_level: str = ""
     java_type: str = ""
     group_id: str = ""
-    """With the next two, the dependency that provides it on the bound runtime."""
+    """This field and the next two name the dependency that provides it on the bound runtime."""
 
     artifact_id: str = ""
     version: str = ""
     options: dict[str, Option] = {}
-    """In the catalog's order. For a component, those of its endpoints."""
+    """The options, in the catalog's order. A component has its endpoints' options here."""
 
     # Components
     syntax: str = ""
@@ -129,6 +129,18 @@ class Entry(Record, frozen=True):
     alternative_schemes: tuple[str, ...] = ()
     interface_type: str = ""
 
+    jvm_only: bool = False
+    """Whether its Quarkus extension works on the JVM only, and not in a native executable."""
+
+
+class Packaging(Record, frozen=True, array_like=True, gc=False):
+    """The starter or extension that provides an entry. These fields replace the entry's own."""
+
+    group_id: str
+    artifact_id: str
+    support_level: str
+    jvm_only: bool = False
+
 
 class Support(StrEnum):
     """How the bound runtime provides something that Camel has."""
@@ -143,7 +155,7 @@ class Support(StrEnum):
     """The Quarkus platform has no extension for it, so the catalog has no entry."""
 
     UNKNOWN = "unknown"
-    """The runtime's list can't be had. The entry's dependency is only the conventional name."""
+    """The runtime's list is unavailable. The entry's dependency is only the conventional name."""
 
 
 class Provenance(Record, frozen=True):
@@ -161,6 +173,19 @@ class Kamelet(Record, frozen=True):
     support_level: str = ""
     deprecated: bool = False
     options: dict[str, Option] = {}
-    """A `required` one that has a `default_value` need not be given."""
+    """Its parameters. A required parameter that has a default value may be left out."""
 
     dependencies: tuple[str, ...] = ()
+
+
+class Example(Record, frozen=True):
+    """An example that Camel JBang lists."""
+
+    name: str
+    title: str = ""
+    description: str = ""
+    level: str = ""
+    tags: tuple[str, ...] = ()
+    bundled: bool = False
+    requires_docker: bool = False
+    files: tuple[str, ...] = ()

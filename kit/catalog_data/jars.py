@@ -29,7 +29,7 @@ _DAMAGE = (
 
 @contextmanager
 def opened(path: Path) -> Iterator[ZipFile]:
-    """The jar. A fault in it, or in what the block parses from it, is an UnavailableError."""
+    """Opens the jar. Damage in it, or in what the block parses from it, is an UnavailableError."""
     with blaming(path), ZipFile(path) as jar:
         # zipfile never returns more than the size that a member declares.
         sizes = [member.file_size for member in jar.infolist()]

@@ -16,7 +16,7 @@ def read_kamelets(source: Source) -> list[Kamelet]:
 
 
 def kamelet_of(document: yaml.Node) -> Kamelet | None:
-    """None unless the document is a Kamelet with a name. Parts of the wrong shape are left out."""
+    """Returns None unless the document is a named Kamelet. Malformed parts are left out."""
     root = _mapping(document)
     metadata = _mapping(root.get("metadata"))
     name = _text(metadata.get("name"))

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from kit.catalog_data.entries import Kamelet
-from kit.catalog_data.published import Published
+from kit.catalog_data.store import Published
 from kit.errors import UnavailableError
 from kit.maven.repositories import Repositories
 from kit.project.application import Application
@@ -25,7 +25,7 @@ class Kamelets(Published):
 
     @cached_property
     def summaries(self) -> tuple[Kamelet, ...]:
-        """All of them, sorted by name, without their options."""
+        """All the Kamelets, sorted by name, without their options."""
         return self._store.decoded("summaries", tuple[Kamelet, ...]) or ()
 
 
@@ -36,26 +36,26 @@ def open_kamelets(
     version: str | None = None,
     application: Application | None = None,
 ) -> Kamelets:
-    """The Kamelets of `version`, else of the application's choice, else Camel's twin.
+    """Opens the Kamelets of `version`, of the application's version, or else of Camel's version.
 
-    Shared within the process. Raises UnavailableError.
+    The whole process shares the result. Raises UnavailableError.
     """
     chosen = version or (application and declared_version(application))
     if chosen:
         return Kamelets.open(chosen, repositories)
 
-    twin = binding.required_version()
+    camel_version = binding.required_version()
     try:
-        return Kamelets.open(twin, repositories)
+        return Kamelets.open(camel_version, repositories)
     except UnavailableError as error:
         raise UnavailableError(
-            f"{error} Kamelets are released apart from Camel, and not for each of its versions:"
-            f" {VERSION_KEY} in .camel-kit/config.properties names the one in use."
+            f"{error} Kamelets are not released for every Camel version. Name the version that you"
+            f" use with {VERSION_KEY} in .camel-kit/config.properties."
         ) from error
 
 
 def declared_version(application: Application) -> str | None:
-    """The version of camel-kamelets in the application's build, else in its config."""
+    """Returns the version of camel-kamelets in the application's build, or else in its config."""
     for dependency in application.build.dependencies if application.build else ():
         is_kamelets = (dependency.group, dependency.artifact) == (_GROUP, "camel-kamelets")
         if is_kamelets and dependency.version and "$" not in dependency.version:

@@ -24,7 +24,7 @@ ROUTE_KINDS = (Kind.COMPONENT, Kind.DATA_FORMAT, Kind.LANGUAGE, Kind.MODEL)
 class Lookup(Record, frozen=True):
     entry: Entry | None
     proven: bool = True
-    """Whether the entry is sure to exist on this runtime, or if there is none, sure not to."""
+    """Whether it is certain that this runtime has the entry or, if that is None, lacks it."""
 
     reason: str | None = None
     candidates: tuple[str, ...] = ()
@@ -65,7 +65,7 @@ def is_known(catalog: Catalog, kind: Kind, name: str) -> bool:
 
 
 def look_up_eip(catalog: Catalog, name: str) -> Lookup:
-    """As `look_up`, but also by a spelling such as `circuit-breaker`, or by an alias."""
+    """Looks an EIP up by its name, by a spelling such as `circuit-breaker`, or by an alias."""
     wanted = bare(name)
     models = catalog.summaries(Kind.MODEL)
     meant = [model.name for model in models if bare(model.name) == wanted] or [
@@ -77,7 +77,7 @@ def look_up_eip(catalog: Catalog, name: str) -> Lookup:
 
 
 def doubt_about(catalog: Catalog, kind: Kind) -> str | None:
-    """Why the catalog's names of this kind may not be the runtime's."""
+    """Says why the runtime's names of this kind are not known for certain, if they are not."""
     on_quarkus = catalog.binding.runtime is Runtime.QUARKUS
     return catalog.caveat if on_quarkus and kind in PACKAGED_KINDS else None
 

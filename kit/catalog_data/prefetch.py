@@ -21,16 +21,16 @@ class Fetched(Record, frozen=True):
     binding: Binding
     artifacts: tuple[str, ...]
     problems: tuple[str, ...] = ()
-    """What can't be had, and leaves routes or properties unverified."""
+    """The unavailable artifacts that routes or properties need."""
 
     notes: tuple[str, ...] = ()
-    """What can't be had, but only Kamelets or Citrus tests need."""
+    """The unavailable artifacts that only Kamelets or Citrus tests need."""
 
 
 def prefetch(
     paths: Sequence[Path], request: BindingRequest, repositories: Repositories
 ) -> list[Fetched]:
-    """One record for each distinct binding under the paths."""
+    """Returns one record for each distinct binding under the paths."""
     kamelets_versions: dict[Binding, set[str | None]] = {}
     citrus_versions: dict[Binding, set[str]] = {}
     for path in paths:

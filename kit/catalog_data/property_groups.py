@@ -1,4 +1,4 @@
-"""Reads the `camel.*` keys of Camel Main and of Spring Boot into groups such as `camel.main`."""
+"""Reads the configuration keys of Camel Main, Spring Boot and Quarkus extensions."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -11,8 +11,15 @@ from kit.catalog_data.entries import Entry, Kind, Option
 from kit.record import Record
 from kit.spellings import camel_case
 
-# Keys under these are named after catalog entries, so they are no closed group.
+# Keys under these are named after catalog entries, so they form no fixed group.
 _OPEN_PREFIXES = ("camel.component.", "camel.dataformat.", "camel.language.")
+
+# Older catalogs call these objects and list no constants, as if the value had to be a bean.
+_ENUMS = (
+    "java.util.concurrent.TimeUnit",
+    "org.apache.camel.ManagementMBeansLevel",
+    "org.apache.camel.StartupSummaryLevel",
+)
 
 _SPRING_TYPES = {
     "java.lang.Boolean": "boolean",
@@ -27,7 +34,7 @@ _SPRING_TYPES = {
 
 class _Group(Record, frozen=True):
     name: str
-    description: str = ""
+    description: str | None = None
 
 
 class _Metadata(Record, frozen=True):
@@ -46,11 +53,22 @@ class _SpringKey(Record, frozen=True):
     deprecation: _Deprecation | None = None
 
 
+class _QuarkusItem(Record, frozen=True):
+    """A key, or a section that holds keys, in a quarkus-config-model.json."""
+
+    path: dict[str, Any] = {}
+    items: "list[_QuarkusItem]" = []
+    config_roots: "list[_QuarkusItem]" = []
+    deprecation: dict[str, Any] | None = None
+
+
 def read_main_groups(data: bytes) -> list[Entry]:
     metadata = json.decode(data, type=_Metadata)
     groups: dict[str, dict[str, Option]] = defaultdict(dict)
     for fields in metadata.properties:
         group, _, name = str(fields["name"]).rpartition(".")
+        if fields.get("javaType") in _ENUMS and "enum" not in fields:
+            fields["type"] = "enum"
         groups[group][name] = read_option(name, fields | {"kind": "property"})
     return _entries(groups, metadata)
 
@@ -73,6 +91,17 @@ def read_spring_groups(data: bytes) -> list[Entry]:
     return _entries(groups, metadata)
 
 
+def read_quarkus_keys(data: bytes) -> dict[str, bool]:
+    """Returns each key of a quarkus-config-model.json, and whether it is deprecated."""
+    keys = {}
+    pending = [json.decode(data, type=_QuarkusItem)]
+    for item in pending:
+        pending += item.config_roots + item.items
+        if "property" in item.path and not item.items:
+            keys[str(item.path["property"])] = item.deprecation is not None
+    return keys
+
+
 def _in_camel_terms(key: _SpringKey) -> dict[str, object]:
     deprecation = key.deprecation or _Deprecation()
     replacement = deprecation.replacement and f"Use {deprecation.replacement}"
@@ -87,7 +116,7 @@ def _in_camel_terms(key: _SpringKey) -> dict[str, object]:
 
 
 def _entries(groups: Mapping[str, dict[str, Option]], metadata: _Metadata) -> list[Entry]:
-    descriptions = {group.name: group.description for group in metadata.groups}
+    descriptions = {group.name: group.description or "" for group in metadata.groups}
     return [
         Entry(Kind.PROPERTY_GROUP, name, description=descriptions.get(name, ""), options=options)
         for name, options in groups.items()

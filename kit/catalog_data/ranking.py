@@ -41,12 +41,12 @@ def words_of(text: str) -> list[str]:
 
 
 class Ranking:
-    """BM25 over stemmed words, by SQLite's FTS5, and three things that it can't know.
+    """Ranks by BM25 over stemmed words, with SQLite's FTS5, and then adjusts the scores.
 
-    Camel's one-line descriptions rarely share words: Kafka's has no "queue". But the labels of
-    the best hits tell the subject, so entries under those labels rise. And within a subject, the
-    components that are used most have grown the most options. Last, near twins such as the
-    six of Debezium must not crowd the others out.
+    Camel's one-line descriptions rarely share words: Kafka's has no "queue". So entries rise if
+    they have the same labels as the best hits. Entries with many options rise too, because the most
+    used components have the most. Similar entries, such as the six Debezium components, are moved
+    down so that they don't crowd the others out.
     """
 
     def __init__(self, items: Sequence[Searchable]) -> None:
@@ -86,7 +86,7 @@ class Ranking:
         return [self._items[row].name for row in rows]
 
     def _diversified(self, scores: dict[int, float]) -> list[int]:
-        """The rows, best first, with those that are named and read like a better one moved down."""
+        """Sorts the rows, and moves down each whose name and summary resemble a better row's."""
         top = sorted(scores, key=scores.__getitem__, reverse=True)[: 3 * _LEADERS]
         for place, row in enumerate(top):
             if any(self._are_siblings(row, better) for better in top[:place]):

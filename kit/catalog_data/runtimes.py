@@ -1,11 +1,11 @@
-"""What Spring Boot and Quarkus make of a Camel version: their starters, extensions and keys."""
+"""How Spring Boot and Quarkus package a Camel version: their starters, extensions and keys."""
 
 from collections.abc import Mapping
 from functools import cached_property
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from kit.catalog_data.entries import PACKAGED_KINDS, Entry, Kind, Option, Support
+from kit.catalog_data.entries import PACKAGED_KINDS, Entry, Kind, Option, Packaging, Support
 from kit.catalog_data.store import Store
 from kit.errors import KitError, TemporaryError, UnavailableError
 from kit.maven.coordinate import Coordinate
@@ -13,75 +13,93 @@ from kit.maven.repositories import Repositories
 from kit.project.binding import Binding, Runtime
 from kit.project.platforms import CAMEL_QUARKUS, CAMEL_SPRING_BOOT
 
+# This component has no extension of its own. camel-quarkus-telegram and others depend on it.
+_PART_OF_OTHER_EXTENSIONS = ("camel-webhook",)
+
 
 class MainRuntime:
-    """Plain Camel, which has just what camel-catalog says. The other runtimes adjust that."""
+    """Plain Camel, which has exactly what camel-catalog lists. The other runtimes adjust that."""
 
-    def __init__(self) -> None:
+    def __init__(self, repositories: Repositories) -> None:
         self.stores: list[Store] = []
         self.caveat: str | None = None
         self.keys_caveat: str | None = None
         self.gaps: list[str] = []
         self.had_temporary_error = False
 
+        self._repositories = repositories
+        self._catalog: Store | None = None
+        self._version = ""
+
     def additions(self, kind: Kind) -> Store | None:
-        """Where to find entries of this kind that camel-catalog lacks."""
+        """Returns the store that has the entries of this kind that camel-catalog lacks."""
         return None
 
     def support(self, entry: Entry) -> Support:
         return Support.PROVIDED
 
     def packaged(self, entry: Entry) -> Entry | None:
-        """The entry with this runtime's dependency, or None if the runtime lacks it."""
+        """Returns the entry with this runtime's dependency, or None if the runtime lacks it."""
         return entry
 
     def with_own_keys(self, entry: Entry, described: bool) -> Entry:
         """Adds the runtime's own keys, if the entry is a property group."""
         return entry
 
-    def _open(
-        self, coordinate: Coordinate, repositories: Repositories, optional: bool = False
-    ) -> Store:
+    def extensions_for_key(self, key: str) -> list[Coordinate]:
+        """Returns the Quarkus extensions that are likely to define a `quarkus.camel.*` key."""
+        return []
+
+    def _open(self, coordinate: Coordinate, optional: bool = False) -> Store:
         try:
-            self.stores.append(Store(coordinate, repositories, optional=optional))
+            self.stores.append(Store(coordinate, self._repositories, optional=optional))
         except TemporaryError:
             self.had_temporary_error = True
             raise
         return self.stores[-1]
 
+    @cached_property
+    def _packagings(self) -> Mapping[str, Packaging]:
+        return (self._catalog and self._catalog.decoded("packagings", dict[str, Packaging])) or {}
+
+    def _packaging_of(self, entry: Entry) -> Packaging | None:
+        return self._packagings.get(f"{entry.kind}/{entry.name}")
+
+    def _provided_by(self, entry: Entry, packaging: Packaging) -> Entry:
+        fields = {name: value for name, value in asdict(packaging).items() if value}
+        return replace(entry, **fields, version=self._version)
+
 
 class SpringBootRuntime(MainRuntime):
-    """Everything in Camel runs on Spring Boot, so only its starter and keys are in question."""
+    """Everything in Camel runs on Spring Boot, so only the starters and the keys differ."""
 
     def __init__(self, version: str, repositories: Repositories) -> None:
-        super().__init__()
+        super().__init__(repositories)
         self._version = version
-        self._provider: Store | None = None
-        self._bom: Store | None = None
+        self._starters: Mapping[str, str] | None = None
         self._keys: Store | None = None
 
         try:
             provider = Coordinate(CAMEL_SPRING_BOOT, "camel-catalog-provider-springboot", version)
-            self._provider = self._open(provider, repositories, optional=True)
+            self._catalog = self._open(provider, optional=True)
         except UnavailableError:
             try:
                 bom = Coordinate(CAMEL_SPRING_BOOT, "camel-spring-boot-bom", version, "pom")
-                self._bom = self._open(bom, repositories)
+                self._starters = _managed_versions(self._open(bom))
             except UnavailableError as error:
                 self.caveat = f"The starters of Camel {version} are not known. {error}"
                 if self.had_temporary_error:
                     self.gaps.append(self.caveat)
 
         try:
-            core = Coordinate(CAMEL_SPRING_BOOT, "camel-spring-boot", version)
-            self._keys = self._open(core, repositories)
+            self._keys = self._open(Coordinate(CAMEL_SPRING_BOOT, "camel-spring-boot", version))
         except UnavailableError as error:
             self.keys_caveat = f"Spring Boot's own camel.* keys are not known. {error}"
             if isinstance(error, TemporaryError):
                 self.gaps.append(self.keys_caveat)
 
     def additions(self, kind: Kind) -> Store | None:
-        # Not the provider: it goes on listing components that Camel has removed.
+        # The provider is no source of entries, because it lists components that Camel has removed.
         return self._keys if kind is Kind.PROPERTY_GROUP else None
 
     def support(self, entry: Entry) -> Support:
@@ -93,18 +111,15 @@ class SpringBootRuntime(MainRuntime):
 
     def packaged(self, entry: Entry) -> Entry:
         starter = self._starter(entry) if entry.kind in PACKAGED_KINDS else None
-        return _provided_by(entry, starter, self._version) if starter else entry
+        return self._provided_by(entry, starter) if starter else entry
 
-    def _starter(self, entry: Entry) -> str | None:
-        if self._provider:
-            return self._listed.get(f"{entry.kind}/{entry.name}")
+    def _starter(self, entry: Entry) -> Packaging | None:
+        if self._catalog:
+            return self._packaging_of(entry)
 
-        starter = f"{CAMEL_SPRING_BOOT}:camel-{_module_of(entry)}-starter"
-        return starter if self._bom is None or starter in self._listed else None
-
-    @cached_property
-    def _listed(self) -> Mapping[str, str]:
-        return _artifacts_in(self._provider or self._bom)
+        name = f"camel-{_module_of(entry)}-starter"
+        exists = self._starters is None or f"{CAMEL_SPRING_BOOT}:{name}" in self._starters
+        return Packaging(CAMEL_SPRING_BOOT, name, "") if exists else None
 
     def with_own_keys(self, entry: Entry, described: bool) -> Entry:
         # Spring's metadata has camel.errorregistry for Camel's camel.errorRegistry.
@@ -123,22 +138,19 @@ class SpringBootRuntime(MainRuntime):
 
 
 class QuarkusRuntime(MainRuntime):
-    """Only what the platform has an extension for exists."""
+    """On Quarkus, only the entries that the platform has an extension for exist."""
 
     def __init__(self, binding: Binding, repositories: Repositories) -> None:
-        super().__init__()
-        self._extensions: Store | None = None
-        self._version = ""
-
+        super().__init__(repositories)
         try:
-            coordinate = self._catalog_of(binding.platform_bom, repositories)
-            self._extensions = self._open(coordinate, repositories)
+            coordinate = self._catalog_of(binding.platform_bom)
+            self._catalog = self._open(coordinate)
             self._version = coordinate.version
         except KitError as error:
             self.caveat = f"The Quarkus extensions of this application are not known. {error}"
             self.gaps.append(self.caveat)
 
-    def _catalog_of(self, platform_bom: str | None, repositories: Repositories) -> Coordinate:
+    def _catalog_of(self, platform_bom: str | None) -> Coordinate:
         if platform_bom is None:
             raise UnavailableError(
                 "Name the Quarkus platform's BOM with --platform-bom (platformBom in a tool call),"
@@ -150,37 +162,42 @@ class QuarkusRuntime(MainRuntime):
         if bom.group == CAMEL_QUARKUS:
             return Coordinate.parse(f"{catalog}:{bom.version}")
 
-        store = self._open(bom.pom, repositories)
-        managed = _artifacts_in(store)
+        managed = _managed_versions(self._open(bom.pom))
         version = managed.get(catalog) or managed.get(f"{CAMEL_QUARKUS}:camel-quarkus-core")
         if not version:
-            raise UnavailableError(f"{platform_bom} manages no Camel Quarkus.")
+            raise UnavailableError(f"{platform_bom} does not include Camel Quarkus.")
         return Coordinate.parse(f"{catalog}:{version}")
 
     def additions(self, kind: Kind) -> Store | None:
-        # Such as the component qute, which only Camel Quarkus has.
-        return self._extensions if kind in PACKAGED_KINDS else None
+        # An example is the component qute, which only Camel Quarkus has.
+        return self._catalog if kind in PACKAGED_KINDS else None
 
     def support(self, entry: Entry) -> Support:
         if entry.kind not in PACKAGED_KINDS:
             return Support.PROVIDED
         if self.caveat:
             return Support.UNKNOWN
-        listed = f"{entry.kind}/{entry.name}" in self._listed
-        return Support.PROVIDED if listed else Support.NO_EXTENSION
+        return Support.PROVIDED if self.packaged(entry) else Support.NO_EXTENSION
 
     def packaged(self, entry: Entry) -> Entry | None:
-        if entry.kind not in PACKAGED_KINDS:
+        if entry.kind not in PACKAGED_KINDS or entry.artifact_id in _PART_OF_OTHER_EXTENSIONS:
             return entry
         if self.caveat:
-            return _provided_by(entry, f"{CAMEL_QUARKUS}:camel-quarkus-{_module_of(entry)}", "")
+            guess = Packaging(CAMEL_QUARKUS, f"camel-quarkus-{_module_of(entry)}", "")
+            return self._provided_by(entry, guess)
 
-        extension = self._listed.get(f"{entry.kind}/{entry.name}")
-        return _provided_by(entry, extension, self._version) if extension else None
+        extension = self._packaging_of(entry)
+        return self._provided_by(entry, extension) if extension else None
 
-    @cached_property
-    def _listed(self) -> Mapping[str, str]:
-        return _artifacts_in(self._extensions)
+    def extensions_for_key(self, key: str) -> list[Coordinate]:
+        if self.caveat:
+            raise UnavailableError(self.caveat)
+
+        # By convention, camel-quarkus-servlet defines quarkus.camel.servlet.*.
+        own = "camel-quarkus-" + key.removeprefix("quarkus.camel.").partition(".")[0]
+        exists = any(each.artifact_id == own for each in self._packagings.values())
+        names = ["camel-quarkus-core", own] if exists else ["camel-quarkus-core"]
+        return [Coordinate(CAMEL_QUARKUS, name, self._version) for name in names]
 
 
 def open_runtime(binding: Binding, version: str, repositories: Repositories) -> MainRuntime:
@@ -190,26 +207,21 @@ def open_runtime(binding: Binding, version: str, repositories: Repositories) -> 
         case Runtime.QUARKUS:
             return QuarkusRuntime(binding, repositories)
         case Runtime.MAIN:
-            return MainRuntime()
+            return MainRuntime(repositories)
 
 
 def entry_key(kind: Kind, name: str, described: bool) -> str:
     return f"{'described' if described else 'entry'}/{kind}/{name}"
 
 
-def _artifacts_in(store: Store | None) -> Mapping[str, str]:
-    return (store and store.decoded("artifacts", dict[str, str])) or {}
+def _managed_versions(bom: Store) -> Mapping[str, str]:
+    return bom.decoded("versions", dict[str, str]) or {}
 
 
 def _module_of(entry: Entry) -> str:
-    """The word that a starter or an extension is conventionally named after."""
+    """Returns the word that a starter or an extension is conventionally named after."""
     module = entry.artifact_id.removeprefix("camel-")
     return "core" if module == "core-languages" else module
-
-
-def _provided_by(entry: Entry, artifact: str, version: str) -> Entry:
-    group_id, _, artifact_id = artifact.partition(":")
-    return replace(entry, group_id=group_id, artifact_id=artifact_id, version=version)
 
 
 def _as_spring_binds(camel: Option, spring: Option) -> Option:

@@ -26,7 +26,7 @@ def search_kamelets(kamelets: Kamelets, text: str) -> list[Kamelet]:
 
 
 def entry_candidates(catalog: Catalog, kind: Kind, name: str) -> tuple[str, ...]:
-    """What an unknown name may have meant: a slip, a renamed entry, or a product's name."""
+    """Returns near names, for a typo, for an entry's former name or for a product's name."""
     return _candidates(catalog.summaries(kind), name)
 
 
@@ -56,7 +56,7 @@ def _holding(items: Sequence[T], text: str) -> list[T]:
 
 
 def _closeness(item: Entry | Kamelet, text: str) -> int | None:
-    """0 for the item's very name or title, 1 within its name or an alias, 2 within its text."""
+    """Returns 0 for the exact name or title, 1 for part of a name or alias, 2 for other text."""
     text, name, title = text.lower(), item.name.lower(), item.title.lower()
     if text in (name, title):
         return 0
@@ -75,11 +75,11 @@ def _closeness(item: Entry | Kamelet, text: str) -> int | None:
 def _candidates(items: Sequence[T], name: str) -> tuple[str, ...]:
     name = name[:_MAX_CHARACTERS]
     names = near_names(name, [item.name for item in items], MAX_CANDIDATES)
-    # `sqs` is one slip from `sql`, but it is a whole word of `aws2-sqs`.
+    # `sqs` is one letter from `sql`, but `aws2-sqs`, which has the whole word, comes first.
     names.sort(key=lambda other: bare(name) not in (bare(other), *words_of(other)))
     holding = [item.name for item in _holding(items, name)] if name else []
 
-    # Its words in another order, or among others: `s3-aws`, `json-jackson`.
+    # The name may have the right words in another order, as `s3-aws` and `json-jackson` do.
     words = set(words_of(name)) - {"camel"}
     shared = {item.name: len(words.intersection(words_of(item.name))) for item in items}
     most = max(shared.values(), default=0)

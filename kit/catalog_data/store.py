@@ -1,8 +1,8 @@
-"""An artifact compiled into a SQLite file of named records, which mends itself.
+"""An artifact compiled into a SQLite file of named records, which is rebuilt if it is damaged.
 
-SQLite doesn't notice a changed byte in a value, and a damaged index can hide a row. So a sealed
-manifest lists every record with its checksum: it alone says what exists, and a record that
-doesn't match it has the file rebuilt.
+SQLite doesn't notice a changed byte in a value, and a damaged index can hide a row. So a
+checksummed manifest lists every record with its own checksum. Only the manifest says which records
+exist, and kit rebuilds the file if a record doesn't match it.
 
 Each read opens its own connection, which costs a tenth of a millisecond. In return nothing is
 shared between threads or across a fork, and the file can be replaced or deleted at any time.
@@ -12,14 +12,14 @@ import sqlite3
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, Self, TypeVar
 from zlib import crc32
 
 from msgspec import msgpack
 
 from kit.cache import cache_folder, immutable_address, locked
 from kit.catalog_data.artifacts import Artifact, locate, stamp_of
-from kit.catalog_data.code_version import format_version
+from kit.catalog_data.derived import format_version
 from kit.catalog_data.entries import Provenance
 from kit.errors import UnavailableError
 from kit.files import replacing
@@ -30,6 +30,8 @@ from kit.record import Record
 
 T = TypeVar("T")
 
+_MAX_OPEN = 32
+
 
 class _Manifest(Record, frozen=True):
     artifact: Artifact
@@ -38,7 +40,7 @@ class _Manifest(Record, frozen=True):
 
 
 class Store:
-    """Opening one raises UnavailableError if its artifact can't be had or read."""
+    """Opening a store raises UnavailableError if its artifact is unavailable or damaged."""
 
     def __init__(
         self, coordinate: Coordinate, repositories: Repositories, *, optional: bool = False
@@ -54,7 +56,7 @@ class Store:
         self.provenance = self._manifest.provenance
 
     def locate(self) -> Artifact:
-        """The artifact itself, which is fetched again if it is gone."""
+        """Returns the artifact's file, and fetches it again if it is gone."""
         return locate(self._coordinate, self._repositories, optional=self._optional)
 
     def is_current(self) -> bool:
@@ -62,7 +64,7 @@ class Store:
         return self._is_unchanged(self._manifest.artifact)
 
     def read(self, key: str) -> bytes | None:
-        """The record, or None if the artifact has none of that name."""
+        """Returns the record, or None if the artifact has none of that name."""
         if key not in self._manifest.checksums:
             return None
         if (body := self._intact(key)) is not None:
@@ -92,7 +94,7 @@ class Store:
         return row[0] if row and isinstance(row[0], bytes) else None
 
     def _current_manifest(self) -> _Manifest | None:
-        """The file's manifest, if this code compiled it from the artifact as it is now."""
+        """Returns the file's manifest, if this code compiled the file from the current artifact."""
         body = unseal(self._select(_manifest_key()) or b"")
         manifest = msgpack.decode(body, type=_Manifest) if body else None
         if manifest is None or manifest.provenance.artifact != str(self._coordinate):
@@ -103,15 +105,15 @@ class Store:
         return manifest if self._is_unchanged(manifest.artifact) else None
 
     def _is_unchanged(self, artifact: Artifact) -> bool:
-        # A release that is gone from the local repository is still that release.
+        # The compiled file stays valid when a release's jar is deleted, as releases never change.
         stamp = stamp_of(self._coordinate, artifact.path)
         return stamp == artifact.stamp or not (stamp or self._coordinate.is_snapshot)
 
     def _rebuild(self, mended: Callable[[], _Manifest | None]) -> _Manifest:
-        """Compiles the artifact, unless whoever held the lock before has `mended` the file."""
+        """Compiles the artifact, unless `mended` finds that another process has just done so."""
         artifact = self.locate()
         with ExitStack() as stack:
-            # A cache that is read-only or full costs time, but never an answer.
+            # If the cache is read-only or full, the records stay in memory.
             with suppress(OSError):
                 stack.enter_context(locked(self._path))
             if manifest := mended():
@@ -147,3 +149,31 @@ def _save(path: Path, records: Mapping[str, bytes]) -> None:
         connection.execute("create table records (key text primary key, body blob)")
         connection.executemany("insert into records values (?, ?)", records.items())
         connection.commit()
+
+
+class Published:
+    """The base class for an artifact that has its own version, such as the Kamelets."""
+
+    artifact: ClassVar[str]
+    """The artifact, written as `group:artifact`."""
+
+    def __init__(self, version: str, repositories: Repositories) -> None:
+        self.version = version
+        group, artifact = self.artifact.split(":")
+        self._store = Store(Coordinate(group, artifact, version), repositories)
+        self.provenance = (self._store.provenance,)
+
+    @classmethod
+    def open(cls, version: str, repositories: Repositories) -> Self:
+        """Returns an instance that the whole process shares. Raises UnavailableError."""
+        key = (cls.artifact, version, repositories, cache_folder())
+        published = _open.get(key)
+        if not isinstance(published, cls) or not published._store.is_current():
+            published = cls(version, repositories)
+            if len(_open) >= _MAX_OPEN:
+                _open.clear()
+            _open[key] = published
+        return published
+
+
+_open: dict[tuple[str, str, Repositories, Path], Published] = {}

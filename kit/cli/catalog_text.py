@@ -25,6 +25,7 @@ _NOTES = {
     "producerOnly": "producer only",
     "lenient": "takes options of any name",
     "deprecated": "deprecated",
+    "jvmOnly": "JVM only",
 }
 _SECTIONS = {
     "endpointOptions": "Endpoint options",
@@ -67,7 +68,7 @@ def entries(items: Sequence[Json]) -> Iterator[str]:
         [
             item["name"],
             (item.get("title") or item.get("description", ""))
-            + (" (deprecated)" if item.get("deprecated") else ""),
+            + "".join(f" ({_NOTES[it]})" for it in ("deprecated", "jvmOnly") if item.get(it)),
         ]
         for item in items
     )

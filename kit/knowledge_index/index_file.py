@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from kit.cache import locked
-from kit.catalog_data.code_version import code_version
+from kit.catalog_data.derived import code_version
 from kit.files import replacing
 from kit.knowledge_index.chunks import Chunk, chunks_of
 from kit.knowledge_index.collection import (

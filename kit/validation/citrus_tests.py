@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from kit.catalog_data.citrus.grammar import TEST, Form, Grammar, Shape
+from kit.catalog_data.citrus.entries import TEST, Form, Grammar, Shape
 from kit.routes.shape_errors import correction, quoted
 from kit.routes.yaml_dsl.nodes import Entry, describe, name_of
 from kit.secrets.masking import is_secret_name

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from kit.cache import cache_folder
 from kit.catalog_data.camel_json import read_entry
-from kit.catalog_data.code_version import code_version
+from kit.catalog_data.derived import code_version
 from kit.catalog_data.entries import Kind
 from kit.errors import UnavailableError
 

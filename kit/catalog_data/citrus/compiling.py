@@ -7,10 +7,16 @@ from msgspec import field, json, msgpack
 
 from kit.catalog_data import jars
 from kit.catalog_data.camel_json import as_text
-from kit.catalog_data.citrus.catalog import XML_SCHEMA, YAML_SCHEMA, Component, Family, Property
+from kit.catalog_data.citrus.entries import (
+    XML_SCHEMA,
+    YAML_SCHEMA,
+    Component,
+    Family,
+    Property,
+    Section,
+)
 from kit.catalog_data.citrus.grammar_compiler import compile_grammar
 from kit.catalog_data.citrus.json_schema import Schema, flattened, properties_of
-from kit.catalog_data.citrus.manual import Section
 from kit.record import Record
 
 _AGGREGATES = {Family.ACTION: ("test-actions", "test-containers"), Family.ENDPOINT: ("endpoints",)}

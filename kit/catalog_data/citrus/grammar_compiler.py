@@ -9,13 +9,13 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from kit.catalog_data.citrus.grammar import ACTION, ANYTHING, TEST, Form, Grammar, Shape
+from kit.catalog_data.citrus.entries import ACTION, ANYTHING, TEST, Form, Grammar, Shape
 from kit.catalog_data.citrus.json_schema import Schema, flattened
 from kit.project.binding import release_of
 
-# By the key that holds them, with the release that first has them.
+# The unlisted keys, by the key that holds them. Each has the first release that accepts it.
 _UNLISTED: dict[str, dict[str, tuple[int, ...]]] = {
-    # A template is a test with the last two.
+    # A template is a test that has `parameters` and `globalContext`.
     "test": {"configuration": (5, 0), "parameters": (), "globalContext": ()},
     "TestActions": {"purgeChannels": ()},
     "applyTemplate": {"templateName": ()},

@@ -31,13 +31,13 @@ def flattened(schema: Schema) -> Schema:
 
 
 def properties_of(schema: Schema) -> dict[str, Schema]:
-    """Those of an object, or of a list's items."""
+    """Returns the properties of an object, or those of a list's items."""
     whole = flattened(schema)
     return properties_of(whole["items"]) if "items" in whole else dict(whole["properties"])
 
 
 def pruned(schema: Schema, depth: int) -> Schema:
-    """Without hints for editors, and with any object `depth` levels down left open."""
+    """Removes the hints for editors, and the properties of objects `depth` levels down."""
     if depth == 0 and "properties" in schema:
         return {key: schema[key] for key in ("type", "description") if key in schema}
 

@@ -4,19 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from kit.catalog_data.citrus.catalog import folded
+from kit.catalog_data.citrus.entries import Section
 from kit.catalog_data.citrus.version import GROUP
-from kit.catalog_data.published import Published
-from kit.record import Record
-
-
-class Section(Record, frozen=True):
-    """A heading with all that is below it, in lines from 0. A page's first is the whole page."""
-
-    file: str
-    title: str
-    anchor: str
-    start: int
-    end: int
+from kit.catalog_data.store import Published
 
 
 class Manual(Published):
@@ -24,7 +14,7 @@ class Manual(Published):
 
     @cached_property
     def pages(self) -> dict[str, list[Section]]:
-        """Sorted by file name."""
+        """The sections of each page, sorted by file name."""
         return self._store.decoded("pages", dict[str, list[Section]]) or {}
 
     def lines(self, section: Section) -> list[str]:
@@ -63,7 +53,7 @@ class Manual(Published):
                 continue
 
             is_of_kind = kind in file or (kind == "action" and file.startswith("containers"))
-            # The very name on a page of another kind beats a part of a heading on one of this.
+            # An exact name on a page of another kind beats a partial match on a page of this kind.
             distance = closeness + (0 if is_of_kind else 2)
             yield (distance, not is_of_kind, not is_page, len(file), section.start), section
 

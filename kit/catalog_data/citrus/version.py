@@ -11,12 +11,12 @@ from kit.project.classpath import classpath
 GROUP = "org.citrusframework"
 VERSION_KEY = "citrus.version"
 
-# They share the group, but are released apart.
+# These projects share Citrus's group, but have their own versions.
 _OTHER_PROJECTS = ("citrus-simulator", "citrus-remote", "citrus-db", "citrus-admin")
 
 
 def built_version(application: Application, repositories: Repositories) -> str | None:
-    """That of the build's Citrus dependency."""
+    """Returns the version of the build's Citrus dependency, if it has one."""
     declared = _of_citrus(application.build.dependencies if application.build else ())
     if declared and not any(each.version for each in declared):
         # Only the whole tree has the versions that citrus-bom manages.
@@ -25,12 +25,12 @@ def built_version(application: Application, repositories: Repositories) -> str |
 
 
 def named_version(application: Application, repositories: Repositories) -> str | None:
-    """The build's version, else the config's."""
+    """Returns the version in the build, or else the version in the config."""
     return built_version(application, repositories) or application.configured(VERSION_KEY)
 
 
 def required(version: str | None) -> str:
-    """The version that a project names. kit has no default: raises UnavailableError."""
+    """Raises UnavailableError unless the project names a version. kit has no default."""
     if version is None:
         raise UnavailableError(
             "No Citrus version is named. Add Citrus to the build,"

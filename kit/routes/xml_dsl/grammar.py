@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, fromstring
 from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
+from kit.catalog_data.entries import Kind
 from kit.errors import UnavailableError
 from kit.record import Record
 from kit.routes.shape_errors import Family
@@ -67,6 +68,8 @@ def _compile(catalog: Catalog, spring: bool) -> Grammar:
 
     grammar = _Compiler(fromstring(document)).compile()
     shapes = grammar.shapes
+    if APPLICATION not in shapes:
+        shapes[APPLICATION] = shapes[_shape_from_model("beans", catalog, shapes)]
 
     # The schema has an abstract element here, where the parser takes each data format.
     application = shapes[APPLICATION].children
@@ -79,6 +82,30 @@ def _compile(catalog: Catalog, spring: bool) -> Grammar:
             if "errorHandler" in shape.children:
                 shape.children["errorHandler"] = Child("errorHandlerDefinition")
     return grammar
+
+
+def _shape_from_model(name: str, catalog: Catalog, shapes: dict[str, Shape]) -> str:
+    """Adds the shape of an element around routes, and returns the name of that shape.
+
+    The schemas of Camel 4.2 to 4.6 leave out `<camel>`, `<beans>` and the `<bean>` in them,
+    although the parser reads these elements. The catalog's app models describe them.
+    """
+    model = catalog.entry(Kind.APP_MODEL, name)
+    if model is None:
+        if other := shapes[GLOBAL].children.get(name):
+            return other.shape
+        return TEXT if name == "script" else ANY
+
+    shape_name = f"app {name}"
+    if shape_name not in shapes:
+        options = model.options.values()
+        attributes = frozenset(it.name for it in options if it.kind == "attribute")
+        shapes[shape_name] = shape = Shape(attributes, {})  # A property holds properties.
+        for option in options:
+            if option.kind == "element":
+                inner = _shape_from_model(option.name, catalog, shapes)
+                shape.children[option.name] = Child(inner, repeats=option.type == "array")
+    return shape_name
 
 
 def _local(name: str | None) -> str:

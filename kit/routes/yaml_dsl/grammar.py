@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.errors import UnavailableError
 from kit.record import Record
@@ -127,6 +128,15 @@ _INLINE = {
     "ValueDefinition": "value",
 }
 
+# The schemas before Camel 4.3 write these acronyms as words. The loader accepts both spellings.
+_ACRONYMS = {
+    "enableCors": "enableCORS",
+    "ignoreJaxbElement": "ignoreJAXBElement",
+    "mustBeJaxbElement": "mustBeJAXBElement",
+    "mutualTls": "mutualTLS",
+    "shouldAppendHmac": "shouldAppendHMAC",
+}
+
 _UNLISTED_OPTIONS = {
     "KameletDefinition": "id",
     "CircuitBreakerDefinition": "inheritErrorHandler",
@@ -158,6 +168,11 @@ def _compile(catalog: Catalog) -> Grammar:
         shape = compiler.shape_of(f"org.apache.camel.model.{name[0].upper()}{name[1:]}Definition")
         grammar[TOP_LEVEL].keys[name] = Key(Holds.CHILD, name, shape)
         grammar[STEPS].keys[name] = Key(Holds.CHILD, name, shape, Family.STEP)
+
+    if catalog.release in behaviours.YAML_STEPS_TAKE_INHERIT_ERROR_HANDLER:
+        for each in grammar.values():
+            if "disabled" in each.keys:
+                each.keys["inheritErrorHandler"] = _TEXT
     return grammar
 
 
@@ -178,7 +193,14 @@ class _Compiler:
 
     def compile(self, name: str, schema: Schema) -> None:
         self.grammar[name] = Shape({})  # Steps hold steps.
-        keys = {key: self._key(name, key, it) for key, it in self._properties(schema).items()}
+        properties = self._properties(schema)
+        if name == "PropertyExpressionDefinition":
+            # The language may stand in a saga's option itself, which early schemas leave out.
+            languages = self.definitions[f"org.apache.camel.model.language.{LANGUAGES}"]
+            properties = self._properties(languages) | properties
+        properties |= {_ACRONYMS[key]: it for key, it in properties.items() if key in _ACRONYMS}
+
+        keys = {key: self._key(name, key, it) for key, it in properties.items()}
         if name in _UNLISTED_OPTIONS:
             keys[_UNLISTED_OPTIONS[name]] = _TEXT
 

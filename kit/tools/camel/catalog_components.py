@@ -13,6 +13,7 @@ from kit.tools.camel.catalog_options import (
     Documentation,
     Include,
     Item,
+    JvmOnly,
     OptionDoc,
     OptionsFilter,
     Selection,
@@ -49,6 +50,7 @@ class ComponentDoc(Documentation, frozen=True, kw_only=True):
     asynchronous: bool = field(name="async")
     consumer_only: bool
     producer_only: bool
+    jvm_only: JvmOnly = False
     lenient: Annotated[bool, Meta(description="It takes options that it doesn't list.")] = False
     endpoint_options: tuple[OptionDoc, ...]
     component_options: tuple[OptionDoc, ...]
@@ -61,6 +63,7 @@ class MavenDependency(Result, frozen=True, kw_only=True):
     group_id: str
     artifact_id: str
     version: str = ""
+    jvm_only: JvmOnly = False
 
 
 class PropertyDoc(Record, frozen=True, kw_only=True):
@@ -149,6 +152,7 @@ def _component_doc(
         asynchronous=entry.asynchronous,
         consumer_only=entry.consumer_only,
         producer_only=entry.producer_only,
+        jvm_only=entry.jvm_only,
         lenient=entry.lenient,
         endpoint_options=(),
         component_options=(),
@@ -170,6 +174,7 @@ def component_maven(catalog: Catalog, component: str) -> MavenDependency:
         group_id=entry.group_id,
         artifact_id=entry.artifact_id,
         version=entry.version,
+        jvm_only=entry.jvm_only,
     )
     if catalog.caveat:
         return unverified(

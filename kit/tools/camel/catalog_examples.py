@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from kit.catalog_data.examples import Example, Examples, open_examples
+from kit.catalog_data.entries import Example
+from kit.catalog_data.examples import Examples, open_examples
 from kit.near_names import near_names
 from kit.project.binding import Binding
 from kit.project.project import Project

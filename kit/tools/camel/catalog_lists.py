@@ -11,6 +11,7 @@ from kit.catalog_data.lookup import NOUNS, doubt_about
 from kit.catalog_data.search import entry_candidates, search_entries
 from kit.near_names import near_names
 from kit.record import Record
+from kit.tools.camel.catalog_options import JvmOnly
 from kit.tools.evidence import Quoted, Status
 from kit.tools.listing import Listing, paging_of
 from kit.tools.paging import Limit, Offset, Page, page
@@ -28,6 +29,7 @@ class ComponentSummary(Record, frozen=True):
     label: str
     deprecated: bool
     support_level: str
+    jvm_only: JvmOnly = False
 
 
 class Components(Listing, frozen=True, kw_only=True):
@@ -39,6 +41,7 @@ class Summary(Record, frozen=True):
     name: str
     title: Quoted
     deprecated: bool
+    jvm_only: JvmOnly = False
 
 
 class DataFormats(Listing, frozen=True, kw_only=True):
@@ -74,7 +77,7 @@ def components(
 ) -> Components:
     """Lists or searches the components of the bound Camel version, 20 by default."""
     found = [
-        ComponentSummary(it.name, it.title, it.label, it.deprecated, it.support_level)
+        ComponentSummary(it.name, it.title, it.label, it.deprecated, it.support_level, it.jvm_only)
         for it in matching(catalog, Kind.COMPONENT, filter_, label)
     ]
     shown = page(found, limit, offset, default_limit=20)
@@ -136,7 +139,7 @@ def _is_eip(model: Entry) -> bool:
 
 
 def _summaries(entries: Sequence[Entry]) -> list[Summary]:
-    return [Summary(entry.name, entry.title, entry.deprecated) for entry in entries]
+    return [Summary(it.name, it.title, it.deprecated, it.jvm_only) for it in entries]
 
 
 def _fields(

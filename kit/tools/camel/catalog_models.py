@@ -3,27 +3,29 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, json
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Function, Kind
 from kit.catalog_data.lookup import look_up, look_up_eip
+from kit.errors import UnavailableError
 from kit.record import Record
 from kit.tools.camel.catalog_options import (
     Documentation,
     Include,
     Item,
+    JvmOnly,
     OptionDoc,
     OptionsFilter,
     Selection,
     evidence_of,
 )
-from kit.tools.camel.catalog_yaml_shapes import YamlShape, yaml_shape
 from kit.tools.evidence import Quoted
 from kit.tools.registry import Server, tool
 from kit.tools.results import bare_result
 
 _SECOND_PLACE = 30
+_STEPS = "org.apache.camel.model.ProcessorDefinition"
 
 
 class DataFormatDoc(Documentation, frozen=True, kw_only=True):
@@ -36,6 +38,7 @@ class DataFormatDoc(Documentation, frozen=True, kw_only=True):
     group_id: str = ""
     artifact_id: str = ""
     version: str = ""
+    jvm_only: JvmOnly = False
     model_name: Annotated[str, Meta(description="Its key in YAML and its element in XML.")]
     options: tuple[OptionDoc, ...]
 
@@ -70,6 +73,13 @@ class OperatorDoc(Record, frozen=True):
 class LanguageDoc(DataFormatDoc, frozen=True, kw_only=True):
     functions: tuple[FunctionDoc, ...] = ()
     operators: tuple[OperatorDoc, ...] = ()
+
+
+class YamlShape(Record, frozen=True):
+    step: Annotated[bool, Meta(description="It can be an item of `steps`.")]
+    top_level: Annotated[bool, Meta(description="It can be an item of the file's own list.")]
+    scalar: Annotated[bool, Meta(description="One string can stand for its map.")]
+    keys: tuple[str, ...]
 
 
 class EipDoc(Documentation, frozen=True, kw_only=True):
@@ -162,6 +172,7 @@ def _heading(catalog: Catalog, entry: Entry) -> Mapping[str, Any]:
         "label": entry.label,
         "deprecated": entry.deprecated,
         "support_level": entry.support_level,
+        "jvm_only": entry.jvm_only,
         "model_name": entry.model_name or entry.name,
     }
     dependency = {
@@ -191,3 +202,42 @@ def _function(function: Function) -> Item:
     )
     is_everyday = function.group == "core" and not function.deprecated
     return Item(record, len(function.name) + (0 if is_everyday else _SECOND_PLACE))
+
+
+def yaml_shape(catalog: Catalog, model: Entry) -> YamlShape | None:
+    """None if the model has no YAML form of its own, or camel-yaml-dsl is unavailable."""
+    try:
+        shapes = catalog.derived("yaml-shapes", lambda: _shapes(catalog), dict[str, YamlShape])
+    except UnavailableError:
+        return None
+    return shapes.get(model.name)
+
+
+def _shapes(catalog: Catalog) -> dict[str, YamlShape]:
+    root = json.decode(catalog.document("schema/camelYamlDsl.json") or b"")["items"]
+    definitions = root["definitions"]
+    steps = definitions[_STEPS]["properties"]
+    models = catalog.summaries(Kind.MODEL)
+    languages = {model.name for model in models if "language" in model.label.split(",")}
+
+    shapes = {}
+    for model in models:
+        reference = steps.get(model.name) or root["properties"].get(model.name) or {}
+        definition = definitions.get(reference.get("$ref", model.java_type).rpartition("/")[2])
+        if definition is None:
+            continue
+
+        if item := definition.get("items", {}).get("$ref"):  # `beans` holds a list of beans.
+            definition = definitions[item.rpartition("/")[2]]
+
+        forms: list[dict[str, Any]] = [definition, *definition.get("oneOf", ())]
+        keys = dict.fromkeys(key for form in forms for key in form.get("properties", ()))
+        # Each language can stand for `expression`. Listing them would bury the real keys.
+        implied = languages - {"expression"} if {"expression", "simple"} <= keys.keys() else set()
+        shapes[model.name] = YamlShape(
+            step=model.name in steps,
+            top_level=model.name in root["properties"],
+            scalar=any(form.get("type") == "string" for form in forms),
+            keys=tuple(key for key in keys if key not in implied),
+        )
+    return shapes

@@ -20,6 +20,7 @@ _SHORT_CHARACTERS = 160
 _SENTENCE_END = re.compile(r"\.(?<!e\.g\.)(?<!i\.e\.)\s")
 
 OptionsFilter = Annotated[str, Meta(description="Parts of names, comma-separated")]
+JvmOnly = Annotated[bool, Meta(description="Its Quarkus extension has no native mode.")]
 
 
 class Include(StrEnum):

@@ -15,13 +15,14 @@ from kit.catalog_data.lookup import ROUTE_KINDS, is_known, look_up
 from kit.catalog_data.search import MAX_CANDIDATES, kamelet_candidates
 from kit.errors import UnavailableError
 from kit.near_names import near_names
+from kit.project.binding import Runtime
 from kit.project.project import Project
 from kit.record import Record
 from kit.semantics.setting import find_option
 from kit.spellings import folded
 from kit.tools.camel.catalog_kamelets import kamelets_of
-from kit.tools.camel.catalog_options import evidence_of
-from kit.tools.camel.catalog_yaml_shapes import yaml_shape
+from kit.tools.camel.catalog_models import yaml_shape
+from kit.tools.camel.catalog_options import JvmOnly, evidence_of
 from kit.tools.evidence import Result, Status
 from kit.tools.registry import Server, tool
 
@@ -52,6 +53,7 @@ class Evidence(Record, frozen=True, kw_only=True):
     candidates: tuple[str, ...] = ()
     deprecated: bool = False
     dependency: str | None = None
+    jvm_only: JvmOnly = False
     options: tuple[OptionEvidence, ...] = ()
 
 
@@ -92,13 +94,15 @@ def verify(
 def _answer(catalog: Catalog, kamelets: Callable[[], Kamelets], question: Question) -> Evidence:
     # A whole URI or `key=value` is no name, and what follows it may be a secret.
     question = replace(question, name=re.split(r"(?<=.)[:?=]", question.name.strip())[0])
-    kind = question.kind or _kind_by_form(question.name)
+    kind = question.kind or _kind_by_form(catalog, question.name)
     try:
         match kind:
             case "kamelet":
                 return _kamelet(kamelets(), question)
             case "property":
-                return _property(catalog, question.name)
+                # Quarkus limits a key to a profile with a prefix such as `%dev.`.
+                key = re.sub(r"^%[^.]*\.", "", question.name)
+                return replace(_property(catalog, key), name=question.name)
             case "header":
                 return _header(catalog, question.name)
             case None:
@@ -109,9 +113,9 @@ def _answer(catalog: Catalog, kamelets: Callable[[], Kamelets], question: Questi
         return Evidence(name=question.name, kind=kind, status=Status.UNVERIFIED, reason=str(error))
 
 
-def _kind_by_form(name: str) -> NameKind | None:
-    if name.startswith("camel."):
-        return "property"
+def _kind_by_form(catalog: Catalog, name: str) -> NameKind | None:
+    if "." in name:  # No component, EIP, data format or language has a dot in its name.
+        return "header" if name in catalog.header_names() else "property"
     if name.endswith(("-source", "-sink", "-action")):
         return "kamelet"
     return "header" if re.match("Camel[A-Z]", name) else None
@@ -146,6 +150,7 @@ def _entry(catalog: Catalog, kind: Kind, question: Question) -> Evidence:
     return replace(
         evidence,
         deprecated=entry.deprecated,
+        jvm_only=entry.jvm_only,
         dependency=f"{entry.group_id}:{entry.artifact_id}:{entry.version}" if is_proven else None,
         options=tuple(_option_of(catalog, entry, name) for name in question.options),
     )
@@ -203,7 +208,27 @@ def _kamelet(kamelets: Kamelets, question: Question) -> Evidence:
     )
 
 
+def _quarkus_property(catalog: Catalog, key: str) -> Evidence:
+    evidence = Evidence(name=key, kind="property", status=Status.UNVERIFIED)
+    if (runtime := catalog.binding.runtime) is not Runtime.QUARKUS:
+        return replace(
+            evidence, reason=f"only Quarkus reads this key, and the runtime is {runtime}"
+        )
+
+    keys = catalog.quarkus_keys(key)
+    for known, deprecated in keys.items():
+        # A quoted part, as in quarkus.camel.servlet."servlet-name".name, is the user's own word.
+        if re.fullmatch("[^.]+".join(map(re.escape, re.split('"[^"]*"', known))), key):
+            return replace(evidence, status=Status.VERIFIED, deprecated=deprecated)
+
+    reason = "no Quarkus extension lists this key, but not all extensions list their keys"
+    return replace(evidence, reason=reason, candidates=_near(key, keys))
+
+
 def _property(catalog: Catalog, key: str) -> Evidence:
+    if key.startswith("quarkus.camel."):
+        return _quarkus_property(catalog, key)
+
     evidence = Evidence(name=key, kind="property", status=Status.UNVERIFIED)
     if parts := re.fullmatch(r"(camel\.(component|dataformat|language)\.([^.]+))\.(.+)", key):
         prefix, kind, name, rest = parts.groups()

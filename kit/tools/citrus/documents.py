@@ -2,7 +2,7 @@
 
 from msgspec import json
 
-from kit.catalog_data.citrus.catalog import XML_SCHEMA, YAML_SCHEMA, Component, Family
+from kit.catalog_data.citrus.entries import XML_SCHEMA, YAML_SCHEMA, Component, Family
 from kit.errors import UsageError
 from kit.project.project import Project
 from kit.tools.citrus.catalog import catalog_of, look_up
