@@ -1,39 +1,63 @@
 """The transitive dependencies of a model, as Maven mediates them."""
 
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cmp_to_key
 
 from msgspec.structs import replace
 
 from kit.errors import UnavailableError
-from kit.maven.model import Key, Model
+from kit.maven.model import Model
 from kit.maven.model_reader import MAX_NESTING, ModelReader
-from kit.maven.pom import Declaration
+from kit.maven.pom import Declaration, Key
+from kit.maven.remotes import MAX_DOWNLOADS
 
 MAX_ARTIFACTS = 5000
 
 _WIDEST_FIRST = ("compile", "runtime", "provided", "system", "test")
 
-Management = dict[Declaration, dict[Key, Declaration]]
-"""What a POM and each of its BOMs manage, the one that wins first. Merging them would be slow."""
+
+class Focus:
+    """Says which parts of a tree matter, so that the rest is never fetched. Here, all parts do."""
+
+    def follows(self, model: Model, dependency: Declaration) -> bool:
+        """Whether a dependency of a model belongs in the tree."""
+        return True
+
+    def may_manage(self, model: Model, bom: Declaration, dependency: Declaration) -> bool:
+        """Whether a BOM that a model imports may say something about a dependency."""
+        return True
 
 
 class DependencyTree:
-    """`artifacts` is all that could be found, and `problems` says what is missing from it."""
+    """After `resolve`, `artifacts` is all that was found and `problems` says what is missing."""
 
-    def __init__(self, root: Model, reader: ModelReader, highest_wins: bool = False) -> None:
+    def __init__(
+        self, root: Model, reader: ModelReader, focus: Focus, highest_wins: bool = False
+    ) -> None:
         """The nearest version of an artifact wins in Maven, and the highest in Gradle."""
-        self.problems: list[str] = []
-        self.unresolved: list[Declaration] = []
-        """The artifacts whose own POM can't be had. Each is one of the problems."""
-
+        self._root = root
         self._reader = reader
-        self._managements: dict[Declaration, Management] = {}
-        self._raised: dict[Key, str] = {}
+        self._highest_wins = highest_wins
+        self._focus = focus
+        self._models: dict[str, Model | str] = {}
+        """By coordinate. A text says why the model is unavailable."""
 
-        self._resolve(root)
-        while highest_wins and self._raise_versions():
-            self._resolve(root)
+        self._brought: dict[Declaration, list[Declaration]] = {}
+        self._raised: dict[Key, str] = {}
+        self._gaps: dict[str, None] = {}
+
+    def resolve(self, opens: Callable[[Declaration], bool] = lambda artifact: True) -> None:
+        """Reads the POMs of the artifacts that it `opens`. A later call may open more."""
+        self._raised = {}
+        self._resolve(opens)
+        while self._highest_wins and self._raise_versions():
+            self._resolve(opens)
+
+    @property
+    def problems(self) -> list[str]:
+        """Why the tree is incomplete: the parents and BOMs that it lacks, and `unresolved`."""
+        return [*self._gaps, *(str(self._models[str(each)]) for each in self.unresolved)]
 
     @property
     def artifacts(self) -> list[Declaration]:
@@ -51,33 +75,58 @@ class DependencyTree:
                     pending.append(child.key)
         return [replace(each, scope=scopes[key]) for key, each in self._chosen.items()]
 
-    def _resolve(self, root: Model) -> None:
-        management = self._management(root)
-        level = [_filled(each, management) for each in root.dependencies]
+    def management(self, model: Model, wanted: Declaration, focus: Focus) -> Iterator[Model]:
+        """Yields the model and those of its BOMs that may manage an artifact, the dominant first.
+
+        The BOMs of a model are read only when the caller goes past that model.
+        """
+        seen = set()
+
+        def walk(model: Model, depth: int) -> Iterator[Model]:
+            seen.add(model)
+            self._note_gap(model)
+            yield model
+
+            if depth > MAX_NESTING:
+                self._gaps[f"its BOMs are nested more than {MAX_NESTING} deep"] = None
+                return
+            relevant = [bom for bom in model.imports if focus.may_manage(model, bom, wanted)]
+            for bom in self._load(relevant):
+                if isinstance(bom, str):
+                    self._gaps[bom] = None
+                elif bom not in seen:
+                    yield from walk(bom, depth + 1)
+
+        return walk(model, 0)
+
+    def _resolve(self, opens: Callable[[Declaration], bool]) -> None:
+        level = list(self._dependencies(self._root))
         self._direct = {each.key for each in level}
         self._chosen: dict[Key, Declaration] = {}
         self._children: dict[Key, list[Declaration]] = {}
         self._asked: dict[Key, set[str]] = {}
+        self.unresolved: list[Declaration] = []
+        """The artifacts whose own POM is unavailable."""
 
-        # A first run is all waiting for small downloads.
-        with ThreadPoolExecutor(8) as pool:
-            while level:
-                new = [each for each in map(self._choose, level) if each]
-                if len(self._chosen) > MAX_ARTIFACTS:
-                    self.problems.append(f"it has more than {MAX_ARTIFACTS} dependencies")
-                    return
+        self.closed: list[Declaration] = []
+        """The artifacts whose POM was not asked for, the nearest first."""
 
-                unread = (each for each in new if not self._reader.has_read(each))
-                reads = {each: pool.submit(self._model, each) for each in unread}
-                level = []
-                for parent in new:
-                    model = reads[parent].result() if parent in reads else self._model(parent)
-                    if isinstance(model, str):
-                        self.problems.append(model)
-                        self.unresolved.append(parent)
-                    elif model:
-                        self._children[parent.key] = self._brought_by(parent, model, management)
-                        level += self._children[parent.key]
+        while level:
+            new = [each for each in map(self._choose, level) if each and _can_bring_more(each)]
+            if len(self._chosen) > MAX_ARTIFACTS:
+                self._gaps[f"it has more than {MAX_ARTIFACTS} dependencies"] = None
+                return
+
+            self.closed += (each for each in new if not opens(each))
+            level, parents = [], list(filter(opens, new))
+            for parent, model in zip(parents, self._load(parents), strict=True):
+                if isinstance(model, str):
+                    self.unresolved.append(parent)
+                    continue
+                if parent not in self._brought:
+                    self._brought[parent] = list(self._brought_by(parent, model))
+                self._children[parent.key] = self._brought[parent]
+                level += self._brought[parent]
 
     def _choose(self, wanted: Declaration) -> Declaration | None:
         self._asked.setdefault(wanted.key, set()).add(wanted.version)
@@ -97,79 +146,73 @@ class DependencyTree:
                 self._raised[key] = max(sorted(exact), key=cmp_to_key(compare_versions))
         return self._raised != before
 
-    def _model(self, wanted: Declaration) -> Model | str | None:
-        """A text says why there is none."""
-        if wanted.scope == "system" or ("*", "*") in wanted.exclusions:
-            return None
-        try:
-            return self._reader.artifact(wanted)
-        except UnavailableError as error:
-            return str(error)
+    def _load(self, wanted: list[Declaration]) -> Iterable[Model | str]:
+        """Downloads side by side, because a first run mostly waits for small files."""
+        new = [each for each in wanted if str(each) not in self._models]
+        if len(remote := list(filter(self._reader.may_download, new))) > 1:
+            with ThreadPoolExecutor(MAX_DOWNLOADS) as pool:
+                list(pool.map(self._model, remote))
+        return map(self._model, wanted)
 
-    def _brought_by(
-        self, parent: Declaration, model: Model, overrides: Management
-    ) -> list[Declaration]:
-        management = self._management(model)
-        children = []
-        for written in model.dependencies:
-            child = _filled(written, management)
-            if child.scope not in ("compile", "runtime") or child.optional == "true":
-                continue
-            if any(
-                group in ("*", child.group) and artifact in ("*", child.artifact)
-                for group, artifact in parent.exclusions
-            ):
-                continue
+    def _model(self, wanted: Declaration) -> Model | str:
+        name = str(wanted)
+        if name not in self._models:
+            try:
+                self._models[name] = self._reader.artifact(wanted)
+            except UnavailableError as error:
+                self._models[name] = str(error)
+        return self._models[name]
 
-            # The root's management overrides what a transitive dependency declares.
-            override = _managed(child, overrides)
-            children.append(
-                replace(
+    def _note_gap(self, model: Model) -> None:
+        if model.gap and model.gap.reason:
+            self._gaps[model.gap.reason] = None
+
+    def _brought_by(self, parent: Declaration, model: Model) -> Iterator[Declaration]:
+        for child in self._dependencies(model, parent):
+            if child.scope in ("compile", "runtime"):
+                # The root's management overrides what a transitive dependency declares.
+                override = self._managed(child, self._root, self._focus)
+                yield replace(
                     child,
                     version=override.version or child.version,
                     scope=override.scope or child.scope,
                     exclusions=tuple({*parent.exclusions, *child.exclusions, *override.exclusions}),
                     line=parent.line,
                 )
+
+    def _dependencies(
+        self, model: Model, parent: Declaration | None = None
+    ) -> Iterator[Declaration]:
+        """Yields the model's dependencies, completed by its own dependency management."""
+        self._note_gap(model)
+        for written in model.dependencies:
+            is_passed_on = parent is None or _is_passed_on(written, parent)
+            if not is_passed_on or not self._focus.follows(model, written):
+                continue
+
+            managed = self._managed(written, model, self._focus)
+            if not managed.version and not written.version:
+                managed = self._managed(written, model, Focus())
+            version = written.version or managed.version
+            yield replace(
+                written,
+                version=version if "," in version else version.strip("[]"),
+                scope=written.scope or managed.scope or "compile",
+                exclusions=written.exclusions or managed.exclusions,
             )
-        return children
 
-    def _management(self, model: Model, depth: int = 0) -> Management:
-        if model.project in self._managements:
-            return self._managements[model.project]
-
-        management = self._managements[model.project] = {model.project: model.managed}
-        if model.gap and model.gap.reason:
-            self.problems.append(model.gap.reason)
-        if depth > MAX_NESTING:
-            self.problems.append(f"its BOMs are nested more than {MAX_NESTING} deep")
-            return management
-
-        for bom in model.imports:
-            try:
-                management |= self._management(self._reader.artifact(bom), depth + 1)
-            except UnavailableError as error:
-                self.problems.append(str(error))
-        return management
+    def _managed(self, written: Declaration, model: Model, focus: Focus) -> Declaration:
+        found = (each.managed.get(written.key) for each in self.management(model, written, focus))
+        return next(filter(None, found), written)
 
 
-def _managed(written: Declaration, management: Management) -> Declaration:
-    key = written.key
-    for managed in management.values():
-        if key in managed:
-            return managed[key]
-    return written
+def _can_bring_more(artifact: Declaration) -> bool:
+    return artifact.scope != "system" and ("*", "*") not in artifact.exclusions
 
 
-def _filled(written: Declaration, management: Management) -> Declaration:
-    managed = _managed(written, management)
-    version = written.version or managed.version
-    return replace(
-        written,
-        version=version if "," in version else version.strip("[]"),
-        scope=written.scope or managed.scope or "compile",
-        exclusions=written.exclusions or managed.exclusions,
-    )
+def _is_passed_on(written: Declaration, parent: Declaration) -> bool:
+    is_private = written.scope not in ("", "compile", "runtime") or written.optional == "true"
+    return not is_private and not parent.excludes(written)
 
 
 def _narrowness(scope: str) -> int:

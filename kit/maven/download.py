@@ -1,42 +1,59 @@
-"""Takes one artifact from one repository over HTTP."""
+"""Downloads artifacts from one repository over HTTP."""
 
 import re
 import time
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import closing
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx2
 
-from kit.errors import UnavailableError
+from kit.errors import TemporaryError, UnavailableError
 from kit.files import replacing, write_atomically
 from kit.maven import integrity
 from kit.maven.coordinate import Coordinate
 from kit.maven.passwords import password_of
-from kit.maven.progress import with_progress
+from kit.maven.progress import announce, with_progress
+from kit.maven.rate_limit import RateLimit
+from kit.maven.remotes import METADATA, snapshot_path
 from kit.maven.settings import Remote, Server
 from kit.maven.shortfall import NOT_FOUND
+from kit.retry_after import asked_seconds
 from kit.sources.source import MAX_FILE_BYTES
 
 MAX_JAR_BYTES = 256 * 2**20
 MAX_SECONDS = 900
 PAUSES = (0.3, 1.2)
-"""Seconds before each further attempt."""
+"""The seconds to wait before each further attempt."""
+
+BACK_OFF_SECONDS = 30
+"""How long kit leaves a server alone that gives no answer, or that keeps answering with 429."""
 
 _MAX_REDIRECTS = 8
-
-
-class UnreachableError(UnavailableError):
-    """The server gives no answer, so it isn't worth asking for anything else just now."""
 
 
 class _NotFoundError(UnavailableError):
     pass
 
 
-class _PassingError(UnavailableError):
-    """Another attempt may go better."""
+class _ForbiddenError(UnavailableError):
+    pass
+
+
+class _UnreachableError(TemporaryError):
+    pass
+
+
+class _RetryableError(TemporaryError):
+    pass
+
+
+class _TooManyRequestsError(_RetryableError):
+    def __init__(self, seconds: float | None) -> None:
+        super().__init__("HTTP 429: too many requests")
+        self.seconds = seconds
 
 
 class Downloader:
@@ -46,71 +63,109 @@ class Downloader:
         self._client = client
         self._remote = remote
         self._server = server
+        self._limit = RateLimit(re.sub(r"^\w+://|/.*", "", remote.address))
+        self._back_off_until = 0.0
+        self._back_off_cause = ""
+
+        self._expects_checksum_file = True
+        """Whether the last download needed one. The next one then asks for it right away."""
 
     def download(self, coordinate: Coordinate, target: Path) -> None:
+        """Raises TemporaryError if a later run may succeed, and else UnavailableError."""
+        with self._limit.slot():
+            if time.monotonic() < self._back_off_until:
+                raise TemporaryError(self._back_off_cause)
+            try:
+                self._download_with_retries(coordinate, target)
+            except (_UnreachableError, _TooManyRequestsError) as error:
+                self._back_off_cause = str(error)
+                self._back_off_until = time.monotonic() + BACK_OFF_SECONDS
+                if isinstance(error, _TooManyRequestsError) and error.seconds is None:
+                    self._limit.pause(BACK_OFF_SECONDS)
+                raise
+
+    def _download_with_retries(self, coordinate: Coordinate, target: Path) -> None:
         for pause in PAUSES:
             try:
                 return self._attempt(coordinate, target)
-            except _PassingError:
+            except _TooManyRequestsError:
+                self._limit.pause(pause)
+            except _RetryableError:
                 time.sleep(pause)
         return self._attempt(coordinate, target)
 
     def _attempt(self, coordinate: Coordinate, target: Path) -> None:
+        self._limit.wait()
+        announce(f"downloading {target.name} from {self._remote.address}")
+
         path = coordinate.path
         if coordinate.is_snapshot:
-            from kit.maven.snapshots import METADATA, snapshot_path
-
             path = snapshot_path(coordinate, self._read(f"{coordinate.folder}/{METADATA}") or b"")
 
         limit = MAX_FILE_BYTES if coordinate.extension == "pom" else MAX_JAR_BYTES
-        with replacing(target) as temporary:
-            with temporary.open("wb") as file:
-                file.writelines(self._chunks(path, limit, shown_as=target.name))
+        with ThreadPoolExecutor(1) as pool, replacing(target) as temporary:
+            sha1 = pool.submit(self._read, f"{path}.sha1") if self._expects_checksum_file else None
+            try:
+                with temporary.open("wb") as file, self._response(path) as response:
+                    size = _size_of(response)
+                    file.writelines(with_progress(_body(response, limit), target.name, size))
+            except _NotFoundError:
+                self._expects_checksum_file = False
+                raise
 
             if not integrity.has_shape(temporary, coordinate.extension):
-                raise _PassingError(f"what it sent is not a {coordinate.extension} file")
-            self._verify(path, temporary)
+                raise _RetryableError(f"what it sent is not a {coordinate.extension} file")
+            self._verify(temporary, path, response.headers, sha1)
 
             # The checksum goes first, so that no file is ever in the cache without one.
             digest = integrity.digest_of(temporary, "sha256")
             write_atomically(integrity.checksum_file(target, "sha256"), digest.encode())
 
-    def _verify(self, path: str, file: Path) -> None:
-        """As in Maven, a repository that publishes no checksum at all is still used."""
-        for algorithm in integrity.ALGORITHMS:
-            if (published := self._read(f"{path}.{algorithm}")) is not None:
+    def _verify(
+        self, file: Path, path: str, headers: httpx2.Headers, sha1: Future[bytes | None] | None
+    ) -> None:
+        """As in Maven, a checksum in a header saves a request, and a file with none is accepted."""
+        in_header = headers.get("X-Checksum-Sha1", "").encode()
+        self._expects_checksum_file = not in_header
+
+        # POMs are so many that asking for the rarer kinds of checksum would flood the server.
+        for algorithm in ("sha1",) if path.endswith(".pom") else integrity.ALGORITHMS:
+            published = in_header or (sha1.result() if sha1 else self._read(f"{path}.{algorithm}"))
+            sha1 = None
+            if published is not None:
                 if not integrity.has_checksum(file, algorithm, published):
-                    raise _PassingError(f"its {algorithm} checksum doesn't match")
+                    raise _RetryableError(f"its {algorithm} checksum doesn't match")
                 return
 
     def _read(self, path: str) -> bytes | None:
+        """Returns a small file, or None if there is none. Amazon S3 says that with a 403."""
         try:
-            return b"".join(self._chunks(path, 2**20))
-        except _NotFoundError:
+            with self._response(path) as response:
+                return b"".join(_body(response, 2**20))
+        except (_NotFoundError, _ForbiddenError):
             return None
 
-    def _chunks(self, path: str, limit: int, shown_as: str | None = None) -> Iterator[bytes]:
+    @contextmanager
+    def _response(self, path: str) -> Iterator[httpx2.Response]:
+        self._limit.wait()
         try:
             with closing(self._open(path)) as response:
-                self._check_status(response.status_code)
-                length = response.headers.get("Content-Length", "")
-                size = int(length) if length.isdecimal() else None
-                chunks = _within(limit, response.iter_bytes(), size)
-                yield from with_progress(chunks, shown_as, size) if shown_as else chunks
+                self._check_status(response)
+                yield response
         except httpx2.TimeoutException:
-            raise UnreachableError("timed out") from None
+            raise _UnreachableError("timed out") from None
         except httpx2.ProxyError:
-            raise UnreachableError("the proxy refused the connection") from None
+            raise _UnreachableError("the proxy refused the connection") from None
         except httpx2.ConnectError as error:
             if "certificate" in str(error).lower():
-                raise UnreachableError("the system doesn't trust its certificate") from None
-            raise UnreachableError("can't connect") from None
+                raise UnavailableError("the system doesn't trust its certificate") from None
+            raise _UnreachableError("can't connect") from None
         except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, UnicodeError):
             raise UnavailableError("its address or its proxy's is not valid") from None
         except httpx2.LocalProtocolError:
             raise UnavailableError("one of its httpHeaders is not valid") from None
         except httpx2.HTTPError:
-            raise _PassingError("the connection broke") from None
+            raise _RetryableError("the connection broke") from None
 
     def _open(self, path: str) -> httpx2.Response:
         """Follows redirects itself: the client would pass a token in a custom header on."""
@@ -145,15 +200,21 @@ class Downloader:
             headers.setdefault("Authorization", f"Basic {b64encode(login.encode()).decode()}")
         return headers
 
-    def _check_status(self, status: int) -> None:
+    def _check_status(self, response: httpx2.Response) -> None:
+        status = response.status_code
         if status in (404, 410):
             raise _NotFoundError(NOT_FOUND)
         if status in (401, 403):
-            raise UnavailableError(f"HTTP {status}: {self._about_login()}")
+            kind = _ForbiddenError if status == 403 else UnavailableError
+            raise kind(f"HTTP {status}: {self._about_login()}")
         if status == 407:
             raise UnavailableError("HTTP 407: check the <proxy> in settings.xml")
         if status in (408, 429) or status >= 500:
-            raise _PassingError(f"HTTP {status}")
+            seconds = asked_seconds(response.headers)
+            self._limit.pause(seconds or 0)
+            if status == 429:
+                raise _TooManyRequestsError(seconds)
+            raise _RetryableError(f"HTTP {status}")
         if status != 200:
             raise UnavailableError(f"HTTP {status}")
 
@@ -173,13 +234,18 @@ class Downloader:
         return f"it refuses the <server> '{server.id}' in settings.xml"
 
 
-def _within(limit: int, chunks: Iterator[bytes], announced: int | None) -> Iterator[bytes]:
+def _size_of(response: httpx2.Response) -> int | None:
+    length = response.headers.get("Content-Length", "")
+    return int(length) if length.isdecimal() else None
+
+
+def _body(response: httpx2.Response, limit: int) -> Iterator[bytes]:
     deadline = time.monotonic() + MAX_SECONDS
-    received = 0
-    for chunk in chunks:
+    announced, received = _size_of(response), 0
+    for chunk in response.iter_bytes():
         received += len(chunk)
         if max(received, announced or 0) > limit:
             raise UnavailableError(f"it is larger than the limit of {limit >> 20} MiB")
         if time.monotonic() > deadline:
-            raise UnreachableError("timed out")
+            raise _UnreachableError("timed out")
         yield chunk

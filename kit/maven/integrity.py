@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 ALGORITHMS = ("sha1", "sha256", "sha512", "md5")
-"""As a repository is asked for them: every repository has the first."""
+"""In the order in which a repository is asked for them. Nearly every one has the first."""
 
 
 def digest_of(file: Path, algorithm: str) -> str:
@@ -33,8 +33,8 @@ def has_shape(file: Path, extension: str) -> bool:
     return True
 
 
-def fault_of(file: Path, extension: str) -> str | None:
-    """Why a file on disk can't be used, if it can't."""
+def why_unusable(file: Path, extension: str) -> str | None:
+    """Returns why a file on disk can't be used, or None if it can."""
     try:
         if not file.is_file():
             return "not found"

@@ -1,17 +1,17 @@
 """A POM's effective model: its parents merged in, and its properties replaced.
 
-jgo's model can't stand in: it needs every parent and BOM to be there, and keeps no lines.
+kit doesn't use jgo's model, which needs every parent and BOM to be there, and keeps no lines.
 """
 
 import re
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
 from kit.maven.invocation import Invocation
-from kit.maven.pom import Declaration, Pom
+from kit.maven.pom import Declaration, Key, Pom
 from kit.record import Record
-
-Key = tuple[str, str, str, str]
 
 _MAX_VALUE_LENGTH = 4096
 _MAX_NESTING = 50
@@ -24,14 +24,14 @@ class Gap(Record, frozen=True):
     reason: str | None
 
 
-class Model(Record, frozen=True):
+class Model(Record, frozen=True, eq=False):
     """A `${name}` that nothing defines is left as it is written."""
 
     project: Declaration
     dependencies: tuple[Declaration, ...]
     """An inherited one has the line of `<parent>`."""
 
-    managed: dict[Key, Declaration]
+    managed: Mapping[Key, Declaration]
     imports: tuple[Declaration, ...]
     """The imported BOMs. The first that manages an artifact decides."""
 
@@ -61,17 +61,18 @@ class Interpolator:
 
         self._values: dict[str, str] = {}
 
-    def text(self, written: str, depth: int = 0) -> str:
+    def text(self, written: str, within: tuple[str, ...] = ()) -> str:
+        """`within` names the properties whose values are being replaced, to stop at a cycle."""
         if "${" not in written or len(written) > _MAX_VALUE_LENGTH:
             return written
-        value = re.sub(r"\$\{([^${}]+)\}", lambda found: self._value(found[1], depth), written)
+        value = re.sub(r"\$\{([^${}]+)\}", lambda found: self._value(found[1], within), written)
         return value if len(value) <= _MAX_VALUE_LENGTH else written
 
-    def _value(self, name: str, depth: int) -> str:
+    def _value(self, name: str, within: tuple[str, ...]) -> str:
         if name not in self._values:
-            self._values[name] = f"${{{name}}}"  # Stays so if it refers to itself.
-            if name in self._written and depth < _MAX_NESTING:
-                self._values[name] = self.text(self._written[name], depth + 1)
+            if name not in self._written or name in within or len(within) >= _MAX_NESTING:
+                return f"${{{name}}}"
+            self._values[name] = self.text(self._written[name], (*within, name))
         return self._values[name]
 
     def declaration(self, written: Declaration) -> Declaration:
@@ -89,20 +90,41 @@ class Interpolator:
         )
 
 
+class _Managed(Mapping[Key, Declaration]):
+    """Replaces properties only in what is looked up: a parent may manage thousands of artifacts."""
+
+    def __init__(self, sections: list[dict[Key, Declaration]], values: Interpolator) -> None:
+        self._written = ChainMap(*filter(None, sections))
+        self._values = values
+
+    def __getitem__(self, key: Key) -> Declaration:
+        return self._values.declaration(self._written[key])
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self._written)
+
+    def __len__(self) -> int:
+        return len(self._written)
+
+
 def effective_model(chain: list[Pom], invocation: Invocation, gap: Gap | None = None) -> Model:
-    """From a POM and its parents, the nearest first."""
+    """Merges a POM and its parents. The chain lists the nearest first."""
     values = Interpolator(chain, invocation)
     own = chain[0]
 
     dependencies: dict[Key, Declaration] = {}
-    managed: dict[Key, Declaration] = {}
+    imports: dict[Key, Declaration] = {}
+    managed: list[dict[Key, Declaration]] = []
     for pom in chain:
         for section in invocation.sections(pom):
             for dependency in map(values.declaration, section.dependencies):
                 line = own.parent.line if own.parent and pom is not own else dependency.line
                 dependencies.setdefault(dependency.key, replace(dependency, line=line))
-            for dependency in map(values.declaration, section.managed):
-                managed.setdefault(dependency.key, dependency)
+
+            renamed: dict[Key, Declaration] = {}
+            for each in map(values.declaration, section.other_managed):
+                (imports if each.scope == "import" else renamed).setdefault(each.key, each)
+            managed += section.managed, renamed
 
     java_versions = (
         *(pom.compiler_release for pom in chain),
@@ -113,8 +135,8 @@ def effective_model(chain: list[Pom], invocation: Invocation, gap: Gap | None = 
     return Model(
         values.declaration(project),
         tuple(dependencies.values()),
-        {key: each for key, each in managed.items() if each.scope != "import"},
-        tuple(each for each in managed.values() if each.scope == "import"),
+        _Managed(managed, values),
+        tuple(imports.values()),
         tuple(values.declaration(pom.parent) for pom in chain if pom.parent),
         gap,
         next((text for text in map(values.text, java_versions) if text[:1].isdigit()), None),

@@ -1,11 +1,12 @@
 """Finds the POMs that a model needs: beside the project, among its modules, or in a repository."""
 
 import os
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Protocol
 
-from kit.errors import UnavailableError, UsageError
+from kit.errors import TemporaryError, UnavailableError, UsageError
 from kit.maven.coordinate import Coordinate
 from kit.maven.invocation import Invocation
 from kit.maven.model import Gap, Interpolator, Model, effective_model
@@ -14,13 +15,17 @@ from kit.plain_text import one_line
 from kit.sources.source import Source, UnreadableError
 
 MAX_NESTING = 32
-"""Of parents, and of BOMs that import BOMs."""
+"""The limit for parents of parents, and for BOMs that import BOMs."""
 
 Models = dict[tuple[str, str, str], Model]
 
+ModuleIndex = dict[str, list[str]]
+"""The paths of a build's POMs, by their artifact id."""
+
 
 class Files(Protocol):
-    def read(self, path: Path) -> Source | None: ...
+    def read(self, path: Path) -> Source | None:
+        """Reads a file of the project or a fetched artifact, and no other file."""
 
     def fetch(self, coordinate: Coordinate) -> Path: ...
 
@@ -34,15 +39,22 @@ class ModelReader:
         invocation: Invocation,
         leaves_out: Callable[[Declaration], bool] = lambda parent: False,
         releases: Models | None = None,
+        shared_index: Callable[[Path], ModuleIndex] | None = None,
     ) -> None:
-        """Readers can share `releases`, since a released POM never changes."""
+        """Readers can share `releases`, which never change, and the results of `index`."""
+        self.interruption: TemporaryError | None = None
+        """A download that failed and may succeed later. Models may be incomplete because of it."""
+
         self._releases = {} if releases is None else releases
+        self._index = shared_index or self.index
         self._files = files
         self._invocation = invocation
         self._leaves_out = leaves_out
         self._aggregators: list[Path] = []
         self._poms: dict[Path, Pom | None] = {}
+        self._parsing = threading.Lock()
         self._models: Models = {}
+        self._modules: dict[tuple[str, str, str], tuple[Pom, Path] | None] = {}
 
     def project(self, file: Path, folders_above: list[Path]) -> Model:
         """`folders_above` are searched for the POMs that list the project's sibling modules."""
@@ -58,57 +70,70 @@ class ModelReader:
             self._models[key] = self._module_or_published(wanted)
         return self._models[key]
 
-    def has_read(self, wanted: Declaration) -> bool:
-        """Whether its model can be had without a download."""
+    def may_download(self, wanted: Declaration) -> bool:
+        """Whether `artifact` may have to wait for a repository."""
         key = wanted.group, wanted.artifact, wanted.version
-        return key in self._models or key in self._releases
+        return not (key in self._models or key in self._releases or self.module(wanted))
 
     def _module_or_published(self, wanted: Declaration) -> Model:
         if module := self.module(wanted):
             return self._model(*module)
 
         key = wanted.group, wanted.artifact, wanted.version
-        model = self._releases.get(key) or self._model(*self._find(wanted))
-        if model.gap is None and not wanted.version.endswith("SNAPSHOT"):
+        if model := self._releases.get(key):
+            return model
+
+        model = self._model(*self._find(wanted))
+        chain = wanted, *model.parents
+        may_change = any(it.version.endswith("SNAPSHOT") or self.module(it) for it in chain)
+        if model.gap is None and not may_change:
             self._releases[key] = model
         return model
 
     def module(self, wanted: Declaration) -> tuple[Pom, Path] | None:
-        """The module of the same build that makes this artifact."""
+        """Returns the module of the same build that makes this artifact."""
+        key = wanted.group, wanted.artifact, wanted.version
+        if key not in self._modules:
+            matches = (each for each in self._candidates(wanted) if self._is(wanted, each[0]))
+            self._modules[key] = next(matches, None)
+        return self._modules[key]
+
+    def index(self, top: Path) -> ModuleIndex:
+        """Reads all modules below an aggregator."""
+        index: ModuleIndex = {}
+        for pom, file in self._walk(top, lambda module: True):
+            index.setdefault(pom.artifact, []).append(str(file))
+        return index
+
+    def _candidates(self, wanted: Declaration) -> Iterator[tuple[Pom, Path]]:
+        def is_namesake(module: str) -> bool:
+            return module.rstrip("/").rpartition("/")[2] in wanted.artifact
+
         for aggregator in self._aggregators:
             top = self._pom_if_readable(aggregator)
             if top is None or wanted.group.split(".")[:2] != top.group.split(".")[:2]:
                 continue
 
+            # A module's folder is usually named for it, and is then the only one read.
+            yield from self._walk(aggregator, is_namesake)
+
             # Reading every module is only worth it for what looks like one of them.
             version = Interpolator([top], self._invocation).text(top.version)
-            is_likely = wanted.group.startswith(top.group) and wanted.version in ("", version)
-            if found := self._search(wanted, aggregator, only_by_name=not is_likely):
-                return found
-        return None
+            if wanted.group.startswith(top.group) and wanted.version in ("", version):
+                for file in map(Path, self._index(aggregator).get(wanted.artifact, ())):
+                    if pom := self._pom_if_readable(file):
+                        yield pom, file
 
-    def _search(
-        self, wanted: Declaration, top: Path, only_by_name: bool
-    ) -> tuple[Pom, Path] | None:
-        def is_namesake(module: str) -> bool:
-            return module.rstrip("/").rpartition("/")[2] in wanted.artifact
-
+    def _walk(self, top: Path, enters: Callable[[str], bool]) -> Iterator[tuple[Pom, Path]]:
         pending, seen = [top], set()
         while pending:
             file = pending.pop()
             pom = None if file in seen else self._pom_if_readable(file)
             seen.add(file)
-            if pom is None:
-                continue
-            if self._is(wanted, pom):
-                return pom, file
-
-            # A module's folder is usually named for it, and is then the only one read.
-            modules = [name for each in self._invocation.sections(pom) for name in each.modules]
-            chosen = filter(is_namesake, modules) if only_by_name else modules
-            ordered = sorted(chosen, key=lambda name: (is_namesake(name), len(name)))
-            pending += (_pom_file(file, name) for name in ordered)
-        return None
+            if pom:
+                yield pom, file
+                names = (name for each in self._invocation.sections(pom) for name in each.modules)
+                pending += (_pom_file(file, it) for it in sorted(filter(enters, names), key=len))
 
     def _model(self, pom: Pom, file: Path | None) -> Model:
         """`file` is None for a POM from a repository, which refers to no file beside it."""
@@ -157,7 +182,11 @@ class ModelReader:
         except UsageError:
             raise UnavailableError(f"{str(wanted)[:200]!r} has no exact version") from None
 
-        pom = self._pom(self._files.fetch(coordinate))
+        try:
+            pom = self._pom(self._files.fetch(coordinate))
+        except TemporaryError as error:
+            self.interruption = error
+            raise
         if pom is None:
             raise UnavailableError(f"the POM of {coordinate} has just been removed")
         return pom, None
@@ -166,7 +195,8 @@ class ModelReader:
         if file not in self._poms:
             try:
                 source = self._files.read(file)
-                self._poms[file] = parse_pom(source.data) if source else None
+                with self._parsing:  # Several threads often wait for the same parent.
+                    self._poms[file] = parse_pom(source.data) if source else None
             except UnreadableError as error:
                 cause = f"{file}:{error.line} can't be read: {error.cause}"
                 raise UnavailableError(cause) from error

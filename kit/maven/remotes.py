@@ -1,4 +1,4 @@
-"""Which repositories are asked, and in which order."""
+"""Which repositories are asked, in which order, and where they keep an artifact."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kit.errors import UsageError
+from kit.maven.coordinate import Coordinate, is_well_formed
+from kit.maven.pom import parse_xml
 from kit.maven.settings import Mirror, Remote, Settings, without_secrets
+from kit.sources.source import UnreadableError
+from kit.sources.xml_tree import Element
+
+METADATA = "maven-metadata.xml"
+
+MAX_DOWNLOADS = 5
+"""How many files kit takes from one server at a time. This is also Maven's default."""
 
 
 def parse_repos(repos: str) -> list[Remote]:
@@ -71,10 +80,31 @@ def _covers(mirror_of: str, repository: Remote) -> bool:
 
 
 def folder_of(remote: Remote) -> Path | None:
-    """Where a `file:` repository is."""
+    """Returns the folder of a `file:` repository, and None for any other."""
     if not remote.url.lower().startswith("file:"):
         return None
 
     from urllib.request import url2pathname
 
     return Path(url2pathname(re.sub(r"(?i)^file:(//(localhost)?(?=/|\w:))?", "", remote.url)))
+
+
+def snapshot_path(coordinate: Coordinate, metadata: bytes) -> str:
+    """Returns the path of a SNAPSHOT's newest build, which is filed under its timestamp."""
+    try:
+        root = parse_xml(metadata, "metadata")
+    except UnreadableError:
+        return coordinate.path
+
+    builds = map(Element.child_texts, root.find_all("versioning/snapshotVersions/snapshotVersion"))
+    versions = [
+        build.get("value", "")
+        for build in builds
+        if build.get("extension") == coordinate.extension and not build.get("classifier")
+    ]
+    if timestamp := root.text_at("versioning/snapshot/timestamp"):
+        number = root.text_at("versioning/snapshot/buildNumber")
+        versions.append(coordinate.version.replace("SNAPSHOT", f"{timestamp}-{number}"))
+
+    version = next(filter(is_well_formed, versions), coordinate.version)
+    return f"{coordinate.folder}/{coordinate.artifact}-{version}.{coordinate.extension}"

@@ -1,25 +1,36 @@
-"""Artifacts by coordinate: from the cache, the local Maven repository, or a remote one."""
+"""Finds artifacts by coordinate: in kit's cache, in Maven's or Gradle's, or in a repository."""
 
 import os
+import threading
 import time
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import finalize
 
 from kit.cache import cache_folder, locked
-from kit.errors import UnavailableError
+from kit.errors import TemporaryError, UnavailableError
 from kit.maven.coordinate import Coordinate
+from kit.maven.integrity import why_unusable
+from kit.maven.remotes import METADATA, configured_remotes, folder_of, parse_repos, snapshot_path
+from kit.maven.settings import (
+    Remote,
+    Server,
+    Settings,
+    maven_user_folder,
+    read_settings,
+    settings_files,
+)
+from kit.maven.shortfall import NOT_ASKED, resolution_error
 
 if TYPE_CHECKING:
     import httpx2
 
-    from kit.maven.settings import Remote, Server, Settings
+    from kit.maven.download import Downloader
 
 _SNAPSHOT_SECONDS = 24 * 3600
 """Maven's default update policy is daily."""
-
-_UNREACHABLE_SECONDS = 30
 
 
 class Repositories:
@@ -31,7 +42,8 @@ class Repositories:
         self.told_offline = offline or switch not in ("", "0", "false", "no", "off")
         """By the flag or the environment. Unlike `offline`, this doesn't read settings.xml."""
 
-        self._unreachable: dict[str, tuple[float, str]] = {}
+        self._lock = threading.Lock()
+        self._downloaders: dict[tuple[Remote, int], Downloader] = {}
         self._read: tuple[list[int | None], Settings] | None = None
 
     @property
@@ -53,66 +65,50 @@ class Repositories:
             ) from None
 
     def fetch(self, coordinate: Coordinate) -> Path:
-        """The artifact's file, verified. Raises UnavailableError."""
-        from kit.maven.integrity import fault_of
-        from kit.maven.shortfall import shortfall
+        """Returns the artifact's verified file.
 
-        tried = []
+        Raises TemporaryError if a later attempt may succeed, and else UnavailableError.
+        """
+        failures = []
         for name, file in self._places(coordinate):
-            if not (fault := fault_of(file, coordinate.extension)):
+            if not (cause := why_unusable(file, coordinate.extension)):
                 return file
-            tried.append((name, fault))
+            failures.append((name, UnavailableError(cause)))
 
         for remote in self._remotes(coordinate):
             try:
                 return self._fetch_from(remote, coordinate)
             except UnavailableError as error:
-                tried.append((remote.address, str(error)))
+                failures.append((remote.address, error))
 
         # Yesterday's build of a SNAPSHOT is still that version.
-        if not fault_of(cached := self._cached(coordinate), coordinate.extension):
+        if not why_unusable(cached := self._cached(coordinate), coordinate.extension):
             return cached
-        raise UnavailableError(shortfall(coordinate, tried, self._why_offline()))
+        raise resolution_error(coordinate, failures, self._why_offline())
 
     def deciding_files(self, coordinate: Coordinate) -> list[Path]:
-        """The files whose change or arrival can change what `fetch` gives."""
-        from kit.maven.remotes import folder_of
-
+        """Returns the files and folders whose change or arrival can change what `fetch` gives."""
         folders = filter(None, map(folder_of, [*self._given, *self._settings.repositories]))
         roots = [cache_folder() / "artifacts", self._settings.local_repository, *folders]
-        return [*self._settings_files, *(root / coordinate.path for root in roots)]
+        files = (root / coordinate.path for root in roots)
+        return [*self._settings_files, *files, _gradle_folder(coordinate)]
 
     @cached_property
     def _settings_files(self) -> list[Path]:
-        from kit.maven.settings import settings_files
-
         return settings_files()
 
     @property
-    def _settings(self) -> "Settings":
-        """Read again when it changes: a user mends a login or a proxy while a server runs."""
-        from kit.maven.settings import read_settings
-
+    def _settings(self) -> Settings:
+        """The settings are read again when they change, as a user may do while a server runs."""
         times = [_changed_at(file) for file in self._settings_files]
         if self._read is None or self._read[0] != times:
             self._read = times, read_settings()
-            self._unreachable.clear()
-            vars(self).pop("_shared_client", None)
+            self._downloaders = {}
         return self._read[1]
 
     @cached_property
-    def _given(self) -> "list[Remote]":
-        from kit.maven.remotes import parse_repos
-
+    def _given(self) -> list[Remote]:
         return parse_repos(self.repos)
-
-    @cached_property
-    def _shared_client(self) -> "httpx2.Client":
-        from weakref import finalize
-
-        client = self.client()
-        finalize(self, client.close)
-        return client
 
     def _cached(self, coordinate: Coordinate) -> Path:
         return cache_folder() / "artifacts" / coordinate.path
@@ -129,18 +125,18 @@ class Repositories:
         if coordinate.is_snapshot and _is_fresh(cached):
             yield "kit's cache", cached
 
-    def _remotes(self, coordinate: Coordinate) -> "Iterator[Remote]":
-        from kit.maven.remotes import configured_remotes
+        # Gradle keeps each file in a folder that is named for its checksum.
+        if not coordinate.is_snapshot:
+            for file in sorted(_gradle_folder(coordinate).glob(f"*/{cached.name}")):
+                yield "Gradle's cache", file
 
+    def _remotes(self, coordinate: Coordinate) -> Iterator[Remote]:
         yield from self._given
         for remote in configured_remotes(self._settings):
             if remote.snapshots if coordinate.is_snapshot else remote.releases:
                 yield remote
 
-    def _fetch_from(self, remote: "Remote", coordinate: Coordinate) -> Path:
-        from kit.maven.remotes import folder_of
-        from kit.maven.shortfall import NOT_ASKED
-
+    def _fetch_from(self, remote: Remote, coordinate: Coordinate) -> Path:
         if remote.blocked:
             raise UnavailableError("blocked in settings.xml")
         if folder := folder_of(remote):
@@ -148,36 +144,32 @@ class Repositories:
         if self.offline:
             raise UnavailableError(NOT_ASKED)
 
-        since, why = self._unreachable.get(remote.url, (0.0, ""))
-        if why and time.monotonic() - since < _UNREACHABLE_SECONDS:
-            raise UnavailableError(why)
-        return self._download(remote, coordinate)
-
-    def _download(self, remote: "Remote", coordinate: Coordinate) -> Path:
-        from kit.maven.download import Downloader, UnreachableError
-        from kit.maven.integrity import fault_of
-
         target = self._cached(coordinate)
         try:
             with locked(target):
                 # Another process may have fetched it while this one waited.
-                if not fault_of(target, coordinate.extension) and _is_fresh(target):
-                    return target
-
-                for left_by_a_kill in target.parent.glob(f".{target.name}.*.part"):
-                    left_by_a_kill.unlink()
-                downloader = Downloader(self._shared_client, remote, self._server_for(remote))
-                downloader.download(coordinate, target)
-        except UnreachableError as error:
-            self._unreachable[remote.url] = time.monotonic(), str(error)
-            raise
+                if why_unusable(target, coordinate.extension) or not _is_fresh(target):
+                    for left_by_a_kill in target.parent.glob(f".{target.name}.*.part"):
+                        left_by_a_kill.unlink()
+                    self._downloader(remote).download(coordinate, target)
         except OSError as error:
-            raise UnavailableError(
+            raise TemporaryError(
                 f"can't write to {cache_folder()}: {error.strerror}; free it, or set KIT_CACHE_DIR"
             ) from error
         return target
 
-    def _server_for(self, remote: "Remote") -> "Server | None":
+    def _downloader(self, remote: Remote) -> "Downloader":
+        from kit.maven.download import Downloader
+
+        key = remote, os.getpid()  # A forked process must not use its parent's connections.
+        with self._lock:
+            if key not in self._downloaders:
+                client = self.client()
+                finalize(self, client.close)
+                self._downloaders[key] = Downloader(client, remote, self._server_for(remote))
+            return self._downloaders[key]
+
+    def _server_for(self, remote: Remote) -> Server | None:
         """An address with no id has the login of the same address in settings.xml."""
         settings = self._settings
         known = [*settings.repositories, *(mirror.remote for mirror in settings.mirrors)]
@@ -188,6 +180,12 @@ class Repositories:
         if self.told_offline:
             return "--offline or KIT_OFFLINE is set"
         return "settings.xml says <offline>"
+
+
+def _gradle_folder(coordinate: Coordinate) -> Path:
+    home = os.environ.get("GRADLE_USER_HOME") or maven_user_folder().with_name(".gradle")
+    version = coordinate.group, coordinate.artifact, coordinate.version
+    return Path(home, "caches", "modules-2", "files-2.1", *version).absolute()
 
 
 def _changed_at(file: Path) -> int | None:
@@ -205,15 +203,11 @@ def _is_fresh(file: Path) -> bool:
 
 
 def _find_in(folder: Path, coordinate: Coordinate) -> Path:
-    from kit.maven.integrity import fault_of
-
     path = coordinate.path
-    if coordinate.is_snapshot:
-        from kit.maven.snapshots import METADATA, snapshot_path
+    metadata = folder / coordinate.folder / METADATA
+    if coordinate.is_snapshot and not why_unusable(metadata, "xml"):
+        path = snapshot_path(coordinate, metadata.read_bytes())
 
-        if not fault_of(metadata := folder / coordinate.folder / METADATA, "xml"):
-            path = snapshot_path(coordinate, metadata.read_bytes())
-
-    if fault := fault_of(folder / path, coordinate.extension):
-        raise UnavailableError(fault)
+    if cause := why_unusable(folder / path, coordinate.extension):
+        raise UnavailableError(cause)
     return folder / path

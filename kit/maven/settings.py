@@ -3,14 +3,15 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from shutil import which
+
+from msgspec.structs import replace
 
 from kit.errors import UsageError
+from kit.maven.pom import parse_xml
 from kit.record import Record
 from kit.sources.source import Source, UnreadableError
-
-if TYPE_CHECKING:
-    from kit.maven.xml_tree import Element
+from kit.sources.xml_tree import Element
 
 
 class Remote(Record, frozen=True):
@@ -69,8 +70,6 @@ def maven_user_folder() -> Path:
 
 def settings_files() -> list[Path]:
     """Where settings may be, the dominant file first."""
-    from shutil import which
-
     files = [maven_user_folder() / "settings.xml"]
     if installation := os.environ.get("MAVEN_HOME") or os.environ.get("M2_HOME"):
         files.append(Path(installation, "conf", "settings.xml"))
@@ -86,16 +85,14 @@ def read_settings() -> Settings:
     if not roots:
         return Settings(default_repository)
 
-    from kit.maven.xml_tree import child_texts, elements, text_at
-
-    def every(path: str) -> "list[Element]":
-        return [found for root in roots for found in elements(root, path)]
+    def every(path: str) -> list[Element]:
+        return [found for root in roots for found in root.find_all(path)]
 
     def first(path: str) -> str:
-        return next((text for root in roots if (text := text_at(root, path))), "")
+        return next((text for root in roots if (text := root.text_at(path))), "")
 
     local = first("localRepository")
-    active = {(name.text or "").strip() for name in every("activeProfiles/activeProfile")}
+    active = {name.content for name in every("activeProfiles/activeProfile")}
     return Settings(
         local_repository=Path(local).expanduser() if local else default_repository,
         offline=first("offline").lower() == "true",
@@ -103,12 +100,12 @@ def read_settings() -> Settings:
             _remote(repository)
             # Maven tries the repositories of the last profile first.
             for profile in reversed(every("profiles/profile"))
-            if text_at(profile, "id") in active
-            or text_at(profile, "activation/activeByDefault") == "true"
-            for repository in elements(profile, "repositories/repository")
+            if profile.text_at("id") in active
+            or profile.text_at("activation/activeByDefault") == "true"
+            for repository in profile.find_all("repositories/repository")
         ),
         mirrors=tuple(
-            Mirror(_remote(mirror), text_at(mirror, "mirrorOf"))
+            Mirror(_remote(mirror), mirror.text_at("mirrorOf"))
             for mirror in every("mirrors/mirror")
         ),
         servers=tuple(map(_server, every("servers/server"))),
@@ -121,21 +118,21 @@ def read_settings() -> Settings:
                 fields.get("nonProxyHosts", ""),
             )
             for proxy in every("proxies/proxy")
-            if (fields := child_texts(proxy)).get("active", "true").lower() == "true"
+            if (fields := proxy.child_texts()).get("active", "true").lower() == "true"
         ),
     )
 
 
-def _parse(file: Path) -> "Element":
-    from kit.maven.xml_tree import parse_xml
-
+def _parse(file: Path) -> Element:
     try:
         root = parse_xml(Source.read(file).data, "settings")
     except UnreadableError as error:
         raise UsageError(f"{file}:{error.line}: can't be read: {error.cause}") from error
 
-    for element in root.iter("{*}*"):
-        element.text = re.sub(r"\$\{(env\.[^}]+|user\.home)\}", _value_of, element.text or "")
+    for element in root.descendants():
+        if element.text:
+            value = re.sub(r"\$\{(env\.[^}]+|user\.home)\}", _value_of, element.text.value)
+            element.text = replace(element.text, value=value)
     return root
 
 
@@ -145,25 +142,21 @@ def _value_of(variable: re.Match[str]) -> str:
     return os.environ.get(variable[1].removeprefix("env."), variable[0])
 
 
-def _remote(element: "Element") -> Remote:
-    from kit.maven.xml_tree import text_at
-
+def _remote(element: Element) -> Remote:
     return Remote(
-        text_at(element, "id"),
-        text_at(element, "url").rstrip("/"),
-        releases=text_at(element, "releases/enabled") != "false",
-        snapshots=text_at(element, "snapshots/enabled") != "false",
-        blocked=text_at(element, "blocked") == "true",
+        element.text_at("id"),
+        element.text_at("url").rstrip("/"),
+        releases=element.text_at("releases/enabled") != "false",
+        snapshots=element.text_at("snapshots/enabled") != "false",
+        blocked=element.text_at("blocked") == "true",
     )
 
 
-def _server(element: "Element") -> Server:
-    from kit.maven.xml_tree import elements, text_at
-
-    headers = elements(element, "configuration/httpHeaders/*")
+def _server(element: Element) -> Server:
+    headers = element.find_all("configuration/httpHeaders/*")
     return Server(
-        text_at(element, "id"),
-        text_at(element, "username"),
-        text_at(element, "password"),
-        tuple((text_at(header, "name"), text_at(header, "value")) for header in headers),
+        element.text_at("id"),
+        element.text_at("username"),
+        element.text_at("password"),
+        tuple((header.text_at("name"), header.text_at("value")) for header in headers),
     )

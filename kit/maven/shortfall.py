@@ -1,8 +1,9 @@
-"""Tells a person why an artifact can't be had: what was tried, and the ways out that fit."""
+"""Explains why an artifact is unavailable: where kit looked, and what the user can do."""
 
 import re
 from collections.abc import Iterable, Sequence
 
+from kit.errors import TemporaryError, UnavailableError
 from kit.maven.coordinate import Coordinate
 from kit.plain_text import one_line
 
@@ -12,33 +13,37 @@ NOT_ASKED = "not asked: offline"
 _NUMBERED_LIKE_A_BINDING = ("camel-catalog", "camel-yaml-dsl", "quarkus-camel-bom")
 
 
-def shortfall(coordinate: Coordinate, tried: Sequence[tuple[str, str]], why_offline: str) -> str:
-    """`tried` holds each place, with what went wrong there."""
+def resolution_error(
+    coordinate: Coordinate, failures: Sequence[tuple[str, UnavailableError]], why_offline: str
+) -> UnavailableError:
+    """Combines the failure of each place. The result is temporary if any of them is."""
     places: dict[str, list[str]] = {}
-    for place, fault in tried:
-        places.setdefault(fault, []).append(place)
-    attempts = "; ".join(f"{', '.join(names)} ({fault})" for fault, names in places.items())
+    for place, failure in failures:
+        places.setdefault(str(failure), []).append(place)
+    attempts = "; ".join(f"{', '.join(names)} ({cause})" for cause, names in places.items())
+    is_temporary = any(isinstance(failure, TemporaryError) for _, failure in failures)
 
-    ways = []
-    if NOT_ASKED in places:
-        ways.append(f"allow the network ({why_offline})")
+    remedies = []
+    if is_temporary:
+        remedies.append("try again later")
+    elif NOT_ASKED in places:
+        remedies.append(f"allow the network ({why_offline})")
     elif set(places) == {NOT_FOUND}:
-        ways.append("run 'mvn install'" if coordinate.is_snapshot else "check the version")
-    ways.append("name a repository with --repos or KIT_REPOS")
-    if coordinate.artifact.startswith(_NUMBERED_LIKE_A_BINDING):
+        remedies.append("run 'mvn install'" if coordinate.is_snapshot else "check the version")
+    remedies.append("name a repository with --repos or KIT_REPOS")
+    if coordinate.artifact in _NUMBERED_LIKE_A_BINDING and not is_temporary:
         key = f"camel.version.map.{coordinate.version}"
-        ways.append(f"set {key}=<release> in .camel-kit/config.properties")
+        remedies.append(f"set {key}=<release> in .camel-kit/config.properties")
 
-    way_out = ", or ".join(ways)
-    return one_line(
-        f"{coordinate} can't be had. Tried {attempts}. {way_out[0].upper()}{way_out[1:]}."
-    )
+    advice = ", or ".join(remedies)
+    message = f"{coordinate} is unavailable. Tried {attempts}. {advice[0].upper()}{advice[1:]}."
+    return (TemporaryError if is_temporary else UnavailableError)(one_line(message))
 
 
 def said_once(messages: Iterable[str]) -> list[str]:
-    """The messages, each without the sentences that a later one repeats.
+    """Returns the messages, each without the sentences that a later one repeats.
 
-    Artifacts that are missing together were tried in the same places, and have the same way out.
+    Artifacts that are missing together were tried in the same places, and have the same remedy.
     """
     said: set[str] = set()
     shortened = []

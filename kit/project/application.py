@@ -1,10 +1,12 @@
 """An application: the files that are built and run together, and what they run on."""
 
 import os
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
+from kit.maven.pom import Declaration
 from kit.project.binding import Binding, BindingRequest
 from kit.record import Record
 from kit.sources.text import Text
@@ -76,8 +78,21 @@ class Build(Record, frozen=True):
     packaging: str = "jar"
 
 
+class Need(Record, frozen=True, order=True):
+    """Something that an application needs on its class path. Any one of the artifacts will do."""
+
+    artifacts: tuple[str, ...]
+    in_tests: bool = False
+
+
+def unmet_needs(needs: Iterable[Need], artifacts: Sequence[Dependency | Declaration]) -> list[Need]:
+    in_tests = {each.artifact for each in artifacts}
+    in_main = {each.artifact for each in artifacts if each.scope != "test"}
+    return [it for it in needs if (in_tests if it.in_tests else in_main).isdisjoint(it.artifacts)]
+
+
 class Classpath(Record, frozen=True):
-    """The transitive tree. Only a complete one proves that an artifact is absent."""
+    """The part of the dependency tree that concerns Camel. Only a complete one proves absence."""
 
     artifacts: tuple[Dependency, ...]
     """With mediated versions and scopes, and the line of the dependency that brings each in."""
@@ -85,7 +100,7 @@ class Classpath(Record, frozen=True):
     complete: bool
     reason: str | None = None
     unresolved: tuple[Dependency, ...] = ()
-    """The artifacts whose POMs can't be had, if nothing else is missing from the tree."""
+    """The artifacts whose POMs are unavailable, if nothing else is missing from the tree."""
 
     @property
     def main(self) -> tuple[Dependency, ...]:

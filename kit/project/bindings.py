@@ -73,7 +73,8 @@ class _Resolver:
             version = None if is_quarkus else version_of_bom(bom)
             asked = Statement(runtime, version, bom if is_quarkus else None)
 
-        configured = config_statement(config)
+        # The config may be out of date, so a download that fails just now is no reason to use it.
+        configured = Statement() if built.is_temporary else config_statement(config)
         runtime = asked.runtime or built.runtime or configured.runtime or Runtime.MAIN
         statements = {
             BindingSource.ARGUMENT: asked,

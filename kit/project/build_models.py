@@ -1,4 +1,4 @@
-"""Maven and Gradle builds as one kind of model. Only a run with no cached answer gets here."""
+"""Reads Maven and Gradle builds as one kind of model. A run with cached answers never loads it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,24 +8,25 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from kit.errors import UnavailableError
-from kit.maven.dependency_tree import DependencyTree
 from kit.maven.invocation import Invocation, parse_maven_config
 from kit.maven.model import Model
-from kit.maven.model_reader import ModelReader, Models
+from kit.maven.model_reader import ModelReader, Models, ModuleIndex
 from kit.maven.pom import Declaration
 from kit.maven.repositories import Repositories
-from kit.project.application import Build, BuildTool, Classpath, Dependency
+from kit.project.application import Build, BuildTool, Classpath, Dependency, Need, unmet_needs
 from kit.project.binding_request import is_exact_version
-from kit.project.camel_version import is_unrelated, statement_of
+from kit.project.camel_tree import camel_tree
+from kit.project.camel_version import statement_of, unless_interrupted
 from kit.project.inputs import Inputs
 from kit.project.layout import folders_up
+from kit.project.libraries import is_unrelated
 from kit.project.statement import BuildFacts, Statement
 from kit.record import Record
 from kit.sources.source import UnreadableError
 
 # The modules of a repository have much the same dependencies, and each has hundreds of POMs.
 _releases: WeakKeyDictionary[Repositories, Models] = WeakKeyDictionary()
-_MAX_RELEASES = 2000
+_MAX_RELEASES = 5000
 
 
 class _Reading(Record, frozen=True):
@@ -47,6 +48,8 @@ def read_facts(tool: BuildTool, file: Path, inputs: Inputs) -> BuildFacts:
             if other.gives_version and replace(other, runtime=statement.runtime) != statement:
                 problem = "it depends on a profile that the JDK, the system or a file activates"
                 statement = Statement(statement.runtime, problem=problem)
+            statement = unless_interrupted(statement, elsewhere.reader)
+        statement = unless_interrupted(statement, reading.reader)
     except UnavailableError as error:
         return BuildFacts(Statement(problem=str(error)).explained(file))
 
@@ -59,13 +62,18 @@ def read_facts(tool: BuildTool, file: Path, inputs: Inputs) -> BuildFacts:
     )
 
 
-def read_classpath(build: Build, inputs: Inputs) -> Classpath:
+def read_classpath(build: Build, inputs: Inputs, needs: list[Need] | None = None) -> Classpath:
+    """Raises TemporaryError if the answer waits for a download that failed."""
     try:
         reading = _read(build.tool, build.file, inputs, lambda parent: False)
     except UnavailableError as error:
         return Classpath((), complete=False, reason=str(error))
 
-    tree = DependencyTree(reading.model, reading.reader, build.tool is BuildTool.GRADLE)
+    tree = camel_tree(reading.model, reading.reader, build.tool is BuildTool.GRADLE, needs)
+    is_answered = not tree.problems or (needs and not unmet_needs(needs, tree.artifacts))
+    if reading.reader.interruption and not is_answered:
+        raise reading.reader.interruption
+
     reason = reading.unread or next(iter(tree.problems), None)
     artifacts = dict.fromkeys(_dependency(each, each) for each in tree.artifacts)
     has_other_gaps = reading.unread or len(tree.problems) > len(tree.unresolved)
@@ -112,8 +120,18 @@ def _read(
         raise UnavailableError(f"one of its files can't be read: {error.cause}") from error
 
     invocation = parse_maven_config(config.text) if config else Invocation()
-    reader = ModelReader(
-        inputs, replace(invocation, on_other_machine=on_other_machine), leaves_out, releases
-    )
+    invocation = replace(invocation, on_other_machine=on_other_machine)
+    index = partial(_module_index, inputs, invocation)
+    reader = ModelReader(inputs, invocation, leaves_out, releases, index)
     model = reader.project(file, folders[::-1])
     return _Reading(model, reader, partial(statement_of, model))
+
+
+def _module_index(inputs: Inputs, invocation: Invocation, top: Path) -> ModuleIndex:
+    """The modules of a build share one index, or each of them would read all the others."""
+    options = invocation.properties, sorted(invocation.profiles), invocation.on_other_machine
+    return inputs.remembered(
+        f"index {top} {options}",
+        lambda fresh: ModelReader(fresh, invocation).index(top),
+        ModuleIndex,
+    )

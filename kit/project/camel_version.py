@@ -1,4 +1,4 @@
-"""Which Camel a build's model runs on, fetching only the POMs that could have a say in it."""
+"""Works out the Camel version of a build's model, and fetches only the POMs that can decide it."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,7 @@ from kit.maven.pom import Declaration
 from kit.project.binding import Runtime
 from kit.project.binding_request import is_exact_version
 from kit.project.inputs import Inputs
+from kit.project.libraries import is_unrelated
 from kit.project.platforms import (
     CAMEL,
     CAMEL_GROUPS,
@@ -33,27 +34,7 @@ _OWN_POMS = {
     f"{CAMEL_SPRING_BOOT}:camel-spring-boot-dependencies": (CAMEL, CAMEL_SPRING_BOOT),
     f"{CAMEL_SPRING_BOOT}:spring-boot": (CAMEL, CAMEL_SPRING_BOOT),
 }
-"""Released with Camel, and the groups whose version they give. They need not be read."""
-
-_UNRELATED_GROUPS = (
-    "org.springframework. io.quarkus. com.redhat.quarkus.platform. io.quarkiverse. io.smallrye."
-    " com.fasterxml. tools.jackson. org.junit. org.testcontainers. org.mockito. org.assertj."
-    " io.cucumber. io.rest-assured. org.citrusframework. org.slf4j. org.apache.logging."
-    " org.apache.cxf. org.apache.activemq. org.apache.groovy. org.jetbrains. io.netty. io.vertx."
-    " io.grpc. io.projectreactor. io.micrometer. io.opentelemetry. io.fabric8. io.awspring."
-    " io.github.resilience4j. software.amazon. com.amazonaws. com.azure. com.google. jakarta."
-    " dev.langchain4j. org.eclipse.jetty. org.infinispan. org.keycloak. org.hibernate."
-    " org.springdoc. com.squareup. com.vaadin. de.codecentric. org.jboss.arquillian."
-    " io.sentry. com.netflix. ai.timefold. com.solace. io.pivotal. com.wavefront. io.ktor."
-)
-"""Their parents and BOMs are common in Camel projects, and manage nothing of Camel's."""
-
-
-def is_unrelated(pom: Declaration) -> bool:
-    if "camel" in pom.artifact or "universe" in pom.artifact:
-        return False
-    is_foundations = (pom.group, pom.artifact) == ("org.apache", "apache")
-    return is_foundations or f"{pom.group}.".startswith(tuple(_UNRELATED_GROUPS.split()))
+"""The POMs that are released with Camel, with the groups whose version they set. None is read."""
 
 
 def read_quarkus_platform(bom: str, inputs: Inputs) -> Statement:
@@ -77,14 +58,14 @@ def quarkus_platform(bom: str, reader: ModelReader) -> Statement:
 
 
 def managed_by(bom: Declaration, group: str, artifact: str, reader: ModelReader) -> Statement:
-    """What one BOM says about one of Camel's artifacts. Empty if it says nothing."""
+    """Returns the version that a BOM gives to one of Camel's artifacts, if it gives one."""
     search = _Search(reader)
     found = search.managed(Model(bom, (), {}, (bom,)), group, artifact)
     return found or Statement(problem=search.obstacle)
 
 
 def statement_of(model: Model, reader: ModelReader) -> Statement:
-    """Empty for a build that has no Camel in it."""
+    """Returns the version that a model declares. It is empty for a build without Camel."""
     search = _Search(reader)
     model = search.module_with_camel(model) or model
     used = _camel_dependencies(model)
@@ -98,6 +79,13 @@ def statement_of(model: Model, reader: ModelReader) -> Statement:
     if not obstacle and used:
         obstacle = f"nothing gives a version to {str(used[0])[:200]!r}"
     return Statement(runtime, problem=obstacle)
+
+
+def unless_interrupted(statement: Statement, reader: ModelReader) -> Statement:
+    """Replaces a version that was worked out without a POM whose download may succeed later."""
+    if reader.interruption is None:
+        return statement
+    return Statement(statement.runtime, problem=str(reader.interruption), is_temporary=True)
 
 
 def _camel_dependencies(model: Model) -> list[Declaration]:
@@ -117,7 +105,7 @@ def _runtime_of(used: list[Declaration]) -> Runtime | None:
 def _hosting_runtime(
     model: Model, of_dependencies: Runtime | None, of_version: Runtime | None
 ) -> Runtime | None:
-    """Plain Camel artifacts with no camel-main are a library's, which runs where its BOM says."""
+    """A build with plain Camel artifacts and no camel-main is a library for its BOM's runtime."""
     if of_dependencies not in (None, Runtime.MAIN):
         return of_dependencies
 
@@ -146,14 +134,14 @@ def _stated(declaration: Declaration) -> Statement:
 class _Search:
     def __init__(self, reader: ModelReader) -> None:
         self.obstacle: str | None = None
-        """Why a POM that could have decided can't be had."""
+        """Why a POM that could have decided the version is unavailable."""
 
         self._reader = reader
 
     def candidates(
         self, model: Model, used: list[Declaration], runtime: Runtime | None
     ) -> Iterator[Statement | None]:
-        """What could give the version, the most telling first. The core's is the one that runs."""
+        """Yields each possible source of the version, starting with that of Camel's core."""
         if runtime is Runtime.QUARKUS:
             yield self.managed(model, CAMEL_QUARKUS, "camel-quarkus-core")
             used = [each for each in used if each.group == CAMEL_QUARKUS]
@@ -176,7 +164,7 @@ class _Search:
             yield self._own_parent(model)
 
     def managed(self, model: Model, group: str, artifact: str) -> Statement | None:
-        """What dependency management says. Nothing past a BOM that can't be had: it comes first."""
+        """Looks an artifact up in dependency management. An unavailable BOM ends the search."""
         try:
             return self._managed(model, group, artifact, set(), 0)
         except UnavailableError as error:
@@ -233,7 +221,7 @@ class _Search:
                 # The module's own management outranks its sibling's.
                 return replace(
                     current,
-                    managed=current.managed | model.managed,
+                    managed={**current.managed, **model.managed},
                     imports=tuple(dict.fromkeys(model.imports + current.imports)),
                 )
             for each in current.dependencies:

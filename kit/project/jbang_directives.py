@@ -7,8 +7,9 @@ from kit.maven.invocation import Invocation
 from kit.maven.model import Model
 from kit.maven.model_reader import ModelReader
 from kit.maven.pom import Declaration
-from kit.project.camel_version import is_unrelated, statement_of
+from kit.project.camel_version import statement_of, unless_interrupted
 from kit.project.inputs import Inputs
+from kit.project.libraries import is_unrelated
 from kit.project.platforms import CAMEL_GROUPS
 from kit.project.statement import Statement
 from kit.sources.source import Source
@@ -59,4 +60,5 @@ def _statement_of(declared: list[Declaration], inputs: Inputs) -> Statement:
         return Statement()
 
     model = Model(Declaration("", ""), tuple(it for it in declared if it not in boms), {}, boms)
-    return statement_of(model, ModelReader(inputs, Invocation(), is_unrelated))
+    reader = ModelReader(inputs, Invocation(), is_unrelated)
+    return unless_interrupted(statement_of(model, reader), reader)

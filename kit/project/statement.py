@@ -17,6 +17,9 @@ class Statement(Record, frozen=True):
     problem: str | None = None
     """Why the source has a version that can't be worked out."""
 
+    is_temporary: bool = False
+    """Whether the problem is a download that may succeed later."""
+
     @property
     def gives_version(self) -> bool:
         return bool(self.camel_version or self.quarkus_bom)
@@ -31,6 +34,7 @@ class Statement(Record, frozen=True):
             problem=f"The Camel version of {file} can't be worked out: {cause}."
             " Give it with --camel-version, or as project.camelVersion in"
             " .camel-kit/config.properties.",
+            is_temporary=self.is_temporary,
         )
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from kit.catalog_data.entries import Entry, Kind
-from kit.project.application import Build, BuildTool, Classpath, Dependency
+from kit.project.application import Build, BuildTool, Classpath, Dependency, Need, unmet_needs
 from kit.project.binding import Runtime, release_of
+from kit.project.classpath import classpath
 from kit.project.platforms import CAMEL, CAMEL_SPRING_BOOT
 from kit.record import Record
 from kit.routes.model import Dsl
@@ -42,43 +43,45 @@ class MissingArtifact(Record, frozen=True):
     is_fatal: bool
     """Whether the application is certain to run the code that needs the artifact."""
 
-    def description(self, build: Build, tree: Classpath) -> str:
-        need = f"{self.needed_by} needs {self.entry.artifact_id}, which {build.file.name}"
-        if self.is_proven:
-            return f"{need} doesn't bring"
-        return f"{need} doesn't bring as far as it resolves: {tree.reason}"
+    description: str
 
 
 def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArtifact]:
-    """Each artifact that the build lacks, at the first place that needs it."""
+    """Yields each artifact that the build lacks, at the first place that needs it."""
+    direct = {each.artifact for each in build.dependencies if each.scope != "test"}
+    uses = [
+        (_need_of(entry, semantics.in_tests(at), semantics), what, at, entry, is_sure)
+        for what, at, entry, is_sure in _needs(semantics, lambda it: it.artifact_id not in direct)
+        if semantics.is_reported(at)
+    ]
+    needs = {need for need, *_ in uses if direct.isdisjoint(need.artifacts)}
+    if not needs:
+        return
+
+    if semantics.contents.is_snippet:
+        tree = semantics.classpath
+    else:
+        tree = classpath(semantics.application, semantics.repositories, needs)
+    unmet = unmet_needs(needs, tree.artifacts)
+
     reported: set[str] = set()
-    direct = {
-        dependency.artifact for dependency in build.dependencies if dependency.scope != "test"
-    }
-
-    def is_lacking(entry: Entry) -> bool:
-        return entry.artifact_id not in direct and not _is_supplied(entry, False, semantics)
-
-    for what, at, entry, is_sure in _needs(semantics, is_lacking):
-        if (
-            entry.artifact_id in direct
-            or entry.artifact_id in reported
-            or not semantics.is_reported(at)
-        ):
-            continue
-        if not _is_supplied(entry, semantics.in_tests(at), semantics):
+    for need, what, at, entry, is_sure in uses:
+        if need in unmet and entry.artifact_id not in reported:
             reported.add(entry.artifact_id)
-            tree = semantics.classpath
+            is_proven = _proves_absence(tree, entry, semantics)
             is_fatal = is_sure and build.packaging in ("jar", "quarkus") and _is_launched(tree)
-            yield MissingArtifact(
-                entry, what, at, _proves_absence(tree, entry, semantics), is_fatal
-            )
+
+            lack = f"which is not a dependency in {build.file.name}"
+            if not is_proven:
+                lack += f" as far as kit can resolve it: {tree.reason}"
+            description = f"{what} needs {entry.artifact_id}, {lack}"
+            yield MissingArtifact(entry, what, at, is_proven, is_fatal, description)
 
 
 def _needs(
     semantics: Semantics, is_lacking: Callable[[Entry], bool]
 ) -> Iterator[tuple[str, Text, Entry, bool]]:
-    """What is needed, where, its entry, and whether the file that needs it is sure to be run."""
+    """Yields what is needed, where, its entry, and whether that file is certain to run."""
     loading = semantics.once(RouteLoading)
     seen: set[tuple[str, str, bool, bool]] = set()
     source, in_tests, is_reported = None, False, False
@@ -128,7 +131,7 @@ def _implemented_steps(semantics: Semantics) -> Iterator[tuple[Visit, str]]:
 
 
 def _module(name: str, semantics: Semantics) -> Entry:
-    """One of Camel's that is no component, language or data format, as the runtime packs it."""
+    """Returns the runtime's artifact for a module that is no component, language or data format."""
     on_main = "platform-http-main" if name == "platform-http" else name
     group, artifact = {
         Runtime.MAIN: ("org.apache.camel", f"camel-{on_main}"),
@@ -138,7 +141,7 @@ def _module(name: str, semantics: Semantics) -> Entry:
     return Entry(Kind.OTHER, name, group_id=group, artifact_id=artifact)
 
 
-def _is_supplied(entry: Entry, in_tests: bool, semantics: Semantics) -> bool:
+def _need_of(entry: Entry, in_tests: bool, semantics: Semantics) -> Need:
     """Camel's plain artifact will do on any runtime, and so will its twin for Jackson 3."""
     if entry.kind is Kind.OTHER:
         names = [f"camel-{name}" for name in (entry.name, *_ALTERNATIVES.get(entry.name, ()))]
@@ -146,23 +149,18 @@ def _is_supplied(entry: Entry, in_tests: bool, semantics: Semantics) -> bool:
         plain = semantics.catalog.in_camel(entry.kind, entry.name)
         names = [plain.artifact_id] if plain else []
     wanted = {entry.artifact_id, *names, *(name.replace("jackson", "jackson3") for name in names)}
-    tree = semantics.classpath
-    return any(each.artifact in wanted for each in (tree.artifacts if in_tests else tree.main))
+    return Need(tuple(sorted(wanted)), in_tests)
 
 
 def _proves_absence(tree: Classpath, needed: Entry, semantics: Semantics) -> bool:
-    """A POM that can't be had is no gap if its artifact can't bring the needed one."""
+    """An unavailable POM doesn't matter if its artifact can't depend on the needed one."""
     if tree.complete or not tree.unresolved or "core" in needed.label.split(","):
         return tree.complete
 
-    # Frameworks don't depend on Camel, and Camel's core components on no other component.
+    # Camel's core components depend on no other component.
     components = semantics.catalog.summaries(Kind.COMPONENT)
     core = {entry.artifact_id for entry in components if "core" in entry.label.split(",")}
-    return needed.kind is Kind.COMPONENT and all(
-        each.artifact in core
-        or f"{each.group}.".startswith(("io.quarkus.", "org.springframework."))
-        for each in tree.unresolved
-    )
+    return needed.kind is Kind.COMPONENT and all(each.artifact in core for each in tree.unresolved)
 
 
 def _is_launched(tree: Classpath) -> bool:
@@ -170,7 +168,7 @@ def _is_launched(tree: Classpath) -> bool:
 
 
 def dependency_line(entry: Entry, build: Build, new_version: str | None = None) -> str:
-    """With a version only if the build gives its other Camel artifacts one, for lack of a BOM."""
+    """Returns the line to add. It has a version only if the other Camel dependencies have one."""
     peers = (each for each in build.dependencies if each.group == entry.group_id)
     version = next((new_version or each.version for each in peers if each.version), None)
     if build.tool is BuildTool.GRADLE:

@@ -5,6 +5,7 @@ It is built on expat, since libxml2 gives no columns. No entity is fetched or ex
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 from pyexpat import ErrorString, ExpatError, ParserCreate
@@ -59,6 +60,29 @@ class Element(Struct, eq=False, gc=False):
 
     tags: int = 2
     """How often its name is written: once in `<stop/>`."""
+
+    @property
+    def content(self) -> str:
+        """Its own text, without the white space around it."""
+        return self.text.value.strip() if self.text else ""
+
+    def find_all(self, path: str) -> "list[Element]":
+        """Returns the elements at a path such as `mirrors/mirror`. `*` matches any name."""
+        found = [self]
+        for name in path.split("/"):
+            found = [it for each in found for it in each.children if name in (it.at.value, "*")]
+        return found
+
+    def text_at(self, path: str) -> str:
+        return next((found.content for found in self.find_all(path)), "")
+
+    def child_texts(self) -> dict[str, str]:
+        return {child.at.value: child.content for child in self.children}
+
+    def descendants(self) -> "Iterator[Element]":
+        for child in self.children:
+            yield child
+            yield from child.descendants()
 
     def attribute_name(self, name: str) -> Text:
         value = self.attributes[name]

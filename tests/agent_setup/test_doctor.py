@@ -75,7 +75,7 @@ def test_a_mixed_repository_is_checked_from_one_of_its_modules(init, write, pom,
 def test_a_missing_catalog_is_explained_once(init, write, pom, doctor):
     write({"pom.xml": pom("4.99.0")})
     init("--ai", "cursor,claude", "--tools", "camel-knowledge=")
-    assert doctor().count("camel-catalog:4.99.0 can't be had") == 1
+    assert doctor().count("camel-catalog:4.99.0 is unavailable") == 1
 
 
 def test_a_cache_that_cannot_be_written_is_named(write, doctor):

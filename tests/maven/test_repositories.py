@@ -60,7 +60,7 @@ def test_downloads_once_and_then_works_offline(mirror):
     mirror.files |= PUBLISHED
     assert Repositories().fetch(WANTED).read_bytes() == JAR
     assert Repositories(offline=True).fetch(WANTED).read_bytes() == JAR
-    assert [path for path, _ in mirror.requests] == list(PUBLISHED)
+    assert sorted(path for path, _ in mirror.requests) == list(PUBLISHED)
 
 
 def test_local_repository_then_given_ones_then_mirror(mirror, serve, home):
@@ -171,18 +171,18 @@ def test_full_disk(mirror):
     assert Repositories().fetch(WANTED).read_bytes() == mirror.files[PATH]
 
 
-def test_progress_bar_only_on_a_terminal(mirror, monkeypatch):
+def test_progress_is_a_plain_line_and_on_a_terminal_a_bar(mirror, monkeypatch):
     pty = pytest.importorskip("pty")
     mirror.files[PATH] = jar("x" * 300_000)
     piped = subprocess.run(FETCH, capture_output=True, text=True)
-    assert piped.stderr == ""
+    assert piped.stderr == f"kit: downloading thing-1.0.jar from {mirror.url}\n"
 
     Repositories().fetch(WANTED).unlink()
     screen, terminal = pty.openpty()
     monkeypatch.setenv("TERM", "xterm")
     watched = subprocess.run(FETCH, stdout=subprocess.PIPE, stderr=terminal, text=True)
     os.close(terminal)
-    assert b"thing-1.0.jar" in os.read(screen, 9999)
+    assert b"\x1b[" in os.read(screen, 9999)
     assert watched.stdout == piped.stdout
     os.close(screen)
 
@@ -415,4 +415,4 @@ def test_only_the_ways_out_that_fit_are_named(mirror):
 
 def test_artifacts_missing_together_share_one_explanation(mirror):
     other = failure().replace("thing", "other")
-    assert said_once([other, failure()]) == ["com.acme:other:1.0 can't be had.", failure()]
+    assert said_once([other, failure()]) == ["com.acme:other:1.0 is unavailable.", failure()]

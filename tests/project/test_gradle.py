@@ -210,7 +210,7 @@ def test_binding_is_what_gradle_resolves(bound, home, build):
         ("dependencies { api platform(published.bom) }", "its 'api' statement"),
         ("dependencies { api published.camel.core }", "its 'api' statement"),
         ("dependencies { api project(':elsewhere') }", "its 'project' statement"),
-        ("dependencies { api platform('com.acme:bom:1') }", "com.acme:bom:1 can't be had"),
+        ("dependencies { api platform('com.acme:bom:1') }", "com.acme:bom:1 is unavailable"),
         ("dependencies { api 'org.apache.camel:camel-log:4.22.3' }", "Camel 4.18.1 and 4.22.3"),
     ],
 )

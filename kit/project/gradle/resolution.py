@@ -6,9 +6,10 @@ from kit.errors import UnavailableError
 from kit.maven.model_reader import ModelReader
 from kit.maven.pom import Declaration
 from kit.project.binding_request import is_exact_version
-from kit.project.camel_version import is_unrelated, managed_by, quarkus_platform
+from kit.project.camel_version import managed_by, quarkus_platform
 from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength, precedence
 from kit.project.gradle.values import UNKNOWN
+from kit.project.libraries import is_unrelated
 from kit.project.platforms import (
     CAMEL,
     CAMEL_GROUPS,

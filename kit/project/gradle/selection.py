@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from kit.maven.model import Key, Model
-from kit.maven.pom import Declaration
+from kit.maven.model import Model
+from kit.maven.pom import Declaration, Key
 from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength, precedence
 from kit.project.gradle.values import UNKNOWN
 from kit.project.platforms import KNOWN_BOMS

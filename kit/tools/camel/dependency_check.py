@@ -113,7 +113,7 @@ def dependency_check(
         )
         for each in checked.strays
     ]
-    details = (each.description(pom.build, checked.classpath) for each in checked.missing)
+    details = (each.description for each in checked.missing)
     recommendations = [
         *(
             Recommendation("high", "dependency", f"add {it.artifact_id}", detail, it.snippet)

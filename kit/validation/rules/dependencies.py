@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from kit.project.binding import BindingSource
+from kit.project.classpath import classpath
 from kit.project.config import stale_entries
 from kit.semantics.dependencies import (
     dependency_line,
@@ -50,7 +51,7 @@ def missing_dependency(whole: WholeApplication, semantics: Semantics) -> Iterato
         return
 
     for missing in missing_artifacts(build, semantics):
-        message = missing.description(build, semantics.classpath)
+        message = missing.description
         level = None if missing.is_fatal else Level.WARNING
         if not missing.is_proven:
             level = Level.UNVERIFIED
@@ -92,7 +93,8 @@ def mixed_camel_versions(whole: WholeApplication, semantics: Semantics) -> Itera
         return
 
     versions = [semantics.catalog.version, binding.mapped_from or ""]
-    for dependency in stray_dependencies(build, semantics.classpath, versions):
+    tree = classpath(semantics.application, semantics.repositories, needs=())
+    for dependency in stray_dependencies(build, tree, versions):
         at = place_in_build(dependency, Source.read(build.file))
         message = (
             f"{dependency.artifact} is {dependency.version},"
