@@ -12,7 +12,7 @@ from pathlib import Path
 import anyio
 
 from kit.tool_calling.assembly import open_loop
-from kit.tool_calling.conversation import Onlooker, asking
+from kit.tool_calling.conversation import CallObserver, new_conversation
 from tests.scripted_model import calls, says, scripted_model
 from tests.tool_calling.shop import Shop
 
@@ -25,7 +25,7 @@ async def measure(shop: Shop, model, hidden: int) -> None:
         for _ in range(100):
             model.play(*(calls(("get_order", {"id": n})) for n in range(ITERATIONS - 1)), says("."))
             started, used = time.perf_counter(), time.thread_time()
-            finished = await loop.run(asking("Hello."), Onlooker())
+            finished = await loop.run(new_conversation("Hello."), CallObserver())
             wall.append((time.perf_counter() - started) / finished.iterations)
             cpu.append((time.thread_time() - used) / finished.iterations)
 

@@ -17,10 +17,8 @@ from kit.record import Record
 from kit.servers.http import failure, serve_http
 from kit.servers.listener import Listener
 from kit.tool_calling.assembly import Setup, open_loop
-from kit.tool_calling.assistant import Assistant
-from kit.tool_calling.conversation import Stop, Verdict
-from kit.tool_calling.memory import Memory
-from kit.tool_calling.report import CallReport, reported
+from kit.tool_calling.conversation import CallReport, Stop, Verdict, reported
+from kit.tool_calling.memory import Assistant, Memory
 
 _PATH = "/api/ai/agent/chat"
 _MAX_BODY_BYTES = 256 * 1024

@@ -11,13 +11,12 @@ from kit.project.binding import BindingRequest
 from kit.project.project import Project
 from kit.record import Record
 from kit.tool_calling.allow_list import allowed, selected
+from kit.tool_calling.available_tools import AvailableTool, own_tools
 from kit.tool_calling.config import Config, Selection
 from kit.tool_calling.failures import first_of
 from kit.tool_calling.loop import Loop
 from kit.tool_calling.model import Model
-from kit.tool_calling.offer import Offer
-from kit.tool_calling.own_tools import own_offers
-from kit.tool_calling.toolbox import Toolbox
+from kit.tool_calling.tool_set import ToolSet
 
 
 class Setup(Record, frozen=True):
@@ -37,23 +36,23 @@ async def open_loop(setup: Setup) -> AsyncIterator[Loop]:
     model = Model(config.model)
     try:
         async with model.http, anyio.create_task_group() as connections:
-            offers = [
-                offer
+            tools = [
+                tool
                 for name, server in config.servers.items()
-                for offer in allowed(name, await _offers(name, setup, connections), server)
+                for tool in allowed(name, await _tools_of(name, setup, connections), server)
             ]
-            toolbox = Toolbox(selected(offers, setup.selection))
-            yield Loop(model, toolbox, config.limits, config.system_prompt)
+            tool_set = ToolSet(selected(tools, setup.selection))
+            yield Loop(model, tool_set, config.limits, config.system_prompt)
             connections.cancel_scope.cancel()
     except BaseExceptionGroup as group:
         raise first_of(group) from None
 
 
-async def _offers(name: str, setup: Setup, connections: TaskGroup) -> list[Offer]:
+async def _tools_of(name: str, setup: Setup, connections: TaskGroup) -> list[AvailableTool]:
     server = setup.config.servers[name]
     if server.kit:
-        return own_offers(name, server.kit, setup.project, setup.flags)
+        return own_tools(name, server.kit, setup.project, setup.flags)
 
     from kit.tool_calling.remote_tools import RemoteServer
 
-    return await RemoteServer(name, server, setup.folder, connections).offers()
+    return await RemoteServer(name, server, setup.folder, connections).tools()

@@ -106,14 +106,14 @@ class Conversation(Record, frozen=True):
         answered = {outcome.call.id for outcome in self.outcomes}
         return tuple(call for call in self.batch if call.id not in answered)
 
-    def finding(self, names: tuple[str, ...]) -> "Conversation":
+    def with_found_tools(self, names: tuple[str, ...]) -> "Conversation":
         return replace(self, found=tuple(dict.fromkeys((*self.found, *names))))
 
     def answered(self, outcome: Outcome, max_bytes: int) -> "Conversation":
         prefix = "" if outcome.verdict is Verdict.OK else "Error: "
         content = clipped(prefix + outcome.text, max_bytes)
         return replace(
-            self.finding(outcome.found),
+            self.with_found_tools(outcome.found),
             messages=(*self.messages, Message("tool", content, tool_call_id=outcome.call.id)),
             outcomes=(*self.outcomes, outcome),
         )
@@ -122,8 +122,8 @@ class Conversation(Record, frozen=True):
         return replace(self, ending=Ending(stop, text))
 
 
-class Onlooker:
-    """Hears of each call, and is asked about those that need it. This one confirms nothing."""
+class CallObserver:
+    """Is told of each call, and asked to confirm some. This base class confirms none."""
 
     def starting(self, call: Call) -> None:
         pass
@@ -137,7 +137,7 @@ class Onlooker:
         return False
 
 
-def asking(
+def new_conversation(
     question: str, history: Sequence[Message] = (), found: Sequence[str] = ()
 ) -> Conversation:
     return Conversation((*history, Message("user", plain(question))), tuple(found))
@@ -155,3 +155,14 @@ def clipped(text: str, max_bytes: int) -> str:
         return encoded.decode()
     note = f"\n[cut: the result has {len(encoded)} bytes]"
     return encoded[: max_bytes - len(note)].decode(errors="ignore") + note
+
+
+class CallReport(Record, frozen=True):
+    name: str
+    arguments: dict[str, Any]
+    status: Verdict
+    result: str
+
+
+def reported(outcome: Outcome) -> CallReport:
+    return CallReport(outcome.call.name, outcome.call.arguments, outcome.verdict, outcome.text)

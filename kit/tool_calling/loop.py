@@ -10,9 +10,9 @@ from kit.errors import UnavailableError
 from kit.tool_calling.config import Limits
 from kit.tool_calling.conversation import (
     Call,
+    CallObserver,
     Conversation,
     Message,
-    Onlooker,
     Outcome,
     Stop,
     Verdict,
@@ -20,7 +20,7 @@ from kit.tool_calling.conversation import (
 )
 from kit.tool_calling.model import Model
 from kit.tool_calling.tool_search import found_by
-from kit.tool_calling.toolbox import Toolbox
+from kit.tool_calling.tool_set import ToolSet
 
 # So many calls past the limit are refused one by one. A model that runs on is not answered more.
 _REFUSED_CALLS = 64
@@ -30,19 +30,19 @@ _MAX_DIRECT_BYTES = 4 * 1024 * 1024
 class Loop:
     """`run` answers a question. A process engine drives `decide` and `execute` itself."""
 
-    def __init__(self, model: Model, toolbox: Toolbox, limits: Limits, system_prompt: str) -> None:
-        self.toolbox = toolbox
+    def __init__(self, model: Model, tool_set: ToolSet, limits: Limits, system_prompt: str) -> None:
+        self.tool_set = tool_set
         self.limits = limits
         self._model = model
         self._system = (Message("system", system_prompt),) if system_prompt else ()
 
-    def offering(self, names: Collection[str]) -> "Loop":
+    def limited_to(self, names: Collection[str]) -> "Loop":
         """The same loop with only those of its exposed tools that are named."""
         narrowed = copy(self)
-        narrowed.toolbox = self.toolbox.exposing(names)
+        narrowed.tool_set = self.tool_set.limited_to(names)
         return narrowed
 
-    async def run(self, conversation: Conversation, onlooker: Onlooker) -> Conversation:
+    async def run(self, conversation: Conversation, observer: CallObserver) -> Conversation:
         """The conversation with its ending, and with an answer to every call in it."""
         outcomes: dict[str, Outcome] = {}
         with anyio.move_on_after(self.limits.total_seconds):
@@ -52,7 +52,7 @@ class Loop:
                 except UnavailableError as error:
                     return conversation.ended(Stop.MODEL_FAILED, str(error))
 
-                await self._execute_batch(conversation, onlooker, outcomes)
+                await self._execute_batch(conversation, observer, outcomes)
                 conversation = self._answered(conversation, outcomes)
             return conversation
 
@@ -70,10 +70,10 @@ class Loop:
         if conversation.iterations >= ceiling:
             return conversation.ended(Stop.CEILING, at_ceiling)
 
-        offers = list(self.toolbox.visible(conversation.found).values())
+        tools = list(self.tool_set.visible(conversation.found).values())
         most = self.limits.max_calls_per_turn
         messages = (*self._system, *conversation.messages)
-        reply = await self._model.reply(messages, offers, most + _REFUSED_CALLS)
+        reply = await self._model.reply(messages, tools, most + _REFUSED_CALLS)
         conversation = replace(conversation, iterations=conversation.iterations + 1, batch=())
 
         if reply.cut:
@@ -92,23 +92,23 @@ class Loop:
         return replace(replied, batch=batch)
 
     async def refusal(
-        self, call: Call, found: Collection[str], onlooker: Onlooker
+        self, call: Call, found: Collection[str], observer: CallObserver
     ) -> Outcome | None:
         """The outcome of a call that may not run. None if it may."""
-        fault = self.toolbox.fault(call, found)
-        needs_confirmation = not fault and self.toolbox.offers[call.name].needs_confirmation
-        if needs_confirmation and not await onlooker.confirms(call):
+        fault = self.tool_set.refusal_reason(call, found)
+        needs_confirmation = not fault and self.tool_set.tools[call.name].needs_confirmation
+        if needs_confirmation and not await observer.confirms(call):
             fault = f"not run: '{call.name}' is not read-only, and the user has not confirmed it"
         return Outcome(call, Verdict.REFUSED, fault) if fault else None
 
     async def execute(self, call: Call) -> Outcome:
         """Runs a call that has no `refusal`, once."""
-        offer = self.toolbox.offers[call.name]
+        tool = self.tool_set.tools[call.name]
         seconds = self.limits.tool_timeout_seconds
         with anyio.move_on_after(seconds):
-            verdict, text = await offer.run(call.arguments)
+            verdict, text = await tool.run(call.arguments)
             found = found_by(call.name, text) if verdict is Verdict.OK else ()
-            if not (offer.return_direct and verdict is Verdict.OK):
+            if not (tool.return_direct and verdict is Verdict.OK):
                 text = clipped(text, self.limits.max_result_bytes)
             elif (size := len(text.encode())) > _MAX_DIRECT_BYTES:
                 verdict = Verdict.ERROR
@@ -117,23 +117,23 @@ class Loop:
         return Outcome(call, Verdict.LOST, f"timed out after {seconds:g} s; it may still have run")
 
     async def _execute_batch(
-        self, conversation: Conversation, onlooker: Onlooker, outcomes: dict[str, Outcome]
+        self, conversation: Conversation, observer: CallObserver, outcomes: dict[str, Outcome]
     ) -> None:
         """Fills `outcomes` as it goes, so that the time limit loses none of them."""
 
         async def settle(call: Call) -> None:
-            onlooker.starting(call)
-            outcome = await self.refusal(call, conversation.found, onlooker)
+            observer.starting(call)
+            outcome = await self.refusal(call, conversation.found, observer)
             if outcome is None:
                 late = "the time limit came first; it may still have run"
                 outcomes[call.id] = Outcome(call, Verdict.LOST, late)
                 outcome = await self.execute(call)
             outcomes[call.id] = outcome
-            onlooker.finished(outcome)
+            observer.finished(outcome)
 
         calls = conversation.pending
-        offers = [self.toolbox.offers.get(call.name) for call in calls]
-        if all(offer is None or offer.read_only for offer in offers):
+        tools = [self.tool_set.tools.get(call.name) for call in calls]
+        if all(tool is None or tool.read_only for tool in tools):
             async with anyio.create_task_group() as tasks:
                 for call in calls:
                     tasks.start_soon(settle, call)
@@ -150,5 +150,5 @@ class Loop:
         return conversation
 
     def _is_direct(self, call: Call) -> bool:
-        offer = self.toolbox.offers.get(call.name)
-        return offer is not None and offer.return_direct
+        tool = self.tool_set.tools.get(call.name)
+        return tool is not None and tool.return_direct

@@ -1,18 +1,30 @@
-"""Each conversation's last turns, in SQLite."""
+"""Keeps the last turns of each conversation in SQLite, and runs the loop with them."""
 
+import asyncio
 import sqlite3
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from weakref import WeakValueDictionary
 
+import anyio
 import msgspec
+from msgspec.structs import replace
 from platformdirs import user_data_path
 
 from kit.errors import UsageError
 from kit.record import Record, refuse_newer_format
-from kit.tool_calling.conversation import Message
+from kit.tool_calling.conversation import (
+    CallObserver,
+    Conversation,
+    Message,
+    Stop,
+    clipped,
+    new_conversation,
+)
+from kit.tool_calling.loop import Loop
 
 _FORMAT_VERSION = 1
 """It is stored as SQLite's `user_version`, where the default of 0 also means version 1."""
@@ -122,3 +134,38 @@ class Memory:
             raise UsageError(
                 f"the chat memory {self._file} can't be used: {error}. --memory names another file"
             ) from None
+
+
+class Assistant:
+    def __init__(self, loop: Loop, memory: Memory) -> None:
+        self._loop = loop
+        self._memory = memory
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def answer(self, memory_id: str, question: str) -> Conversation:
+        """Questions with one id are taken one at a time, in the order in which they came."""
+        async with self._locks.setdefault(memory_id, asyncio.Lock()):
+            turns = await anyio.to_thread.run_sync(self._memory.recall, memory_id)
+            history = [message for turn in turns for message in turn.messages]
+            found = [name for turn in turns for name in turn.found]
+
+            finished = await self._loop.run(
+                new_conversation(question, history, found), CallObserver()
+            )
+            if turn := self._turn(finished, len(history)):
+                await anyio.to_thread.run_sync(self._memory.remember, memory_id, turn)
+            return finished
+
+    def _turn(self, finished: Conversation, start: int) -> Turn | None:
+        """Even with no answer a turn is kept if it called tools, since what they did stays done."""
+        assert finished.ending
+        if not (finished.ending.is_answer or finished.outcomes):
+            return None
+
+        text = finished.ending.text if finished.ending.is_answer else "[no answer]"
+        messages = list(finished.messages[start:])
+        # The model's own answer is the last message, and may carry its reasoning.
+        last = messages.pop() if finished.ending.stop is Stop.ANSWER else Message("assistant", None)
+        closing = replace(last, content=clipped(text, self._loop.limits.max_result_bytes))
+        found = tuple(name for outcome in finished.outcomes for name in outcome.found)
+        return Turn((*messages, closing), found)

@@ -11,10 +11,10 @@ import msgspec
 
 from kit.errors import UnavailableError, UsageError
 from kit.retry_after import asked_seconds
+from kit.tool_calling.available_tools import AvailableTool
 from kit.tool_calling.config import ModelConfig
 from kit.tool_calling.conversation import Message
 from kit.tool_calling.endpoints import Endpoint, bearer
-from kit.tool_calling.offer import Offer
 from kit.tool_calling.replies import Reply, read_reply
 
 _KEY_VARIABLE = "OPENAI_API_KEY"
@@ -54,13 +54,13 @@ class Model:
         self.http = self._endpoint.client(timeout=None)
 
     async def reply(
-        self, messages: Sequence[Message], offers: Sequence[Offer], most_calls: int
+        self, messages: Sequence[Message], tools: Sequence[AvailableTool], most_calls: int
     ) -> Reply:
         """Raises UnavailableError once the retries are spent."""
         request = {
             "model": self._config.name,
             "messages": messages,
-            "tools": [{"type": "function", "function": offer.function} for offer in offers] or None,
+            "tools": [{"type": "function", "function": tool.function} for tool in tools] or None,
             "temperature": self._config.temperature,
         }
         body = await self._post_with_limit(request)

@@ -21,11 +21,11 @@ from pydantic import TypeAdapter
 from kit import __version__
 from kit.errors import UnavailableError
 from kit.plain_text import plain
+from kit.tool_calling.available_tools import AvailableTool
 from kit.tool_calling.config import ServerConfig
 from kit.tool_calling.conversation import Verdict
 from kit.tool_calling.endpoints import Endpoint, bearer, shortened
 from kit.tool_calling.failures import first_of
-from kit.tool_calling.offer import Offer
 
 _CONNECT_SECONDS = 60
 _MAX_TOOLS = 50_000
@@ -69,7 +69,7 @@ class RemoteServer:
             self._target = Endpoint(config.url or "", f"the url of the server '{name}'", token)
             self._place = str(self._target)
 
-    async def offers(self) -> list[Offer]:
+    async def tools(self) -> list[AvailableTool]:
         """Raises UnavailableError: a loop that silently lacks its tools makes its answers up."""
         try:
             with anyio.fail_after(_CONNECT_SECONDS):
@@ -78,7 +78,7 @@ class RemoteServer:
             raise UnavailableError(
                 self._failure(f"({self._place}) gave no list of tools", error)
             ) from None
-        return list({tool["name"]: self._offer(tool) for tool in listed}.values())
+        return list({tool["name"]: self._available_tool(tool) for tool in listed}.values())
 
     async def _list(self, client: Client) -> list[dict[str, Any]]:
         listed: list[dict[str, Any]] = []
@@ -91,11 +91,11 @@ class RemoteServer:
                 return listed
         raise ValueError(f"it has more than {_MAX_TOOLS} tools")
 
-    def _offer(self, tool: dict[str, Any]) -> Offer:
+    def _available_tool(self, tool: dict[str, Any]) -> AvailableTool:
         hints = tool.get("annotations") or {}
         extras = (tool.get("_meta") or {}) | hints
         tags = extras.get("tags")
-        return Offer(
+        return AvailableTool(
             name=tool["name"],
             server=self._name,
             description=plain(tool.get("description") or "")[:_DESCRIPTION_CHARACTERS],

@@ -10,8 +10,8 @@ import msgspec
 
 from kit.catalog_data.ranking import words_of
 from kit.record import Record
+from kit.tool_calling.available_tools import AvailableTool
 from kit.tool_calling.conversation import Verdict
-from kit.tool_calling.offer import Offer
 
 SEARCH_TOOL = "tool_search_tool"
 """Camel's name for it."""
@@ -42,7 +42,7 @@ class _Matches(Record, frozen=True):
     known_tags: tuple[str, ...] = ()
 
 
-def search_offer(hidden: Sequence[Offer]) -> Offer:
+def search_tool(hidden: Sequence[AvailableTool]) -> AvailableTool:
     """Its description names no tool and no tag, so the prompt doesn't grow with their number."""
     index = _Index(hidden)
 
@@ -51,7 +51,7 @@ def search_offer(hidden: Sequence[Offer]) -> Offer:
         matches = await anyio.to_thread.run_sync(index.search, query, tags)
         return Verdict.OK, msgspec.json.encode(matches).decode()
 
-    return Offer(
+    return AvailableTool(
         name=SEARCH_TOOL,
         server="kit",
         description="Finds more tools, by words, by tags or both. Those found can then be called.",
@@ -69,35 +69,35 @@ def found_by(tool: str, result: str) -> tuple[str, ...]:
 
 
 class _Index:
-    def __init__(self, offers: Sequence[Offer]) -> None:
-        self._offers = offers
+    def __init__(self, tools: Sequence[AvailableTool]) -> None:
+        self._tools = tools
 
     @cached_property
     def _ranking(self) -> Any:
         from rank_bm25 import BM25Plus
 
         # Plain BM25 gives no weight to a word that half of the tools have, as in any short list.
-        documents = [_words(f"{o.name} {o.name} {o.tags} {o.description}") for o in self._offers]
+        documents = [_words(f"{o.name} {o.name} {o.tags} {o.description}") for o in self._tools]
         return BM25Plus([document or [""] for document in documents], delta=0)
 
     def search(self, query: str, tags: Sequence[str]) -> _Matches:
         wanted = {tag.strip().casefold() for tag in tags} - {""}
         numbers = [
             number
-            for number, offer in enumerate(self._offers)
-            if not wanted or not wanted.isdisjoint(map(str.casefold, offer.tags))
+            for number, tool in enumerate(self._tools)
+            if not wanted or not wanted.isdisjoint(map(str.casefold, tool.tags))
         ]
 
         if words := list(dict.fromkeys(_words(query)))[:_MAX_QUERY_WORDS]:
             scores = self._ranking.get_scores(words).tolist()
             # A tag is match enough, and then the words only give the order.
             numbers = [number for number in numbers if wanted or scores[number] > 0]
-            numbers.sort(key=lambda n: (self._offers[n].name != query.strip(), -scores[n]))
+            numbers.sort(key=lambda n: (self._tools[n].name != query.strip(), -scores[n]))
 
-        best = [self._offers[number] for number in numbers[:_MAX_RESULTS]]
-        known = () if best else sorted({tag for offer in self._offers for tag in offer.tags})
+        best = [self._tools[number] for number in numbers[:_MAX_RESULTS]]
+        known = () if best else sorted({tag for tool in self._tools for tag in tool.tags})
         return _Matches(
-            tuple(_Match(offer.name, offer.description[:_SUMMARY_CHARACTERS]) for offer in best),
+            tuple(_Match(tool.name, tool.description[:_SUMMARY_CHARACTERS]) for tool in best),
             len(numbers),
             tuple(known[:_SHOWN_TAGS]),
         )

@@ -7,7 +7,7 @@ from kit.maven.repositories import Repositories
 from kit.project.project import Project
 from kit.tool_calling.assembly import Setup, open_loop
 from kit.tool_calling.config import read_config
-from kit.tool_calling.conversation import Onlooker, asking
+from kit.tool_calling.conversation import CallObserver, new_conversation
 from tests.tool_calling import shop_server
 
 
@@ -35,9 +35,9 @@ class Shop:
         config = read_config(self.configure(server, **tables))
         return Setup(config, self.folder, Project(self.folder, Repositories()))
 
-    def ask(self, server=None, onlooker=None, **tables):
+    def ask(self, server=None, observer=None, **tables):
         async def run():
             async with open_loop(self.setup(server, **tables)) as loop:
-                return await loop.run(asking("Help me."), onlooker or Onlooker())
+                return await loop.run(new_conversation("Help me."), observer or CallObserver())
 
         return anyio.run(run)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from kit.tool_calling.conversation import Onlooker, Stop, Verdict
+from kit.tool_calling.conversation import CallObserver, Stop, Verdict
 from tests.scripted_model import calls, completion, offered, results, says
 from tests.tool_calling.shop_server import RUNBOOK
 
@@ -137,7 +137,7 @@ def test_a_tool_that_changes_things_must_be_named(shop, model, server, runs):
 
 
 def test_or_confirmed_each_time(shop, model):
-    class Once(Onlooker):
+    class Once(CallObserver):
         answers = [False, True]
 
         async def confirms(self, call):
@@ -145,7 +145,7 @@ def test_or_confirmed_each_time(shop, model):
 
     model.play(calls(CANCEL, ORDER, CANCEL), says("Done."))
 
-    assert verdicts(shop.ask(onlooker=Once())) == [Verdict.OK, Verdict.OK, Verdict.REFUSED]
+    assert verdicts(shop.ask(observer=Once())) == [Verdict.OK, Verdict.OK, Verdict.REFUSED]
 
 
 def test_no_result_widens_the_tools(shop, model):

@@ -80,7 +80,7 @@ def test_the_loop_outlives_a_restart_of_its_server(shop, port):
         async with anyio.create_task_group() as tasks:
             await tasks.start(serve_until, stop, gone)
             async with open_loop(setup) as loop:
-                assert loop.toolbox.offers["add"].hidden
+                assert loop.tool_set.tools["add"].hidden
                 outcomes.append(await loop.execute(call))
                 stop.set()
                 await gone.wait()

@@ -9,8 +9,15 @@ import typer
 from kit.cli.loop_options import with_loop_options
 from kit.errors import UsageError
 from kit.plain_text import one_line, plain
-from kit.tool_calling.conversation import Call, Conversation, Onlooker, Outcome, Stop, asking
-from kit.tool_calling.report import reported
+from kit.tool_calling.conversation import (
+    Call,
+    CallObserver,
+    Conversation,
+    Outcome,
+    Stop,
+    new_conversation,
+    reported,
+)
 
 if TYPE_CHECKING:
     from kit.tool_calling.assembly import Setup
@@ -65,10 +72,10 @@ async def _run(setup: "Setup", question: str) -> Conversation:
     from kit.tool_calling.assembly import open_loop
 
     async with open_loop(setup) as loop:
-        return await loop.run(asking(question), _Terminal())
+        return await loop.run(new_conversation(question), _Terminal())
 
 
-class _Terminal(Onlooker):
+class _Terminal(CallObserver):
     """Shows each call on stderr as it happens, and asks there if a person is present."""
 
     def starting(self, call: Call) -> None:

@@ -7,7 +7,14 @@ import msgspec
 from kit.errors import UnavailableError, UsageError
 from kit.plain_text import plain
 from kit.tool_calling.bpmn.engine import Engine, Task
-from kit.tool_calling.conversation import Call, Conversation, Onlooker, Outcome, Verdict, asking
+from kit.tool_calling.conversation import (
+    Call,
+    CallObserver,
+    Conversation,
+    Outcome,
+    Verdict,
+    new_conversation,
+)
 from kit.tool_calling.loop import Loop
 from kit.tool_calling.replies import call_from
 
@@ -39,7 +46,7 @@ class Steps:
     async def _list_tools(self, task: Task) -> Values:
         tools = [
             {"name": o.name, "description": o.description, "inputSchema": o.input_schema}
-            for o in self._loop.toolbox.visible(()).values()
+            for o in self._loop.tool_set.visible(()).values()
         ]
         return {"availableTools": tools, _CEILING: await self._ceiling(task), _STATE: None}
 
@@ -52,7 +59,7 @@ class Steps:
 
         conversation = await self._conversation(task)
         if conversation is None or conversation.messages[0].content != plain(question):
-            conversation = asking(question)
+            conversation = new_conversation(question)
         if conversation.pending:
             outcome = await self._outcome(task, conversation.pending[0])
             conversation = conversation.answered(outcome, loop.limits.max_result_bytes)
@@ -62,7 +69,7 @@ class Steps:
             if not conversation.pending:
                 conversation = await loop.decide(conversation, ceiling)
             elif refusal := await loop.refusal(
-                conversation.pending[0], conversation.found, Onlooker()
+                conversation.pending[0], conversation.found, CallObserver()
             ):
                 # The process never sees a call that may not run, whoever serves its next task.
                 conversation = conversation.answered(refusal, loop.limits.max_result_bytes)
@@ -77,10 +84,12 @@ class Steps:
         call = call_from(task.id, name, await self._read(task, "toolArgs", Any))
         conversation = await self._conversation(task)
 
-        outcome = await loop.refusal(call, conversation.found if conversation else (), Onlooker())
+        outcome = await loop.refusal(
+            call, conversation.found if conversation else (), CallObserver()
+        )
         if outcome is None:
-            offer = loop.toolbox.offers[name]
-            if not (offer.read_only or offer.idempotent):
+            tool = loop.tool_set.tools[name]
+            if not (tool.read_only or tool.idempotent):
                 await self._claim(task, name)
             outcome = await loop.execute(call)
 
@@ -91,7 +100,7 @@ class Steps:
 
         values: Values = {"toolResult": outcome.text, "toolError": None}
         if conversation and outcome.found:
-            values[_STATE] = msgspec.json.encode(conversation.finding(outcome.found))
+            values[_STATE] = msgspec.json.encode(conversation.with_found_tools(outcome.found))
         return values
 
     async def _claim(self, task: Task, tool: str) -> None:
@@ -118,7 +127,7 @@ class Steps:
         available = await self._read(task, "availableTools", list[dict[str, Any]])
         if available is None:
             return self._loop
-        return self._loop.offering({str(tool.get("name")) for tool in available})
+        return self._loop.limited_to({str(tool.get("name")) for tool in available})
 
     async def _ceiling(self, task: Task) -> int:
         """A process can lower the worker's ceiling, but not raise it."""

@@ -9,34 +9,34 @@ import jsonschema_rs
 
 from kit.near_names import near_names
 from kit.tool_calling.allow_list import callable_names
+from kit.tool_calling.available_tools import AvailableTool
 from kit.tool_calling.conversation import Call
-from kit.tool_calling.offer import Offer
-from kit.tool_calling.tool_search import SEARCH_TOOL, search_offer
+from kit.tool_calling.tool_search import SEARCH_TOOL, search_tool
 
 _SHOWN_VIOLATIONS = 5
 _VIOLATION_CHARACTERS = 300
 
 
-class Toolbox:
-    def __init__(self, offers: Sequence[Offer]) -> None:
-        named = callable_names(offers, reserved=SEARCH_TOOL)
-        if hidden := [offer for offer in named if offer.hidden]:
-            named.append(search_offer(hidden))
+class ToolSet:
+    def __init__(self, tools: Sequence[AvailableTool]) -> None:
+        named = callable_names(tools, reserved=SEARCH_TOOL)
+        if hidden := [tool for tool in named if tool.hidden]:
+            named.append(search_tool(hidden))
 
-        self.offers = {offer.name: offer for offer in named}
-        self._exposed = {offer.name: offer for offer in named if not offer.hidden}
+        self.tools = {tool.name: tool for tool in named}
+        self._exposed = {tool.name: tool for tool in named if not tool.hidden}
         self._validators: dict[str, jsonschema_rs.Validator] = {}
 
-    def exposing(self, names: Collection[str]) -> "Toolbox":
+    def limited_to(self, names: Collection[str]) -> "ToolSet":
         narrowed = copy(self)
         narrowed._exposed = {name: o for name, o in self._exposed.items() if name in names}
         return narrowed
 
-    def visible(self, found: Collection[str]) -> dict[str, Offer]:
+    def visible(self, found: Collection[str]) -> dict[str, AvailableTool]:
         """The exposed tools, and the hidden ones that searches have found."""
-        return self._exposed | {name: self.offers[name] for name in found if name in self.offers}
+        return self._exposed | {name: self.tools[name] for name in found if name in self.tools}
 
-    def fault(self, call: Call, found: Collection[str]) -> str | None:
+    def refusal_reason(self, call: Call, found: Collection[str]) -> str | None:
         """Why the call can't run, in words for the model. None if it can."""
         visible = self.visible(found)
         if call.name not in visible:
@@ -58,7 +58,7 @@ class Toolbox:
 
     def _validator(self, name: str) -> "jsonschema_rs.Validator":
         if name not in self._validators:
-            schema = self.offers[name].input_schema
+            schema = self.tools[name].input_schema
             self._validators[name] = jsonschema_rs.validator_for(schema, retriever=_refuse_fetch)
         return self._validators[name]
 
