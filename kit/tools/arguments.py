@@ -1,6 +1,7 @@
-"""A tool's parameters as the wire sees them, and the check of a call's arguments against them."""
+"""A tool's parameters, and the checking and coercion of a call's arguments."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -9,9 +10,9 @@ from kit.errors import UsageError
 from kit.near_names import near_names
 from kit.plain_text import one_line
 from kit.record import Record
-from kit.tools.slips import ChoiceError, as_meant, is_absent
+from kit.tools.schemas import argument_schema
 
-_SHOWN_FAULTS = 10
+_SHOWN_ERRORS = 10
 _SHOWN_CHARACTERS = 300
 
 
@@ -24,8 +25,6 @@ class Parameter(Record, frozen=True):
 
 
 def input_schema(parameters: Sequence[Parameter]) -> dict[str, Any]:
-    from kit.tools.schemas import argument_schema
-
     properties = {}
     for parameter in parameters:
         schema = properties[parameter.wire_name] = argument_schema(parameter.annotation)
@@ -42,31 +41,31 @@ def input_schema(parameters: Sequence[Parameter]) -> dict[str, Any]:
 def checked(
     tool_name: str, parameters: Sequence[Parameter], arguments: Mapping[str, object]
 ) -> dict[str, Any]:
-    """The given arguments by their Python names. One UsageError names every fault."""
+    """The given arguments by their Python names. One UsageError names every bad one."""
     known = {parameter.wire_name: parameter for parameter in parameters}
-    given = {name: value for name, value in arguments.items() if not is_absent(value)}
+    given = {name: value for name, value in arguments.items() if not _is_absent(value)}
 
     values = {}
-    faults = [
+    errors = [
         f"'{name}' is required"
         for name, parameter in known.items()
         if parameter.required and name not in given
     ]
     for name, value in given.items():
-        if len(faults) == _SHOWN_FAULTS:
+        if len(errors) == _SHOWN_ERRORS:
             break
         if name not in known:
-            faults.append(_unknown(name, known))
+            errors.append(_unknown(name, known))
             continue
         try:
             values[known[name].name] = _value_of(known[name], value)
-        except ChoiceError as error:
-            faults.append(str(error))
+        except _ChoiceError as error:
+            errors.append(str(error))
         except (msgspec.ValidationError, UnicodeError, RecursionError) as error:
-            faults.append(f"'{name}': {str(error).replace(' | null', '')[:_SHOWN_CHARACTERS]}")
+            errors.append(f"'{name}': {str(error).replace(' | null', '')[:_SHOWN_CHARACTERS]}")
 
-    if faults:
-        raise UsageError(f"{tool_name}: " + "; ".join(map(one_line, faults)))
+    if errors:
+        raise UsageError(f"{tool_name}: " + "; ".join(map(one_line, errors)))
     return values
 
 
@@ -74,10 +73,8 @@ def _value_of(parameter: Parameter, value: object) -> Any:
     try:
         return _converted(value, parameter.annotation)
     except msgspec.ValidationError:
-        from kit.tools.schemas import argument_schema
-
-        meant = as_meant(parameter.wire_name, value, argument_schema(parameter.annotation))
-        return _converted(meant, parameter.annotation)
+        coerced = _coerced(parameter.wire_name, value, argument_schema(parameter.annotation))
+        return _converted(coerced, parameter.annotation)
 
 
 def _converted(value: object, annotation: Any) -> Any:
@@ -92,3 +89,60 @@ def _unknown(name: str, known: Mapping[str, Parameter]) -> str:
     if near := near_names(name, known, limit=1):
         return f"unknown argument '{name}' (did you mean '{near[0]}'?)"
     return f"unknown argument '{name}' (known: {', '.join(known) or 'none'})"
+
+
+class _ChoiceError(ValueError):
+    """A value is none of its choices. The message names the field and lists them."""
+
+
+def _is_absent(value: object) -> bool:
+    # The Java server's schemas require nearly everything, so clients send "" for "not set".
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _coerced(name: str, value: Any, schema: Mapping[str, Any]) -> Any:
+    """Returns the value in the schema's type, or unchanged if it has no single reading.
+
+    Models quote numbers and capitalise choices, and some clients send a list as its JSON text.
+    """
+    if choices := schema.get("enum"):
+        return _choice(name, value, choices)
+
+    kind = schema.get("type")
+    if isinstance(value, str) and kind not in (None, "string"):
+        value = _from_text(value, schema)
+
+    if kind == "array" and isinstance(value, list):
+        return [_coerced(name, item, schema["items"]) for item in value]
+    if kind == "array" and isinstance(value, dict):
+        return [_coerced(name, value, schema["items"])]
+    if isinstance(value, dict) and (fields := schema.get("properties")):
+        return {
+            key: _coerced(f"{name}.{key}", item, fields.get(key, {}))
+            for key, item in value.items()
+            if not _is_absent(item)
+        }
+    return value
+
+
+def _choice(name: str, value: object, choices: list[object]) -> object:
+    for choice in choices:
+        if _letters(choice) == _letters(value):
+            return choice
+    raise _ChoiceError(f"'{name}' must be one of {', '.join(map(str, choices))}")
+
+
+def _letters(value: object) -> str:
+    return "".join(filter(str.isalnum, str(value).lower()))
+
+
+def _from_text(text: str, schema: Mapping[str, Any]) -> object:
+    kind, required = schema["type"], schema.get("required", ())
+    if kind not in ("array", "object") or text.lstrip().startswith(("[", "{")):
+        with suppress(msgspec.DecodeError):
+            return msgspec.json.decode(text.lower() if kind == "boolean" else text)
+    elif kind == "array":
+        return [text]
+    elif len(required) == 1:
+        return {required[0]: text}
+    return text

@@ -11,6 +11,7 @@ from msgspec import Meta
 from kit.project.binding import Runtime
 from kit.tools.arguments import Parameter, input_schema
 from kit.tools.evidence import Result
+from kit.tools.schemas import result_schema
 
 
 class Server(StrEnum):
@@ -116,8 +117,6 @@ class Tool:
 
     @cached_property
     def output_schema(self) -> dict[str, Any]:
-        from kit.tools.schemas import result_schema
-
         return result_schema(self._hints["return"])
 
     def _wire_name(self, name: str) -> str:
