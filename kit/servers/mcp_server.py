@@ -119,7 +119,6 @@ class _Handlers:
 
     def _answer(self, tool: Tool, arguments: Mapping[str, object]) -> dict[str, Any]:
         project = self._projects.project(arguments.get("path"))
-        project.refresh()
         answer = as_json(invoke(tool, arguments, project, self._projects.flags))
         return {
             "content": [{"type": "text", "text": msgspec.json.encode(answer).decode()}],

@@ -26,6 +26,7 @@ def invoke(
     tool: Tool, arguments: Mapping[str, object], project: Project, flags: BindingRequest
 ) -> Result:
     """The tool's result. Raises UsageError for bad arguments, and nothing else."""
+    project.refresh()
     supplied: dict[Injected, Any] = {Injected.PROJECT: project}
     try:
         result = _run(tool, checked(tool.name, tool.parameters, arguments), supplied, flags)

@@ -122,5 +122,4 @@ def call(
     Bad arguments raise UsageError. Any other failure is a bare `Result` that is UNVERIFIED.
     `kit.tools.results.as_json` gives what a client receives.
     """
-    project.refresh()
     return invoke(find(name), arguments, project, flags or BindingRequest())
