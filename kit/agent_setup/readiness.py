@@ -10,7 +10,7 @@ from kit.agent_setup.project_binding import describe
 from kit.cache import cache_folder
 from kit.catalog_data.prefetch import prefetch
 from kit.maven.repositories import Repositories
-from kit.maven.shortfall import said_once
+from kit.maven.resolution_error import without_repeats
 from kit.project.binding import BindingRequest, BindingSource
 from kit.project.bindings import application_at
 from kit.project.config import stale_entries
@@ -50,7 +50,7 @@ def check_catalogs(root: Path, repositories: Repositories) -> Iterator[Check]:
             yield Check(
                 Verdict.WARN if fetched.artifacts else Verdict.FAIL,
                 "catalog",
-                f"left to fetch for {name}: {' '.join(said_once(fetched.problems))}",
+                f"left to fetch for {name}: {' '.join(without_repeats(fetched.problems))}",
                 "run kit catalog fetch where a Maven repository that has it can be reached",
             )
         else:

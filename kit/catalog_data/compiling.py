@@ -24,7 +24,7 @@ from kit.catalog_data.kamelet_yaml import read_kamelets
 from kit.catalog_data.property_groups import read_main_groups, read_quarkus_keys, read_spring_groups
 from kit.maven.coordinate import Coordinate
 from kit.maven.integrity import digest_of
-from kit.maven.xml_tree import elements, parse_xml, text_at
+from kit.maven.pom import parse_xml
 from kit.sources.source import Source, UnreadableError
 
 CATALOG_ROOT = "org/apache/camel/catalog/"
@@ -149,9 +149,9 @@ def _bom(path: Path) -> dict[str, bytes]:
     with jars.blaming(path):
         project = parse_xml(path.read_bytes(), "project")
         versions = {}
-        for dependency in elements(project, "dependencyManagement/dependencies/dependency"):
+        for dependency in project.find_all("dependencyManagement/dependencies/dependency"):
             group, artifact, version = (
-                text_at(dependency, field) for field in ("groupId", "artifactId", "version")
+                dependency.text_at(field) for field in ("groupId", "artifactId", "version")
             )
             if group.startswith("org.apache.camel."):
                 versions[f"{group}:{artifact}"] = version

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from kit.maven.shortfall import said_once
+from kit.maven.resolution_error import without_repeats
 from kit.plain_text import one_line
 
 Json = dict[str, Any]
@@ -87,7 +87,7 @@ def fetched(bindings: Sequence[Json]) -> Iterator[str]:
     for each in bindings:
         yield one_line(_binding(each["binding"]))
         for field, word in ("artifacts", "ready"), ("problems", "missing"), ("notes", "optional"):
-            for text in said_once(each.get(field, ())):
+            for text in without_repeats(each.get(field, ())):
                 yield from _wrapped(text, first=f"  {word:9}", rest=" " * 11)
 
 

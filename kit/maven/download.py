@@ -18,8 +18,8 @@ from kit.maven.passwords import password_of
 from kit.maven.progress import announce, with_progress
 from kit.maven.rate_limit import RateLimit
 from kit.maven.remotes import METADATA, snapshot_path
+from kit.maven.resolution_error import NOT_FOUND
 from kit.maven.settings import Remote, Server
-from kit.maven.shortfall import NOT_FOUND
 from kit.retry_after import asked_seconds
 from kit.sources.source import MAX_FILE_BYTES
 

@@ -14,6 +14,7 @@ from kit.errors import TemporaryError, UnavailableError
 from kit.maven.coordinate import Coordinate
 from kit.maven.integrity import why_unusable
 from kit.maven.remotes import METADATA, configured_remotes, folder_of, parse_repos, snapshot_path
+from kit.maven.resolution_error import NOT_ASKED, resolution_error
 from kit.maven.settings import (
     Remote,
     Server,
@@ -22,7 +23,6 @@ from kit.maven.settings import (
     read_settings,
     settings_files,
 )
-from kit.maven.shortfall import NOT_ASKED, resolution_error
 
 if TYPE_CHECKING:
     import httpx2

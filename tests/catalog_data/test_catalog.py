@@ -85,7 +85,7 @@ def test_argument_names_of_any_signature(arguments):
     [
         ("3.22.4", "catalogs of Camel 4"),
         ("2.25.4", "catalogs of Camel 4"),
-        ("4.99.0", "camel-catalog:4.99.0 can't be had"),
+        ("4.99.0", "camel-catalog:4.99.0 is unavailable"),
         (None, "can't be worked out"),
     ],
 )

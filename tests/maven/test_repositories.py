@@ -18,7 +18,7 @@ from kit.errors import UnavailableError, UsageError
 from kit.maven import download, http_client
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
-from kit.maven.shortfall import said_once
+from kit.maven.resolution_error import without_repeats
 from kit.project.binding import BindingRequest
 from kit.project.bindings import bind
 from tests.maven_machine import jar, pom, sha1, tags
@@ -415,4 +415,4 @@ def test_only_the_ways_out_that_fit_are_named(mirror):
 
 def test_artifacts_missing_together_share_one_explanation(mirror):
     other = failure().replace("thing", "other")
-    assert said_once([other, failure()]) == ["com.acme:other:1.0 is unavailable.", failure()]
+    assert without_repeats([other, failure()]) == ["com.acme:other:1.0 is unavailable.", failure()]

@@ -40,7 +40,7 @@ def resolution_error(
     return (TemporaryError if is_temporary else UnavailableError)(one_line(message))
 
 
-def said_once(messages: Iterable[str]) -> list[str]:
+def without_repeats(messages: Iterable[str]) -> list[str]:
     """Returns the messages, each without the sentences that a later one repeats.
 
     Artifacts that are missing together were tried in the same places, and have the same remedy.
