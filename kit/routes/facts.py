@@ -11,15 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from kit.record import Record
-from kit.sources.source import Source, UnreadableError
+from kit.sources.source import Source, UnreadableError, without_hash_comments, without_xml_comments
 
 if TYPE_CHECKING:
     from yaml import Node
 
 _DIRECTIVE = r"(?m)^[ \t]*(?:#|<!--)?[ \t]*(//(?:DEPS|SOURCES|FILES)\b.*|(?://)? ?camel-k:.*)"
 _CLASS_NAME = r"(?:#class:|#type:|[a-z0-9]\.)([A-Z]\w+)"
-_XML_COMMENT = r"(?s)<!--.*?(?:-->|\Z)"
-_YAML_COMMENT = r"(?m)(?:^|(?<=\s))#.*"
 _CODE_COMMENT = r"(?m)(?:^|(?<=\s))(?://.*|/\*(?s:.*?)\*/)"
 
 # The root elements of Camel's own files, Spring's, Blueprint's and a servlet container's.
@@ -117,9 +115,12 @@ def directives_in(source: Source) -> list[str]:
     return [line.strip() for line in re.findall(_DIRECTIVE, source.text)]
 
 
-def facts_of_unparsed(source: Source, comment: str = _CODE_COMMENT) -> FileFacts:
-    """Takes every word for a name and every line for a value, as in a Helm template or Kotlin."""
-    text = re.sub(comment, " ", source.text)
+def facts_of_unparsed(source: Source, text: str | None = None) -> FileFacts:
+    """Takes every word for a name and every line for a value, as in a Helm template or Kotlin.
+
+    `text` is the source without its comments, which by default are like Java's.
+    """
+    text = re.sub(_CODE_COMMENT, " ", source.text) if text is None else text
     lines = (" ".join(line.split()) for line in text.splitlines())
     return facts_of_settings(source, re.findall(r"\w+", text), filter(None, lines))
 
@@ -133,7 +134,7 @@ def xml_facts(source: Source) -> FileFacts:
             return FileFacts()
         elements = [parse(source)]
     except UnreadableError:
-        return facts_of_unparsed(source, _XML_COMMENT)
+        return facts_of_unparsed(source, without_xml_comments(source.text))
 
     for element in elements:
         elements += element.children
@@ -153,7 +154,7 @@ def yaml_facts(source: Source) -> FileFacts:
     try:
         documents = compose(source)
     except UnreadableError:
-        facts = facts_of_unparsed(source, _YAML_COMMENT)
+        facts = facts_of_unparsed(source, without_hash_comments(source.text))
         is_used = is_named_camel(source) or not facts.names.isdisjoint(("uri", "kind", "Values"))
         return facts if is_used else FileFacts()
 

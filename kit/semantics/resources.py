@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kit.project.application import Application
-from kit.sources.source import Source, UnreadableError
+from kit.sources.source import Source, UnreadableError, without_hash_comments, without_xml_comments
 from kit.workspace.workspace import Workspace, query
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class Resources:
         commands: list[str] = []
         for path in (path for pattern in _LAUNCH_SCRIPTS for path in self._matches(pattern)):
             with suppress(UnreadableError):
-                text = re.sub(r"(?m)(?:^|\s)#.*", "", self.source(path).text)
+                text = without_hash_comments(self.source(path).text)
                 commands += re.sub(r"\\\r?\n", " ", text).splitlines()
         return tuple(commands)
 
@@ -88,7 +88,7 @@ class Resources:
         error = stylesheet_error(self._workspace, path)
         if error is None:
             return None
-        content = re.sub(r"(?s)<!--.*?-->", "", self.source(path).text)
+        content = without_xml_comments(self.source(path).text)
         return error, bool(self._build and re.search(_MAVEN_PLACEHOLDER, content))
 
     def _is_inside(self, path: Path) -> bool:

@@ -4,11 +4,10 @@ Nothing is compiled: Saxon may be on a class path that kit can't see, and a comp
 the stylesheet's imports and entities.
 """
 
-import re
 from pathlib import Path
 
 from kit.routes.languages.xpath import xpath_error
-from kit.sources.source import Source, UnreadableError
+from kit.sources.source import Source, UnreadableError, without_xml_comments
 from kit.sources.xml_tree import Element, parse
 from kit.workspace.workspace import Workspace, query
 
@@ -46,7 +45,7 @@ def stylesheet_error(workspace: Workspace, path: Path) -> str | None:
 
 
 def _first_error(source: Source) -> UnreadableError | None:
-    if b"<!DOCTYPE" in re.sub(rb"(?s)<!--.*?-->", b"", source.data.replace(b"\0", b"")):
+    if "<!DOCTYPE" in without_xml_comments(source.data.replace(b"\0", b"").decode("latin-1")):
         return None
 
     try:

@@ -83,6 +83,15 @@ class Source:
         return self.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
+def without_xml_comments(text: str) -> str:
+    return re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
+
+
+def without_hash_comments(text: str) -> str:
+    """Removes the comments of a shell script, or of YAML that isn't parsed. Lines stay in place."""
+    return re.sub(r"(?<!\S)#[^\r\n]*", "", text)
+
+
 def _first_bytes(path: Path, limit: int) -> bytes:
     """At least `limit` of them, or all. A file object would make more system calls."""
     if sys.platform == "win32":

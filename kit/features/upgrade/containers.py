@@ -1,9 +1,9 @@
 """Tells a build for Karaf or WildFly, which kit has no runtime for."""
 
-import re
 from enum import StrEnum
 
 from kit.project.application import Build
+from kit.sources.source import without_xml_comments
 
 _OSGI_MODULES = ("camel-blueprint", "camel-core-osgi", "camel-test-blueprint", "camel-osgi")
 
@@ -19,7 +19,7 @@ def container_of(build: Build, text: str) -> Container | None:
     if any("spring-boot" in each or "quarkus" in each for each in artifacts):
         return None
 
-    text = re.sub(r"(?s)<!--.*?-->", "", text)
+    text = without_xml_comments(text)
     if (
         build.packaging in ("bundle", "feature", "kar", "karaf-assembly")
         or not artifacts.isdisjoint(_OSGI_MODULES)

@@ -15,6 +15,8 @@ from kit.sources.text import Text
 from kit.workspace.workspace import Workspace
 
 _IMPORT = re.compile(r"import\s+(static\s)?([^;]+)")
+_COMMENT_OPENING = re.compile(rb"/[/*]")
+_BLANKS = re.sub(rb"[!-~]", b" ", bytes(range(256)))
 _WRAPPERS = ("parenthesized_expression", "cast_expression")
 _NAME, _ARGUMENTS, _OBJECT = (
     JAVA.field_id_for_name(name) or 0 for name in ("name", "arguments", "object")
@@ -44,9 +46,11 @@ class JavaFile:
 
         # tree-sitter counts only line feeds, and takes nothing but UTF-8.
         text = source.data.decode("utf-8", "replace").removeprefix("\ufeff")
-        self.data = text.replace("\r\n", "\n").replace("\r", "\n").encode()
+        data = text.replace("\r\n", "\n").replace("\r", "\n").encode()
 
-        self.root = parse_java(self.data)
+        self.root = parse_java(data)
+        self.data = _without_comments(data, self.root)
+        """The code with its comments blanked out, so that no search finds a word in them."""
 
         self.declarators: dict[Node, Declarators] = {}
         """For each scope that was searched. Many files may look into one class of constants."""
@@ -131,6 +135,18 @@ class JavaFile:
         if root.parent.name != "main" and root.parent.parent.name == "src":
             return [root, root.parent.parent / "main" / root.name]
         return [root]
+
+
+def _without_comments(data: bytes, root: Node) -> bytes:
+    """Line breaks and characters beyond ASCII stay, and so do all offsets and columns."""
+    code, end = bytearray(data), 0
+    while opening := _COMMENT_OPENING.search(data, end):
+        start, end = opening.span()
+        node = root.descendant_for_byte_range(start, end)
+        if node and node.type.endswith("_comment"):
+            end = max(end, node.end_byte)
+            code[start:end] = data[start:end].translate(_BLANKS)
+    return bytes(code)
 
 
 def java_file(source: Source, workspace: Workspace | None) -> JavaFile:

@@ -8,7 +8,7 @@ from kit.routes.model import Bean, Dsl, ParseErrorKind, RouteFile, Step
 from kit.routes.shape_errors import Family, ShapeErrors, correction, quoted, unreadable
 from kit.routes.xml_dsl.grammar import APPLICATION, GLOBAL, Child
 from kit.routes.xml_dsl.steps import CAMEL_NAMESPACE, StepReader, unchecked
-from kit.sources.source import Source, StrayBytesError, UnreadableError
+from kit.sources.source import Source, StrayBytesError, UnreadableError, without_xml_comments
 from kit.sources.xml_tree import Element, TrailingContentError, parse, root_name
 
 _SINGLES = ("route", "rest", "routeTemplate", "templatedRoute", "routeConfiguration")
@@ -47,7 +47,7 @@ def read_xml(source: Source, catalog: Catalog) -> RouteFile | None:
         ignored = not root.namespace.startswith(_CONTAINERS)
         errors.found.append(unreadable(error, source, tolerated=ignored))
     except UnreadableError as error:
-        if not is_camel and CAMEL_NAMESPACE not in source.text:
+        if not is_camel and CAMEL_NAMESPACE not in without_xml_comments(source.text):
             return None
         # Spring's parser refuses such bytes, and Camel's own doesn't.
         if isinstance(error, StrayBytesError) and not any(it in source.text for it in _CONTAINERS):
@@ -62,11 +62,12 @@ def read_xml(source: Source, catalog: Catalog) -> RouteFile | None:
 
 def _is_camel(source: Source) -> bool:
     name = root_name(source)
+    text = without_xml_comments(source.text)
     if name in _ROOTS:
-        return re.search(_CAMELS_OWN, source.text) is not None
+        return re.search(_CAMELS_OWN, text) is not None
     default_namespace = rf"""xmlns=["'](?:{"|".join(_MODEL_NAMESPACES)})["']"""
     opening = rf"<{re.escape(name or '')}\s[^<>]*{default_namespace}"
-    return CAMEL_NAMESPACE in source.text and re.search(opening, source.text) is not None
+    return CAMEL_NAMESPACE in text and re.search(opening, text) is not None
 
 
 class _Document:

@@ -15,7 +15,7 @@ from kit.routes.yaml_dsl.refusals import refusals
 from kit.routes.yaml_dsl.resources import ResourceReader
 from kit.routes.yaml_dsl.step_builder import StepBuilder
 from kit.routes.yaml_dsl.steps import StepReader
-from kit.sources.source import Source, StrayBytesError, UnreadableError
+from kit.sources.source import Source, StrayBytesError, UnreadableError, without_hash_comments
 from kit.sources.yaml_tree import UncheckableError, compose, decoded
 
 _HELM_OBJECT = r"[\s({$]\.(?:Values|Release|Chart|Files|Capabilities)\b"
@@ -35,7 +35,7 @@ def read_yaml(source: Source, catalog: Catalog) -> RouteFile | None:
     except StrayBytesError:
         raise
     except UnreadableError as error:
-        if not (named or documents or recognition.looks_like_camel(text)):
+        if not (named or documents or recognition.looks_like_camel(without_hash_comments(text))):
             return None
         refusal = unreadable(error, source, tolerated=isinstance(error, UncheckableError))
         return RouteFile(source, Dsl.YAML, errors=(refusal,))
@@ -45,9 +45,9 @@ def _refuse_helm_template(text: str) -> None:
     """Helm's actions can parse as YAML, and would then pass for Camel's placeholders."""
     if not any(word in text for word in (".Values", ".Release", ".Chart", ".Files")):
         return
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(without_hash_comments(text).splitlines(), 1):
         start = line.find("{{")
-        if start >= 0 and not line.lstrip().startswith("#") and re.search(_HELM_OBJECT, line):
+        if start >= 0 and re.search(_HELM_OBJECT, line):
             cause = "it is a Helm template: check what `helm template` makes of it"
             raise UncheckableError(cause, number, start + 1)
 
