@@ -54,6 +54,9 @@ class Property(Record, frozen=True):
     profiles: tuple[str, ...] = ()
     """From the file's name, the document or the key's prefix. Empty if it always applies."""
 
+    has_separator: bool = True
+    """False if only white space separates the key from the value, with no `=` or `:`."""
+
 
 class Dependency(Record, frozen=True):
     group: str

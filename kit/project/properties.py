@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from kit.project.application import FileKind, Property
 from kit.project.properties_file import scan_properties
 from kit.sources.source import Source
@@ -43,7 +45,7 @@ def _with_profiles(entry: Property, profiles: tuple[str, ...]) -> Property:
     key = entry.key
     prefix, dot, rest = key.value.partition(".")
     if not (prefix.startswith("%") and dot):
-        return Property(key, entry.value, profiles) if profiles else entry
+        return replace(entry, profiles=profiles) if profiles else entry
 
     names = tuple(name.strip() for name in prefix[1:].split(","))
     is_spelt_out = key.source.lines[key.line - 1].startswith(key.value, key.column - 1)

@@ -68,7 +68,8 @@ def _entry(source: Source, line: int, pieces: list[str], columns: list[int]) -> 
 
     head = _KEY_AND_SEPARATOR.match(joined)
     assert head is not None
-    return Property(text(0, head.end(1)), text(head.end(), len(joined)))
+    key, value = text(0, head.end(1)), text(head.end(), len(joined))
+    return Property(key, value, has_separator=not joined[head.end(1) : head.end()].isspace())
 
 
 def _unescaped(written: str, line: int, column: int) -> str:

@@ -88,5 +88,4 @@ def prose_in_properties(whole: WholeApplication, semantics: Semantics) -> Iterat
 
 def _is_sentence(entry: Property) -> bool:
     key, value = entry.key, entry.value
-    between = key.source.lines[key.line - 1][key.column - 1 + len(key.value) : value.column - 1]
-    return between.isspace() and key.value.istitle() and len(value.value.split()) > 1
+    return not entry.has_separator and key.value.istitle() and len(value.value.split()) > 1
