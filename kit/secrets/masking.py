@@ -13,7 +13,6 @@ from urllib.parse import quote, unquote
 from weakref import WeakKeyDictionary
 
 from kit.secrets.names import Span, named_values
-from kit.secrets.names import is_secret_name as is_secret_name
 from kit.secrets.shapes import IsHarmless, is_no_web_address, random_words, shaped_secrets
 from kit.sources.source import Source
 
@@ -24,6 +23,7 @@ _REFERENCE = (
     r"""["']?(RAW[({])?(\{\{(env:|sys:|secret:)?[\w.?!/-]+\}\}|\$\{(env:|input:)?[\w.-]+(:-)?\})"""
     r"""[)}]?["']?\s*"""
 )
+_SIMPLE_FUNCTION = r"\$\{(?:body|header|variable|exchangeProperty)[\w.\[\]-]{0,80}+\}"
 _FILE_PATH = r"""(?<![^\s'"(])(?:[A-Za-z]:|\.{0,2}|~)[/\\][^\s'"]*+"""
 
 _named_in_file: WeakKeyDictionary[Source, dict[int, list[Span]]] = WeakKeyDictionary()
@@ -118,12 +118,17 @@ def _named(text: str) -> list[Span]:
 
 
 def _literal(text: str, spans: Iterable[Span]) -> list[Span]:
-    """Leaves out the values that only refer to a secret, such as `{{db.password}}`."""
-
-    def is_reference(value: str) -> bool:
-        return "{" in value and re.fullmatch(_REFERENCE, value) is not None
-
-    return merged(span for span in spans if not is_reference(text[slice(*span)]))
+    """Leaves out what only refers to a secret, such as `{{db.password}}` or `${header.token}`."""
+    kept = []
+    for start, end in spans:
+        if text.find("{", start, end) >= 0:
+            if re.fullmatch(_REFERENCE, text[start:end]):
+                continue
+            for function in re.compile(_SIMPLE_FUNCTION).finditer(text, start, end):
+                kept.append((start, function.start()))
+                start = function.end()
+        kept.append((start, end))
+    return merged(kept)
 
 
 def _by_line(spans: list[Span], lines: Sequence[str]) -> dict[int, list[Span]]:

@@ -29,12 +29,13 @@ _KEYS = (
 # These count only at the end of a name, since `passive`, `author` and `path` start with them.
 _ENDINGS = (
     r"pass(?<!bypass)(?<!compass)|auth(?<!oauth)|pw|psk|jwt|hmac|bearer|salt(?<!basalt)"
-    r"|pat(?<![a-z]pat)|pin(?<![a-z]pin)|senha|clave"
+    r"|pat(?<![a-z]pat)|pin(?<![a-z]pin)|senha|clave|creds?|jsessionid|(?<=--)key"
 )
 # Names are matched in lower case, and the first allows for the usual typos. A search is several
 # times faster if it has few branches that each start with a letter, so `key` looks behind itself.
 _WORDS = (
     r"pas(?:s{0,2}w|s(?:phrase|code|ord))|pwd|secret(?!s?-?manager)|kennwort|contrasena"
+    r"|exec_?command_?args"
     r"|token(?!i[sz])|credential|authori[sz]ation|jaas|connection[-_.]?string|basicauth|cookie"
     rf"|(?:{_ENDINGS})(?![\w.-])|pass(?![a-z])(?<![a-z]pass)"
     r"|(?:login|authenticate|(?:get|create)connection)(?=\()"
@@ -43,9 +44,9 @@ _WORDS = (
     + ")"
 )
 _SIGNS = (
-    *("pas", "pw", "secret", "token", "credential", "auth", "jaas", "connection", "sig", "cookie"),
+    *("pas", "pw", "secret", "token", "auth", "jaas", "connection", "sig", "cookie"),
     *("key", "psk", "jwt", "hmac", "bearer", "salt", "pat", "pin", "login"),
-    *("kennwort", "sen", "clave"),
+    *("kennwort", "sen", "clave", "cred", "jsession", "args"),
 )
 _ABOUT_A_SECRET = (
     *("name", "type", "file", "location", "path", "enabled", "endpoint", "method", "algorithm"),
@@ -68,7 +69,7 @@ _NEXT_LINE = r"\n(?:[ \t]*+\n)*+([ \t]*+)((?:- )?[\w.-]++:(?:[ \t]|$))?(.*)"
 
 _SEPARATOR = r"""(?:\\?["']|&quot;)?[ \t]*+(?:[:=]|%3[dD])[ \t]*+"""
 _COMPARED = rf"""['"]?[}}\])]{{0,3}}+ (?:[!=]==?|!?=~|!?contains|!?in|!?regex) ({_STRING})"""
-_ATTRIBUTES = r"""(?:\s++[\w:.-]++\s?=\s?(?:"[^"<]{0,300}+"|'[^'<]{0,300}+')){0,8}+\s*+>"""
+_ATTRIBUTES = r"""(?:\s++[\w:.-]++\s?=\s?(?:"[^"<]{0,300}+"|'[^'<]{0,300}+')){0,8}+\s*+/?>"""
 _AFTER_FLAG = rf"""["']?(?:,\s*+|[ \t]*+\n\s*+- |[ \t]++)({_STRING}|(?!-)[^\s&"']++)"""
 # An environment or a set of headers in JSON or TOML, whose names can be anything.
 _MAP = (
@@ -178,7 +179,7 @@ def _values_of(text: str, start: int, end: int) -> Iterable[Span]:
         return [match.span(1)]
     if lead.rstrip(" \"'").endswith((":", "=")) and (key := re.compile(_NEXT_KEY).match(text, end)):
         return _under_next_key(text, key)
-    if lead.endswith(('key="', 'name="')) and text.startswith('">', end):
+    if lead[:-1].endswith(("key=", "name=")) and text.startswith(('">', "'>"), end):
         return [_match(_IN_ELEMENT, text, end + 2).span()]
     return []
 

@@ -17,6 +17,8 @@ _WEB = r"(?:[\w-]+[-+])?(?:https?|wss?)|git|"
 # The key is a sign that spares most lines the pattern.
 _KNOWN_SHAPES = {
     "Bearer ": r"\bBearer +((?=[\w.~+/-]{0,200}[\d=_.-])[\w.~+/=-]{6,})",
+    "Bearer": r"""(?:["'>]|: )Bearer +(\w{6,}+)(?=["'<]|$)""",
+    "sshpass": r"sshpass +-p ?(\S+)",
     "Basic ": r"\bBasic +((?=[\w+/]{1,200}[\dA-Z=])[\w+/=]{8,})",
     "hooks.slack.com": r"hooks\.slack\.com/services/([\w/]+)",
     "/bot": r"/bot(\d+(?::|%3A)[\w-]+)",
@@ -38,14 +40,18 @@ _IN_ADDRESS = (
 )
 _VALUE = (
     rf"""RAW\([^)]*+\)?|(?:{_EXPRESSION}|"\s?\+\s?\x22"""
-    rf"""|(?!{_NEXT_PARAMETER}|\](?:\W|$)|\}}\}})[^\s"'<])*+"""
+    rf"""|(?!{_NEXT_PARAMETER}|\](?:\W|$)|\}}\}})[^\s"'<]|'(?=\w))*+"""
 )
-_COMMAND_ARGUMENTS = (
-    rf"""(?:[?&;]args=|(?:ExecCommandArgs|EXEC_COMMAND_ARGS)"?[,)][ .]?\w{{1,20}}\(")"""
-    rf"""((?:\\.|(?!{_NEXT_PARAMETER}|"(?:[,)/>]|\s*$)).)*+)"""
-)
+_COMMAND_ARGUMENTS = rf"""[?&;]args=((?:\\.|(?!{_NEXT_PARAMETER}|"(?:[,)/>]|\s*$)).)*+)"""
 _LISTED_ARGUMENTS = r"""(?:args|command)["']? ?[:=] ?\[([^\]]*+)"""
-_URL = r"""(?:https?|wss?):(?://)?[^\s/"'<>?]*+((?:/[^\s/"'<>?&]*+)*+)"""
+_URL = (
+    r"""(?:(?:https?|wss?):(?://)?[^\s/"'<>?]*+|(?=/(?:(?:web)?hooks?|bot|services)/))"""
+    r"""((?:/[^\s/"'<>?&]*+)*+(?:\?\w++(?![=.\[-]))?)"""
+)
+# These words are too common to be the names of secrets, unless the value looks like a password.
+_AFTER_COMMON_WORD = (
+    r"""(?i)(?:key|token|(?<![\w-])-[a-z])["']?(?: ?[:=>(,] ?| )["']?([^\s"'<&,;)]{7,200}+)"""
+)
 _HEXADECIMAL = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?!\d{16})[0-9a-f]{16}"
 # A date's pattern, one of Camel's headers, and an id that an editor generated.
 _NO_SECRET = r"yyyy|HHmm|^Camel[A-Z][a-zA-Z\d]+$|^[a-z][a-zA-Z-]+-[0-9a-f]{8}$"
@@ -72,11 +78,14 @@ def shaped_secrets(line: str, is_harmless: IsHarmless) -> Iterator[Span]:
 
     if "@" in line:
         yield from _user_parts(line)
-    if "/" in line and ("http" in line or "ws" in line):
+    for match in re.finditer(_AFTER_COMMON_WORD, line):
+        if not {"/", "."} & set(match[1]) and _mixes_kinds(match[1]):
+            yield match.span(1)
+    if "/" in line:
         yield from _path_tokens(line)
     if "=" in line and ("?" in line or "&" in line):
         yield from _query_values(line, is_harmless)
-    if "rgs" in line or "ARGS" in line or "command" in line:
+    if "args" in line or "command" in line:
         for match in re.finditer(_COMMAND_ARGUMENTS, line):
             yield from command_arguments(line, *match.span(1))
         for match in re.finditer(_LISTED_ARGUMENTS, line):
@@ -142,14 +151,14 @@ def _mixes_kinds(word: str) -> bool:
     """Whether letters and digits are mixed in a way that `v1` and `oauth2` are not."""
     runs = re.findall(r"[A-Za-z0-9]{7,}", re.sub(_EXPRESSION, " ", word))
     return any(
-        not run.isalpha() and not re.fullmatch(r"\d{1,12}|[a-z]+[24][a-z]", run) for run in runs
+        not run.isalpha() and not re.fullmatch(r"\d{1,12}|[a-z]+4j", run) for run in runs
     )
 
 
 def _path_tokens(line: str) -> Iterator[Span]:
     for url in re.finditer(_URL, line):
         start, is_suspect = url.start(1), re.search(_BEFORE_TOKEN, line[url.start() : url.start(1)])
-        for segment in url[1].split("/"):
+        for segment in re.split("[/?]", url[1]):
             is_word = re.fullmatch(r"[a-z_.-]{0,15}\d{0,4}\W*", segment)
             if _mixes_kinds(segment) or (is_suspect and not is_word and is_literal(segment)):
                 yield start, start + len(segment)

@@ -8,7 +8,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from kit.catalog_data.citrus.entries import TEST, Form, Grammar, Shape
 from kit.routes.shape_errors import correction, quoted
 from kit.routes.yaml_dsl.nodes import Entry, describe, name_of
-from kit.secrets.masking import is_secret_name
+from kit.secrets.names import is_secret_name
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
 from kit.sources.yaml_tree import UncheckableError, compose, text_of

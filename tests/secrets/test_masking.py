@@ -106,6 +106,16 @@ WAYS = [
     "curl -u me:<> h",
     "curl -H 'X-Id: <>' h",
     "mysql -p<>",
+    "redis-cli -a <>",
+    "tool --key <>",
+    "stripe.key=<>",
+    "path: /hooks/<>",
+    "https://h/x?<>",
+    "https://h/x?a=b'<>",
+    "https://h/x;jsessionid=<>",
+    '<credentials user="a" value="<>"/>',
+    "<entry key='password'><></entry>",
+    "name: CamelExecCommandArgs\nsimple: -x <> ${body}",
     "args:\n  - --password\n  - <>",
     '"args": [\n  "--token",\n  "<>"\n]',
     '"env": {\n  "A": "b",\n  "ANYTHING": "<>"\n}',
@@ -167,6 +177,7 @@ def test_a_message_keeps_its_prose_and_its_paths():
 
 
 def test_what_follows_a_secret_is_left():
+    assert masked("token: a ${header.id}") == f"token: {MASK}${{header.id}}"
     assert (
         masked('to("ftp:h?password=a&x=1").to("b")') == f'to("ftp:h?password={MASK}&x=1").to("b")'
     )

@@ -219,9 +219,13 @@ def _without_text(entry: _Entry) -> _Entry:
 
 @query
 def _entries_by_place(workspace: Workspace, baseline: Path) -> dict[tuple[str, str], list[_Entry]]:
-    """By file and rule. Entries with fewer wildcards come first, so that they get their finding."""
+    """By file and rule. An entry that fits many findings comes last, or it could take another's."""
+
+    def precision(entry: _Entry) -> tuple[int, bool]:
+        return sum(map(int, re.findall(r"(\d+):", entry.line_hash))), bool(entry.subject_hash)
+
     by_place: dict[tuple[str, str], list[_Entry]] = {}
-    for entry in sorted(_read(workspace, baseline), key=lambda it: it.line_hash.count(_WILDCARD)):
+    for entry in sorted(_read(workspace, baseline), key=precision, reverse=True):
         by_place.setdefault((entry.file, entry.rule), []).append(entry)
     return by_place
 

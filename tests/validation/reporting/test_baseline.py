@@ -43,6 +43,13 @@ OLD_PROJECT = {
         class R extends RouteBuilder {{ public void configure() {{
           from("ftp:h?password=" + "{SECRET}" + "&binry=true").to("log:b?shoAll=true");
         }} }}""",
+    "sub/S.java": f"""
+        import org.apache.camel.builder.RouteBuilder;
+        class S extends RouteBuilder {{ public void configure() {{ from("timer:a")
+          .to("ftp://me:{SECRET}@h?password={SECRET}&binry=true")
+          .toF("ftp:h?password=%s", "{SECRET}")
+          .to("log:b?levl=INFO").to("log:c");
+        }} }}""",
     "application.properties": f"camel.component.kafka.sslKeyPasword = {SECRET}\n",
 }
 
