@@ -42,7 +42,7 @@ _LOGGER = {
     ),
 }
 
-# Keys that only one runtime reads, folded.
+# Keys that only one runtime reads, in lower case and without dashes.
 _OWN_KEYS = {
     Runtime.MAIN: r"camel\.(server|management|jbang)\.",
     Runtime.SPRING_BOOT: (
@@ -66,7 +66,7 @@ class Outcome(StrEnum):
 
 
 class Line(Record, frozen=True):
-    """An entry, with its continuation lines, or a line that holds none."""
+    """A property with its continuation lines, or a line that holds no property."""
 
     number: int
     original: str
@@ -136,7 +136,7 @@ def _is_profile_file(entry: Property) -> bool:
 
 
 def _parts(original: str) -> tuple[str, str, str]:
-    """The indent, the key as it is written, and the separator with the value."""
+    """Returns the indentation, the key as it is written, and the separator with the value."""
     match = re.match(r"(\s*)((?:\\[\s\S]|[^\\=:\s])*)([\s\S]*)", original)
     assert match is not None
     return match[1], match[2], match[3]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kit.features.upgrade.explanations import EXPLANATIONS
+from kit.features.upgrade.change import EXPLANATIONS
 from kit.validation import explanation
 from kit.validation.rule import all_rules
 

@@ -17,14 +17,14 @@ class Comment(Record, frozen=True):
     line: int
     text: str
     trails: bool
-    """It follows something else on its line."""
+    """Whether the comment follows other content on its line."""
 
 
 def yaml_comments(source: Source, scalars: Iterable[ScalarNode]) -> Iterator[Comment]:
     if "#" not in source.text:
         return
 
-    # YAML's parsers skip comments, so one is a `#` that is in no scalar.
+    # YAML's parsers skip comments, so a comment is found as a `#` outside all scalars.
     spans = sorted(map(_span, scalars))
     for number, line in enumerate(source.lines):
         for sign in re.finditer(r"(?<!\S)#", line):
@@ -57,7 +57,7 @@ def xml_comments(source: Source) -> Iterator[Comment]:
 
 
 class Comments:
-    """Hands out each comment once. What no step has taken goes at the end of the file."""
+    """Hands out each comment once. Comments that no step takes go at the end of the file."""
 
     def __init__(self, comments: Iterable[Comment], steps: Sequence[Step], start: int) -> None:
         """`steps` are all of the file's, and `start` is the line where its content begins."""

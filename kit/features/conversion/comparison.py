@@ -1,21 +1,20 @@
 """Compares two models for what they mean to Camel, whichever DSL each was read from."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from kit.features.conversion.option_names import identity
 from kit.routes.model import Step
 
 
 def first_difference(
     steps: Sequence[Step], others: Sequence[Step], ordered: Container[str], owner: str = ""
 ) -> Step | None:
-    """The first of `steps` that the others have otherwise. `ordered` names those that run."""
+    """Returns the first step that differs. `ordered` names the steps whose order matters."""
     pairs = zip_longest(_in_order(steps, ordered, owner), _in_order(others, ordered, owner))
     for step, other in pairs:
-        if step is None or other is None or _own(step) != _own(other):
+        if step is None or other is None or _without_children(step) != _without_children(other):
             return step or other
         if inner := first_difference(step.children, other.children, ordered, step.name):
             return inner if inner.at.source is step.at.source else step
@@ -39,7 +38,7 @@ def _in_order(steps: Sequence[Step], ordered: Container[str], owner: str) -> lis
     return result
 
 
-def _own(step: Step) -> tuple[str, dict[str, str], str]:
+def _without_children(step: Step) -> tuple[str, dict[str, str], str]:
     options = {identity(name): text.value for name, text in step.options.items()}
     if "script" in options:
         options["script"] = options["script"].strip()
@@ -47,3 +46,17 @@ def _own(step: Step) -> tuple[str, dict[str, str], str]:
     # Camel trims an expression, unless it is told not to.
     value = step.value.value if step.value else ""
     return step.name, options, value if options.get("trim") == "false" else value.strip()
+
+
+_IN_XML = {"routePolicy": "routePolicyRef", "streamCaching": "streamCache"}
+
+
+def identity(option: str) -> str:
+    """Returns the same name for both spellings of an option: `enableCors` and `enableCORS`."""
+    return _IN_XML.get(option, option).lower()
+
+
+def name_among(known: Collection[str], option: str) -> str | None:
+    if option in known:
+        return option
+    return next((name for name in known if identity(name) == identity(option)), None)

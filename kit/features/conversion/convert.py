@@ -20,15 +20,15 @@ _WRITERS = {Dsl.XML: write_xml, Dsl.YAML: write_yaml}
 class Conversion(Record, frozen=True):
     text: str
     notes: tuple[str, ...] = ()
-    """What is not as it was."""
+    """Describes what the conversion changed or left out."""
 
 
 def convert(source: Source, dsl: Dsl, target: Dsl, catalog: Catalog) -> Conversion:
     """Raises RefusedError rather than drop or change anything."""
     if dsl is Dsl.JAVA:
-        raise RefusedError("a route in Java can hold any code")
+        raise RefusedError("Java routes cannot be converted, since they can hold any code")
     if target is Dsl.JAVA:
-        raise RefusedError("only YAML and XML are written")
+        raise RefusedError("the target format must be YAML or XML")
     if dsl is target:
         return Conversion(read_faultless(source, dsl, catalog).source.text)
 
@@ -54,7 +54,7 @@ def _check_same(steps: list[Step], text: str, target: Dsl, catalog: Catalog) -> 
     try:
         written = read_faultless(Source.of("converted", text), target, catalog)
     except (FaultyError, UnreadableError) as error:
-        cause = f"its {target.upper()} form would be faulty: {error.cause}"
+        cause = f"its {target.upper()} form would be invalid: {error.cause}"
         raise RefusedError(cause) from error
 
     running = grammar_of(catalog)[STEPS].keys

@@ -43,7 +43,7 @@ def read_faultless(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile:
         if not (error.tolerated and error.kind is ParseErrorKind.DEPRECATED_SYNTAX):
             raise FaultyError(error.message, error.at)
     if file is None or not (file.steps or file.beans or file.resource_kind):
-        raise FaultyError(f"it holds nothing of Camel's, read as {dsl.upper()}")
+        raise FaultyError(f"read as {dsl.upper()}, it holds no Camel definitions")
     return file
 
 
@@ -108,7 +108,7 @@ def _check_yaml(scalars: list[tuple[ScalarNode, bool]], places: Places, source: 
     for scalar, is_value in scalars:
         start = scalar.start_mark
         if is_value and scalar.value and (start.line + 1, start.column + 1) not in places:
-            cause = "this value is no part of the routes that Camel loads, and would be lost"
+            cause = "this value is not part of the routes that Camel loads, and would be lost"
             raise RefusedError(cause, yaml_tree.text_of(scalar, source))
 
 
@@ -123,7 +123,7 @@ def _check_xml(element: xml_tree.Element, places: Places) -> None:
         texts[f"the text of <{name}>"] = element.text
     elif name not in _AROUND_ROUTES:
         is_camels = not element.namespace or element.namespace.startswith(CAMEL_NAMESPACE)
-        what = f"<{name}>" if is_camels else f"<{name}>, which isn't Camel's own,"
+        what = f"<{name}>" if is_camels else f"<{name}>, which is not a Camel element,"
         texts = {what: element.at} | texts
 
     for what, text in texts.items():
@@ -134,7 +134,7 @@ def _check_xml(element: xml_tree.Element, places: Places) -> None:
 
 
 def _without_contexts(steps: tuple[Step, ...]) -> tuple[tuple[Step, ...], tuple[str, ...]]:
-    """A Spring or Blueprint context that only holds definitions stands for the file itself."""
+    """Unwraps a Spring or Blueprint context that holds nothing but definitions."""
     contexts = [step for step in steps if step.name.endswith("Context")]
     if not contexts:
         return steps, ()
@@ -145,5 +145,5 @@ def _without_contexts(steps: tuple[Step, ...]) -> tuple[tuple[Step, ...], tuple[
     for name, text in context.options.items():
         if name != "id":
             raise RefusedError(f"'{name}' of <{context.name}> has no YAML form", text)
-    note = f"The file stands for <{context.name}>, whose own id, if any, has no place in YAML."
+    note = f"The file replaces <{context.name}>. YAML cannot hold the id of that element."
     return context.children, (note,)

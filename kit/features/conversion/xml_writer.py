@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.features.conversion.comments import Comments
-from kit.features.conversion.option_names import name_among
+from kit.features.conversion.comparison import name_among
 from kit.features.conversion.refusal import RefusedError
 from kit.routes.definitions import HANDLERS, STEP_NAMES
 from kit.routes.model import Step
@@ -21,7 +21,7 @@ _IN_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", "\r": "&#13;"})
 _IN_ATTRIBUTE = _IN_TEXT | str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 _INDENT = "    "
 
-# What the schemas' order has that the grammar's lacks.
+# Element order that the schemas require, and that the compiled grammar does not record.
 _LEADING = {Family.RESEQUENCER: -2, Family.EXPRESSION: -1}
 _IN_ANY_ORDER = frozenset({"get", "post", "put", "delete", "patch", "head"})
 
@@ -82,14 +82,14 @@ class _Writer:
 
         cause = f"{self.lacks} '{name}' " + (f"in {owner}" if owner else "at the top level")
         if not owner and name in (*HANDLERS, "errorHandler"):
-            # One with no id reaches other files' routes. A route that names one loses the others.
+            # A configuration with no id applies to all files. Naming one turns the others off.
             cause += (
                 ", and in a routeConfiguration it would change which routes have which handlers"
             )
         raise RefusedError(cause, step.at)
 
     def in_schema_order(self, steps: Iterable[Step], shape: Shape) -> list[Step]:
-        """The step's own parts, and then its steps in the order that they run."""
+        """Returns the step's own elements, and then its child steps in the order that they run."""
         names = list(shape.children)
 
         def rank(step: Step) -> int:

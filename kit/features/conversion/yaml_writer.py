@@ -6,7 +6,7 @@ from itertools import groupby
 
 from kit.catalog_data.catalog import Catalog
 from kit.features.conversion.comments import Comments
-from kit.features.conversion.option_names import name_among
+from kit.features.conversion.comparison import name_among
 from kit.features.conversion.refusal import RefusedError
 from kit.plain_text import plain
 from kit.routes.definitions import HANDLERS
@@ -71,7 +71,7 @@ class _Writer:
         return None
 
     def under(self, key: str, meaning: Key, steps: Sequence[Step]) -> Lines:
-        """A key, with the steps that go under it."""
+        """Returns the lines of a key and of the steps that go under it."""
         holds, first = meaning.holds, steps[0]
         if holds is Holds.TEXTS:
             values = (step.value.value if step.value else "" for step in steps)
@@ -150,7 +150,7 @@ class _Writer:
         return lines
 
     def _properties(self, key: str, step: Step) -> Lines:
-        """A bean's `properties` or `constructors`."""
+        """Returns the lines of a bean's `properties` or `constructors`."""
         lines = []
         for index, child in enumerate(step.children):
             name = child.options.get("key") or child.options.get("index")

@@ -9,7 +9,7 @@ from kit.record import Record
 
 
 class CauseKind(StrEnum):
-    """Named like the validator's rule, where one finds the same before Camel starts."""
+    """A kind has the name of the rule, if any, that finds the same error before Camel starts."""
 
     UNKNOWN_COMPONENT = "unknown-component"
     UNKNOWN_LANGUAGE = "unknown-language"
@@ -53,10 +53,10 @@ class CauseKind(StrEnum):
 class Cause(Record, frozen=True):
     kind: CauseKind
     subject: str | None = None
-    """The name or the value at fault."""
+    """The name or the value that is wrong."""
 
     is_guess: bool = False
-    """Only the wording or the code that threw suggests the kind, so a finding outranks it."""
+    """Whether the kind is only inferred from wording or stack frames. A finding overrides it."""
 
 
 _K = CauseKind
@@ -199,7 +199,7 @@ _REFUSED = re.compile(r"(?:Invalid|Illegal|Unknown|Unsupported) [\w -]+: (.+?)(?
 
 
 def cause_of(chain: Chain) -> Cause:
-    """By the deepest exception that says something known."""
+    """Returns the cause that the deepest exception with a known message gives."""
     messages = "\n".join(thrown.message for thrown in chain)
     texts = (f"{thrown.type}: {thrown.message}" for thrown in reversed(chain))
     causes = (_known(text, _MESSAGES) for text in texts)
@@ -221,7 +221,7 @@ def cause_of(chain: Chain) -> Cause:
 
 
 def is_in_startup(chain: Chain) -> bool:
-    """Camel doesn't wrap all that fails as routes load and start, so the frames count too."""
+    """Checks the frames too, since Camel does not wrap every failure during start-up."""
     return any(
         _STARTING.search(thrown.message)
         or any(frame.type.endswith(_STARTERS) for frame in thrown.frames)
@@ -253,7 +253,7 @@ def _known(text: str, messages: tuple[tuple[CauseKind, str], ...]) -> Cause | No
 
 
 def _of_setting(root: Thrown, messages: str) -> Cause | None:
-    """Camel says the same of an option that isn't there and of a value that doesn't convert."""
+    """Tells an unknown option from an invalid value, for which Camel has the same message."""
     bound = _BINDING.search(root.message)
     if bound and "due to" not in root.message[bound.end() :]:
         return Cause(CauseKind.UNKNOWN_OPTION, bound[1])

@@ -1,4 +1,4 @@
-"""What a trace says about where Camel was: the route, the step, the endpoint and the file."""
+"""Extracts the route, the step, the endpoint and the file that a stack trace names."""
 
 import re
 from urllib.parse import unquote
@@ -49,7 +49,7 @@ FileLine = tuple[str, int]
 class Clues(Record, frozen=True):
     route_id: str | None
     step: str | None
-    """As the catalog's models spell it."""
+    """The step's name, spelt as in the catalog."""
 
     building: tuple[str, ...]
     """The steps whose classes the frames pass through, the innermost first."""
@@ -69,7 +69,7 @@ class Clues(Record, frozen=True):
 
 
 def clues_in(chain: Chain, log: str) -> Clues:
-    """The message history is printed above the chain, in the log."""
+    """Needs the log as well as the chain, since the message history is printed above the chain."""
     messages = "\n".join(thrown.message for thrown in chain)
     classes = (_STEP_CLASS.fullmatch(frame.type) for frame in chain[-1].frames)
     building = dict.fromkeys(_uncapitalised(each[1]) for each in classes if each)
@@ -106,12 +106,12 @@ def clues_in(chain: Chain, log: str) -> Clues:
 
 
 def decoded(uri: str) -> str:
-    """Without its percent escapes, but for those that keep a value from ending at `&` or `?`."""
+    """Decodes percent escapes, except those that keep a value from ending at `&` or `?`."""
     return unquote(re.sub("(?i)%(?=26|3F)", "%25", uri))
 
 
 def _step_in(messages: str, log: str) -> tuple[str, str]:
-    """The name and the label of the step that failed. Either may be empty."""
+    """Returns the name and the label of the step that failed. Either may be empty."""
     # For a handler that can't be built Camel marks the first step that it would have guarded.
     if handlers := _HANDLER.findall(messages):
         return _uncapitalised(handlers[-1]), ""
@@ -124,7 +124,7 @@ def _step_in(messages: str, log: str) -> tuple[str, str]:
 
 
 def _property_in(messages: str) -> tuple[str | None, str | None]:
-    """The key, and the value if the message has it."""
+    """Returns the property's key, and its value if the message has one."""
     setting = _PROPERTY.search(messages)
     given = filter(None, setting.groups() if setting else ())
     return next(given, None), next(given, None)

@@ -55,7 +55,7 @@ Chain = list[Thrown]
 
 
 def log_lines(log: str) -> list[str]:
-    """The lines as the application wrote them."""
+    """Returns the lines as the application wrote them, without the prefixes of log collectors."""
     log = log.removeprefix("\ufeff").replace("\xa0", " ")  # Web pages and chats put these in.
     lines = (inner for line in log.splitlines() for inner in _unpacked(line))
     cleaned = (plain(_COLOUR.sub("", line[:_MAX_LINE])) for line in lines)
@@ -63,7 +63,7 @@ def log_lines(log: str) -> list[str]:
 
 
 def _unpacked(line: str) -> list[str]:
-    """A structured log has a whole trace in one of a line's JSON strings."""
+    """Unpacks a line of a JSON log, which holds a whole trace in one string."""
     if "\\n" not in line or not ("\\tat " in line or "Caused by" in line):
         return [line]
     try:
@@ -114,7 +114,7 @@ def _starts_anew(line: str) -> bool:
 
 
 def _without_suppressed(lines: list[str]) -> Iterator[str]:
-    """Java indents a suppressed exception's own causes as far as it, and the chain's less."""
+    """Drops suppressed exceptions and their causes, which Java indents more than the main chain."""
     depth = None
     for line in lines:
         link = _LINK.match(line)

@@ -1,4 +1,4 @@
-"""The YAML routes that serve an OpenAPI contract."""
+"""Writes the YAML routes that serve an OpenAPI contract."""
 
 from enum import StrEnum
 
@@ -16,7 +16,7 @@ class MissingOperation(StrEnum):
 
 
 def obstacles(contract: Contract, mode: MissingOperation) -> list[Remark]:
-    """Why routes for this contract wouldn't start."""
+    """Returns the problems in the contract that would keep its routes from starting."""
     return [
         remark
         for remark in contract.remarks

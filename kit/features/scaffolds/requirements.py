@@ -34,7 +34,7 @@ class MavenDependency(Record, frozen=True):
 class InfraService(Record, frozen=True):
     service: str
     factory: str | None
-    """By camel-test-infra's way of naming, as `service` is. The rest is the catalog's."""
+    """This and `service` follow camel-test-infra's naming. The catalog gives the other fields."""
 
     artifact_id: str
     package: str
@@ -56,7 +56,7 @@ def junit_version(catalog: Catalog, build: Build | None) -> int:
         platform = release_of(version_of_bom(binding.platform_bom))
         return 6 if platform in behaviours.QUARKUS_PLATFORMS_WITH_JUNIT_6 else 5
 
-    # Camel Main has a test module for each, and two JUnits don't go on one class path.
+    # Camel Main has a test module for each JUnit version, and the two cannot be mixed.
     for each in build.dependencies if build and binding.runtime is Runtime.MAIN else ():
         if named := re.fullmatch(r"camel-test-(?:\w+-)?junit([56])", each.artifact):
             return int(named[1])
@@ -83,7 +83,7 @@ def dependencies(runtime: Runtime, version: str, junit: int) -> tuple[MavenDepen
 
 
 def infra_services(schemes: Iterable[str], catalog: Catalog) -> tuple[InfraService, ...]:
-    """None on the early versions, whose catalogs list none."""
+    """Returns no services on early versions, whose catalogs do not list them."""
     listing = json.decode(catalog.document("test-infra/metadata.json") or b"[]", type=list[_Listed])
     by_name = {
         _folded(alias + variant): each

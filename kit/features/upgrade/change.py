@@ -1,10 +1,11 @@
-"""One difference between two Camel versions, at the place in the project that it touches."""
+"""A difference between two Camel versions that affects the project, and its explanation."""
 
 from enum import StrEnum
 
 from kit.catalog_data.entries import Entry
 from kit.record import Record
 from kit.sources.text import Text
+from kit.validation.explanation import Explanation
 from kit.validation.report import Level
 
 
@@ -34,11 +35,86 @@ class Change(Record, frozen=True):
     suggestion: str | None = None
     level: Level = Level.WARNING
     owner: str = ""
-    """The artifact or the step that an upgrade guide would file it under."""
+    """The artifact or the step under which an upgrade guide would describe the change."""
 
     needs_proof: bool = False
-    """The catalog's models change more often than the DSLs, so a reader has to agree."""
+    """Whether validation must confirm it, since the models change more often than the DSLs."""
 
 
 def owner_of(entry: Entry) -> str:
     return entry.artifact_id or entry.name
+
+
+_MEANINGS = {
+    ChangeKind.REMOVED_COMPONENT: (
+        Level.ERROR,
+        "A component, data format or language is not in the target version.",
+        "On Quarkus it is also reported if the target platform has no extension for it.",
+    ),
+    ChangeKind.REMOVED_STEP: (
+        Level.ERROR,
+        "An EIP or another element is not in the target version.",
+        "For example, Camel 4.19 removed serviceCall.",
+    ),
+    ChangeKind.REMOVED_OPTION: (
+        Level.ERROR,
+        "An option that the project sets is not in the target version.",
+        "The suggestion is its likely successor, such as 'format' for csv's 'formatName'.",
+    ),
+    ChangeKind.REMOVED_VALUE: (
+        Level.ERROR,
+        "The value given to an option is no longer one of its choices.",
+        "The suggestion is its likely successor.",
+    ),
+    ChangeKind.CHANGED_DEFAULT: (
+        Level.WARNING,
+        "The project leaves an option unset, and its default changes.",
+        "kafka's 'lingerMs' goes from 0 to 5 in Camel 4.19. To keep the old value, set it on the\n"
+        "endpoint or the component. To accept the new one, put `# kit: ignore[changed-default]`\n"
+        "on the line.",
+    ),
+    ChangeKind.CHANGED_UNIT: (
+        Level.WARNING,
+        "A number of seconds is given to an option that now takes milliseconds.",
+        "The route starts, and waits a thousandth of the time.",
+    ),
+    ChangeKind.RENAMED_HEADER: (
+        Level.WARNING,
+        "The project uses the name of a header that its component has since renamed.",
+        "The component no longer sets or reads the old name. Java constants follow the change.",
+    ),
+    ChangeKind.REMOVED_HEADER: (
+        Level.WARNING,
+        "The project uses the name of a header that its component no longer lists.",
+        "The route starts, but the header may be empty or have no effect.",
+    ),
+    ChangeKind.REMOVED_ARTIFACT: (
+        Level.ERROR,
+        "A dependency of the build is not in the target version.",
+        "The suggestion is its successor, such as camel-http for camel-http4.",
+    ),
+    ChangeKind.MOVED_ARTIFACT: (
+        Level.WARNING,
+        "What the project uses is in another artifact in the target version.",
+        "The build needs that artifact too.",
+    ),
+    ChangeKind.DEPRECATED_ARTIFACT: (
+        Level.WARNING,
+        "A dependency of the build is newly deprecated.",
+        "It still works, and a later version may remove it.",
+    ),
+    ChangeKind.JAVA_VERSION: (
+        Level.ERROR,
+        "The build is for an older Java than the target version needs.",
+        "It is a warning where only the runtime is meant for a later Java.",
+    ),
+    ChangeKind.UNSUPPORTED_CONTAINER: (
+        Level.WARNING,
+        "The build is for Karaf or WildFly.",
+        "The tool camel_migration_wildfly_karaf maps its artifacts to Spring Boot or Quarkus.",
+    ),
+}
+
+EXPLANATIONS = {
+    kind.value: Explanation(kind.value, *meaning, files=()) for kind, meaning in _MEANINGS.items()
+}

@@ -1,4 +1,4 @@
-"""What an upgrade does to components that are only known by name."""
+"""Describes how an upgrade changes components that the caller gives by name."""
 
 from collections.abc import Iterator
 

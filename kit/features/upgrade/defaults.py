@@ -1,4 +1,4 @@
-"""Defaults that change, where the project relies on them."""
+"""Finds the defaults that change and that the project relies on."""
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -30,7 +30,7 @@ _GROUP_OF_STEP = {setter: group for group, (_, setter) in _STEPS_OF_GROUP.items(
 
 
 def defaults_of(old: Entry, current: Catalog, target: Catalog) -> list[Pair]:
-    """Of an entry's options, with those of the component itself: its endpoints inherit them."""
+    """Returns the changed defaults of an entry's options and of those its endpoints inherit."""
     new = target.entry(old.kind, old.name)
     if new is None:
         return []
@@ -98,7 +98,7 @@ class Defaults:
                 yield self._change(model, pair, step.at)
 
     def _configured_by(self, visit: Visit) -> list[Entry]:
-        """The data format, language or group whose properties a step falls back on."""
+        """Returns the data format, language or group whose properties give a step's defaults."""
         group = _GROUP_OF_STEP.get(visit.step.name, "")
         found = self._entries_of_steps.get(id(visit))
         return list(filter(None, (found, self._before.catalog.entry(Kind.PROPERTY_GROUP, group))))
@@ -126,7 +126,7 @@ class Defaults:
         return self._pairs[key]
 
     def _has_property(self, owner: Entry, scheme: str, option: str, at: Text) -> bool:
-        """One that only a profile or the tests have leaves the default to the other launches."""
+        """Ignores properties of profiles and tests, since other launches keep the default."""
         # Spring Boot configures all the schemes of one class together, and a bean is on its own.
         name = owner.java_type if scheme == owner.name and owner.java_type else scheme
         keys = self._keys.get((owner.kind, name, folded(option)), ())

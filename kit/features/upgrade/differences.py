@@ -1,4 +1,4 @@
-"""How one option or header differs between two catalogs, leaving out how they spell it."""
+"""Compares options and headers between two catalogs, ignoring differences in spelling."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -18,7 +18,7 @@ _AMOUNT = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?)[lfd]? ?(ms|milli|second|minute|ho
 def changed_defaults(
     old: Entry, before: Options, after: Options, catalog: Catalog
 ) -> Iterator[tuple[Option, Option]]:
-    """`catalog` is the old one. A default that only one side states proves no change."""
+    """Compares the defaults that both sides state. `catalog` is the old version's."""
     for name, was in before.items():
         now = after.get(name)
         if now is None or was.default_value == now.default_value:
@@ -27,7 +27,7 @@ def changed_defaults(
             continue
 
         is_respelt = _meaning(was.default_value) == _meaning(now.default_value)
-        # As avro's library, whose default was given as the name of a data format.
+        # For example, the default of avro's `library` was given as the name of a data format.
         was_misstated = bool(was.enum) and not is_listed(was.default_value, was)
         if not (is_respelt or was_misstated or went_to_milliseconds(old, was, now, catalog)):
             yield was, now
@@ -46,7 +46,7 @@ def went_to_milliseconds(old: Entry, was: Option, now: Option, catalog: Catalog)
 
 
 def _meaning(default: str) -> float | str:
-    """The same for `3 minutes` and `180000`, and for `AES-256-GCM` and `AES_256_GCM`."""
+    """Normalises a default, so that `3 minutes` equals `180000` and `A-B` equals `A_B`."""
     text = default.strip().lower()
     if amount := _AMOUNT.fullmatch(text):
         return float(amount[1]) * _MILLISECONDS[amount[2]]
@@ -54,14 +54,14 @@ def _meaning(default: str) -> float | str:
 
 
 def successor(name: str, before: Options, after: Options) -> str | None:
-    """The new option that looks like a removed one: `key` for `keyRef`."""
+    """Returns the new option that resembles a removed one, such as `key` for `keyRef`."""
     added = after.keys() - before.keys()
     stem = re.sub("(Ref|Name)$", "", name)
     return stem if stem in added else next(iter(near_names(name, added)), None)
 
 
 def changed_headers(old: Entry, new: Entry) -> dict[str, str | None]:
-    """Each header that is gone, with the name that its Java constant now has, if it has one."""
+    """Maps each removed header to the new value of its Java constant, if there is one."""
     by_constant = {_field_of(header): header.name for header in new.headers.values()}
     by_constant.pop("", None)
     # Camel finds a header whatever its case.

@@ -21,7 +21,7 @@ def _guides(old: str, new: str, repos: str, index_stamps: object) -> UpgradeGuid
 
 
 def section_url(guides: UpgradeGuides, owner: str, subject: str) -> str | None:
-    """Of a section that names the subject: one about the same component alone would mislead."""
+    """Returns the URL of a section that names the subject, and not only its component."""
     word = re.compile(rf"(?<![A-Za-z0-9]){re.escape(subject)}(?![A-Za-z0-9])")
     own = guides.about(owner) if owner else []
     # A name such as `lingerMs` or `kafka.KEY` means the same in any section.
@@ -34,7 +34,7 @@ def section_url(guides: UpgradeGuides, owner: str, subject: str) -> str | None:
 
 
 def guide_urls(old: str | None, new: str) -> list[str]:
-    """The pages that cover the way from one version to another, whether or not they are indexed."""
+    """Returns the URLs of the guides between two versions, whether or not they are indexed."""
     start, end = (*release_of(old or "4.0"), 0)[:2], (*release_of(new), 0)[:2]
     pages = [f"camel-{major}-migration-guide" for major in range(start[0] + 1, end[0] + 1)]
 

@@ -1,4 +1,4 @@
-"""The OpenRewrite recipes for an upgrade, read from their artifact where it can be had."""
+"""Finds the OpenRewrite recipes for an upgrade, in their artifact if it is available."""
 
 import re
 from functools import lru_cache
@@ -28,10 +28,10 @@ class Recipes(Record, frozen=True):
     """The recipe that the command runs."""
 
     steps: tuple[str, ...] = ()
-    """Its parts that lie between the two versions, the oldest first."""
+    """The parts of the recipe that apply between the two versions, the oldest first."""
 
     unverified: str | None = None
-    """What about the command isn't proven, and why."""
+    """Says which part of the command is not verified, and why."""
 
 
 def recipes_for(
@@ -47,12 +47,12 @@ def recipes_for(
     # The recipes are released with the first Camel of a line, and not with its patches.
     coordinate = Coordinate(_GROUP, artifact, f"{line_of(target.camel_version)}.0")
     try:
-        found, doubt = _recipes_in(locate(coordinate, repositories, optional=True)), None
+        found, caveat = _recipes_in(locate(coordinate, repositories, optional=True)), None
     except UnavailableError:
         found = {}
-        doubt = (
-            f"{coordinate} can't be had, so it may not exist: the recipes are released apart from"
-            " Camel, and the recipe's name is only the usual one"
+        caveat = (
+            f"{coordinate} is unavailable and may not exist. The recipes are released separately"
+            " from Camel, and kit assumes the usual recipe name"
         )
 
     top = found.get("latest", f"{_GROUP}.{usual}")
@@ -64,19 +64,19 @@ def recipes_for(
         f" -Drewrite.recipeArtifactCoordinates={coordinate} -Drewrite.activeRecipes={top}"
     )
     steps = tuple(found[each] for each in sorted(between, key=release_of) if each != "latest")
-    return Recipes(command, (top,), steps, doubt)
+    return Recipes(command, (top,), steps, caveat)
 
 
 def _of_quarkus(bom: str, dry_run: bool) -> Recipes:
     group, version = bom.partition(":")[0], version_of_bom(bom)
     command = f"mvn {group}:quarkus-maven-plugin:{version}:update -DplatformVersion={version}"
-    doubt = "Quarkus's plugin chooses the recipes as it runs, so kit can't list them"
-    return Recipes(command + (" -DrewriteDryRun" if dry_run else ""), unverified=doubt)
+    caveat = "Quarkus's plugin chooses the recipes as it runs, so kit can't list them"
+    return Recipes(command + (" -DrewriteDryRun" if dry_run else ""), unverified=caveat)
 
 
 @lru_cache(maxsize=8)
 def _recipes_in(artifact: Artifact) -> dict[str, str]:
-    """The main recipe of each file, by the version that the file is named for."""
+    """Returns the main recipe of each file, keyed by the version in the file's name."""
     found = {}
     with jars.opened(artifact.file) as jar:
         for file in filter(None, map(_RECIPE_FILE.fullmatch, jar.namelist())):

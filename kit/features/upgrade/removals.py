@@ -30,7 +30,7 @@ def removals(before: Semantics, after: Semantics) -> Iterator[Change]:
 
 
 def absence(entry: Entry, target: Catalog) -> str | None:
-    """Says so if the target lacks a component, a data format or a language."""
+    """Returns a message if the target lacks a component, a data format or a language."""
     if target.entry(entry.kind, entry.name):
         return None
     named = f"the {NOUNS[entry.kind]} '{entry.name}'"
@@ -88,7 +88,7 @@ def _of_step(visit: Visit, before: Semantics, after: Semantics) -> Iterator[Chan
 
 
 def _key_of(name: str, value: Text) -> Text:
-    """The model keeps only the place of a step's values."""
+    """Finds the key in the source, since the model only has the position of its value."""
     column = value.source.lines[value.line - 1].rfind(name, 0, value.column) + 1
     return Text(name, value.source, value.line, column, value.line) if column else value
 
@@ -139,7 +139,7 @@ def _of_setting(
 
 
 def _moved_key(setting: Setting, before: Semantics, after: Semantics) -> str | None:
-    """As `camel.main.routeControllerInitialDelay`, which went to a group of its own."""
+    """Finds a key that moved to another group, as `camel.main.routeControllerInitialDelay` did."""
     if setting.owner.kind is not Kind.PROPERTY_GROUP:
         return None
 

@@ -1,4 +1,4 @@
-"""The binding that an application would have after the upgrade."""
+"""Works out the binding that an application would have after the upgrade."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -62,12 +62,12 @@ def current_catalog(binding: Binding, repositories: Repositories) -> Catalog:
 
 
 def extensions_doubt(target: Catalog) -> str | None:
-    """Any component runs on Spring Boot, but on Quarkus only those with an extension."""
+    """Says why the target's list of extensions is incomplete, which only matters on Quarkus."""
     return target.caveat if target.binding.runtime is Runtime.QUARKUS else None
 
 
 def _platform_that_ships(version: str, bind: Bind, repositories: Repositories) -> Binding:
-    """Only a platform's BOM tells its Camel version, so the likeliest few are read."""
+    """Reads the BOMs of the most likely platforms, since only a BOM gives its Camel version."""
     read = [bind(BindingRequest(Runtime.QUARKUS))]
     for platform in _released_around(version, repositories):
         read.append(bind(BindingRequest(Runtime.QUARKUS, platform)))
@@ -96,7 +96,7 @@ def _platform_that_ships(version: str, bind: Bind, repositories: Repositories) -
 
 
 def _released_around(version: str, repositories: Repositories) -> list[str]:
-    """A platform is numbered like its Camel Quarkus, whose next lines take up a new Camel line."""
+    """Returns likely platform versions: those of the Camel Quarkus releases after this line."""
     of_line = listed_releases(line_of(version), repositories)
     start = (of_line[-1].date if of_line else None) or "9999"
 

@@ -7,12 +7,12 @@ from msgspec import Meta
 from kit.tools.evidence import Result
 from kit.tools.paging import page
 
-Lines = Annotated[int, Meta(ge=0, description="Lines of a file that is too large to come unasked")]
+Lines = Annotated[int, Meta(ge=0, description="Number of lines to return of a large file")]
 
 
 class GeneratedFile(Result, frozen=True, kw_only=True):
     total: int | None = None
-    """The file's lines."""
+    """The number of lines in the file."""
 
     complete: bool | None = None
     next_offset: int | None = None
@@ -31,5 +31,5 @@ def file_fields(
     if shown.complete or limit is not None or offset:
         return fields | {name: "".join(shown.items), "next_offset": shown.next_offset}
 
-    reason = f"the file is too large to come unasked: 'limit' and 'offset' count its {shown.total}"
+    reason = f"the file is too large for one result: 'limit' and 'offset' count its {shown.total}"
     return fields | {"reason": f"{reason} lines", "next_offset": 0}

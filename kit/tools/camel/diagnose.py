@@ -79,7 +79,7 @@ def error_diagnose(
     if found is None:
         return Diagnosed(
             status=Status.UNVERIFIED,
-            reason="the text holds no exception, and no message of Camel's that kit knows",
+            reason="the text holds no exception and no Camel message that kit knows",
             identified_exceptions=(),
             identified_components=(),
             identified_eips=(),

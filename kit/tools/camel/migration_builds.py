@@ -1,4 +1,4 @@
-"""The tools that say what a POM is, and what it would take to move it."""
+"""The tools that describe a POM, and what its migration needs."""
 
 from contextlib import suppress
 
@@ -44,7 +44,7 @@ class MappedDependency(Record, frozen=True):
     replacement: str | None
 
 
-class Move(Result, frozen=True, kw_only=True):
+class Migration(Result, frozen=True, kw_only=True):
     source_runtime: str
     source_camel_version: str | None
     target_runtime: Runtime
@@ -72,11 +72,11 @@ def migration_analyze(
 
     target = None
     try:
-        aimed_at = _target(own.runtime, target_version, project)
-        target = open_catalog(aimed_at, project.repositories)
+        target_bound = _target(own.runtime, target_version, project)
+        target = open_catalog(target_bound, project.repositories)
         warnings += _warnings(pom, _fates(pom, own, target, project), target, project)
     except UnavailableError as error:
-        warnings.append(f"its artifacts were not compared with a later version's: {error}"[:800])
+        warnings.append(f"the artifacts were not compared with the target version: {error}"[:800])
 
     is_behind = target and version and release_of(version) < target.release
     guides = guide_urls(version, target.version) if target and is_behind else []
@@ -102,7 +102,7 @@ def migration_wildfly_karaf(
     target_runtime: str = "quarkus",
     target_version: str | None = None,
     sanitize_pom: bool = True,
-) -> Move:
+) -> Migration:
     """Maps the artifacts of a Karaf or WildFly POM to quarkus or spring-boot."""
     runtime = checked_runtime(target_runtime)
     if runtime is Runtime.MAIN:
@@ -110,20 +110,20 @@ def migration_wildfly_karaf(
 
     pom = read_pom_text(pom_content, project)
     own, container = pom.binding(project), container_of(pom.build, pom.text)
-    aimed_at = _target(runtime, target_version, project)
+    target_bound = _target(runtime, target_version, project)
 
     warnings = list(pom.secret_warnings() if sanitize_pom else ())
     if container is None:
-        warnings.append("nothing in the POM is particular to Karaf or WildFly")
+        warnings.append("nothing in the POM is specific to Karaf or WildFly")
     try:
-        target = open_catalog(aimed_at, project.repositories)
-        fates, doubt = _fates(pom, None, target, project), target.caveat
+        target = open_catalog(target_bound, project.repositories)
+        fates, caveat = _fates(pom, None, target, project), target.caveat
         warnings += _warnings(pom, fates, target, project)
     except UnavailableError as error:
-        target, doubt = None, str(error)
+        target, caveat = None, str(error)
         fates = dict.fromkeys(_artifacts(pom), Fate(Level.UNVERIFIED))
 
-    statuses = {} if doubt else {None: Status.VERIFIED, Level.ERROR: Status.NOT_FOUND}
+    statuses = {} if caveat else {None: Status.VERIFIED, Level.ERROR: Status.NOT_FOUND}
     mapping = [
         MappedDependency(name, statuses.get(fate.level, Status.UNVERIFIED), fate.replacement)
         for name, fate in fates.items()
@@ -131,24 +131,26 @@ def migration_wildfly_karaf(
     steps = [
         f"{it.artifact_id} becomes {it.replacement}"
         if it.replacement
-        else f"{it.artifact_id} is gone, and kit knows no one artifact that replaces it"
+        else f"{it.artifact_id} was removed, and kit knows no single artifact that replaces it"
         for it in mapping
         if it.replacement or it.status is Status.NOT_FOUND
     ]
-    return Move(
-        status=Status.UNVERIFIED if doubt else Status.VERIFIED,
-        reason=doubt and doubt[:1_000],
-        binding=aimed_at,
+    return Migration(
+        status=Status.UNVERIFIED if caveat else Status.VERIFIED,
+        reason=caveat and caveat[:1_000],
+        binding=target_bound,
         provenance=target.provenance if target else (),
         source_runtime=container or own.runtime,
         source_camel_version=own.camel_version,
         target_runtime=runtime,
-        target_camel_version=aimed_at.camel_version,
+        target_camel_version=target_bound.camel_version,
         detected_dependencies=page(list(fates), budget=1_500).items,
         dependency_mapping=page(mapping, budget=4_000).items,
-        archetype_command=_archetype_command(aimed_at, mapping),
+        archetype_command=_archetype_command(target_bound, mapping),
         migration_steps=page(steps, budget=2_500).items,
-        migration_guide_urls=tuple(guide_urls(own.camel_version, aimed_at.camel_version or "4.0")),
+        migration_guide_urls=tuple(
+            guide_urls(own.camel_version, target_bound.camel_version or "4.0")
+        ),
         warnings=page(warnings, budget=2_000).items,
     )
 

@@ -1,4 +1,4 @@
-"""The tools about the way from one Camel version to another."""
+"""The tools for upgrading from one Camel version to another."""
 
 import re
 from typing import Annotated
@@ -87,29 +87,29 @@ def migration_compatibility(
     request = binding_request(runtime, current_version)
     own, *others = project.bindings(request, path)
     if others and (camel_components or len({it.runtime for it in (own, *others)}) > 1):
-        raise UnavailableError("the applications here differ, and no 'path' picks one")
+        raise UnavailableError("the applications have different bindings: pick one with 'path'")
 
-    aimed_at = target_binding(own.runtime, target_version, project.root, repositories)
-    target = open_catalog(aimed_at, repositories)
+    target_bound = target_binding(own.runtime, target_version, project.root, repositories)
+    target = open_catalog(target_bound, repositories)
     if camel_components:
-        remarks, doubt = _of_components(camel_components, own, target, project)
+        remarks, caveat = _component_remarks(camel_components, own, target, project)
     else:
-        remarks, doubt = _of_project(request, target_version, project, path)
+        remarks, caveat = _project_remarks(request, target_version, project, path)
 
-    java = java_need(java_version, aimed_at, repositories)
+    java = java_need(java_version, target_bound, repositories)
     remarks += [(java.level, java.message)] if java.level else []
     remarks = sorted(dict.fromkeys(remarks), key=lambda remark: list(Level).index(remark[0]))
     levels = {level for level, _ in remarks}
-    doubt = doubt or next((text for level, text in remarks if level is Level.UNVERIFIED), None)
+    caveat = caveat or next((text for level, text in remarks if level is Level.UNVERIFIED), None)
 
-    status = Status.UNVERIFIED if doubt else Status.VERIFIED
+    status = Status.UNVERIFIED if caveat else Status.VERIFIED
     status = Status.INVALID if Level.ERROR in levels else status
     shown = page(remarks, None, offset, budget=11_000)
     is_known = java.required and java_number(java_version)
     return Compatibility(
         status=status,
-        reason=doubt and doubt[:1_000],
-        binding=aimed_at,
+        reason=caveat and caveat[:1_000],
+        binding=target_bound,
         provenance=target.provenance,
         compatible=status is Status.VERIFIED,
         migration_guide_urls=tuple(guide_urls(own.camel_version, target.version)),
@@ -126,24 +126,24 @@ def migration_compatibility(
     )
 
 
-def _of_components(
+def _component_remarks(
     listed: str, own: Binding, target: Catalog, project: Project
 ) -> tuple[list[Remark], str | None]:
     names = list(dict.fromkeys(name[:200] for name in re.findall(r"[^\s,]+", listed)))
     if len(names) > _MAX_COMPONENTS:
         raise UsageError(f"'camelComponents' has more than the limit of {_MAX_COMPONENTS} names")
 
-    current, doubt = None, None
+    current, caveat = None, None
     try:
         current = current_catalog(own, project.repositories)
     except UnavailableError as error:
-        doubt = f"options, defaults and headers were not compared: {error}"
+        caveat = f"options, defaults and headers were not compared: {error}"
 
     changes = (component_changes(name, current, target, project.repositories) for name in names)
-    return [remark for each in changes for remark in each], doubt or extensions_doubt(target)
+    return [remark for each in changes for remark in each], caveat or extensions_doubt(target)
 
 
-def _of_project(
+def _project_remarks(
     request: BindingRequest, version: str, project: Project, path: str | None
 ) -> tuple[list[Remark], str | None]:
     applications = project.applications(request, path)
@@ -175,7 +175,7 @@ def migration_recipes(
 
     notes = []
     if current and target.runtime is not Runtime.QUARKUS and release_of(current) < (3,):
-        notes.append("the recipes start at Camel 3, so none covers the way from Camel 2")
+        notes.append("the recipes start at Camel 3, so none covers the upgrade from Camel 2")
     java = java_need(java_version, target, repositories)
     return RecipeCommands(
         status=Status.UNVERIFIED if recipes.unverified else Status.VERIFIED,
@@ -203,7 +203,7 @@ def migration_guide_search(
     """Searches the upgrade guides between two versions."""
     old, new = checked_version(current_version), checked_version(target_version)
     if release_of(new)[1:2] > (99,):
-        raise UsageError(f"{new} is no Camel version")
+        raise UsageError(f"{new} is not a Camel version")
 
     guides = indexed_guides(old, new, project.repositories)
     hits = [

@@ -86,7 +86,7 @@ class ContractScaffold(GeneratedFile, frozen=True, kw_only=True):
     api_title: Quoted
     errors: tuple[Message, ...] = ()
     unrouted: tuple[Quoted, ...] = ()
-    """The operations whose id no route can have."""
+    """The operations whose id cannot be the name of a route."""
 
 
 @tool("camel_openapi_scaffold", server=Server.CAMEL, tags=("openapi", "authoring"))
@@ -178,7 +178,9 @@ def openapi_mock_guidance(
 def _proposed(file: MockFile, is_asked_for: bool) -> ProposedFile:
     if is_asked_for or len(json.encode(file.content)) < _MOCK_BYTES:
         return ProposedFile(file.path, file.operation, file.content_type, file.content, file.note)
-    note = f"{file.note or ''} Its content is too large to come without a 'limit'.".lstrip()
+    note = (
+        f"{file.note or ''} Its content is too large, and is only returned with a 'limit'.".lstrip()
+    )
     return ProposedFile(file.path, file.operation, file.content_type, None, note)
 
 

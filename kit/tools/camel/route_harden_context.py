@@ -1,4 +1,4 @@
-"""The tool that says how exposed a route is."""
+"""The tool that reviews the security of a route."""
 
 from collections.abc import Iterable
 
@@ -33,7 +33,7 @@ _MAX_ADVISORIES = 20
 
 class SensitiveComponent(Used, frozen=True):
     risk_level: Severity
-    """Of its gravest concern in this route, or of an advisory that affects this version."""
+    """The highest severity of its concerns in this route and of its advisories."""
 
     security_considerations: str | None = None
 
@@ -67,7 +67,7 @@ class KnownAdvisory(Record, frozen=True):
     """Empty if it concerns every application."""
 
     affects_given_version: bool | None = None
-    """Left out if its ranges don't tell."""
+    """Left out if the advisory's version ranges do not decide it."""
 
 
 class SecuritySummary(Record, frozen=True):
@@ -86,7 +86,7 @@ class HardenContext(RouteResult, frozen=True, kw_only=True):
     security_sensitive_components: tuple[SensitiveComponent, ...]
     security_analysis: SecurityAnalysis
     security_best_practices: tuple[str, ...]
-    """Those that bear on the components and EIPs in use."""
+    """The practices that apply to the components and EIPs in use."""
 
     known_security_advisories: tuple[KnownAdvisory, ...]
     advisories_note: str
@@ -128,7 +128,7 @@ def route_harden_context(
     protections = page(positives, budget=1_000)
     listed = page(advisories, default_limit=_MAX_ADVISORIES, budget=4_000)
     if not listed.complete:
-        note += f" The gravest {len(listed.items)} are listed."
+        note += f" The {len(listed.items)} most severe are listed."
 
     levels = [each.risk_level for each in sensitive]
     categories = {each.category for each in positives}
