@@ -27,10 +27,10 @@ _NOT_DRAWN = frozenset({"beanFactory", "restConfiguration", "dataFormats", "endp
 
 class Address(Record, frozen=True):
     label: str
-    """Without its options, which may be secrets."""
+    """The address without its options, which may hold secrets."""
 
     key: str
-    """The same for endpoints that meet. It has placeholders resolved, so it is never shown."""
+    """Equal for linked endpoints. Its placeholders are resolved, so it is never shown."""
 
     is_consumed: bool
     is_in_memory: bool
@@ -84,7 +84,7 @@ class _Drawer:
         for bound in whole.endpoints:
             visit, uri = bound.endpoint.visit, bound.endpoint.uri
             step = visit.parent.step if visit.parent and is_language(visit.model) else visit.step
-            # Of an endpoint's variants, the first is that of no profile.
+            # An endpoint's first variant is the one that applies with no profile.
             place = (id(uri.whole or uri), uri.offset)
             self.endpoints.setdefault(id(step), {}).setdefault(place, bound)
 

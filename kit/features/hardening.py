@@ -46,7 +46,7 @@ class Positive(Record, frozen=True):
 
 
 def concerns(checked: CheckedSnippet) -> list[Concern]:
-    """The gravest first."""
+    """Returns the security findings, the most severe first."""
     endpoints, lines_added = checked.endpoints, checked.lines_added
     by_line: dict[int, list[tuple[int, str]]] = {}
     for bound in endpoints:
@@ -141,7 +141,7 @@ _PRACTICES = {
 
 
 def practices(used: Sequence[Entry]) -> Iterator[str]:
-    """Statements and not requests, since a result holds no instructions."""
+    """Yields the relevant practices as statements, since a tool's result holds no instructions."""
     options = [option for entry in used for option in entry.options.values()]
     if any(map(is_credential_option, options)):
         yield "Placeholders such as {{env:NAME}}, or a vault, keep credentials out of the routes."

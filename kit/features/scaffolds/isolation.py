@@ -1,4 +1,4 @@
-"""How a test cuts a file's routes off from the world, and what it can then expect of them."""
+"""Works out which endpoints a test replaces or mocks, and what it can expect of each route."""
 
 import re
 from collections.abc import Iterator
@@ -106,7 +106,7 @@ class Isolation:
 
     def _mock(self, endpoint: BoundEndpoint) -> Mock:
         address = self._address(endpoint)
-        # A dynamic URI is rewritten by Camel, and a property's value isn't ours to write down.
+        # A dynamic URI is rewritten by Camel, and a property's value may be a secret.
         written = endpoint.endpoint.uri.value.partition("?")[0]
         is_open = endpoint.endpoint.dynamic or "{{" in written
         if endpoint.scheme not in CORE_IN_MEMORY and (is_open or not _is_plain(address)):
@@ -142,7 +142,7 @@ class Isolation:
             yield RouteCase(name, entry, self._body(visit), tuple(dict.fromkeys(reached)))
 
     def _reached(self, route: Step) -> Iterator[str]:
-        """Up to the first step, in this route or in one it calls, where a message may end."""
+        """Follows the route and those it calls, up to the first step at which a message may end."""
         entered = {id(route)}
         waiting = list(reversed(route.children))
         while waiting and len(entered) <= _MAX_FOLLOWED_ROUTES:

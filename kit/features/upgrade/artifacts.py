@@ -3,8 +3,7 @@
 from functools import lru_cache
 
 from kit.catalog_data.catalog import Catalog
-from kit.catalog_data.entries import PACKAGED_KINDS, Entry
-from kit.features.upgrade.former_names import became
+from kit.catalog_data.entries import PACKAGED_KINDS, Entry, Kind
 from kit.knowledge_index.advisories.exposure import artifact_name
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.maven.repositories import Repositories
@@ -14,7 +13,7 @@ from kit.project.platforms import CAMEL, CAMEL_QUARKUS, CAMEL_SPRING_BOOT
 from kit.record import Record
 from kit.validation.report import Level
 
-# The catalog lists what plugs into Camel, and not Camel itself.
+# The catalog does not list Camel's core modules.
 _CORE = frozenset(
     {"core", "core-engine", "core-model", "api", "support", "util", "base", "main", "management"}
     | {"spring", "spring-xml", "spring-boot", "health", "xml-io", "xml-jaxb", "xml-jaxp", "bom"}
@@ -28,7 +27,7 @@ _CORE_OF_RUNTIME = {
 
 class Fate(Record, frozen=True):
     level: Level | None
-    """None if the target has it under the same module name."""
+    """None if the target version has the artifact under the same module name."""
 
     message: str | None = None
     replacement: str | None = None
@@ -53,7 +52,7 @@ def module_of(artifact: str) -> str:
 
 
 def modules(version: str, repositories: Repositories) -> dict[str, list[Entry]]:
-    """What each of Camel's own artifacts provides, by its name without `camel-`."""
+    """Returns the entries that each Camel artifact provides, by its name without `camel-`."""
     return _modules(plain_catalog(version, repositories))
 
 
@@ -69,7 +68,7 @@ def _modules(catalog: Catalog) -> dict[str, list[Entry]]:
 def fate_of(
     artifact: str, current: Catalog | None, target: Catalog, repositories: Repositories
 ) -> Fate:
-    """With no current catalog, an artifact that the target's doesn't list is in doubt."""
+    """Without a current catalog, an artifact that the target does not list is unverified."""
     module, known = module_of(artifact), modules(target.version, repositories)
     if module in _CORE and not (module in known and module.startswith("xml")):
         return Fate(None, replacement=_CORE_OF_RUNTIME[target.binding.runtime])
@@ -78,7 +77,7 @@ def fate_of(
         if packaged := _packaged(known[module], target):
             return Fate(None, replacement=packaged)
         if current and not _packaged(known[module], current):
-            return Fate(None)  # Camel's plain artifact, which the project already makes do with.
+            return Fate(None)  # The project already uses Camel's plain artifact.
         return Fate(Level.ERROR, f"{target.binding.platform_bom} has no extension for {artifact}")
 
     message = f"{artifact} is not in Camel {target.version}"
@@ -95,3 +94,55 @@ def fate_of(
 def _packaged(entries: list[Entry], catalog: Catalog) -> str | None:
     found = filter(None, (catalog.entry(each.kind, each.name) for each in entries))
     return next((f"{entry.group_id}:{entry.artifact_id}" for entry in found), None)
+
+
+# Modules and schemes of Camel 2 and 3 with their replacements, or "" where there is none.
+# They are keyed by the major version whose migration guide drops them.
+_DROPPED = {
+    3: {
+        **{f"{name}4": name for name in ("http", "netty")},
+        **{f"{name}2": name for name in ("quartz", "mina", "hdfs", "rxjava")},
+        "netty4-http": "netty-http",
+        "https4": "https",
+        "mongodb3": "mongodb",
+        "restlet": "platform-http",
+        "spark-rest": "platform-http",
+        "activemq-camel": "activemq",
+        **dict.fromkeys(("aws", "script", "xmljson", "linkedin", "boon", "castor", "ejb"), ""),
+    },
+    4: {
+        "directvm": "direct",
+        "direct-vm": "direct",
+        "vm": "seda",
+        "dozer": "mapstruct",
+        "elasticsearch-rest": "elasticsearch",
+        "johnzon": "jackson",
+        "microprofile-metrics": "micrometer",
+        "opentracing": "opentelemetry",
+        "zipkin": "opentelemetry",
+        "rabbitmq": "spring-rabbitmq",
+        "rest-swagger": "rest-openapi",
+        "swagger-java": "openapi-java",
+        "websocket": "vertx-websocket",
+        "websocket-jsr356": "vertx-websocket",
+        "vertx-kafka": "kafka",
+        "xstream": "jacksonxml",
+        "cxf": "cxf-soap",
+        "test": "test-junit5",
+        "test-spring": "test-spring-junit5",
+        **dict.fromkeys(("cdi", "test-cdi", "blueprint", "test-blueprint", "core-osgi"), ""),
+        **dict.fromkeys(("any23", "atmos", "corda", "gora", "hbase", "iota", "ipfs", "jbpm"), ""),
+        **dict.fromkeys(("jclouds", "resteasy", "spark", "spring-integration", "weka"), ""),
+    },
+}
+
+
+def became(name: str, target: Catalog) -> str | None:
+    """Returns the replacement of an old module or scheme: "" for none, and None if unknown."""
+    for dropped in _DROPPED.values():
+        if name in dropped:
+            return dropped[name]
+
+    # The first AWS components were replaced during Camel 3 by versions for the newer SDK.
+    twin = name.replace("aws-", "aws2-", 1)
+    return twin if twin != name and target.in_camel(Kind.COMPONENT, twin) else None

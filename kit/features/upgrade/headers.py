@@ -1,4 +1,4 @@
-"""Headers that the project spells out, and that its components no longer use by that name."""
+"""Finds headers that the project uses by name, and that the target version renames or removes."""
 
 import re
 from collections.abc import Iterator
@@ -52,7 +52,7 @@ def _is_distinctive(name: str, scheme: str) -> bool:
 
 
 def _mentions(name: str, is_distinctive: bool, before: Semantics) -> Iterator[Text]:
-    """A Java constant of Camel's follows the change, so only the name itself counts."""
+    """Finds only the literal name, since Camel's Java constants change with the header."""
     for given in before.once(_named_by_steps).get(name.lower(), ()):
         if given.value in given.source.text:
             yield given
@@ -72,7 +72,7 @@ def _mentions(name: str, is_distinctive: bool, before: Semantics) -> Iterator[Te
 
 
 def _named_by_steps(semantics: Semantics) -> dict[str, list[Text]]:
-    """By the header's name in lower case, since Camel finds a header whatever its case."""
+    """Keys the places by the header's name in lower case, since Camel ignores its case."""
     named: dict[str, list[Text]] = {}
     for visit in semantics.once(whole_application).named(*_NAMING_STEPS):
         if given := visit.step.options.get("name") or visit.step.value:

@@ -10,10 +10,10 @@ from pathlib import Path
 from msgspec.structs import asdict, replace
 
 from kit.catalog_data.entries import Option
+from kit.features.upgrade.artifacts import became
 from kit.features.upgrade.build import build_changes
 from kit.features.upgrade.change import Change, owner_of
 from kit.features.upgrade.defaults import Defaults
-from kit.features.upgrade.former_names import became
 from kit.features.upgrade.guides import section_url
 from kit.features.upgrade.headers import header_changes
 from kit.features.upgrade.removals import removals
@@ -29,8 +29,8 @@ from kit.validation.reporting.redaction import Redaction
 from kit.validation.reporting.suppression import Suppression
 from kit.validation.rule import Finding
 
-# Other warnings come and go with how much a catalog tells, and not with what Camel does.
-_TELLING_WARNINGS = ("deprecated-", "ignored-", "misread-", "unknown-", "invalid-", "misplaced-")
+# Other warnings depend on how detailed a catalog is, and not on what Camel does.
+_RELEVANT_WARNINGS = ("deprecated-", "ignored-", "misread-", "unknown-", "invalid-", "misplaced-")
 _NEWLY_REQUIRED = ("missing-key", "missing-option")
 
 # The build still has the current version's tree, and headers are compared by their constants.
@@ -47,7 +47,7 @@ class Impact(ReportedFinding, frozen=True):
 def impacts(
     before: Semantics | None, after: Semantics, guides: UpgradeGuides, base: Path
 ) -> list[Impact]:
-    """With no `before`, they are all that the target version finds wrong."""
+    """Without `before`, returns everything that is wrong in the target version."""
     former_secrets = _secrets(before) if before else []
     redaction = Redaction(before or after, _secrets(after) + former_secrets)
     suppression = Suppression(after.application.config)
@@ -62,12 +62,12 @@ def impacts(
         problem = Finding(change.at, change.message, change.suggestion, subject=change.subject)
         finding = to_finding(change.kind.value, change.level, problem, base, redaction)
 
-        twins = _twins(finding, change, unexplained)
-        explained.update(twins)
-        if twins:
+        duplicates = _same_removal(finding, change, unexplained)
+        explained.update(duplicates)
+        if duplicates:
             # The validator knows what each runtime makes of it: Spring Boot ignores a bad key.
-            finding = replace(finding, level=twins[0].level)
-        is_wanted = after.is_reported(change.at) and (twins or not change.needs_proof)
+            finding = replace(finding, level=duplicates[0].level)
+        is_wanted = after.is_reported(change.at) and (duplicates or not change.needs_proof)
         if is_wanted and not suppression.covers(finding.rule, change.at.source, finding.line):
             identity = finding.file, finding.line, finding.rule, finding.subject, finding.column
             found.setdefault(identity, (finding, change.owner))
@@ -96,9 +96,9 @@ def _new_findings(
     before: Semantics | None, after: Semantics, base: Path
 ) -> Iterator[ReportedFinding]:
     findings = check(after, base).findings
-    # What isn't known can't be compared.
+    # An unverified endpoint cannot be compared, so it is always reported.
     yield from (each for each in findings if each.rule == "unverified-endpoint")
-    found = list(filter(_could_be_news, findings))
+    found = list(filter(_may_be_caused_by_upgrade, findings))
 
     known: dict[object, Level] = {}
     for each in check(before, base).findings if before and found else ():
@@ -121,31 +121,31 @@ def _new_findings(
             # Later catalogs also mark what Camel has always required.
             message = f"{each.message}, which the catalog of {before.camel} didn't ask for"
             yield replace(each, level=Level.WARNING, message=message)
-        elif _is_telling(each):
-            yield _with_heir(each, after)
+        elif _is_relevant(each):
+            yield _with_successor(each, after)
 
 
-def _could_be_news(finding: ReportedFinding) -> bool:
-    is_of_interest = _is_telling(finding) or finding.rule in _NEWLY_REQUIRED
+def _may_be_caused_by_upgrade(finding: ReportedFinding) -> bool:
+    is_of_interest = _is_relevant(finding) or finding.rule in _NEWLY_REQUIRED
     return is_of_interest and finding.rule not in _COMPARED_ELSEWHERE
 
 
-def _is_telling(finding: ReportedFinding) -> bool:
+def _is_relevant(finding: ReportedFinding) -> bool:
     if finding.level is Level.WARNING:
-        return finding.rule.startswith(_TELLING_WARNINGS)
+        return finding.rule.startswith(_RELEVANT_WARNINGS)
     return finding.level is Level.ERROR
 
 
-def _with_heir(finding: ReportedFinding, after: Semantics) -> ReportedFinding:
+def _with_successor(finding: ReportedFinding, after: Semantics) -> ReportedFinding:
     is_scheme = finding.rule == "unknown-component" and finding.subject
-    heir = became(finding.subject or "", after.catalog) if is_scheme else None
-    return finding if heir is None else replace(finding, suggestion=heir or None)
+    successor = became(finding.subject or "", after.catalog) if is_scheme else None
+    return finding if successor is None else replace(finding, suggestion=successor or None)
 
 
-def _twins(
+def _same_removal(
     finding: ReportedFinding, change: Change, others: dict[Line, list[ReportedFinding]]
 ) -> list[ReportedFinding]:
-    """The validator's findings about the same removal, which knows less of its history."""
+    """Returns the validator's findings about the same removal, which the change replaces."""
     if not change.kind.startswith("removed-"):
         return []
     return [

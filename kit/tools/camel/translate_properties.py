@@ -20,7 +20,7 @@ class TranslatedProperty(Record, frozen=True):
     line_number: int
     original: Quoted
     translated: Quoted | None
-    """With the caller's own value, secret or not, since the caller will save it."""
+    """The translated line. Its value is not masked, since the caller will save it."""
 
     status: Outcome
     note: Quoted | None

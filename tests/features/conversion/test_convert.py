@@ -136,7 +136,7 @@ def test_what_xml_cannot_say_is_refused(text, cause):
             '<beans xmlns="http://www.springframework.org/schema/beans"><bean class="a.B"/>'
             + CONTEXT.format("", ROUTE.format(""))
             + "</beans>",
-            "<bean>, which isn't Camel's own",
+            "<bean>, which is not a Camel element",
         ),
     ],
 )

@@ -155,7 +155,10 @@ def test_a_large_file_only_comes_when_asked_for(ask, tool, field, more):
 
 def test_java_is_no_target(ask):
     refused = ask("camel_transform_route", route=ROUTES, fromFormat="yaml", toFormat="java")
-    assert (refused["supported"], refused["note"]) == (False, "only YAML and XML are written")
+    assert (refused["supported"], refused["note"]) == (
+        False,
+        "the target format must be YAML or XML",
+    )
 
 
 def test_the_services_are_those_of_the_versions_catalog(ask):
