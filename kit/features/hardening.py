@@ -1,16 +1,13 @@
 """Reviews the security of a route: what it exposes, and what protects it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from kit.catalog_data.entries import Entry, Kind
-from kit.loopback import is_loopback
+from kit.catalog_data.entries import Entry
 from kit.record import Record
 from kit.secrets.names import is_credential_name
-from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.bound_endpoint import BoundEndpoint, is_encrypted
 from kit.semantics.credentials import is_credential_option
-from kit.semantics.model import Semantics
 from kit.validation.report import ReportedFinding
 from kit.validation.snippets import CheckedSnippet
 
@@ -25,9 +22,9 @@ _SECURITY_RULES: dict[str, tuple[Severity, str]] = {
     "file-name-injection": ("medium", "Injection"),
     "unsafe-deserialization": ("critical", "Deserialization"),
     "insecure-tls": ("high", "Encryption"),
+    "clear-text": ("medium", "Encryption"),
     "insecure-option": ("medium", "Configuration"),
 }
-_TLS_SWITCHES = frozenset({"ssl", "useSSL", "useSsl", "tls", "useTLS", "secure", "sslEnabled"})
 
 
 class Concern(Record, frozen=True):
@@ -64,13 +61,6 @@ def concerns(checked: CheckedSnippet) -> list[Concern]:
         for each in checked.findings
         if (kind := _SECURITY_RULES.get(each.rule))
     ]
-    for bound in endpoints:
-        if bound.component and _is_clear_text(bound, bound.component, checked.semantics):
-            name, line = bound.component.name, bound.endpoint.uri.line - lines_added
-            issue = f"{name} sends data and credentials unencrypted"
-            found.append(
-                Concern("medium", "Encryption", "clear-text", line, issue, f"use {name}s", name)
-            )
     return sorted(
         dict.fromkeys(found), key=lambda each: (SEVERITIES.index(each.severity), each.line)
     )
@@ -84,7 +74,7 @@ def _protections(bound: BoundEndpoint) -> Iterator[Positive]:
     if bound.component is None:
         return
     name = bound.component.name
-    if _is_encrypted(bound, bound.component):
+    if is_encrypted(bound, bound.component):
         yield Positive("Encryption", f"{name} is set to encrypt its connection")
 
     for setting in bound.settings:
@@ -95,33 +85,6 @@ def _protections(bound: BoundEndpoint) -> Iterator[Positive]:
             given = written.partition(f"{setting.name.value}=")[2] or written
             if given.removeprefix("RAW(").removeprefix("RAW{").startswith("{{"):
                 yield Positive("Secrets", f"{name} takes {option} from a placeholder")
-
-
-def _is_encrypted(bound: BoundEndpoint, component: Entry) -> bool:
-    name = component.name
-    is_twin = name.endswith("s") and name[:-1] in (*component.alternative_schemes, "ftp", "http")
-    return (
-        is_twin
-        or name in ("sftp", "mina-sftp", "scp", "ssh")
-        or bound.uri.path.value.startswith(("https:", "wss:"))
-        or any(
-            (each.option.name in _TLS_SWITCHES and each.value.value.lower() == "true")
-            or (each.option.name == "securityProtocol" and each.value.value.endswith("SSL"))
-            or each.option.name == "sslContextParameters"
-            or ("starttls" in each.name.value and each.value.value.lower() == "true")
-            for each in bound.settings
-        )
-    )
-
-
-def _is_clear_text(bound: BoundEndpoint, component: Entry, semantics: Semantics) -> bool:
-    """Whether it has an encrypted twin in the catalog, as `http` has `https`, and isn't local."""
-    twin = semantics.catalog.entry(Kind.COMPONENT, f"{component.name}s")
-    if twin is None or twin.artifact_id != component.artifact_id:
-        return False
-    authority = bound.uri.path.value.partition("/")[0].rpartition("@")[2]
-    host = re.sub(r":[^:\]]*$", "", authority)
-    return not is_loopback(host) and not _is_encrypted(bound, component)
 
 
 _PRACTICES = {

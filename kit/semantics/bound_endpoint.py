@@ -24,6 +24,8 @@ _UNIVERSAL = frozenset(
 )
 
 
+_TLS_SWITCHES = frozenset({"ssl", "useSSL", "useSsl", "tls", "useTLS", "secure", "sslEnabled"})
+
 _RUN_OF_SPACES = r"\s{2,}"
 
 _PATH, _QUERY, _PARAMETERS = Place.PATH, Place.QUERY, Place.PARAMETERS
@@ -53,6 +55,24 @@ class BoundEndpoint(Record, frozen=True, gc=False):
             if setting.option.name == option and not setting.nested:
                 return setting.value
         return None
+
+
+def is_encrypted(bound: BoundEndpoint, component: Entry) -> bool:
+    """Whether the scheme or an option of the endpoint turns encryption on."""
+    name = component.name
+    is_tls_scheme = name in (f"{each}s" for each in (*component.alternative_schemes, "ftp", "http"))
+    return (
+        is_tls_scheme
+        or name in ("sftp", "mina-sftp", "scp", "ssh")
+        or bound.uri.path.value.startswith(("https:", "wss:"))
+        or any(
+            (each.option.name in _TLS_SWITCHES and each.value.value.lower() == "true")
+            or (each.option.name == "securityProtocol" and each.value.value.endswith("SSL"))
+            or each.option.name == "sslContextParameters"
+            or ("starttls" in each.name.value and each.value.value.lower() == "true")
+            for each in bound.settings
+        )
+    )
 
 
 def is_for_other_side(option: Option, role: Role) -> bool:

@@ -23,6 +23,7 @@ from kit.semantics.model import Semantics
 from kit.semantics.usage import uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
+from kit.spellings import folded
 from kit.validation.report import Level, ReportedFinding
 from kit.validation.reporting.checking import check, shown_path, to_finding
 from kit.validation.reporting.redaction import Redaction
@@ -154,8 +155,12 @@ def _same_removal(
         if other.column == finding.column
         # The readers go on as if the successor had been written, and check the value against it.
         or (change.suggestion is not None and other.subject == change.suggestion)
-        or (other.rule.startswith("unknown-") and f"'{change.subject}'" in other.message)
+        or (other.rule.startswith("unknown-") and _is_same_name(other.subject, change.subject))
     ]
+
+
+def _is_same_name(written: str | None, name: str) -> bool:
+    return written is not None and folded(written) == folded(name)
 
 
 def _secrets(semantics: Semantics) -> list[Text]:

@@ -1,12 +1,16 @@
-"""Options that switch a protection off."""
+"""Rules about options that switch a protection off, and connections that have none."""
 
+import re
 from collections.abc import Iterator
 
-from kit.catalog_data.entries import Option
-from kit.semantics.credentials import is_for_development
+from kit.catalog_data.entries import Kind, Option
+from kit.loopback import address_of, is_loopback
+from kit.semantics.bound_endpoint import BoundEndpoint, is_encrypted
+from kit.semantics.credentials import is_credential_option, is_for_development
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Place, Setting
 from kit.semantics.whole_application import WholeApplication, whole_application
+from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
 
@@ -37,6 +41,15 @@ _INSECURE: dict[str, tuple[str, tuple[str, ...]] | None] = {
 _VERIFIERS = ("hostnameVerifier", "x509HostnameVerifier", "sslHostnameVerifier")
 _ACCEPTING_ALL = ("NoopHostnameVerifier", "AllowAllHostnameVerifier")
 
+# These domains are private by convention, or reserved for examples by RFC 2606.
+_PRIVATE_DOMAIN = re.compile(
+    r"(^|\.)(local|localhost|localdomain|internal|svc|lan|corp|home\.arpa"
+    r"|test|invalid|example(\.(com|org|net))?)$"
+)
+
+# These options hold beans, in which STARTTLS may be turned on.
+_MAIL_BEANS = ("javaMailProperties", "additionalJavaMailProperties", "javaMailSender", "session")
+
 
 @rule("insecure-tls", Level.WARNING)
 def insecure_tls(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
@@ -58,7 +71,7 @@ def insecure_tls(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
           - to: log:out
     ```
     """
-    return _problems(_TLS, "lets anyone on the network pose as the server", semantics)
+    return _findings(_TLS, "lets anyone on the network pose as the server", semantics)
 
 
 @rule("unsafe-deserialization", Level.WARNING)
@@ -72,7 +85,7 @@ def unsafe_deserialization(whole: WholeApplication, semantics: Semantics) -> Ite
           - to: log:out
     ```
     """
-    return _problems(_SERIALIZATION, "lets a peer run code here, by serialised objects", semantics)
+    return _findings(_SERIALIZATION, "lets a peer run code here, by serialised objects", semantics)
 
 
 @rule("insecure-option", Level.WARNING)
@@ -88,10 +101,71 @@ def insecure_option(whole: WholeApplication, semantics: Semantics) -> Iterator[F
     camel.management.uploadEnabled = true
     ```
     """
-    return _problems(_DEVELOPMENT, "is marked by Camel as unsafe outside development", semantics)
+    return _findings(_DEVELOPMENT, "is marked by Camel as unsafe outside development", semantics)
 
 
-def _problems(category: str, consequence: str, semantics: Semantics) -> Iterator[Finding]:
+@rule("clear-text", Level.WARNING)
+def clear_text(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    """An endpoint does not encrypt its connection, although its component has a scheme that does.
+
+    In a project, this is reported if the endpoint sends a credential or its host is on the
+    internet. Plain `http` to an internal service is not reported, and neither are tests or the
+    profiles `test`, `dev` and `local`. In a route that is passed to a tool as text, it is reported
+    for every host except `localhost`.
+
+    ```yaml wrong
+    - from:
+        uri: ftp://files.example.org/in?username=orders&password={{env:FTP_PASSWORD}}
+        steps:
+          - to: log:out
+    ```
+    ```yaml right
+    - from:
+        uri: ftps://files.example.org/in?username=orders&password={{env:FTP_PASSWORD}}
+        steps:
+          - to: log:out
+    ```
+    """
+    if (component := endpoint.component) is None:
+        return
+    secure = semantics.catalog.entry(Kind.COMPONENT, f"{component.name}s")
+    if secure is None or secure.artifact_id != component.artifact_id:
+        return
+
+    authority = endpoint.uri.path.value.partition("/")[0].rpartition("@")[2]
+    given = endpoint.value_of("host") if not authority else None
+    host = given.value if given else re.sub(r":[^:\]]*$", "", authority)
+    if is_loopback(host) or is_encrypted(endpoint, component):
+        return
+
+    sends_credential = any(is_credential_option(each.option) for each in endpoint.settings)
+    is_exposed = sends_credential or _is_on_internet(host)
+    if semantics.contents.is_snippet or (is_exposed and _is_certain(endpoint, host, semantics)):
+        sent = "its credentials and data" if sends_credential else "its data"
+        message = f"this {component.name} endpoint sends {sent} unencrypted"
+        yield Finding(endpoint.endpoint.uri, message, f"use {secure.name}", subject=component.name)
+
+
+def _is_on_internet(host: str) -> bool:
+    if address := address_of(host):
+        return address.is_global
+    return "." in host and not _PRIVATE_DOMAIN.search(host.lower())
+
+
+def _is_certain(endpoint: BoundEndpoint, host: str, semantics: Semantics) -> bool:
+    """Whether production uses this host, and nothing that kit cannot see may turn TLS on."""
+    if not host or COMPUTED in host or endpoint.partial or any(map(endpoint.value_of, _MAIL_BEANS)):
+        return False
+
+    component_tls = re.compile(rf"(?i)camel\.component\.{endpoint.scheme}\..*(starttls|java-?mail)")
+    return not (
+        semantics.in_tests(endpoint.endpoint.uri)
+        or is_for_development([endpoint.resolved.profile or ""])
+        or any(map(component_tls.search, semantics.properties.names))
+    )
+
+
+def _findings(category: str, consequence: str, semantics: Semantics) -> Iterator[Finding]:
     for found, setting in semantics.once(_insecure_settings):
         if found == category:
             name = setting.option.name

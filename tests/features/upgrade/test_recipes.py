@@ -28,4 +28,4 @@ def test_the_artifact_says_which_recipes_lie_between(tmp_path, monkeypatch):
 def test_without_the_artifact_nothing_is_claimed():
     recipes = recipes_for("4.14.9", TARGET, Repositories())
     assert recipes.steps == ()
-    assert "can't be had" in recipes.unverified
+    assert "is unavailable" in recipes.unverified
