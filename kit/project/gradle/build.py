@@ -9,7 +9,7 @@ from kit.maven.model_reader import ModelReader
 from kit.maven.pom import Declaration
 from kit.project.camel_version import statement_of
 from kit.project.gradle.project import Project, read_project
-from kit.project.gradle.request import Request, Role
+from kit.project.gradle.request import Request, Role, Strength
 from kit.project.gradle.resolution import Resolution
 from kit.project.gradle.selection import model_of
 from kit.project.gradle.settings import Settings
@@ -35,7 +35,8 @@ class GradleBuild:
         self._members = [
             read_project(folder, settings)
             for folder in below
-            if root_of(folder).folder == str(folders[0]) and _has_sources(folder, inputs)
+            if root_of(folder, inputs.workspace).folder == str(folders[0])
+            and _has_sources(folder, inputs)
         ]
 
     @property
@@ -43,7 +44,7 @@ class GradleBuild:
         """What only Gradle could add to the model."""
         if self._members:
             return "only Gradle can tell apart its subprojects that have no build.gradle"
-        return self._own.scripts.unread
+        return self._own.scripts.settings.refusal or self._own.scripts.unread
 
     @property
     def model(self) -> Model:
@@ -69,7 +70,7 @@ class GradleBuild:
 
 def _has_sources(folder: Path, inputs: Inputs) -> bool:
     inputs.watch(folder)
-    return (folder / "src").is_dir() or any(folder.glob("*.gradle*"))
+    return any(name == "src" or ".gradle" in name for name in inputs.workspace.names_in(folder))
 
 
 def _uses_camel(requests: list[Request]) -> bool:
@@ -84,11 +85,15 @@ def _statement_of(project: Project, reader: ModelReader) -> Statement:
         [it for it in project.requests if it.declaration.scope in path] for path in _CLASS_PATHS
     ]
     requests = next(filter(_uses_camel, paths), paths[0])
-    written = statement_of(model_of(Declaration("", ""), requests), reader)
+    doubt = project.doubt
+    locked = [each for each in project.locks if each.declaration.group in CAMEL_GROUPS]
+    if doubt and locked:
+        # Gradle fails unless it resolves the locked versions, whatever the unread code does.
+        requests = [each for each in requests if each.strength <= Strength.FORCED]
+        requests += [replace(each, role=Role.DEPENDENCY) for each in locked]
+        doubt = None
 
-    doubt = project.scripts.doubt
-    if file := project.scripts.settings.logic.code_with_camel:
-        doubt = doubt or f"only Gradle can work out what {file} adds"
+    written = statement_of(model_of(Declaration("", ""), requests), reader)
     if written == Statement():
         return written
     if doubt:

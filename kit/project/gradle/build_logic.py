@@ -1,20 +1,24 @@
 """A build's own plugins and constants: those in buildSrc and in the builds that it includes."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from kit.project.gradle.files import script_in
-from kit.project.gradle.script import statements
+from kit.project.gradle.plugins import Plugin, plugin_applied_by
+from kit.project.gradle.script import Line, statements
 from kit.project.gradle.values import Values, Variables
 from kit.project.gradle.variables import assign
 from kit.project.inputs import Inputs
 from kit.project.layout import GRADLE_SCRIPTS
 from kit.project.platforms import CAMEL
 from kit.sources.source import Source
+from kit.workspace.workspace import EntryKind
 
 _OWNER = r"\b(?:object|class|interface)\s+(\w+)"
+_MAKES_PLUGINS = "kotlin-dsl|gradle-plugin|gradleApi"
+_REGISTERED_ID = r"""\bid\s*(?:=|\.set\()\s*["']([\w.-]+)["']"""
+_LOGIC_FOLDERS = {"buildSrc", "build-logic"}
 _MAX_FOLDERS = 500
 
 
@@ -23,16 +27,40 @@ class BuildLogic:
         self.scripts: dict[str, Path] = {}
         """The convention plugins, by id."""
 
+        self._plugin_classes: set[str] = set()
+        """The ids and the class names of the plugins that are written as classes."""
+
+        self.applied_by_classes: list[Plugin] = []
+        """The plugins that any of those classes applies."""
+
         self.code_with_camel: str | None = None
         """The name of a source file whose functions may add Camel to a project."""
 
         self._code: list[Source] = []
-        for build in builds:
-            for package, file in _source_files(build, inputs):
-                if script := re.fullmatch(r"(.+)\.gradle(?:\.kts)?", file.name):
-                    self.scripts[script[1]] = self.scripts[".".join((*package, script[1]))] = file
-                elif file.suffix in (".kt", ".groovy", ".java") and (source := inputs.read(file)):
-                    self._code.append(source)
+        for project in (each for build in builds for each in (build, *_listed(build, inputs)[0])):
+            script = script_in(project, GRADLE_SCRIPTS, inputs)
+            text = script.text if script else ""
+            if re.search(_MAKES_PLUGINS, text) or _LOGIC_FOLDERS & {
+                project.name,
+                project.parent.name,
+            }:
+                self._plugin_classes.update(re.findall(_REGISTERED_ID, text))
+                self._read_sources(project, inputs)
+
+    def _read_sources(self, project: Path, inputs: Inputs) -> None:
+        for package, file in _source_files(project, inputs):
+            if script := re.fullmatch(r"(.+)\.gradle(?:\.kts)?", file.name):
+                name = script[1].removesuffix(".settings")
+                self.scripts[name] = self.scripts[".".join((*package, name))] = file
+            elif package == ("META-INF", "gradle-plugins"):
+                self._plugin_classes.add(file.stem)
+            elif file.suffix in (".kt", ".groovy", ".java") and (source := inputs.read(file)):
+                self._code.append(source)
+                self._plugin_classes.update(re.findall(_OWNER, source.text))
+
+    def has_class(self, plugin: Plugin) -> bool:
+        """Whether the plugin is one of the build's own classes, named by its id or by its class."""
+        return re.sub(r".*\.(?=[A-Z])", "", plugin.id) in self._plugin_classes
 
     def read_constants(self, shared: Variables) -> None:
         lines = [(source, list(statements(source))) for source in self._code]
@@ -50,6 +78,13 @@ class BuildLogic:
                 elif "camel" in line.text.lower() and _may_add_camel(line.text, values):
                     self.code_with_camel = source.path.name
 
+        values = Values(shared, [{}])
+        for line in (line for _, found in lines for line in found):
+            # Kotlin code often calls a bare `apply("id")` inside `with(pluginManager)`.
+            text = re.sub(r"^(?=apply\((?!\w+ *[:=]))", "plugins.", line.text)
+            if plugin := plugin_applied_by(Line(text, line.blocks, line.number), values):
+                self.applied_by_classes.append(plugin)
+
 
 def _may_add_camel(text: str, values: Values) -> bool:
     names = re.findall(r"[A-Za-z][\w.]*", text)
@@ -57,15 +92,9 @@ def _may_add_camel(text: str, values: Values) -> bool:
     return bool(is_look_up) or CAMEL in text or any(CAMEL in values.of(name) for name in names)
 
 
-def _source_files(build: Path, inputs: Inputs) -> Iterator[tuple[tuple[str, ...], Path]]:
-    """Each with its package, from the build's root project and from those just below it."""
-    projects = [build, *_listed(build, inputs)[0]]
-    pending = [
-        (folder, folder)
-        for project in projects
-        if _makes_plugins(project, inputs) or build.name in ("buildSrc", "build-logic")
-        for folder in _listed(project / "src" / "main", inputs)[0]
-    ]
+def _source_files(project: Path, inputs: Inputs) -> Iterator[tuple[tuple[str, ...], Path]]:
+    """Yields each of a project's main source files, with its package."""
+    pending = [(folder, folder) for folder in _listed(project / "src" / "main", inputs)[0]]
     for count, (root, folder) in enumerate(pending):
         if count > _MAX_FOLDERS:
             return
@@ -74,13 +103,13 @@ def _source_files(build: Path, inputs: Inputs) -> Iterator[tuple[tuple[str, ...]
         yield from ((folder.relative_to(root).parts, file) for file in files)
 
 
-def _makes_plugins(project: Path, inputs: Inputs) -> bool:
-    script = script_in(project, GRADLE_SCRIPTS, inputs)
-    return bool(script and re.search(rb"kotlin-dsl|gradle-plugin|gradleApi", script.data))
-
-
 def _listed(folder: Path, inputs: Inputs) -> tuple[list[Path], list[Path]]:
-    """Its folders and its files."""
+    """Returns its folders and its files. Raises UnreadableError for a link to the outside."""
     inputs.watch(folder)
-    _, folders, files = next(os.walk(folder), ("", [], []))
-    return [folder / it for it in sorted(folders)], [folder / it for it in sorted(files)]
+    workspace = inputs.workspace
+    if workspace.status(folder).kind is not EntryKind.FOLDER:
+        return [], []
+
+    paths = [folder / name for name in workspace.entries(folder)]
+    folders = [path for path in paths if workspace.status(path).kind is EntryKind.FOLDER]
+    return folders, [path for path in paths if path not in folders]

@@ -1,6 +1,7 @@
 """The version catalogs that a settings script declares or adds to."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from kit.project.gradle.version_catalog import (
     read_version_catalog,
     values_of,
 )
-from kit.project.inputs import Inputs
+from kit.sources.source import Source
 
 _ENTRY = r"(library|plugin)\s*\((.*?)\)\s*(?:\.\s*(version|versionRef|withoutVersion)\b(.*))?"
 
@@ -29,16 +30,16 @@ def _catalog_name(header: str) -> str:
 
 
 class DeclaredCatalogs:
-    def __init__(self, top: Path, inputs: Inputs) -> None:
+    def __init__(self, top: Path, read: Callable[[Path], Source | None]) -> None:
         self._top = top
-        self._inputs = inputs
+        self._read = read
         self._files = {"libs": top / "gradle" / "libs.versions.toml"}
         self._declared = {"libs": VersionCatalog()}
 
     def values(self) -> dict[str, str]:
         found: dict[str, str] = {}
         for name, declared in self._declared.items():
-            source = self._inputs.read(self._files[name]) if name in self._files else None
+            source = self._read(self._files[name]) if name in self._files else None
             imported = read_version_catalog(source) if source else VersionCatalog()
             found |= values_of(name, imported, declared)
         return found

@@ -58,10 +58,15 @@ def read_project(folder: Path, settings: Settings) -> "Project":
             continue
         seen.add(sibling)
         settings.inputs.watch(sibling / "build.gradle")
-        if len(seen) > _MAX_PROJECTS or not sibling.is_dir():
+        is_there = settings.reaches(sibling) and settings.inputs.workspace.names_in(sibling)
+        if len(seen) > _MAX_PROJECTS or not is_there:
             own.scripts.give_up_on(Line("project", (), line), may_be_camel=scope != "test")
         else:
             own.inherit(Project(sibling, settings), scope, line)
+
+    # Code that kit can't read may be what switches locking on.
+    if own.is_locked or own.doubt:
+        own.read_locks()
     return own
 
 
@@ -70,6 +75,7 @@ class Project:
         self.folder = folder
         self.scripts = Scripts(folder, settings)
         self.requests: list[Request] = []
+        self.locks: list[Request] = []
         self.siblings: list[tuple[Path, str, int]] = []
         self.java_version: str | None = None
         self.packaging = "jar"
@@ -83,16 +89,23 @@ class Project:
         self._rich = Version()
         """What its `version` block has said so far."""
 
-        is_locked = False
+        self.is_locked = False
         for line in self.scripts.lines():
             self._read(_unqualified(line))
-            is_locked = is_locked or bool(re.search(_LOCKING, line.text))
+            self.is_locked |= bool(re.search(_LOCKING, line.text))
             if line.text.startswith("bomPropert") and "camel" in line.text:
                 self.scripts.give_up_on(line, may_be_camel=True)
+        self._read_plugins()
         self._read_bom_properties()
-        if is_locked:
-            self._read_locks()
         self.requests = [part for each in self.requests for part in _taken_apart(each)]
+
+    @property
+    def doubt(self) -> str | None:
+        """The first thing that kit can't read and that may change the version of Camel."""
+        settings = self.scripts.settings
+        file = settings.logic.code_with_camel
+        in_logic = file and f"only Gradle can work out what {file} adds"
+        return settings.refusal or self.scripts.doubt or in_logic
 
     def inherit(self, sibling: "Project", scope: str, line: int) -> None:
         """Spring's management and resolution strategies hold for their own project alone."""
@@ -136,8 +149,6 @@ class Project:
         elif any(re.fullmatch(_DEPENDENCIES, each) for each in line.blocks):
             if name not in ("constraints", "because"):
                 self._read_dependency(line, name, arguments)
-        elif block == "plugins" or name == "apply":
-            self._read_plugin(line)
         elif java := re.search(_JAVA_VERSION, line.text):
             self.java_version = java[1].replace("_", ".")
 
@@ -185,22 +196,22 @@ class Project:
                 every = Declaration(CAMEL, WHOLE_GROUP, version, "compile")
                 self.requests.append(Request(every, Role.CONSTRAINT, Strength.MANAGED, True))
 
-    def _read_locks(self) -> None:
+    def read_locks(self) -> None:
         source = self.scripts.settings.inputs.read(self.folder / "gradle.lockfile")
         for text in source.lines if source else ():
             if locked := re.fullmatch(r"([^#:]+):(.+):(.+)=(?:.*,)?runtimeClasspath(?:,.*)?", text):
                 declaration = Declaration(locked[1], locked[2], locked[3], "compile")
-                self.requests.append(Request(declaration, Role.CONSTRAINT, Strength.FORCED))
+                self.locks.append(Request(declaration, Role.CONSTRAINT, Strength.FORCED))
+        self.requests += self.locks
 
-    def _read_plugin(self, line: Line) -> None:
-        """Spring Boot's plugin brings the BOM of its own version."""
-        if re.search(r"\bwar\b", line.text):
-            self.packaging = "war"
-
-        plugin, version = self.scripts.plugin_of(line)
-        if plugin == "org.springframework.boot":
-            bom = replace(_SPRING_BOOT_BOM, version=version)
-            self.requests.insert(0, Request(bom, Role.PLATFORM, Strength.IMPORTED))
+    def _read_plugins(self) -> None:
+        for plugin in self.scripts.plugins:
+            if plugin.id in ("war", "org.gradle.war", "WarPlugin"):
+                self.packaging = "war"
+            elif plugin.id == "org.springframework.boot":
+                # Spring Boot's plugin brings the BOM of its own version.
+                bom = replace(_SPRING_BOOT_BOM, version=plugin.version)
+                self.requests.insert(0, Request(bom, Role.PLATFORM, Strength.IMPORTED))
 
     def _read_dependency(self, line: Line, name: str, arguments: str) -> None:
         if name == "add":

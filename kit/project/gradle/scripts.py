@@ -6,17 +6,14 @@ from itertools import groupby
 from pathlib import Path
 
 from kit.project.gradle.files import local_file, properties_in
+from kit.project.gradle.plugins import Plugin, plugin_applied_by
 from kit.project.gradle.script import Line, statements, uncertain
 from kit.project.gradle.settings import Settings
-from kit.project.gradle.values import Values, Variables
+from kit.project.gradle.values import UNKNOWN, Values, Variables
 from kit.project.gradle.variables import assign, rounds
 from kit.project.platforms import CAMEL
 from kit.sources.source import Source
 
-_PLUGIN = (
-    r"""(?:id|apply\W+plugin\s*[:=]|plugin|(?:plugins|pluginManager)\.apply)[\s(]*"""
-    r"""["']([\w.-]+)["'][\s).]*(?:version(.+))?|`([\w.-]+)`"""
-)
 _SOME_PROJECTS = r"configure\s*\(|\)|\.(?:each|forEach)|(?:sub|all)projects\.|gradle\."
 _NO_TABLES = r"dependenc|imports|tasks?\b"
 _MAX_SCRIPTS = 50
@@ -35,6 +32,9 @@ class Scripts:
 
         self.has_named_camel = False
         """Whether a statement so far, outside dependencies and tasks, names a group of Camel's."""
+
+        self.plugins: list[Plugin] = []
+        """The plugins that the statements so far have applied to this project."""
 
         self._folder = folder
         self._late: list[Iterator[Line]] = []
@@ -63,23 +63,12 @@ class Scripts:
         for late in self._late:
             yield from (Line(line.text, line.blocks, 1) for line in late)
 
-    def plugin_of(self, line: Line) -> tuple[str, str]:
-        """The id and the version of the plugin that a statement applies. Empty if it is none."""
-        if re.search(r"\bapply[\s(]+false", line.text):
-            return "", ""
-        if alias := re.match(r"alias[\s(]+([\w.]+)", line.text):
-            name, _, version = self.values.of(alias[1]).partition(":")
-            return name, version
-
-        if plugin := re.match(_PLUGIN, line.text):
-            return plugin[1] or plugin[3], self.values.of(plugin[2] or "")
-        is_bare = line.blocks[-1:] == ("plugins",) and line.text in self.settings.logic.scripts
-        return line.text if is_bare else "", ""
-
     def give_up_on(self, line: Line, may_be_camel: bool = False) -> None:
         # Only its first word is quoted: the rest may hold a token.
         word = re.split(r"\W", line.text.lstrip("\"'"))[0][:40]
-        reason = f"only Gradle can work out its '{word}' statement"
+        self._give_up(f"only Gradle can work out its '{word}' statement", may_be_camel)
+
+    def _give_up(self, reason: str, may_be_camel: bool) -> None:
         self.unread = self.unread or reason
         if may_be_camel:
             self.doubt = self.doubt or reason
@@ -143,41 +132,46 @@ class Scripts:
     def _applied_by(
         self, line: Line, folder: Path, beside: Path, applies: bool
     ) -> Iterator[Source]:
-        """The script of an `apply from`, or of one of the build's own convention plugins."""
-        settings = self.settings
-        plugin = self.plugin_of(line)[0]
+        """Yields the script of an `apply from`, or of one of the build's own convention plugins."""
         text = f"apply {line.text}" if line.blocks[-1:] == ("apply",) else line.text
-        if applied := re.fullmatch(r"apply\W+from\b\s*[:=]?\s*(.+)", text):
-            files = [
-                local_file(applied[1], self.values, it, settings.top) for it in (folder, beside)
-            ]
-        elif plugin:
-            files = [settings.logic.scripts.get(plugin)]
+        if applied := re.fullmatch(r"(?:[\w.]+\.)?apply\W+from\b\s*[:=]?\s*(.+)", text):
+            top = self.settings.top
+            named = (local_file(applied[1], self.values, it, top) for it in (folder, beside))
+            files = list(filter(None, named))
+            source = next(filter(None, map(self.settings.read, files)), None)
+            if not source:
+                # A local script that isn't there is an optional one, or Gradle would fail.
+                self.give_up_on(line, may_be_camel=not files)
+            sources = [source]
+        elif plugin := plugin_applied_by(line, self.values):
+            self.plugins += [plugin] if applies else []
+            sources = list(map(self.settings.read, self._scripts_of(plugin, line)))
         else:
             return
 
-        source = next(filter(None, map(settings.inputs.read, filter(None, files))), None)
-        if (applied and not source) or len(self._applied) > _MAX_SCRIPTS:
-            # A local script that isn't there is an optional one, or Gradle would fail.
-            self.give_up_on(line, may_be_camel=bool(source) or not any(files))
-        elif source and (source.path, applies) not in self._applied:
-            self._applied.add((source.path, applies))
-            yield source
-        elif not source and plugin and not _is_public(plugin):
+        for source in filter(None, sources):
+            if len(self._applied) > _MAX_SCRIPTS:
+                self.give_up_on(line, may_be_camel=True)
+            elif (source.path, applies) not in self._applied:
+                self._applied.add((source.path, applies))
+                yield source
+
+    def _scripts_of(self, plugin: Plugin, line: Line) -> Iterator[Path]:
+        """An unknown plugin is a doubt wherever it is applied, as it can configure any project."""
+        logic = self.settings.logic
+        is_own_class = logic.has_class(plugin)
+        if is_own_class:
             self.give_up_on(line)
+
+        for each in logic.applied_by_classes if is_own_class else [plugin]:
+            if each.id in logic.scripts:
+                yield logic.scripts[each.id]
+            elif not (each.is_harmless or logic.has_class(each)):
+                name = "with a computed id" if UNKNOWN in each.id else repr(each.id[:100])
+                reason = f"kit can't read the plugin {name}, which could set the version"
+                self._give_up(reason, may_be_camel=True)
 
 
 def _runs_late(line: Line) -> bool:
     """After all the scripts, and so with the values that they leave."""
     return any(re.search("afterEvaluate|eachDependency", block) for block in line.blocks)
-
-
-def _is_public(plugin: str) -> bool:
-    """A company's own plugin commonly adds dependencies. These add none that matter to Camel."""
-    return re.fullmatch(r"[\w-]+", plugin) is not None or plugin.startswith(
-        (
-            *("org.springframework.", "io.spring.", "io.quarkus", "org.jetbrains.", "org.gradle."),
-            *("com.google.", "com.github.", "com.gradleup.", "com.diffplug.", "io.freefair."),
-            *("org.sonarqube", "org.graalvm.", "org.openapi.", "org.owasp.", "org.cyclonedx."),
-        )
-    )

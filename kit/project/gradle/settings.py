@@ -22,6 +22,9 @@ class Settings:
     def __init__(self, folders: list[Path], inputs: Inputs) -> None:
         """`folders` are a project's and those above it."""
         self.inputs = inputs
+        self.refusal: str | None = None
+        """Says that the build names a place outside the repository, which kit doesn't read."""
+
         scripts = (script_in(folder, GRADLE_SETTINGS, inputs) for folder in folders)
         self.script = next(filter(None, scripts), None)
         self.top = self.script.path.parent if self.script else folders[0]
@@ -32,7 +35,7 @@ class Settings:
         """The folders of the included projects, by paths such as `libs:routes`."""
 
         self._builds = [self.top / "buildSrc", self.top / "build-logic"]
-        catalogs = DeclaredCatalogs(self.top, inputs)
+        catalogs = DeclaredCatalogs(self.top, self.read)
         values = Values(self.shared, [dict(self.properties)])
         for written in statements(self.script) if self.script else ():
             assign(written, values)
@@ -41,8 +44,18 @@ class Settings:
                 self._read_layout(line, values)
 
         self.shared |= catalogs.values()
-        self.logic = BuildLogic(list(dict.fromkeys(self._builds)), inputs)
+        self.logic = BuildLogic(list(filter(self.reaches, dict.fromkeys(self._builds))), inputs)
         self.logic.read_constants(self.shared)
+
+    def reaches(self, path: Path) -> bool:
+        """Whether a path that the build names is in the repository. If not, `refusal` says so."""
+        self.inputs.watch(path)
+        if not (is_inside := self.inputs.workspace.contains(path)):
+            self.refusal = self.refusal or "it uses a file or a folder outside the repository"
+        return is_inside
+
+    def read(self, path: Path) -> Source | None:
+        return self.inputs.read(path) if self.reaches(path) else None
 
     def folder_of(self, path: str) -> Path:
         return self.projects.get(path.strip(":")) or self.top.joinpath(*path.split(":"))
