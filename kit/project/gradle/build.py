@@ -26,7 +26,7 @@ _MAX_ALTERNATIVES = 8
 
 class GradleBuild:
     def __init__(self, folders: list[Path], inputs: Inputs) -> None:
-        """Of the first folder. The others are those above it. Raises UnreadableError."""
+        """`folders` are the project's folder and those above it. Raises UnreadableError."""
         settings = Settings(folders, inputs)
         self._own = read_project(folders[0], settings)
 

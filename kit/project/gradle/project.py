@@ -6,8 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kit.maven.pom import Declaration
-from kit.project.gradle.notation import declarations_in
-from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength
+from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength, declarations_in
 from kit.project.gradle.script import Line, call_of, split, uncertain
 from kit.project.gradle.scripts import Scripts
 from kit.project.gradle.settings import Settings

@@ -25,7 +25,7 @@ _QUARKUS_CORE = "camel-quarkus-core"
 _IMPOSED = (Strength.STRICT, Strength.FORCED)
 _SPRINGS = (Strength.IMPORTED, Strength.MANAGED)
 
-_Offer = tuple[Strength, str]
+_Candidate = tuple[Strength, str]
 
 
 class Resolution:
@@ -76,11 +76,11 @@ class Resolution:
         for each in platforms:
             bom = each.declaration
             if each.strength is not Strength.IMPORTED:
-                offers = [
+                candidates = [
                     (Strength.ASKED, highest[bom.key]),
-                    *self._offers(bom.group, bom.artifact),
+                    *self._candidates(bom.group, bom.artifact),
                 ]
-                bom = replace(bom, version=self._winner(offers))
+                bom = replace(bom, version=self._winner(candidates))
             selected.append(replace(each, declaration=replace(bom, line=1)))
         # Of two that are the same the last stays, since Spring goes by their order.
         return list(dict.fromkeys(reversed(selected)))[::-1]
@@ -116,32 +116,32 @@ class Resolution:
 
     def _version(self, group: str, artifact: str, asked: list[str]) -> str:
         """`asked` are the versions of the artifacts that bring this one."""
-        offers = [(Strength.ASKED, version) for version in asked]
-        offers += self._offers(group, artifact)
+        candidates = [(Strength.ASKED, version) for version in asked]
+        candidates += self._candidates(group, artifact)
         for each in self._platforms:
-            offers.append((each.strength, self._managed(each.declaration, group, artifact)))
+            candidates.append((each.strength, self._managed(each.declaration, group, artifact)))
 
         if any(
             each.role is Role.DEPENDENCY and each.declaration.version and not each.is_inherited
             for each in self._by_name.get((group, artifact), ())
         ):
-            offers = [it for it in offers if it[0] not in _SPRINGS]
-        return self._winner(offers)
+            candidates = [it for it in candidates if it[0] not in _SPRINGS]
+        return self._winner(candidates)
 
-    def _offers(self, group: str, artifact: str) -> list[_Offer]:
-        offers = []
+    def _candidates(self, group: str, artifact: str) -> list[_Candidate]:
+        candidates = []
         for name in (artifact, WHOLE_GROUP):
             for each in self._by_name.get((group, name), ()):
                 version = each.declaration.version
                 problem = f"{str(each.declaration)[:200]!r} has no exact version"
                 self._problems.setdefault(version, problem)
-                offers.append((each.strength, version))
-        return offers
+                candidates.append((each.strength, version))
+        return candidates
 
-    def _winner(self, offers: list[_Offer]) -> str:
-        strongest = max((strength for strength, version in offers if version), default=None)
+    def _winner(self, candidates: list[_Candidate]) -> str:
+        strongest = max((strength for strength, version in candidates if version), default=None)
         rivals = _IMPOSED if strongest in _IMPOSED else (strongest,)
-        versions = [version for strength, version in offers if version and strength in rivals]
+        versions = [version for strength, version in candidates if version and strength in rivals]
         if strongest in (None, Strength.ASKED):
             return max(versions, key=precedence, default="")
         if strongest in _SPRINGS or len(set(versions)) == 1:
@@ -170,21 +170,21 @@ class Resolution:
     def _quarkus_bom(self) -> str | None:
         """The Quarkus platform that wins, or else the one of the highest extension."""
         boms: dict[str, str] = {}
-        offers = []
+        candidates = []
         for each in self._platforms:
             stated = managed_by(each.declaration, CAMEL_QUARKUS, _QUARKUS_CORE, self._reader)
             if stated.quarkus_bom:
                 boms[version_of_bom(stated.quarkus_bom)] = stated.quarkus_bom
-                offers.append((each.strength, version_of_bom(stated.quarkus_bom)))
+                candidates.append((each.strength, version_of_bom(stated.quarkus_bom)))
             elif stated.problem and self._is_quarkus:
-                offers.append((each.strength, self._unknown(stated.problem)))
+                candidates.append((each.strength, self._unknown(stated.problem)))
 
-        if not offers and self._is_quarkus:
+        if not candidates and self._is_quarkus:
             names = [*self._used, (CAMEL_QUARKUS, _QUARKUS_CORE)]
-            offers = [
-                it for name in names if name[0] == CAMEL_QUARKUS for it in self._offers(*name)
+            candidates = [
+                it for name in names if name[0] == CAMEL_QUARKUS for it in self._candidates(*name)
             ]
-        version = self._winner(offers)
+        version = self._winner(candidates)
         if not is_exact_version(version):
             return version or None
         return boms.get(version) or platform_bom_of_extension(version)
@@ -201,7 +201,7 @@ class Resolution:
             if managed_by(each.declaration, CAMEL, "camel-api", self._reader) != Statement()
             and str(each.declaration) != bom
         ]
-        # A platform that can't be had is the binding's to report, or to map.
+        # The binding reports a platform that is unavailable, or maps it to another.
         if not rivals or not (own := quarkus_platform(bom, self._reader).camel_version):
             return stated
 

@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 from kit.project.gradle.build_logic import BuildLogic
-from kit.project.gradle.declared_catalogs import DeclaredCatalogs
 from kit.project.gradle.files import local_file, properties_in, script_in
 from kit.project.gradle.script import Line, call_of, statements
 from kit.project.gradle.values import UNKNOWN, Values, Variables
 from kit.project.gradle.variables import arguments_of, assign, rounds
+from kit.project.gradle.version_catalog import DeclaredCatalogs
 from kit.project.inputs import Inputs
 from kit.project.layout import GRADLE_SCRIPTS, GRADLE_SETTINGS
 from kit.sources.source import Source

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kit.maven.pom import Declaration
-from kit.project.gradle.notation import declarations_in
-from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength
+from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength, declarations_in
 from kit.project.gradle.script import STRING, Line, call_of, literals, split, uncertain
 from kit.project.gradle.scripts import Scripts
 from kit.project.gradle.values import UNKNOWN
