@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping
 from kit.agent_setup.allow_keys import ListKey, RuleTable
 from kit.agent_setup.allow_lists import ProjectList, entry_list
 from kit.agent_setup.documents.json_document import JsonDocument
-from kit.agent_setup.ledger import Edit
 from kit.agent_setup.server_entry import Owner, ServerEntry, open_document, tools_argument
-from kit.agent_setup.targets import Liberty, Target
+from kit.agent_setup.setup_record import Edit
+from kit.agent_setup.targets import JsonExtension, Target
 from kit.errors import UsageError
 from kit.tools.registry import Server
 
@@ -39,11 +39,11 @@ class AgentFile:
         if not isinstance(self.document, JsonDocument):
             return None
         has = {
-            Liberty.COMMENTS: self.document.has_comments,
-            Liberty.TRAILING_COMMAS: self.document.has_trailing_commas,
-            Liberty.BYTE_ORDER_MARK: self.edit.changes.has_mark(self.name),
+            JsonExtension.COMMENTS: self.document.has_comments,
+            JsonExtension.TRAILING_COMMAS: self.document.has_trailing_commas,
+            JsonExtension.BYTE_ORDER_MARK: self.edit.changes.has_mark(self.name),
         }
-        found = " and ".join(liberty for liberty in self.target.refuses if has[liberty])
+        found = " and ".join(extension for extension in self.target.refuses if has[extension])
         return f"{self.target.title} won't read {self.name} while it has {found}" if found else None
 
     def install(self, lists: Mapping[Server, ProjectList], force: bool) -> None:
@@ -58,7 +58,7 @@ class AgentFile:
                 self._install(entry, lists[entry.server], force)
 
         created = [key for key in absent if self.document.get(key) is not None]
-        self.edit.ledger.created |= {self._place("".join(key)) for key in created}
+        self.edit.record.created |= {self._place("".join(key)) for key in created}
         self.edit.write(self.name, _EMPTY_CAMEL_KIT_BLOCK.sub("", self.document.text))
 
         if refusal := self.refusal():
@@ -86,7 +86,7 @@ class AgentFile:
             if entry.server in servers:
                 self._delete_shared_rules(entry)
                 self.document.delete(entry.path)
-                self.edit.ledger.own_lists.pop(self._place(entry.server), None)
+                self.edit.record.own_lists.pop(self._place(entry.server), None)
 
         if self.servers_of(Owner.KIT):
             self.edit.write(self.name, self.document.text)
@@ -101,9 +101,9 @@ class AgentFile:
         if entry.owner is Owner.CAMEL_KIT:
             self._delete_shared_rules(entry)
         elif entry.owner is not Owner.KIT:
-            self.edit.ledger.kept |= {self._place(key) for key in self._shared_rules(entry)}
+            self.edit.record.kept |= {self._place(key) for key in self._shared_rules(entry)}
 
-        own_lists, place = self.edit.ledger.own_lists, self._place(entry.server)
+        own_lists, place = self.edit.record.own_lists, self._place(entry.server)
         own = entry_list(entry, project, own_lists.pop(place, None))
         if own.chosen is not None or set(own.written) != project.tools:
             own_lists[place] = own
@@ -129,7 +129,7 @@ class AgentFile:
             self.edit.notes.append(f"{where} was a server of your own; replacing it (--force)")
         elif entry.owner is Owner.CAMEL_KIT:
             self.edit.notes.append(f"{where} was Camel Kit's JBang server; replacing it")
-        elif entry.owner is Owner.KIT and self.target.name not in self.edit.ledger.agents:
+        elif entry.owner is Owner.KIT and self.target.name not in self.edit.record.agents:
             self.edit.notes.append(f"{where} already runs kit; taking it over")
 
     def _new_entry(self, entry: ServerEntry, tools: list[str]) -> dict[str, object]:
@@ -160,7 +160,7 @@ class AgentFile:
                 names.write(document, entry.path, tools)
             case RuleTable() as rules:
                 prefix = self._place(rules.prefix(entry.path))
-                kept = [place.removeprefix(prefix) for place in self.edit.ledger.kept]
+                kept = [place.removeprefix(prefix) for place in self.edit.record.kept]
                 rules.write(document, entry.path, tools, kept)
 
         named = entry.get("env_vars") or []
@@ -189,8 +189,8 @@ class AgentFile:
     def _delete_shared_rules(self, entry: ServerEntry) -> None:
         rules = self._shared_table()
         for key in reversed(self._shared_rules(entry)):
-            if self._place(key) in self.edit.ledger.kept:
-                self.edit.ledger.kept.remove(self._place(key))
+            if self._place(key) in self.edit.record.kept:
+                self.edit.record.kept.remove(self._place(key))
             elif rules:
                 is_switched_off = (
                     self.document.get((rules.key, key)) == rules.deny and "*" not in key

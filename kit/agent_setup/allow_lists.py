@@ -1,7 +1,7 @@
 """Decides which tools an entry allows: all that are new, unless the user has narrowed the list."""
 
-from kit.agent_setup.ledger import OwnList
 from kit.agent_setup.server_entry import Owner, ServerEntry
+from kit.agent_setup.setup_record import OwnList
 from kit.record import Record
 
 

@@ -23,7 +23,7 @@ class Handshake(Record, frozen=True):
     failure: str | None = None
 
 
-def shake_hands(launches: Collection[Launch]) -> dict[Launch, Handshake]:
+def run_handshakes(launches: Collection[Launch]) -> dict[Launch, Handshake]:
     """Starts each distinct launch once."""
     found: dict[Launch, Handshake] = {}
 

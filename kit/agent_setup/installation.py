@@ -10,10 +10,10 @@ from kit.agent_setup.allow_lists import ProjectList
 from kit.agent_setup.changes import Changes
 from kit.agent_setup.choices import Choices, meaningless_keys, recorded_properties
 from kit.agent_setup.instructions import add_instructions, remove_instructions
-from kit.agent_setup.ledger import LEDGER_FILE, Edit
 from kit.agent_setup.project_binding import bind_project, describe, record_binding
 from kit.agent_setup.project_config import ProjectConfig, tools_key
 from kit.agent_setup.server_entry import Owner
+from kit.agent_setup.setup_record import SETUP_FILE, Edit
 from kit.agent_setup.starters import copy_starter, starter_files
 from kit.agent_setup.targets import TARGETS, Target, detect_targets
 from kit.errors import UsageError
@@ -41,7 +41,7 @@ class Plan(Record, frozen=True):
 
 
 def set_up_targets(edit: Edit) -> list[Target]:
-    return [target for name, target in TARGETS.items() if name in edit.ledger.agents]
+    return [target for name, target in TARGETS.items() if name in edit.record.agents]
 
 
 def likely_targets(root: Path) -> list[Target] | None:
@@ -85,7 +85,7 @@ def plan_installation(root: Path, choices: Choices, repositories: Repositories) 
     targets = [
         target
         for name, target in TARGETS.items()
-        if target in choices.targets or name in edit.ledger.agents
+        if target in choices.targets or name in edit.record.agents
     ]
     lists = _project_lists(edit, config, choices)
     installed: set[Server] = set()
@@ -95,9 +95,9 @@ def plan_installation(root: Path, choices: Choices, repositories: Repositories) 
         add_instructions(edit, name)
     _mention_other_camel_kit_files(edit, targets)
 
-    edit.ledger.agents |= {target.name for target in targets}
-    edit.ledger.tools |= {server.value: sorted(lists[server].tools) for server in installed}
-    edit.save_ledger()
+    edit.record.agents |= {target.name for target in targets}
+    edit.record.tools |= {server.value: sorted(lists[server].tools) for server in installed}
+    edit.save_record()
     tools = {server: lists[server].tools for server in Server if server in installed}
     return Plan(changes, list(dict.fromkeys(edit.notes)), targets, tools, bindings)
 
@@ -105,12 +105,12 @@ def plan_installation(root: Path, choices: Choices, repositories: Repositories) 
 def plan_removal(root: Path, chosen: Collection[Target]) -> Plan:
     """Takes kit out of the chosen agents, or of all. The config's keys go with the last one."""
     edit = Edit(Changes(root))
-    everything = set_up_targets(edit) if edit.has_ledger else list(TARGETS.values())
+    everything = set_up_targets(edit) if edit.has_record else list(TARGETS.values())
     targets = [target for target in TARGETS.values() if target in (chosen or everything)]
     for target in reversed(targets):
         for file in existing_files(edit, target):
             file.uninstall(file.servers_of(Owner.KIT))
-        edit.ledger.agents.discard(target.name)
+        edit.record.agents.discard(target.name)
 
     staying = [
         target
@@ -123,12 +123,12 @@ def plan_removal(root: Path, chosen: Collection[Target]) -> Plan:
         if edit.place(name) not in needed:
             remove_instructions(edit, name)
 
-    if edit.has_ledger and edit.ledger.agents and chosen:
-        edit.save_ledger()
-    elif edit.has_ledger:
+    if edit.has_record and edit.record.agents and chosen:
+        edit.save_record()
+    elif edit.has_record:
         ProjectConfig(edit).remove_own_keys()
-        edit.ledger.created.add(edit.place(LEDGER_FILE))
-        edit.write_remainder(LEDGER_FILE, "")
+        edit.record.created.add(edit.place(SETUP_FILE))
+        edit.write_remainder(SETUP_FILE, "")
     return Plan(edit.changes, edit.notes, targets)
 
 
@@ -144,7 +144,7 @@ def _project_lists(
                 registry.select(server, sorted(narrowed))
             except UsageError as error:
                 edit.notes.append(f"{tools_key(server)} in config.properties names an {error}")
-        previous = frozenset(edit.ledger.tools.get(server, tools))
+        previous = frozenset(edit.record.tools.get(server, tools))
         lists[server] = ProjectList(tools, previous, tools_key(server) in choices.properties)
     return lists
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from kit.agent_setup.documents.lines import append_paragraph, cut_paragraph, newline_of
-from kit.agent_setup.ledger import Edit
+from kit.agent_setup.setup_record import Edit
 from kit.errors import UsageError
 
 _BLOCK = Path(__file__).parents[1] / "templates" / "instructions" / "block.md"
@@ -46,8 +46,8 @@ def remove_instructions(edit: Edit, name: str) -> None:
 
 def _would_hide_agents_file(edit: Edit) -> bool:
     """Claude Code reads AGENTS.md only while there is no CLAUDE.md, or if that imports it."""
-    is_ours = edit.changes.data("CLAUDE.md") is None or "CLAUDE.md" in edit.ledger.created
+    is_ours = edit.changes.data("CLAUDE.md") is None or "CLAUDE.md" in edit.record.created
     is_theirs = (
         edit.changes.root / "AGENTS.md"
-    ).exists() and "AGENTS.md" not in edit.ledger.created
+    ).exists() and "AGENTS.md" not in edit.record.created
     return is_ours and is_theirs

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from kit.agent_setup.documents.properties_document import PropertiesDocument
-from kit.agent_setup.ledger import Edit
 from kit.agent_setup.server_entry import split_names
+from kit.agent_setup.setup_record import Edit
 from kit.project.config import CONFIG_FILE
 from kit.tools.registry import Server
 
@@ -47,14 +47,14 @@ class ProjectConfig:
             if old == value:
                 continue
             if old is None:
-                self._edit.ledger.created.add(place)
+                self._edit.record.created.add(place)
             else:
                 now = "removing it" if value is None else f"replacing it with '{value}'"
                 self._edit.notes.append(f"{_NAME}: {key} was '{old}'; {now}")
 
             if value is None:
                 self._document.delete((key,))
-                self._edit.ledger.created.discard(place)
+                self._edit.record.created.discard(place)
             else:
                 self._document.set((key,), value)
             self._edit.write(_NAME, self._document.text)
@@ -63,6 +63,6 @@ class ProjectConfig:
         if self._edit.changes.data(_NAME) is None:
             return
         for key in reversed(self._document.tree):
-            if self._edit.place(_NAME, key) in self._edit.ledger.created:
+            if self._edit.place(_NAME, key) in self._edit.record.created:
                 self._document.delete((key,))
         self._edit.write_remainder(_NAME, self._document.text)

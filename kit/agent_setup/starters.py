@@ -32,7 +32,7 @@ def starter_files(name: str) -> dict[str, bytes]:
 
 
 def copy_starter(changes: Changes, files: dict[str, bytes]) -> None:
-    """The copies are the user's code from now on, so the ledger doesn't list them."""
+    """The copies are the user's code from now on, so the record doesn't list them."""
     taken = [name for name, data in files.items() if changes.data(name) not in (None, data)]
     if taken:
         raise UsageError(

@@ -25,7 +25,7 @@ _FORWARDED = (
 _REDACTED = ("KIT_REPOS", "HTTPS_PROXY", "HTTP_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR")
 
 
-class Liberty(StrEnum):
+class JsonExtension(StrEnum):
     """A way in which a file can depart from strict JSON."""
 
     COMMENTS = "comments"
@@ -50,7 +50,7 @@ class Target(Record, frozen=True, kw_only=True):
     one_command_list: bool = False
     """Whether `command` holds the arguments too."""
 
-    refuses: tuple[Liberty, ...] = ()
+    refuses: tuple[JsonExtension, ...] = ()
     """What the real client was seen to reject the whole file for."""
 
     settings: dict[str, str] = {}
@@ -73,7 +73,7 @@ _DEFINITIONS = (
         title="Claude Code",
         files=(".mcp.json",),
         signs=(".claude", "CLAUDE.md", ".mcp.json"),
-        refuses=(Liberty.COMMENTS, Liberty.TRAILING_COMMAS),
+        refuses=(JsonExtension.COMMENTS, JsonExtension.TRAILING_COMMAS),
         instructions="CLAUDE.md",
     ),
     Target(
@@ -92,7 +92,7 @@ _DEFINITIONS = (
         title="GitHub Copilot CLI",
         files=(".github/mcp.json",),
         signs=(".github/mcp.json", ".github/copilot-instructions.md"),
-        refuses=tuple(Liberty),
+        refuses=tuple(JsonExtension),
         settings={"type": "local"},
         allow=ListKey("tools"),
     ),
@@ -117,7 +117,7 @@ _DEFINITIONS = (
         title="Gemini CLI",
         files=(".gemini/settings.json",),
         signs=(".gemini", "GEMINI.md"),
-        refuses=(Liberty.TRAILING_COMMAS, Liberty.BYTE_ORDER_MARK),
+        refuses=(JsonExtension.TRAILING_COMMAS, JsonExtension.BYTE_ORDER_MARK),
         instructions="GEMINI.md",
         allow=ListKey("includeTools"),
         deny_key="excludeTools",
@@ -135,7 +135,7 @@ _DEFINITIONS = (
         title="Qwen Code",
         files=(".qwen/settings.json",),
         signs=(".qwen", "QWEN.md"),
-        refuses=(Liberty.TRAILING_COMMAS,),
+        refuses=(JsonExtension.TRAILING_COMMAS,),
         instructions="QWEN.md",
         allow=ListKey("includeTools"),
         deny_key="excludeTools",
@@ -161,7 +161,7 @@ _DEFINITIONS = (
         title="Pi",
         files=(".pi/mcp.json",),
         signs=(".pi",),
-        refuses=(Liberty.COMMENTS, Liberty.TRAILING_COMMAS),
+        refuses=(JsonExtension.COMMENTS, JsonExtension.TRAILING_COMMAS),
         settings={"exposure": "hidden"},
         allow=RuleTable(key="toolExposure", allow="direct", deny="hidden", default_key="exposure"),
     ),

@@ -193,7 +193,7 @@ def test_agents_are_removed_one_at_a_time(init, tmp_path, snapshot):
     assert snapshot(tmp_path) == {}
 
 
-def test_removal_works_where_the_ledger_was_not_committed(init, tmp_path, snapshot):
+def test_removal_works_where_the_record_was_not_committed(init, tmp_path, snapshot):
     init("--ai", "all")
     shutil.rmtree(tmp_path / ".camel-kit")
     init("--remove")

@@ -33,7 +33,7 @@ def doctor(
 
     Exits 1 if a check fails.
     """
-    from kit.agent_setup.checkup import check_project
+    from kit.agent_setup.doctor import check_project
 
     root = project_dir or folder
     if not root.is_dir():

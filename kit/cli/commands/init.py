@@ -9,8 +9,8 @@ import typer
 from msgspec.structs import replace
 
 from kit.agent_setup.choices import Choices, read_properties_flags, tools_properties
-from kit.agent_setup.git_ignores import ignored_by_git
 from kit.agent_setup.installation import Plan, likely_targets, plan_installation, plan_removal
+from kit.agent_setup.programs import ignored_by_git
 from kit.agent_setup.project_binding import describe
 from kit.agent_setup.project_config import CITRUS_ENABLED_KEY, CITRUS_VERSION_KEY
 from kit.agent_setup.readiness import check_catalogs, check_path

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from kit.agent_setup.agent_file import AgentFile, existing_files
 from kit.agent_setup.changes import Changes
 from kit.agent_setup.check import Check, Verdict
-from kit.agent_setup.handshake import Handshake, shake_hands
+from kit.agent_setup.handshake import Handshake, run_handshakes
 from kit.agent_setup.instructions import find_block
 from kit.agent_setup.launch import Launch, plan_launch
-from kit.agent_setup.ledger import Edit
 from kit.agent_setup.project_config import ProjectConfig
 from kit.agent_setup.readiness import check_bindings, check_cache, check_catalogs, check_path
 from kit.agent_setup.server_entry import Owner, ServerEntry
+from kit.agent_setup.setup_record import Edit
 from kit.agent_setup.targets import TARGETS, Target
 from kit.errors import KitError, UsageError
 from kit.maven.repositories import Repositories
@@ -58,16 +58,16 @@ def check_project(folder: Path, repositories: Repositories) -> list[Check]:
         try:
             checks += _check_target(edit, target, starts)
         except UsageError as error:
-            verdict = Verdict.FAIL if target.name in edit.ledger.agents else Verdict.WARN
-            remedy = f"mend the file, then run kit init --ai {target.name}"
+            verdict = Verdict.FAIL if target.name in edit.record.agents else Verdict.WARN
+            remedy = f"correct the file, then run kit init --ai {target.name}"
             checks.append(Check(verdict, target.name, str(error), remedy))
 
-    if not starts and not edit.ledger.agents:
+    if not starts and not edit.record.agents:
         message = "no agent's configuration starts kit"
         checks.append(Check(Verdict.FAIL, "agents", message, "kit init --ai AGENT"))
 
     said = " ".join(check.message for check in checks)
-    handshakes = shake_hands([start.launch for start in starts])
+    handshakes = run_handshakes([start.launch for start in starts])
     for start in starts:
         checks += _check_server(edit, config, start, handshakes[start.launch], said)
     return checks
@@ -86,8 +86,8 @@ def _check_target(edit: Edit, target: Target, starts: list[_Start]) -> Iterator[
 
     present = {server for file in files for server in file.servers_of(Owner.KIT)}
     remedy = f"kit init --ai {target.name}"
-    if target.name in edit.ledger.agents:
-        for server in sorted(set(edit.ledger.tools) - present - {Server.CITRUS}):
+    if target.name in edit.record.agents:
+        for server in sorted(set(edit.record.tools) - present - {Server.CITRUS}):
             message = (
                 f"{(files[0].name if files else target.files[-1])} doesn't start kit's {server}"
             )
@@ -119,7 +119,9 @@ def _check_entries(file: AgentFile, starts: list[_Start]) -> Iterator[Check]:
                 approving.append("default_tools_approval_mode")
             if approving:
                 remedy = f"unless you mean it, take {approving[0]} out of {file.name}"
-                yield Check(Verdict.WARN, subject, "its calls are approved unasked", remedy)
+                yield Check(
+                    Verdict.WARN, subject, "the agent runs its tools without asking you", remedy
+                )
 
             launch, differences = plan_launch(entry, file.edit.changes.root, subject)
             starts.append(_Start(subject, entry, launch))
@@ -181,7 +183,7 @@ def _check_tools(
         message = f"it lacks tools of the allow-list: {', '.join(missing)}"
         yield Check(Verdict.FAIL, subject, message, "upgrade the kit on PATH, then run kit init")
 
-    last_written = edit.ledger.tools.get(entry.server)
+    last_written = edit.record.tools.get(entry.server)
     new = (project & set(offered)) - served - set(last_written or offered)
     if new and served >= set(last_written or ()):
         message = f"kit has tools that the entry doesn't list yet: {', '.join(sorted(new))}"

@@ -8,7 +8,7 @@ from kit.agent_setup.documents.lines import newline_of
 from kit.errors import UsageError
 from kit.record import format_version, refuse_newer_format
 
-LEDGER_FILE = ".camel-kit/setup.json"
+SETUP_FILE = ".camel-kit/setup.json"
 _FORMAT_VERSION = 1
 
 
@@ -20,7 +20,7 @@ class OwnList(msgspec.Struct):
     """The user's narrowing, if it was one rather than a deny-list."""
 
 
-class Ledger(msgspec.Struct, rename="camel", omit_defaults=True):
+class SetupRecord(msgspec.Struct, rename="camel", omit_defaults=True):
     """Places are a file or a folder, or `file#key`."""
 
     agents: set[str] = set()
@@ -38,18 +38,18 @@ class Ledger(msgspec.Struct, rename="camel", omit_defaults=True):
 
 
 class Edit:
-    """One run's changes with their ledger, and what the user is to be told about them."""
+    """One run's changes with their setup record, and what the user is to be told about them."""
 
     def __init__(self, changes: Changes) -> None:
         self.changes = changes
         self.notes: list[str] = []
-        self.has_ledger = changes.data(LEDGER_FILE) is not None
-        text = changes.text(LEDGER_FILE) or "{}"
+        self.has_record = changes.data(SETUP_FILE) is not None
+        text = changes.text(SETUP_FILE) or "{}"
         try:
-            refuse_newer_format(LEDGER_FILE, format_version(text), newest=_FORMAT_VERSION)
-            self.ledger = msgspec.json.decode(text, type=Ledger)
+            refuse_newer_format(SETUP_FILE, format_version(text), newest=_FORMAT_VERSION)
+            self.record = msgspec.json.decode(text, type=SetupRecord)
         except (ValueError, RecursionError) as error:
-            message = f"{LEDGER_FILE}: {error}; restore it from version control, or delete it"
+            message = f"{SETUP_FILE}: {error}; restore it from version control, or delete it"
             raise UsageError(message) from error
 
     def place(self, name: str, key: str | None = None) -> str:
@@ -61,9 +61,9 @@ class Edit:
         self.changes.write(name, text)
 
     def release(self, place: str) -> bool:
-        """Whether kit created the place, which it now forgets. With no ledger it assumes so."""
-        was_created = place in self.ledger.created or not self.has_ledger
-        self.ledger.created.discard(place)
+        """Whether kit created the place, which it now forgets. Without a record, yes."""
+        was_created = place in self.record.created or not self.has_record
+        self.record.created.discard(place)
         return was_created
 
     def write_remainder(self, name: str, text: str) -> None:
@@ -73,18 +73,18 @@ class Edit:
             folders = self.place(name).split("/")[:-1]
             for depth in range(len(folders)):
                 folder = "/".join(folders[: depth + 1])
-                if folder in self.ledger.created or not self.has_ledger:
+                if folder in self.record.created or not self.has_record:
                     self.changes.own_folders.add(folder)
         else:
             self.changes.write(name, text)
 
-    def save_ledger(self) -> None:
-        self._note_creation(LEDGER_FILE)
-        fields = {"version": _FORMAT_VERSION} | msgspec.to_builtins(self.ledger, order="sorted")
+    def save_record(self) -> None:
+        self._note_creation(SETUP_FILE)
+        fields = {"version": _FORMAT_VERSION} | msgspec.to_builtins(self.record, order="sorted")
         text = msgspec.json.format(msgspec.json.encode(fields)).decode()
-        newline = newline_of(self.changes.text(LEDGER_FILE))
-        self.changes.write(LEDGER_FILE, f"{text}\n".replace("\n", newline))
+        newline = newline_of(self.changes.text(SETUP_FILE))
+        self.changes.write(SETUP_FILE, f"{text}\n".replace("\n", newline))
 
     def _note_creation(self, name: str) -> None:
         if self.changes.data(name) is None:
-            self.ledger.created |= {self.place(name), *self.changes.missing_folders(name)}
+            self.record.created |= {self.place(name), *self.changes.missing_folders(name)}
