@@ -6,12 +6,18 @@ from typing import NamedTuple
 
 from kit.agent_setup.agent_file import AgentFile, existing_files
 from kit.agent_setup.changes import Changes
-from kit.agent_setup.check import Check, Verdict
 from kit.agent_setup.handshake import Handshake, run_handshakes
 from kit.agent_setup.instructions import find_block
 from kit.agent_setup.launch import Launch, plan_launch
 from kit.agent_setup.project_config import ProjectConfig
-from kit.agent_setup.readiness import check_bindings, check_cache, check_catalogs, check_path
+from kit.agent_setup.readiness import (
+    Check,
+    Verdict,
+    check_bindings,
+    check_cache,
+    check_catalogs,
+    check_path,
+)
 from kit.agent_setup.server_entry import Owner, ServerEntry
 from kit.agent_setup.setup_record import Edit
 from kit.agent_setup.targets import TARGETS, Target

@@ -11,8 +11,8 @@ import sys
 from pathlib import Path
 
 from kit.agent_setup.allow_keys import is_word, strings
-from kit.agent_setup.check import Check, Verdict
 from kit.agent_setup.programs import installed_program
+from kit.agent_setup.readiness import Check, Verdict
 from kit.agent_setup.server_entry import ServerEntry
 from kit.record import Record
 

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from enum import StrEnum
 from pathlib import Path
 
-from kit.agent_setup.check import Check, Verdict
 from kit.agent_setup.programs import installed_program
 from kit.agent_setup.project_binding import describe
 from kit.cache import cache_folder
@@ -15,6 +15,21 @@ from kit.project.binding import BindingRequest, BindingSource
 from kit.project.bindings import application_at
 from kit.project.config import stale_entries
 from kit.project.project import Project
+from kit.record import Record
+
+
+class Verdict(StrEnum):
+    PASS = "PASS"
+    WARN = "WARN"
+    FAIL = "FAIL"
+
+
+class Check(Record, frozen=True):
+    status: Verdict
+    subject: str
+    message: str
+    remedy: str | None = None
+    """Every check that doesn't pass has one."""
 
 
 def check_path(root: Path) -> Check:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kit.agent_setup.check import Verdict
+from kit.agent_setup.readiness import Verdict
 from kit.cli.options import (
     Format,
     OfflineOption,
