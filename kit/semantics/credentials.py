@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kit.catalog_data.entries import Option
+from kit.routes.model import Dsl, RouteFile
 from kit.routes.uri import without_raw
 from kit.secrets.names import PASSWORDS, is_credential_parameter
 from kit.secrets.shapes import passwords_in_addresses
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import COMPUTED, Text
+from kit.workspace.workspace import Workspace
 
 _REFERENCES = (
     *("#", "ENC(", "{cipher}", "{aes", "{bcrypt}", "$2a$", "$2b$", "$2y$", "vault:", "arn:"),
@@ -80,8 +82,17 @@ def embedded_credentials(text: Text, *, in_query: bool = True) -> Iterator[tuple
                 yield match[1], credential
 
 
-def spring_bean_properties(source: Source) -> Iterator[tuple[str, Text]]:
-    """Spring's and Blueprint's own beans, which the route model leaves out."""
+def spring_bean_properties(file: RouteFile, workspace: Workspace) -> list[tuple[str, Text]]:
+    """Returns the settings of Spring's and Blueprint's beans, which the route model leaves out."""
+    if file.dsl is not Dsl.XML or not file.beans:
+        return []
+    source = file.source
+    return workspace.get(
+        (_bean_properties, source.path), lambda: [*_bean_properties(source)], source
+    )
+
+
+def _bean_properties(source: Source) -> Iterator[tuple[str, Text]]:
     from kit.sources.xml_tree import parse
 
     try:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from kit.routes.model import Dsl
 from kit.routes.uri import parse_uri
 from kit.routes.walk import Visit
 from kit.secrets.names import is_credential_name, is_credential_parameter
@@ -152,6 +151,5 @@ def _in_properties(whole: WholeApplication, semantics: Semantics) -> Credentials
 
 def _in_spring_beans(semantics: Semantics) -> Credentials:
     for file in semantics.contents.files:
-        if file.dsl is Dsl.XML and file.beans:
-            for name, value in spring_bean_properties(file.source):
-                yield from _given(name, value, is_credential_name(name))
+        for name, value in spring_bean_properties(file, semantics.application.workspace):
+            yield from _given(name, value, is_credential_name(name))
