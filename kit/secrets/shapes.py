@@ -150,9 +150,7 @@ def _is_odd(word: str) -> bool:
 def _mixes_kinds(word: str) -> bool:
     """Whether letters and digits are mixed in a way that `v1` and `oauth2` are not."""
     runs = re.findall(r"[A-Za-z0-9]{7,}", re.sub(_EXPRESSION, " ", word))
-    return any(
-        not run.isalpha() and not re.fullmatch(r"\d{1,12}|[a-z]+4j", run) for run in runs
-    )
+    return any(not run.isalpha() and not re.fullmatch(r"\d{1,12}|[a-z]+4j", run) for run in runs)
 
 
 def _path_tokens(line: str) -> Iterator[Span]:

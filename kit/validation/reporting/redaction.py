@@ -4,7 +4,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
+from pathlib import Path
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind, Option
@@ -58,6 +60,8 @@ class Redaction:
         """`secrets` are those that rules found. The catalog and the names say which others are."""
         self._semantics = semantics
         self._found_by_rules = secrets
+        self._endpoints: dict[Source, dict[int, list[BoundEndpoint]]] = {}
+        self._harmless: dict[tuple[int, str], bool] = {}
         self._spans: dict[Line, list[Span]] = {}
         self._carried: dict[tuple[Source, int, int], list[str]] = {}
 
@@ -76,7 +80,7 @@ class Redaction:
     def uri(self, text: Text) -> str:
         """An endpoint's URI as it is written, without its secrets."""
         line = (text.source, text.line)
-        endpoints = (each for each in self._endpoints.get(line, ()) if each.endpoint.uri is text)
+        endpoints = (each for each in self._endpoints_at(*line) if each.endpoint.uri is text)
         secrets = [secret.value for each in endpoints for secret in self._secrets_of(each)]
         spans = [
             match.span()
@@ -170,7 +174,7 @@ class Redaction:
         line = (source, number)
         if line not in self._spans and number <= len(source.lines):
             spans = spans_in_line(source, number, partial(self._is_harmless_at, line))
-            endpoints = self._endpoints.get(line, ())
+            endpoints = self._endpoints_at(*line)
             secrets = (secret for each in endpoints for secret in self._secrets_of(each))
             for secret in (*self._known_secrets.get(line, ()), *secrets):
                 spans += _spans_of(secret, source, number)
@@ -178,22 +182,26 @@ class Redaction:
         return self._spans.get(line, [])
 
     def _is_harmless_at(self, line: Line, scheme: str, name: str) -> bool:
-        endpoints = self._endpoints.get(line, [])[:_MAX_COMPARED]
-        if any(_is_harmless(name, self._options_of(each)) for each in endpoints):
+        endpoints = self._endpoints_at(*line)[:_MAX_COMPARED]
+        if any(self._is_harmless_in(each, name) for each in endpoints):
             return True
         is_bound = any(each.component and each.scheme == scheme for each in endpoints)
         return not is_bound and is_harmless_parameter(self._semantics.catalog, scheme, name)
 
-    def _options_of(self, endpoint: BoundEndpoint) -> Mapping[str, Option]:
-        template = endpoint.value_of("templateId") if endpoint.scheme == "kamelet" else None
-        parameters = template and self._semantics.once(Templates).parameters(template.value)
-        return {**endpoint.options, **parameters} if parameters else endpoint.options
+    def _is_harmless_in(self, endpoint: BoundEndpoint, name: str) -> bool:
+        if endpoint.scheme == "kamelet" and (template := endpoint.value_of("templateId")):
+            parameters = self._semantics.once(Templates).parameters(template.value) or {}
+            return _is_harmless(name, endpoint.options | parameters)
+
+        key = (id(endpoint.options), name)
+        if key not in self._harmless:
+            self._harmless[key] = _is_harmless(name, endpoint.options)
+        return self._harmless[key]
 
     def _secrets_of(self, endpoint: BoundEndpoint) -> Iterator[Text]:
         """Nothing says what an unknown parameter holds, or what the arguments of a command do."""
-        options = self._options_of(endpoint)
         for each in endpoint.unknown:
-            if is_literal(each.value.value) and not _is_harmless(each.name.value, options):
+            if is_literal(each.value.value) and not self._is_harmless_in(endpoint, each.name.value):
                 yield each.value
         for setting in endpoint.settings:
             value = setting.value
@@ -216,17 +224,22 @@ class Redaction:
                     secrets += self._secrets_behind(inner, seen)
         return secrets
 
+    def _endpoints_at(self, source: Source, number: int) -> list[BoundEndpoint]:
+        if source not in self._endpoints:
+            by_line = self._endpoints[source] = {}
+            for bound in self._endpoints_by_file.get(source.path, ()):
+                texts = (bound.endpoint.uri, *(each.value for each in bound.endpoint.parameters))
+                for each in {each for it in texts for each in range(it.line, it.last_line + 1)}:
+                    by_line.setdefault(each, []).append(bound)
+        return self._endpoints[source].get(number, [])
+
     @cached_property
-    def _endpoints(self) -> dict[Line, list[BoundEndpoint]]:
-        by_line: dict[Line, list[BoundEndpoint]] = {}
-        for bound in self._semantics.once(whole_application).endpoints:
-            uri, parameters = bound.endpoint.uri, bound.endpoint.parameters
-            numbers = set(range(uri.line, uri.last_line + 1))
-            for each in parameters:
-                numbers.update(range(each.value.line, each.value.last_line + 1))
-            for number in numbers:
-                by_line.setdefault((uri.source, number), []).append(bound)
-        return by_line
+    def _endpoints_by_file(self) -> dict[Path, list[BoundEndpoint]]:
+        by_file: dict[Path, list[BoundEndpoint]] = {}
+        endpoints = self._semantics.once(whole_application).endpoints
+        for path, group in groupby(endpoints, attrgetter("endpoint.uri.source.path")):
+            by_file.setdefault(path, []).extend(group)
+        return by_file
 
     @cached_property
     def _known_secrets(self) -> dict[Line, list[Text]]:
