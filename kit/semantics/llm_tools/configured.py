@@ -1,4 +1,4 @@
-"""An endpoint's options as it gets them: in every profile, or else from its component."""
+"""Looks up an endpoint's effective options: its own in every profile, or else its component's."""
 
 import re
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ class Configured:
         self._defaults = semantics.once(_component_settings).get(self.component, [])
 
     def values(self, option: str) -> list[Text]:
-        """One for each profile. A value that can't be seen is COMPUTED."""
+        """Returns the option's value in each profile. A value that kit cannot see is COMPUTED."""
         for settings in (self._own, self._defaults):
             given = [each for each in settings if each.option.name == option and not each.nested]
             if given:
@@ -55,7 +55,7 @@ class Configured:
 
     @property
     def is_partial(self) -> bool:
-        """It may have options that can't be seen."""
+        """Whether the endpoint may have options that kit cannot see."""
         is_bean = any(
             each.option.name == "configuration" and not each.nested for each in self._defaults
         )

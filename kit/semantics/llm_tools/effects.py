@@ -1,4 +1,4 @@
-"""What calling a tool does: by its hints, and by the steps that are sure to change something."""
+"""Works out what calling a tool does, from its hints and from the steps that change data."""
 
 import re
 
@@ -20,7 +20,7 @@ _MAX_ROUTES = 32
 
 
 def effect_of(endpoint: Configured, writer: BoundEndpoint | None) -> Effect:
-    """A route that writes is destructive unless it says otherwise, as MCP has it."""
+    """As in MCP, a route that writes is destructive unless its hints say otherwise."""
     if endpoint.is_set_to("destructiveHint", "true"):
         return Effect.DESTRUCTIVE
     if endpoint.is_set_to("readOnlyHint", "true") and writer is None:
@@ -34,7 +34,7 @@ def effect_of(endpoint: Configured, writer: BoundEndpoint | None) -> Effect:
 
 
 def visits_from(start: Visit, semantics: Semantics) -> list[Visit]:
-    """Those of the route, and of the routes that it calls through `direct` and its like."""
+    """Returns the steps of the route, and of the routes that it calls in memory."""
     flow = semantics.once(RouteFlow)
     routes, visits = [start.route], []
     for route in routes:

@@ -70,7 +70,7 @@ def mcp_server(semantics: Semantics) -> McpServer | None:
 
 
 def entries_of(key: str, semantics: Semantics) -> list[Property]:
-    """In any profile, and however the key is spelt."""
+    """Returns the properties with this key in any profile, however the key is spelt."""
     return semantics.once(_by_folded_key).get(folded(key), [])
 
 
@@ -104,7 +104,7 @@ def _values(key: str, semantics: Semantics) -> list[str]:
 
 
 def _misplaced(semantics: Semantics, has_tags: bool, has_switch: bool) -> list[Property]:
-    """Beside the right key, another runtime's does no harm."""
+    """Returns the keys meant for another runtime, unless the right key is set as well."""
     found = []
     for key, entries in semantics.once(_by_folded_key).items():
         meant = meant_word(key)

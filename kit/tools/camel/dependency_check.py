@@ -26,7 +26,7 @@ class ProjectInfo(Record, frozen=True):
 
 
 class VersionStatus(Record, frozen=True):
-    """Of the POM's version, beside that of the catalog that it was checked against."""
+    """Compares the POM's Camel version with the version that it was checked against."""
 
     catalog_version: str
     project_version: str | None
@@ -154,7 +154,7 @@ def dependency_check(
 
 
 def _binding(pom: PomText, own: Binding, request: BindingRequest, project: Project) -> Binding:
-    """The arguments, then the POM, then the project if the POM has no Camel in it yet."""
+    """Takes the binding from the arguments, else the POM, else the project."""
     asked = replace(request, runtime=request.runtime or pom.statement.runtime)
     if request.camel_version or request.platform_bom:
         return project.bindings(asked)[0]

@@ -30,7 +30,7 @@ def _is_meant_as_list(key: str) -> bool:
 
 
 def _is_nameless(connection: Connection) -> bool:
-    """As `mcpServer.toolNames`, which Camel takes for a server with no keys."""
+    """Whether the server's name is missing, as in `mcpServer.toolNames`."""
     return list(connection.keys) == [""]
 
 

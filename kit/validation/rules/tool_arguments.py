@@ -58,7 +58,7 @@ def invalid_tool_schema(wiring: Wiring, semantics: Semantics) -> Iterator[Findin
 
 
 def _unless_published(tool: Tool, wiring: Wiring) -> Level:
-    """Only the MCP server holds a tool to its schema."""
+    """Only the MCP server enforces a schema, so only a published tool gets an error."""
     return Level.ERROR if wiring.is_published(tool) else Level.WARNING
 
 

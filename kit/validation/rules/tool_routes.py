@@ -110,7 +110,7 @@ def undeclared_tool_argument(wiring: Wiring, semantics: Semantics) -> Iterator[F
 
 
 def _plain_tools(wiring: Wiring, semantics: Semantics) -> list[Tool]:
-    """Those whose exchange starts with nothing but their arguments, as headers."""
+    """Returns the tools whose exchange starts with nothing but their arguments, as headers."""
     return [
         tool
         for tool in wiring.tools
