@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
 from kit.agent_setup.readiness import Verdict
 from kit.cli.options import (
@@ -16,6 +17,7 @@ from kit.cli.output import print_json
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
 from kit.plain_text import one_line
+from kit.secrets.masking import masked_message
 
 app = typer.Typer()
 
@@ -39,7 +41,11 @@ def doctor(
     if not root.is_dir():
         raise UsageError(f"{root} is not a folder")
 
-    checks = check_project(root, Repositories(repos, offline))
+    # A message can quote an agent's configuration, or what a server printed when it failed.
+    checks = [
+        replace(check, message=masked_message(check.message))
+        for check in check_project(root, Repositories(repos, offline))
+    ]
     counts = Counter(check.status for check in checks)
     if as_json or format is Format.JSON:
         summary = {verdict.lower(): counts[verdict] for verdict in Verdict}
