@@ -33,6 +33,10 @@ def allow_forking() -> None:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
 
+def can_fork() -> bool:
+    return _allowed and _cores() > 1
+
+
 def results_of(jobs: Sequence[Callable[[], T]], is_worth_it: bool) -> Iterator[T]:
     """In order. A job may run in another process, and so change nothing here."""
     global _allowed

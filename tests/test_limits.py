@@ -84,15 +84,12 @@ def test_a_build_past_a_limit_leaves_its_application_unverified(write, name, rep
 def test_a_fault_of_kits_own_is_a_finding_on_that_file(monkeypatch):
     monkeypatch.delenv("KIT_DEBUG", raising=False)
     monkeypatch.setattr(contents, "read_properties", lambda *_: {}["hunter2"])
-    inputs = [
-        contents.Input(Source.of("a.properties", "camel.main.name=a"), FileKind.PROPERTIES),
-        contents.Input(Source.of("other.camel.yaml", OTHER), FileKind.YAML),
-    ]
+    source = Source.of("a.properties", "camel.main.name=a")
 
-    read = contents.parse(inputs, catalog_of("4.22.3"))
+    read = contents.parse_source(source, FileKind.PROPERTIES, catalog_of("4.22.3"))
 
     [error] = read.errors
     assert error.at.source.path.name == "a.properties"
     assert "internal error: KeyError" in error.message
     assert "hunter2" not in error.message
-    assert [step.name for file in read.files for step in file.steps] == ["route"]
+    assert [each.path.name for each in read.unread] == ["a.properties"]

@@ -36,9 +36,8 @@ from kit.project.layout import existing, workspace_of
 from kit.project.walk import roots_at
 from kit.record import Record
 from kit.secrets.names import is_secret_name
-from kit.semantics.contents import load, parse
 from kit.semantics.model import Semantics
-from kit.semantics.recognition import may_be_camels
+from kit.semantics.recognition import camel_candidates
 from kit.semantics.usage import Use, artifact_uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
@@ -194,14 +193,13 @@ def _survey(application: Application, repositories: Repositories, base: Path) ->
     """What only tests use isn't shipped, so it doesn't count."""
     binding = application.binding
     shipped = replace(application, files=tuple(f for f in application.files if not f.in_tests))
-    inputs = load(shipped.files)
     tree = classpath(application, repositories)
     places = camel_artifacts(
         application, application.build.dependencies if application.build else ()
     )
     brought = camel_artifacts(application, tree.artifacts)
     has_artifacts = bool(places or brought)
-    if not has_artifacts and not any(may_be_camels(each.source, each.kind) for each in inputs):
+    if not has_artifacts and not any(camel_candidates(shipped)):
         return None
 
     problem = binding.problem
@@ -219,7 +217,7 @@ def _survey(application: Application, repositories: Repositories, base: Path) ->
 
     core: set[str] = set()
     if catalog:
-        semantics = Semantics(shipped, parse(inputs, catalog), catalog, repositories)
+        semantics = Semantics(shipped, catalog, repositories)
         if not has_artifacts and not semantics.contents.camel_files():
             return None
         places = with_bases(places, catalog) | used_by_routes(semantics)
@@ -238,10 +236,10 @@ def _survey(application: Application, repositories: Repositories, base: Path) ->
 
 def _unread(semantics: Semantics, base: Path) -> str | None:
     """With no build to list the components, a file that can't be read may hide one."""
-    if semantics.application.build or not semantics.contents.errors:
+    if semantics.application.build or not semantics.contents.unread:
         return None
-    error = semantics.contents.errors[0]
-    return f"{shown_path(error.at.source.path, base)}: {error.message}"
+    unread = semantics.contents.unread[0]
+    return f"{shown_path(unread.path, base)} was not read, because {unread.reason}"
 
 
 # Steps that have no URI, and need the component of their own name.

@@ -1,10 +1,10 @@
 """Whether a POM has what some routes need, by the validator's own rules."""
 
-from pathlib import Path
+from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
 from kit.maven.repositories import Repositories
-from kit.project.application import Application, Classpath, Dependency
+from kit.project.application import Classpath, Dependency
 from kit.project.pom_text import PomText, classpath_of
 from kit.record import Record
 from kit.routes.reading import guess_dsl
@@ -12,9 +12,7 @@ from kit.semantics.contents import Contents
 from kit.semantics.dependencies import MissingArtifact, missing_artifacts, stray_dependencies
 from kit.semantics.model import Semantics
 from kit.validation.report import Level, ReportedFinding
-from kit.validation.reporting.checking import check
-from kit.validation.snippets import route_snippet
-from kit.workspace.workspace import Workspace
+from kit.validation.snippets import check_snippet, route_snippet, without_files
 
 # What keeps part of the routes from being matched to an artifact.
 _OBSTACLES = frozenset(
@@ -37,23 +35,15 @@ def check_dependencies(
     own_version: str | None,
 ) -> DependencyCheck:
     """Artifacts conflict with the POM's own version, whichever catalog the routes are read with."""
-    contents = Contents((), (), (), (), is_snippet=True)
-    if routes:
-        contents = route_snippet(routes, guess_dsl(routes), catalog)
-
-    application = Application(
-        Path("snippet"), catalog.binding, Workspace(Path("snippet")), build=pom.build
+    snippet = route_snippet(routes, guess_dsl(routes), catalog) if routes else Contents()
+    application = replace(without_files(catalog), build=pom.build)
+    semantics = Semantics(
+        application, catalog, repositories, snippet, classpath_of(pom, repositories)
     )
-    semantics = Semantics(application, contents, catalog, repositories)
-    semantics.classpath = classpath_of(pom, repositories)
 
-    alone = Semantics(
-        Application(application.root, catalog.binding, application.workspace),
-        contents,
-        catalog,
-        repositories,
+    findings = (
+        check_snippet(snippet, catalog, repositories, lambda: None).findings if routes else ()
     )
-    findings = check(alone, application.root).findings if routes else []
     return DependencyCheck(
         list(missing_artifacts(pom.build, semantics)),
         stray_dependencies(pom.build, semantics.classpath, [own_version]) if own_version else [],

@@ -13,17 +13,18 @@ from kit.project.application import Application
 from kit.project.binding import Binding, BindingSource
 from kit.record import Record
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.model import Semantics
+from kit.semantics.model import Semantics, semantics_of
+from kit.semantics.other_catalogs import provenance_of
 from kit.semantics.templates import Templates
 from kit.semantics.usage import reported_camel_files, uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
+from kit.validation.coverage import unread_files
 from kit.validation.report import Level
 from kit.validation.reporting.checking import shown_path
 from kit.validation.reporting.redaction import Redaction
 from kit.validation.rule import Finding
 from kit.validation.rule_runner import run_rules
-from kit.validation.runner import open_context
 
 Proof = Literal["VERIFIED", "NOT_FOUND", "UNVERIFIED"]
 
@@ -164,7 +165,7 @@ def evidence_of(
     records = []
     for application in applications:
         try:
-            semantics = open_context(application, repositories)
+            semantics = semantics_of(application, repositories)
             if semantics and reported_camel_files(semantics):
                 records.append(_record(semantics, base))
         except UnavailableError as error:
@@ -184,7 +185,7 @@ def _record(semantics: Semantics, base: Path) -> ApplicationEvidence:
     return ApplicationEvidence(
         shown_path(semantics.application.root, base),
         binding,
-        semantics.provenance,
+        provenance_of(semantics),
         rows,
         unverified,
         unreadable_files(semantics, base),
@@ -192,13 +193,7 @@ def _record(semantics: Semantics, base: Path) -> ApplicationEvidence:
 
 
 def unreadable_files(semantics: Semantics, base: Path) -> tuple[str, ...]:
-    errors = semantics.contents.all_errors()
-    paths = (
-        shown_path(error.at.source.path, base)
-        for error in errors
-        if error.kind == "unreadable-file" and semantics.is_reported(error.at)
-    )
-    return tuple(dict.fromkeys(paths))
+    return tuple(each.file for each in unread_files(semantics, base) if each.blocking)
 
 
 def _row(uses: list[Item], base: Path, is_proven: bool) -> Row:

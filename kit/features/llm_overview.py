@@ -12,11 +12,11 @@ from kit.semantics.llm_tools.configured import listed
 from kit.semantics.llm_tools.known_servers import known_server
 from kit.semantics.llm_tools.model import TOOL_NAMES, Assistant, Connection, Effect, Tool, Wiring
 from kit.semantics.llm_tools.wiring import llm_wiring, takes_a_list
-from kit.semantics.model import Semantics
+from kit.semantics.model import Semantics, semantics_of
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import ReportedFinding
 from kit.validation.reporting.checking import shown_path
-from kit.validation.runner import open_context, validate
+from kit.validation.runner import validate
 
 
 class ShownTool(Record, frozen=True):
@@ -97,13 +97,12 @@ def overview(
         if path not in checked:
             continue
         try:
-            semantics = open_context(application, repositories)
+            semantics = semantics_of(application, repositories)
         except UnavailableError:
             semantics = None
 
         unverified = checked[path].unverified
         if semantics and (wiring := semantics.once(llm_wiring)):
-            semantics.neighbours = applications
             shown.append(_View(wiring, semantics, base).application(path, unverified))
             files.update(shown_path(file.path, base) for file in application.files)
         elif unverified:

@@ -79,14 +79,7 @@ def _find(
         if listing.files or listing.unread or touched[root]:
             application = listed_application(root, request, repositories)
             found.append(_with_named(replace(application, selected=paths), touched[root]))
-    return tuple(map(_reported, found))
-
-
-def _reported(application: Application) -> Application:
-    if application.reports(application.root):
-        return application
-    files = (replace(it, reported=application.reports(it.path)) for it in application.files)
-    return replace(application, files=tuple(files))
+    return tuple(found)
 
 
 def _touched_by(path: Path, workspace: Workspace) -> Iterator[tuple[Root, Iterable[ProjectFile]]]:

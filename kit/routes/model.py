@@ -133,3 +133,6 @@ class RouteFile(Record, frozen=True):
     errors: tuple[ParseError, ...] = ()
     resource_kind: str | None = None
     """`Kamelet`, `Pipe` or `Integration`, for a Kubernetes resource."""
+
+    unread: Text | None = None
+    """The first code that looks like a route, but that the reader couldn't take as one."""

@@ -19,7 +19,7 @@ class Visit(Record, frozen=True, gc=False):
     """The catalog's model of the step, if it has one."""
 
     order: int
-    """Its index among the visits of the application."""
+    """Its index among the visits of its file."""
 
     parent: "Visit | None" = None
     route: Step | None = None
@@ -82,8 +82,6 @@ _URI_EXPRESSIONS = {
     "routingSlip": _PRODUCER,
 }
 
-_SURROUNDING = frozenset({"route", "routeTemplate", "camelContext"})
-
 # Predicates that older catalogs don't mark as such.
 _PREDICATES = frozenset(
     {"filter", "when", "onWhen", "validate", "handled", "continued", "retryWhile"}
@@ -91,49 +89,27 @@ _PREDICATES = frozenset(
 )
 
 
-def walk(files: Iterable[RouteFile], catalog: Catalog, order: int) -> Iterator[list[Visit]]:
-    """Every step in the order written, a file at a time. `order` is that of the first."""
+def walk(file: RouteFile, catalog: Catalog) -> list[Visit]:
+    """Returns every step of a file, in the order written."""
     models: dict[str, Entry | None] = {}
-    for file in files:
-        visits = []
+    visits: list[Visit] = []
 
-        # Steps can nest deeper than Python recurses.
-        outer: list[tuple[Iterator[Step], Visit | None]] = [(iter(file.steps), None)]
-        while outer:
-            steps, parent = outer[-1]
-            for step in steps:
-                name = step.name
-                if name not in models:
-                    models[name] = catalog.entry(Kind.MODEL, name)
-
-                if parent is None or name in _SURROUNDING or "disabled" in step.options:
-                    visit = _opening(step, file, models[name], order, parent)
-                else:
-                    visit = Visit(
-                        step,
-                        file,
-                        models[name],
-                        order,
-                        parent,
-                        parent.route,
-                        parent.template,
-                        parent.camel_context,
-                        parent.disabled,
-                    )
-                visits.append(visit)
-                order += 1
-                if step.children:
-                    outer.append((iter(step.children), visit))
-                    break
-            else:
-                outer.pop()
-        yield visits
+    # Steps can nest deeper than Python recurses.
+    pending: list[tuple[Step, Visit | None]] = [(step, None) for step in reversed(file.steps)]
+    while pending:
+        step, parent = pending.pop()
+        if step.name not in models:
+            models[step.name] = catalog.entry(Kind.MODEL, step.name)
+        visit = _visit(step, file, models[step.name], len(visits), parent)
+        visits.append(visit)
+        if step.children:
+            pending += [(child, visit) for child in reversed(step.children)]
+    return visits
 
 
-def _opening(
+def _visit(
     step: Step, file: RouteFile, model: Entry | None, order: int, parent: Visit | None
 ) -> Visit:
-    """Of a step that may change what surrounds those within it."""
     switch = step.options.get("disabled")
     disabled = switch is not None and (switch.value.lower() == "true" or "{{" in switch.value)
     return Visit(

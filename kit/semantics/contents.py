@@ -1,145 +1,176 @@
-"""Reads an application's files into routes and properties."""
+"""Parses an application's files into routes and properties, and notes the ones it can't read."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec import msgpack
 
 from kit.catalog_data.catalog import Catalog
-from kit.cores import batched, results_of
-from kit.errors import KitError, described
-from kit.project.application import FileKind, ProjectFile, Property
-from kit.project.layout import folders_up
+from kit.cores import batched, can_fork, results_of
+from kit.errors import KitError, UnavailableError, described
+from kit.project.application import PROPERTY_KINDS, FileKind, ProjectFile, Property, UnreadPath
 from kit.project.properties import read_properties
 from kit.record import Record
 from kit.routes.model import Dsl, ParseError, ParseErrorKind, RouteFile
 from kit.routes.reading import read_routes
-from kit.semantics.parcels import Parcel, parcels
-from kit.semantics.recognition import is_citrus_test, may_be_camels
+from kit.semantics.recognition import is_citrus_test, may_be_camels, shows_routes
 from kit.sources.source import Source, TooLargeError, UnreadableError
 from kit.sources.text import Text
-from kit.workspace.workspace import Workspace
+from kit.workspace.workspace import Workspace, query
 
 _DSLS = {FileKind.YAML: Dsl.YAML, FileKind.XML: Dsl.XML, FileKind.JAVA: Dsl.JAVA}
-_BATCH = 40
-_MANY_BATCHES = 3
-
-
-class Input(Record, frozen=True):
-    """A file that may be Camel's, before it is parsed."""
-
-    source: Source
-    kind: FileKind
-    unreadable: UnreadableError | None = None
-    workspace: Workspace | None = None
+_FILES_PER_JOB = 40
+_MANY_FILES = 120
 
 
 class Contents(Record, frozen=True):
-    sources: tuple[Source, ...]
-    """Of every file, whether or not it is Camel's."""
+    """What one file holds, or what several files hold together."""
 
-    files: tuple[RouteFile, ...]
-    properties: tuple[Property, ...]
-    errors: tuple[ParseError, ...]
-    """Of the files that gave neither routes nor properties."""
+    sources: tuple[Source, ...] = ()
+    """Every file, whether or not it is Camel's."""
 
-    is_snippet: bool = False
-    """The routes are a fragment that a tool was given, so what they lack may be elsewhere."""
+    files: tuple[RouteFile, ...] = ()
+    properties: tuple[Property, ...] = ()
+    errors: tuple[ParseError, ...] = ()
+    """The errors of the files that gave neither routes nor properties."""
 
     citrus_tests: tuple[Source, ...] = ()
-    """Left unparsed: they are read against Citrus's catalog, not Camel's."""
+    """These are left unparsed, because they are read against Citrus's catalog."""
+
+    unread: tuple[UnreadPath, ...] = ()
+    """The files that show signs of Camel's routes or properties which were not read."""
 
     def all_errors(self) -> list[ParseError]:
         return [*self.errors, *(error for file in self.files for error in file.errors)]
 
-    def has_unreadable_file(self) -> bool:
-        return any(error.kind is ParseErrorKind.UNREADABLE for error in self.all_errors())
-
     def camel_files(self) -> set[Path]:
         routes = (file.source for file in self.files if file.steps or file.errors)
         keys = (entry.key for entry in self.properties if entry.key.value.startswith("camel."))
-        errors = (error.at for error in self.errors)
-        others = (text.source for text in (*keys, *errors))
-        return {source.path for source in (*routes, *others, *self.citrus_tests)}
+        others = (text.source for text in (*keys, *(error.at for error in self.errors)))
+        paths = {source.path for source in (*routes, *others, *self.citrus_tests)}
+        return paths | {each.path for each in self.unread}
 
 
-def load(files: Iterable[ProjectFile], workspace: Workspace | None = None) -> list[Input]:
-    inputs = []
-    for file in files:
-        workspace = workspace or Workspace(list(folders_up(file.path.parent))[-1])
-        try:
-            inputs.append(Input(workspace.read(file.path), file.kind, workspace=workspace))
-        except UnreadableError as error:
-            head = error.head if isinstance(error, TooLargeError) else b""
-            inputs.append(Input(Source(file.path, head), file.kind, error))
-    return inputs
-
-
-def parse(inputs: list[Input], catalog: Catalog) -> Contents:
-    return joined(inputs, list(parse_in_batches(inputs, catalog)))
-
-
-def parse_in_batches(inputs: list[Input], catalog: Catalog) -> Iterator[Contents]:
-    """Each is without its sources. While one is used, other cores go on to the next."""
-    batches = batched(inputs, _BATCH)
-    jobs = [partial(_parse_to_send, batch, catalog) for batch in batches]
-    results = results_of(jobs, is_worth_it=len(jobs) > _MANY_BATCHES)
-    for batch, (rest, files) in zip(batches, results, strict=True):
-        sources = [each.source for each in batch]
-        yield replace(rest, files=tuple(file.opened(sources) for file in files))
-
-
-def _parse_to_send(inputs: Sequence[Input], catalog: Catalog) -> tuple[Contents, list[Parcel]]:
-    contents = _parse(inputs, catalog)
-    return replace(contents, files=()), parcels(contents.files, [each.source for each in inputs])
-
-
-def joined(inputs: list[Input], batches: list[Contents]) -> Contents:
-    return Contents(
-        tuple(each.source for each in inputs),
-        tuple(file for batch in batches for file in batch.files),
-        tuple(entry for batch in batches for entry in batch.properties),
-        tuple(error for batch in batches for error in batch.errors),
-        citrus_tests=tuple(test for batch in batches for test in batch.citrus_tests),
+def joined(parts: Sequence[Contents]) -> Contents:
+    fields = (
+        tuple(chain.from_iterable(getattr(part, name) for part in parts))
+        for name in Contents.__struct_fields__
     )
+    return Contents(*fields)
 
 
-def _parse(inputs: Sequence[Input], catalog: Catalog) -> Contents:
-    files: list[RouteFile] = []
-    properties: list[Property] = []
-    errors: list[ParseError] = []
-    citrus_tests: list[Source] = []
+def parse_files(workspace: Workspace, files: Sequence[ProjectFile], catalog: Catalog) -> Contents:
+    """A short-lived command shares a large number of files among the machine's cores."""
+    if len(files) <= _MANY_FILES or not can_fork():
+        return joined([parse_file(workspace, file, catalog) for file in files])
 
-    for each in inputs:
-        if each.kind is FileKind.OTHER_JVM:
-            continue
-        try:
-            if each.unreadable:
-                raise each.unreadable
-            if each.kind not in _DSLS:
-                properties += read_properties(each.source, each.kind)
-            elif is_citrus_test(each.source, each.kind):
-                citrus_tests.append(each.source)
-            elif file := read_routes(each.source, _DSLS[each.kind], catalog, each.workspace):
-                files.append(file)
-        except UnreadableError as error:
-            # Of a file that couldn't be opened, nothing says that it isn't Camel's.
-            if not each.source.data or may_be_camels(each.source, each.kind):
-                errors.append(_unreadable(each, error))
-        except Exception as error:
-            if isinstance(error, KitError) or os.environ.get("KIT_DEBUG"):
-                raise
-            errors.append(_unreadable(each, UnreadableError(described(error))))
-
-    return Contents(
-        (), tuple(files), tuple(properties), tuple(errors), citrus_tests=tuple(citrus_tests)
-    )
+    workspace.expire_in(0)  # What another process reads is not recorded here.
+    jobs = [
+        partial(_parse_to_send, workspace, batch, catalog, os.getpid())
+        for batch in batched(files, _FILES_PER_JOB)
+    ]
+    parts = []
+    for file, encoded in zip(files, chain.from_iterable(results_of(jobs, True)), strict=True):
+        if encoded:
+            # Every text in a file's contents belongs to that file's source.
+            sources = {Source: workspace.read(file.path)}
+            parts.append(msgpack.decode(encoded, type=Contents, dec_hook=sources.get))
+        else:
+            parts.append(parse_file(workspace, file, catalog))
+    return joined(parts)
 
 
-def _unreadable(file: Input, error: UnreadableError) -> ParseError:
-    at = Text("", file.source, error.line, error.column, error.line)
+def _parse_to_send(
+    workspace: Workspace, files: Sequence[ProjectFile], catalog: Catalog, receiver: int
+) -> list[bytes | None]:
+    """Returns msgpack, which is quicker than pickle. None leaves a file to the receiver."""
+    parts = [parse_file(workspace, file, catalog) for file in files]
+    is_elsewhere = os.getpid() != receiver
+    return [
+        msgpack.encode(each, enc_hook=bool) if is_elsewhere and _is_portable(each) else None
+        for each in parts
+    ]
+
+
+def _is_portable(contents: Contents) -> bool:
+    """Whether reading left the file's source as another process gets it from the disk."""
+    [source] = contents.sources
+    is_unchanged = all(file.source is source for file in contents.files)
+    is_read = bool(source.data) and not contents.unread and not contents.errors
+    return is_read and is_unchanged and source.encoding == "utf-8"
+
+
+@query
+def parse_file(workspace: Workspace, file: ProjectFile, catalog: Catalog) -> Contents:
+    try:
+        source = workspace.read(file.path)
+    except UnreadableError as error:
+        head = error.head if isinstance(error, TooLargeError) else b""
+        return _unreadable(Source(file.path, head), file.kind, error)
+
+    try:
+        return parse_source(source, file.kind, catalog, workspace)
+    except UnavailableError as error:
+        workspace.expire_in(0)
+        return Contents((source,), unread=(UnreadPath(file.path, str(error)),))
+
+
+def parse_source(
+    source: Source, kind: FileKind, catalog: Catalog, workspace: Workspace | None = None
+) -> Contents:
+    """Raises UnavailableError if the grammar of the file's DSL is unavailable."""
+    try:
+        if kind in PROPERTY_KINDS:
+            return Contents((source,), properties=tuple(read_properties(source, kind)))
+        if is_citrus_test(source, kind):
+            return Contents((source,), citrus_tests=(source,))
+        file = read_routes(source, _DSLS[kind], catalog, workspace) if kind in _DSLS else None
+    except UnreadableError as error:
+        return _unreadable(source, kind, error)
+    except Exception as error:
+        if isinstance(error, KitError) or os.environ.get("KIT_DEBUG"):
+            raise
+        return _unreadable(source, kind, UnreadableError(described(error)))
+
+    reason = _why_unread(file) if file else _why_passed_over(source, kind)
+    unread = (UnreadPath(source.path, reason),) if reason else ()
+    return Contents((source,), (file,) if file else (), unread=unread)
+
+
+def _why_unread(file: RouteFile) -> str | None:
+    if file.unread:
+        return (
+            f"line {file.unread.line} seems to define a route, but kit can't tell that"
+            " it is called on a Camel route builder"
+        )
+    errors = [error for error in file.errors if error.kind is ParseErrorKind.UNREADABLE]
+    # A file with stray bytes was read all the same, from a source in which they are replaced.
+    if errors and not file.steps and not (errors[-1].tolerated and file.beans):
+        return f"it can't be parsed at line {errors[-1].at.line}"
+    return None
+
+
+def _why_passed_over(source: Source, kind: FileKind) -> str | None:
+    if not shows_routes(source, kind):
+        return None
+    if kind is FileKind.OTHER_JVM:
+        return "kit doesn't read routes that are written in Kotlin, Groovy or Scala"
+    return "it seems to hold routes, but not in a form that kit reads"
+
+
+def _unreadable(source: Source, kind: FileKind, error: UnreadableError) -> Contents:
+    is_camels = may_be_camels(source, kind)
+    # If a file couldn't even be opened, nothing shows that it isn't Camel's.
+    if source.data and not is_camels:
+        return Contents((source,))
+
+    at = Text("", source, error.line, error.column, error.line)
     message = f"the file can't be read: {error.cause}"
-    is_camels = may_be_camels(file.source, file.kind)
-    return ParseError(ParseErrorKind.UNREADABLE, at, message, tolerated=not is_camels)
+    return Contents(
+        (source,),
+        errors=(ParseError(ParseErrorKind.UNREADABLE, at, message, tolerated=not is_camels),),
+        unread=(UnreadPath(source.path, "it can't be parsed" if source.data else error.cause),),
+    )

@@ -52,13 +52,12 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
     uses = [
         (_need_of(entry, semantics.in_tests(at), semantics), what, at, entry, is_sure)
         for what, at, entry, is_sure in _needs(semantics, lambda it: it.artifact_id not in direct)
-        if semantics.is_reported(at)
     ]
     needs = {need for need, *_ in uses if direct.isdisjoint(need.artifacts)}
     if not needs:
         return
 
-    if semantics.contents.is_snippet:
+    if semantics.is_snippet:
         tree = semantics.classpath
     else:
         tree = classpath(semantics.application, semantics.repositories, needs)
@@ -83,14 +82,10 @@ def _needs(
 ) -> Iterator[tuple[str, Text, Entry, bool]]:
     """Yields what is needed, where, its entry, and whether that file is certain to run."""
     loading = semantics.once(RouteLoading)
-    seen: set[tuple[str, str, bool, bool]] = set()
-    source, in_tests, is_reported = None, False, False
+    seen: set[tuple[str, str, bool]] = set()
     for use in artifact_uses(semantics, is_lacking):
-        if use.at.source is not source:
-            source = use.at.source
-            in_tests, is_reported = semantics.in_tests(use.at), semantics.is_reported(use.at)
-        identity = (use.entry.kind, use.entry.name, in_tests, is_reported)
-        if identity in seen or use.entry.name in semantics.beans:
+        identity = (use.entry.kind, use.entry.name, semantics.in_tests(use.at))
+        if identity in seen or use.entry.name in semantics.bean_types:
             continue
         if use.visit is None:
             # Spring Boot ignores the properties of a starter that isn't there.

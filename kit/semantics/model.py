@@ -1,23 +1,34 @@
-"""What a rule knows besides its subject: the catalog, and the rest of the application."""
+"""The semantic model of an application: what its names, placeholders and schemes stand for.
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+A `Semantics` holds no state of its own. Each answer is a query of the workspace, so it is computed
+when it is first needed, and again only when something that it read has changed.
+"""
+
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TypeVar
 
-from kit.catalog_data.catalog import Catalog
+from msgspec.structs import replace
+
+from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.maven.repositories import Repositories
-from kit.project.application import Application, Classpath
-from kit.routes.model import Bean, Step
+from kit.project.application import Application, Classpath, Property
+from kit.project.classpath import classpath
+from kit.project.modules import all_applications, modules_used_by
+from kit.routes.model import Bean, RouteFile, Step
 from kit.routes.walk import Visit
-from kit.semantics.contents import Contents
+from kit.semantics.contents import Contents, joined, parse_files
 from kit.semantics.facts import Facts
 from kit.semantics.mentions import Mentions
 from kit.semantics.property_values import PropertyValues, Resolved
+from kit.semantics.recognition import camel_candidates
 from kit.semantics.resources import Resources
 from kit.sources.source import Source
 from kit.sources.text import Text
+from kit.workspace.queries import Queries
+from kit.workspace.query_group import QueryGroup, memoised
 
 T = TypeVar("T")
 
@@ -29,58 +40,83 @@ class Semantics:
     def __init__(
         self,
         application: Application,
-        contents: Contents,
         catalog: Catalog,
         repositories: Repositories,
-        neighbours: Sequence[Application] = (),
+        snippet: Contents | None = None,
+        known_classpath: Classpath | None = None,
     ) -> None:
+        """A `snippet` is text that is in no file. It stands in for the application's routes."""
         self.application = application
-        self.neighbours = neighbours
-        """All the applications of this run, this one included."""
-
-        self.contents = contents
         self.catalog = catalog
         self.repositories = repositories
-        self.provenance = catalog.provenance
-        """Grows with each artifact that a rule consults."""
-
         self.runtime = application.binding.runtime
         self.release = catalog.release
         self.camel = f"Camel {catalog.version}"
         """How messages name the bound version."""
 
-        self.mentions = Mentions(contents.sources)
-        self.is_mentioned = self.mentions.is_mentioned
+        self.is_snippet = snippet is not None
+        """Whether the routes are a fragment, so that what they lack may be elsewhere."""
+
+        self._snippet = snippet
+        self._known_classpath = known_classpath
+
+        subject = (
+            application.binding,
+            application.files,
+            application.build,
+            application.config,
+            application.unread,
+            application.request,
+            repositories,
+        )
+        queries = Queries() if self.is_snippet else application.workspace.queries
+        self.queries = QueryGroup(queries, (application.root, catalog), subject)
+        self.properties = PropertyValues(
+            application, self.queries, lambda: self.contents.properties, self._facts
+        )
         self.resources = Resources(application)
-        self.properties = PropertyValues(application, contents.properties, self._facts)
-        self._components: dict[str, Entry | None] = {}
-        self._template_parameters: dict[int, frozenset[str]] = {}
-        self._derived: dict[object, object] = {}
+        self.in_tests = self.properties.in_tests
 
     def once(self, derive: Callable[["Semantics"], T]) -> T:
-        """Something that a rule works out from the whole application, worked out once."""
-        if derive not in self._derived:
-            self._derived[derive] = derive(self)
-        return cast("T", self._derived[derive])
+        """Returns what is derived from the whole application, which is computed once in a run.
+
+        A rule that uses it runs again after every edit. If the result is plain data, make the
+        function `@memoised` instead.
+        """
+        return self.queries.once(derive, partial(derive, self))
+
+    @property
+    def contents(self) -> Contents:
+        return self.queries.get(Contents, self._read_contents)
+
+    def _read_contents(self) -> Contents:
+        application = self.application
+        contents = parse_files(application.workspace, application.files, self.catalog)
+        if self._snippet is None:
+            return contents
+        files = tuple(map(_declarations, contents.files))
+        return joined([Contents(contents.sources, files, contents.properties), self._snippet])
+
+    @property
+    def mentions(self) -> Mentions:
+        return self.once(_mentions)
+
+    @memoised
+    def is_mentioned(self, words: str) -> bool:
+        return self.mentions.is_mentioned(words)
 
     def resolve(self, text: Text, visit: Visit) -> list[Resolved]:
-        """The values that a step's text can have once its placeholders are resolved."""
+        """Returns the values that a step's text can have once its placeholders are resolved."""
         if "{{" not in text.value:
             return [Resolved(text, text)]
         if visit.template is None:
             return self.properties.resolve(text)
-        return self.properties.resolve(text, self._parameters_of(visit.template))
+        return self.properties.resolve(text, _parameters_of(visit.template))
 
-    def in_tests(self, text: Text) -> bool:
-        return text.source.path in self._tests
-
-    @cached_property
+    @property
     def facts(self) -> Facts:
         """What the main sources declare and use. They never see the tests."""
-        sources = (each for each in self.contents.sources if each.path not in self._tests)
-        properties = [each for each in self.contents.properties if not self.in_tests(each.key)]
-        scope = (self.application.root, self.contents.is_snippet, "main")
-        return Facts(self.application.workspace, scope, sources, properties)
+        return self._facts(False)
 
     def facts_for(self, text: Text) -> Facts:
         """Returns the facts of the files that are loaded together with the text's file."""
@@ -91,73 +127,92 @@ class Semantics:
         return Facts(self.application.workspace, source.path, [source])
 
     def _facts(self, in_tests: bool) -> Facts:
-        return self._facts_with_tests if in_tests else self.facts
+        def gather() -> Facts:
+            contents, tests = self.contents, frozenset() if in_tests else self.properties.tests
+            sources = (each for each in contents.sources if each.path not in tests)
+            properties = [it for it in contents.properties if it.key.source.path not in tests]
+            scope = (self.application.root, self.is_snippet, in_tests)
+            return Facts(self.application.workspace, scope, sources, properties)
 
-    @cached_property
-    def _facts_with_tests(self) -> Facts:
-        contents = self.contents
-        scope = (self.application.root, contents.is_snippet, "tests")
-        return Facts(self.application.workspace, scope, contents.sources, contents.properties)
+        return self.queries.once((Facts, in_tests), gather)
+
+    def reports(self, path: Path) -> bool:
+        """Whether a file is among those that were asked for. A rule must not depend on that."""
+        if self._snippet is None:
+            return self.application.reports(path)
+        return any(path == source.path for source in self._snippet.sources)
 
     def is_reported(self, text: Text) -> bool:
-        """False outside the paths that were asked for, where a finding would go unseen."""
-        return text.source.path not in self.unreported
+        return self.reports(text.source.path)
 
-    @cached_property
-    def unreported(self) -> frozenset[Path]:
-        files = self.application.files
-        is_snippet = self.contents.is_snippet
-        return frozenset(file.path for file in files if is_snippet or not file.reported)
+    @memoised
+    def has_unread_routes(self) -> bool:
+        """Whether the main sources may have routes that are missing from this model."""
+        unread = (*self.contents.unread, *self.application.unread)
+        return any(each.path not in self.properties.tests for each in unread)
 
-    @cached_property
-    def _tests(self) -> frozenset[Path]:
-        return frozenset(file.path for file in self.application.files if file.in_tests)
+    def modules(self) -> list[Application]:
+        """Returns the repository's other modules that are on this application's class path."""
+        is_on_disk = self.application.build and self.application.files
+        return modules_used_by(self.application, self.repositories) if is_on_disk else []
 
-    @cached_property
+    def repository_applications(self) -> list[Application]:
+        """Returns every application of the repository, this one too."""
+        return [] if self.is_snippet else all_applications(self.application, self.repositories)
+
+    @property
     def classpath(self) -> Classpath:
-        from kit.project.classpath import classpath
+        return self._known_classpath or self.once(_classpath)
 
-        return classpath(self.application, self.repositories)
+    @property
+    def bean_types(self) -> dict[str, str | None]:
+        """The class of each bean that the application or one of its modules declares."""
+        return self.queries.get(
+            "bean types", lambda: {name: bean.type for name, bean in self.beans.items()}
+        )
 
-    @cached_property
+    @property
     def beans(self) -> dict[str, Bean]:
-        """The names that the application itself puts in the registry."""
+        """The beans with their places, which change with every edit of their files."""
+        return self.queries.get(Bean, self._declared_beans)
+
+    def _declared_beans(self) -> dict[str, Bean]:
         beans = {bean.name.value: bean for file in self.contents.files for bean in file.beans}
-        for entry in self.contents.properties:
-            name = entry.key.value.removeprefix("camel.beans.")
-            if name != entry.key.value and (entry.value.value.startswith("#") or "." not in name):
-                java_type = entry.value.value.partition("#class:")[2].partition("(")[0]
-                beans.setdefault(name, Bean(entry.key.part(len("camel.beans.")), java_type or None))
+        for bean in filter(None, map(_bean_of, self.contents.properties)):
+            beans.setdefault(bean.name.value, bean)
+
+        for module in self.modules():
+            shipped = [file for file in module.files if not file.in_tests]
+            for file in parse_files(module.workspace, shipped, self.catalog).files:
+                for bean in file.beans:
+                    beans.setdefault(bean.name.value, bean)
         return beans
 
+    @memoised
     def declares(self, kind: Kind, name: str) -> bool:
         """Whether the application brings its own component, data format or language by the name."""
-        if bean := self.beans.get(name) or self.beans.get(f"{name}-{kind}"):
+        if bean := next((it for it in (name, f"{name}-{kind}") if it in self.bean_types), None):
             # Camel's and Java's own classes are named for what they are.
-            is_known = (bean.type or "").startswith(("org.apache.camel.", "java."))
+            java_type = self.bean_types[bean] or ""
+            is_known = java_type.startswith(("org.apache.camel.", "java."))
             suffixes = ("Component", "Endpoint") if kind is Kind.COMPONENT else ("",)
-            if not is_known or (bean.type or "").endswith(suffixes):
+            if not is_known or java_type.endswith(suffixes):
                 return True
         return name in self.resources.services(f"META-INF/services/org/apache/camel/{kind}")
 
+    @memoised
     def component(self, name: str) -> Entry | None:
-        """The catalog's component behind a scheme, which may be the name of a bean of its class."""
-        if name not in self._components:
-            self._components[name] = self._component(name)
-        return self._components[name]
-
-    def _component(self, name: str) -> Entry | None:
-        entry = self.catalog.entry(Kind.COMPONENT, name)
-        bean = self.beans.get(name)
-        if bean is None or bean.type is None or (entry and entry.java_type == bean.type):
+        """Returns the catalog's component behind a scheme, which may be the name of a bean."""
+        entry, java_type = self.catalog.entry(Kind.COMPONENT, name), self.bean_types.get(name)
+        if java_type is None or (entry and entry.java_type == java_type):
             return entry
-        if scheme := self._schemes_by_class.get(bean.type):
+        if scheme := self._schemes_by_class().get(java_type):
             return self.catalog.entry(Kind.COMPONENT, scheme)
         # The project's own class under a known name can take any option.
-        is_camels = bean.type.startswith("org.apache.camel.")
-        return None if bean.type.endswith("Component") and not is_camels else entry
+        is_camels = java_type.startswith("org.apache.camel.")
+        return None if java_type.endswith("Component") and not is_camels else entry
 
-    @cached_property
+    @memoised
     def _schemes_by_class(self) -> dict[str, str]:
         schemes: dict[str, str] = {}
         for entry in self.catalog.summaries(Kind.COMPONENT):
@@ -165,9 +220,37 @@ class Semantics:
             schemes.setdefault(entry.java_type.rpartition(".")[2], entry.name)
         return schemes
 
-    def _parameters_of(self, template: Step) -> frozenset[str]:
-        if id(template) not in self._template_parameters:
-            declared = (child.options.get("name") for child in template.children)
-            names = (name.value for name in declared if name)
-            self._template_parameters[id(template)] = frozenset((*names, *_IMPLICIT_PARAMETERS))
-        return self._template_parameters[id(template)]
+
+def semantics_of(application: Application, repositories: Repositories) -> Semantics | None:
+    """Returns None if the application has no Camel file. Raises UnavailableError."""
+    # No catalog is downloaded for an application that has nothing to check.
+    if not any(camel_candidates(application)):
+        return None
+    return Semantics(application, open_catalog(application.binding, repositories), repositories)
+
+
+def _mentions(semantics: Semantics) -> Mentions:
+    return Mentions(semantics.contents.sources)
+
+
+def _classpath(semantics: Semantics) -> Classpath:
+    return classpath(semantics.application, semantics.repositories)
+
+
+def _declarations(file: RouteFile) -> RouteFile:
+    """Keeps only the templates and beans of a file, which are all that a snippet can use."""
+    templates = tuple(step for step in file.steps if step.name == "routeTemplate")
+    return replace(file, steps=templates, errors=())
+
+
+def _bean_of(entry: Property) -> Bean | None:
+    name, value = entry.key.value.removeprefix("camel.beans."), entry.value.value
+    if name == entry.key.value or ("." in name and not value.startswith("#")):
+        return None
+    java_type = value.partition("#class:")[2].partition("(")[0]
+    return Bean(entry.key.part(len("camel.beans.")), java_type or None)
+
+
+def _parameters_of(template: Step) -> frozenset[str]:
+    declared = (child.options.get("name") for child in template.children)
+    return frozenset((*(name.value for name in declared if name), *_IMPLICIT_PARAMETERS))

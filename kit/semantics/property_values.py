@@ -1,7 +1,7 @@
 """What an application's placeholders stand for, in each of its profiles."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from kit.routes.placeholders import MAX_DEPTH, LookUp, Resolution, resolve_place
 from kit.semantics.facts import Facts
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
+from kit.workspace.query_group import QueryGroup, memoised
 
 _APPLICATION_FILE = re.compile(r"application(-.+)?\.(properties|ya?ml)")
 _MAX_PROFILES = 16
@@ -32,52 +33,51 @@ class PropertyValues:
     def __init__(
         self,
         application: Application,
-        properties: Iterable[Property],
+        queries: QueryGroup,
+        read_entries: Callable[[], tuple[Property, ...]],
         facts: Callable[[bool], Facts],
     ) -> None:
         """`facts` gives those of the main sources, or with True those of the tests too."""
+        self.queries = queries
         self._application = application
+        self._read_entries = read_entries
         self._facts = facts
-        self._tests = {file.path for file in application.files if file.in_tests}
-        self._variants: dict[tuple[str, bool, frozenset[str]], _Variants] = {}
-        self._loaded: dict[Path, bool] = {}
-        self._by_key: dict[str, list[Property]] = {}
-        for entry in properties:
-            self._by_key.setdefault(entry.key.value, []).append(entry)
+
+    @memoised
+    def entries(self) -> tuple[Property, ...]:
+        return self._read_entries()
 
     @property
-    def names(self) -> Iterable[str]:
+    def names(self) -> tuple[str, ...]:
         """Every key, in any file and profile."""
-        return self._by_key.keys()
+        return self.queries.get("property names", lambda: tuple(self._by_key()))
 
+    @memoised
     def definitions(self, key: str) -> list[Property]:
-        """Every entry for the key, in any file and profile."""
-        return self._by_key.get(key, [])
+        """Returns every entry for the key, in any file and profile."""
+        return self._by_key().get(key, [])
 
+    @memoised
     def is_loaded(self, file: Path) -> bool:
         """Whether the runtime reads the file: by its name and place, or because it is told to."""
-        if file not in self._loaded:
-            folder = file.parent.parent if file.parent.name == "config" else file.parent
-            in_place = folder == self._application.root or folder.name == "resources"
-            if _APPLICATION_FILE.fullmatch(file.name):
-                self._loaded[file] = in_place or not file.is_absolute()
-            else:
-                self._loaded[file] = self._facts(file in self._tests).names_file(file.name)
-        return self._loaded[file]
+        if not _APPLICATION_FILE.fullmatch(file.name):
+            return self._facts(file in self.tests).names_file(file.name)
+        folder = file.parent.parent if file.parent.name == "config" else file.parent
+        in_place = folder == self._application.root or folder.name == "resources"
+        return in_place or not file.is_absolute()
 
     def resolve(self, text: Text, parameters: frozenset[str] = frozenset()) -> list[Resolved]:
         """The text's value with no profile, then in each profile that gives it another.
 
         `parameters` are those of the template around the text, which outrank the properties.
         """
-        key = (text.value, text.source.path in self._tests, parameters)
-        if key not in self._variants:
-            self._variants[key] = self._in_each_profile(*key)
+        variants = self._in_each_profile(text.value, self.in_tests(text), parameters)
         return [
             Resolved(text.becomes(resolution.value), text, resolution, profile)
-            for resolution, profile in self._variants[key]
+            for resolution, profile in variants
         ]
 
+    @memoised
     def _in_each_profile(self, text: str, in_tests: bool, parameters: frozenset[str]) -> _Variants:
         variants: dict[str, tuple[Resolution, str | None]] = {}
         profiles: list[str | None] = [None]
@@ -94,7 +94,7 @@ class PropertyValues:
     def value_of(self, entry: Property) -> Resolved:
         """An entry's own value, as the runtime hands it to Camel."""
         profile = entry.profiles[0] if entry.profiles else None
-        in_tests = entry.value.source.path in self._tests
+        in_tests = entry.value.source.path in self.tests
         written = self._expanded(entry.value.value, profile, in_tests, 0)
         resolution = resolve_placeholders(written, self._look_up(profile, in_tests, frozenset()))
         text = entry.value.becomes(resolution.value)
@@ -107,9 +107,9 @@ class PropertyValues:
             file = entry.key.source.path
             if entry.profiles and profile not in entry.profiles:
                 continue
-            if (file in self._tests and not in_tests) or not self.is_loaded(file):
+            if (file in self.tests and not in_tests) or not self.is_loaded(file):
                 continue
-            rank = 2 * bool(entry.profiles) + (file in self._tests)
+            rank = 2 * bool(entry.profiles) + (file in self.tests)
             if rank >= best:
                 winner, best = entry, rank
         return winner
@@ -120,12 +120,10 @@ class PropertyValues:
                 return COMPUTED
             if entry := self.effective(key, profile, in_tests):
                 return self._expanded(entry.value.value, profile, in_tests, 0)
-            if folded(key) in self._relaxed_keys:
+            if folded(key) in self._relaxed_keys():
                 return COMPUTED
             # `{{name:text}}` may be a call of the project's own function, not a default.
-            facts = self._facts(in_tests)
-            is_function = facts.uses_name("PropertiesFunction") and facts.has_string(key)
-            return COMPUTED if is_function else None
+            return COMPUTED if self._is_own_function(key, in_tests) else None
 
         return look_up
 
@@ -143,6 +141,26 @@ class PropertyValues:
             return self._expanded(entry.value.value, profile, in_tests, depth + 1)
         return value[: value.index("${")] + COMPUTED + value[value.rfind("}") + 1 or len(value) :]
 
+    def in_tests(self, text: Text) -> bool:
+        return text.source.path in self.tests
+
     @cached_property
+    def tests(self) -> frozenset[Path]:
+        files = self._application.files
+        return self.queries.get("tests", lambda: frozenset(it.path for it in files if it.in_tests))
+
+    @memoised
+    def _by_key(self) -> dict[str, list[Property]]:
+        by_key: dict[str, list[Property]] = {}
+        for entry in self.entries():
+            by_key.setdefault(entry.key.value, []).append(entry)
+        return by_key
+
+    @memoised
     def _relaxed_keys(self) -> frozenset[str]:
-        return frozenset(map(folded, self._by_key))
+        return frozenset(map(folded, self.names))
+
+    @memoised
+    def _is_own_function(self, name: str, in_tests: bool) -> bool:
+        facts = self._facts(in_tests)
+        return facts.uses_name("PropertiesFunction") and facts.has_string(name)

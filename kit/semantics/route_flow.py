@@ -5,7 +5,6 @@ from bisect import bisect_left, insort
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cached_property
-from operator import attrgetter
 
 from kit.catalog_data.entries import Entry
 from kit.record import Record
@@ -59,7 +58,6 @@ _TRANSPARENT = frozenset(
 _ACTING_FUNCTION = re.compile(r"bean[:(]|\$\{(?:set|exchange\.|function)|\$init\{|resource:")
 
 _HEADER = Scope.HEADER
-_ORDER = attrgetter("order")
 
 
 class RouteFlow:
@@ -83,7 +81,7 @@ class RouteFlow:
 
         for visit in (each for each in receiving if each.step.name not in _WRITERS):
             key = _key(Scope.VARIABLE, visit.step.options["variableReceive"].value)
-            insort(writes.setdefault(key, []), visit, key=_ORDER)
+            insort(writes.setdefault(key, []), visit, key=self._whole.place_of)
         return writes
 
     @cached_property
@@ -92,8 +90,10 @@ class RouteFlow:
 
     def visits_of(self, route: Step | None) -> Iterator[Visit]:
         """The route itself, and all that is in it."""
-        visits, start = self._whole.visits, self._routes.get(id(route))
-        for order in range(start.order, len(visits)) if start else ():
+        if (start := self._routes.get(id(route))) is None:
+            return
+        visits = self._whole.file_of(start).visits
+        for order in range(start.order, len(visits)):
             if visits[order].route is not route:
                 return
             yield visits[order]
@@ -132,14 +132,16 @@ class RouteFlow:
         if before.parent and is_language(before.model):
             before = before.parent
         writes = self.writes(scope, name)
-        index = bisect_left(writes, before.order, key=_ORDER)
+        index = bisect_left(writes, self._whole.place_of(before), key=self._whole.place_of)
         is_found = index and before.route and writes[index - 1].route is before.route
         return writes[index - 1] if is_found else None
 
     def earlier(self, visit: Visit, limit: int) -> list[Visit]:
         """The visits of the route just before this one, the nearest first."""
         start = self._routes.get(id(visit.route), visit).order
-        return self._whole.visits[max(start, visit.order - limit) : visit.order][::-1]
+        return self._whole.file_of(visit).visits[max(start, visit.order - limit) : visit.order][
+            ::-1
+        ]
 
     def reads(self, expression: Expression) -> Iterator[Read]:
         """Of headers, properties and variables."""

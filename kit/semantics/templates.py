@@ -2,11 +2,13 @@
 
 from kit.catalog_data.entries import Option
 from kit.catalog_data.kamelets import Kamelets, open_kamelets
-from kit.errors import UnavailableError
+from kit.errors import TemporaryError, UnavailableError
 from kit.routes.model import Step
 from kit.routes.walk import is_set_to
+from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import whole_application
+from kit.sources.text import COMPUTED, Text
 
 
 class Templates:
@@ -20,6 +22,13 @@ class Templates:
             if name := visit.step.options.get("id"):
                 self.own[name.value] = _parameters(visit.step)
 
+    def needs_published(self) -> bool:
+        """Whether a route names a Kamelet that is not the application's own."""
+        endpoints = self._semantics.once(whole_application).of_component("kamelet")
+        return any(
+            name.value not in self.own for name in filter(None, map(kamelet_name, endpoints))
+        )
+
     def published(self) -> Kamelets | str:
         """Camel's Kamelets, or why they can't be had. Only fetched when a route needs them."""
         if self._published is None:
@@ -30,7 +39,8 @@ class Templates:
                     semantics.repositories,
                     application=semantics.application,
                 )
-                semantics.provenance += self._published.provenance
+            except TemporaryError:
+                raise
             except UnavailableError as error:
                 self._published = str(error)
         return self._published
@@ -41,6 +51,13 @@ class Templates:
         published = self.published()
         kamelet = None if isinstance(published, str) else published.kamelet(name)
         return kamelet.options if kamelet else None
+
+
+def kamelet_name(endpoint: BoundEndpoint) -> Text | None:
+    """Returns the name of the endpoint's Kamelet or template, if it is known before run time."""
+    name = endpoint.value_of("templateId")
+    is_known = name and name.value and COMPUTED not in name.value and "${" not in name.value
+    return name if name and is_known and name.value not in ("source", "sink") else None
 
 
 def _parameters(template: Step) -> dict[str, Option]:

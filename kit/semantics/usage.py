@@ -119,4 +119,4 @@ def reported_camel_files(semantics: Semantics) -> set[Path]:
     """The Camel files that the user asked about, without Citrus tests, which use no catalog."""
     contents = semantics.contents
     tests = {source.path for source in contents.citrus_tests}
-    return contents.camel_files() - tests - semantics.unreported
+    return set(filter(semantics.reports, contents.camel_files() - tests))

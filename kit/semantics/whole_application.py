@@ -1,22 +1,25 @@
-"""Everything that rules are given, found in one walk of the application.
+"""The subjects that rules are given: steps, endpoints, expressions and properties.
 
 | Subject | `only` matches |
 |---|---|
-| `ParseError`: a reader's complaint | its kind |
+| `ParseError`: what a reader found wrong | its kind |
 | `Visit`: any step | the step's name |
 | `BoundEndpoint` | the component's name |
 | `Expression`, with its placeholders resolved | the language |
 | `BoundProperty` | |
 | `Setting`: a known option of an endpoint, a property or a step | the option's name |
 | `Resolved`: a text that has placeholders | |
+| `BoundFile`: all of the above in one route file | |
 | `WholeApplication`: all of the above | |
+
+After an edit, the rules on the whole application run again. The others run again only for the
+files that the edit affects.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
-from operator import attrgetter
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -28,115 +31,134 @@ from kit.semantics.bound_endpoint import BoundEndpoint, bind_endpoints
 from kit.semantics.bound_property import BoundProperty, bind_property
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
-from kit.sources.text import COMPUTED
+from kit.sources.text import COMPUTED, Text
+from kit.workspace.query_group import memoised
 
 T = TypeVar("T")
 
 
-class WholeApplication:
-    """All lists are in the order written.
+class Subjects:
+    """Steps, endpoints and expressions in the order written, with indexes to find them by."""
 
-    The indexes spare each rule a pass over everything. They are filled a file at a time, while
-    that file is still in the processor's cache.
-    """
+    visits: list[Visit]
+    endpoints: list[BoundEndpoint]
+    expressions: list[Expression]
+    by_name: dict[str, list[Visit]]
+    by_option: dict[str, list[Visit]]
+    by_component: dict[str, list[BoundEndpoint]]
+    """The endpoints that have no component are under the empty name."""
 
-    def __init__(self, semantics: Semantics) -> None:
-        # A cycle, which spares a command the freeing of millions of objects just before it exits.
-        self._semantics = semantics
+    endpoint_of_step: dict[int, BoundEndpoint]
+    expression_of_step: dict[int, Expression]
+    """By the step's id. If profiles give a step several values, this is the one with no profile."""
 
-        self.visits: list[Visit] = []
-        self.by_name: dict[str, list[Visit]] = defaultdict(list)
-        self.by_option: dict[str, list[Visit]] = defaultdict(list)
-
-        self.endpoints: list[BoundEndpoint] = []
-        self.by_component: dict[str, list[BoundEndpoint]] = defaultdict(list)
-        """Those that have none are under the empty name."""
-
-        self.expressions: list[Expression] = []
-
-        self.endpoint_of_step: dict[int, BoundEndpoint] = {}
-        self.expression_of_step: dict[int, Expression] = {}
-        """By the step's id. Of several, as in several profiles, it is the first."""
-
-    def add(self, files: Iterable[RouteFile]) -> None:
-        semantics = self._semantics
-        for visits in walk(files, semantics.catalog, len(self.visits)):
-            self._add_steps(visits)
-            self._add_endpoints(bind_endpoints(endpoints_in(visits), semantics))
-            self._add_expressions(_resolved(expressions_in(visits), semantics))
-
-    @cached_property
-    def properties(self) -> list[BoundProperty]:
-        return [
-            bind_property(entry, self._semantics)
-            for entry in self._semantics.contents.properties
-            if entry.key.value.startswith("camel.")
-        ]
+    def place_of(self, visit: Visit) -> tuple[int, int]:
+        """Returns a key that sorts steps in the order written."""
+        return 0, visit.order
 
     def named(self, *steps: str) -> list[Visit]:
-        return _merged([self.by_name.get(step, []) for step in steps], "order")
+        return self._in_order([self.by_name[name] for name in steps if name in self.by_name])
 
     def with_option(self, *options: str) -> list[Visit]:
-        """The steps that have any of them."""
-        visits = _merged([self.by_option.get(option, []) for option in options], "order")
-        return list({visit.order: visit for visit in visits}.values())
+        """Returns the steps that have any of the options."""
+        groups = [self.by_option[name] for name in options if name in self.by_option]
+        return list({id(visit): visit for visit in self._in_order(groups)}.values())
 
     def of_component(self, *components: str) -> list[BoundEndpoint]:
-        groups = [self.by_component.get(component, []) for component in sorted(components)]
-        return _merged(groups, "endpoint.visit.order")
+        groups = [self.by_component[it] for it in sorted(components) if it in self.by_component]
+        if len(groups) == 1:
+            return groups[0]
+        return sorted(chain(*groups), key=lambda bound: self.place_of(bound.endpoint.visit))
 
     def settings(self, is_wanted: Callable[[Option], object]) -> list[Setting]:
         """Returns the endpoints' settings of the wanted options."""
-        return [
-            each for bound in self.endpoints for each in bound.settings if is_wanted(each.option)
-        ]
+        return [it for bound in self.endpoints for it in bound.settings if is_wanted(it.option)]
 
-    def _add_steps(self, visits: list[Visit]) -> None:
-        self.visits += visits
-        by_name, by_option = self.by_name, self.by_option
-        for visit in visits:
-            step = visit.step
-            by_name[step.name].append(visit)
-            for option in step.options:
-                by_option[option].append(visit)
+    def _in_order(self, groups: list[list[Visit]]) -> list[Visit]:
+        return groups[0] if len(groups) == 1 else sorted(chain(*groups), key=self.place_of)
 
-    def _add_endpoints(self, endpoints: list[BoundEndpoint]) -> None:
-        self.endpoints += endpoints
-        for bound in endpoints:
-            self.by_component[bound.component.name if bound.component else ""].append(bound)
-            self.endpoint_of_step.setdefault(id(bound.endpoint.visit.step), bound)
 
-    def _add_expressions(self, expressions: list[Expression]) -> None:
-        self.expressions += expressions
-        for each in expressions:
-            self.expression_of_step.setdefault(id(each.visit.step), each)
+class BoundFile(Subjects):
+    """One route file, with its placeholders resolved and its endpoints matched to the catalog."""
+
+    def __init__(self, file: RouteFile, semantics: Semantics) -> None:
+        self.file = file
+        self.visits = walk(file, semantics.catalog)
+        self.endpoints = bind_endpoints(endpoints_in(self.visits), semantics)
+        self.expressions = list(_resolved(expressions_in(self.visits), semantics))
+
+        self.by_name, self.by_option, self.by_component = {}, {}, {}
+        for visit in self.visits:
+            self.by_name.setdefault(visit.step.name, []).append(visit)
+            for option in visit.step.options:
+                self.by_option.setdefault(option, []).append(visit)
+        for bound in self.endpoints:
+            name = bound.component.name if bound.component else ""
+            self.by_component.setdefault(name, []).append(bound)
+
+        self.endpoint_of_step = {id(it.endpoint.visit.step): it for it in reversed(self.endpoints)}
+        self.expression_of_step = {id(it.visit.step): it for it in reversed(self.expressions)}
+
+
+class WholeApplication(Subjects):
+    def __init__(self, files: Sequence[BoundFile], properties: list[BoundProperty]) -> None:
+        self.files = files
+        self.properties = properties
+        self.visits = list(chain.from_iterable(file.visits for file in files))
+        self.endpoints = list(chain.from_iterable(file.endpoints for file in files))
+        self.expressions = list(chain.from_iterable(file.expressions for file in files))
+        self.by_name = _merged(file.by_name for file in files)
+        self.by_option = _merged(file.by_option for file in files)
+        self.by_component = _merged(file.by_component for file in files)
+        self.endpoint_of_step, self.expression_of_step = {}, {}
+        for file in files:
+            self.endpoint_of_step |= file.endpoint_of_step
+            self.expression_of_step |= file.expression_of_step
+        self._numbers = {id(each.file): number for number, each in enumerate(files)}
+
+    def place_of(self, visit: Visit) -> tuple[int, int]:
+        return self._numbers[id(visit.file)], visit.order
+
+    def file_of(self, visit: Visit) -> BoundFile:
+        return self.files[self._numbers[id(visit.file)]]
 
 
 def whole_application(semantics: Semantics) -> WholeApplication:
-    """Use it through `context.once`."""
-    whole = WholeApplication(semantics)
-    whole.add(semantics.contents.files)
-    return whole
+    """Use it through `semantics.once`."""
+    files = [bound_file(file, semantics) for file in semantics.contents.files]
+    return WholeApplication(files, bound_properties(semantics))
 
 
-def _resolved(expressions: Iterable[Expression], semantics: Semantics) -> list[Expression]:
-    found = []
+def bound_file(file: RouteFile, semantics: Semantics) -> BoundFile:
+    compute = partial(BoundFile, file, semantics)
+    return semantics.queries.get((BoundFile, file.source.path), compute, given=id(file))
+
+
+@memoised
+def bound_properties(semantics: Semantics) -> list[BoundProperty]:
+    entries = semantics.properties.entries()
+    return [bind_property(it, semantics) for it in entries if it.key.value.startswith("camel.")]
+
+
+def _resolved(expressions: Iterable[Expression], semantics: Semantics) -> Iterator[Expression]:
     for expression in expressions:
-        if expression.visit.step.name == "log" and _has_log_language(expression, semantics):
+        if expression.visit.step.name == "log" and _has_log_language(semantics, expression.text):
             expression = replace(expression, language=COMPUTED)
         if "{{" in expression.text.value:
             variants = semantics.resolve(expression.text, expression.visit)
-            found += [replace(expression, text=each.text) for each in variants]
+            yield from (replace(expression, text=each.text) for each in variants)
         else:
-            found.append(expression)
-    return found
+            yield expression
 
 
-def _has_log_language(expression: Expression, semantics: Semantics) -> bool:
-    facts = semantics.facts_for(expression.text)
+def _has_log_language(semantics: Semantics, at: Text) -> bool:
+    facts = semantics.facts_for(at)
     return facts.uses_name("CamelLogEipLanguage") or facts.has_text("CamelLogEipLanguage")
 
 
-def _merged(groups: list[list[T]], order: str) -> list[T]:
-    groups = [group for group in groups if group]
-    return groups[0] if len(groups) == 1 else sorted(chain(*groups), key=attrgetter(order))
+def _merged(indexes: Iterable[dict[str, list[T]]]) -> dict[str, list[T]]:
+    merged: dict[str, list[T]] = defaultdict(list)
+    for index in indexes:
+        for name, subjects in index.items():
+            merged[name] += subjects
+    return dict(merged)

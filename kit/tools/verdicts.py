@@ -11,10 +11,18 @@ from kit.semantics.contents import Contents
 from kit.tools.applications import only_application
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import page
-from kit.validation.report import Level, ReportedFinding
+from kit.validation.report import (
+    Coverage,
+    EndpointCoverage,
+    Level,
+    ReportedFinding,
+    SkippedCheck,
+    UnreadFile,
+)
 from kit.validation.snippets import CheckedSnippet, check_snippet
 
 _MAX_CANDIDATES = 10
+_COVERAGE_BYTES = 1_000
 _ABSENT = frozenset(
     {"unknown-component", "unknown-language", "unknown-data-format", "unknown-kamelet"}
 )
@@ -28,6 +36,17 @@ class ShownFinding(Record, frozen=True):
     column: int
     message: Quoted
     suggestion: Quoted | None = None
+    related: tuple[Quoted, ...] = ()
+    """Other places that explain the finding, each as `file:line: what is there`."""
+
+
+class ShownCoverage(Record, frozen=True):
+    complete: bool
+    endpoints: EndpointCoverage
+    unread_files: tuple[UnreadFile, ...]
+    skipped_checks: tuple[SkippedCheck, ...]
+    total: int
+    """The number of unread files and skipped checks, of which only the first may be listed."""
 
 
 class Verdict(Result, frozen=True, kw_only=True):
@@ -38,6 +57,7 @@ class Verdict(Result, frozen=True, kw_only=True):
 
     complete: bool
     next_offset: int | None = None
+    coverage: ShownCoverage | None = None
 
 
 def verdict_fields(
@@ -45,6 +65,7 @@ def verdict_fields(
     limit: int | None = None,
     offset: int = 0,
     budget: int = 12_000,
+    coverage: Coverage | None = None,
 ) -> dict[str, Any]:
     """The fields of a `Verdict`, for a subclass to add its own to."""
     levels = list(Level)
@@ -56,6 +77,8 @@ def verdict_fields(
     reason = None
     if errors:
         status = Status.NOT_FOUND if absent else Status.INVALID
+    elif gap := coverage and next(coverage.gaps(blocking=True), None):
+        status, reason = Status.UNVERIFIED, str(gap)[:1_500]
     elif open_items:
         status = Status.UNVERIFIED
         more = f" (and {len(open_items) - 1} more)" if len(open_items) > 1 else ""
@@ -74,12 +97,27 @@ def verdict_fields(
         "total": shown.total,
         "complete": shown.complete,
         "next_offset": shown.next_offset,
+        "coverage": coverage and _shown_coverage(coverage),
     }
+
+
+def _shown_coverage(coverage: Coverage) -> ShownCoverage:
+    files = sorted(coverage.unread_files, key=lambda each: not each.blocking)
+    checks = sorted(coverage.skipped_checks, key=lambda each: not each.blocking)
+    return ShownCoverage(
+        coverage.is_complete,
+        coverage.endpoints,
+        page(files, budget=_COVERAGE_BYTES).items,
+        page(checks, budget=_COVERAGE_BYTES).items,
+        len(files) + len(checks),
+    )
 
 
 def _shown(finding: ReportedFinding) -> ShownFinding:
     place = (finding.file, finding.line, finding.column)
-    return ShownFinding(finding.rule, finding.level, *place, finding.message, finding.suggestion)
+    related = tuple(f"{each.file}:{each.line}: {each.message}" for each in finding.related)
+    words = (finding.message, finding.suggestion)
+    return ShownFinding(finding.rule, finding.level, *place, *words, related)
 
 
 def checked_in_project(

@@ -27,14 +27,11 @@ class Clash(NamedTuple):
 
 
 def clashes(claims: list[Claim], semantics: Semantics) -> Iterator[Clash]:
-    """Each later claim with the earlier one that it meets, turned round if only that is shown."""
+    """Yields each later claim with the earlier one that it conflicts with."""
     for index, (text, visit) in enumerate(claims[1:], 1):
         loading = semantics.once(RouteLoading)
         for earlier, other in claims[max(0, index - _MAX_COMPARED) : index]:
             if loading.are_together(visit, other):
                 level = Level.WARNING if loading.seem_variants(visit, other) else None
-                if semantics.is_reported(text):
-                    yield Clash(text, visit, earlier, level)
-                else:
-                    yield Clash(earlier, other, text, level)
+                yield Clash(text, visit, earlier, level)
                 break

@@ -6,6 +6,7 @@ what `kit explain` and docs/rules.md show, and the tests run the examples in it.
 """
 
 from collections.abc import Callable, Iterable
+from enum import Enum, auto
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -18,6 +19,16 @@ from kit.validation.report import Level
 
 if TYPE_CHECKING:
     from kit.semantics.model import Semantics
+
+
+class Skip(Enum):
+    """Why a check was not made."""
+
+    UNKNOWABLE = auto()
+    """No run could have known what the check needs."""
+
+    FAILED = auto()
+    """The rule or a download failed, so the run is incomplete."""
 
 
 class Finding(Record, frozen=True):
@@ -35,6 +46,12 @@ class Finding(Record, frozen=True):
 
     secret: bool = False
     """`at` is a secret, or part of one, so no source line may show it."""
+
+    related: tuple[tuple[Text, str], ...] = ()
+    """Other places that explain the finding, each with a few words on what is there."""
+
+    skip: Skip | None = None
+    """Set if the finding only says why a check was not made. The coverage statement lists it."""
 
     rule: str = ""
     """The rule's id. The rule runner fills it in, and `level` too."""
@@ -120,6 +137,11 @@ def misspelt(at: Text, message: str, known: Iterable[str], level: Level | None =
     certain = certain_name(at.value, names)
     suggestion = certain or next(iter(near_names(at.value, names)), None)
     return Finding(at, message, suggestion, certain, level, at.value)
+
+
+def skipped(at: Text, reason: str, subject: str | None = None) -> Finding:
+    """Says that a rule can't make its check, for want of something that no run could know."""
+    return Finding(at, reason, level=Level.UNVERIFIED, subject=subject, skip=Skip.UNKNOWABLE)
 
 
 def quoted(value: str) -> str:

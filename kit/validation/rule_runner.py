@@ -1,13 +1,14 @@
 """Gives each subject of an application to the rules that are about it."""
 
 import os
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind, Option
-from kit.errors import KitError, described
+from kit.errors import KitError, TemporaryError, described
 from kit.routes.model import ParseError
 from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -18,10 +19,16 @@ from kit.semantics.model import Semantics
 from kit.semantics.property_values import Resolved
 from kit.semantics.quirks import is_read_late
 from kit.semantics.setting import Place, Setting
-from kit.semantics.whole_application import WholeApplication, whole_application
+from kit.semantics.whole_application import (
+    BoundFile,
+    WholeApplication,
+    bound_properties,
+    whole_application,
+)
 from kit.sources.text import Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, Registration, all_rules, checks_for
+from kit.validation.rule import Finding, Registration, Skip, all_rules, checks_for
+from kit.workspace.query_group import memoised
 
 _Checks = list[Registration]
 
@@ -30,9 +37,37 @@ _PROSE = frozenset({"description", "note"})
 
 
 def run_rules(semantics: Semantics) -> list[Finding]:
-    """Returns the findings in all of the application's files, each with its rule and level."""
+    """Returns the findings in all of the application's files, each with its rule and level.
+
+    Which paths were asked for makes no difference here, so a run on some of them can only give
+    what the whole run gives.
+    """
+    whole = semantics.once(whole_application)
+    findings: list[Finding] = []
+    for file in whole.files:
+        compute = partial(_findings_in, file, semantics)
+        findings += semantics.queries.get((_findings_in, file.file.source.path), compute, file)
+    findings += _findings_in_properties(semantics)
+
     runner = _RuleRunner(semantics)
-    runner.run(semantics.once(whole_application))
+    runner.check_errors(semantics.contents.errors)
+    runner.apply(_checks(WholeApplication), whole, None)
+    if wiring := semantics.once(llm_wiring):
+        runner.apply(_checks(Wiring), wiring, None)
+    return findings + runner.findings
+
+
+def _findings_in(file: BoundFile, semantics: Semantics) -> list[Finding]:
+    runner = _RuleRunner(semantics)
+    runner.check_file(file)
+    return runner.findings
+
+
+@memoised
+def _findings_in_properties(semantics: Semantics) -> list[Finding]:
+    runner = _RuleRunner(semantics)
+    for entry in bound_properties(semantics):
+        runner.check_property(entry)
     return runner.findings
 
 
@@ -61,29 +96,30 @@ class _RuleRunner:
         self.findings: list[Finding] = []
         self._semantics = semantics
 
-    def run(self, whole: WholeApplication) -> None:
-        for error in self._semantics.contents.all_errors():
-            self._apply(_checks(ParseError, error.kind), error, None)
-        for visit in whole.visits:
-            self._step(visit)
-        for endpoint in whole.endpoints:
-            self._endpoint(endpoint)
-        for expression in whole.expressions:
-            self._apply(_checks(Expression, expression.language), expression, expression.visit)
+    def check_errors(self, errors: Iterable[ParseError]) -> None:
+        for error in errors:
+            self.apply(_checks(ParseError, error.kind), error, None)
 
-        for entry in whole.properties:
-            self._apply(_checks(BoundProperty), entry, None)
-            if entry.setting:
-                self._apply(_option_checks(entry.setting.option), entry.setting, None)
-                self._apply(_checks(Resolved), entry.resolved, None)
-        self._apply(_checks(WholeApplication), whole, None)
-        if wiring := self._semantics.once(llm_wiring):
-            self._apply(_checks(Wiring), wiring, None)
+    def check_file(self, file: BoundFile) -> None:
+        self.check_errors(file.file.errors)
+        for visit in file.visits:
+            self._step(visit)
+        for endpoint in file.endpoints:
+            self._endpoint(endpoint)
+        for expression in file.expressions:
+            self.apply(_checks(Expression, expression.language), expression, expression.visit)
+        self.apply(_checks(BoundFile), file, None)
+
+    def check_property(self, entry: BoundProperty) -> None:
+        self.apply(_checks(BoundProperty), entry, None)
+        if entry.setting:
+            self.apply(_option_checks(entry.setting.option), entry.setting, None)
+            self.apply(_checks(Resolved), entry.resolved, None)
 
     def _step(self, visit: Visit) -> None:
         step = visit.step
         on_step, on_options = _step_checks(step.name, self._semantics.catalog)
-        self._apply(on_step, visit, visit)
+        self.apply(on_step, visit, visit)
 
         for name, text in step.options.items():
             if name in on_options or ("{{" in text.value and name not in _PROSE):
@@ -103,36 +139,41 @@ class _RuleRunner:
             if model and checks:
                 option = model.options[name]
                 setting = Setting(model, option, text, resolved.text, Place.STEP, False, resolved)
-                self._apply(checks, setting, holder)
+                self.apply(checks, setting, holder)
 
     def _resolved(self, text: Text, visit: Visit, holder: Visit | None) -> list[Resolved]:
         variants = self._semantics.resolve(text, visit)
         for resolved in variants:
             if resolved.resolution:
-                self._apply(_checks(Resolved), resolved, holder)
+                self.apply(_checks(Resolved), resolved, holder)
         return variants
 
     def _endpoint(self, bound: BoundEndpoint) -> None:
         name, visit = bound.component.name if bound.component else "", bound.endpoint.visit
-        self._apply(_checks(BoundEndpoint, name, self._semantics.catalog), bound, visit)
+        self.apply(_checks(BoundEndpoint, name, self._semantics.catalog), bound, visit)
         for setting in bound.settings:
-            self._apply(_option_checks(setting.option), setting, visit)
+            self.apply(_option_checks(setting.option), setting, visit)
 
-    def _apply(self, checks: _Checks, subject: object, visit: Visit | None) -> None:
+    def apply(self, checks: _Checks, subject: object, visit: Visit | None) -> None:
         semantics = self._semantics
         for each in checks:
             try:
                 for finding in each.check(subject, semantics):
                     self._add(each.rule_id, finding, visit)
+            except TemporaryError as error:
+                self._fail(each.rule_id, str(error), visit)
             except KitError:
                 raise
             except Exception as error:
                 # A fault in one rule must not hide what the others find.
                 if os.environ.get("KIT_DEBUG"):
                     raise
-                at = visit.step.at if visit else self._anywhere()
-                message = f"this rule could not be applied: {described(error)}"
-                self._add(each.rule_id, Finding(at, message, level=Level.UNVERIFIED), None)
+                self._fail(each.rule_id, described(error), visit)
+
+    def _fail(self, rule_id: str, reason: str, visit: Visit | None) -> None:
+        self._semantics.queries.expire()  # The next run tries again.
+        at = visit.step.at if visit else self._start_of_application()
+        self._add(rule_id, Finding(at, reason, level=Level.UNVERIFIED, skip=Skip.FAILED), None)
 
     def _add(self, rule_id: str, finding: Finding, visit: Visit | None) -> None:
         level = finding.level or all_rules()[rule_id].level
@@ -141,6 +182,10 @@ class _RuleRunner:
             level = Level.WARNING
         self.findings.append(replace(finding, rule=rule_id, level=level))
 
-    def _anywhere(self) -> Text:
-        starts = [Text("", source, 1, 1, 1) for source in self._semantics.contents.sources]
-        return next(filter(self._semantics.is_reported, starts), starts[0])
+    def _start_of_application(self) -> Text:
+        contents = self._semantics.contents
+        # A snippet comes after the files of its project.
+        if self._semantics.is_snippet:
+            return Text("", contents.sources[-1], 1, 1, 1)
+        first = min(contents.camel_files(), default=contents.sources[0].path)
+        return Text("", next(it for it in contents.sources if it.path == first), 1, 1, 1)

@@ -1,27 +1,34 @@
 """Validates applications: reads each, checks it against its catalog, and sums up."""
 
-import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
-from kit.catalog_data.catalog import open_catalog
 from kit.cores import results_of
 from kit.errors import UnavailableError
 from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import BindingSource
 from kit.record import Record
-from kit.semantics.contents import Input, load, parse
-from kit.semantics.model import Semantics
-from kit.semantics.recognition import may_be_camels
-from kit.semantics.whole_application import whole_application
-from kit.validation.report import CheckedApplication, Level, Report, ReportedFinding, Summary
+from kit.semantics.model import Semantics, semantics_of
+from kit.semantics.other_catalogs import provenance_of
+from kit.semantics.recognition import camel_candidates
+from kit.validation.coverage import merged_coverage
+from kit.validation.report import (
+    NOTHING_CHECKED,
+    CheckedApplication,
+    Coverage,
+    Level,
+    Report,
+    ReportedFinding,
+    Summary,
+    shown_path,
+)
 from kit.validation.reporting.baseline import nearest_baseline, without_known
-from kit.validation.reporting.checking import check, shown_path
+from kit.validation.reporting.checking import check
 from kit.workspace.workspace import Workspace
 
 _MANY_FILES = 200
@@ -32,11 +39,11 @@ _DEFAULT_BINDING = (
 )
 
 
-class Outcome(Record, frozen=True):
+class _Outcome(Record, frozen=True):
     application: CheckedApplication
+    coverage: Coverage
     findings: tuple[ReportedFinding, ...] = ()
     files: int = 0
-    endpoints: int = 0
     suppressed: int = 0
 
 
@@ -50,7 +57,7 @@ def validate(
 
     `find_baseline` gives the baseline for an application's folder.
     """
-    jobs = [partial(_validate_one, each, applications, repositories, base) for each in applications]
+    jobs = [partial(_validate_one, each, repositories, base) for each in applications]
     is_large = sum(len(application.files) for application in applications) > _MANY_FILES
 
     outcomes = []
@@ -64,83 +71,57 @@ def validate(
     return _report(outcomes)
 
 
-def open_context(application: Application, repositories: Repositories) -> Semantics | None:
-    """The application, read. None if it has nothing of Camel's. Raises UnavailableError."""
-    inputs = load(application.files)
-    if not any(_camel_files(application, inputs)):
-        return None
-    catalog = open_catalog(application.binding, repositories)
-    return Semantics(application, parse(inputs, catalog), catalog, repositories)
-
-
-def _camel_files(application: Application, inputs: list[Input]) -> Iterator[Path]:
-    """Needs no catalog, so that none is fetched for an application with no Camel in it."""
-    for file, read in zip(application.files, inputs, strict=True):
-        if file.reported and may_be_camels(read.source, read.kind):
-            yield file.path
-
-
 def _validate_one(
-    application: Application,
-    neighbours: Sequence[Application],
-    repositories: Repositories,
-    base: Path,
-) -> Outcome | None:
-    if not gc.isenabled():
-        gc.collect(0)  # The application before this one, whose memory is then used again.
-
-    inputs = load(application.files)
-    if not any(_camel_files(application, inputs)):
-        return None
-
+    application: Application, repositories: Repositories, base: Path
+) -> _Outcome | None:
     try:
-        catalog = open_catalog(application.binding, repositories)
-        semantics = Semantics(
-            application, parse(inputs, catalog), catalog, repositories, neighbours
-        )
-        outcome = _outcome(semantics, base)
+        semantics = semantics_of(application, repositories)
+        return _checked(semantics, base) if semantics else None
     except UnavailableError as error:
+        files = [each for each in camel_candidates(application) if application.reports(each.path)]
+        if not files:
+            return None
+
         path = shown_path(application.root, base)
         checked = CheckedApplication(path, application.binding, unverified=str(error))
-        return Outcome(checked, files=len(list(_camel_files(application, inputs))))
-    return outcome if outcome.files else None
+        return _Outcome(checked, NOTHING_CHECKED.doubted(path, str(error)), files=len(files))
 
 
-def _outcome(semantics: Semantics, base: Path) -> Outcome:
-    binding = semantics.application.binding
-    unverified = binding.problem
-    if binding.source is BindingSource.DEFAULT and not unverified:
-        unverified = _DEFAULT_BINDING.format(camel=semantics.camel)
+def _checked(semantics: Semantics, base: Path) -> _Outcome | None:
+    findings, suppressed, coverage = check(semantics, base)
+    files = set(filter(semantics.reports, semantics.contents.camel_files()))
+    if not (files or findings or coverage.unread_files):
+        return None
 
-    path = shown_path(semantics.application.root, base)
-    endpoints = semantics.once(whole_application).endpoints
-    if semantics.unreported:
-        endpoints = [bound for bound in endpoints if semantics.is_reported(bound.endpoint.uri)]
-    files = semantics.contents.camel_files() - semantics.unreported
-    if files <= {test.path for test in semantics.contents.citrus_tests}:
-        unverified = None  # They depend on Citrus's version, not on Camel's.
+    path, binding = shown_path(semantics.application.root, base), semantics.application.binding
+    doubt = binding.problem
+    if binding.source is BindingSource.DEFAULT and not doubt:
+        doubt = _DEFAULT_BINDING.format(camel=semantics.camel)
+    if files and files <= {test.path for test in semantics.contents.citrus_tests}:
+        doubt = None  # They depend on Citrus's version, not on Camel's.
 
-    findings, suppressed = check(semantics, base)
-    if unverified:
-        # What is a slip in the guessed version may be right in the real one.
+    if doubt:
+        # What is a typo in the guessed version may be right in the real one.
         findings = [replace(finding, fix=None) for finding in findings]
-    checked = CheckedApplication(path, binding, semantics.provenance, unverified)
-    written = {id(bound.endpoint) for bound in endpoints}
-    return Outcome(checked, tuple(findings), len(files), len(written), suppressed)
+        coverage = coverage.doubted(path, doubt)
+    checked = CheckedApplication(path, binding, provenance_of(semantics), doubt)
+    return _Outcome(checked, coverage, tuple(findings), len(files), suppressed)
 
 
-def _report(done: list[Outcome]) -> Report:
+def _report(outcomes: list[_Outcome]) -> Report:
     # Applications that share a config each report what is wrong with it.
-    findings = list(dict.fromkeys(finding for outcome in done for finding in outcome.findings))
+    findings = list(dict.fromkeys(each for outcome in outcomes for each in outcome.findings))
     findings.sort(key=attrgetter("file", "line", "column", "rule", "message"))
 
+    coverage = merged_coverage(outcome.coverage for outcome in outcomes)
     levels = [finding.level for finding in findings]
     summary = Summary(
-        files=sum(outcome.files for outcome in done),
-        endpoints=sum(outcome.endpoints for outcome in done),
+        files=sum(outcome.files for outcome in outcomes),
+        endpoints=sum(astuple(coverage.endpoints)),
         errors=levels.count(Level.ERROR),
         warnings=levels.count(Level.WARNING),
         unverified=levels.count(Level.UNVERIFIED),
-        suppressed=sum(outcome.suppressed for outcome in done),
+        suppressed=sum(outcome.suppressed for outcome in outcomes),
     )
-    return Report(tuple(outcome.application for outcome in done), tuple(findings), summary)
+    applications = tuple(outcome.application for outcome in outcomes)
+    return Report(applications, tuple(findings), summary, coverage)

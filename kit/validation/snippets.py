@@ -17,19 +17,20 @@ from kit.routes.definitions import HANDLERS
 from kit.routes.model import Dsl, ParseError, ParseErrorKind, RouteFile, Step
 from kit.routes.walk import Role
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.contents import Contents, Input, load, parse
+from kit.semantics.contents import Contents, parse_source
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import WholeApplication, whole_application
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
-from kit.validation.report import Level, ReportedFinding
+from kit.validation.report import Coverage, Level, ReportedFinding
 from kit.validation.reporting.checking import check
 from kit.workspace.workspace import Workspace
 
 _STEPS = {Role.CONSUMER: "from", Role.PRODUCER: "to", Role.EITHER: "endpoint"}
 
-_NAMING = frozenset({"unknown-component", "unknown-kamelet"})
-_SETTLED_BY_PROJECT = _NAMING | {"missing-option", "ignored-property"}
+_SETTLED_BY_PROJECT = frozenset(
+    {"unknown-component", "unknown-kamelet", "missing-option", "ignored-property"}
+)
 
 # What is put above a fragment, to make it a file that the reader takes.
 _JAVA_CLASS = "import org.apache.camel.builder.RouteBuilder; class Snippet extends RouteBuilder {"
@@ -40,6 +41,7 @@ _YAML_INDENT = "    "
 
 class CheckedSnippet(Record, frozen=True):
     findings: tuple[ReportedFinding, ...]
+    coverage: Coverage
     semantics: Semantics
     whole: WholeApplication
     lines_added: int
@@ -60,7 +62,7 @@ def uri_snippet(uri: str, role: Role) -> Contents:
     source = _source("uri", uri)
     text = Text(source.text, source, 1, 1, len(source.lines))
     file = RouteFile(source, Dsl.JAVA, (Step(_STEPS[role], text, {"uri": text}),))
-    return Contents((source,), (file,), (), (), is_snippet=True)
+    return Contents((source,), (file,))
 
 
 def route_snippet(route: str, dsl: Dsl, catalog: Catalog, may_be_steps: bool = False) -> Contents:
@@ -70,20 +72,20 @@ def route_snippet(route: str, dsl: Dsl, catalog: Catalog, may_be_steps: bool = F
         route = _as_route(route, dsl)
     source = _source("Route.java" if dsl is Dsl.JAVA else f"route.camel.{dsl}", route)
 
-    contents = parse([Input(source, FileKind(dsl))], catalog)
+    contents = parse_source(source, FileKind(dsl), catalog)
     is_empty = not any(file.steps or file.beans for file in contents.files)
-    if is_empty and all(error.tolerated for error in contents.all_errors()):
+    if is_empty and not contents.unread and all(error.tolerated for error in contents.all_errors()):
         message = f"this holds no Camel route, read as {dsl.upper()}"
         error = ParseError(ParseErrorKind.UNREADABLE, Text("", source, 1, 1, 1), message)
         contents = replace(contents, errors=(error,))
-    return replace(contents, is_snippet=True)
+    return contents
 
 
 def properties_snippet(properties: str, catalog: Catalog) -> Contents:
     is_yaml = re.search(r"^camel:\s*$", properties, re.MULTILINE)
     source = _source("application.yaml" if is_yaml else "application.properties", properties)
     kind = FileKind.APPLICATION_YAML if is_yaml else FileKind.PROPERTIES
-    return replace(parse([Input(source, kind)], catalog), is_snippet=True)
+    return parse_source(source, kind, catalog)
 
 
 def check_snippet(
@@ -95,57 +97,59 @@ def check_snippet(
     """Of the project, only what could change the answer is read."""
     has_placeholders = any(b"{{" in source.data for source in snippet.sources)
     application = find_application() if has_placeholders else None
-    properties = [
-        file for file in (application.files if application else ()) if file.kind in PROPERTY_KINDS
-    ]
-    checked = _checked(snippet, load(properties), application, catalog, repositories)
 
-    unsettled = [finding for finding in checked.findings if finding.rule in _SETTLED_BY_PROJECT]
-    if not unsettled or (application := application or find_application()) is None:
-        return checked
+    with_properties = without_files(catalog)
+    if application:
+        files = tuple(file for file in application.files if file.kind in PROPERTY_KINDS)
+        with_properties = replace(application, files=files)
+    checked = _checked(snippet, with_properties, catalog, repositories)
 
-    # A file can only declare a name that it holds.
-    names = {(each.subject or "").lower().encode() for each in unsettled if each.rule in _NAMING}
-    inputs = load(application.files)
-    parsed = [
-        each
-        for each in inputs
-        if each.kind in PROPERTY_KINDS or any(name in each.source.data.lower() for name in names)
-    ]
-    snippet = replace(snippet, sources=(*snippet.sources, *(each.source for each in inputs)))
-    return _checked(snippet, parsed, application, catalog, repositories)
+    is_unsettled = any(finding.rule in _SETTLED_BY_PROJECT for finding in checked.findings)
+    if is_unsettled and (application := application or find_application()):
+        return _checked(snippet, application, catalog, repositories)
+    return checked
+
+
+def without_files(catalog: Catalog) -> Application:
+    """Returns an empty application, for a snippet that belongs to no project."""
+    return Application(Path("snippet"), catalog.binding, Workspace(Path("snippet")))
 
 
 def _checked(
-    snippet: Contents,
-    inputs: list[Input],
-    application: Application | None,
-    catalog: Catalog,
-    repositories: Repositories,
+    snippet: Contents, application: Application, catalog: Catalog, repositories: Repositories
 ) -> CheckedSnippet:
-    project = parse(inputs, catalog)
-    declarations = (
-        replace(file, steps=tuple(it for it in file.steps if it.name == "routeTemplate"), errors=())
-        for file in project.files
-    )
-    together = replace(
-        snippet,
-        sources=tuple(dict.fromkeys((*snippet.sources, *project.sources))),
-        files=(*declarations, *snippet.files),
-        properties=(*project.properties, *snippet.properties),
-    )
-    application = application or Application(
-        Path("snippet"), catalog.binding, Workspace(Path("snippet"))
-    )
-    semantics = Semantics(application, together, catalog, repositories)
+    semantics = Semantics(application, catalog, repositories, snippet)
+    checked = check(semantics, application.root)
 
     lines, columns = _added_by_wrapping(snippet.sources[0].text)
-    findings = [
-        replace(each, line=max(1, each.line - lines), column=max(1, each.column - columns))
-        for each in check(semantics, application.root).findings
-    ]
+    findings = [_moved_back(each, lines, columns) for each in checked.findings]
     findings.sort(key=lambda each: (each.level is not Level.ERROR, each.line, each.column))
-    return CheckedSnippet(tuple(findings), semantics, semantics.once(whole_application), lines)
+
+    coverage = checked.coverage
+    if snippet.sources[0].text.startswith((_YAML_ROUTE, _XML_ROUTE)) and coverage.endpoints.wholly:
+        # The consumer that was put above the fragment is not the caller's.
+        endpoints = replace(coverage.endpoints, wholly=coverage.endpoints.wholly - 1)
+        coverage = replace(coverage, endpoints=endpoints)
+    whole = semantics.once(whole_application)
+    return CheckedSnippet(tuple(findings), coverage, semantics, whole, lines)
+
+
+def _moved_back(finding: ReportedFinding, lines: int, columns: int) -> ReportedFinding:
+    """Returns the finding at its place in the text that the caller gave."""
+    related = tuple(
+        replace(each, line=max(1, each.line - lines), column=max(1, each.column - columns))
+        if each.file == finding.file
+        else each
+        for each in finding.related
+    )
+    return replace(
+        finding,
+        line=max(1, finding.line - lines),
+        column=max(1, finding.column - columns),
+        end_line=finding.end_line and max(1, finding.end_line - lines),
+        end_column=finding.end_column and max(1, finding.end_column - columns),
+        related=related,
+    )
 
 
 def _added_by_wrapping(text: str) -> tuple[int, int]:

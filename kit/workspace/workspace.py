@@ -60,7 +60,7 @@ class Workspace:
     def __init__(self, root: Path, beside: "Workspace | None" = None) -> None:
         self.root = root
         self._real_root = _with_separator(os.path.realpath(root))
-        self._queries: Queries = beside._queries if beside else Queries()
+        self.queries: Queries = beside.queries if beside else Queries()
         self._buffers: dict[str, bytes] = beside._buffers if beside else {}
         self._named: set[str] = beside._named if beside else set()
         self._others: dict[str, Workspace] = beside._others if beside else {}
@@ -74,15 +74,15 @@ class Workspace:
 
     def refresh(self) -> None:
         """Starts a new revision, in which each file is checked once for changes."""
-        self._queries.refresh()
+        self.queries.refresh()
 
     def get(self, key: Hashable, compute: Callable[[], T], given: object = None) -> T:
         """Returns a memoised result, as `Queries.get` describes."""
-        return self._queries.get((self, key), compute, given)
+        return self.queries.get((self, key), compute, given)
 
     def expire_in(self, seconds: float) -> None:
         """Limits how long the running queries are remembered. With 0, it is for this revision."""
-        self._queries.expire_in(seconds)
+        self.queries.expire_in(seconds)
 
     def set_buffer(self, path: Path, text: str | None) -> None:
         """Overlays a file with an editor's unsaved text. None goes back to the file on disk."""
@@ -102,7 +102,7 @@ class Workspace:
     def status(self, path: Path | str) -> Status:
         """This alone answers for any path of the machine, since it reveals no content."""
         name = str(path)
-        return self._queries.get(name, partial(self._status, name), is_input=True)
+        return self.queries.get(name, partial(self._status, name), is_input=True)
 
     def real_path(self, path: Path | str) -> Path:
         """The absolute path with its links followed. It need not exist."""
@@ -115,8 +115,8 @@ class Workspace:
 
         folder, last = os.path.split(name)
         if last in ("", ".", "..") or name.count(os.sep) > _MAX_RECURSION:
-            return self._queries.get(("real", name), partial(_real_path, name), is_input=True)
-        real = self._queries.get(("real folder", folder), partial(self.real_name, folder))
+            return self.queries.get(("real", name), partial(_real_path, name), is_input=True)
+        real = self.queries.get(("real folder", folder), partial(self.real_name, folder))
         return os.path.join(real, last)
 
     def contains(self, path: Path | str) -> bool:
@@ -134,7 +134,7 @@ class Workspace:
     def entries(self, folder: Path | str) -> Mapping[str, EntryKind]:
         """What a folder holds, sorted by name. Raises UnreadableError if it can't be listed."""
         name = str(folder)
-        return self._queries.get((self, "entries", name), partial(self._entries, name))
+        return self.queries.get((self, "entries", name), partial(self._entries, name))
 
     def names_in(self, folder: Path | str) -> tuple[str, ...]:
         """The sorted names in a folder. There are none if it is missing or can't be read."""
@@ -144,7 +144,7 @@ class Workspace:
 
     def read(self, path: Path) -> Source:
         """Raises UnreadableError. The result is the same object until the content changes."""
-        return self._queries.get((self, "read", str(path)), partial(self._read, path))
+        return self.queries.get((self, "read", str(path)), partial(self._read, path))
 
     def find(self, path: Path) -> Source | None:
         """Like `read`, but returns None if there is no such file."""

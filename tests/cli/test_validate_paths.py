@@ -8,7 +8,7 @@ import pytest
 
 from kit.errors import UsageError
 from kit.validation.formats import sarif
-from kit.validation.report import Level, Report, ReportedFinding, Summary
+from kit.validation.report import NOTHING_CHECKED, Level, Report, ReportedFinding, Summary
 from kit.validation.reporting.baseline import rewritten
 from kit.workspace.workspace import Workspace
 from tests.links import link
@@ -66,5 +66,7 @@ def test_sarif_gives_a_file_with_no_relative_path_an_absolute_uri(tmp_path):
     finding = ReportedFinding("unknown-option", Level.ERROR, file.as_posix(), 1, 1, "wrong")
     summary = Summary(files=1, endpoints=1, errors=1, warnings=0, unverified=0)
 
-    [result] = json.loads(sarif.render(Report((), (finding,), summary)))["runs"][0]["results"]
+    [result] = json.loads(sarif.render(Report((), (finding,), summary, NOTHING_CHECKED)))["runs"][
+        0
+    ]["results"]
     assert result["locations"][0]["physicalLocation"]["artifactLocation"] == {"uri": file.as_uri()}

@@ -4,7 +4,7 @@ from kit.features.audit import used_by_routes
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
 from kit.project.discovery import find_applications
-from kit.validation.runner import open_context
+from kit.semantics.model import semantics_of
 from tests.marked_projects import steps
 
 
@@ -13,7 +13,7 @@ def used(write):
     def run(step):
         folder, repositories = write({"a.camel.yaml": steps(step)}), Repositories()
         [application] = find_applications([folder], BindingRequest(None, "4.22.3"), repositories)
-        return used_by_routes(open_context(application, repositories))
+        return used_by_routes(semantics_of(application, repositories))
 
     return run
 

@@ -47,8 +47,8 @@ def graph(
     from kit.maven.repositories import Repositories
     from kit.project.binding_request import binding_request
     from kit.project.discovery import find_applications
+    from kit.semantics.model import semantics_of
     from kit.validation.reporting.checking import shown_path
-    from kit.validation.runner import open_context
 
     paths, here = paths or [Path()], Path.cwd()
     repositories = Repositories(repos, offline)
@@ -59,14 +59,14 @@ def graph(
     for application in find_applications(paths, request, repositories):
         path = shown_path(application.root, here)
         try:
-            context = open_context(application, repositories)
+            semantics = semantics_of(application, repositories)
         except UnavailableError as error:
             unavailable.append(f"{path} isn't drawn: {error}")
             continue
-        if context and (flows := flows_of(context, here)):
+        if semantics and (flows := flows_of(semantics, here)):
             graphs[path] = flows
-        if context:
-            files = unreadable_files(context, here)
+        if semantics:
+            files = unreadable_files(semantics, here)
             unreadable += [f"{file} can't be read: `kit validate` says why" for file in files]
 
     if not (graphs or unreadable or unavailable):

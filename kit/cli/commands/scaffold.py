@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from msgspec.structs import replace
 
 from kit.cli.generated_files import (
     ForceOption,
@@ -56,7 +55,7 @@ def route_test(
     from kit.project.application import FileKind
     from kit.project.binding_request import binding_request
     from kit.project.discovery import find_applications
-    from kit.semantics.contents import Input, parse
+    from kit.semantics.contents import parse_source
     from kit.sources.source import Source
     from kit.validation.report import Level
     from kit.validation.snippets import check_snippet
@@ -73,8 +72,8 @@ def route_test(
     kind = FileKind.XML if file.suffix == ".xml" else FileKind.YAML
 
     # Under its own path it would count among the project's files, which a snippet doesn't report.
-    alone = Input(Source(Path(file.name), source.data), kind)
-    snippet = replace(parse([alone], catalog), is_snippet=True)
+    alone = Source(Path(file.name), source.data)
+    snippet = parse_source(alone, kind, catalog)
     checked = check_snippet(snippet, catalog, repositories, lambda: application)
     if errors := [each for each in checked.findings if each.level is Level.ERROR]:
         tell(f"{file}:{each.line}: {each.message} [{each.rule}]" for each in errors)

@@ -94,7 +94,9 @@ def _as_text(report: UpgradeReport, show_unverified: bool) -> str:
         for each in report.applications
     )
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    body = render(Report(checked, findings, report.summary), show_unverified, colour)
+    body = render(
+        Report(checked, findings, report.summary, report.coverage), show_unverified, colour
+    )
     return "".join([*dict.fromkeys(map(_heading, report.applications)), body])
 
 

@@ -23,6 +23,7 @@ from kit.cores import allow_forking
 from kit.errors import UnavailableError, UsageError
 from kit.files import folder_lock, write_atomically
 from kit.maven.repositories import Repositories
+from kit.plain_text import plain
 from kit.plurals import counted
 from kit.project.binding_request import binding_request
 from kit.project.discovery import find_applications
@@ -85,7 +86,7 @@ def validate(
 ) -> None:
     """Check routes and properties against the project's exact Camel version.
 
-    Exits 0 with no errors, 1 with errors, 2 on bad usage, and 3 if the version is unverified.
+    Exits 0 with no errors, 1 with errors, 2 on bad usage, and 3 if the check is incomplete.
     """
     # A run builds many small objects and keeps them all, so collecting only costs time.
     gc.disable()
@@ -119,6 +120,10 @@ def validate(
         sys.stdout.write(fixes_as_diff(report.findings))
     else:
         _print(report, format, show_unverified or fail_on is Level.UNVERIFIED)
+    if diff or format is Format.GITLAB:
+        # Neither of these has room for anything but findings.
+        for gap in (*report.coverage.gaps(blocking=True), *report.coverage.gaps(blocking=False)):
+            print(f"kit: {plain(str(gap))}", file=sys.stderr)
     raise typer.Exit(_exit_code(report, fail_on))
 
 
@@ -137,9 +142,10 @@ def _fixed(run: Callable[[], Report], here: Path) -> Report:
 
 
 def _write_baseline(report: Report, chosen: Path | None, paths: list[Path]) -> None:
-    for application in report.applications:
-        if application.unverified:
-            raise UnavailableError(f"no baseline was written: {application.unverified}")
+    # The entries of a check that was cut short would be lost.
+    for skipped in report.coverage.skipped_checks:
+        if skipped.blocking:
+            raise UnavailableError(f"no baseline was written: {skipped.reason}")
 
     here = Path.cwd()
     workspace = Workspace(list(folders_up(here))[-1])
@@ -169,10 +175,9 @@ def _print(report: Report, format: Format, show_unverified: bool) -> None:
 
 def _exit_code(report: Report, fail_on: Level) -> int:
     summary = report.summary
-    is_unbound = any(application.unverified for application in report.applications)
     failing = {
         Level.ERROR: summary.errors,
         Level.WARNING: summary.errors + summary.warnings,
         Level.UNVERIFIED: summary.errors + summary.warnings + summary.unverified,
     }
-    return 1 if failing[fail_on] else 3 if is_unbound else 0
+    return 1 if failing[fail_on] else 0 if report.coverage.is_complete else 3

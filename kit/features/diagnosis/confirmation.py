@@ -111,4 +111,4 @@ def _snippets(clues: Clues, catalog: Catalog) -> Iterator[Contents]:
         text = Text(source.text, source, 1, 1, len(source.lines))
         eip = "validate" if clues.is_predicate else "setBody"
         step = Step(eip, text, children=(Step(clues.language, text, value=text),))
-        yield Contents((source,), (RouteFile(source, Dsl.JAVA, (step,)),), (), (), is_snippet=True)
+        yield Contents((source,), (RouteFile(source, Dsl.JAVA, (step,)),))

@@ -13,7 +13,7 @@ from kit.errors import UsageError
 from kit.features.diagnosis.causes import Cause, CauseKind, cause_of, is_in_startup
 from kit.features.diagnosis.clues import Clues, clues_in
 from kit.features.diagnosis.confirmation import findings_about, refined
-from kit.features.diagnosis.places import places_in, read_for
+from kit.features.diagnosis.places import places_in
 from kit.features.diagnosis.suspects import kind_of, suspect
 from kit.features.diagnosis.traces import Chain, Thrown, chains, log_lines
 from kit.maven.repositories import Repositories
@@ -170,7 +170,7 @@ def _located(
 ) -> tuple[Semantics | None, list[Text]]:
     found = []
     for application in applications:
-        semantics = read_for(clues, cause, application, catalog, repositories)
+        semantics = Semantics(application, catalog, repositories)
         rank, places = places_in(semantics, clues, cause, chain)
         if places:
             found.append((rank, semantics, places))

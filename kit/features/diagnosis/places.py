@@ -2,19 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
 
-from msgspec.structs import replace
-
-from kit.catalog_data.catalog import Catalog
 from kit.features.diagnosis.causes import Cause, CauseKind
 from kit.features.diagnosis.clues import Clues, FileLine
 from kit.features.diagnosis.traces import Chain
-from kit.maven.repositories import Repositories
-from kit.project.application import PROPERTY_KINDS, Application
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.contents import Input, load, parse
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import whole_application
 from kit.sources.source import Source
@@ -22,32 +15,6 @@ from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
 
 _PLACEHOLDERS = (CauseKind.UNDEFINED_PLACEHOLDER, CauseKind.INVALID_PLACEHOLDER)
-
-
-def read_for(
-    clues: Clues,
-    cause: Cause,
-    application: Application,
-    catalog: Catalog,
-    repositories: Repositories,
-) -> Semantics:
-    """The application with only those routes that could be meant, since parsing is the cost."""
-    scheme, path = _address(clues.endpoint or "")
-    words = (clues.route_id, cause.subject, clues.expression, path, clues.step, clues.template)
-    wanted = [word.encode(errors="replace") for word in (*words, *clues.building[:1]) if word]
-    if scheme:
-        wanted += [b"{{", scheme.encode(errors="replace")]
-    named = PurePosixPath(clues.exact_place[0].replace("\\", "/")).name if clues.exact_place else ""
-
-    def is_read(each: Input) -> bool:
-        is_named = each.kind in PROPERTY_KINDS or each.source.path.name == named
-        return is_named or any(word in each.source.data for word in wanted)
-
-    inputs = load(application.files, application.workspace)
-    contents = parse(list(filter(is_read, inputs)), catalog)
-    everything = tuple(each.source for each in inputs)
-    contents = replace(contents, sources=everything)
-    return Semantics(application, contents, catalog, repositories)
 
 
 def places_in(

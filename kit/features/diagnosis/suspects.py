@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from kit.features.diagnosis.causes import Cause, CauseKind
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
@@ -44,19 +42,13 @@ def suspect(cause: Cause, place: Text, project: Semantics, base: Path) -> Report
 
 def _error_near(place: Text, project: Semantics, base: Path) -> ReportedFinding | None:
     """The first error on the place's line, or else the only one in the route around it."""
-    files = tuple(file for file in project.contents.files if file.source is place.source)
-    # As a fragment and with no build, so that nothing is blamed on the files that weren't read.
-    contents = replace(project.contents, files=files, is_snippet=True)
-    application = replace(project.application, build=None, config=None)
-    semantics = Semantics(application, contents, project.catalog, project.repositories)
-    semantics.unreported = frozenset()
-
+    files = [file for file in project.contents.files if file.source is place.source]
     starts = [step.at.line for file in files for step in file.steps]
     first = max((line for line in starts if line <= place.line), default=1)
     end = min((line for line in starts if line > place.line), default=len(place.source.lines) + 1)
     errors = [
         each
-        for each in check(semantics, base).findings
+        for each in check(project, base).findings
         if each.level is Level.ERROR
         and kind_of(each) is not CauseKind.OTHER
         and each.file == shown_path(place.source.path, base)

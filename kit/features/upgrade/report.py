@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.catalog_data.entries import Provenance
@@ -18,13 +18,12 @@ from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import Binding, BindingSource, release_of
 from kit.record import Record
-from kit.routes.model import ParseErrorKind
-from kit.semantics.contents import Input, load, parse
 from kit.semantics.model import Semantics
-from kit.semantics.recognition import is_citrus_test, may_be_camels
+from kit.semantics.other_catalogs import provenance_of
+from kit.semantics.recognition import camel_candidates, is_citrus_test
 from kit.semantics.usage import reported_camel_files
-from kit.semantics.whole_application import whole_application
-from kit.validation.report import Level, Summary
+from kit.validation.coverage import endpoint_coverage, merged_coverage, unread_files
+from kit.validation.report import NOTHING_CHECKED, Coverage, Level, Summary
 from kit.validation.reporting.checking import shown_path
 
 
@@ -46,13 +45,14 @@ class UpgradeReport(Record, frozen=True):
     applications: tuple[UpgradedApplication, ...]
     findings: tuple[Impact, ...]
     summary: Summary
+    coverage: Coverage
 
 
 class _Outcome(Record, frozen=True):
     application: UpgradedApplication
+    coverage: Coverage
     findings: Sequence[Impact] = ()
     files: int = 0
-    endpoints: int = 0
 
 
 def upgrade(
@@ -61,55 +61,55 @@ def upgrade(
     """Leaves out applications with nothing of Camel's. Raises UsageError for a bad target."""
     outcomes = []
     for application in applications:
-        inputs = load(application.files, application.workspace)
-        if _has_camel(application, inputs):
+        if _has_camel(application):
             try:
-                outcomes.append(_compared(application, inputs, version, repositories, base))
+                outcomes.append(_compared(application, version, repositories, base))
             except UnavailableError as error:
                 path, binding = shown_path(application.root, base), application.binding
-                outcomes.append(_Outcome(UpgradedApplication(path, binding, unverified=str(error))))
+                uncompared = UpgradedApplication(path, binding, unverified=str(error))
+                outcomes.append(_Outcome(uncompared, NOTHING_CHECKED.doubted(path, str(error))))
 
     findings = [finding for outcome in outcomes for finding in outcome.findings]
     findings.sort(key=lambda each: (each.file, each.line, each.column, each.rule, each.message))
+    coverage = merged_coverage(outcome.coverage for outcome in outcomes)
     levels = [finding.level for finding in findings]
     summary = Summary(
         files=sum(outcome.files for outcome in outcomes),
-        endpoints=sum(outcome.endpoints for outcome in outcomes),
+        endpoints=sum(astuple(coverage.endpoints)),
         errors=levels.count(Level.ERROR),
         warnings=levels.count(Level.WARNING),
         unverified=levels.count(Level.UNVERIFIED),
     )
-    return UpgradeReport(tuple(each.application for each in outcomes), tuple(findings), summary)
+    return UpgradeReport(
+        tuple(each.application for each in outcomes), tuple(findings), summary, coverage
+    )
 
 
-def _has_camel(application: Application, inputs: list[Input]) -> bool:
+def _has_camel(application: Application) -> bool:
     dependencies = application.build.dependencies if application.build else ()
+    files = (file for file in camel_candidates(application) if application.reports(file.path))
     return any(map(is_camels, dependencies)) or any(
-        application.reports(file.path)
-        and may_be_camels(read.source, read.kind)
-        and not is_citrus_test(read.source, read.kind)
-        for file, read in zip(application.files, inputs, strict=True)
+        not is_citrus_test(application.workspace.read(file.path), file.kind) for file in files
     )
 
 
 def _compared(
     application: Application,
-    inputs: list[Input],
     version: str,
     repositories: Repositories,
     base: Path,
 ) -> _Outcome:
-    def context_of(catalog: Catalog) -> Semantics:
+    def semantics_with(catalog: Catalog) -> Semantics:
         bound = replace(application, binding=catalog.binding)
-        return Semantics(bound, parse(inputs, catalog), catalog, repositories)
+        return Semantics(bound, catalog, repositories)
 
     current = application.binding
     target = target_binding(current.runtime, version, application.root, repositories)
-    after = context_of(open_catalog(target, repositories))
+    after = semantics_with(open_catalog(target, repositories))
 
     before, doubt = None, extensions_doubt(after.catalog)
     try:
-        before = context_of(current_catalog(current, repositories))
+        before = semantics_with(current_catalog(current, repositories))
     except UnavailableError as error:
         doubt = (
             f"{str(error).rstrip('.')}. So this is all that {after.camel} finds wrong, whether or"
@@ -124,7 +124,7 @@ def _compared(
         shown_path(application.root, base),
         current,
         target,
-        tuple(dict.fromkeys((*(before.provenance if before else ()), *after.provenance))),
+        tuple(dict.fromkeys((*(provenance_of(before) if before else ()), *provenance_of(after)))),
         supported_javas(new, repositories),
         tuple(guide_urls(old, new)) if is_forward else (),
         recipes_for(old, target, repositories) if application.build and is_forward else None,
@@ -132,23 +132,15 @@ def _compared(
     )
 
     read = before or after
-    endpoints = {
-        id(bound.endpoint)
-        for bound in read.once(whole_application).endpoints
-        if read.is_reported(bound.endpoint.uri)
-    }
-    return _Outcome(compared, found, len(reported_camel_files(read)), len(endpoints))
+    coverage = Coverage(endpoint_coverage(read), tuple(unread_files(after, base)), ())
+    if doubt:
+        coverage = coverage.doubted(compared.path, doubt)
+    return _Outcome(compared, coverage, found, len(reported_camel_files(read)))
 
 
 def _unread(semantics: Semantics, base: Path) -> str | None:
     """Such a file is no fault of the upgrade's, but silence would say that it is unaffected."""
-    files = {
-        shown_path(error.at.source.path, base)
-        for error in semantics.contents.all_errors()
-        if error.kind is ParseErrorKind.UNREADABLE
-        and not error.tolerated
-        and semantics.is_reported(error.at)
-    }
+    files = [each.file for each in unread_files(semantics, base) if each.blocking]
     if not files:
         return None
     more = f" and {len(files) - 1} more" if len(files) > 1 else ""

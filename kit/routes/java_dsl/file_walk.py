@@ -46,6 +46,11 @@ _HANDLERS = {"errorHandler", "onCompletion", "onException"}
 _HANDLERS |= {"intercept", "interceptFrom", "interceptSendToEndpoint"}
 _OPENERS = _DECLARATIONS.keys() | _ROUTES | _HANDLERS
 
+_SENDING_STEPS = {"to", "toD", "toF", "wireTap"}
+_OTHER_STEPS = {"bean", "choice", "log", "marshal", "process", "setBody", "setHeader", "unmarshal"}
+_SENDS_NOW = re.compile("send|request|async")
+_URI = re.compile(r"(?!mailto:|tel:|urn:|sip:|whatsapp:)[a-z][\w+-]*:\S|\{\{")
+
 _ANNOTATED = TYPE_DECLARATIONS | {"method_declaration", "field_declaration"}
 _SKIPPED = {"import_declaration", "package_declaration", "string_literal", "modifiers"}
 _SKIPPED |= {"formal_parameters", "field_access", "generic_type", "class_literal"}
@@ -54,7 +59,7 @@ _PLAIN_ARGUMENT = re.compile(rb'"[^"]*+"|[\w.]++|(?:simple|constant|header|body)
 
 # Without one of these, code declares no route and no bean, and uses no endpoint.
 _TELLING_CALL = re.compile(
-    rb"(?:from[FV]?|rest(?:Configuration)?|route(?:Template|Configuration)|templatedRoute"
+    rb"(?:from[FV]?|routeId|rest(?:Configuration)?|route(?:Template|Configuration)|templatedRoute"
     rb"|onException|onCompletion|errorHandler|(?:intercept|send|request|async|receive)\w*+|toF?"
     rb"|bind(?:ToRegistry)?|register\w*+|replaceFromWith|Endpoint(?:Uri)?|Component)\s*+[(/]"
     rb"|Definition|RouteBuilder"
@@ -69,11 +74,11 @@ def walk_file(source: Source, catalog: Catalog, workspace: Workspace | None) -> 
     file = java_file(source, workspace)
     walk = _Walk(file, vocabulary_of(catalog))
     walk.run(ProjectClasses(workspace))
-    if not (walk.top.children or walk.beans or b"RouteBuilder" in file.data):
+    if not (walk.top.children or walk.beans or walk.unread or b"RouteBuilder" in file.data):
         return None
 
     beans = tuple(walk.beans)
-    is_camels = walk.top.children or b"org.apache.camel" in file.data
+    is_camels = walk.top.children or walk.unread or b"org.apache.camel" in file.data
     if is_camels and (parse_error := syntax_error(file)):
         return RouteFile(source, Dsl.JAVA, beans=beans, errors=(parse_error,))
 
@@ -83,7 +88,8 @@ def walk_file(source: Source, catalog: Catalog, workspace: Workspace | None) -> 
         at = Text("", source, error.line, error.column, error.line)
         parse_error = ParseError(ParseErrorKind.UNREADABLE, at, error.cause)
         return RouteFile(source, Dsl.JAVA, beans=beans, errors=(parse_error,))
-    return RouteFile(source, Dsl.JAVA, steps, beans) if is_camels or beans else None
+    routes = RouteFile(source, Dsl.JAVA, steps, beans, unread=walk.unread)
+    return routes if is_camels or beans else None
 
 
 def _is_telling(data: bytes, start: int, end: int) -> bool:
@@ -97,6 +103,7 @@ class _Walk:
         self._words = words
         self.top = StepBuilder("routes", file.text(file.root, ""))
         self.beans: list[Bean] = []
+        self.unread: Text | None = None
 
         self._kept: dict[Node, Chain] = {}
         """The definitions that variables hold, by the variable's declaration."""
@@ -148,7 +155,10 @@ class _Walk:
         receiver, calls = self._file.chain(node)
         chain, remaining = self._open(receiver, calls, scope)
         if chain is None:
-            self.top.children += called_endpoints(receiver, calls, scope, self._words)
+            endpoints = list(called_endpoints(receiver, calls, scope, self._words))
+            if not endpoints and not self.unread and _looks_like_route(receiver, calls, scope):
+                self.unread = self._file.name(calls[0])
+            self.top.children += endpoints
             self.beans += called_beans(calls, scope, self._words)
         else:
             for call in remaining:
@@ -203,6 +213,21 @@ class _Walk:
         if name == "route" and call.at.start_byte < self._conditional_until:
             step.options["precondition"] = self._file.text(call.at, COMPUTED)
         return step
+
+
+def _looks_like_route(receiver: Node | None, calls: list[Call], scope: Scope) -> bool:
+    """Other libraries have a `from` and a `to` too, so it takes a URI or a word of Camel's own."""
+    names = {call.name for call in calls}
+    if "routeId" in names and not names.isdisjoint(_ROUTES | _SENDING_STEPS | _OTHER_STEPS):
+        return True
+
+    is_chain = len(calls) > 1 and not names.isdisjoint(_SENDING_STEPS | _OTHER_STEPS)
+    for call in calls:
+        is_sending = call.name in _SENDING_STEPS and not any(map(_SENDS_NOW.match, names))
+        may_hold_uri = call.name in _ROUTES or (is_chain and is_sending)
+        if may_hold_uri and call.arguments and _URI.match(text_of(call.arguments[0], scope).value):
+            return is_chain or (call is calls[-1] and receiver is None)
+    return calls[0].name in _ROUTES and not names.isdisjoint(_OTHER_STEPS)
 
 
 def _opens_scope(node: Node) -> bool:

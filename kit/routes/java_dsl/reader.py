@@ -20,6 +20,7 @@ _STATEMENT = re.compile(
     rb"[\n{;=\r][ \t]*+(?:this\.)?"
     rb"(?:from[FV]?|rest|restConfiguration|routeTemplate|templatedRoute|routeConfiguration"
     rb"|onException|onCompletion|errorHandler|intercept\w*)\s*\("
+    rb"""|\.routeId\s*\(|\.(?:from|to)[DF]?\s*\(\s*"[a-z][\w+-]*:"""
 )
 
 

@@ -1,16 +1,14 @@
 """Finds the application of this project that an assistant's MCP connection leads to."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from kit.errors import UnavailableError
 from kit.loopback import is_loopback
-from kit.project.application import PROPERTY_KINDS, Application
-from kit.semantics.contents import load
 from kit.semantics.llm_tools.model import Connection, Wiring
 from kit.semantics.llm_tools.wiring import llm_wiring
-from kit.semantics.model import Semantics
-from kit.validation.runner import open_context
+from kit.semantics.model import Semantics, semantics_of
 
 
 class UrlParts(NamedTuple):
@@ -32,7 +30,7 @@ def known_server(connection: Connection, semantics: Semantics) -> Wiring | None:
     if not parts or not is_loopback(parts.host):
         return None
 
-    for candidates in (_own, _neighbours):
+    for candidates in (_own, _of_other_applications):
         servers = semantics.once(candidates)
         if found := [each for each in servers if each.server and each.server.port == parts.port]:
             return found[0] if len(found) == 1 else None
@@ -44,18 +42,11 @@ def _own(semantics: Semantics) -> list[Wiring]:
     return [wiring] if wiring else []
 
 
-def _neighbours(semantics: Semantics) -> list[Wiring]:
+def _of_other_applications(semantics: Semantics) -> list[Wiring]:
     wirings = []
-    for application in semantics.neighbours:
-        if application is not semantics.application and _may_publish(application):
-            try:
-                opened = open_context(application, semantics.repositories)
-            except UnavailableError:
-                continue  # Its own run says so.
-            wirings += _own(opened) if opened else []
+    for application in semantics.repository_applications():
+        if application.root != semantics.application.root:
+            with suppress(UnavailableError):  # That application's own report says so.
+                other = semantics_of(application, semantics.repositories)
+                wirings += _own(other) if other else []
     return wirings
-
-
-def _may_publish(application: Application) -> bool:
-    inputs = load(file for file in application.files if file.kind in PROPERTY_KINDS)
-    return any(b"mcp" in each.source.data for each in inputs)

@@ -152,8 +152,8 @@ def _stranded_tags(semantics: Semantics) -> set[str]:
 
 def _may_have_unseen_routes(endpoints: list[BoundEndpoint], semantics: Semantics) -> bool:
     """Whether a tool may hide in an unreadable file, in unread code or in another module."""
-    contents, build = semantics.contents, semantics.application.build
-    if contents.is_snippet or contents.errors or any(not file.steps for file in contents.files):
+    contents = semantics.contents
+    if semantics.is_snippet or contents.unread or any(not file.steps for file in contents.files):
         return True
 
     for bound in semantics.once(whole_application).endpoints:
@@ -169,5 +169,4 @@ def _may_have_unseen_routes(endpoints: list[BoundEndpoint], semantics: Semantics
     if sum(len(re.findall(_TOOL_IN_JAVA, data)) for data in code) > seen.count(".java"):
         return True
 
-    modules = {neighbour.root.name for neighbour in semantics.neighbours}
-    return build is not None and any(each.artifact in modules for each in build.dependencies)
+    return bool(semantics.modules())

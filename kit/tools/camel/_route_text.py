@@ -43,7 +43,7 @@ def read_route(
     """With the fields of a `RouteResult`. Callers also pass `yaml` as a mere default."""
     dsl = Dsl(format) if format in ("xml", "java") else guess_dsl(route)
     checked = checked_in_project(route_snippet(route, dsl, catalog), catalog, project, path)
-    verdict = verdict_fields(checked.findings, budget=1_500)
+    verdict = verdict_fields(checked.findings, budget=1_500, coverage=checked.coverage)
 
     fields = {name: verdict[name] for name in ("status", "reason", "candidates")}
     errors = tuple(each for each in verdict["findings"] if each.level is Level.ERROR)

@@ -41,7 +41,7 @@ def validate_project(
     bindings = {each.binding for each in checked}
     artifacts = list(dict.fromkeys(artifact for each in checked for artifact in each.provenance))
     result = ProjectVerdict(
-        **verdict_fields(report.findings, limit, offset, budget=10_000),
+        **verdict_fields(report.findings, limit, offset, budget=8_500, coverage=report.coverage),
         binding=checked[0].binding if len(bindings) == 1 else None,
         provenance=page(artifacts, budget=1_500).items,
         applications=page(

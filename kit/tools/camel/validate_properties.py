@@ -107,7 +107,9 @@ def validate_configuration(
     )
 
     shown = page(sorted(lines, key=lambda line: not line.issues), limit, offset, budget=9_500)
-    fields = verdict_fields(checked.findings, limit, offset, budget=4_500)
+    fields = verdict_fields(
+        checked.findings, limit, offset, budget=4_000, coverage=checked.coverage
+    )
     following = [each for each in (shown.next_offset, fields["next_offset"]) if each is not None]
     fields["complete"] &= shown.complete
     fields["next_offset"] = min(following, default=None)

@@ -20,6 +20,7 @@ from kit.tools.evidence import Quoted
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
 from kit.tools.verdicts import Verdict, checked_in_project, verdict_fields
+from kit.validation.coverage import merged_coverage
 from kit.validation.report import Level, ReportedFinding
 from kit.validation.reporting.redaction import Redaction
 from kit.validation.snippets import CheckedSnippet, route_snippet, uri_snippet
@@ -77,7 +78,13 @@ def validate_route(
     shown_uri = _masked_uri(endpoints[0], redaction) if uri else None
 
     return RouteVerdict(
-        **verdict_fields(findings, limit, offset, budget=7_000),
+        **verdict_fields(
+            findings,
+            limit,
+            offset,
+            budget=6_000,
+            coverage=merged_coverage(each.coverage for each in checked),
+        ),
         uri=shown_uri,
         route_provided=bool(route),
         errors=_by_kind(errors, endpoints) if errors else None,
@@ -176,7 +183,9 @@ def validate_yaml_dsl(
 ) -> YamlVerdict:
     """Validates a YAML DSL file as Camel loads it: structure, endpoints and expressions."""
     checked = checked_in_project(route_snippet(route, Dsl.YAML, catalog), catalog, project, path)
-    fields = verdict_fields(checked.findings, limit, offset, budget=6_500)
+    fields = verdict_fields(
+        checked.findings, limit, offset, budget=5_500, coverage=checked.coverage
+    )
 
     visits = [each for each in checked.whole.visits if checked.semantics.is_reported(each.step.at)]
     errors = [each for each in fields["findings"] if each.level is Level.ERROR]

@@ -12,11 +12,9 @@ def render(report: Report) -> str:
         f"col={finding.column},title={finding.rule}::{_data(finding.advice)}"
         for finding in report.findings
     ]
-    lines += [
-        f"::warning title=unverified::{_data(f'{each.path}: {each.unverified}')}"
-        for each in report.applications
-        if each.unverified
-    ]
+    coverage = report.coverage
+    lines += [f"::warning title=unverified::{_data(str(gap))}" for gap in coverage.gaps(True)]
+    lines += [f"::notice title=not checked::{_data(str(gap))}" for gap in coverage.gaps(False)]
     return "".join(f"{line}\n" for line in lines)
 
 

@@ -25,9 +25,9 @@ _HOSTED_REPOSITORY = re.compile(
 def render(report: Report) -> str:
     rules = sorted({finding.rule for finding in report.findings})
     notifications = [
-        {"level": "warning", "message": _message(f"{each.path}: unverified: {each.unverified}")}
-        for each in report.applications
-        if each.unverified
+        {"level": level, "message": _message(f"{gap.where}: {word}: {gap.cause}")}
+        for level, word, is_blocking in (("warning", "unverified", True), ("note", "note", False))
+        for gap in report.coverage.gaps(is_blocking)
     ]
     page = _rules_page()
     descriptions = [_rule(explain(rule), page) for rule in rules]
@@ -43,6 +43,7 @@ def render(report: Report) -> str:
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
         "results": results,
+        "properties": {"coverage": report.coverage.statement},
     }
     log = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -90,10 +91,10 @@ def _fingerprints(findings: Sequence[ReportedFinding]) -> Iterator[str]:
 def _result(finding: ReportedFinding, rule_index: int, fingerprint: str) -> dict[str, Any]:
     artifact = _artifact(finding.file)
     region = {"startLine": finding.line, "startColumn": finding.column}
-    if finding.fix:
-        region["endColumn"] = finding.column + len(finding.fix.old)
+    if finding.end_line and finding.end_column:
+        region |= {"endLine": finding.end_line, "endColumn": finding.end_column}
 
-    result = {
+    result: dict[str, Any] = {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": _LEVELS[finding.level],
@@ -102,6 +103,18 @@ def _result(finding: ReportedFinding, rule_index: int, fingerprint: str) -> dict
         # GitHub's upload action adds `primaryLocationLineHash`, and warns about any other value.
         "partialFingerprints": {"kitFinding/v1": fingerprint},
     }
+    if finding.related:
+        result["relatedLocations"] = [
+            {
+                "id": number,
+                "physicalLocation": {
+                    "artifactLocation": _artifact(place.file),
+                    "region": {"startLine": place.line, "startColumn": place.column},
+                },
+                "message": _message(place.message),
+            }
+            for number, place in enumerate(finding.related, 1)
+        ]
     if finding.fix:
         replacement = {"deletedRegion": region, "insertedContent": {"text": finding.fix.new}}
         change = {"artifactLocation": artifact, "replacements": [replacement]}

@@ -1,10 +1,18 @@
 """For a person: each finding above its source line and a caret, then a summary."""
 
+from collections.abc import Iterator
 from unicodedata import combining, east_asian_width
 
 from kit.plain_text import one_line, plain
 from kit.plurals import counted
-from kit.validation.report import CheckedApplication, Excerpt, Level, Report, ReportedFinding
+from kit.validation.report import (
+    CheckedApplication,
+    Coverage,
+    Excerpt,
+    Level,
+    Report,
+    ReportedFinding,
+)
 
 _COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.UNVERIFIED: "1;36"}
 
@@ -13,17 +21,16 @@ def render(report: Report, show_unverified: bool = False, colour: bool = False) 
     shown = [each for each in report.findings if show_unverified or each.level != Level.UNVERIFIED]
     blocks = [_finding(finding, colour) for finding in shown]
 
-    # Many folders can share one reason, such as a catalog that can't be had.
-    paths: dict[str, list[str]] = {}
-    for application in report.applications:
-        if application.unverified:
-            paths.setdefault(application.unverified, []).append(one_line(application.path))
-    for reason, affected in paths.items():
-        more = f" and {len(affected) - 3} more" if len(affected) > 3 else ""
-        level = _painted("unverified", Level.UNVERIFIED, colour)
-        blocks.append(f"{', '.join(affected[:3])}{more}: {level}: {plain(reason)}\n")
+    level = _painted("unverified", Level.UNVERIFIED, colour)
+    blocks += [f"{it.where}: {level}: {plain(it.cause)}\n" for it in report.coverage.gaps(True)]
+    ending = [*_coverage(report.coverage), _summary(report, show_unverified)]
+    return "\n".join([*blocks, *ending]) + "\n"
 
-    return "\n".join([*blocks, _summary(report, show_unverified)]) + "\n"
+
+def _coverage(coverage: Coverage) -> Iterator[str]:
+    for gap in coverage.gaps(blocking=False):
+        yield f"{gap.where}: note: {plain(gap.cause)}"
+    yield f"Coverage: {coverage.statement}"
 
 
 def _finding(finding: ReportedFinding, colour: bool) -> str:
@@ -39,6 +46,10 @@ def _finding(finding: ReportedFinding, colour: bool) -> str:
         lines += [f"{gutter} | {excerpt.text}", f"{' ' * len(gutter)} | {indent}{marker}"]
     elif hint:
         lines.append(f"     = {hint}")
+    lines += [
+        f"     = {one_line(each.file)}:{each.line}:{each.column}: {each.message}"
+        for each in finding.related
+    ]
     return "\n".join(lines) + "\n"
 
 

@@ -1,16 +1,26 @@
 """Turns the problems that rules find into findings: placed, masked and not suppressed."""
 
-import os
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from kit.semantics.filtering import Filtering
 from kit.semantics.model import Semantics
-from kit.validation.report import Fix, Level, ReportedFinding
+from kit.sources.text import Text
+from kit.validation.coverage import endpoint_coverage, unread_files
+from kit.validation.report import (
+    CATALOG_CHECK,
+    Coverage,
+    Fix,
+    Level,
+    RelatedPlace,
+    ReportedFinding,
+    SkippedCheck,
+)
+from kit.validation.report import shown_path as shown_path
 from kit.validation.reporting.redaction import Redaction
 from kit.validation.reporting.suppression import Suppression
-from kit.validation.rule import Finding
+from kit.validation.rule import Finding, Skip
 from kit.validation.rule_runner import run_rules
 
 _IDENTITY = attrgetter("file", "line", "column", "rule", "subject", "level")
@@ -19,30 +29,40 @@ _IDENTITY = attrgetter("file", "line", "column", "rule", "subject", "level")
 class Checked(NamedTuple):
     findings: list[ReportedFinding]
     suppressed: int
+    coverage: Coverage
 
 
 def check(semantics: Semantics, base: Path) -> Checked:
-    """The findings in the files that were asked for, with paths relative to `base`."""
+    """Reports on the files that were asked for, with paths relative to `base`."""
     findings = run_rules(semantics)
-    reported = [each for each in findings if semantics.is_reported(each.at)]
-    if not reported:
-        return Checked([], 0)
-
     redaction = Redaction(semantics, [each.at for each in findings if each.secret])
     suppression = Suppression(semantics.application.config)
     filtering = Filtering(semantics.application)
+    application = shown_path(semantics.application.root, base)
+    skipped = [SkippedCheck(application, CATALOG_CHECK, it, True) for it in semantics.catalog.gaps]
 
     # Profiles can give the same finding several times.
     distinct: dict[tuple[object, ...], ReportedFinding | None] = {}
-    for each in reported:
-        rule, level = each.rule, each.level or Level.ERROR
-        if not each.secret and filtering.fills_in(each.at):
-            level, each = Level.UNVERIFIED, Finding(each.at, "Maven fills this value in")
-        finding = to_finding(rule, level, each, base, redaction)
-        is_suppressed = suppression.covers(rule, each.at.source, finding.line)
-        distinct.setdefault(_IDENTITY(finding), None if is_suppressed else finding)
+    for each in findings:
+        # A rule that failed may have missed something in any file.
+        is_reported, has_failed = semantics.is_reported(each.at), each.skip is Skip.FAILED
+        if not is_reported and not has_failed:
+            continue
+
+        if not (each.secret or each.skip) and filtering.fills_in(each.at):
+            message = "Maven fills this value in"
+            each = Finding(each.at, message, level=Level.UNVERIFIED, rule=each.rule)
+        finding = to_finding(each.rule, each.level or Level.ERROR, each, base, redaction)
+        if each.skip and not suppression.is_switched_off(each.rule):
+            skipped.append(SkippedCheck(application, each.rule, finding.message, has_failed))
+        if is_reported:
+            is_suppressed = suppression.covers(each.rule, each.at.source, finding.line)
+            distinct.setdefault(_IDENTITY(finding), None if is_suppressed else finding)
+
     shown = [finding for finding in distinct.values() if finding]
-    return Checked(shown, len(distinct) - len(shown))
+    unread = tuple(unread_files(semantics, base))
+    coverage = Coverage(endpoint_coverage(semantics), unread, tuple(dict.fromkeys(skipped)))
+    return Checked(shown, len(distinct) - len(shown), coverage)
 
 
 def to_finding(
@@ -54,7 +74,11 @@ def to_finding(
     is_spelt_out = bool(at.value) and written.startswith(at.value, column - 1)
 
     fix = None
-    if problem.replacement is not None and is_spelt_out and not problem.secret:
+    if (
+        problem.replacement is not None
+        and is_spelt_out
+        and not (problem.secret or redaction.hides(at))
+    ):
         fix = Fix(at.value, problem.replacement)
 
     excerpt = None
@@ -72,14 +96,17 @@ def to_finding(
         problem.subject and redaction.sentence(problem.subject[:200], at),
         fix,
         excerpt,
+        *((line, column + len(at.value)) if is_spelt_out else _end_of_lines(at, line, column)),
+        tuple(
+            RelatedPlace(shown_path(place.source.path, base), *place.position(), words)
+            for place, words in problem.related
+        ),
     )
 
 
-def shown_path(path: Path, base: Path) -> str:
-    """Relative to `base`, with forward slashes. A snippet's name stays as it is."""
-    if not path.is_absolute() or path.drive.lower() != base.drive.lower():
-        return path.as_posix()
-
-    # `relpath` is slow, and most paths are below the base.
-    below = str(path).removeprefix(f"{base}{os.sep}")
-    return (os.path.relpath(path, base) if below == str(path) else below).replace(os.sep, "/")
+def _end_of_lines(at: Text, line: int, column: int) -> tuple[int, int]:
+    """Returns the end of a value that the file spells differently, as with escapes or folding."""
+    last = line if at.whole else max(line, at.last_line)
+    if not at.value or last > len(at.source.lines):
+        return line, column
+    return max((line, column), (last, len(at.source.lines[last - 1].rstrip()) + 1))

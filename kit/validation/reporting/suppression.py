@@ -23,10 +23,17 @@ class Suppression:
         if not {rule, "*"}.isdisjoint((*by_line.get(0, ()), *by_line.get(line, ()))):
             return True
 
-        if rule in self._listed(_KEY):
+        if self.is_switched_off(rule):
             return True
         patterns = self._listed(f"{_KEY}.{rule}") + self._listed("validate.exclude")
         return bool(patterns) and self._matches(patterns, source.path)
+
+    def is_switched_off(self, rule: str) -> bool:
+        return rule in self._listed(_KEY)
+
+    def excludes(self, path: Path) -> bool:
+        patterns = self._listed("validate.exclude")
+        return bool(patterns) and self._matches(patterns, path)
 
     def _listed(self, key: str) -> list[str]:
         entry = self._config.entries.get(key) if self._config else None

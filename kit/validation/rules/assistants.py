@@ -209,6 +209,6 @@ def _memory_id(assistant: Assistant, semantics: Semantics) -> Iterator[Finding]:
     is_handed_on = scheme in IN_MEMORY and flow.writes(Scope.HEADER, _MEMORY_ID)
     code = (source.data for source in semantics.contents.sources if source.path.suffix == ".java")
     is_in_code = any(sign in data for data in code for sign in _MEMORY_ID_IN_CODE)
-    if not (is_handed_on or is_in_code or semantics.contents.is_snippet):
+    if not (is_handed_on or is_in_code or semantics.is_snippet):
         message = f"an agent with memory fails unless the header {_MEMORY_ID} is set"
         yield Finding(assistant.endpoint.at, message, subject=_MEMORY_ID)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from kit.errors import UnavailableError
+from kit.errors import TemporaryError, UnavailableError
 from kit.semantics.model import Semantics
+from kit.semantics.other_catalogs import citrus_catalog
 from kit.semantics.whole_application import WholeApplication
 from kit.sources.text import Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, rule
+from kit.validation.rule import Finding, rule, skipped
 
 _OWN_ACTIONS = "META-INF/citrus/yaml/builder"
 
@@ -31,26 +32,20 @@ def citrus_test(whole: WholeApplication, semantics: Semantics) -> Iterator[Findi
           mesage: "Starting"
     ```
     """
-    tests = [it for it in semantics.contents.citrus_tests if it.path not in semantics.unreported]
-    if not tests:
+    if not (tests := semantics.contents.citrus_tests):
         return
 
-    from kit.catalog_data.citrus.catalog import CitrusCatalog
-    from kit.catalog_data.citrus.version import named_version, required
     from kit.validation.citrus_tests import CitrusTest
 
     try:
-        version = required(named_version(semantics.application, semantics.repositories))
-        catalog = CitrusCatalog.open(version, semantics.repositories)
-        grammar = catalog.grammar
+        catalog = semantics.once(citrus_catalog)
+        grammar, version = catalog.grammar, catalog.version
+    except TemporaryError:
+        raise
     except UnavailableError as error:
-        counted = "this Citrus test is" if len(tests) == 1 else f"{len(tests)} Citrus tests are"
-        first = min(tests, key=lambda test: test.path)
-        message = f"{counted} not checked. {error}"
-        yield Finding(Text("", first, 1, 1, 1), message, level=Level.UNVERIFIED, subject="Citrus")
+        yield from (skipped(Text("", test, 1, 1, 1), str(error), "Citrus") for test in tests)
         return
 
-    semantics.provenance += catalog.provenance
     own_actions = set(semantics.resources.services(_OWN_ACTIONS))
     for test in tests:
         yield from CitrusTest(test, grammar, version, own_actions).problems()

@@ -118,7 +118,7 @@ def _missing(name: Text, semantics: Semantics) -> Iterator[Finding]:
         yield Finding(name, message, meant, fix, level, name.value)
     elif meant := _nearby(package, simple, facts, semantics):
         yield Finding(name, message, meant, level=Level.WARNING, subject=name.value)
-    elif not semantics.contents.is_snippet and _has_no_origin(name.value, facts, semantics):
+    elif not semantics.is_snippet and _has_no_origin(name.value, facts, semantics):
         message += " in the application, and no library is named that could have it"
         advice = None if package else "write it with its package"
         yield Finding(name, message, advice, level=Level.WARNING, subject=name.value)

@@ -47,7 +47,7 @@ def missing_dependency(whole: WholeApplication, semantics: Semantics) -> Iterato
     ```
     """
     build = semantics.application.build
-    if build is None or semantics.contents.is_snippet:
+    if build is None or semantics.is_snippet:
         return
 
     for missing in missing_artifacts(build, semantics):
@@ -89,7 +89,7 @@ def mixed_camel_versions(whole: WholeApplication, semantics: Semantics) -> Itera
     ```
     """
     build, binding = semantics.application.build, semantics.application.binding
-    if build is None or binding.source is not BindingSource.BUILD or semantics.unreported:
+    if build is None or binding.source is not BindingSource.BUILD:
         return
 
     versions = [semantics.catalog.version, binding.mapped_from or ""]
@@ -134,11 +134,13 @@ def stale_config(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
     ```
     """
     config = semantics.application.config
-    if config is None:
+    if config is None or not stale_entries([semantics.application]):
         return
 
     sharing = [
-        each for each in semantics.neighbours if each.config and each.config.file == config.file
+        each
+        for each in semantics.repository_applications()
+        if each.config and each.config.file == config.file
     ]
     for stale in stale_entries(sharing):
         key, value = stale.entry.key.value, stale.entry.value

@@ -11,17 +11,13 @@ from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.step_content import has_fault
-from kit.semantics.templates import Templates
-from kit.semantics.whole_application import whole_application
+from kit.semantics.templates import Templates, kamelet_name
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, misspelt, quoted, rule
+from kit.validation.rule import Finding, also, misspelt, quoted, rule, skipped
 
 # Within a Kamelet, these two stand for the route that uses it.
-_RESERVED = ("source", "sink")
-
-_NO_CATALOG = "Camel's Kamelet catalog can't be had"
 
 
 @rule("unknown-kamelet", Level.ERROR, only=["kamelet"])
@@ -38,17 +34,14 @@ def unknown_kamelet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[F
           - to: kamelet:logg-sink
     ```
     """
-    name, templates = _kamelet_name(endpoint), semantics.once(Templates)
+    name, templates = kamelet_name(endpoint), semantics.once(Templates)
     if name is None or templates.parameters(name.value) is not None:
         return
 
     published = templates.published()
     if isinstance(published, str):
-        # The reason is long, and the same for each use.
-        reason = published if endpoint is semantics.once(_first_unknown) else _NO_CATALOG
-        message = f"the Kamelet {quoted(name.value)} can't be checked: {reason}"
-        problem = misspelt(name, message, templates.own, Level.UNVERIFIED)
-        yield replace(problem, replacement=None)
+        problem = misspelt(name, "", templates.own)
+        yield replace(skipped(name, published, name.value), suggestion=problem.suggestion)
         return
 
     message = f"there is no Kamelet {quoted(name.value)}, here or in Kamelets {published.version}"
@@ -87,7 +80,7 @@ def kamelet_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
     - from: {uri: "timer:tick", steps: [to: "kamelet:greeter?greeting=hello"]}
     ```
     """
-    name = _kamelet_name(endpoint)
+    name = kamelet_name(endpoint)
     parameters = semantics.once(Templates).parameters(name.value) if name else None
     if name is None or parameters is None or endpoint.partial:
         return
@@ -113,7 +106,7 @@ def undefined_route_template(visit: Visit, semantics: Semantics) -> Iterator[Fin
     ```
     """
     name, own = visit.step.options.get("routeTemplateRef"), semantics.once(Templates).own
-    if name is None or name.value in own or semantics.contents.is_snippet:
+    if name is None or name.value in own or semantics.is_snippet:
         return
     if not any(COMPUTED in each or "{{" in each for each in (name.value, *own)):
         yield misspelt(name, f"the application has no route template {quoted(name.value)}", own)
@@ -134,21 +127,6 @@ def template_parameter(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     if not any(COMPUTED in each.value for each in given):
         for problem in _parameter_problems(name, own[name.value], given, semantics):
             yield replace(problem, level=Level.WARNING) if visit.file.dsl is Dsl.JAVA else problem
-
-
-def _first_unknown(semantics: Semantics) -> BoundEndpoint | None:
-    own = semantics.once(Templates).own
-    for endpoint in semantics.once(whole_application).endpoints:
-        name = _kamelet_name(endpoint) if endpoint.scheme == "kamelet" else None
-        if name and name.value not in own and semantics.is_reported(name):
-            return endpoint
-    return None
-
-
-def _kamelet_name(endpoint: BoundEndpoint) -> Text | None:
-    name = endpoint.value_of("templateId")
-    is_known = name and name.value and COMPUTED not in name.value and "${" not in name.value
-    return name if name and is_known and name.value not in _RESERVED else None
 
 
 def _parameter_problems(

@@ -38,7 +38,7 @@ def missing_operation(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     ```
     """
     written = visit.step.options.get("specification")
-    if written is None or visit.disabled or semantics.contents.is_snippet:
+    if written is None or visit.disabled or semantics.is_snippet:
         return
     level, served = _level(visit, semantics), semantics.once(_served)
     name = semantics.resolve(written, visit)[0].text.value
@@ -82,20 +82,14 @@ def _level(visit: Visit, semantics: Semantics) -> Level | None:
     has_strategy = semantics.facts_for(visit.step.at).uses_name("RestOpenapiProcessorStrategy")
     if modes - {"fail"} or has_strategy:
         return None
-    may_start = (is_developing and not modes) or _uses_neighbour(semantics)
+    # Another module of the repository may bring the routes.
+    may_start = (is_developing and not modes) or semantics.modules()
     return Level.WARNING if may_start else Level.ERROR
-
-
-def _uses_neighbour(semantics: Semantics) -> bool:
-    """Another module of the repository may bring the routes."""
-    build = semantics.application.build
-    modules = {each.root.name for each in semantics.neighbours}
-    return build is not None and any(each.artifact in modules for each in build.dependencies)
 
 
 def _served(semantics: Semantics) -> frozenset[str] | None:
     """The names that routes consume from with `direct:`, or None if there may be more."""
-    if semantics.contents.has_unreadable_file():
+    if semantics.has_unread_routes():
         return None
 
     names = set()

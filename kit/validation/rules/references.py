@@ -67,7 +67,7 @@ def undefined_bean(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     ```
     """
     at = _bean_name(setting)
-    if at is None or semantics.contents.is_snippet:
+    if at is None or semantics.is_snippet:
         return
     name, declared = at.value, semantics.once(_declared_names)
     if name in declared.names or not name.replace("-", "").replace("_", "").isalnum():
@@ -157,7 +157,7 @@ def undefined_route_configuration(
     """
     configurations = (each.step for each in whole.named("routeConfiguration"))
     ids = [step.options["id"].value for step in configurations if "id" in step.options]
-    if semantics.contents.is_snippet or any(COMPUTED in each or "{{" in each for each in ids):
+    if semantics.is_snippet or any(COMPUTED in each or "{{" in each for each in ids):
         return
 
     for visit in whole.named("route"):
@@ -208,7 +208,7 @@ def _missing(resource: Text, semantics: Semantics, level: Level | None = None) -
     is_ours = scheme in ("", "classpath") or (
         scheme == "file" and not path.startswith(("/", "..", "target/"))
     )
-    if is_placeholder or not is_ours or semantics.contents.is_snippet:
+    if is_placeholder or not is_ours or semantics.is_snippet:
         return
 
     application = semantics.application

@@ -34,7 +34,7 @@ def never_loaded(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
     - from: {uri: "timer:tick", steps: [to: "log:out"]}
     ```
     """
-    if semantics.application.build is None or semantics.contents.is_snippet:
+    if semantics.application.build is None or semantics.is_snippet:
         return
 
     loading = semantics.once(RouteLoading)

@@ -45,7 +45,13 @@ def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
     for (noun, value), same in claims.items():
         for clash in clashes(same, semantics):
             message = f"the {noun} {quoted(value)} is also used at {clash.other_place}"
-            yield Finding(clash.at, message, level=clash.level, subject=value)
+            yield Finding(
+                clash.at,
+                message,
+                level=clash.level,
+                subject=value,
+                related=((clash.other, f"the other {noun}"),),
+            )
 
 
 def _identifiers(visit: Visit) -> Iterator[tuple[str, Text]]:
@@ -99,7 +105,13 @@ def duplicate_consumer(whole: WholeApplication, semantics: Semantics) -> Iterato
     for (address, _), same in claims.items():
         for clash in clashes(same, semantics):
             message = f"{quoted(address)} already has a consumer, at {clash.other_place}"
-            yield Finding(clash.at, message, level=clash.level, subject=address)
+            yield Finding(
+                clash.at,
+                message,
+                level=clash.level,
+                subject=address,
+                related=((clash.other, "the other consumer"),),
+            )
 
 
 def _may_be_exclusive(endpoint: BoundEndpoint) -> bool:
@@ -131,8 +143,7 @@ def no_consumer(whole: WholeApplication, semantics: Semantics) -> Iterator[Findi
     - from: {uri: "direct:orders", steps: [to: "log:out"]}
     ```
     """
-    # A file that can't be read may well hold the consumer.
-    if semantics.contents.is_snippet or semantics.contents.has_unreadable_file():
+    if semantics.is_snippet:
         return
 
     consumed: dict[str, set[str]] = {}
@@ -157,7 +168,12 @@ def no_consumer(whole: WholeApplication, semantics: Semantics) -> Iterator[Findi
         ):
             continue
         address = f"{scheme}:{name.value}"
-        if not any(re.search(pattern, address) for pattern in patterns):
+        if any(re.search(pattern, address) for pattern in patterns):
+            continue
+        if semantics.has_unread_routes():
+            message = f"the consumer of {quoted(address)} may be in a file that was not read"
+            yield Finding(name, message, level=Level.UNVERIFIED, subject=address)
+        else:
             message = f"nothing in this application consumes from {quoted(address)}"
             problem = misspelt(name, message, known[scheme].to_compare() if scheme in known else ())
             yield Finding(name, message, problem.suggestion, subject=address)

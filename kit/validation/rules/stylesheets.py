@@ -30,7 +30,7 @@ def invalid_stylesheet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterato
     ```
     """
     name = endpoint.value_of("resourceUri")
-    if name is None or semantics.contents.is_snippet or endpoint.value_of("uriResolver"):
+    if name is None or semantics.is_snippet or endpoint.value_of("uriResolver"):
         return
 
     path = semantics.resources.find(name.value, semantics.in_tests(name))

@@ -59,7 +59,7 @@ def unmatched_tool_tag(wiring: Wiring, semantics: Semantics) -> Iterator[Finding
           - to: openai:chat-completion?tags=orders&maxToolIterations=5
     ```
     """
-    if semantics.contents.is_snippet and not wiring.tools:
+    if semantics.is_snippet and not wiring.tools:
         return
     # `missing-option` reports these, and their tags may be the very ones that are missed.
     if wiring.tagged(OLD_TOOLS, None):
@@ -156,7 +156,7 @@ def unreachable_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
 
 def _are_all_selectors_known(wiring: Wiring, semantics: Semantics) -> bool:
     server, contents = wiring.server, semantics.contents
-    if contents.is_snippet or contents.errors or semantics.is_mentioned("McpServerConfiguration"):
+    if semantics.is_snippet or contents.errors or semantics.is_mentioned("McpServerConfiguration"):
         return False
     # `unpublished-tools` reports a server that is set up wrongly.
     if server and (server.misplaced or not server.patterns or not server.is_on):

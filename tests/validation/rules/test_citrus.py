@@ -81,14 +81,15 @@ def test_a_file_that_is_no_test_is_one_error(write, text):
 
 
 @pytest.mark.parametrize("citrus", ["", "citrus.version=5.0.98"])
-def test_without_data_the_tests_are_one_unverified_item(write, kit, citrus):
+def test_without_data_the_tests_are_one_skipped_check(write, kit, citrus):
     config = {".camel-kit/config.properties": f"project.camelVersion=4.22.3\n{citrus}"}
     write(config | {"a.citrus.it.yaml": ECHO, "b.citrus.it.yaml": "actions: ["})
 
     run = kit("validate", "--format", "json")
-    (finding,) = json.loads(run.stdout)["findings"]
-    assert (run.returncode, finding["level"]) == (0, "unverified")
-    assert finding["message"].startswith("2 Citrus tests are not checked")
+    report = json.loads(run.stdout)
+    assert run.returncode == 0
+    assert [each["level"] for each in report["findings"]] == ["unverified", "unverified"]
+    assert [each["check"] for each in report["coverage"]["skippedChecks"]] == ["citrus-test"]
 
 
 def test_a_fix_and_a_secret_under_a_misspelt_key(write, kit):

@@ -21,10 +21,13 @@ def test_clashes_across_files_and_dsls(write):
     assert_marked(write({"east.yaml": route("a", "direct:in"), "west.xml": xml}), RULES)
 
 
-def test_a_clash_shows_in_whichever_file_is_asked_for(write):
+def test_a_clash_is_at_the_later_route_and_points_at_the_earlier(write):
     folder = write({"east.yaml": route("a", "timer:a"), "west.yaml": route("a", "timer:b")})
-    for name in ("east.yaml", "west.yaml"):
-        assert [each.file for each in report_of(folder, paths=[name]).findings] == [name]
+
+    [finding] = report_of(folder, paths=["west.yaml"]).findings
+
+    assert [place.file for place in finding.related] == ["east.yaml"]
+    assert report_of(folder).findings == (finding,)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,66 @@
+"""Queries about one subject, such as an application, which are forgotten together."""
+
+from collections.abc import Callable, Hashable
+from functools import partial, wraps
+from typing import Concatenate, Generic, ParamSpec, Protocol, TypeVar
+
+from kit.workspace.queries import Queries
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class QueryGroup:
+    def __init__(self, queries: Queries, name: Hashable, subject: object) -> None:
+        """The results under `name` are kept for as long as `subject` stays equal."""
+        self._queries = queries
+        self._name = queries.get((QueryGroup, name), object)
+        self._version = queries.get(self._name, object, subject)
+
+    def get(self, key: Hashable, compute: Callable[[], T], given: object = None) -> T:
+        """Works like `Queries.get`. The result must be immutable, and must read nothing later."""
+        return self._queries.get((self._name, key), compute, (self._version, given))
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Keeps a result for this revision only, so it may do its own reading lazily."""
+        return self.get(key, partial(self._for_this_revision, compute)).value
+
+    def expire(self) -> None:
+        """Makes the queries that are running compute their results again in the next revision."""
+        self._queries.expire_in(0)
+
+    def _for_this_revision(self, compute: Callable[[], T]) -> "_Unique[T]":
+        self.expire()
+        return _Unique(compute())
+
+
+class _Unique(Generic[T]):
+    """Never equals an earlier result, whatever it holds."""
+
+    def __init__(self, value: T) -> None:
+        self.value = value
+
+
+class _HasQueries(Protocol):
+    @property
+    def queries(self) -> QueryGroup: ...
+
+
+OwnerT = TypeVar("OwnerT", bound=_HasQueries)
+
+
+def memoised(
+    function: Callable[Concatenate[OwnerT, P], T],
+) -> Callable[Concatenate[OwnerT, P], T]:
+    """Makes a function or a method a query of the group that its first argument has.
+
+    The other arguments must be positional, small and hashable. While the result stays equal, an
+    edit doesn't affect the queries that use it.
+    """
+
+    @wraps(function)
+    def ask(owner: OwnerT, /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        compute = partial(function, owner, *arguments, **keywords)
+        return owner.queries.get((function, *arguments), compute)
+
+    return ask
