@@ -16,7 +16,7 @@ from kit.knowledge_index.advisories.exposure import (
     artifacts_of,
     exposures,
 )
-from kit.knowledge_index.advisories.known import KnownAdvisories, known_advisories
+from kit.knowledge_index.known_advisories import KnownAdvisories, known_advisories
 from kit.knowledge_index.refreshing import Missing
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.maven.repositories import Repositories

@@ -48,7 +48,7 @@ class Library:
     def __init__(self, version: str, repositories: Repositories) -> None:
         self.version = version
         self.missing: tuple[Missing, ...] = ()
-        """The sources and models that it would use, if they could be had."""
+        """The sources and models that it would use, if they were available."""
 
         self.provenance: tuple[Provenance, ...] = ()
 

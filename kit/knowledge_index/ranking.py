@@ -9,7 +9,13 @@ from kit.knowledge_index.embedding import Embedder, Vectors
 from kit.knowledge_index.index import Index, Passage, Scores
 from kit.knowledge_index.intent import era_of, intent_of, without_setting
 from kit.knowledge_index.pages import PageKind
-from kit.knowledge_index.words import essence, query_names, query_phrases, query_terms, spelled_out
+from kit.knowledge_index.words import (
+    query_names,
+    query_phrases,
+    query_terms,
+    spelled_out,
+    without_trace_noise,
+)
 from kit.project.binding import release_of
 
 
@@ -104,7 +110,7 @@ class Ranker:
             answers &= self._kinds == kind.value
 
         passages = []
-        terms = set(query_terms(essence(query)))
+        terms = set(query_terms(without_trace_noise(query)))
         ranked = np.argsort(-scores, kind="stable")
         for page in ranked[answers[ranked]][:limit]:
             start, end = np.searchsorted(self.index.chunk_pages, (page, page + 1))
@@ -118,7 +124,7 @@ class Ranker:
     def signals(self, query: str) -> tuple[Signals, Scores]:
         """Also gives each chunk's own score."""
         index = self.index
-        query = without_setting(essence(query), self._version)
+        query = without_setting(without_trace_noise(query), self._version)
         terms = query_terms(query)
         phrases = query_phrases(query) + query_names(query)
 

@@ -1,4 +1,4 @@
-"""Which sources a version has, when each is fetched again, and which can't be had."""
+"""Which sources a version has, when each is fetched again, and which are unavailable."""
 
 import os
 import time

@@ -4,13 +4,14 @@ import re
 from contextlib import suppress
 
 import msgspec
+from msgspec import json
 
+from kit.catalog_data.catalog import Catalog
 from kit.errors import UnavailableError
 from kit.knowledge_index.advisories.ranges import Version
 from kit.knowledge_index.collection import Origin, pages_of_kind
 from kit.knowledge_index.pages import BlockKind, Page, PageKind, line_of, url_of, version_in
 from kit.knowledge_index.refreshing import Missing, missing_of, refresh, releases_source
-from kit.knowledge_index.release_list import Release, releases_in
 from kit.knowledge_index.sources import jira
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.knowledge_index.sources.site import release_page
@@ -18,6 +19,20 @@ from kit.knowledge_index.sources.web import Service, connected
 from kit.maven.repositories import Repositories
 from kit.project.binding import DEFAULT_CAMEL_VERSION
 from kit.record import Record
+
+
+class Release(Record, frozen=True):
+    version: str
+    date: str | None = None
+    eol: str | None = None
+    kind: str | None = None
+    jdk: str | None = None
+
+
+def releases_in(catalog: Catalog, of_quarkus: bool = False) -> list[Release]:
+    """Of Camel or of Camel Quarkus. Empty if the catalog has no such list."""
+    name = "camel-quarkus-releases" if of_quarkus else "camel-releases"
+    return json.decode(catalog.document(f"releases/{name}.json") or b"[]", type=list[Release])
 
 
 class ResolvedIssue(Record, frozen=True):

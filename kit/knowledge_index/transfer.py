@@ -35,12 +35,12 @@ class _Vectors(Record, frozen=True):
     vectors: list[tuple[bytes, bytes]]
 
 
-class Carried(Record, frozen=True):
+class Transferred(Record, frozen=True):
     sources: tuple[str, ...]
     vectors: int
 
 
-def export_to(file: Path) -> Carried:
+def export_to(file: Path) -> Transferred:
     """Everything that is indexed, for every version."""
     collections = stored_collections()
     if not collections:
@@ -66,10 +66,10 @@ def export_to(file: Path) -> Carried:
         for path, name in zip(model_files, (_WEIGHTS, TOKENIZER), strict=False):
             archive.writestr(f"model/{name}", path.read_bytes())
 
-    return Carried(tuple(each.label for each in collections), len(vectors.vectors))
+    return Transferred(tuple(each.label for each in collections), len(vectors.vectors))
 
 
-def import_from(file: Path) -> Carried:
+def import_from(file: Path) -> Transferred:
     """Adds to what is indexed. All of the file is checked before anything is written."""
     try:
         with ZipFile(file) as archive:
@@ -93,7 +93,7 @@ def import_from(file: Path) -> Carried:
         # An old export must not take away advisories that are known already.
         if collection.date >= dates.get(collection.name, ""):
             store(collection, pages)
-    return Carried(tuple(each.label for each, _ in collections), len(vectors.vectors))
+    return Transferred(tuple(each.label for each, _ in collections), len(vectors.vectors))
 
 
 def _check_version(file: Path, archive: ZipFile) -> None:

@@ -47,7 +47,7 @@ def _version_words(version: str) -> str:
     return " ".join("v".join(numbers[:end]) for end in range(len(numbers), 1, -1))
 
 
-def essence(query: str) -> str:
+def without_trace_noise(query: str) -> str:
     """A query without what all stack traces have: frames, packages and wrapping exceptions."""
     text = _STACK_FRAME.sub(" ", query[: _LONGEST_QUERY * 20])
     text = _GENERAL_EXCEPTION.sub(" ", _PACKAGE.sub(lambda name: _library_in(name[0]), text))

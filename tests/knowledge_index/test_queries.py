@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from kit.knowledge_index.intent import era_of, intent_of, without_setting
 from kit.knowledge_index.models import load_embedder
-from kit.knowledge_index.words import essence
+from kit.knowledge_index.words import without_trace_noise
 from tests.knowledge_machine import PAGES, advisory
 
 ERAS = {
@@ -71,12 +71,12 @@ def test_a_stack_trace_keeps_the_library_and_the_cause():
         "\tat org.apache.camel.Main.run(Main.java:1)"
     )
 
-    assert essence(trace) == "kafka TimeoutException: late"
+    assert without_trace_noise(trace) == "kafka TimeoutException: late"
 
 
 @given(st.lists(st.sampled_from(["camel ", "to ", "4", ".", "x", "8", " ", "was ", "é", "A."])))
 def test_any_text_has_an_intent(pieces):
-    intent = intent_of(without_setting(essence("".join(pieces)), "4.8.0"))
+    intent = intent_of(without_setting(without_trace_noise("".join(pieces)), "4.8.0"))
 
     assert all(version and version[0] > 1 for version in intent.versions)
 

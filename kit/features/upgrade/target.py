@@ -6,8 +6,7 @@ from pathlib import Path
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.errors import UnavailableError, UsageError
 from kit.knowledge_index.pages import line_of
-from kit.knowledge_index.release_list import Release, releases_in
-from kit.knowledge_index.releases import listed_releases
+from kit.knowledge_index.releases import Release, listed_releases, releases_in
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.maven.repositories import Repositories
 from kit.project.binding import (

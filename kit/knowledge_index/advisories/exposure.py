@@ -50,7 +50,7 @@ def exposures(
     found = (exposure(advisory, version, used) for advisory in advisories)
     return sorted(
         (each for each in found if each.verdict is not Verdict.NOT_AFFECTED),
-        key=lambda each: (list(Verdict).index(each.verdict), gravity(each.advisory)),
+        key=lambda each: (list(Verdict).index(each.verdict), severity_order(each.advisory)),
     )
 
 
@@ -71,7 +71,7 @@ def exposure(advisory: Advisory, version: str, used: set[str] | None = None) -> 
     return Exposure(advisory, verdict, reason, fixed_in, tuple(sorted(named)))
 
 
-def gravity(advisory: Advisory) -> tuple[int, list[int]]:
+def severity_order(advisory: Advisory) -> tuple[int, list[int]]:
     """A key that sorts by severity, then the newest first."""
     rank = SEVERITIES.index(advisory.severity) if advisory.severity in SEVERITIES else 2
     return rank, [-int(number) for number in advisory.cve.split("-")[1:]]

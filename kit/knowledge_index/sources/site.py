@@ -1,5 +1,6 @@
 """The site's release notes and advisories, which no archive holds."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 from kit.errors import UnavailableError
@@ -17,8 +18,6 @@ _MOST_ADVISORIES = 2000
 
 def collect_advisories(name: str, repositories: Repositories) -> None:
     """All of them each time, since ranges are corrected after publication."""
-    from concurrent.futures import ThreadPoolExecutor
-
     with connected(Service.SITE, repositories) as site, ThreadPoolExecutor(_THREADS) as pool:
         index = read_page("security/index.html", site.get("security/") or b"")
         listed = [link for link in index.links if CVE_ID.fullmatch(link)]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.errors import UnavailableError, UsageError
-from kit.knowledge_index.release_list import Release, releases_in
+from kit.knowledge_index.releases import Release, releases_in
 from kit.project.binding import (
     DEFAULT_CAMEL_VERSION,
     Binding,

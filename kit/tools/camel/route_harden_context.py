@@ -167,7 +167,7 @@ def _considerations(entry: Entry) -> str | None:
 def _advisories(
     entries: Iterable[Entry], catalog: Catalog, project: Project
 ) -> tuple[list[KnownAdvisory], str]:
-    from kit.knowledge_index.advisories.known import known_advisories
+    from kit.knowledge_index.known_advisories import known_advisories
 
     try:
         known = known_advisories(project.repositories, catalog.version)

@@ -74,5 +74,5 @@ def cut(text: str, size: int) -> str:
     return text[: next((place for place in breaks if place > 0), end)]
 
 
-def not_had(missing: tuple[Missing, ...]) -> str:
-    return "these can't be had: " + ", ".join(each.source for each in missing)
+def unavailable_reason(missing: tuple[Missing, ...]) -> str:
+    return "these sources are unavailable: " + ", ".join(each.source for each in missing)

@@ -18,8 +18,8 @@ from kit.knowledge_index.advisories.exposure import (
     exposure,
     exposures,
 )
-from kit.knowledge_index.advisories.known import known_advisories
 from kit.knowledge_index.advisories.ranges import parse_fixed
+from kit.knowledge_index.known_advisories import known_advisories
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.near_names import near_names
 from kit.project.binding import DEFAULT_CAMEL_VERSION, Binding
@@ -32,7 +32,7 @@ from kit.tools.knowledge._results import (
     asked_binding,
     clamped,
     cut,
-    not_had,
+    unavailable_reason,
 )
 from kit.tools.paging import Offset, page
 from kit.tools.registry import Server, tool
@@ -109,9 +109,8 @@ def cve_search(
         status, reason = Status.NOT_FOUND, "no published advisory matches"
     elif not found:
         status = Status.UNVERIFIED
-        reason = (
-            f"none up to {known.date or 'an unknown date'} matches, but {not_had(known.missing)}"
-        )
+        date = known.date or "an unknown date"
+        reason = f"none up to {date} matches, but {unavailable_reason(known.missing)}"
 
     return Advisories(
         status=status,

@@ -21,7 +21,7 @@ from kit.tools.knowledge._results import (
     asked_binding,
     clamped,
     cut,
-    not_had,
+    unavailable_reason,
 )
 from kit.tools.paging import Offset
 from kit.tools.registry import Server, tool
@@ -220,7 +220,7 @@ def _reference(library: Library) -> list[Listing]:
 
 def _absent(library: Library, what: str) -> tuple[Status, str]:
     if library.missing:
-        return Status.UNVERIFIED, f"{what}, but {not_had(library.missing)}"
+        return Status.UNVERIFIED, f"{what}, but {unavailable_reason(library.missing)}"
     return Status.NOT_FOUND, what
 
 

@@ -8,8 +8,8 @@ from msgspec import Meta
 from kit.errors import UnavailableError, UsageError
 from kit.knowledge_index.pages import PageKind, line_of
 from kit.knowledge_index.refreshing import Missing
-from kit.knowledge_index.release_list import Release
 from kit.knowledge_index.releases import (
+    Release,
     ResolvedIssue,
     listed_releases,
     release_notes,
@@ -20,7 +20,7 @@ from kit.project.binding_request import checked_version
 from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Quoted, Status
-from kit.tools.knowledge._results import Found, clamped, cut, not_had
+from kit.tools.knowledge._results import Found, clamped, cut, unavailable_reason
 from kit.tools.paging import Offset, page
 from kit.tools.registry import Server, tool
 
@@ -79,7 +79,9 @@ def release_info(
 
     return ReleaseInfo(
         status=Status.VERIFIED if notes else Status.UNVERIFIED,
-        reason=None if notes else f"no notes of {version} are indexed, and {not_had(missing)}",
+        reason=None
+        if notes
+        else f"no notes of {version} are indexed, and {unavailable_reason(missing)}",
         found=bool(notes),
         total_hits=len(shown.items),
         results=shown.items,
@@ -113,7 +115,7 @@ def jira_lookup(
 
     status, reason = Status.VERIFIED, None
     if not hits and missing:
-        status, reason = Status.UNVERIFIED, "no indexed release lists it, and Jira can't be had"
+        status, reason = Status.UNVERIFIED, "no indexed release lists it, and Jira is unavailable"
     elif not hits:
         status, reason = Status.NOT_FOUND, "Jira has no such issue"
 

@@ -1,4 +1,4 @@
-"""All the advisories that can be had, each from its newest source."""
+"""All the advisories that are available, each from its newest source."""
 
 from msgspec.structs import replace
 
@@ -25,7 +25,7 @@ class KnownAdvisories(Record, frozen=True):
 
 
 def known_advisories(repositories: Repositories, version: str | None = None) -> KnownAdvisories:
-    """Refreshes what is over a day old. Raises UnavailableError if no source can be had.
+    """Refreshes what is over a day old. Raises UnavailableError if no source is available.
 
     A `version` that is newer than kit's default adds the advisories of its own catalog.
     """
@@ -37,7 +37,7 @@ def known_advisories(repositories: Repositories, version: str | None = None) -> 
     holders.sort(key=lambda each: (each.date, each.origin is Origin.SITE_ADVISORIES))
     if not holders:
         causes = "; ".join(f"{each.source}: {each.reason}" for each in missing)
-        raise UnavailableError(f"no security advisories can be had ({causes})")
+        raise UnavailableError(f"no security advisories are available ({causes})")
 
     merged: dict[str, Advisory] = {}
     for holder in holders:
