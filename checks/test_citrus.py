@@ -10,8 +10,8 @@ import yaml
 from mcp import Client, StdioServerParameters
 
 from checks.assembled_jars import CITRUS_VERSIONS, assembled, assembled_folder  # noqa: F401
-from kit.catalog_data.citrus.catalog import CitrusCatalog
 from kit.catalog_data.citrus.entries import Family
+from kit.catalog_data.citrus_catalog import CitrusCatalog
 from kit.project.application import FileKind
 from kit.project.project import Project
 from kit.semantics.recognition import is_citrus_test

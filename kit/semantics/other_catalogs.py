@@ -9,13 +9,13 @@ from kit.semantics.model import Semantics
 from kit.semantics.templates import Templates
 
 if TYPE_CHECKING:
-    from kit.catalog_data.citrus.catalog import CitrusCatalog
+    from kit.catalog_data.citrus_catalog import CitrusCatalog
 
 
 def citrus_catalog(semantics: Semantics) -> "CitrusCatalog":
     """Use it through `semantics.once`. Raises UnavailableError."""
-    from kit.catalog_data.citrus.catalog import CitrusCatalog
     from kit.catalog_data.citrus.version import named_version, required
+    from kit.catalog_data.citrus_catalog import CitrusCatalog
 
     version = required(named_version(semantics.application, semantics.repositories))
     return CitrusCatalog.open(version, semantics.repositories)

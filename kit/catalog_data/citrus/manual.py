@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from kit.catalog_data.citrus.catalog import folded
 from kit.catalog_data.citrus.entries import Section
 from kit.catalog_data.citrus.version import GROUP
+from kit.catalog_data.citrus_catalog import folded
 from kit.catalog_data.store import Published
 
 

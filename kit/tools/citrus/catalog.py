@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from msgspec import Meta, json
 from msgspec.structs import asdict, replace
 
-from kit.catalog_data.citrus.catalog import CitrusCatalog, folded
 from kit.catalog_data.citrus.entries import Component, Family
 from kit.catalog_data.citrus.json_schema import Schema, properties_of, pruned
+from kit.catalog_data.citrus_catalog import CitrusCatalog, folded
 from kit.near_names import near_names
 from kit.project.project import Project
 from kit.record import Record
