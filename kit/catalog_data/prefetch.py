@@ -5,9 +5,8 @@ from itertools import product
 from pathlib import Path
 
 from kit.catalog_data.catalog import open_catalog
-from kit.catalog_data.citrus.manual import Manual
 from kit.catalog_data.citrus.version import named_version
-from kit.catalog_data.citrus_catalog import CitrusCatalog
+from kit.catalog_data.citrus_catalog import CitrusCatalog, Manual
 from kit.catalog_data.kamelets import declared_version, open_kamelets
 from kit.errors import KitError, UnavailableError
 from kit.maven.repositories import Repositories

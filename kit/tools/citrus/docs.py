@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from kit.catalog_data.citrus.manual import Manual
+from kit.catalog_data.citrus_catalog import Manual
 from kit.near_names import near_names
 from kit.project.project import Project
 from kit.tools.citrus._version import Version, chosen_version
