@@ -18,7 +18,7 @@ from pathlib import Path  # noqa: E402
 from mcp.server import Server  # noqa: E402
 from mcp_types import CallToolRequestParams  # noqa: E402
 
-from kit.servers.stdio import serve_stdio  # noqa: E402
+from kit.servers.transports import serve_stdio  # noqa: E402
 
 
 def main() -> None:

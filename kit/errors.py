@@ -34,3 +34,8 @@ def described(error: Exception) -> str:
         return "kit ran out of memory"
     place = extract_tb(error.__traceback__)[-1]
     return f"internal error: {type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
+
+
+def first_error(error: BaseException) -> BaseException:
+    """Returns the failure itself, without the exception groups in which task groups wrap it."""
+    return first_error(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

@@ -14,8 +14,7 @@ from starlette.routing import Route
 from kit.errors import KitError
 from kit.plain_text import plain
 from kit.record import Record
-from kit.servers.http import failure, serve_http
-from kit.servers.listener import Listener
+from kit.servers.http import Listener, failure, serve_http
 from kit.tool_calling.assembly import Setup, open_loop
 from kit.tool_calling.conversation import CallReport, Stop, Verdict, reported
 from kit.tool_calling.memory import Assistant, Memory

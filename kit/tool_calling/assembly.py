@@ -7,13 +7,13 @@ from pathlib import Path
 import anyio
 from anyio.abc import TaskGroup
 
+from kit.errors import first_error
 from kit.project.binding import BindingRequest
 from kit.project.project import Project
 from kit.record import Record
 from kit.tool_calling.allow_list import allowed, selected
 from kit.tool_calling.available_tools import AvailableTool, own_tools
 from kit.tool_calling.config import Config, Selection
-from kit.tool_calling.failures import first_of
 from kit.tool_calling.loop import Loop
 from kit.tool_calling.model import Model
 from kit.tool_calling.tool_set import ToolSet
@@ -45,7 +45,7 @@ async def open_loop(setup: Setup) -> AsyncIterator[Loop]:
             yield Loop(model, tool_set, config.limits, config.system_prompt)
             connections.cancel_scope.cancel()
     except BaseExceptionGroup as group:
-        raise first_of(group) from None
+        raise first_error(group) from None
 
 
 async def _tools_of(name: str, setup: Setup, connections: TaskGroup) -> list[AvailableTool]:

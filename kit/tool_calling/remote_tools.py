@@ -19,13 +19,12 @@ from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 from pydantic import TypeAdapter
 
 from kit import __version__
-from kit.errors import UnavailableError
+from kit.errors import UnavailableError, first_error
 from kit.plain_text import plain
 from kit.tool_calling.available_tools import AvailableTool
 from kit.tool_calling.config import ServerConfig
 from kit.tool_calling.conversation import Verdict
 from kit.tool_calling.endpoints import Endpoint, bearer, shortened
-from kit.tool_calling.failures import first_of
 
 _CONNECT_SECONDS = 60
 _MAX_TOOLS = 50_000
@@ -178,7 +177,7 @@ class RemoteServer:
             yield streams
 
     def _failure(self, what: str, error: BaseException) -> str:
-        error = first_of(error)
+        error = first_error(error)
         quoted = self._target.quoted if isinstance(self._target, Endpoint) else shortened
         said = quoted(str(error) or type(error).__name__)
         if self._http_status in (401, 403):

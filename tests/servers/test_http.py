@@ -5,8 +5,7 @@ from starlette.responses import Response
 from starlette.testclient import TestClient
 
 from kit.errors import UsageError
-from kit.servers.http import guarded
-from kit.servers.listener import listener
+from kit.servers.http import guarded, listener
 from kit.tools.registry import Server, select
 from tests.mcp_client import MODES, connected, listening
 

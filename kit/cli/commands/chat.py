@@ -35,7 +35,7 @@ def chat(
     import anyio
 
     from kit.servers.chat import serve_chat
-    from kit.servers.listener import listener
+    from kit.servers.http import listener
     from kit.tool_calling.memory import Memory, default_memory_file
 
     address = listener(host, port, listed(allowed_host) or ())

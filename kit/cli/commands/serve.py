@@ -19,7 +19,7 @@ from kit.cli.options import (
 )
 from kit.errors import UsageError
 from kit.maven.remotes import parse_repos
-from kit.servers.listener import listener
+from kit.servers.http import listener
 from kit.servers.projects import Projects, starting_folder
 from kit.tools.definition import Server
 from kit.tools.registry import select
@@ -62,15 +62,13 @@ def serve(
     )
 
     from kit.servers.mcp_server import mcp_server
-    from kit.servers.stdio import serve_stdio
+    from kit.servers.transports import serve_stdio, serve_streamable_http
 
     built = mcp_server(server, allowed, projects)
     gc.freeze()
     gc.enable()
 
     if address:
-        from kit.servers.streamable_http import serve_streamable_http
-
         serve_streamable_http(built, address)
     else:
         if sys.stdin.isatty():
