@@ -1,23 +1,21 @@
 """Runs a tool: binds it to the project, and keeps a failure from ever reading as a verdict."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
+from kit.catalog_data.catalog import open_catalog
 from kit.errors import KitError, UsageError, described
 from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime
+from kit.project.binding_request import binding_request
+from kit.project.project import Project
 from kit.secrets.masking import masked_message
 from kit.tools.arguments import checked
 from kit.tools.definition import Injected, Server, Tool
 from kit.tools.evidence import PathBinding, Result, Status
 from kit.tools.paging import page
 from kit.tools.results import cleaned, unverified
-
-if TYPE_CHECKING:
-    from kit.project.project import Project
 
 _REASON_CHARACTERS = 2_000
 
@@ -56,8 +54,6 @@ def _run(
         supplied[Injected.BINDING] = bindings[0]
 
     if Injected.CATALOG in tool.injected.values():
-        from kit.catalog_data.catalog import open_catalog
-
         catalog = open_catalog(supplied[Injected.BINDING], project.repositories)
         supplied[Injected.CATALOG] = catalog
 
@@ -70,8 +66,6 @@ def _request(values: Mapping[str, Any], flags: BindingRequest) -> BindingRequest
     given = [values.get(name) for name in ("runtime", "camel_version", "platform_bom")]
     if not any(given):
         return flags
-
-    from kit.project.binding_request import binding_request
 
     asked = binding_request(*given)
     if asked.platform_bom:

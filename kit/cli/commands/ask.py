@@ -1,6 +1,11 @@
 """`kit ask`: one question, through the bounded tool-calling loop."""
 
+import asyncio
+import json
+import os
 import sys
+from concurrent.futures import Future
+from threading import Thread
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
@@ -88,8 +93,6 @@ class _Terminal(CallObserver):
         if not (sys.stdin and sys.stdin.isatty()):
             return await super().confirms(call)
 
-        import json
-
         # Whole, and with invisible characters spelt out: this is what the person agrees to.
         arguments = json.dumps(call.arguments)
         print(f"Run {call.name} {arguments}? [y/N] ", end="", file=sys.stderr, flush=True)
@@ -98,10 +101,6 @@ class _Terminal(CallObserver):
 
 async def _line() -> str:
     """Read in a thread that Python doesn't wait for, so that Ctrl-C ends the command."""
-    import asyncio
-    import os
-    from concurrent.futures import Future
-    from threading import Thread
 
     typed: Future[bytes] = Future()
     typed.set_running_or_notify_cancel()

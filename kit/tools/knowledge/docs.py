@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta, json
 from msgspec.structs import replace
 
+from kit.catalog_data.catalog import open_catalog
+from kit.catalog_data.entries import Kind, Support
 from kit.errors import UnavailableError
 from kit.knowledge_index.pages import PageKind, as_markdown, line_of, url_of, version_in
 from kit.knowledge_index.refreshing import Missing
@@ -240,8 +242,6 @@ def _outline(library: Library, listing: Listing) -> tuple[str, ...]:
 
 def _runtime_lack(page: Listing, binding: Binding, project: Project) -> tuple[Status, str] | None:
     """Only Quarkus lacks components: on Spring Boot, Camel's own artifact works with no starter."""
-    from kit.catalog_data.catalog import open_catalog
-    from kit.catalog_data.entries import Kind, Support
     from kit.knowledge_index.finding_pages import component_names
 
     if binding.runtime is not Runtime.QUARKUS or not page.path.endswith("-component.html"):
