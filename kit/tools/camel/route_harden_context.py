@@ -11,6 +11,7 @@ from kit.errors import UnavailableError
 from kit.features import hardening
 from kit.features.hardening import SEVERITIES, Positive, Severity, practices
 from kit.knowledge_index.advisories.exposure import Verdict, artifacts_of, exposures
+from kit.knowledge_index.known_advisories import known_advisories
 from kit.project.project import Project
 from kit.record import Record
 from kit.semantics.credentials import is_credential_option
@@ -167,8 +168,6 @@ def _considerations(entry: Entry) -> str | None:
 def _advisories(
     entries: Iterable[Entry], catalog: Catalog, project: Project
 ) -> tuple[list[KnownAdvisory], str]:
-    from kit.knowledge_index.known_advisories import known_advisories
-
     try:
         known = known_advisories(project.repositories, catalog.version)
     except UnavailableError as error:
