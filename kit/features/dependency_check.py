@@ -1,4 +1,4 @@
-"""Whether a POM has what some routes need, by the validator's own rules."""
+"""Checks whether a POM declares the artifacts that some routes need."""
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ from kit.semantics.model import Semantics
 from kit.validation.report import Level, ReportedFinding
 from kit.validation.snippets import check_snippet, route_snippet, without_files
 
-# What keeps part of the routes from being matched to an artifact.
+# Findings of these rules mean that a part of the routes cannot be matched to an artifact.
 _OBSTACLES = frozenset(
     {"unreadable-file", "unknown-component", "unknown-language", "unknown-data-format"}
 )
@@ -34,7 +34,7 @@ def check_dependencies(
     repositories: Repositories,
     own_version: str | None,
 ) -> DependencyCheck:
-    """Artifacts conflict with the POM's own version, whichever catalog the routes are read with."""
+    """Looks for version conflicts with `own_version`, the POM's, and not with the catalog's."""
     snippet = route_snippet(routes, guess_dsl(routes), catalog) if routes else Contents()
     application = replace(without_files(catalog), build=pom.build)
     semantics = Semantics(

@@ -49,7 +49,7 @@ class Item(Record, frozen=True):
 
 
 def inventory(semantics: Semantics) -> list[list[Item]]:
-    """The uses of each name, by kind and name. A suppressed finding hides nothing here."""
+    """Groups the uses by kind and name. It includes those whose findings are suppressed."""
     endpoints = semantics.once(whole_application).endpoints
     redaction = Redaction(semantics, [])
     items = [
@@ -61,7 +61,7 @@ def inventory(semantics: Semantics) -> list[list[Item]]:
         *filter(None, (_outside_catalog(endpoint, semantics) for endpoint in endpoints)),
     ]
 
-    # Profiles give one use several times.
+    # A use appears once for each profile, so uses are told apart by their place.
     by_name: dict[tuple[int, str], dict[tuple[Path, int, int, int], Item]] = {}
     for item in items:
         if semantics.is_reported(item.at):
@@ -72,27 +72,27 @@ def inventory(semantics: Semantics) -> list[list[Item]]:
 
 def _absent(semantics: Semantics, redaction: Redaction) -> Iterator[Item]:
     languages = semantics.catalog.names(Kind.LANGUAGE)
-    for problem in run_rules(semantics):
-        kind = _KINDS_BY_RULE.get(problem.rule)
-        if problem.rule == "unknown-key" and problem.message.startswith("there is no step "):
+    for finding in run_rules(semantics):
+        kind = _KINDS_BY_RULE.get(finding.rule)
+        if finding.rule == "unknown-key" and finding.message.startswith("there is no step "):
             kind = Kind.MODEL
-        # Where a language may stand, so may the step's own options.
-        is_option = kind is Kind.LANGUAGE and problem.suggestion not in (None, *languages)
+        # An unknown key in a language's position may be a misspelt option of the step.
+        is_option = kind is Kind.LANGUAGE and finding.suggestion not in (None, *languages)
         if kind and not is_option:
-            yield _item(kind, problem, redaction)
+            yield _item(kind, finding, redaction)
 
 
-def _item(kind: str, problem: Finding, redaction: Redaction) -> Item:
-    at = problem.at
-    status: Proof = "UNVERIFIED" if problem.level is Level.UNVERIFIED else "NOT_FOUND"
-    name = redaction.sentence((problem.subject or at.value)[:80], at)
+def _item(kind: str, finding: Finding, redaction: Redaction) -> Item:
+    at = finding.at
+    status: Proof = "UNVERIFIED" if finding.level is Level.UNVERIFIED else "NOT_FOUND"
+    name = redaction.sentence((finding.subject or at.value)[:80], at)
     # Further sentences name this machine's folders, and a record is meant to be passed on.
-    reason = redaction.sentence(problem.message.partition(". ")[0], at)
-    return Item(kind, name, status, at, None, reason, problem.suggestion)
+    reason = redaction.sentence(finding.message.partition(". ")[0], at)
+    return Item(kind, name, status, at, None, reason, finding.suggestion)
 
 
 def _outside_catalog(endpoint: BoundEndpoint, semantics: Semantics) -> Item | None:
-    """A Kamelet that exists, or a component about which the catalog can't be asked."""
+    """Returns the item for an existing Kamelet, or for a custom or computed component."""
     scheme = endpoint.uri.scheme
     if endpoint.component is None:
         if COMPUTED in scheme.value:
@@ -129,7 +129,7 @@ class Row(Record, frozen=True):
     uses: int
     file: str
     line: int
-    """With `file`, the first use."""
+    """The line of the first use, in `file`."""
 
     dependency: str | None = None
     deprecated: bool = False
@@ -188,12 +188,8 @@ def _record(semantics: Semantics, base: Path) -> ApplicationEvidence:
         provenance_of(semantics),
         rows,
         unverified,
-        unreadable_files(semantics, base),
+        tuple(each.file for each in unread_files(semantics, base) if each.blocking),
     )
-
-
-def unreadable_files(semantics: Semantics, base: Path) -> tuple[str, ...]:
-    return tuple(each.file for each in unread_files(semantics, base) if each.blocking)
 
 
 def _row(uses: list[Item], base: Path, is_proven: bool) -> Row:
@@ -230,7 +226,7 @@ def as_markdown(evidence: Evidence) -> str:
 def _section(application: ApplicationEvidence) -> Iterator[str]:
     binding = application.binding
     version = binding.camel_version or "of an unknown version"
-    mapped = f", standing for {binding.mapped_from}" if binding.mapped_from else ""
+    mapped = f", mapped from {binding.mapped_from}" if binding.mapped_from else ""
     yield from ("", f"## Application {_text(application.path)}", "")
     yield _text(f"- Camel {version}{mapped} on {binding.runtime} (source: {binding.source})")
     if binding.platform_bom:
@@ -254,5 +250,5 @@ def _section(application: ApplicationEvidence) -> Iterator[str]:
 
 
 def _text(words: str) -> str:
-    """Keeps a user's words from being markup, or from ending their cell."""
+    """Escapes a user's text, so that it is not read as markup and cannot end a table cell."""
     return re.sub(r"[\\`*_\[\]<>|&~$#!]", r"\\\g<0>", one_line(words))

@@ -1,4 +1,4 @@
-"""Which tools each assistant and each MCP server of a project can reach: `kit tools`."""
+"""Shows which tools each assistant and each MCP server of a project can reach."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,7 +23,7 @@ class ShownTool(Record, frozen=True):
     name: str
     effect: Effect
     hidden: bool
-    """It is left out of the prompt, for a tool search to find."""
+    """Whether the tool is left out of the prompt, so that only a tool search finds it."""
 
     return_direct: bool
     tags: tuple[str, ...] = ()
@@ -35,7 +35,7 @@ class ShownConnection(Record, frozen=True):
     name: str
     allows_all: bool
     known: bool
-    """The server is an application of this project. If not, only its allowed names are known."""
+    """Whether the server is in this project. If not, only the allowed names are known."""
 
     tools: tuple[ShownTool, ...]
     out_of_reach: tuple[ShownTool, ...]
@@ -78,16 +78,16 @@ class ShownApplication(Record, frozen=True):
 
 class Overview(Record, frozen=True):
     applications: tuple[ShownApplication, ...]
-    """Those with tools, assistants or an MCP server, and those that can't be verified."""
+    """The applications that have tools, assistants or an MCP server, or that are unverified."""
 
     findings: tuple[ReportedFinding, ...]
-    """What `kit validate` finds in them."""
+    """What `kit validate` finds in those applications."""
 
 
 def overview(
     applications: Sequence[Application], repositories: Repositories, base: Path
 ) -> Overview | None:
-    """None if there is no Camel file."""
+    """Returns None if there is no Camel file."""
     report = validate(applications, repositories, base)
     checked = {each.path: each for each in report.applications}
     shown = []
@@ -173,7 +173,7 @@ class _View:
     def _divided(
         self, tools: list[Tool], reached: list[Tool], searches: bool = False
     ) -> tuple[tuple[ShownTool, ...], tuple[ShownTool, ...]]:
-        """Those within reach, and the others."""
+        """Splits the tools into those that are reached and the others."""
         within = set(map(id, reached))
         return (
             tuple(self._tool(tool, searches) for tool in tools if id(tool) in within),

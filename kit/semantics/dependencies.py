@@ -19,7 +19,7 @@ from kit.sources.text import Text
 
 _LOADERS = {Dsl.YAML: "yaml-dsl", Dsl.XML: "xml-io-dsl"}
 
-# What will do in place of the artifact that is suggested.
+# Artifacts that can replace the one that kit suggests.
 _ALTERNATIVES = {
     "xml-io-dsl": ("xml-jaxb-dsl",),
     "resilience4j": ("microprofile-fault-tolerance",),
@@ -112,7 +112,7 @@ def _is_sure(visit: Visit, loaded: Loading) -> bool:
 
 
 def _implemented_steps(semantics: Semantics) -> Iterator[tuple[Visit, str]]:
-    """The steps that Camel's core leaves to another module, with the runtime's usual one."""
+    """Yields the steps that need a module outside Camel's core, with the runtime's usual module."""
     whole = semantics.once(whole_application)
     on_quarkus = semantics.runtime is Runtime.QUARKUS
     for visit in whole.named("circuitBreaker"):
@@ -137,7 +137,7 @@ def _module(name: str, semantics: Semantics) -> Entry:
 
 
 def _need_of(entry: Entry, in_tests: bool, semantics: Semantics) -> Need:
-    """Camel's plain artifact will do on any runtime, and so will its twin for Jackson 3."""
+    """Accepts Camel's plain artifact on any runtime, and also its variant for Jackson 3."""
     if entry.kind is Kind.OTHER:
         names = [f"camel-{name}" for name in (entry.name, *_ALTERNATIVES.get(entry.name, ()))]
     else:
@@ -176,7 +176,7 @@ def dependency_line(entry: Entry, build: Build, new_version: str | None = None) 
 
 
 def stray_dependencies(build: Build, tree: Classpath, versions: list[str]) -> list[Dependency]:
-    """Camel's artifacts of another version than these, in the whole tree."""
+    """Returns the Camel artifacts in the whole tree whose version is not one of `versions`."""
     # A vendor ships some artifacts of its build under the community's version.
     releases = {(), *(release_of(version)[:3] for version in versions)}
     strays = {
@@ -193,5 +193,5 @@ def stray_dependencies(build: Build, tree: Classpath, versions: list[str]) -> li
 
 
 def place_in_build(dependency: Dependency, build_file: Source) -> Text:
-    """The artifact's name, which is within a few lines of where its declaration starts."""
+    """Returns the place of the artifact's name, within a few lines of its declaration's start."""
     return Text(dependency.artifact, build_file, dependency.line, 1, dependency.line + 3)

@@ -8,14 +8,16 @@ from typing import Annotated
 import typer
 
 from kit.cli.options import (
-    CamelVersionOption,
-    OfflineOption,
-    PlatformBomOption,
-    ReposOption,
-    RuntimeOption,
+    BindingOptions,
+    PathsArgument,
+    with_options,
 )
 from kit.errors import UnavailableError, UsageError
+from kit.features.graph import as_mermaid, as_tree, flows_of
 from kit.plain_text import one_line
+from kit.semantics.model import semantics_of
+from kit.validation.coverage import unread_files
+from kit.validation.reporting.checking import shown_path
 
 app = typer.Typer()
 
@@ -26,47 +28,31 @@ class Format(StrEnum):
 
 
 @app.command()
+@with_options(BindingOptions)
 def graph(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(help="Files or folders to draw. The default is the current folder."),
-    ] = None,
-    format: Annotated[Format, typer.Option(help="How to draw them.")] = Format.TREE,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
+    options: BindingOptions,
+    paths: PathsArgument = None,
+    format: Annotated[Format, typer.Option(help="How to draw the routes.")] = Format.TREE,
 ) -> None:
     """Draw the routes and the endpoints that link them.
 
     Exits 0 if all are drawn, 1 if a file can't be read, 2 on bad usage, and 3 without a catalog.
     """
-    from kit.features.evidence import unreadable_files
-    from kit.features.graph import as_mermaid, as_tree, flows_of
-    from kit.maven.repositories import Repositories
-    from kit.project.binding_request import binding_request
-    from kit.project.discovery import find_applications
-    from kit.semantics.model import semantics_of
-    from kit.validation.reporting.checking import shown_path
-
     paths, here = paths or [Path()], Path.cwd()
-    repositories = Repositories(repos, offline)
-    request = binding_request(runtime, camel_version, platform_bom)
 
     graphs = {}
     unreadable, unavailable = [], []
-    for application in find_applications(paths, request, repositories):
+    for application in options.applications(paths):
         path = shown_path(application.root, here)
         try:
-            semantics = semantics_of(application, repositories)
+            semantics = semantics_of(application, options.repositories)
         except UnavailableError as error:
             unavailable.append(f"{path} isn't drawn: {error}")
             continue
         if semantics and (flows := flows_of(semantics, here)):
             graphs[path] = flows
         if semantics:
-            files = unreadable_files(semantics, here)
+            files = (each.file for each in unread_files(semantics, here) if each.blocking)
             unreadable += [f"{file} can't be read: `kit validate` says why" for file in files]
 
     if not (graphs or unreadable or unavailable):

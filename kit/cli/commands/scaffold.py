@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from os.path import relpath
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from kit.catalog_data.catalog import open_catalog
 from kit.cli.generated_files import (
     ForceOption,
     OutputOption,
@@ -16,16 +17,22 @@ from kit.cli.generated_files import (
     tell,
 )
 from kit.cli.options import (
-    CamelVersionOption,
-    OfflineOption,
-    PlatformBomOption,
-    ReposOption,
-    RuntimeOption,
+    BindingOptions,
+    with_options,
 )
 from kit.errors import UsageError
-
-if TYPE_CHECKING:
-    from kit.routes.openapi.review import Remark
+from kit.features.scaffolds import requirements
+from kit.features.scaffolds.contract_routes import MissingOperation, contract_routes, obstacles
+from kit.features.scaffolds.isolation import Isolation
+from kit.features.scaffolds.junit import junit_test, placement
+from kit.features.scaffolds.mock_data import mock_files
+from kit.project.application import FileKind
+from kit.project.layout import workspace_of
+from kit.routes.openapi.review import Remark, Severity, review
+from kit.semantics.contents import parse_source
+from kit.sources.source import Source
+from kit.validation.report import Level
+from kit.validation.snippets import check_snippet
 
 app = typer.Typer(help="Generate a test for routes, or routes and mock data for a contract.")
 
@@ -33,39 +40,21 @@ ContractArgument = Annotated[Path, typer.Argument(help="OpenAPI 3.0 or 3.1, in J
 
 
 @app.command("test")
+@with_options(BindingOptions)
 def route_test(
+    options: BindingOptions,
     file: Annotated[Path, typer.Argument(help="A route file in YAML or XML.")],
     write: Annotated[
-        bool, typer.Option("--write", help="Save it under src/test/java, in place of printing.")
+        bool, typer.Option("--write", help="Save the test under src/test/java.")
     ] = False,
     force: ForceOption = False,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """Write a JUnit test that loads the file, replaces its consumers and mocks the rest."""
-    from kit.catalog_data.catalog import open_catalog
-    from kit.features.scaffolds import requirements
-    from kit.features.scaffolds.isolation import Isolation
-    from kit.features.scaffolds.junit import junit_test
-    from kit.features.scaffolds.placement import placement
-    from kit.maven.repositories import Repositories
-    from kit.project.application import FileKind
-    from kit.project.binding_request import binding_request
-    from kit.project.discovery import find_applications
-    from kit.semantics.contents import parse_source
-    from kit.sources.source import Source
-    from kit.validation.report import Level
-    from kit.validation.snippets import check_snippet
-
     source = read_named(file)
-    repositories = Repositories(repos, offline)
-    request = binding_request(runtime, camel_version, platform_bom)
-    applications = find_applications([file], request, repositories)
+    repositories = options.repositories
+    applications = options.applications([file])
     if not applications or file.suffix not in (".yaml", ".yml", ".xml"):
-        raise UsageError(f"{file} is no route file in YAML or XML")
+        raise UsageError(f"{file} is not a route file in YAML or XML")
 
     application, binding = applications[0], applications[0].binding
     catalog = open_catalog(binding, repositories)
@@ -104,16 +93,13 @@ def openapi(
     force: ForceOption = False,
 ) -> None:
     """Write YAML routes that serve a contract, with a stub for each operation."""
-    from kit.features.scaffolds.contract_routes import MissingOperation, contract_routes, obstacles
-    from kit.routes.openapi.review import Severity, review
-
     reviewed, mode = review(read_named(contract)), MissingOperation(missing_operation)
-    _stop_at(obstacles(reviewed, mode), contract)
+    _exit_on_errors(obstacles(reviewed, mode), contract)
 
     # Camel finds the contract on the class path.
     _, in_resources, name = contract.resolve().as_posix().rpartition("/src/main/resources/")
     deliver(contract_routes(reviewed, name if in_resources else contract.name, mode), output, force)
-    _tell_of(reviewed.of_severity(Severity.WARNING), contract)
+    _print_remarks(reviewed.of_severity(Severity.WARNING), contract)
 
 
 @app.command("mocks")
@@ -125,12 +111,9 @@ def mocks(
     ] = None,
     force: ForceOption = False,
 ) -> None:
-    """Write the files that Camel answers from under `missingOperation: mock`."""
-    from kit.features.scaffolds.mock_data import mock_files
-    from kit.routes.openapi.review import Severity, review
-
+    """Write the response files that Camel serves with `missingOperation: mock`."""
     reviewed = review(read_named(contract))
-    _stop_at(reviewed.of_severity(Severity.ERROR), contract)
+    _exit_on_errors(reviewed.of_severity(Severity.ERROR), contract)
 
     files = {(into or contract.parent) / each.path: each for each in mock_files(reviewed)}
     _refuse_outside(files, into or contract.parent)
@@ -144,19 +127,17 @@ def mocks(
 
 def _refuse_outside(files: Iterable[Path], folder: Path) -> None:
     """The user chose the folder, but a link below it is the project's."""
-    from kit.project.layout import workspace_of
-
     workspace = workspace_of(folder.resolve())
     for file in files:
         if not workspace.contains(file):
             raise UsageError(f"{file} is not written: a link leads it out of the repository")
 
 
-def _stop_at(errors: Sequence["Remark"], contract: Path) -> None:
+def _exit_on_errors(errors: Sequence[Remark], contract: Path) -> None:
     if errors:
-        _tell_of(errors, contract)
+        _print_remarks(errors, contract)
         raise typer.Exit(1)
 
 
-def _tell_of(remarks: Sequence["Remark"], contract: Path) -> None:
+def _print_remarks(remarks: Sequence[Remark], contract: Path) -> None:
     tell(f"{contract}#{each.pointer}: {each.message} [{each.code}]" for each in remarks)

@@ -1,13 +1,13 @@
-"""Validates the endpoint, the property or the expression that a trace holds."""
+"""Confirms the cause of a failure by validating the endpoint, property or route that failed."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.catalog_data.lookup import NOUNS
 from kit.features.diagnosis.causes import Cause, CauseKind
 from kit.features.diagnosis.clues import Clues
-from kit.features.diagnosis.suspects import kind_of
 from kit.maven.repositories import Repositories
 from kit.near_names import certain_name, near_names
 from kit.routes.model import Dsl, RouteFile, Step
@@ -17,8 +17,10 @@ from kit.semantics.model import Semantics
 from kit.sources.source import Source
 from kit.sources.text import Text
 from kit.validation.report import Level, ReportedFinding
+from kit.validation.reporting.checking import check, shown_path
 from kit.validation.snippets import check_snippet, properties_snippet, uri_snippet
 
+_UNKNOWN = "{{unknown}}"
 _KINDS = {
     CauseKind.UNKNOWN_COMPONENT: Kind.COMPONENT,
     CauseKind.UNKNOWN_LANGUAGE: Kind.LANGUAGE,
@@ -34,22 +36,21 @@ def findings_about(
     catalog: Catalog,
     repositories: Repositories,
 ) -> list[ReportedFinding]:
-    """Those about the cause come first. Their files and lines are not the project's."""
+    """Returns findings, those about the cause first. Their positions are not in the project."""
     found = list(_of_cause(cause, places, project, catalog))
     for snippet in _snippets(clues, catalog):
         checked = check_snippet(snippet, catalog, repositories, lambda: None)
         found += (each for each in checked.findings if each.level is Level.ERROR)
 
-    # Camel may have masked or reordered the rest, and a scheme may be a bean's name.
+    # A scheme may be a bean's name, so it only counts as unknown if the trace says so.
     is_named = cause.kind in _KINDS
     found = [each for each in found if is_named or each.rule not in _KINDS]
-    found = [each for each in found if "xxxxxx" not in each.message]
     distinct = {(each.rule, each.subject): each for each in found}
     return sorted(distinct.values(), key=lambda each: kind_of(each) is not cause.kind)
 
 
 def refined(cause: Cause, findings: list[ReportedFinding], catalog: Catalog) -> Cause:
-    """Camel says the same of a misspelt name and of an absent jar. The catalog can tell."""
+    """Uses the catalog to tell a misspelt name from a missing jar, which Camel reports alike."""
     if _absent_artifact(cause, catalog):
         return Cause(CauseKind.MISSING_DEPENDENCY, cause.subject)
     is_open = cause.kind is CauseKind.OTHER or cause.is_guess
@@ -100,11 +101,16 @@ def _of_cause(
             yield finding(error.kind, error.message, error.suggestion)
 
 
+def _with_placeholders(text: str) -> str:
+    """Replaces the values that Camel has masked with a placeholder, so that none is checked."""
+    return text.replace("xxxxxx", _UNKNOWN)
+
+
 def _snippets(clues: Clues, catalog: Catalog) -> Iterator[Contents]:
     if clues.endpoint:
-        yield uri_snippet(clues.endpoint, clues.role)
+        yield uri_snippet(_with_placeholders(clues.endpoint), clues.role)
     if clues.key:
-        value = (clues.value or "{{unknown}}").replace("\\", "\\\\")
+        value = _with_placeholders(clues.value or _UNKNOWN).replace("\\", "\\\\")
         yield properties_snippet(f"{clues.key}={value}", catalog)
     if clues.language and clues.expression:
         source = Source.of("expression", clues.expression)
@@ -112,3 +118,53 @@ def _snippets(clues: Clues, catalog: Catalog) -> Iterator[Contents]:
         eip = "validate" if clues.is_predicate else "setBody"
         step = Step(eip, text, children=(Step(clues.language, text, value=text),))
         yield Contents((source,), (RouteFile(source, Dsl.JAVA, (step,)),))
+
+
+_CAUSES_BY_RULE = {kind.value: kind for kind in CauseKind} | {
+    "invalid-simple": CauseKind.INVALID_EXPRESSION,
+    "unknown-simple-function": CauseKind.INVALID_EXPRESSION,
+    "invalid-xpath": CauseKind.INVALID_EXPRESSION,
+    "invalid-jsonpath": CauseKind.INVALID_EXPRESSION,
+    "invalid-regex": CauseKind.INVALID_EXPRESSION,
+    "invalid-cron": CauseKind.INVALID_VALUE,
+    "wrong-bean-type": CauseKind.INVALID_BEAN,
+    "unknown-bean-method": CauseKind.UNKNOWN_METHOD,
+    "unknown-api-method": CauseKind.UNKNOWN_METHOD,
+    "duplicate-rest-verb": CauseKind.DUPLICATE_CONSUMER,
+    "missing-key": CauseKind.MISSING_OPTION,
+    "kamelet-parameter": CauseKind.MISSING_OPTION,
+    "misplaced-key": CauseKind.INVALID_ROUTE,
+    "duplicate-key": CauseKind.INVALID_ROUTE,
+    "wrong-type": CauseKind.INVALID_ROUTE,
+}
+
+
+def kind_of(finding: ReportedFinding) -> CauseKind:
+    return _CAUSES_BY_RULE.get(finding.rule, CauseKind.OTHER)
+
+
+def suspect(cause: Cause, place: Text, project: Semantics, base: Path) -> ReportedFinding | None:
+    """Returns a validation error that explains more than the trace, and agrees with it."""
+    if cause.is_guess or cause.kind is CauseKind.OTHER:
+        return _error_near(place, project, base)
+
+    found = _error_near(place, project, base) if cause.subject is None else None
+    return found if found and kind_of(found) is cause.kind else None
+
+
+def _error_near(place: Text, project: Semantics, base: Path) -> ReportedFinding | None:
+    """Returns the first error on the place's line, or else the only error in its route."""
+    files = [file for file in project.contents.files if file.source is place.source]
+    starts = [step.at.line for file in files for step in file.steps]
+    first = max((line for line in starts if line <= place.line), default=1)
+    end = min((line for line in starts if line > place.line), default=len(place.source.lines) + 1)
+    errors = [
+        each
+        for each in check(project, base).findings
+        if each.level is Level.ERROR
+        and kind_of(each) is not CauseKind.OTHER
+        and each.file == shown_path(place.source.path, base)
+        and first <= each.line < end
+    ]
+    on_line = (each for each in errors if each.line == place.position()[0])
+    return next(on_line, errors[0] if len(errors) == 1 else None)

@@ -1,4 +1,4 @@
-"""From a log to the root cause, what the catalog says of it, and its place in the project."""
+"""Finds the root cause in a log, checks it against the catalog, and locates it in the project."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -12,9 +12,8 @@ from kit.catalog_data.catalog import Catalog
 from kit.errors import UsageError
 from kit.features.diagnosis.causes import Cause, CauseKind, cause_of, is_in_startup
 from kit.features.diagnosis.clues import Clues, clues_in
-from kit.features.diagnosis.confirmation import findings_about, refined
+from kit.features.diagnosis.confirmation import findings_about, kind_of, refined, suspect
 from kit.features.diagnosis.places import places_in
-from kit.features.diagnosis.suspects import kind_of, suspect
 from kit.features.diagnosis.traces import Chain, Thrown, chains, log_lines
 from kit.maven.repositories import Repositories
 from kit.plain_text import one_line, plain
@@ -60,11 +59,11 @@ class Raised(Record, frozen=True):
 
 
 class Diagnosis(Record, frozen=True):
-    """Every text in it has its secrets masked."""
+    """The result of a diagnosis. Secrets are masked in all of its texts."""
 
     cause: CauseKind
     exceptions: tuple[Raised, ...]
-    """The outermost first. Empty if the log has only a message."""
+    """The chain of exceptions, outermost first. Empty if the log has only a message."""
 
     root: str | None
     """The class of the root cause, if the log gives it."""
@@ -87,7 +86,7 @@ def diagnose(
     repositories: Repositories,
     base: Path,
 ) -> Diagnosis | None:
-    """None if the log holds no failure. With no catalog, nothing is validated or located."""
+    """Returns None if the log holds no failure. Validating and locating need a catalog."""
     if len(log) > MAX_LOG_CHARACTERS:
         raise UsageError(f"the log is longer than the limit of {MAX_LOG_CHARACTERS:,} characters")
 
@@ -119,7 +118,7 @@ def diagnose(
 
 
 def _failure(lines: list[str]) -> tuple[Chain, Cause, str] | None:
-    """The log's most telling chain, its cause, and the message history that was printed for it."""
+    """Returns the log's most informative chain, its cause, and its message history."""
     found = [_both_ends(chain, _MAX_DEPTH) for chain in _both_ends(chains(lines), _MAX_CHAINS)]
     if _SPRINGS_ANALYSIS in lines:
         # Spring Boot prints this in place of the trace that stopped it.
@@ -135,13 +134,13 @@ def _failure(lines: list[str]) -> tuple[Chain, Cause, str] | None:
         is_whole = any(thrown.frames for thrown in chain)
         return stops_camel and is_whole, is_whole, cause.kind is not CauseKind.OTHER
 
-    # Of two alike the first is taken: later failures tend to follow from it.
+    # On a tie the first chain wins, since later failures tend to follow from it.
     chain, cause = max(((chain, cause_of(chain)) for chain in found), key=weight)
     return chain, cause, _history_of(chain, lines)
 
 
 def _bare_message(lines: list[str]) -> list[Chain]:
-    """The first known message, where no exception comes with it."""
+    """Returns the first known Camel message that was logged without an exception."""
     for at, line in enumerate(lines):
         if _STARTING.search(line) or cause_of([Thrown("", [line], [])]).kind is not CauseKind.OTHER:
             return [[Thrown("", lines[at : at + _MAX_DEPTH], [])]]
@@ -212,7 +211,7 @@ def _described(
         return shown(text) if text else None
 
     def own_words(thrown: Thrown) -> str:
-        """Without a parser's excerpt of a file or an expression, which may hold anything."""
+        """Returns the message without a parser's source excerpt, which may hold secrets."""
         return shown(_EXCERPT.split(thrown.message)[0])
 
     at = locations[0] if locations else Location("trace", 1, 1)

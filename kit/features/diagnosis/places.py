@@ -20,7 +20,7 @@ _PLACEHOLDERS = (CauseKind.UNDEFINED_PLACEHOLDER, CauseKind.INVALID_PLACEHOLDER)
 def places_in(
     semantics: Semantics, clues: Clues, cause: Cause, chain: Chain
 ) -> tuple[int, list[Text]]:
-    """The places by the surest clue that has any, and that clue's rank, from 0."""
+    """Returns the places that the most reliable clue gives, and that clue's rank from 0."""
     sources = semantics.contents.sources
     searches = (
         _at_line(clues.exact_place, sources),
@@ -43,7 +43,7 @@ def places_in(
 
 
 def _at_line(place: FileLine | None, sources: Sequence[Source]) -> Iterator[Text]:
-    """The trace is from another machine or from a jar, so only the end of its path can match."""
+    """Matches only the end of the path, since the trace comes from another machine or a jar."""
     if place is None:
         return
     parts, line = place[0].replace("\\", "/").split("/")[::-1], place[1]
@@ -133,7 +133,7 @@ def _of_subject(clues: Clues, cause: Cause, semantics: Semantics) -> Iterator[Te
 
 
 def _of_frames(chain: Chain, sources: Sequence[Source]) -> Iterator[Text]:
-    """The innermost call in the project's own code."""
+    """Returns the innermost call in the project's own code."""
     own = {source.path.name for source in sources}
     for frame in (frame for thrown in reversed(chain) for frame in thrown.frames):
         if frame.file in own:
@@ -145,7 +145,7 @@ def _of_frames(chain: Chain, sources: Sequence[Source]) -> Iterator[Text]:
 
 
 def _of_step(clues: Clues, semantics: Semantics) -> Iterator[Text]:
-    """The step that Camel's message names, or else the innermost that it was building."""
+    """Returns the step that Camel's message names, or else the innermost one it was building."""
     whole = semantics.once(whole_application)
     for name in filter(None, (clues.step, *clues.building)):
         near = [it for it in whole.named(name) if it.route is None or _is_in_route(it, clues)]
@@ -181,13 +181,13 @@ def _texts(visit: Visit) -> list[Text]:
 
 
 def _names(text: Text, subject: str | None) -> bool:
-    """As itself, or after a prefix such as `#`, `#class:` or `classpath:`."""
+    """Whether the text is the subject, with or without a prefix such as `#` or `classpath:`."""
     if not subject:
         return False
     return text.value == subject or text.value.endswith((f"#{subject}", f":{subject}"))
 
 
 def _address(uri: str) -> tuple[str, str]:
-    """The scheme and the path, which Camel's normal form leaves as they are."""
+    """Returns the scheme and the path, which Camel does not change when it normalises a URI."""
     scheme, _, path = uri.partition("?")[0].strip().partition(":")
     return scheme, path.removeprefix("//")

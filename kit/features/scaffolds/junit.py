@@ -2,7 +2,9 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from string import Template
@@ -12,9 +14,65 @@ from kit.catalog_data import behaviours
 from kit.catalog_data.schemes import CORE_IN_MEMORY
 from kit.errors import UsageError
 from kit.features.scaffolds.isolation import Isolation, RouteCase
-from kit.features.scaffolds.placement import Placement
+from kit.project.application import Application, FileKind
 from kit.project.binding import Runtime
 from kit.record import Record
+from kit.sources.source import Source, UnreadableError
+
+_RESOURCES = Path("src/main/resources")
+
+
+class Placement(Record, frozen=True):
+    location: str
+    """The location from which Camel loads the route file."""
+
+    package: str = ""
+    """The package of the Spring Boot application. A test must be in it to find the class."""
+
+
+def placement(application: Application | None, route_file: Path, runtime: Runtime) -> Placement:
+    """`route_file` is within the application, or relative to it."""
+    if application and route_file.is_relative_to(application.root):
+        route_file = route_file.relative_to(application.root)
+
+    if route_file.is_relative_to(_RESOURCES):
+        location = f"classpath:{route_file.relative_to(_RESOURCES).as_posix()}"
+    else:
+        location = f"file:{route_file.as_posix()}"
+
+    is_boot = runtime is Runtime.SPRING_BOOT
+    return Placement(location, _boot_package(application) if application and is_boot else "")
+
+
+def usual_file(suffix: str) -> Path:
+    return _RESOURCES / "camel" / f"route.camel.{suffix}"
+
+
+def file_holding(application: Application, text: str, kind: FileKind) -> Path | None:
+    """Returns the application's file that has this content, ignoring white space."""
+    words = text.encode(errors="replace").split()
+    for source in _main_sources(application, kind):
+        is_near = len(text) // 2 < len(source.data) < 4 * len(text)
+        if is_near and source.data.removeprefix(BOM_UTF8).split() == words:
+            return source.path
+    return None
+
+
+def _boot_package(application: Application) -> str:
+    classes = _main_sources(application, FileKind.JAVA)
+    for source in sorted(classes, key=lambda each: len(each.path.parts)):
+        if b"@SpringBootApplication" in source.data:
+            package = re.search(r"^\s*package\s+([\w.]+)\s*;", source.text, re.MULTILINE)
+            return package[1] if package else ""
+    return ""
+
+
+def _main_sources(application: Application, kind: FileKind) -> Iterator[Source]:
+    for file in application.files:
+        if file.kind is kind and not file.in_tests:
+            with suppress(UnreadableError):
+                yield application.workspace.read(file.path)
+
 
 _TEMPLATES = Path(__file__).parents[2] / "templates" / "scaffolds"
 _IMPORT = re.compile(r"^import .*\n+", re.MULTILINE)
@@ -22,7 +80,7 @@ _IMPORT = re.compile(r"^import .*\n+", re.MULTILINE)
 
 class JUnitTest(Record, frozen=True):
     file: str
-    """Where it belongs in the application."""
+    """The path of the test within the application."""
 
     code: str
     notes: tuple[str, ...]
@@ -121,7 +179,7 @@ def _notes(isolation: Isolation) -> Iterator[str]:
 
 
 def _with_imports_first(code: str) -> str:
-    """Each template imports what it uses."""
+    """Moves the imports to the top, since each template brings its own."""
     imports = sorted({line.strip() for line in _IMPORT.findall(code)})
     prefixes = ("import static ", "import java", "import jakarta", "import io.", "import org.")
     groups = ("\n".join(line for line in imports if line.startswith(it)) for it in prefixes)
@@ -134,5 +192,5 @@ def _identifier(words: str, otherwise: str) -> str:
 
 
 def _literal(text: str) -> str:
-    """JSON's escapes are all Java's too."""
+    """Returns a Java string literal. Every JSON escape is also valid in Java."""
     return json.dumps(text)

@@ -1,19 +1,26 @@
-"""What the target version asks of the build: its artifacts and its Java."""
+"""Checks a build's artifacts, Java version and container against the target version."""
 
 import re
 from collections.abc import Iterator
+from enum import StrEnum
+from functools import lru_cache
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.lookup import NOUNS
 from kit.features.upgrade.artifacts import fate_of, is_camels, module_of, modules
 from kit.features.upgrade.change import Change, ChangeKind
-from kit.features.upgrade.containers import container_of
-from kit.features.upgrade.java_versions import java_need
+from kit.knowledge_index.pages import line_of
+from kit.knowledge_index.releases import listed_releases
+from kit.maven.repositories import Repositories
 from kit.project.application import Build
+from kit.project.binding import Binding, Runtime, release_of
+from kit.record import Record
 from kit.semantics.dependencies import dependency_line, place_in_build
 from kit.semantics.model import Semantics
 from kit.semantics.usage import artifact_uses
-from kit.sources.source import Source
+from kit.sources.source import Source, without_xml_comments
 from kit.sources.text import Text
+from kit.validation.report import Level
 
 _JAVA_SETTING = re.compile(
     r"<(maven\.compiler\.(release|target|source)|java\.version|release|target)>(?=[0-9])"
@@ -81,8 +88,80 @@ def _moved(build: Build, before: Semantics, after: Semantics) -> Iterator[Change
 
 
 def _first_line(source: Source, pattern: re.Pattern[str]) -> Text:
-    """The top of the file, if it is a parent that says it."""
+    """Returns the first match, or the top of the file if the setting is inherited."""
     for number, line in enumerate(source.lines, 1):
         if match := pattern.search(line):
             return Text(match[0], source, number, match.start() + 1, number)
     return Text("", source, 1, 1, 1)
+
+
+_OSGI_MODULES = ("camel-blueprint", "camel-core-osgi", "camel-test-blueprint", "camel-osgi")
+
+
+class Container(StrEnum):
+    KARAF = "karaf"
+    WILDFLY = "wildfly"
+
+
+def container_of(build: Build, text: str) -> Container | None:
+    """Detects Karaf and WildFly. `text` is the build file, for its BOMs and plugins."""
+    artifacts = {dependency.artifact for dependency in build.dependencies}
+    if any("spring-boot" in each or "quarkus" in each for each in artifacts):
+        return None
+
+    text = without_xml_comments(text)
+    if (
+        build.packaging in ("bundle", "feature", "kar", "karaf-assembly")
+        or not artifacts.isdisjoint(_OSGI_MODULES)
+        or any(f">{group}" in text for group in ("org.apache.karaf", "org.apache.camel.karaf"))
+    ):
+        return Container.KARAF
+    is_wildflys = any(f">{group}" in text for group in ("org.wildfly", "org.jboss.eap"))
+    return Container.WILDFLY if is_wildflys else None
+
+
+# With Spring Boot 4, Camel Spring Boot is meant for a later Java than the list of releases says.
+# Its classes still load on 17.
+_SPRING_BOOT_JAVA = 21
+
+
+class JavaNeed(Record, frozen=True):
+    required: int | None
+    level: Level | None = None
+    """None if the project's Java version is sufficient or unknown."""
+
+    message: str = ""
+
+
+def java_number(version: str | None) -> int | None:
+    """Returns 8 for `1.8`, and 17 for `17.0.2`."""
+    numbers = release_of((version or "").strip())
+    return next(iter(numbers[1:] if numbers[:1] == (1,) else numbers), None)
+
+
+def java_need(java_version: str | None, target: Binding, repositories: Repositories) -> JavaNeed:
+    version, own = target.camel_version, java_number(java_version)
+    supported = supported_javas(version, repositories) if version else ()
+    if not (version and supported):
+        return JavaNeed(None)
+
+    if own and own < supported[0]:
+        message = f"Camel {version} needs Java {supported[0]}, and the build is for Java {own}"
+        return JavaNeed(supported[0], Level.ERROR, message)
+
+    wants_later = (
+        target.runtime is Runtime.SPRING_BOOT and release_of(version) in behaviours.SPRING_BOOT_4
+    )
+    if wants_later and own and own < _SPRING_BOOT_JAVA:
+        message = f"Camel {version} on Spring Boot is meant for Java {_SPRING_BOOT_JAVA}, not {own}"
+        return JavaNeed(supported[0], Level.WARNING, message)
+    return JavaNeed(supported[0])
+
+
+@lru_cache(maxsize=32)
+def supported_javas(version: str, repositories: Repositories) -> tuple[int, ...]:
+    """Falls back on the release line, since a catalog does not list its own release."""
+    releases = listed_releases(version, repositories)
+    releases = releases or listed_releases(line_of(version), repositories)
+    listed = next((release.jdk for release in releases if release.jdk), "")
+    return tuple(sorted(filter(None, map(java_number, listed.split(",")))))

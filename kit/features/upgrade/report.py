@@ -9,9 +9,9 @@ from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.catalog_data.entries import Provenance
 from kit.errors import UnavailableError
 from kit.features.upgrade.artifacts import is_camels
+from kit.features.upgrade.build import supported_javas
 from kit.features.upgrade.guides import guide_urls, indexed_guides
 from kit.features.upgrade.impact import Impact, impacts
-from kit.features.upgrade.java_versions import supported_javas
 from kit.features.upgrade.recipes import Recipes, recipes_for
 from kit.features.upgrade.target import current_catalog, extensions_doubt, target_binding
 from kit.maven.repositories import Repositories
@@ -33,7 +33,7 @@ class UpgradedApplication(Record, frozen=True):
     target: Binding | None = None
     provenance: tuple[Provenance, ...] = ()
     java_versions: tuple[int, ...] = ()
-    """Those that the target runs on."""
+    """The Java versions that the target version supports."""
 
     guides: tuple[str, ...] = ()
     recipes: Recipes | None = None
@@ -58,7 +58,7 @@ class _Outcome(Record, frozen=True):
 def upgrade(
     applications: Sequence[Application], version: str, repositories: Repositories, base: Path
 ) -> UpgradeReport:
-    """Leaves out applications with nothing of Camel's. Raises UsageError for a bad target."""
+    """Leaves out applications that do not use Camel. Raises UsageError for a bad target."""
     outcomes = []
     for application in applications:
         if _has_camel(application):
@@ -139,7 +139,7 @@ def _compared(
 
 
 def _unread(semantics: Semantics, base: Path) -> str | None:
-    """Such a file is no fault of the upgrade's, but silence would say that it is unaffected."""
+    """Names the unreadable files, so that they do not seem to be unaffected by the upgrade."""
     files = [each.file for each in unread_files(semantics, base) if each.blocking]
     if not files:
         return None

@@ -5,9 +5,8 @@ from contextlib import suppress
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.errors import UnavailableError, UsageError
 from kit.features.upgrade.artifacts import Fate, fate_of, is_camels
-from kit.features.upgrade.containers import container_of
+from kit.features.upgrade.build import container_of, java_need
 from kit.features.upgrade.guides import guide_urls
-from kit.features.upgrade.java_versions import java_need
 from kit.features.upgrade.target import target_binding
 from kit.project.binding import (
     DEFAULT_CAMEL_VERSION,

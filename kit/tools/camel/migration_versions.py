@@ -7,9 +7,9 @@ from msgspec import Meta
 
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.errors import UnavailableError, UsageError
+from kit.features.upgrade.build import java_need, java_number
 from kit.features.upgrade.components import Remark, component_changes
 from kit.features.upgrade.guides import guide_urls, indexed_guides
-from kit.features.upgrade.java_versions import java_need, java_number
 from kit.features.upgrade.recipes import recipes_for
 from kit.features.upgrade.report import upgrade
 from kit.features.upgrade.target import current_catalog, extensions_doubt, target_binding

@@ -5,8 +5,7 @@ from typing import Literal
 from kit.catalog_data.catalog import Catalog
 from kit.features.scaffolds import requirements
 from kit.features.scaffolds.isolation import Isolation
-from kit.features.scaffolds.junit import junit_test
-from kit.features.scaffolds.placement import file_holding, placement, usual_file
+from kit.features.scaffolds.junit import file_holding, junit_test, placement, usual_file
 from kit.project.application import FileKind
 from kit.project.project import Project
 from kit.record import Record
@@ -32,7 +31,7 @@ class DetectedComponent(Record, frozen=True):
 
 class MockEndpoint(Record, frozen=True):
     original_uri: Quoted
-    """Without its options, and only its scheme where the rest is computed or secret."""
+    """The URI without its options, or only its scheme if the rest is computed or secret."""
 
     mock_uri: Quoted
 
@@ -57,11 +56,11 @@ class RouteTestScaffold(GeneratedFile, frozen=True, kw_only=True):
     detected_components: tuple[DetectedComponent, ...] | None = None
     mock_endpoints: tuple[MockEndpoint, ...] | None = None
     test_infra_services: tuple[requirements.InfraService, ...] | None = None
-    """The test uses none of them."""
+    """Services that could replace the mocks. The generated test does not use them."""
 
     maven_dependencies: tuple[requirements.MavenDependency, ...] | None = None
     summary: ScaffoldSummary | None = None
-    """Of the whole lists, which are cut where they are long."""
+    """Counts the complete lists, even where the result shows only a part."""
 
     notes: tuple[str, ...] = ()
     findings: tuple[ShownFinding, ...] = ()

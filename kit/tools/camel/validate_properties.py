@@ -71,7 +71,7 @@ class PropertiesVerdict(Verdict, frozen=True, kw_only=True):
     camel_version: str
     summary: PropertiesSummary
     properties: tuple[CheckedProperty, ...]
-    """Those with issues first, if not all fit."""
+    """If not all properties fit, those with issues come first."""
 
 
 @tool("camel_configuration_validate", server=Server.CAMEL, tags=("validation", "configuration"))

@@ -96,7 +96,7 @@ def validate_route(
 
 
 def _masked_uri(endpoint: BoundEndpoint, redaction: Redaction) -> str:
-    """As the caller wrote it, so that no value of the project's properties is given away."""
+    """Masks the URI as the caller wrote it, so that no value of a project property is revealed."""
     return redaction.uri(endpoint.endpoint.uri).replace(COMPUTED, "...")[:500]
 
 

@@ -140,7 +140,7 @@ def clear_text(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findin
 
     sends_credential = any(is_credential_option(each.option) for each in endpoint.settings)
     is_exposed = sends_credential or _is_on_internet(host)
-    if semantics.contents.is_snippet or (is_exposed and _is_certain(endpoint, host, semantics)):
+    if semantics.is_snippet or (is_exposed and _is_certain(endpoint, host, semantics)):
         sent = "its credentials and data" if sends_credential else "its data"
         message = f"this {component.name} endpoint sends {sent} unencrypted"
         yield Finding(endpoint.endpoint.uri, message, f"use {secure.name}", subject=component.name)

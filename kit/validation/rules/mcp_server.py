@@ -69,7 +69,7 @@ def unpublished_tools(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]
 
 
 def _dotted_keys(semantics: Semantics) -> Iterator[Finding]:
-    """Published articles spell the keys so. They only bind since Camel Main overlooks dots."""
+    """Finds keys such as `mcp.tags`, which only work because Camel Main ignores the dot."""
     if semantics.runtime is Runtime.MAIN:
         for right in (KEYS[Runtime.MAIN].tags, SWITCH):
             for key in (entry.key for entry in entries_of(right, semantics)):

@@ -88,7 +88,7 @@ def unmatched_tool_tag(wiring: Wiring, semantics: Semantics) -> Iterator[Finding
 
 
 def _unmatched(wiring: Wiring) -> Iterator[tuple[Text, Assistant | None]]:
-    """Each with its assistant, or with None if it is the MCP server's."""
+    """Yields each tag that selects nothing with its assistant, or with None for the MCP server."""
     for assistant in wiring.assistants:
         for tag in filter(is_known, assistant.tags):
             if not wiring.tagged(assistant.takes, tag.value):
@@ -171,7 +171,7 @@ def _are_all_selectors_known(wiring: Wiring, semantics: Semantics) -> bool:
 
 
 def _unselected(wiring: Wiring) -> list[Tool]:
-    """Without those that a tag reported as unmatched was meant to select."""
+    """Returns the tools that nothing selects, except those that a misspelt tag was meant for."""
     known = [*wiring.tags(AI_TOOL), *wiring.tags(OLD_TOOLS)]
     meant = set()
     for tag, _ in _unmatched(wiring):

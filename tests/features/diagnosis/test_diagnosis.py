@@ -193,3 +193,10 @@ def test_the_frames_name_the_step_where_the_message_does_not(diagnosed):
     rest = "- rest:\n    get:\n" + "      - {path: /a, to: 'log:a'}\n" * 2
     found = diagnosed(log, {"a.camel.yaml": rest})
     assert (found.cause, places(found)) == ("duplicate-consumer", [("a.camel.yaml", 4)])
+
+
+@pytest.mark.parametrize(("value", "rules"), [("xxxxxx", []), ("soon", ["invalid-value"])])
+def test_a_value_that_camel_has_masked_is_not_validated(diagnosed, value, rules):
+    message = f"Failed to resolve endpoint: timer://a?repeatCount={value} due to: no"
+    found = diagnosed(f"java.lang.IllegalArgumentException: {message}\n\tat a.B.c(B.java:1)")
+    assert [each.rule for each in found.findings] == rules
