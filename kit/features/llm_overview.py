@@ -8,6 +8,7 @@ from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import Binding
 from kit.record import Record
+from kit.secrets.masking import masked
 from kit.semantics.llm_tools.configured import listed
 from kit.semantics.llm_tools.known_servers import known_server
 from kit.semantics.llm_tools.model import TOOL_NAMES, Assistant, Connection, Effect, Tool, Wiring
@@ -113,7 +114,7 @@ def overview(
 
 
 def _word(text: Text | str) -> str:
-    return (text if isinstance(text, str) else text.value).replace(COMPUTED, "?")
+    return masked(text if isinstance(text, str) else text.value).replace(COMPUTED, "?")
 
 
 class _View:

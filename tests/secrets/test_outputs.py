@@ -59,6 +59,8 @@ def test_the_search_for_leaks_finds_every_secret():
         "audit --format json",
         "evidence",
         "evidence --format json",
+        "tools",
+        "tools --format json",
     ],
 )
 def test_a_command_shows_no_secret(write, kit, command):
