@@ -12,9 +12,8 @@ from zlib import crc32
 from msgspec import DecodeError, msgpack
 
 from kit import __version__
-from kit.cache import cache_folder
+from kit.cache import cache_folder, checksummed, verified
 from kit.files import write_atomically
-from kit.project.sealed import seal, unseal
 
 T = TypeVar("T")
 
@@ -27,13 +26,13 @@ def load_or_build(name: str, inputs: str, build: Callable[[], T], shape: type[T]
     origin = f"{name} {inputs} {format_version()} {code_version(_source_of(build))}\n".encode()
 
     with suppress(OSError, DecodeError):
-        body = unseal(path.read_bytes())
+        body = verified(path.read_bytes())
         if body and body.startswith(origin):
             return msgpack.decode(memoryview(body)[len(origin) :], type=shape)
 
     value = build()
     with suppress(OSError):  # A cache that is read-only or full only costs time.
-        write_atomically(path, seal(origin + msgpack.encode(value)), is_derived=True)
+        write_atomically(path, checksummed(origin + msgpack.encode(value)), is_derived=True)
     return value
 
 

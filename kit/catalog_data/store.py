@@ -17,7 +17,7 @@ from zlib import crc32
 
 from msgspec import msgpack
 
-from kit.cache import cache_folder, immutable_address, locked
+from kit.cache import cache_folder, checksummed, immutable_address, locked, verified
 from kit.catalog_data.artifacts import Artifact, locate, stamp_of
 from kit.catalog_data.derived import format_version
 from kit.catalog_data.entries import Provenance
@@ -25,7 +25,6 @@ from kit.errors import UnavailableError
 from kit.files import replacing
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
-from kit.project.sealed import seal, unseal
 from kit.record import Record
 
 T = TypeVar("T")
@@ -95,7 +94,7 @@ class Store:
 
     def _current_manifest(self) -> _Manifest | None:
         """Returns the file's manifest, if this code compiled the file from the current artifact."""
-        body = unseal(self._select(_manifest_key()) or b"")
+        body = verified(self._select(_manifest_key()) or b"")
         manifest = msgpack.decode(body, type=_Manifest) if body else None
         if manifest is None or manifest.provenance.artifact != str(self._coordinate):
             return None
@@ -125,7 +124,9 @@ class Store:
             checksums = {key: crc32(body) for key, body in records.items()}
             manifest = _Manifest(artifact, provenance, checksums)
             try:
-                _save(self._path, {**records, _manifest_key(): seal(msgpack.encode(manifest))})
+                _save(
+                    self._path, {**records, _manifest_key(): checksummed(msgpack.encode(manifest))}
+                )
             except (OSError, sqlite3.Error):
                 self._unsaved = records
             return manifest

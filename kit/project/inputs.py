@@ -39,7 +39,7 @@ class Inputs:
     def __init__(self, repositories: Repositories, workspace: Workspace | None = None) -> None:
         """Without a workspace, only fetched artifacts can be read."""
         self.repositories = repositories
-        self.workspace = workspace or Workspace(Path("/"))
+        self.workspace = workspace or Workspace(Path(os.devnull))
         self._fingerprints: dict[str, Fingerprint] = {}
         self._entries: dict[str, int] = {}
         self._fetched: set[Path] = set()
