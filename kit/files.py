@@ -2,8 +2,10 @@
 
 import errno
 import os
+import signal
 import stat
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +19,8 @@ else:
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
 """Seconds. Windows replaces no file that is open, as in a virus scanner or another kit."""
 
+_ENDING_SIGNALS = [it for it in signal.Signals if it.name in ("SIGHUP", "SIGINT", "SIGTERM")]
+
 
 @contextmanager
 def replacing(path: Path, *, is_derived: bool = False) -> Iterator[Path]:
@@ -29,7 +33,7 @@ def replacing(path: Path, *, is_derived: bool = False) -> Iterator[Path]:
 
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
-    try:
+    with _removed_afterwards(temporary):
         yield temporary
         if not is_derived:
             with temporary.open("rb+") as written:
@@ -37,12 +41,34 @@ def replacing(path: Path, *, is_derived: bool = False) -> Iterator[Path]:
         with suppress(FileNotFoundError):
             temporary.chmod(path.stat().st_mode)
         _move(temporary, path)
-    except BaseException:
+
+
+@contextmanager
+def _removed_afterwards(temporary: Path) -> Iterator[None]:
+    """Removes the file however the block ends, even by a signal that kills the process."""
+
+    def remove() -> None:
         with suppress(OSError):
             temporary.chmod(stat.S_IRUSR | stat.S_IWUSR)  # Windows deletes no read-only file.
         with suppress(OSError):
             temporary.unlink()
-        raise
+
+    def remove_and_die(number: int, frame: object) -> None:
+        remove()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    # Only the main thread can handle signals.
+    is_main = threading.current_thread() is threading.main_thread()
+    fatal = [it for it in _ENDING_SIGNALS if is_main and signal.getsignal(it) == signal.SIG_DFL]
+    try:
+        for number in fatal:
+            signal.signal(number, remove_and_die)
+        yield
+    finally:
+        remove()
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def write_atomically(path: Path, data: bytes, *, is_derived: bool = False) -> None:

@@ -30,7 +30,7 @@ def near_names(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
     ranks = {each: 2 for each in spellings if each in wanted and len(each) >= 4}
     if len(wanted) >= 3:
         ranks |= {each: 1 for each in spellings if wanted in each}
-    ranks |= dict.fromkeys(_within(wanted, spellings, max(1, min(3, len(wanted) // 3))), 0)
+    ranks |= dict.fromkeys(within_edits(wanted, spellings, max(1, min(3, len(wanted) // 3))), 0)
 
     ranked = (
         (rank, OSA.distance(wanted, spelling), candidate)
@@ -42,16 +42,19 @@ def near_names(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
 
 
 def certain_name(name: str, known: Iterable[str]) -> str | None:
-    """The known name that is one slip from `name`, if there is exactly one. Safe to apply."""
+    """Returns the known name that is one edit from `name`, if there is exactly one.
+
+    That alone doesn't make it safe to apply: `validation/fix_safety.py` decides that.
+    """
     wanted, spellings = unseparated(name), _by_spelling(frozenset(known))
     for allowed in (0, 1) if len(wanted) >= 4 else (0,):
-        near = _within(wanted, spellings, allowed) if allowed else [wanted]
+        near = within_edits(wanted, spellings, allowed) if allowed else [wanted]
         if found := [other for each in near for other in spellings.get(each, ()) if other != name]:
             return found[0] if len(found) == 1 else None
     return None
 
 
-def _within(wanted: str, spellings: Iterable[str], distance: int) -> list[str]:
+def within_edits(wanted: str, spellings: Iterable[str], distance: int) -> list[str]:
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 

@@ -27,8 +27,15 @@ class Family(StrEnum):
     RESEQUENCER = "resequencer configuration"
 
 
-# What Camel 2 and 3 called an option. Most others only lost a `Ref` at the end.
-_FORMER_NAMES = {
+_LOST_THEIR_REF = """
+    aggregateController aggregationRepository aggregationStrategy comparator executorService logger
+    onPrepare sagaService timeoutCheckerExecutorService
+"""
+
+# What Camel 2 and 3 called an option.
+FORMER_NAMES = {
+    **{f"{name}Ref": name for name in _LOST_THEIR_REF.split()},
+    "routePolicy": "routePolicyRef",
     "headerName": "name",
     "propertyName": "name",
     "strategyRef": "aggregationStrategy",
@@ -57,10 +64,10 @@ def _shown(owner: str) -> str:
 
 @lru_cache(maxsize=1024)
 def correction(name: str, known: tuple[str, ...]) -> tuple[str | None, bool]:
-    """The name that was probably meant, and whether that is sure."""
+    """Returns the name that was probably meant, and whether a reader may go on as if it was."""
     if len(name) > _LONGEST_NAME:
         return None, False
-    if (renamed := _FORMER_NAMES.get(name, name.removesuffix("Ref"))) != name and renamed in known:
+    if (renamed := FORMER_NAMES.get(name)) and renamed in known:
         return renamed, True
     if sure := certain_name(name, known):
         return sure, True

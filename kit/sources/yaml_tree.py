@@ -78,6 +78,24 @@ def text_of(node: yaml.Node, source: Source) -> Text:
     return Text(value, source, start.line + 1, start.column + 1, node.end_mark.line + 1)
 
 
+def keys_of_maps(source: Source) -> list[list[Text]]:
+    """Returns the keys of each map in a file. A file that can't be parsed has none."""
+    try:
+        nodes = list(compose(source))
+    except UnreadableError:
+        return []
+
+    maps = []
+    while nodes:
+        node = nodes.pop()
+        if isinstance(node, yaml.MappingNode):
+            maps.append([text_of(key, source) for key, _ in node.value])
+            nodes += [value for _, value in node.value]
+        elif isinstance(node, yaml.SequenceNode):
+            nodes += node.value
+    return maps
+
+
 class _Composer(CParser):
     """libyaml's composer, without the guessing of types that is half of its time."""
 

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from kit.catalog_data.entries import Kind
 from kit.semantics.model import Semantics
 from kit.sources.text import COMPUTED, Text
+from kit.validation.fix_safety import is_typing_error
 from kit.validation.report import Level
 from kit.validation.rule import Finding, misspelt, quoted
 
@@ -21,9 +22,9 @@ def unknown_name(kind: Kind, name: Text, semantics: Semantics) -> Finding:
 
     message = f"{semantics.camel} has no {noun} {quoted(name.value)}"
     problem = misspelt(name, message, catalog.names(kind))
-    if supplier := _possible_supplier(
-        name, is_slip=problem.replacement is not None, semantics=semantics
-    ):
+    meant = problem.replacement
+    is_slip = meant is not None and is_typing_error(name.value, meant, catalog)
+    if supplier := _possible_supplier(name, is_slip, semantics):
         message += f", though {supplier} may supply it"
         return replace(problem, message=message, level=Level.WARNING, replacement=None)
     return problem

@@ -89,7 +89,7 @@ def test_one_unreadable_file_hides_nothing(write, kit):
 
 
 def test_fix_changes_the_word_and_no_other_byte(write, kit):
-    route = steps("- to: kafak:orders?broker=é  # café", "- to: log:a?nonsense=1")
+    route = steps("- to: kafak:orders?brokrs=é  # café", "- to: log:a?nonsense=1")
     saved = b"\xef\xbb\xbf" + route.replace("\n", "\r\n").encode()
     folder = write(
         {**BOUND, "a.camel.yaml": saved, "application.properties": b"#\xe9\ncamel.main.nam=\xe9"}
@@ -97,11 +97,11 @@ def test_fix_changes_the_word_and_no_other_byte(write, kit):
     (folder / "a.camel.yaml").chmod(0o755)
 
     diff = kit("validate", "--diff")
-    assert "\n+      - to: kafka:orders?broker=" in diff.stdout
+    assert "\n+      - to: kafka:orders?brokrs=" in diff.stdout
     assert (folder / "a.camel.yaml").read_bytes() == saved
 
     assert rules_of(kit("validate", "--fix", "--format", "json")) == ["unknown-option"] * 2
-    fixed = saved.replace(b"kafak", b"kafka").replace(b"broker", b"brokers")
+    fixed = saved.replace(b"kafak", b"kafka").replace(b"brokrs", b"brokers")
     assert (folder / "a.camel.yaml").read_bytes() == fixed
     assert os.access(folder / "a.camel.yaml", os.X_OK)
 

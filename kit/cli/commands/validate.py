@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
@@ -23,8 +23,9 @@ from kit.cores import allow_forking
 from kit.errors import UnavailableError, UsageError
 from kit.files import folder_lock, write_atomically
 from kit.maven.repositories import Repositories
-from kit.plain_text import plain
+from kit.plain_text import one_line, plain
 from kit.plurals import counted
+from kit.project.application import Application
 from kit.project.binding_request import binding_request
 from kit.project.discovery import find_applications
 from kit.project.disk_names import as_listed
@@ -37,11 +38,10 @@ from kit.validation.reporting.baseline import (
     rewritten,
     workspace_for,
 )
+from kit.validation.reporting.fixes import FixPlan, fixes_as_diff
 from kit.workspace.workspace import Workspace
 
 app = typer.Typer()
-
-_MAX_FIX_ROUNDS = 5
 
 
 class Format(StrEnum):
@@ -65,9 +65,7 @@ def validate(
     show_unverified: Annotated[
         bool, typer.Option("--show-unverified", help="List what could not be verified.")
     ] = False,
-    fix: Annotated[
-        bool, typer.Option("--fix", help="Apply the fixes that leave no doubt.")
-    ] = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Apply the fixes that are safe.")] = False,
     diff: Annotated[
         bool, typer.Option("--diff", help="Print those fixes as a diff, and change nothing.")
     ] = False,
@@ -97,8 +95,7 @@ def validate(
     request = binding_request(runtime, camel_version, platform_bom)
     here = Path.cwd()
 
-    def run() -> Report:
-        applications = find_applications(paths, request, repositories)
+    def run(applications: Sequence[Application]) -> Report:
         if record or baseline:
             chosen = None if record else baseline
             return runner.validate(applications, repositories, here, lambda *_: chosen)
@@ -107,17 +104,21 @@ def validate(
     if baseline and not record and not baseline.is_file():
         raise UsageError(f"there is no baseline {baseline}: --write-baseline makes one")
 
-    report = _fixed(run, here) if fix and not diff else run()
+    applications = find_applications(paths, request, repositories)
+    report = run(applications)
     if not report.applications and (folders := [str(path) for path in paths if path.is_dir()]):
         raise UsageError(f"there is no Camel file in {', '.join(folders)}")
+
+    if fix or diff:
+        plan = FixPlan(report.findings, applications, repositories, here)
+        if _carry_out(plan, is_preview=diff):
+            report = run(find_applications(paths, request, repositories))
 
     if record:
         _write_baseline(report, baseline, paths)
         return
     if diff:
-        from kit.validation.reporting.fixes import fixes_as_diff
-
-        sys.stdout.write(fixes_as_diff(report.findings))
+        sys.stdout.write(fixes_as_diff(plan.accepted))
     else:
         _print(report, format, show_unverified or fail_on is Level.UNVERIFIED)
     if diff or format is Format.GITLAB:
@@ -127,18 +128,13 @@ def validate(
     raise typer.Exit(_exit_code(report, fail_on))
 
 
-def _fixed(run: Callable[[], Report], here: Path) -> Report:
-    """Fixes until nothing changes, since a mended name can bring its options to light."""
-    from kit.validation.reporting.fixes import apply_fixes
-
-    report, total = run(), 0
-    for _ in range(_MAX_FIX_ROUNDS):
-        if not (applied := apply_fixes(report.findings, here)):
-            break
-        report, total = run(), total + applied
-
-    print(f"kit: applied {total} {'fix' if total == 1 else 'fixes'}", file=sys.stderr)
-    return report
+def _carry_out(plan: FixPlan, is_preview: bool) -> int:
+    applied = 0 if is_preview else plan.apply()
+    for note in plan.notes:
+        print(f"kit: {one_line(note)}", file=sys.stderr)
+    if not is_preview:
+        print(f"kit: applied {applied} {'fix' if applied == 1 else 'fixes'}", file=sys.stderr)
+    return applied
 
 
 def _write_baseline(report: Report, chosen: Path | None, paths: list[Path]) -> None:

@@ -4,10 +4,13 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from kit.semantics.filtering import Filtering
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.coverage import endpoint_coverage, unread_files
+from kit.validation.fix_safety import is_safe
 from kit.validation.report import (
     CATALOG_CHECK,
     Coverage,
@@ -52,6 +55,8 @@ def check(semantics: Semantics, base: Path) -> Checked:
         if not (each.secret or each.skip) and filtering.fills_in(each.at):
             message = "Maven fills this value in"
             each = Finding(each.at, message, level=Level.UNVERIFIED, rule=each.rule)
+        if each.replacement is not None and not is_safe(each, semantics):
+            each = replace(each, replacement=None)
         finding = to_finding(each.rule, each.level or Level.ERROR, each, base, redaction)
         if each.skip and not suppression.is_switched_off(each.rule):
             skipped.append(SkippedCheck(application, each.rule, finding.message, has_failed))

@@ -1,41 +1,173 @@
-"""Applies the fixes that findings carry, or shows them as a diff."""
+"""Applies the fixes that findings carry, or shows them as a diff.
+
+Fixes are first tried in memory. One that leads to a new finding is not applied.
+"""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
-from kit.files import write_atomically
+from msgspec.structs import replace
+
+from kit.maven.repositories import Repositories
 from kit.plain_text import one_line
-from kit.validation.report import ReportedFinding
+from kit.project.application import Application
+from kit.sources.source import Source, UnreadableError
+from kit.validation.report import Level, ReportedFinding, shown_path
+from kit.validation.runner import validate
+from kit.workspace.rewriting import NotWrittenError, check_writable, rewrite
+from kit.workspace.workspace import Workspace
+
+_MAX_ROUNDS = 5
+
+# A fix moves the columns of other findings, but never their lines.
+_KIND_AND_LINE = attrgetter("rule", "level", "file", "line")
+_LINE = attrgetter("file", "line")
+_FIX = attrgetter("file", "line", "fix")
+
+Findings = list[ReportedFinding]
 
 
-def apply_fixes(findings: Iterable[ReportedFinding], base: Path) -> int:
-    """Changes only the fixed words, and returns how many it changed."""
-    applied = 0
-    for file, fixable in _by_file(findings):
-        path = (base / file).resolve()
-        # Decoded so that every byte comes back as it was, whatever the file's encoding.
-        text = path.read_bytes().decode("utf-8", "surrogateescape")
-        starts = [int(text.startswith("\ufeff"))]
-        starts += [line_end.end() for line_end in re.finditer("\r\n|\r|\n", text)]
+class FixPlan:
+    """Those of the findings' fixes that can be applied. Making the plan changes no file."""
 
-        pieces: list[str] = []
-        done = 0
-        for finding in fixable:
-            if finding.fix is None or finding.line > len(starts):
-                continue
-            start = starts[finding.line - 1] + finding.column - 1
-            if start >= done and text.startswith(finding.fix.old, start):
-                pieces += [text[done:start], finding.fix.new]
-                done = start + len(finding.fix.old)
-                applied += 1
+    def __init__(
+        self,
+        findings: Iterable[ReportedFinding],
+        applications: Sequence[Application],
+        repositories: Repositories,
+        base: Path,
+    ) -> None:
+        self.notes: list[str] = []
+        """A sentence on each file and each fix that is left alone."""
 
-        if pieces:
-            write_atomically(
-                path, "".join([*pieces, text[done:]]).encode("utf-8", "surrogateescape")
-            )
-    return applied
+        self.accepted: Findings = []
+        self._repositories = repositories
+        self._base = base
+        # A fix can cause a finding in a file that wasn't asked for.
+        self._applications = [replace(it, selected=(*it.selected, it.root)) for it in applications]
+        self._files: dict[str, tuple[Workspace, Source]] = {}
+        self._texts: dict[str, str] = {}
+        self._counts: Counter[str] = Counter()
+
+        fixable = [finding for finding in findings if finding.fix]
+        self._open({finding.file for finding in fixable})
+        if fixable := [finding for finding in fixable if finding.file in self._files]:
+            self._before = self._findings_with({})
+            self._accept(fixable)
+
+        accepted = set(self.accepted)
+        for finding in (it for it in fixable if it not in accepted):
+            place = f"{finding.file}:{finding.line}:{finding.column}"
+            self.notes.append(f"did not fix {place}, because that would lead to another finding")
+
+    def apply(self) -> int:
+        """Writes the files, and returns the number of fixes in those that were written."""
+        applied = 0
+        for file, text in self._texts.items():
+            try:
+                rewrite(*self._files[file], text.encode("utf-8", "surrogateescape"))
+                applied += self._counts[file]
+            except NotWrittenError as error:
+                self.notes.append(f"did not fix {file}, because {error}")
+        return applied
+
+    def _open(self, files: set[str]) -> None:
+        workspaces = {}
+        for application in self._applications:
+            paths = [file.path for file in application.files]
+            paths += [application.config.file] if application.config else []
+            for path in paths:
+                workspaces[shown_path(path, self._base)] = application.workspace, path
+
+        for file in sorted(files):
+            try:
+                if file not in workspaces:
+                    raise NotWrittenError("it is not a source file of the application")
+                workspace, path = workspaces[file]
+                check_writable(workspace, path)
+                self._files[file] = workspace, workspace.read(path)
+            except (NotWrittenError, UnreadableError) as error:
+                self.notes.append(f"did not fix {file}, because {error}")
+
+    def _accept(self, candidates: Findings) -> None:
+        """Adds to the accepted fixes those of the candidates that lead to no new finding."""
+        if not candidates:
+            return
+
+        texts, counts, new = self._attempt([*self.accepted, *candidates])
+        if not new:
+            self.accepted += candidates
+            self._texts, self._counts = texts, counts
+            return
+
+        # Most new findings are on the line of their cause. Halving finds the other causes.
+        lines = {(file, line) for *_, file, line in new}
+        others = [finding for finding in candidates if _LINE(finding) not in lines]
+        if len(others) < len(candidates):
+            self._accept(others)
+        elif half := len(candidates) // 2:
+            self._accept(candidates[:half])
+            self._accept(candidates[half:])
+
+    def _attempt(
+        self, fixable: Findings
+    ) -> tuple[dict[str, str], Counter[str], Counter[tuple[str, Level, str, int]]]:
+        """Returns the fixed texts, the number of fixes in each, and the new findings.
+
+        It takes several rounds, since a corrected scheme can reveal a misspelt option.
+        """
+        texts: dict[str, str] = {}
+        counts: Counter[str] = Counter()
+        seen = set(map(_FIX, self._before))
+        for _ in range(_MAX_ROUNDS):
+            for file, findings in _by_file(fixable):
+                # Decoded so that every byte comes back as it was, whatever the file's encoding.
+                original = self._files[file][1].data.decode("utf-8", "surrogateescape")
+                text, count = _fixed(texts.get(file, original), findings)
+                if count:
+                    texts[file] = text
+                    counts[file] += count
+
+            after = self._findings_with(texts)
+            fixable = [it for it in after if it.fix and it.file in texts and _FIX(it) not in seen]
+            seen.update(map(_FIX, fixable))
+            if not fixable:
+                break
+
+        new = Counter(map(_KIND_AND_LINE, after)) - Counter(map(_KIND_AND_LINE, self._before))
+        return texts, counts, new
+
+    def _findings_with(self, texts: dict[str, str]) -> Findings:
+        buffers = [(*self._files[file], text) for file, text in texts.items()]
+        try:
+            for workspace, source, text in buffers:
+                workspace.set_buffer(source.path, text)
+            report = validate(self._applications, self._repositories, self._base, lambda *_: None)
+        finally:
+            for workspace, source, _ in buffers:
+                workspace.set_buffer(source.path, None)
+        return [finding for finding in report.findings if finding.level is not Level.UNVERIFIED]
+
+
+def _fixed(text: str, findings: Findings) -> tuple[str, int]:
+    """Changes only the fixed words, and says how many it changed."""
+    starts = [int(text.startswith("\ufeff"))]
+    starts += [line_end.end() for line_end in re.finditer("\r\n|\r|\n", text)]
+
+    pieces: list[str] = []
+    done = 0
+    for finding in findings:
+        if finding.fix is None or finding.line > len(starts):
+            continue
+        start = starts[finding.line - 1] + finding.column - 1
+        if start >= done and text.startswith(finding.fix.old, start):
+            pieces.append(text[done:start] + finding.fix.new)
+            done = start + len(finding.fix.old)
+    return "".join([*pieces, text[done:]]), len(pieces)
 
 
 def fixes_as_diff(findings: Iterable[ReportedFinding]) -> str:
