@@ -61,7 +61,7 @@ class AuditFinding(Record, frozen=True):
     summary: str
     application: str
     components: tuple[str, ...]
-    """The application's that it names. Empty if it concerns every application."""
+    """The application's components that the advisory names. Empty if it affects all."""
 
     url: str
     fixed_in: str | None = None
@@ -76,14 +76,14 @@ class AuditedApplication(Record, frozen=True):
     components: tuple[str, ...]
     unverified: str | None = None
     partial_tree: str | None = None
-    """Why some of its transitive dependencies are unknown."""
+    """The reason why some transitive dependencies are unknown."""
 
 
 class _Survey(Record, frozen=True):
     application: AuditedApplication
     used: Places
     idle: Places
-    """The core components that every build is brought, and that no route uses."""
+    """The core components that every build includes, and that no route uses."""
 
 
 class AuditSummary(Record, frozen=True):
@@ -107,7 +107,7 @@ class Audit(Record, frozen=True):
 def applications_in(
     paths: Sequence[Path], request: BindingRequest, repositories: Repositories
 ) -> list[Application]:
-    """Whole applications, and also the builds that have no sources: their dependencies ship too."""
+    """Includes the builds that have no sources, since their dependencies are shipped too."""
     folders = [path.parent if path.is_file() else path for path in map(existing, paths)]
     found = {each.root: each for each in find_applications(folders, request, repositories)}
 
@@ -127,7 +127,7 @@ def audit(
     ignored: Collection[str] = (),
     newer_catalog: str | None = None,
 ) -> Audit | None:
-    """None if no application uses Camel. Raises UnavailableError if there are no advisories."""
+    """Returns None if no application uses Camel. Raises UnavailableError without advisories."""
     surveys = [found for each in applications if (found := _survey(each, repositories, base))]
     if not surveys:
         return None
@@ -156,7 +156,7 @@ def audit(
 def _findings(survey: _Survey, known: KnownAdvisories, base: Path) -> Iterator[AuditFinding]:
     audited, places = survey.application, survey.idle | survey.used
     binding = audited.binding
-    # A mapping says which catalog is near enough, but it is the build's own version that runs.
+    # A version mapping only picks a catalog. The version that runs is the build's own.
     own = binding.mapped_from if binding.runtime is not Runtime.QUARKUS else None
     version = own if own and release_of(own) else binding.camel_version
     is_guess = binding.source is BindingSource.DEFAULT
@@ -183,14 +183,14 @@ def _findings(survey: _Survey, known: KnownAdvisories, base: Path) -> Iterator[A
     exposed = {e.advisory.cve: e for e in exposures(known.advisories, version, audited.components)}
     for found in exposures(known.advisories, version, survey.idle):
         if found.verdict is Verdict.AFFECTED:
-            reason = "it is a core component on the class path, but no route is seen to use it"
+            reason = "it is a core component on the class path, but kit found no route that uses it"
             idle = replace(found, verdict=Verdict.POSSIBLE, reason=reason)
             exposed.setdefault(found.advisory.cve, idle)
     yield from map(finding, exposed.values())
 
 
 def _survey(application: Application, repositories: Repositories, base: Path) -> _Survey | None:
-    """What only tests use isn't shipped, so it doesn't count."""
+    """Lists what the application ships, which excludes what only its tests use."""
     binding = application.binding
     shipped = replace(application, files=tuple(f for f in application.files if not f.in_tests))
     tree = classpath(application, repositories)
@@ -235,7 +235,7 @@ def _survey(application: Application, repositories: Repositories, base: Path) ->
 
 
 def _unread(semantics: Semantics, base: Path) -> str | None:
-    """With no build to list the components, a file that can't be read may hide one."""
+    """Names an unreadable file, which may hide a component if no build lists the components."""
     if semantics.application.build or not semantics.contents.unread:
         return None
     unread = semantics.contents.unread[0]
@@ -247,7 +247,7 @@ _RUN_BY_COMPONENTS = ("rest", "bean")
 
 
 def camel_artifacts(application: Application, dependencies: Sequence[Dependency]) -> Places:
-    """Each at the line of the build that brings it in."""
+    """Returns each Camel artifact with the line of the build that brings it in."""
     return {
         artifact_name(dependency.artifact): (application.build.file, dependency.line)
         for dependency in reversed(dependencies)

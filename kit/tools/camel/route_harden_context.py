@@ -15,7 +15,7 @@ from kit.knowledge_index.known_advisories import known_advisories
 from kit.project.project import Project
 from kit.record import Record
 from kit.semantics.credentials import is_credential_option
-from kit.tools.camel._route_text import (
+from kit.tools.camel.route_context import (
     Format,
     RouteResult,
     RouteText,
