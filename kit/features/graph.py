@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from kit.catalog_data.schemes import IN_MEMORY
 from kit.plain_text import one_line
 from kit.record import Record
 from kit.routes.model import Step
@@ -12,7 +13,7 @@ from kit.secrets.masking import MASK, masked
 from kit.secrets.names import is_secret_name
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import IN_MEMORY, RouteFlow
+from kit.semantics.route_flow import RouteFlow
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.validation.reporting.checking import shown_path

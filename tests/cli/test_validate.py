@@ -23,6 +23,7 @@ def test_text_shows_the_line_a_caret_and_the_name(write, kit):
         "   4 |       - to: kafka:orders?broker=localhost\n"
         "     |                          ^^^^^^ did you mean 'brokers'?\n"
         "\n"
+        "Coverage: 2 endpoints checked wholly, 0 partly, 0 not at all\n"
         "1 error, 0 warnings; 1 file, 2 endpoints; Camel 4.22.3 on main (config)\n"
     )
 

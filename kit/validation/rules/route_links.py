@@ -3,20 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from kit.catalog_data.schemes import IN_MEMORY, takes_one_consumer
 from kit.near_names import OwnNames
 from kit.routes.model import Dsl
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import IN_MEMORY
 from kit.semantics.whole_application import WholeApplication
 from kit.sources.text import COMPUTED, Text
 from kit.validation.clashes import Claim, clashes
 from kit.validation.report import Level
 from kit.validation.rule import Finding, misspelt, quoted, rule
-
-# These refuse a second consumer of the very same URI. No artifact says which components do.
-_SINGLE_CONSUMER = ("file", "ftp", "ftps", "sftp", "platform-http")
 
 
 @rule("duplicate-id", Level.ERROR)
@@ -115,12 +112,12 @@ def duplicate_consumer(whole: WholeApplication, semantics: Semantics) -> Iterato
 
 
 def _may_be_exclusive(endpoint: BoundEndpoint) -> bool:
-    is_exclusive = endpoint.scheme in _SINGLE_CONSUMER or _name(endpoint) is not None
+    is_exclusive = takes_one_consumer(endpoint.component) or _name(endpoint) is not None
     return is_exclusive and endpoint.endpoint.visit.step.name == "from"
 
 
 def _exclusive_path(endpoint: BoundEndpoint) -> Text | None:
-    if endpoint.scheme not in _SINGLE_CONSUMER or endpoint.endpoint.role is not Role.CONSUMER:
+    if not takes_one_consumer(endpoint.component) or endpoint.endpoint.role is not Role.CONSUMER:
         return None
     is_whole = not endpoint.partial and not endpoint.unknown and endpoint.uri.path.value
     is_known = not any(COMPUTED in each.value.value for each in endpoint.settings)

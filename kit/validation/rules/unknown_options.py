@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kit.catalog_data.entries import Entry
+from kit.catalog_data.schemes import ALSO_LENIENT, PASSING_OPTIONS_ON
 from kit.near_names import certain_name, near_names
 from kit.routes.model import Parameter
 from kit.routes.walk import Role
@@ -18,12 +19,6 @@ from kit.semantics.setting import Place, find_option
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, misspelt, quoted, rule
-
-# These hand every option that they don't know to something else, which may well know it.
-_PASSING_ON = frozenset({"kamelet", "stub", "master", "zookeeper-master", "webhook"})
-
-# These take more than their catalog entry admits: an operation's parameters.
-_ALSO_LENIENT = frozenset({"rest-openapi"})
 
 
 @rule("unknown-option", Level.ERROR)
@@ -51,10 +46,10 @@ def unknown_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fi
     ```
     """
     component = endpoint.component
-    if component is None or component.name in _PASSING_ON:
+    if component is None or component.name in PASSING_OPTIONS_ON:
         return
 
-    is_lenient = component.lenient or component.name in _ALSO_LENIENT
+    is_lenient = component.lenient or component.name in ALSO_LENIENT
     for given in endpoint.unknown:
         if has_unlisted_setter(component, given.name.value):
             continue
