@@ -5,11 +5,10 @@ answer is remembered, so after an edit a question reads only the files that chan
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
-from kit.project.application import PROPERTY_KINDS, FileKind, Property
+from kit.project.application import PROPERTY_KINDS, FileKind
 from kit.project.layout import kind_of
 from kit.project.properties import read_properties
 from kit.routes.facts import (
@@ -20,9 +19,11 @@ from kit.routes.facts import (
     xml_facts,
     yaml_facts,
 )
+from kit.semantics.contents import Contents
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
 from kit.spellings import folded
+from kit.workspace.query_group import QueryGroup, memoised
 from kit.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -62,32 +63,29 @@ def _read(source: Source, workspace: Workspace) -> FileFacts:
 
 
 class Facts:
-    """The facts of some files. A question with several words asks whether any of them is true."""
+    """The facts of some files. A question with several words is true if it is for any of them."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        scope: Hashable,
-        sources: Iterable[Source],
-        properties: Sequence[Property] = (),
+        self, queries: QueryGroup, workspace: Workspace, read: Callable[[], Contents]
     ) -> None:
-        """`scope` names this set of files, whose answers are kept from one edit to the next."""
+        self.queries = queries
         self._workspace = workspace
-        self._sources = frozenset(sources)
-        self._properties = properties
-        self._answers: _Answers = workspace.get((Facts, scope), dict)
+        self._read = read
 
     def uses_name(self, *parts: str) -> bool:
         """Whether a name in code, a key, or a class that a value names contains the part."""
         return any(map(self._uses_name, parts))
 
+    @memoised
     def _uses_name(self, part: str) -> bool:
         return bool(self._ask(lambda facts: any(part in name for name in facts.names), part))
 
+    @memoised
     def has_name(self, name: str) -> bool:
         """Whether code has exactly this name, or a document has it as a key or an element."""
         return bool(self._ask(lambda facts: name in facts.names, name))
 
+    @memoised
     def has_entry(self, name: str) -> bool:
         """Whether a list in YAML has an entry `name: NAME`, as for a parameter or a variable."""
         return bool(self._ask(lambda facts: name in facts.entries, f" {name}"))
@@ -96,9 +94,11 @@ class Facts:
         """Whether a string literal or a value contains the part."""
         return any(map(self._has_text, parts))
 
+    @memoised
     def _has_text(self, part: str) -> bool:
         return bool(self._ask(lambda facts: facts.has_text(part), part))
 
+    @memoised
     def lines_with(self, part: str) -> frozenset[str]:
         """Returns the lines of string literals and values that contain the part."""
         answers = self._ask(lambda facts: "\n".join(facts.values).splitlines(), part)
@@ -108,13 +108,16 @@ class Facts:
         """Whether Java code or a script has exactly this string literal."""
         return self.count_literals(value) > 0 or self._has_text(f'"{value}"')
 
+    @memoised
     def count_literals(self, value: str) -> int:
         return sum(self._ask(lambda facts: facts.literals.count(value), f'"{value}"').values())
 
+    @memoised
     def has_constant(self, value: str) -> bool:
         """Whether Java code assigns this string to a variable."""
         return bool(self._ask(lambda facts: value in facts.constants, f'"{value}"'))
 
+    @memoised
     def calls(self, method: str, argument: str = "") -> bool:
         """Whether code or a script calls a method whose name ends so, or has such an annotation.
 
@@ -122,11 +125,13 @@ class Facts:
         """
         return bool(self._ask(lambda facts: facts.has_call(method, argument), method, argument))
 
+    @memoised
     def most_arguments(self, method: str) -> int:
         """Returns the greatest number of arguments that Java code passes to the method."""
         answers = self._ask(lambda facts: facts.calls_of(method), method).values()
         return max((call.argument_count for calls in answers for call in calls), default=0)
 
+    @memoised
     def count_endpoints_in_code(self, scheme: str, method: str) -> int:
         """Counts the URIs of a scheme in Java code, and the calls of its Endpoint DSL method."""
         start = f"{scheme}:"
@@ -134,13 +139,16 @@ class Facts:
         calls = self._ask(lambda facts: len(facts.calls_of(method)), method)
         return sum((*uris.values(), *calls.values()))
 
+    @memoised
     def has_annotation(self, name: str) -> bool:
         return bool(self._ask(lambda facts: name in facts.annotations, name))
 
+    @memoised
     def sets_option(self, *parts: str) -> bool:
         """Whether a property's key contains the part, or a string does, which may set the key."""
-        return any(folded(part) in self._folded_keys for part in parts) or self.has_text(*parts)
+        return any(folded(part) in self._folded_keys() for part in parts) or self.has_text(*parts)
 
+    @memoised
     def sets_variable(self, name: str) -> bool:
         """Whether a deployment, a script or code may set the environment variable."""
         # A deployment has it as a key, as the value of `name`, or in `NAME=value`.
@@ -159,29 +167,36 @@ class Facts:
         """Whether a value, such as a location or a command line, holds the name of the file."""
         return self._has_text(name)
 
+    @memoised
     def databases(self) -> frozenset[str]:
         """Returns the kinds of database that JDBC URLs and Quarkus's `db-kind` name."""
-        kinds = (each.value.value for each in self._properties if "db-kind" in each.key.value)
+        kinds = (
+            each.value.value for each in self._read().properties if "db-kind" in each.key.value
+        )
         named = (name[0] for kind in kinds if (name := re.match(r"\w+", kind)))
         return frozenset((*named, *re.findall(_DATABASE, "\n".join(self.lines_with("jdbc:")))))
 
+    @memoised
     def has_subclass(self, class_name: str) -> bool:
         name = class_name.rpartition(".")[2]
         return bool(self._ask(lambda facts: name in facts.supertypes, name))
 
+    @memoised
     def declares_type(self, simple_name: str) -> bool:
         """Whether any package has the type, also as a nested one or as the second in its file."""
         return bool(self._ask(lambda facts: simple_name in facts.types, simple_name))
 
+    @memoised
     def classes_named(self, simple_name: str) -> tuple[JavaClass, ...]:
         """Returns the top-level classes of that name, in any package."""
-        sources = sorted(self._java_files.get(simple_name, ()), key=lambda each: each.path)
+        sources = sorted(self._java_files().get(simple_name, ()), key=lambda each: each.path)
         return tuple(filter(None, (facts_of(it, self._workspace).main_class for it in sources)))
 
     def find_class(self, name: str) -> JavaClass | None:
         found = [each for each in self.classes_named(name.rpartition(".")[2]) if each.name == name]
         return found[0] if len(found) == 1 else None
 
+    @memoised
     def classes_in(self, package: str) -> tuple[str, ...]:
         """Returns the simple names of the files of a package, which can't be the default one."""
         if not package:
@@ -189,10 +204,12 @@ class Facts:
         sources = self._ask(lambda facts: facts.package == package, f"{package};")
         return tuple(sorted(source.path.stem for source in sources))
 
+    @memoised
     def has_conditional_class(self) -> bool:
         """Whether a class is abstract, or has an annotation that may keep it from being used."""
         return bool(self._ask(_has_conditional_class))
 
+    @memoised
     def count_methods(self, name: str) -> int:
         return sum(self._ask(lambda facts: facts.methods.count(name), name).values())
 
@@ -221,34 +238,37 @@ class Facts:
 
         The question must depend on nothing but the facts and the words.
         """
-        key = (question.__code__, words)
-        asked, answers = self._answers.get(key, (frozenset(), {}))
-        if asked is self._sources:
-            return answers
+        key, current = (question.__code__, words), self._sources()
+        remembered: _Answers = self.queries.get("answers", dict)
+        asked, answers = remembered.get(key, (frozenset(), {}))
 
-        sources: Iterable[Source] = self._sources - asked
+        sources: Iterable[Source] = current - asked
         for word in words:
             wanted = word.encode(errors="replace")
             sources = [source for source in sources if wanted in source.data]
 
-        answers = {source: each for source, each in answers.items() if source in self._sources}
+        answers = {source: each for source, each in answers.items() if source in current}
         for source in sources:
             if answer := question(facts_of(source, self._workspace)):
                 answers[source] = answer
 
-        if len(self._answers) > _MAX_REMEMBERED_QUESTIONS:
-            self._answers.clear()
-        self._answers[key] = (self._sources, answers)
+        if len(remembered) > _MAX_REMEMBERED_QUESTIONS:
+            remembered.clear()
+        remembered[key] = (current, answers)
         return answers
 
-    @cached_property
-    def _folded_keys(self) -> str:
-        return folded("\n".join(each.key.value for each in self._properties))
+    @memoised
+    def _sources(self) -> frozenset[Source]:
+        return frozenset(self._read().sources)
 
-    @cached_property
+    @memoised
+    def _folded_keys(self) -> str:
+        return folded("\n".join(each.key.value for each in self._read().properties))
+
+    @memoised
     def _java_files(self) -> dict[str, list[Source]]:
         files: dict[str, list[Source]] = {}
-        for source in self._sources:
+        for source in self._sources():
             if (name := source.path.name).endswith(".java"):
                 files.setdefault(name.removesuffix(".java"), []).append(source)
         return files

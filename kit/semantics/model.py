@@ -71,6 +71,13 @@ class Semantics:
         )
         queries = Queries() if self.is_snippet else application.workspace.queries
         self.queries = QueryGroup(queries, (application.root, catalog), subject)
+        self._all_queries = queries
+        workspace, name = application.workspace, (application.root, catalog, Facts)
+        self.facts = Facts(QueryGroup(queries, name, subject), workspace, self._main_contents)
+        """What the main sources declare and use. They never see the tests."""
+
+        self.facts_with_tests = Facts(self.queries, workspace, lambda: self.contents)
+
         self.properties = PropertyValues(
             application, self.queries, lambda: self.contents.properties, self._facts
         )
@@ -113,28 +120,24 @@ class Semantics:
             return self.properties.resolve(text)
         return self.properties.resolve(text, _parameters_of(visit.template))
 
-    @property
-    def facts(self) -> Facts:
-        """What the main sources declare and use. They never see the tests."""
-        return self._facts(False)
-
     def facts_for(self, text: Text) -> Facts:
         """Returns the facts of the files that are loaded together with the text's file."""
         return self._facts(self.in_tests(text))
 
     def facts_in(self, source: Source) -> Facts:
         """Returns the facts of one file."""
-        return Facts(self.application.workspace, source.path, [source])
+        queries = QueryGroup(self._all_queries, (Facts, source.path), source)
+        return Facts(queries, self.application.workspace, partial(Contents, (source,)))
 
     def _facts(self, in_tests: bool) -> Facts:
-        def gather() -> Facts:
-            contents, tests = self.contents, frozenset() if in_tests else self.properties.tests
-            sources = (each for each in contents.sources if each.path not in tests)
-            properties = [it for it in contents.properties if it.key.source.path not in tests]
-            scope = (self.application.root, self.is_snippet, in_tests)
-            return Facts(self.application.workspace, scope, sources, properties)
+        return self.facts_with_tests if in_tests else self.facts
 
-        return self.queries.once((Facts, in_tests), gather)
+    @memoised
+    def _main_contents(self) -> Contents:
+        contents, tests = self.contents, self.properties.tests
+        sources = tuple(each for each in contents.sources if each.path not in tests)
+        properties = tuple(each for each in contents.properties if not self.in_tests(each.key))
+        return Contents(sources, properties=properties)
 
     def reports(self, path: Path) -> bool:
         """Whether a file is among those that were asked for. A rule must not depend on that."""

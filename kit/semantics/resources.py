@@ -7,8 +7,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kit.project.application import Application
+from kit.project.application import Application, BuildTool
 from kit.sources.source import Source, UnreadableError, without_hash_comments, without_xml_comments
+from kit.sources.text import Text
 from kit.workspace.workspace import Workspace, query
 
 if TYPE_CHECKING:
@@ -91,6 +92,25 @@ class Resources:
         content = without_xml_comments(self.source(path).text)
         return error, bool(self._build and re.search(_MAVEN_PLACEHOLDER, content))
 
+    def is_filled_in(self, at: Text) -> bool:
+        """Whether the text overlaps a placeholder that Maven replaces when it copies resources."""
+        is_maven = self._build and self._build.tool is BuildTool.MAVEN
+        if not is_maven or not at.value or "resources" not in at.source.path.parts:
+            return False
+
+        line, column = at.position()
+        start, end = column - 1, column - 1 + min(len(at.value), _REACH)
+        written = "".join(at.source.lines[line - 1 : line])
+        nearby = re.compile(_MAVEN_PLACEHOLDER).finditer(
+            written, max(0, start - _REACH), end + _REACH
+        )
+        names = [found[1] for found in nearby if found.start() < end and start < found.end()]
+        known = _filtered_properties(self._workspace, self._root) if names else None
+        # Maven leaves `${body}` alone, because it has no such property.
+        return known is not None and any(
+            name is None or name.startswith(_MAVEN_PROPERTIES) or name in known for name in names
+        )
+
     def _is_inside(self, path: Path) -> bool:
         return self._workspace.real_path(path).is_relative_to(self._workspace.real_path(self._root))
 
@@ -108,3 +128,19 @@ def _operations(workspace: Workspace, document: Path) -> "tuple[Operation, ...]"
     from kit.routes.openapi.operations import operations_of
 
     return tuple(operations_of(read_document(workspace.read(document))))
+
+
+@query
+def _filtered_properties(workspace: Workspace, root: Path) -> frozenset[str] | None:
+    """Returns the properties of the POMs in and above a folder, or None if they filter nothing."""
+    from kit.maven.pom import parse_pom
+
+    poms = []
+    for folder in (root, *root.parents):
+        with suppress(UnreadableError):
+            if source := workspace.find(folder / "pom.xml"):
+                poms.append(parse_pom(source.data))
+
+    sections = [it for pom in poms for it in (pom.section, *(p.section for p in pom.profiles))]
+    names = frozenset(name for section in sections for name in section.properties)
+    return names if any(pom.filters_resources for pom in poms) else None

@@ -169,9 +169,9 @@ def has_files(component: Entry | None) -> bool:
     return component is not None and "antInclude" in component.options
 
 
-def may_be_intercepted(semantics: Semantics, visit: Visit | None = None) -> bool:
+def may_be_intercepted(semantics: Semantics, visit: Visit) -> bool:
     """Whether code outside the routes may change an exchange between any two steps."""
-    facts = semantics.facts_for(visit.step.at) if visit else semantics.facts
+    facts = semantics.facts_for(visit.step.at)
     hooks = ("interceptFrom", "InterceptStrategy", "onExchangeBegin", "EventNotifier")
     return facts.has_name("intercept") or facts.uses_name(*hooks)
 

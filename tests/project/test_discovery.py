@@ -10,7 +10,7 @@ from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
 from kit.project.discovery import find_applications
 from kit.project.ignore_rules import excludes
-from kit.project.resources import find_resource
+from kit.semantics.resources import Resources
 from tests.links import link
 from tests.maven_machine import pom
 
@@ -126,10 +126,10 @@ def test_resources(application):
     files = ["a/pom.xml", "a/src/main/resources/x.xsl", "a/src/test/resources/t.xsl", "outside.xsl"]
     built = application(dict.fromkeys(files, ""), "a")
     for name in ("x.xsl", "classpath:/x.xsl", "file:src/main/resources/x.xsl"):
-        assert find_resource(built, name) == built.root / "src/main/resources/x.xsl"
+        assert Resources(built).find(name) == built.root / "src/main/resources/x.xsl"
     for name in ("t.xsl", "file:../outside.xsl", "ref:x.xsl", "a\0b"):
-        assert find_resource(built, name) is None
-    assert find_resource(built, "t.xsl", in_tests=True)
+        assert Resources(built).find(name) is None
+    assert Resources(built).find("t.xsl", in_tests=True)
 
 
 def test_main_sources_with_no_build_are_one_application(found):

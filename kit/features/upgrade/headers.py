@@ -16,7 +16,7 @@ _NAMING_STEPS = ("setHeader", "removeHeader", "convertHeaderTo", "header")
 
 # ${header.x}, ${headers[x]}, headers['x'], getHeader("x"), getHeaders().get("x") and @Header("x")
 _ACCESS = r"""headers?(?:As)?(?:\(\)\.\w+)?[.:\[(]\s*\\?['"]?"""
-_JAVA_COMMENT = re.compile(r"\s*(//|/?\*)")
+_ACCESSOR = r"(?i)headers?(?:As)?(?:\.\w+)?$"
 
 
 def header_changes(before: Semantics, target: Catalog) -> Iterator[Change]:
@@ -32,7 +32,7 @@ def header_changes(before: Semantics, target: Catalog) -> Iterator[Change]:
             if now is None and name in target.header_names():
                 continue
             is_distinctive = _is_distinctive(name, scheme)
-            for at in _mentions(name, is_distinctive, before):
+            for at in _uses(name, is_distinctive, before):
                 # Elsewhere, a word such as `operation` is as likely to be the project's own.
                 if is_distinctive or at.source in sources:
                     yield _change(old, name, now, at, target)
@@ -51,10 +51,10 @@ def _is_distinctive(name: str, scheme: str) -> bool:
     return "." in name or name.lower().startswith(("camel", scheme.partition("-")[0]))
 
 
-def _mentions(name: str, is_distinctive: bool, before: Semantics) -> Iterator[Text]:
-    """Finds only the literal name, since Camel's Java constants change with the header."""
+def _uses(name: str, is_distinctive: bool, before: Semantics) -> Iterator[Text]:
+    """Yields where the name is spelt out. Camel's Java constants follow a change of name."""
     for given in before.once(_named_by_steps).get(name.lower(), ()):
-        if given.value in given.source.text:
+        if before.facts_in(given.source).has_text(given.value):
             yield given
 
     read = re.compile(rf"{_ACCESS}({re.escape(name)})(?![\w-])", re.IGNORECASE)
@@ -63,12 +63,11 @@ def _mentions(name: str, is_distinctive: bool, before: Semantics) -> Iterator[Te
         for match in read.finditer(expression.text.value):
             yield expression.text.part(*match.span(1))
 
-    in_code = re.compile(rf'"({re.escape(name)})"') if is_distinctive else read
-    for source in before.contents.sources:
-        if source.path.suffix == ".java" and name.encode() in source.data:
-            for number, line in enumerate(source.lines, 1):
-                for match in () if _JAVA_COMMENT.match(line) else in_code.finditer(line):
-                    yield Text(match[1], source, number, match.start(1) + 1, number)
+    for literal, calls in before.facts_with_tests.placed_literals(name):
+        if literal.value == name and (is_distinctive or re.search(_ACCESSOR, calls)):
+            yield literal.part(0)
+        elif not is_distinctive:
+            yield from (literal.part(*match.span(1)) for match in read.finditer(literal.value))
 
 
 def _named_by_steps(semantics: Semantics) -> dict[str, list[Text]]:

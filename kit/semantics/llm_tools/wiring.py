@@ -1,6 +1,7 @@
 """Builds the model of LLM tools from an application's endpoints and properties."""
 
 import re
+from itertools import starmap
 
 from kit.catalog_data.entries import Kind
 from kit.project.application import Property
@@ -28,7 +29,7 @@ from kit.sources.text import COMPUTED, Text
 
 _COMPONENTS = (AI_TOOL, OLD_TOOLS, OPENAI, AGENT, "spring-ai-chat")
 _OPERATIONS_WITH_TOOLS = ("chat-completion", "tool-execution")
-_TOOL_IN_JAVA = rb'"ai-tool:|\baiTool\(|"langchain4j-tools:|\blangchain4jTools\('
+_ENDPOINT_DSL_METHODS = {AI_TOOL: "aiTool", OLD_TOOLS: "langchain4jTools"}
 
 
 def llm_wiring(semantics: Semantics) -> Wiring | None:
@@ -160,13 +161,10 @@ def _may_have_unseen_routes(endpoints: list[BoundEndpoint], semantics: Semantics
         if bound.endpoint.visit.step.name == "from" and COMPUTED in bound.scheme:
             return True
 
-    seen = [
-        bound.endpoint.uri.source.path.suffix
-        for bound in endpoints
-        if bound.scheme in (AI_TOOL, OLD_TOOLS)
-    ]
-    code = (source.data for source in contents.sources if source.path.suffix == ".java")
-    if sum(len(re.findall(_TOOL_IN_JAVA, data)) for data in code) > seen.count(".java"):
+    uris = (bound.endpoint.uri for bound in endpoints if bound.scheme in (AI_TOOL, OLD_TOOLS))
+    seen = [uri.source.path.suffix for uri in uris if not semantics.in_tests(uri)]
+    written = starmap(semantics.facts.count_endpoints_in_code, _ENDPOINT_DSL_METHODS.items())
+    if sum(written) > seen.count(".java"):
         return True
 
     return bool(semantics.modules())

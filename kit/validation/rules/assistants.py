@@ -11,7 +11,6 @@ from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
 
 _MEMORY_ID = "CamelLangChain4jAgentMemoryId"
-_MEMORY_ID_IN_CODE = (b"MEMORY_ID", b"MemoryId", b"AiAgentBody")
 
 
 def _runs_tools(assistant: Assistant) -> bool:
@@ -180,17 +179,15 @@ def conversation_memory(wiring: Wiring, semantics: Semantics) -> Iterator[Findin
 
 def _has_memory(assistant: Assistant, semantics: Semantics) -> bool:
     reference = assistant.endpoint.value("agent")
-    bean = reference and semantics.beans.get(
-        reference.value.removeprefix("#").removeprefix("bean:")
-    )
-    if bean and bean.type and bean.type.endswith(("AgentWithMemory", "AgentWithoutMemory")):
-        return bean.type.endswith("AgentWithMemory")
+    name = reference.value.removeprefix("#").removeprefix("bean:") if reference else ""
+    java_type = semantics.bean_types.get(name) or ""
+    if java_type.endswith(("AgentWithMemory", "AgentWithoutMemory")):
+        return java_type.endswith("AgentWithMemory")
 
     # Otherwise only an application with no other kind of agent proves it.
-    signs = ("AgentWithMemory", "ChatMemoryProvider")
-    return any(map(semantics.is_mentioned, signs)) and not semantics.is_mentioned(
-        "AgentWithoutMemory"
-    )
+    facts = semantics.facts_for(assistant.endpoint.at)
+    has_memory = facts.uses_name("AgentWithMemory", "ChatMemoryProvider")
+    return has_memory and not facts.uses_name("AgentWithoutMemory")
 
 
 def _memory_id(assistant: Assistant, semantics: Semantics) -> Iterator[Finding]:
@@ -207,8 +204,10 @@ def _memory_id(assistant: Assistant, semantics: Semantics) -> Iterator[Finding]:
         return
 
     is_handed_on = scheme in IN_MEMORY and flow.writes(Scope.HEADER, _MEMORY_ID)
-    code = (source.data for source in semantics.contents.sources if source.path.suffix == ".java")
-    is_in_code = any(sign in data for data in code for sign in _MEMORY_ID_IN_CODE)
+    facts = semantics.facts_for(assistant.endpoint.at)
+    is_in_code = facts.uses_name("MEMORY_ID", "MemoryId", "AiAgentBody") or facts.has_string(
+        _MEMORY_ID
+    )
     if not (is_handed_on or is_in_code or semantics.is_snippet):
         message = f"an agent with memory fails unless the header {_MEMORY_ID} is set"
         yield Finding(assistant.endpoint.at, message, subject=_MEMORY_ID)

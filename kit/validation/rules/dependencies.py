@@ -13,7 +13,6 @@ from kit.semantics.dependencies import (
 )
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import WholeApplication
-from kit.sources.source import Source
 from kit.validation.report import Level
 from kit.validation.rule import Finding, rule
 
@@ -95,7 +94,7 @@ def mixed_camel_versions(whole: WholeApplication, semantics: Semantics) -> Itera
     versions = [semantics.catalog.version, binding.mapped_from or ""]
     tree = classpath(semantics.application, semantics.repositories, needs=())
     for dependency in stray_dependencies(build, tree, versions):
-        at = place_in_build(dependency, Source.read(build.file))
+        at = place_in_build(dependency, semantics.resources.source(build.file))
         message = (
             f"{dependency.artifact} is {dependency.version},"
             f" but the application is on {semantics.camel}"

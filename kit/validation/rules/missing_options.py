@@ -105,7 +105,7 @@ def _may_come_from_elsewhere(
         prefix + option.name.lower() in keys
         or f"{prefix}configuration" in keys
         or f"{prefix}configuration.{option.name.lower()}" in keys
-        or endpoint.scheme in semantics.beans
+        or endpoint.scheme in semantics.bean_types
         or facts.uses_name(component.java_type.rpartition(".")[2])
     )
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from pathlib import Path
 
 from kit.catalog_data.entries import Option
 from kit.near_names import OwnNames, certain_name, near_names
 from kit.project.binding import Runtime
-from kit.project.resources import find_resource
 from kit.routes.walk import Expression
 from kit.semantics.llm_tools.wiring import is_own_schema
 from kit.semantics.model import Semantics
@@ -72,7 +70,7 @@ def undefined_bean(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     name, declared = at.value, semantics.once(_declared_names)
     if name in declared.names or not name.replace("-", "").replace("_", "").isalnum():
         return
-    if _is_named_in_code(name, semantics):
+    if _is_named_in_code(at, semantics):
         return
 
     known = declared.to_compare()
@@ -102,7 +100,7 @@ def _bean_name(setting: Setting) -> Text | None:
 
 def _declared_names(semantics: Semantics) -> OwnNames:
     """With the ids of data formats, thread pools and all else that is declared outside routes."""
-    names = set(semantics.beans)
+    names = set(semantics.bean_types)
     for visit in semantics.once(whole_application).visits:
         if visit.route is None:
             names.update(
@@ -111,16 +109,11 @@ def _declared_names(semantics: Semantics) -> OwnNames:
     return OwnNames(names)
 
 
-def _is_named_in_code(name: str, semantics: Semantics) -> bool:
-    """Bound by a script, or in Java twice, since once may be this very reference."""
-    if semantics.is_mentioned(f"bind('{name}'") or semantics.is_mentioned(f'bind("{name}"'):
-        return True
-    literal = f'"{name}"'
-    sources = (
-        each for each in semantics.mentions.files_with(literal) if each.path.suffix == ".java"
-    )
-    uses = (source.data.count(literal.encode()) for source in sources)
-    return semantics.is_mentioned(literal) and sum(uses) > 1
+def _is_named_in_code(name: Text, semantics: Semantics) -> bool:
+    """Whether code binds the name, or has it twice, since once may be this very reference."""
+    facts = semantics.facts_for(name)
+    is_bound = any(facts.calls(each, name.value) for each in ("bind", "Named", "Identifier"))
+    return is_bound or facts.count_literals(name.value) > 1
 
 
 def _has_unseen_beans(semantics: Semantics) -> bool:
@@ -129,7 +122,7 @@ def _has_unseen_beans(semantics: Semantics) -> bool:
     # Forage and Camel JBang make beans out of properties.
     makers = ("forage.", "spring.", "quarkus.", "camel.datasource.")
     has_maker = any(key.startswith(makers) for key in semantics.properties.names)
-    return has_maker or any(COMPUTED in name for name in semantics.beans)
+    return has_maker or any(COMPUTED in name for name in semantics.bean_types)
 
 
 @rule("undefined-route-configuration", Level.WARNING)
@@ -211,15 +204,8 @@ def _missing(resource: Text, semantics: Semantics, level: Level | None = None) -
     if is_placeholder or not is_ours or semantics.is_snippet:
         return
 
-    application = semantics.application
+    resources = semantics.resources
     beside = resource.source.path.parent / path.lstrip("/")
-    if not find_resource(application, name, semantics.in_tests(resource)) and not _is_file(beside):
+    if not resources.find(name, semantics.in_tests(resource)) and not resources.has(beside):
         message = f"the application has no file {quoted(path)}"
         yield Finding(resource, message, level=level, subject=path)
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:
-        return False

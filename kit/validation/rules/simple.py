@@ -129,7 +129,7 @@ def _is_declared(name: str, at: Text, semantics: Semantics) -> bool:
     """In Java, or by an `$init{` block, whose functions outlive their own expression."""
     facts = semantics.facts_for(at)
     if facts.uses_name("SimpleFunction"):
-        return facts.has_string(name) or name in semantics.beans
+        return facts.has_string(name) or name in semantics.bean_types
     return facts.has_text(f"${name} ~:=")
 
 

@@ -216,14 +216,14 @@ def missing_reference_sign(setting: Setting, semantics: Semantics) -> Iterator[F
         return
     if is_listed(value, option) or not _needs_bean(option.java_type):
         return
-    if value in semantics.beans and option.name == "connectionFactory":
+    if value in semantics.bean_types and option.name == "connectionFactory":
         return
 
     class_name = option.java_type.partition("<")[0].rpartition(".")[2]
     message = (
         f"{_named(setting)} takes a bean of type {class_name}, not {_shown(setting, semantics)}"
     )
-    is_bean = value in semantics.beans
+    is_bean = value in semantics.bean_types
     suggestion = None if option.secret else f"#{value}"
     yield Finding(
         setting.at, message, suggestion, suggestion if is_bean else None, subject=option.name
