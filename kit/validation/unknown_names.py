@@ -43,6 +43,6 @@ def _possible_supplier(at: Text, is_slip: bool, semantics: Semantics) -> str | N
 
     if is_slip:
         return None
-    if any(COMPUTED in bean for bean in semantics.beans) or facts.calls("Component", name):
+    if any(COMPUTED in bean for bean in semantics.bean_types) or facts.calls("Component", name):
         return "the project's code"
     return None

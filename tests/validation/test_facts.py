@@ -2,8 +2,12 @@
 
 import pytest
 
+from kit.maven.repositories import Repositories
+from kit.project.binding_request import binding_request
+from kit.project.discovery import find_applications
 from kit.routes.java_dsl import facts as java_facts
 from kit.semantics.facts import facts_of
+from kit.semantics.model import semantics_of
 from kit.sources.source import Source
 from kit.workspace.workspace import Workspace
 from tests.marked_projects import assert_marked, report_of, steps
@@ -126,3 +130,22 @@ def test_a_class_that_cannot_answer_is_not_parsed(write, tmp_path, monkeypatch):
     report_of(tmp_path)
 
     assert [each.source.path.name for each in parsed] == ["Keys.java"]
+
+
+def test_after_an_edit_a_question_reads_only_that_file(write, tmp_path, monkeypatch):
+    classes = {f"C{number}.java": f"class C{number} {{}} // Marker" for number in range(5)}
+    write({"a.camel.yaml": steps("- log: a"), **classes})
+    repositories = Repositories()
+    [application] = find_applications(
+        [tmp_path], binding_request(None, "4.22.3", None), repositories
+    )
+    assert not semantics_of(application, repositories).facts.uses_name("Marker")
+
+    asked = []
+    monkeypatch.setattr(
+        "kit.semantics.facts.facts_of", lambda *given: asked.append(given[0]) or facts_of(*given)
+    )
+    application.workspace.set_buffer(tmp_path / "C3.java", "class C3 extends Marker {}")
+
+    assert semantics_of(application, repositories).facts.uses_name("Marker")
+    assert [each.path.name for each in asked] == ["C3.java"]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from kit.semantics.filtering import Filtering
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.coverage import endpoint_coverage, unread_files
@@ -40,7 +39,6 @@ def check(semantics: Semantics, base: Path) -> Checked:
     findings = run_rules(semantics)
     redaction = Redaction(semantics, [each.at for each in findings if each.secret])
     suppression = Suppression(semantics.application.config)
-    filtering = Filtering(semantics.application)
     application = shown_path(semantics.application.root, base)
     skipped = [SkippedCheck(application, CATALOG_CHECK, it, True) for it in semantics.catalog.gaps]
 
@@ -52,7 +50,7 @@ def check(semantics: Semantics, base: Path) -> Checked:
         if not is_reported and not has_failed:
             continue
 
-        if not (each.secret or each.skip) and filtering.fills_in(each.at):
+        if not (each.secret or each.skip) and semantics.resources.is_filled_in(each.at):
             message = "Maven fills this value in"
             each = Finding(each.at, message, level=Level.UNVERIFIED, rule=each.rule)
         if each.replacement is not None and not is_safe(each, semantics):

@@ -54,7 +54,7 @@ def unpublished_tools(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]
 
     # Code can configure the server too, and a snippet is only part of the properties.
     signs = ("McpServerConfiguration", "withMcp", "setMcp")
-    is_sure = not (semantics.is_snippet or any(map(semantics.is_mentioned, signs)))
+    is_sure = not (semantics.is_snippet or semantics.facts.uses_name(*signs))
     level = None if is_sure else Level.WARNING
     is_wanted = server.switch is None or may_be_true(SWITCH, semantics)
 

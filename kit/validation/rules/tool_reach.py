@@ -156,7 +156,11 @@ def unreachable_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
 
 def _are_all_selectors_known(wiring: Wiring, semantics: Semantics) -> bool:
     server, contents = wiring.server, semantics.contents
-    if semantics.is_snippet or contents.errors or semantics.is_mentioned("McpServerConfiguration"):
+    if (
+        semantics.is_snippet
+        or contents.errors
+        or semantics.facts.uses_name("McpServerConfiguration")
+    ):
         return False
     # `unpublished-tools` reports a server that is set up wrongly.
     if server and (server.misplaced or not server.patterns or not server.is_on):
