@@ -6,12 +6,17 @@ import subprocess
 
 import pytest
 
+from kit.maven.dependency_tree import DependencyTree, Focus
+from kit.maven.invocation import Invocation
+from kit.maven.model_reader import ModelReader
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
 from kit.project.bindings import application_at
 from kit.project.classpath import classpath
+from kit.project.inputs import Inputs
 from kit.project.layout import workspace_of
 from kit.project.walk import listing_of, roots_at
+from kit.workspace.workspace import Workspace
 from tests.maven_machine import SPRING_BOOT, bom, dependency, named, pom, tags
 
 FOLDERS = ["", "a/", "ab/", "a/b/", "a/b/a/", "b/a b/"]
@@ -66,8 +71,17 @@ def test_classpath_is_mavens(write, text):
     subprocess.run(command, cwd=top, check=True)
     listed = re.findall(r"- (\S+?:\S+?):\S*:([^:\s]+):(\w+)\b(?!:)", (top / "tree.txt").read_text())
 
+    reader = ModelReader(Inputs(Repositories(), Workspace(top)), Invocation())
+    whole = DependencyTree(reader.project(top / "pom.xml", []), reader, Focus())
+    whole.resolve()
+    assert not whole.problems
+    assert len(listed) > 10
+    assert summary(whole.artifacts) == set(listed)
+
     tree = classpath(application_at(top, BindingRequest(), Repositories()), Repositories())
     assert tree.complete, tree.reason
-    assert len(listed) > 10
-    ours = {(f"{each.group}:{each.artifact}", each.version, each.scope) for each in tree.artifacts}
-    assert ours == set(listed)
+    assert summary(tree.artifacts) == {each for each in listed if "camel" in each[0]}
+
+
+def summary(artifacts):
+    return {(f"{each.group}:{each.artifact}", each.version, each.scope) for each in artifacts}

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from kit.catalog_data.entries import Kamelet
 from kit.catalog_data.store import Published
-from kit.errors import UnavailableError
+from kit.errors import TemporaryError, UnavailableError
 from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import Binding
@@ -47,6 +47,8 @@ def open_kamelets(
     camel_version = binding.required_version()
     try:
         return Kamelets.open(camel_version, repositories)
+    except TemporaryError:
+        raise
     except UnavailableError as error:
         raise UnavailableError(
             f"{error} Kamelets are not released for every Camel version. Name the version that you"

@@ -82,6 +82,10 @@ class SpringBootRuntime(MainRuntime):
         try:
             provider = Coordinate(CAMEL_SPRING_BOOT, "camel-catalog-provider-springboot", version)
             self._catalog = self._open(provider, optional=True)
+        except TemporaryError as error:
+            # The BOM only hints at the starters, so it must not decide what the next run knows.
+            self.caveat = f"The starters of Camel {version} are not known. {error}"
+            self.gaps.append(self.caveat)
         except UnavailableError:
             try:
                 bom = Coordinate(CAMEL_SPRING_BOOT, "camel-spring-boot-bom", version, "pom")

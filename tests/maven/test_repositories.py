@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from kit.errors import UnavailableError, UsageError
-from kit.maven import download, http_client
+from kit.maven import download, http_client, integrity
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
 from kit.maven.resolution_error import without_repeats
@@ -83,6 +83,38 @@ def test_a_folder_is_a_repository_even_offline(home, tmp_path, spelling):
 
     put(tmp_path / "dépôt one", f"{PATH}.sha1", sha1(b"other"))
     assert "(damaged)" in failure(repositories)
+
+
+@pytest.mark.parametrize("variable", [None, "GRADLE_USER_HOME"])
+def test_gradles_cache_saves_the_download(mirror, home, monkeypatch, variable):
+    monkeypatch.delenv("GRADLE_USER_HOME", raising=False)
+    gradle = home / ("moved" if variable else ".gradle")
+    if variable:
+        monkeypatch.setenv(variable, str(gradle))
+
+    folder = gradle / "caches/modules-2/files-2.1/com.acme/thing/1.0"
+    put(folder, "0damaged/thing-1.0.jar", b"cut short")
+    file = put(folder, f"{sha1(JAR).decode()}/thing-1.0.jar", JAR)
+    assert Repositories().fetch(WANTED) == file
+    assert not mirror.requests
+
+
+def test_a_forbidden_checksum_file_means_that_there_is_none(mirror):
+    mirror.files |= {PATH: JAR} | {f"{PATH}.{name}": 403 for name in integrity.ALGORITHMS}
+    assert Repositories().fetch(WANTED).read_bytes() == JAR
+
+
+def test_a_checksum_in_a_header_is_checked_and_saves_requests(mirror):
+    def with_header(checksum):
+        head = b"HTTP/1.0 200 OK\r\nX-Checksum-SHA1: %s\r\n\r\n" % checksum
+        return lambda handler: handler.wfile.write(head + JAR)
+
+    other = Coordinate("com.acme", "other", "1.0")
+    mirror.files |= {f"/{other.path}": with_header(sha1(JAR)), PATH: with_header(sha1(b"wrong"))}
+    repositories = Repositories()
+    assert repositories.fetch(other).read_bytes() == JAR
+    assert "sha1 checksum" in failure(repositories)
+    assert f"{PATH}.sha1" not in dict(mirror.requests)
 
 
 def test_failure_names_coordinate_places_and_way_out(mirror, home):

@@ -19,8 +19,8 @@ def built_version(application: Application, repositories: Repositories) -> str |
     """Returns the version of the build's Citrus dependency, if it has one."""
     declared = _of_citrus(application.build.dependencies if application.build else ())
     if declared and not any(each.version for each in declared):
-        # Only the whole tree has the versions that citrus-bom manages.
-        declared = _of_citrus(classpath(application, repositories).artifacts)
+        # Only the resolved tree has the versions that citrus-bom manages.
+        declared = _of_citrus(classpath(application, repositories, needs=()).artifacts)
     return next((each.version for each in declared if each.version), None)
 
 
