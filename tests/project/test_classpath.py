@@ -89,7 +89,8 @@ def test_gradle_takes_the_highest_version(resolved):
     ],
 )
 def test_gradle_that_needs_running_is_incomplete(resolved, script):
-    assert "only Gradle" in resolved({"build.gradle": script})[0].reason
+    reason = resolved({"build.gradle": script})[0].reason
+    assert ("can't read the plugin" if "plugins" in script else "only Gradle") in reason
 
 
 def camel(name, version="4.22.3"):
