@@ -9,10 +9,8 @@ from textwrap import dedent
 import pytest
 from hypothesis import settings
 
-from kit.files import write_atomically
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
-from kit.maven.settings import read_settings
 
 ROOT = Path(__file__).parent
 
@@ -20,25 +18,25 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # One cache for the whole suite, apart from the user's own, so each catalog is compiled once.
-os.environ["KIT_CACHE_DIR"] = str(ROOT / "build" / "test-cache")
+CACHE = ROOT / "build" / "test-cache"
+os.environ["KIT_CACHE_DIR"] = str(CACHE)
 os.environ["KIT_OFFLINE"] = "1"
 os.environ["KIT_DOCS_BACKGROUND"] = "0"
-os.environ.pop("KIT_REPOS", None)
+
+# A test that has a cache of its own finds the suite's downloads here.
+os.environ["KIT_REPOS"] = (CACHE / "artifacts").as_uri()
 
 
 def pytest_sessionstart(session):
-    """On a fresh machine, puts the real catalogs in the local Maven repository. Needs no JVM."""
+    """Downloads into build/ the artifacts that the user's Maven repository lacks. Needs no JVM."""
     if hasattr(session.config, "workerinput"):
         return
 
-    local = read_settings().local_repository
-    for line in (ROOT / ".ci" / "artifacts" / "catalogs.txt").read_text().split():
-        coordinate = Coordinate(*line.split(":"))
-        if not (local / coordinate.path).is_file():
-            with pytest.MonkeyPatch.context() as patch:
-                patch.delenv("KIT_OFFLINE")
-                fetched = Repositories().fetch(coordinate)
-            write_atomically(local / coordinate.path, fetched.read_bytes())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("KIT_OFFLINE")
+        repositories = Repositories()
+        for line in (ROOT / ".ci" / "artifacts" / "catalogs.txt").read_text().split():
+            repositories.fetch(Coordinate(*line.split(":")))
 
 
 @pytest.fixture

@@ -22,7 +22,13 @@ def isolated_home(tmp_path_factory, monkeypatch):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)
     monkeypatch.setenv("KIT_CACHE_DIR", str(home / "cache"))
+    monkeypatch.delenv("KIT_REPOS", raising=False)
     return home
+
+
+def add_repository(monkeypatch, address):
+    """Puts a repository before the one that holds the suite's real artifacts."""
+    monkeypatch.setenv("KIT_REPOS", address, prepend=",")
 
 
 class Handler(BaseHTTPRequestHandler):

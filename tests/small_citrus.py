@@ -10,6 +10,7 @@ from zipfile import ZipFile
 import pytest
 
 from kit.maven.coordinate import Coordinate
+from tests.maven_machine import add_repository
 
 TEXT = {"type": "string"}
 
@@ -115,5 +116,5 @@ def small_repository(tmp_path_factory, monkeypatch):
     if not folder.exists():
         write_repository(folder / "repository")
 
-    monkeypatch.setenv("KIT_REPOS", (folder / "repository").as_uri())
+    add_repository(monkeypatch, (folder / "repository").as_uri())
     monkeypatch.setenv("KIT_CACHE_DIR", str(folder / "cache"))

@@ -6,6 +6,7 @@ from kit.catalog_data.catalog import open_catalog
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
 from kit.project.binding import Binding, BindingSource, Runtime
+from tests.maven_machine import add_repository
 
 ROOT = "org/apache/camel/catalog/"
 KEPT = {
@@ -47,7 +48,7 @@ def few_files():
 @pytest.fixture
 def publish(tmp_path, monkeypatch):
     """Puts a jar, or the text of a POM, into a repository of the test's own, with its own cache."""
-    monkeypatch.setenv("KIT_REPOS", (tmp_path / "repository").as_uri())
+    add_repository(monkeypatch, (tmp_path / "repository").as_uri())
     monkeypatch.setenv("KIT_CACHE_DIR", str(tmp_path / "cache é #1%20"))
 
     def publish_it(name, files, root=ROOT):

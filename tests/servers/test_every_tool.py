@@ -1,11 +1,10 @@
 """Every tool through a real MCP client. Those that need assembled jars are called in checks/."""
 
-import shutil
 from contextlib import ExitStack
 
 import pytest
 
-from kit.cache import cache_folder
+from tests.maven_machine import add_repository
 from tests.mcp_client import serving
 from tests.small_citrus import write_repository
 from tests.tool_calls import CALLS, ON_THE_CATALOG, ON_THE_SMALL_MANUAL, lay_out
@@ -31,12 +30,9 @@ ALLOWED_BY_CAMEL_KIT = {
 @pytest.fixture(scope="module")
 def clients(tmp_path_factory):
     root = tmp_path_factory.mktemp("every-tool")
-    if (fetched := cache_folder() / "artifacts").is_dir():
-        shutil.copytree(fetched, root / "cache" / "artifacts")
-
     with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
         patch.setenv("KIT_CACHE_DIR", str(root / "cache"))
-        patch.setenv("KIT_REPOS", write_repository(root / "repository"))
+        add_repository(patch, write_repository(root / "repository"))
         project = lay_out(root)
         yield {it: stack.enter_context(serving(it, cwd=project)) for it in ALLOWED_BY_CAMEL_KIT}
 
