@@ -4,12 +4,7 @@ import json
 
 import pytest
 
-from checks.assembled_jars import (  # noqa: F401
-    QUARKUS_BOM,
-    SPRING_BOOT_VERSION,
-    assembled,
-    assembled_folder,
-)
+from checks.releases.test_releases import RELEASES
 from kit.catalog_data.catalog import open_catalog
 from kit.catalog_data.entries import Kind
 from kit.maven.repositories import Repositories
@@ -57,8 +52,7 @@ def named(result, field):
 
 @pytest.mark.parametrize(
     ("runtime", "version"),
-    [(Runtime.MAIN, version) for version in ("4.0.0", "4.8.0", "4.14.9", "4.18.1", "4.22.3")]
-    + [(Runtime.SPRING_BOOT, "4.22.3")],
+    [(Runtime.MAIN, version) for version in RELEASES] + [(Runtime.SPRING_BOOT, "4.22.3")],
 )
 def test_every_default_answer_fits_and_names_all(tmp_path, runtime, version):
     call = caller(tmp_path, Repositories(), runtime=runtime, camelVersion=version)
@@ -76,32 +70,33 @@ def test_every_default_answer_fits_and_names_all(tmp_path, runtime, version):
                 assert named(result, field) == sorted(getattr(entry, SOURCES[field]))
 
 
-def test_every_kamelet(tmp_path, assembled):  # noqa: F811
-    call = caller(tmp_path, assembled, camelVersion="4.22.3")
+@pytest.mark.parametrize("version", ["4.0.0", "4.4.0", "4.8.0", "4.10.0", "4.14.0", "4.18.0"])
+def test_every_kamelet(tmp_path, version):
+    call = caller(tmp_path, Repositories(), kameletsVersion=version)
     listed = call("camel_catalog_kamelets", limit=1000)["kamelets"]
 
-    assert len(listed) > 200
+    assert len(listed) > 150
     assert call("camel_catalog_kamelets")["count"] == 50
     assert call("camel_catalog_kamelets", limit=0)["count"] == 0
     for kamelet in listed:
         assert call("camel_catalog_kamelet_doc", kamelet=kamelet["name"])["type"] == kamelet["type"]
 
 
-def test_kamelet_evidence(tmp_path, assembled):  # noqa: F811
-    call = caller(tmp_path, assembled)
-    s3 = call("camel_catalog_kamelet_doc", kamelet="aws-s3-source", kameletsVersion="4.18.1")
+def test_kamelet_evidence(tmp_path):
+    call = caller(tmp_path, Repositories())
+    s3 = call("camel_catalog_kamelet_doc", kamelet="aws-s3-source", kameletsVersion="4.18.0")
     options = {option["name"]: option for option in s3["options"]}
 
     assert s3["status"] == "VERIFIED"
     assert [it["artifact"] for it in s3["provenance"]] == [
-        "org.apache.camel.kamelets:camel-kamelets:4.18.1"
+        "org.apache.camel.kamelets:camel-kamelets:4.18.0"
     ]
     assert options["region"]["required"]
     assert "eu-west-1" in options["region"]["enumValues"]
     assert options["secretKey"]["secret"]
     assert call("camel_catalog_kamelet_doc", kamelet="aws-s3-source")["status"] == "UNVERIFIED"
 
-    call = caller(tmp_path, assembled, camelVersion="4.22.3")
+    call = caller(tmp_path, Repositories(), camelVersion="4.14.0")
     missing = call("camel_catalog_kamelet_doc", kamelet="aws-s3-sorce")
     sinks = call("camel_catalog_kamelets", filter="s3", type="sink")["kamelets"]
     verified = call("camel_catalog_verify", items=[{"name": "log-sink", "options": ["levle"]}])
@@ -111,26 +106,39 @@ def test_kamelet_evidence(tmp_path, assembled):  # noqa: F811
     assert verified["records"][0]["options"][0]["candidates"] == ["level"]
 
 
-def test_spring_boot_provider(tmp_path, assembled):  # noqa: F811
-    call = caller(tmp_path, assembled, runtime="spring-boot", camelVersion=SPRING_BOOT_VERSION)
+@pytest.mark.parametrize("version", ["4.0.0", "4.4.0", "4.8.0"])
+def test_spring_boot_provider(tmp_path, version):
+    call = caller(tmp_path, Repositories(), runtime="spring-boot", camelVersion=version)
     smtp = call("camel_catalog_component_maven", component="smtp")
 
     assert (smtp["status"], smtp["artifactId"]) == ("VERIFIED", "camel-mail-starter")
     assert "camel-catalog-provider-springboot" in smtp["provenance"][1]["artifact"]
-    # The provider still lists it, but this Camel no longer has it.
-    assert call("camel_catalog_component_doc", component="etcd3")["status"] == "NOT_FOUND"
+    # Early providers still list it, but Camel 4 never had it.
+    assert call("camel_catalog_component_doc", component="atlasmap")["status"] == "NOT_FOUND"
 
 
-def test_quarkus_platform(tmp_path, assembled):  # noqa: F811
-    call = caller(tmp_path, assembled, platformBom=QUARKUS_BOM)
-    probe = call("camel_catalog_components", limit=0)
+@pytest.mark.parametrize(
+    ("bom", "camel_version"),
+    [
+        ("org.apache.camel.quarkus:camel-quarkus-bom:3.2.0", "4.0.0"),
+        ("org.apache.camel.quarkus:camel-quarkus-bom:3.8.0", "4.4.0"),
+        ("org.apache.camel.quarkus:camel-quarkus-bom:3.15.0", "4.8.0"),
+        ("org.apache.camel.quarkus:camel-quarkus-bom:3.27.0", "4.14.0"),
+        ("io.quarkus.platform:quarkus-camel-bom:3.20.0", "4.10.2"),
+        ("io.quarkus.platform:quarkus-camel-bom:3.27.0", "4.14.0"),
+    ],
+)
+def test_quarkus_platform(tmp_path, bom, camel_version):
+    call = caller(tmp_path, Repositories(), platformBom=bom)
+    listed = call("camel_catalog_components", limit=1000)
     kafka = call("camel_catalog_component_maven", component="kafka")
     jetty = call("camel_catalog_component_doc", component="jetty")
 
-    assert (probe["status"], probe["camelVersion"]) == ("VERIFIED", "4.18.1")
-    assert (kafka["artifactId"], kafka["version"]) == ("camel-quarkus-kafka", "3.33.1")
+    assert (listed["status"], listed["camelVersion"]) == ("VERIFIED", camel_version)
+    assert (kafka["artifactId"], kafka["version"]) == ("camel-quarkus-kafka", bom.split(":")[2])
+    assert "jvmOnly" not in kafka
     assert jetty["status"] == "NOT_FOUND"
     assert "no Quarkus extension" in jetty["reason"]
-    for component in call("camel_catalog_components", limit=1000)["components"]:
+    for component in listed["components"]:
         result = call("camel_catalog_component_doc", component=component["name"])
-        assert result["status"] == "VERIFIED"
+        assert (result["status"], result.get("jvmOnly")) == ("VERIFIED", component.get("jvmOnly"))

@@ -92,6 +92,10 @@ def names(items, key="name"):
 
 
 ON_THE_CATALOG = [
+    Call("camel_catalog_kamelets", {"filter": "timer", "kameletsVersion": "4.14.0"},
+         lambda it: "timer-source" in names(it["kamelets"])),
+    Call("camel_catalog_kamelet_doc", {"kamelet": "timer-source", "kameletsVersion": "4.14.0"},
+         lambda it: "period" in names(it["options"])),
     Call("camel_catalog_components", {"filter": "kafka"},
          lambda it: "kafka" in names(it["components"])),
     Call("camel_catalog_component_doc", {"component": "kafka", "optionsFilter": "brokers"},
@@ -183,10 +187,6 @@ ON_THE_SMALL_MANUAL = [
 """They need tests/small_citrus.py: no copy of the real manual can be had."""
 
 ON_ASSEMBLED_JARS = [
-    Call("camel_catalog_kamelets", {"filter": "timer", "type": "source"},
-         lambda it: "timer-source" in names(it["kamelets"])),
-    Call("camel_catalog_kamelet_doc", {"kamelet": "timer-source"},
-         lambda it: "period" in names(it["options"])),
     Call("camel_catalog_examples", {"filter": "timer"},
          lambda it: "timer-log" in names(it["examples"])),
     Call("camel_catalog_example_file", {"example": "timer-log", "file": "timer-log.camel.yaml"},

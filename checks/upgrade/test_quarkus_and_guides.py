@@ -3,13 +3,12 @@
 import json
 import tarfile
 
-from checks.assembled_jars import assembled, assembled_folder  # noqa: F401
 from tests.features.upgrade.test_report import route
 
-ON_QUARKUS = ("upgrade", "--runtime", "quarkus", "--from", "4.14.9", "--format", "json")
+ON_QUARKUS = ("upgrade", "--runtime", "quarkus", "--from", "3.20.0", "--format", "json")
 
 
-def test_the_target_is_a_platform_with_its_own_extensions(assembled, write, kit):  # noqa: F811
+def test_the_target_is_a_platform_with_its_own_extensions(write, kit):
     write(
         {
             "a.camel.yaml": route(
@@ -17,27 +16,27 @@ def test_the_target_is_a_platform_with_its_own_extensions(assembled, write, kit)
             )
         }
     )
-    result = kit(*ON_QUARKUS, "--to", "3.33.2")
+    result = kit(*ON_QUARKUS, "--to", "3.27.0")
     report = json.loads(result.stdout)
 
-    assert report["applications"][0]["target"]["camelVersion"] == "4.18.1"
+    assert report["applications"][0]["target"]["camelVersion"] == "4.14.0"
     assert any(
         "has no extension for the component 'jetty'" in it["message"] for it in report["findings"]
     )
     assert 4 not in {each["line"] for each in report["findings"]}
 
 
-def test_a_camel_version_stands_for_the_platform_that_ships_it(assembled, write, kit):  # noqa: F811
+def test_a_camel_version_stands_for_the_platform_that_ships_it(write, kit):
     write({"a.camel.yaml": route("to: log:a")})
-    report = json.loads(kit(*ON_QUARKUS, "--to", "4.18.1").stdout)
-    assert report["applications"][0]["target"]["platformBom"].endswith(":3.33.2")
+    report = json.loads(kit(*ON_QUARKUS, "--to", "4.14.0").stdout)
+    assert report["applications"][0]["target"]["platformBom"].endswith(":3.27.0")
 
 
-def test_one_that_no_platform_ships_is_refused_with_the_nearest(assembled, write, kit):  # noqa: F811
+def test_one_that_no_platform_ships_is_refused_with_the_nearest(write, kit):
     write({"a.camel.yaml": route("to: log:a")})
-    result = kit(*ON_QUARKUS, "--to", "4.18.0")
+    result = kit(*ON_QUARKUS, "--to", "4.15.0")
     assert result.returncode == 2
-    assert "3.33.2 (Camel 4.18.1)" in result.stderr
+    assert "3.27.0 (Camel 4.14.0)" in result.stderr
 
 
 def test_findings_link_to_the_sections_that_name_them(shared, write, kit, tmp_path):

@@ -28,6 +28,7 @@ from kit.maven.pom import parse_xml
 from kit.sources.source import Source, UnreadableError
 
 CATALOG_ROOT = "org/apache/camel/catalog/"
+_SPRING_BOOT_ROOT = "org/apache/camel/springboot/catalog/"
 
 _FOLDERS = {
     Kind.COMPONENT: "components",
@@ -57,7 +58,7 @@ def _records(coordinate: Coordinate, path: Path) -> dict[str, bytes]:
         case "camel-catalog":
             return _camel_catalog(path)
         case "camel-catalog-provider-springboot":
-            return _runtime_catalog(path, "org/apache/camel/springboot/catalog/")
+            return _runtime_catalog(path, _SPRING_BOOT_ROOT)
         case "camel-quarkus-catalog":
             return _runtime_catalog(path, f"{CATALOG_ROOT}quarkus/")
         case "camel-spring-boot":
@@ -191,7 +192,8 @@ def _listed_entries(jar: ZipFile, root: str, kinds: Iterable[Kind]) -> list[Entr
             for member in members
             if member.startswith(prefix) and member.endswith(".json")
         }
-        for name in sorted(names | files):
+        # Spring Boot's provider goes on listing components whose files it has removed.
+        for name in sorted(files if root == _SPRING_BOOT_ROOT else names | files):
             entries.append(read_entry(kind, name, jar.read(f"{prefix}{name}.json")))
     return entries
 

@@ -129,9 +129,13 @@ class _Resolver:
             bom = platform_bom_of(Runtime.QUARKUS, mapped) if is_vendors else same_bom
 
         platform = self._platform(bom)
+        camel_version = platform.camel_version
+        if camel_version and (mapped_camel := mapped_version(config, camel_version)):
+            written, mapped = written if mapped else camel_version, mapped_camel
+            camel_version = mapped_camel
         return Binding(
             runtime=Runtime.QUARKUS,
-            camel_version=platform.camel_version,
+            camel_version=camel_version,
             platform_bom=bom,
             source=source,
             mapped_from=written if mapped else None,

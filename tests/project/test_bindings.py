@@ -150,6 +150,15 @@ def test_a_pom_above_is_not_the_parent_unless_named(bound):
     assert bound(files, "a") == "main None build"
 
 
+def test_the_config_maps_the_camel_version_of_a_quarkus_platform(application, home):
+    install(home, f"{PLATFORM}:3.27.3", manages=["org.apache.camel:camel-direct:4.14.7"])
+    build = pom(manages=[bom(f"{PLATFORM}:3.27.3")], uses=[EXTENSION])
+    binding = application({"pom.xml": build, CONFIG: "camel.version.map.4.14.7=4.14.9"}).binding
+
+    assert (binding.camel_version, binding.mapped_from) == ("4.14.9", "4.14.7")
+    assert binding.platform_bom == f"{PLATFORM}:3.27.3"
+
+
 def test_quarkus_reads_its_bom(application, bound, home):
     boms = [bom("io.quarkus.platform:quarkus-bom:3.27.3"), bom(f"{PLATFORM}:3.27.3")]
     files = {"pom.xml": pom(manages=boms, uses=[EXTENSION]), CONFIG: "project.camelVersion=4.0.0"}

@@ -78,14 +78,16 @@ def verify(
         return published
 
     records = tuple(_answer(catalog, kamelets, question) for question in items)
-    statuses = {record.status for record in records}
-    statuses |= {option.status for record in records for option in record.options}
+    answers: list[Evidence | OptionEvidence] = [*records]
+    answers += [option for record in records for option in record.options]
+    statuses = {answer.status for answer in answers}
     status = next(
         it for it in (Status.NOT_FOUND, Status.UNVERIFIED, Status.VERIFIED) if it in statuses
     )
+    reasons = [each.reason for each in answers if each.status is Status.UNVERIFIED]
     return Verification(
         status=status,
-        reason="some of the records are unverified" if status is Status.UNVERIFIED else None,
+        reason=reasons[0] if status is Status.UNVERIFIED else None,
         provenance=tuple(provenance),
         records=records,
     )
