@@ -9,7 +9,8 @@ import re
 import yaml
 
 from kit.sources.source import Source, StrayBytesError, UnreadableError
-from kit.sources.yaml_tree import MAX_DEPTH, UncheckableError
+
+MAX_DEPTH = 200
 
 _KEY = r"""\s*(?:- +)*(?:[\w.$-]+|"[^"]*"|'[^']*'):[ \t]+"""
 
@@ -26,6 +27,10 @@ _PLAIN_WORDS = {
     "block sequence entries are not": "a list item must start on a line of its own",
     "exceeded maximum nesting": f"it is nested deeper than the limit of {MAX_DEPTH} levels",
 }
+
+
+class UncheckableError(UnreadableError):
+    """The file may be right: it is a template, or has YAML 1.2 that libyaml doesn't read."""
 
 
 def explain(error: yaml.YAMLError, source: Source) -> UnreadableError:

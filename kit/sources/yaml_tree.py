@@ -7,8 +7,8 @@ from yaml._yaml import CParser
 
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
+from kit.sources.yaml_syntax import MAX_DEPTH, explain
 
-MAX_DEPTH = 200
 MAX_NODES = 600_000
 MAX_ALIASED_NODES = 100_000
 
@@ -24,10 +24,6 @@ _SURROGATE_PAIR = rb"(?i)\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})"
 _OPENING_BRACKET = r"[\[{](?<!\$\{)(?!\{?[\w.?:-]*[\]}])"
 
 _TOO_MANY_NODES = f"it has more than the limit of {MAX_NODES:,} keys and values"
-
-
-class UncheckableError(UnreadableError):
-    """The file may be right: it is a template, or has YAML 1.2 that libyaml doesn't read."""
 
 
 def decoded(source: Source) -> str:
@@ -49,8 +45,6 @@ def compose(source: Source) -> list[yaml.Node]:
                 raise
             return _compose(re.sub(_SURROGATE_PAIR, _one_escape, source.data), is_risky)
     except yaml.YAMLError as error:
-        from kit.sources.yaml_syntax import explain
-
         raise explain(error, source) from error
 
 

@@ -11,7 +11,8 @@ from kit.routes.yaml_dsl.nodes import Entry, describe, name_of
 from kit.secrets.names import is_secret_name
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
-from kit.sources.yaml_tree import UncheckableError, compose, text_of
+from kit.sources.yaml_syntax import UncheckableError
+from kit.sources.yaml_tree import compose, text_of
 from kit.spellings import camel_case
 from kit.validation.report import Level
 from kit.validation.rule import Finding

@@ -9,7 +9,8 @@ import msgspec
 from yaml import MappingNode, Node, ScalarNode
 
 from kit.sources.source import Source, UnreadableError
-from kit.sources.yaml_tree import MAX_DEPTH, compose, decoded
+from kit.sources.yaml_syntax import MAX_DEPTH
+from kit.sources.yaml_tree import compose, decoded
 
 Json = dict[str, Any]
 Location = tuple[str | int, ...]

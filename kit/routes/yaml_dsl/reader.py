@@ -16,7 +16,8 @@ from kit.routes.yaml_dsl.resources import ResourceReader
 from kit.routes.yaml_dsl.step_builder import StepBuilder
 from kit.routes.yaml_dsl.steps import StepReader
 from kit.sources.source import Source, StrayBytesError, UnreadableError, without_hash_comments
-from kit.sources.yaml_tree import UncheckableError, compose, decoded
+from kit.sources.yaml_syntax import UncheckableError
+from kit.sources.yaml_tree import compose, decoded
 
 _HELM_OBJECT = r"[\s({$]\.(?:Values|Release|Chart|Files|Capabilities)\b"
 

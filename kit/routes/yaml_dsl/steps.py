@@ -15,7 +15,8 @@ from kit.routes.yaml_dsl.recovery import ItemRecovery
 from kit.routes.yaml_dsl.step_builder import StepBuilder
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
-from kit.sources.yaml_tree import MAX_DEPTH, text_of
+from kit.sources.yaml_syntax import MAX_DEPTH
+from kit.sources.yaml_tree import text_of
 
 MAX_WORDS = 20_000
 
