@@ -3,6 +3,7 @@
 import re
 
 from kit.catalog_data.entries import Entry, Kind, Option
+from kit.catalog_data.option_quirks import FREE_FORM_GROUPS, SWITCH_KEYS
 from kit.project.application import Property
 from kit.project.binding import Runtime
 from kit.record import Record
@@ -15,14 +16,6 @@ from kit.spellings import folded
 
 _KINDS = {kind.value: kind for kind in (Kind.COMPONENT, Kind.DATA_FORMAT, Kind.LANGUAGE)}
 
-# Groups whose keys are the user's own names, or belong to tools that no catalog describes.
-_FREE_FORM = frozenset(
-    {"beans", "context", "datasource", "devconsole", "globaloptions", "variable", "kamelet"}
-    | {"routetemplate", "jbang", "cli", "launcher", "k", "trait", "kubernetesconfig", "oauth"}
-)
-
-# Camel switches components on and off by these keys, and Spring Boot's starters add the last.
-_SWITCHES = frozenset({"enabled", "customizer.enabled"})
 
 _WORD_START = re.compile(r"(?<=[^A-Z])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
 
@@ -45,14 +38,14 @@ def bind_property(entry: Property, semantics: Semantics) -> BoundProperty:
     resolved = semantics.properties.value_of(entry)
     rest = entry.key.part(len("camel."))
     group = re.split(r"[.\[]", rest.value, maxsplit=1)[0]
-    if folded(group) in _FREE_FORM:
+    if folded(group) in FREE_FORM_GROUPS:
         return BoundProperty(entry, resolved)
 
     if kind := _KINDS.get(group):
         rest = rest.part(len(group) + 1)
         name = rest.part(0, len(rest.value.partition(".")[0]))
         is_pattern = "*" in name.value or name.value.startswith("?")
-        if is_pattern or rest.value.lower() in _SWITCHES or name.value == "properties":
+        if is_pattern or rest.value.lower() in SWITCH_KEYS or name.value == "properties":
             return BoundProperty(entry, resolved)
         owner = _catalog_entry(kind, name.value, semantics)
     else:
@@ -60,7 +53,7 @@ def bind_property(entry: Property, semantics: Semantics) -> BoundProperty:
         name, owner = _group(rest, semantics)
 
     option_name = rest.part(len(name.value) + 1)
-    is_switch = kind is not Kind.PROPERTY_GROUP and option_name.value.lower() in _SWITCHES
+    is_switch = kind is not Kind.PROPERTY_GROUP and option_name.value.lower() in SWITCH_KEYS
     # Camel passes over a key marked with `?` if it can't bind it.
     if is_switch or option_name.value.startswith("?"):
         return BoundProperty(entry, resolved)

@@ -4,8 +4,8 @@ import re
 from enum import Enum, auto
 
 from kit.catalog_data.entries import Kind, Option
+from kit.catalog_data.option_quirks import has_closed_list, takes_plain_number
 from kit.routes.time_pattern import is_read_as_meant, parse_long, to_milliseconds
-from kit.semantics.quirks import has_closed_list, takes_plain_number
 from kit.semantics.setting import Place, Setting
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from enum import StrEnum
 from functools import cached_property
 
-from kit.catalog_data.entries import Entry
 from kit.record import Record
 from kit.routes.model import Step
 from kit.routes.simple.model import Function
@@ -16,11 +15,6 @@ from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
-
-CLOCKS = frozenset({"timer", "scheduler", "cron", "quartz"})
-"""Consumers whose messages come from nobody."""
-
-IN_MEMORY = frozenset({"direct", "seda", "disruptor"})
 
 
 class Scope(StrEnum):
@@ -162,11 +156,6 @@ class RouteFlow:
             return False
         text = step.value or step.options.get("message")
         return text is None or not _ACTING_FUNCTION.search(text.value)
-
-
-def has_files(component: Entry | None) -> bool:
-    """Whether it is `file`, `ftp` or another of their family."""
-    return component is not None and "antInclude" in component.options
 
 
 def may_be_intercepted(semantics: Semantics, visit: Visit) -> bool:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind, Option
+from kit.catalog_data.option_quirks import is_read_late
 from kit.errors import KitError, TemporaryError, described
 from kit.routes.model import ParseError
 from kit.routes.walk import Expression, Visit
@@ -17,7 +18,6 @@ from kit.semantics.llm_tools.model import Wiring
 from kit.semantics.llm_tools.wiring import llm_wiring
 from kit.semantics.model import Semantics
 from kit.semantics.property_values import Resolved
-from kit.semantics.quirks import is_read_late
 from kit.semantics.setting import Place, Setting
 from kit.semantics.whole_application import (
     BoundFile,
@@ -177,7 +177,9 @@ class _RuleRunner:
 
     def _add(self, rule_id: str, finding: Finding, visit: Visit | None) -> None:
         level = finding.level or all_rules()[rule_id].level
-        is_spared = visit and (visit.disabled or is_read_late(visit, finding.subject))
+        parent = visit.parent.step.name if visit and visit.parent else None
+        is_late = visit and is_read_late(visit.step.name, parent, finding.subject)
+        is_spared = visit and (visit.disabled or is_late)
         if level is Level.ERROR and is_spared:
             level = Level.WARNING
         self.findings.append(replace(finding, rule=rule_id, level=level))

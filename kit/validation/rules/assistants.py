@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from kit.catalog_data.schemes import CLOCKS, IN_MEMORY
 from kit.semantics.llm_tools.model import AGENT, OPENAI, Assistant, Wiring
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import CLOCKS, IN_MEMORY, RouteFlow, Scope
+from kit.semantics.route_flow import RouteFlow, Scope
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from kit.catalog_data.entries import Entry, Option
+from kit.catalog_data.option_quirks import ENFORCED_OPTIONS
 from kit.near_names import near_names
 from kit.semantics.bound_endpoint import BoundEndpoint, is_for_other_side
 from kit.semantics.endpoint_path import path_options
@@ -12,10 +13,6 @@ from kit.sources.text import COMPUTED
 from kit.spellings import folded
 from kit.validation.report import Level
 from kit.validation.rule import Finding, rule
-
-# Nothing in Camel enforces `required`, and the catalog's mark is often only advice. These
-# components check it themselves.
-_ENFORCED = frozenset({("cron", "schedule"), ("langchain4j-tools", "tags")})
 
 
 @rule("missing-option", Level.ERROR)
@@ -67,7 +64,7 @@ def missing_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fi
             if not endpoint.endpoint.parameters:
                 given.update(each.name for each in path_options(component))
         elif not _may_come_from_elsewhere(option, component, endpoint, semantics):
-            level = None if (component.name, option.name) in _ENFORCED else Level.WARNING
+            level = None if (component.name, option.name) in ENFORCED_OPTIONS else Level.WARNING
             yield Finding(endpoint.uri.scheme, message, level=level, subject=option.name)
 
 

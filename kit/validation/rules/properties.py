@@ -6,24 +6,15 @@ from msgspec.structs import replace
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.entries import Kind
+from kit.catalog_data.option_quirks import has_setter
 from kit.project.binding import Runtime
 from kit.semantics.bound_property import BoundProperty
 from kit.semantics.llm_tools.wiring import is_misplaced_mcp_key
 from kit.semantics.model import Semantics
-from kit.semantics.setting import Setting, find_option
+from kit.semantics.setting import find_option
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, misspelt, quoted, rule
 from kit.validation.unknown_names import unknown_name
-
-# The catalog lists the options of the model, and some of those have no setter on the class that
-# properties configure. A language lost those of single expressions in Camel 4.4.
-_WITHOUT_SETTERS = frozenset(
-    {"tokenize", "xtokenize", "constant", "header", "exchangeProperty", "variable", "ref"}
-    | {"simple", "file"}
-)
-_PER_EXPRESSION = frozenset(
-    {"id", "expression", "trim", "source", "resultType", "ref", "method", "beanType", "scope"}
-)
 
 
 @also("unknown-component")
@@ -72,7 +63,8 @@ def unknown_option(entry: BoundProperty, semantics: Semantics) -> Iterator[Findi
 
     message = f"{owner.name} has no option {quoted(name.value)} in {semantics.camel}"
     if entry.setting:
-        if _has_setter(entry.setting, semantics):
+        on_spring = semantics.runtime is Runtime.SPRING_BOOT
+        if on_spring or has_setter(owner, entry.setting.option.name, semantics.release):
             return
         problem = Finding(name, f"{message}: set it where it is used", subject=name.value)
     elif owner.kind is Kind.COMPONENT and find_option(owner.options, name.value):
@@ -85,18 +77,6 @@ def unknown_option(entry: BoundProperty, semantics: Semantics) -> Iterator[Findi
     else:
         problem = _in_same_style(misspelt(name, message, entry.options))
     yield from _as_runtime_takes_it(problem, entry, semantics)
-
-
-def _has_setter(setting: Setting, semantics: Semantics) -> bool:
-    owner, name = setting.owner, setting.option.name
-    if semantics.runtime is Runtime.SPRING_BOOT:
-        return True
-    if (
-        owner.kind is Kind.LANGUAGE
-        and semantics.release in behaviours.LANGUAGES_LACK_EXPRESSION_SETTERS
-    ):
-        return owner.name not in _WITHOUT_SETTERS and name not in _PER_EXPRESSION
-    return owner.kind is not Kind.DATA_FORMAT or name != "id"
 
 
 @also("invalid-value")

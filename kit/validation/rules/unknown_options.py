@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kit.catalog_data.entries import Entry
+from kit.catalog_data.option_quirks import has_unlisted_setter
 from kit.catalog_data.schemes import ALSO_LENIENT, PASSING_OPTIONS_ON
 from kit.near_names import certain_name, near_names
 from kit.routes.model import Parameter
@@ -14,7 +15,6 @@ from kit.secrets.names import is_secret_name
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.conversions import ValueType, value_type
 from kit.semantics.model import Semantics
-from kit.semantics.quirks import has_unlisted_setter
 from kit.semantics.setting import Place, find_option
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level

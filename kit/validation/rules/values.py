@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from kit.catalog_data.entries import Option
+from kit.catalog_data.option_quirks import is_unconverted, takes_plain_number, takes_unlisted_value
 from kit.near_names import certain_name, near_names
 from kit.routes.time_pattern import to_milliseconds
 from kit.semantics.conversions import (
@@ -13,7 +14,6 @@ from kit.semantics.conversions import (
     value_type,
 )
 from kit.semantics.model import Semantics
-from kit.semantics.quirks import is_unconverted, takes_plain_number, takes_unlisted_value
 from kit.semantics.setting import Place, Setting
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED

@@ -1,12 +1,11 @@
-"""Where a component treats an option otherwise than its catalog entry suggests.
+"""Where Camel treats an option or a property differently from what the catalog suggests.
 
 No artifact holds this. Unless its comment names another source, each line was observed on real
 Camel 4.14 to 4.22 with the judge in checks/, which is also how to add one.
 """
 
 from kit.catalog_data import behaviours
-from kit.catalog_data.entries import Entry
-from kit.routes.walk import Visit
+from kit.catalog_data.entries import Entry, Kind
 
 _SEDA_NUMBERS = "size concurrentConsumers pollTimeout offerTimeout"
 _SEDA_FLAGS = (
@@ -18,7 +17,8 @@ _HTTP_NUMBERS = (
 )
 _JMS_LISTS = "acknowledgementModeName cacheLevelName"
 
-# The component reads these itself, as plain numbers, so `5s` fails.
+# The component reads these itself, as plain numbers, so `5s` fails. See SedaComponent,
+# HttpComponent and MockComponent.
 _PLAIN_NUMBERS = {
     "seda": _SEDA_NUMBERS,
     "stub": _SEDA_NUMBERS,
@@ -57,6 +57,35 @@ _UNLISTED = {
     "netty-http": "bootstrapConfiguration",
 }
 
+# Nothing in Camel enforces `required`, and the catalog's mark is often only advice. These
+# components check it themselves.
+ENFORCED_OPTIONS = frozenset({("cron", "schedule"), ("langchain4j-tools", "tags")})
+
+# The catalog lists the options of a language's model, and some of those have no setter on the
+# class that properties configure.
+_LANGUAGES_WITHOUT_SETTERS = (
+    "constant exchangeProperty file header ref simple tokenize variable xtokenize"
+)
+_PER_EXPRESSION = "beanType expression id method ref resultType scope source trim"
+
+# The keys of these `camel.*` groups are the user's own names, or belong to tools that no catalog
+# describes.
+FREE_FORM_GROUPS = frozenset(
+    {"beans", "context", "datasource", "devconsole", "globaloptions", "variable", "kamelet"}
+    | {"routetemplate", "jbang", "cli", "launcher", "k", "trait", "kubernetesconfig", "oauth"}
+)
+
+# Camel switches components on and off by these keys, and Spring Boot's starters add the last.
+SWITCH_KEYS = frozenset({"enabled", "customizer.enabled"})
+
+
+def has_setter(owner: Entry, option: str, release: behaviours.Release) -> bool:
+    """Whether a property of Camel Main can set an option that the catalog lists."""
+    if owner.kind is Kind.LANGUAGE and release in behaviours.LANGUAGES_LACK_EXPRESSION_SETTERS:
+        has_setters = owner.name not in _LANGUAGES_WITHOUT_SETTERS.split()
+        return has_setters and option not in _PER_EXPRESSION.split()
+    return owner.kind is not Kind.DATA_FORMAT or option != "id"
+
 
 def takes_plain_number(owner: Entry, option: str) -> bool:
     return option in _PLAIN_NUMBERS.get(owner.name, "").split()
@@ -66,7 +95,7 @@ def has_closed_list(owner: Entry, option: str) -> bool:
     return option in _CLOSED_LISTS.get(owner.name, "").split()
 
 
-def is_unconverted(owner: Entry, option: str, in_uri: bool, release: tuple[int, ...]) -> bool:
+def is_unconverted(owner: Entry, option: str, in_uri: bool, release: behaviours.Release) -> bool:
     # A stub stands in for any component, so it swallows whatever it doesn't read itself.
     if owner.name == "stub" and (in_uri or release in behaviours.STUB_IGNORES_UNKNOWN_PROPERTIES):
         return not (in_uri and (takes_plain_number(owner, option) or option in _SEDA_FLAGS.split()))
@@ -76,10 +105,9 @@ def is_unconverted(owner: Entry, option: str, in_uri: bool, release: tuple[int, 
     return option in _UNCONVERTED.get(owner.name, "").split()
 
 
-def is_read_late(visit: Visit, option: str | None) -> bool:
+def is_read_late(step: str, parent: str | None, option: str | None) -> bool:
     """Most of an onException's redelivery policy is only converted once its exception is thrown."""
-    parent = visit.parent.step.name if visit.parent else None
-    is_policy = visit.step.name == "redeliveryPolicy" and parent == "onException"
+    is_policy = step == "redeliveryPolicy" and parent == "onException"
     return is_policy and option != "maximumRedeliveries"
 
 
