@@ -8,7 +8,7 @@ the test is about.
 import re
 
 from kit.maven.repositories import Repositories
-from kit.project.binding_request import binding_request
+from kit.project.binding import binding_request
 from kit.project.discovery import find_applications
 from kit.validation.report import Level
 from kit.validation.runner import validate

@@ -13,8 +13,7 @@ from kit.agent_setup.project_config import (
 from kit.agent_setup.server_entry import split_names
 from kit.agent_setup.targets import Target
 from kit.errors import UsageError
-from kit.project.binding import BindingRequest, Runtime
-from kit.project.binding_request import binding_request, checked_version
+from kit.project.binding import BindingRequest, Runtime, binding_request, checked_version
 from kit.project.config import CAMEL_VERSION_KEY, PLATFORM_VERSION_KEY, RUNTIME_KEY
 from kit.record import Record
 from kit.sources.source import Source, UnreadableError

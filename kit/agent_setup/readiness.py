@@ -12,9 +12,9 @@ from kit.catalog_data.prefetch import prefetch
 from kit.maven.repositories import Repositories
 from kit.maven.resolution_error import without_repeats
 from kit.project.binding import BindingRequest, BindingSource
-from kit.project.bindings import application_at
 from kit.project.config import stale_entries
 from kit.project.project import Project
+from kit.project.resolver import application_at
 from kit.record import Record
 
 

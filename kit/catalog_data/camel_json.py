@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from msgspec import convert, field, json
 
 from kit.catalog_data.entries import Api, ApiMethod, Entry, Function, Kind, Option
-from kit.project.platforms import CAMEL_QUARKUS
+from kit.project.binding import CAMEL_QUARKUS
 from kit.record import Record
 
 _Object = dict[str, Any]

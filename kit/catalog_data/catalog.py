@@ -15,8 +15,7 @@ from kit.catalog_data.store import Store
 from kit.errors import UnavailableError
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
-from kit.project.binding import Binding, release_of
-from kit.project.platforms import CAMEL
+from kit.project.binding import CAMEL, Binding, release_of
 
 T = TypeVar("T")
 

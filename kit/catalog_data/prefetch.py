@@ -10,8 +10,7 @@ from kit.catalog_data.citrus_catalog import CitrusCatalog, Manual
 from kit.catalog_data.kamelets import declared_version, open_kamelets
 from kit.errors import KitError, UnavailableError
 from kit.maven.repositories import Repositories
-from kit.project.binding import Binding, BindingRequest
-from kit.project.platforms import CAMEL
+from kit.project.binding import CAMEL, Binding, BindingRequest
 from kit.project.project import Project
 from kit.record import Record
 

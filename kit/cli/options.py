@@ -11,7 +11,7 @@ import typer
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
 from kit.project.application import Application
-from kit.project.binding_request import binding_request
+from kit.project.binding import binding_request
 from kit.project.discovery import find_applications
 from kit.project.project import Project
 

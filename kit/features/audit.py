@@ -29,10 +29,10 @@ from kit.project.binding import (
     Runtime,
     release_of,
 )
-from kit.project.bindings import bound_application
 from kit.project.classpath import classpath
 from kit.project.discovery import find_applications
 from kit.project.layout import existing, workspace_of
+from kit.project.resolver import bound_application
 from kit.project.walk import roots_at
 from kit.record import Record
 from kit.secrets.names import is_secret_name

@@ -14,8 +14,7 @@ from kit.catalog_data.entries import Provenance
 from kit.files import write_atomically
 from kit.knowledge_index.advisories.advisory import Advisory
 from kit.knowledge_index.pages import Page, PageKind, kind_of, line_of, version_in
-from kit.project.binding import release_of
-from kit.project.binding_request import checked_version
+from kit.project.binding import checked_version, release_of
 from kit.record import Record
 
 _WHOLE_REFERENCE = 100

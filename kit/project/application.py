@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from kit.maven.pom import Declaration
-from kit.project.binding import Binding, BindingRequest
+from kit.project.binding import Binding, BindingRequest, DeclaredVersion
 from kit.record import Record
 from kit.sources.text import Text
 from kit.workspace.workspace import Workspace
@@ -32,8 +32,6 @@ class ProjectFile(Record, frozen=True):
     path: Path
     kind: FileKind
     in_tests: bool = False
-    reported: bool = True
-    """False for a file that is read for context only, being outside the paths asked for."""
 
 
 class UnreadPath(Record, frozen=True):
@@ -92,6 +90,15 @@ def unmet_needs(needs: Iterable[Need], artifacts: Sequence[Dependency | Declarat
     in_tests = {each.artifact for each in artifacts}
     in_main = {each.artifact for each in artifacts if each.scope != "test"}
     return [it for it in needs if (in_tests if it.in_tests else in_main).isdisjoint(it.artifacts)]
+
+
+class BuildFacts(Record, frozen=True):
+    """All that is kept of a build between runs."""
+
+    declared_version: DeclaredVersion
+    dependencies: tuple[Dependency, ...] = ()
+    java_version: str | None = None
+    packaging: str = "jar"
 
 
 class Classpath(Record, frozen=True):

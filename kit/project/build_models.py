@@ -13,14 +13,21 @@ from kit.maven.model import Model
 from kit.maven.model_reader import ModelReader, Models, ModuleIndex
 from kit.maven.pom import Declaration
 from kit.maven.repositories import Repositories
-from kit.project.application import Build, BuildTool, Classpath, Dependency, Need, unmet_needs
-from kit.project.binding_request import is_exact_version
+from kit.project.application import (
+    Build,
+    BuildFacts,
+    BuildTool,
+    Classpath,
+    Dependency,
+    Need,
+    unmet_needs,
+)
+from kit.project.binding import DeclaredVersion, is_exact_version
 from kit.project.camel_tree import camel_tree
-from kit.project.camel_version import statement_of, unless_interrupted
+from kit.project.camel_version import declared_version_of, unless_interrupted
 from kit.project.inputs import Inputs
 from kit.project.layout import folders_up
 from kit.project.libraries import is_unrelated
-from kit.project.statement import BuildFacts, Statement
 from kit.record import Record
 from kit.sources.source import UnreadableError
 
@@ -32,7 +39,7 @@ _MAX_RELEASES = 5000
 class _Reading(Record, frozen=True):
     model: Model
     reader: ModelReader
-    statement: Callable[[ModelReader], Statement]
+    declared_version: Callable[[ModelReader], DeclaredVersion]
     unread: str | None = None
     """What in a Gradle script only Gradle can work out."""
 
@@ -40,25 +47,25 @@ class _Reading(Record, frozen=True):
 def read_facts(tool: BuildTool, file: Path, inputs: Inputs) -> BuildFacts:
     try:
         reading = _read(tool, file, inputs, is_unrelated)
-        statement = reading.statement(reading.reader)
+        declared = reading.declared_version(reading.reader)
 
-        if tool is BuildTool.MAVEN and statement.gives_version:
+        if tool is BuildTool.MAVEN and declared.gives_version:
             elsewhere = _read(tool, file, inputs, is_unrelated, on_other_machine=True)
-            other = elsewhere.statement(elsewhere.reader)
-            if other.gives_version and replace(other, runtime=statement.runtime) != statement:
+            other = elsewhere.declared_version(elsewhere.reader)
+            if other.gives_version and replace(other, runtime=declared.runtime) != declared:
                 problem = "it depends on a profile that the JDK, the system or a file activates"
-                statement = Statement(statement.runtime, problem=problem)
-            statement = unless_interrupted(statement, elsewhere.reader)
-        statement = unless_interrupted(statement, reading.reader)
+                declared = DeclaredVersion(declared.runtime, problem=problem)
+            declared = unless_interrupted(declared, elsewhere.reader)
+        declared = unless_interrupted(declared, reading.reader)
     except UnavailableError as error:
-        return BuildFacts(Statement(problem=str(error)).explained(file))
+        return BuildFacts(DeclaredVersion(problem=str(error)).explained(file))
 
     model = reading.model
     dependencies = tuple(
         _dependency(each, model.managed.get(each.key, each)) for each in model.dependencies
     )
     return BuildFacts(
-        statement.explained(file), dependencies, model.java_version, model.project.type
+        declared.explained(file), dependencies, model.java_version, model.project.type
     )
 
 
@@ -112,7 +119,7 @@ def _read(
 
             build = GradleBuild(folders, inputs)
             reader = ModelReader(inputs, Invocation(), leaves_out, releases)
-            return _Reading(build.model, reader, build.statement, build.unread)
+            return _Reading(build.model, reader, build.declared_version, build.unread)
 
         configs = (inputs.read(folder / ".mvn" / "maven.config") for folder in folders)
         config = next(filter(None, configs), None)
@@ -124,7 +131,7 @@ def _read(
     index = partial(_module_index, inputs, invocation)
     reader = ModelReader(inputs, invocation, leaves_out, releases, index)
     model = reader.project(file, folders[::-1])
-    return _Reading(model, reader, partial(statement_of, model))
+    return _Reading(model, reader, partial(declared_version_of, model))
 
 
 def _module_index(inputs: Inputs, invocation: Invocation, top: Path) -> ModuleIndex:

@@ -7,14 +7,17 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from kit.maven.repositories import Repositories
-from kit.project.application import Build, BuildTool, FileKind
-from kit.project.binding import Runtime
-from kit.project.binding_request import is_exact_version
+from kit.project.application import Build, BuildFacts, BuildTool, FileKind
+from kit.project.binding import (
+    DeclaredVersion,
+    Runtime,
+    is_exact_version,
+    platform_bom_of,
+    runtime_named,
+)
 from kit.project.inputs import Inputs
 from kit.project.layout import BUILD_FILES, Root
-from kit.project.platforms import platform_bom_of, runtime_named
 from kit.project.properties import read_properties
-from kit.project.statement import BuildFacts, Statement
 from kit.project.walk import listing_of
 from kit.sources.source import UnreadableError
 from kit.spellings import folded
@@ -24,14 +27,14 @@ from kit.workspace.workspace import Workspace, query
 @query
 def read_build(
     workspace: Workspace, root: Root, repositories: Repositories
-) -> tuple[Build | None, Statement]:
+) -> tuple[Build | None, DeclaredVersion]:
     inputs, folder = Inputs(repositories, workspace), Path(root.folder)
     name = next((name for name in BUILD_FILES if name in workspace.names_in(folder)), None)
     if name is None:
-        stated = _jbang_statement(folder, inputs)
+        stated = _jbang_version(folder, inputs)
         if stated.gives_version or stated.problem:
             return None, stated
-        directed = _directives_statement(root, inputs)
+        directed = _directives_version(root, inputs)
         return None, replace(directed, runtime=stated.runtime or directed.runtime)
 
     file = folder / name
@@ -43,15 +46,15 @@ def read_build(
         return read_facts(tool, file, fresh)
 
     facts = inputs.remembered(
-        f"build {file}", read, BuildFacts, lambda it: not it.statement.problem
+        f"build {file}", read, BuildFacts, lambda it: not it.declared_version.problem
     )
     build = Build(tool, file, facts.dependencies, facts.java_version, facts.packaging)
-    if facts.statement == Statement():
-        return build, _jbang_statement(folder, inputs)
-    return build, facts.statement
+    if facts.declared_version == DeclaredVersion():
+        return build, _jbang_version(folder, inputs)
+    return build, facts.declared_version
 
 
-def _directives_statement(root: Root, inputs: Inputs) -> Statement:
+def _directives_version(root: Root, inputs: Inputs) -> DeclaredVersion:
     """Reads the `//DEPS` lines of the Java sources."""
     sources = []
     for file in listing_of(root).files:
@@ -60,27 +63,29 @@ def _directives_statement(root: Root, inputs: Inputs) -> Statement:
                 if b"//DEPS" in (source := root.workspace.read(file.path)).data:
                     sources.append(source)
     if not sources:
-        return Statement()
+        return DeclaredVersion()
 
-    def read(fresh: Inputs) -> Statement:
+    def read(fresh: Inputs) -> DeclaredVersion:
         from kit.project.jbang_directives import read_directives
 
         return read_directives(sources, fresh)
 
     contents = [(str(each.path), crc32(each.data)) for each in sources]
-    return inputs.remembered(f"directives {contents}", read, Statement, lambda it: not it.problem)
+    return inputs.remembered(
+        f"directives {contents}", read, DeclaredVersion, lambda it: not it.problem
+    )
 
 
-def _jbang_statement(root: Path, inputs: Inputs) -> Statement:
+def _jbang_version(root: Path, inputs: Inputs) -> DeclaredVersion:
     """From the `camel.jbang.*` properties. Its `repos` are never used: they are the project's."""
     file = root / "application.properties"
     try:
         source = inputs.workspace.find(file)
         if source is None or b"camel.jbang." not in source.data:
-            return Statement()
+            return DeclaredVersion()
         entries = read_properties(source, FileKind.PROPERTIES)
     except UnreadableError as error:
-        return Statement(problem=f"{file}:{error.line} can't be read: {error.cause}")
+        return DeclaredVersion(problem=f"{file}:{error.line} can't be read: {error.cause}")
 
     options = {
         folded(entry.key.value): entry.value.value.strip()
@@ -94,7 +99,9 @@ def _jbang_statement(root: Path, inputs: Inputs) -> Statement:
         version = options.get("camel.jbang.camelspringbootversion") or version
 
     if (written := platform or version) and not is_exact_version(written):
-        return Statement(runtime, problem=f"{file} gives {written[:80]!r}, not an exact version")
+        return DeclaredVersion(
+            runtime, problem=f"{file} gives {written[:80]!r}, not an exact version"
+        )
     if platform:
-        return Statement(runtime, quarkus_bom=platform_bom_of(Runtime.QUARKUS, platform))
-    return Statement(runtime, version)
+        return DeclaredVersion(runtime, quarkus_bom=platform_bom_of(Runtime.QUARKUS, platform))
+    return DeclaredVersion(runtime, version)

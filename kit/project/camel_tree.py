@@ -13,9 +13,8 @@ from kit.maven.model import Model
 from kit.maven.model_reader import ModelReader
 from kit.maven.pom import Declaration, Key
 from kit.project.application import Need, unmet_needs
-from kit.project.binding import release_of
+from kit.project.binding import CAMEL, CAMEL_GROUPS, CAMEL_QUARKUS, release_of
 from kit.project.libraries import is_independent
-from kit.project.platforms import CAMEL, CAMEL_GROUPS, CAMEL_QUARKUS
 
 _PLATFORM_BOMS = ("spring-boot-dependencies", "quarkus-bom")
 """They manage libraries of any group. The BOM of one library manages only that library."""

@@ -9,19 +9,19 @@ from kit.maven.invocation import Invocation
 from kit.maven.model import Model
 from kit.maven.model_reader import MAX_NESTING, ModelReader
 from kit.maven.pom import Declaration
-from kit.project.binding import Runtime
-from kit.project.binding_request import is_exact_version
-from kit.project.inputs import Inputs
-from kit.project.libraries import is_unrelated
-from kit.project.platforms import (
+from kit.project.binding import (
     CAMEL,
     CAMEL_GROUPS,
     CAMEL_QUARKUS,
     CAMEL_SPRING_BOOT,
     KNOWN_BOMS,
+    DeclaredVersion,
+    Runtime,
+    is_exact_version,
     platform_bom_of_extension,
 )
-from kit.project.statement import Statement
+from kit.project.inputs import Inputs
+from kit.project.libraries import is_unrelated
 
 _CORE = ("camel-core-engine", "camel-core", "camel-api", "camel-main")
 
@@ -37,34 +37,34 @@ _OWN_POMS = {
 """The POMs that are released with Camel, with the groups whose version they set. None is read."""
 
 
-def read_quarkus_platform(bom: str, inputs: Inputs) -> Statement:
+def read_quarkus_platform(bom: str, inputs: Inputs) -> DeclaredVersion:
     """The Camel version that a Quarkus platform's BOM manages."""
     return quarkus_platform(bom, ModelReader(inputs, Invocation(), is_unrelated))
 
 
-def quarkus_platform(bom: str, reader: ModelReader) -> Statement:
+def quarkus_platform(bom: str, reader: ModelReader) -> DeclaredVersion:
     group, name, version = bom.split(":")
     try:
         model = reader.artifact(Declaration(group, name, version))
     except UnavailableError as error:
-        return Statement(problem=str(error))
+        return DeclaredVersion(problem=str(error))
 
     search = _Search(reader)
     for artifact in ("camel-direct", "camel-catalog", *_CORE):
         found = search.managed(model, CAMEL, artifact)
         if found and not found.quarkus_bom:
             return found
-    return Statement(problem=search.obstacle or f"{bom} manages no version of Camel")
+    return DeclaredVersion(problem=search.obstacle or f"{bom} manages no version of Camel")
 
 
-def managed_by(bom: Declaration, group: str, artifact: str, reader: ModelReader) -> Statement:
+def managed_by(bom: Declaration, group: str, artifact: str, reader: ModelReader) -> DeclaredVersion:
     """Returns the version that a BOM gives to one of Camel's artifacts, if it gives one."""
     search = _Search(reader)
     found = search.managed(Model(bom, (), {}, (bom,)), group, artifact)
-    return found or Statement(problem=search.obstacle)
+    return found or DeclaredVersion(problem=search.obstacle)
 
 
-def statement_of(model: Model, reader: ModelReader) -> Statement:
+def declared_version_of(model: Model, reader: ModelReader) -> DeclaredVersion:
     """Returns the version that a model declares. It is empty for a build without Camel."""
     search = _Search(reader)
     model = search.module_with_camel(model) or model
@@ -78,14 +78,16 @@ def statement_of(model: Model, reader: ModelReader) -> Statement:
     obstacle = search.obstacle or (model.gap.reason if model.gap else None)
     if not obstacle and used:
         obstacle = f"nothing gives a version to {str(used[0])[:200]!r}"
-    return Statement(runtime, problem=obstacle)
+    return DeclaredVersion(runtime, problem=obstacle)
 
 
-def unless_interrupted(statement: Statement, reader: ModelReader) -> Statement:
+def unless_interrupted(declared_version: DeclaredVersion, reader: ModelReader) -> DeclaredVersion:
     """Replaces a version that was worked out without a POM whose download may succeed later."""
     if reader.interruption is None:
-        return statement
-    return Statement(statement.runtime, problem=str(reader.interruption), is_temporary=True)
+        return declared_version
+    return DeclaredVersion(
+        declared_version.runtime, problem=str(reader.interruption), is_temporary=True
+    )
 
 
 def _camel_dependencies(model: Model) -> list[Declaration]:
@@ -116,7 +118,7 @@ def _hosting_runtime(
     return Runtime.SPRING_BOOT if has_spring_boot else of_version
 
 
-def _stated(declaration: Declaration) -> Statement:
+def _stated(declaration: Declaration) -> DeclaredVersion:
     version = declaration.version if "," in declaration.version else declaration.version.strip("[]")
     name = f"{declaration.group}:{declaration.artifact}"
     is_platform = KNOWN_BOMS.get(name) is Runtime.QUARKUS
@@ -124,11 +126,11 @@ def _stated(declaration: Declaration) -> Statement:
     runtime = Runtime.QUARKUS if is_platform else _runtime_of([declaration])
 
     if not is_exact_version(version):
-        return Statement(runtime, problem=f"{str(declaration)[:200]!r} has no exact version")
+        return DeclaredVersion(runtime, problem=f"{str(declaration)[:200]!r} has no exact version")
     if is_platform or is_extension:
         bom = f"{name}:{version}" if is_platform else platform_bom_of_extension(version)
-        return Statement(runtime, quarkus_bom=bom)
-    return Statement(runtime, version)
+        return DeclaredVersion(runtime, quarkus_bom=bom)
+    return DeclaredVersion(runtime, version)
 
 
 class _Search:
@@ -140,7 +142,7 @@ class _Search:
 
     def candidates(
         self, model: Model, used: list[Declaration], runtime: Runtime | None
-    ) -> Iterator[Statement | None]:
+    ) -> Iterator[DeclaredVersion | None]:
         """Yields each possible source of the version, starting with that of Camel's core."""
         if runtime is Runtime.QUARKUS:
             yield self.managed(model, CAMEL_QUARKUS, "camel-quarkus-core")
@@ -163,7 +165,7 @@ class _Search:
         if not self.obstacle:
             yield self._own_parent(model)
 
-    def managed(self, model: Model, group: str, artifact: str) -> Statement | None:
+    def managed(self, model: Model, group: str, artifact: str) -> DeclaredVersion | None:
         """Looks an artifact up in dependency management. An unavailable BOM ends the search."""
         try:
             return self._managed(model, group, artifact, set(), 0)
@@ -173,7 +175,7 @@ class _Search:
 
     def _managed(
         self, model: Model, group: str, artifact: str, seen: set[Declaration], depth: int
-    ) -> Statement | None:
+    ) -> DeclaredVersion | None:
         if (direct := model.managed.get((group, artifact, "jar", ""))) and direct.version:
             return self._declared(model, direct)
 
@@ -198,7 +200,7 @@ class _Search:
                 raise UnavailableError(imported.gap.reason)
         return None
 
-    def _declared(self, model: Model, declaration: Declaration) -> Statement:
+    def _declared(self, model: Model, declaration: Declaration) -> DeclaredVersion:
         """Camel's own parents define their version as a property."""
         is_parents = declaration.version in ("${camel-version}", "${camel.version}")
         if is_parents and (parent := self._own_parent(model)) and parent.camel_version:
@@ -209,7 +211,7 @@ class _Search:
             return replace(stated, problem=f"{stated.problem}, and {model.gap.reason}")
         return stated
 
-    def _own_parent(self, model: Model) -> Statement | None:
+    def _own_parent(self, model: Model) -> DeclaredVersion | None:
         own = (each for each in model.parents if f"{each.group}:{each.artifact}" in _OWN_POMS)
         return next(map(_stated, own), None)
 

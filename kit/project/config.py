@@ -6,11 +6,18 @@ from typing import TypeVar
 
 from kit.errors import UsageError
 from kit.project.application import Application, Config, FileKind, Property
-from kit.project.binding import Binding, BindingSource, Runtime
-from kit.project.binding_request import checked_release, checked_runtime
-from kit.project.platforms import platform_bom_of, runtime_named, version_of_bom
+from kit.project.binding import (
+    Binding,
+    BindingSource,
+    DeclaredVersion,
+    Runtime,
+    checked_release,
+    checked_runtime,
+    platform_bom_of,
+    runtime_named,
+    version_of_bom,
+)
 from kit.project.properties import read_properties
-from kit.project.statement import Statement
 from kit.record import Record
 from kit.sources.source import UnreadableError
 from kit.workspace.workspace import EntryKind, Workspace, query
@@ -45,7 +52,7 @@ def nearest_config(workspace: Workspace, folder: Path) -> Config | None:
     return Config(file, {entry.key.value: entry for entry in entries})
 
 
-def config_statement(config: Config | None) -> Statement:
+def configured_version(config: Config | None) -> DeclaredVersion:
     runtime = _checked(config, RUNTIME_KEY, checked_runtime)
     version = _checked(config, CAMEL_VERSION_KEY, checked_release)
     platform = _checked(config, PLATFORM_VERSION_KEY, checked_release)
@@ -53,8 +60,8 @@ def config_statement(config: Config | None) -> Statement:
     # Off Quarkus, the platform's version is Camel's own.
     if runtime is Runtime.QUARKUS or (platform and not runtime and platform.startswith("3.")):
         bom = platform_bom_of(Runtime.QUARKUS, platform) if platform else None
-        return Statement(Runtime.QUARKUS, version, bom)
-    return Statement(runtime, version or platform)
+        return DeclaredVersion(Runtime.QUARKUS, version, bom)
+    return DeclaredVersion(runtime, version or platform)
 
 
 def mapped_version(config: Config | None, version: str) -> str | None:
@@ -108,3 +115,6 @@ def stale_entries(applications: list[Application]) -> list[StaleEntry]:
         if len(values) == 1
         and (runtime_named(entry.value.value) or entry.value.value.strip()) not in accepted
     ]
+
+
+config_statement = configured_version

@@ -10,7 +10,6 @@ from kit.errors import UsageError
 from kit.maven.repositories import Repositories
 from kit.project.application import Application, ProjectFile
 from kit.project.binding import BindingRequest
-from kit.project.bindings import bound_application
 from kit.project.config import CONFIG_FILE, nearest_config
 from kit.project.disk_names import as_listed
 from kit.project.layout import (
@@ -22,6 +21,7 @@ from kit.project.layout import (
     root_of,
     workspace_of,
 )
+from kit.project.resolver import bound_application
 from kit.project.walk import in_listed_order, listing_of, roots_at
 from kit.sources.source import UnreadableError
 from kit.workspace.workspace import EntryKind, Workspace, query

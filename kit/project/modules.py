@@ -10,10 +10,10 @@ from pathlib import Path
 from kit.maven.repositories import Repositories
 from kit.project.application import Application, BuildTool, Dependency
 from kit.project.binding import BindingRequest
-from kit.project.bindings import bound_application
 from kit.project.discovery import listed_application
 from kit.project.inputs import Inputs
 from kit.project.layout import Claim, Root, folders_up, root_of
+from kit.project.resolver import bound_application
 from kit.project.walk import listing_of, roots_at
 from kit.record import Record
 from kit.sources.source import UnreadableError

@@ -10,12 +10,11 @@ from kit.errors import UsageError
 from kit.maven.pom import parse_pom
 from kit.maven.repositories import Repositories
 from kit.project.application import Build, BuildTool, Classpath
-from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime
+from kit.project.binding import Binding, BindingRequest, BindingSource, DeclaredVersion, Runtime
 from kit.project.build_models import read_classpath, read_facts
 from kit.project.inputs import Inputs
 from kit.project.layout import workspace_of
 from kit.project.project import Project
-from kit.project.statement import Statement
 from kit.project.walk import roots_at
 from kit.record import Record
 from kit.secrets.masking import secret_spans
@@ -35,7 +34,7 @@ class _Origin(Record, frozen=True):
 class PomText(Record, frozen=True):
     origin: _Origin
     build: Build
-    statement: Statement
+    declared_version: DeclaredVersion
 
     @property
     def text(self) -> str:
@@ -43,7 +42,7 @@ class PomText(Record, frozen=True):
 
     def binding(self, project: Project) -> Binding:
         """What the POM itself says, with a problem if it gives no version."""
-        said = self.statement
+        said = self.declared_version
         if not said.gives_version:
             problem = said.problem or "the POM has no Camel dependency, BOM or parent"
             runtime = said.runtime or Runtime.MAIN
@@ -84,7 +83,7 @@ def read_pom_text(text: str, project: Project, path: str | None = None) -> PomTe
         return _read(text, file, project)
 
     pom = _read(text, _NAME, project)
-    if not pom.statement.gives_version and (file := _file_of(text, project)):
+    if not pom.declared_version.gives_version and (file := _file_of(text, project)):
         return _read(text, file, project)
     return pom
 
@@ -122,7 +121,7 @@ def _read(text: str, file: Path, project: Project) -> PomText:
         build = Build(
             BuildTool.MAVEN, file, facts.dependencies, facts.java_version, facts.packaging
         )
-        return PomText(origin, build, facts.statement)
+        return PomText(origin, build, facts.declared_version)
 
     return workspace.get((PomText, file), read, given=text)
 

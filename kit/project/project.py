@@ -8,11 +8,10 @@ from msgspec.structs import replace
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
 from kit.project.application import Application, UnreadPath
-from kit.project.binding import Binding, BindingRequest, BindingSource
-from kit.project.bindings import bound_application
+from kit.project.binding import CAMEL, Binding, BindingRequest, BindingSource
 from kit.project.discovery import find_applications
 from kit.project.layout import BUILD_FILES, Claim, root_of, workspace_of
-from kit.project.platforms import CAMEL
+from kit.project.resolver import bound_application
 from kit.project.walk import roots_at
 from kit.workspace.workspace import EntryKind, Workspace
 

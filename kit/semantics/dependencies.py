@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 
 from kit.catalog_data.entries import Entry, Kind
 from kit.project.application import Build, BuildTool, Classpath, Dependency, Need, unmet_needs
-from kit.project.binding import Runtime, release_of
+from kit.project.binding import CAMEL, CAMEL_SPRING_BOOT, Runtime, release_of
 from kit.project.classpath import classpath
-from kit.project.platforms import CAMEL, CAMEL_SPRING_BOOT
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from kit.catalog_data.catalog import open_catalog
 from kit.errors import KitError, UsageError, described
-from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime
-from kit.project.binding_request import binding_request
+from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime, binding_request
 from kit.project.project import Project
 from kit.secrets.masking import masked_message
 from kit.tools.arguments import checked

@@ -1,8 +1,8 @@
 import pytest
 
 from kit.maven.repositories import Repositories
-from kit.project.binding_request import binding_request
-from kit.project.bindings import application_at
+from kit.project.binding import binding_request
+from kit.project.resolver import application_at
 from tests.maven_machine import isolated_home
 
 

@@ -11,8 +11,7 @@ from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind
 from kit.errors import UnavailableError, UsageError
 from kit.maven.repositories import Repositories
-from kit.project.binding import BindingRequest
-from kit.project.binding_request import binding_request
+from kit.project.binding import BindingRequest, binding_request
 from kit.project.project import Project
 from kit.record import Record
 from kit.tools.camel.catalog_verify import verify

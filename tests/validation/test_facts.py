@@ -3,7 +3,7 @@
 import pytest
 
 from kit.maven.repositories import Repositories
-from kit.project.binding_request import binding_request
+from kit.project.binding import binding_request
 from kit.project.discovery import find_applications
 from kit.routes.java_dsl import facts as java_facts
 from kit.semantics.facts import facts_of

@@ -18,7 +18,7 @@ from kit.features import audit as auditing
 from kit.features.audit import Audit, AuditFinding
 from kit.knowledge_index.advisories.advisory import checked_cve
 from kit.plain_text import one_line
-from kit.project.binding_request import checked_version
+from kit.project.binding import checked_version
 from kit.validation.report import Level
 
 app = typer.Typer()

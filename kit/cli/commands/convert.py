@@ -13,7 +13,7 @@ from kit.cli.options import (
 )
 from kit.features.conversion import convert as converting
 from kit.features.conversion.refusal import RefusedError
-from kit.project.bindings import bind
+from kit.project.resolver import bind
 from kit.routes.model import Dsl
 from kit.routes.reading import guess_dsl
 from kit.secrets.masking import masked

@@ -27,7 +27,7 @@ from kit.errors import UsageError
 from kit.maven.repositories import Repositories
 from kit.plain_text import one_line, plain
 from kit.plurals import counted
-from kit.project.binding_request import binding_request
+from kit.project.binding import binding_request
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ import typer
 
 from kit.cli.generated_files import read_named, tell
 from kit.features.property_translation import translate as translated
-from kit.project.binding_request import checked_runtime
+from kit.project.binding import checked_runtime
 
 app = typer.Typer()
 

@@ -22,8 +22,7 @@ from kit.features.upgrade.report import UpgradedApplication, UpgradeReport
 from kit.features.upgrade.report import upgrade as compare
 from kit.maven.repositories import Repositories
 from kit.plain_text import one_line, plain
-from kit.project.binding import Binding, BindingSource, Runtime
-from kit.project.binding_request import binding_request
+from kit.project.binding import Binding, BindingSource, Runtime, binding_request
 from kit.project.discovery import find_applications
 from kit.validation.formats.text import render
 from kit.validation.report import CheckedApplication, Level, Report

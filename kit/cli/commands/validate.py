@@ -26,7 +26,7 @@ from kit.maven.repositories import Repositories
 from kit.plain_text import one_line, plain
 from kit.plurals import counted
 from kit.project.application import Application
-from kit.project.binding_request import binding_request
+from kit.project.binding import binding_request
 from kit.project.discovery import find_applications
 from kit.project.disk_names import as_listed
 from kit.project.layout import folders_up

@@ -8,8 +8,7 @@ from msgspec import json
 from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.project.application import Build
-from kit.project.binding import Runtime, release_of
-from kit.project.platforms import version_of_bom
+from kit.project.binding import Runtime, release_of, version_of_bom
 from kit.record import Record
 
 # The schemes that aren't named like the service that they talk to.

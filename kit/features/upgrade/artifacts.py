@@ -8,8 +8,7 @@ from kit.knowledge_index.advisories.exposure import artifact_name
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.maven.repositories import Repositories
 from kit.project.application import Dependency
-from kit.project.binding import Runtime
-from kit.project.platforms import CAMEL, CAMEL_QUARKUS, CAMEL_SPRING_BOOT
+from kit.project.binding import CAMEL, CAMEL_QUARKUS, CAMEL_SPRING_BOOT, Runtime
 from kit.record import Record
 from kit.validation.report import Level
 

@@ -9,8 +9,7 @@ from kit.errors import UnavailableError
 from kit.knowledge_index.pages import line_of
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
-from kit.project.binding import Binding, Runtime, release_of
-from kit.project.platforms import version_of_bom
+from kit.project.binding import Binding, Runtime, release_of, version_of_bom
 from kit.record import Record
 
 _GROUP = "org.apache.camel.upgrade"

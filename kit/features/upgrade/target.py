@@ -15,11 +15,11 @@ from kit.project.binding import (
     BindingRequest,
     BindingSource,
     Runtime,
+    checked_version,
     release_of,
+    version_of_bom,
 )
-from kit.project.binding_request import checked_version
-from kit.project.bindings import application_at
-from kit.project.platforms import version_of_bom
+from kit.project.resolver import application_at
 
 Bind = Callable[[BindingRequest], Binding]
 

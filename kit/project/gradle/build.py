@@ -1,5 +1,6 @@
 """A Gradle application: its model, and what it says about Camel."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -7,7 +8,8 @@ from msgspec.structs import replace
 from kit.maven.model import Model
 from kit.maven.model_reader import ModelReader
 from kit.maven.pom import Declaration
-from kit.project.camel_version import statement_of
+from kit.project.binding import CAMEL_GROUPS, DeclaredVersion
+from kit.project.camel_version import declared_version_of
 from kit.project.gradle.project import Project, read_project
 from kit.project.gradle.request import Request, Role, Strength
 from kit.project.gradle.resolution import Resolution
@@ -16,8 +18,6 @@ from kit.project.gradle.settings import Settings
 from kit.project.gradle.values import UNKNOWN
 from kit.project.inputs import Inputs
 from kit.project.layout import root_of
-from kit.project.platforms import CAMEL_GROUPS
-from kit.project.statement import Statement
 
 _RUNNING = ("compile", "runtime", "unknown")
 _CLASS_PATHS = (_RUNNING, (*_RUNNING, "provided"), (*_RUNNING, "provided", "test"))
@@ -57,14 +57,14 @@ class GradleBuild:
         model = model_of(Declaration("", own.folder.name, type=own.packaging), requests)
         return replace(model, java_version=own.java_version)
 
-    def statement(self, reader: ModelReader) -> Statement:
+    def declared_version(self, reader: ModelReader) -> DeclaredVersion:
         projects = [self._own, *self._members]
         with_camel = [each for each in projects if _uses_camel(each.requests)] or projects
-        stated = (_statement_of(project, reader) for project in with_camel)
-        first, *others = dict.fromkeys(it for it in stated if it != Statement()) or [Statement()]
+        stated = (_version_declared_by(project, reader) for project in with_camel)
+        first, *others = _distinct(stated)
         if others and not first.problem:
             problem = "its subprojects that have no build.gradle differ in it"
-            return Statement(first.runtime, problem=others[0].problem or problem)
+            return DeclaredVersion(first.runtime, problem=others[0].problem or problem)
         return first
 
 
@@ -73,13 +73,19 @@ def _has_sources(folder: Path, inputs: Inputs) -> bool:
     return any(name == "src" or ".gradle" in name for name in inputs.workspace.names_in(folder))
 
 
+def _distinct(versions: Iterable[DeclaredVersion]) -> list[DeclaredVersion]:
+    """Returns the different versions that are declared, or else one empty declaration."""
+    nothing = DeclaredVersion()
+    return list(dict.fromkeys(it for it in versions if it != nothing)) or [nothing]
+
+
 def _uses_camel(requests: list[Request]) -> bool:
     return any(
         each.role is Role.DEPENDENCY and each.declaration.group in CAMEL_GROUPS for each in requests
     )
 
 
-def _statement_of(project: Project, reader: ModelReader) -> Statement:
+def _version_declared_by(project: Project, reader: ModelReader) -> DeclaredVersion:
     """By the first class path that has Camel: at run time, for the compiler, or for tests."""
     paths = [
         [it for it in project.requests if it.declaration.scope in path] for path in _CLASS_PATHS
@@ -93,18 +99,18 @@ def _statement_of(project: Project, reader: ModelReader) -> Statement:
         requests += [replace(each, role=Role.DEPENDENCY) for each in locked]
         doubt = None
 
-    written = statement_of(model_of(Declaration("", ""), requests), reader)
-    if written == Statement():
+    written = declared_version_of(model_of(Declaration("", ""), requests), reader)
+    if written == DeclaredVersion():
         return written
     if doubt:
-        return Statement(written.runtime, problem=doubt)
+        return DeclaredVersion(written.runtime, problem=doubt)
 
-    outcomes = [Resolution(each, reader).statement() for each in _alternatives(requests)]
-    first, *others = dict.fromkeys(it for it in outcomes if it != Statement()) or [Statement()]
+    outcomes = [Resolution(each, reader).declared_version() for each in _alternatives(requests)]
+    first, *others = _distinct(outcomes)
     if others or len(outcomes) > _MAX_ALTERNATIVES:
-        first = Statement(problem="it depends on a condition that only Gradle can work out")
-    elif first == Statement():
-        first = Statement(problem=written.problem)
+        first = DeclaredVersion(problem="it depends on a condition that only Gradle can work out")
+    elif first == DeclaredVersion():
+        first = DeclaredVersion(problem=written.problem)
     return replace(first, runtime=written.runtime)
 
 

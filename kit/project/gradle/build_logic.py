@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from kit.project.binding import CAMEL
 from kit.project.gradle.files import script_in
 from kit.project.gradle.plugins import Plugin, plugin_applied_by
 from kit.project.gradle.script import Line, statements
@@ -11,7 +12,6 @@ from kit.project.gradle.values import Values, Variables
 from kit.project.gradle.variables import assign
 from kit.project.inputs import Inputs
 from kit.project.layout import GRADLE_SCRIPTS
-from kit.project.platforms import CAMEL
 from kit.sources.source import Source
 from kit.workspace.workspace import EntryKind
 

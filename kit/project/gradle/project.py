@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kit.maven.pom import Declaration
+from kit.project.binding import CAMEL, KNOWN_BOMS
 from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength, declarations_in
 from kit.project.gradle.script import Line, call_of, split, uncertain
 from kit.project.gradle.scripts import Scripts
@@ -14,7 +15,6 @@ from kit.project.gradle.strategy import imposed_by, imposing_at
 from kit.project.gradle.values import UNKNOWN
 from kit.project.gradle.version_catalog import RICH_PARTS, STRICT, Version
 from kit.project.libraries import is_unrelated
-from kit.project.platforms import CAMEL, KNOWN_BOMS
 
 _SCOPES = {
     "api": "compile",

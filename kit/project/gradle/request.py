@@ -4,8 +4,7 @@ import re
 from enum import Enum, IntEnum, auto
 
 from kit.maven.pom import Declaration
-from kit.project.binding import release_of
-from kit.project.binding_request import is_exact_version
+from kit.project.binding import is_exact_version, release_of
 from kit.project.gradle.script import split
 from kit.project.gradle.values import UNKNOWN, Values, Variables
 from kit.record import Record

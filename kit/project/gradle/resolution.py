@@ -5,20 +5,20 @@ from msgspec.structs import replace
 from kit.errors import UnavailableError
 from kit.maven.model_reader import ModelReader
 from kit.maven.pom import Declaration
-from kit.project.binding_request import is_exact_version
-from kit.project.camel_version import managed_by, quarkus_platform
-from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength, precedence
-from kit.project.gradle.values import UNKNOWN
-from kit.project.libraries import is_unrelated
-from kit.project.platforms import (
+from kit.project.binding import (
     CAMEL,
     CAMEL_GROUPS,
     CAMEL_QUARKUS,
     CAMEL_SPRING_BOOT,
+    DeclaredVersion,
+    is_exact_version,
     platform_bom_of_extension,
     version_of_bom,
 )
-from kit.project.statement import Statement
+from kit.project.camel_version import managed_by, quarkus_platform
+from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength, precedence
+from kit.project.gradle.values import UNKNOWN
+from kit.project.libraries import is_unrelated
 
 _STARTER = "camel-spring-boot-starter"
 _QUARKUS_CORE = "camel-quarkus-core"
@@ -52,7 +52,7 @@ class Resolution:
         )
         self._platforms = self._selected_platforms(requests)
 
-    def statement(self) -> Statement:
+    def declared_version(self) -> DeclaredVersion:
         """Without a runtime. Empty if nothing gives Camel a version."""
         if bom := self._quarkus_bom():
             return self._on_quarkus(bom)
@@ -85,7 +85,7 @@ class Resolution:
         # Of two that are the same the last stays, since Spring goes by their order.
         return list(dict.fromkeys(reversed(selected)))[::-1]
 
-    def _core(self, asked: list[str]) -> Statement:
+    def _core(self, asked: list[str]) -> DeclaredVersion:
         """Follows the artifacts that bring the engine. All of Camel's bring its API."""
         versions = {name: self._version(*name, []) for name in self._used}
         group = next((it for it, name in versions if "spring-boot" in name), CAMEL_SPRING_BOOT)
@@ -109,10 +109,10 @@ class Resolution:
 
         for version in (engine, api):
             if version and not is_exact_version(version):
-                return Statement(problem=self._problems[version])
+                return DeclaredVersion(problem=self._problems[version])
         if engine and api != engine:
-            return Statement(problem=f"it mixes artifacts of Camel {engine} and {api}")
-        return Statement(camel_version=api or None)
+            return DeclaredVersion(problem=f"it mixes artifacts of Camel {engine} and {api}")
+        return DeclaredVersion(camel_version=api or None)
 
     def _version(self, group: str, artifact: str, asked: list[str]) -> str:
         """`asked` are the versions of the artifacts that bring this one."""
@@ -189,16 +189,16 @@ class Resolution:
             return version or None
         return boms.get(version) or platform_bom_of_extension(version)
 
-    def _on_quarkus(self, bom: str) -> Statement:
+    def _on_quarkus(self, bom: str) -> DeclaredVersion:
         """The platform decides, unless something else moves Camel away from it."""
         if bom in self._problems:
-            return Statement(problem=self._problems[bom])
+            return DeclaredVersion(problem=self._problems[bom])
 
-        stated = Statement(quarkus_bom=bom)
+        stated = DeclaredVersion(quarkus_bom=bom)
         rivals = [each for each in self._requests if each.declaration.version] + [
             each
             for each in self._platforms
-            if managed_by(each.declaration, CAMEL, "camel-api", self._reader) != Statement()
+            if managed_by(each.declaration, CAMEL, "camel-api", self._reader) != DeclaredVersion()
             and str(each.declaration) != bom
         ]
         # The binding reports a platform that is unavailable, or maps it to another.
@@ -210,11 +210,11 @@ class Resolution:
         for group, artifact in self._used:
             managed = self._managed(platform, group, artifact) if group == CAMEL_QUARKUS else ""
             if managed and self._version(group, artifact, [managed]) != managed:
-                return Statement(problem=f"its {artifact[:80]} is not that of {bom}")
+                return DeclaredVersion(problem=f"its {artifact[:80]} is not that of {bom}")
         if resolved.camel_version == own:
             return stated
         moved = f"it has Camel {resolved.camel_version}, where {bom} has {own}"
-        return Statement(problem=resolved.problem or moved)
+        return DeclaredVersion(problem=resolved.problem or moved)
 
 
 def _declaration(bom: str) -> Declaration:

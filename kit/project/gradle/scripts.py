@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
+from kit.project.binding import CAMEL
 from kit.project.gradle.files import local_file, properties_in
 from kit.project.gradle.plugins import Plugin, plugin_applied_by
 from kit.project.gradle.script import Line, statements, uncertain
 from kit.project.gradle.settings import Settings
 from kit.project.gradle.values import UNKNOWN, Values, Variables
 from kit.project.gradle.variables import assign, rounds
-from kit.project.platforms import CAMEL
 from kit.sources.source import Source
 
 _SOME_PROJECTS = r"configure\s*\(|\)|\.(?:each|forEach)|(?:sub|all)projects\.|gradle\."

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from kit.maven.model import Model
 from kit.maven.pom import Declaration, Key
+from kit.project.binding import KNOWN_BOMS
 from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength, precedence
 from kit.project.gradle.values import UNKNOWN
-from kit.project.platforms import KNOWN_BOMS
 
 _IMPOSING = (Strength.STRICT, Strength.FORCED, Strength.RULE)
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kit.maven.pom import Declaration
+from kit.project.binding import CAMEL, CAMEL_GROUPS
 from kit.project.gradle.request import WHOLE_GROUP, Request, Role, Strength, declarations_in
 from kit.project.gradle.script import STRING, Line, call_of, literals, split, uncertain
 from kit.project.gradle.scripts import Scripts
 from kit.project.gradle.values import UNKNOWN
-from kit.project.platforms import CAMEL, CAMEL_GROUPS
 
 _IMPOSING = (
     r"(?:^|(?<=[\s.]))(?:(?:force|useVersion|useTarget|substitute|setForcedModules)\b"

@@ -5,8 +5,8 @@ from typing import Literal
 from kit.catalog_data.kamelets import Kamelets, open_kamelets
 from kit.catalog_data.search import kamelet_candidates, search_kamelets
 from kit.project.binding import Binding, BindingRequest, BindingSource
-from kit.project.bindings import application_at
 from kit.project.project import Project
+from kit.project.resolver import application_at
 from kit.record import Record
 from kit.tools.applications import nearest_existing
 from kit.tools.camel.catalog_lists import Filter

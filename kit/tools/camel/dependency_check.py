@@ -155,7 +155,7 @@ def dependency_check(
 
 def _binding(pom: PomText, own: Binding, request: BindingRequest, project: Project) -> Binding:
     """Takes the binding from the arguments, else the POM, else the project."""
-    asked = replace(request, runtime=request.runtime or pom.statement.runtime)
+    asked = replace(request, runtime=request.runtime or pom.declared_version.runtime)
     if request.camel_version or request.platform_bom:
         return project.bindings(asked)[0]
     if own.camel_version and request.runtime in (None, own.runtime):
@@ -165,7 +165,7 @@ def _binding(pom: PomText, own: Binding, request: BindingRequest, project: Proje
         return replace(moved, source=BindingSource.BUILD)
 
     projects = project.bindings(asked)
-    has_camel = pom.statement.gives_version or pom.statement.problem
+    has_camel = pom.declared_version.gives_version or pom.declared_version.problem
     return own if has_camel or len(projects) > 1 else projects[0]
 
 

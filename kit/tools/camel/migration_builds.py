@@ -9,14 +9,14 @@ from kit.features.upgrade.build import container_of, java_need
 from kit.features.upgrade.guides import guide_urls
 from kit.features.upgrade.target import target_binding
 from kit.project.binding import (
+    CAMEL,
     DEFAULT_CAMEL_VERSION,
     DEFAULT_QUARKUS_PLATFORM,
     Binding,
     Runtime,
+    checked_runtime,
     release_of,
 )
-from kit.project.binding_request import checked_runtime
-from kit.project.platforms import CAMEL
 from kit.project.pom_text import PomText, read_pom_text
 from kit.project.project import Project
 from kit.record import Record

@@ -14,8 +14,16 @@ from kit.features.upgrade.recipes import recipes_for
 from kit.features.upgrade.report import upgrade
 from kit.features.upgrade.target import current_catalog, extensions_doubt, target_binding
 from kit.knowledge_index.pages import name_of
-from kit.project.binding import DEFAULT_CAMEL_VERSION, Binding, BindingRequest, Runtime, release_of
-from kit.project.binding_request import binding_request, checked_runtime, checked_version
+from kit.project.binding import (
+    DEFAULT_CAMEL_VERSION,
+    Binding,
+    BindingRequest,
+    Runtime,
+    binding_request,
+    checked_runtime,
+    checked_version,
+    release_of,
+)
 from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Quoted, Result, Status

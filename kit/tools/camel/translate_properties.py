@@ -5,8 +5,7 @@ from collections import Counter
 from kit.errors import UsageError
 from kit.features.property_translation import Line, Outcome, translate
 from kit.plain_text import plain
-from kit.project.binding import Runtime
-from kit.project.binding_request import checked_runtime
+from kit.project.binding import Runtime, checked_runtime
 from kit.record import Record
 from kit.secrets.masking import MASK, masked
 from kit.secrets.names import is_secret_name

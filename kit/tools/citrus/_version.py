@@ -7,9 +7,9 @@ from msgspec import Meta
 from kit.catalog_data.citrus.version import built_version, named_version, required
 from kit.errors import UnavailableError
 from kit.project.binding import BindingRequest
-from kit.project.bindings import bound_application
 from kit.project.layout import Claim
 from kit.project.project import Project
+from kit.project.resolver import bound_application
 from kit.project.walk import roots_at
 
 Version = Annotated[str | None, Meta(description="Default: the project's")]

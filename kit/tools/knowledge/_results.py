@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from kit.errors import UnavailableError
 from kit.knowledge_index.collection import release_meant
 from kit.knowledge_index.refreshing import Missing
-from kit.project.binding import Binding, BindingSource, Runtime
-from kit.project.platforms import platform_bom_of
+from kit.project.binding import Binding, BindingSource, Runtime, platform_bom_of
 from kit.record import Record
 from kit.tools.evidence import Quoted, Result
 

@@ -16,7 +16,7 @@ from kit.knowledge_index.releases import (
     stored_notes,
 )
 from kit.knowledge_index.sources import jira
-from kit.project.binding_request import checked_version
+from kit.project.binding import checked_version
 from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Quoted, Status
