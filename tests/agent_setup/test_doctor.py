@@ -59,7 +59,7 @@ def test_each_fault_is_named(write, pom, doctor):
     assert "project.camelVersion=4.18.1, but the build says 4.99.0" in report
     assert "FAIL claude: camel: the server failed: kit: unknown tool 'gone'" in report
     assert "FAIL qwen: camel: it serves tools outside the allow-list" in report
-    assert "WARN qwen: camel: its calls are approved unasked" in report
+    assert "WARN qwen: camel: the agent runs its tools without asking you" in report
     assert "FAIL claude: Claude Code won't read .mcp.json while it has comments" in report
     assert "WARN cursor: .cursor/mcp.json:1:2" in report
 
