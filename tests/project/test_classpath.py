@@ -9,6 +9,7 @@ from kit.project.binding import BindingRequest
 from kit.project.classpath import classpath
 from kit.project.discovery import find_applications
 from kit.project.inputs import Inputs
+from tests.links import link
 from tests.maven_machine import bom, dependency, install, named, pom, tags
 
 
@@ -211,7 +212,7 @@ def test_a_module_that_is_renamed_to_a_missing_artifact_is_noticed(resolved):
 @pytest.mark.parametrize("text", [pom("com.acme:lib:1", uses=["x:secret:1"]), "<secret></project>"])
 def test_no_pom_outside_the_repository_is_read(resolved, write, way, text):
     top = write({"outside/pom.xml": text, "inside/.git/HEAD": ""})
-    (top / "inside/link").symlink_to(top / "outside")
+    link(top / "inside/link", top / "outside")
     way = way.format(top=top)
 
     parent = tags(parent=named("com.acme:lib:1") + tags(relativePath=way))
