@@ -120,8 +120,10 @@ def _implemented_steps(semantics: Semantics) -> Iterator[tuple[Visit, str]]:
     # A server that is named is needed as a component. Quarkus's `rest` brings its own.
     is_named = any("component" in each.step.options for each in whole.named("restConfiguration"))
     if whole.named("rest") and not is_named and not on_quarkus:
-        is_own = any(map(semantics.is_mentioned, ("RestConsumerFactory", "rest.component")))
-        yield from ((visit, "platform-http") for visit in whole.named("rest") if not is_own)
+        for visit in whole.named("rest"):
+            facts = semantics.facts_for(visit.step.at)
+            if not (facts.uses_name("RestConsumerFactory") or facts.sets_option("rest.component")):
+                yield visit, "platform-http"
 
 
 def _module(name: str, semantics: Semantics) -> Entry:

@@ -153,8 +153,12 @@ def _stranded_tags(semantics: Semantics) -> set[str]:
 
 def _may_have_unseen_routes(endpoints: list[BoundEndpoint], semantics: Semantics) -> bool:
     """Whether a tool may hide in an unreadable file, in unread code or in another module."""
-    contents = semantics.contents
-    if semantics.is_snippet or contents.unread or any(not file.steps for file in contents.files):
+    # The tests matter only if they have assistants or tools themselves.
+    with_tests = any(semantics.in_tests(bound.endpoint.uri) for bound in endpoints)
+    ignored = frozenset() if with_tests else semantics.properties.tests
+    unseen = {file.source.path for file in semantics.contents.files if not file.steps}
+    unseen |= {each.path for each in semantics.contents.unread}
+    if semantics.is_snippet or unseen - ignored:
         return True
 
     for bound in semantics.once(whole_application).endpoints:
@@ -162,8 +166,9 @@ def _may_have_unseen_routes(endpoints: list[BoundEndpoint], semantics: Semantics
             return True
 
     uris = (bound.endpoint.uri for bound in endpoints if bound.scheme in (AI_TOOL, OLD_TOOLS))
-    seen = [uri.source.path.suffix for uri in uris if not semantics.in_tests(uri)]
-    written = starmap(semantics.facts.count_endpoints_in_code, _ENDPOINT_DSL_METHODS.items())
+    seen = [uri.source.path.suffix for uri in uris]
+    facts = semantics.facts_with_tests if with_tests else semantics.facts
+    written = starmap(facts.count_endpoints_in_code, _ENDPOINT_DSL_METHODS.items())
     if sum(written) > seen.count(".java"):
         return True
 
