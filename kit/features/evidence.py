@@ -65,16 +65,21 @@ def inventory(semantics: Semantics) -> list[list[Item]]:
     by_name: dict[tuple[int, str], dict[tuple[Path, int, int, int], Item]] = {}
     for item in items:
         if semantics.is_reported(item.at):
-            place = (item.at.source.path, item.at.line, item.at.column, item.at.offset)
+            place = _place(item.at)
             by_name.setdefault((_KINDS.index(item.kind), item.name), {}).setdefault(place, item)
     return [[places[place] for place in sorted(places)] for _, places in sorted(by_name.items())]
 
 
+def _place(at: Text) -> tuple[Path, int, int, int]:
+    return at.source.path, at.line, at.column, at.offset
+
+
 def _absent(semantics: Semantics, redaction: Redaction) -> Iterator[Item]:
     languages = semantics.catalog.names(Kind.LANGUAGE)
+    unknown_steps = {_place(error.at) for error in semantics.contents.all_errors() if error.is_step}
     for finding in run_rules(semantics):
         kind = _KINDS_BY_RULE.get(finding.rule)
-        if finding.rule == "unknown-key" and finding.message.startswith("there is no step "):
+        if finding.rule == "unknown-key" and _place(finding.at) in unknown_steps:
             kind = Kind.MODEL
         # An unknown key in a language's position may be a misspelt option of the step.
         is_option = kind is Kind.LANGUAGE and finding.suggestion not in (None, *languages)

@@ -99,6 +99,9 @@ class ParseError(Record, frozen=True):
     tolerated: bool = False
     """Camel loads the file all the same."""
 
+    is_step: bool = False
+    """The unknown key stands where a step is expected."""
+
     def place_in(self, expression: Text) -> Text:
         """Returns the place in a file of an error that `expression_error` made."""
         return expression.part(self.at.offset, self.at.offset + len(self.at.value))

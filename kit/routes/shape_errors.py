@@ -115,7 +115,9 @@ class ShapeErrors:
         message = f"{subject} {quoted(at.value)} in Camel {self.version}"
         replacement = meant if replaceable else None
         kind = _UNKNOWN_KINDS.get(family, ParseErrorKind.UNKNOWN_KEY)
-        self.report(ParseError(kind, at, message, meant, replacement))
+        self.report(
+            ParseError(kind, at, message, meant, replacement, is_step=family is Family.STEP)
+        )
 
     def misplaced(self, at: Text, owner: str, belongs: str, tolerated: bool = False) -> None:
         place = f"directly in {_shown(owner)}" if owner else "at the top level"
