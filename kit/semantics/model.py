@@ -21,7 +21,6 @@ from kit.routes.model import Bean, RouteFile, Step
 from kit.routes.walk import Visit
 from kit.semantics.contents import Contents, joined, parse_files
 from kit.semantics.facts import Facts
-from kit.semantics.mentions import Mentions
 from kit.semantics.property_values import PropertyValues, Resolved
 from kit.semantics.recognition import camel_candidates
 from kit.semantics.resources import Resources
@@ -103,14 +102,6 @@ class Semantics:
             return contents
         files = tuple(map(_declarations, contents.files))
         return joined([Contents(contents.sources, files, contents.properties), self._snippet])
-
-    @property
-    def mentions(self) -> Mentions:
-        return self.once(_mentions)
-
-    @memoised
-    def is_mentioned(self, words: str) -> bool:
-        return self.mentions.is_mentioned(words)
 
     def resolve(self, text: Text, visit: Visit) -> list[Resolved]:
         """Returns the values that a step's text can have once its placeholders are resolved."""
@@ -230,10 +221,6 @@ def semantics_of(application: Application, repositories: Repositories) -> Semant
     if not any(camel_candidates(application)):
         return None
     return Semantics(application, open_catalog(application.binding, repositories), repositories)
-
-
-def _mentions(semantics: Semantics) -> Mentions:
-    return Mentions(semantics.contents.sources)
 
 
 def _classpath(semantics: Semantics) -> Classpath:
