@@ -142,10 +142,7 @@ def parse_source(
 
 def _why_unread(file: RouteFile) -> str | None:
     if file.unread:
-        return (
-            f"line {file.unread.line} seems to define a route, but kit can't tell that"
-            " it is called on a Camel route builder"
-        )
+        return f"kit can't tell that the route at line {file.unread.line} is on a route builder"
     errors = [error for error in file.errors if error.kind is ParseErrorKind.UNREADABLE]
     # A file with stray bytes was read all the same, from a source in which they are replaced.
     if errors and not file.steps and not (errors[-1].tolerated and file.beans):

@@ -60,7 +60,7 @@ _PLAIN_ARGUMENT = re.compile(rb'"[^"]*+"|[\w.]++|(?:simple|constant|header|body)
 # Without one of these, code declares no route and no bean, and uses no endpoint.
 _TELLING_CALL = re.compile(
     rb"(?:from[FV]?|routeId|rest(?:Configuration)?|route(?:Template|Configuration)|templatedRoute"
-    rb"|onException|onCompletion|errorHandler|(?:intercept|send|request|async|receive)\w*+|toF?"
+    rb"|onException|onCompletion|errorHandler|(?:intercept|send|request|async|receive)\w*+|to[DF]?"
     rb"|bind(?:ToRegistry)?|register\w*+|replaceFromWith|Endpoint(?:Uri)?|Component)\s*+[(/]"
     rb"|Definition|RouteBuilder"
 )
@@ -197,6 +197,8 @@ class _Walk:
         may_add = self._has_definitions and not first.name.startswith("get")
         if receiver and may_add and _STEP_DEFINITION.fullmatch(camel_type(receiver, scope)):
             return RouteChain(self._add("pipeline", first), self._words), calls
+        if len(calls) > 1 and _starts_own_route(receiver, first, scope):
+            return RouteChain(self._add("pipeline", first), self._words), calls[1:]
         return None, calls
 
     def _declare(self, name: str, call: Call, scope: Scope) -> Chain:
@@ -215,9 +217,21 @@ class _Walk:
         return step
 
 
+def _starts_own_route(receiver: Node | None, call: Call, scope: Scope) -> bool:
+    """Whether the call is to a method of the project that returns a route, such as a wrapper."""
+    if receiver is not None and receiver.type not in ("this", "super"):
+        return False
+    for owner in (each for outer in scope.outwards() if outer.is_class for each in outer.lineage):
+        if method := owner.methods.get(call.name):
+            return bool(_STEP_DEFINITION.fullmatch(owner.file.type_name(field(method, "type"))))
+    return False
+
+
 def _looks_like_route(receiver: Node | None, calls: list[Call], scope: Scope) -> bool:
     """Other libraries have a `from` and a `to` too, so it takes a URI or a word of Camel's own."""
     names = {call.name for call in calls}
+    if any(name.startswith("weave") for name in names):
+        return False  # A test's advice changes a route that is defined elsewhere.
     if "routeId" in names and not names.isdisjoint(_ROUTES | _SENDING_STEPS | _OTHER_STEPS):
         return True
 
