@@ -11,10 +11,10 @@ from kit.maven.invocation import Invocation
 from kit.maven.model_reader import ModelReader
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
-from kit.project.bindings import application_at
 from kit.project.classpath import classpath
 from kit.project.inputs import Inputs
 from kit.project.layout import workspace_of
+from kit.project.resolver import application_at
 from kit.project.walk import listing_of, roots_at
 from kit.workspace.workspace import Workspace
 from tests.maven_machine import SPRING_BOOT, bom, dependency, named, pom, tags

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from kit.maven.repositories import Repositories
-from kit.project.binding_request import binding_request
+from kit.project.binding import binding_request
 from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.results import as_json

@@ -10,8 +10,7 @@ from kit.catalog_data.store import Store
 from kit.errors import KitError, TemporaryError, UnavailableError
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
-from kit.project.binding import Binding, Runtime
-from kit.project.platforms import CAMEL_QUARKUS, CAMEL_SPRING_BOOT
+from kit.project.binding import CAMEL_QUARKUS, CAMEL_SPRING_BOOT, Binding, Runtime
 
 # This component has no extension of its own. camel-quarkus-telegram and others depend on it.
 _PART_OF_OTHER_EXTENSIONS = ("camel-webhook",)

@@ -115,6 +115,3 @@ def stale_entries(applications: list[Application]) -> list[StaleEntry]:
         if len(values) == 1
         and (runtime_named(entry.value.value) or entry.value.value.strip()) not in accepted
     ]
-
-
-config_statement = configured_version

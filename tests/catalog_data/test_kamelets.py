@@ -8,7 +8,7 @@ from kit.catalog_data.kamelets import open_kamelets
 from kit.errors import UnavailableError
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
-from kit.project.bindings import application_at
+from kit.project.resolver import application_at
 from kit.sources.source import Source
 
 JAR = "org.apache.camel.kamelets:camel-kamelets"

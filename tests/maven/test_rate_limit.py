@@ -13,8 +13,8 @@ from kit.maven.coordinate import Coordinate
 from kit.maven.remotes import MAX_DOWNLOADS
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
-from kit.project.bindings import application_at
 from kit.project.classpath import classpath
+from kit.project.resolver import application_at
 from tests.maven_machine import bom, pom
 
 ONE, OTHER = Coordinate("x", "one", "1", "pom"), Coordinate("x", "other", "1", "pom")

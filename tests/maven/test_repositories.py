@@ -20,7 +20,7 @@ from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
 from kit.maven.resolution_error import without_repeats
 from kit.project.binding import BindingRequest
-from kit.project.bindings import bind
+from kit.project.resolver import bind
 from tests.maven_machine import jar, pom, sha1, tags
 
 WANTED = Coordinate("com.acme", "thing", "1.0")

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from kit.errors import UsageError
-from kit.project.binding_request import binding_request
+from kit.project.binding import binding_request
 from kit.project.config import stale_entries
 from tests.maven_machine import SPRING_BOOT, bom, dependency, install, pom, tags
 
@@ -276,7 +276,7 @@ def test_damaged_cache_is_rebuilt(bound, home):
 def test_warm_run_parses_no_xml(bound, tmp_path):
     bound({"pom.xml": on_main("4.18.1", parent="com.acme:private-parent:9")})
     script = (
-        "import sys; from kit.project.bindings import *;"
+        "import sys; from kit.project.resolver import *;"
         "print(bind(Path(), BindingRequest(), Repositories()).camel_version,"
         " {'jgo', 'lxml', 'httpx2'} & set(sys.modules))"
     )
