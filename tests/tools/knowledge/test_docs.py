@@ -40,7 +40,8 @@ def test_the_project_gives_the_version_and_other_versions_must_be_asked_for(mach
 
     assert versions("kafka") == ["4.8.x"]
     assert versions("zookeeper") == []
-    assert versions("zookeeper", version="4.4") == ["4.4.x"]
+    # The local Maven repository may have the catalog of 4.4.0, which adds pages of its own.
+    assert set(versions("zookeeper", version="4.4")) - {"4.4.0"} == {"4.4.x"}
     assert machine.search("stream caching", "4.4")["results"][0]["doc_type"] == "manual"
 
 
