@@ -10,7 +10,7 @@ from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, whole_application
 from kit.sources.text import COMPUTED
 from kit.validation.report import Coverage, EndpointCoverage, UnreadFile, shown_path
-from kit.validation.reporting.suppression import Suppression
+from kit.validation.suppression import Suppression
 
 
 def endpoint_coverage(semantics: Semantics) -> EndpointCoverage:

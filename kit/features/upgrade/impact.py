@@ -27,8 +27,8 @@ from kit.spellings import folded
 from kit.validation.report import Level, ReportedFinding
 from kit.validation.reporting.checking import check, shown_path, to_finding
 from kit.validation.reporting.redaction import Redaction
-from kit.validation.reporting.suppression import Suppression
 from kit.validation.rule import Finding
+from kit.validation.suppression import Suppression
 
 # Other warnings depend on how detailed a catalog is, and not on what Camel does.
 _RELEVANT_WARNINGS = ("deprecated-", "ignored-", "misread-", "unknown-", "invalid-", "misplaced-")

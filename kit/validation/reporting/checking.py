@@ -21,9 +21,9 @@ from kit.validation.report import (
 )
 from kit.validation.report import shown_path as shown_path
 from kit.validation.reporting.redaction import Redaction
-from kit.validation.reporting.suppression import Suppression
 from kit.validation.rule import Finding, Skip
 from kit.validation.rule_runner import run_rules
+from kit.validation.suppression import Suppression
 
 _IDENTITY = attrgetter("file", "line", "column", "rule", "subject", "level")
 
