@@ -1,9 +1,12 @@
-"""Cuts a list to what fits one result."""
+"""Cuts a list or a generated file to what fits one result."""
 
 from collections.abc import Sequence
-from typing import Annotated, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 import msgspec
+from msgspec import Meta
+
+from kit.tools.evidence import Result
 
 RESULT_BYTES = 16_000
 LIST_BYTES = RESULT_BYTES - 2_000
@@ -13,6 +16,8 @@ Limit = Annotated[int, msgspec.Meta(ge=0)]
 Offset = Annotated[int, msgspec.Meta(ge=0)]
 
 T = TypeVar("T")
+
+Lines = Annotated[int, Meta(ge=0, description="Number of lines to return of a large file")]
 
 
 class Page(NamedTuple, Generic[T]):
@@ -57,3 +62,47 @@ def _fitting(items: Sequence[object], budget: int) -> int:
         if budget < 0:
             return max(count, 1)
     return len(items)
+
+
+class Listing(Result, frozen=True, kw_only=True):
+    count: Annotated[int, Meta(description="How many are returned here.")]
+    total: Annotated[int, Meta(description="How many match.")]
+    complete: Annotated[bool, Meta(description="Whether all that match are returned here.")]
+    offset: int = 0
+    next_offset: int | None = None
+
+
+def paging_of(shown: Page[Any], offset: int) -> dict[str, Any]:
+    """The fields of `Listing`."""
+    return {
+        "count": len(shown.items),
+        "total": shown.total,
+        "complete": shown.complete,
+        "offset": offset,
+        "next_offset": shown.next_offset,
+    }
+
+
+class GeneratedFile(Result, frozen=True, kw_only=True):
+    total: int | None = None
+    """The number of lines in the file."""
+
+    complete: bool | None = None
+    next_offset: int | None = None
+
+
+def file_fields(
+    name: str, text: str, limit: int | None, offset: int, budget: int
+) -> dict[str, Any]:
+    """The fields of a `GeneratedFile` that has the text under `name`.
+
+    A part is only given to a caller who asks for one. Any other would save it as the whole file,
+    and the first half of a route file loads without an error.
+    """
+    shown = page(text.splitlines(keepends=True), limit, offset, budget=budget)
+    fields = {"total": shown.total, "complete": shown.complete}
+    if shown.complete or limit is not None or offset:
+        return fields | {name: "".join(shown.items), "next_offset": shown.next_offset}
+
+    reason = f"the file is too large for one result: 'limit' and 'offset' count its {shown.total}"
+    return fields | {"reason": f"{reason} lines", "next_offset": 0}

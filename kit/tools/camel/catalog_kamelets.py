@@ -19,8 +19,7 @@ from kit.tools.camel.catalog_options import (
     first_sentence,
 )
 from kit.tools.evidence import Quoted, Status
-from kit.tools.listing import Listing, paging_of
-from kit.tools.paging import Limit, Offset, page
+from kit.tools.paging import Limit, Listing, Offset, page, paging_of
 from kit.tools.registry import Server, tool
 from kit.tools.results import bare_result
 

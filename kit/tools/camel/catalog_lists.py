@@ -13,8 +13,7 @@ from kit.near_names import near_names
 from kit.record import Record
 from kit.tools.camel.catalog_options import JvmOnly
 from kit.tools.evidence import Quoted, Status
-from kit.tools.listing import Listing, paging_of
-from kit.tools.paging import Limit, Offset, Page, page
+from kit.tools.paging import Limit, Listing, Offset, Page, page, paging_of
 from kit.tools.registry import Server, tool
 
 Filter = Annotated[str, Meta(description="Substring, or words to rank by")]

@@ -19,8 +19,7 @@ from kit.project.binding import (
 from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Status
-from kit.tools.listing import Listing, paging_of
-from kit.tools.paging import Limit, Offset, page
+from kit.tools.paging import Limit, Listing, Offset, page, paging_of
 from kit.tools.registry import Server, tool
 
 

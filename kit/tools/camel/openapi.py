@@ -15,9 +15,8 @@ from kit.features.scaffolds.mock_data import MockFile, mock_files
 from kit.record import Record
 from kit.routes.openapi.review import Contract, Remark, Severity, review
 from kit.sources.source import MAX_FILE_BYTES, Source
-from kit.tools.camel._generated import GeneratedFile, Lines, file_fields
 from kit.tools.evidence import Quoted, Result, Status
-from kit.tools.paging import Limit, Offset, page
+from kit.tools.paging import GeneratedFile, Limit, Lines, Offset, file_fields, page
 from kit.tools.registry import Server, tool
 
 Spec = Annotated[str, Meta(max_length=MAX_FILE_BYTES // 4)]

@@ -13,9 +13,8 @@ from kit.routes.model import Dsl
 from kit.routes.reading import guess_dsl
 from kit.routes.walk import Role
 from kit.tools.applications import only_application
-from kit.tools.camel._generated import GeneratedFile, Lines, file_fields
 from kit.tools.evidence import Quoted, Status
-from kit.tools.paging import Offset, page
+from kit.tools.paging import GeneratedFile, Lines, Offset, file_fields, page
 from kit.tools.registry import Server, tool
 from kit.tools.verdicts import ShownFinding, verdict_fields
 from kit.validation.report import Level

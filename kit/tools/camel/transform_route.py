@@ -10,9 +10,8 @@ from kit.features.conversion.refusal import FaultyError, RefusedError
 from kit.routes.model import Dsl
 from kit.secrets.masking import masked
 from kit.sources.source import MAX_FILE_BYTES, Source
-from kit.tools.camel._generated import GeneratedFile, Lines, file_fields
 from kit.tools.evidence import Quoted, Status
-from kit.tools.paging import LIST_BYTES, Offset
+from kit.tools.paging import LIST_BYTES, GeneratedFile, Lines, Offset, file_fields
 from kit.tools.registry import Server, tool
 
 # The text is decoded already, whatever its XML declaration says.

@@ -9,8 +9,7 @@ from kit.near_names import near_names
 from kit.project.project import Project
 from kit.tools.citrus._version import Version, chosen_version
 from kit.tools.evidence import Quoted, Status
-from kit.tools.listing import Listing, paging_of
-from kit.tools.paging import LIST_BYTES, Limit, Offset, page
+from kit.tools.paging import LIST_BYTES, Limit, Listing, Offset, page, paging_of
 from kit.tools.registry import Server, tool
 from kit.tools.results import bare_result
 
