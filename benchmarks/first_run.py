@@ -91,17 +91,24 @@ def first_run(project: Path, home: Path) -> tuple[Repository, float, list[str]]:
     return server, seconds, [each["rule"] for each in findings if each["level"] == "error"]
 
 
+def cpu_seconds_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def is_within_budget(source: Path, is_working: bool) -> bool:
     with tempfile.TemporaryDirectory() as temporary:
         project = Path(shutil.copytree(source, Path(temporary, "project")))
         if not is_working:
             (project / "src/main/resources/camel/mail.yaml").write_text(ROUTE_WITHOUT_DEPENDENCY)
+        start = cpu_seconds_of_children()
         server, seconds, errors = first_run(project, Path(temporary, "home"))
+        cpu = cpu_seconds_of_children() - start
 
     print(
         f"{source.name}, {'working' if is_working else 'missing a dependency'}:"
         f" {len(server.requests)} requests, at most {server.most_at_once} at once,"
-        f" {seconds:.1f} s, errors: {', '.join(errors) or 'none'}"
+        f" {seconds:.1f} s ({cpu:.1f} s of CPU), errors: {', '.join(errors) or 'none'}"
     )
     if is_working:
         return not errors and len(server.requests) <= 100 and seconds <= 10

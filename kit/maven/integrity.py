@@ -1,6 +1,5 @@
 """Tells a whole artifact from a damaged one, or from a login page saved under its name."""
 
-import hashlib
 import re
 from pathlib import Path
 
@@ -9,6 +8,8 @@ ALGORITHMS = ("sha1", "sha256", "sha512", "md5")
 
 
 def digest_of(file: Path, algorithm: str) -> str:
+    import hashlib  # It loads OpenSSL, which a run with a warm cache doesn't need.
+
     with file.open("rb") as content:
         digest = hashlib.file_digest(content, lambda: hashlib.new(algorithm, usedforsecurity=False))
     return digest.hexdigest()

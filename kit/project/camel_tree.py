@@ -22,6 +22,12 @@ _PLATFORM_BOMS = ("spring-boot-dependencies", "quarkus-bom")
 _HUBS = re.compile(r"camel-(core|main|spring-boot)(-starter)?|camel-quarkus-core")
 """They bring in the core components and languages, which builds rarely name."""
 
+_USUAL_SUPPLIERS = {
+    "camel-quarkus-platform-http": ("camel-quarkus-rest",),
+    "camel-quarkus-rest": ("camel-quarkus-rest-openapi",),
+}
+"""These only set the order of the search, so a wrong entry costs a download and nothing else."""
+
 
 class _CamelFocus(Focus):
     def __init__(self, root: Model, reader: ModelReader) -> None:
@@ -81,8 +87,11 @@ def camel_tree(
 
 def _likely(closed: list[Declaration], needs: list[Need]) -> list[Declaration]:
     """Returns the artifacts that usually bring in the needed ones, such as a starter for them."""
-    starters = {f"{name}-starter" for need in needs for name in need.artifacts}
-    return [each for each in closed if each.artifact in starters or _HUBS.fullmatch(each.artifact)]
+    names = {name for need in needs for name in need.artifacts}
+    suppliers = {f"{name}-starter" for name in names}
+    suppliers.update(supplier for name in names for supplier in _USUAL_SUPPLIERS.get(name, ()))
+    named = [each for each in closed if each.artifact in suppliers]
+    return named or [each for each in closed if _HUBS.fullmatch(each.artifact)]
 
 
 def _releases(artifacts: Iterable[Declaration]) -> set[tuple[bool, tuple[int, ...]]]:
