@@ -13,21 +13,17 @@ import typer
 from msgspec.structs import replace
 
 from kit.cli.options import (
-    CamelVersionOption,
-    OfflineOption,
-    PlatformBomOption,
-    ReposOption,
-    RuntimeOption,
+    BindingOptions,
+    PathsArgument,
+    refuse_folders_without_camel,
+    with_options,
 )
 from kit.cores import allow_forking
 from kit.errors import UnavailableError, UsageError
 from kit.files import folder_lock, write_atomically
-from kit.maven.repositories import Repositories
 from kit.plain_text import one_line, plain
 from kit.plurals import counted
 from kit.project.application import Application
-from kit.project.binding import binding_request
-from kit.project.discovery import find_applications
 from kit.project.disk_names import as_listed
 from kit.project.layout import folders_up
 from kit.validation import runner
@@ -53,11 +49,10 @@ class Format(StrEnum):
 
 
 @app.command()
+@with_options(BindingOptions)
 def validate(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(help="Files or folders to report on. The default is the current folder."),
-    ] = None,
+    options: BindingOptions,
+    paths: PathsArgument = None,
     format: Annotated[Format, typer.Option(help="How to print the findings.")] = Format.TEXT,
     fail_on: Annotated[
         Level, typer.Option(help="The lowest level that makes the exit code 1.")
@@ -67,20 +62,15 @@ def validate(
     ] = False,
     fix: Annotated[bool, typer.Option("--fix", help="Apply the fixes that are safe.")] = False,
     diff: Annotated[
-        bool, typer.Option("--diff", help="Print those fixes as a diff, and change nothing.")
+        bool, typer.Option("--diff", help="Print the safe fixes as a diff, and change nothing.")
     ] = False,
     baseline: Annotated[
         Path | None,
         typer.Option(help=f"Known findings to leave out. The default is {DEFAULT_BASELINE}."),
     ] = None,
     record: Annotated[
-        bool, typer.Option("--write-baseline", help="Record today's findings in the baseline.")
+        bool, typer.Option("--write-baseline", help="Record the current findings in the baseline.")
     ] = False,
-    runtime: RuntimeOption = None,
-    camel_version: CamelVersionOption = None,
-    platform_bom: PlatformBomOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """Check routes and properties against the project's exact Camel version.
 
@@ -90,9 +80,7 @@ def validate(
     gc.disable()
     allow_forking()
 
-    paths = paths or [Path()]
-    repositories = Repositories(repos, offline)
-    request = binding_request(runtime, camel_version, platform_bom)
+    paths, repositories = paths or [Path()], options.repositories
     here = Path.cwd()
 
     def run(applications: Sequence[Application]) -> Report:
@@ -104,15 +92,15 @@ def validate(
     if baseline and not record and not baseline.is_file():
         raise UsageError(f"there is no baseline {baseline}: --write-baseline makes one")
 
-    applications = find_applications(paths, request, repositories)
+    applications = options.applications(paths)
     report = run(applications)
-    if not report.applications and (folders := [str(path) for path in paths if path.is_dir()]):
-        raise UsageError(f"there is no Camel file in {', '.join(folders)}")
+    if not report.applications:
+        refuse_folders_without_camel(paths)
 
     if fix or diff:
         plan = FixPlan(report.findings, applications, repositories, here)
         if _carry_out(plan, is_preview=diff):
-            report = run(find_applications(paths, request, repositories))
+            report = run(options.applications(paths))
 
     if record:
         _write_baseline(report, baseline, paths)
