@@ -93,8 +93,8 @@ def placeholders(text):
 
     assert len(resolved.value) <= len(text) + MAX_EXPANSION + 2, "expansion is bounded"
     if "{{" not in text:
-        assert (resolved.value, resolved.fault) == (text, None)
-    if resolved.fault:
+        assert (resolved.value, resolved.error) == (text, None)
+    if resolved.error:
         assert resolved.value == COMPUTED
 
     for each in resolved.placeholders:

@@ -94,7 +94,7 @@ class ParseError(Record, frozen=True):
     message: str
     suggestion: str | None = None
     replacement: str | None = None
-    """What `at` can be replaced with, where there is no doubt."""
+    """The text to put in place of `at`. Validation decides whether that is a safe fix."""
 
     tolerated: bool = False
     """Camel loads the file all the same."""

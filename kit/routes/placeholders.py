@@ -40,7 +40,7 @@ class Placeholder(Record, frozen=True):
 class Resolution(Record, frozen=True):
     value: str
     placeholders: tuple[Placeholder, ...] = ()
-    fault: str | None = None
+    error: str | None = None
     """Why Camel refuses the text. The value is then COMPUTED."""
 
     closed_by_camel: bool = False
@@ -60,10 +60,10 @@ def resolve_placeholders(text: str, look_up: LookUp) -> Resolution:
     try:
         value = resolver.expand(text + "}}" * is_open, ())
     except _RefusedError as refused:
-        return Resolution(COMPUTED, fault=str(refused))
+        return Resolution(COMPUTED, error=str(refused))
 
     if is_open and any(each.undefined for each in resolver.placeholders):
-        return Resolution(COMPUTED, fault=_UNCLOSED)
+        return Resolution(COMPUTED, error=_UNCLOSED)
     return Resolution(value, tuple(resolver.placeholders), closed_by_camel=is_open)
 
 

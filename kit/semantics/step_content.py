@@ -25,7 +25,7 @@ def namespace_prefixes(visit: Visit, semantics: Semantics) -> frozenset[str] | N
     prefixes = [key.value for key in keys if key and "{{" not in key.value]
     is_known = len(prefixes) == len(keys) and "namespacesRef" not in visit.step.options
     # The XML reader leaves out `xsi`, which nearly every file declares for its schema.
-    return frozenset((*prefixes, "xsi")) if is_known and not has_fault(visit) else None
+    return frozenset((*prefixes, "xsi")) if is_known and not has_parse_error(visit) else None
 
 
 def _has_namespace_objects(facts: Facts) -> bool:
@@ -44,7 +44,7 @@ def is_step(step: Step, semantics: Semantics) -> bool:
     return "disabled" in model.options
 
 
-def has_fault(visit: Visit) -> bool:
+def has_parse_error(visit: Visit) -> bool:
     """Whether the reader has already complained about something that the step seems to hold."""
     start = visit.step.at.line
     later: list[int] = []

@@ -36,7 +36,7 @@ class Finding(Record, frozen=True):
     message: str
     suggestion: str | None = None
     replacement: str | None = None
-    """What `--fix` puts in place of `at`. Only where there is no doubt."""
+    """The text to put in place of `at`. It becomes a fix if `fix_safety` finds it safe."""
 
     level: Level | None = None
     """Where it differs from the rule's."""

@@ -35,13 +35,13 @@ VALUES = {
 )
 def test_resolves_as_camel_does(written, resolved):
     resolution = resolve_placeholders(written, VALUES.get)
-    assert (resolution.value, resolution.fault) == (resolved, None)
+    assert (resolution.value, resolution.error) == (resolved, None)
     assert not any(each.undefined for each in resolution.placeholders)
 
 
 @pytest.mark.parametrize("written", ["{{none", "{{a}} {{a", "{{a}} }}", "{{loop}}"])
 def test_refuses_what_camel_refuses(written):
-    assert resolve_placeholders(written, VALUES.get).fault
+    assert resolve_placeholders(written, VALUES.get).error
 
 
 def test_values_that_multiply_are_cut_short():

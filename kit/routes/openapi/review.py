@@ -165,8 +165,8 @@ def _path_parameters(operation: Operation) -> Iterator[Remark]:
     declared = {str(it.get("name")) for it in operation.parameters if it.get("in") == "path"}
     location = ("paths", operation.path, operation.method)
     for name in sorted(in_path ^ declared):
-        fault = "is in the path, but not declared" if name in in_path else "is not in the path"
-        message = f"the path parameter '{name}' of {operation.request} {fault}"
+        cause = "is in the path, but not declared" if name in in_path else "is not in the path"
+        message = f"the path parameter '{name}' of {operation.request} {cause}"
         yield Remark(Severity.ERROR, "PATH_PARAMETER", message, location)
 
 

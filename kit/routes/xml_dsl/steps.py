@@ -42,7 +42,7 @@ class StepReader:
         options = element.attributes
         if options:
             if not shape.attributes.issuperset(options):
-                options = self._repaired_options(element, name, shape)
+                options = self._recovered_options(element, name, shape)
             if (uri := options.get("uri")) and " " in uri.value:
                 options["uri"] = _without_noise(uri)
 
@@ -178,7 +178,7 @@ class StepReader:
             options.setdefault("name", options["type"])
         return replace(step, children=tuple(it for it in children if it.name != "script"))
 
-    def _repaired_options(self, element: Element, owner: str, shape: Shape) -> dict[str, Text]:
+    def _recovered_options(self, element: Element, owner: str, shape: Shape) -> dict[str, Text]:
         written = element.attributes
         options = {name: text for name, text in written.items() if name in shape.attributes}
         for whole_name in [name for name in written if name not in options]:

@@ -145,11 +145,11 @@ def invalid_uri(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     """
     if stray := endpoint.uri.stray_ampersand:
         is_doubled = stray.value == "&&"
-        fault = "has '&&' outside RAW()" if is_doubled else "has a '&' with no option after it"
+        cause = "has '&&' outside RAW()" if is_doubled else "has a '&' with no option after it"
         # Unless an option follows, the `&&` may be part of a value, such as a Simple predicate.
         has_only_options = endpoint.component and not (endpoint.unknown or endpoint.partial)
         is_sure = is_doubled and has_only_options and "RAW{" not in endpoint.resolved.text.value
-        yield Finding(stray, f"the URI {fault}", replacement="&" if is_sure else None)
+        yield Finding(stray, f"the URI {cause}", replacement="&" if is_sure else None)
 
     before, _, after = endpoint.uri.path.value.partition(",")
     scheme, colon, _ = after.strip().partition(":")

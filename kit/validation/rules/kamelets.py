@@ -10,7 +10,7 @@ from kit.routes.model import Dsl
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.step_content import has_fault
+from kit.semantics.step_content import has_parse_error
 from kit.semantics.templates import Templates, kamelet_name
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
@@ -115,7 +115,7 @@ def undefined_route_template(visit: Visit, semantics: Semantics) -> Iterator[Fin
 @also("kamelet-parameter", only=["templatedRoute"])
 def template_parameter(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     name, own = visit.step.options.get("routeTemplateRef"), semantics.once(Templates).own
-    if name is None or name.value not in own or has_fault(visit):
+    if name is None or name.value not in own or has_parse_error(visit):
         return
 
     given = [

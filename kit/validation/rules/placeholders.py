@@ -28,12 +28,12 @@ def invalid_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[Fi
     ```
     """
     resolution, written = resolved.resolution, resolved.written
-    if resolution is None or not (resolution.fault or resolution.closed_by_camel):
+    if resolution is None or not (resolution.error or resolution.closed_by_camel):
         return
 
     at = written.part(max(0, written.value.find("{{")))
-    if resolution.fault:
-        yield Finding(at, f"the value {resolution.fault}")
+    if resolution.error:
+        yield Finding(at, f"the value {resolution.error}")
     else:
         message = "no '}}' closes this placeholder, so Camel takes all the rest as part of it"
         yield Finding(at, message, level=Level.WARNING)

@@ -6,7 +6,7 @@ from kit.catalog_data.entries import Kind
 from kit.routes.model import REST_VERBS, Dsl, Step
 from kit.routes.walk import Visit
 from kit.semantics.model import Semantics
-from kit.semantics.step_content import has_fault
+from kit.semantics.step_content import has_parse_error
 from kit.semantics.whole_application import WholeApplication
 from kit.sources.text import COMPUTED
 from kit.validation.clashes import Claim, clashes
@@ -19,7 +19,7 @@ _INLINING_SWITCHES = ("nlineRoutes", "inline-routes", "INLINE_ROUTES", "INLINERO
 @also("missing-key", only=REST_VERBS)
 def verb_without_target(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     step = visit.step
-    if visit.disabled or "to" in step.options or _targets(step) or has_fault(visit):
+    if visit.disabled or "to" in step.options or _targets(step) or has_parse_error(visit):
         return
     # Java can hand the verb to a method that finishes it.
     level = Level.WARNING if visit.file.dsl is Dsl.JAVA else None

@@ -62,13 +62,13 @@ def _fields(expression: Text) -> list[str]:
 
 def _for_quartz(setting: Setting) -> Iterator[Finding]:
     fields = _fields(setting.value)
-    if fields and (flaw := _flaw(fields)):
+    if fields and (message := _cron_error(fields)):
         mended = _mended(fields)
-        advice = f"write {' '.join(mended)}" if not _flaw(mended) else None
-        yield Finding(setting.at, flaw, advice, subject="cron")
+        advice = f"write {' '.join(mended)}" if not _cron_error(mended) else None
+        yield Finding(setting.at, message, advice, subject="cron")
 
 
-def _flaw(fields: list[str]) -> str | None:
+def _cron_error(fields: list[str]) -> str | None:
     if len(fields) < 6:
         return f"Quartz needs 6 or 7 fields, starting with the seconds, not {len(fields)}"
 

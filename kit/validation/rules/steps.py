@@ -7,7 +7,7 @@ from kit.routes.model import Dsl, Step
 from kit.routes.walk import Visit, is_language
 from kit.semantics.model import Semantics
 from kit.semantics.required import required_options
-from kit.semantics.step_content import has_fault, has_script, is_step
+from kit.semantics.step_content import has_parse_error, has_script, is_step
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, rule
 from kit.validation.unknown_names import unknown_name
@@ -54,7 +54,7 @@ def missing_key(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
         if option.name in step.options or (step.name, option.name) in _OPTIONAL:
             continue
         lacking = _lacking(step, option, semantics)
-        if lacking and not has_fault(visit):
+        if lacking and not has_parse_error(visit):
             # Only the EIPs check what they require. Data formats and REST often do without.
             is_eip = "eip" in model.label.split(",") or step.name == "deadLetterChannel"
             is_enforced = (
@@ -104,7 +104,7 @@ def missing_content(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     elif step.name == "onException" and set(names) <= {"exception", "id", "description"}:
         lacking = "steps, or an option such as 'handled'"
 
-    if lacking and not has_fault(visit):
+    if lacking and not has_parse_error(visit):
         # A route's steps are written under its `from`.
         at = next((child.at for child in step.children if child.name == "from"), step.at)
         # In YAML a doTry with only its clauses takes the steps that follow it.
@@ -129,7 +129,7 @@ def template_bean_without_type(visit: Visit, semantics: Semantics) -> Iterator[F
     """The model doesn't require it, since Java can give a supplier."""
     step = visit.step
     is_typed = has_script(step) or "type" in step.options or "beanType" in step.options
-    if not is_typed and visit.file.dsl is not Dsl.JAVA and not has_fault(visit):
+    if not is_typed and visit.file.dsl is not Dsl.JAVA and not has_parse_error(visit):
         yield Finding(step.at, "bean needs 'type'", subject="type")
 
 

@@ -1,4 +1,4 @@
-"""The shape of a file. The readers find these faults; the rules give them their level and docs."""
+"""The shape of a file. The readers find these errors; the rules give them their level and docs."""
 
 from collections.abc import Iterator
 
@@ -8,22 +8,22 @@ from kit.validation.report import Level
 from kit.validation.rule import Finding, also, rule
 
 
-def _problem(fault: ParseError) -> Finding:
-    level = Level.WARNING if fault.tolerated else None
-    subject = fault.at.value if fault.at.value.replace("-", "").isalnum() else None
-    is_key = fault.kind not in (ParseErrorKind.UNREADABLE, ParseErrorKind.WRONG_TYPE)
+def _finding(error: ParseError) -> Finding:
+    level = Level.WARNING if error.tolerated else None
+    subject = error.at.value if error.at.value.replace("-", "").isalnum() else None
+    is_key = error.kind not in (ParseErrorKind.UNREADABLE, ParseErrorKind.WRONG_TYPE)
     return Finding(
-        fault.at,
-        fault.message,
-        fault.suggestion,
-        fault.replacement,
+        error.at,
+        error.message,
+        error.suggestion,
+        error.replacement,
         level,
         subject if is_key else None,
     )
 
 
 @rule(ParseErrorKind.UNREADABLE.value, Level.ERROR, only=[ParseErrorKind.UNREADABLE])
-def unreadable_file(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
+def unreadable_file(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """A Camel file can't be parsed, or is past one of kit's limits.
 
     A file counts as Camel's if its name or its top-level entries say so.
@@ -41,11 +41,11 @@ def unreadable_file(fault: ParseError, semantics: Semantics) -> Iterator[Finding
           - log: "Received: ${body}"
     ```
     """
-    yield _problem(fault)
+    yield _finding(error)
 
 
 @rule(ParseErrorKind.UNKNOWN_KEY.value, Level.ERROR, only=[ParseErrorKind.UNKNOWN_KEY])
-def unknown_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
+def unknown_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """The DSL of the bound version has no such step, key, element or attribute.
 
     ```yaml wrong
@@ -63,17 +63,17 @@ def unknown_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
               constant: hello
     ```
     """
-    yield _problem(fault)
+    yield _finding(error)
 
 
 @also(ParseErrorKind.UNKNOWN_LANGUAGE.value, only=[ParseErrorKind.UNKNOWN_LANGUAGE])
 @also(ParseErrorKind.UNKNOWN_DATA_FORMAT.value, only=[ParseErrorKind.UNKNOWN_DATA_FORMAT])
-def unknown_name(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
-    yield _problem(fault)
+def unknown_name(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
+    yield _finding(error)
 
 
 @rule(ParseErrorKind.MISPLACED_KEY.value, Level.ERROR, only=[ParseErrorKind.MISPLACED_KEY])
-def misplaced_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
+def misplaced_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """A key or an element exists, but not here. In YAML it is often indented wrongly.
 
     ```yaml wrong
@@ -91,11 +91,11 @@ def misplaced_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
             - to: log:out
     ```
     """
-    yield _problem(fault)
+    yield _finding(error)
 
 
 @rule(ParseErrorKind.MISSING_KEY.value, Level.ERROR, only=[ParseErrorKind.MISSING_KEY])
-def missing_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
+def missing_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """A step lacks something that it can't be built without: a key, an expression or steps.
 
     ```yaml wrong
@@ -114,11 +114,11 @@ def missing_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
               constant: north
     ```
     """
-    yield _problem(fault)
+    yield _finding(error)
 
 
 @rule(ParseErrorKind.WRONG_TYPE.value, Level.ERROR, only=[ParseErrorKind.WRONG_TYPE])
-def wrong_type(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
+def wrong_type(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """A key holds a map where a list is due, a list where text is due, or the like.
 
     ```yaml wrong
@@ -134,11 +134,11 @@ def wrong_type(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
           - to: log:out
     ```
     """
-    yield _problem(fault)
+    yield _finding(error)
 
 
 @rule(ParseErrorKind.DUPLICATE_KEY.value, Level.ERROR, only=[ParseErrorKind.DUPLICATE_KEY])
-def duplicate_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
+def duplicate_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """Something is given twice. Where Camel keeps the last and drops the first, it is a warning.
 
     ```yaml wrong
@@ -150,13 +150,13 @@ def duplicate_key(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
               message: second
     ```
     """
-    yield _problem(fault)
+    yield _finding(error)
 
 
 @rule(
     ParseErrorKind.DEPRECATED_SYNTAX.value, Level.WARNING, only=[ParseErrorKind.DEPRECATED_SYNTAX]
 )
-def deprecated_syntax(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
+def deprecated_syntax(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """A spelling still loads, but a later Camel drops it.
 
     ```yaml wrong
@@ -168,11 +168,11 @@ def deprecated_syntax(fault: ParseError, semantics: Semantics) -> Iterator[Findi
               logging-level: WARN
     ```
     """
-    yield _problem(fault)
+    yield _finding(error)
 
 
 @rule(ParseErrorKind.IGNORED_CONTENT.value, Level.WARNING, only=[ParseErrorKind.IGNORED_CONTENT])
-def ignored_content(fault: ParseError, semantics: Semantics) -> Iterator[Finding]:
+def ignored_content(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """Camel loads the file, but makes nothing of this part of it.
 
     ```yaml wrong
@@ -182,4 +182,4 @@ def ignored_content(fault: ParseError, semantics: Semantics) -> Iterator[Finding
         - to: log:out
     ```
     """
-    yield _problem(fault)
+    yield _finding(error)
