@@ -1,7 +1,12 @@
 """What kit can't read of a Gradle build: published plugins, and files outside the repository."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from kit.project.gradle.plugins import Plugin, plugin_applied_by
+from kit.project.gradle.script import Line
+from kit.project.gradle.values import Values
 from tests.links import link
 
 USES_CAMEL = "dependencies { implementation 'org.apache.camel:camel-main:4.18.1' }"
@@ -212,3 +217,14 @@ def test_a_link_that_leaves_the_repository_leaves_the_version_unverified(problem
     script = "apply from: 'more.gradle'\ndependencyLocking { lockAllConfigurations() }"
     own = "plugins { id 'own' }\n" * linked[0].endswith("own.gradle")
     assert "the repository" in problem({"build.gradle": own + script}, [linked])
+
+
+@given(
+    st.lists(st.sampled_from(["com", "version", "apply", "id", "a-b"]), min_size=2).map(".".join),
+    st.sampled_from(["id 'ID'", 'id("ID")', "alias(libs.plugins.version.tool)"]),
+    st.sampled_from(["", " version '1.0'", ' version("1.0") apply true', ' .version("1.0")']),
+)
+def test_any_id_is_read_whole(name, form, version):
+    values = Values({"libs.plugins.version.tool": name}, [{}])
+    line = Line(form.replace("ID", name) + version, ("plugins",), 1)
+    assert plugin_applied_by(line, values) == Plugin(name, "1.0" if version else "")

@@ -64,7 +64,7 @@ _HARMLESS_PLUGINS = """
 Each entry also covers the ids below it, as `org.jetbrains` covers `org.jetbrains.kotlin.jvm`.
 """
 
-_IN_PLUGINS_BLOCK = r"(?:id|alias)\b\s*(?P<id>.+?)(?:[\s.]+version\b(?P<version>.+?))?"
+_IN_PLUGINS_BLOCK = r"(?:id|alias)\b\s*(?P<id>.+?)(?:(?:\s+\.?|(?<=\))\.)version\b(?P<version>.+))?"
 _APPLIED_NOW = r"[\s.]+apply[\s(]+true\)?$"
 _APPLIED = (
     r"(?:[\w.]+\.)?apply[\s(\[]+(?:plugin|type)\s*[:=]\s*(.+)",
