@@ -27,6 +27,7 @@ from kit.project.application import Application
 from kit.project.disk_names import as_listed
 from kit.project.layout import folders_up
 from kit.validation import runner
+from kit.validation.fixes import FixPlan, fixes_as_diff
 from kit.validation.report import Level, Report
 from kit.validation.reporting.baseline import (
     DEFAULT_BASELINE,
@@ -34,7 +35,6 @@ from kit.validation.reporting.baseline import (
     rewritten,
     workspace_for,
 )
-from kit.validation.reporting.fixes import FixPlan, fixes_as_diff
 from kit.workspace.workspace import Workspace
 
 app = typer.Typer()

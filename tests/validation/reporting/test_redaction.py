@@ -1,7 +1,7 @@
 import pytest
 
+from kit.validation.fixes import fixes_as_diff
 from kit.validation.formats import github, gitlab, json, sarif, text
-from kit.validation.reporting.fixes import fixes_as_diff
 from tests.marked_projects import report_of, steps
 
 SECRET = "hunter2x"
