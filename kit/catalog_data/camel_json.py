@@ -49,10 +49,7 @@ def read_entry(kind: Kind, name: str, data: bytes) -> Entry:
     document = json.decode(data, type=dict[str, _Object])
     heading = document[_heading_of(kind)]
     sections = convert(heading if kind is Kind.BEAN else document, _Sections)
-    if name == "xpath" and (result_type := sections.options.get("resultType")):
-        # It takes any class name, but the catalogs before 4.4 list the values of `resultQName`.
-        result_type.pop("enum", None)
-        result_type["type"] = "string"
+    _correct_enums(name, sections)
 
     fields = {_RENAMED.get(key, key): value for key, value in heading.items()} | {
         "kind": kind,
@@ -85,6 +82,22 @@ def read_option(name: str, fields: Mapping[str, Any]) -> Option:
 def as_text(value: object) -> str | None:
     """A JSON value as it would be written in a URI."""
     return value if value is None or isinstance(value, str) else json.encode(value).decode()
+
+
+def _correct_enums(name: str, sections: _Sections) -> None:
+    """Corrects the lists of values that would make kit refuse a value that Camel accepts."""
+    if name == "xpath" and (result_type := sections.options.get("resultType")):
+        # It takes any class name, but the catalogs before 4.4 list the values of `resultQName`.
+        result_type.pop("enum", None)
+        result_type["type"] = "string"
+
+    # An option's list is often written by hand and incomplete. A header of the same Java enum,
+    # such as the one for the operation, lists all of its constants.
+    constants = {it["javaType"]: it["enum"] for it in sections.headers.values() if "enum" in it}
+    for option in (*sections.options.values(), *sections.component_properties.values()):
+        java_type = option.get("javaType", "")
+        if "enum" in option and java_type.startswith("org.") and java_type in constants:
+            option["enum"] = list(dict.fromkeys(option["enum"] + constants[java_type]))
 
 
 def _converted(fields: Mapping[str, Any], record: type[T]) -> T:

@@ -52,6 +52,18 @@ def test_yaml_that_camel_loads_although_its_schema_differs(write, version, step)
     assert assert_marked(write({"a.camel.yaml": steps(step)}), ["unlisted-value"], version) == []
 
 
+@pytest.mark.parametrize(
+    ("version", "uri"),
+    [
+        ("4.4.0", "azure-storage-datalake:a/b?operation=upload"),
+        ("4.22.3", "minio:a?operation=getPartialObject"),
+    ],
+)
+def test_a_constant_that_only_the_header_lists(write, version, uri):
+    route = steps(f"- to: {uri}", f"- to: {uri}x # error: invalid-value")
+    assert_marked(write({"a.camel.yaml": route}), version=version)
+
+
 def test_an_enum_without_listed_constants_needs_no_bean(write):
     properties = "camel.main.startupSummaryLevel=Brief\ncamel.threadpool.timeUnit=SECONDS"
     folder = write({"application.properties": properties, "a.camel.yaml": steps("- log: a")})
