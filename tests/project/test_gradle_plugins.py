@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from kit.project.gradle.plugins import Plugin, plugin_applied_by
 from kit.project.gradle.script import Line
-from kit.project.gradle.values import Values
+from kit.project.gradle.values import UNKNOWN, Values
 from tests.links import link
 
 USES_CAMEL = "dependencies { implementation 'org.apache.camel:camel-main:4.18.1' }"
@@ -227,4 +227,4 @@ def test_a_link_that_leaves_the_repository_leaves_the_version_unverified(problem
 def test_any_id_is_read_whole(name, form, version):
     values = Values({"libs.plugins.version.tool": name}, [{}])
     line = Line(form.replace("ID", name) + version, ("plugins",), 1)
-    assert plugin_applied_by(line, values) == Plugin(name, "1.0" if version else "")
+    assert plugin_applied_by(line, values) == Plugin(name, "1.0" if version else UNKNOWN)
