@@ -5,7 +5,7 @@ import re
 from kit.errors import UsageError
 from kit.record import Record
 
-# No separator, and no dot that could climb out of a folder: parts come from POMs and arguments.
+# The parts come from POMs and arguments, so none may hold a separator or `..` and leave its folder.
 _PART = r"[A-Za-z0-9_][A-Za-z0-9_+-]*(\.[A-Za-z0-9_+-]+)*"
 _MAX_PART_LENGTH = 120
 
@@ -16,7 +16,7 @@ def is_well_formed(part: str) -> bool:
 
 
 class Coordinate(Record, frozen=True):
-    """Making one that is not well-formed raises UsageError."""
+    """The constructor raises UsageError if a part is not well-formed."""
 
     group: str
     artifact: str
@@ -29,7 +29,7 @@ class Coordinate(Record, frozen=True):
 
     @classmethod
     def parse(cls, text: str) -> "Coordinate":
-        """From `group:artifact:version`, or `group:artifact:version:extension`."""
+        """Parses `group:artifact:version`, or `group:artifact:version:extension`."""
         parts = text.strip().split(":")
         if len(parts) not in (3, 4):
             raise UsageError(f"{text[:200]!r} is not of the form group:artifact:version")
@@ -48,7 +48,7 @@ class Coordinate(Record, frozen=True):
 
     @property
     def path(self) -> str:
-        """Relative to the root of a repository."""
+        """The file's path, relative to the root of a repository."""
         return f"{self.folder}/{self.artifact}-{self.version}.{self.extension}"
 
     @property

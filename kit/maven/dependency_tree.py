@@ -41,7 +41,7 @@ class DependencyTree:
         self._highest_wins = highest_wins
         self._focus = focus
         self._models: dict[str, Model | str] = {}
-        """By coordinate. A text says why the model is unavailable."""
+        """The model of each coordinate, or the reason why it is unavailable."""
 
         self._brought: dict[Declaration, list[Declaration]] = {}
         self._raised: dict[Key, str] = {}
@@ -61,7 +61,7 @@ class DependencyTree:
 
     @property
     def artifacts(self) -> list[Declaration]:
-        """The direct ones first. Each has the line of the direct one that brings it in."""
+        """Direct dependencies come first. Each other has the line of the one that brings it in."""
         scopes = {key: self._chosen[key].scope for key in self._direct}
         pending = list(self._direct)
         while pending:

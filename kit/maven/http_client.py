@@ -13,7 +13,7 @@ TIMEOUT = httpx2.Timeout(15, connect=4)
 
 
 def new_client(proxies: tuple[Proxy, ...]) -> httpx2.Client:
-    """Trusts the system's certificates. With no proxy given, `HTTPS_PROXY` and its kin apply."""
+    """The client trusts the system's certificates. Without proxies, `HTTPS_PROXY` etc. apply."""
     return httpx2.Client(
         transport=_ProxySelector(proxies) if proxies else None,
         timeout=TIMEOUT,
@@ -39,7 +39,7 @@ def proxy_for(url: httpx2.URL, proxies: tuple[Proxy, ...]) -> Proxy | None:
 
 
 class _ProxySelector(httpx2.BaseTransport):
-    """Chooses for each request, since a redirect may lead to or from one of `nonProxyHosts`."""
+    """Chooses a proxy for each request, since a redirect may lead to one of `nonProxyHosts`."""
 
     def __init__(self, proxies: tuple[Proxy, ...]) -> None:
         self._proxies = proxies

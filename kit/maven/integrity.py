@@ -1,4 +1,4 @@
-"""Tells a whole artifact from a damaged one, or from a login page saved under its name."""
+"""Detects a damaged artifact, or a login page that was saved under an artifact's name."""
 
 import re
 from pathlib import Path

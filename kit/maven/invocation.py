@@ -18,7 +18,7 @@ class Invocation(Record, frozen=True):
     """Activates the profiles that need a newer JDK, an operating system or a file."""
 
     def sections(self, pom: Pom) -> list[Section]:
-        """Those of a POM that count, the dominant one first."""
+        """Returns the sections of the active profiles and of the POM, the dominant one first."""
         allowed = [profile for profile in pom.profiles if f"!{profile.id}" not in self.profiles]
         active = [profile for profile in allowed if self._activates(profile)]
         active = active or [profile for profile in allowed if profile.by_default]

@@ -29,7 +29,7 @@ class Model(Record, frozen=True, eq=False):
 
     project: Declaration
     dependencies: tuple[Declaration, ...]
-    """An inherited one has the line of `<parent>`."""
+    """An inherited dependency has the line of `<parent>`."""
 
     managed: Mapping[Key, Declaration]
     imports: tuple[Declaration, ...]

@@ -161,7 +161,7 @@ class ModelReader:
     def _parent_beside(self, pom: Pom, file: Path, parent: Declaration) -> tuple[Pom, Path] | None:
         path = _pom_file(file, pom.parent_path)
         found = self._pom(path) if pom.parent_path else None
-        # Maven 4 lets a parent go by its path alone.
+        # In Maven 4, a parent can be named by its path alone.
         return (found, path) if found and (not parent.artifact or self._is(parent, found)) else None
 
     def _is(self, wanted: Declaration, pom: Pom) -> bool:

@@ -13,7 +13,7 @@ Key = tuple[str, str, str, str]
 
 
 class Declaration(Record, frozen=True):
-    """A dependency, a managed dependency or a parent. What isn't written is empty."""
+    """A dependency, a managed dependency or a parent. An omitted field is empty."""
 
     group: str
     artifact: str
@@ -40,7 +40,7 @@ class Declaration(Record, frozen=True):
 
 
 class Section(Record, frozen=True):
-    """What both a project and a profile can hold."""
+    """The elements that can appear both in a project and in a profile."""
 
     properties: dict[str, str] = {}
     dependencies: tuple[Declaration, ...] = ()
@@ -61,7 +61,7 @@ class Profile(Record, frozen=True):
     property_value: str
     jdk: str
     on_some_machines: bool
-    """Activated by the operating system or by a file."""
+    """Whether the operating system or a file activates the profile."""
 
 
 class Pom(Record, frozen=True):

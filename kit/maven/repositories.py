@@ -34,13 +34,13 @@ _SNAPSHOT_SECONDS = 24 * 3600
 
 
 class Repositories:
-    """Cheap to make: nothing is read until an artifact is needed. Usable from any thread."""
+    """Reads nothing until an artifact is needed. Any thread may use it."""
 
     def __init__(self, repos: str | None = None, offline: bool = False) -> None:
         self.repos = repos or os.environ.get("KIT_REPOS", "")
         switch = os.environ.get("KIT_OFFLINE", "").strip().lower()
         self.told_offline = offline or switch not in ("", "0", "false", "no", "off")
-        """By the flag or the environment. Unlike `offline`, this doesn't read settings.xml."""
+        """Whether --offline or KIT_OFFLINE is set. `offline` also reads settings.xml."""
 
         self._lock = threading.Lock()
         self._downloaders: dict[tuple[Remote, int], Downloader] = {}

@@ -1,4 +1,4 @@
-"""Maven's settings.xml: the user's, over that of the Maven installation."""
+"""Reads Maven's settings.xml. The user's file overrides that of the Maven installation."""
 
 import os
 import re
@@ -69,11 +69,11 @@ def maven_user_folder() -> Path:
 
 
 def settings_files() -> list[Path]:
-    """Where settings may be, the dominant file first."""
+    """Returns the possible settings files, the dominant one first."""
     files = [maven_user_folder() / "settings.xml"]
     if installation := os.environ.get("MAVEN_HOME") or os.environ.get("M2_HOME"):
         files.append(Path(installation, "conf", "settings.xml"))
-    # Windows also searches the working directory, which is the project's to fill.
+    # Windows also searches the working directory, where the project could plant a command.
     elif (command := which("mvn")) and Path(command).is_absolute():
         files.append(Path(command).resolve().parent.parent / "conf" / "settings.xml")
     return files

@@ -31,7 +31,7 @@ from kit.project.libraries import is_unrelated
 from kit.record import Record
 from kit.sources.source import UnreadableError
 
-# The modules of a repository have much the same dependencies, and each has hundreds of POMs.
+# The modules of a build have much the same dependencies, so they share the models of releases.
 _releases: WeakKeyDictionary[Repositories, Models] = WeakKeyDictionary()
 _MAX_RELEASES = 5000
 
@@ -41,7 +41,7 @@ class _Reading(Record, frozen=True):
     reader: ModelReader
     declared_version: Callable[[ModelReader], DeclaredVersion]
     unread: str | None = None
-    """What in a Gradle script only Gradle can work out."""
+    """Names the part of a Gradle script that only Gradle can evaluate."""
 
 
 def read_facts(tool: BuildTool, file: Path, inputs: Inputs) -> BuildFacts:
