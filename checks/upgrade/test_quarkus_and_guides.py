@@ -5,7 +5,7 @@ import tarfile
 
 from tests.features.upgrade.test_report import route
 
-ON_QUARKUS = ("upgrade", "--runtime", "quarkus", "--from", "3.20.0", "--format", "json")
+ON_QUARKUS = ("upgrade", "--runtime", "quarkus", "--from", "4.12.0", "--format", "json")
 
 
 def test_the_target_is_a_platform_with_its_own_extensions(write, kit):
@@ -34,7 +34,7 @@ def test_a_camel_version_stands_for_the_platform_that_ships_it(write, kit):
 
 def test_one_that_no_platform_ships_is_refused_with_the_nearest(write, kit):
     write({"a.camel.yaml": route("to: log:a")})
-    result = kit(*ON_QUARKUS, "--to", "4.15.0")
+    result = kit(*ON_QUARKUS, "--to", "4.14.1")
     assert result.returncode == 2
     assert "3.27.0 (Camel 4.14.0)" in result.stderr
 

@@ -87,7 +87,7 @@ def version_list(
 
 
 def _newest_catalog(project: Project) -> Catalog:
-    """A catalog only knows the releases before it, so the newest that can be had is read."""
+    """A catalog only knows the releases before it, so this opens the newest available."""
     bound = [binding.camel_version for binding in project.bindings(BindingRequest())]
     versions = sorted({DEFAULT_CAMEL_VERSION, *filter(None, bound)}, key=release_of, reverse=True)
 
