@@ -41,8 +41,7 @@ from kit.semantics.recognition import camel_candidates
 from kit.semantics.usage import Use, artifact_uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
-from kit.validation.report import Level
-from kit.validation.reporting.checking import shown_path
+from kit.validation.report import Level, shown_path
 
 _LEVELS = {
     Verdict.AFFECTED: Level.ERROR,

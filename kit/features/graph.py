@@ -13,10 +13,10 @@ from kit.secrets.masking import MASK, masked
 from kit.secrets.names import is_secret_name
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow
+from kit.semantics.route_flow import whole_flow
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
-from kit.validation.reporting.checking import shown_path
+from kit.validation.report import shown_path
 
 _WIDTH = 80
 _CONDITIONS = frozenset({"when", "filter", "validate", "onWhen", "split", "loop"})
@@ -79,7 +79,7 @@ def flows_of(semantics: Semantics, base: Path) -> list[Flow]:
 class _Drawer:
     def __init__(self, semantics: Semantics) -> None:
         whole = semantics.once(whole_application)
-        self.flow = semantics.once(RouteFlow)
+        self.flow = semantics.once(whole_flow)
         self.visits = {id(visit.step): visit for visit in whole.visits}
         self.endpoints: dict[int, dict[tuple[int, int], BoundEndpoint]] = {}
         for bound in whole.endpoints:

@@ -15,8 +15,7 @@ from kit.semantics.llm_tools.model import TOOL_NAMES, Assistant, Connection, Eff
 from kit.semantics.llm_tools.wiring import llm_wiring, takes_a_list
 from kit.semantics.model import Semantics, semantics_of
 from kit.sources.text import COMPUTED, Text
-from kit.validation.report import ReportedFinding
-from kit.validation.reporting.checking import shown_path
+from kit.validation.report import ReportedFinding, shown_path
 from kit.validation.runner import validate
 
 

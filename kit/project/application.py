@@ -144,10 +144,12 @@ class Application(Record, frozen=True, dict=True):
 
     def reports(self, path: Path) -> bool:
         """Whether a path is selected, or lies below a selected folder."""
-        name, parent = "", str(path)
-        while parent != name and parent not in self._selected_names:
-            name, parent = parent, os.path.dirname(parent)
-        return parent != name
+        name = str(path)
+        return name in self._selected_names or name.startswith(self._selected_folders)
+
+    @cached_property
+    def _selected_folders(self) -> tuple[str, ...]:
+        return tuple(name.rstrip(os.sep) + os.sep for name in self._selected_names)
 
     @cached_property
     def _selected_names(self) -> frozenset[str]:

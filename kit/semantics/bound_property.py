@@ -13,6 +13,7 @@ from kit.semantics.property_values import Resolved
 from kit.semantics.setting import Place, Setting, find_option
 from kit.sources.text import Text
 from kit.spellings import folded
+from kit.workspace.query_group import memoised
 
 _KINDS = {kind.value: kind for kind in (Kind.COMPONENT, Kind.DATA_FORMAT, Kind.LANGUAGE)}
 
@@ -108,7 +109,7 @@ def _catalog_entry(kind: Kind, name: str, semantics: Semantics) -> Entry | None:
 
 def _group(rest: Text, semantics: Semantics) -> tuple[Text, Entry | None]:
     """The longest group that the key starts with: `vault.aws` rather than `vault`."""
-    groups = semantics.once(_groups_by_spelling)
+    groups = _groups_by_spelling(semantics)
     words = rest.value.split(".", 3)
     for count in (3, 2, 1):
         name = ".".join(words[:count])
@@ -117,6 +118,7 @@ def _group(rest: Text, semantics: Semantics) -> tuple[Text, Entry | None]:
     return rest.part(0, len(words[0])), None
 
 
+@memoised
 def _groups_by_spelling(semantics: Semantics) -> dict[str, str]:
     names = semantics.catalog.names(Kind.PROPERTY_GROUP)
     return {folded(name.removeprefix("camel.")): name for name in names}

@@ -11,7 +11,7 @@ from kit.routes.model import Dsl
 from kit.routes.walk import Visit
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import Loading, RouteLoading
-from kit.semantics.usage import artifact_uses
+from kit.semantics.usage import first_artifact_uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.source import Source
 from kit.sources.text import Text
@@ -82,20 +82,20 @@ def _needs(
     """Yields what is needed, where, its entry, and whether that file is certain to run."""
     loading = semantics.once(RouteLoading)
     seen: set[tuple[str, str, bool]] = set()
-    for use in artifact_uses(semantics, is_lacking):
+    for use in first_artifact_uses(semantics):
         identity = (use.entry.kind, use.entry.name, semantics.in_tests(use.at))
-        if identity in seen or use.entry.name in semantics.bean_types:
+        if identity in seen or not is_lacking(use.entry) or use.entry.name in semantics.bean_types:
             continue
         if use.visit is None:
             # Spring Boot ignores the properties of a starter that isn't there.
             if semantics.runtime is not Runtime.SPRING_BOOT:
                 yield use.entry.name, use.at, use.entry, False
-        elif (loaded := loading.loading(use.visit.file)) is not Loading.NEVER:
+        elif (loaded := _loading_of(use.visit, loading)) is not Loading.NEVER:
             seen.add(identity)
             yield use.entry.name, use.at, use.entry, _is_sure(use.visit, loaded)
 
     for visit, name in _implemented_steps(semantics):
-        if (loaded := loading.loading(visit.file)) is not Loading.NEVER:
+        if (loaded := _loading_of(visit, loading)) is not Loading.NEVER:
             yield visit.step.name, visit.step.at, _module(name, semantics), _is_sure(visit, loaded)
 
     loaders = {dsl: _module(name, semantics) for dsl, name in _LOADERS.items()}
@@ -106,8 +106,13 @@ def _needs(
             yield f"a route file in {file.dsl.upper()}", file.steps[0].at, loaders[file.dsl], True
 
 
+def _loading_of(visit: Visit, loading: RouteLoading) -> Loading:
+    """A Java route counts whether or not the framework finds it, since code can add it."""
+    return Loading.ALWAYS if visit.file.dsl is Dsl.JAVA else loading.loading(visit.file)
+
+
 def _is_sure(visit: Visit, loaded: Loading) -> bool:
-    return (loaded is Loading.ALWAYS or visit.file.dsl is Dsl.JAVA) and not visit.disabled
+    return loaded is Loading.ALWAYS and not visit.disabled
 
 
 def _implemented_steps(semantics: Semantics) -> Iterator[tuple[Visit, str]]:

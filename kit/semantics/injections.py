@@ -9,9 +9,9 @@ from kit.routes.walk import Expression, Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.message_data import message_data
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow, Scope
+from kit.semantics.route_flow import RouteFlow, Scope, file_flow
 from kit.semantics.simple_texts import file_settings
-from kit.semantics.whole_application import whole_application
+from kit.semantics.whole_application import BoundFile, per_file
 from kit.sources.text import COMPUTED, Text
 
 
@@ -36,15 +36,15 @@ _RUNNING_THE_BODY = {"jdbc": Sink.SQL, "spring-jdbc": Sink.SQL, "ssh": Sink.COMM
 _ROUTERS = frozenset({"recipientList", "routingSlip", "dynamicRouter", "enrich", "pollEnrich"})
 
 
-def injections(semantics: Semantics) -> list[Injection]:
-    """Use it through `context.once`."""
-    whole = semantics.once(whole_application)
+@per_file
+def injections(file: BoundFile, semantics: Semantics) -> list[Injection]:
+    flow = file_flow(file, semantics)
     found: list[Injection] = []
-    for expression in filter(_may_reach_sink, whole.expressions):
+    for expression in filter(_may_reach_sink, file.expressions):
         if sink := _sink_of(expression.visit):
-            found += _in_expression(expression, sink, semantics)
-    for endpoint in filter(_may_take_data, whole.endpoints):
-        found += _in_producer(endpoint, semantics)
+            found += _in_expression(expression, sink, flow, semantics)
+    for endpoint in filter(_may_take_data, file.endpoints):
+        found += _in_producer(endpoint, flow, semantics)
     return [each for each in found if not semantics.in_tests(each[1])]
 
 
@@ -73,9 +73,11 @@ def _sink_of(visit: Visit) -> Sink | None:
     return Sink.ENDPOINT if step.name in _ROUTERS else None
 
 
-def _in_expression(expression: Expression, sink: Sink, semantics: Semantics) -> Iterator[Injection]:
+def _in_expression(
+    expression: Expression, sink: Sink, flow: RouteFlow, semantics: Semantics
+) -> Iterator[Injection]:
     text = expression.text
-    for part in message_data(text, expression.visit, semantics, expression.language):
+    for part in message_data(text, expression.visit, flow, semantics, expression.language):
         if sink is Sink.ENDPOINT and part is not text:
             if meant := _sink_in_uri(text, part, semantics):
                 yield meant, part
@@ -110,39 +112,43 @@ def _sink_in_uri(template: Text, part: Text, semantics: Semantics) -> Sink | Non
     return Sink.ENDPOINT if not path or is_host or is_code else None
 
 
-def _in_producer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Injection]:
+def _in_producer(
+    endpoint: BoundEndpoint, flow: RouteFlow, semantics: Semantics
+) -> Iterator[Injection]:
     visit = endpoint.endpoint.visit
     for setting in file_settings(endpoint, ("fileName",)) if endpoint.settings else ():
         if "$" in setting.value.value:
             yield from (
-                (Sink.FILE_NAME, each) for each in message_data(setting.value, visit, semantics)
+                (Sink.FILE_NAME, each)
+                for each in message_data(setting.value, visit, flow, semantics)
             )
 
     if endpoint.endpoint.dynamic:
-        yield from _in_parameters(endpoint, semantics)
+        yield from _in_parameters(endpoint, flow, semantics)
 
     sink = _RUNNING_THE_BODY.get(endpoint.scheme)
     if endpoint.scheme == "sql" and (flag := endpoint.value_of("useMessageBodyForSql")):
         sink = Sink.SQL if flag.value.lower() == "true" else None
     if sink:
-        yield from ((sink, part) for part in _in_body(visit, semantics))
+        yield from ((sink, part) for part in _in_body(visit, flow, semantics))
 
 
-def _in_parameters(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Injection]:
+def _in_parameters(
+    endpoint: BoundEndpoint, flow: RouteFlow, semantics: Semantics
+) -> Iterator[Injection]:
     """YAML's `parameters` become part of the template too."""
     sinks = {"fileName": Sink.FILE_NAME, "directoryName": Sink.FILE_NAME, "query": Sink.SQL}
     sinks |= {"executable": Sink.COMMAND, "args": Sink.COMMAND}
     is_known = endpoint.scheme in ("sql", "exec") or is_file_component(endpoint.component)
     for pair in endpoint.endpoint.parameters if is_known else ():
         if sink := sinks.get(pair.name.value):
-            for part in message_data(pair.value, endpoint.endpoint.visit, semantics):
+            for part in message_data(pair.value, endpoint.endpoint.visit, flow, semantics):
                 if not _is_bound(pair.value, part):
                     yield sink, part
 
 
-def _in_body(visit: Visit, semantics: Semantics) -> Iterator[Text]:
+def _in_body(visit: Visit, flow: RouteFlow, semantics: Semantics) -> Iterator[Text]:
     """Of a statement that the route puts together. One that arrives whole is meant to."""
-    flow = semantics.once(RouteFlow)
     write = flow.last_write(Scope.BODY, "", visit)
     expression = flow.expression(write.step) if write and write.step.name != "split" else None
     if write is None or expression is None or expression.language != "simple":
@@ -151,7 +157,7 @@ def _in_body(visit: Visit, semantics: Semantics) -> Iterator[Text]:
     text = expression.text
     between = flow.earlier(visit, visit.order - write.order - 1)
     if all(flow.is_transparent(each.step) for each in between):
-        for part in message_data(text, write, semantics):
+        for part in message_data(text, write, flow, semantics):
             if part.value != text.value.strip() and not _is_bound(text, part):
                 yield part
 

@@ -5,6 +5,7 @@ from kit.routes.model import Dsl
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
+from kit.workspace.query_group import memoised
 
 MADE_OTHERWISE = frozenset({"factoryMethod", "factoryBean", "builderClass", "scriptLanguage"})
 """The options of a bean that isn't made by its class's constructor."""
@@ -20,7 +21,7 @@ def class_of_bean(reference: str, semantics: Semantics) -> str | None:
     """The very class of a bean. None if it is only known to be that class or a subclass."""
     if reference.startswith("#class:"):
         return reference.removeprefix("#class:")
-    return semantics.once(_declared_classes).get(reference.removeprefix("#").removeprefix("bean:"))
+    return _declared_classes(semantics).get(reference.removeprefix("#").removeprefix("bean:"))
 
 
 def catalog_bean(name: str, semantics: Semantics) -> Entry | None:
@@ -29,13 +30,14 @@ def catalog_bean(name: str, semantics: Semantics) -> Entry | None:
     return bean if bean and bean.java_type == name else None
 
 
+@memoised
 def _declared_classes(semantics: Semantics) -> dict[str, str | None]:
     """None for a name that is declared in more than one way."""
     declared: list[tuple[str, str | None]] = []
     made_here = set()
-    for visit in semantics.once(whole_application).visits:
+    for visit in semantics.once(whole_application).named("beanFactory"):
         options = visit.step.options
-        if visit.step.name == "beanFactory" and "name" in options:
+        if "name" in options:
             is_plain = "type" in options and not MADE_OTHERWISE & set(options)
             made = options["type"].value.removeprefix("#class:") if is_plain else None
             declared.append((options["name"].value, made))

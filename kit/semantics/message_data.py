@@ -7,7 +7,7 @@ from kit.routes.simple.model import Function
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Visit
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow, Scope, scope_of
+from kit.semantics.route_flow import RouteFlow, Scope, scope_of, whole_flow
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES
 from kit.sources.text import COMPUTED, Text
 
@@ -33,7 +33,7 @@ _MAX_STEPS_BACK = 200
 
 
 def message_data(
-    text: Text, visit: Visit, semantics: Semantics, language: str = "simple"
+    text: Text, visit: Visit, flow: RouteFlow, semantics: Semantics, language: str = "simple"
 ) -> list[Text]:
     """The parts of an expression at a step that a sender chooses. Empty if there are none.
 
@@ -41,13 +41,13 @@ def message_data(
     a constant, made a number, worked out by code or checked by `validate`, `filter` or `when`
     doesn't count. `text` has its placeholders resolved.
     """
-    return _Tracer(semantics).parts(text, language, visit, 0)
+    return _Tracer(flow, semantics).parts(text, language, visit, 0)
 
 
 class _Tracer:
-    def __init__(self, semantics: Semantics) -> None:
+    def __init__(self, flow: RouteFlow, semantics: Semantics) -> None:
         self.semantics = semantics
-        self.flow = semantics.once(RouteFlow)
+        self.flow = flow
         self.verdicts: dict[int, bool] = {}
 
     def parts(self, text: Text, language: str, visit: Visit, depth: int) -> list[Text]:
@@ -82,10 +82,11 @@ class _Tracer:
 
         consumer = self.flow.consumer(visit)
         scheme = consumer.scheme if consumer else ""
-        if scheme in IN_MEMORY and scope is not Scope.BODY and self.flow.writes(scope, name):
-            # The route that calls this one has most likely set it.
-            writes = self.flow.writes(scope, name)[:_MAX_DEPTH]
-            return any(self._writes_sent(write, depth) for write in writes)
+        if scheme in IN_MEMORY and scope is not Scope.BODY:
+            # The route that calls this one has most likely set it, and may be in another file.
+            self.flow = self.semantics.once(whole_flow)
+            if writes := self.flow.writes(scope, name)[:_MAX_DEPTH]:
+                return any(self._writes_sent(write, depth) for write in writes)
 
         lower = name.lower()
         is_camels = lower.startswith(_CAMELS_HEADERS) and not lower.startswith(_SENT_HEADERS)

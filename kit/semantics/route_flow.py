@@ -13,8 +13,9 @@ from kit.routes.walk import Expression, Visit, is_language
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
-from kit.semantics.whole_application import whole_application
+from kit.semantics.whole_application import BoundFile, Subjects, per_file, whole_application
 from kit.sources.text import COMPUTED, Text
+from kit.workspace.query_group import memoised
 
 
 class Scope(StrEnum):
@@ -55,19 +56,19 @@ _HEADER = Scope.HEADER
 
 
 class RouteFlow:
-    """Use it through `context.once`."""
+    """The flow in one file or in the whole application: see `file_flow` and `whole_flow`."""
 
-    def __init__(self, semantics: Semantics) -> None:
-        self._whole = semantics.once(whole_application)
+    def __init__(self, subjects: Subjects, semantics: Semantics) -> None:
+        self._subjects = subjects
         self._semantics = semantics
-        self._endpoints = self._whole.endpoint_of_step
-        self._expressions = self._whole.expression_of_step
+        self._endpoints = subjects.endpoint_of_step
+        self._expressions = subjects.expression_of_step
 
     @cached_property
     def _writes(self) -> dict[tuple[Scope, str], list[Visit]]:
         writes: dict[tuple[Scope, str], list[Visit]] = {}
-        receiving = self._whole.with_option("variableReceive")
-        for visit in self._whole.named(*_WRITERS):
+        receiving = self._subjects.with_option("variableReceive")
+        for visit in self._subjects.named(*_WRITERS):
             options = visit.step.options
             name = options.get("toName") or options.get("name")
             key = _key(_WRITERS[visit.step.name], name.value if name else "")
@@ -75,18 +76,18 @@ class RouteFlow:
 
         for visit in (each for each in receiving if each.step.name not in _WRITERS):
             key = _key(Scope.VARIABLE, visit.step.options["variableReceive"].value)
-            insort(writes.setdefault(key, []), visit, key=self._whole.place_of)
+            insort(writes.setdefault(key, []), visit, key=self._subjects.place_of)
         return writes
 
     @cached_property
     def _routes(self) -> dict[int, Visit]:
-        return {id(visit.step): visit for visit in self._whole.named("route")}
+        return {id(visit.step): visit for visit in self._subjects.named("route")}
 
     def visits_of(self, route: Step | None) -> Iterator[Visit]:
         """The route itself, and all that is in it."""
         if (start := self._routes.get(id(route))) is None:
             return
-        visits = self._whole.file_of(start).visits
+        visits = self._subjects.visits_beside(start)
         for order in range(start.order, len(visits)):
             if visits[order].route is not route:
                 return
@@ -110,12 +111,9 @@ class RouteFlow:
         """In any route."""
         return self._writes.get(_key(scope, name), [])
 
-    def sets_name_under(self, scope: Scope, prefix: str) -> bool:
-        """Whether any route sets `prefix.something`, or a name that is computed."""
-        return not self._prefixes.isdisjoint((_key(scope, prefix), (scope, COMPUTED)))
-
     @cached_property
-    def _prefixes(self) -> set[tuple[Scope, str]]:
+    def names_set(self) -> set[tuple[Scope, str]]:
+        """The names that steps set, each up to its first dot."""
         return {
             (scope, COMPUTED if COMPUTED in name or "{" in name else name.partition(".")[0])
             for scope, name in self._writes
@@ -126,14 +124,14 @@ class RouteFlow:
         if before.parent and is_language(before.model):
             before = before.parent
         writes = self.writes(scope, name)
-        index = bisect_left(writes, self._whole.place_of(before), key=self._whole.place_of)
+        index = bisect_left(writes, self._subjects.place_of(before), key=self._subjects.place_of)
         is_found = index and before.route and writes[index - 1].route is before.route
         return writes[index - 1] if is_found else None
 
     def earlier(self, visit: Visit, limit: int) -> list[Visit]:
         """The visits of the route just before this one, the nearest first."""
         start = self._routes.get(id(visit.route), visit).order
-        return self._whole.file_of(visit).visits[max(start, visit.order - limit) : visit.order][
+        return self._subjects.visits_beside(visit)[max(start, visit.order - limit) : visit.order][
             ::-1
         ]
 
@@ -156,6 +154,28 @@ class RouteFlow:
             return False
         text = step.value or step.options.get("message")
         return text is None or not _ACTING_FUNCTION.search(text.value)
+
+
+@per_file
+def file_flow(file: BoundFile, semantics: Semantics) -> RouteFlow:
+    return RouteFlow(file, semantics)
+
+
+def whole_flow(semantics: Semantics) -> RouteFlow:
+    """Use it through `semantics.once`."""
+    return RouteFlow(semantics.once(whole_application), semantics)
+
+
+@memoised
+def is_set_anywhere(semantics: Semantics, scope: Scope, name: str) -> bool:
+    """Whether any route sets the name, a name below it such as `name.a`, or a computed name."""
+    return not _names_set(semantics).isdisjoint((_key(scope, name), (scope, COMPUTED)))
+
+
+@memoised
+def _names_set(semantics: Semantics) -> frozenset[tuple[Scope, str]]:
+    files = semantics.once(whole_application).files
+    return frozenset().union(*(file_flow(file, semantics).names_set for file in files))
 
 
 def may_be_intercepted(semantics: Semantics, visit: Visit) -> bool:

@@ -1,6 +1,6 @@
 """Everything of Camel's that an application uses, and where."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from kit.record import Record
 from kit.routes.walk import Visit, is_data_format, is_language
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import whole_application
+from kit.semantics.whole_application import BoundFile, bound_properties, per_file, whole_application
 from kit.sources.text import Text
 
 _REST_COMPONENTS = ("component", "producerComponent")
@@ -30,7 +30,7 @@ class Use(Record, frozen=True):
 
 
 def uses(semantics: Semantics) -> list[Use]:
-    """Use it through `context.once`."""
+    """Use it through `semantics.once`."""
     steps = semantics.once(whole_application).visits
     eips = [
         Use(each.model, each.step.at, each)
@@ -40,33 +40,49 @@ def uses(semantics: Semantics) -> list[Use]:
     return artifact_uses(semantics) + eips
 
 
-def artifact_uses(semantics: Semantics, is_wanted: Callable[[Entry], bool] = bool) -> list[Use]:
-    """All but the EIPs, which every runtime has. It may leave out those that aren't wanted."""
-    whole = semantics.once(whole_application)
-    components = (endpoints[0].component for endpoints in whole.by_component.values())
-    wanted = (each.name for each in components if each and is_wanted(each))
-    found = [
-        Use(endpoint.component, endpoint.uri.scheme, endpoint.endpoint.visit)
-        for endpoint in whole.of_component(*wanted)
-        if endpoint.component
-    ]
-    for endpoint in whole.of_component(*_NAMING_COMPONENTS):
-        found += _named_in_path(endpoint, semantics)
+def artifact_uses(semantics: Semantics) -> list[Use]:
+    """Returns all uses but those of EIPs, which every runtime has."""
+    files = semantics.once(whole_application).files
+    in_routes = [use for file in files for use in _uses_in(file, semantics)]
+    return in_routes + _uses_by_properties(semantics)
 
-    for name, visits in whole.by_name.items():
+
+def first_artifact_uses(semantics: Semantics) -> list[Use]:
+    """Like `artifact_uses`, but has only the first use of each name in each file."""
+    files = semantics.once(whole_application).files
+    in_routes = [use for file in files for use in _first_uses_in(file, semantics)]
+    return in_routes + _uses_by_properties(semantics)
+
+
+@per_file
+def _first_uses_in(file: BoundFile, semantics: Semantics) -> list[Use]:
+    first: dict[tuple[Kind, str], Use] = {}
+    for use in _uses_in(file, semantics):
+        first.setdefault((use.entry.kind, use.entry.name), use)
+    return list(first.values())
+
+
+def _uses_in(file: BoundFile, semantics: Semantics) -> Iterator[Use]:
+    for endpoint in file.endpoints:
+        if endpoint.component:
+            yield Use(endpoint.component, endpoint.uri.scheme, endpoint.endpoint.visit)
+            yield from _named_in_path(endpoint, semantics)
+
+    for name, visits in file.by_name.items():
         model = visits[0].model
         if name in ("language", "restConfiguration") or is_data_format(model):
-            found += (use for visit in visits for use in _uses_of_step(visit, semantics))
+            yield from (use for visit in visits for use in _uses_of_step(visit, semantics))
         elif is_language(model):
             language = semantics.catalog.entry(Kind.LANGUAGE, "bean" if name == "method" else name)
-            if language and is_wanted(language):
-                found += (Use(language, visit.step.at, visit) for visit in visits)
-    found += [
+            yield from (Use(language, visit.step.at, visit) for visit in visits if language)
+
+
+def _uses_by_properties(semantics: Semantics) -> list[Use]:
+    return [
         Use(entry.owner, entry.owner_name, None)
-        for entry in whole.properties
+        for entry in bound_properties(semantics)
         if entry.owner and entry.owner_name and entry.kind is not Kind.PROPERTY_GROUP
     ]
-    return found
 
 
 def _named_in_path(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Use]:

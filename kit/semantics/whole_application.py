@@ -18,7 +18,7 @@ files that the edit affects.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import partial, wraps
 from itertools import chain
 from typing import TypeVar
 
@@ -56,6 +56,10 @@ class Subjects:
         """Returns a key that sorts steps in the order written."""
         return 0, visit.order
 
+    def visits_beside(self, visit: Visit) -> list[Visit]:
+        """Returns the visits of the step's file, which its `order` is an index into."""
+        return self.visits
+
     def named(self, *steps: str) -> list[Visit]:
         return self._in_order([self.by_name[name] for name in steps if name in self.by_name])
 
@@ -83,6 +87,7 @@ class BoundFile(Subjects):
 
     def __init__(self, file: RouteFile, semantics: Semantics) -> None:
         self.file = file
+        self.name = str(file.source.path)
         self.visits = walk(file, semantics.catalog)
         self.endpoints = bind_endpoints(endpoints_in(self.visits), semantics)
         self.expressions = list(_resolved(expressions_in(self.visits), semantics))
@@ -114,13 +119,14 @@ class WholeApplication(Subjects):
         for file in files:
             self.endpoint_of_step |= file.endpoint_of_step
             self.expression_of_step |= file.expression_of_step
+        self.by_path = {file.name: file for file in files}
         self._numbers = {id(each.file): number for number, each in enumerate(files)}
 
     def place_of(self, visit: Visit) -> tuple[int, int]:
         return self._numbers[id(visit.file)], visit.order
 
-    def file_of(self, visit: Visit) -> BoundFile:
-        return self.files[self._numbers[id(visit.file)]]
+    def visits_beside(self, visit: Visit) -> list[Visit]:
+        return self.files[self._numbers[id(visit.file)]].visits
 
 
 def whole_application(semantics: Semantics) -> WholeApplication:
@@ -132,6 +138,17 @@ def whole_application(semantics: Semantics) -> WholeApplication:
 def bound_file(file: RouteFile, semantics: Semantics) -> BoundFile:
     compute = partial(BoundFile, file, semantics)
     return semantics.queries.get((BoundFile, file.source.path), compute, given=id(file))
+
+
+def per_file(derive: Callable[[BoundFile, Semantics], T]) -> Callable[[BoundFile, Semantics], T]:
+    """Memoises a function of one file, so that an edit elsewhere doesn't make it run again."""
+
+    @wraps(derive)
+    def ask(file: BoundFile, semantics: Semantics) -> T:
+        compute = partial(derive, file, semantics)
+        return semantics.queries.get((derive, file.name), compute, given=file)
+
+    return ask
 
 
 @memoised

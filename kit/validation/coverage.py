@@ -1,13 +1,12 @@
 """Works out which endpoints and files a run did not check."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 
 from kit.project.application import Application
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import BoundFile, whole_application
+from kit.semantics.whole_application import BoundFile, per_file, whole_application
 from kit.sources.text import COMPUTED
 from kit.validation.report import Coverage, EndpointCoverage, UnreadFile, shown_path
 from kit.validation.suppression import Suppression
@@ -15,7 +14,7 @@ from kit.validation.suppression import Suppression
 
 def endpoint_coverage(semantics: Semantics) -> EndpointCoverage:
     return _total(
-        semantics.queries.get((_counted, each.file.source.path), partial(_counted, each), each)
+        _counted(each, semantics)
         for each in semantics.once(whole_application).files
         if each.endpoints and semantics.reports(each.file.source.path)
     )
@@ -38,7 +37,8 @@ def merged_coverage(parts: Iterable[Coverage]) -> Coverage:
     return Coverage(_total(part.endpoints for part in parts), tuple(files), tuple(checks))
 
 
-def _counted(file: BoundFile) -> EndpointCoverage:
+@per_file
+def _counted(file: BoundFile, semantics: Semantics) -> EndpointCoverage:
     """An endpoint that profiles give several values counts once, by the least known of them."""
     written = {id(bound.endpoint) for bound in file.endpoints}
     unchecked = {id(bound.endpoint) for bound in file.endpoints if bound.component is None}

@@ -6,7 +6,6 @@ what `kit explain` and docs/rules.md show, and the tests run the examples in it.
 """
 
 from collections.abc import Callable, Iterable
-from enum import Enum, auto
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -21,14 +20,12 @@ if TYPE_CHECKING:
     from kit.semantics.model import Semantics
 
 
-class Skip(Enum):
+class Skip(Record, frozen=True):
     """Why a check was not made."""
 
-    UNKNOWABLE = auto()
-    """No run could have known what the check needs."""
-
-    FAILED = auto()
-    """The rule or a download failed, so the run is incomplete."""
+    reason: str
+    is_failure: bool = False
+    """The rule or a download failed, so the run is incomplete. Otherwise no run could know."""
 
 
 class Finding(Record, frozen=True):
@@ -141,7 +138,7 @@ def misspelt(at: Text, message: str, known: Iterable[str], level: Level | None =
 
 def skipped(at: Text, reason: str, subject: str | None = None) -> Finding:
     """Says that a rule can't make its check, for want of something that no run could know."""
-    return Finding(at, reason, level=Level.UNVERIFIED, subject=subject, skip=Skip.UNKNOWABLE)
+    return Finding(at, reason, level=Level.UNVERIFIED, subject=subject, skip=Skip(reason))
 
 
 def quoted(value: str) -> str:

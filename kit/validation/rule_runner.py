@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -23,6 +23,7 @@ from kit.semantics.whole_application import (
     BoundFile,
     WholeApplication,
     bound_properties,
+    per_file,
     whole_application,
 )
 from kit.sources.text import Text
@@ -45,8 +46,7 @@ def run_rules(semantics: Semantics) -> list[Finding]:
     whole = semantics.once(whole_application)
     findings: list[Finding] = []
     for file in whole.files:
-        compute = partial(_findings_in, file, semantics)
-        findings += semantics.queries.get((_findings_in, file.file.source.path), compute, file)
+        findings += _findings_in(file, semantics)
     findings += _findings_in_properties(semantics)
 
     runner = _RuleRunner(semantics)
@@ -57,6 +57,7 @@ def run_rules(semantics: Semantics) -> list[Finding]:
     return findings + runner.findings
 
 
+@per_file
 def _findings_in(file: BoundFile, semantics: Semantics) -> list[Finding]:
     runner = _RuleRunner(semantics)
     runner.check_file(file)
@@ -173,7 +174,11 @@ class _RuleRunner:
     def _fail(self, rule_id: str, reason: str, visit: Visit | None) -> None:
         self._semantics.queries.expire()  # The next run tries again.
         at = visit.step.at if visit else self._start_of_application()
-        self._add(rule_id, Finding(at, reason, level=Level.UNVERIFIED, skip=Skip.FAILED), None)
+        self._add(
+            rule_id,
+            Finding(at, reason, level=Level.UNVERIFIED, skip=Skip(reason, is_failure=True)),
+            None,
+        )
 
     def _add(self, rule_id: str, finding: Finding, visit: Visit | None) -> None:
         level = finding.level or all_rules()[rule_id].level

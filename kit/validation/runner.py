@@ -1,5 +1,6 @@
 """Validates applications: reads each, checks it against its catalog, and sums up."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from operator import attrgetter
@@ -8,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import astuple, replace
 
 from kit.cores import results_of
-from kit.errors import UnavailableError
+from kit.errors import KitError, UnavailableError, described
 from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import BindingSource
@@ -78,13 +79,22 @@ def _validate_one(
         semantics = semantics_of(application, repositories)
         return _checked(semantics, base) if semantics else None
     except UnavailableError as error:
-        files = [each for each in camel_candidates(application) if application.reports(each.path)]
-        if not files:
-            return None
+        return _unchecked(application, str(error), base)
+    except Exception as error:
+        # A fault with one application must not hide the findings of the others.
+        if isinstance(error, KitError) or os.environ.get("KIT_DEBUG"):
+            raise
+        return _unchecked(application, described(error), base)
 
-        path = shown_path(application.root, base)
-        checked = CheckedApplication(path, application.binding, unverified=str(error))
-        return _Outcome(checked, NOTHING_CHECKED.doubted(path, str(error)), files=len(files))
+
+def _unchecked(application: Application, reason: str, base: Path) -> _Outcome | None:
+    files = [each for each in camel_candidates(application) if application.reports(each.path)]
+    if not files:
+        return None
+
+    path = shown_path(application.root, base)
+    checked = CheckedApplication(path, application.binding, unverified=reason)
+    return _Outcome(checked, NOTHING_CHECKED.doubted(path, reason), files=len(files))
 
 
 def _checked(semantics: Semantics, base: Path) -> _Outcome | None:

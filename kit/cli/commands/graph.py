@@ -17,7 +17,7 @@ from kit.features.graph import as_mermaid, as_tree, flows_of
 from kit.plain_text import one_line
 from kit.semantics.model import semantics_of
 from kit.validation.coverage import unread_files
-from kit.validation.reporting.checking import shown_path
+from kit.validation.report import shown_path
 
 app = typer.Typer()
 

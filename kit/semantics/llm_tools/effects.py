@@ -9,7 +9,7 @@ from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.llm_tools.configured import Configured
 from kit.semantics.llm_tools.model import Effect
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow
+from kit.semantics.route_flow import whole_flow
 from kit.semantics.whole_application import whole_application
 
 _WRITING_STATEMENT = r"(?i)\s*(insert|update|delete|merge|drop|truncate|alter)\s"
@@ -35,7 +35,7 @@ def effect_of(endpoint: Configured, writer: BoundEndpoint | None) -> Effect:
 
 def visits_from(start: Visit, semantics: Semantics) -> list[Visit]:
     """Returns the steps of the route, and of the routes that it calls in memory."""
-    flow = semantics.once(RouteFlow)
+    flow = semantics.once(whole_flow)
     routes, visits = [start.route], []
     for route in routes:
         for visit in flow.visits_of(route):
@@ -51,7 +51,7 @@ def visits_from(start: Visit, semantics: Semantics) -> list[Visit]:
 
 
 def writer_of(start: Visit, semantics: Semantics) -> BoundEndpoint | None:
-    flow = semantics.once(RouteFlow)
+    flow = semantics.once(whole_flow)
     endpoints = filter(None, (flow.endpoint(visit.step) for visit in visits_from(start, semantics)))
     return next(filter(_writes, endpoints), None)
 

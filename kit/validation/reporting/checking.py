@@ -1,5 +1,6 @@
 """Turns the problems that rules find into findings: placed, masked and not suppressed."""
 
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -18,10 +19,10 @@ from kit.validation.report import (
     RelatedPlace,
     ReportedFinding,
     SkippedCheck,
+    shown_path,
 )
-from kit.validation.report import shown_path as shown_path
 from kit.validation.reporting.redaction import Redaction
-from kit.validation.rule import Finding, Skip
+from kit.validation.rule import Finding
 from kit.validation.rule_runner import run_rules
 from kit.validation.suppression import Suppression
 
@@ -34,38 +35,61 @@ class Checked(NamedTuple):
     coverage: Coverage
 
 
+class _CheckedFile(NamedTuple):
+    findings: list[ReportedFinding]
+    suppressed: int
+    skipped: list[SkippedCheck]
+
+
 def check(semantics: Semantics, base: Path) -> Checked:
     """Reports on the files that were asked for, with paths relative to `base`."""
-    findings = run_rules(semantics)
+    by_file: dict[Path, list[Finding]] = {}
+    for finding in run_rules(semantics):
+        by_file.setdefault(finding.at.source.path, []).append(finding)
+
+    application = shown_path(semantics.application.root, base)
+    skipped = [SkippedCheck(application, CATALOG_CHECK, it, True) for it in semantics.catalog.gaps]
+    shown: list[ReportedFinding] = []
+    suppressed = 0
+    for path, findings in by_file.items():
+        is_reported = semantics.reports(path)
+        if is_reported or any(each.skip for each in findings):
+            compute = partial(_checked_file, findings, semantics, base)
+            file = semantics.queries.get((_checked_file, path), compute, given=(findings, base))
+            # A rule that failed may have missed something in any file.
+            skipped += [each for each in file.skipped if is_reported or each.blocking]
+            shown += file.findings if is_reported else ()
+            suppressed += file.suppressed if is_reported else 0
+
+    unread = tuple(unread_files(semantics, base))
+    coverage = Coverage(endpoint_coverage(semantics), unread, tuple(dict.fromkeys(skipped)))
+    return Checked(shown, suppressed, coverage)
+
+
+def _checked_file(findings: list[Finding], semantics: Semantics, base: Path) -> _CheckedFile:
     redaction = Redaction(semantics, [each.at for each in findings if each.secret])
     suppression = Suppression(semantics.application.config)
     application = shown_path(semantics.application.root, base)
-    skipped = [SkippedCheck(application, CATALOG_CHECK, it, True) for it in semantics.catalog.gaps]
+    skipped = []
 
     # Profiles can give the same finding several times.
     distinct: dict[tuple[object, ...], ReportedFinding | None] = {}
     for each in findings:
-        # A rule that failed may have missed something in any file.
-        is_reported, has_failed = semantics.is_reported(each.at), each.skip is Skip.FAILED
-        if not is_reported and not has_failed:
-            continue
-
         if not (each.secret or each.skip) and semantics.resources.is_filled_in(each.at):
             message = "Maven fills this value in"
             each = Finding(each.at, message, level=Level.UNVERIFIED, rule=each.rule)
         if each.replacement is not None and not is_safe(each, semantics):
             each = replace(each, replacement=None)
+
         finding = to_finding(each.rule, each.level or Level.ERROR, each, base, redaction)
         if each.skip and not suppression.is_switched_off(each.rule):
-            skipped.append(SkippedCheck(application, each.rule, finding.message, has_failed))
-        if is_reported:
-            is_suppressed = suppression.covers(each.rule, each.at.source, finding.line)
-            distinct.setdefault(_IDENTITY(finding), None if is_suppressed else finding)
+            reason = redaction.sentence(each.skip.reason, each.at)
+            skipped.append(SkippedCheck(application, each.rule, reason, each.skip.is_failure))
+        is_suppressed = suppression.covers(each.rule, each.at.source, finding.line)
+        distinct.setdefault(_IDENTITY(finding), None if is_suppressed else finding)
 
     shown = [finding for finding in distinct.values() if finding]
-    unread = tuple(unread_files(semantics, base))
-    coverage = Coverage(endpoint_coverage(semantics), unread, tuple(dict.fromkeys(skipped)))
-    return Checked(shown, len(distinct) - len(shown), coverage)
+    return _CheckedFile(shown, len(distinct) - len(shown), skipped)
 
 
 def to_finding(

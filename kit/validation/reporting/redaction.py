@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from functools import cached_property, partial
-from itertools import groupby, islice
-from operator import attrgetter
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from kit.catalog_data.catalog import Catalog
@@ -31,6 +30,7 @@ from kit.semantics.whole_application import whole_application
 from kit.sources.source import Source
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Excerpt
+from kit.workspace.query_group import memoised
 
 _WIDTH = 240
 _MAX_COMPARED = 50
@@ -61,6 +61,7 @@ class Redaction:
         self._semantics = semantics
         self._found_by_rules = secrets
         self._endpoints: dict[Source, dict[int, list[BoundEndpoint]]] = {}
+        self._known: dict[Source, dict[int, list[Text]]] = {}
         self._harmless: dict[tuple[int, str], bool] = {}
         self._spans: dict[Line, list[Span]] = {}
         self._carried: dict[tuple[Source, int, int], list[str]] = {}
@@ -176,7 +177,7 @@ class Redaction:
             spans = spans_in_line(source, number, partial(self._is_harmless_at, line))
             endpoints = self._endpoints_at(*line)
             secrets = (secret for each in endpoints for secret in self._secrets_of(each))
-            for secret in (*self._known_secrets.get(line, ()), *secrets):
+            for secret in (*self._known_secrets(source).get(number, ()), *secrets):
                 spans += _spans_of(secret, source, number)
             self._spans[line] = merged(spans)
         return self._spans.get(line, [])
@@ -224,53 +225,62 @@ class Redaction:
                     secrets += self._secrets_behind(inner, seen)
         return secrets
 
+    def _known_secrets(self, source: Source) -> dict[int, list[Text]]:
+        """Returns, by line, the secrets that rules found and those among the properties."""
+        if source not in self._known:
+            by_line = self._known[source] = {}
+            found = (each for each in self._found_by_rules if each.source == source)
+            for secret in (*found, *_secret_properties_in(self._semantics, source.path)):
+                for number in range(secret.line, secret.last_line + 1):
+                    by_line.setdefault(number, []).append(secret)
+        return self._known[source]
+
     def _endpoints_at(self, source: Source, number: int) -> list[BoundEndpoint]:
         if source not in self._endpoints:
             by_line = self._endpoints[source] = {}
-            for bound in self._endpoints_by_file.get(source.path, ()):
+            for bound in _endpoints_in(self._semantics, source.path):
                 texts = (bound.endpoint.uri, *(each.value for each in bound.endpoint.parameters))
                 for each in {each for it in texts for each in range(it.line, it.last_line + 1)}:
                     by_line.setdefault(each, []).append(bound)
         return self._endpoints[source].get(number, [])
 
-    @cached_property
-    def _endpoints_by_file(self) -> dict[Path, list[BoundEndpoint]]:
-        by_file: dict[Path, list[BoundEndpoint]] = {}
-        endpoints = self._semantics.once(whole_application).endpoints
-        for path, group in groupby(endpoints, attrgetter("endpoint.uri.source.path")):
-            by_file.setdefault(path, []).extend(group)
-        return by_file
 
-    @cached_property
-    def _known_secrets(self) -> dict[Line, list[Text]]:
-        """Those that rules found, and the values of properties that are given to secret options."""
-        whole = self._semantics.once(whole_application)
-        settings = whole.settings(lambda option: option.secret)
-        secrets = list(self._found_by_rules)
-        for each in whole.properties:
-            if each.setting and each.setting.option.secret:
-                settings.append(each.setting)
-                secrets.append(each.setting.value)
-            elif each.option_name and not each.setting and is_literal(each.entry.value.value):
-                # Nothing says what an unknown key was meant to hold.
-                near = near_names(each.option_name.value, each.options)
-                if not near or any(each.options[name].secret for name in near):
-                    secrets.append(each.entry.value)
+@memoised
+def _endpoints_in(semantics: Semantics, path: Path) -> list[BoundEndpoint]:
+    file = semantics.once(whole_application).by_path.get(str(path))
+    return file.endpoints if file else []
 
-        for setting in settings:
-            if resolution := setting.resolved and setting.resolved.resolution:
-                secrets += [
-                    entry.value
-                    for placeholder in resolution.placeholders
-                    for entry in self._semantics.properties.definitions(placeholder.key)
-                    if entry.value.value == setting.value.value
-                ]
 
-        by_line: dict[Line, list[Text]] = {}
-        for secret in secrets:
-            for number in range(secret.line, secret.last_line + 1):
-                by_line.setdefault((secret.source, number), []).append(secret)
-        return by_line
+@memoised
+def _secret_properties_in(semantics: Semantics, path: Path) -> list[Text]:
+    return [each for each in _secret_properties(semantics) if each.source.path == path]
+
+
+@memoised
+def _secret_properties(semantics: Semantics) -> list[Text]:
+    """Returns the values of the properties that are given to secret options."""
+    whole = semantics.once(whole_application)
+    settings = whole.settings(lambda option: option.secret)
+    secrets = []
+    for each in whole.properties:
+        if each.setting and each.setting.option.secret:
+            settings.append(each.setting)
+            secrets.append(each.setting.value)
+        elif each.option_name and not each.setting and is_literal(each.entry.value.value):
+            # Nothing says what an unknown key was meant to hold.
+            near = near_names(each.option_name.value, each.options)
+            if not near or any(each.options[name].secret for name in near):
+                secrets.append(each.entry.value)
+
+    for setting in settings:
+        if resolution := setting.resolved and setting.resolved.resolution:
+            secrets += [
+                entry.value
+                for placeholder in resolution.placeholders
+                for entry in semantics.properties.definitions(placeholder.key)
+                if entry.value.value == setting.value.value
+            ]
+    return secrets
 
 
 def _within(spans: list[Span], start: int, end: int) -> list[Span]:

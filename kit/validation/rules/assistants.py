@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kit.catalog_data.schemes import CLOCKS, IN_MEMORY
 from kit.semantics.llm_tools.model import AGENT, OPENAI, Assistant, Wiring
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow, Scope
+from kit.semantics.route_flow import Scope, whole_flow
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
@@ -192,7 +192,7 @@ def _has_memory(assistant: Assistant, semantics: Semantics) -> bool:
 
 
 def _memory_id(assistant: Assistant, semantics: Semantics) -> Iterator[Finding]:
-    flow, visit = semantics.once(RouteFlow), assistant.endpoint.visit
+    flow, visit = semantics.once(whole_flow), assistant.endpoint.visit
     consumer = flow.consumer(visit)
     scheme = consumer.scheme if consumer else ""
 

@@ -7,12 +7,13 @@ from kit.catalog_data.schemes import TIMERS, is_file_component
 from kit.routes.model import Step
 from kit.routes.walk import Expression
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow, may_be_intercepted
+from kit.semantics.route_flow import RouteFlow, file_flow, may_be_intercepted
 from kit.semantics.simple_texts import simple_of
-from kit.semantics.whole_application import WholeApplication, whole_application
+from kit.semantics.whole_application import BoundFile, per_file, whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
+from kit.workspace.query_group import memoised
 
 
 class _Body(Enum):
@@ -36,7 +37,7 @@ _STRING_MEMBERS = frozenset(
 
 
 @rule("empty-body", Level.WARNING)
-def empty_body(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def empty_body(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A step takes the body apart where there is none: after a timer or a GET, with nothing set.
 
     ```yaml wrong
@@ -54,11 +55,11 @@ def empty_body(whole: WholeApplication, semantics: Semantics) -> Iterator[Findin
           - log: Order ${body[id]}
     ```
     """
-    return (problem for body, problem in semantics.once(_problems) if body is _Body.EMPTY)
+    return (problem for body, problem in _problems(file, semantics) if body is _Body.EMPTY)
 
 
 @rule("wrong-body-type", Level.WARNING)
-def wrong_body_type(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def wrong_body_type(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A field is read from text, or parsed JSON is unmarshalled again or written to a file.
 
     The body is followed only through steps whose effect is certain, so not past a bean.
@@ -79,12 +80,13 @@ def wrong_body_type(whole: WholeApplication, semantics: Semantics) -> Iterator[F
           - log: Order ${body[id]}
     ```
     """
-    return (problem for body, problem in semantics.once(_problems) if body is not _Body.EMPTY)
+    return (problem for body, problem in _problems(file, semantics) if body is not _Body.EMPTY)
 
 
-def _problems(semantics: Semantics) -> list[_Found]:
-    follower = _Follower(semantics)
-    for visit in semantics.once(whole_application).named("route"):
+@per_file
+def _problems(file: BoundFile, semantics: Semantics) -> list[_Found]:
+    follower = _Follower(file_flow(file, semantics), semantics)
+    for visit in file.named("route"):
         known = len(follower.found)
         if not visit.disabled:
             follower.follow(visit.step, None)
@@ -93,6 +95,7 @@ def _problems(semantics: Semantics) -> list[_Found]:
     return follower.found
 
 
+@memoised
 def _called_only_by_gets(semantics: Semantics) -> set[str]:
     """The `direct:` names that REST services' GETs lead to, and nothing else does."""
     by_gets: set[str] = set()
@@ -111,9 +114,9 @@ def _called_only_by_gets(semantics: Semantics) -> set[str]:
 class _Follower:
     """Follows the body through a route. None stands for a body that could be anything."""
 
-    def __init__(self, semantics: Semantics) -> None:
+    def __init__(self, flow: RouteFlow, semantics: Semantics) -> None:
         self.semantics = semantics
-        self.flow = semantics.once(RouteFlow)
+        self.flow = flow
         self.found: list[_Found] = []
 
     def follow(self, block: Step, body: _Body | None) -> _Body | None:
@@ -156,7 +159,7 @@ class _Follower:
             return consumer is not None
         if consumer.scheme == "direct":
             name = consumer.value_of("name")
-            return name is not None and name.value in self.semantics.once(_called_only_by_gets)
+            return name is not None and name.value in _called_only_by_gets(self.semantics)
         methods = consumer.value_of("httpMethodRestrict")
         is_get = methods is not None and methods.value.upper() == "GET"
         return is_get or (consumer.scheme == "rest" and consumer.uri.path.value.startswith("get:"))

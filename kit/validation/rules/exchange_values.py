@@ -6,11 +6,21 @@ from pathlib import Path
 
 from kit.catalog_data.schemes import TIMERS
 from kit.near_names import near_names
-from kit.routes.walk import Expression
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import Read, RouteFlow, Scope, may_be_intercepted
-from kit.semantics.whole_application import WholeApplication, whole_application
+from kit.semantics.route_flow import (
+    Read,
+    RouteFlow,
+    Scope,
+    file_flow,
+    is_set_anywhere,
+    may_be_intercepted,
+)
+from kit.semantics.whole_application import (
+    BoundFile,
+    bound_file,
+    per_file,
+)
 from kit.sources.source import UnreadableError
 from kit.sources.text import COMPUTED
 from kit.validation.report import Level
@@ -25,7 +35,7 @@ _IN_CODE = {
 
 
 @rule("mixed-up-scope", Level.WARNING)
-def mixed_up_scope(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def mixed_up_scope(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A route sets a header, a property or a variable, and then reads it as one of the others.
 
     ```yaml wrong
@@ -43,15 +53,15 @@ def mixed_up_scope(whole: WholeApplication, semantics: Semantics) -> Iterator[Fi
           - log: In ${exchangeProperty.currency}
     ```
     """
-    for read in semantics.once(_unset_reads):
-        if other := _scope_set_instead(read, semantics):
+    for read in _unset_reads(file, semantics):
+        if other := _scope_set_instead(read, file_flow(file, semantics), semantics):
             name = read.name.value
             message = f"{quoted(name)} is read as {_a(read.scope)}, but set as {_a(other)}"
             yield Finding(read.name, message, f"use {other}.{name}", subject=name)
 
 
 @rule("never-set", Level.WARNING)
-def never_set(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def never_set(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A timer's route reads a header, a property or a variable that nothing can have set.
 
     It is only reported up to the first step that could set anything, such as a bean or a `to`.
@@ -71,12 +81,14 @@ def never_set(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding
           - log: Order ${header.orderId}
     ```
     """
-    flow = semantics.once(RouteFlow)
-    for read in semantics.once(_unset_reads):
+    flow = file_flow(file, semantics)
+    for read in _unset_reads(file, semantics):
         visit, name = read.visit, read.name.value
-        if id(visit.step) not in semantics.once(_steps_near_timers) or name == "firedTime":
+        if id(visit.step) not in _steps_near_timers(file, semantics) or name == "firedTime":
             continue
-        if not _scope_set_instead(read, semantics) and not may_be_intercepted(semantics, visit):
+        if not _scope_set_instead(read, flow, semantics) and not may_be_intercepted(
+            semantics, visit
+        ):
             steps = (each.step for each in flow.earlier(visit, 200))
             known = [each.options["name"].value for each in steps if "name" in each.options]
             message = f"nothing has set the {_NOUNS[read.scope]} {quoted(name)} here"
@@ -112,7 +124,9 @@ def unset_path_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Itera
           - to: rest-openapi:shop.yaml#getOrder
     ```
     """
-    visit, flow = endpoint.endpoint.visit, semantics.once(RouteFlow)
+    visit = endpoint.endpoint.visit
+    file = bound_file(visit.file, semantics)
+    flow = file_flow(file, semantics)
     named, _, operation = endpoint.uri.path.value.rpartition("#")
     if not named and (given := endpoint.value_of("specificationUri")):
         named = given.value if endpoint.uri.path.value != given.value else ""
@@ -120,14 +134,14 @@ def unset_path_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Itera
         operation = given.value
 
     document = semantics.resources.find(named or "openapi.json")
-    is_closed = id(visit.step) in semantics.once(_steps_near_timers) and not endpoint.partial
+    is_closed = id(visit.step) in _steps_near_timers(file, semantics) and not endpoint.partial
     if document is None or not is_closed or may_be_intercepted(semantics, visit):
         return
 
     options = {each.name.value for each in (*endpoint.uri.query, *endpoint.endpoint.parameters)}
     for name in re.findall(r"\{([\w-]+)\}", _path_of(operation, document, semantics)):
         is_set = any(
-            flow.last_write(scope, name, visit) or flow.sets_name_under(scope, COMPUTED)
+            flow.last_write(scope, name, visit) or is_set_anywhere(semantics, scope, COMPUTED)
             for scope in (Scope.HEADER, Scope.VARIABLE)
         )
         if not is_set and name not in options:
@@ -144,32 +158,26 @@ def _path_of(operation: str, document: Path, semantics: Semantics) -> str:
     return next((each.path for each in operations if each.id == operation), "")
 
 
-def _unset_reads(semantics: Semantics) -> list[Read]:
-    """Of the user's own names that no step of any route sets in that scope."""
-    flow = semantics.once(RouteFlow)
-
-    def unset(expression: Expression) -> list[Read]:
-        return [read for read in flow.reads(expression) if _is_unset(read, flow)]
-
+@per_file
+def _unset_reads(file: BoundFile, semantics: Semantics) -> list[Read]:
+    """Returns the reads of the user's own names that no step of any route sets in that scope."""
+    flow = file_flow(file, semantics)
     return [
         read
-        for expression in semantics.once(whole_application).expressions
+        for expression in file.expressions
         if expression.visit.route and not expression.visit.template
-        for read in unset(expression)
+        for read in flow.reads(expression)
+        if _is_users(read.name.value)
+        and not is_set_anywhere(semantics, read.scope, read.name.value)
     ]
 
 
-def _is_unset(read: Read, flow: RouteFlow) -> bool:
+def _is_users(name: str) -> bool:
+    return name.replace("-", "_").isidentifier() and not name.lower().startswith("camel")
+
+
+def _scope_set_instead(read: Read, flow: RouteFlow, semantics: Semantics) -> Scope | None:
     name = read.name.value
-    is_users = name.replace("-", "_").isidentifier() and not name.lower().startswith("camel")
-    # `${header.a.b}` may be the header `a.b`.
-    return is_users and not (
-        flow.writes(read.scope, name) or flow.sets_name_under(read.scope, name)
-    )
-
-
-def _scope_set_instead(read: Read, semantics: Semantics) -> Scope | None:
-    flow, name = semantics.once(RouteFlow), read.name.value
     for scope in _NOUNS:
         if write := flow.last_write(scope, name, read.visit):
             # A copy of a header that came with the message leaves that header in place.
@@ -193,11 +201,12 @@ def _is_set_by_code(read: Read, semantics: Semantics) -> bool:
     )
 
 
-def _steps_near_timers(semantics: Semantics) -> set[int]:
+@per_file
+def _steps_near_timers(file: BoundFile, semantics: Semantics) -> set[int]:
     """Those that a timer's message reaches with nothing in it but what the route has set."""
-    flow = semantics.once(RouteFlow)
+    flow = file_flow(file, semantics)
     near = set()
-    for timer in semantics.once(whole_application).of_component(*TIMERS):
+    for timer in file.of_component(*TIMERS):
         start = timer.endpoint.visit
         is_consumer = flow.consumer(start) is timer and timer.scheme in TIMERS
         for visit in flow.visits_of(start.route) if is_consumer else ():

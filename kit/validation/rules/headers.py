@@ -9,6 +9,7 @@ from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
+from kit.workspace.query_group import memoised
 
 _IN_SIMPLE = re.compile(
     r"""(?:\$|simple)\{(?:in\.)?headers?(?:[.:]|\[['"]?|As\(['"]?)(Camel[\w.]*\w)"""
@@ -47,14 +48,14 @@ def unknown_header_in_simple(expression: Expression, semantics: Semantics) -> It
         for match in _IN_SIMPLE.finditer(expression.text.value):
             name = expression.text.part(*match.span(1))
             # What follows a dot may be part of the name, or a method.
-            if name.value.lower() not in semantics.once(_known):
+            if name.value.lower() not in _known(semantics):
                 yield from _check(name.part(0, len(name.value.partition(".")[0])), semantics)
 
 
 def _check(name: Text, semantics: Semantics) -> Iterator[Finding]:
     # Reading a header that isn't set gives the exchange property of that name.
     is_property = name.value in semantics.catalog.exchange_property_names()
-    if is_property or "." in name.value or name.value.lower() in semantics.once(_known):
+    if is_property or "." in name.value or name.value.lower() in _known(semantics):
         return
 
     if meant := certain_name(name.value, semantics.catalog.header_names()):
@@ -62,6 +63,7 @@ def _check(name: Text, semantics: Semantics) -> Iterator[Finding]:
         yield Finding(name, message, meant, subject=name.value)
 
 
+@memoised
 def _known(semantics: Semantics) -> frozenset[str]:
     """Camel finds a header whatever its case."""
     return frozenset(name.lower() for name in semantics.catalog.header_names())

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kit.semantics.injections import Sink, injections
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import WholeApplication
+from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
 
@@ -12,7 +12,7 @@ _CHECK_FIRST = "check it first, with validate and a regex or a list"
 
 
 @rule("sql-injection", Level.WARNING)
-def sql_injection(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def sql_injection(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """Message data is pasted into an SQL statement, so the sender can rewrite the statement.
 
     A value is followed back through the route. A constant, a number and what `validate`, `filter`
@@ -33,11 +33,11 @@ def sql_injection(whole: WholeApplication, semantics: Semantics) -> Iterator[Fin
     ```
     """
     advice = "bind it as a parameter: :#name for sql, :?name for jdbc"
-    return _problems(Sink.SQL, "is pasted into an SQL statement", advice, semantics)
+    return _problems(Sink.SQL, "is pasted into an SQL statement", advice, file, semantics)
 
 
 @rule("command-injection", Level.WARNING)
-def command_injection(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def command_injection(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """Message data is put into a command that `exec` or `ssh` runs.
 
     ```yaml wrong
@@ -54,11 +54,11 @@ def command_injection(whole: WholeApplication, semantics: Semantics) -> Iterator
           - toD: exec:ping?args=${header.host}
     ```
     """
-    return _problems(Sink.COMMAND, "is put into a command", _CHECK_FIRST, semantics)
+    return _problems(Sink.COMMAND, "is put into a command", _CHECK_FIRST, file, semantics)
 
 
 @rule("file-name-injection", Level.WARNING)
-def file_name_injection(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def file_name_injection(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """Message data names a file or a folder, so the sender picks what is read or overwritten.
 
     `jailStartingDirectory` keeps a producer within its folder, but not from the other files in it.
@@ -76,11 +76,11 @@ def file_name_injection(whole: WholeApplication, semantics: Semantics) -> Iterat
           - to: file:uploads?fileName=${exchangeId}.json
     ```
     """
-    return _problems(Sink.FILE_NAME, "chooses a file", _CHECK_FIRST, semantics)
+    return _problems(Sink.FILE_NAME, "chooses a file", _CHECK_FIRST, file, semantics)
 
 
 @rule("endpoint-injection", Level.WARNING)
-def endpoint_injection(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def endpoint_injection(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """Message data chooses the component, the host or the whole destination of `toD` or its like.
 
     A path or a query value under a fixed host is fine, and so is a name with a fixed prefix.
@@ -98,11 +98,13 @@ def endpoint_injection(whole: WholeApplication, semantics: Semantics) -> Iterato
           - toD: https://status.example.org/?host=${header.host}
     ```
     """
-    return _problems(Sink.ENDPOINT, "chooses the endpoint", _CHECK_FIRST, semantics)
+    return _problems(Sink.ENDPOINT, "chooses the endpoint", _CHECK_FIRST, file, semantics)
 
 
-def _problems(sink: Sink, effect: str, advice: str, semantics: Semantics) -> Iterator[Finding]:
-    for found, part in semantics.once(injections):
+def _problems(
+    sink: Sink, effect: str, advice: str, file: BoundFile, semantics: Semantics
+) -> Iterator[Finding]:
+    for found, part in injections(file, semantics):
         if found is sink:
             message = f"{quoted(part.value)} comes from the message, and {effect}"
             yield Finding(part, message, advice, subject=part.value)

@@ -9,10 +9,11 @@ from kit.semantics.bound_endpoint import BoundEndpoint, is_encrypted
 from kit.semantics.credentials import is_credential_option, is_for_development
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Place, Setting
-from kit.semantics.whole_application import WholeApplication, whole_application
+from kit.semantics.whole_application import BoundFile, WholeApplication, per_file, whole_application
 from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
+from kit.workspace.query_group import memoised
 
 _TLS, _SERIALIZATION, _DEVELOPMENT = "insecure:ssl", "insecure:serialization", "insecure:dev"
 
@@ -166,26 +167,32 @@ def _is_certain(endpoint: BoundEndpoint, host: str, semantics: Semantics) -> boo
 
 
 def _findings(category: str, consequence: str, semantics: Semantics) -> Iterator[Finding]:
-    for found, setting in semantics.once(_insecure_settings):
+    for found, setting in _insecure_settings(semantics):
         if found == category:
             name = setting.option.name
             message = f"{name} set to {quoted(setting.value.value)} {consequence}"
             yield Finding(setting.name, message, subject=name)
 
 
+@per_file
+def _suspect_settings(file: BoundFile, semantics: Semantics) -> list[Setting]:
+    settings = file.settings(_may_be_insecure)
+    for visit in file.named("yaml"):
+        text = visit.step.options.get("allowAnyType")
+        if text and visit.model and (option := visit.model.options.get("allowAnyType")):
+            settings.append(Setting(visit.model, option, text, text, Place.STEP))
+    return settings
+
+
+@memoised
 def _insecure_settings(semantics: Semantics) -> list[tuple[str, Setting]]:
     whole = semantics.once(whole_application)
-    settings = whole.settings(_may_be_insecure)
+    settings = [each for file in whole.files for each in _suspect_settings(file, semantics)]
     settings += [
         each.setting
         for each in whole.properties
         if each.setting and not is_for_development(each.entry.profiles)
     ]
-    for visit in whole.named("yaml"):
-        text = visit.step.options.get("allowAnyType")
-        if text and visit.model and (option := visit.model.options.get("allowAnyType")):
-            settings.append(Setting(visit.model, option, text, text, Place.STEP))
-
     return [
         (category, setting)
         for setting in settings
@@ -201,8 +208,8 @@ def _may_be_insecure(option: Option) -> bool:
 def _category(setting: Setting, semantics: Semantics) -> str | None:
     option, value = setting.option, setting.value.value
     if option.name in _VERIFIERS:
-        bean = semantics.beans.get(value.removeprefix("#").removeprefix("bean:"))
-        return _TLS if ((bean and bean.type) or value).endswith(_ACCEPTING_ALL) else None
+        java_type = semantics.bean_types.get(value.removeprefix("#").removeprefix("bean:"))
+        return _TLS if (java_type or value).endswith(_ACCEPTING_ALL) else None
 
     insecure = _INSECURE[option.name] if option.name in _INSECURE else _as_marked(option)
     return insecure[0] if insecure and value.strip().lower() in insecure[1] else None

@@ -15,7 +15,7 @@ from kit.semantics.templates import Templates, kamelet_name
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, misspelt, quoted, rule, skipped
+from kit.validation.rule import Finding, Skip, also, misspelt, quoted, rule
 
 # Within a Kamelet, these two stand for the route that uses it.
 
@@ -40,8 +40,9 @@ def unknown_kamelet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[F
 
     published = templates.published()
     if isinstance(published, str):
-        problem = misspelt(name, "", templates.own)
-        yield replace(skipped(name, published, name.value), suggestion=problem.suggestion)
+        message = f"the Kamelet {quoted(name.value)} can't be checked without the Kamelet catalog"
+        finding = misspelt(name, message, templates.own, Level.UNVERIFIED)
+        yield replace(finding, replacement=None, skip=Skip(published))
         return
 
     message = f"there is no Kamelet {quoted(name.value)}, here or in Kamelets {published.version}"

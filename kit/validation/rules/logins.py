@@ -9,6 +9,7 @@ from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, rule
+from kit.workspace.query_group import memoised
 
 
 @rule("missing-login", Level.WARNING, only=NEEDING_LOGIN)
@@ -33,12 +34,13 @@ def missing_login(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fin
     if endpoint.partial or _logs_in(endpoint) or semantics.in_tests(endpoint.uri.scheme):
         return
 
-    if (server := _server(endpoint)) and server in semantics.once(_servers_with_login):
+    if (server := _server(endpoint)) and server in _servers_with_login(semantics):
         message = f"this {endpoint.scheme} endpoint has no login, but another of its server has"
         advice = "give it the username and the password too"
         yield Finding(endpoint.uri.scheme, message, advice, subject=endpoint.scheme)
 
 
+@memoised
 def _servers_with_login(semantics: Semantics) -> set[tuple[str, ...] | None]:
     endpoints = semantics.once(whole_application).of_component(*NEEDING_LOGIN)
     return {_server(each) for each in endpoints if each.scheme in NEEDING_LOGIN and _logs_in(each)}

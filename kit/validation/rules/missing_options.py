@@ -13,6 +13,7 @@ from kit.sources.text import COMPUTED
 from kit.spellings import folded
 from kit.validation.report import Level
 from kit.validation.rule import Finding, rule
+from kit.workspace.query_group import memoised
 
 
 @rule("missing-option", Level.ERROR)
@@ -97,7 +98,7 @@ def _may_come_from_elsewhere(
         return False
 
     prefix = folded(f"camel.component.{endpoint.scheme}.")
-    keys, facts = semantics.once(_folded_keys), semantics.facts_for(endpoint.endpoint.uri)
+    keys, facts = _folded_keys(semantics), semantics.facts_for(endpoint.endpoint.uri)
     return (
         prefix + option.name.lower() in keys
         or f"{prefix}configuration" in keys
@@ -107,5 +108,6 @@ def _may_come_from_elsewhere(
     )
 
 
+@memoised
 def _folded_keys(semantics: Semantics) -> frozenset[str]:
     return frozenset(map(folded, semantics.properties.names))

@@ -1,6 +1,6 @@
 """Credentials that are written out in the application's files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kit.routes.uri import parse_uri
 from kit.routes.walk import Visit
@@ -15,10 +15,11 @@ from kit.semantics.credentials import (
 )
 from kit.semantics.model import Semantics
 from kit.semantics.setting import find_option
-from kit.semantics.whole_application import WholeApplication
+from kit.semantics.whole_application import BoundFile, WholeApplication, bound_properties, per_file
 from kit.sources.text import Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, quoted, rule
+from kit.validation.rule import Finding, also, quoted, rule
+from kit.workspace.query_group import memoised
 
 Credentials = Iterator[tuple[str, Text]]
 """Each with the name that it is given to."""
@@ -27,7 +28,7 @@ _SETTERS = frozenset({"setHeader", "setProperty", "setVariable"})
 
 
 @rule("plain-text-secret", Level.WARNING)
-def plain_text_secret(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+def plain_text_secret(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A password, a token or a key is written out, where anyone who reads the repository has it.
 
     It is looked for in endpoints, properties, beans, headers, JDBC URLs and JAAS entries.
@@ -50,13 +51,28 @@ def plain_text_secret(whole: WholeApplication, semantics: Semantics) -> Iterator
     found = [
         *(
             each
-            for endpoint in filter(_is_suspect, whole.endpoints)
+            for endpoint in filter(_is_suspect, file.endpoints)
             for each in _in_endpoint(endpoint)
         ),
-        *(each for visit in _suspect_steps(whole) for each in _in_step(visit)),
-        *_in_properties(whole, semantics),
-        *_in_spring_beans(semantics),
+        *(each for visit in _suspect_steps(file) for each in _in_step(visit)),
+        *(
+            each
+            for name, value in spring_bean_properties(file.file, semantics.application.workspace)
+            for each in _given(name, value, is_credential_name(name))
+        ),
     ]
+    return _findings(found, semantics)
+
+
+@also("plain-text-secret")
+def plain_text_property(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+    used_as_credentials = frozenset().union(
+        *(_credential_keys(it, semantics) for it in whole.files)
+    )
+    return _findings(_in_properties(semantics, used_as_credentials), semantics)
+
+
+def _findings(found: Iterable[tuple[str, Text]], semantics: Semantics) -> Iterator[Finding]:
     for name, value in found:
         if not semantics.in_tests(value):
             message = f"{quoted(name)} is a secret in plain text"
@@ -85,9 +101,9 @@ def _is_suspect(bound: BoundEndpoint) -> bool:
     )
 
 
-def _suspect_steps(whole: WholeApplication) -> list[Visit]:
-    options = [*filter(is_credential_name, whole.by_option), "key", "name"]
-    return whole.with_option(*options)
+def _suspect_steps(file: BoundFile) -> list[Visit]:
+    options = [*filter(is_credential_name, file.by_option), "key", "name"]
+    return file.with_option(*options)
 
 
 def _in_endpoint(bound: BoundEndpoint) -> Credentials:
@@ -124,32 +140,32 @@ def _in_step(visit: Visit) -> Credentials:
                 yield from _given(key, text, is_credential_option(option))
 
 
-def _in_properties(whole: WholeApplication, semantics: Semantics) -> Credentials:
-    options = {
-        id(each.entry): each.setting.option
-        for each in whole.properties
-        if each.setting and not each.setting.nested
-    }
-    used_as_credentials = {
+@per_file
+def _credential_keys(file: BoundFile, semantics: Semantics) -> set[str]:
+    """Returns the keys of the properties that are the whole value of a credential option."""
+    return {
         placeholder.key
-        for setting in whole.settings(lambda option: option.secret and is_credential_option(option))
+        for setting in file.settings(lambda option: option.secret and is_credential_option(option))
         if setting.resolved and setting.resolved.resolution
         for placeholder in setting.resolved.resolution.placeholders
         if f"{setting.name.value}={{{{{placeholder.key}}}}}" in setting.resolved.written.value
         or setting.resolved.written.value == f"{{{{{placeholder.key}}}}}"
     }
 
-    for entry in semantics.contents.properties:
-        if is_for_development(entry.profiles):
-            continue
-        key, option = entry.key.value, options.get(id(entry))
+
+@memoised
+def _in_properties(semantics: Semantics, credentials: frozenset[str]) -> list[tuple[str, Text]]:
+    options = {
+        each.entry: each.setting.option
+        for each in bound_properties(semantics)
+        if each.setting and not each.setting.nested
+    }
+    found: list[tuple[str, Text]] = []
+    for entry in semantics.properties.entries():
+        key, option = entry.key.value, options.get(entry)
         is_credential = is_credential_option(option) if option else is_credential_name(key)
-        for found in _given(key, entry.value, is_credential or key in used_as_credentials):
-            if semantics.properties.is_loaded(entry.key.source.path):
-                yield found
-
-
-def _in_spring_beans(semantics: Semantics) -> Credentials:
-    for file in semantics.contents.files:
-        for name, value in spring_bean_properties(file, semantics.application.workspace):
-            yield from _given(name, value, is_credential_name(name))
+        given = list(_given(key, entry.value, is_credential or key in credentials))
+        is_live = given and not is_for_development(entry.profiles)
+        if is_live and semantics.properties.is_loaded(entry.key.source.path):
+            found += given
+    return found

@@ -15,6 +15,7 @@ from kit.semantics.setting import find_option
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, misspelt, quoted, rule
 from kit.validation.unknown_names import unknown_name
+from kit.workspace.query_group import memoised
 
 
 @also("unknown-component")
@@ -131,7 +132,7 @@ def _as_runtime_takes_it(
 ) -> Iterator[Finding]:
     """Camel Main refuses a key that it can't bind. Spring Boot, up to 4.22, ignores it."""
     key = entry.entry.key
-    fail_fast = semantics.once(_fails_fast)
+    fail_fast = _fails_fast(semantics)
     is_lenient = semantics.release in behaviours.SPRING_BOOT_IGNORES_UNKNOWN_KEYS
     is_ignored = semantics.runtime is Runtime.SPRING_BOOT and is_lenient
     if key.value.startswith("camel.component.stub."):
@@ -148,6 +149,7 @@ def _has_moved(entry: BoundProperty, semantics: Semantics) -> bool:
     return is_gone and entry.entry.key.value.startswith("camel.springboot.")
 
 
+@memoised
 def _fails_fast(semantics: Semantics) -> bool:
     spellings = ("autoConfigurationFailFast", "auto-configuration-fail-fast")
     entries = (semantics.properties.effective(f"camel.main.{each}", None) for each in spellings)

@@ -14,6 +14,7 @@ from kit.semantics.whole_application import WholeApplication, whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
+from kit.workspace.query_group import memoised
 
 # The options that name a bean though their type is plain text, by the step or component.
 _BEAN_NAMES = {
@@ -67,16 +68,15 @@ def undefined_bean(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     at = _bean_name(setting)
     if at is None or semantics.is_snippet:
         return
-    name, declared = at.value, semantics.once(_declared_names)
-    if name in declared.names or not name.replace("-", "").replace("_", "").isalnum():
+    name, declared = at.value, _declared_names(semantics)
+    if name in declared or not name.replace("-", "").replace("_", "").isalnum():
         return
     if _is_named_in_code(at, semantics):
         return
 
-    known = declared.to_compare()
-    slip = certain_name(name, known)
-    suggestion = slip or next(iter(near_names(name, known)), None)
-    level = Level.UNVERIFIED if not slip and semantics.once(_has_unseen_beans) else None
+    slip, nearest = _nearest_bean(semantics, name)
+    suggestion = slip or nearest
+    level = Level.UNVERIFIED if not slip and _has_unseen_beans(semantics) else None
     yield Finding(
         at, f"the application declares no bean {quoted(name)}", suggestion, None, level, name
     )
@@ -98,15 +98,24 @@ def _bean_name(setting: Setting) -> Text | None:
     return value.part(len(value.value) - len(value.value.removeprefix("#").removeprefix("bean:")))
 
 
-def _declared_names(semantics: Semantics) -> OwnNames:
-    """With the ids of data formats, thread pools and all else that is declared outside routes."""
-    names = set(semantics.bean_types)
-    for visit in semantics.once(whole_application).visits:
-        if visit.route is None:
-            names.update(
-                text.value for key, text in visit.step.options.items() if key in ("id", "name")
-            )
-    return OwnNames(names)
+@memoised
+def _declared_names(semantics: Semantics) -> frozenset[str]:
+    """Includes the ids of data formats, thread pools and all else declared outside routes."""
+    visits = semantics.once(whole_application).with_option("id", "name")
+    options = (each.step.options for each in visits if each.route is None)
+    ids = (each[key].value for each in options for key in ("id", "name") if key in each)
+    return frozenset((*semantics.bean_types, *ids))
+
+
+@memoised
+def _nearest_bean(semantics: Semantics, name: str) -> tuple[str | None, str | None]:
+    """Returns the declared name that this one is surely a typo of, and the nearest one."""
+    known = semantics.once(_comparable_names).to_compare()
+    return certain_name(name, known), next(iter(near_names(name, known)), None)
+
+
+def _comparable_names(semantics: Semantics) -> OwnNames:
+    return OwnNames(_declared_names(semantics))
 
 
 def _is_named_in_code(name: Text, semantics: Semantics) -> bool:
@@ -116,6 +125,7 @@ def _is_named_in_code(name: Text, semantics: Semantics) -> bool:
     return is_bound or facts.count_literals(name.value) > 1
 
 
+@memoised
 def _has_unseen_beans(semantics: Semantics) -> bool:
     if semantics.application.build or semantics.runtime is not Runtime.MAIN:
         return True

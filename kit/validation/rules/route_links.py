@@ -84,8 +84,9 @@ def duplicate_consumer(whole: WholeApplication, semantics: Semantics) -> Iterato
     - from: {uri: "seda:orders?multipleConsumers=true", steps: [to: "log:b"]}
     ```
     """
+    consumers = (each for each in whole.endpoints if each.endpoint.visit.step.name == "from")
     claims: dict[tuple[str, object], list[Claim]] = {}
-    for endpoint in filter(_may_be_exclusive, whole.endpoints):
+    for endpoint in filter(_may_be_exclusive, consumers):
         visit, name = endpoint.endpoint.visit, _name(endpoint) or _exclusive_path(endpoint)
         if name is None or COMPUTED in name.value or endpoint.resolved.profile:
             continue

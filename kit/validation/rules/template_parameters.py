@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kit.routes.walk import Expression
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow, scope_of
+from kit.semantics.route_flow import scope_of, whole_flow
 from kit.semantics.simple_texts import simple_of
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
@@ -44,7 +44,7 @@ def parameter_read_as_simple(expression: Expression, semantics: Semantics) -> It
         # Many Kamelets let a header override a parameter that they also use.
         uses = (f"{{{{{prefix}{name}" for prefix in ("", "?", "!"))
         is_used = semantics.facts_in(expression.text.source).has_text(*uses)
-        if not is_used and not (scope and semantics.once(RouteFlow).writes(scope, name)):
+        if not is_used and not (scope and semantics.once(whole_flow).writes(scope, name)):
             message = f"{quoted(name)} is a parameter of the template, which Simple can't see"
             at = expression.text.part(function.start, function.end)
             yield Finding(at, message, f"{{{{{name}}}}}", subject=name)

@@ -8,7 +8,7 @@ from kit.routes.walk import Expression
 from kit.semantics.llm_tools.effects import visits_from
 from kit.semantics.llm_tools.model import Effect, Tool, Wiring
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow, Scope, may_be_intercepted
+from kit.semantics.route_flow import Scope, may_be_intercepted, whole_flow
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
@@ -57,7 +57,7 @@ def unchecked_tool_argument(wiring: Wiring, semantics: Semantics) -> Iterator[Fi
           - setBody: {constant: Cancelled}
     ```
     """
-    flow = semantics.once(RouteFlow)
+    flow = semantics.once(whole_flow)
     for tool in wiring.tools:
         constrained = [each for each in tool.arguments or () if each.constraint]
         changes = tool.effect in (Effect.WRITES, Effect.DESTRUCTIVE)
@@ -98,7 +98,7 @@ def undeclared_tool_argument(wiring: Wiring, semantics: Semantics) -> Iterator[F
         steps: [setBody: {simple: "Order ${header.orderId}"}]
     ```
     """
-    flow = semantics.once(RouteFlow)
+    flow = semantics.once(whole_flow)
     for tool in _plain_tools(wiring, semantics):
         for visit in flow.visits_of(tool.endpoint.visit.route):
             expression = flow.expression(visit.step)
@@ -126,7 +126,7 @@ def _undeclared_headers(
 ) -> Iterator[Finding]:
     if tool.arguments is None:
         return
-    flow = semantics.once(RouteFlow)
+    flow = semantics.once(whole_flow)
     names = [argument.name.value for argument in tool.arguments]
     for read in flow.reads(expression):
         name = read.name.value
@@ -142,7 +142,7 @@ def _undeclared_headers(
 
 
 def _unset_body(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
-    if semantics.once(RouteFlow).last_write(Scope.BODY, "", expression.visit):
+    if semantics.once(whole_flow).last_write(Scope.BODY, "", expression.visit):
         return
     text = expression.text
     names_a_source = "source" in expression.visit.step.options or "header" in text.value
@@ -170,7 +170,7 @@ def no_tool_result(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
         steps: [setBody: {constant: Shipped}]
     ```
     """
-    flow = semantics.once(RouteFlow)
+    flow = semantics.once(whole_flow)
     for tool in _plain_tools(wiring, semantics):
         steps = [visit.step for visit in flow.visits_of(tool.endpoint.visit.route)]
         if all(flow.is_transparent(step) or step.name == "validate" for step in steps):
