@@ -184,12 +184,13 @@ def yaml_facts(source: Source) -> FileFacts:
 
 
 def _is_deployment_or_contract(document: "Node") -> bool:
-    """Whether it is a Kubernetes resource or a part of one, a Compose file, or OpenAPI."""
+    """Whether it is all or part of a Kubernetes resource, Compose, a Citrus test or OpenAPI."""
     from yaml import MappingNode
 
     from kit.routes.yaml_dsl.nodes import value_at
 
     # A CI job has `services` too, but as a list.
     is_compose = isinstance(value_at(document, "services"), MappingNode)
-    keys = ("apiVersion", "spec", "openapi", "swagger")
+    # A Citrus test starts the routes beside it, with its variables in their placeholders.
+    keys = ("actions", "apiVersion", "spec", "openapi", "swagger")
     return is_compose or any(value_at(document, key) for key in keys)

@@ -88,7 +88,7 @@ class Facts:
     @memoised
     def has_entry(self, name: str) -> bool:
         """Whether a list in YAML has an entry `name: NAME`, as for a parameter or a variable."""
-        return bool(self._ask(lambda facts: name in facts.entries, f" {name}"))
+        return bool(self._ask(lambda facts: name in facts.entries, name))
 
     def has_text(self, *parts: str) -> bool:
         """Whether a string literal or a value contains the part."""

@@ -49,6 +49,10 @@ class RouteLoading:
             self._loadings[id(file)] = self._loading(file)
         return self._loadings[id(file)]
 
+    def is_never_loaded(self, file: RouteFile) -> bool:
+        """Code can always add a Java class, so this needs no facts about one."""
+        return file.dsl is not Dsl.JAVA and self.loading(file) is Loading.NEVER
+
     def _loading(self, file: RouteFile) -> Loading:
         path, semantics = file.source.path, self._semantics
         if self._is_steered or file.resource_kind or not str(path).startswith(self._prefix):

@@ -68,6 +68,7 @@ def test_comments_and_layout_are_no_facts(name, plain, edited, tmp_path):
         ("Setup.java", 'class Setup { { System.setProperty("order.topic", "a"); } }', True),
         ("Setup.java", 'class Setup { /* "order.topic" */ }', False),
         ("test/Setup.java", 'class Setup { String key = "order.topic"; }', False),
+        ("a.citrus.it.yaml", "variables: [{name: 'order.topic'}]\nactions: [sleep: {}]", True),
         ("ci.yaml", "services: [docker]\nvariables: {ORDER_TOPIC: a}", False),
     ],
 )

@@ -21,6 +21,8 @@ class _Call(NamedTuple):
     target: JavaClass
     at: Text
     method: Text | None
+    is_declared_type: bool = False
+    """In Java, the class may only be the declared type of an instance of a subclass."""
 
 
 @rule("unknown-bean-method", Level.ERROR, only=["bean", "method"])
@@ -85,12 +87,12 @@ def _of_step(visit: Visit, semantics: Semantics) -> _Call | None:
         target = facts.find_class(class_of_bean(at.value, semantics) or "")
     elif at := options.get("beanType"):
         target = facts.find_class(at.value)
-        # In Java it may be the declared type of an instance of a subclass.
-        if target and visit.file.dsl is Dsl.JAVA and facts.has_subclass(at.value):
-            target = None
     else:
         return None
-    return _Call(target, at, options.get("method")) if target and target.is_whole else None
+    if target is None or not target.is_whole:
+        return None
+    is_declared_type = "ref" not in options and visit.file.dsl is Dsl.JAVA
+    return _Call(target, at, options.get("method"), is_declared_type)
 
 
 def _of_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> _Call | None:
@@ -116,7 +118,8 @@ def _unknown(call: _Call | None, semantics: Semantics) -> Iterator[Finding]:
         # Camel first seeks a bean of the type, and a profile or a test can bind a subclass.
         is_extended = semantics.facts_for(call.at).has_subclass(call.target.name)
         level = Level.WARNING if is_extended else None
-        yield Finding(name, message, suggestion, level=level, subject=name.value)
+        if not (is_extended and call.is_declared_type):
+            yield Finding(name, message, suggestion, level=level, subject=name.value)
 
 
 def _ambiguous(call: _Call | None, semantics: Semantics) -> Iterator[Finding]:
@@ -126,9 +129,13 @@ def _ambiguous(call: _Call | None, semantics: Semantics) -> Iterator[Finding]:
     methods = [each for each in call.target.methods if each.is_public]
     signatures = {each.parameters for each in call.target.methods if each.parameters}
     is_tie = len(signatures) == 1 and all(len(each.parameters) == 1 for each in methods)
+    if len(methods) < 2 or not is_tie:
+        return
+
     facts = semantics.facts_for(call.at)
     is_named_by_header = facts.uses_name("BEAN_METHOD_NAME") or facts.has_text("BeanMethodName")
-    if len(methods) > 1 and is_tie and not is_named_by_header:
+    may_be_subclass = call.is_declared_type and facts.has_subclass(call.target.name)
+    if not (is_named_by_header or may_be_subclass):
         names = ", ".join(each.name for each in methods[:5])
         message = f"Camel can't choose between the methods of {call.target.name}: {names}"
         yield Finding(call.at, message, "name one with method", subject=call.target.name)

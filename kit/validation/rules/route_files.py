@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kit.semantics.model import Semantics
-from kit.semantics.route_loading import Loading, RouteLoading
+from kit.semantics.route_loading import RouteLoading
 from kit.semantics.whole_application import WholeApplication
 from kit.validation.report import Level
 from kit.validation.rule import Finding, rule
@@ -39,7 +39,7 @@ def never_loaded(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
 
     loading = semantics.once(RouteLoading)
     for file in semantics.contents.files:
-        if file.steps and loading.loading(file) is Loading.NEVER:
+        if file.steps and loading.is_never_loaded(file):
             message = f"Camel never loads this file: it only includes {loading.include_pattern}"
             yield Finding(
                 file.steps[0].at, message, "move it, or set camel.main.routesIncludePattern"
