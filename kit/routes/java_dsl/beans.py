@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kit.catalog_data.entries import Kind
-from kit.routes.java_dsl.annotations import Annotation
 from kit.routes.java_dsl.scopes import Scope
-from kit.routes.java_dsl.syntax import TYPE_DECLARATIONS, Call, bare, field, parts
+from kit.routes.java_dsl.syntax import TYPE_DECLARATIONS, Annotation, Call, bare, field, parts
 from kit.routes.java_dsl.values import class_literal, elements, origin, text_of, type_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
 from kit.routes.model import Bean
@@ -22,7 +21,7 @@ _BINDING_CALLS = {"bind", "bindToRegistry", "addComponent", "registerBean", "reg
 
 
 def annotated_beans(node: Node, annotations: list[Annotation], scope: Scope) -> Iterator[Bean]:
-    """`scope` is the declaration's own, or for a field its class's."""
+    """Yields the beans of a declaration. For a field, `scope` is the scope of its class."""
     is_class = node.type in TYPE_DECLARATIONS
     present = {annotation.name for annotation in annotations}
 
@@ -36,7 +35,7 @@ def annotated_beans(node: Node, annotations: list[Annotation], scope: Scope) -> 
         if annotation.name not in (_ON_CLASSES if is_class else _ON_MEMBERS):
             continue
 
-        bean_type = _class_of(scope) if is_class else _produced_type(node, scope)
+        bean_type = _produced_type(node, scope)
         given = [annotation.values[key] for key in annotation.values.keys() & _NAME_KEYS]
         names = [text_of(name, scope) for name in elements(given, scope)]
         if not any(name.value for name in names):
@@ -63,8 +62,8 @@ def _default_name(declared: str, annotation: str, is_class: bool) -> str:
 
 
 def called_beans(calls: list[Call], scope: Scope, words: Vocabulary) -> Iterator[Bean]:
-    """`getComponent` counts too: like a bean, it means that code configures the component."""
-    if b"org.apache.camel" not in scope.file.data:
+    """Yields the beans that calls register, and the components that `getComponent` configures."""
+    if not scope.file.names_camel:
         return
 
     for call in calls:
@@ -85,7 +84,10 @@ def called_beans(calls: list[Call], scope: Scope, words: Vocabulary) -> Iterator
 
 
 def _produced_type(member: Node, scope: Scope) -> str:
-    """What a method returns or a field holds: the class that it makes, else the declared one."""
+    """Returns the class that a declaration creates, or else its declared type."""
+    if member.type in TYPE_DECLARATIONS:
+        return _component_base(scope) or scope.qualified(scope.name)
+
     if member.type == "field_declaration":
         made = field(member, "declarator").child_by_field_name("value")
         home = scope
@@ -118,12 +120,8 @@ def _as_component(full_name: str, scope: Scope) -> str:
     return (_component_base(declared) if declared else None) or full_name
 
 
-def _class_of(scope: Scope) -> str:
-    return _component_base(scope) or scope.qualified(scope.name)
-
-
 def _component_base(scope: Scope) -> str | None:
-    """The component of Camel's that a class extends, unless it makes endpoints its own way."""
+    """Returns the Camel component that a class extends, unless it overrides `createEndpoint`."""
     base = scope.library_superclass
     is_component = base.startswith("org.apache.camel.component.") and base.endswith("Component")
     if not is_component or any("createEndpoint" in each.methods for each in scope.lineage):

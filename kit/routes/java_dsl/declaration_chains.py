@@ -37,7 +37,7 @@ class _Chain:
 
 
 class RestChain(_Chain):
-    """After `rest(...)` or `restConfiguration()`."""
+    """Follows the calls after `rest(...)` or `restConfiguration()`."""
 
     _in_section = False
 
@@ -61,7 +61,7 @@ class RestChain(_Chain):
 
 
 class TemplatedRouteChain(_Chain):
-    """After `templatedRoute(...)`."""
+    """Follows the calls after `templatedRoute(...)`."""
 
     def follow(self, call: Call, scope: Scope) -> None:
         if call.name == "parameter":
@@ -75,7 +75,7 @@ class TemplatedRouteChain(_Chain):
 
 
 class TemplateChain(_Chain):
-    """After `routeTemplate(...)`: its parameters, and then its route."""
+    """Follows the calls after `routeTemplate(...)`: first its parameters, then its route."""
 
     _route: RouteChain | None = None
 

@@ -1,7 +1,6 @@
 """Gives the positional arguments of an EIP's method the names that they have in the model."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -14,7 +13,7 @@ from kit.routes.java_dsl.values import elements, origin, text_of, type_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
 from kit.sources.text import COMPUTED, Text
 
-# Elsewhere, the arguments are the model's required attributes in order, and then its expression.
+# For other EIPs, the arguments are the model's required attributes, and then its expression.
 _POSITIONS = {
     "convertHeaderTo": ("name",),
     "convertVariableTo": ("name",),
@@ -39,7 +38,12 @@ def fill(step: StepBuilder, call: Call, scope: Scope, words: Vocabulary) -> bool
         return False
 
     options = words.options(step.name)
-    names, has_expression = _signature(step.name, words)
+    has_expression = "expression" in options or "correlationExpression" in options
+    required = [key for key, each in options.items() if each.required and each.kind == "attribute"]
+    if has_expression:
+        required = [name for name in required if name == "name"]
+
+    names = _POSITIONS.get(step.name, required)
     for name, argument in zip(names, call.arguments, strict=False):
         step.options[name] = option_value(options.get(name), argument, scope)
 
@@ -51,22 +55,10 @@ def fill(step: StepBuilder, call: Call, scope: Scope, words: Vocabulary) -> bool
     return not remaining or _add_expression(step, remaining, scope, words)
 
 
-@lru_cache(maxsize=1024)
-def _signature(eip: str, words: Vocabulary) -> tuple[tuple[str, ...], bool]:
-    """The options that the first arguments give, and whether an expression follows them."""
-    options = words.options(eip)
-    has_expression = "expression" in options or "correlationExpression" in options
-    required = (
-        each.name for each in options.values() if each.required and each.kind == "attribute"
-    )
-    names = tuple(name for name in required if not has_expression or name == "name")
-    return _POSITIONS.get(eip, names), has_expression
-
-
 def _add_expression(
     step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary
 ) -> bool:
-    """Returns whether it is still to come all the same, as in `recipientList(",").header("to")`."""
+    """Returns whether an expression still follows, as in `recipientList(",").header("to")`."""
     language = expression_of(arguments[0], scope, words)
     is_text = (
         language.name == "constant" and origin(arguments[0], scope)[0].type == "string_literal"
@@ -84,7 +76,7 @@ def _add_expression(
 
 
 def _aggregate(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> bool:
-    """A lone argument is either the correlation or the strategy."""
+    """Returns whether the correlation still follows. A single argument may be the strategy."""
     if not arguments:
         return True
 
@@ -105,7 +97,7 @@ def exchange_pattern(node: Node, scope: Scope) -> Text | None:
 
 
 def error_handler(call: Call, scope: Scope, words: Vocabulary) -> StepBuilder:
-    """From `errorHandler(deadLetterChannel("...").maximumRedeliveries(3))` and its like."""
+    """Reads a call such as `errorHandler(deadLetterChannel("...").maximumRedeliveries(3))`."""
     step = StepBuilder("errorHandler", scope.file.name(call))
     written, home = origin(call.arguments[0], scope)
     if written.type != "method_invocation" or home.file is not scope.file:

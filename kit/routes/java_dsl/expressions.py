@@ -23,7 +23,7 @@ _LANGUAGES = {
 
 
 def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -> StepBuilder:
-    """The language that an argument such as `simple("...")` or `true` stands for."""
+    """Returns the language step for an argument such as `simple("...")` or `true`."""
     written, home = origin(node, scope)
     if home.file is not scope.file or depth > _MAX_DEPTH:
         return _code(node, scope)
@@ -59,7 +59,7 @@ def _code(node: Node, scope: Scope) -> StepBuilder:
 
 def _is_camels(receiver: Node | None, method: str, scope: Scope) -> bool:
     if receiver is None:
-        return method not in scope.methods_in_reach
+        return not any(method in outer.methods for outer in scope.enclosing_classes)
 
     variable = scope.variable(receiver)
     if variable:
@@ -68,7 +68,7 @@ def _is_camels(receiver: Node | None, method: str, scope: Scope) -> bool:
 
 
 def language_of(call: Call, scope: Scope, words: Vocabulary) -> StepBuilder | None:
-    """None if the call names no language, as `exchange(e -> ...)` doesn't."""
+    """Returns the language that a call names, or None for a call like `exchange(e -> ...)`."""
     name = _LANGUAGES.get(call.name, call.name)
     at = scope.file.name(call)
     if name == "body" and not call.arguments:
@@ -105,7 +105,7 @@ def _set_result_type(language: StepBuilder, arguments: list[Node], scope: Scope)
 
 
 def set_bean(step: StepBuilder, arguments: list[Node], scope: Scope) -> None:
-    """From the arguments of `bean` or `method`: a name, a class or an object, then a method."""
+    """Reads the arguments of `bean` or `method`: a name, class or object, and then a method."""
     target = arguments[0]
     name = text_of(target, scope)
     bean_type = class_literal(target, scope) or type_of(target, scope)
@@ -119,7 +119,7 @@ def set_bean(step: StepBuilder, arguments: list[Node], scope: Scope) -> None:
 
 
 def data_format_of(call: Call, scope: Scope, words: Vocabulary) -> StepBuilder | None:
-    """From the call after `marshal()`. Overloads are told apart only by enums and classes."""
+    """Reads the call after `marshal()`. Only enum and class arguments are recognised."""
     if call.name not in words.data_formats:
         return None
 

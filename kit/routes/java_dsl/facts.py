@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kit.routes.facts import Call, FileFacts, JavaClass, Method, directives_in
-from kit.routes.java_dsl.literals import string_value
 from kit.routes.java_dsl.syntax import (
     BRANCHES,
     TYPE_DECLARATIONS,
@@ -15,6 +14,7 @@ from kit.routes.java_dsl.syntax import (
     modifiers,
     parts,
 )
+from kit.routes.java_dsl.values import string_value
 from kit.sources.text import Text
 
 _ASSIGNMENTS = ("variable_declarator", "assignment_expression", "element_value_pair")
@@ -57,7 +57,7 @@ def java_facts(file: JavaFile) -> FileFacts:
 
 
 def may_be_skipped(file: JavaFile, at: Text, has_branch: bool) -> bool:
-    """Whether the code is in a branch, or in a method that `configure` may call from a branch."""
+    """Returns whether code is in a branch, or in a method that a branch may call."""
     line, column = at.position()
     point = (line - 1, len(at.source.lines[line - 1][: column - 1].encode(errors="replace")))
 

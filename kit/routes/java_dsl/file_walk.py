@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from kit.catalog_data.catalog import Catalog
-from kit.routes.java_dsl.annotations import annotations_of
 from kit.routes.java_dsl.beans import annotated_beans, called_beans
 from kit.routes.java_dsl.declaration_chains import RestChain, TemplateChain, TemplatedRouteChain
-from kit.routes.java_dsl.endpoint_uses import annotated_endpoint, called_endpoints
+from kit.routes.java_dsl.endpoints import annotated_endpoint, called_endpoints
+from kit.routes.java_dsl.parsing import check_syntax
 from kit.routes.java_dsl.receivers import camel_type, is_builder
 from kit.routes.java_dsl.route_chain import RouteChain
 from kit.routes.java_dsl.scopes import SCOPES, ProjectClasses, Scope
@@ -19,11 +19,11 @@ from kit.routes.java_dsl.syntax import (
     TYPE_DECLARATIONS,
     Call,
     JavaFile,
+    annotations_of,
     bare,
     field,
     java_file,
 )
-from kit.routes.java_dsl.syntax_errors import syntax_error
 from kit.routes.java_dsl.values import text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary, vocabulary_of
 from kit.routes.model import Bean, Dsl, ParseError, ParseErrorKind, RouteFile
@@ -55,20 +55,19 @@ _ANNOTATED = TYPE_DECLARATIONS | {"method_declaration", "field_declaration"}
 _SKIPPED = {"import_declaration", "package_declaration", "string_literal", "modifiers"}
 _SKIPPED |= {"formal_parameters", "field_access", "generic_type", "class_literal"}
 _STEP_DEFINITION = re.compile("(?:Route|Processor|Choice|Try|Split|Filter|OnException)Definition")
-_PLAIN_ARGUMENT = re.compile(rb'"[^"]*+"|[\w.]++|(?:simple|constant|header|body)\((?:"[^"]*+")?\)')
 
 # Without one of these, code declares no route and no bean, and uses no endpoint.
-_TELLING_CALL = re.compile(
+_RELEVANT_CALL = re.compile(
     rb"(?:from[FV]?|routeId|rest(?:Configuration)?|route(?:Template|Configuration)|templatedRoute"
     rb"|onException|onCompletion|errorHandler|(?:intercept|send|request|async|receive)\w*+|to[DF]?"
     rb"|bind(?:ToRegistry)?|register\w*+|replaceFromWith|Endpoint(?:Uri)?|Component)\s*+[(/]"
     rb"|Definition|RouteBuilder"
 )
-_TELLING_ANNOTATION = re.compile(rb"@\s*+(?!Override|Test\b|param\b|return\b|throws\b)[\w.]")
+_RELEVANT_ANNOTATION = re.compile(rb"@\s*+(?!Override|Test\b|param\b|return\b|throws\b)[\w.]")
 
 
 def walk_file(source: Source, catalog: Catalog, workspace: Workspace | None) -> RouteFile | None:
-    if not _is_telling(source.data, 0, len(source.data)):
+    if not _is_relevant(source.data, 0, len(source.data)):
         return None
 
     file = java_file(source, workspace)
@@ -78,11 +77,10 @@ def walk_file(source: Source, catalog: Catalog, workspace: Workspace | None) -> 
         return None
 
     beans = tuple(walk.beans)
-    is_camels = walk.top.children or walk.unread or b"org.apache.camel" in file.data
-    if is_camels and (parse_error := syntax_error(file)):
-        return RouteFile(source, Dsl.JAVA, beans=beans, errors=(parse_error,))
-
+    is_camels = walk.top.children or walk.unread or file.names_camel
     try:
+        if is_camels:
+            check_syntax(file.root, file.data)
         steps = tuple(step.build() for step in walk.top.children)
     except UnreadableError as error:
         at = Text("", source, error.line, error.column, error.line)
@@ -92,8 +90,8 @@ def walk_file(source: Source, catalog: Catalog, workspace: Workspace | None) -> 
     return routes if is_camels or beans else None
 
 
-def _is_telling(data: bytes, start: int, end: int) -> bool:
-    signs = (_TELLING_ANNOTATION, _TELLING_CALL)
+def _is_relevant(data: bytes, start: int, end: int) -> bool:
+    signs = (_RELEVANT_ANNOTATION, _RELEVANT_CALL)
     return any(sign.search(data, start, end) for sign in signs)
 
 
@@ -142,7 +140,7 @@ class _Walk:
                 return self._read_chain(value, scope, field(node, "name" if is_new else "left"))
         elif kind == "method_declaration" and not (self._kept or self._has_definitions):
             body = field(node, "body")
-            if not _is_telling(self._file.data, body.start_byte, body.end_byte):
+            if not _is_relevant(self._file.data, body.start_byte, body.end_byte):
                 return []
         return node.named_children
 
@@ -166,18 +164,13 @@ class _Walk:
             if target and (variable := scope.variable(target)):
                 self._kept[variable.declaration] = chain
 
-        inside = [receiver] if receiver else []
-        is_plain, data = _PLAIN_ARGUMENT.fullmatch, self._file.data
-        for call in calls:
-            for argument in call.arguments:
-                if not is_plain(data, argument.start_byte, argument.end_byte):
-                    inside.append(argument)
-        return inside
+        arguments = [argument for call in calls for argument in call.arguments]
+        return [receiver, *arguments] if receiver else arguments
 
     def _open(
         self, receiver: Node | None, calls: list[Call], scope: Scope
     ) -> tuple[Chain | None, list[Call]]:
-        """The chain that these calls start or go on with, and the calls that it has to follow."""
+        """Returns the chain that these calls start or continue, and the calls that it must follow."""
         first = calls[0]
         variable = scope.variable(receiver) if receiver and self._kept else None
         if variable and variable.declaration in self._kept:
@@ -211,24 +204,24 @@ class _Walk:
     def _add(self, name: str, call: Call) -> StepBuilder:
         step = self.top.add(StepBuilder(name, self._file.name(call)))
 
-        # Camel's word for a route that may not exist, as one inside an `if` may not.
+        # A route inside an `if` may not exist, which Camel's model calls a precondition.
         if name == "route" and call.at.start_byte < self._conditional_until:
             step.options["precondition"] = self._file.text(call.at, COMPUTED)
         return step
 
 
 def _starts_own_route(receiver: Node | None, call: Call, scope: Scope) -> bool:
-    """Whether the call is to a method of the project that returns a route, such as a wrapper."""
+    """Returns whether the call is to one of the project's methods that returns a route."""
     if receiver is not None and receiver.type not in ("this", "super"):
         return False
-    for owner in (each for outer in scope.outwards() if outer.is_class for each in outer.lineage):
+    for owner in (each for outer in scope.enclosing_classes for each in outer.lineage):
         if method := owner.methods.get(call.name):
             return bool(_STEP_DEFINITION.fullmatch(owner.file.type_name(field(method, "type"))))
     return False
 
 
 def _looks_like_route(receiver: Node | None, calls: list[Call], scope: Scope) -> bool:
-    """Other libraries have a `from` and a `to` too, so it takes a URI or a word of Camel's own."""
+    """Looks for a URI or a Camel-only method, as other libraries also have `from` and `to`."""
     names = {call.name for call in calls}
     if any(name.startswith("weave") for name in names):
         return False  # A test's advice changes a route that is defined elsewhere.
@@ -245,5 +238,5 @@ def _looks_like_route(receiver: Node | None, calls: list[Call], scope: Scope) ->
 
 
 def _opens_scope(node: Node) -> bool:
-    """`new Some()` does only with a body."""
+    """Returns False for a `new Some()` that has no class body."""
     return node.type != "object_creation_expression" or node.children[-1].type == "class_body"

@@ -27,7 +27,7 @@ _STATEMENT = re.compile(
 def read_java(
     source: Source, catalog: "Catalog", workspace: Workspace | None = None
 ) -> RouteFile | None:
-    """None for a file with no route, endpoint or bean. Most such files aren't even parsed."""
+    """Returns None for a file with no route, endpoint or bean, usually without parsing it."""
     data = source.data
     if data.startswith((b"\xff\xfe", b"\xfe\xff")) and b"apache.camel" in data.replace(b"\0", b""):
         raise UnreadableError("it is saved as UTF-16: save it as UTF-8")

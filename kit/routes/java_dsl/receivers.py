@@ -1,4 +1,4 @@
-"""Tells Camel's objects from other libraries' that also have a `from` or a `to`."""
+"""Distinguishes Camel's objects from those of other libraries that also have `from` or `to`."""
 
 from tree_sitter import Node
 
@@ -26,20 +26,19 @@ _FACTORIES = {
 
 
 def is_builder(receiver: Node | None, method: str, scope: Scope) -> bool:
-    """Whether `method` is called on a route builder, which a snippet is taken to be inside."""
+    """Returns whether `method` is called on a route builder. A snippet counts as inside one."""
     if receiver is not None:
         variable = scope.variable(receiver)
         if variable and not variable.type and variable.scope.node.type == "lambda_expression":
             return _is_builder_lambda(variable.scope)
         return camel_type(receiver, scope).endswith(_BUILDERS)
 
-    classes = [outer for outer in scope.outwards() if outer.is_class]
-    for outer in classes:
+    for outer in scope.enclosing_classes:
         if _is_builder_class(outer):
             return True
         if method in outer.methods:
             return False
-    return not classes and not scope.file.imports(method, static=True)
+    return not scope.enclosing_classes and not scope.file.imports(method, static=True)
 
 
 def _is_builder_class(scope: Scope) -> bool:
@@ -47,7 +46,7 @@ def _is_builder_class(scope: Scope) -> bool:
     if superclass.endswith(_BUILDERS) and _may_be_camels(superclass):
         return True
 
-    # A company's base class in a jar shows only by the method that Camel calls.
+    # A base class from a jar can only be recognised by the `configure` method that Camel calls.
     configure = scope.methods.get("configure")
     return bool(superclass and configure and not field(configure, "parameters").named_child_count)
 
@@ -57,7 +56,7 @@ def _may_be_camels(qualified: str) -> bool:
 
 
 def _is_builder_lambda(scope: Scope) -> bool:
-    """By what the lambda is passed to, assigned to or returned as."""
+    """Decides by the method that receives the lambda, or by the lambda's declared type."""
     holder = scope.node.parent
     user = holder.parent if holder else None
     if holder is None or user is None:
@@ -73,11 +72,11 @@ def _is_builder_lambda(scope: Scope) -> bool:
 
 
 def camel_type(node: Node, scope: Scope) -> str:
-    """The simple name of an expression's class if that is Camel's, else empty."""
+    """Returns the simple name of an expression's class if it is a Camel class, or else ""."""
     variable = scope.variable(node)
     if variable and variable.type:
         name = variable.scope.qualified(variable.type)
-        is_camels = _may_be_camels(name) and b"org.apache.camel" in variable.scope.file.data
+        is_camels = _may_be_camels(name) and variable.scope.file.names_camel
         return name.rpartition(".")[2] if is_camels else ""
 
     written, home = origin(node, scope)
@@ -87,8 +86,8 @@ def camel_type(node: Node, scope: Scope) -> str:
 
 
 def returned_type(method: str, scope: Scope) -> str:
-    """The class of Camel's that a method of this name is known to return, else empty."""
-    if method in _FACTORIES and b"org.apache.camel" in scope.file.data:
+    """Returns the Camel class that a method of this name is known to return, or else ""."""
+    if method in _FACTORIES and scope.file.names_camel:
         return _FACTORIES[method]
     return _test_field(method, scope)
 
@@ -97,6 +96,6 @@ def _test_field(name: str, scope: Scope) -> str:
     if name not in _TEST_FIELDS:
         return ""
 
-    superclasses = [outer.library_superclass for outer in scope.outwards() if outer.is_class]
+    superclasses = [outer.library_superclass for outer in scope.enclosing_classes]
     is_test = any("Camel" in each and each.endswith("TestSupport") for each in superclasses)
     return _TEST_FIELDS[name] if is_test else ""

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from copy import copy
 
 from msgspec.structs import replace
-from tree_sitter import Node
 
 from kit.catalog_data import behaviours
 from kit.routes.java_dsl import eip_arguments
@@ -54,17 +53,17 @@ _CONFIGURATIONS = {"resilience4jConfiguration", "faultToleranceConfiguration"}
 
 
 class RouteChain:
-    """A place in a route, as a `ProcessorDefinition` is: the blocks that are open there."""
+    """A position in a route, like Camel's `ProcessorDefinition`. It tracks the open blocks."""
 
     def __init__(self, root: StepBuilder, words: Vocabulary) -> None:
         self._words = words
         self._open = [root]
         self._last = root
         self._clause: StepBuilder | None = None
-        """The step that the next call gives its language or data format."""
+        """The step that gets its language or data format from the next call."""
 
     def fork(self) -> "RouteChain":
-        """The same place, for a statement that goes on from a variable."""
+        """Returns a copy of this position, for a statement that continues from a variable."""
         other = copy(self)
         other._open = self._open.copy()
         return other
@@ -83,14 +82,9 @@ class RouteChain:
                 self._add_eip(name, call, scope)
 
     def _append(self, step: StepBuilder) -> StepBuilder:
-        self._last = self._innermost_holder().add(step)
+        holders = (block for block in reversed(self._open) if self._holds_steps(block.name))
+        self._last = next(holders, self._open[0]).add(step)
         return step
-
-    def _innermost_holder(self) -> StepBuilder:
-        for block in reversed(self._open):
-            if self._holds_steps(block.name):
-                return block
-        return self._open[0]
 
     def _holds_steps(self, name: str) -> bool:
         return name not in _ABSORB_END and self._words.takes_steps(name)
@@ -193,13 +187,10 @@ class RouteChain:
             step.options["id"] = text_of(call.arguments[0], scope)
 
     def _add_endpoints(self, call: Call, scope: Scope) -> None:
-        """`from` and `to`, with their variants. `toV` and `fromV` end with names of variables."""
+        """Adds `from`, `to` or a variant. The last arguments of `toV` and `fromV` are variables."""
         name = "from" if call.name.startswith("from") else "to"
         at = scope.file.name(call)
-        arguments: list[Node] = call.arguments
-        if call.name == name and len(arguments) == 1 and arguments[0].type == "string_literal":
-            self._append(StepBuilder(name, at, uri=text_of(arguments[0], scope)))
-            return
+        arguments = call.arguments
         if call.name.endswith("F") and arguments:
             self._append(StepBuilder(name, at, uri=formatted_text(arguments, scope)))
             return

@@ -45,7 +45,7 @@ _LIBRARIES = ("java.", "org.apache.camel.builder.", "org.apache.camel.Exchange")
 class Variable(NamedTuple):
     name: str
     type: str
-    """As written. Empty for `var` and for a lambda's parameter."""
+    """The type as it is written. It is empty for `var` and for a lambda's parameter."""
 
     declaration: Node
     initializer: Node | None
@@ -53,7 +53,7 @@ class Variable(NamedTuple):
 
     @property
     def fixed_value(self) -> Node | None:
-        """The initializer, unless the variable may get another value."""
+        """Returns the initializer, unless the variable may get another value."""
         if self.initializer is None or self.declaration.type == "constant_declaration":
             return self.initializer
         if any(modifier.type == "final" for modifier in modifiers(self.declaration)):
@@ -79,6 +79,10 @@ class Scope:
         while scope:
             yield scope
             scope = scope.parent
+
+    @property
+    def enclosing_classes(self) -> list["Scope"]:
+        return [scope for scope in self.outwards() if scope.is_class]
 
     @property
     def name(self) -> str:
@@ -142,13 +146,8 @@ class Scope:
         return {self.file.word(field(method, "name")): method for method in declared}
 
     @cached_property
-    def methods_in_reach(self) -> frozenset[str]:
-        """Those that the classes around this scope declare."""
-        return frozenset(name for it in self.outwards() if it.is_class for name in it.methods)
-
-    @cached_property
     def superclass(self) -> str:
-        """As written, or empty."""
+        """Returns the superclass as it is written, or "" if there is none."""
         if self.node.type == "object_creation_expression":
             return self.file.type_name(field(self.node, "type"))
         clause = self.node.child_by_field_name("superclass")
@@ -156,7 +155,7 @@ class Scope:
 
     @cached_property
     def lineage(self) -> list["Scope"]:
-        """This class and those of its superclasses that are in the project."""
+        """Returns this class and those of its superclasses that are in the project."""
         found = [self]
         while len(found) < _MAX_ANCESTORS and found[-1].superclass and (outer := found[-1].parent):
             ancestor = outer.find_class(found[-1].superclass)
@@ -167,7 +166,7 @@ class Scope:
 
     @cached_property
     def library_superclass(self) -> str:
-        """The full name of the first superclass that isn't in the project, or empty."""
+        """Returns the full name of the first superclass outside the project, or ""."""
         last = self.lineage[-1]
         return last.qualified(last.superclass) if last.superclass else ""
 
@@ -178,18 +177,18 @@ class Scope:
         return [found for name in names if (found := self.find_class(name))]
 
     def member(self, name: str) -> Variable | None:
-        """A variable of this scope itself, or a field that this class inherits."""
+        """Returns a variable of this scope itself, or a field that this class inherits."""
         if (own := self._own_variable(name)) or not self.is_class:
             return own
         holders = (each for ancestor in self.lineage for each in (ancestor, *ancestor._interfaces))
         return next(filter(None, (each._own_variable(name) for each in holders)), None)
 
     def variable(self, node: Node) -> Variable | None:
-        """What `NAME`, `this.name` or `Some.Class.NAME` refers to."""
+        """Returns the variable that `NAME`, `this.name` or `Some.Class.NAME` refers to."""
         if node.type == "field_access":
             owner, name = self.file.word(field(node, "object")), field(node, "field")
             if owner == "this":
-                holder = next((scope for scope in self.outwards() if scope.is_class), None)
+                holder = next(iter(self.enclosing_classes), None)
             else:
                 holder = self.find_class(owner)
             return holder.member(self.file.word(name)) if holder else None
@@ -210,7 +209,7 @@ class Scope:
         return None
 
     def find_class(self, written: str) -> "Scope | None":
-        """The declaration of a class, if it is in this file or elsewhere in the project."""
+        """Returns the declaration of a class, if it is in this file or elsewhere in the project."""
         first, *nested = written.split(".")
         for scope in self.outwards():
             if first in scope.classes:
@@ -224,13 +223,13 @@ class Scope:
         return next(filter(None, found), None)
 
     def qualified(self, written: str) -> str:
-        """A class's full name, as far as the imports and the project's files tell."""
+        """Returns a class's full name, as far as the imports and the project's files show it."""
         first, dot, rest = written.partition(".")
         if self.file.imports(first):
             return self.file.imported(first)[0] + dot + rest
 
         if declared := self.find_class(written):
-            names = [scope.name for scope in declared.outwards() if scope.is_class]
+            names = [scope.name for scope in declared.enclosing_classes]
             return f"{declared.file.package}.{'$'.join(names[::-1])}".lstrip(".")
         return written
 

@@ -13,8 +13,6 @@ MAX_NESTING = 100
 
 
 class StepBuilder:
-    __slots__ = ("at", "children", "name", "options", "parameters", "value")
-
     def __init__(self, name: str, at: Text, value: Text | None = None, /, **options: Text) -> None:
         self.name = name
         self.at = at
@@ -28,7 +26,7 @@ class StepBuilder:
         return child
 
     def set(self, option: Option, at: Node, arguments: list[Node], scope: Scope) -> None:
-        """From a call such as `timeout(500)`, or `streaming()` for a flag."""
+        """Sets an option from a call such as `timeout(500)`, or `streaming()` for a flag."""
         if arguments:
             self.options[option.name] = option_value(option, arguments[0], scope)
         elif option.type == "boolean":
@@ -39,14 +37,12 @@ class StepBuilder:
             cause = f"its steps are nested deeper than the limit of {MAX_NESTING}"
             raise UnreadableError(cause, self.at.line, self.at.column)
 
-        children = (
-            tuple([child.build(depth + 1) for child in self.children]) if self.children else ()
-        )
+        children = tuple(child.build(depth + 1) for child in self.children)
         return Step(self.name, self.at, self.options, children, self.value, self.parameters)
 
 
 def option_value(option: Option | None, node: Node, scope: Scope) -> Text:
-    """As YAML would spell it: an enum's constant and a class by their names."""
+    """Returns the value as YAML would spell it, with enum constants and classes by name."""
     if name := class_literal(node, scope):
         return scope.file.text(node, name)
 

@@ -1,15 +1,16 @@
-"""A parsed Java file: its nodes' words and places, and its chains of calls."""
+"""A parsed Java file: the text and position of its nodes, its call chains and its annotations."""
 
 import re
 from array import array
 from bisect import bisect_left
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from kit.record import Record
-from kit.routes.java_dsl.parsing import JAVA, parse_java
+from kit.routes.java_dsl.parsing import parse_java
 from kit.sources.source import Source
 from kit.sources.text import Text
 from kit.workspace.workspace import Workspace
@@ -18,9 +19,6 @@ _IMPORT = re.compile(r"import\s+(static\s)?([^;]+)")
 _COMMENT_OPENING = re.compile(rb"/[/*]")
 _BLANKS = re.sub(rb"[!-~]", b" ", bytes(range(256)))
 _WRAPPERS = ("parenthesized_expression", "cast_expression")
-_NAME, _ARGUMENTS, _OBJECT = (
-    JAVA.field_id_for_name(name) or 0 for name in ("name", "arguments", "object")
-)
 
 TYPE_DECLARATIONS = frozenset(
     {"class_declaration", "interface_declaration", "enum_declaration", "record_declaration"}
@@ -39,7 +37,7 @@ Declarators = dict[str, tuple[Node, Node | None]]
 
 
 class JavaFile:
-    """Depends on its own source alone, so that every reader can share it."""
+    """A parsed file. It depends only on its own source, so every reader can share it."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -52,10 +50,12 @@ class JavaFile:
         self.data = _without_comments(data, self.root)
         """The code with its comments blanked out, so that no search finds a word in them."""
 
-        self.declarators: dict[Node, Declarators] = {}
-        """For each scope that was searched. Many files may look into one class of constants."""
+        self.names_camel = b"org.apache.camel" in self.data
 
-        # tree-sitter's columns are in bytes. These are the ones that start no character.
+        self.declarators: dict[Node, Declarators] = {}
+        """The variables of each searched scope, since many files may use one class of constants."""
+
+        # tree-sitter's columns are in bytes. These are the offsets of continuation bytes.
         later_bytes = () if self.data.isascii() else re.finditer(rb"[\x80-\xbf]", self.data)
         self._later_bytes = array("I", (byte.start() for byte in later_bytes))
 
@@ -63,44 +63,38 @@ class JavaFile:
         return self.data[node.start_byte : node.end_byte].decode() if node else ""
 
     def text(self, node: Node, value: str | None = None) -> Text:
-        """`value`, or else the node's own word, at the node's place."""
-        at = self.text_on_line(node, self.word(node) if value is None else value)
-        return Text(at.value, self.source, at.line, at.column, node.end_point[0] + 1)
-
-    def text_on_line(self, node: Node, value: str) -> Text:
-        """The same, but quicker, for a node that can't span lines."""
+        """Returns `value`, or else the node's own text, at the node's position."""
         row, column = node.start_point
         if later := self._later_bytes:
             start = node.start_byte
             column -= bisect_left(later, start) - bisect_left(later, start - column)
-        return Text(value, self.source, row + 1, column + 1, row + 1)
+        value = self.word(node) if value is None else value
+        return Text(value, self.source, row + 1, column + 1, node.end_point[0] + 1)
 
     def name(self, call: Call) -> Text:
-        return self.text_on_line(call.at, call.name)
+        return self.text(call.at, call.name)
 
     def type_name(self, node: Node | None) -> str:
-        """A type as it is written, without its type arguments."""
+        """Returns a type as it is written, without its type arguments."""
         return self.word(node).partition("<")[0].strip()
 
     def chain(self, node: Node) -> tuple[Node | None, list[Call]]:
-        """What `a.b().c()` starts from, and its calls in the order in which they run."""
-        calls, data = [], self.data
+        """Returns the receiver that `a.b().c()` starts from, and its calls in running order."""
+        calls = []
         receiver: Node | None = node
         while receiver is not None:
             kind = receiver.type
             if kind == "method_invocation":
-                name = receiver.child_by_field_id(_NAME) or receiver
-                arguments = parts(receiver.child_by_field_id(_ARGUMENTS) or receiver)
-                calls.append(Call(data[name.start_byte : name.end_byte].decode(), name, arguments))
-                receiver = receiver.child_by_field_id(_OBJECT)
+                name = field(receiver, "name")
+                calls.append(Call(self.word(name), name, parts(field(receiver, "arguments"))))
+                receiver = receiver.child_by_field_name("object")
             elif kind == "this":
                 receiver = None
             elif kind in _WRAPPERS and (inner := parts(receiver)):
                 receiver = inner[-1]
             else:
                 break
-        calls.reverse()
-        return receiver, calls
+        return receiver, calls[::-1]
 
     @cached_property
     def package(self) -> str:
@@ -116,18 +110,18 @@ class JavaFile:
         return [(bool(match[1]), "".join(match[2].split())) for match in matches]
 
     def imported(self, name: str, *, static: bool = False) -> list[str]:
-        """The full names that `name` may stand for: one that is imported, else the wildcards'."""
+        """Returns the full names that `name` may have: from its own import, or from wildcards."""
         paths = [path for is_static, path in self._imports if is_static == static]
         exact = [path for path in paths if path.endswith(f".{name}")]
         return exact or [path[:-1] + name for path in paths if path.endswith("*")]
 
     def imports(self, name: str, *, static: bool = False) -> bool:
-        """Whether `name` is imported by name, rather than by a wildcard."""
+        """Returns whether `name` is imported by name, rather than by a wildcard."""
         return any(kind == static and path.endswith(f".{name}") for kind, path in self._imports)
 
     @cached_property
     def source_roots(self) -> list[Path]:
-        """The folders in which the packages of the project's other classes start."""
+        """Returns the source folders that may hold the project's other classes."""
         root = self.source.path.absolute().parent
         folders = tuple(self.package.split("."))
         if root.parts[-len(folders) :] == folders:
@@ -138,7 +132,7 @@ class JavaFile:
 
 
 def _without_comments(data: bytes, root: Node) -> bytes:
-    """Line breaks and characters beyond ASCII stay, and so do all offsets and columns."""
+    """Blanks out comments. Line breaks and non-ASCII bytes stay, so that no position changes."""
     code, end = bytearray(data), 0
     while opening := _COMMENT_OPENING.search(data, end):
         start, end = opening.span()
@@ -157,27 +151,48 @@ def java_file(source: Source, workspace: Workspace | None) -> JavaFile:
 
 
 def field(node: Node, name: str) -> Node:
-    """A part that the grammar requires. In a broken file, the node itself stands in."""
+    """Returns a child that the grammar requires, or the node itself if a broken file lacks it."""
     return node.child_by_field_name(name) or node
 
 
 def parts(node: Node) -> list[Node]:
-    """A node's children, without punctuation and comments."""
-    children = node.named_children
-    for child in children:
-        if child.is_extra:
-            return [each for each in children if not each.is_extra or each.is_error]
-    return children
+    """Returns a node's children, without punctuation and comments."""
+    return [child for child in node.named_children if not child.is_extra or child.is_error]
 
 
 def bare(node: Node) -> Node:
-    """An expression without the parentheses and casts around it."""
+    """Returns an expression without the parentheses and casts around it."""
     while node.type in _WRAPPERS and (inner := parts(node)):
         node = inner[-1]
     return node
 
 
 def modifiers(declaration: Node) -> list[Node]:
-    """The keywords and annotations before a declaration."""
+    """Returns the keywords and annotations before a declaration."""
     first = declaration.child(0) if declaration.child_count else None
     return first.children if first and first.type == "modifiers" else []
+
+
+class Annotation(NamedTuple):
+    name: str
+    """The simple name, without the package."""
+
+    at: Node
+    values: dict[str, Node]
+
+
+def annotations_of(declaration: Node, file: JavaFile) -> list[Annotation]:
+    found = []
+    for modifier in modifiers(declaration):
+        if modifier.type.endswith("annotation"):
+            arguments = modifier.child_by_field_name("arguments")
+            values = {}
+            for argument in parts(arguments) if arguments else ():
+                if argument.type == "element_value_pair":
+                    values[file.word(field(argument, "key"))] = field(argument, "value")
+                else:
+                    values["value"] = argument
+
+            name = field(modifier, "name")
+            found.append(Annotation(file.word(name).rpartition(".")[2], name, values))
+    return found

@@ -2,10 +2,10 @@
 
 import operator
 import re
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from kit.routes.java_dsl.literals import formatted, string_value
 from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.syntax import Call, bare, field, parts
 from kit.sources.text import COMPUTED, Text
@@ -13,16 +13,16 @@ from kit.sources.text import COMPUTED, Text
 _MAX_DEPTH = 40
 _MAX_LENGTH = 2**20
 _MAX_NODES = 20_000
-_NO_NAMES = ("string_literal", "method_invocation")
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _COMPUTED_RUN = re.compile(f"{COMPUTED}{{2,}}")
 
+_ESCAPE = re.compile(r"\\(?:u+([0-9a-fA-F]{4})|([0-3][0-7]{2}|[0-7]{1,2})|(.))", re.DOTALL)
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "s": " ", "\n": ""}
+_SPECIFIER = re.compile(r"%(?:(\d{1,4})\$)?([-#+ 0,(<]*+\d*+(?:\.\d+)?[tT]?)([a-zA-Z%])")
+
 
 def origin(node: Node, scope: Scope) -> tuple[Node, Scope]:
-    """The expression that a variable was given for good, or else `node` itself."""
-    if node.type in _NO_NAMES:
-        return node, scope
-
+    """Returns the fixed initializer of the variable that `node` names, or else `node` itself."""
     node = bare(node)
     for _ in range(_MAX_DEPTH):
         variable = scope.variable(node)
@@ -33,11 +33,10 @@ def origin(node: Node, scope: Scope) -> tuple[Node, Scope]:
 
 
 def text_of(node: Node, scope: Scope) -> Text:
-    """The value, placed at its literal if that is in this file, since a mistake is mended there."""
+    """Returns the value, positioned at its literal if that is in this file, where a fix belongs."""
     file = scope.file
     if node.type == "string_literal" and not node.has_error:
-        literal = file.word(node)
-        return (file.text if "\n" in literal else file.text_on_line)(node, string_value(literal))
+        return file.text(node, string_value(file.word(node)))
 
     written, home = origin(node, scope)
     value = _COMPUTED_RUN.sub(COMPUTED, str(_Evaluation().value(written, home, 0)))
@@ -45,14 +44,14 @@ def text_of(node: Node, scope: Scope) -> Text:
 
 
 def formatted_text(arguments: list[Node], scope: Scope) -> Text:
-    """The value that `fromF`, `toF` and `simpleF` make of their arguments."""
+    """Returns the value that `fromF`, `toF` and `simpleF` build from their arguments."""
     template, *values = (text_of(argument, scope) for argument in arguments)
     value = formatted(template.value, [text.value for text in values])
     return Text(value, template.source, template.line, template.column, template.last_line)
 
 
 def elements(arguments: list[Node], scope: Scope) -> list[Node]:
-    """The arguments of a varargs method, with an array that is written in place spread out."""
+    """Returns the arguments of a varargs call, with any array initializer expanded."""
     found = []
     for argument in arguments:
         written, home = origin(argument, scope)
@@ -63,14 +62,14 @@ def elements(arguments: list[Node], scope: Scope) -> list[Node]:
 
 
 def class_literal(node: Node, scope: Scope) -> str | None:
-    """The full name in `Some.class`."""
+    """Returns the full name of the class in `Some.class`."""
     if node.type != "class_literal":
         return None
     return scope.qualified(scope.file.type_name(parts(node)[0]))
 
 
 def type_of(node: Node, scope: Scope) -> str:
-    """The full name of an expression's class, or empty if it takes a compiler to know."""
+    """Returns the full name of an expression's class, or "" if only a compiler could tell."""
     written, home = origin(node, scope)
     if written.type == "object_creation_expression":
         return home.qualified(home.file.type_name(field(written, "type")))
@@ -80,7 +79,7 @@ def type_of(node: Node, scope: Scope) -> str:
 
 
 class _Evaluation:
-    """Bounded in depth and in work, since constants can refer to each other."""
+    """Evaluates with limits on depth and work, since constants can refer to each other."""
 
     def __init__(self) -> None:
         self._budget = _MAX_NODES
@@ -138,7 +137,7 @@ class _Evaluation:
         return self._applied(_static_method(calls[0].name, values), calls[1:], scope, depth)
 
     def _applied(self, value: str, calls: list[Call], scope: Scope, depth: int) -> str:
-        """After the methods of String that are usual on a literal."""
+        """Applies the String methods that are commonly called on a literal."""
         for call in calls:
             if value == COMPUTED or len(value) > _MAX_LENGTH:
                 return COMPUTED
@@ -163,3 +162,52 @@ def _static_method(name: str, values: list[str]) -> str:
     if name == "join" and len(values) > 2:
         return values[0].join(values[1:])
     return COMPUTED
+
+
+def string_value(literal: str) -> str:
+    """Returns the value of a string, character or text block literal, given with its quotes."""
+    content = _text_block(literal[3:-3]) if literal.startswith('"""') else literal[1:-1]
+    if "\\" not in content:
+        return content
+
+    # Java writes a character beyond U+FFFF as two escapes.
+    units = _ESCAPE.sub(_unescaped, content)
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _text_block(content: str) -> str:
+    lines = content.split("\n")[1:]
+
+    # The closing quotes' line counts for the indentation even when it is blank.
+    counted = [line for line in lines[:-1] if line.strip()] + lines[-1:]
+    indent = min((len(line) - len(line.lstrip()) for line in counted), default=0)
+    return "\n".join(line[indent:].rstrip() for line in lines)
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    hexadecimal, octal, letter = escape.groups()
+    if letter:
+        return _ESCAPED.get(letter, letter)
+    return chr(int(hexadecimal, 16) if hexadecimal else int(octal, 8))
+
+
+def formatted(template: str, arguments: Sequence[str]) -> str:
+    """Imitates `String.format`. An argument that is padded or rounded counts as computed."""
+    remaining = iter(arguments)
+
+    def filled(specifier: re.Match[str]) -> str:
+        index, style, conversion = specifier.groups()
+        if conversion in "%n" and not style:
+            return "%" if conversion == "%" else "\n"
+
+        if index:
+            value = arguments[int(index) - 1] if 0 < int(index) <= len(arguments) else COMPUTED
+        else:
+            value = COMPUTED if "<" in style else next(remaining, COMPUTED)
+        return value if conversion in "sd" and not style else COMPUTED
+
+    # A computed part may hold specifiers of its own, after which the order is unknown.
+    known, computed, rest = template.partition(COMPUTED)
+    start = _SPECIFIER.sub(filled, known)
+    remaining = iter(())
+    return start + computed + _SPECIFIER.sub(filled, rest)

@@ -18,7 +18,7 @@ class Vocabulary:
         return entry.options if entry else {}
 
     def _takes_steps(self, model: str) -> bool:
-        """A `choice` does too, for Java."""
+        """Returns whether the model holds steps. In Java, `choice` does too."""
         entry = self.catalog.entry(Kind.MODEL, model)
         return model == "choice" or bool(entry and entry.takes_steps)
 
@@ -43,7 +43,7 @@ class Vocabulary:
         return by_method | {"clas": "class", "restendpoint": "rest"}
 
     def scheme(self, method: str) -> str | None:
-        """The component behind a method of the Endpoint DSL: `aws2-s3` for `aws2S3`."""
+        """Returns the component for a method of the Endpoint DSL: `aws2-s3` for `aws2S3`."""
         return self._schemes.get(method.lower())
 
 
