@@ -1,10 +1,9 @@
 """Finds the application of this project that an assistant's MCP connection leads to."""
 
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
-from kit.errors import UnavailableError
+from kit.errors import TemporaryError, UnavailableError
 from kit.loopback import is_loopback
 from kit.semantics.llm_tools.model import Connection, Wiring
 from kit.semantics.llm_tools.wiring import llm_wiring
@@ -46,7 +45,11 @@ def _of_other_applications(semantics: Semantics) -> list[Wiring]:
     wirings = []
     for application in semantics.repository_applications():
         if application.root != semantics.application.root:
-            with suppress(UnavailableError):  # That application's own report says so.
+            try:
                 other = semantics_of(application, semantics.repositories)
                 wirings += _own(other) if other else []
+            except TemporaryError:
+                raise
+            except UnavailableError:
+                continue  # That application's own report says so.
     return wirings
