@@ -3,7 +3,7 @@
     python -m benchmarks.side_by_side [--seed N] [--real FOLDER] [--plot docs/performance.svg]
 
 Needs a JDK and Maven for the peer, which benchmarks/peer/commands.py describes. Each row has two
-floors: kit's libraries before any of its own code runs, and kit without its rules.
+floor: kit's libraries before any of its own code runs.
 """
 
 import argparse
@@ -28,7 +28,6 @@ KIT = str(Path(sys.executable).with_name("kit"))
 IMPORTS_FLOOR = [sys.executable, "-c", "import typer, yaml"]
 SERVER_FLOOR = [sys.executable, str(Path(__file__).with_name("sdk_alone.py"))]
 PARSER_FLOOR = [sys.executable, str(Path(__file__).with_name("parsers_alone.py"))]
-WITHOUT_RULES = [sys.executable, str(Path(__file__).with_name("without_rules.py"))]
 
 
 class Row(NamedTuple):
@@ -38,7 +37,6 @@ class Row(NamedTuple):
     kit: float
     peer: float
     libraries: float
-    without_rules: float
 
 
 def interleaved(rounds: int, *measures: Callable[[], float]) -> list[float]:
@@ -53,7 +51,6 @@ def commands_for(arguments: list[str], libraries: list[str], is_large: bool = Fa
         [KIT, "validate", *arguments],
         [*validate_command(is_large), arguments[0]],
         libraries,
-        [*WITHOUT_RULES, "validate", *arguments],
     ]
 
 
@@ -77,7 +74,6 @@ def server_rows(folder: Path, routes: list[str]) -> Iterator[Row]:
     }
     ready_made = folder.with_name("results.json")
     commands = [[KIT, "serve", "camel"], serve_command(), [*SERVER_FLOOR, str(ready_made)]]
-    commands.append([*WITHOUT_RULES, "serve", "camel"])
     megabytes: dict[int, float] = {}
 
     def give_the_floor_kits_results(wanted: dict[str, list[dict[str, str]]]) -> None:
@@ -170,8 +166,8 @@ def main() -> None:
     compileall.compile_dir(Path(__file__).parents[1] / "kit", quiet=1)
 
     print(
-        "| Work | kit | Peer | Ratio | Target | Libraries alone | No rules |",
-        "|---" * 7 + "|",
+        "| Work | kit | Peer | Ratio | Target | Libraries alone |",
+        "|---" * 6 + "|",
         sep="\n",
     )
     rows = []
@@ -181,7 +177,7 @@ def main() -> None:
             cells = [row.work, shown(row.kit, row.unit), shown(row.peer, row.unit)]
             cells += [f"{row.peer / row.kit:.1f}x", f"{row.target}x"]
             cells[-1] += f": {shown(row.peer / row.target, row.unit)}"
-            cells += [shown(row.libraries, row.unit), shown(row.without_rules, row.unit)]
+            cells += [shown(row.libraries, row.unit)]
             print(f"| {' | '.join(cells)} |", flush=True)
     if arguments.plot:
         plot(rows, arguments.plot)

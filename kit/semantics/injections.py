@@ -42,7 +42,7 @@ def injections(file: BoundFile, semantics: Semantics) -> list[Injection]:
     found: list[Injection] = []
     for expression in filter(_may_reach_sink, file.expressions):
         if sink := _sink_of(expression.visit):
-            found += _in_expression(expression, sink, flow, semantics)
+            found += _in_expression(expression, sink, semantics)
     for endpoint in filter(_may_take_data, file.endpoints):
         found += _in_producer(endpoint, flow, semantics)
     return [each for each in found if not semantics.in_tests(each[1])]
@@ -73,11 +73,9 @@ def _sink_of(visit: Visit) -> Sink | None:
     return Sink.ENDPOINT if step.name in _ROUTERS else None
 
 
-def _in_expression(
-    expression: Expression, sink: Sink, flow: RouteFlow, semantics: Semantics
-) -> Iterator[Injection]:
+def _in_expression(expression: Expression, sink: Sink, semantics: Semantics) -> Iterator[Injection]:
     text = expression.text
-    for part in message_data(text, expression.visit, flow, semantics, expression.language):
+    for part in message_data(text, expression.visit, semantics, expression.language):
         if sink is Sink.ENDPOINT and part is not text:
             if meant := _sink_in_uri(text, part, semantics):
                 yield meant, part
@@ -119,12 +117,11 @@ def _in_producer(
     for setting in file_settings(endpoint, ("fileName",)) if endpoint.settings else ():
         if "$" in setting.value.value:
             yield from (
-                (Sink.FILE_NAME, each)
-                for each in message_data(setting.value, visit, flow, semantics)
+                (Sink.FILE_NAME, each) for each in message_data(setting.value, visit, semantics)
             )
 
     if endpoint.endpoint.dynamic:
-        yield from _in_parameters(endpoint, flow, semantics)
+        yield from _in_parameters(endpoint, semantics)
 
     sink = _RUNNING_THE_BODY.get(endpoint.scheme)
     if endpoint.scheme == "sql" and (flag := endpoint.value_of("useMessageBodyForSql")):
@@ -133,16 +130,14 @@ def _in_producer(
         yield from ((sink, part) for part in _in_body(visit, flow, semantics))
 
 
-def _in_parameters(
-    endpoint: BoundEndpoint, flow: RouteFlow, semantics: Semantics
-) -> Iterator[Injection]:
+def _in_parameters(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Injection]:
     """YAML's `parameters` become part of the template too."""
     sinks = {"fileName": Sink.FILE_NAME, "directoryName": Sink.FILE_NAME, "query": Sink.SQL}
     sinks |= {"executable": Sink.COMMAND, "args": Sink.COMMAND}
     is_known = endpoint.scheme in ("sql", "exec") or is_file_component(endpoint.component)
     for pair in endpoint.endpoint.parameters if is_known else ():
         if sink := sinks.get(pair.name.value):
-            for part in message_data(pair.value, endpoint.endpoint.visit, flow, semantics):
+            for part in message_data(pair.value, endpoint.endpoint.visit, semantics):
                 if not _is_bound(pair.value, part):
                     yield sink, part
 
@@ -157,7 +152,7 @@ def _in_body(visit: Visit, flow: RouteFlow, semantics: Semantics) -> Iterator[Te
     text = expression.text
     between = flow.earlier(visit, visit.order - write.order - 1)
     if all(flow.is_transparent(each.step) for each in between):
-        for part in message_data(text, write, flow, semantics):
+        for part in message_data(text, write, semantics):
             if part.value != text.value.strip() and not _is_bound(text, part):
                 yield part
 

@@ -7,8 +7,15 @@ from kit.routes.simple.model import Function
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Visit
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow, Scope, scope_of, whole_flow
+from kit.semantics.route_flow import (
+    RouteFlow,
+    Scope,
+    file_flow,
+    scope_of,
+    writes_anywhere,
+)
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES
+from kit.semantics.whole_application import bound_file
 from kit.sources.text import COMPUTED, Text
 
 _BODY_LANGUAGES = frozenset({"jsonpath", "jq", "xpath", "xquery", "tokenize", "xtokenize"})
@@ -33,7 +40,7 @@ _MAX_STEPS_BACK = 200
 
 
 def message_data(
-    text: Text, visit: Visit, flow: RouteFlow, semantics: Semantics, language: str = "simple"
+    text: Text, visit: Visit, semantics: Semantics, language: str = "simple"
 ) -> list[Text]:
     """The parts of an expression at a step that a sender chooses. Empty if there are none.
 
@@ -41,13 +48,12 @@ def message_data(
     a constant, made a number, worked out by code or checked by `validate`, `filter` or `when`
     doesn't count. `text` has its placeholders resolved.
     """
-    return _Tracer(flow, semantics).parts(text, language, visit, 0)
+    return _Tracer(semantics).parts(text, language, visit, 0)
 
 
 class _Tracer:
-    def __init__(self, flow: RouteFlow, semantics: Semantics) -> None:
+    def __init__(self, semantics: Semantics) -> None:
         self.semantics = semantics
-        self.flow = flow
         self.verdicts: dict[int, bool] = {}
 
     def parts(self, text: Text, language: str, visit: Visit, depth: int) -> list[Text]:
@@ -71,22 +77,24 @@ class _Tracer:
                 found.append(part)
         return found
 
+    def _flow_at(self, visit: Visit) -> RouteFlow:
+        return file_flow(bound_file(visit.file, self.semantics), self.semantics)
+
     def _reads_sent(self, function: Function, visit: Visit, depth: int) -> bool:
         if (scope := scope_of(function)) and function.key:
             return self._is_sent(scope, function.key, visit, depth)
         return function.name in _BODY_FUNCTIONS and self._is_sent(Scope.BODY, "", visit, depth)
 
     def _is_sent(self, scope: Scope, name: str, visit: Visit, depth: int) -> bool:
-        if write := self.flow.last_write(scope, name, visit):
+        if write := self._flow_at(visit).last_write(scope, name, visit):
             return self._writes_sent(write, depth)
 
-        consumer = self.flow.consumer(visit)
+        consumer = self._flow_at(visit).consumer(visit)
         scheme = consumer.scheme if consumer else ""
-        if scheme in IN_MEMORY and scope is not Scope.BODY:
-            # The route that calls this one has most likely set it, and may be in another file.
-            self.flow = self.semantics.once(whole_flow)
-            if writes := self.flow.writes(scope, name)[:_MAX_DEPTH]:
-                return any(self._writes_sent(write, depth) for write in writes)
+        is_called = scheme in IN_MEMORY and scope is not Scope.BODY
+        if is_called and (writes := writes_anywhere(self.semantics, scope, name)[:_MAX_DEPTH]):
+            # The route that calls this one has most likely set it.
+            return any(self._writes_sent(write, depth) for write in writes)
 
         lower = name.lower()
         is_camels = lower.startswith(_CAMELS_HEADERS) and not lower.startswith(_SENT_HEADERS)
@@ -98,7 +106,7 @@ class _Tracer:
             return self.verdicts.get(id(step), False)
 
         self.verdicts[id(step)] = False
-        expression = self.flow.expression(step)
+        expression = self._flow_at(write).expression(step)
         options = (expression.visit.step if expression else step).options
         result_type = options.get("resultType") or options.get("type")
         if result_type and _is_harmless_type(result_type.value):
@@ -118,14 +126,14 @@ class _Tracer:
 
     def _is_checked(self, function: str, visit: Visit) -> bool:
         """By an earlier `validate`, or by a `filter` or a `when` that the step is in."""
-        earlier = self.flow.earlier(visit, _MAX_STEPS_BACK)
+        earlier = self._flow_at(visit).earlier(visit, _MAX_STEPS_BACK)
         guards = [each.step for each in earlier if each.step.name == "validate"]
         around: Visit | None = visit
         while around := around and around.parent:
             if around.step.name in ("filter", "when"):
                 guards.append(around.step)
 
-        predicates = filter(None, map(self.flow.expression, guards))
+        predicates = filter(None, map(self._flow_at(visit).expression, guards))
         return any(
             function in each.text.value
             and re.search(re.escape(function) + _CHECKS, each.text.value)

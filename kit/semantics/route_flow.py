@@ -167,6 +167,15 @@ def whole_flow(semantics: Semantics) -> RouteFlow:
 
 
 @memoised
+def writes_anywhere(semantics: Semantics, scope: Scope, name: str) -> list[Visit]:
+    return [visit for flow in semantics.once(_file_flows) for visit in flow.writes(scope, name)]
+
+
+def _file_flows(semantics: Semantics) -> list[RouteFlow]:
+    return [file_flow(file, semantics) for file in semantics.once(whole_application).files]
+
+
+@memoised
 def is_set_anywhere(semantics: Semantics, scope: Scope, name: str) -> bool:
     """Whether any route sets the name, a name below it such as `name.a`, or a computed name."""
     return not _names_set(semantics).isdisjoint((_key(scope, name), (scope, COMPUTED)))
@@ -174,8 +183,7 @@ def is_set_anywhere(semantics: Semantics, scope: Scope, name: str) -> bool:
 
 @memoised
 def _names_set(semantics: Semantics) -> frozenset[tuple[Scope, str]]:
-    files = semantics.once(whole_application).files
-    return frozenset().union(*(file_flow(file, semantics).names_set for file in files))
+    return frozenset().union(*(flow.names_set for flow in semantics.once(_file_flows)))
 
 
 def may_be_intercepted(semantics: Semantics, visit: Visit) -> bool:

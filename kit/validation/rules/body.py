@@ -6,14 +6,14 @@ from enum import Enum, auto
 from kit.catalog_data.schemes import TIMERS, is_file_component
 from kit.routes.model import Step
 from kit.routes.walk import Expression
+from kit.semantics.links import is_called_only_by_gets
 from kit.semantics.model import Semantics
 from kit.semantics.route_flow import RouteFlow, file_flow, may_be_intercepted
 from kit.semantics.simple_texts import simple_of
-from kit.semantics.whole_application import BoundFile, per_file, whole_application
-from kit.sources.text import COMPUTED, Text
+from kit.semantics.whole_application import BoundFile, per_file
+from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
-from kit.workspace.query_group import memoised
 
 
 class _Body(Enum):
@@ -95,22 +95,6 @@ def _problems(file: BoundFile, semantics: Semantics) -> list[_Found]:
     return follower.found
 
 
-@memoised
-def _called_only_by_gets(semantics: Semantics) -> set[str]:
-    """The `direct:` names that REST services' GETs lead to, and nothing else does."""
-    by_gets: set[str] = set()
-    by_others: set[str] = set()
-    for bound in semantics.once(whole_application).of_component("direct"):
-        visit = bound.endpoint.visit
-        name = bound.value_of("name") if bound.scheme == "direct" else None
-        if name and visit.step.name != "from":
-            verb = visit.parent.step if visit.parent and visit.step.name == "to" else visit.step
-            # A GET that declares a type expects a body all the same.
-            is_get = verb.name == "get" and "type" not in verb.options
-            (by_gets if is_get else by_others).add(name.value)
-    return set() if any(COMPUTED in each for each in by_others) else by_gets - by_others
-
-
 class _Follower:
     """Follows the body through a route. None stands for a body that could be anything."""
 
@@ -159,7 +143,9 @@ class _Follower:
             return consumer is not None
         if consumer.scheme == "direct":
             name = consumer.value_of("name")
-            return name is not None and name.value in _called_only_by_gets(self.semantics)
+            return name is not None and is_called_only_by_gets(
+                self.semantics, f"direct:{name.value}"
+            )
         methods = consumer.value_of("httpMethodRestrict")
         is_get = methods is not None and methods.value.upper() == "GET"
         return is_get or (consumer.scheme == "rest" and consumer.uri.path.value.startswith("get:"))

@@ -1,6 +1,5 @@
 """How the routes of an application fit together: their ids, and `direct:` and `seda:`."""
 
-import re
 from collections.abc import Iterator
 
 from kit.catalog_data.schemes import IN_MEMORY, takes_one_consumer
@@ -8,8 +7,9 @@ from kit.near_names import OwnNames
 from kit.routes.model import Dsl
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.links import links, may_be_consumed, name_in_memory
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import WholeApplication
+from kit.semantics.whole_application import BoundFile, WholeApplication, per_file
 from kit.sources.text import COMPUTED, Text
 from kit.validation.clashes import Claim, clashes
 from kit.validation.report import Level
@@ -33,11 +33,9 @@ def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
     ```
     """
     claims: dict[tuple[str, str], list[Claim]] = {}
-    for visit in whole.with_option("id", "startupOrder"):
-        for noun, name in _identifiers(visit):
-            value = semantics.resolve(name, visit)[0].text.value
-            if value and COMPUTED not in value:
-                claims.setdefault((noun, value), []).append((name, visit))
+    for file in whole.files:
+        for key, claim in _claimed_ids(file, semantics):
+            claims.setdefault(key, []).append(claim)
 
     for (noun, value), same in claims.items():
         for clash in clashes(same, semantics):
@@ -49,6 +47,16 @@ def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
                 subject=value,
                 related=((clash.other, f"the other {noun}"),),
             )
+
+
+@per_file
+def _claimed_ids(file: BoundFile, semantics: Semantics) -> list[tuple[tuple[str, str], Claim]]:
+    return [
+        ((noun, value), (name, visit))
+        for visit in file.with_option("id", "startupOrder")
+        for noun, name in _identifiers(visit)
+        if (value := semantics.resolve(name, visit)[0].text.value) and COMPUTED not in value
+    ]
 
 
 def _identifiers(visit: Visit) -> Iterator[tuple[str, Text]]:
@@ -84,21 +92,10 @@ def duplicate_consumer(whole: WholeApplication, semantics: Semantics) -> Iterato
     - from: {uri: "seda:orders?multipleConsumers=true", steps: [to: "log:b"]}
     ```
     """
-    consumers = (each for each in whole.endpoints if each.endpoint.visit.step.name == "from")
     claims: dict[tuple[str, object], list[Claim]] = {}
-    for endpoint in filter(_may_be_exclusive, consumers):
-        visit, name = endpoint.endpoint.visit, _name(endpoint) or _exclusive_path(endpoint)
-        if name is None or COMPUTED in name.value or endpoint.resolved.profile:
-            continue
-        starts = visit.route and (
-            "autoStartup" not in visit.route.options
-            or is_set_to(visit.route, "autoStartup", "true")
-        )
-        if starts and not endpoint.value_of("multipleConsumers"):
-            # Camel compares whole URIs, but for `direct` the name alone is taken.
-            options = () if endpoint.scheme == "direct" else endpoint.settings
-            query = frozenset((each.option.name, each.value.value) for each in options)
-            claims.setdefault((f"{endpoint.scheme}:{name.value}", query), []).append((name, visit))
+    for file in whole.files:
+        for key, claim in _exclusive_consumers(file, semantics):
+            claims.setdefault(key, []).append(claim)
 
     for (address, _), same in claims.items():
         for clash in clashes(same, semantics):
@@ -112,9 +109,27 @@ def duplicate_consumer(whole: WholeApplication, semantics: Semantics) -> Iterato
             )
 
 
-def _may_be_exclusive(endpoint: BoundEndpoint) -> bool:
-    is_exclusive = takes_one_consumer(endpoint.component) or _name(endpoint) is not None
-    return is_exclusive and endpoint.endpoint.visit.step.name == "from"
+@per_file
+def _exclusive_consumers(
+    file: BoundFile, semantics: Semantics
+) -> list[tuple[tuple[str, object], Claim]]:
+    """Returns the consumers that tolerate no second one, each under its address and options."""
+    found: list[tuple[tuple[str, object], Claim]] = []
+    for endpoint in file.endpoints:
+        visit = endpoint.endpoint.visit
+        if visit.step.name != "from" or not visit.route or endpoint.resolved.profile:
+            continue
+        name = name_in_memory(endpoint) or _exclusive_path(endpoint)
+        if name is None or COMPUTED in name.value or endpoint.value_of("multipleConsumers"):
+            continue
+        if "autoStartup" not in visit.route.options or is_set_to(
+            visit.route, "autoStartup", "true"
+        ):
+            # Camel compares whole URIs, but for `direct` the name alone is taken.
+            options = () if endpoint.scheme == "direct" else endpoint.settings
+            query = frozenset((each.option.name, each.value.value) for each in options)
+            found.append(((f"{endpoint.scheme}:{name.value}", query), (name, visit)))
+    return found
 
 
 def _exclusive_path(endpoint: BoundEndpoint) -> Text | None:
@@ -125,8 +140,8 @@ def _exclusive_path(endpoint: BoundEndpoint) -> Text | None:
     return endpoint.uri.path if is_whole and is_known else None
 
 
-@rule("no-consumer", Level.WARNING)
-def no_consumer(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+@rule("no-consumer", Level.WARNING, only=IN_MEMORY)
+def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """Nothing in the application consumes from a `direct:` or `seda:` endpoint that is sent to.
 
     Camel starts, but each message fails (`direct`) or waits for ever (`seda`), unless a library
@@ -141,40 +156,27 @@ def no_consumer(whole: WholeApplication, semantics: Semantics) -> Iterator[Findi
     - from: {uri: "direct:orders", steps: [to: "log:out"]}
     ```
     """
-    if semantics.is_snippet:
+    name = name_in_memory(endpoint)
+    if name is None or semantics.is_snippet or not _must_arrive(endpoint, name, semantics):
+        return
+    address = f"{endpoint.scheme}:{name.value}"
+    if may_be_consumed(semantics, address):
         return
 
-    consumed: dict[str, set[str]] = {}
-    patterns = set()
-    for endpoint in whole.of_component(*IN_MEMORY, ""):
-        if endpoint.endpoint.role is Role.PRODUCER:
-            continue
-        name = _name(endpoint)
-        if name and COMPUTED not in name.value:
-            consumed.setdefault(endpoint.scheme, set()).add(name.value)
-        elif name or COMPUTED in endpoint.scheme:
-            address = f"{endpoint.scheme}:{name.value}" if name else endpoint.scheme
-            patterns.add(".*".join(map(re.escape, filter(None, address.split(COMPUTED, 3)))))
+    if semantics.has_unread_routes():
+        message = f"the consumer of {quoted(address)} may be in a file that was not read"
+        yield Finding(name, message, level=Level.UNVERIFIED, subject=address)
+    else:
+        message = f"nothing in this application consumes from {quoted(address)}"
+        known = semantics.once(_consumed_names).get(endpoint.scheme, OwnNames(())).to_compare()
+        yield Finding(name, message, misspelt(name, message, known).suggestion, subject=address)
 
-    known = {scheme: OwnNames(names) for scheme, names in consumed.items()}
-    for endpoint in whole.of_component(*IN_MEMORY):
-        name, scheme = _name(endpoint), endpoint.scheme
-        if (
-            name is None
-            or name.value in consumed.get(scheme, ())
-            or not _must_arrive(endpoint, name, semantics)
-        ):
-            continue
-        address = f"{scheme}:{name.value}"
-        if any(re.search(pattern, address) for pattern in patterns):
-            continue
-        if semantics.has_unread_routes():
-            message = f"the consumer of {quoted(address)} may be in a file that was not read"
-            yield Finding(name, message, level=Level.UNVERIFIED, subject=address)
-        else:
-            message = f"nothing in this application consumes from {quoted(address)}"
-            problem = misspelt(name, message, known[scheme].to_compare() if scheme in known else ())
-            yield Finding(name, message, problem.suggestion, subject=address)
+
+def _consumed_names(semantics: Semantics) -> dict[str, OwnNames]:
+    """Returns the known names that have a consumer, by scheme."""
+    known = [each.partition(":") for each in links(semantics).consumed if COMPUTED not in each]
+    schemes = {scheme for scheme, _, _ in known}
+    return {key: OwnNames(name for scheme, _, name in known if scheme == key) for key in schemes}
 
 
 def _must_arrive(endpoint: BoundEndpoint, name: Text, semantics: Semantics) -> bool:
@@ -184,9 +186,3 @@ def _must_arrive(endpoint: BoundEndpoint, name: Text, semantics: Semantics) -> b
     # Tests add consumers as they go, and a template's user brings its own.
     is_open = visit.template or visit.disabled or semantics.in_tests(name)
     return not is_open and not endpoint.value_of("failIfNoConsumers")
-
-
-def _name(endpoint: BoundEndpoint) -> Text | None:
-    if endpoint.component is None or endpoint.component.name not in IN_MEMORY:
-        return None
-    return endpoint.value_of("name")
