@@ -7,7 +7,7 @@ from pathlib import Path
 from kit.catalog_data.catalog import open_catalog
 from kit.maven.repositories import Repositories
 from kit.project.binding import DEFAULT_CAMEL_VERSION, Binding, BindingSource, Runtime
-from kit.routes.java_dsl.reader import read_java
+from kit.routes.reading import read_java
 from kit.sources.source import Source
 
 ROUNDS = 5

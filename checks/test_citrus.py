@@ -14,7 +14,7 @@ from kit.catalog_data.citrus.entries import Family
 from kit.catalog_data.citrus_catalog import CitrusCatalog
 from kit.project.application import FileKind
 from kit.project.project import Project
-from kit.semantics.recognition import is_citrus_test
+from kit.routes.recognition import is_citrus_test
 from kit.sources.source import Source
 from kit.tools import registry
 from kit.tools.results import as_json

@@ -3,7 +3,7 @@
 import pytest
 
 from checks.languages.oracle import run_java
-from kit.routes.java_dsl.reader import read_java
+from kit.routes.reading import read_java
 from kit.sources.source import Source
 from tests.routes.catalogs import catalog_of
 

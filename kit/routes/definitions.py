@@ -18,7 +18,7 @@ STEP_NAMES = {
     ("responseMessage", "header"): "responseHeader",
     ("csv", "header"): "csvHeader",
 }
-"""By parent and XML element, the steps that aren't named for it, as it means another model too."""
+"""The step names for XML elements that mean several models, keyed by parent and element."""
 
 _DEMANDED = {"from": ("uri",), "beanFactory": ("name", "type")}
 _DEMANDED_CHILDREN = {"route": "from", "routeTemplate": "route"}
@@ -43,7 +43,7 @@ _NOT_REGISTERED = frozenset({"route", "rest", "routeTemplate", "routeConfigurati
 
 
 def check_on_load(step: Step, errors: ShapeErrors, unread: bool) -> None:
-    """Reports what the loader refuses. If some of the step is `unread`, nothing is missed."""
+    """Reports what the loader refuses. A step that is partly `unread` has no missing keys."""
     name, options = step.name, step.options
     if not unread and (lacking := _lacking(step)):
         errors.missing(step.at, name, lacking)
@@ -70,7 +70,7 @@ def _lacking(step: Step) -> str:
 
 
 def check_clauses(owner: str, steps: Iterable[Step], errors: ShapeErrors) -> None:
-    """The schemas allow these among any steps, but Camel can't build them there."""
+    """Reports `doCatch` and `doFinally` outside `doTry`, which the schemas wrongly allow."""
     for step in steps:
         if step.name in ("doCatch", "doFinally") and owner != "doTry":
             errors.misplaced(step.at, "route" if owner == "from" else owner, "in doTry")
@@ -79,7 +79,7 @@ def check_clauses(owner: str, steps: Iterable[Step], errors: ShapeErrors) -> Non
 def check_letter_case(
     name: str, options: dict[str, Text], catalog: Catalog, errors: ShapeErrors
 ) -> None:
-    """The XML parser, alone, wants the constants that it converts in their exact letter case."""
+    """Reports enum constants in the wrong letter case, which only the XML parser refuses."""
     for option in _CONVERTED.get(name, ()):
         text = options.get(option)
         model = text and catalog.entry(Kind.MODEL, name)
@@ -95,7 +95,7 @@ def is_endpoint_option(name: str, uri: Text | None, catalog: Catalog) -> bool:
 
 
 def beans_of(steps: Iterable[Step]) -> Iterator[Bean]:
-    """The names that the top level of a file, or of a Spring context, registers."""
+    """Yields the beans that the top level of a file, or of a Spring context, registers."""
     for step in steps:
         if step.name in _NOT_REGISTERED:
             continue

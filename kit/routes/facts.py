@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from kit.record import Record
+from kit.routes.recognition import has_route_yaml_name
 from kit.sources.source import Source, UnreadableError, without_hash_comments, without_xml_comments
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class JavaClass(Record, frozen=True):
 
 
 class FileFacts(Record, frozen=True):
-    """The tuples are sorted, and hold an item as often as the file does."""
+    """The facts of one file. The tuples are sorted, and keep repeated items."""
 
     names: frozenset[str] = frozenset()
     """Names in code, keys, elements and attributes, and the classes that values name."""
@@ -96,7 +97,7 @@ class FileFacts(Record, frozen=True):
         return [call for call in self.calls if call.name == method]
 
     def has_call(self, method: str, argument: str) -> bool:
-        """Looks in scripts too. `method` may be the end of a name, and `argument` may be empty."""
+        """Looks for a call in code and scripts. `method` is a suffix; `argument` may be empty."""
         in_code = (call.first_argument for call in self.calls if call.name.endswith(method))
         in_script = rf"""{re.escape(method)}\s*\(\s*["']?{re.escape(argument)}"""
         return any(argument in ("", given) for given in in_code) or any(
@@ -126,7 +127,7 @@ def facts_of_unparsed(source: Source, text: str | None = None) -> FileFacts:
 
 
 def xml_facts(source: Source) -> FileFacts:
-    """There are none for a document that configures no application, such as a sample message."""
+    """Returns the facts of an XML file that configures an application, and none for others."""
     from kit.sources.xml_tree import parse, root_name
 
     try:
@@ -144,21 +145,22 @@ def xml_facts(source: Source) -> FileFacts:
 
 
 def yaml_facts(source: Source) -> FileFacts:
-    """There are none for a document that the application neither loads nor is deployed with."""
+    """Returns the facts of the documents that the application loads or is deployed with."""
     from yaml import MappingNode, SequenceNode
 
     from kit.routes.yaml_dsl.nodes import is_placeholder, name_of, value_at
-    from kit.routes.yaml_dsl.recognition import holds_routes, is_named_camel
+    from kit.routes.yaml_dsl.recognition import holds_routes
     from kit.sources.yaml_tree import compose
 
+    is_named = has_route_yaml_name(source.path)
     try:
         documents = compose(source)
     except UnreadableError:
         facts = facts_of_unparsed(source, without_hash_comments(source.text))
-        is_used = is_named_camel(source) or not facts.names.isdisjoint(("uri", "kind", "Values"))
+        is_used = is_named or not facts.names.isdisjoint(("uri", "kind", "Values"))
         return facts if is_used else FileFacts()
 
-    is_used = is_named_camel(source) or source.path.name.startswith("values")
+    is_used = is_named or source.path.name.startswith("values")
     nodes = [
         document
         for document in documents
@@ -184,7 +186,7 @@ def yaml_facts(source: Source) -> FileFacts:
 
 
 def _is_deployment_or_contract(document: "Node") -> bool:
-    """Whether it is all or part of a Kubernetes resource, Compose, a Citrus test or OpenAPI."""
+    """Returns whether a document is for Kubernetes or Compose, or is an OpenAPI contract."""
     from yaml import MappingNode
 
     from kit.routes.yaml_dsl.nodes import value_at

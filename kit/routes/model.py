@@ -14,6 +14,7 @@ child `correlationExpression`, which has a child `simple`. A Kamelet is a `route
 `templateParameter` children, and a Pipe is a `route`.
 """
 
+import re
 from enum import StrEnum
 
 from kit.record import Record
@@ -43,7 +44,7 @@ class Step(Record, frozen=True, gc=False, array_like=True):
     """An EIP, or any other element of Camel's model: a route, a language, a REST verb."""
 
     name: str
-    """As the catalog's models spell it: `setBody`, `toD`, `simple`."""
+    """The name as the catalog's models spell it: `setBody`, `toD`, `simple`."""
 
     at: Text
     """The word that opens the step in the file."""
@@ -107,6 +108,11 @@ class ParseError(Record, frozen=True):
         return expression.part(self.at.offset, self.at.offset + len(self.at.value))
 
 
+def error_at(token: re.Match[str], message: str) -> ParseError:
+    """Returns an error at the first character of a token in an expression."""
+    return expression_error(token.string, token.start(), 1, message)
+
+
 def expression_error(
     text: str,
     start: int,
@@ -116,7 +122,7 @@ def expression_error(
     replacement: str | None = None,
     kind: ParseErrorKind = ParseErrorKind.SYNTAX,
 ) -> ParseError:
-    """An error in an expression, which is parsed once however many files it is written in."""
+    """Returns an error in an expression. It has no file, so that parse results can be shared."""
     at = Text(text, _NO_FILE, 1, 1, 1).part(start, start + length)
     return ParseError(kind, at, message, suggestion, replacement)
 

@@ -75,7 +75,7 @@ class _Resolver:
         self.budget = MAX_EXPANSION
 
     def expand(self, text: str, enclosing_keys: tuple[str, ...]) -> str:
-        """Innermost first, so that `{{a.{{b}}}}` asks for `b` and then for `a.<b>`."""
+        """Expands from the inside out, so that `{{a.{{b}}}}` looks up `b` and then `a.<b>`."""
         levels: list[tuple[int, list[str]]] = [(0, [])]
         done = 0
         for token in _TOKEN.finditer(text):

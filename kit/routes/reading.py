@@ -1,12 +1,12 @@
 """Chooses the reader for a file. Each is imported only when a file needs it."""
 
-import gc
 import re
 
 from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
 from kit.routes.model import Dsl, RouteFile
+from kit.routes.recognition import may_be_camel_java
 from kit.routes.shape_errors import unreadable
 from kit.sources.source import Source, StrayBytesError, UnreadableError
 from kit.workspace.workspace import Workspace
@@ -20,29 +20,17 @@ def read_routes(
     Java code can name constants and base classes in other files, which `workspace` supplies.
     A snippet has no workspace.
     """
-    # A tree has no cycles, yet while it grows the collector would go over it again and again.
-    was_collecting = gc.isenabled()
-    gc.disable()
     try:
-        return _read_any_bytes(source, dsl, catalog, workspace)
+        try:
+            return _read(source, dsl, catalog, workspace)
+        except StrayBytesError as error:
+            # Camel loads a file with bytes that aren't UTF-8, and garbles only those characters.
+            repaired = source.without_stray_bytes()
+            file = _read(repaired, dsl, catalog, workspace)
+            warning = unreadable(error, repaired, tolerated=True)
+            return file and replace(file, errors=(warning, *file.errors))
     except UnreadableError as error:
         return RouteFile(source, dsl, errors=(unreadable(error, source),))
-    finally:
-        if was_collecting:
-            gc.enable()
-
-
-def _read_any_bytes(
-    source: Source, dsl: Dsl, catalog: Catalog, workspace: Workspace | None
-) -> RouteFile | None:
-    """Camel loads a file with bytes that aren't UTF-8, and garbles only those characters."""
-    try:
-        return _read(source, dsl, catalog, workspace)
-    except StrayBytesError as error:
-        mended = source.without_stray_bytes()
-        file = _read(mended, dsl, catalog, workspace)
-        warning = unreadable(error, mended, tolerated=True)
-        return file and replace(file, errors=(warning, *file.errors))
 
 
 def _read(
@@ -58,13 +46,26 @@ def _read(
 
         return read_xml(source, catalog)
 
-    from kit.routes.java_dsl.reader import read_java
-
     return read_java(source, catalog, workspace)
 
 
+def read_java(
+    source: Source, catalog: Catalog, workspace: Workspace | None = None
+) -> RouteFile | None:
+    """Returns None for a file with no route, endpoint or bean, usually without parsing it."""
+    data = source.data
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")) and b"apache.camel" in data.replace(b"\0", b""):
+        raise UnreadableError("it is saved as UTF-16: save it as UTF-8")
+    if not may_be_camel_java(data):
+        return None
+
+    from kit.routes.java_dsl.reader import walk_file
+
+    return walk_file(source, catalog, workspace)
+
+
 def guess_dsl(text: str) -> Dsl:
-    """The DSL of a snippet, judged by how its first line of code starts."""
+    """Returns the DSL of a snippet, judged by how its first line of code starts."""
     lines = (line.strip() for line in text.removeprefix("\ufeff").splitlines())
     first = next((line for line in lines if line and not line.startswith("#")), "")
 

@@ -16,7 +16,7 @@ _LONGEST_NAME = 60
 
 
 class Family(StrEnum):
-    """Kinds of element that stand in for each other. A step takes one of each, but for steps."""
+    """A set of alternative elements. A parent takes one of each family, but any number of steps."""
 
     NONE = ""
     STEP = "step"
@@ -52,7 +52,7 @@ _UNKNOWN_KINDS = {
 
 
 def quoted(name: str) -> str:
-    """A key in quotes. Where a lost space has joined its value to it, that may be a secret."""
+    """Quotes a key. It hides a value that a missing space joined to it, which may be a secret."""
     whole = one_line(name)
     shown = re.sub(r"(?<=[:= ]).+", "", whole[:_LONGEST_NAME])
     return f"'{shown}'" if shown == whole else f"'{shown}...'"
@@ -87,7 +87,7 @@ class ShapeErrors:
         self.found: list[ParseError] = []
 
     def in_order(self) -> tuple[ParseError, ...]:
-        """Each once, since a YAML alias repeats what it names."""
+        """Returns the errors by position, without the duplicates that YAML aliases cause."""
         distinct = {(it.at.line, it.at.column, it.message): it for it in self.found}
         return tuple(distinct[place] for place in sorted(distinct))
 

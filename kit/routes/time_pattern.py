@@ -18,21 +18,21 @@ _GROUP = re.compile(
 
 
 def parse_long(text: str) -> int | None:
-    """Java's Long.parseLong."""
+    """Parses a number like Java's Long.parseLong, or returns None."""
     if re.fullmatch(r"[-+]?0*[0-9]{1,19}", text) and len(text) < 99 and int(text) in _LONG:
         return int(text)
     return None
 
 
 def to_milliseconds(text: str, release: tuple[int, ...]) -> int | None:
-    """What Camel reads the text as, or None if it refuses it."""
+    """Returns the duration that Camel reads from the text, or None if Camel refuses it."""
     if re.fullmatch("-?[0-9]*", text):
         return parse_long(text)
     return _strictly(text) if release in behaviours.STRICT_DURATIONS else _leniently(text)
 
 
 def is_read_as_meant(text: str, release: tuple[int, ...]) -> bool:
-    """False where Camel accepts the text but drops part of it: `5S` is 0, `60darn` 60 days."""
+    """Returns False if Camel drops part of the text: `5S` is 0, and `60darn` is 60 days."""
     if release in behaviours.STRICT_DURATIONS:
         return True
     return bool(re.fullmatch("-?[0-9]+", text) or _PLAIN.fullmatch(text))

@@ -12,7 +12,7 @@ _RAW_CLOSERS = {"RAW(": ")", "RAW{": "}"}
 class Uri(Record, frozen=True, gc=False):
     scheme: Text
     path: Text
-    """Without the optional `//`."""
+    """The path, without the optional `//`."""
 
     query: tuple[Parameter, ...] = ()
     has_colon: bool = True
@@ -21,7 +21,7 @@ class Uri(Record, frozen=True, gc=False):
 
 
 def parse_uri(uri: Text) -> Uri:
-    """Takes a URI whose placeholders are resolved, since they may hold any part of it."""
+    """Splits a URI. Its placeholders must be resolved, since they may hold any part of it."""
     text = uri.value
     address, question, query = text.partition("?")
     end = len(address)
@@ -43,22 +43,19 @@ def parse_query(uri: Text, start: int) -> tuple[tuple[Parameter, ...], Text | No
     text = uri.value
     pairs = []
     stray = None
-    has_raw, length = "RAW" in text, len(text)
     unclosed: set[str] = set()
 
-    while start < length:
+    while start < len(text):
         end = text.find("&", start)
         if end < 0:
-            end = length
+            end = len(text)
         equals = text.find("=", start, end)
 
-        if has_raw and equals >= 0:
+        if equals >= 0:
             end = _end_of_raw(text, equals, unclosed) or end
             # Camel escapes the braces before it looks for `&&`, so only RAW() protects one.
             if text.startswith("RAW{", equals + 1) and (at := text.find("&&", equals, end)) >= 0:
                 stray = stray or uri.part(at, at + 2)
-
-        if equals >= 0:
             pairs.append(Parameter(uri.part(start, equals), uri.part(equals + 1, end)))
         elif end > start:
             pairs.append(Parameter(uri.part(start, end), uri.part(end, end)))
@@ -66,14 +63,14 @@ def parse_query(uri: Text, start: int) -> tuple[tuple[Parameter, ...], Text | No
             stray = stray or uri.part(start - (text[start - 1] == "&"), start + 1)
 
         start = end + 1
-        if start == length:
+        if start == len(text):
             stray = stray or uri.part(end)
 
     return tuple(pairs), stray
 
 
 def _end_of_raw(text: str, equals: int, unclosed: set[str]) -> int | None:
-    """A RAW value runs to the closer that is followed by `&` or by the end."""
+    """Returns where a RAW value ends: at a closing bracket before `&` or the end of the URI."""
     closer = _RAW_CLOSERS.get(text[equals + 1 : equals + 5])
     if closer is None or closer in unclosed:
         return None
@@ -86,16 +83,13 @@ def _end_of_raw(text: str, equals: int, unclosed: set[str]) -> int | None:
 
 
 def without_raw(value: Text) -> Text:
-    """What `RAW(...)` protects, or the value itself."""
+    """Returns the content of `RAW(...)`, or else the value itself."""
     closer = _RAW_CLOSERS.get(value.value[:4])
     return value.part(4, -1) if closer and value.value.endswith(closer) else value
 
 
 def mask_functions(template: Text) -> Text:
-    """A Simple template with each `${...}` blanked out, so that no `?` or `&` in one counts."""
-    if "$" not in template.value:
-        return template
-
+    """Blanks out each `${...}` of a Simple template, so that no `?` or `&` in it counts."""
     masked = list(template.value)
     depth = opened = 0
     for token in re.finditer(r"\$(?:simple)?\{|\}", template.value):

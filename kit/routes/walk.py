@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from functools import cache, partial
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
@@ -28,7 +29,7 @@ class Visit(Record, frozen=True, gc=False):
 
     camel_context: Step | None = None
     disabled: bool = False
-    """It, or a step around it, may be switched off, and then Camel never builds it."""
+    """This step or an enclosing one may be disabled, in which case Camel never builds it."""
 
 
 class Role(StrEnum):
@@ -51,35 +52,33 @@ class Expression(Record, frozen=True, gc=False):
     text: Text
     predicate: bool
     visit: Visit
-    """Of the language's step, or of the `log` or `toD` whose option is a Simple template."""
+    """The visit of the language's step, or of the `log` or `toD` that has the Simple template."""
 
-
-_PRODUCER, _CONSUMER = Role.PRODUCER, Role.CONSUMER
 
 # The options that hold an endpoint. The models type them as plain strings.
 _URI_OPTIONS: dict[str, dict[str, Role]] = {
-    "from": {"uri": _CONSUMER},
-    "poll": {"uri": _CONSUMER},
-    "to": {"uri": _PRODUCER},
-    "toD": {"uri": _PRODUCER},
-    "wireTap": {"uri": _PRODUCER},
+    "from": {"uri": Role.CONSUMER},
+    "poll": {"uri": Role.CONSUMER},
+    "to": {"uri": Role.PRODUCER},
+    "toD": {"uri": Role.PRODUCER},
+    "wireTap": {"uri": Role.PRODUCER},
     "endpoint": {"uri": Role.EITHER},
-    "endpointTransformer": {"uri": _PRODUCER},
-    "endpointValidator": {"uri": _PRODUCER},
-    "deadLetterChannel": {"deadLetterUri": _PRODUCER},
-    "errorHandler": {"deadLetterUri": _PRODUCER},
-    "interceptSendToEndpoint": {"afterUri": _PRODUCER},
-    "saga": {"compensation": _PRODUCER, "completion": _PRODUCER},
-    "compensation": {"uri": _PRODUCER},
-    "completion": {"uri": _PRODUCER},
-    **{verb: {"to": _PRODUCER} for verb in REST_VERBS},
+    "endpointTransformer": {"uri": Role.PRODUCER},
+    "endpointValidator": {"uri": Role.PRODUCER},
+    "deadLetterChannel": {"deadLetterUri": Role.PRODUCER},
+    "errorHandler": {"deadLetterUri": Role.PRODUCER},
+    "interceptSendToEndpoint": {"afterUri": Role.PRODUCER},
+    "saga": {"compensation": Role.PRODUCER, "completion": Role.PRODUCER},
+    "compensation": {"uri": Role.PRODUCER},
+    "completion": {"uri": Role.PRODUCER},
+    **{verb: {"to": Role.PRODUCER} for verb in REST_VERBS},
 }
 _DYNAMIC = frozenset({"toD", "wireTap", "poll"})
 _URI_EXPRESSIONS = {
-    "enrich": _PRODUCER,
-    "pollEnrich": _CONSUMER,
-    "recipientList": _PRODUCER,
-    "routingSlip": _PRODUCER,
+    "enrich": Role.PRODUCER,
+    "pollEnrich": Role.CONSUMER,
+    "recipientList": Role.PRODUCER,
+    "routingSlip": Role.PRODUCER,
 }
 
 # Predicates that older catalogs don't mark as such.
@@ -91,19 +90,16 @@ _PREDICATES = frozenset(
 
 def walk(file: RouteFile, catalog: Catalog) -> list[Visit]:
     """Returns every step of a file, in the order written."""
-    models: dict[str, Entry | None] = {}
+    model_of = cache(partial(catalog.entry, Kind.MODEL))  # The catalog doesn't cache misses.
     visits: list[Visit] = []
 
     # Steps can nest deeper than Python recurses.
     pending: list[tuple[Step, Visit | None]] = [(step, None) for step in reversed(file.steps)]
     while pending:
         step, parent = pending.pop()
-        if step.name not in models:
-            models[step.name] = catalog.entry(Kind.MODEL, step.name)
-        visit = _visit(step, file, models[step.name], len(visits), parent)
+        visit = _visit(step, file, model_of(step.name), len(visits), parent)
         visits.append(visit)
-        if step.children:
-            pending += [(child, visit) for child in reversed(step.children)]
+        pending += [(child, visit) for child in reversed(step.children)]
     return visits
 
 
@@ -141,7 +137,7 @@ def endpoints_in(visits: Iterable[Visit]) -> Iterator[Endpoint]:
 
         elif name == "kamelet" and (kamelet := step.options.get("name")):
             uri = kamelet.becomes("kamelet:" + kamelet.value.removeprefix("kamelet:"))
-            yield Endpoint(uri, _PRODUCER, visit, step.parameters)
+            yield Endpoint(uri, Role.PRODUCER, visit, step.parameters)
 
         elif step.value and visit.parent and visit.parent.step.name in _URI_EXPRESSIONS:
             yield from _endpoints_of_expression(step.value, visit, visit.parent.step)
@@ -167,14 +163,10 @@ def _endpoints_of_expression(text: Text, visit: Visit, eip: Step) -> Iterator[En
 
 
 def expressions_in(visits: Iterable[Visit]) -> Iterator[Expression]:
-    languages: dict[str, bool] = {}
     for visit in visits:
-        step = visit.step
-        name = step.name
+        step, name = visit.step, visit.step.name
         if step.value is not None:
-            if name not in languages:
-                languages[name] = is_language(visit.model)
-            if languages[name]:
+            if is_language(visit.model):
                 named = step.options.get("language") if name == "language" else None
                 language = named.value if named else name
                 yield Expression(language, step.value, _is_predicate(visit), visit)

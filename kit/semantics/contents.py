@@ -16,7 +16,7 @@ from kit.project.properties import read_properties
 from kit.record import Record
 from kit.routes.model import Dsl, ParseError, ParseErrorKind, RouteFile
 from kit.routes.reading import read_routes
-from kit.semantics.recognition import is_citrus_test, may_be_camels, shows_routes
+from kit.routes.recognition import is_citrus_test, may_be_camels, shows_routes
 from kit.sources.source import Source, TooLargeError, UnreadableError
 from kit.sources.text import Text
 from kit.workspace.workspace import Workspace, query

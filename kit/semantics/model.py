@@ -18,11 +18,11 @@ from kit.project.application import Application, Classpath, Property
 from kit.project.classpath import classpath
 from kit.project.modules import all_applications, modules_used_by
 from kit.routes.model import Bean, RouteFile, Step
+from kit.routes.recognition import camel_candidates
 from kit.routes.walk import Visit
 from kit.semantics.contents import Contents, joined, parse_files
 from kit.semantics.facts import Facts
 from kit.semantics.property_values import PropertyValues, Resolved
-from kit.semantics.recognition import camel_candidates
 from kit.semantics.resources import Resources
 from kit.sources.source import Source
 from kit.sources.text import Text

@@ -13,7 +13,7 @@ from kit.sources.text import Text
 from kit.workspace.workspace import Workspace, query
 
 if TYPE_CHECKING:
-    from kit.routes.openapi.operations import Operation
+    from kit.routes.openapi.document import Operation
 
 _MAIN_FOLDERS = ("src/main/resources", "src/main/java")
 _TEST_FOLDERS = ("src/test/resources", "src/test/java")
@@ -124,8 +124,7 @@ class Resources:
 
 @query
 def _operations(workspace: Workspace, document: Path) -> "tuple[Operation, ...]":
-    from kit.routes.openapi.document import read_document
-    from kit.routes.openapi.operations import operations_of
+    from kit.routes.openapi.document import operations_of, read_document
 
     return tuple(operations_of(read_document(workspace.read(document))))
 

@@ -24,7 +24,7 @@ class UnreadableError(Exception):
 
 
 class TooLargeError(UnreadableError):
-    """`head` is the start of the file, which is enough to tell what kind of file it is."""
+    """A file is over a limit. `head` is its start, which shows what kind of file it is."""
 
     def __init__(self, cause: str, data: bytes) -> None:
         super().__init__(cause)
@@ -57,25 +57,25 @@ class Source:
     @classmethod
     def read(cls, path: Path) -> "Source":
         try:
-            data = _first_bytes(path, MAX_FILE_BYTES + 1)
+            with open(path, "rb", opener=_open_without_waiting) as file:
+                return cls(path, file.read(MAX_FILE_BYTES + 1))
         except OSError as error:
             raise UnreadableError(error.strerror or str(error)) from error
-        return cls(path, data)
 
     @classmethod
     def of(cls, name: str, text: str) -> "Source":
-        """The text is decoded already, so an encoding that it declares is blanked out."""
+        """Makes a source from decoded text. An encoding that the text declares is blanked out."""
         if declared := re.match(_DECLARED_ENCODING, text):
             text = text.replace(declared[1], re.sub(r"\S", " ", declared[1]), 1)
         return cls(Path(name), text.encode(errors="replace"))
 
     def without_stray_bytes(self) -> "Source":
-        """With a replacement character for each, so that every column stays."""
+        """Returns a copy with U+FFFD for each stray byte, so that no column changes."""
         return Source(self.path, re.sub("[\udc80-\udcff]", "\ufffd", self.text).encode())
 
     @cached_property
     def text(self) -> str:
-        """Without a byte-order mark. Stray bytes are kept as surrogates, so none is lost."""
+        """Returns the text without a byte-order mark. Stray bytes are kept as surrogates."""
         return self.data.decode(self.encoding, "surrogateescape").removeprefix("\ufeff")
 
     @cached_property
@@ -92,20 +92,11 @@ def without_hash_comments(text: str) -> str:
     return re.sub(r"(?<!\S)#[^\r\n]*", "", text)
 
 
-def _first_bytes(path: Path, limit: int) -> bytes:
-    """At least `limit` of them, or all. A file object would make more system calls."""
+def _open_without_waiting(name: str, flags: int) -> int:
+    """Opens a file so that a named pipe without a writer reads as empty, and doesn't hang."""
     if sys.platform == "win32":
-        descriptor = os.open(path, os.O_RDONLY | os.O_BINARY)
-    else:
-        # A named pipe that nobody writes to then reads as empty, and doesn't hang.
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        os.set_blocking(descriptor, True)
+        return os.open(name, flags)
 
-    try:
-        chunks: list[bytes] = []
-        while limit > 0 and (chunk := os.read(descriptor, _FIRST_BYTES)):
-            chunks.append(chunk)
-            limit -= len(chunk)
-        return b"".join(chunks)
-    finally:
-        os.close(descriptor)
+    descriptor = os.open(name, flags | os.O_NONBLOCK)
+    os.set_blocking(descriptor, True)
+    return descriptor

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from kit.record import Record
 from kit.sources.source import Source
 
@@ -32,31 +34,24 @@ class Text(Record, frozen=True, gc=False, array_like=True):
     offset: int = 0
 
     def part(self, start: int, end: int | None = None) -> "Text":
-        """A slice that keeps its place: an option within a URI, a function within Simple."""
-        return Text(
-            self.value[start:end],
-            self.source,
-            self.line,
-            self.column,
-            self.last_line,
-            self.whole or self,
-            self.offset + start,
-        )
+        """Returns a slice that keeps its position, such as an option within a URI."""
+        value = self.value[start:end]
+        return replace(self, value=value, whole=self.whole or self, offset=self.offset + start)
 
     def becomes(self, value: str) -> "Text":
-        """Another value at the same place, such as this one with its placeholders resolved."""
+        """Returns another value at the same position, such as one with placeholders resolved."""
         if value == self.value:
             return self
         line, column = self.position() if self.whole else (self.line, self.column)
         return Text(value, self.source, line, column, self.last_line)
 
     def is_spelt_out(self) -> bool:
-        """Whether the value starts at its line and column, letter for letter, or after a quote."""
+        """Returns whether the value is written verbatim at its position, or after a quote there."""
         line = self.source.lines[self.line - 1]
         return any(line.startswith(self.value, at) for at in (self.column - 1, self.column))
 
     def position(self) -> tuple[int, int]:
-        """The line and column of the first character, or the literal's if it isn't spelt out."""
+        """Returns the line and column of the first character, or else those of the literal."""
         if not self.value:
             return self.line, self.column
 
@@ -68,7 +63,7 @@ class Text(Record, frozen=True, gc=False, array_like=True):
         return self.line + index, found - literal.line_starts[index] + 1
 
     def _search(self, written: str) -> int:
-        """Quotes, escapes and folding shift offsets, but leave the order of occurrences alone."""
+        """Counts occurrences, since quotes, escapes and folding change offsets but not order."""
         whole = self.whole or self
         for needle in (self.value, *self.value.split(maxsplit=1)[:1]):
             start = self.offset + self.value.index(needle)
@@ -84,16 +79,16 @@ class Text(Record, frozen=True, gc=False, array_like=True):
 
 class _Literal(NamedTuple):
     written: str
-    """The whole of the lines that it is on."""
+    """The full text of the lines that the literal is on."""
 
     line_starts: list[int]
     start: int
-    """Where the value stands letter for letter, or -1."""
+    """The offset at which the value is written verbatim, or -1."""
 
 
 @lru_cache(maxsize=2)
 def _literal_of(whole: Text) -> _Literal:
-    """Remembered, since one long value may have thousands of findings."""
+    """Returns the literal of a value. It is cached, since one value may have many findings."""
     lines = whole.source.lines[whole.line - 1 : whole.last_line]
     written = "\n".join(lines)
     line_starts = list(accumulate((len(line) + 1 for line in lines[:-1]), initial=0))

@@ -6,7 +6,6 @@ It is built on expat, since libxml2 gives no columns. No entity is fetched or ex
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import accumulate
 from pyexpat import ErrorString, ExpatError, ParserCreate
 from typing import Any, NoReturn
@@ -25,7 +24,7 @@ _DECLARATION = re.compile("xmlns(:.*)?")
 _BEFORE_TEXT = re.compile(r"\s*/?>(?:\s+|<!--.*?-->|<!\[CDATA\[)*+", re.DOTALL)
 _PROLOG = r"(?s)(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+"
 
-# By the start of expat's own words.
+# Plain messages, keyed by the start of expat's message.
 _PLAIN_WORDS = {
     "XML or text declaration": "nothing may come before <?xml ...?>, not even a blank line",
     "undefined entity": "XML has no such entity: write '&' as '&amp;'",
@@ -38,7 +37,7 @@ _PLAIN_WORDS = {
 
 
 class Element(Struct, eq=False, gc=False):
-    """Names are local. An attribute in a namespace is named `namespace name`."""
+    """An element with its local name. A namespaced attribute has the key `namespace name`."""
 
     at: Text
     """Its name, within the start tag."""
@@ -53,7 +52,7 @@ class Element(Struct, eq=False, gc=False):
     """Where its attributes end, in the lines joined by line feeds."""
 
     pieces: list[str]
-    """Of its text, as the parser hands them over."""
+    """The pieces of its text, as the parser reports them."""
 
     text: Text | None = None
     """All of its own text, unless that is blank. It is placed at the first word."""
@@ -63,7 +62,7 @@ class Element(Struct, eq=False, gc=False):
 
     @property
     def content(self) -> str:
-        """Its own text, without the white space around it."""
+        """Returns the element's own text, without the white space around it."""
         return self.text.value.strip() if self.text else ""
 
     def find_all(self, path: str) -> "list[Element]":
@@ -102,7 +101,7 @@ class TrailingContentError(UnreadableError):
 
 
 def root_name(source: Source) -> str | None:
-    """The local name of the first element, without parsing. It also settles the encoding."""
+    """Returns the root element's local name without parsing, and sets the source's encoding."""
     data = source.data
     declared = re.match(rb"<\?xml[^>]*encoding\s*=\s*[\"']([\w.-]+)", data)
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
@@ -124,17 +123,9 @@ def parse(source: Source) -> Element:
     root_name(source)
     count = source.text.count
     if count("<") - count("</") + count('="') + count("='") > MAX_NODES:
-        raise UnreadableError(
-            f"it has more than the limit of {MAX_NODES:,} elements and attributes"
-        )
+        cause = f"it has more than the limit of {MAX_NODES:,} elements and attributes"
+        raise UnreadableError(cause)
     return _Builder(source).build()
-
-
-@lru_cache(maxsize=1024)
-def _split_name(whole_name: str) -> tuple[str, str]:
-    """Remembered, so that all elements of a name share its two strings."""
-    namespace, _, name = whole_name.rpartition(" ")
-    return namespace, name
 
 
 class _Builder:
@@ -182,7 +173,7 @@ class _Builder:
             cause = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
             raise UnreadableError(cause, line, column - 1)
 
-        namespace, name = _split_name(whole_name)
+        namespace, _, name = whole_name.rpartition(" ")
         if self.has_prefixes and (tag := _TAG_NAME.match(text, line_start + column - 2)):
             column = tag.end() - line_start + 1
         offset = line_start + column - 1 + len(name)
@@ -194,11 +185,7 @@ class _Builder:
                 start, offset = written.span(2)
                 if not (self.declared and _DECLARATION.fullmatch(written[1])):
                     key = next(values)
-                    if offset < self.line_starts[line]:
-                        at = Text(attributes[key], self.source, line, start - line_start + 1, line)
-                    else:
-                        at = self._text(attributes[key], start, offset)
-                    attributes[key] = at
+                    attributes[key] = self._text(attributes[key], start, offset)
 
         parent = self.open[-1]
         prefixes = parent.prefixes
@@ -230,7 +217,7 @@ class _Builder:
         return Text(value, self.source, line, column, bisect_right(self.line_starts, end))
 
     def _explained(self, error: ExpatError) -> UnreadableError:
-        problem = ErrorString(error.code)
+        reason = ErrorString(error.code)
         line, column = error.lineno, error.offset + 1
         innermost = self.open[-1].at
 
@@ -238,17 +225,17 @@ class _Builder:
             trailing = TrailingContentError(_PLAIN_WORDS["junk after"], line, column)
             trailing.root = self.document.children[0]
             return trailing
-        if problem.startswith("no element") and innermost.value:
+        if reason.startswith("no element") and innermost.value:
             cause = f"<{innermost.value}> is never closed"
             return UnreadableError(cause, innermost.line, innermost.column)
-        if problem.startswith("mismatched"):
+        if reason.startswith("mismatched"):
             cause = f"<{innermost.value}> of line {innermost.line} must be closed before this tag"
             return UnreadableError(cause, line, column)
-        if problem.startswith("not well-formed"):
+        if reason.startswith("not well-formed"):
             return self._bad_token(line, column)
 
-        plain = (words for start, words in _PLAIN_WORDS.items() if problem.startswith(start))
-        return UnreadableError(next(plain, f"it is not well-formed XML: {problem}"), line, column)
+        plain = (words for start, words in _PLAIN_WORDS.items() if reason.startswith(start))
+        return UnreadableError(next(plain, f"it is not well-formed XML: {reason}"), line, column)
 
     def _bad_token(self, line: int, column: int) -> UnreadableError:
         written = "".join(self.source.lines[line - 1 : line])

@@ -11,7 +11,7 @@ _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff
 
 
 def scalar(text: str) -> str:
-    """On one line."""
+    """Returns the text as a scalar on one line."""
     if _PLAIN.fullmatch(text) and ": " not in text and text.lower() not in _NOT_TEXT:
         return text
     if text.isprintable() and re.search(r'["\\]', text) and "'" not in text:
@@ -21,7 +21,7 @@ def scalar(text: str) -> str:
 
 
 def entry(key: str, text: str) -> list[str]:
-    """The lines of `key: text`, with a text of several lines as a block."""
+    """Returns the lines of `key: text`. A text of several lines is written as a block."""
     body = text.removesuffix("\n")
     lines = body.split("\n")
     is_printable = all(line.replace("\t", "").isprintable() for line in lines)

@@ -14,13 +14,13 @@ MAX_DEPTH = 200
 
 _KEY = r"""\s*(?:- +)*(?:[\w.$-]+|"[^"]*"|'[^']*'):[ \t]+"""
 
-# By the start of libyaml's own words.
+_BAD_ESCAPE = "a backslash in double quotes starts an escape: double it, or use single quotes"
+
+# Plain messages, keyed by the start of libyaml's message.
 _PLAIN_WORDS = {
     "found undefined alias": "no anchor has this name: a value that starts with '*' needs quotes",
-    "found unknown escape": "a backslash in double quotes starts an escape: double it, or use"
-    " single quotes",
-    "did not find expected hexdecimal": "a backslash in double quotes starts an escape: double it,"
-    " or use single quotes",
+    "found unknown escape": _BAD_ESCAPE,
+    "did not find expected hexdecimal": _BAD_ESCAPE,
     "found character that cannot": "a value that starts with this character needs quotes",
     "did not find expected alphabetic": "a value that starts with '*' or '&' needs quotes",
     "did not find expected comment or line": "a value that starts with '>' or '|' needs quotes",

@@ -20,14 +20,14 @@ _AS_INDENTATION = bytes.maketrans(b"-?:\t\r\x85\xa8\xa9\xbf", b"    \n\n\n\n\n")
 
 _SURROGATE_PAIR = rb"(?i)\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})"
 
-# Not those of `${body}` and `{{name}}`, which can't hold another.
+# This leaves out the brackets of `${body}` and `{{name}}`, because nothing nests in them.
 _OPENING_BRACKET = r"[\[{](?<!\$\{)(?!\{?[\w.?:-]*[\]}])"
 
 _TOO_MANY_NODES = f"it has more than the limit of {MAX_NODES:,} keys and values"
 
 
 def decoded(source: Source) -> str:
-    """YAML is UTF-8, unless a byte-order mark says UTF-16."""
+    """Returns the text, decoded as UTF-8 unless a byte-order mark says UTF-16."""
     if source.data.startswith((b"\xff\xfe", b"\xfe\xff")):
         source.encoding = "utf-16"
         source.text = source.data.decode("utf-16", "replace")
@@ -35,7 +35,7 @@ def decoded(source: Source) -> str:
 
 
 def compose(source: Source) -> list[yaml.Node]:
-    """One node for each document. Scalars stay text, and an alias is the node that it names."""
+    """Returns one node for each document. Scalars stay text, and aliases are resolved."""
     is_risky = _may_break_limits(decoded(source))
     try:
         try:
@@ -66,7 +66,7 @@ def _one_escape(pair: re.Match[bytes]) -> bytes:
 
 
 def text_of(node: yaml.Node, source: Source) -> Text:
-    """A scalar's text and place. A list or a map has a place, and no text."""
+    """Returns a scalar's text and position. For a list or a map, the text is empty."""
     start = node.start_mark
     value = node.value if type(node) is yaml.ScalarNode else ""
     return Text(value, source, start.line + 1, start.column + 1, node.end_mark.line + 1)
@@ -109,7 +109,7 @@ class _CountingComposer(_Composer):
 
 
 def _may_break_limits(text: str) -> bool:
-    """Whether there are aliases, or enough brackets and indentation to nest too deeply."""
+    """Returns whether the text has aliases, or could be nested too deeply."""
     if "*" in text and re.search(r"&[\w-]+[\s\[{\"']", text):
         return True
 
@@ -158,6 +158,5 @@ def _check_limits(data: bytes) -> None:
 
 def _refusal(cause: str, event: yaml.Event) -> UnreadableError:
     mark = event.start_mark
-    return (
-        UnreadableError(cause, mark.line + 1, mark.column + 1) if mark else UnreadableError(cause)
-    )
+    position = (mark.line + 1, mark.column + 1) if mark else ()
+    return UnreadableError(cause, *position)

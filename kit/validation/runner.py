@@ -14,9 +14,9 @@ from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import BindingSource
 from kit.record import Record
+from kit.routes.recognition import camel_candidates
 from kit.semantics.model import Semantics, semantics_of
 from kit.semantics.other_catalogs import provenance_of
-from kit.semantics.recognition import camel_candidates
 from kit.validation.coverage import merged_coverage
 from kit.validation.report import (
     NOTHING_CHECKED,

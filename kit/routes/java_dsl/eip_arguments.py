@@ -148,10 +148,6 @@ def _pairs(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabu
         step.add(setter).add(expression_of(value, scope, words))
 
 
-def _bean(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
-    set_bean(step, arguments, scope)
-
-
 def _exceptions(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
     for argument in elements(arguments, scope):
         name = option_value(None, argument, scope)
@@ -183,7 +179,7 @@ def _marshal(step: StepBuilder, arguments: list[Node], scope: Scope, words: Voca
 
 
 _READERS: dict[str, Callable[[StepBuilder, list[Node], Scope, Vocabulary], None]] = {
-    "bean": _bean,
+    "bean": lambda step, arguments, scope, _: set_bean(step, arguments, scope),
     "doCatch": _exceptions,
     "enrich": _enrich,
     "log": _log,

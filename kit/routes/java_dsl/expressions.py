@@ -29,10 +29,8 @@ def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -
         return _code(node, scope)
 
     if written.type != "method_invocation":
-        value = text_of(node, scope)
-        return (
-            _code(node, scope) if value.value == COMPUTED else StepBuilder("constant", value, value)
-        )
+        text = text_of(node, scope)
+        return _code(node, scope) if text.value == COMPUTED else StepBuilder("constant", text, text)
 
     receiver, calls = home.file.chain(written)
     if not _is_camels(receiver, calls[0].name, home):

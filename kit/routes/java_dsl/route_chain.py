@@ -98,10 +98,10 @@ class RouteChain:
 
         step = self._append(StepBuilder(name, scope.file.name(call)))
         if eip_arguments.fill(step, call, scope, self._words):
-            is_named = name == "aggregate"
-            self._clause = (
-                step.add(StepBuilder("correlationExpression", step.at)) if is_named else step
-            )
+            if name == "aggregate":
+                self._clause = step.add(StepBuilder("correlationExpression", step.at))
+            else:
+                self._clause = step
 
         is_complete = name == "pipeline" and call.arguments
         if not is_complete and (self._holds_steps(name) or self._absorbs_end(name, call)):

@@ -46,8 +46,7 @@ def text_of(node: Node, scope: Scope) -> Text:
 def formatted_text(arguments: list[Node], scope: Scope) -> Text:
     """Returns the value that `fromF`, `toF` and `simpleF` build from their arguments."""
     template, *values = (text_of(argument, scope) for argument in arguments)
-    value = formatted(template.value, [text.value for text in values])
-    return Text(value, template.source, template.line, template.column, template.last_line)
+    return template.becomes(formatted(template.value, [text.value for text in values]))
 
 
 def elements(arguments: list[Node], scope: Scope) -> list[Node]:

@@ -2,7 +2,7 @@
 
 import re
 
-from kit.routes.model import ParseError, expression_error
+from kit.routes.model import ParseError, error_at, expression_error
 
 _ESCAPE = r"\\Q.*?(?:\\E|\Z)|\\[pPxNb]\{[^}]*+\}|\\c.|\\."
 _TOKEN = re.compile(
@@ -22,7 +22,7 @@ def regex_error(pattern: str) -> ParseError | None:
     if _UNCHECKED.search(pattern):
         return None
 
-    groups: list[int] = []
+    groups: list[re.Match[str]] = []
     can_repeat = False
     position = 0
     while token := _TOKEN.match(pattern, position):
@@ -31,10 +31,10 @@ def regex_error(pattern: str) -> ParseError | None:
             return error
 
         if token["open"]:
-            groups.append(token.start())
+            groups.append(token)
         elif token[0] == ")":
             if not groups:
-                return expression_error(pattern, token.start(), 1, "')' closes nothing")
+                return error_at(token, "')' closes nothing")
             groups.pop()
         elif token[0] == "[":
             end = _class_end(pattern, token.start())
@@ -42,32 +42,29 @@ def regex_error(pattern: str) -> ParseError | None:
                 return end
             position = end
         can_repeat = not (token["open"] or token["repeat"] or token["count"] or token[0] == "|")
-    return expression_error(pattern, groups[-1], 1, "'(' is never closed") if groups else None
+    return error_at(groups[-1], "'(' is never closed") if groups else None
 
 
 def _token_error(token: re.Match[str], can_repeat: bool) -> ParseError | None:
-    start = token.start()
     if token["repeat"] and not can_repeat:
-        return expression_error(token.string, start, 1, f"'{token[0][0]}' has nothing to repeat")
+        return error_at(token, f"'{token[0][0]}' has nothing to repeat")
     if token["most"] and int(token["most"]) < int(token["least"]):
-        return expression_error(token.string, start, 1, f"{token[0]} counts backwards")
+        return error_at(token, f"{token[0]} counts backwards")
     if token[0] == "{":
-        return expression_error(
-            token.string, start, 1, "'{' starts no count such as {2,4}, and needs a backslash"
-        )
+        return error_at(token, "'{' starts no count such as {2,4}, and needs a backslash")
     return _escape_error(token)
 
 
 def _escape_error(token: re.Match[str]) -> ParseError | None:
     if token[0] == "\\":
-        return expression_error(token.string, token.start(), 1, "it ends in a lone backslash")
+        return error_at(token, "it ends in a lone backslash")
     if len(token[0]) == 2 and token[0][0] == "\\" and token[0][1] in _NO_ESCAPES:
-        return expression_error(token.string, token.start(), 1, f"Java has no escape {token[0]}")
+        return error_at(token, f"Java has no escape {token[0]}")
     return None
 
 
 def _class_end(pattern: str, start: int) -> int | ParseError:
-    """Classes nest in Java, and a `]` that comes first stands for itself."""
+    """Returns where a character class ends. Classes nest, and a leading `]` is literal."""
     depth = 0
     is_plain = True
     for token in _IN_CLASS.finditer(pattern, start):
@@ -77,9 +74,7 @@ def _class_end(pattern: str, start: int) -> int | ParseError:
         # After an escape or a dash, the letter may belong to what came before.
         is_plain = is_plain and token[0][0] not in "\\-"
         if token["range"] and is_plain and token[0][0] > token[0][2]:
-            return expression_error(
-                pattern, token.start(), 1, f"the range {token[0]} runs backwards"
-            )
+            return error_at(token, f"the range {token[0]} runs backwards")
 
         depth += (token[0][0] == "[") - (token[0] == "]")
         if depth == 0:

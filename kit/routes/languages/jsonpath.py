@@ -6,7 +6,7 @@ a path is followed: up to the first step that isn't plainly right or plainly wro
 
 import re
 
-from kit.routes.model import ParseError, expression_error
+from kit.routes.model import ParseError, error_at, expression_error
 
 _STEP = re.compile(r"\.\.?(?:[\w@$:-]++(?!\()|\*)|\[(?:\*|-?[0-9]++|'[\w .-]++')\]")
 _FILTER = re.compile(r"""\[\?\((?:'[^'\\]*+'|"[^"\\]*+"|[^'"()\[\]/\\])*+""")
@@ -14,7 +14,7 @@ _SINGLE_EQUALS = re.compile(r"""'[^']*+'|"[^"]*+"|(?<![=!<>])(?P<equals>=)(?![=~
 
 
 def jsonpath_error(path: str) -> ParseError | None:
-    """A text that doesn't start with `$` is Camel's short form, and `${` makes it a template."""
+    """Returns the first error. Camel's short form (no `$`) and templates (`${`) are skipped."""
     if not path.startswith("$") or "${" in path or "$simple{" in path:
         return None
     if path.endswith("."):
@@ -47,5 +47,5 @@ def _filter_error(path: str, start: int) -> ParseError | None:
         return expression_error(path, start + 2, 1, "'(' is never closed")
     for token in _SINGLE_EQUALS.finditer(path, start, found.end()):
         if token["equals"] and re.fullmatch(r"\[\?\(\s*@[\w.]+\s*", path[start : token.start()]):
-            return expression_error(path, token.start(), 1, "a filter compares with '==', not '='")
+            return error_at(token, "a filter compares with '==', not '='")
     return None

@@ -6,7 +6,7 @@ So a parser of 1.0, such as lxml's, would refuse expressions that run.
 
 import re
 
-from kit.routes.model import ParseError, expression_error
+from kit.routes.model import ParseError, error_at, expression_error
 
 _TOKEN = re.compile(
     r"""'[^']*+'|"[^"]*+"|(?P<quote>['"])|(?P<foreign>==|&&|<>|///|\[\s*+\]|@\s*+(?![\w*]))"""
@@ -32,32 +32,26 @@ def xpath_error(path: str) -> ParseError | None:
     opened: list[re.Match[str]] = []
     for token in _TOKEN.finditer(path):
         if token["quote"]:
-            return expression_error(path, token.start(), 1, f"the quote {token[0]} is never closed")
+            return error_at(token, f"the quote {token[0]} is never closed")
         if token["open"]:
             opened.append(token)
         elif token["close"] and (not opened or opened.pop()[0] != _OPENERS[token[0]]):
-            return expression_error(path, token.start(), 1, f"'{token[0]}' closes nothing")
+            return error_at(token, f"'{token[0]}' closes nothing")
         elif token["foreign"] and (error := _foreign(token)):
             return error
     if opened:
-        return expression_error(path, opened[-1].start(), 1, f"'{opened[-1][0]}' is never closed")
+        return error_at(opened[-1], f"'{opened[-1][0]}' is never closed")
 
     last = _LAST.search(_STRINGS.sub(lambda string: "'" * len(string[0]), path))
-    if last:
-        return expression_error(
-            path, last.start(), 1, f"'{last[0].strip()}' has nothing on its right"
-        )
-    return None
+    if last is None:
+        return None
+    return expression_error(path, last.start(), 1, f"'{last[0].strip()}' has nothing on its right")
 
 
 def _foreign(token: re.Match[str]) -> ParseError | None:
     if token[0][0] != "[":
-        return expression_error(token.string, token.start(), 1, _FOREIGN[token[0].strip()])
+        return error_at(token, _FOREIGN[token[0].strip()])
 
     # Anywhere but after a step, `[]` is an empty array of XPath 3.1.
     follows_step = re.search(r"[/@][\w.:-]+\Z", token.string[: token.start()][-200:])
-    return (
-        expression_error(token.string, token.start(), 1, "the predicate is empty")
-        if follows_step
-        else None
-    )
+    return error_at(token, "the predicate is empty") if follows_step else None

@@ -1,4 +1,4 @@
-"""An OpenAPI document as plain data, and the references within it."""
+"""An OpenAPI document as plain data: its references and its operations."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import msgspec
 from yaml import MappingNode, Node, ScalarNode
 
+from kit.record import Record
 from kit.sources.source import Source, UnreadableError
 from kit.sources.yaml_syntax import MAX_DEPTH
 from kit.sources.yaml_tree import compose, decoded
@@ -18,9 +19,11 @@ Location = tuple[str | int, ...]
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
 
+METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace")
+
 
 def read_document(source: Source) -> Json:
-    """From JSON or YAML. Raises UnreadableError."""
+    """Parses a JSON or YAML document. Raises UnreadableError."""
     text = decoded(source)
     if text.lstrip().startswith("{"):
         document = _from_json(text)
@@ -53,7 +56,7 @@ def _from_json(text: str) -> object:
 
 
 def _from_yaml(node: Node) -> Any:
-    """With YAML 1.2's types, as OpenAPI demands: keys, dates and `no` stay text."""
+    """Converts a node with YAML 1.2's types, as OpenAPI requires: dates and `no` stay text."""
     if isinstance(node, ScalarNode):
         return node.value if node.style else _plain_value(node.value)
     if not isinstance(node, MappingNode):
@@ -84,7 +87,7 @@ def _plain_value(text: str) -> object:
 
 
 def containers(value: object) -> Iterator[tuple[Location, Json | list[Any]]]:
-    """Every map and list, in the order written."""
+    """Yields every map and list, in the order written."""
     waiting: list[tuple[Location, Any]] = [((), value)]
     while waiting:
         location, container = waiting.pop()
@@ -103,7 +106,7 @@ def as_list(value: object) -> list[Any]:
 
 
 def target_of(document: Json, reference: str) -> object:
-    """What a reference such as `#/components/schemas/Pet` names, or None."""
+    """Returns the value that a reference such as `#/components/schemas/Pet` names, or None."""
     if not reference.startswith("#/"):
         return document if reference == "#" else None
 
@@ -118,7 +121,7 @@ def target_of(document: Json, reference: str) -> object:
 
 
 def followed(document: Json, value: object) -> Json:
-    """The map itself, or the one it refers to. It keeps its `$ref` if that leads nowhere here."""
+    """Returns the map, or the one that it refers to. An unresolved `$ref` stays in the map."""
     found = as_map(value)
     for _ in range(MAX_DEPTH):
         reference = found.get("$ref")
@@ -126,4 +129,49 @@ def followed(document: Json, value: object) -> Json:
         if not isinstance(target, dict):
             break
         found = target | {key: it for key, it in found.items() if key != "$ref"}
+    return found
+
+
+class Operation(Record, frozen=True):
+    method: str
+    path: str
+    definition: Json
+    parameters: tuple[Json, ...]
+    """Its own parameters, and those of its path."""
+
+    @property
+    def has_id(self) -> bool:
+        return isinstance(self.definition.get("operationId"), str | int | float)
+
+    @property
+    def id(self) -> str:
+        """Returns the name of the `direct:` endpoint to which Camel sends the requests."""
+        if self.has_id:
+            given = self.definition["operationId"]
+            return given if isinstance(given, str) else str(given).lower()
+        return f"GENOPID_{self.method.upper()}" + re.sub("[{}]", "_", self.path.replace("/", "."))
+
+    @property
+    def is_routable(self) -> bool:
+        """Returns whether the id survives URI encoding, since Camel compares it unencoded."""
+        return re.fullmatch(r"\w[\w.:/~!*'()@,;=+$-]*", self.id, re.ASCII) is not None
+
+    @property
+    def request(self) -> str:
+        return f"{self.method.upper()} {self.path}"
+
+
+def path_items(document: Json) -> dict[str, Json]:
+    paths = as_map(document.get("paths"))
+    return {path: followed(document, paths[path]) for path in paths if not path.startswith("x-")}
+
+
+def operations_of(document: Json) -> list[Operation]:
+    found = []
+    for path, item in path_items(document).items():
+        for method, definition in item.items():
+            if method in METHODS and isinstance(definition, dict):
+                given = [*as_list(item.get("parameters")), *as_list(definition.get("parameters"))]
+                parameters = tuple(followed(document, each) for each in given)
+                found.append(Operation(method, path, definition, parameters))
     return found

@@ -26,7 +26,7 @@ def _validator(version: str) -> jsonschema_rs.Validator:
 
 
 def schema_errors(document: Json, version: str) -> Iterator[tuple[Location, str, bool]]:
-    """With each, whether it is only a number or a truth value in the place of text."""
+    """Yields each error's location and message, and whether it is only a missing pair of quotes."""
     validator = _validator(version)
     if not validator.is_valid(document):
         for error in validator.iter_errors(document):
@@ -37,7 +37,7 @@ def schema_errors(document: Json, version: str) -> Iterator[tuple[Location, str,
 
 
 def _causes(error: ValidationError) -> list[ValidationError]:
-    """Where no alternative fits, the errors of the one that came nearest."""
+    """Returns the errors of the closest alternative, if the value fits none of them."""
     alternatives = [
         [cause for each in errors for cause in _causes(each)]
         for errors in getattr(error.kind, "context", ())

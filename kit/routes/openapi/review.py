@@ -6,17 +6,20 @@ from enum import StrEnum
 
 from kit.record import Record
 from kit.routes.openapi.document import (
+    METHODS,
     Json,
     Location,
+    Operation,
     as_list,
     as_map,
     containers,
     followed,
+    operations_of,
+    path_items,
     read_document,
     target_of,
 )
 from kit.routes.openapi.official_schema import schema_errors
-from kit.routes.openapi.operations import METHODS, Operation, operations_of, path_items
 from kit.sources.source import Source, UnreadableError
 
 _SECURITY_CODES = {
@@ -71,7 +74,9 @@ def review(source: Source) -> Contract:
 
     version = re.match(r"3\.[01]\b", str(document.get("openapi")))
     if version is None:
-        found = "this is Swagger 2" if "swagger" in document else "'openapi' names neither"
+        found = (
+            "this is Swagger 2" if "swagger" in document else "the 'openapi' field names neither"
+        )
         message = f"only OpenAPI 3.0 and 3.1 are read, and {found}"
         return Contract({}, [], [Remark(Severity.ERROR, "UNSUPPORTED_VERSION", message)])
 
@@ -107,7 +112,7 @@ def _references(document: Json) -> Iterator[Remark]:
             continue
 
         if not reference.startswith("#/"):
-            message = "this reference is no path within the document, so it was not followed"
+            message = "this reference is not a path within the document, so kit did not follow it"
             yield Remark(Severity.WARNING, "EXTERNAL_REF", message, location)
         elif target_of(document, reference) is None:
             message = f"'{reference}' names nothing in the document"
@@ -150,10 +155,12 @@ def _ids(operations: list[Operation]) -> Iterator[Remark]:
             message = f"'{operation.id}' is also the id of {other.request}"
             yield Remark(Severity.ERROR, "DUPLICATE_OPERATION_ID", message, location)
         if not operation.is_routable:
-            message = f"'{operation.id}' can't stand unchanged in the URI of a direct: route"
+            message = f"'{operation.id}' can't be used unchanged in the URI of a direct: route"
             yield Remark(Severity.WARNING, "UNROUTABLE_OPERATION_ID", message, location)
         if not operation.has_id:
-            message = f"{operation.request} has no operationId: Camel seeks direct:{operation.id}"
+            message = (
+                f"{operation.request} has no operationId: Camel looks for direct:{operation.id}"
+            )
             yield Remark(Severity.WARNING, "MISSING_OPERATION_ID", message, location)
 
 

@@ -54,9 +54,8 @@ def _count_error(function: Function, text: str, dialect: Dialect) -> ParseError 
     if not is_closed and name in ("join", "sort", "split"):
         return None
     if not is_closed:
-        return expression_error(
-            text, function.argument_start - 1, 1, f"the '(' of '{name}' is never closed"
-        )
+        message = f"the '(' of '{name}' is never closed"
+        return expression_error(text, function.argument_start - 1, 1, message)
 
     # How Camel splits at stray quotes, and at the commas of nested functions, varies by release.
     unsure = argument.count("'") % 2 or argument.count('"') % 2 or "''" in argument
@@ -73,9 +72,8 @@ def _count_error(function: Function, text: str, dialect: Dialect) -> ParseError 
         return None
 
     noun = "argument" if wanted.endswith(" 1") else "arguments"
-    return expression_error(
-        text, function.start, len(name), f"'{name}' takes {wanted} {noun}, not {count}"
-    )
+    message = f"'{name}' takes {wanted} {noun}, not {count}"
+    return expression_error(text, function.start, len(name), message)
 
 
 def _file_error(function: Function, text: str, dialect: Dialect) -> ParseError | None:
@@ -98,15 +96,14 @@ def _date_error(function: Function, text: str, dialect: Dialect) -> ParseError |
         return None
     if has_zone and len(fields) < 3:
         usage = "${date-with-timezone:command:timezone:pattern}"
-        return expression_error(
-            text, start, len(function.argument), f"the function is written {usage}"
-        )
+        message = f"the function is written {usage}"
+        return expression_error(text, start, len(function.argument), message)
 
     command = re.split("[+-]", fields[0])[0].strip()
     is_known = command in _DATE_COMMANDS or command.startswith(_DATE_SOURCES)
     if not is_known and dialect.is_compared:
         expected = "now, millis, exchangeCreated, file, or a header, variable or exchangeProperty"
-        message = f"'{command[:80]}' is no date: expected {expected}"
+        message = f"'{command[:80]}' is not a date command: expected {expected}"
         return expression_error(
             text, start, len(command), message, certain_name(command, _DATE_COMMANDS)
         )
@@ -116,16 +113,15 @@ def _date_error(function: Function, text: str, dialect: Dialect) -> ParseError |
         if letter := found["wrong"]:
             offset = function.end - len(pattern) + found.start()
             if letter == "'":
-                return expression_error(
-                    text, offset, 1, "the quote in the date pattern is never closed"
-                )
+                message = "the quote in the date pattern is never closed"
+                return expression_error(text, offset, 1, message)
             message = f"'{letter}' means nothing in a date pattern; plain letters need quotes"
             return expression_error(text, offset, 1, message)
     return None
 
 
 def path_error(function: Function, text: str) -> ParseError | None:
-    """The little that Camel checks of a path such as `.lines[0].price` before it has a message."""
+    """Checks a path such as `.lines[0].price`, as far as Camel does when the route starts."""
     path, start = function.argument, function.argument_start
     if function.name not in _WITH_PATH or "{" in path:
         return None
@@ -133,7 +129,6 @@ def path_error(function: Function, text: str) -> ParseError | None:
     if path.count("[") != path.count("]"):
         return expression_error(text, start, len(path), "the square brackets don't pair up")
     if ".." in path and "[" not in path:
-        return expression_error(
-            text, start + path.index(".."), 2, "a name is missing between the two dots"
-        )
+        message = "a name is missing between the two dots"
+        return expression_error(text, start + path.index(".."), 2, message)
     return None

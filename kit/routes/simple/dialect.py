@@ -1,7 +1,7 @@
 """What Simple has in one version of Camel: its functions and its operators.
 
 Early catalogs list no functions. Later ones do, under titles that aren't always their syntax
-(`date(command)` is written `date:now`), and leave out aliases. The tables here mend that.
+(`date(command)` is written `date:now`), and leave out aliases. The tables here correct that.
 """
 
 import re

@@ -22,7 +22,7 @@ _KEY = re.compile(r"""\[?(['"])(.*?)\1|\[?([^.\[\]?]*)""")
 _TYPED_KEY = re.compile(r"""(['"]?)([^,'"]*)""")
 _SIZES = {"size", "size()", "length", "length()"}
 
-# `${exchangeIn}` is as good as `${exchange.in}`, though it looks like a slip for `exchangeId`.
+# `${exchangeIn}` is as good as `${exchange.in}`, though it looks like a typo for `exchangeId`.
 _EXCHANGE_GETTERS = {"in", "properties", "property"}
 _RENAMED = {"property": "exchangeProperty", "out": "body", "prop": "exchangeProperty"}
 
@@ -30,7 +30,7 @@ _RENAMED = {"property": "exchangeProperty", "out": "body", "prop": "exchangeProp
 def read_function(
     text: str, start: int, end: int, dialect: Dialect
 ) -> tuple[Function | None, ParseError | None]:
-    """The content from `start` to `end`, without its braces. Gives neither if it is computed."""
+    """Reads the content of a function's braces. Returns two Nones if it is computed."""
     has_prefixes = dialect.release in behaviours.SIMPLE_TYPE_PREFIXES
     if has_prefixes and (conversion := _CONVERSION.match(text, start, end)):
         start = conversion.end()
@@ -43,9 +43,9 @@ def read_function(
 
     is_object = function.name in ("body", "exchange", "exception", "camelContext")
     if is_object and text[function.argument_start - 1].isalpha():
-        slip = _run_on(function, text, start, dialect)
-        if slip:
-            return None, slip
+        typo = _run_on(function, text, start, dialect)
+        if typo:
+            return None, typo
     return function, argument_error(function, text, dialect) or path_error(function, text)
 
 
@@ -106,7 +106,7 @@ def _with_key(name: str, text: str, start: int, after: int, end: int) -> Functio
 
 
 def _run_on(function: Function, text: str, start: int, dialect: Dialect) -> ParseError | None:
-    """`${bodyy}` or `${exchangeIdd}`: a longer word that only starts like a function."""
+    """Reports a longer word that only starts like a function, such as `${bodyy}`."""
     rest = function.argument
     if not rest or rest[0] in ".?[" or rest.startswith("${"):
         return None
@@ -117,9 +117,9 @@ def _run_on(function: Function, text: str, start: int, dialect: Dialect) -> Pars
     if function.name != "exchange":
         return None
 
-    # Camel takes the rest for a getter of the exchange, so only a sure slip is known to fail.
-    is_slip = unknown and unknown.replacement and unknown.replacement != "exchange"
-    return unknown if is_slip and _word(rest).lower() not in _EXCHANGE_GETTERS else None
+    # Camel takes the rest for a getter of the exchange, so only a certain typo is known to fail.
+    is_typo = unknown and unknown.replacement and unknown.replacement != "exchange"
+    return unknown if is_typo and _word(rest).lower() not in _EXCHANGE_GETTERS else None
 
 
 def _unknown(text: str, start: int, end: int, dialect: Dialect) -> ParseError | None:
@@ -127,7 +127,8 @@ def _unknown(text: str, start: int, end: int, dialect: Dialect) -> ParseError | 
     word = _word(content)
     rest = content[len(word) :]
     if not dialect.has_conditionals and re.fullmatch(r"\$\{.* \? .* : .*", content[:500]):
-        return _ternary(text, start, dialect)
+        message = f"Simple has no ternary operator in {dialect.camel}; it came in 4.18"
+        return expression_error(text, text.index(" ? ", start) + 1, 1, message)
     if rest.startswith((COMPUTED, "${", "$simple{")) or (word == "in" and COMPUTED in rest):
         return None
 
@@ -145,8 +146,8 @@ def _unknown(text: str, start: int, end: int, dialect: Dialect) -> ParseError | 
 
     certain = certain_name(word, names)
     suggestion = _RENAMED.get(word) or certain or next(iter(near_names(word, names)), None)
-    mended = f"{certain}{rest}"
-    is_certain = certain == suggestion and _recognised(mended, 0, len(mended), dialect)
+    corrected = f"{certain}{rest}"
+    is_certain = certain == suggestion and _recognised(corrected, 0, len(corrected), dialect)
     if suggestion is None and re.fullmatch(r"[\w-]+(\.[\w-]+)+", content):
         suggestion = f"{{{{{content}}}}}"
 
@@ -156,14 +157,8 @@ def _unknown(text: str, start: int, end: int, dialect: Dialect) -> ParseError | 
     return expression_error(text, start, len(word), message, suggestion, replacement, kind)
 
 
-def _ternary(text: str, start: int, dialect: Dialect) -> ParseError:
-    mark = text.index(" ? ", start) + 1
-    message = f"Simple has no ternary operator in {dialect.camel}; it came in 4.18"
-    return expression_error(text, mark, 1, message)
-
-
 def _misused(word: str, text: str, start: int, end: int, dialect: Dialect) -> ParseError:
-    """A known name, followed by the wrong thing."""
+    """Returns the error for a known function name that is followed by the wrong syntax."""
     if operator := dialect.operator.search(text, start, end):
         message = f"the operator '{operator[0]}' has to stand outside the braces of ${{{word}}}"
         return expression_error(text, operator.start(), len(operator[0]), message)

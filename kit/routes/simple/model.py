@@ -8,7 +8,7 @@ class Function(Record, frozen=True):
     """One `${...}` that Camel knows. `start` and `end` enclose its braces."""
 
     name: str
-    """Without aliases: `header` for `${in.headers.id}`, `date` for `${date:now}`."""
+    """The name without aliases: `header` for `${in.headers.id}`, `date` for `${date:now}`."""
 
     argument: str
     """What follows the name and its `.`, `:` or `(`, as written, nested functions included."""
@@ -38,7 +38,7 @@ class Comparison(Record, frozen=True):
 
 class Simple(Record, frozen=True):
     functions: tuple[Function, ...] = ()
-    """In the order in which they start. After a syntax error, those before it."""
+    """The functions in order of their start, up to the first syntax error."""
 
     comparisons: tuple[Comparison, ...] = ()
     errors: tuple[ParseError, ...] = ()

@@ -15,7 +15,7 @@ _DECLARED = re.compile(r"\$(\w+)\s+~?:=")
 
 @lru_cache(maxsize=4096)
 def parse_simple(text: str, catalog: Catalog, *, predicate: bool = False) -> Simple:
-    """`text` has its placeholders resolved. Whatever a COMPUTED part could mend is no error."""
+    """Parses text with resolved placeholders. It omits errors that a COMPUTED part could fix."""
     if text.lstrip().startswith("resource:"):
         return Simple()
 
@@ -53,7 +53,7 @@ def _without_declared_names(text: str, start: int) -> str:
 
 
 def _read_remaining_functions(parser: PredicateParser, position: int) -> None:
-    """After a computed part the grammar is lost, but a whole function is still a function."""
+    """Reads the functions after a computed part, where the rest of the grammar is unknown."""
     parser.depth = 0
     try:
         while opener := OPENER.search(parser.text, position):

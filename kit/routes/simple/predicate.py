@@ -26,7 +26,7 @@ _MEANT |= {"and": "&&", "&": "&&", "or": "||", "|": "||", "equals": "==", "match
 
 
 class _Item(Enum):
-    """What a predicate is a row of, once each comparison is taken as one."""
+    """A part of a predicate. A whole comparison counts as one condition."""
 
     CONDITION = auto()
     VALUE = auto()
@@ -196,7 +196,7 @@ class PredicateParser(TemplateParser):
         return self.after_space(start, end), start + len(self.text[start:end].rstrip())
 
     def _condition(self, start: int, end: int) -> None:
-        """Its first function may go without braces, unless another one has them."""
+        """Reads a ternary's condition. If no function has braces, the first needs none."""
         if "${" in self.text[start:end]:
             self._again(start, end)
             return

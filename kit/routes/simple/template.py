@@ -24,7 +24,7 @@ _WORD = re.compile(r"[^ \t\r\n]{0,80}")
 
 
 class StopError(Exception):
-    """Nothing after this can be understood. Without an error, that is due to a computed part."""
+    """Parsing can't continue. If `error` is None, the cause is a computed part."""
 
     def __init__(self, position: int, error: ParseError | None) -> None:
         self.position = position
@@ -46,10 +46,10 @@ class TemplateParser:
         self._has_predicate_bugs = predicate and dialect.is_compared
         """Camel's parser of predicates loses track of braces in quotes and of nested functions."""
 
-    def stop(self, start: int, length: int, message: str, mended: str | None = None) -> StopError:
+    def stop(self, start: int, length: int, message: str, meant: str | None = None) -> StopError:
         if COMPUTED in self.word_at(start):
             return StopError(start, None)
-        return StopError(start, expression_error(self.text, start, length, message, mended))
+        return StopError(start, expression_error(self.text, start, length, message, meant))
 
     def word_at(self, position: int) -> str:
         word = _WORD.match(self.text, position)
@@ -84,10 +84,10 @@ class TemplateParser:
                 self.content(content, brace.start(), (start, brace.end()))
                 return brace.end()
 
-            is_escape = brace[0] == "\\}"
-            position = (
-                brace.end() if is_escape else self.function(brace.start(), end, quoted=quoted)
-            )
+            if brace[0] == "\\}":
+                position = brace.end()
+            else:
+                position = self.function(brace.start(), end, quoted=quoted)
 
         if COMPUTED in self.text[start:end]:
             raise StopError(end, None)
@@ -108,7 +108,7 @@ class TemplateParser:
             raise StopError(position, error)
 
     def content(self, start: int, end: int, outer: tuple[int, int]) -> None:
-        """What is between the braces. Any nested functions have been read by now."""
+        """Reads the content of a function's braces, after its nested functions have been read."""
         function, error = read_function(self.text, start, end, self.dialect)
         elvis = self.text.find(" ?: ", start, end)
         is_checked = (

@@ -30,7 +30,7 @@ class Child(Record, frozen=True, array_like=True, gc=False):
 class Shape(Record, frozen=True, array_like=True, gc=False):
     attributes: frozenset[str] = frozenset()
     children: dict[str, Child] = {}
-    """Other than steps, which are the same everywhere."""
+    """The children other than steps, which are the same everywhere."""
 
     takes_steps: bool = False
     takes_text: bool = False
@@ -43,7 +43,7 @@ class Grammar(Record, frozen=True):
 
 _XS = "{http://www.w3.org/2001/XMLSchema}"
 
-# By the type that their members extend.
+# The families, keyed by the type that their members extend.
 _FAMILIES = {
     "expression": Family.EXPRESSION,
     "dataFormat": Family.DATA_FORMAT,
@@ -174,7 +174,7 @@ class _Compiler:
             name = _local(None if extension is None else extension.get("base"))
 
     def _members(self, group: Element, repeats: bool) -> Iterator[tuple[Element, bool]]:
-        """The attributes and elements that a type declares, and whether each may repeat."""
+        """Yields the attributes and elements that a type declares, and whether each may repeat."""
         for part in group:
             many = repeats or part.get("maxOccurs", "1") != "1"
             if part.tag in (_XS + "element", _XS + "attribute"):

@@ -5,6 +5,7 @@ import re
 from kit.catalog_data.catalog import Catalog
 from kit.routes.definitions import HANDLERS, beans_of
 from kit.routes.model import Bean, Dsl, ParseErrorKind, RouteFile, Step
+from kit.routes.recognition import has_camel_xml
 from kit.routes.shape_errors import Family, ShapeErrors, correction, quoted, unreadable
 from kit.routes.xml_dsl.grammar import APPLICATION, GLOBAL, Child
 from kit.routes.xml_dsl.steps import CAMEL_NAMESPACE, StepReader, unchecked
@@ -25,12 +26,6 @@ _ROOTS = (*_SINGLES, *_LISTS, *_APPLICATIONS, *_CONTEXTS)
 
 _CONTAINERS = ("http://www.springframework.org/schema/beans", "http://www.osgi.org/xmlns/blueprint")
 _MODEL_NAMESPACES = tuple(CAMEL_NAMESPACE + name for name in ("spring", "xml-io", "blueprint"))
-
-# Other formats have <routes> and <beans> too.
-_CAMELS_OWN = (
-    r"camel\.apache\.org/schema|org\.apache\.camel|routeTemplateRef|<(?:camel|rests|onException)\b"
-    r"|<(?:from|to|toD)\s[^<>]*uri|<(?:setBody|simple|log message)\b"
-)
 
 
 def read_xml(source: Source, catalog: Catalog) -> RouteFile | None:
@@ -64,7 +59,7 @@ def _is_camel(source: Source) -> bool:
     name = root_name(source)
     text = without_xml_comments(source.text)
     if name in _ROOTS:
-        return re.search(_CAMELS_OWN, text) is not None
+        return has_camel_xml(text)
     default_namespace = rf"""xmlns=["'](?:{"|".join(_MODEL_NAMESPACES)})["']"""
     opening = rf"<{re.escape(name or '')}\s[^<>]*{default_namespace}"
     return CAMEL_NAMESPACE in text and re.search(opening, text) is not None
@@ -116,7 +111,7 @@ class _Document:
                 self.steps.append(step)
 
     def _read_container(self, element: Element) -> None:
-        """An element of a Spring or Blueprint file, outside any Camel context."""
+        """Reads an element of a Spring or Blueprint file that is outside any Camel context."""
         name = element.at.value
         if element.namespace in _MODEL_NAMESPACES or name in _CONTEXTS:
             self._read_camel_element(element)

@@ -18,9 +18,7 @@ CAMEL_NAMESPACE = "http://camel.apache.org/schema/"
 
 _SCHEMA_INSTANCE = "http://www.w3.org/2001/XMLSchema-instance"
 _NAMESPACE_AWARE = frozenset({"xpath", "xquery", "xtokenize"})
-_RENAMED = frozenset(element for _, element in STEP_NAMES)
 _ADJUSTED = _NAMESPACE_AWARE | {"endpoint", "beanFactory", "templateBean", "constant"}
-_LOOKED_AT = _ADJUSTED | CHECKED_ON_LOAD
 
 
 class StepReader:
@@ -40,14 +38,10 @@ class StepReader:
 
         shape = self.shapes[shape_name]
         options = element.attributes
-        if options:
-            if not shape.attributes.issuperset(options):
-                options = self._recovered_options(element, name, shape)
-            if (uri := options.get("uri")) and " " in uri.value:
-                options["uri"] = _without_noise(uri)
-
-        if not (element.children or element.text or name in _LOOKED_AT):
-            return Step(name, element.at, options)
+        if not shape.attributes.issuperset(options):
+            options = self._recovered_options(element, name, shape)
+        if (uri := options.get("uri")) and " " in uri.value:
+            options["uri"] = _without_noise(uri)
 
         children: tuple[Step, ...] = ()
         if name in _NAMESPACE_AWARE and all(it.at.value == "namespace" for it in element.children):
@@ -90,8 +84,7 @@ class StepReader:
             if meaning is None:
                 continue
 
-            if name in _RENAMED:
-                name = STEP_NAMES.get((owner, name), name)
+            name = STEP_NAMES.get((owner, name), name)
             step = self.read(element, name, meaning.shape)
             if not meaning.repeats:
                 if earlier := chosen.get(meaning.family or name):
@@ -109,7 +102,7 @@ class StepReader:
         return tuple(children)
 
     def _report_kamelets(self, steps: list[Step]) -> None:
-        """These versions' parsers take the element for the route's flag of the same name."""
+        """Reports `<kamelet>` steps, which some parsers mistake for the route's `kamelet` flag."""
         for step in steps:
             if step.name == "kamelet":
                 message = (
@@ -140,9 +133,7 @@ class StepReader:
     def _value(self, element: Element, text: Text, name: str, shape: Shape) -> Text | None:
         trim = element.attributes.get("trim")
         keeps_space = trim is not None and trim.value == "false"
-        value = text.value if keeps_space else text.value.strip()
-        if value != text.value:
-            text = Text(value, text.source, text.line, text.column, text.last_line)
+        text = text if keeps_space else text.becomes(text.value.strip())
         if shape.takes_text or name == "allowableValues":
             return text
 
@@ -151,7 +142,7 @@ class StepReader:
         return None
 
     def _adjusted(self, step: Step, element: Element) -> Step:
-        """The step as the YAML DSL gives it too."""
+        """Returns the step in the form that the YAML reader also produces."""
         name, at, options, children = step.name, step.at, step.options, step.children
         if name == "constant":
             return replace(step, value=step.value or at.becomes(""))
@@ -211,7 +202,7 @@ class StepReader:
         known = shape.children | self.steps if shape.takes_steps else shape.children
         meant, sure = correction(name, tuple(known))
 
-        if not sure and (home := self._home(name, owner, shape)):
+        if not sure and (home := self._home(name, owner, shape, known)):
             self.errors.misplaced(at, owner, home)
             return name, None
 
@@ -224,11 +215,10 @@ class StepReader:
         self.errors.unknown(at, owner, family, meant, replaceable=sure and element.tags == 1)
         return (meant, known[meant]) if meant and sure else (name, None)
 
-    def _home(self, name: str, owner: str, shape: Shape) -> str | None:
+    def _home(self, name: str, owner: str, shape: Shape, known: dict[str, Child]) -> str | None:
         if name in shape.attributes:
             return "in the tag, as an attribute"
 
-        known = shape.children | self.steps if shape.takes_steps else shape.children
         homes = [key for key, it in known.items() if name in self.shapes[it.shape].children]
         if name == "from":
             return "in route"
@@ -244,13 +234,13 @@ class StepReader:
 
 
 def _open_family(shape: Shape, chosen: dict[str, Step]) -> Family:
-    """The kind of element that the parent has yet to be given."""
+    """Returns the family of which the parent has no element yet."""
     families = (it.family for it in shape.children.values() if it.family and not it.repeats)
     return next((family for family in families if family not in chosen), Family.NONE)
 
 
 def unchecked(element: Element) -> Step:
-    """An element that no schema in the catalog describes."""
+    """Converts an element that no schema in the catalog describes."""
     options = {name: text for name, text in element.attributes.items() if " " not in name}
     children = tuple(unchecked(child) for child in element.children)
     return Step(element.at.value, element.at, options, children, element.text)
@@ -260,6 +250,4 @@ def _without_noise(uri: Text) -> Text:
     """Camel lets a URI be spread over lines, by dropping the space after each `&`."""
     before, mark, query = uri.value.partition("?")
     tidy = re.sub(r"&\s+", "&", query).strip()
-    if tidy == query:
-        return uri
-    return Text(before.strip() + mark + tidy, uri.source, uri.line, uri.column, uri.last_line)
+    return uri if tidy == query else uri.becomes(before.strip() + mark + tidy)

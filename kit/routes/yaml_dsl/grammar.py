@@ -93,7 +93,7 @@ _WRAPPERS = {
     Family.RESEQUENCER: "resequencerConfig",
 }
 
-# By shape and key, the lists whose items XML names otherwise.
+# The XML names of list items that differ from their YAML key, keyed by shape and key.
 _ITEM_NAMES = {
     ("RouteTemplateDefinition", "parameters"): "templateParameter",
     ("RouteTemplateDefinition", "beans"): "templateBean",
@@ -217,7 +217,7 @@ class _Compiler:
         self.grammar[name] = Shape(keys, inline if inline in keys else "", family)
 
     def _properties(self, schema: Schema) -> dict[str, Schema]:
-        """Of the schema and of all its alternatives."""
+        """Returns the properties of the schema and of all its alternatives."""
         found = self._properties(self.definitions[_target(schema)]) if "$ref" in schema else {}
         for alternative in (*schema.get("anyOf", ()), *schema.get("oneOf", ())):
             found |= self._properties(alternative)

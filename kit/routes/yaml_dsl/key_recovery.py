@@ -11,12 +11,8 @@ from kit.routes.yaml_dsl.recovery import Recovery, holds_only_languages
 from kit.routes.yaml_dsl.step_builder import StepBuilder
 
 
-def _is_language(shape: Shape) -> bool:
-    return shape.keys.get("expression") == Key(Holds.VALUE)
-
-
 def _first_key(node: Node) -> str:
-    """Of a list of maps."""
+    """Returns the first key in a list of maps, or "" for any other node."""
     first = node.value[0] if isinstance(node, SequenceNode) and node.value else None
     return name_of(first.value[0][0]) if isinstance(first, MappingNode) and first.value else ""
 
@@ -24,14 +20,14 @@ def _first_key(node: Node) -> str:
 class KeyRecovery(Recovery):
     def fill(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> None:
         """Reads what should be a map of known and distinct keys, and isn't."""
-        if type(node) is not MappingNode and not self._is_dashed_map(shape, node):
+        if type(node) is not MappingNode and _first_key(node) not in shape.keys:
             self._not_a_map(builder, shape, key, node)
             return
 
         if type(node) is MappingNode:
             node = MappingNode("", self._regrouped(shape, node.value))
 
-        # A repeated language is a second expression, which is no mere warning.
+        # A repeated language is a second expression, which is an error and not a warning.
         kept = self.grammar[LANGUAGES].keys if shape.family is Family.EXPRESSION else ()
         entries = self.nodes.entries(key, node, kept)
         for name, value in entries:
@@ -40,9 +36,6 @@ class KeyRecovery(Recovery):
         for name, value in entries:
             if name.value not in shape.keys:
                 self._stray_key(builder, shape, name, value)
-
-    def _is_dashed_map(self, shape: Shape, node: Node) -> bool:
-        return isinstance(node, SequenceNode) and _first_key(node) in shape.keys
 
     def _not_a_map(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> None:
         if "steps" in shape.keys and _first_key(node) in self.steps.keys:
@@ -83,9 +76,8 @@ class KeyRecovery(Recovery):
             return False
         if meaning.holds in (Holds.PARAMETERS, Holds.PROPERTIES):
             return bool(name) and name not in shape.keys
-        return (
-            meaning.holds in (Holds.CHILD, Holds.FROM) and name in self.grammar[meaning.shape].keys
-        )
+        has_shape = meaning.holds in (Holds.CHILD, Holds.FROM)
+        return has_shape and name in self.grammar[meaning.shape].keys
 
     def _stray_key(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> None:
         name, at = key.value, self.nodes.place(key)
@@ -95,9 +87,9 @@ class KeyRecovery(Recovery):
             return
 
         meant = self._other_spelling(builder, shape, at)
-        # A list under `step` is a slip for `steps`, though there is an EIP of that name.
-        is_slip = name == "step" and isinstance(node, SequenceNode)
-        if not meant and (is_slip or not self._misplaced(builder, shape, key, node)):
+        # A list under `step` is a typo for `steps`, though there is an EIP of that name.
+        is_typo = name == "step" and isinstance(node, SequenceNode)
+        if not meant and (is_typo or not self._misplaced(builder, shape, key, node)):
             meant = self._unknown(builder, shape, at)
         if meant and (meant not in builder.options or "-" in name):
             self.reader.put(builder, shape.keys[meant], meant, key, node)
@@ -105,23 +97,23 @@ class KeyRecovery(Recovery):
     def _misplaced(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> bool:
         """Reports a key that is right for a place close by, and reads it there."""
         name, at = key.value, self.nodes.place(key)
-        parent = builder.parent
-        steps = Key(Holds.ENTRIES, shape=STEPS)
+        parent, uri = builder.parent, builder.options.get("uri")
+        is_language = shape.keys.get("expression") == Key(Holds.VALUE)
 
         if name == "<<":
             message = "Camel doesn't merge maps: write the keys of '<<' out"
             self.errors.add(ParseErrorKind.UNKNOWN_KEY, at, message)
             if isinstance(node, MappingNode):
                 self.reader.fill(builder, shape, key, node)
-        elif _is_language(shape) and name in self.grammar[LANGUAGES].keys and parent:
+        elif is_language and name in self.grammar[LANGUAGES].keys and parent:
             # Camel reads the inner language, and uses it in place of the outer.
             self.errors.misplaced(at, builder.name, f"in {parent.name}", tolerated=True)
             inner = self.reader.read(self.grammar[LANGUAGES].keys[name], key, node, parent)
             builder.name, builder.options, builder.value = inner.name, inner.options, inner.value
         elif name == "steps" and builder.name == "route":
             self.errors.misplaced(at, builder.name, "in from")
-            self.reader.put(builder, steps, name, key, node)
-        elif "parameters" in shape.keys and self._is_endpoint_option(builder, name):
+            self.reader.put(builder, Key(Holds.ENTRIES, shape=STEPS), name, key, node)
+        elif "parameters" in shape.keys and is_endpoint_option(name, uri, self.reader.catalog):
             self.errors.misplaced(at, builder.name, "with the endpoint's options")
             builder.parameters += (Parameter(at, self.nodes.text(key, node)),)
         elif name == "expression" and holds_only_languages(shape):
@@ -152,6 +144,3 @@ class KeyRecovery(Recovery):
         if name in self.steps.keys:
             return "among the steps of a route"
         return self._inside(shape, name) if type(node) is not ScalarNode or name == "uri" else None
-
-    def _is_endpoint_option(self, builder: StepBuilder, name: str) -> bool:
-        return is_endpoint_option(name, builder.options.get("uri"), self.reader.catalog)

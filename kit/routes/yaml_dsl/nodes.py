@@ -30,7 +30,7 @@ def name_of(key: Node) -> str:
 
 
 def is_placeholder(node: Node) -> bool:
-    """`{{name}}` without quotes is, to YAML, a map whose key is a map."""
+    """Returns whether a node is an unquoted `{{name}}`, which YAML reads as nested maps."""
     return (
         type(node) is MappingNode
         and len(node.value) == 1
@@ -77,14 +77,14 @@ class Nodes:
         return at
 
     def items(self, key: Node, node: Node) -> list[Node]:
-        """A list's items. A map in its place is taken for an item that lost its dash."""
+        """Returns a list's items. A map counts as one item whose dash is missing."""
         if isinstance(node, SequenceNode):
             return list(node.value)
         self.wrong_type(key, "a list, with '- ' before each item", node)
         return [node] if isinstance(node, MappingNode) else []
 
     def entries(self, key: Node, node: Node, kept: Container[str] = ()) -> list[Entry]:
-        """A map's entries, without those that a repeated key replaces, unless they are `kept`."""
+        """Returns a map's entries. A repeated key replaces the earlier one, unless it is `kept`."""
         if type(node) is MappingNode:
             return self._distinct(name_of(key), node.value, kept)
 
@@ -113,7 +113,7 @@ class Nodes:
         return list(distinct.values())
 
     def parameters(self, key: Node, node: Node, nested: bool) -> Iterator[Parameter]:
-        """Endpoint options. The keys of a map within them are given as `option.key`."""
+        """Yields endpoint options. The keys of a nested map are named `option.key`."""
         for name, value in self.entries(key, node):
             at = self.place(name)
             if nested and type(value) is MappingNode and not is_placeholder(value):
@@ -124,7 +124,7 @@ class Nodes:
                 yield Parameter(at, self.text(name, value))
 
     def properties(self, key: Node, node: Node, name: str = "properties") -> Step:
-        """A bean's `properties` or `constructors`, as the elements that XML has for them."""
+        """Reads a bean's `properties` or `constructors` into the elements that XML has for them."""
         is_constructors = name == "constructors"
         child = "constructor" if is_constructors else STEP_NAMES["properties", "property"]
 

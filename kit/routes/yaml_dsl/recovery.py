@@ -54,7 +54,7 @@ class Recovery:
     def _other_spelling(
         self, builder: StepBuilder, shape: Shape, at: Text, strict: bool = False
     ) -> str | None:
-        """The key's name today, if it is written with dashes or as an older Camel had it."""
+        """Returns the key's current name, if it is written with dashes or has been renamed."""
         name = camel_case(at.value)
         renamed = _RENAMED.get(name)
         if name not in shape.keys and builder.name == "route" and renamed in shape.keys:
@@ -66,10 +66,9 @@ class Recovery:
         if name not in shape.keys:
             return None
 
-        # Options still lose their dashes, but for those that hand-written deserializers read.
-        by_hand = (
-            builder.name == "from" and builder.parent is not None and builder.parent.name == "route"
-        )
+        # Camel still accepts dashes in options, except in those that hand-written code reads.
+        parent_name = builder.parent.name if builder.parent else None
+        by_hand = builder.name == "from" and parent_name == "route"
         strict = strict or by_hand or holds_only_languages(shape) or builder.name == "errorHandler"
 
         release = self.reader.catalog.release
@@ -81,7 +80,7 @@ class Recovery:
         return name
 
     def _unknown(self, builder: StepBuilder, shape: Shape, at: Text) -> str | None:
-        """Reports the key, and gives the one that was meant if that is sure."""
+        """Reports an unknown key, and returns the intended key if that is certain."""
         meant, sure = self._correction(shape, at.value)
         if meant:
             family = shape.keys[meant].family
@@ -105,7 +104,7 @@ class Recovery:
         return correction(name, tuple(known))
 
     def _inside(self, shape: Shape, name: str) -> str | None:
-        """The keys of the shape that could hold the name, if they are few."""
+        """Names the keys under which `name` is valid, if there are at most two."""
         homes = [
             key
             for key, meaning in shape.keys.items()

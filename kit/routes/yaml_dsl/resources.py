@@ -12,7 +12,7 @@ from kit.routes.yaml_dsl.step_builder import StepBuilder
 from kit.routes.yaml_dsl.steps import StepReader
 from kit.sources.text import COMPUTED, Text
 
-# The keys that Camel reads. It ignores any other, as Camel K has more, so only slips are reported.
+# The keys that Camel reads. It ignores any other, as Camel K has more, so only typos are reported.
 _PIPE_KEYS = ("source", "steps", "sink", "errorHandler")
 _ENDPOINT_KEYS = ("ref", "uri", "properties", "dataTypes")
 
@@ -62,21 +62,20 @@ class ResourceReader:
             yield Step("route", self.at, self.identity, tuple(children))
 
     def flows(self) -> list[Node]:
-        """An Integration's entries, which are those of a route file."""
+        """Returns an Integration's entries, which are like those of a route file."""
         spec = self._spec("Integration", ("flows",))
         return self.nodes.items(*spec["flows"]) if "flows" in spec else []
 
     def _spec(self, kind: str, known: tuple[str, ...], demanded: str = "") -> dict[str, Entry]:
-        top = self._keys(
-            (ScalarNode("", kind, self.root.start_mark, self.root.start_mark), self.root), ("spec",)
-        )
+        key = ScalarNode("", kind, self.root.start_mark, self.root.start_mark)
+        top = self._keys((key, self.root), ("spec",))
         spec = self._keys(top["spec"], known) if "spec" in top else {}
         if demanded and demanded not in spec:
             self.errors.missing(self.at, kind, f"'spec.{demanded}'")
         return spec
 
     def _keys(self, entry: Entry, known: tuple[str, ...]) -> dict[str, Entry]:
-        """A map's entries by key, with a misspelt key under its right name."""
+        """Returns a map's entries by key. A misspelt key is also listed under its right name."""
         found = {key.value: (key, value) for key, value in self.nodes.entries(*entry)}
         lacking = [name for name in known if name not in found]
         for name in [name for name in found if name not in known and _is_like(name, lacking)]:
@@ -97,7 +96,7 @@ class ResourceReader:
         for key, node in self.nodes.entries(*definition["properties"]):
             name = self.nodes.place(key)
             is_required = "true" if name.value in required else "false"
-            options = {"name": name, "required": _at(name, is_required)}
+            options = {"name": name, "required": name.becomes(is_required)}
             for inner, value in self.nodes.entries(key, node):
                 if inner.value == "default":
                     options["defaultValue"] = self.nodes.text(inner, value)
@@ -119,7 +118,7 @@ class ResourceReader:
         elif "uri" in keys:
             uri = self.nodes.text(*keys["uri"])
         else:
-            uri = _at(at, COMPUTED)
+            uri = at.becomes(COMPUTED)
             if isinstance(node, MappingNode):
                 self.errors.missing(at, name_of(key), "'ref' or 'uri'")
         return Step(name, at, {"uri": uri}, parameters=parameters)
@@ -132,29 +131,29 @@ class ResourceReader:
         if lacking := [name for name in ("kind", "name") if name not in keys]:
             if isinstance(ref[1], MappingNode):
                 self.errors.missing(at, "ref", " and ".join(map(quoted, lacking)))
-            return _at(at, COMPUTED), ()
+            return at.becomes(COMPUTED), ()
 
         kind, name = self.nodes.text(*keys["kind"]), self.nodes.text(*keys["name"])
         version = self.nodes.text(*keys["apiVersion"]).value if "apiVersion" in keys else ""
         if kind.value == "Kamelet":
-            return _at(name, f"kamelet:{name.value}"), parameters
+            return name.becomes(f"kamelet:{name.value}"), parameters
         if kind.value == "KafkaTopic":
-            return _at(name, f"kafka:{name.value}"), parameters
+            return name.becomes(f"kafka:{name.value}"), parameters
         if version.startswith("messaging.knative.dev/"):
-            return _at(name, f"knative:channel/{name.value}"), parameters
+            return name.becomes(f"knative:channel/{name.value}"), parameters
         if kind.value == "Broker":
             types = [it.value.value for it in parameters if it.name.value == "type"]
             others = tuple(it for it in parameters if it.name.value != "type")
-            broker = Parameter(_at(kind, "kind"), kind), Parameter(_at(name, "name"), name)
+            broker = Parameter(kind.becomes("kind"), kind), Parameter(name.becomes("name"), name)
             event = types[0] if types else "org.apache.camel.event"
-            return _at(name, f"knative:event/{event}"), others + broker
+            return name.becomes(f"knative:event/{event}"), others + broker
 
         # Camel K resolves more kinds than Camel does, such as a Service.
         meant, sure = correction(kind.value, ("Kamelet", "KafkaTopic", "Broker"))
         message = f"Camel has no endpoint for a ref of kind {quoted(kind.value)}"
         hint = f": did you mean '{meant}'?" if sure else ", though Camel K may have"
         self.errors.add(ParseErrorKind.UNKNOWN_KEY, kind, message + hint, tolerated=not sure)
-        return _at(name, COMPUTED), ()
+        return name.becomes(COMPUTED), ()
 
     def _error_handler(self, key: Node, node: Node) -> Iterator[Step]:
         keys = self._keys((key, node), ("sink", "log"))
@@ -175,12 +174,8 @@ class ResourceReader:
         yield Step("errorHandler", self.nodes.place(key), {}, (handler,))
 
 
-def _at(place: Text, value: str) -> Text:
-    return Text(value, place.source, place.line, place.column, place.last_line)
-
-
 def _is_like(name: str, known: list[str]) -> bool:
-    """A cheap test, which spares a clean file the import of the library for near names."""
+    """Compares names cheaply, so that a correct file doesn't import the fuzzy matcher."""
     letters = set(name.lower())
     return any(
         abs(len(name) - len(other)) <= 1 and len(letters ^ set(other.lower())) <= 2

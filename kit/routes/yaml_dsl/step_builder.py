@@ -22,20 +22,6 @@ _RANKS = {
 
 
 class StepBuilder:
-    __slots__ = (
-        "at",
-        "children",
-        "chosen",
-        "name",
-        "options",
-        "parameters",
-        "parent",
-        "shape",
-        "steps",
-        "unread",
-        "value",
-    )
-
     def __init__(self, name: str, at: Text, shape: Shape, parent: "StepBuilder | None") -> None:
         self.name = name
         self.at = at

@@ -20,10 +20,6 @@ from kit.sources.yaml_tree import text_of
 
 MAX_WORDS = 20_000
 
-# Looking a member up in its enum is slow.
-_TEXT, _VALUE, _CHILD, _ENTRIES = Holds.TEXT, Holds.VALUE, Holds.CHILD, Holds.ENTRIES
-_STEP = Family.STEP
-
 # Camel nests what follows these too, but XML writes them flat, and they mean the same either way.
 FLAT = frozenset({"kamelet", "transacted"})
 
@@ -56,34 +52,17 @@ class StepReader:
             self._check_fallback(builder)
         return builder
 
-    def _one_liner(self, meaning: Key, key: Node, node: Node) -> Step | None:
-        """A step such as `to: log:a` needs no builder."""
-        if type(node) is not ScalarNode or meaning.step in CHECKED_ON_LOAD:
-            return None
-        shape = self.grammar[meaning.shape]
-        holds = shape.keys[shape.inline].holds if shape.inline else None
-        at, text = text_of(key, self.source), text_of(node, self.source)
-        if holds is _TEXT:
-            return Step(meaning.step, at, {shape.inline: text})
-        return Step(meaning.step, at, {}, (), text) if holds is _VALUE else None
-
     def fill(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> None:
         """Reads the entries of a map into the builder."""
-        keys = shape.keys
-        entries: list[Entry] = node.value
-        if type(node) is not MappingNode or not _is_regular(entries, keys):
+        if type(node) is not MappingNode or not _is_regular(node.value, shape.keys):
             KeyRecovery(self).fill(builder, shape, key, node)
             return
 
-        for name, value in entries:
-            meaning = keys[name.value]
-            if meaning.holds is _TEXT and type(value) is ScalarNode:
-                builder.options[name.value] = text_of(value, self.source)
-            else:
-                self.put(builder, meaning, name.value, name, value)
+        for name, value in node.value:
+            self.put(builder, shape.keys[name.value], name.value, name, value)
 
     def _fill_optional_expression(self, builder: StepBuilder, key: Node, node: Node) -> None:
-        """Camel drops an expression of several keys unread, and can do without one such as this."""
+        """Reads an optional expression. Camel ignores one with several keys, so it still loads."""
         found = self.errors.found
         count = len(found)
         self.fill(builder, builder.shape, key, node)
@@ -93,13 +72,13 @@ class StepReader:
     def put(self, builder: StepBuilder, meaning: Key, name: str, key: Node, node: Node) -> None:
         """Reads one entry into the builder. `name` is its key, as it should be spelt."""
         holds = meaning.holds
-        if holds is _CHILD:
+        if holds is Holds.CHILD:
             self._put_child(builder, meaning, key, node)
-        elif holds is _TEXT:
+        elif holds is Holds.TEXT:
             builder.options[name] = self.nodes.text(key, node)
-        elif holds is _VALUE:
+        elif holds is Holds.VALUE:
             builder.value = self.nodes.text(key, node)
-        elif holds is _ENTRIES:
+        elif holds is Holds.ENTRIES:
             self.put_entries(builder, self.grammar[meaning.shape], self.nodes.items(key, node))
         elif holds is Holds.PARAMETERS:
             nested = self.catalog.release in behaviours.YAML_NESTED_PARAMETERS
@@ -115,24 +94,18 @@ class StepReader:
 
     def put_entries(self, builder: StepBuilder, shape: Shape, items: list[Node]) -> None:
         """Reads a list such as `steps`, where the one key of each item says what it is."""
-        keys, found, grammar = shape.keys, self.errors.found, self.grammar
         empty_blocks: list[int] = []
         for item in items:
-            entries = item.value
-            if (
-                type(item) is MappingNode
-                and len(entries) == 1
-                and type(entries[0][0]) is ScalarNode
-            ):
-                key, value = entries[0]
-                if meaning := keys.get(key.value):
-                    errors_before = len(found)
-                    self.put(builder, meaning, key.value, key, value)
-                    is_block = meaning.family is _STEP and "steps" in grammar[meaning.shape].keys
-                    if is_block and len(found) == errors_before:
-                        empty_blocks += self._empty_block(builder, meaning)
-                    continue
-            ItemRecovery(self).put(builder, shape, item)
+            is_single = type(item) is MappingNode and len(item.value) == 1
+            if not (is_single and _is_regular(item.value, shape.keys)):
+                ItemRecovery(self).put(builder, shape, item)
+                continue
+
+            key, value = item.value[0]
+            meaning, errors_before = shape.keys[key.value], len(self.errors.found)
+            self.put(builder, meaning, key.value, key, value)
+            if len(self.errors.found) == errors_before and self._is_empty_block(builder, meaning):
+                empty_blocks.append(len(builder.steps) - 1)
 
         if len(empty_blocks) > MAX_DEPTH:
             at = builder.steps[empty_blocks[MAX_DEPTH]].at
@@ -145,18 +118,17 @@ class StepReader:
             builder.steps[index:] = [replace(block, children=(*block.children, *following))]
         check_clauses(builder.name, builder.steps, self.errors)
 
-    def _empty_block(self, builder: StepBuilder, meaning: Key) -> tuple[int, ...]:
-        """The index of the block just read, if it has no steps."""
-        steps = self.grammar[STEPS].keys
-        for child in builder.steps[-1].children:
-            if child.name in steps:
-                return ()
-        return () if meaning.step in FLAT else (len(builder.steps) - 1,)
+    def _is_empty_block(self, builder: StepBuilder, meaning: Key) -> bool:
+        """Returns whether the step that was just read can hold steps, but has none."""
+        is_block = meaning.family is Family.STEP and "steps" in self.grammar[meaning.shape].keys
+        if not is_block or meaning.step in FLAT:
+            return False
+        return not any(it.name in self.grammar[STEPS].keys for it in builder.steps[-1].children)
 
     def _put_child(self, builder: StepBuilder, meaning: Key, key: Node, node: Node) -> None:
-        step = self._one_liner(meaning, key, node) or self.read(meaning, key, node, builder).build()
+        step = self.read(meaning, key, node, builder).build()
         family = meaning.family
-        if family is _STEP:
+        if family is Family.STEP:
             builder.steps.append(step)
             return
 
@@ -169,7 +141,7 @@ class StepReader:
         builder.children.append(step)
 
     def _put_from(self, builder: StepBuilder, meaning: Key, key: Node, node: Node) -> None:
-        """The steps under `from` are its route's. Without a `route` around it, one is implied."""
+        """Gives the steps under `from` to its route, and adds a route if there is none."""
         consumer = self.read(meaning, key, node, builder)
         steps, consumer.steps = consumer.steps, []
         if builder.name == "route":
@@ -223,17 +195,14 @@ class StepReader:
         return [self.nodes.text(key, item) for item in node.value]
 
     def _check_fallback(self, builder: StepBuilder) -> None:
-        fallback = next(
-            (child.at for child in builder.children if child.name == "onFallback"), None
-        )
-        if fallback and builder.steps:
-            last = builder.steps[-1].at
-            if (fallback.line, fallback.column) < (last.line, last.column):
-                message = (
-                    "'onFallback' comes before 'steps', so Camel adds those steps to the fallback,"
-                    " and the circuit breaker has none"
-                )
-                self.errors.add(ParseErrorKind.MISPLACED_KEY, fallback, message, tolerated=True)
+        fallback = next((it.at for it in builder.children if it.name == "onFallback"), None)
+        last = builder.steps[-1].at if builder.steps else None
+        if fallback and last and (fallback.line, fallback.column) < (last.line, last.column):
+            message = (
+                "'onFallback' comes before 'steps', so Camel adds those steps to the fallback,"
+                " and the circuit breaker has none"
+            )
+            self.errors.add(ParseErrorKind.MISPLACED_KEY, fallback, message, tolerated=True)
 
     def _check_parameters(self, builder: StepBuilder) -> None:
         uri = builder.options.get("uri")
@@ -246,8 +215,6 @@ class StepReader:
 
 
 def _is_regular(entries: list[Entry], known: dict[str, Key]) -> bool:
-    """Whether all the keys are known, and none is repeated."""
-    for name, _ in entries:
-        if type(name) is not ScalarNode or name.value not in known:
-            return False
-    return len(entries) == 1 or len({name.value for name, _ in entries}) == len(entries)
+    """Returns whether all the keys are known, and none is repeated."""
+    names = {key.value for key, _ in entries if type(key) is ScalarNode and key.value in known}
+    return len(names) == len(entries)

@@ -1,6 +1,6 @@
 import pytest
 
-from kit.routes.java_dsl.reader import read_java
+from kit.routes.reading import read_java
 from kit.sources.source import Source
 from kit.sources.text import COMPUTED
 from kit.workspace.workspace import Workspace

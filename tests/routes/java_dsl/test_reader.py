@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kit.routes.java_dsl.reader import read_java
+from kit.routes.reading import read_java
 from kit.sources.source import Source
 from tests.routes.catalogs import catalog_of
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from kit.catalog_data.citrus.grammar_compiler import compile_grammar
 from kit.project.application import FileKind
-from kit.semantics.recognition import is_citrus_test
+from kit.routes.recognition import is_citrus_test
 from kit.sources.source import Source
 from kit.validation.citrus_tests import CitrusTest
 from tests.marked_projects import assert_marked, report_of
