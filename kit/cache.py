@@ -13,7 +13,7 @@ _NAME = "kit-for-camel"
 
 
 def cache_folder() -> Path:
-    """`KIT_CACHE_DIR`, or the platform's cache folder for the user.
+    """Returns `KIT_CACHE_DIR`, or the platform's cache folder for the user.
 
     Where that can't be written, as under a read-only home, it is a private temporary folder.
     """
@@ -57,7 +57,7 @@ def _temporary_folder() -> Path:
 
 
 def checksummed(body: bytes) -> bytes:
-    """Adds a checksum, so that damage to cached data is noticed before the data is believed."""
+    """Adds a checksum, so that damage to cached data is noticed before the data is used."""
     return crc32(body).to_bytes(4) + body
 
 
@@ -68,7 +68,7 @@ def verified(data: bytes) -> bytes | None:
 
 
 def immutable_address(database: Path) -> str:
-    """The URI with which SQLite reads a file that never changes, and so takes no lock.
+    """Returns the URI with which SQLite reads an unchanging file without locking it.
 
     Not `Path.as_uri`: for a share on Windows that names a host, which SQLite refuses.
     """

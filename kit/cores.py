@@ -1,4 +1,4 @@
-"""Shares work among the machine's cores, by forking, so that nothing is loaded or sent twice."""
+"""Shares work among the machine's cores by forking, so that nothing is loaded or sent twice."""
 
 import atexit
 import math
@@ -24,7 +24,7 @@ _allowed = False
 
 
 def allow_forking() -> None:
-    """For a short-lived command. A server has threads, which a fork would leave locked."""
+    """Enables forking. Servers must not call it: a fork would copy their threads' locks."""
     global _allowed
     # On macOS the system's libraries don't survive a fork, and Windows has none.
     _allowed = sys.platform == "linux"
@@ -38,7 +38,7 @@ def can_fork() -> bool:
 
 
 def results_of(jobs: Sequence[Callable[[], T]], is_worth_it: bool) -> Iterator[T]:
-    """In order. A job may run in another process, and so change nothing here."""
+    """Yields the jobs' results in order. A job may run in another process, so it must be pure."""
     global _allowed
     processes = min(_cores(), len(jobs), MAX_PROCESSES) if _allowed and is_worth_it else 1
     if processes < 2:
@@ -53,7 +53,7 @@ def results_of(jobs: Sequence[Callable[[], T]], is_worth_it: bool) -> Iterator[T
 
 
 def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
-    """For jobs of `size` items each."""
+    """Splits the items into batches of `size`."""
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
@@ -63,7 +63,7 @@ def _cores() -> int:
 
 
 def _shared(jobs: Sequence[Callable[[], T]], processes: int) -> Iterator[T]:
-    """Each process takes the next job when it is free: this one, when no result is waiting.
+    """Lets each process take the next job when it is free. This one reads results first.
 
     A pool isn't used, since it hangs when memory is too short for its threads.
     """
@@ -96,7 +96,7 @@ def _shared(jobs: Sequence[Callable[[], T]], processes: int) -> Iterator[T]:
 
 
 def _queue(count: int, stack: ExitStack) -> Iterator[int]:
-    """Gives each number to one of the processes that inherit it."""
+    """Returns an iterator that gives each number to only one of the forked processes."""
     shares = batched(range(count), math.ceil(count / _TICKETS))
 
     reader, writer = os.pipe()
@@ -111,7 +111,7 @@ def _queue(count: int, stack: ExitStack) -> Iterator[int]:
 def _forked(
     jobs: Sequence[Callable[[], T]], queue: Iterator[int], stack: ExitStack
 ) -> "Connection":
-    """Starts a process, and returns the pipe of its results. That is empty if it can't start."""
+    """Starts a process, and returns the pipe of its results, which is empty if it failed."""
     assert sys.platform == "linux"
     from fcntl import F_SETPIPE_SZ, fcntl
     from multiprocessing.connection import Pipe

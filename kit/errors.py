@@ -2,7 +2,7 @@
 
 
 class KitError(Exception):
-    """A failure whose message names the cause and, where there is one, the way out."""
+    """A failure whose message names the cause and, if there is one, the remedy."""
 
     exit_code = 2
 
@@ -26,7 +26,7 @@ class TemporaryError(UnavailableError):
 
 
 def described(error: Exception) -> str:
-    """A fault of kit's own, by its place alone: its message could quote the user's secrets."""
+    """Describes a bug in kit by its location only, because its message could quote secrets."""
     from pathlib import Path
     from traceback import extract_tb
 

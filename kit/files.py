@@ -17,7 +17,7 @@ else:
     import fcntl
 
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
-"""Seconds. Windows replaces no file that is open, as in a virus scanner or another kit."""
+"""Seconds between attempts. Windows can't replace a file that another program has open."""
 
 _ENDING_SIGNALS = [it for it in signal.Signals if it.name in ("SIGHUP", "SIGINT", "SIGTERM")]
 

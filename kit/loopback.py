@@ -4,7 +4,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address
 
 
 def address_of(host: str) -> IPv4Address | IPv6Address | None:
-    """None for a name."""
+    """Returns the host as an IP address, or None if it is a name."""
     try:
         return ip_address(host.strip("[]"))
     except ValueError:

@@ -9,21 +9,21 @@ MAX_COMPARISONS = 500_000
 
 
 class OwnNames:
-    """An application's names, which can be as many as the mistakes that are compared with them."""
+    """An application's names, with a limit on how many comparisons they may cost."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self.names = frozenset(names)
         self._comparisons = 0
 
     def to_compare(self) -> frozenset[str]:
-        """None of them, once the limit is passed."""
+        """Returns the names, or none of them once the limit is passed."""
         is_spent = self._comparisons > MAX_COMPARISONS
         self._comparisons += len(self.names)
         return frozenset() if is_spent else self.names
 
 
 def near_names(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
-    """Known names that look like `name`, best first: slips of the hand, then longer forms."""
+    """Returns known names that look like `name`, best first: typos, then longer forms."""
     from rapidfuzz.distance import OSA
 
     wanted, spellings = unseparated(name), _by_spelling(frozenset(known))
@@ -64,7 +64,7 @@ def within_edits(wanted: str, spellings: Iterable[str], distance: int) -> list[s
 
 @lru_cache(maxsize=32)
 def _by_spelling(names: frozenset[str]) -> dict[str, list[str]]:
-    """Remembered, since many mistakes are compared with the same thousands of names."""
+    """Groups the names. It is cached, because many typos are compared with the same names."""
     spellings: dict[str, list[str]] = {}
     for name in names:
         spellings.setdefault(unseparated(name), []).append(name)

@@ -9,7 +9,7 @@ _UNSAFE = (
 
 
 def plain(text: str) -> str:
-    """The text without control and bidirectional characters. Tabs and line feeds stay."""
+    """Removes control and bidirectional characters, but keeps tabs and line feeds."""
     if text.isprintable():
         return text
     # A byte that wasn't text leaves a mark, or a path with one would read as another path.
@@ -17,5 +17,5 @@ def plain(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """As `plain`, with each run of white space made one space."""
+    """Works like `plain`, and also replaces each run of white space with one space."""
     return " ".join(plain(text).split())

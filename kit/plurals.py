@@ -1,4 +1,4 @@
-"""Counts, as messages say them."""
+"""Formats a number with its noun, such as "1 file" or "2 files"."""
 
 
 def counted(number: int, noun: str) -> str:

@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 
 
 def asked_seconds(headers: Mapping[str, str]) -> float | None:
-    """`Retry-After` is seconds or a date, and LLM providers add a header in milliseconds."""
+    """Reads `Retry-After`, as seconds or a date, or LLM providers' header in milliseconds."""
     with suppress(KeyError, ValueError):
         return max(0, float(headers["retry-after-ms"]) / 1000)
     with suppress(KeyError, ValueError):

@@ -4,20 +4,20 @@ import re
 
 
 def folded(name: str) -> str:
-    """Camel binds a name whatever its case and dashes."""
+    """Removes case and dashes, which Camel ignores when it binds a name."""
     return name.lower().replace("-", "")
 
 
 def unseparated(name: str) -> str:
-    """A name without case, dashes and underscores."""
+    """Removes case, dashes and underscores."""
     return folded(name).replace("_", "")
 
 
 def bare(name: str) -> str:
-    """A name without case, dashes, underscores and white space."""
+    """Removes case, dashes, underscores and white space."""
     return "".join(unseparated(name).split())
 
 
 def camel_case(name: str) -> str:
-    """`group-id` as `groupId`, which is how Camel reads a key with dashes."""
+    """Turns `group-id` into `groupId`, which is how Camel reads a key with dashes."""
     return re.sub("-+(.?)", lambda dashed: dashed[1].upper(), name)

@@ -18,7 +18,7 @@ _EMPTY_CAMEL_KIT_BLOCK = re.compile(
 
 
 def existing_files(edit: Edit, target: Target) -> list["AgentFile"]:
-    """Highest rank first."""
+    """Returns the target's files that exist, in order of precedence."""
     names = [name for name in target.files if edit.changes.data(name) is not None]
     return [AgentFile(edit, target, name) for name in names]
 
@@ -35,7 +35,7 @@ class AgentFile:
         return [entry.server for entry in self.entries if entry.owner in owners]
 
     def refusal(self) -> str | None:
-        """Why the client won't read the file, though kit can."""
+        """Returns why the client rejects the file although kit can read it, or None."""
         if not isinstance(self.document, JsonDocument):
             return None
         has = {
@@ -71,7 +71,7 @@ class AgentFile:
                 )
 
     def make_way(self, servers: Collection[Server], force: bool) -> None:
-        """Clears the servers' names from a file that the client merges with the one kit writes."""
+        """Removes same-named servers from a file that the client merges with kit's file."""
         for entry in self.entries:
             if entry.server in servers and entry.owner in (Owner.CAMEL_KIT, Owner.USER):
                 self._announce(entry, force)
@@ -180,7 +180,7 @@ class AgentFile:
         return rules if isinstance(rules, RuleTable) and not rules.default_key else None
 
     def _shared_rules(self, entry: ServerEntry) -> list[str]:
-        """The keys outside the entry that are about its tools."""
+        """Returns the keys outside the entry that hold rules for its tools."""
         rules = self._shared_table()
         if rules is None:
             return []
@@ -199,7 +199,7 @@ class AgentFile:
                     self.document.delete((rules.key, key))
 
     def _tables(self) -> list[tuple[str, ...]]:
-        """The tables that kit may have to create, outermost first."""
+        """Returns the tables that kit may have to create, outermost first."""
         rules = self._shared_table()
         return [(), (self.target.servers_key,), *([(rules.key,)] if rules else [])]
 

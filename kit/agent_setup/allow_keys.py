@@ -14,7 +14,7 @@ def is_word(value: object) -> TypeGuard[str]:
 
 
 def strings(value: Any) -> list[str] | None:
-    """The value if it is a list of strings that a command line could hold."""
+    """Returns the value if it is a list of strings that a command line could hold."""
     is_list = isinstance(value, list) and all(map(is_word, value))
     return value if is_list else None
 
@@ -27,7 +27,7 @@ class ListKey(Record, frozen=True):
     def allowed(
         self, document: Document, entry: KeyPath, known: Collection[str]
     ) -> set[str] | None:
-        """None if the file sets no limit."""
+        """Returns the allowed tools, or None if the file sets no limit."""
         names = strings(document.get((*entry, self.key)))
         return None if names is None or "*" in names else set(names)
 
@@ -37,7 +37,7 @@ class ListKey(Record, frozen=True):
 
 
 class RuleTable(Record, frozen=True, kw_only=True):
-    """A table with a rule for each tool, and a default that shuts out the others."""
+    """A table with a rule for each tool, and a default that denies all other tools."""
 
     key: str
     allow: str
@@ -55,7 +55,7 @@ class RuleTable(Record, frozen=True, kw_only=True):
         return "" if self.default_key else f"{entry[-1]}_"
 
     def rules(self, document: Document, entry: KeyPath) -> dict[str, Any]:
-        """By tool name or pattern."""
+        """Returns the server's rules by tool name or pattern."""
         table, prefix = document.get(self.table(entry)), self.prefix(entry)
         rules = table.items() if isinstance(table, dict) else ()
         return {key.removeprefix(prefix): rule for key, rule in rules if key.startswith(prefix)}
@@ -66,7 +66,7 @@ class RuleTable(Record, frozen=True, kw_only=True):
     def allowed(
         self, document: Document, entry: KeyPath, known: Collection[str]
     ) -> set[str] | None:
-        """None if the file sets no limit."""
+        """Returns the allowed tools, or None if the file sets no limit."""
         rules = self.rules(document, entry)
         default = document.get((*entry, self.default_key)) if self.default_key else rules.get("*")
         if default != self.deny:
@@ -78,7 +78,7 @@ class RuleTable(Record, frozen=True, kw_only=True):
     def write(
         self, document: Document, entry: KeyPath, tools: list[str], kept: Collection[str] = ()
     ) -> None:
-        """Adds and drops kit's own rules. Any other is the user's, and stays as it is."""
+        """Adds and removes kit's own rules, and leaves the user's rules unchanged."""
         table, prefix = self.table(entry), self.prefix(entry)
         if not self.default_key and not isinstance(document.get(table), dict | None):
             return  # One rule for all of the client's tools, which isn't kit's to change.

@@ -9,10 +9,10 @@ class ProjectList(Record, frozen=True):
     """One server's allow-list for the whole project."""
 
     tools: frozenset[str]
-    """The registry's tools, as far as config.properties allows them."""
+    """The registry's tools that config.properties allows."""
 
     previous: frozenset[str]
-    """What the last run wrote. Only a list that differs from it was edited by the user."""
+    """What the last run wrote. An entry whose list differs was edited by the user."""
 
     restated: bool = False
     """Whether a flag of this run gave the list, which then overrides each entry's own."""

@@ -22,7 +22,7 @@ _BOM = "\ufeff"
 
 
 class Change(NamedTuple):
-    """None stands for no file."""
+    """One file's content before and after the run. None means that there is no file."""
 
     name: str
     before: bytes | None
@@ -41,7 +41,7 @@ class Changes:
         self._after: dict[str, bytes | None] = {}
 
     def real_name(self, name: str) -> str:
-        """The file's name once links are followed. It never leads out of the project."""
+        """Returns the file's name with links resolved. Refuses one outside the project."""
         path = Path(os.path.realpath(self.root / name))
         if not path.is_relative_to(self.root):
             raise UsageError(
@@ -59,7 +59,7 @@ class Changes:
         return self._after[name]
 
     def text(self, name: str) -> str:
-        """Without a byte-order mark, and empty if there is no file. Stray bytes are kept."""
+        """Returns the text without a byte-order mark, or "". Invalid bytes are preserved."""
         data = self.data(name) or b""
         if b"\0" in data:
             raise UsageError(f"{name} isn't UTF-8 text (is it UTF-16?); save it as UTF-8")
@@ -75,7 +75,7 @@ class Changes:
         return (self.data(name) or b"").startswith(_BOM.encode())
 
     def write(self, name: str, text: str) -> None:
-        """Keeps the file's byte-order mark."""
+        """Replaces the file's text, and keeps its byte-order mark."""
         mark = _BOM if self.has_mark(name) else ""
         self.put(name, (mark + text).encode("utf-8", "surrogateescape"))
 
@@ -89,12 +89,12 @@ class Changes:
                 yield Change(name, self._before[name], after)
 
     def missing_folders(self, name: str) -> list[str]:
-        """The folders that writing the file will make, innermost first."""
+        """Returns the folders that writing the file will create, innermost first."""
         parents = Path(self.real_name(name)).parents[:-1]
         return [folder.as_posix() for folder in parents if not (self.root / folder).exists()]
 
     def diff(self) -> str:
-        """With no context lines, since those are where a user's other servers keep their keys."""
+        """Returns a diff without context lines, which could show other servers' secrets."""
         lines: list[str] = []
         for name, *contents in self:
             old, new = map(_masked_lines, contents)

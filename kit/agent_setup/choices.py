@@ -35,14 +35,14 @@ class Choices(Record, frozen=True, kw_only=True):
     request: BindingRequest = BindingRequest()
 
     properties: dict[str, str] = {}
-    """For config.properties, as far as kit knows the keys."""
+    """The settings for config.properties. Unknown keys are ignored."""
 
     template: str | None = None
     force: bool = False
 
 
 def read_properties_flags(file: Path | None, assignments: Iterable[str]) -> dict[str, str]:
-    """Those of `-c FILE`, and over them those of `-p key=value`."""
+    """Returns the properties of `-c FILE`, overridden by those of `-p key=value`."""
     try:
         properties = dict(PropertiesDocument(Source.read(file).text).tree) if file else {}
     except UnreadableError as error:
@@ -57,7 +57,7 @@ def read_properties_flags(file: Path | None, assignments: Iterable[str]) -> dict
 
 
 def tools_properties(flags: Iterable[str]) -> dict[str, str]:
-    """`--tools a,b` narrows the servers of those tools, and `--tools camel=a,b` the one named."""
+    """Turns `--tools a,b` and `--tools camel=a,b` into an allow-list for each server."""
     lists: dict[Server, set[str]] = {}
     for flag in flags:
         server, equals, names = flag.rpartition("=")
@@ -73,7 +73,7 @@ def tools_properties(flags: Iterable[str]) -> dict[str, str]:
 
 
 def recorded_properties(properties: Mapping[str, str]) -> dict[str, str | None]:
-    """Those that go into config.properties as they are. None takes a limit away."""
+    """Returns the properties to store in config.properties. None removes a key."""
     recorded: dict[str, str | None] = {
         key: properties[key] for key in _RECORDED_KEYS if key in properties
     }
@@ -95,7 +95,7 @@ def meaningless_keys(properties: Mapping[str, str]) -> list[str]:
 
 
 def full_request(choices: Choices, project_runtime: Runtime) -> BindingRequest:
-    """The flags' request, with what it lacks taken from the properties."""
+    """Returns the binding that the flags ask for, completed from the properties."""
     request, properties = choices.request, choices.properties
     runtime = request.runtime or binding_request(properties.get(RUNTIME_KEY)).runtime
     keys = (PLATFORM_VERSION_KEY, CAMEL_VERSION_KEY, *_VERSION_KEYS[runtime or project_runtime])

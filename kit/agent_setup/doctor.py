@@ -42,7 +42,7 @@ class _Start(NamedTuple):
 
 
 def check_project(folder: Path, repositories: Repositories) -> list[Check]:
-    """Of the nearest folder that is set up, which may be above a module's own."""
+    """Checks the nearest folder that is set up, which may be above a module's folder."""
     folder = folder.resolve()
     root = next(filter(_is_set_up, folders_up(folder)), folder)
     changes = Changes(root)
@@ -85,7 +85,7 @@ def _is_set_up(folder: Path) -> bool:
 
 
 def _check_target(edit: Edit, target: Target, starts: list[_Start]) -> Iterator[Check]:
-    """Adds the servers to start to `starts`."""
+    """Checks one agent's files, and adds its servers to `starts`."""
     files = existing_files(edit, target)
     for file in files:
         yield from _check_entries(file, starts)
@@ -137,7 +137,7 @@ def _check_entries(file: AgentFile, starts: list[_Start]) -> Iterator[Check]:
 def _check_server(
     edit: Edit, config: ProjectConfig, start: _Start, handshake: Handshake, said: str
 ) -> Iterator[Check]:
-    """`said` is what the earlier checks have told the user already."""
+    """Checks a server's answers. `said` holds the messages of the earlier checks."""
     subject, entry = start.subject, start.entry
     if handshake.failure:
         remedy = "check that kit --version is this kit and as new as your team's, then run kit init"

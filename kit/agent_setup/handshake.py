@@ -86,7 +86,7 @@ async def _talk(client: Client) -> Handshake:
 
 
 def _cost(tool: Tool) -> tuple[bool, int, str]:
-    """A list of the catalog is the best probe: it is quick, and it opens the bound data."""
+    """Ranks a tool as a probe. A catalog list is best: it is quick and opens the bound data."""
     is_list = "catalog" in tool.name or "search" in tool.name
     return not is_list, len(tool.input_schema.get("required", ())), tool.name
 

@@ -29,7 +29,7 @@ from kit.tools.registry import Server
 class Plan(Record, frozen=True):
     changes: Changes
     notes: list[str]
-    """What the user must hear, such as each entry of theirs that is replaced."""
+    """What the user must be told, such as which of their entries are replaced."""
 
     targets: list[Target] = []
     tools: dict[Server, frozenset[str]] = {}
@@ -45,7 +45,7 @@ def set_up_targets(edit: Edit) -> list[Target]:
 
 
 def likely_targets(root: Path) -> list[Target] | None:
-    """The agents that the project seems to use. None if kit has set some up already."""
+    """Returns the agents that the project seems to use, or None if kit has set up any."""
     edit = Edit(Changes(root))
     if set_up_targets(edit):
         return None
@@ -55,7 +55,7 @@ def likely_targets(root: Path) -> list[Target] | None:
 
 
 def plan_installation(root: Path, choices: Choices, repositories: Repositories) -> Plan:
-    """Sets up the chosen agents, and brings those of earlier runs up to date."""
+    """Sets up the chosen agents, and updates the agents that earlier runs set up."""
     changes = Changes(root)
     starter = starter_files(choices.template) if choices.template else {}
     copy_starter(changes, starter)
@@ -103,7 +103,7 @@ def plan_installation(root: Path, choices: Choices, repositories: Repositories) 
 
 
 def plan_removal(root: Path, chosen: Collection[Target]) -> Plan:
-    """Takes kit out of the chosen agents, or of all. The config's keys go with the last one."""
+    """Removes kit from the chosen agents, or from all. The last one takes kit's config keys."""
     edit = Edit(Changes(root))
     everything = set_up_targets(edit) if edit.has_record else list(TARGETS.values())
     targets = [target for target in TARGETS.values() if target in (chosen or everything)]
@@ -170,7 +170,7 @@ def _install(
 
 
 def _mention_other_camel_kit_files(edit: Edit, targets: list[Target]) -> None:
-    """Several clients read another's file too, and would go on starting JBang."""
+    """Warns about other agents' files, because several clients read those and start JBang."""
     for target in TARGETS.values():
         # A file that this run doesn't touch must not stop it.
         with suppress(UsageError):

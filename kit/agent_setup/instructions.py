@@ -14,7 +14,7 @@ _MARKER = re.compile(r"(?<![^\r\n])<!-- (BEGIN|END) kit(?::[^\r\n]*)? -->[ \t]*(
 
 
 def find_block(name: str, text: str) -> tuple[int, int] | None:
-    """The span of the block's lines."""
+    """Returns the start and end of kit's block, or None if the text has none."""
     markers = list(_MARKER.finditer(text))
     if not markers:
         return None

@@ -31,11 +31,11 @@ class Launch(Record, frozen=True):
     command_line: tuple[str, ...]
     folder: Path
     environment: tuple[tuple[str, str], ...]
-    """On top of the few variables that every client passes."""
+    """The variables to add to the few that every client passes."""
 
 
 def plan_launch(entry: ServerEntry, root: Path, subject: str) -> tuple[Launch, list[Check]]:
-    """The nearest safe thing to what the client starts, and how it differs from that."""
+    """Returns the closest safe version of the entry's command, and a check per difference."""
     launcher, checks = _launcher(entry.launcher, root, subject)
     arguments, left_out = _arguments(entry, root)
     environment, unused = _environment(entry)

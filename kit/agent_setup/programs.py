@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def installed_program(name: str, root: Path) -> Path | None:
-    """What the name starts for the user. None if that is nothing, or a file of the project."""
+    """Finds a program on PATH. Returns None if it is missing or is a file of the project."""
     found = shutil.which(name)
     if found is None or not Path(found).is_absolute():
         return None

@@ -18,7 +18,7 @@ class Bound(Record, frozen=True):
     """The project's distinct bindings under the request."""
 
     own: list[Binding]
-    """The same with no request: what holds once the flags are gone."""
+    """The bindings without the request, which apply to later runs that have no flags."""
 
 
 def describe(binding: Binding) -> str:
@@ -28,7 +28,7 @@ def describe(binding: Binding) -> str:
 def bind_project(
     root: Path, starter: dict[str, bytes], choices: Choices, repositories: Repositories
 ) -> Bound:
-    """The starter's files aren't in the project yet, so they are bound in a folder of their own."""
+    """Finds the bindings. The starter isn't copied yet, so it is read in a temporary folder."""
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
         (scratch / ".git").mkdir()  # ends the search for builds in the folders above
@@ -50,7 +50,7 @@ def bind_project(
 
 
 def record_binding(config: ProjectConfig, bound: Bound) -> list[Binding]:
-    """Returns the bindings that the project has afterwards."""
+    """Stores the binding unless it is a guess, and returns the project's bindings."""
     binding, runtime = bound.asked[0], bound.request.runtime
     is_stated = binding.source in (BindingSource.ARGUMENT, BindingSource.BUILD)
     # A new config hides the one in a folder above, so it takes over that one's binding.

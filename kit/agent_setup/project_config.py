@@ -1,4 +1,4 @@
-"""`.camel-kit/config.properties`, of which `kit init` keeps a few keys and leaves the rest."""
+"""Edits kit's keys in `.camel-kit/config.properties`, and leaves the other keys unchanged."""
 
 from collections.abc import Mapping
 
@@ -30,12 +30,12 @@ class ProjectConfig:
         return None if value is None else value.strip()
 
     def allowed_tools(self, server: Server) -> set[str] | None:
-        """None if there is no limit."""
+        """Returns the server's allow-list, or None if there is no limit."""
         names = self.get(tools_key(server))
         return None if names is None or names in NO_LIMIT else split_names(names)
 
     def wants_citrus(self) -> bool | None:
-        """None if it doesn't say. To Camel Kit, a server's version alone means yes."""
+        """Returns None if the config doesn't say. As in Camel Kit, a version means yes."""
         if enabled := self.get(CITRUS_ENABLED_KEY):
             return enabled.lower() == "true"
         return True if self.get("citrus.mcp.version") else None

@@ -29,7 +29,7 @@ class Check(Record, frozen=True):
     subject: str
     message: str
     remedy: str | None = None
-    """Every check that doesn't pass has one."""
+    """What the user can do. Every check that doesn't pass has a remedy."""
 
 
 def check_path(root: Path) -> Check:

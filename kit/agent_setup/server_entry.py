@@ -36,7 +36,7 @@ def split_names(text: str) -> set[str]:
 
 
 class ServerEntry:
-    """A live view: it follows the edits to its document."""
+    """A view of one entry, which reflects later edits to its document."""
 
     def __init__(self, target: Target, document: Document, server: Server) -> None:
         self.target = target
@@ -49,14 +49,14 @@ class ServerEntry:
 
     @property
     def command_line(self) -> list[str]:
-        """Empty if the entry has none, or a malformed one."""
+        """Returns the command with its arguments, or [] if it is missing or malformed."""
         if self.target.one_command_list:
             return strings(self.get("command")) or []
         return strings([self.get("command"), *(strings(self.get("args")) or [])]) or []
 
     @property
     def launcher(self) -> list[str]:
-        """What comes before `serve`, such as `kit` or `uvx --from ... kit`. Empty if not kit."""
+        """Returns the words before `serve`, such as `uvx kit`, or [] if it isn't kit."""
         words = self.command_line
         for index in range(1, len(words)):
             is_kit = words[index] == "serve" and _KIT.fullmatch(
@@ -84,7 +84,7 @@ class ServerEntry:
 
     @property
     def options(self) -> list[tuple[str, str | None]]:
-        """The flags after `serve`, each with its value if it has one."""
+        """Returns the flags after `serve`, each with its value if it has one."""
         options: list[tuple[str, str | None]] = []
         for word in self.command_line[len(self.launcher) + 1 :]:
             flag, equals, value = word.partition("=")
@@ -95,7 +95,7 @@ class ServerEntry:
         return options
 
     def listed(self, flag: str) -> set[str] | None:
-        """The names in `--tools` or `--tags`. None if there is no such limit."""
+        """Returns the names in `--tools` or `--tags`, or None if the flag is absent."""
         values = [value or "" for name, value in self.options if name == flag]
         return split_names(",".join(values)) if values else None
 
@@ -117,12 +117,12 @@ class ServerEntry:
             self.document.set((*self.path, key, index), word)
 
     def client_list(self, known: set[str]) -> set[str] | None:
-        """The tools that the client's own key allows. None if there is no limit."""
+        """Returns the tools that the client's own key allows, or None for no limit."""
         allow = self.target.allow
         return allow.allowed(self.document, self.path, known) if allow else None
 
     def denied(self) -> set[str]:
-        """The tools that the user turned off one by one."""
+        """Returns the tools that the user turned off one by one."""
         if isinstance(rules := self.target.allow, RuleTable):
             return rules.denied(self.document, self.path)
         key = self.target.deny_key
@@ -130,5 +130,5 @@ class ServerEntry:
 
 
 def tools_argument(tools: list[str]) -> list[str]:
-    """An empty argument is lost by some launchers on Windows, so that one is joined to its flag."""
+    """Returns the `--tools` argument. Some Windows launchers drop a separate empty value."""
     return ["--tools", ",".join(tools)] if tools else ["--tools="]

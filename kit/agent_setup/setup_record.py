@@ -1,5 +1,5 @@
-"""`.camel-kit/setup.json`: what `kit init` did, so that a later run in any clone can tell its own
-work from the user's."""
+"""`.camel-kit/setup.json` records what `kit init` did, so that a later run in any clone can tell
+its own work from the user's."""
 
 import msgspec
 
@@ -13,20 +13,20 @@ _FORMAT_VERSION = 1
 
 
 class OwnList(msgspec.Struct):
-    """An entry whose allow-list isn't the project's."""
+    """The allow-list of an entry that doesn't use the project's list."""
 
     written: list[str]
     chosen: list[str] | None = None
-    """The user's narrowing, if it was one rather than a deny-list."""
+    """The tools that the user chose. None if the user only denied some tools."""
 
 
 class SetupRecord(msgspec.Struct, rename="camel", omit_defaults=True):
-    """Places are a file or a folder, or `file#key`."""
+    """The content of setup.json. A place is a file, a folder or `file#key`."""
 
     agents: set[str] = set()
 
     created: set[str] = set()
-    """The places that weren't there before."""
+    """The places that kit created."""
 
     kept: set[str] = set()
     """The user's own rules among those that kit writes."""
@@ -61,13 +61,13 @@ class Edit:
         self.changes.write(name, text)
 
     def release(self, place: str) -> bool:
-        """Whether kit created the place, which it now forgets. Without a record, yes."""
+        """Forgets the place, and says whether kit created it. Without a record, it did."""
         was_created = place in self.record.created or not self.has_record
         self.record.created.discard(place)
         return was_created
 
     def write_remainder(self, name: str, text: str) -> None:
-        """Writes what is left after a removal. A file of kit's own goes if that is nothing."""
+        """Writes what is left after a removal. Deletes an empty file that kit created."""
         if self.release(self.place(name)) and not text.strip():
             self.changes.put(name, None)
             folders = self.place(name).split("/")[:-1]

@@ -10,7 +10,7 @@ STARTERS = Path(__file__).parents[1] / "templates" / "projects"
 
 
 def starter_summaries() -> dict[str, str]:
-    """Each starter's name, with the first line of its README."""
+    """Returns each starter's name, with the first line of its README."""
     return {
         readme.parent.name: readme.read_text(encoding="utf-8").partition("\n")[0].strip("# ")
         for readme in sorted(STARTERS.glob("*/README.md"))
@@ -32,7 +32,7 @@ def starter_files(name: str) -> dict[str, bytes]:
 
 
 def copy_starter(changes: Changes, files: dict[str, bytes]) -> None:
-    """The copies are the user's code from now on, so the record doesn't list them."""
+    """Copies the files. They become the user's code, so the setup record doesn't list them."""
     taken = [name for name, data in files.items() if changes.data(name) not in (None, data)]
     if taken:
         raise UsageError(

@@ -38,10 +38,10 @@ class Target(Record, frozen=True, kw_only=True):
     title: str
 
     files: tuple[str, ...]
-    """Where it reads a project's servers, highest rank first. The last is the one to create."""
+    """The files that list a project's servers, by precedence. kit creates the last one."""
 
     signs: tuple[str, ...]
-    """Paths that show that a project uses it."""
+    """The paths that show that a project uses this agent."""
 
     instructions: str = "AGENTS.md"
     servers_key: str = "mcpServers"
@@ -51,7 +51,7 @@ class Target(Record, frozen=True, kw_only=True):
     """Whether `command` holds the arguments too."""
 
     refuses: tuple[JsonExtension, ...] = ()
-    """What the real client was seen to reject the whole file for."""
+    """The JSON extensions for which the real client rejects the whole file."""
 
     settings: dict[str, str] = {}
     """What each entry holds besides its command."""
@@ -61,10 +61,10 @@ class Target(Record, frozen=True, kw_only=True):
     deny_key: str | None = None
 
     forwarded_names: tuple[str, ...] = ()
-    """For a client that passes on only the variables in `env_vars`."""
+    """The variables to list in `env_vars`, for a client that passes on no others."""
 
     forwarded_values: tuple[str, ...] = ()
-    """For a client that strips these, unless the entry sets them to `${NAME}`."""
+    """The variables that the client removes unless the entry sets them to `${NAME}`."""
 
 
 _DEFINITIONS = (
@@ -178,7 +178,7 @@ TARGETS = {target.name: target for target in _DEFINITIONS}
 
 
 def targets_named(lists: Iterable[str]) -> list[Target]:
-    """The targets in lists such as `claude,codex`, where `all` stands for every one."""
+    """Returns the targets in lists such as `claude,codex`, where `all` means every one."""
     names = {name for text in lists for name in text.lower().replace(",", " ").split()}
     refuse_unknown("agent", sorted(names - {"all"}), TARGETS)
     return [target for name, target in TARGETS.items() if names & {name, "all"}]

@@ -15,7 +15,7 @@ from kit.knowledge_index.building import builder_lock, embed, fetch_sources
 from kit.maven.repositories import Repositories
 
 _LONGEST_RUN = 1800
-"""Seconds. What is done by then is kept, and a later search starts the rest."""
+"""The builder's time limit in seconds. Its work is kept, and a later search resumes it."""
 
 _SECONDS_BEFORE_RETRY = 600
 
@@ -35,7 +35,7 @@ def is_running() -> bool:
 
 
 def last_failure() -> str | None:
-    """Why the builder gave up, if it did a short while ago."""
+    """Returns why the builder failed, if it failed recently."""
     with suppress(OSError):
         if time.time() - _failure_file().stat().st_mtime < _SECONDS_BEFORE_RETRY:
             return _failure_file().read_text("utf-8")
@@ -43,7 +43,7 @@ def last_failure() -> str | None:
 
 
 def start(version: str, repositories: Repositories) -> None:
-    """Does nothing while a builder runs. Of several started at once, all but one end at once."""
+    """Starts a builder unless one is running. If several start together, only one goes on."""
     if not is_enabled() or not os.access(cache_folder(), os.W_OK) or is_running():
         return
 

@@ -15,7 +15,7 @@ _MOST_THREADS = 4
 
 
 def builder_lock() -> Path:
-    """Whoever holds this is the one process that fetches and embeds."""
+    """Returns the lock that lets only one process at a time fetch and embed."""
     return knowledge_folder() / "builder"
 
 
@@ -26,7 +26,7 @@ def fetch_sources(version: str, repositories: Repositories, force: bool = False)
 
 
 def embed(version: str, repositories: Repositories, progress: Callable[[int, int], None]) -> int:
-    """Counts the texts that had no vector yet. Raises UnavailableError without a model."""
+    """Embeds the texts that have no vector, and counts them. Raises UnavailableError."""
     index = built_index(version)
     may_download = not repositories.offline
     embedder = load_embedder(may_download, min(os.cpu_count() or 1, _MOST_THREADS))

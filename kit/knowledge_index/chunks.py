@@ -8,7 +8,7 @@ from kit.knowledge_index.words import spelled_out
 from kit.record import Record
 
 _PROSE_SIZE = 600
-"""About the 128 tokens that the model was trained on."""
+"""This many characters are about the 128 tokens that the model was trained on."""
 
 _CHUNK_SIZE = 2400
 _ROWS = (BlockKind.OPTION, BlockKind.ISSUE)
@@ -34,7 +34,7 @@ class Chunk(Record, frozen=True):
     kind: BlockKind
     text: str
     meaning: str
-    """What its vector is made from. Empty if it is found by its words only."""
+    """The text to embed. It is empty if the chunk is found only by its words."""
 
     @property
     def is_row(self) -> bool:
@@ -66,7 +66,7 @@ def chunks_of(page: Page) -> Iterator[Chunk]:
 
 
 def _sections(page: Page) -> tuple[Section, ...]:
-    """An advisory's one-line fields join its summary: "HIGH" alone would answer nothing."""
+    """Joins an advisory's one-line fields to its summary, since "HIGH" alone answers nothing."""
     fields = [each for each in page.sections if each.headings[-1:] in _ADVISORY_FIELDS]
     if kind_of(page.path) is not PageKind.ADVISORY or len(fields) < 2:
         return page.sections
@@ -79,7 +79,7 @@ def _sections(page: Page) -> tuple[Section, ...]:
 
 
 def _row_meaning(row: Block) -> str:
-    """Free of the page's title, so an option that many components share is embedded once."""
+    """Returns a row's text to embed. It omits the title, so a shared option is embedded once."""
     if row.kind is BlockKind.ISSUE:
         return row.text.partition(": ")[2]
 
@@ -104,7 +104,7 @@ def _passage_chunk(page: Page, section: Section, blocks: list[Block]) -> Chunk:
 
 
 def _passages(section: Section) -> Iterator[list[Block]]:
-    """Runs of blocks. An example stays with the prose that introduces it."""
+    """Groups blocks into passages. An example stays with the prose that introduces it."""
     passage: list[Block] = []
     prose = size = 0
     for block in section.blocks:

@@ -1,4 +1,4 @@
-"""What one source gave, kept in one file: a line that describes it, then a line of pages."""
+"""Stores one source's pages in one file: a line that describes them, then a line of pages."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -22,7 +22,7 @@ _WHOLE_REFERENCE = 100
 
 
 class Origin(StrEnum):
-    """Where two have the same page, the earlier one is used."""
+    """The kinds of source. If two have the same page, the one listed first is used."""
 
     CATALOG_DOCS = "catalog-docs"
     SITE_ADVISORIES = "site-advisories"
@@ -35,17 +35,17 @@ class Origin(StrEnum):
 
 class Collection(Record, frozen=True):
     name: str
-    """Of its file. A source replaces the collection of the same name."""
+    """The name of its file. Fetching a source replaces the collection of the same name."""
 
     origin: Origin
     version: str = ""
     date: str = ""
-    """Up to when its advisories are complete."""
+    """The date up to which its advisories are complete."""
 
     advisories: tuple[Advisory, ...] = ()
     provenance: Provenance | None = None
     component_pages: dict[str, int] = {}
-    """How many it has for each version that its paths name."""
+    """The number of component pages for each version that its paths name."""
 
     @property
     def label(self) -> str:
@@ -63,7 +63,7 @@ class Collection(Record, frozen=True):
         return msgspec.json.decode(self.file.read_bytes().partition(b"\n")[2], type=list[Page])
 
     def reference_for(self, version: str) -> str | None:
-        """Which of its versions of the component reference documents this Camel, if any."""
+        """Returns its version of the component reference for this Camel version, if any."""
         if self.is_catalog and self.version != version:
             return None
 
@@ -85,7 +85,7 @@ def collections_folder() -> Path:
 
 
 def store(collection: Collection, pages: Sequence[Page]) -> Collection:
-    """Leaves an unchanged file alone, so that no index is built again for nothing."""
+    """Writes the collection. An unchanged file is left alone, so that no index is rebuilt."""
     paths = (page.path for page in pages if kind_of(page.path) is PageKind.COMPONENT)
     collection = replace(collection, component_pages=dict(Counter(map(version_in, paths))))
 
@@ -96,13 +96,13 @@ def store(collection: Collection, pages: Sequence[Page]) -> Collection:
 
 
 def stamps() -> tuple[tuple[Path, int, int], ...]:
-    """Changes whenever a collection does."""
+    """Returns each collection's file, time and size, which change whenever it does."""
     found = ((file, file.stat()) for file in sorted(collections_folder().glob("*.jsonl")))
     return tuple((file, status.st_mtime_ns, status.st_size) for file, status in found)
 
 
 def stored_collections() -> list[Collection]:
-    """The best source first, and of two alike the later version, then the later written."""
+    """Returns the collections, ordered by origin, then newest version, then newest file."""
     latest_first = sorted(stamps(), key=lambda stamp: -stamp[1])
     found = [collection for stamp in latest_first if (collection := _described(*stamp))]
     found.sort(key=lambda each: release_of(each.version), reverse=True)
@@ -114,8 +114,8 @@ def stored(name: str) -> Collection | None:
 
 
 def release_meant(version: str, bound: str | None = None) -> str:
-    """Checks a version. A line such as 4.18 means the bound release if that is of the line, else
-    one that is indexed, else the line's first."""
+    """Validates a version. For a line such as 4.18, returns the bound release if it is in that
+    line, or else an indexed release, or else the line's first release."""
     version = checked_version(version.strip().removesuffix(".x"))
     if version != line_of(version):
         return version
@@ -126,7 +126,7 @@ def release_meant(version: str, bound: str | None = None) -> str:
 
 
 def pages_of_kind(kind: PageKind, origins: Iterable[Origin]) -> list[tuple[Page, Collection]]:
-    """Each page of a kind once, from its best source."""
+    """Returns each page of a kind once, from its best source."""
     wanted = set(origins)
     found: dict[str, tuple[Page, Collection]] = {}
     for collection in stored_collections():
@@ -138,7 +138,7 @@ def pages_of_kind(kind: PageKind, origins: Iterable[Origin]) -> list[tuple[Page,
 
 @lru_cache(maxsize=256)
 def _described(file: Path, written: int, size: int) -> Collection | None:
-    """None for a damaged file, which then counts as never fetched."""
+    """Reads a collection's description. A damaged file gives None, as if never fetched."""
     try:
         first, _, rest = file.read_bytes().partition(b"\n")
         msgspec.json.decode(rest, type=list[msgspec.Raw])

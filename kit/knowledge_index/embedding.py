@@ -20,7 +20,7 @@ class Embedder(Protocol):
     """Vectors are kept under this name, so that those of two models are never compared."""
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """One row of length 1 for each text."""
+        """Returns one unit vector for each text."""
 
 
 class OnnxEmbedder:
@@ -50,8 +50,8 @@ class OnnxEmbedder:
         return np.array(list(self._threads.map(self._vector, tokens)))
 
     def _vector(self, tokens: list[int]) -> Vectors:
-        """One text at a time. A batch is slower on a processor, and in 8 bits its texts would
-        share a scale, so that a vector would depend on its neighbours."""
+        """Embeds one text. A batch is slower on a CPU, and in 8 bits its texts would share a scale,
+        so that a vector would depend on its neighbours."""
         ids = np.array([tokens], np.int64)
         known = {
             "input_ids": ids,

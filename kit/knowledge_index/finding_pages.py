@@ -13,7 +13,7 @@ _SUFFIXES = ("-component", "-eip", "-dataformat", "-language", "")
 
 
 def split_address(address: str) -> tuple[str, str]:
-    """The site path and the anchor of a URL or a path, as HTML or as Markdown."""
+    """Returns the site path and the anchor of a URL or path, for HTML or Markdown."""
     location, _, anchor = address.strip().partition("#")
     path = unquote(re.sub(r"^(\w+://[^/]*)?/*|\?.*", "", location))
     if path and "/" not in location and not PAGE_SUFFIX.search(path):
@@ -24,7 +24,7 @@ def split_address(address: str) -> tuple[str, str]:
 
 
 def page_at(pages: list[Listing], path: str) -> Listing | None:
-    """Also takes a page's bare name, and the site's `latest` and `next` for this version."""
+    """Finds a page by its path, by its bare name, or by a `latest` or `next` path."""
     if exact := next((page for page in pages if page.path == path), None):
         return exact
 
@@ -42,7 +42,7 @@ def component_names(page: Listing) -> list[str]:
 
 
 def component_pages(pages: list[Listing], component: str) -> list[Listing]:
-    """Those of a scheme, an artifact or a title, in any case, with or without hyphens."""
+    """Finds the pages for a scheme, an artifact or a title, ignoring case and hyphens."""
     name = re.sub(r"^camel-(quarkus-)?|-starter$|:.*", "", component.strip().lower())
 
     def is_meant(page: Listing) -> bool:
@@ -57,7 +57,7 @@ def component_pages(pages: list[Listing], component: str) -> list[Listing]:
 
 
 def sections_at(page: Page, place: str) -> list[Section]:
-    """The section with this anchor or heading, and its subsections. For an option, its row."""
+    """Returns the section with this anchor or heading and its subsections, or an option's row."""
     for at, section in enumerate(page.sections):
         heading = section.headings[-1] if section.headings else ""
         if place == section.anchor or place.lower() == heading.lower():

@@ -44,7 +44,7 @@ class Passage(Record, frozen=True):
 
 
 class Index:
-    """Use it from one thread at a time. Raises sqlite3.DatabaseError if the file is damaged."""
+    """An open index, for one thread at a time. Raises sqlite3.DatabaseError if damaged."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -71,7 +71,7 @@ class Index:
         self.link_sources, self.link_targets = self._columns("select * from links", 2)
 
     def chunk_words(self, terms: Sequence[str]) -> tuple[Scores, Scores]:
-        """Each chunk's BM25, and the share of the terms that it has, weighted by their rarity."""
+        """Returns each chunk's BM25 score, and its share of the terms weighted by rarity."""
         size = len(self.chunk_pages)
         matches = {term: rows for term in terms if len(rows := self._chunks_with(term))}
 
@@ -87,11 +87,11 @@ class Index:
         return self.chunk_bm25(kept), share / (whole or 1)
 
     def chunk_bm25(self, terms: Sequence[str]) -> Scores:
-        """By title, headings and text."""
+        """Scores each chunk by its title, headings and text."""
         return self._bm25("chunk_words", "2, 2, 1", any_of(terms), len(self.chunk_pages))
 
     def page_bm25(self, terms: Sequence[str]) -> Scores:
-        """By title, headings, prose, and the rows of options and issues."""
+        """Scores each page by its title, headings, prose, and rows of options and issues."""
         return self._bm25("page_words", "2, 3, 1, 0.5", any_of(terms), len(self.pages))
 
     def title_bm25(self, terms: Sequence[str]) -> Scores:

@@ -1,4 +1,4 @@
-"""Compiles the pages that a version can see into one SQLite file, which never changes after."""
+"""Compiles a Camel version's pages into one SQLite file, which never changes afterwards."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ NO_MEANING = -1
 
 
 def collections_of(version: str) -> list[Collection]:
-    """Those that may have pages for the version, the best first."""
+    """Returns the collections that may have pages for the version, the best first."""
     found = [
         each for each in stored_collections() if not each.is_catalog or each.version == version
     ]
@@ -61,7 +61,7 @@ def collections_of(version: str) -> list[Collection]:
 
 
 def index_path(version: str) -> Path:
-    """Named for all that it is made from, so a file of that name is never out of date."""
+    """Returns a path that is named after all its inputs, so the file is never out of date."""
     files = {collection.file for collection in collections_of(version)}
     inputs = [(file.name, *stamp) for file, *stamp in stamps() if file in files]
     digest = sha256(repr((inputs, code_version(Path(__file__).parent))).encode()).hexdigest()

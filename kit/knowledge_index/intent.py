@@ -32,11 +32,11 @@ _GUIDE = re.compile(r"camel-([0-9]+)-migration|guide[-/]([0-9]+)[_.]([0-9]+)")
 
 
 class Era(Record, frozen=True):
-    """What a page is to a query about versions."""
+    """A page's kind and release, which a query about versions is matched against."""
 
     kind: PageKind
     release: Release = ()
-    """The line that an upgrade guide leads to, or the release that notes are of."""
+    """The line that an upgrade guide leads to, or the release that notes describe."""
 
 
 def era_of(path: str) -> Era:
@@ -52,10 +52,10 @@ def era_of(path: str) -> Era:
 class Intent(Record, frozen=True):
     kinds: frozenset[PageKind]
     versions: tuple[Release, ...]
-    """The lowest first."""
+    """The versions that the query names, the lowest first."""
 
     def names(self, era: Era) -> bool:
-        """Whether the page is of a version that the query names, or that its upgrade passes."""
+        """Says whether the page is for a version that the query names or upgrades through."""
         if not self.versions or not era.release:
             return False
         if era.kind is PageKind.RELEASE_NOTES:
@@ -76,7 +76,7 @@ def intent_of(query: str) -> Intent:
 
 
 def without_setting(query: str, version: str) -> str:
-    """Drops a "Camel 4.8" that only says what the user runs, and would find its upgrade guide."""
+    """Drops a "Camel 4.8" that only says what the user runs. It would match the upgrade guide."""
 
     def kept(named: re.Match[str]) -> str:
         is_setting = _HOW_TO.search(query) or line_of(named[1]) == line_of(version)

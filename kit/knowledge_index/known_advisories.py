@@ -21,7 +21,7 @@ class KnownAdvisories(Record, frozen=True):
     provenance: tuple[Provenance, ...]
 
     is_current: bool
-    """The site was read within the last day, so that what isn't here wasn't published."""
+    """Whether the site was read within the last day, so that the list is complete."""
 
 
 def known_advisories(repositories: Repositories, version: str | None = None) -> KnownAdvisories:

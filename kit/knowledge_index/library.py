@@ -30,7 +30,7 @@ _SECONDS_BETWEEN_CHECKS = 2
 _SECONDS_BETWEEN_STARTS = 30
 
 _ENOUGH_VECTORS = 0.97
-"""A few new pages don't send a whole index back to BM25 while they wait for their vectors."""
+"""The share that hybrid search needs, so that a few new pages don't switch it off."""
 
 _RERANKED = 12
 _RERANKER_WEIGHT = 0.2
@@ -43,7 +43,7 @@ class Mode(StrEnum):
 
 
 class Library:
-    """Get one from `opened`."""
+    """One version's index, with its search models. Use `opened` to get one."""
 
     def __init__(self, version: str, repositories: Repositories) -> None:
         self.version = version
@@ -76,7 +76,7 @@ class Library:
         return self.ranker.index.content(page)
 
     def search(self, query: str, limit: int, kind: PageKind | None = None) -> list[Passage]:
-        """One passage for each page, the best first."""
+        """Returns one passage for each page, the best first."""
         if self._reranker is None:
             return self.ranker.best_passages(query, limit, kind)
 
@@ -90,7 +90,7 @@ class Library:
         return sorted(rescored, key=lambda passage: -passage.score)[:limit]
 
     def catch_up(self, needs_vectors: bool) -> None:
-        """Takes up what other processes have built, and starts the builder if work is left."""
+        """Loads what other processes have built, and starts the builder if work is left."""
         is_recent = time.monotonic() - self._checked_at < _SECONDS_BETWEEN_CHECKS
         if is_recent and self._stamps == (stamps(), needs_vectors):
             return
@@ -118,7 +118,7 @@ class Library:
         self._checked_at = time.monotonic()
 
     def _fetch_jars(self) -> None:
-        """A search waits only for the version's own catalog, and only if it has nothing else."""
+        """Fetches the version's catalog if nothing else covers it. Offline, reads local jars."""
         jars = [source for source in sources_of(self.version) if source.lifetime is None]
         is_covered = any(each.covers(self.version) for each in collections_of(self.version))
         if not is_covered:
@@ -127,7 +127,7 @@ class Library:
             refresh(jars[1:], self._repositories)
 
     def _take_up_vectors(self) -> bool:
-        """Says whether the builder has anything to do about them."""
+        """Loads the models and vectors, and says whether the builder has work left."""
         try:
             self._embedder = self._embedder or load_embedder(may_download=False, threads=1)
             self._is_embedded = self._is_embedded or self._load_vectors(self._embedder)
@@ -141,7 +141,7 @@ class Library:
         return not self._is_embedded
 
     def _load_vectors(self, embedder: Embedder) -> bool:
-        """Says whether they are complete."""
+        """Loads the vectors if enough of them exist, and says whether all do."""
         store = VectorStore(embedder.name)
         digests = self.ranker.index.digests
         done = len(store.digests().intersection(digests))
@@ -168,7 +168,7 @@ def _library(version: str, repositories: Repositories, folder: Path) -> Library:
 def opened(
     version: str, repositories: Repositories, needs_vectors: bool = True
 ) -> Iterator[Library]:
-    """The version's library, for one thread at a time. It stays in memory for the next call."""
+    """Yields the version's library to one thread at a time, and keeps it for the next call."""
 
     used: list[Library] = []
 

@@ -22,7 +22,7 @@ def imported_model_folder() -> Path:
 
 
 def onnx_files(may_download: bool) -> tuple[Path, Path] | None:
-    """The chosen model's weights and tokenizer, or None if it is one for sentence-transformers."""
+    """Returns the model's weights and tokenizer, or None for a sentence-transformers model."""
     chosen = os.environ.get("KIT_DOCS_MODEL")
     folder = Path(chosen).expanduser() if chosen else imported_model_folder()
     for weights in _WEIGHTS:
@@ -35,7 +35,7 @@ def onnx_files(may_download: bool) -> tuple[Path, Path] | None:
 
 
 def load_embedder(may_download: bool, threads: int) -> Embedder:
-    """Raises UnavailableError."""
+    """Loads the model that `KIT_DOCS_MODEL` names, or the default. Raises UnavailableError."""
     name = os.environ.get("KIT_DOCS_MODEL") or DEFAULT_MODEL
     with _loading(name):
         if files := onnx_files(may_download):
@@ -44,7 +44,7 @@ def load_embedder(may_download: bool, threads: int) -> Embedder:
 
 
 def load_reranker(may_download: bool) -> Reranker | None:
-    """The one that `KIT_DOCS_RERANKER` names, if any. Raises UnavailableError."""
+    """Loads the model that `KIT_DOCS_RERANKER` names, if any. Raises UnavailableError."""
     if not (name := os.environ.get("KIT_DOCS_RERANKER")):
         return None
     with _loading(name):

@@ -41,7 +41,7 @@ class Block(Record, frozen=True, gc=False):
 
 class Section(Record, frozen=True):
     headings: tuple[str, ...]
-    """From the outermost heading below the title down to its own. Empty for the preamble."""
+    """The headings from the outermost one down to its own. Empty for the preamble."""
 
     anchor: str
     blocks: tuple[Block, ...]
@@ -61,7 +61,7 @@ class Page(Record, frozen=True):
     """The names of the pages that it links to."""
 
     describes: tuple[tuple[str, str], ...] = ()
-    """A page's name and one sentence about it, as the lists of components and EIPs have."""
+    """Pairs of a page's name and a sentence about it, from lists of components and EIPs."""
 
     aliases: tuple[str, ...] = ()
     """The catalog's names for what it documents, such as `smtp` for the mail component."""
@@ -81,7 +81,7 @@ def kind_of(path: str) -> PageKind:
 
 
 def version_in(path: str) -> str:
-    """The version that a page's path names: `4.8.x`, `4.4.2`, `next`, or none for the manual."""
+    """Returns the version in a page's path: `4.8.x`, `4.4.2`, `next`, or "" for the manual."""
     found = re.match(
         r"(?:components|camel-[a-z-]+)/([0-9.]+x|next|latest)/|releases/release-([^/]+)/", path
     )
@@ -89,17 +89,17 @@ def version_in(path: str) -> str:
 
 
 def line_of(version: str) -> str:
-    """`4.8` for 4.8.1 and for 4.8.x."""
+    """Returns the release line, such as `4.8` for 4.8.1 and for 4.8.x."""
     return ".".join(map(str, release_of(version)[:2]))
 
 
 def name_of(path: str) -> str:
-    """`kafka-component` for that page's path, or for a link to it in any format."""
+    """Returns a page's name, such as `kafka-component`, from its path or a link to it."""
     return re.sub(r"(\.(html|md|adoc))?(#.*)?$", "", re.split("[/:]", path)[-1])
 
 
 def url_of(path: str, anchor: str = "") -> str:
-    """The public address. Readers get this one even if the page came from a mirror."""
+    """Returns the page's public address, even if the page came from a mirror."""
     published = re.sub(r"(^|/)index\.html$", r"\1", path)
     address = f"{PUBLIC_SITE}/{quote(published)}"
     return f"{address}#{quote(anchor)}" if anchor else address

@@ -20,7 +20,7 @@ from kit.project.binding import release_of
 
 
 class Signals(NamedTuple):
-    """One score for each page."""
+    """The ranking signals. Each holds one score for each page."""
 
     passages: Scores
     """Its best passages, by words and meaning together. Several good ones count for more."""
@@ -43,13 +43,13 @@ class Signals(NamedTuple):
     """How near its opening or its one-line description is."""
 
     links: Scores
-    """How much other pages link to it, which tells Camel's main pages from their namesakes."""
+    """How much other pages link to it, which favours main pages over similarly named ones."""
 
     cited: Scores
     """How much the pages that match link to it: they use the feature that it explains."""
 
     aside: Scores
-    """It only lists other pages, or is a guide to an earlier major version that isn't named."""
+    """Whether it only lists other pages, or is for an earlier major version not asked about."""
 
     named_version: Scores
     asked_kind: Scores
@@ -66,7 +66,7 @@ _LIST_OF_PAGES = re.compile(
 _SHARPNESS = 15
 _BEST_CHUNKS = 400
 _LEAST_SIMILARITY = 0.35
-"""A page that shares no word with the query must be this near to count as an answer."""
+"""A page that shares no word with the query needs this similarity to count as an answer."""
 
 
 class Ranker:
@@ -96,7 +96,7 @@ class Ranker:
         self._embedder, self._vectors = embedder, vectors
 
     def best_passages(self, query: str, limit: int, kind: PageKind | None = None) -> list[Passage]:
-        """The best passage of each of the best pages."""
+        """Returns the best passage of each of the best pages."""
         if not len(self.index.chunk_pages):
             return []
 
@@ -122,7 +122,7 @@ class Ranker:
         return passages
 
     def signals(self, query: str) -> tuple[Signals, Scores]:
-        """Also gives each chunk's own score."""
+        """Returns the signals of each page, and the score of each chunk."""
         index = self.index
         query = without_setting(without_trace_noise(query), self._version)
         terms = query_terms(query)
@@ -157,7 +157,7 @@ class Ranker:
         return signals._replace(cited=self._cited(self._weighed(signals))), chunks
 
     def similarities(self, query: str) -> Scores:
-        """The cosine of the query and each embedded text. All zero without vectors."""
+        """Returns the cosine of the query and each embedded text, or zeros without vectors."""
         if self._embedder is None:
             return np.zeros(len(self.index.digests) + 1)
         # einsum keeps to one thread, where BLAS would wake and spin several for 2 ms of work.
@@ -182,7 +182,7 @@ class Ranker:
         return np.bincount(self.index.link_targets, votes, len(self.index.pages)).astype(float)
 
     def _pooled(self, chunks: Scores) -> Scores:
-        """A soft maximum over each page's chunks that are among the best of all."""
+        """Returns a soft maximum over each page's chunks that are among the best of all."""
         floor = np.sort(chunks)[-_BEST_CHUNKS:][0]
         weights = np.exp(np.minimum(chunks - floor, 40) * _SHARPNESS) * (chunks > floor)
         sums = np.bincount(self.index.chunk_pages, weights, len(self.index.pages))

@@ -24,14 +24,14 @@ _SECONDS_BEFORE_RETRY = 600
 
 class Source(NamedTuple):
     name: str
-    """Of the collection that `fetch` stores."""
+    """The name of the collection that `fetch` stores."""
 
     label: str
     fetch: Callable[[str, Repositories], object]
     """Takes the name. Raises UnavailableError."""
 
     lifetime: int | None = None
-    """Seconds. None for a released artifact, which never changes and may be on this machine."""
+    """Seconds until it is fetched again. None for a released artifact, which never changes."""
 
 
 class Missing(Record, frozen=True):
@@ -74,7 +74,7 @@ def releases_source(version: str) -> Source:
 
 
 def advisory_sources(version: str | None) -> list[Source]:
-    """The newest jar that kit knows of, since an old one lacks later CVEs. Then the site."""
+    """Returns the newest known jars, since an old jar lacks later CVEs, and then the site."""
 
     def in_jar(release: str) -> Source:
         return Source(
@@ -90,7 +90,7 @@ def advisory_sources(version: str | None) -> list[Source]:
 
 
 def sources_of(version: str) -> list[Source]:
-    """A folder with the version's whole reference takes the place of the jars and the archive."""
+    """Returns the version's sources. A complete folder replaces the jars and the archive."""
     *jars, advisories = advisory_sources(version)
     releases = releases_source(version)
     if any(each.origin is Origin.FOLDER and each.covers(version) for each in stored_collections()):
@@ -119,7 +119,7 @@ def is_due(source: Source, repositories: Repositories) -> bool:
 
 
 def refresh(sources: Iterable[Source], repositories: Repositories, force: bool = False) -> None:
-    """Fetches those that are due. A failure is recorded, and what was stored before stays."""
+    """Fetches the sources that are due. After a failure, the earlier copy is kept."""
 
     def is_wanted(source: Source) -> bool:
         is_forced = force and not (source.lifetime and repositories.offline)
@@ -135,7 +135,7 @@ def refresh(sources: Iterable[Source], repositories: Repositories, force: bool =
 
 
 def missing_of(sources: Iterable[Source], repositories: Repositories) -> tuple[Missing, ...]:
-    """The sources that are absent, or older than they should be."""
+    """Returns the sources that are absent or out of date."""
     missing = []
     for source in sources:
         attempt = _attempt(source)

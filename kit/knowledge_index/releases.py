@@ -30,7 +30,7 @@ class Release(Record, frozen=True):
 
 
 def releases_in(catalog: Catalog, of_quarkus: bool = False) -> list[Release]:
-    """Of Camel or of Camel Quarkus. Empty if the catalog has no such list."""
+    """Returns the releases of Camel or Camel Quarkus, or [] if the catalog lists none."""
     name = "camel-quarkus-releases" if of_quarkus else "camel-releases"
     return json.decode(catalog.document(f"releases/{name}.json") or b"[]", type=list[Release])
 
@@ -50,7 +50,7 @@ class ReleaseNotes(Record, frozen=True):
 
 
 def stored_notes() -> list[ReleaseNotes]:
-    """Of Camel itself, the latest first. Other paths, such as `q-3.15.0`, are subprojects'."""
+    """Returns Camel's notes, the latest first. Paths such as `q-3.15.0` are for subprojects."""
     pages = pages_of_kind(PageKind.RELEASE_NOTES, (Origin.SITE_RELEASES, Origin.FOLDER))
     notes = [
         _notes(page, collection.origin.value)
@@ -63,7 +63,7 @@ def stored_notes() -> list[ReleaseNotes]:
 def release_notes(
     version: str, repositories: Repositories
 ) -> tuple[list[ReleaseNotes], tuple[Missing, ...]]:
-    """Of one release, from the first source that has them, or of a whole line such as 4.8."""
+    """Returns the notes of one release, or of a line such as 4.8, and the missing sources."""
     if version == line_of(version):
         sources = [releases_source(version)]
         refresh(sources, repositories)
@@ -83,7 +83,7 @@ def release_notes(
 
 
 def listed_releases(version: str, repositories: Repositories) -> list[Release]:
-    """Dates and Java versions of a release or a line, the latest first. Empty if unknown."""
+    """Returns the dates and Java versions of a release or a line, the latest first."""
     for known in dict.fromkeys((DEFAULT_CAMEL_VERSION, version)):
         with suppress(UnavailableError, msgspec.DecodeError):
             releases = releases_in(plain_catalog(known, repositories))

@@ -41,7 +41,7 @@ class Transferred(Record, frozen=True):
 
 
 def export_to(file: Path) -> Transferred:
-    """Everything that is indexed, for every version."""
+    """Writes everything that is indexed, for every version, to a zip file."""
     collections = stored_collections()
     if not collections:
         raise UsageError("nothing is indexed yet: run 'kit docs index' first")

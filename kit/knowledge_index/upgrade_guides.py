@@ -35,13 +35,13 @@ class UpgradeGuides(Record, frozen=True):
     """The oldest change first."""
 
     missing: tuple[str, ...] = ()
-    """The lines, such as `4.9`, whose guide isn't there. No section then proves no change."""
+    """The lines, such as `4.9`, whose guide is unavailable. Their changes are unknown."""
 
     reason: str | None = None
-    """Why those are missing."""
+    """Why those guides are unavailable."""
 
     def about(self, component: str) -> list[GuideSection]:
-        """Those that name a scheme or an artifact: in their heading first, then in their text."""
+        """Returns the sections that name a scheme or an artifact, heading matches first."""
         artifact = artifact_name(component)
         whole = rf"{re.escape(artifact)}(-starter)?"
         words = re.escape(artifact.removeprefix("camel-")).replace(r"\-", "[- ]")
@@ -52,7 +52,7 @@ class UpgradeGuides(Record, frozen=True):
         return headed + [e for e in self.sections if e not in headed and in_text.search(e.text)]
 
     def search(self, query: str, limit: int = 5) -> list[GuideSection]:
-        """By BM25, the best first."""
+        """Returns the sections that match the query, ranked by BM25."""
         from rank_bm25 import BM25Plus
 
         terms = query_terms(query)
@@ -67,7 +67,7 @@ class UpgradeGuides(Record, frozen=True):
 
 
 def upgrade_guides(old: str, new: str, repositories: Repositories) -> UpgradeGuides:
-    """What changed after `old`, up to and including `new`. Never raises for a missing guide.
+    """Returns the changes after `old`, up to and including `new`. A guide may be missing.
 
     It reads the guides that are indexed, and fetches a docs archive if some are absent.
     """
@@ -106,7 +106,7 @@ def _stored_guides(old: Release, new: Release) -> UpgradeGuides:
 
 
 def _sections(page: Page, line: Release) -> Iterator[tuple[Release, GuideSection]]:
-    """A guide has a heading for each step, as in "Upgrading 4.4.3 to 4.4.4", and subjects below."""
+    """Yields a guide's subjects, which are below headings such as "Upgrading 4.4.3 to 4.4.4"."""
     release = line
     for headings, group in groupby(page.sections, lambda section: section.headings[:2]):
         first, *below = group

@@ -13,7 +13,7 @@ from kit.knowledge_index.collection import knowledge_folder
 from kit.knowledge_index.embedding import Embedder, Vectors
 
 _SAVED_TOGETHER = 256
-"""What a kill can lose: about a second of work."""
+"""Vectors are saved in groups, so a killed process loses about a second of work."""
 
 
 class VectorStore:
@@ -34,7 +34,7 @@ class VectorStore:
             connection.executemany("insert or ignore into vectors values (?, ?)", items)
 
     def matrix(self, digests: Sequence[bytes], width: int) -> Vectors:
-        """A row for each digest, and a last one for chunks with none. Unknown rows are zero."""
+        """Returns a row for each digest, zero if unknown, and a last zero row for no text."""
         places = {digest: place for place, digest in enumerate(digests)}
         matrix = np.zeros((len(digests) + 1, width), np.float32)
         for digest, vector in self.items():

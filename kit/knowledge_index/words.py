@@ -36,44 +36,44 @@ def _spellings(compound: str) -> str:
 
 
 def indexed_words(text: str) -> str:
-    """The text with each compound name both joined and apart, so that all its spellings meet."""
+    """Writes each compound name both joined and apart, so that all its spellings match."""
     text = _VERSION.sub(lambda version: _version_words(version[0]), text)
     return _COMPOUND.sub(lambda compound: _spellings(compound[0]), text)
 
 
 def _version_words(version: str) -> str:
-    """`4v8v1 4v8` for 4.8.1: the tokenizer would cut it at the dots, into common digits."""
+    """Turns 4.8.1 into `4v8v1 4v8`, because the tokenizer would split it into common digits."""
     numbers = version.split(".")
     return " ".join("v".join(numbers[:end]) for end in range(len(numbers), 1, -1))
 
 
 def without_trace_noise(query: str) -> str:
-    """A query without what all stack traces have: frames, packages and wrapping exceptions."""
+    """Removes what all stack traces have: frames, packages and wrapping exceptions."""
     text = _STACK_FRAME.sub(" ", query[: _LONGEST_QUERY * 20])
     text = _GENERAL_EXCEPTION.sub(" ", _PACKAGE.sub(lambda name: _library_in(name[0]), text))
     return " ".join((text if _WORD.search(text) else query).split())[:_LONGEST_QUERY]
 
 
 def _library_in(package: str) -> str:
-    """`kafka` for `org.apache.kafka.common.errors.`: often the only hint at the component."""
+    """Returns `kafka` for `org.apache.kafka.common.errors.`, which hints at the component."""
     start = "".join(f"{name}." for name in package.split(".")[:3] if name)
     return _GENERAL_PACKAGE.sub("", start).replace(".", " ")
 
 
 def spelled_out(text: str) -> str:
-    """With names in camel case apart, as the embedding model knows only their words."""
+    """Splits camel-case names into words, because the embedding model knows only words."""
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", text)
 
 
 def query_terms(query: str) -> list[str]:
-    """The words to look for: the query's own, their parts, and neighbours joined into one."""
+    """Returns the words to search for: the query's own words and the parts of its names."""
     words = [word.lower() for word in re.findall(r"[^\W_]+", indexed_words(query))]
     telling = [word for word in words if word not in _STOP_WORDS] or words
     return list(dict.fromkeys(telling))[:_MOST_WORDS]
 
 
 def query_names(query: str) -> list[str]:
-    """The names that it has or may spell apart: `maxpollrecords` for "max poll records"."""
+    """Returns the names that the query may mean: `maxpollrecords` for "max poll records"."""
     words = [re.sub("[_-]", "", word).lower() for word in _WORD.findall(query)][:_MOST_WORDS]
     runs = (words[start : start + size] for size in (2, 3, 4) for start in range(len(words)))
     written = ("".join(_PART.findall(name)).lower() for name in _COMPOUND.findall(query))
@@ -88,5 +88,5 @@ def query_phrases(query: str) -> list[str]:
 
 
 def any_of(terms: Iterable[str]) -> str:
-    """An FTS5 expression. Terms hold only letters and digits, and quoted they are never syntax."""
+    """Builds an FTS5 query for any of the terms. Quoting keeps them from being read as syntax."""
     return " OR ".join(f'"{term}"' for term in terms)

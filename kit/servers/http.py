@@ -27,11 +27,11 @@ class Listener(Record, frozen=True):
     port: int
     token: str | None
     names: frozenset[str]
-    """What clients may call this server, beside its addresses."""
+    """The host names by which clients may address this server."""
 
 
 def listener(host: str, port: int, allowed_hosts: Iterable[str] = ()) -> Listener:
-    """Raises a UsageError for an address that others can reach, unless a token guards it."""
+    """Describes where to listen. An address that other machines can reach needs a token."""
     token = os.environ.get(TOKEN_VARIABLE, "").strip() or None
     names = {"localhost", host, *allowed_hosts}
     if not is_loopback(host):
@@ -45,7 +45,7 @@ def listener(host: str, port: int, allowed_hosts: Iterable[str] = ()) -> Listene
 
 
 def guarded(app: ASGIApp, listener: Listener, max_body_bytes: int) -> ASGIApp:
-    """The application, for requests with a known Host and Origin, the token and a small body."""
+    """Wraps the application in checks of the Host, the Origin, the token and the body size."""
     limited = RequestBodyLimitMiddleware(app, max_body_bytes)
 
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
@@ -104,7 +104,7 @@ def bound_socket(listener: Listener) -> socket.socket:
 async def serve_http(
     app: ASGIApp, listener: Listener, path: str, max_body_bytes: int, grace_seconds: float
 ) -> None:
-    """Says on stderr where it listens. After a signal, requests have a grace in which to end."""
+    """Serves until a signal arrives. Running requests then have `grace_seconds` to finish."""
     config = uvicorn.Config(
         guarded(app, listener, max_body_bytes),
         log_level="warning",

@@ -44,7 +44,7 @@ _INSTRUCTIONS = {
 def mcp_server(
     server: Server, tools: Sequence[Tool] | None, projects: Projects
 ) -> mcp.server.Server[Any]:
-    """A server that lists and runs `tools`, and no others. None stands for all of its own."""
+    """Builds a server that lists and runs only `tools`. None means all of its tools."""
     tools = registry.tools(server) if tools is None else tools
     handlers = _Handlers(server, tools, projects)
     offers_resources = bool(tools and resources(server))
@@ -80,7 +80,7 @@ class _Handlers:
         self._limiter = anyio.CapacityLimiter(_CONCURRENT_CALLS)
 
     async def _in_thread(self, work: Callable[[], T]) -> T:
-        """A cancelled call's thread keeps running, so a download that it began isn't lost."""
+        """Runs work in a thread that outlives a cancelled call, so a download isn't lost."""
         return await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=self._limiter)
 
     async def find_project(self, context: Context, _: object) -> None:

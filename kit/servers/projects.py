@@ -28,7 +28,7 @@ class Projects:
         self._warmed: Project | None = None
 
     def use_roots(self, uris: Sequence[str]) -> None:
-        """Follows the client's folders. Of several, the one that the server started in leads."""
+        """Uses the client's folders. The one in which the server started comes first."""
         folders = [folder for uri in uris if (folder := _local_folder(uri))]
         folders.sort(key=lambda folder: not self._own.root.is_relative_to(folder))
 
@@ -38,7 +38,7 @@ class Projects:
         ] or [self._own]
 
     def project(self, path: object = None) -> Project:
-        """The leading project, unless an absolute `path` lies in another of the roots."""
+        """Returns the first project, unless an absolute `path` is inside another root."""
         if isinstance(path, str):
             for project in self._projects:
                 if Path(path).is_relative_to(project.root):
@@ -59,7 +59,7 @@ class Projects:
 
 
 def starting_folder() -> Path:
-    """Claude Code names the project in a variable, and may start a server anywhere."""
+    """Returns the default project. Claude Code names it in a variable, and starts anywhere."""
     named = os.environ.get("CLAUDE_PROJECT_DIR")
     return Path(named) if named and Path(named).is_dir() else Path.cwd()
 

@@ -34,7 +34,7 @@ class Roots:
     async def settle(
         self, context: Context, responses: types.InputResponses | None = None
     ) -> types.InputRequiredResult | None:
-        """Learns the roots, or returns the result with which a stateless client is asked."""
+        """Gets the roots, or returns the result that asks a stateless client for them."""
         if not self.are_awaited(context):
             return None
 
@@ -64,5 +64,5 @@ class Roots:
 
 
 def _with_plain_drive(uri: str) -> str:
-    """VS Code writes `file:///c%3A/`, in which Python's `url2pathname` sees no drive."""
+    """Decodes VS Code's `file:///c%3A/`, in which Python's `url2pathname` sees no drive."""
     return re.sub(r"(?i)^(file:///[a-z])%3A", r"\1:", uri)

@@ -15,7 +15,7 @@ from kit.tools.registry import refuse_unknown
 
 
 def allowed(name: str, tools: Sequence[AvailableTool], config: ServerConfig) -> list[AvailableTool]:
-    """The tools of one server that its section allows."""
+    """Returns the tools of one server that its section of the configuration allows."""
     try:
         tagged = {tag: _matching(names, tools) for tag, names in config.tool_tags.items()}
         marked = [replace(tool, tags=_tags(tool, tagged)) for tool in tools]
@@ -25,13 +25,13 @@ def allowed(name: str, tools: Sequence[AvailableTool], config: ServerConfig) -> 
 
 
 def _tags(tool: AvailableTool, tagged: Mapping[str, Collection[str]]) -> tuple[str, ...]:
-    """A server can't claim a tag whose tools the configuration lists."""
+    """Returns the tool's tags. For a tag in `tool_tags`, the server's claim is ignored."""
     claimed = (tag for tag in tool.tags if tag not in tagged)
     return (*claimed, *(tag for tag, names in tagged.items() if tool.name in names))
 
 
 def selected(tools: Sequence[AvailableTool], selection: Selection) -> list[AvailableTool]:
-    """Those that pass both `tools` and `tags`. A name or tag that matches nothing is an error."""
+    """Returns the tools that pass `tools` and `tags`. An unknown name or tag is an error."""
     refuse_unknown("tag", selection.tags or (), {tag for tool in tools for tag in tool.tags})
     listed = _matching(("*",) if selection.tools is None else selection.tools, tools)
     hidden = _matching(selection.hidden, tools)
@@ -68,7 +68,7 @@ def _matching(patterns: Collection[str], tools: Sequence[AvailableTool]) -> set[
 
 
 def callable_names(tools: Sequence[AvailableTool], reserved: str) -> list[AvailableTool]:
-    """The tools under names that are distinct, and that OpenAI takes: MCP allows more."""
+    """Renames the tools to distinct names that OpenAI accepts. MCP allows more names."""
     counts = Counter([reserved, *(tool.name for tool in tools)])
     renamed = []
     for tool in tools:

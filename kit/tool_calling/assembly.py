@@ -27,7 +27,7 @@ class Setup(Record, frozen=True):
     project: Project
     flags: BindingRequest = BindingRequest()
     selection: Selection = Selection()
-    """The command line's, which can add no tool to those that the servers' sections allow."""
+    """The command line's selection, which can only narrow what the servers' sections allow."""
 
 
 @asynccontextmanager

@@ -38,7 +38,7 @@ class AvailableTool(Record, frozen=True, kw_only=True):
 
     @property
     def function(self) -> dict[str, Any]:
-        """What a model is told. OpenAI refuses parameters that have no `properties`."""
+        """Returns the definition for the model. OpenAI requires a `properties` key."""
         parameters = {"type": "object", "properties": {}} | self.input_schema
         return {"name": self.name, "description": self.description, "parameters": parameters}
 

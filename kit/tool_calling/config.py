@@ -19,7 +19,7 @@ Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 
 
 class Section(Record, frozen=True, rename=None, forbid_unknown_fields=True):
-    """An unknown key is refused: a misspelt `tools` must never mean that there is no list."""
+    """A TOML table. Unknown keys are refused, so a misspelt `tools` never lifts a limit."""
 
 
 class ModelConfig(Section, frozen=True):
@@ -33,7 +33,7 @@ class ModelConfig(Section, frozen=True):
 
 class Limits(Section, frozen=True):
     max_tool_iterations: Count = 5
-    """Model calls for one question, as Camel's `maxToolIterations` counts them."""
+    """The most model calls for one question, counted as Camel's `maxToolIterations` is."""
 
     max_calls_per_turn: Count = 8
     max_result_bytes: Annotated[int, Meta(ge=100)] = 20_000
@@ -42,7 +42,7 @@ class Limits(Section, frozen=True):
 
 
 class Selection(Section, frozen=True):
-    """Names may be patterns with `*`. For `tools` and `tags`, None is no limit."""
+    """A choice of tools. Names may contain `*`. For `tools` and `tags`, None is no limit."""
 
     tools: tuple[str, ...] | None = None
     tags: tuple[str, ...] | None = None
@@ -88,7 +88,7 @@ class Config(Section, frozen=True):
 
 
 def read_config(file: Path) -> Config:
-    """Raises a UsageError that names the file and the key at fault."""
+    """Reads the file, or raises a UsageError that names the file and the wrong key."""
     try:
         document = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeError, RecursionError) as error:
@@ -110,7 +110,7 @@ def read_config(file: Path) -> Config:
 
 
 def _server(name: str, table: object) -> ServerConfig:
-    """Read by itself first, since msgspec's messages leave out the keys of a map."""
+    """Converts one server's table separately, because msgspec's errors omit a map's keys."""
     try:
         return msgspec.convert(table, ServerConfig)
     except msgspec.ValidationError as error:

@@ -1,4 +1,4 @@
-"""The messages of one question as the chat-completions wire has them, and how it can end."""
+"""The messages of one question in the chat-completions format, and the ways it can end."""
 
 import re
 import sys
@@ -25,7 +25,7 @@ class WireCall(Record, frozen=True, rename=None):
     type: Literal["function"]
     function: Function
     extra_content: Any = None
-    """Gemini refuses a history that lacks the signature which it put here."""
+    """Gemini puts a signature here, and refuses a history that lacks it."""
 
 
 class Message(Record, frozen=True, rename=None):
@@ -47,7 +47,7 @@ class Call(Record, frozen=True):
     name: str
     arguments: dict[str, Any]
     fault: str | None = None
-    """Why it can't run, whichever tool it names."""
+    """Why the call can't run, whichever tool it names."""
 
 
 class Verdict(StrEnum):
@@ -123,7 +123,7 @@ class Conversation(Record, frozen=True):
 
 
 class CallObserver:
-    """Is told of each call, and asked to confirm some. This base class confirms none."""
+    """Is told about each call, and asked to confirm some. This base class confirms none."""
 
     def starting(self, call: Call) -> None:
         pass
@@ -144,12 +144,12 @@ def new_conversation(
 
 
 def legal_name(name: str) -> str:
-    """A tool's name as OpenAI takes it, among the tools and in the history alike."""
+    """Returns a tool name that OpenAI accepts, both in the tool list and in the history."""
     return re.sub("[^A-Za-z0-9_-]", "_", name)[:NAME_CHARACTERS] or "_"
 
 
 def clipped(text: str, max_bytes: int) -> str:
-    """The text as a model gets it: plain, and within the limit, with a note if it was cut."""
+    """Returns the text without control characters, cut to the limit with a note if needed."""
     encoded = plain(text).encode()
     if len(encoded) <= max_bytes:
         return encoded.decode()

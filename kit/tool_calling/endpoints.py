@@ -18,7 +18,7 @@ _SHORTEST_SECRET = 8
 
 
 class Endpoint:
-    """Prints without the parts of its URL that can hold a secret."""
+    """A URL with its credentials. It prints without the parts that can hold a secret."""
 
     def __init__(self, url: str, setting: str, authorization: str | None = None) -> None:
         self.url = _http_url(url, setting)
@@ -44,12 +44,12 @@ class Endpoint:
             ) from None
 
     def masked(self, result: str) -> str:
-        """A tool's result without the token, which some repeat with the rest of the request."""
+        """Removes the token from a tool's result, because some tools echo the request."""
         is_real = len(self._credentials) >= _SHORTEST_SECRET
         return without(result, [self._credentials]) if is_real else result
 
     def quoted(self, complaint: str) -> str:
-        """A peer's complaint, fit to show: some repeat the token or the URL that they refuse."""
+        """Returns a server's error message without the token or URL secrets that it echoes."""
         in_query = (value for value in self.url.params.values() if len(value) >= _SHORTEST_SECRET)
         return shortened(without(complaint, (self._credentials, self.url.password, *in_query)))
 
@@ -69,7 +69,7 @@ def _http_url(text: str, setting: str) -> httpx2.URL:
 
 
 def secret(variable: str, setting: str) -> str:
-    """The value of the environment variable that a setting names."""
+    """Returns the value of the environment variable that a setting names."""
     if value := os.environ.get(variable, "").strip():
         return value
     # Many providers' keys would pass for names, but those have small letters.

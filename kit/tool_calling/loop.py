@@ -37,13 +37,13 @@ class Loop:
         self._system = (Message("system", system_prompt),) if system_prompt else ()
 
     def limited_to(self, names: Collection[str]) -> "Loop":
-        """The same loop with only those of its exposed tools that are named."""
+        """Returns a copy of the loop that exposes only the named tools."""
         narrowed = copy(self)
         narrowed.tool_set = self.tool_set.limited_to(names)
         return narrowed
 
     async def run(self, conversation: Conversation, observer: CallObserver) -> Conversation:
-        """The conversation with its ending, and with an answer to every call in it."""
+        """Runs the conversation to its ending. Every call in it gets a result."""
         outcomes: dict[str, Outcome] = {}
         with anyio.move_on_after(self.limits.total_seconds):
             while conversation.ending is None:
@@ -61,7 +61,7 @@ class Loop:
         )
 
     async def decide(self, conversation: Conversation, ceiling: int) -> Conversation:
-        """The conversation with an ending or with calls to run. Raises UnavailableError."""
+        """Adds an ending or the next calls to the conversation. Raises UnavailableError."""
         at_ceiling = f"stopped at the ceiling of {ceiling} tool iterations, with no answer"
         last = conversation.outcomes[len(conversation.outcomes) - len(conversation.batch) :]
         # As in Camel, the whole batch must be return-direct, and must have succeeded.
@@ -94,7 +94,7 @@ class Loop:
     async def refusal(
         self, call: Call, found: Collection[str], observer: CallObserver
     ) -> Outcome | None:
-        """The outcome of a call that may not run. None if it may."""
+        """Returns the outcome of a call that is refused, or None if the call may run."""
         fault = self.tool_set.refusal_reason(call, found)
         needs_confirmation = not fault and self.tool_set.tools[call.name].needs_confirmation
         if needs_confirmation and not await observer.confirms(call):
@@ -102,7 +102,7 @@ class Loop:
         return Outcome(call, Verdict.REFUSED, fault) if fault else None
 
     async def execute(self, call: Call) -> Outcome:
-        """Runs a call that has no `refusal`, once."""
+        """Runs a call exactly once. The caller must have checked `refusal` first."""
         tool = self.tool_set.tools[call.name]
         seconds = self.limits.tool_timeout_seconds
         with anyio.move_on_after(seconds):
@@ -119,7 +119,7 @@ class Loop:
     async def _execute_batch(
         self, conversation: Conversation, observer: CallObserver, outcomes: dict[str, Outcome]
     ) -> None:
-        """Fills `outcomes` as it goes, so that the time limit loses none of them."""
+        """Runs the pending calls. Each outcome is stored at once, so a time-out loses none."""
 
         async def settle(call: Call) -> None:
             observer.starting(call)

@@ -43,25 +43,25 @@ _LAST = "FROM turns WHERE memory_id = :id ORDER BY number DESC LIMIT :turns"
 
 
 class Turn(Record, frozen=True):
-    """A question, its answer and all calls between. Dropped whole, so no call loses its result."""
+    """A question, its tool calls and its answer. They are kept and deleted together."""
 
     messages: tuple[Message, ...]
     found: tuple[str, ...] = ()
 
     @property
     def is_whole(self) -> bool:
-        """Whether every call has its result. A provider refuses any other history."""
+        """Says whether every call has its result. Providers refuse any other history."""
         calls = [call.id for message in self.messages for call in message.tool_calls]
         return calls == [each.tool_call_id for each in self.messages if each.role == "tool"]
 
 
 def default_memory_file() -> Path:
-    """Among the user's data: unlike the cache, this can't be built again."""
+    """Returns a file in the user's data folder, because it can't be rebuilt like a cache."""
     return user_data_path("kit-for-camel", appauthor=False) / "chat.sqlite3"
 
 
 class Memory:
-    """Usable from any thread. A file that can't be used is a UsageError, and is left as it is."""
+    """A thread-safe store. An unusable file causes a UsageError, and is left unchanged."""
 
     def __init__(self, file: Path, turns: int) -> None:
         self._file = file
@@ -143,7 +143,7 @@ class Assistant:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def answer(self, memory_id: str, question: str) -> Conversation:
-        """Questions with one id are taken one at a time, in the order in which they came."""
+        """Answers a question. Questions with the same id are handled in order of arrival."""
         async with self._locks.setdefault(memory_id, asyncio.Lock()):
             turns = await anyio.to_thread.run_sync(self._memory.recall, memory_id)
             history = [message for turn in turns for message in turn.messages]
@@ -157,7 +157,7 @@ class Assistant:
             return finished
 
     def _turn(self, finished: Conversation, start: int) -> Turn | None:
-        """Even with no answer a turn is kept if it called tools, since what they did stays done."""
+        """Returns the turn to store. One with no answer is stored only if it called tools."""
         assert finished.ending
         if not (finished.ending.is_answer or finished.outcomes):
             return None

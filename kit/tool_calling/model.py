@@ -25,7 +25,7 @@ _MAX_REPLY_BYTES = 4 * 1024 * 1024
 
 
 class _TransientError(UnavailableError):
-    """A failure that may pass, after `wait` seconds if the server said how many."""
+    """A temporary failure. `wait` is the delay in seconds that the server asked for."""
 
     def __init__(self, message: str, wait: float | None = None) -> None:
         super().__init__(message)
@@ -136,7 +136,7 @@ class Model:
 
 
 def _refuses_max_tokens(error: bytes) -> bool:
-    """Whether the error is about the field itself. A value that is too large is another matter."""
+    """Says whether the error rejects the field itself, rather than a value that is too large."""
     if b"unsupported_parameter" in error:
         return b"max_tokens" in error
     is_refusal = re.search(rb"(?i)unsupported|not supported|instead|deprecated", error)

@@ -44,7 +44,7 @@ logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
 
 
 class RemoteServer:
-    """Its connection lives in a task of `tasks`, and ends when that group is cancelled."""
+    """An MCP server. Its connection runs in `tasks`, and ends when that group is cancelled."""
 
     def __init__(self, name: str, config: ServerConfig, folder: Path, tasks: TaskGroup) -> None:
         self._name = name
@@ -69,7 +69,7 @@ class RemoteServer:
             self._place = str(self._target)
 
     async def tools(self) -> list[AvailableTool]:
-        """Raises UnavailableError: a loop that silently lacks its tools makes its answers up."""
+        """Lists the tools, or raises UnavailableError: without them a model invents answers."""
         try:
             with anyio.fail_after(_CONNECT_SECONDS):
                 listed = await self._list(await self._connected())
@@ -190,7 +190,7 @@ class RemoteServer:
 
 
 def _is_answer(error: Exception) -> bool:
-    """Whether the server itself refused the arguments, or said that the tool has thrown."""
+    """Says whether the server itself refused the arguments, or reported that the tool failed."""
     codes = (types.INVALID_PARAMS, types.INTERNAL_ERROR)
     return isinstance(error, MCPError) and error.code in codes and str(error) != _HTTP_FAILURE
 

@@ -53,15 +53,15 @@ class _Completion(Record, frozen=True):
 
 class Reply(Record, frozen=True):
     message: Message
-    """As it goes into the history, which a server must be able to read again."""
+    """The message for the history, in a form that a server accepts back."""
 
     calls: tuple[Call, ...] = ()
     cut: str | None = None
-    """Why it is incomplete."""
+    """Why the reply is incomplete, if it is."""
 
 
 def read_reply(body: bytes, used_ids: Collection[str], most_calls: int) -> Reply:
-    """Drops the calls past `most_calls`. Raises msgspec.DecodeError for what is no completion."""
+    """Parses a completion, keeping up to `most_calls` calls. Raises msgspec.DecodeError."""
     choices = msgspec.json.decode(body, type=_Completion).choices
     choice = choices[0] if choices else _Choice()
     message = choice.message or _Message()
@@ -105,7 +105,7 @@ def _call(raw: _Call, taken: Collection[str]) -> Call:
 
 
 def call_from(call_id: str, name: str, arguments: object) -> Call:
-    """A call whose arguments came as JSON text, as an object or not at all."""
+    """Builds a call whose arguments are JSON text, an object or missing."""
     try:
         if isinstance(arguments, str):
             arguments = msgspec.json.decode(arguments.strip() or "{}")

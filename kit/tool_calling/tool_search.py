@@ -14,7 +14,7 @@ from kit.tool_calling.available_tools import AvailableTool
 from kit.tool_calling.conversation import Verdict
 
 SEARCH_TOOL = "tool_search_tool"
-"""Camel's name for it."""
+"""Camel uses the same name for its search tool."""
 
 _MAX_RESULTS = 5
 _MAX_QUERY_WORDS = 32
@@ -43,7 +43,7 @@ class _Matches(Record, frozen=True):
 
 
 def search_tool(hidden: Sequence[AvailableTool]) -> AvailableTool:
-    """Its description names no tool and no tag, so the prompt doesn't grow with their number."""
+    """Builds the search tool. Its description names no tools, so the prompt stays small."""
     index = _Index(hidden)
 
     async def run(arguments: dict[str, Any]) -> tuple[Verdict, str]:
@@ -62,7 +62,7 @@ def search_tool(hidden: Sequence[AvailableTool]) -> AvailableTool:
 
 
 def found_by(tool: str, result: str) -> tuple[str, ...]:
-    """The tools that a result makes callable. No server's tool can have the search's name."""
+    """Returns the tools that a result makes callable. Only the search tool finds any."""
     if tool != SEARCH_TOOL:
         return ()
     return tuple(match.name for match in msgspec.json.decode(result, type=_Matches).tools)
@@ -104,5 +104,5 @@ class _Index:
 
 
 def _words(text: str) -> list[str]:
-    """`listOrders` and `list_order` give the same two words."""
+    """Returns word stems, so that `listOrders` and `list_order` give the same two words."""
     return [re.sub(r"(?<=\w{3})(ies|e?s|e|y)$", "", word) for word in words_of(text)]

@@ -33,11 +33,11 @@ class ToolSet:
         return narrowed
 
     def visible(self, found: Collection[str]) -> dict[str, AvailableTool]:
-        """The exposed tools, and the hidden ones that searches have found."""
+        """Returns the exposed tools, and the hidden ones that searches have found."""
         return self._exposed | {name: self.tools[name] for name in found if name in self.tools}
 
     def refusal_reason(self, call: Call, found: Collection[str]) -> str | None:
-        """Why the call can't run, in words for the model. None if it can."""
+        """Returns a message for the model if the call can't run, or else None."""
         visible = self.visible(found)
         if call.name not in visible:
             near = ", ".join(near_names(call.name, visible))

@@ -1,1 +1,1 @@
-"""Edits to users' files that touch no other byte, and that can be taken back exactly."""
+"""Edits users' files without changing any other byte, so that each edit can be undone exactly."""

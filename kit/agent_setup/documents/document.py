@@ -7,7 +7,7 @@ KeyPath = tuple[str | int, ...]
 
 
 def value_at(tree: Any, path: KeyPath) -> Any:
-    """The value at the path, or None."""
+    """Returns the value at the path, or None."""
     for key in path:
         if isinstance(tree, dict):
             tree = tree.get(key)
@@ -19,14 +19,14 @@ def value_at(tree: Any, path: KeyPath) -> Any:
 
 
 def nested(path: KeyPath, value: object) -> Any:
-    """The value inside one table for each key of the path."""
+    """Wraps the value in one table for each key of the path."""
     for key in reversed(path):
         value = {key: value}
     return value
 
 
 class Document(ABC):
-    """Raises UnreadableError for a text that doesn't parse."""
+    """A parsed file. Creating one raises UnreadableError if the text doesn't parse."""
 
     def __init__(self, text: str) -> None:
         self._update(text)
@@ -40,12 +40,12 @@ class Document(ABC):
             self._set(path, value)
 
     def is_blank(self, path: KeyPath) -> bool:
-        """Whether the path holds a table whose removal would lose nothing."""
+        """Says whether the path holds a table whose removal would lose nothing."""
         return bool(self.get(path) == {})
 
     @abstractmethod
     def delete(self, path: KeyPath) -> None:
-        """Removes the key. After a `set` that added it, this gives back the very same text."""
+        """Removes the key. If `set` added it, this restores the original text exactly."""
 
     @abstractmethod
     def _set(self, path: KeyPath, value: object) -> None: ...

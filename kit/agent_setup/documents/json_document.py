@@ -30,7 +30,7 @@ class _Member(NamedTuple):
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    """The text with spaces in place of what the pattern's group matches."""
+    """Returns the text with spaces in place of what the pattern's group matches."""
     return pattern.sub(lambda hit: re.sub(r"[^\n]", " ", hit[0]) if hit[1] else hit[0], text)
 
 
@@ -141,7 +141,7 @@ class JsonDocument(Document):
         self._update(before + member + self.text[at:])
 
     def _with_own_space(self, parent: _Member, start: int, end: int) -> tuple[int, int]:
-        """The span of a member with the white space that `_add` puts around one."""
+        """Returns the span of a member with the white space that `_add` puts around one."""
         before = self.text[:start].rstrip(_SPACE)
         space = _matched(r"\r?\n\s*", self.text[len(before) : start])
         after = self.text[end : parent.end - 1]
@@ -155,7 +155,7 @@ class JsonDocument(Document):
         return start - len(space), end
 
     def _locate(self, path: KeyPath) -> tuple[_Member, KeyPath]:
-        """The deepest member on the path that exists, and the rest of the path."""
+        """Returns the deepest member on the path that exists, and the rest of the path."""
         start = self._skip(0)
         found = _Member("", start, start, len(self._strict.rstrip(_SPACE)))
         for depth, key in enumerate(path):
@@ -188,7 +188,7 @@ class JsonDocument(Document):
         return None if position < 0 else position
 
     def _indent_before(self, position: int) -> str | None:
-        """None if something else comes first on the line."""
+        """Returns the indent, or None if other text comes first on the line."""
         before = self.text[self.text.rfind("\n", 0, position) + 1 : position]
         return None if before.strip() else before
 

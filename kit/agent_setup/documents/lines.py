@@ -4,13 +4,13 @@ import re
 
 
 def newline_of(text: str) -> str:
-    """The text's first line end."""
+    """Returns the text's first line ending."""
     found = re.search(r"\r\n|\r|\n", text)
     return found[0] if found else "\n"
 
 
 def split_lines(text: str) -> list[str]:
-    """The lines with their ends. `str.splitlines` would also split at a form feed or U+2028."""
+    """Returns the lines with their endings. `str.splitlines` also splits at form feeds."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 

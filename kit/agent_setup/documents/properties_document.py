@@ -11,7 +11,7 @@ from kit.sources.source import UnreadableError
 
 
 class PropertiesDocument(Document):
-    """Its paths are one key long."""
+    """A properties file, in which every path has exactly one key."""
 
     def _parse(self, text: str) -> Any:
         try:

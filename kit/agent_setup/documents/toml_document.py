@@ -56,7 +56,7 @@ def _only_path(toml: str) -> KeyPath:
 
 
 def _line_ends(toml: str) -> Iterator[int]:
-    """Where lines end, other than within a string, an array or an inline table."""
+    """Yields the line ends that are not inside a string, an array or an inline table."""
     depth = 0
     for token in _TOKEN.finditer(toml):
         depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
@@ -192,5 +192,5 @@ class TomlDocument(Document):
 
 
 def _holder(statements: list[_Statement], path: KeyPath) -> _Statement | None:
-    """The statement whose value is at the path, or holds it in an array or an inline table."""
+    """Returns the statement whose value is at the path, or contains the path."""
     return next((one for one in statements if one.key and _starts_with(path, one.path)), None)

@@ -43,7 +43,7 @@ class Advisory(Record, frozen=True):
 
     @property
     def product(self) -> str:
-        """`Camel`, or the subproject whose versions the ranges are of."""
+        """Returns `Camel`, or the subproject whose versions the ranges refer to."""
         named = (
             re.search(f"Camel {_OTHER_PRODUCT}", self.affected)
             or re.search(f"affects Apache Camel {_OTHER_PRODUCT}", self.description)
@@ -53,7 +53,7 @@ class Advisory(Record, frozen=True):
 
     @property
     def subjects(self) -> tuple[str, ...]:
-        """The components that it is about: those of its summary, or else all that it mentions."""
+        """Returns the components in its summary, or else all that it mentions."""
         first = _SUBJECT_FIRST.match(self.summary)
         return artifacts_in(first[1] if first else self.summary) or self.mentioned
 
@@ -106,7 +106,7 @@ def advisory_in(page: Page) -> Advisory | None:
 
 
 def page_of(advisory: Advisory) -> Page:
-    """What the jar knows of an advisory, as a page to search."""
+    """Turns an advisory from the jar into a page that can be searched."""
     fields = {
         "Summary": advisory.summary,
         "Severity": advisory.severity,

@@ -22,7 +22,7 @@ class Verdict(StrEnum):
     """The ranges can't be parsed, or they contradict each other."""
 
     POSSIBLE = "possible"
-    """The advisory passes over the version's line, or only mentions the component."""
+    """The advisory omits the version's line, or only mentions the component."""
 
     NOT_AFFECTED = "not-affected"
 
@@ -32,16 +32,16 @@ class Exposure(Record, frozen=True):
     verdict: Verdict
     reason: str | None = None
     fixed_in: str | None = None
-    """The lowest release above the version that has the fix. In its line, if that got one."""
+    """The lowest later release that has the fix."""
 
     components: tuple[str, ...] = ()
-    """Those asked about that it names. Empty if it concerns every application."""
+    """The requested components that it names. Empty if it concerns every application."""
 
 
 def exposures(
     advisories: Iterable[Advisory], version: str, components: Iterable[str] | None = None
 ) -> list[Exposure]:
-    """All but the advisories that are known not to apply, the surest and gravest first.
+    """Returns the advisories that may apply, the most certain and most severe first.
 
     `components` are schemes or artifact ids, and None stands for all. An advisory about the core,
     or one that names no component, always counts.
@@ -72,19 +72,19 @@ def exposure(advisory: Advisory, version: str, used: set[str] | None = None) -> 
 
 
 def severity_order(advisory: Advisory) -> tuple[int, list[int]]:
-    """A key that sorts by severity, then the newest first."""
+    """Returns a key that sorts by severity, then the newest first."""
     rank = SEVERITIES.index(advisory.severity) if advisory.severity in SEVERITIES else 2
     return rank, [-int(number) for number in advisory.cve.split("-")[1:]]
 
 
 def artifact_name(component: str) -> str:
-    """`camel-kafka` for `kafka`, `camel-kafka-starter` and `camel-quarkus-kafka`."""
+    """Returns `camel-kafka` for `kafka`, `camel-kafka-starter` and `camel-quarkus-kafka`."""
     name = component.strip().lower().removesuffix("-starter")
     return "camel-" + re.sub("^camel-(quarkus-)?", "", name)
 
 
 def artifacts_of(entry: Entry) -> set[str]:
-    """What advisories may call a catalog entry, with the components that it is built on.
+    """Returns the names that advisories may use for an entry and the components it extends.
 
     The types of its options tell those: `activemq` has a `...component.jms.JmsConfiguration`.
     """

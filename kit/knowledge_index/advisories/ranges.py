@@ -26,7 +26,7 @@ _SEPARATORS = re.compile(r"(?:[\s,.;]|and\b)*+")
 
 
 class Version(NamedTuple):
-    """Sorts as Camel's releases do: milestones, release candidates, then the release."""
+    """A version that sorts as Camel's do: milestones, release candidates, then the release."""
 
     major: int
     minor: int
@@ -36,7 +36,7 @@ class Version(NamedTuple):
 
     @classmethod
     def of(cls, text: str) -> "Version":
-        """A vendor's build, such as 4.8.3.redhat-00004, counts as the release it was made from."""
+        """Parses a version. A vendor's build, such as 4.8.3.redhat-00004, counts as 4.8.3."""
         numbers = re.match(r"([0-9]+)(?:\.([0-9]+))?(?:\.([0-9]+))?", text)
         if not numbers:
             raise ValueError(f"{text!r} is not a version")
@@ -58,14 +58,14 @@ _ENDLESS = Version(10_000, 0)
 class Range(Record, frozen=True):
     start: Version
     end: Version
-    """The first version after it."""
+    """The first version after the range."""
 
     def __contains__(self, version: Version) -> bool:
         return self.start <= version < self.end
 
 
 def parse_affected(text: str) -> tuple[Range, ...] | None:
-    """None unless every word is understood: what is left over could widen the range."""
+    """Returns the ranges, or None if any word is unknown, since it could widen a range."""
     text = " ".join(_NOISE.sub(" ", " ".join(text.lower().split())).split())
     ranges = []
     position = _skip(text, 0)
@@ -79,7 +79,7 @@ def parse_affected(text: str) -> tuple[Range, ...] | None:
 
 
 def parse_fixed(text: str) -> tuple[str, ...]:
-    """The versions that the text lists, in order."""
+    """Returns the versions that the text lists, in order."""
     found = {match.upper() for match in re.findall(_VERSION, text.lower()) if "x" not in match}
     return tuple(sorted(found, key=Version.of))
 
@@ -101,7 +101,7 @@ def _range(found: re.Match[str]) -> Range:
 
 
 def _after(text: str) -> Version:
-    """`2.22.x` and `2.22` stand for the whole line."""
+    """Returns the next version. `2.22.x` and `2.22` stand for the whole line."""
     version = Version.of(text)
     if text.endswith("x") or text.count(".") == 1:
         return Version(version.major, version.minor + 1, 0, 0)

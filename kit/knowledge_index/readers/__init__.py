@@ -1,1 +1,1 @@
-"""HTML, Markdown and AsciiDoc in, the one page model out."""
+"""Reads HTML, Markdown and AsciiDoc into the page model."""

@@ -19,7 +19,7 @@ _CELL_BORDER = re.compile(r"(?:(?<=\s)[0-9.+^<>]*[am]|^[0-9.+^<>]*[am]?)\||(?<!\
 
 
 def read_asciidoc(path: str, text: str, include: Callable[[str, Outline], None]) -> Page:
-    """`include` fills in a partial, such as an option table, which the jar doesn't hold."""
+    """Reads a page. `include` adds the partials, such as option tables, that the jar lacks."""
     return _Reader(path, include).read(iter(text.splitlines()))
 
 
@@ -78,7 +78,7 @@ class _Reader:
             self._paragraph.append(re.sub(r"^\.(?=\w)|(?<=:):$", "", line))
 
     def _read_table(self, lines: list[str]) -> None:
-        """Cells flow over lines, so the first line or the `cols` attribute gives the width."""
+        """Reads a table. Cells can span lines, so the first line or `cols` gives the width."""
         text = "\n".join(lines).strip()
         cells = [self._inline(cell.replace(r"\|", "|")) for cell in _CELL_BORDER.split(text)[1:]]
 

@@ -8,7 +8,7 @@ PAGE_SUFFIX = re.compile(r"\.(html?|md|markdown)$", re.IGNORECASE)
 
 
 def read_page(path: str, data: bytes) -> Page:
-    """`path` is the page's place on the site, with the suffix of the format that `data` has."""
+    """Reads a page. `path` is its place on the site, with the suffix of the data's format."""
     text = data.decode("utf-8-sig", "replace")
     published = PAGE_SUFFIX.sub(".html", path)
     if path.lower().endswith((".html", ".htm")):

@@ -44,7 +44,7 @@ def _text_of(element: etree._Element) -> str:
 
 
 def _read_children(parent: etree._Element, outline: Outline, bullet: str = "") -> None:
-    """Text between blocks is a paragraph too: advisories have no `<p>` around their values."""
+    """Reads blocks and the text between them: advisories have no `<p>` around their values."""
     run = parent.text or ""
     for child in parent:
         if child.tag in _INLINE or (bullet and child.tag == "p" and not run.strip()):

@@ -63,7 +63,7 @@ def read_markdown(path: str, text: str) -> Page:
 
 
 def _fenced(opening: str, fence: str, lines: Iterator[str]) -> str:
-    """The code up to the closing fence, without the margin of the list or quote around it."""
+    """Returns the code up to the closing fence, without the margin of a list or quote."""
     margin = re.compile(rf"^[ >]{{0,{opening.index(fence)}}}")
     code = takewhile(lambda line: not line.lstrip(" >").startswith(fence), lines)
     return "\n".join(margin.sub("", line) for line in code)
@@ -86,7 +86,7 @@ def _with_whole_rows(lines: list[str]) -> Iterator[str]:
 
 
 def _end_of_row(lines: list[str], start: int, width: int) -> int:
-    """A row that the next row or heading follows before it is full was just short."""
+    """Returns where a row ends. If another row or a heading comes first, it has one line."""
     borders = 0
     for at in range(start, len(lines)):
         if at > start and lines[at].startswith(("|", "#")):

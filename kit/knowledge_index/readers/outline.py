@@ -97,7 +97,7 @@ class Outline:
         self._blocks.append(Block("\n".join(f"| {line} |" for line in lines), BlockKind.TABLE))
 
     def option(self, label: str, description: str, default: str, type_name: str) -> None:
-        """A row whose label starts with the option's name, as in `brokers (common)`."""
+        """Adds a row whose label starts with the option's name, as in `brokers (common)`."""
         label = label.replace("`", "")
         facts = (("Default", default.strip("`")), ("Type", type_name.strip("`")))
         details = " ".join(f"{name}: {value}." for name, value in facts if value)

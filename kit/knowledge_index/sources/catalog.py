@@ -39,7 +39,7 @@ _XREF = re.compile(r"xref:(?:(?:components:)?(\w+):)?([\w-]+)\.adoc")
 
 
 def plain_catalog(version: str, repositories: Repositories) -> Catalog:
-    """Camel's own, whatever the runtime: the documentation is the same for all."""
+    """Opens Camel's own catalog, because the documentation is the same for all runtimes."""
     binding = Binding(runtime=Runtime.MAIN, camel_version=version, source=BindingSource.ARGUMENT)
     return open_catalog(binding, repositories)
 
@@ -90,7 +90,7 @@ def collect_advisories(name: str, version: str, repositories: Repositories) -> N
 
 
 def _entries_by_page(catalog: Catalog) -> dict[str, list[Entry]]:
-    """Schemes of one class, such as `smtp` and `imap`, share a page, as do Bindy's formats."""
+    """Groups entries by page. Schemes of one class, such as `smtp` and `imap`, share one."""
     pages: dict[str, list[Entry]] = defaultdict(list)
     for kind, suffix in _SUFFIXES.items():
         summaries = catalog.summaries(kind)
@@ -110,7 +110,7 @@ def _family(entry: Entry) -> tuple[str, str]:
 
 
 def _modules(texts: dict[str, str]) -> dict[str, str]:
-    """Each page's folder on the site. The jar has one flat folder, so names and links tell."""
+    """Works out each page's folder on the site from names and links, since the jar is flat."""
     named = {page: _MODULES.get(page.rpartition("-")[2]) for page in texts}
     linked: dict[str, str] = {}
     for page, text in texts.items():

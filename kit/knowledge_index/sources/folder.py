@@ -72,7 +72,7 @@ def _name(folder: Path) -> str:
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    """A page's HTML comes before its Markdown, and wins, since it has the real anchors."""
+    """Yields the page files. HTML comes before Markdown and wins, since it has real anchors."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         files = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
@@ -80,7 +80,7 @@ def _files(folder: Path) -> Iterator[Path]:
 
 
 def _site_path(file: Path, folder: Path, data: bytes, version: str) -> str:
-    """Where the page is on the site, whichever part of the site the folder is a copy of."""
+    """Returns the page's path on the site, whichever part of the site the folder copies."""
     relative = plain(file.relative_to(folder).as_posix())
     if known := _SITE_PATH.match(plain(f"{folder.resolve().as_posix()}/{relative}")):
         return known[1]

@@ -47,7 +47,7 @@ def issue_url(key: str) -> str:
 
 
 def fetch_issue(key: str, repositories: Repositories) -> Issue | None:
-    """None if Jira has no such issue. Raises UnavailableError."""
+    """Returns the issue, or None if Jira has no such issue. Raises UnavailableError."""
     with connected(Service.JIRA, repositories) as jira:
         issue = _get(jira, f"issue/{key}", {"fields": _ALL_FIELDS}, Issue)
         # A wrong address answers 404 too, and that proves nothing about the issue.
@@ -57,7 +57,7 @@ def fetch_issue(key: str, repositories: Repositories) -> Issue | None:
 
 
 def issues_fixed_in(version: str, repositories: Repositories) -> list[Issue]:
-    """Raises UnavailableError."""
+    """Returns the issues that a release fixed. Raises UnavailableError."""
     query = {
         "jql": f'project=CAMEL AND fixVersion="{version}" ORDER BY key',
         "fields": "summary,issuetype",

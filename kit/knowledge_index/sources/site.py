@@ -17,7 +17,7 @@ _MOST_ADVISORIES = 2000
 
 
 def collect_advisories(name: str, repositories: Repositories) -> None:
-    """All of them each time, since ranges are corrected after publication."""
+    """Fetches all advisories each time, because ranges are corrected after publication."""
     with connected(Service.SITE, repositories) as site, ThreadPoolExecutor(_THREADS) as pool:
         index = read_page("security/index.html", site.get("security/") or b"")
         listed = [link for link in index.links if CVE_ID.fullmatch(link)]
@@ -37,7 +37,7 @@ def collect_advisories(name: str, repositories: Repositories) -> None:
 
 
 def collect_releases(name: str, line: str, repositories: Repositories) -> None:
-    """Counts up the line's patch releases, since the site has no dependable list of them."""
+    """Tries each patch number in turn, because the site has no reliable list of releases."""
     earlier = stored(name)
     pages = {version_in(page.path): page for page in (earlier.pages() if earlier else ())}
 
@@ -63,7 +63,7 @@ def release_page(site: Connection, version: str) -> Page | None:
 
 
 def _page(site: Connection, stem: str) -> Page | None:
-    """Older copies of the site have no Markdown."""
+    """Fetches a page as Markdown, or as HTML from an older copy of the site."""
     for path in (f"{stem}.md", f"{stem}.html"):
         if (data := site.get(path)) is not None:
             return read_page(path, data)

@@ -46,7 +46,7 @@ class Connection:
     def get(
         self, path: str, query: Mapping[str, str] | None = None, limit: int = 16 * 2**20
     ) -> bytes | None:
-        """The body, or None if there is no such thing. Raises UnavailableError."""
+        """Returns the body, or None for HTTP 404. Raises UnavailableError."""
         import httpx2
 
         try:
@@ -83,6 +83,6 @@ class Connection:
 
 @contextmanager
 def connected(service: Service, repositories: Repositories) -> Iterator[Connection]:
-    """Raises UnavailableError when kit is offline."""
+    """Opens a connection to the service. Raises UnavailableError when kit is offline."""
     with repositories.client() as client:
         yield Connection(service, client)

@@ -33,7 +33,7 @@ class Task(Record, frozen=True):
 
 
 class EngineError(UnavailableError):
-    """`status` is None if the engine gave no answer."""
+    """A failed request. `status` is None if the engine didn't answer."""
 
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
@@ -53,7 +53,7 @@ class Engine:
         self._has_spin = True
 
     async def deploy(self) -> None:
-        """Deploys kit's model, unless the engine has that very file already."""
+        """Deploys kit's process model, unless the engine already has the same file."""
         fields = {"deployment-name": "kit-tool-loop", "enable-duplicate-filtering": "true"}
         model = {MODEL.name: (MODEL.name, MODEL.read_bytes())}
         await self._send("POST", "deployment/create", data=fields, files=model)
@@ -75,7 +75,7 @@ class Engine:
             raise EngineError(f"{self.endpoint} is no engine's REST API: {error}", 200) from None
 
     async def value(self, task: Task, name: str) -> Any:
-        """A variable of the task as plain data, or None."""
+        """Returns a variable of the task as plain data, or None."""
         variable = task.variables.get(name)
         if variable is None or not variable.needs_engine:
             return variable and decoded(variable)
@@ -114,7 +114,7 @@ class Engine:
             await self.complete(task, values)
 
     async def fail(self, task: Task, message: str, retries: int, wait_seconds: float) -> None:
-        """With no retries left, the engine raises an incident."""
+        """Reports a failure. With no retries left, the engine raises an incident."""
         report = {"errorMessage": message[:600], "errorDetails": message, "retries": retries}
         await self._report(task, "failure", report | {"retryTimeout": round(wait_seconds * 1000)})
 
@@ -147,5 +147,5 @@ def _authorization(config: WorkerConfig) -> str | None:
 
 
 def _local_variables(task: Task) -> str:
-    """Where a task's input mappings put their values."""
+    """Returns the path of the variables that a task's input mappings set."""
     return f"execution/{quote(task.execution_id or '')}/localVariables"

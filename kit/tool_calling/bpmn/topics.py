@@ -78,7 +78,7 @@ class Steps:
         return _decision(conversation)
 
     async def _execute(self, task: Task) -> Values:
-        """Checks the call again, since the process may have changed it or made it up."""
+        """Validates and runs the call, which the process may have changed or invented."""
         loop = await self._narrowed(task)
         name = await self._read(task, "toolName", str) or ""
         call = call_from(task.id, name, await self._read(task, "toolArgs", Any))
@@ -123,14 +123,14 @@ class Steps:
         return Outcome(call, Verdict.OK, text)
 
     async def _narrowed(self, task: Task) -> Loop:
-        """A process can take tools out of `availableTools`. It can't add or redefine one."""
+        """Applies `availableTools`, with which a process can remove tools but not add any."""
         available = await self._read(task, "availableTools", list[dict[str, Any]])
         if available is None:
             return self._loop
         return self._loop.limited_to({str(tool.get("name")) for tool in available})
 
     async def _ceiling(self, task: Task) -> int:
-        """A process can lower the worker's ceiling, but not raise it."""
+        """Returns the iteration limit, which a process can lower but not raise."""
         own = self._loop.limits.max_tool_iterations
         asked: int | None = await self._read(task, _CEILING, int)
         return own if asked is None else min(own, asked)
@@ -140,7 +140,7 @@ class Steps:
         return conversation
 
     async def _read(self, task: Task, name: str, kind: Any) -> Any:
-        """The variable as a `kind`, which JSON in a string can be too. None if it isn't set."""
+        """Returns the variable as a `kind`, or None. A string may hold it as JSON."""
         try:
             value = await self._engine.value(task, name)
             if isinstance(value, str) and kind not in (str, Any):

@@ -24,13 +24,13 @@ class Variable(Record, frozen=True):
 
     @property
     def needs_engine(self) -> bool:
-        """Whether only the engine can read it: a file, or an object that Java serialized."""
+        """Says whether only the engine can read it: a file or a serialized Java object."""
         is_json = self.value_info.get("serializationDataFormat") == _JSON
         return self.type == "File" or (self.type == "Object" and not is_json)
 
 
 def encoded(value: object, has_spin: bool) -> Variable:
-    """Long text, maps and lists are objects where the engine has Spin, and otherwise text."""
+    """Converts a value. Long text, maps and lists become objects with Spin, or else text."""
     match value:
         case None:
             return Variable("Null", None)
@@ -53,7 +53,7 @@ def encoded(value: object, has_spin: bool) -> Variable:
 
 
 def decoded(variable: Variable) -> Any:
-    """Bytes come back as text. Raises ValueError for a value that isn't what its type says."""
+    """Returns the value, with bytes as text. Raises ValueError if it doesn't fit its type."""
     if not isinstance(variable.value, str):
         return variable.value
     if variable.type == "Bytes":

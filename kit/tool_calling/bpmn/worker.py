@@ -22,7 +22,7 @@ _MOST_DOUBLINGS = 8
 
 
 async def run_worker(setup: Setup, deploy: bool) -> None:
-    """Works until a signal comes, and then finishes the tasks in hand."""
+    """Works until a signal arrives, and then finishes the running tasks."""
     config = setup.config.worker
     worker_id = f"kit-{socket.gethostname()}-{os.getpid()}-{os.urandom(3).hex()}"
     engine = Engine(config, worker_id)
@@ -54,7 +54,7 @@ class _Worker:
                 fetched = await self._next_tasks()
 
     async def _stop_on_signal(self) -> None:
-        """A poll is never cut short, since the engine would still lock tasks for it."""
+        """Lets the current poll finish, because the engine would still lock tasks for it."""
         if sys.platform != "win32":
             with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
                 await anext(signals)
@@ -62,7 +62,7 @@ class _Worker:
             self._stopping.set()
 
     async def _next_tasks(self) -> list[Task]:
-        """No more than can start at once, so that other workers get the rest."""
+        """Fetches only as many tasks as can start now, so other workers get the rest."""
         async with self._slots:
             pass
 
@@ -91,7 +91,7 @@ class _Worker:
             self._slots.release()
 
     async def _take_step(self, task: Task) -> Values | Exception:
-        """The lock is left alone once the step ends, since extending it collides with reporting."""
+        """Extends the lock only during the step, since that conflicts with reporting."""
         result: Values | Exception
         is_done = anyio.Event()
         async with anyio.create_task_group() as step:
@@ -110,7 +110,7 @@ class _Worker:
                 await self._engine.extend_lock(task)
 
     async def _complete(self, task: Task, values: Values) -> None:
-        """A result is worth a few attempts, since taking the step again may not be possible."""
+        """Reports the result, with retries, because the step may not be repeatable."""
         for attempt in range(1, _COMPLETE_ATTEMPTS):
             try:
                 return await self._engine.complete(task, values)
@@ -137,7 +137,7 @@ class _Worker:
 
 
 async def _wait(event: anyio.Event, seconds: float) -> bool:
-    """Whether the event came in that time."""
+    """Waits for the event, and says whether it was set in time."""
     with anyio.move_on_after(seconds):
         await event.wait()
     return event.is_set()

@@ -43,7 +43,7 @@ class Found(Result, frozen=True, kw_only=True, rename=None):
 
 
 def asked_binding(binding: Binding, version: str | None) -> tuple[Binding, str]:
-    """The binding that `version` asks for in place of the project's, and its Camel version."""
+    """Returns the binding for `version`, or else the project's, with its Camel version."""
     if version is None:
         if binding.camel_version is None:
             raise UnavailableError(binding.problem or "the Camel version can't be worked out")
@@ -62,7 +62,7 @@ def clamped(max_results: int) -> int:
 
 
 def cut(text: str, size: int) -> str:
-    """At most `size` bytes of JSON, ending at a paragraph, a line or a word if it can."""
+    """Cuts the text to `size` bytes of JSON, at a paragraph, a line or a word if possible."""
     end = min(len(text), size)
     while (excess := len(msgspec.json.encode(text[:end])) - size) > 0:
         end -= max(excess // 4, 1)

@@ -130,7 +130,7 @@ def cve_search(
 
 
 def _artifacts(component: str, project: Project) -> set[str]:
-    """Advisories name artifacts, so `smtp` must find those of camel-mail."""
+    """Returns the component's artifacts, which advisories name: camel-mail for `smtp`."""
     name = artifact_name(component.partition(":")[0][:100])
     with suppress(UnavailableError):
         catalog = plain_catalog(DEFAULT_CAMEL_VERSION, project.repositories)

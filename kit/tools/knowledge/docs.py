@@ -241,7 +241,7 @@ def _outline(library: Library, listing: Listing) -> tuple[str, ...]:
 
 
 def _runtime_lack(page: Listing, binding: Binding, project: Project) -> tuple[Status, str] | None:
-    """Only Quarkus lacks components: on Spring Boot, Camel's own artifact works with no starter."""
+    """Checks that Quarkus has the component. On Spring Boot, a starter is never required."""
     from kit.knowledge_index.finding_pages import component_names
 
     if binding.runtime is not Runtime.QUARKUS or not page.path.endswith("-component.html"):
