@@ -39,6 +39,14 @@ class Message(Record, frozen=True, rename=None):
     reasoning_content: Any = None
     reasoning_details: Any = None
 
+    author: str | None = None
+    """The fingerprint of the model that wrote it. Earlier releases of kit didn't store one."""
+
+    def without_reasoning(self) -> "Message":
+        """Returns the message without the fields that only its author's provider understands."""
+        calls = tuple(replace(call, extra_content=None) for call in self.tool_calls)
+        return Message(self.role, self.content, calls, self.tool_call_id)
+
 
 class Call(Record, frozen=True):
     """A model's request for a tool."""

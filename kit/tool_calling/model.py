@@ -4,10 +4,12 @@ import os
 import random
 import re
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 
 import anyio
 import httpx2
 import msgspec
+from msgspec.structs import replace
 
 from kit.errors import UnavailableError, UsageError
 from kit.retry_after import asked_seconds
@@ -32,7 +34,11 @@ class _TransientError(UnavailableError):
         self.wait = wait
 
 
-class _MaxTokensRefusedError(UnavailableError):
+class _RefusedError(UnavailableError):
+    """The provider refused the content of the request."""
+
+
+class _MaxTokensRefusedError(_RefusedError):
     """The model takes its limit only as `max_completion_tokens`."""
 
 
@@ -51,25 +57,35 @@ class Model:
         self._url = self._endpoint.url if is_whole else self._endpoint.below(_PATH)
         self._config = config
         self._limit_field = "max_tokens"
+        identity = (self._url.host, self._url.port, self._url.path, config.name)
+        self._fingerprint = sha256(ascii(identity).encode()).hexdigest()[:16]
         self.http = self._endpoint.client(timeout=None)
 
     async def reply(
         self, messages: Sequence[Message], tools: Sequence[AvailableTool], most_calls: int
     ) -> Reply:
-        """Raises UnavailableError once the retries are spent."""
+        """Asks the model for its next message. Raises UnavailableError after the last retry."""
         request = {
             "model": self._config.name,
-            "messages": messages,
+            "messages": _history(messages, authors=(self._fingerprint, None)),
             "tools": [{"type": "function", "function": tool.function} for tool in tools] or None,
             "temperature": self._config.temperature,
         }
-        body = await self._post_with_limit(request)
         try:
-            return read_reply(
-                body, {call.id for m in messages for call in m.tool_calls}, most_calls
-            )
+            body = await self._post_with_limit(request)
+        except _RefusedError:
+            # Stored reasoning with no known author may have come from another provider.
+            own = _history(messages, authors=(self._fingerprint,))
+            if own == request["messages"]:
+                raise
+            body = await self._post_with_limit(request | {"messages": own})
+
+        used_ids = {call.id for message in messages for call in message.tool_calls}
+        try:
+            reply = read_reply(body, used_ids, most_calls)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             raise UnavailableError(self._failure("sent no chat completion", body)) from None
+        return replace(reply, message=replace(reply.message, author=self._fingerprint))
 
     async def _post_with_limit(self, request: Mapping[str, object]) -> bytes:
         """Sends `max_tokens` until the model refuses it, as OpenAI's reasoning models do.
@@ -100,7 +116,7 @@ class Model:
         headers = {"Content-Type": "application/json"}
         seconds = self._config.timeout_seconds
         try:
-            # One limit for the whole exchange, which a reply that trickles in can't outlast.
+            # The limit covers the whole exchange, so a slowly arriving reply can't exceed it.
             with anyio.fail_after(seconds):
                 async with self.http.stream(
                     "POST", self._url, content=request, headers=headers
@@ -115,10 +131,10 @@ class Model:
         if response.is_success:
             return body
         failure = self._failure(f"answered {response.status_code}", body)
-        if response.status_code in (400, 422) and _refuses_max_tokens(body):
-            raise _MaxTokensRefusedError(failure)
-        may_pass = response.status_code in (408, 409, 429) or response.is_server_error
-        if may_pass and b"insufficient_quota" not in body:
+        if response.status_code in (400, 422):
+            raise (_MaxTokensRefusedError if _refuses_max_tokens(body) else _RefusedError)(failure)
+        is_temporary = response.status_code in (408, 409, 429) or response.is_server_error
+        if is_temporary and b"insufficient_quota" not in body:
             raise _TransientError(failure, asked_seconds(response.headers))
         raise UnavailableError(failure)
 
@@ -133,6 +149,14 @@ class Model:
     def _failure(self, what: str, detail: bytes = b"") -> str:
         said = self._endpoint.quoted(detail.decode(errors="replace"))
         return f"the model at {self._endpoint} {what}" + (f": {said}" if said else "")
+
+
+def _history(messages: Sequence[Message], authors: Sequence[str | None]) -> list[Message]:
+    """Returns the messages to send. Only those that `authors` wrote keep their reasoning."""
+    return [
+        replace(message, author=None) if message.author in authors else message.without_reasoning()
+        for message in messages
+    ]
 
 
 def _refuses_max_tokens(error: bytes) -> bool:

@@ -9,7 +9,7 @@ import msgspec
 from kit.record import Record
 from kit.tool_calling.conversation import Call, Function, Message, WireCall, legal_name
 
-# Past any legal name, so that a name that is cut can't become one.
+# This is longer than any legal name, so cutting a name can't make it legal.
 _SHOWN_NAME_CHARACTERS = 100
 
 _CUTS = {
@@ -99,9 +99,8 @@ def _call(raw: _Call, taken: Collection[str]) -> Call:
     call_id = raw.id if is_usable else secrets.token_hex(5)[:9]
 
     function = raw.function or _Function()
-    return call_from(
-        call_id, (function.name or "unnamed")[:_SHOWN_NAME_CHARACTERS], function.arguments
-    )
+    name = (function.name or "unnamed")[:_SHOWN_NAME_CHARACTERS]
+    return call_from(call_id, name, function.arguments)
 
 
 def call_from(call_id: str, name: str, arguments: object) -> Call:

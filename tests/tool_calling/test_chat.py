@@ -192,6 +192,52 @@ def test_reasoning_is_sent_back_as_it_was_given(chat, reasoning):
     assert next_turn[3] == {"role": "assistant", "content": "Sent."} | reasoning
 
 
+def thoughtful_call():
+    call = json.loads(calls(("get_order", "{}")).body)["choices"][0]["message"]
+    call["tool_calls"][0]["extra_content"] = {"signature": "c2ln"}
+    return completion(call | {"reasoning": "a", "reasoning_content": "b", "reasoning_details": []})
+
+
+def has_reasoning(request):
+    return any(word in json.dumps(request["messages"]) for word in ("reasoning", "extra_content"))
+
+
+def test_reasoning_goes_back_only_to_its_own_model(shop, model):
+    file = shop.configure(SERVER, chat={"memory": "memory.db"})
+
+    def last_request(server, *options):
+        with listening("chat", "--config", file, *options, cwd=shop.folder) as url:
+            assert Chat(url, server, shop).say("a", "Where is my order?")["success"]
+        return server.requests[-1]
+
+    model.play(thoughtful_call(), completion({"content": "Sent.", "reasoning": "c"}))
+    assert has_reasoning(last_request(model))
+
+    model.play(says("Sent."))
+    request = last_request(model, "--model", "another")
+    assert results(request) and not has_reasoning(request)
+
+    with scripted_model() as provider:
+        provider.play(says("Sent."))
+        assert not has_reasoning(last_request(provider, "--base-url", provider.url))
+
+    request = last_request(model)
+    assert has_reasoning(request) and "author" not in json.dumps(request["messages"])
+
+
+def test_refused_reasoning_of_an_unknown_model_is_left_out(shop, model):
+    dump = Path(__file__).with_name("first_memory.sql").read_text(encoding="utf-8")
+    with closing(sqlite3.connect(shop.folder / "old.db")) as database:
+        database.executescript(dump)
+    model.play(lambda request: Raw(400) if has_reasoning(request) else says("Hello."))
+
+    file = shop.configure(SERVER, chat={"memory": "old.db"})
+    with listening("chat", "--config", file, cwd=shop.folder) as url:
+        assert Chat(url, model, shop).say("a", "Hi")["responseText"] == "Hello."
+
+    assert [has_reasoning(request) for request in model.requests] == [True, False]
+
+
 @pytest.mark.parametrize(
     "damage",
     [
