@@ -15,7 +15,7 @@ class Releases(Record, frozen=True):
     since: Release = ()
     before: Release | None = None
     shown_by: str = ""
-    """The Camel class that implements the behaviour, where one is known."""
+    """The Camel class that shows the behaviour, where one is known."""
 
     def __contains__(self, release: Release) -> bool:
         return self.since <= release and (self.before is None or release < self.before)
@@ -56,7 +56,7 @@ SIMPLE_FREE_PREDICATES = Releases(since=(4, 23))
 # The DSLs
 
 YAML_DASHED_KEYS_DEPRECATED = Releases(since=(4, 3))
-YAML_DASHED_KEYS_REMOVED = Releases(since=(4, 13))
+YAML_DASHED_KEYS_REMOVED = Releases(since=(4, 13), shown_by="YamlDeserializerBase")
 YAML_STEPS_TAKE_INHERIT_ERROR_HANDLER = Releases(before=(4, 10), shown_by="ModelDeserializers")
 """Every step accepts this option, although the schemas from 4.3 on leave it out."""
 
@@ -69,14 +69,14 @@ YAML_MAPS_SPREAD_OVER_ANY_URI = Releases(since=(4, 22), shown_by="YamlSupport")
 YAML_PARAMETERS_UNESCAPED = Releases(before=(4, 23), shown_by="YamlSupport")
 """The loader joins parameters as they are, so a `&` in a value starts another option."""
 
-XML_IO_NAMESPACE = Releases(since=(4, 1))
-XML_DROPS_KAMELET_IN_ROUTE = Releases((4, 14), (4, 22))
+XML_IO_NAMESPACE = Releases(since=(4, 1), shown_by="XmlRoutesBuilderLoader")
+XML_DROPS_KAMELET_IN_ROUTE = Releases((4, 14), (4, 22), "ModelParser")
 """The parser takes a `<kamelet>` step for the route's flag of the same name."""
 
-XML_REFUSES_LATE_PREDICATE = Releases(since=(4, 22))
+XML_REFUSES_LATE_PREDICATE = Releases(since=(4, 22), shown_by="BasicOutputExpressionNode")
 """A `when` refuses a second predicate once it has steps."""
 
-JAVA_VALIDATE_ABSORBS_END = Releases(before=(4, 15))
+JAVA_VALIDATE_ABSORBS_END = Releases(before=(4, 15), shown_by="ProcessorDefinition")
 """An `end()` after `validate()` closes that step, and not the block around it."""
 
 # Options and properties
@@ -88,18 +88,18 @@ LANGUAGES_LACK_EXPRESSION_SETTERS = Releases((4, 4), shown_by="SingleInputTypedL
 """Properties can't set on a language the options that belong to a single expression."""
 
 STUB_IGNORES_UNKNOWN_PROPERTIES = Releases(since=(4, 19), shown_by="BaseMainSupport")
-OPENAPI_NEEDS_ROUTE_WITHOUT_ID = Releases(since=(4, 22))
+OPENAPI_NEEDS_ROUTE_WITHOUT_ID = Releases((4, 22), shown_by="DefaultRestOpenapiProcessorStrategy")
 """An operation that has no `operationId` needs a route too."""
 
-SPRING_BOOT_READS_MAIN_KEYS = Releases(since=(4, 5))
-SPRING_BOOT_DROPS_OWN_KEYS = Releases(since=(4, 13))
+SPRING_BOOT_READS_MAIN_KEYS = Releases(since=(4, 5), shown_by="CamelConfigurationProperties")
+SPRING_BOOT_DROPS_OWN_KEYS = Releases(since=(4, 13), shown_by="CamelConfigurationProperties")
 """`camel.springboot.*` is ignored, and only `camel.main.*` is read."""
 
 SPRING_BOOT_IGNORES_UNKNOWN_KEYS = Releases(before=(4, 23))
 
 # Artifacts and builds
 
-CATALOG_MARKS_REMOTE_COMPONENTS = Releases(since=(4, 4))
+CATALOG_MARKS_REMOTE_COMPONENTS = Releases(since=(4, 4), shown_by="ComponentModel")
 JBANG_HAS_EXAMPLES = Releases(since=(4, 21))
 SPRING_BOOT_4 = Releases(since=(4, 19))
 """Camel is built on Spring Boot 4 and JUnit 6. Its starters are meant for Java 21."""

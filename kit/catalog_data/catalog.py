@@ -7,11 +7,10 @@ from time import monotonic
 from typing import TypeVar, cast
 
 from kit.cache import cache_folder
-from kit.catalog_data.artifacts import Artifact, locate
 from kit.catalog_data.derived import load_or_build
 from kit.catalog_data.entries import Entry, Kind, Provenance, Support
 from kit.catalog_data.runtimes import entry_key, open_runtime
-from kit.catalog_data.store import Store
+from kit.catalog_data.store import Artifact, Store, locate
 from kit.errors import UnavailableError
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
@@ -24,7 +23,7 @@ _MAX_OPEN_CATALOGS = 16
 
 
 class Catalog:
-    """Every look-up may raise UnavailableError. None always means that there is no such thing."""
+    """Looks names up. A method may raise UnavailableError, and None means that a name is absent."""
 
     def __init__(self, binding: Binding, repositories: Repositories) -> None:
         self.binding = binding
@@ -46,7 +45,7 @@ class Catalog:
         """Why Spring Boot's own keys are unknown. An unlisted key may then be valid."""
 
         self.gaps: tuple[str, ...] = tuple(self._runtime.gaps)
-        """What can't be checked, and how to mend that. Any gap makes a run incomplete."""
+        """What can't be checked, and how to fix that. Any gap makes a run incomplete."""
 
         self._entries: dict[tuple[Kind, str, bool], Entry] = {}
         self._in_camel: dict[tuple[Kind, str], Entry] = {}
@@ -56,7 +55,7 @@ class Catalog:
 
     @property
     def jar(self) -> Path:
-        """The camel-catalog jar itself, for the documentation pages in it."""
+        """The path of the camel-catalog jar, which also holds the documentation pages."""
         return self._store.locate().file
 
     def entry(self, kind: Kind, name: str) -> Entry | None:
@@ -82,13 +81,13 @@ class Catalog:
         return Support.PROVIDED if self.entry(kind, name) else None
 
     def names(self, kind: Kind) -> tuple[str, ...]:
-        """All the names of a kind, sorted."""
+        """Returns all the names of a kind, sorted."""
         if kind not in self._names:
             self._names[kind] = tuple(entry.name for entry in self.summaries(kind))
         return self._names[kind]
 
     def summaries(self, kind: Kind) -> tuple[Entry, ...]:
-        """All the entries of a kind, sorted by name, without their options."""
+        """Returns all the entries of a kind, sorted by name, without their options."""
         if kind not in self._summaries:
             found: dict[str, Entry] = {}
             for store in filter(None, (self._runtime.additions(kind), self._store)):
@@ -100,11 +99,11 @@ class Catalog:
         return self._summaries[kind]
 
     def header_names(self) -> frozenset[str]:
-        """The headers of all of Camel's components."""
+        """Returns the headers of all of Camel's components."""
         return self._header_names
 
     def exchange_property_names(self) -> frozenset[str]:
-        """The exchange properties that Camel's EIPs set. Older catalogs list none."""
+        """Returns the exchange properties that Camel's EIPs set. Older catalogs list none."""
         return self._store.decoded("exchange-property-names", frozenset[str]) or frozenset()
 
     def quarkus_keys(self, key: str) -> dict[str, bool]:
@@ -121,7 +120,7 @@ class Catalog:
         return keys
 
     def document(self, name: str) -> bytes | None:
-        """A resource of camel-catalog, such as `main/sensitive-keys.json`, other than its docs.
+        """Returns a resource of camel-catalog, such as `main/sensitive-keys.json`, but no docs.
 
         The resources under `schema/` come from camel-yaml-dsl, which is fetched on demand.
         Opening that jar is slow, so use `derived` to cache what you build from them.
@@ -141,7 +140,7 @@ class Catalog:
         It runs again when an artifact changes, or when any code in its package does.
         """
         if name not in self._derived:
-            inputs = f"{self.provenance} {self._snapshot_stamp}"
+            inputs = f"{self.provenance} {self._snapshot_fingerprint}"
             owner = f"{self.binding.runtime} {[it.artifact for it in self.provenance]} {name}"
             self._derived[name] = load_or_build(owner, inputs, build, type)
         return cast(T, self._derived[name])
@@ -163,10 +162,10 @@ class Catalog:
         return self._store.decoded("header-names", frozenset[str]) or frozenset()
 
     @cached_property
-    def _snapshot_stamp(self) -> tuple[int, ...]:
+    def _snapshot_fingerprint(self) -> tuple[int, ...]:
         """A SNAPSHOT of camel-yaml-dsl can change while camel-catalog stays as it is."""
         try:
-            return self._yaml_dsl().stamp if self._is_snapshot else ()
+            return self._yaml_dsl().fingerprint if self._is_snapshot else ()
         except UnavailableError:
             return ()
 
@@ -177,7 +176,7 @@ class Catalog:
         return Coordinate(CAMEL, artifact, self.version)
 
     def _is_current(self) -> bool:
-        """A missing artifact may have been installed, and a SNAPSHOT may have a newer build."""
+        """Whether no missing artifact may have arrived, and no SNAPSHOT may have a newer build."""
         if self._runtime.had_temporary_error:
             return False
 

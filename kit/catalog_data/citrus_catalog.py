@@ -57,14 +57,14 @@ class Manual(Published):
         return text.splitlines(keepends=True)[section.start : section.end]
 
     def files_about(self, words: str) -> list[str]:
-        """The pages with the words in their name, then those with them in a heading."""
+        """Returns the pages with the words in their name, then those with them in a heading."""
         wanted = folded(words)
         named = [file for file in self.pages if wanted in folded(file)]
         headed = [section.file for section, _, title, _ in self._names if wanted in title]
         return list(dict.fromkeys(named + headed))
 
     def find(self, kind: str, topic: str) -> Section | None:
-        """The page or section that is most nearly named after a topic."""
+        """Returns the page or section whose name is closest to a topic."""
         ranked = self._ranked(folded(kind).removesuffix("s"), topic.removesuffix(".adoc"))
         return min(ranked, key=lambda pair: pair[0], default=((), None))[1]
 
@@ -73,10 +73,8 @@ class Manual(Published):
         words = [folded(word) for word in name.replace("-", " ").split()] or [topic]
         for section, file, title, anchor in self._names:
             is_page = section.start == 0
-            if is_page and topic in (
-                file,
-                folded(section.file.partition("-")[2].removesuffix(".adoc")),
-            ):
+            short_name = folded(section.file.partition("-")[2].removesuffix(".adoc"))
+            if is_page and topic in (file, short_name):
                 closeness = 0
             elif topic in (title, anchor):
                 closeness = 1

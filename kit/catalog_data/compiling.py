@@ -1,7 +1,8 @@
 """Turns each kind of artifact into the records of a store. Only a cold start imports this."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -9,10 +10,16 @@ from msgspec import json, msgpack
 from msgspec.structs import replace
 
 from kit.catalog_data import jars
-from kit.catalog_data.camel_json import read_entry
+from kit.catalog_data.camel_json import (
+    read_entry,
+    read_main_groups,
+    read_quarkus_keys,
+    read_spring_groups,
+)
 from kit.catalog_data.citrus.compiling import catalog_records, manual_records
 from kit.catalog_data.entries import (
     PACKAGED_KINDS,
+    Api,
     Entry,
     Example,
     Kind,
@@ -21,7 +28,6 @@ from kit.catalog_data.entries import (
     Provenance,
 )
 from kit.catalog_data.kamelet_yaml import read_kamelets
-from kit.catalog_data.property_groups import read_main_groups, read_quarkus_keys, read_spring_groups
 from kit.maven.coordinate import Coordinate
 from kit.maven.integrity import digest_of
 from kit.maven.pom import parse_xml
@@ -54,27 +60,18 @@ def compile_artifact(coordinate: Coordinate, path: Path) -> tuple[Provenance, di
 
 
 def _records(coordinate: Coordinate, path: Path) -> dict[str, bytes]:
-    match coordinate.artifact:
-        case "camel-catalog":
-            return _camel_catalog(path)
-        case "camel-catalog-provider-springboot":
-            return _runtime_catalog(path, _SPRING_BOOT_ROOT)
-        case "camel-quarkus-catalog":
-            return _runtime_catalog(path, f"{CATALOG_ROOT}quarkus/")
-        case "camel-spring-boot":
-            return _spring_boot_keys(path)
-        case "camel-kamelets":
-            return _kamelets(path)
-        case "camel-jbang-core":
-            return _examples(path)
-        case "citrus-catalog-schema":
-            return catalog_records(path, coordinate.version)
-        case "citrus-mcp-server":
-            return manual_records(path)
-        case _ if coordinate.extension == "pom":
-            return _bom(path)
-        case _:
-            return _quarkus_extension_keys(path)
+    compilers: dict[str, Callable[[Path], dict[str, bytes]]] = {
+        "camel-catalog": _camel_catalog,
+        "camel-catalog-provider-springboot": partial(_runtime_catalog, root=_SPRING_BOOT_ROOT),
+        "camel-quarkus-catalog": partial(_runtime_catalog, root=f"{CATALOG_ROOT}quarkus/"),
+        "camel-spring-boot": _spring_boot_keys,
+        "camel-kamelets": _kamelets,
+        "camel-jbang-core": _examples,
+        "citrus-catalog-schema": partial(catalog_records, version=coordinate.version),
+        "citrus-mcp-server": manual_records,
+    }
+    default = _bom if coordinate.extension == "pom" else _quarkus_extension_keys
+    return compilers.get(coordinate.artifact, default)(path)
 
 
 def _camel_catalog(path: Path) -> dict[str, bytes]:
@@ -134,9 +131,8 @@ def _kamelets(path: Path) -> dict[str, bytes]:
 
 def _examples(path: Path) -> dict[str, bytes]:
     with jars.opened(path) as jar:
-        examples = json.decode(
-            jar.read("examples/camel-jbang-example-catalog.json"), type=list[Example]
-        )
+        listing = jar.read("examples/camel-jbang-example-catalog.json")
+        examples = json.decode(listing, type=list[Example])
         if not examples:
             raise ValueError("it lists no examples")
 
@@ -149,13 +145,12 @@ def _bom(path: Path) -> dict[str, bytes]:
     """Records the version of each starter or extension that a BOM manages, by `group:artifact`."""
     with jars.blaming(path):
         project = parse_xml(path.read_bytes(), "project")
-        versions = {}
-        for dependency in project.find_all("dependencyManagement/dependencies/dependency"):
-            group, artifact, version = (
-                dependency.text_at(field) for field in ("groupId", "artifactId", "version")
-            )
-            if group.startswith("org.apache.camel."):
-                versions[f"{group}:{artifact}"] = version
+        managed = project.find_all("dependencyManagement/dependencies/dependency")
+        versions = {
+            f"{group}:{each.text_at('artifactId')}": each.text_at("version")
+            for each in managed
+            if (group := each.text_at("groupId")).startswith("org.apache.camel.")
+        }
         if not versions:
             raise ValueError("it manages no starter or extension")
     return {"versions": msgpack.encode(versions)}
@@ -175,7 +170,7 @@ def _runtime_catalog(path: Path, root: str) -> dict[str, bytes]:
 
 
 def _listed_entries(jar: ZipFile, root: str, kinds: Iterable[Kind]) -> list[Entry]:
-    """Raises an error if a listed entry is missing: only a whole jar proves a name absent."""
+    """Returns the entries. A missing file is an error, as only a whole jar proves a name absent."""
     members = set(jar.namelist())
     entries = []
     for kind in kinds:
@@ -234,22 +229,16 @@ def _undescribed(entry: Entry) -> Entry:
     def bare(options: Mapping[str, Option]) -> dict[str, Option]:
         return {name: replace(option, description="") for name, option in options.items()}
 
-    apis = {
-        name: replace(
-            api,
-            methods={
-                method.name: replace(method, options=bare(method.options))
-                for method in api.methods.values()
-            },
-        )
-        for name, api in entry.apis.items()
-    }
+    def bare_api(api: Api) -> Api:
+        methods = {name: replace(it, options=bare(it.options)) for name, it in api.methods.items()}
+        return replace(api, methods=methods)
+
     return replace(
         entry,
         options=bare(entry.options),
         component_options=bare(entry.component_options),
         headers=bare(entry.headers),
         exchange_properties=bare(entry.exchange_properties),
-        apis=apis,
+        apis={name: bare_api(api) for name, api in entry.apis.items()},
         functions={name: replace(it, description="") for name, it in entry.functions.items()},
     )

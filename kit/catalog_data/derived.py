@@ -1,6 +1,5 @@
 """Caches data that is derived from a catalog, such as a grammar, until kit's code changes."""
 
-import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -51,14 +50,8 @@ def code_version(source: Path) -> int:
 
     File dates would not do, because CI restores a cache beside a fresh installation.
     """
-    modules = [
-        Path(folder, name)
-        for folder, _, names in os.walk(source)
-        for name in names
-        if name.endswith(".py")
-    ]
     checksum = crc32(__version__.encode())
-    for module in sorted(modules) if source.is_dir() else [source]:
+    for module in sorted(source.rglob("*.py")) if source.is_dir() else [source]:
         checksum = crc32(module.read_bytes(), checksum)
     return checksum
 

@@ -23,12 +23,11 @@ class Examples(Published):
 
     def content(self, example: Example, file: str) -> bytes | None:
         """Returns None unless the example lists the file and the jar holds it."""
-        return (
-            self._store.read(f"examples/{example.name}/{file}") if file in example.files else None
-        )
+        is_listed = file in example.files
+        return self._store.read(f"examples/{example.name}/{file}") if is_listed else None
 
     def is_tagged(self, example: Example) -> bool:
-        """Bundled examples are in Camel's own repository. The others' repository has no tags."""
+        """Whether the example has a release tag. Only Camel's own repository has such tags."""
         return example.bundled and re.fullmatch(r"\d+\.\d+\.\d+", self.version) is not None
 
     def link(self, example: Example, file: str) -> str:

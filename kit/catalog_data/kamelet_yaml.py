@@ -11,7 +11,7 @@ _JAVA_TYPES = {"boolean": "boolean", "integer": "long", "number": "double"}
 
 
 def read_kamelets(source: Source) -> list[Kamelet]:
-    """The Kamelets among a file's documents. Raises UnreadableError if it isn't YAML."""
+    """Returns the Kamelets among a file's documents. Raises UnreadableError for invalid YAML."""
     return [kamelet for node in compose(source) if (kamelet := kamelet_of(node))]
 
 

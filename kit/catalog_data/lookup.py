@@ -1,4 +1,4 @@
-"""Looks a name up as a person or an agent would give it, and says how far the answer is proven."""
+"""Looks up a name that a person or an agent gives, and says whether the answer is proven."""
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import PACKAGED_KINDS, Entry, Kind, Support
@@ -31,7 +31,7 @@ class Lookup(Record, frozen=True):
 
 
 def look_up(catalog: Catalog, kind: Kind, name: str) -> Lookup:
-    """The entry that routes know by exactly this name, with its descriptions."""
+    """Looks up the entry that has exactly this name in routes, with its descriptions."""
     doubt = doubt_about(catalog, kind)
     if entry := catalog.described(kind, name):
         return Lookup(entry, not doubt, doubt or _without_starter(catalog, entry))

@@ -29,7 +29,7 @@ _PLAIN_NUMBERS = {
     "zipFile": "maxDecompressedSize",
 }
 
-# These are text, but the component refuses any that the catalog doesn't list.
+# These options are text, but the component refuses a value that the catalog doesn't list.
 _CLOSED_LISTS = {
     "log": "level",
     "file": "readLock",
@@ -39,14 +39,14 @@ _CLOSED_LISTS = {
     "activemq": _JMS_LISTS,
 }
 
-# The reifier never converts these, or reads them as a time.
+# The EIP's reifier never converts these options, or reads them as a duration.
 _UNCONVERTED = {
     "wireTap": "cacheSize autoStartComponents allowOptimisedComponents pattern",
     "threads": "keepAliveTime",
     "throttle": "mode",
 }
 
-# The endpoint takes these, as its own manual shows, though the catalog doesn't list them for it.
+# The component's manual shows these endpoint options, although the catalog doesn't list them.
 _UNLISTED = {
     "activemq": "usePooledConnection useSingleConnection",
     "sql": "serviceLocationEnabled",
@@ -96,10 +96,10 @@ def has_closed_list(owner: Entry, option: str) -> bool:
 
 
 def is_unconverted(owner: Entry, option: str, in_uri: bool, release: behaviours.Release) -> bool:
-    # A stub stands in for any component, so it swallows whatever it doesn't read itself.
+    # A stub stands in for any component, so it ignores the options that it doesn't read.
     if owner.name == "stub" and (in_uri or release in behaviours.STUB_IGNORES_UNKNOWN_PROPERTIES):
         return not (in_uri and (takes_plain_number(owner, option) or option in _SEDA_FLAGS.split()))
-    # This one is only read if the strategy is a plain bean.
+    # Camel reads this option only if the strategy is a plain bean.
     if option == "aggregationStrategyMethodAllowNull":
         return True
     return option in _UNCONVERTED.get(owner.name, "").split()

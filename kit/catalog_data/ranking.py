@@ -36,7 +36,7 @@ class Searchable(Record, frozen=True):
 
 
 def words_of(text: str) -> list[str]:
-    """The lower-case words of a text or a camelCase name."""
+    """Returns the lower-case words of a text or a camelCase name."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text).lower())
 
 
@@ -66,7 +66,7 @@ class Ranking:
         self._index.commit()
 
     def ranked(self, phrase: str) -> list[str]:
-        """The names with one of the words in their summary, or all in their details."""
+        """Returns the names with one of the words in their summary, or all in their details."""
         words = [word for word in dict.fromkeys(words_of(phrase)) if word not in _FILLERS]
         relevance = self._relevance([f'"{word}"' for word in words[:_MAX_WORDS]]) if words else {}
         if not relevance:
@@ -114,7 +114,7 @@ class Ranking:
             return dict(self._index.execute(select, [query]))
 
     def _subject(self, relevance: dict[int, float]) -> defaultdict[str, float]:
-        """Each label's share among the best hits."""
+        """Returns each label's share among the best hits."""
         leaders = sorted(relevance, key=relevance.__getitem__, reverse=True)[:_LEADERS]
         total = sum(relevance[row] for row in leaders)
         shares: defaultdict[str, float] = defaultdict(float)

@@ -35,6 +35,11 @@ class MainRuntime:
         return None
 
     def support(self, entry: Entry) -> Support:
+        if entry.kind not in PACKAGED_KINDS:
+            return Support.PROVIDED
+        return Support.UNKNOWN if self.caveat else self._known_support(entry)
+
+    def _known_support(self, entry: Entry) -> Support:
         return Support.PROVIDED
 
     def packaged(self, entry: Entry) -> Entry | None:
@@ -79,20 +84,11 @@ class SpringBootRuntime(MainRuntime):
         self._keys: Store | None = None
 
         try:
-            provider = Coordinate(CAMEL_SPRING_BOOT, "camel-catalog-provider-springboot", version)
-            self._catalog = self._open(provider, optional=True)
-        except TemporaryError as error:
-            # The BOM only hints at the starters, so it must not decide what the next run knows.
+            self._open_starters()
+        except UnavailableError as error:
             self.caveat = f"The starters of Camel {version} are not known. {error}"
-            self.gaps.append(self.caveat)
-        except UnavailableError:
-            try:
-                bom = Coordinate(CAMEL_SPRING_BOOT, "camel-spring-boot-bom", version, "pom")
-                self._starters = _managed_versions(self._open(bom))
-            except UnavailableError as error:
-                self.caveat = f"The starters of Camel {version} are not known. {error}"
-                if self.had_temporary_error:
-                    self.gaps.append(self.caveat)
+            if isinstance(error, TemporaryError):
+                self.gaps.append(self.caveat)
 
         try:
             self._keys = self._open(Coordinate(CAMEL_SPRING_BOOT, "camel-spring-boot", version))
@@ -101,15 +97,22 @@ class SpringBootRuntime(MainRuntime):
             if isinstance(error, TemporaryError):
                 self.gaps.append(self.keys_caveat)
 
+    def _open_starters(self) -> None:
+        group, version = CAMEL_SPRING_BOOT, self._version
+        try:
+            provider = Coordinate(group, "camel-catalog-provider-springboot", version)
+            self._catalog = self._open(provider, optional=True)
+        except TemporaryError:
+            raise  # The BOM is less exact, so it only replaces a provider that doesn't exist.
+        except UnavailableError:
+            bom = Coordinate(group, "camel-spring-boot-bom", version, "pom")
+            self._starters = _managed_versions(self._open(bom))
+
     def additions(self, kind: Kind) -> Store | None:
         # The provider is no source of entries, because it lists components that Camel has removed.
         return self._keys if kind is Kind.PROPERTY_GROUP else None
 
-    def support(self, entry: Entry) -> Support:
-        if entry.kind not in PACKAGED_KINDS:
-            return Support.PROVIDED
-        if self.caveat:
-            return Support.UNKNOWN
+    def _known_support(self, entry: Entry) -> Support:
         return Support.PROVIDED if self._starter(entry) else Support.NO_STARTER
 
     def packaged(self, entry: Entry) -> Entry:
@@ -175,11 +178,7 @@ class QuarkusRuntime(MainRuntime):
         # An example is the component qute, which only Camel Quarkus has.
         return self._catalog if kind in PACKAGED_KINDS else None
 
-    def support(self, entry: Entry) -> Support:
-        if entry.kind not in PACKAGED_KINDS:
-            return Support.PROVIDED
-        if self.caveat:
-            return Support.UNKNOWN
+    def _known_support(self, entry: Entry) -> Support:
         return Support.PROVIDED if self.packaged(entry) else Support.NO_EXTENSION
 
     def packaged(self, entry: Entry) -> Entry | None:

@@ -1,4 +1,4 @@
-"""What Camel's components do, where their catalog entries don't say.
+"""What Camel's components and EIPs do, where their catalog entries don't say.
 
 Each table holds for every Camel 4. What differs between releases is in `behaviours.py`.
 """
@@ -27,6 +27,17 @@ OUTSIDE_BUT_NOT_REMOTE = ("file", "exec")
 """They reach outside the JVM, although the catalog doesn't mark them as remote."""
 
 NEEDING_LOGIN = ("ftp", "ftps", "sftp", "mina-sftp", "scp")
+
+# What is read as code or as an address
+
+BODY_IS_SQL = ("jdbc", "spring-jdbc")
+BODY_IS_COMMAND = ("ssh",)
+
+ROUTING_EIPS = ("recipientList", "routingSlip", "dynamicRouter")
+"""They send a message to the endpoints that their expression computes."""
+
+POLLING_EIPS = ("poll", "pollEnrich")
+"""They use their endpoint as a consumer."""
 
 # How a component reads its URI
 
@@ -65,6 +76,6 @@ def takes_one_consumer(component: Entry | None) -> bool:
 
 
 def can_be_polled(producer: Entry) -> bool:
-    """HTTP (HttpPollingConsumer), and endpoints that only process a message, answer each poll."""
+    """Whether a producer-only component answers polls, as HTTP and the templates do."""
     is_template = "resourceUri" in producer.options and producer.name != "validator"
     return is_template or producer.name in ("http", "https", "log")

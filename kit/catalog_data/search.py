@@ -35,7 +35,7 @@ def kamelet_candidates(kamelets: Kamelets, name: str) -> tuple[str, ...]:
 
 
 def _search(items: Sequence[T], text: str, ranking: Callable[[], Ranking]) -> list[T]:
-    """The items that hold the text, and for a phrase also those that hold its words."""
+    """Returns the items that contain the text. For a phrase, it adds those with its words."""
     text = text.strip()
     if not text:
         return list(items)
@@ -114,9 +114,8 @@ def _searchable(entry: Entry) -> Searchable:
 
 @lru_cache(maxsize=2)
 def _kamelet_ranking(kamelets: Kamelets) -> Ranking:
-    return Ranking(
-        [
-            Searchable(it.name, f"{it.title} {it.description}", deprecated=it.deprecated)
-            for it in kamelets.summaries
-        ]
-    )
+    items = [
+        Searchable(it.name, f"{it.title} {it.description}", deprecated=it.deprecated)
+        for it in kamelets.summaries
+    ]
+    return Ranking(items)

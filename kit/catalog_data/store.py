@@ -8,6 +8,7 @@ Each read opens its own connection, which costs a tenth of a millisecond. In ret
 shared between threads or across a fork, and the file can be replaced or deleted at any time.
 """
 
+import os
 import sqlite3
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing, suppress
@@ -18,18 +19,73 @@ from zlib import crc32
 from msgspec import msgpack
 
 from kit.cache import cache_folder, checksummed, immutable_address, locked, verified
-from kit.catalog_data.artifacts import Artifact, locate, stamp_of
 from kit.catalog_data.derived import format_version
 from kit.catalog_data.entries import Provenance
-from kit.errors import UnavailableError
+from kit.errors import TemporaryError, UnavailableError
 from kit.files import replacing
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
+from kit.project.inputs import Inputs
 from kit.record import Record
 
 T = TypeVar("T")
 
 _MAX_OPEN = 32
+
+
+class Artifact(Record, frozen=True):
+    """An artifact's file, and the fingerprint that the file had when kit found it."""
+
+    path: bytes
+    fingerprint: tuple[int, ...]
+
+    @property
+    def file(self) -> Path:
+        return Path(os.fsdecode(self.path))
+
+
+class _Outcome(Record, frozen=True):
+    path: bytes = b""
+    problem: str = ""
+
+
+def locate(coordinate: Coordinate, repositories: Repositories, *, optional: bool) -> Artifact:
+    """Returns the artifact's file, or raises UnavailableError.
+
+    When offline, kit remembers that an artifact is missing until a repository folder changes.
+    When online, it remembers that only for an `optional` artifact and for some minutes, so that it
+    doesn't ask a mirror on every run. A TemporaryError is never remembered.
+    """
+
+    def fetch(inputs: Inputs) -> _Outcome:
+        try:
+            file = inputs.fetch(coordinate)
+        except TemporaryError:
+            raise
+        except UnavailableError as error:
+            return _Outcome(problem=str(error))
+        inputs.watch(file)
+        return _Outcome(os.fsencode(file))
+
+    outcome = Inputs(repositories).remembered(
+        f"artifact {coordinate}", fetch, _Outcome, lambda outcome: optional or not outcome.problem
+    )
+    if outcome.problem:
+        raise UnavailableError(outcome.problem)
+    return Artifact(outcome.path, _fingerprint(coordinate, outcome.path))
+
+
+def _fingerprint(coordinate: Coordinate, path: bytes) -> tuple[int, ...]:
+    """Returns a value that changes when the file changes. It is empty if the file is gone."""
+    try:
+        status = Path(os.fsdecode(path)).stat()
+    except OSError:
+        return ()
+
+    if coordinate.is_snapshot:
+        return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    # Image layers and the archives of CI caches keep whole seconds only.
+    return status.st_size, int(status.st_mtime)
 
 
 class _Manifest(Record, frozen=True):
@@ -39,7 +95,7 @@ class _Manifest(Record, frozen=True):
 
 
 class Store:
-    """Opening a store raises UnavailableError if its artifact is unavailable or damaged."""
+    """The records of one artifact. Raises UnavailableError if that is unavailable or damaged."""
 
     def __init__(
         self, coordinate: Coordinate, repositories: Repositories, *, optional: bool = False
@@ -71,9 +127,7 @@ class Store:
 
         self._rebuild(lambda: None if self._intact(key) is None else self._manifest)
         if (body := self._intact(key)) is None:
-            raise UnavailableError(
-                f"{self._coordinate} changed while it was being read. Try again."
-            )
+            raise UnavailableError(f"{self._coordinate} changed while kit read it. Try again.")
         return body
 
     def decoded(self, key: str, shape: type[T]) -> T | None:
@@ -105,17 +159,17 @@ class Store:
 
     def _is_unchanged(self, artifact: Artifact) -> bool:
         # The compiled file stays valid when a release's jar is deleted, as releases never change.
-        stamp = stamp_of(self._coordinate, artifact.path)
-        return stamp == artifact.stamp or not (stamp or self._coordinate.is_snapshot)
+        now = _fingerprint(self._coordinate, artifact.path)
+        return now == artifact.fingerprint or not (now or self._coordinate.is_snapshot)
 
-    def _rebuild(self, mended: Callable[[], _Manifest | None]) -> _Manifest:
-        """Compiles the artifact, unless `mended` finds that another process has just done so."""
+    def _rebuild(self, repaired: Callable[[], _Manifest | None]) -> _Manifest:
+        """Compiles the artifact, unless `repaired` finds that another process has just done so."""
         artifact = self.locate()
         with ExitStack() as stack:
             # If the cache is read-only or full, the records stay in memory.
             with suppress(OSError):
                 stack.enter_context(locked(self._path))
-            if manifest := mended():
+            if manifest := repaired():
                 return manifest
 
             from kit.catalog_data.compiling import compile_artifact
@@ -123,10 +177,9 @@ class Store:
             provenance, records = compile_artifact(self._coordinate, artifact.file)
             checksums = {key: crc32(body) for key, body in records.items()}
             manifest = _Manifest(artifact, provenance, checksums)
+            stored_manifest = checksummed(msgpack.encode(manifest))
             try:
-                _save(
-                    self._path, {**records, _manifest_key(): checksummed(msgpack.encode(manifest))}
-                )
+                _save(self._path, records | {_manifest_key(): stored_manifest})
             except (OSError, sqlite3.Error):
                 self._unsaved = records
             return manifest

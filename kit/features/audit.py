@@ -50,7 +50,7 @@ _LEVELS = {
 }
 
 Places = dict[str, tuple[Path, int]]
-"""Where each artifact is first used."""
+"""The file and the line where each artifact is first used."""
 
 
 class AuditFinding(Record, frozen=True):
@@ -106,7 +106,7 @@ class Audit(Record, frozen=True):
 def applications_in(
     paths: Sequence[Path], request: BindingRequest, repositories: Repositories
 ) -> list[Application]:
-    """Includes the builds that have no sources, since their dependencies are shipped too."""
+    """Finds the applications, also those without sources, as their dependencies are shipped."""
     folders = [path.parent if path.is_file() else path for path in map(existing, paths)]
     found = {each.root: each for each in find_applications(folders, request, repositories)}
 
@@ -132,9 +132,8 @@ def audit(
         return None
 
     versions = [newer_catalog, *(each.application.binding.camel_version for each in surveys)]
-    known = known_advisories(
-        repositories, max(filter(None, versions), key=release_of, default=None)
-    )
+    newest = max(filter(None, versions), key=release_of, default=None)
+    known = known_advisories(repositories, newest)
 
     every = [each for survey in surveys for each in _findings(survey, known, base)]
     findings = tuple(each for each in every if each.cve not in ignored)
@@ -158,6 +157,8 @@ def _findings(survey: _Survey, known: KnownAdvisories, base: Path) -> Iterator[A
     # A version mapping only picks a catalog. The version that runs is the build's own.
     own = binding.mapped_from if binding.runtime is not Runtime.QUARKUS else None
     version = own if own and release_of(own) else binding.camel_version
+    if not version or not release_of(version):
+        return
     is_guess = binding.source is BindingSource.DEFAULT
 
     def finding(found: Exposure) -> AuditFinding:
@@ -176,9 +177,6 @@ def _findings(survey: _Survey, known: KnownAdvisories, base: Path) -> Iterator[A
             line=line,
         )
 
-    if not version or not release_of(version):
-        return
-
     exposed = {e.advisory.cve: e for e in exposures(known.advisories, version, audited.components)}
     for found in exposures(known.advisories, version, survey.idle):
         if found.verdict is Verdict.AFFECTED:
@@ -193,9 +191,8 @@ def _survey(application: Application, repositories: Repositories, base: Path) ->
     binding = application.binding
     shipped = replace(application, files=tuple(f for f in application.files if not f.in_tests))
     tree = classpath(application, repositories)
-    places = camel_artifacts(
-        application, application.build.dependencies if application.build else ()
-    )
+    declared = application.build.dependencies if application.build else ()
+    places = camel_artifacts(application, declared)
     brought = camel_artifacts(application, tree.artifacts)
     has_artifacts = bool(places or brought)
     if not has_artifacts and not any(camel_candidates(shipped)):
@@ -228,9 +225,8 @@ def _survey(application: Application, repositories: Repositories, base: Path) ->
     components = {*places, "camel-quarkus"} if binding.runtime is Runtime.QUARKUS else set(places)
     path = shown_path(application.root, base)
     gap = tree.reason if application.build else None
-    return _Survey(
-        AuditedApplication(path, binding, tuple(sorted(components)), problem, gap), places, idle
-    )
+    audited = AuditedApplication(path, binding, tuple(sorted(components)), problem, gap)
+    return _Survey(audited, places, idle)
 
 
 def _unread(semantics: Semantics, base: Path) -> str | None:
@@ -241,7 +237,7 @@ def _unread(semantics: Semantics, base: Path) -> str | None:
     return f"{shown_path(unread.path, base)} was not read, because {unread.reason}"
 
 
-# Steps that have no URI, and need the component of their own name.
+# These steps have no URI, but need the component that has their name.
 _RUN_BY_COMPONENTS = ("rest", "bean")
 
 

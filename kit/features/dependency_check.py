@@ -34,16 +34,14 @@ def check_dependencies(
     repositories: Repositories,
     own_version: str | None,
 ) -> DependencyCheck:
-    """Looks for version conflicts with `own_version`, the POM's, and not with the catalog's."""
+    """Finds missing artifacts, and versions that conflict with the POM's `own_version`."""
     snippet = route_snippet(routes, guess_dsl(routes), catalog) if routes else Contents()
     application = replace(without_files(catalog), build=pom.build)
-    semantics = Semantics(
-        application, catalog, repositories, snippet, classpath_of(pom, repositories)
-    )
+    classpath = classpath_of(pom, repositories)
+    semantics = Semantics(application, catalog, repositories, snippet, classpath)
 
-    findings = (
-        check_snippet(snippet, catalog, repositories, lambda: None).findings if routes else ()
-    )
+    checked = check_snippet(snippet, catalog, repositories, lambda: None) if routes else None
+    findings = checked.findings if checked else ()
     return DependencyCheck(
         list(missing_artifacts(pom.build, semantics)),
         stray_dependencies(pom.build, semantics.classpath, [own_version]) if own_version else [],

@@ -53,8 +53,8 @@ def inventory(semantics: Semantics) -> list[list[Item]]:
     redaction = Redaction(semantics, [])
     items = [
         *(
-            Item(use.entry.kind, use.entry.name, "VERIFIED", use.at, use.entry)
-            for use in uses(semantics)
+            Item(it.entry.kind, it.entry.name, "VERIFIED", it.at, it.entry)
+            for it in uses(semantics)
         ),
         *_absent(semantics, redaction),
         *filter(None, (_outside_catalog(endpoint, semantics) for endpoint in endpoints)),
@@ -90,7 +90,7 @@ def _item(kind: str, finding: Finding, redaction: Redaction) -> Item:
     at = finding.at
     status: Proof = "UNVERIFIED" if finding.level is Level.UNVERIFIED else "NOT_FOUND"
     name = redaction.sentence((finding.subject or at.value)[:80], at)
-    # Further sentences name this machine's folders, and a record is meant to be passed on.
+    # Only the first sentence is kept: the others name local folders, and the record is shared.
     reason = redaction.sentence(finding.message.partition(". ")[0], at)
     return Item(kind, name, status, at, None, reason, finding.suggestion)
 
@@ -117,10 +117,8 @@ def _outside_catalog(endpoint: BoundEndpoint, semantics: Semantics) -> Item | No
     templates = semantics.once(Templates)
     if templates.parameters(name.value) is None:
         return None
-    is_own = name.value in templates.own
-    return Item(
-        KAMELET, name.value, "VERIFIED", name, reason="the application's own" if is_own else None
-    )
+    own = "the application's own" if name.value in templates.own else None
+    return Item(KAMELET, name.value, "VERIFIED", name, reason=own)
 
 
 _DEFAULT_BINDING = "no build file, config or flag names a Camel version"
@@ -165,7 +163,7 @@ class Evidence(Record, frozen=True):
 def evidence_of(
     applications: Sequence[Application], repositories: Repositories, base: Path
 ) -> Evidence:
-    """Applications with no Camel file are left out."""
+    """Returns the record of each application that has Camel files."""
     records = []
     for application in applications:
         try:

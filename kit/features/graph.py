@@ -97,7 +97,7 @@ class _Drawer:
         return Node(label, addresses, tuple(map(self.node, children)))
 
     def _is_drawn(self, visit: Visit) -> bool:
-        """Expressions, data formats and configuration are part of their step's label at most."""
+        """Whether a step is a node. Expressions, data formats and configuration are not."""
         step, labels = visit.step, visit.model.label.split(",") if visit.model else []
         is_detail = is_language(visit.model) or is_data_format(visit.model)
         has_steps = step.name in _BRANCHES or bool(visit.model and visit.model.takes_steps)
@@ -107,16 +107,14 @@ class _Drawer:
     def _details(self, step: Step) -> list[str]:
         if step.name in _CONDITIONS and (expression := self.flow.expression(step)):
             written = expression.visit.step.value or expression.text
-            # What a token is compared with is a secret too.
+            # A literal that is compared with a token is a secret too.
             is_safe = not is_secret_name(written.value) or not {"'", '"'} & set(written.value)
             return [_shown(written.value) if is_safe else MASK]
 
         named = [text.value for text in map(step.options.get, _NAMING_OPTIONS) if text]
         children = (self.visits[id(each)] for each in step.children)
         named += [each.step.name for each in children if is_data_format(each.model)]
-        named += [
-            each.value.value for each in step.children if each.name == "exception" and each.value
-        ]
+        named += [it.value.value for it in step.children if it.name == "exception" and it.value]
         return [_shown(each.partition("(")[0]) for each in named if each != COMPUTED]
 
 
@@ -138,7 +136,7 @@ def _address(bound: BoundEndpoint) -> Address:
             label = label.replace(value.value, MASK)
 
     key = f"{bound.scheme}:{resolved}"
-    # Two endpoints that are written alike get one value, whatever that turns out to be.
+    # Endpoints with the same unresolved placeholder are linked, because they get the same value.
     is_computed = COMPUTED in key
     return Address(
         _shown(label),
@@ -149,7 +147,7 @@ def _address(bound: BoundEndpoint) -> Address:
 
 
 def _without_query(uri: Text) -> str:
-    """Masks first, since a password in the address may hold a `?`."""
+    """Removes the query. It masks first, because a password in the address may hold a `?`."""
     return masked(uri.value).replace("{{?", "{{").partition("?")[0]
 
 
@@ -159,7 +157,7 @@ def _shown(text: str) -> str:
 
 
 Graphs = Mapping[str, Sequence[Flow]]
-"""By the application's path."""
+"""The flows of each application, by the application's path."""
 
 _MAX_NAMED = 3
 
@@ -218,7 +216,7 @@ def as_mermaid(graphs: Graphs) -> str:
 
 
 def _chart(flows: Sequence[Flow], prefix: str) -> Iterator[str]:
-    """Routes are boxes and endpoints are rounded. Ids are made up, so no user's word is one."""
+    """Yields routes as boxes and endpoints as rounded nodes, with ids that hold no user text."""
     endpoints: dict[str, str] = {}
     for number, flow in enumerate(flows, 1):
         box = f"{prefix}r{number}"
@@ -236,10 +234,9 @@ def _chart(flows: Sequence[Flow], prefix: str) -> Iterator[str]:
 
 
 def _label(text: str) -> str:
-    """Mermaid reads HTML, Markdown, icons and its own directives within quotes too."""
+    """Escapes a label, because Mermaid reads HTML, Markdown and directives even within quotes."""
     # It also mistakes `style ...:...#n;` for a colour, and `fa:fa-x` for an icon.
     colon = ":" if re.search("style|classDef|fa-|//|www", text) else ""
-    escaped = re.sub(
-        rf"[^\w .,/:()=+-]|[_{colon}]", lambda sign: f"#{ord(sign[0])};", one_line(text)
-    )
+    unsafe = rf"[^\w .,/:()=+-]|[_{colon}]"
+    escaped = re.sub(unsafe, lambda sign: f"#{ord(sign[0])};", one_line(text))
     return f'"{escaped or " "}"'

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from kit.catalog_data import schemes
 from kit.catalog_data.entries import Entry
 from kit.record import Record
 from kit.secrets.names import is_credential_name
@@ -56,14 +57,12 @@ def concerns(checked: CheckedSnippet) -> list[Concern]:
         before = (each for each in by_line.get(finding.line, ()) if each[0] <= finding.column)
         return max(before, default=(0, None))[1]
 
-    found = [
+    found = dict.fromkeys(
         Concern(*kind, each.rule, each.line, each.message, each.suggestion, component_at(each))
         for each in checked.findings
         if (kind := _SECURITY_RULES.get(each.rule))
-    ]
-    return sorted(
-        dict.fromkeys(found), key=lambda each: (SEVERITIES.index(each.severity), each.line)
     )
+    return sorted(found, key=lambda each: (SEVERITIES.index(each.severity), each.line))
 
 
 def positives(checked: CheckedSnippet) -> list[Positive]:
@@ -89,16 +88,16 @@ def _protections(bound: BoundEndpoint) -> Iterator[Positive]:
 
 _PRACTICES = {
     "Query parameters such as :#id keep a message's content out of the SQL itself.": {
-        "sql", "sql-stored", "jdbc", "spring-jdbc",
+        *schemes.PATH_IS_SQL, *schemes.BODY_IS_SQL,
     },
     "A fixed executable with fixed arguments keeps a sender from choosing what runs.": {
-        "exec", "ssh",
+        "exec", *schemes.BODY_IS_COMMAND,
     },
     "${file:onlyname} keeps a sender's file name from leaving the endpoint's folder.": {
         "file", "ftp", "ftps", "sftp", "smb",
     },
     "A fixed scheme and host keep a sender from choosing where a computed endpoint leads.": {
-        "toD", "recipientList", "routingSlip", "dynamicRouter",
+        "toD", *schemes.ROUTING_EIPS,
     },
 }  # fmt: skip
 

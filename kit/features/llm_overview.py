@@ -11,7 +11,15 @@ from kit.record import Record
 from kit.secrets.masking import masked
 from kit.semantics.llm_tools.configured import listed
 from kit.semantics.llm_tools.known_servers import known_server
-from kit.semantics.llm_tools.model import TOOL_NAMES, Assistant, Connection, Effect, Tool, Wiring
+from kit.semantics.llm_tools.model import (
+    TOOL_NAMES,
+    Assistant,
+    Connection,
+    Effect,
+    McpServer,
+    Tool,
+    Wiring,
+)
 from kit.semantics.llm_tools.wiring import llm_wiring, takes_a_list
 from kit.semantics.model import Semantics, semantics_of
 from kit.sources.text import COMPUTED, Text
@@ -123,19 +131,7 @@ class _View:
         self.base = base
 
     def application(self, path: str, unverified: str | None) -> ShownApplication:
-        wiring, servers = self.wiring, []
-        if server := wiring.server:
-            servers.append(
-                ShownServer(
-                    *self._place(server.at),
-                    _word(server.port),
-                    _word(server.path),
-                    server.is_on,
-                    server.is_protected,
-                    tuple(map(_word, server.patterns)),
-                    *self._divided(wiring.tools, wiring.published),
-                )
-            )
+        wiring = self.wiring
         return ShownApplication(
             path,
             self.semantics.application.binding,
@@ -143,7 +139,18 @@ class _View:
             wiring.is_complete,
             tuple(map(self._tool, wiring.tools)),
             tuple(map(self._assistant, wiring.assistants)),
-            tuple(servers),
+            (self._server(wiring.server),) if wiring.server else (),
+        )
+
+    def _server(self, server: McpServer) -> ShownServer:
+        return ShownServer(
+            *self._place(server.at),
+            _word(server.port),
+            _word(server.path),
+            server.is_on,
+            server.is_protected,
+            tuple(map(_word, server.patterns)),
+            *self._divided(self.wiring.tools, self.wiring.published),
         )
 
     def _assistant(self, assistant: Assistant) -> ShownAssistant:

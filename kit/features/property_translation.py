@@ -52,8 +52,10 @@ _OWN_KEYS = {
     Runtime.QUARKUS: r"(quarkus|mp|smallrye)\.",
 }
 
-# In Spring Boot a name that no property has stays as it is, and is then most likely Simple.
+# Spring Boot leaves `${name}` alone if no property has that name. These names are then Simple.
 _SIMPLE = r"(?:body|headers?|exchange\w*|variables?|date|file|random|bean|exception|routeId)\b"
+# The indentation, the key as it is written, and the separator with the value.
+_PARTS = r"(?s)(\s*)((?:\\.|[^\\=:\s])*)(.*)"
 _ESCAPE = "\\\\"
 _EXPANSION = r"(?<![\\$])(?P<escape>(?:\\\\)?)\$\{(?P<name>[\w.-]*)(?:(?P<default>(?::[^{}]*)?)\})?"
 
@@ -79,7 +81,7 @@ class Line(Record, frozen=True):
 
 
 def translate(source: Source, origin: Runtime, target: Runtime) -> list[Line]:
-    """Raises UsageError if the source isn't a .properties file."""
+    """Returns each line with its translation. Raises UsageError unless it is a .properties file."""
     try:
         entries = read_properties(source, FileKind.PROPERTIES)
     except UnreadableError as error:
@@ -114,7 +116,7 @@ def _translated(
     if new_key is None:
         return Line(number, original, Outcome.UNKNOWN, None, f"no equivalent on {target}", key)
 
-    indent, written_key, rest = _parts(original)
+    indent, written_key, rest = re.findall(_PARTS, original)[0]
     text = written_key if new_key == key else new_key
     has_prefix = written_key.startswith("%")
     in_document = bool(entry.profiles) and not has_prefix and not _is_profile_file(entry)
@@ -133,13 +135,6 @@ def _translated(
 
 def _is_profile_file(entry: Property) -> bool:
     return entry.key.source.path.stem == f"application-{entry.profiles[0]}"
-
-
-def _parts(original: str) -> tuple[str, str, str]:
-    """Returns the indentation, the key as it is written, and the separator with the value."""
-    match = re.match(r"(\s*)((?:\\[\s\S]|[^\\=:\s])*)([\s\S]*)", original)
-    assert match is not None
-    return match[1], match[2], match[3]
 
 
 def _key_on(key: str, origin: Runtime, target: Runtime) -> str | None:

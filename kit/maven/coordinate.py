@@ -5,7 +5,7 @@ import re
 from kit.errors import UsageError
 from kit.record import Record
 
-# The parts come from POMs and arguments, so none may hold a separator or `..` and leave its folder.
+# The parts come from POMs and arguments. A separator or `..` would let a path leave its folder.
 _PART = r"[A-Za-z0-9_][A-Za-z0-9_+-]*(\.[A-Za-z0-9_+-]+)*"
 _MAX_PART_LENGTH = 120
 
@@ -16,7 +16,7 @@ def is_well_formed(part: str) -> bool:
 
 
 class Coordinate(Record, frozen=True):
-    """The constructor raises UsageError if a part is not well-formed."""
+    """Names one file of an artifact. A part that is not well-formed raises UsageError."""
 
     group: str
     artifact: str

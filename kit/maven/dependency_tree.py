@@ -18,7 +18,7 @@ _WIDEST_FIRST = ("compile", "runtime", "provided", "system", "test")
 
 
 class Focus:
-    """Says which parts of a tree matter, so that the rest is never fetched. Here, all parts do."""
+    """Selects the parts of a tree that are fetched. This base class selects all of them."""
 
     def follows(self, model: Model, dependency: Declaration) -> bool:
         """Whether a dependency of a model belongs in the tree."""
@@ -48,7 +48,7 @@ class DependencyTree:
         self._gaps: dict[str, None] = {}
 
     def resolve(self, opens: Callable[[Declaration], bool] = lambda artifact: True) -> None:
-        """Reads the POMs of the artifacts that it `opens`. A later call may open more."""
+        """Reads the POMs of the artifacts that `opens` accepts. A later call may accept more."""
         self._raised = {}
         self._resolve(opens)
         while self._highest_wins and self._raise_versions():
@@ -56,12 +56,12 @@ class DependencyTree:
 
     @property
     def problems(self) -> list[str]:
-        """Why the tree is incomplete: the parents and BOMs that it lacks, and `unresolved`."""
+        """Says why the tree is incomplete: which parents, BOMs and POMs are unavailable."""
         return [*self._gaps, *(str(self._models[str(each)]) for each in self.unresolved)]
 
     @property
     def artifacts(self) -> list[Declaration]:
-        """Direct dependencies come first. Each other has the line of the one that brings it in."""
+        """Lists direct dependencies first. The others have the line of their direct one."""
         scopes = {key: self._chosen[key].scope for key in self._direct}
         pending = list(self._direct)
         while pending:
@@ -109,7 +109,7 @@ class DependencyTree:
         """The artifacts whose own POM is unavailable."""
 
         self.closed: list[Declaration] = []
-        """The artifacts whose POM was not asked for, the nearest first."""
+        """The artifacts whose POM was not read, the nearest first."""
 
         while level:
             new = [each for each in map(self._choose, level) if each and _can_bring_more(each)]
@@ -147,7 +147,7 @@ class DependencyTree:
         return self._raised != before
 
     def _load(self, wanted: list[Declaration]) -> Iterable[Model | str]:
-        """Downloads side by side, because a first run mostly waits for small files."""
+        """Returns the models. It downloads in parallel, because POMs are many and small."""
         new = [each for each in wanted if str(each) not in self._models]
         if len(remote := list(filter(self._reader.may_download, new))) > 1:
             with ThreadPoolExecutor(MAX_DOWNLOADS) as pool:

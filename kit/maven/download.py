@@ -18,7 +18,6 @@ from kit.maven.passwords import password_of
 from kit.maven.progress import announce, with_progress
 from kit.maven.rate_limit import RateLimit
 from kit.maven.remotes import METADATA, snapshot_path
-from kit.maven.resolution_error import NOT_FOUND
 from kit.maven.settings import Remote, Server
 from kit.retry_after import asked_seconds
 from kit.sources.source import MAX_FILE_BYTES
@@ -35,19 +34,19 @@ _MAX_REDIRECTS = 8
 
 
 class _NotFoundError(UnavailableError):
-    pass
+    """The server doesn't have the file."""
 
 
 class _ForbiddenError(UnavailableError):
-    pass
+    """The server answered with HTTP 403."""
 
 
 class _UnreachableError(TemporaryError):
-    pass
+    """The server gave no answer, so kit doesn't try again at once."""
 
 
 class _RetryableError(TemporaryError):
-    pass
+    """Another attempt may succeed at once."""
 
 
 class _TooManyRequestsError(_RetryableError):
@@ -57,7 +56,7 @@ class _TooManyRequestsError(_RetryableError):
 
 
 class Downloader:
-    """Its errors say in a few words what went wrong, and never quote an address or a header."""
+    """Downloads from one repository. Its errors never quote an address or a header."""
 
     def __init__(self, client: httpx2.Client, remote: Remote, server: Server | None) -> None:
         self._client = client
@@ -68,7 +67,7 @@ class Downloader:
         self._back_off_cause = ""
 
         self._expects_checksum_file = True
-        """Whether the last download needed one. The next one then asks for it right away."""
+        """Whether the last download needed a checksum file. The next one then requests it early."""
 
     def download(self, coordinate: Coordinate, target: Path) -> None:
         """Raises TemporaryError if a later run may succeed, and else UnavailableError."""
@@ -138,7 +137,7 @@ class Downloader:
                 return
 
     def _read(self, path: str) -> bytes | None:
-        """Returns a small file, or None if there is none. Amazon S3 says that with a 403."""
+        """Returns a small file, or None if it is missing. Amazon S3 answers 403 in that case."""
         try:
             with self._response(path) as response:
                 return b"".join(_body(response, 2**20))
@@ -168,7 +167,7 @@ class Downloader:
             raise _RetryableError("the connection broke") from None
 
     def _open(self, path: str) -> httpx2.Response:
-        """Follows redirects itself: the client would pass a token in a custom header on."""
+        """Follows redirects itself, because the client would send custom headers to other hosts."""
         home = httpx2.URL(f"{self._remote.url}/{path}")
         url = home.copy_with(userinfo=b"")
         for _ in range(_MAX_REDIRECTS):
@@ -203,7 +202,7 @@ class Downloader:
     def _check_status(self, response: httpx2.Response) -> None:
         status = response.status_code
         if status in (404, 410):
-            raise _NotFoundError(NOT_FOUND)
+            raise _NotFoundError(integrity.NOT_FOUND)
         if status in (401, 403):
             kind = _ForbiddenError if status == 403 else UnavailableError
             raise kind(f"HTTP {status}: {self._about_login()}")

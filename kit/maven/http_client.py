@@ -2,6 +2,7 @@
 
 import re
 from fnmatch import fnmatchcase
+from itertools import product
 
 import httpx2
 
@@ -13,7 +14,7 @@ TIMEOUT = httpx2.Timeout(15, connect=4)
 
 
 def new_client(proxies: tuple[Proxy, ...]) -> httpx2.Client:
-    """The client trusts the system's certificates. Without proxies, `HTTPS_PROXY` etc. apply."""
+    """Returns a client that trusts the system's certificates and, by default, `HTTPS_PROXY`."""
     return httpx2.Client(
         transport=_ProxySelector(proxies) if proxies else None,
         timeout=TIMEOUT,
@@ -24,18 +25,11 @@ def new_client(proxies: tuple[Proxy, ...]) -> httpx2.Client:
 
 def proxy_for(url: httpx2.URL, proxies: tuple[Proxy, ...]) -> Proxy | None:
     """Mirrors DefaultProxySelector, in which an http proxy also serves https."""
-    usable = [
-        proxy
-        for proxy in proxies
-        if not any(
-            fnmatchcase(url.host, pattern.strip())
-            for pattern in re.split("[|,]", proxy.non_proxy_hosts.lower())
-        )
-    ]
-    fitting = (
-        proxy for protocol in (url.scheme, "http") for proxy in usable if proxy.protocol == protocol
-    )
-    return next(fitting, None)
+    for protocol, proxy in product((url.scheme, "http"), proxies):
+        exempt = map(str.strip, re.split("[|,]", proxy.non_proxy_hosts.lower()))
+        if proxy.protocol == protocol and not any(fnmatchcase(url.host, it) for it in exempt):
+            return proxy
+    return None
 
 
 class _ProxySelector(httpx2.BaseTransport):

@@ -4,7 +4,9 @@ import re
 from pathlib import Path
 
 ALGORITHMS = ("sha1", "sha256", "sha512", "md5")
-"""In the order in which a repository is asked for them. Nearly every one has the first."""
+"""kit requests checksums in this order. Nearly every repository has the first."""
+
+NOT_FOUND = "not found"
 
 
 def digest_of(file: Path, algorithm: str) -> str:
@@ -20,7 +22,7 @@ def checksum_file(file: Path, algorithm: str) -> Path:
 
 
 def has_checksum(file: Path, algorithm: str, published: bytes) -> bool:
-    """A checksum file may hold a file name too, before or after the digest."""
+    """Whether the file has the published digest. A file name may stand beside the digest."""
     return digest_of(file, algorithm).encode() in published.lower()
 
 
@@ -38,13 +40,11 @@ def why_unusable(file: Path, extension: str) -> str | None:
     """Returns why a file on disk can't be used, or None if it can."""
     try:
         if not file.is_file():
-            return "not found"
-        for algorithm in ALGORITHMS:
-            if (published := checksum_file(file, algorithm)).is_file():
-                is_whole = has_checksum(file, algorithm, published.read_bytes())
-                break
-        else:
-            is_whole = True
+            return NOT_FOUND
+        algorithm = next((it for it in ALGORITHMS if checksum_file(file, it).is_file()), None)
+        is_whole = algorithm is None or has_checksum(
+            file, algorithm, checksum_file(file, algorithm).read_bytes()
+        )
         return None if is_whole and has_shape(file, extension) else "damaged"
     except OSError as error:
         return error.strerror or "unreadable"

@@ -25,7 +25,7 @@ class Gap(Record, frozen=True):
 
 
 class Model(Record, frozen=True, eq=False):
-    """A `${name}` that nothing defines is left as it is written."""
+    """An effective model. A `${name}` that nothing defines is left as it is written."""
 
     project: Declaration
     dependencies: tuple[Declaration, ...]
@@ -41,7 +41,7 @@ class Model(Record, frozen=True, eq=False):
 
 
 class Interpolator:
-    """Never reads `${env.*}`: a POM could send a secret to a repository as a version."""
+    """Replaces properties, except `${env.*}`, with which a POM could send a secret as a version."""
 
     def __init__(self, chain: list[Pom], invocation: Invocation) -> None:
         self._written: dict[str, str] = {}
@@ -51,8 +51,8 @@ class Interpolator:
         self._written |= invocation.properties
 
         pom = chain[0]
-        own = {"groupId": pom.group, "artifactId": pom.artifact, "version": pom.version}
-        own["version"] = next((each.version for each in chain if each.version), "")
+        version = next((each.version for each in chain if each.version), "")
+        own = {"groupId": pom.group, "artifactId": pom.artifact, "version": version}
         if pom.parent:
             own |= {"parent.groupId": pom.parent.group, "parent.version": pom.parent.version}
         for name, value in own.items():

@@ -17,7 +17,8 @@ from kit.sources.source import Source, UnreadableError
 MAX_NESTING = 32
 """The limit for parents of parents, and for BOMs that import BOMs."""
 
-Models = dict[tuple[str, str, str], Model]
+Models = dict[str, Model]
+"""Models by their `group:artifact:version`."""
 
 ModuleIndex = dict[str, list[str]]
 """The paths of a build's POMs, by their artifact id."""
@@ -54,7 +55,7 @@ class ModelReader:
         self._poms: dict[Path, Pom | None] = {}
         self._parsing = threading.Lock()
         self._models: Models = {}
-        self._modules: dict[tuple[str, str, str], tuple[Pom, Path] | None] = {}
+        self._modules: dict[str, tuple[Pom, Path] | None] = {}
 
     def project(self, file: Path, folders_above: list[Path]) -> Model:
         """`folders_above` are searched for the POMs that list the project's sibling modules."""
@@ -65,35 +66,30 @@ class ModelReader:
         return self._model(pom, file)
 
     def artifact(self, wanted: Declaration) -> Model:
-        key = wanted.group, wanted.artifact, wanted.version
-        if key not in self._models:
-            self._models[key] = self._module_or_published(wanted)
+        if (key := str(wanted)) not in self._models:
+            module = self.module(wanted)
+            self._models[key] = self._model(*module) if module else self._published(wanted)
         return self._models[key]
 
     def may_download(self, wanted: Declaration) -> bool:
         """Whether `artifact` may have to wait for a repository."""
-        key = wanted.group, wanted.artifact, wanted.version
+        key = str(wanted)
         return not (key in self._models or key in self._releases or self.module(wanted))
 
-    def _module_or_published(self, wanted: Declaration) -> Model:
-        if module := self.module(wanted):
-            return self._model(*module)
-
-        key = wanted.group, wanted.artifact, wanted.version
-        if model := self._releases.get(key):
+    def _published(self, wanted: Declaration) -> Model:
+        if model := self._releases.get(str(wanted)):
             return model
 
         model = self._model(*self._find(wanted))
         chain = wanted, *model.parents
         may_change = any(it.version.endswith("SNAPSHOT") or self.module(it) for it in chain)
         if model.gap is None and not may_change:
-            self._releases[key] = model
+            self._releases[str(wanted)] = model
         return model
 
     def module(self, wanted: Declaration) -> tuple[Pom, Path] | None:
         """Returns the module of the same build that makes this artifact."""
-        key = wanted.group, wanted.artifact, wanted.version
-        if key not in self._modules:
+        if (key := str(wanted)) not in self._modules:
             matches = (each for each in self._candidates(wanted) if self._is(wanted, each[0]))
             self._modules[key] = next(matches, None)
         return self._modules[key]
@@ -114,10 +110,10 @@ class ModelReader:
             if top is None or wanted.group.split(".")[:2] != top.group.split(".")[:2]:
                 continue
 
-            # A module's folder is usually named for it, and is then the only one read.
+            # A module's folder usually has the module's name, so those folders are read first.
             yield from self._walk(aggregator, is_namesake)
 
-            # Reading every module is only worth it for what looks like one of them.
+            # All modules are read only if the group and the version suggest one of them.
             version = Interpolator([top], self._invocation).text(top.version)
             if wanted.group.startswith(top.group) and wanted.version in ("", version):
                 for file in map(Path, self._index(aggregator).get(wanted.artifact, ())):
@@ -203,7 +199,7 @@ class ModelReader:
         return self._poms[file]
 
     def _pom_if_readable(self, file: Path) -> Pom | None:
-        """One broken module doesn't stop the others."""
+        """Returns None for an unreadable POM, so that one broken module doesn't stop the others."""
         try:
             return self._pom(file)
         except UnavailableError:

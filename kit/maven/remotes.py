@@ -19,7 +19,7 @@ MAX_DOWNLOADS = 5
 
 
 def parse_repos(repos: str) -> list[Remote]:
-    """Reads `--repos`: addresses or folders with commas, each with an optional `id=` before it."""
+    """Parses `--repos`: comma-separated addresses or folders, each with an optional `id=`."""
     remotes = []
     for entry in filter(None, map(str.strip, repos.split(","))):
         named = re.fullmatch(r"([\w.-]+)=(.+)", entry)
@@ -39,7 +39,7 @@ def parse_repos(repos: str) -> list[Remote]:
 
 
 def configured_remotes(settings: Settings) -> list[Remote]:
-    """The active profiles' repositories and then Maven Central, each replaced by its mirror."""
+    """Returns the active profiles' repositories and Maven Central, or their mirrors."""
     repositories = list(settings.repositories)
     if all(repository.id != "central" for repository in repositories):
         from jgo.constants import MAVEN_CENTRAL_URL

@@ -34,7 +34,7 @@ _SNAPSHOT_SECONDS = 24 * 3600
 
 
 class Repositories:
-    """Reads nothing until an artifact is needed. Any thread may use it."""
+    """Fetches artifacts. It is thread-safe, and reads nothing until an artifact is needed."""
 
     def __init__(self, repos: str | None = None, offline: bool = False) -> None:
         self.repos = repos or os.environ.get("KIT_REPOS", "")
@@ -51,7 +51,7 @@ class Repositories:
         return self.told_offline or self._settings.offline
 
     def client(self) -> "httpx2.Client":
-        """A new HTTP client with the user's proxies and certificates, for the caller to close."""
+        """Returns a new client with the user's proxies and certificates. The caller closes it."""
         if self.offline:
             raise UnavailableError(f"the network can't be used: {self._why_offline()}")
 
@@ -81,7 +81,7 @@ class Repositories:
             except UnavailableError as error:
                 failures.append((remote.address, error))
 
-        # Yesterday's build of a SNAPSHOT is still that version.
+        # An outdated build of a SNAPSHOT is better than no build.
         if not why_unusable(cached := self._cached(coordinate), coordinate.extension):
             return cached
         raise resolution_error(coordinate, failures, self._why_offline())
@@ -114,7 +114,7 @@ class Repositories:
         return cache_folder() / "artifacts" / coordinate.path
 
     def _places(self, coordinate: Coordinate) -> Iterator[tuple[str, Path]]:
-        """A SNAPSHOT that was just installed locally must win over one that was downloaded."""
+        """Yields the local places to look in. An installed SNAPSHOT precedes a downloaded one."""
         cached = self._cached(coordinate)
         if not coordinate.is_snapshot:
             yield "kit's cache", cached
@@ -149,8 +149,8 @@ class Repositories:
             with locked(target):
                 # Another process may have fetched it while this one waited.
                 if why_unusable(target, coordinate.extension) or not _is_fresh(target):
-                    for left_by_a_kill in target.parent.glob(f".{target.name}.*.part"):
-                        left_by_a_kill.unlink()
+                    for abandoned in target.parent.glob(f".{target.name}.*.part"):
+                        abandoned.unlink()
                     self._downloader(remote).download(coordinate, target)
         except OSError as error:
             raise TemporaryError(
@@ -196,10 +196,8 @@ def _changed_at(file: Path) -> int | None:
 
 
 def _is_fresh(file: Path) -> bool:
-    try:
-        return time.time() - file.stat().st_mtime < _SNAPSHOT_SECONDS
-    except OSError:
-        return False
+    changed_at = _changed_at(file)
+    return changed_at is not None and time.time() - changed_at / 1e9 < _SNAPSHOT_SECONDS
 
 
 def _find_in(folder: Path, coordinate: Coordinate) -> Path:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from kit.errors import TemporaryError, UnavailableError
 from kit.maven.coordinate import Coordinate
+from kit.maven.integrity import NOT_FOUND
 from kit.plain_text import one_line
 
-NOT_FOUND = "not found"
 NOT_ASKED = "not asked: offline"
 
 _NUMBERED_LIKE_A_BINDING = ("camel-catalog", "camel-yaml-dsl", "quarkus-camel-bom")

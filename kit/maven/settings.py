@@ -81,9 +81,6 @@ def settings_files() -> list[Path]:
 
 def read_settings() -> Settings:
     roots = [_parse(file) for file in settings_files() if os.path.isfile(file)]  # noqa: PTH113
-    default_repository = maven_user_folder() / "repository"
-    if not roots:
-        return Settings(default_repository)
 
     def every(path: str) -> list[Element]:
         return [found for root in roots for found in root.find_all(path)]
@@ -94,7 +91,7 @@ def read_settings() -> Settings:
     local = first("localRepository")
     active = {name.content for name in every("activeProfiles/activeProfile")}
     return Settings(
-        local_repository=Path(local).expanduser() if local else default_repository,
+        local_repository=Path(local).expanduser() if local else maven_user_folder() / "repository",
         offline=first("offline").lower() == "true",
         repositories=tuple(
             _remote(repository)

@@ -1,7 +1,7 @@
-"""The one masker, for every output.
+"""Masks secrets. Every output of kit goes through this module.
 
-It reads text and not the route model, since a file that doesn't parse has secrets too. In doubt it
-masks. A caller that has a catalog can say which query parameters are harmless.
+It reads text and not the route model, because a file that doesn't parse has secrets too. It masks
+whatever may be a secret. A caller that has a catalog can say which query parameters are harmless.
 """
 
 import json
@@ -30,18 +30,18 @@ _named_in_file: WeakKeyDictionary[Source, dict[int, list[Span]]] = WeakKeyDictio
 
 
 def masked(text: str, is_harmless: IsHarmless = is_no_web_address) -> str:
-    """The text with every secret replaced by a mask, which doesn't tell its length."""
+    """Returns the text with every secret replaced by a mask of a fixed length."""
     return replaced(text, secret_spans(text, is_harmless))
 
 
 def masked_lines(lines: Sequence[str]) -> list[str]:
-    """Like `masked`, but a secret of several lines leaves as many lines."""
+    """Masks like `masked`, but keeps the number of lines when a secret spans several."""
     spans = _by_line(secret_spans("\n".join(lines)), lines)
     return [replaced(line, spans.get(number, [])) for number, line in enumerate(lines, 1)]
 
 
 def masked_message(text: str, is_harmless: IsHarmless = is_no_web_address) -> str:
-    """Masks one of kit's own messages. `token: it has expired` is prose there, and paths stay."""
+    """Masks one of kit's own messages. It keeps paths, and prose such as `token: it expired`."""
     spans = [*shaped_secrets(text, is_harmless)]
     spans += random_words(re.sub(_FILE_PATH, lambda path: " " * len(path[0]), text))
     if any(sign in text for sign in ("=", "@", "{", "--", "Bearer")):
@@ -63,7 +63,7 @@ def without(text: str, secrets: Iterable[str]) -> str:
 
 
 def secret_spans(text: str, is_harmless: IsHarmless = is_no_web_address) -> list[Span]:
-    """Where a text of any number of lines holds what may be a secret."""
+    """Returns the spans that may hold a secret. The text can have any number of lines."""
     spans, start = _named(text), 0
     for line in text.split("\n"):
         found = (*shaped_secrets(line, is_harmless), *random_words(line))
@@ -73,7 +73,7 @@ def secret_spans(text: str, is_harmless: IsHarmless = is_no_web_address) -> list
 
 
 def secrets_in(text: str, is_harmless: IsHarmless = is_no_web_address) -> set[str]:
-    """The secrets themselves, for `without`. The shortest are left out, since prose has them."""
+    """Returns the secrets, for `without`. It omits very short ones, which also occur in prose."""
     found = (text[start:end].strip("\"' ") for start, end in secret_spans(text, is_harmless))
     bare = {re.sub(r"^RAW[({](.*)[)}]$", r"\1", secret) for secret in found}
     bare |= {secret.partition(" ")[0] for secret in bare}  # Prose may follow a value.
@@ -81,7 +81,7 @@ def secrets_in(text: str, is_harmless: IsHarmless = is_no_web_address) -> set[st
 
 
 def spans_in_line(source: Source, number: int, is_harmless: IsHarmless) -> list[Span]:
-    """A secret's name can be lines above its value, so a file's names are searched, but once."""
+    """Returns the secrets in one line. The whole file is searched, as a name can be far above."""
     lines = source.lines
     if (named := _named_in_file.get(source)) is None:
         text = "\n".join(lines)
@@ -93,7 +93,7 @@ def spans_in_line(source: Source, number: int, is_harmless: IsHarmless) -> list[
 
 
 def replaced(text: str, spans: Iterable[Span]) -> str:
-    """Takes spans that are sorted and don't overlap."""
+    """Replaces each span with the mask. The spans must be sorted and must not overlap."""
     pieces, done = [], 0
     for start, end in spans:
         pieces += [text[done:start], MASK]
@@ -102,7 +102,7 @@ def replaced(text: str, spans: Iterable[Span]) -> str:
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
-    """The spans in order, so that none is empty or overlaps another."""
+    """Sorts the spans, joins those that overlap, and drops the empty ones."""
     result: list[Span] = []
     for start, end in sorted(spans):
         if result and start <= result[-1][1]:
@@ -118,7 +118,7 @@ def _named(text: str) -> list[Span]:
 
 
 def _literal(text: str, spans: Iterable[Span]) -> list[Span]:
-    """Leaves out what only refers to a secret, such as `{{db.password}}` or `${header.token}`."""
+    """Drops the spans that only refer to a secret: `{{db.password}}` or `${header.token}`."""
     kept = []
     for start, end in spans:
         if text.find("{", start, end) >= 0:

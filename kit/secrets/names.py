@@ -1,6 +1,6 @@
-"""Which names are given secrets, and where a text gives such a name its value.
+"""Recognises the names of secrets, and finds the values that a text assigns to them.
 
-Each search is either bounded or consumes what it reads, so all of them are linear.
+Each pattern is bounded or consumes what it reads, so every search takes linear time.
 """
 
 import re
@@ -90,7 +90,7 @@ _VALUE_BEFORE = (
     rf"""{_VALUE_KEY}\s?[:=] ?("[^"\n]*+"|'[^'\n]*+'|[^\s,:"'][^\n,:]{{0,500}}+)[\s,]++"""
     rf"""(?:name|key)\s?[:=] ?["']?[\w.-]{{0,60}}?(?:{_WORDS})"""
 )
-# What `toF`, `format` or `append` puts in comes later in the statement.
+# With `toF`, `format` or `append`, the value comes later in the statement.
 _FILLED_IN = (
     rf'(?:{_WORDS})\w{{0,60}}+=(?:\\?["\']?%[sd]|(?="\)))(?:\\.|[^"\n]){{0,500}}+"'
     rf'((?:(?:(?!\)\s*+\.(?!append|concat|format))[^";]){{0,80}}+(?="){_STRING})++)'
@@ -99,18 +99,18 @@ _FILLED_IN = (
 
 @lru_cache(maxsize=4096)
 def is_credential_name(name: str) -> bool:
-    """Whether a name is certainly given a credential. Rules use this, so in doubt it is not."""
+    """Whether a name certainly holds a credential. Rules use this, so a doubtful name doesn't."""
     letters = "".join(filter(str.isalnum, name.lower()))
     return letters.endswith(_CREDENTIALS) and not letters.endswith(_OTHER_MEANINGS)
 
 
 def is_credential_parameter(name: str) -> bool:
-    """In an endpoint, two names count that could mean anything elsewhere."""
+    """Whether an endpoint parameter holds a credential. Here `pass` and `sig` count too."""
     return is_credential_name(name) or name in ("pass", "sig")
 
 
 def is_secret_name(name: str) -> bool:
-    """Whether a name may be given a secret. In doubt it is, because this decides what is masked."""
+    """Whether a name may hold a secret. The masker uses this, so a doubtful name does."""
     lower = name.lower()
     return _may_name_secret(lower) and re.search(_WORDS, lower) is not None
 
@@ -121,8 +121,8 @@ def is_plainly_harmless(value: str) -> bool:
 
 
 def named_values(text: str) -> Iterator[Span]:
-    """The values that are given to the names of secrets. They can be on later lines."""
-    # A few letters grow in lower case, which would shift every offset.
+    """Yields the values that are assigned to the names of secrets, also on later lines."""
+    # A few non-ASCII letters get longer in lower case, which would shift the offsets.
     lower = text.encode("ascii", "replace").decode().lower()
     yield from _in_maps(lower)
     if not _may_name_secret(lower):
@@ -144,7 +144,7 @@ def named_values(text: str) -> Iterator[Span]:
 
 
 def _values_of(text: str, start: int, end: int) -> Iterable[Span]:
-    """What the name from `start` to `end` is given, in any of the ways that files do that."""
+    """Returns the values of the name from `start` to `end`, in any syntax that files use."""
     before = text[max(0, start - 200) : start].rpartition("\n")[2]
     lead = before[: len(before) - len(_match(r"[\w.%,\-\[\]]*", before[::-1], 0)[0])]
     starts_line = not lead.strip(" \t-#!\"'")
@@ -204,7 +204,7 @@ def _assigned(text: str, separator: re.Match[str]) -> Iterator[Span]:
 
 
 def _under_next_key(text: str, key: re.Match[str]) -> Iterable[Span]:
-    """`name="password" value="x"`, and a header's name with its expression."""
+    """Returns the value in `name="password" value="x"`, or the expression of a named header."""
     if key[0].endswith(">"):
         return [_match(_IN_ELEMENT, text, key.end()).span()]
     if "\n" in key[0] and key[0].rstrip().endswith(":"):
@@ -213,7 +213,7 @@ def _under_next_key(text: str, key: re.Match[str]) -> Iterable[Span]:
 
 
 def _to_end_of_entry(text: str, start: int) -> Iterator[Span]:
-    """The rest of the line, and those that carry it on: after a backslash, or indented further."""
+    """Yields the rest of the line, and the lines that continue it by backslash or indentation."""
     head = text[max(0, start - 300) : start].rpartition("\n")[2]
     indent = len(head) - len(head.lstrip(" \t-"))
     value = _match(r"(?:\\(?s:.)|.)*+", text, start)
@@ -222,25 +222,25 @@ def _to_end_of_entry(text: str, start: int) -> Iterator[Span]:
     if value[0].strip() and head.rstrip().endswith("="):
         return
 
-    # A block of text that is indented too little is still the secret.
+    # A block of text belongs to the secret even if it is indented too little.
     is_block = value[0].startswith(("|", ">"))
     least = 0 if is_block else indent + 1
     end = value.end()
     while line := re.compile(_NEXT_LINE, re.MULTILINE).match(text, end):
         if len(line[1]) < least or (len(line[1]) <= indent and (line[2] or line[3][:2] == "- ")):
             return
-        # The keys of a map are no secret, but text may only look like one.
+        # The keys of a nested map are not secret. In a block of text, what looks like a key is.
         end = line.end()
         yield line.start(2) if line[2] and value[0] else line.start(3), end
 
 
 def _match(pattern: str, text: str, start: int) -> re.Match[str]:
-    """For a pattern that always matches."""
+    """Matches a pattern that cannot fail."""
     match = re.compile(pattern, re.MULTILINE).match(text, start)
     assert match is not None
     return match
 
 
 def _may_name_secret(lower: str) -> bool:
-    """A quick test that spares most runs the milliseconds that compiling the patterns takes."""
+    """Tests for the words cheaply, so that most runs don't have to compile the patterns."""
     return any(sign in lower for sign in _SIGNS)

@@ -1,4 +1,4 @@
-"""Finds the secrets that no name gives away: in addresses, in commands and by their looks.
+"""Finds secrets that have no revealing name: in addresses, in commands and by their shape.
 
 Each of them is within one line, so only the lines that are shown need to be searched.
 """
@@ -14,7 +14,7 @@ IsHarmless = Callable[[str, str], bool]
 
 _WEB = r"(?:[\w-]+[-+])?(?:https?|wss?)|git|"
 
-# The key is a sign that spares most lines the pattern.
+# A pattern is only tried on the lines that contain its key.
 _KNOWN_SHAPES = {
     "Bearer ": r"\bBearer +((?=[\w.~+/-]{0,200}[\d=_.-])[\w.~+/=-]{6,})",
     "Bearer": r"""(?:["'>]|: )Bearer +(\w{6,}+)(?=["'<]|$)""",
@@ -67,7 +67,7 @@ _COMMON_PAIRS = (
 
 
 def is_no_web_address(scheme: str, _name: str) -> bool:
-    """Without a catalog, only a web address is known to take parameters of any name."""
+    """Whether a query is harmless, if there is no catalog. Only those of web addresses are not."""
     return re.fullmatch(_WEB, scheme) is None
 
 
@@ -94,7 +94,7 @@ def shaped_secrets(line: str, is_harmless: IsHarmless) -> Iterator[Span]:
 
 
 def command_arguments(text: str, start: int, end: int) -> Iterator[Span]:
-    """Any argument of a command may be a secret. Flags and expressions stay."""
+    """Yields a command's arguments, as any may be a secret. Flags and expressions are skipped."""
     words = re.compile(
         rf"(?<![^\s=(\x22])--?[a-zA-Z][a-z-]*+(?![^\s=])=?|RAW\(|((?:{_EXPRESSION}|\S)++)"
     )
@@ -111,7 +111,7 @@ def is_literal(value: str) -> bool:
 
 
 def random_words(line: str) -> Iterator[Span]:
-    """Keys and tokens. The words of a path around them stay."""
+    """Yields the words that look like keys or tokens, but not the rest of a path around them."""
     for token in re.finditer(r"[A-Za-z0-9+/_-]{8,}+(?:==?(?![^\s\"'&<,;)]))?", line):
         parts = token[0].split("/")
         if any(map(_looks_random, parts)) or (len(token[0]) >= 24 and _looks_random(token[0])):
@@ -124,7 +124,7 @@ def random_words(line: str) -> Iterator[Span]:
 
 @lru_cache(maxsize=4096)
 def _looks_random(text: str) -> bool:
-    """Names are made of words, and a word seldom changes case or has an unusual pair of letters."""
+    """Whether the text changes case or has unusual pairs of letters more often than words do."""
     if re.search(_HEXADECIMAL, text):
         return True
     if re.search(_NO_SECRET, text):
@@ -180,7 +180,7 @@ def _query_values(line: str, is_harmless: IsHarmless) -> Iterator[Span]:
 
 
 def _user_parts(line: str) -> Iterator[Span]:
-    """A token can stand for the user, with a password or without one."""
+    """Yields the passwords in addresses, and the user names that may be tokens."""
     yield from passwords_in_addresses(line, has_port=False)
     for match in re.finditer(r"""://([^\s/:@"'<>?]++)(:[^\s/@]{0,99}+)?@""", line):
         is_web = line.endswith(("http", "https"), 0, match.start())
@@ -190,9 +190,9 @@ def _user_parts(line: str) -> Iterator[Span]:
 
 
 def passwords_in_addresses(text: str, *, has_port: bool = True) -> Iterator[Span]:
-    """The password of each `user:password@host`.
+    """Yields the password of each `user:password@host`.
 
-    `a:12/b@c` has a port and a path, or a password. `has_port` decides it where nothing else does.
+    In `a:12/b@c`, `12/b` is a port and a path, or a password. `has_port` decides unclear cases.
     """
     if "@" not in text or ":" not in text:
         return
@@ -211,7 +211,7 @@ def passwords_in_addresses(text: str, *, has_port: bool = True) -> Iterator[Span
 
 
 def _words_with_at_sign(text: str) -> Iterator[re.Match[str]]:
-    """The words of the lines that have `@` and `:`. Most annotations in Java have no colon."""
+    """Yields the words of the lines that have both `@` and `:`, which most annotations don't."""
     words = re.compile(r"""(?:[^\s"<>?&,]|[?&](?![\w.;-]{1,80}=)|,(?!\w{1,20}://))++""")
     end = 0
     while (at := text.find("@", end)) >= 0:

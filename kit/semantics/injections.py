@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from kit.catalog_data.schemes import OBSERVERS, PATH_IS_CODE, PATH_IS_SQL, is_file_component
+from kit.catalog_data import schemes
 from kit.routes.uri import mask_functions
 from kit.routes.walk import Expression, Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -32,8 +32,11 @@ _HEADERS = {
     "cameloverrulefilename": Sink.FILE_NAME,
     "camelhttpuri": Sink.ENDPOINT,
 }
-_RUNNING_THE_BODY = {"jdbc": Sink.SQL, "spring-jdbc": Sink.SQL, "ssh": Sink.COMMAND}
-_ROUTERS = frozenset({"recipientList", "routingSlip", "dynamicRouter", "enrich", "pollEnrich"})
+_RUNNING_THE_BODY = {
+    **dict.fromkeys(schemes.BODY_IS_SQL, Sink.SQL),
+    **dict.fromkeys(schemes.BODY_IS_COMMAND, Sink.COMMAND),
+}
+_ROUTERS = frozenset({*schemes.ROUTING_EIPS, "enrich", "pollEnrich"})
 
 
 @per_file
@@ -91,22 +94,24 @@ def _sink_in_uri(template: Text, part: Text, semantics: Semantics) -> Sink | Non
         return None if COMPUTED in scheme else Sink.ENDPOINT
 
     component = semantics.component(scheme)
-    if component is None or component.name in OBSERVERS:
+    if component is None or component.name in schemes.OBSERVERS:
         return None
-    if component.name in PATH_IS_SQL:
+    if component.name in schemes.PATH_IS_SQL:
         return None if _is_bound(template, part) else Sink.SQL
     if component.name == "exec":
         return Sink.COMMAND
 
     path, question, query = rest.removeprefix("//").partition("?")
     if question:
-        is_name = query.rpartition("&")[2].startswith("fileName=") and is_file_component(component)
+        is_name = query.rpartition("&")[2].startswith("fileName=") and schemes.is_file_component(
+            component
+        )
         return Sink.FILE_NAME if is_name else None
-    if component.name == "file" or (is_file_component(component) and "/" in path):
+    if component.name == "file" or (schemes.is_file_component(component) and "/" in path):
         return Sink.FILE_NAME
 
     is_host = rest.startswith("//") and component.remote and not {"/", COMPUTED} & set(path)
-    is_code = component.name in PATH_IS_CODE
+    is_code = component.name in schemes.PATH_IS_CODE
     return Sink.ENDPOINT if not path or is_host or is_code else None
 
 
@@ -134,7 +139,7 @@ def _in_parameters(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[In
     """YAML's `parameters` become part of the template too."""
     sinks = {"fileName": Sink.FILE_NAME, "directoryName": Sink.FILE_NAME, "query": Sink.SQL}
     sinks |= {"executable": Sink.COMMAND, "args": Sink.COMMAND}
-    is_known = endpoint.scheme in ("sql", "exec") or is_file_component(endpoint.component)
+    is_known = endpoint.scheme in ("sql", "exec") or schemes.is_file_component(endpoint.component)
     for pair in endpoint.endpoint.parameters if is_known else ():
         if sink := sinks.get(pair.name.value):
             for part in message_data(pair.value, endpoint.endpoint.visit, semantics):

@@ -21,9 +21,6 @@ class Comment(Record, frozen=True):
 
 
 def yaml_comments(source: Source, scalars: Iterable[ScalarNode]) -> Iterator[Comment]:
-    if "#" not in source.text:
-        return
-
     # YAML's parsers skip comments, so a comment is found as a `#` outside all scalars.
     spans = sorted(map(_span, scalars))
     for number, line in enumerate(source.lines):
@@ -44,12 +41,10 @@ def _span(scalar: ScalarNode) -> tuple[tuple[int, int], tuple[int, int]]:
 
 def xml_comments(source: Source) -> Iterator[Comment]:
     text = "\n".join(source.lines)
-    line, counted = 1, 0
     for found in re.finditer(r"(?s)<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!--(.*?)-->", text):
         if found[1] is None:
             continue
-        line += text.count("\n", counted, found.start())
-        counted = found.start()
+        line = text.count("\n", 0, found.start()) + 1
         trails = not source.lines[line - 1].lstrip().startswith("<!--")
         first, _, rest = found[1].partition("\n")
         for each in f"{first.strip()}\n{dedent(rest)}".strip().split("\n"):
@@ -57,10 +52,10 @@ def xml_comments(source: Source) -> Iterator[Comment]:
 
 
 class Comments:
-    """Hands out each comment once. Comments that no step takes go at the end of the file."""
+    """Gives each comment to one step. The remaining comments go at the end of the file."""
 
     def __init__(self, comments: Iterable[Comment], steps: Sequence[Step], start: int) -> None:
-        """`steps` are all of the file's, and `start` is the line where its content begins."""
+        """Takes all the steps of the file, and the line at which the file's content starts."""
         ordered = sorted(steps, key=lambda step: (step.at.line, step.at.column))
         lines = [step.at.line for step in ordered]
         self.heading: list[str] = []

@@ -23,7 +23,7 @@ def first_difference(
 
 def _in_order(steps: Sequence[Step], ordered: Container[str], owner: str) -> list[Step]:
     if owner == "constructors":
-        # Without an index, an argument is the next one.
+        # An argument without an index has the index of its position.
         return [
             replace(step, options={"index": step.at.becomes(str(index))} | step.options)
             for index, step in enumerate(steps)
@@ -32,7 +32,7 @@ def _in_order(steps: Sequence[Step], ordered: Container[str], owner: str) -> lis
     runs = () if owner in ("", "routeConfiguration") else ordered
     result = sorted(steps, key=lambda step: "~" if step.name in runs else step.name)
     for index, step in enumerate(result if owner == "route" else ()):
-        # An empty saga takes in the rest of its route: as YAML is read, or as the route starts.
+        # Camel moves the rest of the route into an empty saga, when it loads or starts the route.
         if step.name == "saga" and not any(child.name in ordered for child in step.children):
             return [*result[:index], replace(step, children=(*step.children, *result[index + 1 :]))]
     return result

@@ -1,10 +1,10 @@
-"""Converts a route file to the other DSL, and reads the result back before it is handed over."""
+"""Converts a route file to the other DSL, and reads the result back to verify it."""
 
 from collections.abc import Iterable
 
 from kit.catalog_data.catalog import Catalog
 from kit.features.conversion.comparison import first_difference
-from kit.features.conversion.original import read_faultless, read_original
+from kit.features.conversion.original import read_original, read_valid
 from kit.features.conversion.refusal import FaultyError, RefusedError
 from kit.features.conversion.xml_writer import write_xml
 from kit.features.conversion.yaml_writer import write_yaml
@@ -24,13 +24,13 @@ class Conversion(Record, frozen=True):
 
 
 def convert(source: Source, dsl: Dsl, target: Dsl, catalog: Catalog) -> Conversion:
-    """Raises RefusedError rather than drop or change anything."""
+    """Converts the file. Raises RefusedError if anything would be lost or change its meaning."""
     if dsl is Dsl.JAVA:
         raise RefusedError("Java routes cannot be converted, since they can hold any code")
     if target is Dsl.JAVA:
         raise RefusedError("the target format must be YAML or XML")
     if dsl is target:
-        return Conversion(read_faultless(source, dsl, catalog).source.text)
+        return Conversion(read_valid(source, dsl, catalog).source.text)
 
     original = read_original(source, dsl, catalog)
     try:
@@ -44,7 +44,7 @@ def convert(source: Source, dsl: Dsl, target: Dsl, catalog: Catalog) -> Conversi
 
 
 def _unwrapped(steps: Iterable[Step]) -> list[Step]:
-    """Camel's XML parser takes data formats directly in <camel>, and refuses a wrapper there."""
+    """Removes `dataFormats`, as Camel's XML parser wants data formats directly in <camel>."""
     return [
         it for step in steps for it in (step.children if step.name == "dataFormats" else [step])
     ]
@@ -52,7 +52,7 @@ def _unwrapped(steps: Iterable[Step]) -> list[Step]:
 
 def _check_same(steps: list[Step], text: str, target: Dsl, catalog: Catalog) -> None:
     try:
-        written = read_faultless(Source.of("converted", text), target, catalog)
+        written = read_valid(Source.of("converted", text), target, catalog)
     except (FaultyError, UnreadableError) as error:
         cause = f"its {target.upper()} form would be invalid: {error.cause}"
         raise RefusedError(cause) from error

@@ -33,8 +33,8 @@ class Original(Record, frozen=True):
     notes: tuple[str, ...]
 
 
-def read_faultless(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile:
-    # Under this name, the readers don't ask whether it is Camel's.
+def read_valid(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile:
+    # The readers treat a file with this name as a Camel file, whatever it contains.
     is_kamelet = source.path.name.endswith(".kamelet.yaml")
     named = source if is_kamelet else Source(source.path.with_name(f"a.camel.{dsl}"), source.data)
     file = read_routes(named, dsl, catalog)
@@ -48,7 +48,7 @@ def read_faultless(source: Source, dsl: Dsl, catalog: Catalog) -> RouteFile:
 
 
 def read_original(source: Source, dsl: Dsl, catalog: Catalog) -> Original:
-    file = read_faultless(source, dsl, catalog)
+    file = read_valid(source, dsl, catalog)
     if file.resource_kind:
         raise RefusedError(f"it is a Kubernetes {file.resource_kind}, which has no XML form")
 

@@ -5,7 +5,7 @@ from kit.sources.text import Text
 
 
 class RefusedError(KitError):
-    """The file may be right, but the other DSL can't say all that it says."""
+    """The file may be valid, but the other DSL cannot express all of it."""
 
     exit_code = 1
 

@@ -83,9 +83,7 @@ class _Writer:
         cause = f"{self.lacks} '{name}' " + (f"in {owner}" if owner else "at the top level")
         if not owner and name in (*HANDLERS, "errorHandler"):
             # A configuration with no id applies to all files. Naming one turns the others off.
-            cause += (
-                ", and in a routeConfiguration it would change which routes have which handlers"
-            )
+            cause += ", and a routeConfiguration would change which routes have which handlers"
         raise RefusedError(cause, step.at)
 
     def in_schema_order(self, steps: Iterable[Step], shape: Shape) -> list[Step]:

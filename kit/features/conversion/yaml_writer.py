@@ -52,12 +52,7 @@ class _Writer:
         return _comment(self.comments.before(step))
 
     def key_for(self, step: Step, shape: Shape, owner: str) -> str:
-        if key := self._key_for(step.name, shape):
-            return key
-        raise RefusedError(f"{self.lacks} '{step.name}' in {owner}", step.at)
-
-    def _key_for(self, name: str, shape: Shape) -> str | None:
-        keys = shape.keys
+        name, keys = step.name, shape.keys
         for key in (name, *keys) if name in keys else keys:
             meaning = keys[key]
             if meaning.holds not in _NOT_CHILDREN and name == (meaning.within or meaning.step):
@@ -68,7 +63,7 @@ class _Writer:
             is_open = meaning.holds in (Holds.ENTRIES, Holds.WRAPPER)
             if is_open and name in self.grammar[meaning.shape].keys:
                 return key
-        return None
+        raise RefusedError(f"{self.lacks} '{name}' in {owner}", step.at)
 
     def under(self, key: str, meaning: Key, steps: Sequence[Step]) -> Lines:
         """Returns the lines of a key and of the steps that go under it."""

@@ -1,8 +1,7 @@
-"""What Camel's messages mean. No artifact lists them, and their words hold throughout Camel 4."""
+"""Classifies Camel's error messages. No artifact lists them, and they are stable in Camel 4."""
 
 import re
 from enum import StrEnum
-from functools import cache
 
 from kit.features.diagnosis.traces import Chain, Thrown
 from kit.record import Record
@@ -61,7 +60,7 @@ class Cause(Record, frozen=True):
 
 _K = CauseKind
 
-# Matched against "type: message", and the first that fits wins. A group is the subject.
+# The first pattern that matches "type: message" wins. Its group, if any, is the subject.
 _MESSAGES = (
     (_K.UNDEFINED_PLACEHOLDER, r"Property with key \[([^\]]+)\] (?:not found|using function)"),
     (_K.UNDEFINED_PLACEHOLDER, r"Could not resolve placeholder '([^']+)'"),
@@ -135,7 +134,7 @@ _MESSAGES = (
     (_K.REMOTE_ERROR, r"HTTP operation failed invoking \S+ with statusCode: (\d+)"),
 )  # fmt: skip
 
-# Here the words of an outer exception say more than the root's, which only follow from it.
+# In these cases an outer exception names the cause, and the root exception is only its effect.
 _OUTER_MESSAGES = (
     (_K.UNKNOWN_KAMELET, r"[Kk]amelet[\s\S]{0,999}Cannot find RouteTemplate with id ([\w-]+)"),
     (_K.MISSING_CLASS, r"Error parsing \[(\S+)\] as a java\.lang\.Class"),
@@ -145,7 +144,7 @@ _OUTER_MESSAGES = (
     (_K.INVALID_VALUE, r"Error parsing \[(.+?)\] as a "),
 )
 
-# Each component has its own words for a setting that it refuses, but they are much alike.
+# Each component has its own message for a setting that it refuses, but the wording is similar.
 _WORDINGS = (
     (_K.CONFLICTING_OPTIONS, r"(?i)\b(?:both|mutually exclusive|at the same time|together)\b"),
     (_K.CONFLICTING_OPTIONS, r"(?i)\b(?:only (?:either )?one of|does not match)\b"),
@@ -157,7 +156,7 @@ _WORDINGS = (
     (_K.MISSING_OPTION, r"(?i)\b(?:not (?:been )?|(?:no|must have) [\w ]+ )(?:configured|set)\b"),
 )  # fmt: skip
 
-# Where the words tell nothing, the part of Camel that threw does, by the start of its class.
+# If the message is not recognised, the package of the class that threw indicates the cause.
 _THROWERS = (
     (_K.UNREADABLE_FILE, r"^org\.(?:(?:yaml\.)?snakeyaml|apache\.camel\.xml\.io)\."),
     (_K.INVALID_ROUTE, r"^org\.apache\.camel\.(?:dsl\.yaml|xml\.in|model)\."),
@@ -165,7 +164,7 @@ _THROWERS = (
     (_K.INVALID_VALUE, r"^org\.apache\.camel\.(?:impl\.)?converter\."),
 )
 
-# Words that any refusal may have, so they count last.
+# Many kinds of error use these words, so they are tried last.
 _LOOSE_WORDINGS = (
     (_K.INVALID_URI, r"(?i)\b(?:invalid|illegal|malformed) (?:endpoint )?(?:syntax|ur[il])\b"),
     (_K.INVALID_URI, r"(?i)\b(?:unrecogni[sz]ed|unknown|unsupported) (?:\w+ )?protocol\b"),
@@ -174,13 +173,13 @@ _LOOSE_WORDINGS = (
     (_K.INVALID_VALUE, r"(?i)\b(?:unrecogni[sz]ed|not an instance of)\b"),
 )
 
-# These wrap any failure at all, so they only count if nothing within them is known.
+# These messages can wrap any failure, so they only count if no inner message is recognised.
 _WRAPPERS = (
     (_K.INVALID_BEAN, r"Error creating bean(?::| with name) '?([^\s']+)"),
     (_K.UNREADABLE_FILE, r"^ ?in .+\.(?:ya?ml|xml), line \d+"),
 )
 
-# The JVM wrote these messages, about code and not about a setting.
+# The JVM throws these exceptions for a bug in code, and not for a wrong setting.
 _DEFECT = re.compile(r"java\.lang\.(?:NullPointer|ClassCast|\w*OutOfBounds)Exception")
 _LIBRARIES = ("java.", "jdk.", "sun.", "org.apache.camel.util.")
 _STARTERS = (".InternalRouteStartupManager", ".RouteReifier", ".RoutesConfigurer", ".RouteBuilder")
@@ -205,7 +204,7 @@ def cause_of(chain: Chain) -> Cause:
     causes = (_known(text, _MESSAGES) for text in texts)
     cause = _known(messages, _OUTER_MESSAGES) or next(filter(None, causes), None)
 
-    # What doesn't convert as Camel starts is an option's value, and no message's.
+    # During start-up, a failed conversion concerns an option's value, and not a message.
     is_vague = cause is None or cause.kind is CauseKind.TYPE_CONVERSION
     if is_vague and is_in_startup(chain):
         cause = _of_setting(chain[-1], messages) or cause
@@ -221,7 +220,7 @@ def cause_of(chain: Chain) -> Cause:
 
 
 def is_in_startup(chain: Chain) -> bool:
-    """Checks the frames too, since Camel does not wrap every failure during start-up."""
+    """Whether Camel was starting. The frames count too, as Camel doesn't wrap every failure."""
     return any(
         _STARTING.search(thrown.message)
         or any(frame.type.endswith(_STARTERS) for frame in thrown.frames)
@@ -233,7 +232,7 @@ def _guessed(root: Thrown) -> Cause | None:
     if _DEFECT.fullmatch(root.type):
         return None
 
-    # Without the route before Camel's reason and the excerpt after it, which may hold any words.
+    # Only Camel's reason is used, because the route and the excerpt around it can hold any words.
     words = re.split(r"because(?: of|:) |due to: ", root.message)[-1].partition("\n")[0]
     thrower = next((it.type for it in root.frames if not it.type.startswith(_LIBRARIES)), "")
     thrown = _known(thrower, _THROWERS)
@@ -247,7 +246,7 @@ def _guessed(root: Thrown) -> Cause | None:
 
 def _known(text: str, messages: tuple[tuple[CauseKind, str], ...]) -> Cause | None:
     for kind, pattern in messages:
-        if match := _compiled(pattern).search(text):
+        if match := re.search(pattern, text, re.MULTILINE):
             return Cause(kind, match[1] if match.lastindex else None)
     return None
 
@@ -259,8 +258,3 @@ def _of_setting(root: Thrown, messages: str) -> Cause | None:
         return Cause(CauseKind.UNKNOWN_OPTION, bound[1])
     value = _VALUE.search(messages)
     return Cause(CauseKind.INVALID_VALUE, value[value.lastindex or 0]) if value else None
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.MULTILINE)

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import unquote
 
+from kit.catalog_data.schemes import POLLING_EIPS
 from kit.features.diagnosis.traces import Chain
 from kit.record import Record
 from kit.routes.walk import Role
@@ -69,7 +70,7 @@ class Clues(Record, frozen=True):
 
 
 def clues_in(chain: Chain, log: str) -> Clues:
-    """Needs the log as well as the chain, since the message history is printed above the chain."""
+    """Extracts the clues from a chain, and from the message history in the log above it."""
     messages = "\n".join(thrown.message for thrown in chain)
     classes = (_STEP_CLASS.fullmatch(frame.type) for frame in chain[-1].frames)
     building = dict.fromkeys(_uncapitalised(each[1]) for each in classes if each)
@@ -112,7 +113,7 @@ def decoded(uri: str) -> str:
 
 def _step_in(messages: str, log: str) -> tuple[str, str]:
     """Returns the name and the label of the step that failed. Either may be empty."""
-    # For a handler that can't be built Camel marks the first step that it would have guarded.
+    # If Camel can't build an error handler, it marks the first step that the handler guards.
     if handlers := _HANDLER.findall(messages):
         return _uncapitalised(handlers[-1]), ""
     if marked := _STEP.search(messages):
@@ -137,7 +138,7 @@ def _uncapitalised(name: str) -> str:
 def _role(step: str, messages: str) -> Role:
     """Camel names the step that it failed to build, unless that is the route's `from`."""
     if step:
-        return Role.CONSUMER if step in ("poll", "pollEnrich") else Role.PRODUCER
+        return Role.CONSUMER if step in POLLING_EIPS else Role.PRODUCER
     if re.search("(?i)produce", messages):
         return Role.PRODUCER
     return Role.CONSUMER if "Failed to create route" in messages else Role.EITHER

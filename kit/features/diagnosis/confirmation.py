@@ -32,12 +32,12 @@ def findings_about(
     clues: Clues,
     cause: Cause,
     places: list[Text],
-    project: Semantics | None,
+    semantics: Semantics | None,
     catalog: Catalog,
     repositories: Repositories,
 ) -> list[ReportedFinding]:
     """Returns findings, those about the cause first. Their positions are not in the project."""
-    found = list(_of_cause(cause, places, project, catalog))
+    found = list(_of_cause(cause, places, semantics, catalog))
     for snippet in _snippets(clues, catalog):
         checked = check_snippet(snippet, catalog, repositories, lambda: None)
         found += (each for each in checked.findings if each.level is Level.ERROR)
@@ -64,7 +64,7 @@ def _absent_artifact(cause: Cause, catalog: Catalog) -> Entry | None:
 
 
 def _of_cause(
-    cause: Cause, places: list[Text], project: Semantics | None, catalog: Catalog
+    cause: Cause, places: list[Text], semantics: Semantics | None, catalog: Catalog
 ) -> Iterator[ReportedFinding]:
     subject = cause.subject or ""
 
@@ -72,29 +72,27 @@ def _of_cause(
         return ReportedFinding(rule, Level.ERROR, "", 1, 1, message, suggestion, subject)
 
     if entry := _absent_artifact(cause, catalog):
-        build = project.application.build if project else None
+        build = semantics.application.build if semantics else None
         artifact = f"{entry.group_id}:{entry.artifact_id}"
         message = f"{subject} needs {artifact}, which wasn't on the class path"
-        yield finding(
-            CauseKind.MISSING_DEPENDENCY, message, dependency_line(entry, build) if build else None
-        )
+        line = dependency_line(entry, build) if build else None
+        yield finding(CauseKind.MISSING_DEPENDENCY, message, line)
     elif cause.kind in _KINDS:
         kind = _KINDS[cause.kind]
         names = catalog.names(kind)
         meant = certain_name(subject, names) or next(iter(near_names(subject, names)), None)
-        yield finding(
-            cause.kind, f"Camel {catalog.version} has no {NOUNS[kind]} '{subject}'", meant
-        )
+        message = f"Camel {catalog.version} has no {NOUNS[kind]} '{subject}'"
+        yield finding(cause.kind, message, meant)
 
-    if project is None:
+    if semantics is None:
         return
     if cause.kind in (CauseKind.UNDEFINED_PLACEHOLDER, CauseKind.UNDEFINED_BEAN):
         is_bean = cause.kind is CauseKind.UNDEFINED_BEAN
-        known = list(project.beans if is_bean else project.properties.names)
+        known = list(semantics.beans if is_bean else semantics.properties.names)
         if subject not in known and (meant := certain_name(subject, known)):
             yield finding(cause.kind, f"the project doesn't define '{subject}'", meant)
 
-    contents = project.contents
+    contents = semantics.contents
     for error in contents.all_errors():
         is_there = any(at.source is error.at.source and at.line == error.at.line for at in places)
         if is_there and not error.tolerated:
@@ -143,24 +141,24 @@ def kind_of(finding: ReportedFinding) -> CauseKind:
     return _CAUSES_BY_RULE.get(finding.rule, CauseKind.OTHER)
 
 
-def suspect(cause: Cause, place: Text, project: Semantics, base: Path) -> ReportedFinding | None:
+def suspect(cause: Cause, place: Text, semantics: Semantics, base: Path) -> ReportedFinding | None:
     """Returns a validation error that explains more than the trace, and agrees with it."""
     if cause.is_guess or cause.kind is CauseKind.OTHER:
-        return _error_near(place, project, base)
+        return _error_near(place, semantics, base)
 
-    found = _error_near(place, project, base) if cause.subject is None else None
+    found = _error_near(place, semantics, base) if cause.subject is None else None
     return found if found and kind_of(found) is cause.kind else None
 
 
-def _error_near(place: Text, project: Semantics, base: Path) -> ReportedFinding | None:
+def _error_near(place: Text, semantics: Semantics, base: Path) -> ReportedFinding | None:
     """Returns the first error on the place's line, or else the only error in its route."""
-    files = [file for file in project.contents.files if file.source is place.source]
+    files = [file for file in semantics.contents.files if file.source is place.source]
     starts = [step.at.line for file in files for step in file.steps]
     first = max((line for line in starts if line <= place.line), default=1)
     end = min((line for line in starts if line > place.line), default=len(place.source.lines) + 1)
     errors = [
         each
-        for each in check(project, base).findings
+        for each in check(semantics, base).findings
         if each.level is Level.ERROR
         and kind_of(each) is not CauseKind.OTHER
         and each.file == shown_path(place.source.path, base)

@@ -180,10 +180,10 @@ def _located(
 
 
 def _masker(messages: str, catalog: Catalog | None) -> Callable[[str], str]:
-    """Camel repeats a value in a trace, away from the name that shows it to be a secret."""
+    """Returns a masker that also hides a secret where the trace repeats it without its name."""
     is_harmless = partial(is_harmless_parameter, catalog) if catalog else is_no_web_address
 
-    # An option that could not be set is written as a query, which the masker knows how to judge.
+    # Each refused option is rewritten as a query, so that the masker can tell if it is a secret.
     component = _COMPONENT.search(messages)
     address = f"{component[1] or component[2]}:a?" if component else ""
     refused = [f"{address}{name}=RAW({value})" for name, value in _REFUSED_OPTION.findall(messages)]

@@ -43,7 +43,7 @@ def places_in(
 
 
 def _at_line(place: FileLine | None, sources: Sequence[Source]) -> Iterator[Text]:
-    """Matches only the end of the path, since the trace comes from another machine or a jar."""
+    """Yields the line in the files whose path ends most like the path that the trace gives."""
     if place is None:
         return
     parts, line = place[0].replace("\\", "/").split("/")[::-1], place[1]
@@ -127,9 +127,8 @@ def _of_subject(clues: Clues, cause: Cause, semantics: Semantics) -> Iterator[Te
     in_route = [text for visit, text in found if is_anywhere or _is_in_route(visit, clues)]
     yield from in_route or (text for _, text in found)
     if not found:
-        yield from (
-            it.value for it in semantics.contents.properties if _names(it.value, cause.subject)
-        )
+        values = (entry.value for entry in semantics.contents.properties)
+        yield from (value for value in values if _names(value, cause.subject))
 
 
 def _of_frames(chain: Chain, sources: Sequence[Source]) -> Iterator[Text]:

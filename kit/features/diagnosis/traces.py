@@ -56,7 +56,7 @@ Chain = list[Thrown]
 
 def log_lines(log: str) -> list[str]:
     """Returns the lines as the application wrote them, without the prefixes of log collectors."""
-    log = log.removeprefix("\ufeff").replace("\xa0", " ")  # Web pages and chats put these in.
+    log = log.removeprefix("\ufeff").replace("\xa0", " ")  # Copied web pages contain these.
     lines = (inner for line in log.splitlines() for inner in _unpacked(line))
     cleaned = (plain(_COLOUR.sub("", line[:_MAX_LINE])) for line in lines)
     return [_GUTTER.sub("", line, count=1) for line in cleaned]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
-from kit.catalog_data.schemes import CORE_IN_MEMORY, OUTSIDE_BUT_NOT_REMOTE
+from kit.catalog_data.schemes import CORE_IN_MEMORY, OUTSIDE_BUT_NOT_REMOTE, POLLING_EIPS
 from kit.record import Record
 from kit.routes.model import Step
 from kit.routes.uri import parse_uri
@@ -51,12 +51,8 @@ class Isolation:
         self.visits = [each for each in whole.visits if each.file is file]
         self.endpoints = [each for each in whole.endpoints if each.endpoint.visit.file is file]
 
-        self.polls = sorted({it.step.name for it in self.visits} & {"poll", "pollEnrich"})
+        self.polls = sorted({it.step.name for it in self.visits} & set(POLLING_EIPS))
         self.runs_kamelets = self._needs_kamelet_component()
-
-        self._by_route: dict[int, list[Visit]] = {}
-        for visit in self.visits:
-            self._by_route.setdefault(id(visit.route), []).append(visit)
 
         self.routes = [it for it in self.visits if it.step is it.route and not it.template]
         self._consumers = {
@@ -70,7 +66,7 @@ class Isolation:
         self.unknown = [each for each in producers if not re.fullmatch(r"[\w+-]+", each.scheme)]
         self.mocks = [self._mock(each) for each in producers if self._is_mocked(each)]
 
-        # The test knows an endpoint by its address, however the route spelt that.
+        # The test identifies an endpoint by its address, however the route spells it.
         by_address = {mock.address: mock.uri for mock in self.mocks}
         self._mocks = {
             id(mock.endpoint): by_address.get(self._address(mock.endpoint), mock.uri)
@@ -78,7 +74,7 @@ class Isolation:
         }
 
     def _needs_kamelet_component(self) -> bool:
-        """For the kamelet EIP, or for a template of the file itself."""
+        """Whether the file uses the kamelet EIP, or calls a template that it defines itself."""
         templates = (it.step.options.get("id") for it in self.visits if it.step is it.template)
         own = {name.value for name in templates if name}
         return any(
@@ -165,16 +161,15 @@ class Isolation:
     def _body(self, route: Visit) -> str:
         names = (
             producer.scheme if (producer := self._producers.get(id(it.step))) else it.step.name
-            for it in self._by_route[id(route.step)]
-            if not (it.parent and it.parent.step.name == "marshal")
+            for it in self.visits
+            if it.route is route.step and not (it.parent and it.parent.step.name == "marshal")
         )
         return next((_SAMPLE_BODIES[name] for name in names if name in _SAMPLE_BODIES), "test")
 
 
 def _is_plain(address: str) -> bool:
-    return (
-        bool(re.fullmatch(r"[\w+-]+:[\w./:-]+", address, re.ASCII)) and masked(address) == address
-    )
+    is_simple = re.fullmatch(r"[\w+-]+:[\w./:-]+", address, re.ASCII) is not None
+    return is_simple and masked(address) == address
 
 
 def _may_end(step: Step) -> bool:

@@ -5,13 +5,12 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from string import Template
 from textwrap import indent
 
 from kit.catalog_data import behaviours
-from kit.catalog_data.schemes import CORE_IN_MEMORY
+from kit.catalog_data.schemes import CORE_IN_MEMORY, ROUTING_EIPS
 from kit.errors import UsageError
 from kit.features.scaffolds.isolation import Isolation, RouteCase
 from kit.project.application import Application, FileKind
@@ -31,7 +30,7 @@ class Placement(Record, frozen=True):
 
 
 def placement(application: Application | None, route_file: Path, runtime: Runtime) -> Placement:
-    """`route_file` is within the application, or relative to it."""
+    """Returns where Camel finds `route_file`, which is in the application or relative to it."""
     if application and route_file.is_relative_to(application.root):
         route_file = route_file.relative_to(application.root)
 
@@ -117,7 +116,6 @@ def junit_test(isolation: Isolation, place: Placement) -> JUnitTest:
     return JUnitTest(file, package + _with_imports_first(body), tuple(_notes(isolation)))
 
 
-@cache
 def _template(name: str) -> Template:
     return Template((_TEMPLATES / f"{name}.java.txt").read_text(encoding="utf-8"))
 
@@ -147,9 +145,7 @@ def _isolation(isolation: Isolation) -> str:
     mocks = {mock.address: mock.uri for mock in remote if ":" in mock.address}
     entries = (f"\n{' ' * 12}Map.entry({_literal(it)}, {_literal(mocks[it])})" for it in mocks)
 
-    elsewhere = {
-        it.address: it.uri for it in isolation.mocks if it.endpoint.scheme in CORE_IN_MEMORY
-    }
+    elsewhere = {it.address: it.uri for it in isolation.mocks if it.endpoint.scheme not in schemes}
     stand_ins = (
         _template("elsewhere").substitute(address=_literal(address), mock=_literal(uri))
         for address, uri in elsewhere.items()
@@ -173,7 +169,7 @@ def _notes(isolation: Isolation) -> Iterator[str]:
     if isolation.runs_kamelets:
         yield "Kamelets are not mocked: the file has the kamelet EIP or calls its own template."
     for visit in isolation.visits:
-        if visit.step.name in ("recipientList", "routingSlip", "dynamicRouter"):
+        if visit.step.name in ROUTING_EIPS:
             where = f"{visit.step.name} on line {visit.step.at.line}"
             yield f"What {where} computes is only mocked if the file names its component."
 

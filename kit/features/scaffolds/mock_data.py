@@ -1,4 +1,4 @@
-"""The files that Camel answers with for operations that have no route.
+"""Generates the files with which Camel answers the operations that have no route.
 
 Camel picks a file by the request's own path, whatever its method: /pets/1 is answered from
 camel-mock/pets/1.json.

@@ -8,7 +8,7 @@ from msgspec import json
 from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.project.application import Build
-from kit.project.binding import Runtime, release_of, version_of_bom
+from kit.project.binding import CAMEL, CAMEL_QUARKUS, Runtime, release_of, version_of_bom
 from kit.record import Record
 
 # The schemes that aren't named like the service that they talk to.
@@ -49,7 +49,7 @@ class _Listed(Record, frozen=True):
 
 
 def junit_version(catalog: Catalog, build: Build | None) -> int:
-    """Camel moved to JUnit 6 with Spring Boot 4 in 4.19, and Quarkus in 3.31."""
+    """Returns the major version of JUnit that the application's tests use."""
     binding = catalog.binding
     if binding.runtime is Runtime.QUARKUS and binding.platform_bom:
         platform = release_of(version_of_bom(binding.platform_bom))
@@ -70,19 +70,17 @@ def dependencies(runtime: Runtime, version: str, junit: int) -> tuple[MavenDepen
         return (MavenDependency("org.springframework.boot", "spring-boot-starter-test", "test"),)
     if runtime is Runtime.QUARKUS:
         return (
-            MavenDependency(
-                "io.quarkus", "quarkus-junit" if junit > 5 else "quarkus-junit5", "test"
-            ),
-            MavenDependency("org.apache.camel.quarkus", "camel-quarkus-direct", "test"),
-            MavenDependency("org.apache.camel.quarkus", "camel-quarkus-mock", "test"),
+            MavenDependency("io.quarkus", f"quarkus-junit{'' if junit > 5 else 5}", "test"),
+            MavenDependency(CAMEL_QUARKUS, "camel-quarkus-direct", "test"),
+            MavenDependency(CAMEL_QUARKUS, "camel-quarkus-mock", "test"),
         )
 
     # This brings the JUnit that the version was built with, and direct: and mock:.
-    return (MavenDependency("org.apache.camel", f"camel-test-junit{junit}", "test", version),)
+    return (MavenDependency(CAMEL, f"camel-test-junit{junit}", "test", version),)
 
 
 def infra_services(schemes: Iterable[str], catalog: Catalog) -> tuple[InfraService, ...]:
-    """Returns no services on early versions, whose catalogs do not list them."""
+    """Returns the test services for the schemes. The catalogs of early versions list none."""
     listing = json.decode(catalog.document("test-infra/metadata.json") or b"[]", type=list[_Listed])
     by_name = {
         _folded(alias + variant): each

@@ -67,7 +67,7 @@ def _modules(catalog: Catalog) -> dict[str, list[Entry]]:
 def fate_of(
     artifact: str, current: Catalog | None, target: Catalog, repositories: Repositories
 ) -> Fate:
-    """Without a current catalog, an artifact that the target does not list is unverified."""
+    """Says what happens to an artifact. Without `current`, an unlisted one is unverified."""
     module, known = module_of(artifact), modules(target.version, repositories)
     if module in _CORE and not (module in known and module.startswith("xml")):
         return Fate(None, replacement=_CORE_OF_RUNTIME[target.binding.runtime])
@@ -96,51 +96,47 @@ def _packaged(entries: list[Entry], catalog: Catalog) -> str | None:
 
 
 # Modules and schemes of Camel 2 and 3 with their replacements, or "" where there is none.
-# They are keyed by the major version whose migration guide drops them.
 _DROPPED = {
-    3: {
-        **{f"{name}4": name for name in ("http", "netty")},
-        **{f"{name}2": name for name in ("quartz", "mina", "hdfs", "rxjava")},
-        "netty4-http": "netty-http",
-        "https4": "https",
-        "mongodb3": "mongodb",
-        "restlet": "platform-http",
-        "spark-rest": "platform-http",
-        "activemq-camel": "activemq",
-        **dict.fromkeys(("aws", "script", "xmljson", "linkedin", "boon", "castor", "ejb"), ""),
-    },
-    4: {
-        "directvm": "direct",
-        "direct-vm": "direct",
-        "vm": "seda",
-        "dozer": "mapstruct",
-        "elasticsearch-rest": "elasticsearch",
-        "johnzon": "jackson",
-        "microprofile-metrics": "micrometer",
-        "opentracing": "opentelemetry",
-        "zipkin": "opentelemetry",
-        "rabbitmq": "spring-rabbitmq",
-        "rest-swagger": "rest-openapi",
-        "swagger-java": "openapi-java",
-        "websocket": "vertx-websocket",
-        "websocket-jsr356": "vertx-websocket",
-        "vertx-kafka": "kafka",
-        "xstream": "jacksonxml",
-        "cxf": "cxf-soap",
-        "test": "test-junit5",
-        "test-spring": "test-spring-junit5",
-        **dict.fromkeys(("cdi", "test-cdi", "blueprint", "test-blueprint", "core-osgi"), ""),
-        **dict.fromkeys(("any23", "atmos", "corda", "gora", "hbase", "iota", "ipfs", "jbpm"), ""),
-        **dict.fromkeys(("jclouds", "resteasy", "spark", "spring-integration", "weka"), ""),
-    },
+    # From the migration guide of Camel 3
+    **{f"{name}4": name for name in ("http", "netty")},
+    **{f"{name}2": name for name in ("quartz", "mina", "hdfs", "rxjava")},
+    "netty4-http": "netty-http",
+    "https4": "https",
+    "mongodb3": "mongodb",
+    "restlet": "platform-http",
+    "spark-rest": "platform-http",
+    "activemq-camel": "activemq",
+    **dict.fromkeys(("aws", "script", "xmljson", "linkedin", "boon", "castor", "ejb"), ""),
+    # From the migration guide of Camel 4
+    "directvm": "direct",
+    "direct-vm": "direct",
+    "vm": "seda",
+    "dozer": "mapstruct",
+    "elasticsearch-rest": "elasticsearch",
+    "johnzon": "jackson",
+    "microprofile-metrics": "micrometer",
+    "opentracing": "opentelemetry",
+    "zipkin": "opentelemetry",
+    "rabbitmq": "spring-rabbitmq",
+    "rest-swagger": "rest-openapi",
+    "swagger-java": "openapi-java",
+    "websocket": "vertx-websocket",
+    "websocket-jsr356": "vertx-websocket",
+    "vertx-kafka": "kafka",
+    "xstream": "jacksonxml",
+    "cxf": "cxf-soap",
+    "test": "test-junit5",
+    "test-spring": "test-spring-junit5",
+    **dict.fromkeys(("cdi", "test-cdi", "blueprint", "test-blueprint", "core-osgi"), ""),
+    **dict.fromkeys(("any23", "atmos", "corda", "gora", "hbase", "iota", "ipfs", "jbpm"), ""),
+    **dict.fromkeys(("jclouds", "resteasy", "spark", "spring-integration", "weka"), ""),
 }
 
 
 def became(name: str, target: Catalog) -> str | None:
     """Returns the replacement of an old module or scheme: "" for none, and None if unknown."""
-    for dropped in _DROPPED.values():
-        if name in dropped:
-            return dropped[name]
+    if name in _DROPPED:
+        return _DROPPED[name]
 
     # The first AWS components were replaced during Camel 3 by versions for the newer SDK.
     twin = name.replace("aws-", "aws2-", 1)

@@ -61,9 +61,8 @@ def _of_dependencies(
 
 
 def _is_deprecated(artifact: str, semantics: Semantics) -> bool:
-    entries = modules(semantics.catalog.version, semantics.repositories).get(
-        module_of(artifact), []
-    )
+    known = modules(semantics.catalog.version, semantics.repositories)
+    entries = known.get(module_of(artifact), [])
     return bool(entries) and all(entry.deprecated for entry in entries)
 
 
@@ -72,8 +71,6 @@ def _moved(build: Build, before: Semantics, after: Semantics) -> Iterator[Change
     for use in before.once(artifact_uses):
         kind, name = use.entry.kind, use.entry.name
         if not (packaged := after.catalog.entry(kind, name)):
-            continue
-        if packaged.artifact_id == use.entry.artifact_id:
             continue
 
         was, now = module_of(use.entry.artifact_id), module_of(packaged.artifact_id)
@@ -149,10 +146,10 @@ def java_need(java_version: str | None, target: Binding, repositories: Repositor
         message = f"Camel {version} needs Java {supported[0]}, and the build is for Java {own}"
         return JavaNeed(supported[0], Level.ERROR, message)
 
-    wants_later = (
+    is_boot_4 = (
         target.runtime is Runtime.SPRING_BOOT and release_of(version) in behaviours.SPRING_BOOT_4
     )
-    if wants_later and own and own < _SPRING_BOOT_JAVA:
+    if is_boot_4 and own and own < _SPRING_BOOT_JAVA:
         message = f"Camel {version} on Spring Boot is meant for Java {_SPRING_BOOT_JAVA}, not {own}"
         return JavaNeed(supported[0], Level.WARNING, message)
     return JavaNeed(supported[0])
@@ -160,7 +157,7 @@ def java_need(java_version: str | None, target: Binding, repositories: Repositor
 
 @lru_cache(maxsize=32)
 def supported_javas(version: str, repositories: Repositories) -> tuple[int, ...]:
-    """Falls back on the release line, since a catalog does not list its own release."""
+    """Returns a release's Java versions, or its line's, as a catalog omits its own release."""
     releases = listed_releases(version, repositories)
     releases = releases or listed_releases(line_of(version), repositories)
     listed = next((release.jdk for release in releases if release.jdk), "")

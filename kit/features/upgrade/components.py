@@ -20,12 +20,19 @@ _NAMES_SHOWN = 6
 def component_changes(
     name: str, current: Catalog | None, target: Catalog, repositories: Repositories
 ) -> Iterator[Remark]:
-    """`name` is a scheme, a data format, a language or an artifact of any runtime."""
+    """Yields the changes to a scheme, a data format, a language or an artifact of any runtime."""
     name = name.rpartition(":")[2] if name.startswith("org.") else name
-    known = current or target
-    entries = _entries(name, known, repositories)
-    if not entries or current is None:
-        yield from _of_artifact(name, entries, current, target, repositories)
+    entries = _entries(name, current or target, repositories)
+    if not entries:
+        fate = fate_of(name, None, target, repositories)
+        if current and fate.level:
+            yield Level.UNVERIFIED, f"the catalog of Camel {current.version} lacks {name} too"
+        elif fate.level:
+            yield fate.level, fate.described
+        return
+    if current is None:
+        if all(entry.deprecated for entry in entries):
+            yield Level.WARNING, f"{name} is deprecated in Camel {target.version}"
         return
 
     for old in entries:
@@ -41,25 +48,6 @@ def _entries(name: str, catalog: Catalog, repositories: Repositories) -> list[En
     named = [entry for kind in PACKAGED_KINDS if (entry := catalog.entry(kind, name))]
     listed = modules(catalog.version, repositories).get(module_of(name), [])
     return named[:1] or [entry for it in listed if (entry := catalog.entry(it.kind, it.name))]
-
-
-def _of_artifact(
-    name: str,
-    entries: list[Entry],
-    current: Catalog | None,
-    target: Catalog,
-    repositories: Repositories,
-) -> Iterator[Remark]:
-    if entries:
-        if all(entry.deprecated for entry in entries):
-            yield Level.WARNING, f"{name} is deprecated in Camel {target.version}"
-        return
-
-    fate = fate_of(name, None, target, repositories)
-    if current and fate.level:
-        yield Level.UNVERIFIED, f"the catalog of Camel {current.version} lacks {name} too"
-    elif fate.level:
-        yield fate.level, fate.described
 
 
 def _differences(old: Entry, new: Entry, current: Catalog, target: Catalog) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Finds the defaults that change and that the project relies on."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind, Option
@@ -55,15 +55,13 @@ class Defaults:
         self._pairs: dict[tuple[Kind, str], list[Pair]] = {}
 
     def changes(self) -> Iterator[Change]:
-        for endpoints in self._whole.by_component.values():
-            if (component := endpoints[0].component) and self._changed(component):
-                for endpoint in endpoints:
-                    yield from self._of_endpoint(endpoint, component)
+        for endpoint in self._whole.endpoints:
+            if endpoint.component:
+                yield from self._of_endpoint(endpoint, endpoint.component)
 
-        for visits in self._whole.by_name.values():
-            if (model := visits[0].model) and self._changed(model):
-                for visit in visits:
-                    yield from self._of_step(visit, model)
+        for visit in self._whole.visits:
+            if visit.model and self._changed(visit.model):
+                yield from self._of_step(visit, visit.model)
 
         for name in self._before.catalog.names(Kind.PROPERTY_GROUP):
             yield from self._of_group(name)
@@ -126,14 +124,14 @@ class Defaults:
         return self._pairs[key]
 
     def _has_property(self, owner: Entry, scheme: str, option: str, at: Text) -> bool:
-        """Ignores properties of profiles and tests, since other launches keep the default."""
+        """Whether a property sets the option. Properties of profiles and tests don't count."""
         # Spring Boot configures all the schemes of one class together, and a bean is on its own.
         name = owner.java_type if scheme == owner.name and owner.java_type else scheme
         keys = self._keys.get((owner.kind, name, folded(option)), ())
         return any(self._before.in_tests(at) or not self._before.in_tests(key) for key in keys)
 
     def _is_set_on_bean(self, endpoint: BoundEndpoint, option: str) -> bool:
-        """The model doesn't hold a bean's properties, so a mention of the option has to do."""
+        """Whether the component's bean mentions the option. The model lacks a bean's properties."""
         before = self._before
         if before.facts_for(endpoint.endpoint.uri).calls(_setter(option)):
             return True
@@ -164,9 +162,8 @@ class Defaults:
         was = pair[0]
         keep = None if was.secret else f"set {was.name}={was.default_value} to keep it as it is"
         message = default_change(owner, pair, self._target)
-        return Change(
-            ChangeKind.CHANGED_DEFAULT, at, message, was.name, keep, level, owner_of(owner)
-        )
+        kind = ChangeKind.CHANGED_DEFAULT
+        return Change(kind, at, message, was.name, keep, level, owner_of(owner))
 
 
 def _applies(option: Option, role: Role) -> bool:
@@ -174,9 +171,8 @@ def _applies(option: Option, role: Role) -> bool:
     return role is Role.EITHER or not sides or role in sides
 
 
-@lru_cache(maxsize=16)  # A long file is asked about at each of its steps.
 def _calls(option: str, facts: Facts) -> bool:
-    """The Java reader doesn't follow a data format or a configuration that is built apart."""
+    """Whether Java code may set the option, on an object that the reader doesn't follow."""
     return facts.has_name(option) or facts.calls(_setter(option))
 
 

@@ -11,7 +11,7 @@ from kit.project.binding import release_of
 
 
 def indexed_guides(old: str, new: str, repositories: Repositories) -> UpgradeGuides:
-    """Never uses the network: the docs archive is large, and `kit docs index` fetches it."""
+    """Returns the guides in the index. It downloads nothing, as the docs archive is large."""
     return _guides(old, new, repositories.repos, stamps())
 
 

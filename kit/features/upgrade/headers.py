@@ -53,12 +53,18 @@ def _is_distinctive(name: str, scheme: str) -> bool:
 
 def _uses(name: str, is_distinctive: bool, before: Semantics) -> Iterator[Text]:
     """Yields where the name is spelt out. Camel's Java constants follow a change of name."""
-    for given in before.once(_named_by_steps).get(name.lower(), ()):
-        if before.facts_in(given.source).has_text(given.value):
+    whole = before.once(whole_application)
+    for visit in whole.named(*_NAMING_STEPS):
+        given = visit.step.options.get("name") or visit.step.value
+        # Camel ignores the case of a header's name.
+        if (
+            given
+            and given.value.lower() == name.lower()
+            and before.facts_in(given.source).has_text(given.value)
+        ):
             yield given
 
     read = re.compile(rf"{_ACCESS}({re.escape(name)})(?![\w-])", re.IGNORECASE)
-    whole = before.once(whole_application)
     for expression in whole.expressions:
         for match in read.finditer(expression.text.value):
             yield expression.text.part(*match.span(1))
@@ -70,19 +76,10 @@ def _uses(name: str, is_distinctive: bool, before: Semantics) -> Iterator[Text]:
             yield from (literal.part(*match.span(1)) for match in read.finditer(literal.value))
 
 
-def _named_by_steps(semantics: Semantics) -> dict[str, list[Text]]:
-    """Keys the places by the header's name in lower case, since Camel ignores its case."""
-    named: dict[str, list[Text]] = {}
-    for visit in semantics.once(whole_application).named(*_NAMING_STEPS):
-        if given := visit.step.options.get("name") or visit.step.value:
-            named.setdefault(given.value.lower(), []).append(given)
-    return named
-
-
 def _outgrown_patterns(
     owner: Entry, changed: dict[str, str | None], before: Semantics, target: Catalog
 ) -> Iterator[Change]:
-    """`removeHeaders: kafka.*` goes on running, and lets the renamed headers through."""
+    """Yields the `removeHeaders` patterns, such as `kafka.*`, that miss a renamed header."""
     for visit in before.once(whole_application).named("removeHeaders"):
         pattern = visit.step.options.get("pattern")
         if pattern is None:

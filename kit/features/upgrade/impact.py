@@ -5,6 +5,7 @@ the validator finds in the target version and not in the current one.
 """
 
 from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
@@ -34,7 +35,7 @@ from kit.validation.suppression import Suppression
 _RELEVANT_WARNINGS = ("deprecated-", "ignored-", "misread-", "unknown-", "invalid-", "misplaced-")
 _NEWLY_REQUIRED = ("missing-key", "missing-option")
 
-# The build still has the current version's tree, and headers are compared by their constants.
+# The build still has the current version's dependencies, and `headers.py` compares the headers.
 _COMPARED_ELSEWHERE = ("missing-dependency", "unknown-header")
 
 Line = tuple[str, int]
@@ -48,7 +49,7 @@ class Impact(ReportedFinding, frozen=True):
 def impacts(
     before: Semantics | None, after: Semantics, guides: UpgradeGuides, base: Path
 ) -> list[Impact]:
-    """Without `before`, returns everything that is wrong in the target version."""
+    """Returns what the upgrade breaks. Without `before`, that is every error in the target."""
     former_secrets = _secrets(before) if before else []
     redaction = Redaction(before or after, _secrets(after) + former_secrets)
     suppression = Suppression(after.application.config)
@@ -60,13 +61,13 @@ def impacts(
     found: dict[object, tuple[ReportedFinding, str]] = {}
     explained: set[ReportedFinding] = set()
     for change in _changes(before, after):
-        problem = Finding(change.at, change.message, change.suggestion, subject=change.subject)
-        finding = to_finding(change.kind.value, change.level, problem, base, redaction)
+        raw = Finding(change.at, change.message, change.suggestion, subject=change.subject)
+        finding = to_finding(change.kind.value, change.level, raw, base, redaction)
 
         duplicates = _same_removal(finding, change, unexplained)
         explained.update(duplicates)
         if duplicates:
-            # The validator knows what each runtime makes of it: Spring Boot ignores a bad key.
+            # The validator's level fits the runtime. For example, Spring Boot ignores a bad key.
             finding = replace(finding, level=duplicates[0].level)
         is_wanted = after.is_reported(change.at) and (duplicates or not change.needs_proof)
         if is_wanted and not suppression.covers(finding.rule, change.at.source, finding.line):
@@ -81,7 +82,13 @@ def impacts(
             shown = replace(finding, fix=None, excerpt=None if line in hidden else finding.excerpt)
             found[finding] = shown, owners.get(line, "")
 
-    return _linked(list(found.values()), guides)
+    url_about = cache(partial(section_url, guides))
+    return [
+        Impact(
+            **asdict(finding), guide=url_about(owner, finding.subject) if finding.subject else None
+        )
+        for finding, owner in found.values()
+    ]
 
 
 def _changes(before: Semantics | None, after: Semantics) -> Iterator[Change]:
@@ -155,12 +162,11 @@ def _same_removal(
         if other.column == finding.column
         # The readers go on as if the successor had been written, and check the value against it.
         or (change.suggestion is not None and other.subject == change.suggestion)
-        or (other.rule.startswith("unknown-") and _is_same_name(other.subject, change.subject))
+        or (
+            other.rule.startswith("unknown-")
+            and folded(other.subject or "") == folded(change.subject)
+        )
     ]
-
-
-def _is_same_name(written: str | None, name: str) -> bool:
-    return written is not None and folded(written) == folded(name)
 
 
 def _secrets(semantics: Semantics) -> list[Text]:
@@ -171,7 +177,7 @@ def _secrets(semantics: Semantics) -> list[Text]:
 
 
 def _is_secret(option: Option) -> bool:
-    """Older catalogs mark fewer secrets."""
+    """Whether an option is secret. Its name counts too, as older catalogs mark fewer secrets."""
     return option.secret or is_secret_name(option.name)
 
 
@@ -184,19 +190,7 @@ def _lines_of(texts: list[Text], base: Path) -> set[Line]:
 
 
 def _owners(semantics: Semantics, base: Path) -> dict[Line, str]:
-    files = {source: shown_path(source.path, base) for source in semantics.contents.sources}
     return {
-        (files[use.at.source], use.at.line): owner_of(use.entry) for use in semantics.once(uses)
+        (shown_path(use.at.source.path, base), use.at.line): owner_of(use.entry)
+        for use in semantics.once(uses)
     }
-
-
-def _linked(found: list[tuple[ReportedFinding, str]], guides: UpgradeGuides) -> list[Impact]:
-    subjects = {(owner, finding.subject) for finding, owner in found}
-    urls = {
-        (owner, subject): section_url(guides, owner, subject)
-        for owner, subject in subjects
-        if subject
-    }
-    return [
-        Impact(**asdict(each), guide=urls.get((owner, each.subject or ""))) for each, owner in found
-    ]

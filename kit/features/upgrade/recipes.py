@@ -1,10 +1,9 @@
 """Finds the OpenRewrite recipes for an upgrade, in their artifact if it is available."""
 
 import re
-from functools import lru_cache
 
 from kit.catalog_data import jars
-from kit.catalog_data.artifacts import Artifact, locate
+from kit.catalog_data.store import Artifact, locate
 from kit.errors import UnavailableError
 from kit.knowledge_index.pages import line_of
 from kit.maven.coordinate import Coordinate
@@ -36,7 +35,7 @@ class Recipes(Record, frozen=True):
 def recipes_for(
     current: str | None, target: Binding, repositories: Repositories, dry_run: bool = True
 ) -> Recipes:
-    """Raises UnavailableError if the target's version isn't known."""
+    """Returns the recipes and their command. Raises UnavailableError for an unknown target."""
     if target.runtime is Runtime.QUARKUS and target.platform_bom:
         return _of_quarkus(target.platform_bom, dry_run)
     if target.camel_version is None:
@@ -73,7 +72,6 @@ def _of_quarkus(bom: str, dry_run: bool) -> Recipes:
     return Recipes(command + (" -DrewriteDryRun" if dry_run else ""), unverified=caveat)
 
 
-@lru_cache(maxsize=8)
 def _recipes_in(artifact: Artifact) -> dict[str, str]:
     """Returns the main recipe of each file, keyed by the version in the file's name."""
     found = {}

@@ -1,4 +1,4 @@
-"""What the project uses or sets, and the target version no longer has."""
+"""Finds what the project uses or sets, and the target version no longer has."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,11 @@ from kit.validation.report import Level
 
 
 def removals(before: Semantics, after: Semantics) -> Iterator[Change]:
-    yield from _of_components(before, after)
+    for use in before.once(artifact_uses):
+        if message := absence(use.entry, after.catalog):
+            kind, entry = ChangeKind.REMOVED_COMPONENT, use.entry
+            yield Change(kind, use.at, message, entry.name, None, Level.ERROR, owner_of(entry))
+
     yield from _of_endpoints(before, after)
     yield from _of_properties(before, after)
     for visit in before.once(whole_application).visits:
@@ -37,14 +41,6 @@ def absence(entry: Entry, target: Catalog) -> str | None:
     if target.in_camel(entry.kind, entry.name):
         return f"{target.binding.platform_bom} has no extension for {named}"
     return f"{named} is not in Camel {target.version}{_note(entry.deprecation_note)}"
-
-
-def _of_components(before: Semantics, after: Semantics) -> Iterator[Change]:
-    for use in before.once(artifact_uses):
-        entry = use.entry
-        if message := absence(entry, after.catalog):
-            kind = ChangeKind.REMOVED_COMPONENT
-            yield Change(kind, use.at, message, entry.name, None, Level.ERROR, owner_of(entry))
 
 
 def _of_endpoints(before: Semantics, after: Semantics) -> Iterator[Change]:
@@ -99,7 +95,7 @@ def _is_inside_removed(visit: Visit, after: Semantics) -> bool:
 
 
 def _model_types(semantics: Semantics) -> frozenset[str]:
-    """A model can get another name, as `failover` did, while the DSLs keep theirs."""
+    """Returns the models' classes, which stay when a model is renamed, as `failover` was."""
     return frozenset(model.java_type for model in semantics.catalog.summaries(Kind.MODEL))
 
 

@@ -57,7 +57,7 @@ class _Outcome(Record, frozen=True):
 def upgrade(
     applications: Sequence[Application], version: str, repositories: Repositories, base: Path
 ) -> UpgradeReport:
-    """Leaves out applications that do not use Camel. Raises UsageError for a bad target."""
+    """Compares the applications that use Camel. Raises UsageError for an invalid target."""
     outcomes = []
     for application in applications:
         if _has_camel(application):
@@ -79,9 +79,8 @@ def upgrade(
         warnings=levels.count(Level.WARNING),
         unverified=levels.count(Level.UNVERIFIED),
     )
-    return UpgradeReport(
-        tuple(each.application for each in outcomes), tuple(findings), summary, coverage
-    )
+    compared = tuple(each.application for each in outcomes)
+    return UpgradeReport(compared, tuple(findings), summary, coverage)
 
 
 def _has_camel(application: Application) -> bool:
@@ -93,14 +92,10 @@ def _has_camel(application: Application) -> bool:
 
 
 def _compared(
-    application: Application,
-    version: str,
-    repositories: Repositories,
-    base: Path,
+    application: Application, version: str, repositories: Repositories, base: Path
 ) -> _Outcome:
     def semantics_with(catalog: Catalog) -> Semantics:
-        bound = replace(application, binding=catalog.binding)
-        return Semantics(bound, catalog, repositories)
+        return Semantics(replace(application, binding=catalog.binding), catalog, repositories)
 
     current = application.binding
     target = target_binding(current.runtime, version, application.root, repositories)

@@ -29,7 +29,7 @@ _PLATFORMS_TO_READ = 8
 def target_binding(
     runtime: Runtime, version: str, root: Path, repositories: Repositories
 ) -> Binding:
-    """On Quarkus `version` is the platform's, or a Camel version that a platform ships."""
+    """Returns the target. On Quarkus, `version` is a platform's, or a Camel that one ships."""
 
     def bind(request: BindingRequest) -> Binding:
         return application_at(root, request, repositories).binding
@@ -52,7 +52,7 @@ def target_binding(
 
 
 def current_catalog(binding: Binding, repositories: Repositories) -> Catalog:
-    """Raises UnavailableError where there is nothing to compare the target with."""
+    """Returns the current catalog. Raises UnavailableError if there is none to compare with."""
     if binding.source is BindingSource.DEFAULT:
         raise UnavailableError("no build file, config or argument names the current Camel version")
     if () < release_of(binding.camel_version or "") < (4,):
