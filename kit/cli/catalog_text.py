@@ -1,14 +1,27 @@
-"""The results of the catalog's tools as text for a person."""
+"""Calls the catalog's tools for `kit catalog` and `kit examples`, and prints their results."""
 
 import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
+import typer
+
+from kit.cli.options import BindingOptions, Format
+from kit.cli.output import EXIT_CODES, print_json
 from kit.maven.resolution_error import without_repeats
 from kit.plain_text import one_line
+from kit.tools import registry
+from kit.tools.results import as_json
 
 Json = dict[str, Any]
+PathOption = Annotated[
+    Path | None, typer.Option(exists=True, help="A file or folder that picks the application.")
+]
+
+EVERYTHING = 1_000_000
 
 _FACTS = {
     "syntax": "Syntax",
@@ -63,7 +76,7 @@ def documentation(result: Json) -> Iterator[str]:
 
 
 def entries(items: Sequence[Json]) -> Iterator[str]:
-    """A list of components, Kamelets or the like."""
+    """Returns a table of components, Kamelets or other entries."""
     return table(
         [
             item["name"],
@@ -92,7 +105,7 @@ def fetched(bindings: Sequence[Json]) -> Iterator[str]:
 
 
 def verdict(result: Json) -> Iterator[str]:
-    """What the answer rests on, and why it isn't simply yes."""
+    """Yields the status, the versions that were used, and any reason or suggestions."""
     binding = result.get("binding", {})
     basis = [result["status"]]
     if "camelVersion" in binding:
@@ -144,3 +157,29 @@ def _wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
         break_long_words=False,
         break_on_hyphens=False,
     )
+
+
+class Tools:
+    """Calls the catalog's tools, so that a person and an agent get the same answers."""
+
+    def __init__(self, path: Path | None, options: BindingOptions) -> None:
+        place = (path or Path.cwd()).resolve()
+        self.project = options.project(place if place.is_dir() else place.parent)
+        self.request = options.request
+        self._path = None if place.is_dir() else place.name
+
+    def call(self, name: str, **arguments: object) -> Json:
+        arguments["path"] = self._path
+        return as_json(registry.call(name, arguments, self.project, self.request))
+
+
+def finish(result: Json, output: Format, lines: Iterable[str]) -> None:
+    if output is Format.JSON:
+        print_json(result)
+    else:
+        for line in lines:
+            print(line)
+        # The verdict goes to stderr, so that a list can be piped.
+        sys.stdout.flush()
+        print(*verdict(result), sep="\n", file=sys.stderr)
+    raise typer.Exit(EXIT_CODES[result["status"]])

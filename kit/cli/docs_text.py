@@ -10,7 +10,7 @@ _PASSAGE_LINES = 12
 
 
 def print_result(tool: str, result: Json) -> None:
-    """The answer goes to stdout, and what limits it to stderr."""
+    """Prints the answer on stdout, and notes about its limits on stderr."""
     _PRINTERS[tool](result)
     sys.stdout.flush()
 

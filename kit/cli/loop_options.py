@@ -21,12 +21,10 @@ from kit.cli.options import (
 )
 from kit.errors import UsageError
 from kit.plain_text import plain
-from kit.project.project import Project
 from kit.tool_calling.config import Config, Selection, ServerConfig, check_server, read_config
 
 if TYPE_CHECKING:
     from kit.tool_calling.assembly import Setup
-    from kit.tool_calling.config import ServerConfig
 
 S = TypeVar("S", bound=Struct)
 
@@ -93,7 +91,7 @@ def _setup(
     return Setup(
         merged,
         config.absolute().parent if config and not mcp else Path.cwd(),
-        Project(project or Path.cwd(), options.repositories),
+        options.project(project),
         options.request,
         Selection(listed(tools), listed(tags), listed(hidden) or (), listed(return_direct) or ()),
     )
@@ -101,7 +99,7 @@ def _setup(
 
 def _server(mcp: str, tools: tuple[str, ...] | None, token_env: str | None) -> ServerConfig:
     server = ServerConfig(tools=tools, token_env=token_env)
-    # An address with no scheme is refused as a URL: as a command it would be quoted, token and all.
+    # An address without a scheme counts as a URL, since a command's error would quote its token.
     if re.match(r"\S*(://|:\d)", mcp):
         server = replace(server, url=mcp)
     else:

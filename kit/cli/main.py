@@ -35,7 +35,7 @@ def _root(
 
 
 def build_app(arguments: list[str]) -> typer.Typer:
-    """The application with the one command that is asked for, since imports are most of a run."""
+    """Builds the application with only the requested command, since imports are slow."""
     names = sorted(path.stem for path in _COMMANDS.iterdir() if not path.name.startswith("_"))
     if arguments and arguments[0] in names:
         names = arguments[:1]
@@ -43,9 +43,14 @@ def build_app(arguments: list[str]) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
     for name in names:
-        command: typer.Typer = import_module(f"kit.cli.commands.{name}").app
-        is_group = command.registered_callback or len(command.registered_commands) > 1
-        app.add_typer(command, name=name if is_group else None)
+        module = import_module(f"kit.cli.commands.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            # Typer would list a plain command before the groups, and so out of order.
+            single = typer.Typer()
+            single.command()(getattr(module, name))
+            app.add_typer(single)
     return app
 
 
@@ -56,7 +61,7 @@ def _prepare_streams() -> None:
 
         stream = getattr(sys, name)
         if reconfigure := getattr(stream, "reconfigure", None):
-            # What is sent to a file must not be in Windows's code page, or in a C locale's ASCII.
+            # Redirected output is UTF-8, and not Windows's code page or the C locale's ASCII.
             is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
             reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
 
@@ -69,15 +74,15 @@ def _run() -> None:
         if _LONG_LIVED.isdisjoint(sys.argv[1:2]):
             # A command builds many small objects and keeps them, so collecting mostly costs time.
             gc.set_threshold(200_000)
-        # Only paths want Windows's `*` and `%NAME%` expanded: Simple has such signs too.
+        # On Windows, `*` and `%NAME%` are only expanded in paths, since Simple uses them too.
         app(prog_name="kit", windows_expand_args=sys.argv[1:2] == ["validate"])
     except SystemExit as ending:
-        # typer and rich end with 1 at a closed pipe, which would say that errors were found.
+        # At a closed pipe, typer and rich exit with 1, which would mean that errors were found.
         if isinstance(ending.__context__, BrokenPipeError):
             raise ending.__context__ from None
         raise
     finally:
-        # Python would otherwise free every object on its way out, a fifth of a large run.
+        # Otherwise Python frees every object at exit, which takes a fifth of a large run.
         gc.freeze()
         sys.stdout.flush()
 

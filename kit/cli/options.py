@@ -14,6 +14,7 @@ from kit.project.application import Application
 from kit.project.binding import binding_request
 from kit.project.discovery import find_applications
 from kit.project.project import Project
+from kit.sources.source import Source, UnreadableError
 
 T = TypeVar("T")
 
@@ -28,55 +29,47 @@ PathsArgument = Annotated[
     typer.Argument(help="Files or folders to report on. The default is the current folder."),
 ]
 RuntimeOption = Annotated[
-    str | None,
-    typer.Option("--runtime", help="Override the runtime: main, spring-boot or quarkus."),
+    str | None, typer.Option(help="Override the runtime: main, spring-boot or quarkus.")
 ]
 CamelVersionOption = Annotated[
-    str | None,
-    typer.Option("--camel-version", help="Override the project's Camel version."),
+    str | None, typer.Option(help="Override the project's Camel version.")
 ]
 PlatformBomOption = Annotated[
     str | None,
-    typer.Option(
-        "--platform-bom",
-        help="The platform BOM, as group:artifact:version. It overrides --camel-version.",
-    ),
+    typer.Option(help="The platform BOM, as group:artifact:version. It overrides --camel-version."),
 ]
 ReposOption = Annotated[
-    str | None,
-    typer.Option("--repos", help="Comma-separated Maven repositories to try first (KIT_REPOS)."),
+    str | None, typer.Option(help="Comma-separated Maven repositories to try first (KIT_REPOS).")
 ]
 OfflineOption = Annotated[
-    bool,
-    typer.Option("--offline", help="Never use the network (KIT_OFFLINE=1)."),
+    bool, typer.Option("--offline", help="Never use the network (KIT_OFFLINE=1).")
 ]
 
-
 ProjectOption = Annotated[
-    Path | None,
-    typer.Option("--project", exists=True, file_okay=False, help="The project's folder."),
+    Path | None, typer.Option(exists=True, file_okay=False, help="The project's folder.")
 ]
 ToolsOption = Annotated[
     list[str] | None,
-    typer.Option("--tools", help="Comma-separated tools to allow. An empty list allows none."),
+    typer.Option(help="Comma-separated tools to allow. An empty list allows none."),
 ]
 TagsOption = Annotated[
-    list[str] | None,
-    typer.Option("--tags", help="Allow only tools with one of these comma-separated tags."),
+    list[str] | None, typer.Option(help="Allow only tools with one of these comma-separated tags.")
 ]
 HostOption = Annotated[
-    str,
-    typer.Option(
-        "--host", help="The address to listen on. Only loopback works without KIT_HTTP_TOKEN."
-    ),
+    str, typer.Option(help="The address to listen on. Only loopback works without KIT_HTTP_TOKEN.")
 ]
 PortOption = Annotated[
-    int,
-    typer.Option("--port", min=0, max=65535, help="The port to listen on. 0 picks a free port."),
+    int, typer.Option(min=0, max=65535, help="The port to listen on. 0 picks a free port.")
 ]
 AllowedHostOption = Annotated[
-    list[str] | None,
-    typer.Option("--allowed-host", help="Another host name to accept in Host and Origin headers."),
+    list[str] | None, typer.Option(help="Another host name to accept in Host and Origin headers.")
+]
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", help="The file to write, instead of printing.")
+]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
+ResultFormatOption = Annotated[
+    Format, typer.Option("--format", help="With json, print the MCP tool's result.")
 ]
 
 
@@ -106,7 +99,7 @@ class BindingOptions:
         return find_applications(paths, self.request, self.repositories)
 
     def project(self, folder: Path | None) -> Project:
-        return Project((folder or Path.cwd()).resolve(), self.repositories)
+        return Project(folder or Path.cwd(), self.repositories)
 
 
 def with_options(group: Callable[..., object]) -> Callable[[Callable[..., T]], Callable[..., T]]:
@@ -128,7 +121,15 @@ def with_options(group: Callable[..., object]) -> Callable[[Callable[..., T]], C
     return decorate
 
 
+def read_named(file: Path) -> Source:
+    """Reads a file that an argument names."""
+    try:
+        return Source.read(file)
+    except UnreadableError as error:
+        raise UsageError(f"{file} can't be read: {error.cause}") from error
+
+
 def refuse_folders_without_camel(paths: list[Path]) -> None:
-    """Call this when no Camel file was found. Named files pass, for the sake of commit hooks."""
+    """Refuses folders in a run that found no Camel file. Files pass, for commit hooks."""
     if folders := [str(path) for path in paths if path.is_dir()]:
         raise UsageError(f"there is no Camel file in {', '.join(folders)}")

@@ -1,4 +1,4 @@
-"""The applications that a call's `path` picks."""
+"""Finds the applications that a call's `path` argument selects."""
 
 from pathlib import Path
 
@@ -8,13 +8,13 @@ from kit.project.project import Project
 
 
 def nearest_existing(project: Project, path: str | None) -> Path:
-    """A caller may name the file that it is about to write."""
+    """Returns the path or its nearest existing parent, since the file may not be written yet."""
     place = project.resolve(path or ".")
     return next(each for each in (place, *place.parents) if project.workspace.status(each).kind)
 
 
 def applications_at(binding: Binding, project: Project, path: str | None) -> list[Application]:
-    """Each with the call's binding, in place of its own."""
+    """Returns the applications at the path, with the call's binding instead of their own."""
     place = nearest_existing(project, path)
     if not place.is_relative_to(project.root):
         return []  # The project's folder isn't there.

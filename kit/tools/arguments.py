@@ -28,7 +28,7 @@ def input_schema(parameters: Sequence[Parameter]) -> dict[str, Any]:
     properties = {}
     for parameter in parameters:
         schema = properties[parameter.wire_name] = argument_schema(parameter.annotation)
-        # Nothing, zero and false go without saying, and every byte here costs the agent context.
+        # Empty, zero and false defaults are left out, to save space in the agent's context.
         if parameter.default:
             schema["default"] = msgspec.json.decode(msgspec.json.encode(parameter.default))
 
@@ -41,7 +41,7 @@ def input_schema(parameters: Sequence[Parameter]) -> dict[str, Any]:
 def checked(
     tool_name: str, parameters: Sequence[Parameter], arguments: Mapping[str, object]
 ) -> dict[str, Any]:
-    """The given arguments by their Python names. One UsageError names every bad one."""
+    """Returns the arguments by their Python names. One UsageError lists all bad arguments."""
     known = {parameter.wire_name: parameter for parameter in parameters}
     given = {name: value for name, value in arguments.items() if not _is_absent(value)}
 
@@ -92,7 +92,7 @@ def _unknown(name: str, known: Mapping[str, Parameter]) -> str:
 
 
 class _ChoiceError(ValueError):
-    """A value is none of its choices. The message names the field and lists them."""
+    """A value is not one of the allowed choices. The message lists them."""
 
 
 def _is_absent(value: object) -> bool:
@@ -101,7 +101,7 @@ def _is_absent(value: object) -> bool:
 
 
 def _coerced(name: str, value: Any, schema: Mapping[str, Any]) -> Any:
-    """Returns the value in the schema's type, or unchanged if it has no single reading.
+    """Returns the value in the schema's type, or unchanged if its meaning is ambiguous.
 
     Models quote numbers and capitalise choices, and some clients send a list as its JSON text.
     """

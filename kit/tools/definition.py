@@ -21,7 +21,7 @@ class Server(StrEnum):
 
 
 class Injected(StrEnum):
-    """The types of the parameters that the registry fills. Named, so as not to import them."""
+    """The full names of the parameter types for which the registry supplies a value."""
 
     CATALOG = "kit.catalog_data.catalog.Catalog"
     BINDING = "kit.project.binding.Binding"
@@ -38,7 +38,7 @@ _REQUEST_PARAMETERS = {
 
 
 class Tool:
-    # No tool of kit's changes anything.
+    # None of kit's tools changes anything.
     read_only = True
     destructive = False
     idempotent = True
@@ -57,7 +57,7 @@ class Tool:
         self.tags = tags
         self.verbatim = verbatim
         self.description = " ".join((function.__doc__ or "").split())
-        # The others answer from fixed artifacts. These read Camel's site and Jira, which change.
+        # Only the knowledge tools read sources that change: Camel's website and Jira.
         self.open_world = server is Server.KNOWLEDGE
 
     @cached_property
@@ -98,7 +98,7 @@ class Tool:
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
-        """The function's own, then those that choose a binding, unless it declares them too."""
+        """The function's own parameters, followed by those that choose a binding."""
         gained: dict[str, Any] = dict(_REQUEST_PARAMETERS) if self.takes_request else {}
         if self.is_bound:
             gained["path"] = str

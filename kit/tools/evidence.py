@@ -1,4 +1,4 @@
-"""What every tool result says about how far it can be trusted."""
+"""The fields that every tool result has, which say how far it can be trusted."""
 
 from enum import StrEnum
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Runs a tool: binds it to the project, and keeps a failure from ever reading as a verdict."""
+"""Runs a tool: binds it to the project, and reports any failure as UNVERIFIED."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,7 +14,7 @@ from kit.tools.arguments import checked
 from kit.tools.definition import Injected, Server, Tool
 from kit.tools.evidence import PathBinding, Result, Status
 from kit.tools.paging import page
-from kit.tools.results import cleaned, unverified
+from kit.tools.results import NoAnswerError, cleaned, unverified
 
 _REASON_CHARACTERS = 2_000
 
@@ -22,11 +22,13 @@ _REASON_CHARACTERS = 2_000
 def invoke(
     tool: Tool, arguments: Mapping[str, object], project: Project, flags: BindingRequest
 ) -> Result:
-    """The tool's result. Raises UsageError for bad arguments, and nothing else."""
+    """Returns the tool's result. The only exception is a UsageError for bad arguments."""
     project.refresh()
     supplied: dict[Injected, Any] = {Injected.PROJECT: project}
     try:
         result = _run(tool, checked(tool.name, tool.parameters, arguments), supplied, flags)
+    except NoAnswerError as error:
+        result = error.result
     except UsageError as error:
         raise UsageError(masked_message(str(error))) from None
     except Exception as error:
@@ -38,7 +40,7 @@ def invoke(
 def _run(
     tool: Tool, values: dict[str, Any], supplied: dict[Injected, Any], flags: BindingRequest
 ) -> Result:
-    """Fills `supplied` as it goes, so that a failure can still say how far the call got."""
+    """Adds to `supplied` at each step, so that a failed call still reports its binding."""
     project: Project = supplied[Injected.PROJECT]
     if tool.takes_request:
         request = supplied[Injected.REQUEST] = _request(values, flags)
@@ -61,7 +63,7 @@ def _run(
 
 
 def _request(values: Mapping[str, Any], flags: BindingRequest) -> BindingRequest:
-    """The call's arguments over the server's flags. A version and a BOM go together."""
+    """Overrides the server's flags with the call's arguments. A BOM implies its version."""
     given = [values.get(name) for name in ("runtime", "camel_version", "platform_bom")]
     if not any(given):
         return flags
@@ -77,7 +79,7 @@ def _request(values: Mapping[str, Any], flags: BindingRequest) -> BindingRequest
 
 
 def _of_version(bindings: list[Binding], version: str) -> list[Binding]:
-    """Those that a release or a line leaves in doubt. The documentation is of no one runtime."""
+    """Narrows the bindings to a release or line. Documentation is the same for all runtimes."""
     start = f"{version.strip().removesuffix('.x')}."
     fitting = [each for each in bindings if f"{each.camel_version}.".startswith(start)]
     releases = {each.camel_version for each in fitting}

@@ -10,14 +10,13 @@ from kit.tools.evidence import Result
 
 RESULT_BYTES = 16_000
 LIST_BYTES = RESULT_BYTES - 2_000
-"""What is left for lists beside the evidence and a result's other fields."""
+"""The space for a result's lists. The rest is reserved for its other fields."""
 
-Limit = Annotated[int, msgspec.Meta(ge=0)]
-Offset = Annotated[int, msgspec.Meta(ge=0)]
+Limit = Annotated[int, Meta(ge=0)]
+Offset = Annotated[int, Meta(ge=0)]
+Lines = Annotated[int, Meta(ge=0, description="Number of lines to return of a large file")]
 
 T = TypeVar("T")
-
-Lines = Annotated[int, Meta(ge=0, description="Number of lines to return of a large file")]
 
 
 class Page(NamedTuple, Generic[T]):
@@ -27,7 +26,12 @@ class Page(NamedTuple, Generic[T]):
     """Whether `items` is the whole list, so that a name missing from it doesn't exist."""
 
     next_offset: int | None
-    """Where the next page starts. None on the last one."""
+    """Where the next page starts. It is None on the last page."""
+
+    @property
+    def extent(self) -> dict[str, Any]:
+        """The fields of a `PagedResult`."""
+        return {"total": self.total, "complete": self.complete, "next_offset": self.next_offset}
 
 
 def page(
@@ -38,7 +42,7 @@ def page(
     default_limit: int | None = None,
     budget: int = LIST_BYTES,
 ) -> Page[T]:
-    """The items from `offset` on, for a tool with `limit: Limit | None = None, offset: Offset = 0`.
+    """Returns the items from `offset` on, for a tool with `limit` and `offset` arguments.
 
     A caller's `limit` is kept whatever the size, since agents take `count < limit` for the end of
     the list. Without one, the page ends at `default_limit` items or at `budget` bytes of JSON.
@@ -52,7 +56,7 @@ def page(
 
 
 def _fitting(items: Sequence[object], budget: int) -> int:
-    """How many of the items fit. At least one does, or paging would never get past it."""
+    """Counts the items that fit. The count is at least one, so that paging always advances."""
     for count, item in enumerate(items):
         try:
             budget -= len(msgspec.json.encode(item)) + 1
@@ -64,6 +68,12 @@ def _fitting(items: Sequence[object], budget: int) -> int:
     return len(items)
 
 
+class PagedResult(Result, frozen=True, kw_only=True):
+    total: int
+    complete: bool
+    next_offset: int | None = None
+
+
 class Listing(Result, frozen=True, kw_only=True):
     count: Annotated[int, Meta(description="How many are returned here.")]
     total: Annotated[int, Meta(description="How many match.")]
@@ -73,14 +83,8 @@ class Listing(Result, frozen=True, kw_only=True):
 
 
 def paging_of(shown: Page[Any], offset: int) -> dict[str, Any]:
-    """The fields of `Listing`."""
-    return {
-        "count": len(shown.items),
-        "total": shown.total,
-        "complete": shown.complete,
-        "offset": offset,
-        "next_offset": shown.next_offset,
-    }
+    """Returns the fields of a `Listing`."""
+    return shown.extent | {"count": len(shown.items), "offset": offset}
 
 
 class GeneratedFile(Result, frozen=True, kw_only=True):
@@ -94,10 +98,10 @@ class GeneratedFile(Result, frozen=True, kw_only=True):
 def file_fields(
     name: str, text: str, limit: int | None, offset: int, budget: int
 ) -> dict[str, Any]:
-    """The fields of a `GeneratedFile` that has the text under `name`.
+    """Returns the fields of a `GeneratedFile`, with the text in the field `name`.
 
-    A part is only given to a caller who asks for one. Any other would save it as the whole file,
-    and the first half of a route file loads without an error.
+    Only a caller who asks for a part gets one. Other callers would save the part as the whole
+    file, and Camel loads the first half of a route file without an error.
     """
     shown = page(text.splitlines(keepends=True), limit, offset, budget=budget)
     fields = {"total": shown.total, "complete": shown.complete}

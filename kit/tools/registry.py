@@ -21,23 +21,24 @@ _PACKAGES = {Server.CAMEL: "camel", Server.KNOWLEDGE: "knowledge", Server.CITRUS
 _TOOLS: dict[str, Tool] = {}
 
 _MODULES_BY_PREFIX = {
-    "camel_catalog_component": "camel.catalog_components",
-    "camel_catalog_dataformat": "camel.catalog_models",
-    "camel_catalog_eip": "camel.catalog_models",
+    "camel_catalog_component_": "camel.catalog_components",
     "camel_catalog_example": "camel.catalog_examples",
     "camel_catalog_kamelet": "camel.catalog_kamelets",
-    "camel_catalog_language": "camel.catalog_models",
     "camel_catalog_verify": "camel.catalog_verify",
+    "camel_catalog_": "camel.catalog_models camel.catalog_lists",
     "camel_component_properties": "camel.catalog_components",
     "camel_configuration_validate": "camel.validate_properties",
-    "camel_docs_": "knowledge.docs",
-    "camel_validate_project": "camel.validate_project",
+    "camel_docs_": "knowledge.docs knowledge.releases knowledge.advisories",
+    "camel_error_diagnose": "camel.diagnose",
+    "camel_migration_": "camel.migration_builds camel.migration_versions",
+    "camel_openapi_": "camel.openapi",
+    "camel_properties_translate": "camel.translate_properties",
     "camel_validate_route": "camel.validate_routes",
     "camel_validate_yaml_dsl": "camel.validate_routes",
     "camel_version_list": "camel.catalog_releases",
-    "citrus_catalog_": "citrus.catalog",
+    "citrus_": "citrus.catalog citrus.docs",
 }
-"""Where `find` looks first for common tools, since importing all takes longer than a call."""
+"""The modules of the tools whose module isn't named after them. The first match counts."""
 
 
 def tool(
@@ -70,25 +71,35 @@ def load(server: Server | None = None) -> None:
 
 
 def tools(server: Server | None = None) -> tuple[Tool, ...]:
-    """The tools of one server, or of all, by name."""
+    """Returns the tools of one server, or of all servers, sorted by name."""
     load(server)
     return tuple(found for _, found in sorted(_TOOLS.items()) if server in (None, found.server))
 
 
 def find(name: str) -> Tool:
     """Returns the tool of that name. Raises UsageError if there is none."""
-    for prefix, module in _MODULES_BY_PREFIX.items():
-        if name.startswith(prefix):
+    # Importing every tool takes longer than most calls.
+    for module in _likely_modules(name):
+        if name not in _TOOLS:
             import_module(f"kit.tools.{module}")
+
     if name not in _TOOLS:
         refuse_unknown("tool", [name], [known.name for known in tools()])
     return _TOOLS[name]
 
 
+def _likely_modules(name: str) -> list[str]:
+    for prefix, modules in _MODULES_BY_PREFIX.items():
+        if name.startswith(prefix):
+            return modules.split()
+    modules_here = iter_modules(import_module("kit.tools.camel").__path__)
+    return [f"camel.{each.name}" for each in modules_here if name == f"camel_{each.name}"]
+
+
 def select(
     server: Server, names: Collection[str] | None = None, tags: Collection[str] | None = None
 ) -> tuple[Tool, ...]:
-    """The server's tools that pass both lists. None is no limit; an empty list allows nothing."""
+    """Returns the server's tools that both lists allow. None allows all, an empty list none."""
     offered = tools(server)
     refuse_unknown("tool", names or (), [found.name for found in offered])
     refuse_unknown("tag", tags or (), {tag for found in offered for tag in found.tags})
@@ -101,7 +112,7 @@ def select(
 
 
 def refuse_unknown(what: str, names: Collection[str], known: Collection[str]) -> None:
-    """Raises a UsageError for the first of `names` that isn't known, with what was meant."""
+    """Raises a UsageError, with suggestions, for the first of `names` that isn't known."""
     for name in names:
         if name not in known:
             shown = name[:100]
@@ -117,7 +128,7 @@ def call(
     project: Project,
     flags: BindingRequest | None = None,
 ) -> Result:
-    """Calls a tool with arguments as on the wire. `flags` bind where the arguments don't.
+    """Calls a tool with JSON arguments. `flags` choose the binding if the arguments don't.
 
     Bad arguments raise UsageError. Any other failure is a bare `Result` that is UNVERIFIED.
     `kit.tools.results.as_json` gives what a client receives.

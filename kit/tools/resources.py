@@ -16,7 +16,7 @@ F = TypeVar("F", bound=Callable[..., str])
 
 class Resource(Record, frozen=True):
     uri: str
-    """With `{name}` for each part that varies."""
+    """A template has `{name}` for each part that varies."""
 
     server: Server
     name: str
@@ -52,7 +52,7 @@ def resources(server: Server) -> tuple[Resource, ...]:
 
 
 def read_resource(server: Server, uri: str, project: Project) -> tuple[Resource, str]:
-    """The resource at an address, and its text."""
+    """Returns the resource at a URI, and its text."""
     project.refresh()
     for found in resources(server):
         pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>[^/]+)", re.escape(found.uri))

@@ -1,8 +1,8 @@
-"""What holds for every result, whichever tool made it, and its one form as JSON."""
+"""Builds the results of tools, cleans them and converts them to JSON."""
 
 import re
 from collections.abc import Callable, Collection
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -12,17 +12,26 @@ from kit.plain_text import plain
 from kit.tools.evidence import Result, Status
 
 R = TypeVar("R", bound=Result)
+S = TypeVar("S", bound=Struct)
 
 _ESCAPED_CONTROL = re.compile(rb"\\(?:u00|[rbf])")
 
 
-def bare_result(shape: type[R], **evidence: Any) -> R:
-    """Stands for a `shape` when there is only evidence: its schema requires no more."""
-    return cast(R, Result(**evidence))
+class NoAnswerError(Exception):
+    """Ends a tool's call with a result that has only the fields of `Result`."""
+
+    def __init__(self, reason: str | None, status: Status = Status.NOT_FOUND, **evidence: Any):
+        self.result = Result(status=status, reason=reason, **evidence)
+
+
+def from_attributes(shape: type[S], source: object, /, **fields: Any) -> S:
+    """Builds a record from `fields`, and takes the rest from the source's attributes by name."""
+    names = (name for name in shape.__struct_fields__ if hasattr(source, name))
+    return shape(**{name: getattr(source, name) for name in names} | fields)
 
 
 def unverified(result: R, reason: str) -> R:
-    """The result with its data and findings, but with no verdict, in itself or in its records."""
+    """Returns a copy with the same data and findings, in which every status is UNVERIFIED."""
 
     def withdrawn(value: object) -> object:
         return Status.UNVERIFIED if isinstance(value, Status) else value
@@ -33,7 +42,7 @@ def unverified(result: R, reason: str) -> R:
 
 
 def cleaned(result: R, verbatim: Collection[str]) -> R:
-    """The result without control and bidirectional characters, but for the `verbatim` fields."""
+    """Removes control and bidirectional characters from all but the `verbatim` fields."""
     if _is_clean(result):
         return result
 
@@ -45,7 +54,7 @@ def cleaned(result: R, verbatim: Collection[str]) -> R:
 
 
 def _is_clean(result: Result) -> bool:
-    """Most results are, and a look at their JSON is several times quicker than a copy."""
+    """Checks the result's JSON, which is several times quicker than making a clean copy."""
     try:
         encoded = msgspec.json.encode(result)
     except UnicodeEncodeError:
@@ -57,7 +66,7 @@ def _is_clean(result: Result) -> bool:
 
 
 def _mapped(value: Any, change: Callable[[object], object]) -> Any:
-    """A copy with each leaf changed, in which nothing is both unverified and valid."""
+    """Returns a copy with `change` applied to each leaf. An unverified record is never valid."""
     if isinstance(value, Struct):
         fields = {name: _mapped(item, change) for name, item in asdict(value).items()}
         if fields.get("status") is Status.UNVERIFIED and fields.get("valid") is True:
@@ -71,11 +80,8 @@ def _mapped(value: Any, change: Callable[[object], object]) -> Any:
 
 
 def as_json(result: Result) -> dict[str, Any]:
-    """The result as a JSON object: `status` first, and no field that is None."""
-    encoded = msgspec.json.encode(result)
-    fields: dict[str, Any] = msgspec.json.decode(encoded)
-    if b":null" in encoded:
-        fields = _without_nulls(fields)
+    """Returns the result as a JSON object, with `status` first and without null fields."""
+    fields: dict[str, Any] = _without_nulls(msgspec.json.decode(msgspec.json.encode(result)))
     return {name: fields[name] for name in ("status", "reason") if name in fields} | fields
 
 

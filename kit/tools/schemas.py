@@ -1,4 +1,4 @@
-"""JSON Schemas from Python types, flat enough for every client: no $ref and no unions."""
+"""Builds JSON Schemas from Python types, without $ref or unions, which some clients reject."""
 
 from typing import Any
 

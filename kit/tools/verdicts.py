@@ -1,4 +1,4 @@
-"""What the validation tools share: findings as a result shows them, and the status they imply."""
+"""Converts findings and coverage for a tool's result, and derives its status from them."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,8 +9,9 @@ from kit.project.project import Project
 from kit.record import Record
 from kit.semantics.contents import Contents
 from kit.tools.applications import only_application
-from kit.tools.evidence import Quoted, Result, Status
-from kit.tools.paging import page
+from kit.tools.evidence import Quoted, Status
+from kit.tools.paging import PagedResult, page
+from kit.tools.results import from_attributes
 from kit.validation.report import (
     Coverage,
     EndpointCoverage,
@@ -49,14 +50,11 @@ class ShownCoverage(Record, frozen=True):
     """The number of unread files and skipped checks, of which only the first may be listed."""
 
 
-class Verdict(Result, frozen=True, kw_only=True):
+class Verdict(PagedResult, frozen=True, kw_only=True):
     valid: bool
     findings: tuple[ShownFinding, ...]
-    total: int
-    """Of the findings, with errors first."""
+    """Errors come first. The paging fields count the findings."""
 
-    complete: bool
-    next_offset: int | None = None
     coverage: ShownCoverage | None = None
 
 
@@ -67,22 +65,22 @@ def verdict_fields(
     budget: int = 12_000,
     coverage: Coverage | None = None,
 ) -> dict[str, Any]:
-    """The fields of a `Verdict`, for a subclass to add its own to."""
+    """Returns the fields of a `Verdict`."""
     levels = list(Level)
     ordered = sorted(findings, key=lambda finding: levels.index(finding.level))
     errors = [finding for finding in ordered if finding.level is Level.ERROR]
     absent = [finding for finding in errors if finding.rule in _ABSENT]
-    open_items = [finding for finding in ordered if finding.level is Level.UNVERIFIED]
+    unverified = [finding for finding in ordered if finding.level is Level.UNVERIFIED]
 
     reason = None
     if errors:
         status = Status.NOT_FOUND if absent else Status.INVALID
     elif gap := coverage and next(coverage.gaps(blocking=True), None):
         status, reason = Status.UNVERIFIED, str(gap)[:1_500]
-    elif open_items:
+    elif unverified:
         status = Status.UNVERIFIED
-        more = f" (and {len(open_items) - 1} more)" if len(open_items) > 1 else ""
-        reason = f"no errors, but {open_items[0].message}{more}"
+        more = f" (and {len(unverified) - 1} more)" if len(unverified) > 1 else ""
+        reason = f"no errors, but {unverified[0].message}{more}"
     else:
         status = Status.VERIFIED
 
@@ -94,14 +92,12 @@ def verdict_fields(
         "candidates": tuple(candidates)[:_MAX_CANDIDATES],
         "valid": status is Status.VERIFIED,
         "findings": shown.items,
-        "total": shown.total,
-        "complete": shown.complete,
-        "next_offset": shown.next_offset,
-        "coverage": coverage and _shown_coverage(coverage),
+        **shown.extent,
+        "coverage": coverage and shown_coverage(coverage),
     }
 
 
-def _shown_coverage(coverage: Coverage) -> ShownCoverage:
+def shown_coverage(coverage: Coverage) -> ShownCoverage:
     files = sorted(coverage.unread_files, key=lambda each: not each.blocking)
     checks = sorted(coverage.skipped_checks, key=lambda each: not each.blocking)
     return ShownCoverage(
@@ -114,10 +110,8 @@ def _shown_coverage(coverage: Coverage) -> ShownCoverage:
 
 
 def _shown(finding: ReportedFinding) -> ShownFinding:
-    place = (finding.file, finding.line, finding.column)
     related = tuple(f"{each.file}:{each.line}: {each.message}" for each in finding.related)
-    words = (finding.message, finding.suggestion)
-    return ShownFinding(finding.rule, finding.level, *place, *words, related)
+    return from_attributes(ShownFinding, finding, related=related)
 
 
 def checked_in_project(

@@ -18,7 +18,7 @@ from kit.tools.camel.catalog_verify import verify
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.invocation import invoke
 from kit.tools.paging import RESULT_BYTES, Limit, page
-from kit.tools.registry import _MODULES_BY_PREFIX, Server, Tool, select, tools
+from kit.tools.registry import Server, Tool, _likely_modules, select, tools
 from kit.tools.results import as_json
 from tests.maven_machine import pom
 
@@ -258,7 +258,6 @@ def test_an_output_schema_marks_quoted_content():
     assert "Quoted" in schema["properties"]["items"]["items"]["properties"]["text"]["description"]
 
 
-@pytest.mark.parametrize(("prefix", "module"), _MODULES_BY_PREFIX.items())
-def test_each_shortcut_leads_to_a_module_with_such_a_tool(prefix, module):
-    defining = {tool.function.__module__ for tool in tools() if tool.name.startswith(prefix)}
-    assert f"kit.tools.{module}" in defining
+@pytest.mark.parametrize("tool", tools(), ids=lambda tool: tool.name)
+def test_a_tool_is_found_without_importing_all_tools(tool):
+    assert tool.function.__module__.removeprefix("kit.tools.") in _likely_modules(tool.name)

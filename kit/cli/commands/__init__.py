@@ -1,1 +1,1 @@
-"""One module per command. The module's name is the command's, and its `app` is the command."""
+"""One module per command. It has a function of the same name, or an `app` with subcommands."""

@@ -27,12 +27,10 @@ from kit.tool_calling.conversation import (
 if TYPE_CHECKING:
     from kit.tool_calling.assembly import Setup
 
-app = typer.Typer()
 
 _SHOWN_CHARACTERS = 160
 
 
-@app.command()
 @with_loop_options
 def ask(
     setup: "Setup",
@@ -81,7 +79,7 @@ async def _run(setup: "Setup", question: str) -> Conversation:
 
 
 class _Terminal(CallObserver):
-    """Shows each call on stderr as it happens, and asks there if a person is present."""
+    """Shows each call on stderr, and asks for confirmation if stdin is a terminal."""
 
     def starting(self, call: Call) -> None:
         _show(f"> {call.name} {msgspec.json.encode(call.arguments).decode()}")
@@ -93,15 +91,14 @@ class _Terminal(CallObserver):
         if not (sys.stdin and sys.stdin.isatty()):
             return await super().confirms(call)
 
-        # Whole, and with invisible characters spelt out: this is what the person agrees to.
+        # The user approves these arguments, so show them whole and escape invisible characters.
         arguments = json.dumps(call.arguments)
         print(f"Run {call.name} {arguments}? [y/N] ", end="", file=sys.stderr, flush=True)
         return await _line() in ("y", "yes")
 
 
 async def _line() -> str:
-    """Read in a thread that Python doesn't wait for, so that Ctrl-C ends the command."""
-
+    """Reads a line in a daemon thread, so that Ctrl-C ends the command."""
     typed: Future[bytes] = Future()
     typed.set_running_or_notify_cancel()
     Thread(target=lambda: typed.set_result(os.read(0, 4096)), daemon=True).start()

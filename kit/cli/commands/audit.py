@@ -6,12 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kit.cli.options import (
-    BindingOptions,
-    Format,
-    PathsArgument,
-    with_options,
-)
+from kit.cli.options import BindingOptions, Format, PathsArgument, with_options
 from kit.cli.output import failing_levels, print_json
 from kit.errors import UsageError
 from kit.features import audit as auditing
@@ -21,10 +16,7 @@ from kit.plain_text import one_line
 from kit.project.binding import checked_version
 from kit.validation.report import Level
 
-app = typer.Typer()
 
-
-@app.command()
 @with_options(BindingOptions)
 def audit(
     options: BindingOptions,
@@ -83,9 +75,8 @@ def _print(report: Audit) -> None:
         if application.unverified:
             print(f"  unverified: {one_line(application.unverified)}")
         if application.partial_tree:
-            print(
-                f"  Some transitive dependencies are unknown: {one_line(application.partial_tree)}"
-            )
+            reason = one_line(application.partial_tree)
+            print(f"  Some transitive dependencies are unknown: {reason}")
         for finding in report.findings:
             if finding.application == application.path:
                 _print_finding(finding)

@@ -6,20 +6,13 @@ from typing import Annotated, Any
 import msgspec
 import typer
 
-from kit.cli.options import (
-    BindingOptions,
-    ProjectOption,
-    with_options,
-)
+from kit.cli.options import BindingOptions, ProjectOption, with_options
 from kit.cli.output import EXIT_CODES
 from kit.errors import UsageError
 from kit.tools import registry
 from kit.tools.results import as_json
 
-app = typer.Typer()
 
-
-@app.command()
 @with_options(BindingOptions)
 def call(
     options: BindingOptions,

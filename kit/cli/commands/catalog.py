@@ -10,19 +10,13 @@ import typer
 
 from kit.catalog_data.prefetch import prefetch
 from kit.cli import catalog_text
-from kit.cli.catalog_calls import (
-    EVERYTHING,
-    FormatOption,
-    PathOption,
-    Tools,
-    finish,
-)
-from kit.cli.catalog_text import Json
+from kit.cli.catalog_text import EVERYTHING, Json, PathOption, Tools, finish
 from kit.cli.options import (
     BindingOptions,
     Format,
     OfflineOption,
     ReposOption,
+    ResultFormatOption,
     with_options,
 )
 from kit.cli.output import EXIT_CODES, print_json
@@ -65,7 +59,7 @@ def show(
     ] = None,
     option: Annotated[str, typer.Option(help="Show only options whose name contains this.")] = "",
     all_: Annotated[bool, typer.Option("--all", help="Show every option and header.")] = False,
-    output: FormatOption = Format.TEXT,
+    output: ResultFormatOption = Format.TEXT,
     path: PathOption = None,
 ) -> None:
     """Show a component, data format, language, EIP or Kamelet, with its options."""
@@ -102,7 +96,7 @@ def list_(
     label: Annotated[
         str, typer.Option(help="List only entries with this label, or Kamelets of this type.")
     ] = "",
-    output: FormatOption = Format.TEXT,
+    output: ResultFormatOption = Format.TEXT,
     path: PathOption = None,
 ) -> None:
     """List all the components, or all of another kind."""
@@ -123,7 +117,7 @@ def search(
     words: Annotated[list[str], typer.Argument(help="A part of a name, or a phrase.")],
     kind: Annotated[str, typer.Option(help=_KINDS)] = "component",
     limit: Annotated[int, typer.Option(min=1, help="The number of results to show.")] = 10,
-    output: FormatOption = Format.TEXT,
+    output: ResultFormatOption = Format.TEXT,
     path: PathOption = None,
 ) -> None:
     """Search the components or another kind of entry. The best match comes first."""
@@ -139,7 +133,7 @@ def versions(
     from_version: Annotated[str | None, typer.Option("--from", help="The oldest release.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="The number of results to show.")] = 10,
     runtime: Annotated[str, typer.Option(help="main, spring-boot or quarkus.")] = "main",
-    output: FormatOption = Format.TEXT,
+    output: ResultFormatOption = Format.TEXT,
     repos: ReposOption = None,
     offline: OfflineOption = False,
 ) -> None:
@@ -157,7 +151,7 @@ def fetch(
     paths: Annotated[
         list[Path] | None, typer.Argument(exists=True, help="Projects. By default, this folder.")
     ] = None,
-    output: FormatOption = Format.TEXT,
+    output: ResultFormatOption = Format.TEXT,
 ) -> None:
     """Download and compile the catalogs that the project needs, for offline runs and CI."""
     fetched = prefetch(paths or [Path.cwd()], options.request, options.repositories)

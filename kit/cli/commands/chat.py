@@ -7,20 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kit.cli.loop_options import with_loop_options
-from kit.cli.options import (
-    AllowedHostOption,
-    HostOption,
-    PortOption,
-    listed,
-)
+from kit.cli.options import AllowedHostOption, HostOption, PortOption, listed
 
 if TYPE_CHECKING:
     from kit.tool_calling.assembly import Setup
 
-app = typer.Typer()
 
-
-@app.command()
 @with_loop_options
 def chat(
     setup: "Setup",

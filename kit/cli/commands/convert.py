@@ -6,11 +6,8 @@ from typing import Annotated
 import typer
 
 from kit.catalog_data.catalog import open_catalog
-from kit.cli.generated_files import ForceOption, OutputOption, deliver, read_named, tell
-from kit.cli.options import (
-    BindingOptions,
-    with_options,
-)
+from kit.cli.options import BindingOptions, ForceOption, OutputOption, read_named, with_options
+from kit.cli.output import deliver, tell
 from kit.features.conversion import convert as converting
 from kit.features.conversion.refusal import RefusedError
 from kit.project.resolver import bind
@@ -19,10 +16,7 @@ from kit.routes.reading import guess_dsl
 from kit.secrets.masking import masked
 from kit.sources.yaml_tree import decoded
 
-app = typer.Typer()
 
-
-@app.command()
 @with_options(BindingOptions)
 def convert(
     options: BindingOptions,

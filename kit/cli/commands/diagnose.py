@@ -7,11 +7,7 @@ from typing import Annotated
 import typer
 
 from kit.catalog_data.catalog import open_catalog
-from kit.cli.options import (
-    BindingOptions,
-    Format,
-    with_options,
-)
+from kit.cli.options import BindingOptions, Format, with_options
 from kit.cli.output import print_json
 from kit.errors import UnavailableError, UsageError
 from kit.features.diagnosis.diagnosis import MAX_LOG_CHARACTERS, Diagnosis
@@ -19,10 +15,7 @@ from kit.features.diagnosis.diagnosis import diagnose as diagnosis_of
 from kit.plain_text import one_line
 from kit.project.binding import BindingSource
 
-app = typer.Typer()
 
-
-@app.command()
 @with_options(BindingOptions)
 def diagnose(
     options: BindingOptions,
@@ -57,10 +50,8 @@ def diagnose(
 
     found = diagnosis_of(text, catalog, applications, repositories, Path.cwd())
     if format is Format.JSON:
-        shown = {"diagnosis": found, "binding": binding} | (
-            {"unverified": unverified} if unverified else {}
-        )
-        print_json(shown)
+        caveat = {"unverified": unverified} if unverified else {}
+        print_json({"diagnosis": found, "binding": binding, **caveat})
     else:
         print(_as_text(found, unverified) if found else "There is no failure in this log.")
     raise typer.Exit(1 if found else 0)

@@ -1,7 +1,6 @@
 """`kit docs`: searches the documentation, and manages its index."""
 
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -15,8 +14,10 @@ from kit.cli.options import (
     OfflineOption,
     ProjectOption,
     ReposOption,
+    ResultFormatOption,
+    with_options,
 )
-from kit.cli.output import print_json
+from kit.cli.output import note, print_json
 from kit.errors import UnavailableError
 from kit.knowledge_index.pages import PageKind
 from kit.maven.repositories import Repositories
@@ -28,10 +29,36 @@ from kit.tools.results import as_json
 
 app = typer.Typer(no_args_is_help=True, help="Search and read Camel's documentation.")
 
-
-FormatOption = Annotated[Format, typer.Option(help="With json, print the MCP tool's result.")]
 LimitOption = Annotated[int, typer.Option("--limit", "--max-results", help="At most 25 results.")]
 OffsetOption = Annotated[int, typer.Option(min=0, help="The offset at which to continue.")]
+
+
+class _Tools:
+    """Calls the knowledge tools, with the options that most subcommands share."""
+
+    def __init__(
+        self,
+        format: ResultFormatOption = Format.TEXT,
+        camel_version: CamelVersionOption = None,
+        project: ProjectOption = None,
+        repos: ReposOption = None,
+        offline: OfflineOption = False,
+    ) -> None:
+        self.format = format
+        self.version = camel_version
+        self.project = Project(project or Path.cwd(), Repositories(repos, offline))
+
+    def call(self, name: str, **arguments: object) -> None:
+        """Prints the result. Exits 1 if there is no answer, and 3 if that is uncertain."""
+        arguments.setdefault("version", self.version)
+        result = as_json(registry.call(f"camel_docs_{name}", arguments, self.project))
+        if self.format is Format.JSON:
+            print_json(result)
+        else:
+            print_result(name, result)
+
+        if not result.get("found"):
+            raise typer.Exit(1 if result["status"] == "NOT_FOUND" else 3)
 
 
 @app.command()
@@ -56,23 +83,23 @@ def index(
     repositories = Repositories(repos, offline)
     for version in _versions(project, camel_version, repositories):
         for each in source or ():
-            count = folder.collect(each, version, _note)
-            _note(f"Read {count:,} pages from {each}")
+            count = folder.collect(each, version, note)
+            note(f"Read {count:,} pages from {each}")
         if not source:
-            _note(f"Fetching the documentation of Camel {version}")
+            note(f"Fetching the documentation of Camel {version}")
             building.fetch_sources(version, repositories, force=True)
             for missing in missing_of(sources_of(version), repositories):
-                _note(f"Missing: {missing.source} ({missing.reason})")
+                note(f"Missing: {missing.source} ({missing.reason})")
 
         built = Index(built_index(version))
         if not built.pages:
             raise UnavailableError(f"the documentation of Camel {version} is unavailable")
-        _note(f"{len(built.pages):,} pages can be searched by their words")
+        note(f"{len(built.pages):,} pages can be searched by their words")
 
         outcome = "no vectors were built"
         if vectors:
             if background.is_running():
-                _note("Waiting for another process that is building vectors")
+                note("Waiting for another process that is building vectors")
             with locked(building.builder_lock()):
                 outcome = f"{_embed(version, repositories):,} newly embedded"
         size = f"{len(built.pages):,} pages, {len(built.chunk_pages):,} passages"
@@ -80,69 +107,53 @@ def index(
 
 
 @app.command()
+@with_options(_Tools)
 def search(
+    tools: _Tools,
     query: Annotated[list[str], typer.Argument(help="Any text, or - to read it from stdin.")],
     limit: LimitOption = 5,
     type: Annotated[PageKind | None, typer.Option(help="Only pages of this kind.")] = None,
-    format: FormatOption = Format.TEXT,
-    camel_version: CamelVersionOption = None,
-    project: ProjectOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """Find the pages that answer a question, an option's name or an error message."""
     text = sys.stdin.buffer.read().decode(errors="replace") if query == ["-"] else " ".join(query)
-    arguments = {"query": one_line(text), "max_results": limit, "doc_type": type}
-    _call("search", arguments | {"version": camel_version}, format, project, repos, offline)
+    tools.call("search", query=one_line(text), max_results=limit, doc_type=type)
 
 
 @app.command()
+@with_options(_Tools)
 def read(
+    tools: _Tools,
     url: Annotated[str, typer.Argument(help="A result's URL. Omit #anchor for the page.")],
     section: Annotated[str | None, typer.Option(help="A heading of the page.")] = None,
     offset: OffsetOption = 0,
-    format: FormatOption = Format.TEXT,
-    camel_version: CamelVersionOption = None,
-    project: ProjectOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """Print a section or a page."""
-    arguments = {"url": url, "section": section, "offset": offset, "version": camel_version}
-    _call("read", arguments, format, project, repos, offline)
+    tools.call("read", url=url, section=section, offset=offset)
 
 
 @app.command()
+@with_options(_Tools)
 def component(
+    tools: _Tools,
     name: Annotated[str, typer.Argument(help="A component, EIP, language or data format.")],
-    format: FormatOption = Format.TEXT,
-    camel_version: CamelVersionOption = None,
-    project: ProjectOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """Print the opening of a component's page, and its headings."""
-    arguments = {"component": name, "version": camel_version}
-    _call("component_info", arguments, format, project, repos, offline)
+    tools.call("component_info", component=name)
 
 
 @app.command()
+@with_options(_Tools)
 def cve(
+    tools: _Tools,
     cve_id: Annotated[str | None, typer.Argument(metavar="[CVE]")] = None,
-    component: Annotated[str | None, typer.Option(help="Only CVEs of it or the core.")] = None,
+    component: Annotated[str | None, typer.Option(help="Only CVEs of this or the core.")] = None,
     severity: Annotated[str | None, typer.Option(help="CRITICAL, HIGH, MEDIUM or LOW.")] = None,
     limit: LimitOption = 10,
     offset: OffsetOption = 0,
-    format: FormatOption = Format.TEXT,
-    camel_version: CamelVersionOption = None,
-    project: ProjectOption = None,
-    repos: ReposOption = None,
-    offline: OfflineOption = False,
 ) -> None:
     """List the CVEs that affect a Camel version, or check a single CVE."""
     filters = {"cve_id": cve_id, "component": component, "severity": severity}
-    arguments = {"max_results": limit, "offset": offset, "version": camel_version}
-    _call("cve_search", filters | arguments, format, project, repos, offline)
+    tools.call("cve_search", **filters, max_results=limit, offset=offset)
 
 
 @app.command()
@@ -150,23 +161,23 @@ def release(
     version: Annotated[str, typer.Argument(help="Such as 4.14.1, or 4.14 for the whole line.")],
     limit: LimitOption = 20,
     offset: OffsetOption = 0,
-    format: FormatOption = Format.TEXT,
+    format: ResultFormatOption = Format.TEXT,
     repos: ReposOption = None,
     offline: OfflineOption = False,
 ) -> None:
     """List the issues that a release resolved."""
-    arguments = {"version": version, "max_results": limit, "offset": offset}
-    _call("release_info", arguments, format, None, repos, offline)
+    tools = _Tools(format, repos=repos, offline=offline)
+    tools.call("release_info", version=version, max_results=limit, offset=offset)
 
 
 @app.command()
 def jira(
     issue: Annotated[str, typer.Argument(help="Such as CAMEL-21828.")],
-    format: FormatOption = Format.TEXT,
+    format: ResultFormatOption = Format.TEXT,
     offline: OfflineOption = False,
 ) -> None:
     """Print an issue, from Jira or else from the release notes."""
-    _call("jira_lookup", {"jira_id": issue}, format, None, None, offline)
+    _Tools(format, offline=offline).call("jira_lookup", jira_id=issue)
 
 
 @app.command()
@@ -195,20 +206,15 @@ def forget(source: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     folder.forget(source)
 
 
-def _note(text: str) -> None:
-    print(one_line(text), file=sys.stderr)
-
-
 def _versions(project: Path | None, asked: str | None, repositories: Repositories) -> list[str]:
     from kit.knowledge_index.collection import release_meant
 
     if asked:
         return [release_meant(asked)]
 
-    opened = Project((project or Path.cwd()).resolve(), repositories)
-    bindings = opened.bindings(BindingRequest())
+    bindings = Project(project or Path.cwd(), repositories).bindings(BindingRequest())
     if not (versions := [each.camel_version for each in bindings if each.camel_version]):
-        raise UnavailableError(bindings[0].problem or "the Camel version can't be worked out")
+        raise UnavailableError(bindings[0].problem or "the Camel version is unknown")
     return list(dict.fromkeys(versions))
 
 
@@ -228,26 +234,6 @@ def _embed(version: str, repositories: Repositories) -> int:
             bar.update(task, completed=done, total=total)
             if not console.is_terminal and done < total and done * 10 // total not in tenths:
                 tenths.add(done * 10 // total)
-                _note(f"Embedded {done:,} of {total:,}")
+                note(f"Embedded {done:,} of {total:,}")
 
         return building.embed(version, repositories, show)
-
-
-def _call(
-    name: str,
-    arguments: Mapping[str, object],
-    format: Format,
-    project: Path | None,
-    repos: str | None,
-    offline: bool,
-) -> None:
-    """Calls a tool. Exits 0 with an answer, 1 if there is none, and 3 if that is unknown."""
-    opened = Project((project or Path.cwd()).resolve(), Repositories(repos, offline))
-    result = as_json(registry.call(f"camel_docs_{name}", arguments, opened))
-    if format is Format.JSON:
-        print_json(result)
-    else:
-        print_result(name, result)
-
-    if not result.get("found"):
-        raise typer.Exit(1 if result["status"] == "NOT_FOUND" else 3)

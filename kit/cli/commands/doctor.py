@@ -8,21 +8,14 @@ import typer
 from msgspec.structs import replace
 
 from kit.agent_setup.readiness import Verdict
-from kit.cli.options import (
-    Format,
-    OfflineOption,
-    ReposOption,
-)
+from kit.cli.options import Format, OfflineOption, ReposOption
 from kit.cli.output import print_json
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
 from kit.plain_text import one_line
 from kit.secrets.masking import masked_message
 
-app = typer.Typer()
 
-
-@app.command()
 def doctor(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The project.")] = Path(),
     format: Annotated[Format, typer.Option(help="How to print the checks.")] = Format.TEXT,

@@ -1,9 +1,8 @@
 """`kit evidence`"""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -16,20 +15,14 @@ from kit.cli.options import (
 from kit.cli.output import print_json
 from kit.features.evidence import as_markdown, evidence_of
 
-app = typer.Typer()
 
-
-class Format(StrEnum):
-    MARKDOWN = "markdown"
-    JSON = "json"
-
-
-@app.command()
 @with_options(BindingOptions)
 def evidence(
     options: BindingOptions,
     paths: PathsArgument = None,
-    format: Annotated[Format, typer.Option(help="How to print the record.")] = Format.MARKDOWN,
+    format: Annotated[
+        Literal["markdown", "json"], typer.Option(help="How to print the record.")
+    ] = "markdown",
 ) -> None:
     """Print the record of every component, EIP, data format, language and Kamelet in use.
 
@@ -41,7 +34,7 @@ def evidence(
     if not record.applications:
         refuse_folders_without_camel(paths)
 
-    if format is Format.JSON:
+    if format == "json":
         print_json(record)
     else:
         sys.stdout.buffer.write(as_markdown(record).encode())

@@ -5,13 +5,8 @@ from typing import Annotated
 
 import typer
 
-from kit.cli.catalog_calls import EVERYTHING, FormatOption, PathOption, Tools, finish
-from kit.cli.catalog_text import Json, table
-from kit.cli.options import (
-    BindingOptions,
-    Format,
-    with_options,
-)
+from kit.cli.catalog_text import EVERYTHING, Json, PathOption, Tools, finish, table
+from kit.cli.options import BindingOptions, Format, ResultFormatOption, with_options
 from kit.plain_text import one_line
 
 app = typer.Typer(
@@ -28,7 +23,7 @@ def list_(
     words: Annotated[list[str] | None, typer.Argument(help="Words to search for.")] = None,
     level: Annotated[str, typer.Option(help="beginner, intermediate or advanced.")] = "",
     files: Annotated[bool, typer.Option("--files", help="Also list the files.")] = False,
-    output: FormatOption = Format.TEXT,
+    output: ResultFormatOption = Format.TEXT,
     path: PathOption = None,
 ) -> None:
     """List the examples."""
@@ -44,7 +39,7 @@ def show(
     options: BindingOptions,
     example: Annotated[str, typer.Argument(help="Such as timer-log.")],
     file: Annotated[str, typer.Argument(help="A file of the example.")] = "README.md",
-    output: FormatOption = Format.TEXT,
+    output: ResultFormatOption = Format.TEXT,
     path: PathOption = None,
 ) -> None:
     """Print a file of an example, or its link if Camel doesn't bundle it."""

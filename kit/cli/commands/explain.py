@@ -9,14 +9,9 @@ from kit.features.upgrade.change import EXPLANATIONS
 from kit.validation import explanation
 from kit.validation.rule import all_rules
 
-app = typer.Typer()
 
-
-@app.command()
 def explain(
-    rule: Annotated[
-        str | None, typer.Argument(help="A rule's id. With none, lists them all.")
-    ] = None,
+    rule: Annotated[str | None, typer.Argument(help="A rule's id. Omit it to list all.")] = None,
 ) -> None:
     """Explain a rule of `kit validate` or `kit upgrade`."""
     if rule is None:
@@ -32,6 +27,5 @@ def explain(
 
     headings = {None: "Given", "wrong": "Reported", "right": "Not reported"}
     for file in found.files:
-        print(
-            f"\n{headings[file.verdict]}, in {file.name}:\n\n{indent(file.text.rstrip(), '    ')}"
-        )
+        print(f"\n{headings[file.verdict]}, in {file.name}:\n")
+        print(indent(file.text.rstrip(), "    "))

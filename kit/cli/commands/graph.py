@@ -1,38 +1,27 @@
 """`kit graph`"""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from kit.cli.options import (
-    BindingOptions,
-    PathsArgument,
-    with_options,
-)
+from kit.cli.options import BindingOptions, PathsArgument, with_options
+from kit.cli.output import note
 from kit.errors import UnavailableError, UsageError
 from kit.features.graph import as_mermaid, as_tree, flows_of
-from kit.plain_text import one_line
 from kit.semantics.model import semantics_of
 from kit.validation.coverage import unread_files
 from kit.validation.report import shown_path
 
-app = typer.Typer()
 
-
-class Format(StrEnum):
-    TREE = "tree"
-    MERMAID = "mermaid"
-
-
-@app.command()
 @with_options(BindingOptions)
 def graph(
     options: BindingOptions,
     paths: PathsArgument = None,
-    format: Annotated[Format, typer.Option(help="How to draw the routes.")] = Format.TREE,
+    format: Annotated[
+        Literal["tree", "mermaid"], typer.Option(help="How to draw the routes.")
+    ] = "tree",
 ) -> None:
     """Draw the routes and the endpoints that link them.
 
@@ -58,8 +47,8 @@ def graph(
     if not (graphs or unreadable or unavailable):
         raise UsageError(f"there is no Camel route in {', '.join(map(str, paths))}")
     if graphs:
-        drawing = as_mermaid(graphs) if format is Format.MERMAID else as_tree(graphs)
+        drawing = as_mermaid(graphs) if format == "mermaid" else as_tree(graphs)
         sys.stdout.buffer.write(drawing.encode())
     for problem in (*unreadable, *unavailable):
-        print(f"kit: {one_line(problem)}", file=sys.stderr)
+        note(f"kit: {problem}")
     raise typer.Exit(1 if unreadable else 3 if unavailable else 0)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -31,12 +32,10 @@ from kit.project.binding import binding_request
 
 T = TypeVar("T")
 
-app = typer.Typer()
 
-_CAMEL_KIT = "As in Camel Kit"
+_camel_kit_option = partial(typer.Option, rich_help_panel="As in Camel Kit")
 
 
-@app.command()
 def init(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="The project. A missing folder is created.")
@@ -75,28 +74,18 @@ def init(
         str | None, typer.Option(help="The Citrus version to record.")
     ] = None,
     no_fetch: Annotated[bool, typer.Option("--no-fetch", help="Don't fetch the catalog.")] = False,
-    silent: Annotated[
-        bool, typer.Option("--silent", help="Ask nothing; print only notes.")
-    ] = False,
+    silent: Annotated[bool, typer.Option("--silent", help="Only print notes; never ask.")] = False,
     repos: ReposOption = None,
     offline: OfflineOption = False,
-    here: Annotated[
-        bool, typer.Option("--here", help="Set up the current folder.", rich_help_panel=_CAMEL_KIT)
-    ] = False,
+    here: Annotated[bool, _camel_kit_option("--here", help="Set up the current folder.")] = False,
     properties: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--property", "-p", help="A setting, as key=value.", rich_help_panel=_CAMEL_KIT
-        ),
+        list[str] | None, _camel_kit_option("--property", "-p", help="A setting, as key=value.")
     ] = None,
     config: Annotated[
-        Path | None,
-        typer.Option(
-            "--config", "-c", help="A properties file of settings.", rich_help_panel=_CAMEL_KIT
-        ),
+        Path | None, _camel_kit_option("--config", "-c", help="A properties file of settings.")
     ] = None,
     source_platform: Annotated[
-        str, typer.Option(help="The platform to migrate from.", rich_help_panel=_CAMEL_KIT)
+        str, _camel_kit_option(help="The platform to migrate from.")
     ] = "auto",
 ) -> None:
     """Bind the project to its Camel version, and set up coding agents to use kit's servers."""
@@ -130,8 +119,8 @@ def init(
         may_ask = not silent and sys.stdin.isatty() and sys.stdout.isatty()
         plan = _plan(root, choices, repositories, may_ask)
 
-    for note in plan.notes:
-        _note(note)
+    for text in plan.notes:
+        _note(text)
     if dry_run:
         print(plain(plan.changes.diff()) or "Nothing to change.")
         return

@@ -3,23 +3,13 @@
 from collections.abc import Iterable, Sequence
 from os.path import relpath
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from kit.catalog_data.catalog import open_catalog
-from kit.cli.generated_files import (
-    ForceOption,
-    OutputOption,
-    deliver,
-    read_named,
-    refuse_existing,
-    tell,
-)
-from kit.cli.options import (
-    BindingOptions,
-    with_options,
-)
+from kit.cli.options import BindingOptions, ForceOption, OutputOption, read_named, with_options
+from kit.cli.output import deliver, refuse_existing, tell
 from kit.errors import UsageError
 from kit.features.scaffolds import requirements
 from kit.features.scaffolds.contract_routes import MissingOperation, contract_routes, obstacles
@@ -60,7 +50,7 @@ def route_test(
     catalog = open_catalog(binding, repositories)
     kind = FileKind.XML if file.suffix == ".xml" else FileKind.YAML
 
-    # Under its own path it would count among the project's files, which a snippet doesn't report.
+    # Under its real path it would be a project file, whose findings a snippet's check omits.
     alone = Source(Path(file.name), source.data)
     snippet = parse_source(alone, kind, catalog)
     checked = check_snippet(snippet, catalog, repositories, lambda: application)
@@ -82,18 +72,17 @@ def route_test(
     tell([f"{verb} {test.file}.", f"In test scope it needs {', '.join(names)}.", *test.notes])
 
 
-@app.command("openapi")
+@app.command()
 def openapi(
     contract: ContractArgument,
     missing_operation: Annotated[
-        Literal["fail", "ignore", "mock"],
-        typer.Option(help="What Camel does about an operation that has no route."),
-    ] = "fail",
+        MissingOperation, typer.Option(help="What Camel does about an operation that has no route.")
+    ] = MissingOperation.FAIL,
     output: OutputOption = None,
     force: ForceOption = False,
 ) -> None:
     """Write YAML routes that serve a contract, with a stub for each operation."""
-    reviewed, mode = review(read_named(contract)), MissingOperation(missing_operation)
+    reviewed, mode = review(read_named(contract)), missing_operation
     _exit_on_errors(obstacles(reviewed, mode), contract)
 
     # Camel finds the contract on the class path.
@@ -102,7 +91,7 @@ def openapi(
     _print_remarks(reviewed.of_severity(Severity.WARNING), contract)
 
 
-@app.command("mocks")
+@app.command()
 def mocks(
     contract: ContractArgument,
     into: Annotated[
@@ -126,7 +115,7 @@ def mocks(
 
 
 def _refuse_outside(files: Iterable[Path], folder: Path) -> None:
-    """The user chose the folder, but a link below it is the project's."""
+    """Refuses files that a link in the project would lead out of the repository."""
     workspace = workspace_of(folder.resolve())
     for file in files:
         if not workspace.contains(file):

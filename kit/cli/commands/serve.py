@@ -17,19 +17,16 @@ from kit.cli.options import (
     listed,
     with_options,
 )
+from kit.cli.output import note
 from kit.errors import UsageError
 from kit.maven.remotes import parse_repos
-from kit.servers.http import listener
 from kit.servers.projects import Projects, starting_folder
 from kit.tools.definition import Server
 from kit.tools.registry import select
 
-app = typer.Typer()
-
 _HOST, _PORT = "127.0.0.1", 8765
 
 
-@app.command()
 @with_options(BindingOptions)
 def serve(
     options: BindingOptions,
@@ -53,16 +50,18 @@ def serve(
     parse_repos(options.repos or "")
     is_limited = tools is not None or tags is not None
     allowed = select(server, listed(tools), listed(tags)) if is_limited else None
+
+    from kit.servers.http import listener
+    from kit.servers.mcp_server import mcp_server
+    from kit.servers.transports import serve_stdio, serve_streamable_http
+
     address = listener(host, port, listed(allowed_host) or ()) if http else None
     projects = Projects(
-        # Over HTTP a client's roots would be folders of this machine, chosen by a stranger.
+        # Over HTTP, a remote client must not choose folders of this machine with its roots.
         project or (starting_folder() if http else None),
         options.repositories,
         options.request,
     )
-
-    from kit.servers.mcp_server import mcp_server
-    from kit.servers.transports import serve_stdio, serve_streamable_http
 
     built = mcp_server(server, allowed, projects)
     gc.freeze()
@@ -72,7 +71,5 @@ def serve(
         serve_streamable_http(built, address)
     else:
         if sys.stdin.isatty():
-            print(
-                "Waiting for an MCP client on stdin. kit call runs tools by hand.", file=sys.stderr
-            )
+            note("Waiting for an MCP client on stdin. kit call runs tools by hand.")
         serve_stdio(built)

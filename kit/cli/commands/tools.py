@@ -5,12 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kit.cli.options import (
-    BindingOptions,
-    Format,
-    PathsArgument,
-    with_options,
-)
+from kit.cli.options import BindingOptions, Format, PathsArgument, with_options
 from kit.cli.output import print_json
 from kit.errors import UsageError
 from kit.features.llm_overview import (
@@ -23,10 +18,7 @@ from kit.features.llm_overview import (
 from kit.plain_text import one_line
 from kit.validation.report import Level
 
-app = typer.Typer()
 
-
-@app.command()
 @with_options(BindingOptions)
 def tools(
     options: BindingOptions,
@@ -66,9 +58,8 @@ def _print(report: Overview) -> None:
     findings = [finding for finding in report.findings if finding.level is not Level.UNVERIFIED]
     print("\n" * bool(findings), end="")
     for each in findings:
-        _print_line(
-            0, f"{each.file}:{each.line}:{each.column}: {each.level}: {each.advice} [{each.rule}]"
-        )
+        place = f"{each.file}:{each.line}:{each.column}"
+        _print_line(0, f"{place}: {each.level}: {each.advice} [{each.rule}]")
 
 
 def _print_application(application: ShownApplication) -> None:

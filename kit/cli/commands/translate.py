@@ -6,14 +6,12 @@ from typing import Annotated
 
 import typer
 
-from kit.cli.generated_files import read_named, tell
+from kit.cli.options import read_named
+from kit.cli.output import tell
 from kit.features.property_translation import translate as translated
 from kit.project.binding import checked_runtime
 
-app = typer.Typer()
 
-
-@app.command()
 def translate(
     file: Annotated[Path, typer.Argument(help="A .properties file.")],
     origin: Annotated[str, typer.Option("--from", help="main, spring-boot or quarkus.")],

@@ -27,10 +27,7 @@ from kit.project.discovery import find_applications
 from kit.validation.formats.text import render
 from kit.validation.report import CheckedApplication, Level, Report
 
-app = typer.Typer()
 
-
-@app.command()
 def upgrade(
     to: Annotated[
         str, typer.Option(help="The target Camel version. On Quarkus, the platform version.")

@@ -37,8 +37,6 @@ from kit.validation.reporting.baseline import (
 )
 from kit.workspace.workspace import Workspace
 
-app = typer.Typer()
-
 
 class Format(StrEnum):
     TEXT = "text"
@@ -48,7 +46,6 @@ class Format(StrEnum):
     GITLAB = "gitlab"
 
 
-@app.command()
 @with_options(BindingOptions)
 def validate(
     options: BindingOptions,
@@ -99,7 +96,7 @@ def validate(
 
     if fix or diff:
         plan = FixPlan(report.findings, applications, repositories, here)
-        if _carry_out(plan, is_preview=diff):
+        if _apply_fixes(plan, is_preview=diff):
             report = run(options.applications(paths))
 
     if record:
@@ -110,13 +107,13 @@ def validate(
     else:
         _print(report, format, show_unverified or fail_on is Level.UNVERIFIED)
     if diff or format is Format.GITLAB:
-        # Neither of these has room for anything but findings.
+        # These two formats can only hold findings, so gaps in the coverage go to stderr.
         for gap in (*report.coverage.gaps(blocking=True), *report.coverage.gaps(blocking=False)):
             print(f"kit: {plain(str(gap))}", file=sys.stderr)
     raise typer.Exit(_exit_code(report, fail_on))
 
 
-def _carry_out(plan: FixPlan, is_preview: bool) -> int:
+def _apply_fixes(plan: FixPlan, is_preview: bool) -> int:
     applied = 0 if is_preview else plan.apply()
     for note in plan.notes:
         print(f"kit: {one_line(note)}", file=sys.stderr)
@@ -126,7 +123,7 @@ def _carry_out(plan: FixPlan, is_preview: bool) -> int:
 
 
 def _write_baseline(report: Report, chosen: Path | None, paths: list[Path]) -> None:
-    # The entries of a check that was cut short would be lost.
+    # The baseline would lose the entries of a check that didn't finish.
     for skipped in report.coverage.skipped_checks:
         if skipped.blocking:
             raise UnavailableError(f"no baseline was written: {skipped.reason}")

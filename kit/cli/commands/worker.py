@@ -11,10 +11,7 @@ from kit.cli.loop_options import overridden, with_loop_options
 if TYPE_CHECKING:
     from kit.tool_calling.assembly import Setup
 
-app = typer.Typer()
 
-
-@app.command()
 @with_loop_options
 def worker(
     setup: "Setup",

@@ -3,10 +3,9 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
-from msgspec.structs import asdict
 
 from kit.catalog_data.entries import Example
-from kit.catalog_data.examples import Examples, open_examples
+from kit.catalog_data.examples import open_examples
 from kit.near_names import near_names
 from kit.project.binding import Binding
 from kit.project.project import Project
@@ -14,7 +13,7 @@ from kit.record import Record
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import Limit, Listing, Offset, page, paging_of
 from kit.tools.registry import Server, tool
-from kit.tools.results import bare_result
+from kit.tools.results import NoAnswerError, from_attributes
 
 
 class ExampleSummary(Record, frozen=True):
@@ -53,7 +52,7 @@ def examples(
     published = open_examples(binding, project.repositories)
     words = filter_.lower().split()
     found = [
-        ExampleSummary(**asdict(it))
+        from_attributes(ExampleSummary, it)
         for it in published.by_name.values()
         if level in (None, it.level) and all(word in _text_of(it) for word in words)
     ]
@@ -84,10 +83,12 @@ def example_file(
     found = published.by_name.get(example)
     if found is None:
         reason = f"Camel {published.version} has no example of this name"
-        return _absent(published, reason, near_names(example[:200], published.by_name))
+        near = tuple(near_names(example[:200], published.by_name))
+        raise NoAnswerError(reason, candidates=near, provenance=published.provenance)
     if file not in found.files:
-        near = near_names(file[:200], found.files) or list(found.files)
-        return _absent(published, f"the example {example} has no such file", near)
+        reason = f"the example {example} has no such file"
+        near = tuple(near_names(file[:200], found.files)) or found.files
+        raise NoAnswerError(reason, candidates=near, provenance=published.provenance)
 
     content = published.content(found, file)
     is_text = content is not None and b"\0" not in content
@@ -115,13 +116,3 @@ def example_file(
 
 def _text_of(it: Example) -> str:
     return " ".join((it.name, it.title, it.description, it.level, *it.tags)).lower()
-
-
-def _absent(published: Examples, reason: str, candidates: list[str]) -> ExampleFile:
-    return bare_result(
-        ExampleFile,
-        status=Status.NOT_FOUND,
-        reason=reason,
-        candidates=tuple(candidates),
-        provenance=published.provenance,
-    )

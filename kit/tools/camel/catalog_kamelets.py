@@ -21,7 +21,7 @@ from kit.tools.camel.catalog_options import (
 from kit.tools.evidence import Quoted, Status
 from kit.tools.paging import Limit, Listing, Offset, page, paging_of
 from kit.tools.registry import Server, tool
-from kit.tools.results import bare_result
+from kit.tools.results import NoAnswerError, from_attributes
 
 
 class KameletSummary(Record, frozen=True):
@@ -62,9 +62,7 @@ def kamelets(
     """Lists or searches Apache Camel's Kamelets, 50 by default."""
     published = kamelets_of(binding, project, kamelets_version, path)
     found = [
-        KameletSummary(
-            it.name, it.type, it.support_level, first_sentence(it.description), it.deprecated
-        )
+        from_attributes(KameletSummary, it, description=first_sentence(it.description))
         for it in search_kamelets(published, filter_)
         if type_ in (None, it.type)
     ]
@@ -95,36 +93,29 @@ def kamelet_doc(
     published = kamelets_of(binding, project, kamelets_version, path)
     found = published.kamelet(kamelet.strip())
     if found is None:
-        return bare_result(
-            KameletDoc,
-            status=Status.NOT_FOUND,
-            reason=f"camel-kamelets {published.version} has no Kamelet of this name",
+        raise NoAnswerError(
+            f"camel-kamelets {published.version} has no Kamelet of this name",
             candidates=kamelet_candidates(published, kamelet.strip()),
             binding=_chosen(binding, kamelets_version),
             provenance=published.provenance,
         )
 
     selection = Selection.of(options_filter, include_options)
-    result = KameletDoc(
+    return selection.fitted(
+        KameletDoc,
+        found,
+        {"options": selection.options(found.options)},
         status=Status.VERIFIED,
         binding=_chosen(binding, kamelets_version),
         provenance=published.provenance,
-        name=found.name,
-        type=found.type,
-        support_level=found.support_level,
-        description=found.description,
-        deprecated=found.deprecated,
         kamelets_version=published.version,
-        options=(),
-        dependencies=found.dependencies,
     )
-    return selection.fitted(result, options=selection.options(found.options))
 
 
 def kamelets_of(
     binding: Binding, project: Project, version: str | None, path: str | None
 ) -> Kamelets:
-    """The Kamelets that were asked for, else those of the application that `path` picks."""
+    """Opens the requested version of the Kamelets, or else that of the application at `path`."""
     # A caller who names another Camel version isn't asking about the project's own Kamelets.
     if version or binding.source is BindingSource.ARGUMENT:
         return open_kamelets(binding, project.repositories, version=version)
@@ -137,7 +128,7 @@ def kamelets_of(
 
 
 def _chosen(binding: Binding, kamelets_version: str | None) -> Binding:
-    """With the Kamelets' version given, the answer rests on no guess about Camel's."""
+    """If the Kamelets' version is given, an unknown Camel version doesn't affect the answer."""
     if kamelets_version and (binding.problem or binding.source is BindingSource.DEFAULT):
         return Binding(runtime=binding.runtime, source=BindingSource.ARGUMENT)
     return binding

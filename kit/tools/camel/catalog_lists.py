@@ -1,6 +1,5 @@
 """The tools that list and search components, data formats, languages and EIPs."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -13,12 +12,13 @@ from kit.near_names import near_names
 from kit.record import Record
 from kit.tools.camel.catalog_options import JvmOnly
 from kit.tools.evidence import Quoted, Status
-from kit.tools.paging import Limit, Listing, Offset, Page, page, paging_of
+from kit.tools.paging import Limit, Listing, Offset, page, paging_of
 from kit.tools.registry import Server, tool
+from kit.tools.results import from_attributes
 
 Filter = Annotated[str, Meta(description="Substring, or words to rank by")]
 
-# Their models are in the catalog beside those of the EIPs.
+# The catalog lists the models with these labels together with the EIPs.
 _OTHER_MODELS = frozenset(("dataformat", "language", "rest"))
 
 
@@ -66,6 +66,9 @@ class Eips(Listing, frozen=True, kw_only=True):
     eips: tuple[EipSummary, ...]
 
 
+_SUMMARIES: dict[Kind, type[Record]] = {Kind.COMPONENT: ComponentSummary, Kind.MODEL: EipSummary}
+
+
 @tool("camel_catalog_components", server=Server.CAMEL, tags=("catalog",))
 def components(
     catalog: Catalog,
@@ -75,13 +78,8 @@ def components(
     offset: Offset = 0,
 ) -> Components:
     """Lists or searches the components of the bound Camel version, 20 by default."""
-    found = [
-        ComponentSummary(it.name, it.title, it.label, it.deprecated, it.support_level, it.jvm_only)
-        for it in matching(catalog, Kind.COMPONENT, filter_, label)
-    ]
-    shown = page(found, limit, offset, default_limit=20)
-    fields = _fields(catalog, Kind.COMPONENT, filter_, label, shown, offset)
-    return Components(components=shown.items, **fields)
+    shown, fields = _search(catalog, Kind.COMPONENT, filter_, label, limit, offset)
+    return Components(components=shown, **fields)
 
 
 @tool("camel_catalog_dataformats", server=Server.CAMEL, tags=("catalog",))
@@ -89,10 +87,8 @@ def data_formats(
     catalog: Catalog, filter_: Filter = "", limit: Limit | None = None, offset: Offset = 0
 ) -> DataFormats:
     """Lists or searches data formats, 20 by default."""
-    found = _summaries(matching(catalog, Kind.DATA_FORMAT, filter_))
-    shown = page(found, limit, offset, default_limit=20)
-    fields = _fields(catalog, Kind.DATA_FORMAT, filter_, "", shown, offset)
-    return DataFormats(data_formats=shown.items, **fields)
+    shown, fields = _search(catalog, Kind.DATA_FORMAT, filter_, "", limit, offset)
+    return DataFormats(data_formats=shown, **fields)
 
 
 @tool("camel_catalog_languages", server=Server.CAMEL, tags=("catalog",))
@@ -100,9 +96,8 @@ def languages(
     catalog: Catalog, filter_: Filter = "", limit: Limit | None = None, offset: Offset = 0
 ) -> Languages:
     """Lists or searches expression languages."""
-    shown = page(_summaries(matching(catalog, Kind.LANGUAGE, filter_)), limit, offset)
-    fields = _fields(catalog, Kind.LANGUAGE, filter_, "", shown, offset)
-    return Languages(languages=shown.items, **fields)
+    shown, fields = _search(catalog, Kind.LANGUAGE, filter_, "", limit, offset)
+    return Languages(languages=shown, **fields)
 
 
 @tool("camel_catalog_eips", server=Server.CAMEL, tags=("catalog",))
@@ -114,16 +109,12 @@ def eips(
     offset: Offset = 0,
 ) -> Eips:
     """Lists or searches EIPs. The labels rest, language and dataformat list those models."""
-    found = [
-        EipSummary(it.name, it.title, it.label, it.aliases, it.deprecated)
-        for it in matching(catalog, Kind.MODEL, filter_, label)
-    ]
-    shown = page(found, limit, offset)
-    return Eips(eips=shown.items, **_fields(catalog, Kind.MODEL, filter_, label, shown, offset))
+    shown, fields = _search(catalog, Kind.MODEL, filter_, label, limit, offset)
+    return Eips(eips=shown, **fields)
 
 
 def matching(catalog: Catalog, kind: Kind, text: str, label: str = "") -> list[Entry]:
-    """The entries that a list's `filter` and `label` ask for."""
+    """Returns the entries that match the `filter` and `label` arguments."""
     found = search_entries(catalog, kind, text)
     if label:
         return [entry for entry in found if label.strip().lower() in entry.label.lower()]
@@ -137,13 +128,14 @@ def _is_eip(model: Entry) -> bool:
     return "eip" in labels or _OTHER_MODELS.isdisjoint(labels)
 
 
-def _summaries(entries: Sequence[Entry]) -> list[Summary]:
-    return [Summary(it.name, it.title, it.deprecated, it.jvm_only) for it in entries]
-
-
-def _fields(
-    catalog: Catalog, kind: Kind, text: str, label: str, shown: Page[Any], offset: int
-) -> dict[str, Any]:
+def _search(
+    catalog: Catalog, kind: Kind, text: str, label: str, limit: int | None, offset: int
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """Returns a page of summaries, and the other fields of the result."""
+    shape = _SUMMARIES.get(kind, Summary)
+    found = [from_attributes(shape, entry) for entry in matching(catalog, kind, text, label)]
+    default_limit = 20 if kind in (Kind.COMPONENT, Kind.DATA_FORMAT) else None
+    shown = page(found, limit, offset, default_limit=default_limit)
     fields = paging_of(shown, offset) | {"camel_version": catalog.version}
     fields["status"] = Status.VERIFIED
 
@@ -156,4 +148,4 @@ def _fields(
         )
     if doubt := doubt_about(catalog, kind):
         fields |= {"status": Status.UNVERIFIED, "reason": doubt}
-    return fields
+    return shown.items, fields

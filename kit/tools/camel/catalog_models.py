@@ -1,13 +1,12 @@
 """The tools that describe one data format, language or EIP."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any
 
 from msgspec import Meta, json
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Function, Kind
-from kit.catalog_data.lookup import look_up, look_up_eip
+from kit.catalog_data.lookup import Lookup, look_up, look_up_eip
 from kit.errors import UnavailableError
 from kit.record import Record
 from kit.tools.camel.catalog_options import (
@@ -19,10 +18,11 @@ from kit.tools.camel.catalog_options import (
     OptionsFilter,
     Selection,
     evidence_of,
+    found_entry,
 )
 from kit.tools.evidence import Quoted
 from kit.tools.registry import Server, tool
-from kit.tools.results import bare_result
+from kit.tools.results import from_attributes
 
 _SECOND_PLACE = 30
 _STEPS = "org.apache.camel.model.ProcessorDefinition"
@@ -103,12 +103,11 @@ def data_format_doc(
 ) -> DataFormatDoc:
     """A data format's options and dependency."""
     lookup = look_up(catalog, Kind.DATA_FORMAT, dataformat.strip())
-    if (entry := lookup.entry) is None:
-        return bare_result(DataFormatDoc, **evidence_of(lookup))
+    entry = found_entry(lookup)
 
     selection = Selection.of(options_filter, include_options)
-    result = DataFormatDoc(**evidence_of(lookup), **_heading(catalog, entry), options=())
-    return selection.fitted(result, options=selection.options(entry.options))
+    lists = {"options": selection.options(entry.options)}
+    return selection.fitted(DataFormatDoc, entry, lists, **_heading(catalog, lookup))
 
 
 @tool("camel_catalog_language_doc", server=Server.CAMEL, tags=("catalog",))
@@ -120,20 +119,20 @@ def language_doc(
 ) -> LanguageDoc:
     """A language's options and dependency, and Simple's functions and operators."""
     lookup = look_up(catalog, Kind.LANGUAGE, language.strip())
-    if (entry := lookup.entry) is None:
-        return bare_result(LanguageDoc, **evidence_of(lookup))
+    entry = found_entry(lookup)
 
     selection = Selection.of(options_filter, include_options)
     operators = [
         Item(OperatorDoc(it.name, it.operator_syntax, it.description, it.deprecated), _SECOND_PLACE)
         for it in selection.matching(entry.operators)
     ]
-    return selection.fitted(
-        LanguageDoc(**evidence_of(lookup), **_heading(catalog, entry), options=()),
-        options=selection.options(entry.options),
-        functions=[_function(it) for it in selection.matching(entry.functions)],
-        operators=operators,
-    )
+    functions = [_function(it) for it in selection.matching(entry.functions)]
+    lists = {
+        "options": selection.options(entry.options),
+        "functions": functions,
+        "operators": operators,
+    }
+    return selection.fitted(LanguageDoc, entry, lists, **_heading(catalog, lookup))
 
 
 @tool("camel_catalog_eip_doc", server=Server.CAMEL, tags=("catalog",))
@@ -145,67 +144,37 @@ def eip_doc(
 ) -> EipDoc:
     """An EIP's options and its shape in YAML, by name or alias."""
     lookup = look_up_eip(catalog, eip.strip())
-    if (entry := lookup.entry) is None:
-        return bare_result(EipDoc, **evidence_of(lookup))
+    entry = found_entry(lookup)
 
     selection = Selection.of(options_filter, include_options)
-    result = EipDoc(
+    return selection.fitted(
+        EipDoc,
+        entry,
+        {"options": selection.options(entry.options)},
         **evidence_of(lookup),
-        name=entry.name,
-        title=entry.title,
-        description=entry.description,
-        label=entry.label,
-        aliases=entry.aliases,
-        deprecated=entry.deprecated,
-        options=(),
         exchange_properties=tuple(entry.exchange_properties),
         yaml=yaml_shape(catalog, entry),
     )
-    return selection.fitted(result, options=selection.options(entry.options))
 
 
-def _heading(catalog: Catalog, entry: Entry) -> Mapping[str, Any]:
-    fields = {
-        "name": entry.name,
-        "title": entry.title,
-        "description": entry.description,
-        "label": entry.label,
-        "deprecated": entry.deprecated,
-        "support_level": entry.support_level,
-        "jvm_only": entry.jvm_only,
-        "model_name": entry.model_name or entry.name,
-    }
-    dependency = {
-        "group_id": entry.group_id,
-        "artifact_id": entry.artifact_id,
-        "version": entry.version,
-    }
-    # A guessed starter or extension has no place in an answer that is otherwise proven.
-    return fields if catalog.caveat else fields | dependency
+def _heading(catalog: Catalog, lookup: Lookup) -> dict[str, Any]:
+    entry = found_entry(lookup)
+    fields = evidence_of(lookup) | {"model_name": entry.model_name or entry.name}
+    if catalog.caveat:
+        # The starter or extension is only a guess, so a verified answer leaves it out.
+        fields |= {"group_id": "", "artifact_id": "", "version": ""}
+    return fields
 
 
 def _function(function: Function) -> Item:
-    parameters = tuple(
-        ParameterDoc(it.name, it.java_type, it.required, it.description, it.default_value)
-        for it in function.params
-    )
-    record = FunctionDoc(
-        function.name,
-        function.display_name,
-        function.group,
-        function.java_type,
-        function.description,
-        function.ognl,
-        parameters,
-        function.examples,
-        function.deprecated,
-    )
+    parameters = tuple(from_attributes(ParameterDoc, each) for each in function.params)
+    record = from_attributes(FunctionDoc, function, params=parameters)
     is_everyday = function.group == "core" and not function.deprecated
     return Item(record, len(function.name) + (0 if is_everyday else _SECOND_PLACE))
 
 
 def yaml_shape(catalog: Catalog, model: Entry) -> YamlShape | None:
-    """None if the model has no YAML form of its own, or camel-yaml-dsl is unavailable."""
+    """Returns None if the model has no YAML form, or if camel-yaml-dsl is unavailable."""
     try:
         shapes = catalog.derived("yaml-shapes", lambda: _shapes(catalog), dict[str, YamlShape])
     except UnavailableError:

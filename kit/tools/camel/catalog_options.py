@@ -1,4 +1,4 @@
-"""How the catalog's tools show options, and fit hundreds of them into one result."""
+"""Selects and shortens options for the catalog's tools, so that they fit into one result."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,12 +8,13 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 from msgspec import Meta, json
 from msgspec.structs import replace
 
-from kit.catalog_data.entries import Option
+from kit.catalog_data.entries import Entry, Option
 from kit.catalog_data.lookup import Lookup
 from kit.record import Record
 from kit.spellings import bare
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import LIST_BYTES
+from kit.tools.results import NoAnswerError, from_attributes
 
 _SHORT_CHARACTERS = 160
 # The full stop comes first, so that the search can skip to each one.
@@ -43,7 +44,7 @@ class OptionDoc(Record, frozen=True, kw_only=True):
     prefix: str = ""
     example: Quoted | None = None
     java_type: str = ""
-    """Only for an object, whose `type` says too little."""
+    """It is only set if `type` is object."""
 
 
 class Documentation(Result, frozen=True, kw_only=True):
@@ -61,10 +62,10 @@ class Item(NamedTuple):
 
     record: Any
     rank: int
-    """Lower ranks are kept longest."""
+    """If not all items fit, those with the lowest ranks are kept."""
 
     wanted: bool = True
-    """If not, it is only named."""
+    """An item that is not wanted is only listed by name."""
 
 
 D = TypeVar("D", bound=Documentation)
@@ -100,10 +101,13 @@ class Selection(Record, frozen=True):
             for option in self.matching(options)
         ]
 
-    def fitted(self, result: D, **lists: Sequence[Item]) -> D:
-        """The result with these fields filled, as far as fits unless all was asked for."""
+    def fitted(
+        self, shape: type[D], source: object, lists: Mapping[str, Sequence[Item]], **fields: Any
+    ) -> D:
+        """Describes the source, with as much of the lists as fits unless all was asked for."""
+        result = from_attributes(shape, source, **fields | dict.fromkeys(lists, ()))
         if self.parts and not any(items for field, items in lists.items() if field != "headers"):
-            # The status is the entry's, and must not be taken for that of the options asked for.
+            # The status is about the entry, and must not suggest that the options exist.
             note = "it exists, but no option's name matches the filter"
             result = replace(result, reason=f"{result.reason}; {note}" if result.reason else note)
 
@@ -111,7 +115,7 @@ class Selection(Record, frozen=True):
         if self.include is Include.ALL or _size(whole) <= LIST_BYTES:
             return whole
 
-        # Every item costs its name. The best ranked then get a record for as long as room lasts.
+        # Every item is listed by name. The best ranked ones get a full record while space lasts.
         chosen = {field: [Item(it.record, 0, False) for it in lists[field]] for field in lists}
         room = LIST_BYTES - _size(_filled(result, chosen, shortened=True))
         places = [(field, at) for field in lists for at, it in enumerate(lists[field]) if it.wanted]
@@ -125,32 +129,27 @@ class Selection(Record, frozen=True):
 
 
 def evidence_of(lookup: Lookup) -> dict[str, Any]:
-    """The fields of `Result` that a look-up decides."""
+    """Returns the fields of `Result` that a look-up decides."""
     verdict = Status.VERIFIED if lookup.entry else Status.NOT_FOUND
     status = verdict if lookup.proven else Status.UNVERIFIED
     return {"status": status, "reason": lookup.reason, "candidates": lookup.candidates}
 
 
+def found_entry(lookup: Lookup) -> Entry:
+    """Returns the entry, or ends the call with the evidence that there is none."""
+    if lookup.entry is None:
+        raise NoAnswerError(**evidence_of(lookup))
+    return lookup.entry
+
+
 def option_doc(option: Option) -> OptionDoc:
-    return OptionDoc(
-        name=option.name,
-        description=option.description,
-        type=option.type,
-        required=option.required,
-        default_value=option.default_value,
-        group=option.group,
-        kind=option.kind,
-        enum_values=option.enum or option.one_of,
-        secret=option.secret,
-        deprecated=option.deprecated,
-        prefix=option.prefix,
-        example=option.example,
-        java_type=option.java_type if option.type == "object" else "",
-    )
+    java_type = option.java_type if option.type == "object" else ""
+    values = option.enum or option.one_of
+    return from_attributes(OptionDoc, option, enum_values=values, java_type=java_type)
 
 
 def rank_of(option: Option) -> int:
-    """What a route can't do without comes first, and what it seldom needs comes last."""
+    """Ranks required options first, and rarely used options last."""
     if option.required or option.kind == "path":
         return -100
 

@@ -29,7 +29,7 @@ class Version(Record, frozen=True, kw_only=True):
     ] = None
     runtime: Runtime
     runtime_version: Annotated[
-        str | None, Meta(description="That of Camel Spring Boot or Camel Quarkus.")
+        str | None, Meta(description="The version of Camel Spring Boot or Camel Quarkus.")
     ] = None
     jdk_version: str | None = None
     kind: str | None = None
@@ -102,7 +102,7 @@ def _newest_catalog(project: Project) -> Catalog:
 
 
 def _own_release(catalog: Catalog, listed: list[Release]) -> list[Release]:
-    """A catalog is built before its release is listed. A patch shares its line's JDKs and end."""
+    """Returns the catalog's own release, if it is unlisted, with the JDKs and end of its line."""
     is_apaches = catalog.version == ".".join(map(str, catalog.release))
     if not is_apaches or any(release.version == catalog.version for release in listed):
         return []

@@ -1,4 +1,4 @@
-"""The tool that proves or disproves many names in one call."""
+"""The tool that checks in one call whether many names exist."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -94,7 +94,7 @@ def verify(
 
 
 def _answer(catalog: Catalog, kamelets: Callable[[], Kamelets], question: Question) -> Evidence:
-    # A whole URI or `key=value` is no name, and what follows it may be a secret.
+    # Only the name is kept of a URI or `key=value`, because the rest may hold a secret.
     question = replace(question, name=re.split(r"(?<=.)[:?=]", question.name.strip())[0])
     kind = question.kind or _kind_by_form(catalog, question.name)
     try:
@@ -124,7 +124,7 @@ def _kind_by_form(catalog: Catalog, name: str) -> NameKind | None:
 
 
 def _any_entry(catalog: Catalog, question: Question) -> Evidence:
-    """Of the kinds that have the name, such as `log` or `bean`, the one that has the options."""
+    """If several kinds have the name, as with `log`, picks the kind that has the options."""
     kinds = [kind for kind in ROUTE_KINDS if is_known(catalog, kind, question.name)]
     if kinds:
         answers = [_entry(catalog, kind, question) for kind in kinds]

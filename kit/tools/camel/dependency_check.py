@@ -14,6 +14,7 @@ from kit.semantics.dependencies import dependency_line
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import page
 from kit.tools.registry import Server, tool
+from kit.tools.results import from_attributes
 from kit.tools.verdicts import ShownFinding, verdict_fields
 from kit.validation.report import Level
 
@@ -94,13 +95,12 @@ def dependency_check(
 
     checked = check_dependencies(pom, routes, catalog, project.repositories, own.camel_version)
     missing = [
-        MissingDependency(
-            each.entry.name,
-            each.entry.artifact_id,
-            each.entry.group_id,
-            each.entry.title,
-            dependency_line(each.entry, pom.build).removeprefix("add "),
-            Status.INVALID if each.is_proven else Status.UNVERIFIED,
+        from_attributes(
+            MissingDependency,
+            each.entry,
+            component=each.entry.name,
+            snippet=dependency_line(each.entry, pom.build).removeprefix("add "),
+            status=Status.INVALID if each.is_proven else Status.UNVERIFIED,
         )
         for each in checked.missing
     ]
@@ -113,16 +113,13 @@ def dependency_check(
         )
         for each in checked.strays
     ]
-    details = (each.description for each in checked.missing)
     recommendations = [
-        *(
-            Recommendation("high", "dependency", f"add {it.artifact_id}", detail, it.snippet)
-            for it, detail in zip(missing, details, strict=True)
-        ),
-        *(
-            Recommendation("medium", "version", f"use {it.recommendation}", it.issue)
-            for it in conflicts
-        ),
+        Recommendation("high", "dependency", f"add {it.artifact_id}", each.description, it.snippet)
+        for it, each in zip(missing, checked.missing, strict=True)
+    ]
+    recommendations += [
+        Recommendation("medium", "version", f"use {it.recommendation}", it.issue)
+        for it in conflicts
     ]
 
     version = _version_status(own, catalog)

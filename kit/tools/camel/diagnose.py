@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.catalog_data.entries import Entry, Kind
@@ -17,6 +18,7 @@ from kit.tools.applications import applications_at
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import page
 from kit.tools.registry import Server, tool
+from kit.tools.results import from_attributes
 from kit.tools.verdicts import ShownFinding, verdict_fields
 
 
@@ -96,12 +98,11 @@ def _result(found: Diagnosis, catalog: Catalog | None, reason: str) -> Diagnosed
 
     raised = [IdentifiedException(it.exception, it.message, (), (), ()) for it in found.exceptions]
     if raised:
-        raised[-1] = IdentifiedException(
-            raised[-1].exception,
-            raised[-1].description,
-            tuple(each.message for each in found.findings[:2]),
-            tuple(each.hint for each in found.findings[:2] if each.hint),
-            tuple(each.documentation_url for each in (*components, *eips)),
+        raised[-1] = replace(
+            raised[-1],
+            common_causes=tuple(each.message for each in found.findings[:2]),
+            suggested_fixes=tuple(each.hint for each in found.findings[:2] if each.hint),
+            documentation_links=tuple(each.documentation_url for each in (*components, *eips)),
         )
 
     verdict = verdict_fields(found.findings, budget=2_500)
@@ -110,14 +111,8 @@ def _result(found: Diagnosis, catalog: Catalog | None, reason: str) -> Diagnosed
         reason=None if found.findings else reason,
         candidates=verdict["candidates"],
         provenance=catalog.provenance if catalog else (),
-        root_cause=RootCause(
-            found.cause,
-            found.root,
-            found.message,
-            found.subject,
-            found.endpoint,
-            found.key,
-            found.expression,
+        root_cause=from_attributes(
+            RootCause, found, kind=found.cause, exception=found.root, property=found.key
         ),
         route_id=found.route_id,
         locations=found.locations,

@@ -27,7 +27,7 @@ from kit.project.binding import (
 from kit.project.project import Project
 from kit.record import Record
 from kit.tools.evidence import Quoted, Result, Status
-from kit.tools.paging import Limit, Offset, page
+from kit.tools.paging import Limit, Offset, PagedResult, page
 from kit.tools.registry import Server, tool
 from kit.validation.report import Level
 
@@ -41,15 +41,12 @@ class JavaCompatibility(Record, frozen=True):
     compatible: bool | None
 
 
-class Compatibility(Result, frozen=True, kw_only=True):
+class Compatibility(PagedResult, frozen=True, kw_only=True):
     compatible: bool
     migration_guide_urls: tuple[str, ...]
     java_compatibility: JavaCompatibility
     blockers: tuple[Quoted, ...]
     warnings: tuple[Quoted, ...]
-    total: int
-    complete: bool
-    next_offset: int | None = None
 
 
 class RecipeCommands(Result, frozen=True, kw_only=True):
@@ -128,9 +125,7 @@ def migration_compatibility(
         ),
         blockers=tuple(text for level, text in shown.items if level is Level.ERROR),
         warnings=tuple(text for level, text in shown.items if level is not Level.ERROR),
-        total=shown.total,
-        complete=shown.complete,
-        next_offset=shown.next_offset,
+        **shown.extent,
     )
 
 

@@ -15,8 +15,8 @@ from kit.features.scaffolds.mock_data import MockFile, mock_files
 from kit.record import Record
 from kit.routes.openapi.review import Contract, Remark, Severity, review
 from kit.sources.source import MAX_FILE_BYTES, Source
-from kit.tools.evidence import Quoted, Result, Status
-from kit.tools.paging import GeneratedFile, Limit, Lines, Offset, file_fields, page
+from kit.tools.evidence import Quoted, Status
+from kit.tools.paging import GeneratedFile, Limit, Lines, Offset, PagedResult, file_fields, page
 from kit.tools.registry import Server, tool
 
 Spec = Annotated[str, Meta(max_length=MAX_FILE_BYTES // 4)]
@@ -40,15 +40,12 @@ class Message(Record, frozen=True):
     """A JSON Pointer."""
 
 
-class ContractVerdict(Result, frozen=True, kw_only=True):
+class ContractVerdict(PagedResult, frozen=True, kw_only=True):
     valid: bool
     errors: tuple[Message, ...]
     warnings: tuple[Message, ...]
     info: tuple[Message, ...]
     operation_count: int
-    total: int
-    complete: bool
-    next_offset: int | None = None
 
 
 @tool("camel_openapi_validate", server=Server.CAMEL, tags=("openapi", "validation"))
@@ -71,9 +68,7 @@ def openapi_validate(spec: Spec, offset: Offset = 0) -> ContractVerdict:
         warnings=warnings,
         info=info,
         operation_count=len(contract.operations),
-        total=shown.total,
-        complete=shown.complete,
-        next_offset=shown.next_offset,
+        **shown.extent,
     )
 
 
@@ -130,16 +125,13 @@ class ProposedFile(Record, frozen=True):
     note: Quoted | None = None
 
 
-class MockGuidance(Result, frozen=True, kw_only=True):
+class MockGuidance(PagedResult, frozen=True, kw_only=True):
     mode: MissingOperation
     mode_explanation: str
     configuration_yaml: Quoted
     directory_structure: Quoted | None = None
     mock_files: tuple[ProposedFile, ...]
     errors: tuple[Message, ...] = ()
-    total: int
-    complete: bool
-    next_offset: int | None = None
 
 
 @tool("camel_openapi_mock_guidance", server=Server.CAMEL, tags=("openapi", "authoring"))
@@ -168,19 +160,15 @@ def openapi_mock_guidance(
         directory_structure="\n".join(sorted(it.file_path for it in shown.items)) or None,
         mock_files=shown.items,
         errors=_messages(page(errors, budget=10_000).items),
-        total=shown.total,
-        complete=shown.complete,
-        next_offset=shown.next_offset,
+        **shown.extent,
     )
 
 
 def _proposed(file: MockFile, is_asked_for: bool) -> ProposedFile:
     if is_asked_for or len(json.encode(file.content)) < _MOCK_BYTES:
         return ProposedFile(file.path, file.operation, file.content_type, file.content, file.note)
-    note = (
-        f"{file.note or ''} Its content is too large, and is only returned with a 'limit'.".lstrip()
-    )
-    return ProposedFile(file.path, file.operation, file.content_type, None, note)
+    note = f"{file.note or ''} Its content is too large, and is only returned with a 'limit'."
+    return ProposedFile(file.path, file.operation, file.content_type, None, note.lstrip())
 
 
 def _reviewed(spec: str) -> Contract:
@@ -191,10 +179,8 @@ def _status(contract: Contract, errors: Sequence[Remark]) -> tuple[Status, str |
     if errors:
         return Status.INVALID, None
     if any(remark.code == "EXTERNAL_REF" for remark in contract.remarks):
-        return (
-            Status.UNVERIFIED,
-            "no errors, but the contract refers to documents that weren't read",
-        )
+        reason = "no errors, but the contract refers to documents that weren't read"
+        return Status.UNVERIFIED, reason
     return Status.VERIFIED, None
 
 

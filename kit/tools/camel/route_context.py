@@ -1,7 +1,7 @@
-"""The tool that lists the components and EIPs of a route, and the reading that others share."""
+"""The tool that lists the components and EIPs of a route."""
 
 from textwrap import shorten
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta
 
@@ -15,7 +15,8 @@ from kit.semantics.usage import uses
 from kit.tools.evidence import Quoted, Result
 from kit.tools.paging import page
 from kit.tools.registry import Server, tool
-from kit.tools.verdicts import ShownFinding, checked_in_project, verdict_fields
+from kit.tools.results import from_attributes
+from kit.tools.verdicts import ShownCoverage, ShownFinding, checked_in_project, verdict_fields
 from kit.validation.report import Level
 from kit.validation.snippets import CheckedSnippet, route_snippet
 
@@ -31,6 +32,8 @@ class RouteResult(Result, frozen=True, kw_only=True):
     findings: tuple[ShownFinding, ...] = ()
     """The route's first errors."""
 
+    coverage: ShownCoverage | None = None
+
 
 class Used(Record, frozen=True):
     name: str
@@ -42,12 +45,12 @@ class Used(Record, frozen=True):
 def read_route(
     route: str, format: str | None, catalog: Catalog, project: Project, path: str | None
 ) -> tuple[CheckedSnippet, dict[str, Any]]:
-    """Also returns the fields of a `RouteResult`. Some callers pass `yaml` for any format."""
+    """Checks the routes and returns the fields of a `RouteResult`. `yaml` may mean any format."""
     dsl = Dsl(format) if format in ("xml", "java") else guess_dsl(route)
     checked = checked_in_project(route_snippet(route, dsl, catalog), catalog, project, path)
     verdict = verdict_fields(checked.findings, budget=1_500, coverage=checked.coverage)
 
-    fields = {name: verdict[name] for name in ("status", "reason", "candidates")}
+    fields = {name: verdict[name] for name in ("status", "reason", "candidates", "coverage")}
     errors = tuple(each for each in verdict["findings"] if each.level is Level.ERROR)
     return checked, {**fields, "format": dsl, "findings": errors}
 
@@ -62,9 +65,12 @@ def used_entries(checked: CheckedSnippet) -> dict[Kind, list[Entry]]:
     return {kind: [each for each in distinct.values() if each.kind is kind] for kind in Kind}
 
 
-def about(entry: Entry, catalog: Catalog) -> tuple[str, str, str, str]:
+U = TypeVar("U", bound=Used)
+
+
+def described(shape: type[U], entry: Entry, catalog: Catalog, **fields: object) -> U:
     description = (catalog.described(entry.kind, entry.name) or entry).description
-    return entry.name, entry.title, brief(description), entry.label
+    return from_attributes(shape, entry, description=brief(description), **fields)
 
 
 def brief(prose: str) -> str:
@@ -102,15 +108,9 @@ def route_context(
     checked, fields = read_route(route, format, catalog, project, path)
     used = used_entries(checked)
     components = page(
-        [
-            UsedComponent(
-                *about(each, catalog), each.syntax, each.producer_only, each.consumer_only
-            )
-            for each in used[Kind.COMPONENT]
-        ],
-        budget=6_000,
+        [described(UsedComponent, each, catalog) for each in used[Kind.COMPONENT]], budget=6_000
     )
-    eips = page([Used(*about(each, catalog)) for each in used[Kind.MODEL]], budget=5_000)
+    eips = page([described(Used, each, catalog) for each in used[Kind.MODEL]], budget=5_000)
     return RouteContext(
         **fields,
         complete=components.complete and eips.complete,

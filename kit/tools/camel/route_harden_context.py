@@ -20,8 +20,8 @@ from kit.tools.camel.route_context import (
     RouteResult,
     RouteText,
     Used,
-    about,
     brief,
+    described,
     read_route,
     used_entries,
 )
@@ -121,7 +121,8 @@ def route_harden_context(
         considerations = _considerations(entry)
         if risks or considerations or entry.remote or entry.name in ("exec", "file"):
             risk = next((each for each in SEVERITIES if each in risks), SEVERITIES[-1])
-            sensitive.append(SensitiveComponent(*about(entry, catalog), risk, considerations))
+            risk_fields = {"risk_level": risk, "security_considerations": considerations}
+            sensitive.append(described(SensitiveComponent, entry, catalog, **risk_fields))
     sensitive.sort(key=lambda each: SEVERITIES.index(each.risk_level))
 
     components = page(sensitive, budget=3_000)

@@ -16,7 +16,8 @@ from kit.tools.applications import only_application
 from kit.tools.evidence import Quoted, Status
 from kit.tools.paging import GeneratedFile, Lines, Offset, file_fields, page
 from kit.tools.registry import Server, tool
-from kit.tools.verdicts import ShownFinding, verdict_fields
+from kit.tools.results import from_attributes
+from kit.tools.verdicts import ShownCoverage, ShownFinding, shown_coverage, verdict_fields
 from kit.validation.report import Level
 from kit.validation.snippets import check_snippet, route_snippet
 
@@ -63,6 +64,7 @@ class RouteTestScaffold(GeneratedFile, frozen=True, kw_only=True):
 
     notes: tuple[str, ...] = ()
     findings: tuple[ShownFinding, ...] = ()
+    coverage: ShownCoverage | None = None
 
 
 @tool("camel_route_test_scaffold", server=Server.CAMEL, tags=("route", "authoring"))
@@ -89,6 +91,7 @@ def route_test_scaffold(
             reason="the routes have errors, so no test of them could pass",
             runtime=binding.runtime,
             format=dsl,
+            coverage=shown_coverage(checked.coverage),
         )
 
     saved = file_holding(application, route, FileKind(dsl)) if application else None
@@ -104,8 +107,7 @@ def route_test_scaffold(
     junit = requirements.junit_version(catalog, application.build if application else None)
     roles = [each.endpoint.role for each in endpoints]
     detected = [
-        DetectedComponent(name, it.title, it.producer_only, it.consumer_only)
-        for name, it in components.items()
+        from_attributes(DetectedComponent, it, scheme=it.name) for it in components.values()
     ]
 
     return RouteTestScaffold(
@@ -113,6 +115,7 @@ def route_test_scaffold(
         status=Status.VERIFIED,
         runtime=binding.runtime,
         format=dsl,
+        coverage=shown_coverage(checked.coverage),
         test_file=test.file,
         route_file=place.location,
         junit=junit,

@@ -14,8 +14,6 @@ from kit.tools.evidence import Quoted, Status
 from kit.tools.paging import LIST_BYTES, GeneratedFile, Lines, Offset, file_fields
 from kit.tools.registry import Server, tool
 
-# The text is decoded already, whatever its XML declaration says.
-
 
 class Transformed(GeneratedFile, frozen=True, kw_only=True):
     from_format: str

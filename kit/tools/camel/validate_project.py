@@ -50,7 +50,7 @@ def validate_project(
         summary=report.summary,
     )
 
-    # Errors that were proven in one application stand, whatever is unknown about another.
+    # Proven errors in one application still count when another application is unverified.
     doubted = [each for each in checked if each.unverified]
     has_proven_errors = result.status in (Status.INVALID, Status.NOT_FOUND) and all(
         not each.provenance for each in doubted

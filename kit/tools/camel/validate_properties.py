@@ -1,4 +1,4 @@
-"""The tool that validates properties that the caller holds."""
+"""The tool that validates properties given as text."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -128,7 +128,7 @@ def _checked_property(
     entry: Property, bound: BoundProperty | None, findings: Sequence[ReportedFinding]
 ) -> CheckedProperty:
     setting = bound.setting if bound else None
-    # Only the catalog can vouch that a value is no secret.
+    # Only the catalog can confirm that a value is not a secret.
     is_harmless = setting and not setting.option.secret and not is_secret_name(entry.key.value)
     is_shown = is_harmless or is_plainly_harmless(entry.value.value)
     text = f"{entry.key.value}={entry.value.value if is_shown else MASK}"

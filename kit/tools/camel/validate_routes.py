@@ -1,4 +1,4 @@
-"""The tools that validate an endpoint or a route that the caller holds."""
+"""The tools that validate an endpoint or a route given as text."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
@@ -77,14 +77,9 @@ def validate_route(
     redaction = Redaction(checked[0].semantics, [])
     shown_uri = _masked_uri(endpoints[0], redaction) if uri else None
 
+    coverage = merged_coverage(each.coverage for each in checked)
     return RouteVerdict(
-        **verdict_fields(
-            findings,
-            limit,
-            offset,
-            budget=6_000,
-            coverage=merged_coverage(each.coverage for each in checked),
-        ),
+        **verdict_fields(findings, limit, offset, budget=6_000, coverage=coverage),
         uri=shown_uri,
         route_provided=bool(route),
         errors=_by_kind(errors, endpoints) if errors else None,
@@ -130,9 +125,8 @@ def _by_kind(errors: Sequence[ReportedFinding], endpoints: Sequence[BoundEndpoin
     settings = {each.option.name: each for endpoint in endpoints for each in endpoint.settings}
 
     def names(rule: str) -> str | None:
-        return (
-            ", ".join(each.subject for each in errors if each.rule == rule and each.subject) or None
-        )
+        subjects = [each.subject for each in errors if each.rule == rule and each.subject]
+        return ", ".join(subjects) or None
 
     def values(*types: ValueType) -> str | None:
         wrong = (

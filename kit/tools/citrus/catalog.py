@@ -8,18 +8,24 @@ from msgspec.structs import asdict, replace
 
 from kit.catalog_data.citrus.entries import Component, Family
 from kit.catalog_data.citrus.json_schema import Schema, properties_of, pruned
+from kit.catalog_data.citrus.version import built_version, named_version, required
 from kit.catalog_data.citrus_catalog import CitrusCatalog, folded
+from kit.errors import UnavailableError
 from kit.near_names import near_names
+from kit.project.binding import BindingRequest
+from kit.project.layout import Claim
 from kit.project.project import Project
+from kit.project.resolver import bound_application
+from kit.project.walk import roots_at
 from kit.record import Record
-from kit.tools.citrus._version import Version, chosen_version
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import LIST_BYTES, Limit, Listing, Offset, page, paging_of
 from kit.tools.registry import Server, tool
-from kit.tools.results import bare_result
+from kit.tools.results import NoAnswerError, from_attributes
 
+Version = Annotated[str | None, Meta(description="Default: the project's")]
 Property = Annotated[str, Meta(description="Only this part, such as message.body")]
-Full = Annotated[bool, Meta(description="Whatever its size")]
+Full = Annotated[bool, Meta(description="Never shorten it")]
 
 _MAX_CANDIDATES = 5
 _MAX_DEPTH = 8
@@ -138,23 +144,22 @@ def catalog_of(project: Project, version: str | None = None) -> CitrusCatalog:
     return CitrusCatalog.open(chosen_version(project, version), project.repositories)
 
 
-def look_up(catalog: CitrusCatalog, family: Family, name: str) -> Component | dict[str, Any]:
-    """The one that a name stands for, or else the evidence that there is none."""
+def look_up(catalog: CitrusCatalog, family: Family, name: str) -> Component:
+    """Returns the action or endpoint that a name stands for, or raises NoAnswerError."""
     meant = catalog.meant(family, name[:200])
     if len(meant) == 1:
         return meant[0]
 
     reason = f"Citrus {catalog.version} has no {family} of this name"
-    return {
-        "status": Status.NOT_FOUND,
-        "reason": f"{reason}, but several with it in their names" if meant else reason,
-        "candidates": tuple(it.full_name for it in meant) or _near(catalog, family, name),
-        "provenance": catalog.provenance,
-    }
+    raise NoAnswerError(
+        f"{reason}, but several with it in their names" if meant else reason,
+        candidates=tuple(it.full_name for it in meant) or _near(catalog, family, name),
+        provenance=catalog.provenance,
+    )
 
 
 def _near(catalog: CitrusCatalog, family: Family, name: str) -> tuple[str, ...]:
-    """Slips of the hand, and those with the most of its words, as after a renaming."""
+    """Suggests similar names. Those that share the most words with the name come first."""
     words = {it.full_name: set(it.full_name.split("-")) for it in catalog.components[family]}
     written = set(re.split(r"[-. ]", name[:200]))
     known = {word for each in words.values() for word in each}
@@ -197,17 +202,12 @@ def _listing(
 
 
 def _summary(it: Component, version: str) -> ComponentSummary:
-    properties = tuple(PropertyDoc(**asdict(each)) for each in it.properties)
-    return ComponentSummary(
-        it.name, it.full_name, version, it.group, it.module, it.title, it.description, properties
-    )
+    properties = tuple(from_attributes(PropertyDoc, each) for each in it.properties)
+    return from_attributes(ComponentSummary, it, version=version, properties=properties)
 
 
 def _described(catalog: CitrusCatalog, family: Family, name: str) -> CitrusComponent:
     found = look_up(catalog, family, name)
-    if not isinstance(found, Component):
-        return bare_result(CitrusComponent, **found)
-
     members = (it.full_name for it in catalog.components[family] if it.group == found.full_name)
     return CitrusComponent(
         status=Status.VERIFIED,
@@ -221,17 +221,12 @@ def _schema(
     catalog: CitrusCatalog, family: Family, name: str, path: str, full: bool
 ) -> CitrusSchema:
     found = look_up(catalog, family, name)
-    if not isinstance(found, Component):
-        return bare_result(CitrusSchema, **found)
-
     schema = json.decode(catalog.schema(family, found), type=Schema)
     for key in filter(None, path.strip().split(".")):
         properties = properties_of(schema)
         if key not in properties:
-            return bare_result(
-                CitrusSchema,
-                status=Status.NOT_FOUND,
-                reason=f"{found.full_name} has no such property in Citrus {catalog.version}",
+            raise NoAnswerError(
+                f"{found.full_name} has no such property in Citrus {catalog.version}",
                 candidates=tuple(near_names(key[:200], properties) or properties),
                 provenance=catalog.provenance,
             )
@@ -256,3 +251,28 @@ def _fitted(schema: Schema) -> Schema:
             break
         fitting = deeper
     return fitting
+
+
+def chosen_version(project: Project, asked: str | None = None) -> str:
+    """Returns the requested Citrus version, else that of the builds, else that of the config."""
+    if asked:
+        return asked.strip()
+
+    repositories = project.repositories
+    root, *below = roots_at(str(project.root), project.workspace)
+    own = bound_application(root, BindingRequest(), repositories)
+    if version := built_version(own, repositories):
+        return version
+
+    # The tests are often in a module of their own, and a build outranks the config.
+    in_modules = {
+        built_version(bound_application(module, BindingRequest(), repositories), repositories)
+        for module in below
+        if module.claim is Claim.BUILD
+    }
+    versions = sorted(filter(None, in_modules))
+    if len(versions) > 1:
+        raise UnavailableError(
+            f"The builds here use Citrus {' and '.join(versions)}, and 'version' picks none."
+        )
+    return required(versions[0] if versions else named_version(own, repositories))

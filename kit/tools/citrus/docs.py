@@ -7,11 +7,11 @@ from msgspec import Meta
 from kit.catalog_data.citrus_catalog import Manual
 from kit.near_names import near_names
 from kit.project.project import Project
-from kit.tools.citrus._version import Version, chosen_version
+from kit.tools.citrus.catalog import Version, chosen_version
 from kit.tools.evidence import Quoted, Status
 from kit.tools.paging import LIST_BYTES, Limit, Listing, Offset, page, paging_of
 from kit.tools.registry import Server, tool
-from kit.tools.results import bare_result
+from kit.tools.results import NoAnswerError
 
 _HEADINGS_BYTES = 1_500
 
@@ -29,7 +29,7 @@ class ManualPage(Listing, frozen=True, kw_only=True):
     title: Quoted
     adoc: Quoted
     sections: Annotated[
-        tuple[Quoted, ...], Meta(description="Of a text that doesn't fit. Each is a searchKey.")
+        tuple[Quoted, ...], Meta(description="The headings of a long page, for searchKey.")
     ] = ()
 
 
@@ -69,13 +69,11 @@ def manual_page(
     manual = Manual.open(chosen_version(project, version), project.repositories)
     topic = search_key.strip()[:200].removeprefix("citrus:")
     named = manual.find(kind[:200], topic)
-    # An action such as `http-sendRequest` has no heading, and is told on the page of its group.
+    # An action such as `http-sendRequest` has no heading, so its group's page is used.
     section = named or manual.find(kind[:200], topic.partition("-")[0] or topic)
     if section is None:
-        return bare_result(
-            ManualPage,
-            status=Status.NOT_FOUND,
-            reason=f"the manual of Citrus {manual.version} has no page or heading of this name",
+        raise NoAnswerError(
+            f"the manual of Citrus {manual.version} has no page or heading of this name",
             candidates=_near(manual, topic),
             provenance=manual.provenance,
         )

@@ -1,13 +1,14 @@
-"""The resources under `citrus://`, of the project's Citrus version."""
+"""The `citrus://` resources, for the project's Citrus version."""
 
 from msgspec import json
 
-from kit.catalog_data.citrus.entries import XML_SCHEMA, YAML_SCHEMA, Component, Family
+from kit.catalog_data.citrus.entries import XML_SCHEMA, YAML_SCHEMA, Family
 from kit.errors import UsageError
 from kit.project.project import Project
 from kit.tools.citrus.catalog import catalog_of, look_up
 from kit.tools.registry import Server
 from kit.tools.resources import resource
+from kit.tools.results import NoAnswerError
 
 _CONVENTIONS = (
     "Citrus finds YAML tests by their names, which end in .citrus.yaml, .citrus.it.yaml,"
@@ -47,14 +48,15 @@ def citrus_endpoint_schema(project: Project, name: str) -> str:
 
 @resource("citrus://docs/best-practices", server=Server.CITRUS)
 def citrus_docs_best_practices(project: Project) -> str:
-    """Conventions for Citrus tests, in kit's words and for no one version."""
+    """kit's own advice on writing Citrus tests, for any version."""
     return json.encode(_CONVENTIONS).decode()
 
 
 def _schema(project: Project, family: Family, name: str) -> str:
     catalog = catalog_of(project)
-    found = look_up(catalog, family, name)
-    if not isinstance(found, Component):
-        near = ", ".join(found["candidates"])
-        raise UsageError(found["reason"] + (f" (did you mean {near}?)" if near else ""))
-    return catalog.schema(family, found).decode()
+    try:
+        return catalog.schema(family, look_up(catalog, family, name)).decode()
+    except NoAnswerError as error:
+        near = ", ".join(error.result.candidates)
+        hint = f" (did you mean {near}?)" if near else ""
+        raise UsageError(f"{error.result.reason}{hint}") from None
