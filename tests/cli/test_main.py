@@ -26,3 +26,11 @@ def test_windows_reports_a_closed_pipe_as_an_invalid_argument(platform, path, is
 
     assert run.returncode == (141 if is_quiet else 2)
     assert run.stderr == "" if is_quiet else "Invalid argument" in run.stderr
+
+
+def test_the_help_does_not_import_the_servers(kit):
+    run = kit("--help", env={"PYTHONVERBOSE": "1"})
+
+    assert "import 'kit.cli.commands.serve'" in run.stderr
+    for module in ("mcp", "uvicorn"):
+        assert f"import '{module}'" not in run.stderr

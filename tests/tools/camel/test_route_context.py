@@ -100,3 +100,12 @@ def test_the_path_may_be_of_a_file_that_is_yet_to_be_written(call, write, tool):
     write({"application.properties": "out=kafak:a"})
     result = call(tool, route=steps('- to: "{{out}}"'), path="routes/new.camel.yaml")
     assert (result["status"], result["candidates"]) == ("NOT_FOUND", ["kafka"])
+
+
+@pytest.mark.parametrize(
+    "tool", ["camel_route_context", "camel_route_harden_context", "camel_route_test_scaffold"]
+)
+@pytest.mark.parametrize("route", [steps("- to: mock:a"), steps("- toD: ${body}"), "- from: ["])
+def test_the_coverage_is_that_of_validation(call, tool, route):
+    expected = call("camel_validate_yaml_dsl", route=route)["coverage"]
+    assert call(tool, route=route)["coverage"] == expected
