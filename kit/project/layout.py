@@ -24,7 +24,7 @@ _KINDS = {
     "xml": FileKind.XML,
     "java": FileKind.JAVA,
     "properties": FileKind.PROPERTIES,
-    **dict.fromkeys(("kt", "kts", "groovy", "scala"), FileKind.OTHER_JVM),
+    **dict.fromkeys(("kt", "kts", "groovy", "scala", "clj", "jsh"), FileKind.OTHER_JVM),
 }
 
 

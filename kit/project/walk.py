@@ -133,7 +133,7 @@ class _Walk:
             return False
 
         target = self._workspace.real_path(link)
-        if any(target.is_relative_to(it) or it.is_relative_to(target) for it in self._visited):
+        if any(_is_listed_in(it, target) or it.is_relative_to(target) for it in self._visited):
             return False
         self._visited.append(target)
         return True
@@ -141,13 +141,11 @@ class _Walk:
     def _is_second_name(self, link: str) -> bool:
         """Whether a link leads to a file that the application lists under its own name."""
         target, folder = self._workspace.real_path(link), self._visited[0]
-        if not target.is_relative_to(folder) or not kind_of(target.name):
+        if not _is_listed_in(folder, target) or not kind_of(target.name):
             return False
 
-        inside = target.relative_to(folder)
-        is_hidden = any(part.startswith(".") for part in inside.parts)
-        owner = root_of(Path(self._root.folder, inside).parent, self._workspace)
-        return not is_hidden and owner == self._root
+        listed = Path(self._root.folder, target.relative_to(folder))
+        return root_of(listed.parent, self._workspace) == self._root
 
     def _pass_over_folder(self, folder: str, reason: str) -> None:
         """A build has its sources in `src`. Other folders are often the volumes of containers."""
@@ -157,6 +155,13 @@ class _Walk:
         )
         if is_source and not is_in_tests(folder, root):
             self._unread.append(UnreadPath(Path(folder), reason))
+
+
+def _is_listed_in(folder: Path, path: Path) -> bool:
+    """Whether a path is below a folder, and not hidden from a walk of that folder."""
+    if not path.is_relative_to(folder):
+        return False
+    return not any(part.startswith(".") for part in path.relative_to(folder).parts)
 
 
 def in_listed_order(file: ProjectFile) -> str:

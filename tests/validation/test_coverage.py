@@ -6,6 +6,7 @@ import pytest
 
 from kit.errors import TemporaryError
 from kit.validation.rules import endpoints
+from tests.links import link
 from tests.marked_projects import report_of, steps
 
 CONFIG = {".camel-kit/config.properties": "project.camelVersion=4.22.3\n"}
@@ -67,6 +68,15 @@ def test_the_steps_after_the_projects_own_wrapper_of_from_are_read(write):
 
     assert "unknown-component" in [each.rule for each in report.findings]
     assert report.coverage.unread_files == ()
+
+
+def test_a_hidden_folder_is_read_once_through_its_links(write):
+    folder = write(CONFIG | GOOD | {".shared/a.yaml": steps("- to: kafak:a", consumer="timer:a")})
+    for name in ("first", "second"):
+        link(folder / "src/main/resources/camel" / name, folder / ".shared")
+
+    errors = [each.file for each in report_of(folder).findings if each.level == "error"]
+    assert errors == ["src/main/resources/camel/first/a.yaml"]
 
 
 def test_an_unread_file_is_exit_3_in_every_format_and_unverified_in_the_tool(write, kit):
