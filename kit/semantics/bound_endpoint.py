@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from kit.catalog_data import behaviours
 from kit.catalog_data.entries import Entry, Kind, Option
 from kit.catalog_data.schemes import DELEGATING
@@ -10,8 +12,7 @@ from kit.record import Record
 from kit.routes.model import SPRING_CONTEXTS, Dsl, Parameter
 from kit.routes.uri import Uri, mask_functions, parse_query, parse_uri, without_raw
 from kit.routes.walk import Endpoint, Role, Visit
-from kit.semantics.api_methods import ApiCall, api_call
-from kit.semantics.endpoint_path import split_path
+from kit.semantics.endpoint_path import ApiCall, api_call, split_path
 from kit.semantics.model import Semantics
 from kit.semantics.property_values import Resolved
 from kit.semantics.setting import Place, Setting, find_option
@@ -23,12 +24,8 @@ _UNIVERSAL = frozenset(
     {"hash", "bridgeerrorhandler", "lazystartproducer", "autowiredenabled", "exchangepattern"}
 )
 
-
 _TLS_SWITCHES = frozenset({"ssl", "useSSL", "useSsl", "tls", "useTLS", "secure", "sslEnabled"})
-
 _RUN_OF_SPACES = r"\s{2,}"
-
-_PATH, _QUERY, _PARAMETERS = Place.PATH, Place.QUERY, Place.PARAMETERS
 
 
 class BoundEndpoint(Record, frozen=True, gc=False):
@@ -40,17 +37,17 @@ class BoundEndpoint(Record, frozen=True, gc=False):
     """None if the catalog lacks the scheme, the project brings its own, or it is computed."""
 
     options: dict[str, Option] = {}
-    """The component's, with those of the data format or the API method that the path names."""
+    """The component's options, and those of the data format or API method in the path."""
 
     settings: tuple[Setting, ...] = ()
     unknown: tuple[Parameter, ...] = ()
     partial: bool = False
-    """It may have more options than can be seen."""
+    """Whether the endpoint may have options that kit cannot see."""
 
     api_call: ApiCall | None = None
 
     def value_of(self, option: str) -> Text | None:
-        """The last value given to an option, in the path, the query or the parameters."""
+        """Returns the last value given to an option in the path, the query or the parameters."""
         for setting in reversed(self.settings):
             if setting.option.name == option and not setting.nested:
                 return setting.value
@@ -83,13 +80,11 @@ def is_for_other_side(option: Option, role: Role) -> bool:
 
 
 def bind_endpoints(endpoints: Iterable[Endpoint], semantics: Semantics) -> list[BoundEndpoint]:
-    """Each endpoint once for each value that the application's profiles give its URI."""
+    """Binds each endpoint once for each value that the application's profiles give its URI."""
     found = []
     for endpoint in endpoints:
         for resolved in semantics.resolve(endpoint.uri, endpoint.visit):
-            text = resolved.text
-            if " " in text.value or not text.value.isprintable():
-                text = _trimmed(text, endpoint.visit)
+            text = _trimmed(resolved.text, endpoint.visit)
             if endpoint.dynamic:
                 text = mask_functions(text)
 
@@ -136,12 +131,10 @@ def _bind(
     if component is None:
         return BoundEndpoint(endpoint, uri, scheme, resolved, partial=COMPUTED in text.value)
 
-    given = []
-    for pair in uri.query:
-        given.append((pair, _QUERY, resolved))
-    for pair in _as_joined(endpoint, component, semantics) if endpoint.parameters else ():
+    given = [(pair, Place.QUERY, resolved) for pair in uri.query]
+    for pair in _as_joined(endpoint, component, semantics):
         for each in semantics.resolve(pair.value, endpoint.visit):
-            given.append((Parameter(pair.name, each.text), _PARAMETERS, each))
+            given.append((Parameter(pair.name, each.text), Place.PARAMETERS, each))
 
     options, call = component.options, None
     if component.apis or component.name == "dataformat":
@@ -149,10 +142,11 @@ def _bind(
         call = api_call(component, address) if component.apis else None
         options = _options(component, address, call, semantics)
 
-    settings = []
-    for name, value in split_path(component, uri.path).items():
-        if name in options:
-            settings.append(Setting(component, options[name], value, value, _PATH, False, resolved))
+    settings = [
+        Setting(component, options[name], value, value, Place.PATH, False, resolved)
+        for name, value in split_path(component, uri.path).items()
+        if name in options
+    ]
 
     unknown = []
     partial = False
@@ -161,41 +155,26 @@ def _bind(
         if name not in options and (COMPUTED in name or "${" in name):
             partial = True
         elif found := find_option(options, name):
-            value = without_raw(value) if "RAW" in value.value else value
-            value = mask_functions(value) if endpoint.dynamic and place is _PARAMETERS else value
+            value = without_raw(value)
+            if endpoint.dynamic and place is Place.PARAMETERS:
+                value = mask_functions(value)
             settings.append(Setting(component, found[0], pair.name, value, place, found[1], origin))
         elif name and folded(name) not in _UNIVERSAL:
             unknown.append(pair)
 
-    return BoundEndpoint(
-        endpoint,
-        uri,
-        scheme,
-        resolved,
-        component,
-        options,
-        tuple(settings),
-        tuple(unknown),
-        partial,
-        call,
-    )
+    bound = BoundEndpoint(endpoint, uri, scheme, resolved, component, options, api_call=call)
+    return replace(bound, settings=tuple(settings), unknown=tuple(unknown), partial=partial)
 
 
 def _as_joined(endpoint: Endpoint, component: Entry, semantics: Semantics) -> Iterator[Parameter]:
     """Up to 4.22 the YAML loader joins parameters unescaped, so a `&` in a value starts another."""
+    is_yaml = endpoint.visit.file.dsl is Dsl.YAML
+    is_unescaped = is_yaml and semantics.release in behaviours.YAML_PARAMETERS_UNESCAPED
     for pair in endpoint.parameters:
         value = pair.value.value
-        if (
-            "&" not in value
-            or endpoint.visit.file.dsl is not Dsl.YAML
-            or semantics.release not in behaviours.YAML_PARAMETERS_UNESCAPED
-        ):
-            yield pair
-            continue
-
-        found = find_option(component.options, pair.name.value)
-        is_protected = found is None or found[0].secret or found[0].kind == "path"
-        if is_protected or value.startswith(("RAW(", "RAW{")) or "{" in value:
+        is_cut = is_unescaped and "&" in value and "{" not in value and not value.startswith("RAW(")
+        found = find_option(component.options, pair.name.value) if is_cut else None
+        if found is None or found[0].secret or found[0].kind == "path":
             yield pair
         else:
             yield Parameter(pair.name, pair.value.part(0, value.index("&")))
@@ -203,7 +182,7 @@ def _as_joined(endpoint: Endpoint, component: Entry, semantics: Semantics) -> It
 
 
 def _address(component: Entry, uri: Uri, given: list[Parameter]) -> Text:
-    """The path of an API component or `dataformat:`, or its equivalent from the parameters."""
+    """Returns the path of an API component or `dataformat:`, which the parameters may give."""
     if uri.path.value:
         return uri.path
     values = {pair.name.value: pair.value for pair in given}

@@ -16,8 +16,6 @@ from kit.spellings import folded
 from kit.workspace.query_group import memoised
 
 _KINDS = {kind.value: kind for kind in (Kind.COMPONENT, Kind.DATA_FORMAT, Kind.LANGUAGE)}
-
-
 _WORD_START = re.compile(r"(?<=[^A-Z])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
 
 
@@ -108,7 +106,7 @@ def _catalog_entry(kind: Kind, name: str, semantics: Semantics) -> Entry | None:
 
 
 def _group(rest: Text, semantics: Semantics) -> tuple[Text, Entry | None]:
-    """The longest group that the key starts with: `vault.aws` rather than `vault`."""
+    """Returns the longest group that the key starts with: `vault.aws` rather than `vault`."""
     groups = _groups_by_spelling(semantics)
     words = rest.value.split(".", 3)
     for count in (3, 2, 1):

@@ -1,4 +1,4 @@
-"""Whether a value converts to an option's Java type, under each of Camel's ways to convert."""
+"""Decides whether a value converts to an option's Java type, as Camel converts it."""
 
 import re
 from enum import Enum, auto
@@ -46,7 +46,7 @@ _SPRING_BOOLEANS = frozenset({"true", "false", "on", "off", "yes", "no", "1", "0
 
 
 def value_type(option: Option, place: Place) -> ValueType:
-    """Goes by `javaType`, since `type` changes between catalogs."""
+    """Returns the type according to `javaType`, because `type` changes between catalogs."""
     if place is Place.STEP and option.type == "duration":
         return ValueType.DURATION
     # A step's attribute names the bean that is its map.
@@ -60,7 +60,7 @@ def value_type(option: Option, place: Place) -> ValueType:
 
 
 def is_listed(value: str, option: Option) -> bool:
-    """As EnumTypeConverter matches: any case, and dashes or camel case for underscores."""
+    """Matches as EnumTypeConverter does: in any case, with dashes or camel case for `_`."""
     if value in option.enum:
         return True
     wanted = value.strip()
@@ -69,7 +69,7 @@ def is_listed(value: str, option: Option) -> bool:
 
 
 def convert(setting: Setting, release: tuple[int, ...]) -> Conversion:
-    """For a value that is no reference and has nothing computed in it."""
+    """Converts a value that is not a bean reference and has no computed part."""
     value, option, place = setting.value.value, setting.option, setting.place
     kind = value_type(option, place)
     if kind in (ValueType.INTEGER, ValueType.DURATION):
@@ -85,8 +85,8 @@ def convert(setting: Setting, release: tuple[int, ...]) -> Conversion:
         decimal = r"[-+]?(NaN|Infinity|0[xX].+|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?[fFdD]?)"
         accepted = re.fullmatch(decimal, value.strip()) is not None
     elif kind is ValueType.ENUM:
-        names = map(_letters, option.enum)
-        accepted = _letters(value) in names if on_spring else is_listed(value, option)
+        names = map(letters_of, option.enum)
+        accepted = letters_of(value) in names if on_spring else is_listed(value, option)
     elif kind is ValueType.MAP:
         # A component collects an option with a prefix itself, in any form that it likes.
         accepted = bool(option.prefix) and "=" in value and place in (Place.QUERY, Place.PARAMETERS)
@@ -125,5 +125,6 @@ def _convert_amount(setting: Setting, kind: ValueType, release: tuple[int, ...])
     return Conversion.ACCEPTED
 
 
-def _letters(name: str) -> str:
+def letters_of(name: str) -> str:
+    """Returns a name without its case and its punctuation."""
     return re.sub(r"[\W_]", "", name).lower()

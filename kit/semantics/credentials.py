@@ -1,4 +1,4 @@
-"""Which values are credentials in plain text. Unlike masking, this would rather miss one."""
+"""Finds credentials in plain text. Unlike masking, this prefers a miss to a false alarm."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -47,7 +47,7 @@ def is_credential_option(option: Option) -> bool:
 
 
 def plain_credential(given: Text) -> Text | None:
-    """The credential, unless the value is a placeholder, a reference, encrypted or a dummy."""
+    """Returns the credential, or None for a placeholder, a reference, a cipher or a dummy."""
     text = without_raw(given)
     scheme, space, _ = text.value.partition(" ")
     if space and scheme.lower() in ("bearer", "basic", "token"):
@@ -68,15 +68,15 @@ def plain_credential(given: Text) -> Text | None:
 
 
 def embedded_credentials(text: Text, *, in_query: bool = True) -> Iterator[tuple[str, Text]]:
-    """Those within an address, a JDBC URL, a connection string or a JAAS entry, with a name."""
+    """Yields the named credentials in an address, JDBC URL, connection string or JAAS entry."""
     value = text.value
-    for span in passwords_in_addresses(value) if "@" in value else ():
+    for span in passwords_in_addresses(value):
         # Without slashes, too much else has the same shape: `xmpp:host:5222/a@b`.
         is_address = "://" in value[: span[0]] or value.startswith(("ftp", "sftp", "jdbc:oracle"))
         if is_address and (password := plain_credential(text.part(*span))):
             yield "password", password
 
-    if in_query and "=" in value and any(mark in value for mark in "?;"):
+    if in_query and any(mark in value for mark in "?;"):
         for match in re.finditer(_EMBEDDED, value):
             if credential := plain_credential(text.part(*match.span(match.lastindex or 0))):
                 yield match[1], credential

@@ -34,7 +34,6 @@ _LAUNCHERS = frozenset({"camel-main", "camel-spring-boot", "camel-quarkus-core"}
 
 class MissingArtifact(Record, frozen=True):
     entry: Entry
-    needed_by: str
     at: Text
     is_proven: bool
     """Whether enough of the dependency tree is known to show that the artifact is absent."""
@@ -73,7 +72,7 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
             if not is_proven:
                 lack += f" as far as kit can resolve it: {tree.reason}"
             description = f"{what} needs {entry.artifact_id}, {lack}"
-            yield MissingArtifact(entry, what, at, is_proven, is_fatal, description)
+            yield MissingArtifact(entry, at, is_proven, is_fatal, description)
 
 
 def _needs(
@@ -124,11 +123,10 @@ def _implemented_steps(semantics: Semantics) -> Iterator[tuple[Visit, str]]:
 
     # A server that is named is needed as a component. Quarkus's `rest` brings its own.
     is_named = any("component" in each.step.options for each in whole.named("restConfiguration"))
-    if whole.named("rest") and not is_named and not on_quarkus:
-        for visit in whole.named("rest"):
-            facts = semantics.facts_for(visit.step.at)
-            if not (facts.uses_name("RestConsumerFactory") or facts.sets_option("rest.component")):
-                yield visit, "platform-http"
+    for visit in whole.named("rest") if not is_named and not on_quarkus else ():
+        facts = semantics.facts_for(visit.step.at)
+        if not (facts.uses_name("RestConsumerFactory") or facts.sets_option("rest.component")):
+            yield visit, "platform-http"
 
 
 def _module(name: str, semantics: Semantics) -> Entry:

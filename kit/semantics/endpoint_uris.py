@@ -25,7 +25,7 @@ class UriError(KitError):
 
 
 def with_whole_uris(step: Step, catalog: Catalog) -> Step:
-    """The step, with no `parameters` left in it or below it."""
+    """Returns the step with all `parameters`, its own and its children's, moved into the URIs."""
     children = tuple(with_whole_uris(child, catalog) for child in step.children)
     if not step.parameters:
         return replace(step, children=children)
@@ -40,10 +40,8 @@ def with_whole_uris(step: Step, catalog: Catalog) -> Step:
         component = catalog.entry(Kind.COMPONENT, address.value.partition(":")[0])
 
     # Earlier versions only spread a map over the query where `uri` is a bare scheme.
-    takes_maps = (
-        catalog.release in behaviours.YAML_MAPS_SPREAD_OVER_ANY_URI or ":" not in address.value
-    )
-    mapped = component if takes_maps else None
+    spreads_maps = catalog.release in behaviours.YAML_MAPS_SPREAD_OVER_ANY_URI
+    mapped = component if spreads_maps or ":" not in address.value else None
     values = {_name(each.name, mapped): each.value.value for each in step.parameters}
     uri = address.becomes(_whole_uri(address, values, component))
     return replace(step, options=step.options | {option: uri}, children=children, parameters=())

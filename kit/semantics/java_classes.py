@@ -1,4 +1,4 @@
-"""Which class a bean or an option names."""
+"""Finds the class that a bean or an option names."""
 
 from kit.catalog_data.entries import Entry, Kind
 from kit.routes.model import Dsl
@@ -12,13 +12,13 @@ MADE_OTHERWISE = frozenset({"factoryMethod", "factoryBean", "builderClass", "scr
 
 
 def class_name(given: Text) -> Text:
-    """Of `a.B`, `#class:a.B`, `#class:a.B('x')` and `#class:a.B#factory`."""
+    """Returns `a.B` for `a.B`, `#class:a.B`, `#class:a.B('x')` and `#class:a.B#factory`."""
     name = given.part(len("#class:")) if given.value.startswith("#class:") else given
     return name.part(0, len(name.value.replace("(", "#").partition("#")[0]))
 
 
 def class_of_bean(reference: str, semantics: Semantics) -> str | None:
-    """The very class of a bean. None if it is only known to be that class or a subclass."""
+    """Returns the exact class of a bean, or None if it could also be a subclass."""
     if reference.startswith("#class:"):
         return reference.removeprefix("#class:")
     return _declared_classes(semantics).get(reference.removeprefix("#").removeprefix("bean:"))
@@ -32,7 +32,7 @@ def catalog_bean(name: str, semantics: Semantics) -> Entry | None:
 
 @memoised
 def _declared_classes(semantics: Semantics) -> dict[str, str | None]:
-    """None for a name that is declared in more than one way."""
+    """Returns each bean's class, or None for a name that is declared in more than one way."""
     declared: list[tuple[str, str | None]] = []
     made_here = set()
     for visit in semantics.once(whole_application).named("beanFactory"):

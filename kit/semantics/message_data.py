@@ -1,4 +1,4 @@
-"""Whether a text is derived from message data: from what the sender of a message chooses."""
+"""Decides whether a text is derived from message data, which a message's sender chooses."""
 
 import re
 
@@ -42,7 +42,7 @@ _MAX_STEPS_BACK = 200
 def message_data(
     text: Text, visit: Visit, semantics: Semantics, language: str = "simple"
 ) -> list[Text]:
-    """The parts of an expression at a step that a sender chooses. Empty if there are none.
+    """Returns the parts of an expression that the sender of a message chooses.
 
     A header, a property or a variable is followed back to the step that sets it. What is set to
     a constant, made a number, worked out by code or checked by `validate`, `filter` or `when`
@@ -125,7 +125,7 @@ class _Tracer:
         return is_sent
 
     def _is_checked(self, function: str, visit: Visit) -> bool:
-        """By an earlier `validate`, or by a `filter` or a `when` that the step is in."""
+        """Whether an earlier `validate`, or an enclosing `filter` or `when`, checks the value."""
         earlier = self._flow_at(visit).earlier(visit, _MAX_STEPS_BACK)
         guards = [each.step for each in earlier if each.step.name == "validate"]
         around: Visit | None = visit
@@ -134,20 +134,15 @@ class _Tracer:
                 guards.append(around.step)
 
         predicates = filter(None, map(self._flow_at(visit).expression, guards))
-        return any(
-            function in each.text.value
-            and re.search(re.escape(function) + _CHECKS, each.text.value)
-            for each in predicates
-        )
+        return any(re.search(re.escape(function) + _CHECKS, it.text.value) for it in predicates)
 
 
 def _is_harmless(function: Function) -> bool:
     is_conversion = function.name.endswith("As") or function.name == "convertTo"
     if is_conversion and _is_harmless_type(function.argument.rpartition(",")[2]):
         return True
-    return function.name in _HARMLESS_FUNCTIONS or function.argument.endswith(
-        ("size()", "length()")
-    )
+    is_size = function.argument.endswith(("size()", "length()"))
+    return is_size or function.name in _HARMLESS_FUNCTIONS
 
 
 def _is_harmless_type(name: str) -> bool:

@@ -67,7 +67,7 @@ class PropertyValues:
         return in_place or not file.is_absolute()
 
     def resolve(self, text: Text, parameters: frozenset[str] = frozenset()) -> list[Resolved]:
-        """The text's value with no profile, then in each profile that gives it another.
+        """Returns the text's value with no profile, then in each profile that changes it.
 
         `parameters` are those of the template around the text, which outrank the properties.
         """
@@ -92,7 +92,7 @@ class PropertyValues:
         return list(variants.values())
 
     def value_of(self, entry: Property) -> Resolved:
-        """An entry's own value, as the runtime hands it to Camel."""
+        """Returns an entry's own value, as the runtime hands it to Camel."""
         profile = entry.profiles[0] if entry.profiles else None
         in_tests = entry.value.source.path in self.tests
         written = self._expanded(entry.value.value, profile, in_tests, 0)
@@ -101,7 +101,7 @@ class PropertyValues:
         return Resolved(text, entry.value.becomes(written), resolution, profile)
 
     def effective(self, key: str, profile: str | None, in_tests: bool = False) -> Property | None:
-        """The entry that wins: a profile's over the plain one, and the tests' own in tests."""
+        """Returns the entry that wins. A profile overrides the default, and so do the tests."""
         winner, best = None, -1
         for entry in self.definitions(key):
             file = entry.key.source.path
@@ -120,7 +120,7 @@ class PropertyValues:
                 return COMPUTED
             if entry := self.effective(key, profile, in_tests):
                 return self._expanded(entry.value.value, profile, in_tests, 0)
-            if folded(key) in self._relaxed_keys():
+            if folded(key) in self.folded_names():
                 return COMPUTED
             # `{{name:text}}` may be a call of the project's own function, not a default.
             return COMPUTED if self._is_own_function(key, in_tests) else None
@@ -128,7 +128,7 @@ class PropertyValues:
         return look_up
 
     def _expanded(self, value: str, profile: str | None, in_tests: bool, depth: int) -> str:
-        """The value after Maven's filtering and the framework's own `${key:default}`."""
+        """Returns the value after Maven's filtering and the framework's own `${key:default}`."""
         if self._application.build and "@" in value:
             value = re.sub(r"@[\w.-]+@", COMPUTED, value)
         is_plain = self._application.binding.runtime is Runtime.MAIN and not self._application.build
@@ -157,7 +157,7 @@ class PropertyValues:
         return by_key
 
     @memoised
-    def _relaxed_keys(self) -> frozenset[str]:
+    def folded_names(self) -> frozenset[str]:
         return frozenset(map(folded, self.names))
 
     @memoised

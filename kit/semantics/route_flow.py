@@ -32,6 +32,12 @@ class Read(Record, frozen=True):
     name: Text
     visit: Visit
 
+    @property
+    def is_custom(self) -> bool:
+        """Whether the name is the user's own, and not one of Camel's."""
+        name = self.name.value
+        return name.replace("-", "_").isidentifier() and not name.lower().startswith("camel")
+
 
 _WRITERS = {
     "setHeader": Scope.HEADER,
@@ -51,8 +57,6 @@ _TRANSPARENT = frozenset(
     | {"constant", "simple", "header", "variable", "exchangeProperty", "jsonpath", "jq", "xpath"}
 )
 _ACTING_FUNCTION = re.compile(r"bean[:(]|\$\{(?:set|exchange\.|function)|\$init\{|resource:")
-
-_HEADER = Scope.HEADER
 
 
 class RouteFlow:
@@ -84,7 +88,7 @@ class RouteFlow:
         return {id(visit.step): visit for visit in self._subjects.named("route")}
 
     def visits_of(self, route: Step | None) -> Iterator[Visit]:
-        """The route itself, and all that is in it."""
+        """Yields the route itself, and all steps in it."""
         if (start := self._routes.get(id(route))) is None:
             return
         visits = self._subjects.visits_beside(start)
@@ -97,18 +101,16 @@ class RouteFlow:
         return self._endpoints.get(id(step))
 
     def expression(self, step: Step) -> Expression | None:
-        """The step's own, as of a language or `log`, or else the one that it is given."""
+        """Returns the step's own expression, as for `log`, or else that of its first child."""
         own = self._expressions.get(id(step))
         return own or (self._expressions.get(id(step.children[0])) if step.children else None)
 
     def consumer(self, visit: Visit) -> BoundEndpoint | None:
-        first = (
-            (each for each in visit.route.children if each.name == "from") if visit.route else ()
-        )
-        return next((self.endpoint(step) for step in first), None)
+        steps = visit.route.children if visit.route else ()
+        return next((self.endpoint(step) for step in steps if step.name == "from"), None)
 
     def writes(self, scope: Scope, name: str = "") -> list[Visit]:
-        """In any route."""
+        """Returns the steps, in any route, that set the name."""
         return self._writes.get(_key(scope, name), [])
 
     @cached_property
@@ -120,7 +122,7 @@ class RouteFlow:
         }
 
     def last_write(self, scope: Scope, name: str, before: Visit) -> Visit | None:
-        """In the same route. A step's own expression is evaluated before the step writes."""
+        """Looks in the same route. A step's own expression is evaluated before the step writes."""
         if before.parent and is_language(before.model):
             before = before.parent
         writes = self.writes(scope, name)
@@ -129,14 +131,13 @@ class RouteFlow:
         return writes[index - 1] if is_found else None
 
     def earlier(self, visit: Visit, limit: int) -> list[Visit]:
-        """The visits of the route just before this one, the nearest first."""
+        """Returns the steps of the route just before this one, the nearest first."""
         start = self._routes.get(id(visit.route), visit).order
-        return self._subjects.visits_beside(visit)[max(start, visit.order - limit) : visit.order][
-            ::-1
-        ]
+        visits = self._subjects.visits_beside(visit)
+        return visits[max(start, visit.order - limit) : visit.order][::-1]
 
     def reads(self, expression: Expression) -> Iterator[Read]:
-        """Of headers, properties and variables."""
+        """Yields the headers, exchange properties and variables that the expression reads."""
         if scope := _NAMED_SCOPES.get(expression.language):
             yield Read(scope, expression.text, expression.visit)
         elif expression.language in SIMPLE_LANGUAGES:
@@ -199,4 +200,4 @@ def scope_of(function: Function) -> Scope | None:
 
 def _key(scope: Scope, name: str) -> tuple[Scope, str]:
     """Camel finds a header whatever its case."""
-    return scope, name.lower() if scope is _HEADER else name
+    return scope, name.lower() if scope is Scope.HEADER else name

@@ -30,14 +30,14 @@ class Setting(Record, frozen=True, gc=False):
 
     place: Place
     nested: bool = False
-    """The name goes on into the option: a map's key, or a property of an object."""
+    """Whether the name continues into the option, as a map's key or an object's property."""
 
     resolved: Resolved | None = None
     """What the value was resolved as part of, if placeholders gave any of it."""
 
     @property
     def at(self) -> Text:
-        """Where to point at the value: at itself, or at its name if it is written elsewhere."""
+        """The place for a finding: the value, or the name if the value is defined elsewhere."""
         resolution = self.resolved and self.resolved.resolution
         if self.value.value and not (resolution and resolution.placeholders):
             return self.value
@@ -45,7 +45,7 @@ class Setting(Record, frozen=True, gc=False):
 
 
 def find_option(options: Mapping[str, Option], name: str) -> tuple[Option, bool] | None:
-    """The option that a name binds to, and whether the name goes on into it."""
+    """Returns the option that a name binds to, and whether the name continues into it."""
     if option := options.get(name):
         return option, False
 
@@ -63,3 +63,8 @@ def find_option(options: Mapping[str, Option], name: str) -> tuple[Option, bool]
 
     found = under_prefix or within
     return (found, True) if found else None
+
+
+def required_options(entry: Entry) -> list[Option]:
+    """Returns the required options that have no default."""
+    return [each for each in entry.options.values() if each.required and not each.default_value]

@@ -1,4 +1,4 @@
-"""Which texts Camel parses as Simple, and how."""
+"""Decides which texts Camel parses as Simple, and parses them in the same way."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ def is_predicate(expression: Expression) -> bool:
 
 
 def simple_of(expression: Expression, semantics: Semantics) -> Simple:
-    """Offsets are those of `expression.text`. Empty if Camel doesn't parse it as Simple."""
+    """Parses the expression. The result is empty if Camel doesn't parse it as Simple."""
     step, text = expression.visit.step, expression.text.value
     if step.value is None:
         # A log message or a URI is only parsed if it has a function, and `log` can switch language.
@@ -34,6 +34,6 @@ def simple_of(expression: Expression, semantics: Semantics) -> Simple:
 
 
 def file_settings(endpoint: BoundEndpoint, names: tuple[str, ...]) -> Iterator[Setting]:
-    """Those of the named options that are set on `file`, `ftp` or another of their family."""
+    """Yields the settings of the named options on `file`, `ftp` or a similar component."""
     if is_file_component(endpoint.component):
         yield from (setting for setting in endpoint.settings if setting.option.name in names)

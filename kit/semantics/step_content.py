@@ -1,4 +1,4 @@
-"""What a step holds, for the rules that miss something in it."""
+"""Answers what a step contains, for the rules that look for missing content."""
 
 from kit.catalog_data.entries import Kind
 from kit.routes.definitions import HANDLERS

@@ -12,7 +12,7 @@ from kit.sources.text import COMPUTED, Text
 
 
 class Templates:
-    """Use it through `context.once`."""
+    """Use it through `semantics.once`."""
 
     def __init__(self, semantics: Semantics) -> None:
         self._semantics = semantics
@@ -25,20 +25,16 @@ class Templates:
     def needs_published(self) -> bool:
         """Whether a route names a Kamelet that is not the application's own."""
         endpoints = self._semantics.once(whole_application).of_component("kamelet")
-        return any(
-            name.value not in self.own for name in filter(None, map(kamelet_name, endpoints))
-        )
+        names = filter(None, map(kamelet_name, endpoints))
+        return any(name.value not in self.own for name in names)
 
     def published(self) -> Kamelets | str:
-        """Camel's Kamelets, or why they can't be had. Only fetched when a route needs them."""
+        """Returns Camel's Kamelets, or why they are unavailable. They are fetched on demand."""
         if self._published is None:
-            semantics = self._semantics
+            application, repositories = self._semantics.application, self._semantics.repositories
+            binding = self._semantics.catalog.binding
             try:
-                self._published = open_kamelets(
-                    semantics.catalog.binding,
-                    semantics.repositories,
-                    application=semantics.application,
-                )
+                self._published = open_kamelets(binding, repositories, application=application)
             except TemporaryError:
                 raise
             except UnavailableError as error:
@@ -66,8 +62,6 @@ def _parameters(template: Step) -> dict[str, Option]:
         if step.name == "templateParameter" and (name := step.options.get("name")):
             default = step.options.get("defaultValue")
             required = "required" not in step.options or is_set_to(step, "required", "true")
-            default_value = default.value if default else None
-            parameters[name.value] = Option(
-                name.value, required=required, default_value=default_value
-            )
+            value = default.value if default else None
+            parameters[name.value] = Option(name.value, required=required, default_value=value)
     return parameters

@@ -32,11 +32,7 @@ class Use(Record, frozen=True):
 def uses(semantics: Semantics) -> list[Use]:
     """Use it through `semantics.once`."""
     steps = semantics.once(whole_application).visits
-    eips = [
-        Use(each.model, each.step.at, each)
-        for each in steps
-        if each.model and "eip" in each.model.label
-    ]
+    eips = [Use(it.model, it.step.at, it) for it in steps if it.model and "eip" in it.model.label]
     return artifact_uses(semantics) + eips
 
 
@@ -68,13 +64,8 @@ def _uses_in(file: BoundFile, semantics: Semantics) -> Iterator[Use]:
             yield Use(endpoint.component, endpoint.uri.scheme, endpoint.endpoint.visit)
             yield from _named_in_path(endpoint, semantics)
 
-    for name, visits in file.by_name.items():
-        model = visits[0].model
-        if name in ("language", "restConfiguration") or is_data_format(model):
-            yield from (use for visit in visits for use in _uses_of_step(visit, semantics))
-        elif is_language(model):
-            language = semantics.catalog.entry(Kind.LANGUAGE, "bean" if name == "method" else name)
-            yield from (Use(language, visit.step.at, visit) for visit in visits if language)
+    for visits in file.by_name.values():
+        yield from (use for visit in visits for use in _uses_of_step(visit, semantics))
 
 
 def _uses_by_properties(semantics: Semantics) -> list[Use]:
@@ -98,9 +89,10 @@ def _uses_of_step(visit: Visit, semantics: Semantics) -> Iterator[Use]:
     if model is None:
         return
 
-    if step.name == "language":
-        named = step.options.get("language")
-        if named and (language := catalog.entry(Kind.LANGUAGE, named.value)):
+    if step.name == "language" or is_language(model):
+        named = step.options.get("language") if step.name == "language" else None
+        name = named.value if named else "bean" if step.name == "method" else step.name
+        if language := catalog.entry(Kind.LANGUAGE, name):
             yield Use(language, step.at, visit)
     elif is_data_format(model):
         if data_format := _data_format(visit, model, semantics):
@@ -132,7 +124,7 @@ def _data_formats_of(model: str, catalog: Catalog) -> list[Entry]:
 
 
 def reported_camel_files(semantics: Semantics) -> set[Path]:
-    """The Camel files that the user asked about, without Citrus tests, which use no catalog."""
+    """Returns the reported Camel files, without Citrus tests, which don't use Camel's catalog."""
     contents = semantics.contents
     tests = {source.path for source in contents.citrus_tests}
     return set(filter(semantics.reports, contents.camel_files() - tests))

@@ -68,7 +68,7 @@ def _first_error(source: Source) -> UnreadableError | None:
 
 
 def _is_conditional(element: Element) -> bool:
-    """It may be left out, or be of a later XSLT than kit knows."""
+    """Whether the element may be left out, or belongs to a later XSLT than kit knows."""
     version = element.attributes.get("version") if element.namespace == _XSLT else None
     is_later = version is not None and element.at.value != "output" and version.value >= "4"
     has_fallback = any(child.at.value == "fallback" for child in element.children)

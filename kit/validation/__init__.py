@@ -1,1 +1,1 @@
-"""The runner, its findings, the rules and the report formats."""
+"""Runs the rules on an application, and reports, suppresses or fixes their findings."""

@@ -1,4 +1,4 @@
-"""Walks a Citrus YAML test as Citrus's loader does, and tells what it would refuse."""
+"""Walks a Citrus YAML test as Citrus's loader does, and finds what the loader would refuse."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -70,7 +70,7 @@ class CitrusTest:
         return text_of(node, self._source)
 
     def _value(self, node: Node, shape: Shape, owner: str, place: Node) -> Iterator[Finding]:
-        """`owner` is how messages name it, and `place` is its key, or itself if it has none."""
+        """`owner` names the value in messages. `place` is its key, or the value if it has none."""
         if not _suits(node, shape):
             verb = "must be" if place is node else "takes"
             message = f"{owner} {verb} {_EXPECTED[shape.form]}, not {describe(node)}"
@@ -130,7 +130,7 @@ class CitrusTest:
             elif shape.form is Form.ACTION and name in self._own_actions:
                 continue
             elif holders := self._holders(name, value, shape, written):
-                # One slip of indentation, or one missing line, displaces several keys.
+                # One wrong indentation, or one missing line, displaces several keys.
                 if blamed.isdisjoint(holders):
                     yield self._displaced(key, holders, written)
                 blamed.update(holders)
@@ -138,7 +138,7 @@ class CitrusTest:
                 yield from self._unknown(key, value, shape, owner, written)
 
     def _holders(self, name: str, value: Node, shape: Shape, written: dict[str, Node]) -> list[str]:
-        """The keys of the shape that an unknown key was probably meant to be under."""
+        """Returns the keys of the shape under which an unknown key probably belongs."""
         holders = [key for key, index in shape.keys.items() if name in self._keys_below(index)]
         beside = [key for key in holders if key in written]
         if emptied := [key for key in beside if _is_null(written[key])]:
@@ -158,7 +158,7 @@ class CitrusTest:
         return Finding(self._at(key), f"{quoted(name)} belongs under {named}", advice, subject=name)
 
     def _correction(self, name: str, value: Node, shape: Shape) -> tuple[str | None, bool]:
-        """It is only sure if the value suits it: `path: /` is no slip for `PATCH`."""
+        """A correction is only sure if the value suits it: `path: /` is not a typo of `PATCH`."""
         near, is_sure = correction(name, tuple(shape.keys))
         return near, bool(near and is_sure and _suits(value, self._grammar[shape.keys[near]]))
 
@@ -188,7 +188,7 @@ class CitrusTest:
             yield from self._value(value, self._grammar[shape.keys[near]], quoted(near), key)
 
     def _overridden(self, node: Node, shape: Shape) -> Iterator[Finding]:
-        """The loader keeps the last of two keys, and of two actions, without a word."""
+        """The loader silently keeps only the last of two equal keys, or of two actions."""
         seen: dict[str, str] = {}
         for key, _ in node.value:
             name = camel_case(name_of(key))
@@ -196,9 +196,7 @@ class CitrusTest:
             if name not in shape.keys:
                 continue
             if slot in seen:
-                message = (
-                    f"'{name}' replaces the '{seen[slot]}' above it, which Citrus then ignores"
-                )
+                message = f"'{name}' replaces the '{seen[slot]}' above it, which Citrus ignores"
                 advice = "put '- ' before it" if shape.form is Form.ACTION else None
                 yield Finding(self._at(key), message, advice, level=Level.WARNING, subject=name)
                 return
@@ -206,7 +204,7 @@ class CitrusTest:
 
 
 def _suits(node: Node, shape: Shape) -> bool:
-    """Whether it is the right one of text, a list and a map."""
+    """Whether the node is the kind of value that the shape expects: text, a list or a map."""
     if shape.form is Form.ANYTHING or _is_null(node):
         return True
     is_shorthand = shape.takes_text and isinstance(node, ScalarNode)
@@ -227,7 +225,7 @@ def _is_null(node: Node) -> bool:
 
 
 def _entries(node: Node) -> Iterator[Entry]:
-    """With those that `<<` merges in."""
+    """Yields the entries of a map, including those that `<<` merges in."""
     for key, value in node.value:
         merged = value.value if isinstance(value, SequenceNode) else [value]
         if name_of(key) == "<<" and all(isinstance(each, MappingNode) for each in merged):

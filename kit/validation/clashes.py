@@ -1,4 +1,4 @@
-"""Steps that claim the same thing, such as an id or an address, in one running Camel context."""
+"""Finds steps that claim the same thing, such as an id or an address, in one Camel context."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -39,7 +39,7 @@ def merged_coverage(parts: Iterable[Coverage]) -> Coverage:
 
 @per_file
 def _counted(file: BoundFile, semantics: Semantics) -> EndpointCoverage:
-    """An endpoint that profiles give several values counts once, by the least known of them."""
+    """An endpoint with different values in several profiles counts once, as its least known."""
     written = {id(bound.endpoint) for bound in file.endpoints}
     unchecked = {id(bound.endpoint) for bound in file.endpoints if bound.component is None}
     partly = {id(bound.endpoint) for bound in file.endpoints if _is_partly_known(bound)} - unchecked

@@ -1,4 +1,4 @@
-"""A rule's docstring, taken apart into its prose and its examples."""
+"""Splits a rule's docstring into its prose and its examples."""
 
 import re
 from inspect import cleandoc
@@ -39,7 +39,7 @@ class Explanation(Record, frozen=True):
     files: tuple[ExampleFile, ...]
 
     def example(self, verdict: str) -> list[ExampleFile]:
-        """The files of the wrong or the right example. None if the rule doesn't have that one."""
+        """Returns the files of the wrong or the right example, or none if the rule lacks it."""
         files = [file for file in self.files if file.verdict in (verdict, None)]
         return files if any(file.verdict for file in files) else []
 
@@ -71,6 +71,5 @@ def explain(rule_id: str) -> Explanation:
         files.append(ExampleFile(name, language, text, verdict, marks.get("camel")))
 
     summary, _, details = re.sub(_FENCE, "", documentation, flags=re.DOTALL).partition("\n\n")
-    return Explanation(
-        rule_id, rule.level, " ".join(summary.split()), details.strip(), tuple(files)
-    )
+    summary = " ".join(summary.split())
+    return Explanation(rule_id, rule.level, summary, details.strip(), tuple(files))

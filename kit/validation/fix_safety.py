@@ -16,6 +16,7 @@ from kit.near_names import within_edits
 from kit.project.application import Property
 from kit.routes.shape_errors import FORMER_NAMES
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.conversions import letters_of
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import whole_application
 from kit.sources.source import Source
@@ -57,7 +58,7 @@ def is_safe(finding: Finding, semantics: Semantics) -> bool:
 
 def is_typing_error(written: str, meant: str, catalog: Catalog) -> bool:
     """Whether `written` can only be `meant` mistyped, and not another name that looks like it."""
-    typed, right = _letters(written), _letters(meant)
+    typed, right = letters_of(written), letters_of(meant)
     if re.findall("[0-9]+", typed) != re.findall("[0-9]+", right):
         return False
     if typed == right:
@@ -67,7 +68,7 @@ def is_typing_error(written: str, meant: str, catalog: Catalog) -> bool:
     is_long = len(right) >= _LONG_NAME_LETTERS and right_word != right
     if not (
         _has_doubled_letter(typed, right)
-        or _is_slip_of_the_hand(typed_word, right_word)
+        or _is_keyboard_error(typed_word, right_word)
         or (is_long and len(right_word) > 2 and _has_neighbouring_key(typed, right))
     ):
         return False
@@ -75,11 +76,6 @@ def is_typing_error(written: str, meant: str, catalog: Catalog) -> bool:
     words = catalog.derived("vocabulary", partial(_vocabulary, catalog), frozenset[str])
     forms = (typed, typed_word, f"{typed_word}s", typed_word.removesuffix("s"))
     return words.isdisjoint(form for form in forms if form != right_word)
-
-
-def _letters(name: str) -> str:
-    """Returns a name without its case and its punctuation."""
-    return re.sub(r"[\W_]", "", name).lower()
 
 
 def _differing_words(typed: str, meant: str) -> tuple[str, str]:
@@ -108,7 +104,7 @@ def _has_neighbouring_key(typed: str, right: str) -> bool:
     return len(typed) == len(right) and len(wrong) == 1 and _is_beside(*wrong[0])
 
 
-def _is_slip_of_the_hand(typed: str, right: str) -> bool:
+def _is_keyboard_error(typed: str, right: str) -> bool:
     """Whether the two differ by one edit, of a kind that people don't use to form new words."""
     at = _first_difference(typed, right)
     if len(typed) == len(right) and typed[at:] == right[at : at + 2][::-1] + right[at + 2 :]:
@@ -146,7 +142,7 @@ def _vocabulary(catalog: Catalog) -> frozenset[str]:
                     prose.add(option.description)
 
     words = set(_WORD.findall(" ".join(names | prose)))
-    return frozenset(map(_letters, names | words))
+    return frozenset(map(letters_of, names | words))
 
 
 class _Surroundings:
@@ -158,7 +154,7 @@ class _Surroundings:
         self._by_key: dict[str, list[Property]] = {}
         for entry in semantics.contents.properties:
             self._properties.setdefault((entry.key.source, entry.key.line), []).append(entry)
-            self._by_key.setdefault(_letters(entry.key.value), []).append(entry)
+            self._by_key.setdefault(letters_of(entry.key.value), []).append(entry)
 
         self._endpoints: dict[Text, list[BoundEndpoint]] = {}
         self._consumers: dict[int, set[tuple[str, str]]] = {}
@@ -183,9 +179,9 @@ class _Surroundings:
             return (meant, bound.uri.path.value) in own
 
         names = [name.value for name in _option_names(bound)]
-        if _letters(at.value) == _letters(meant):
+        if letters_of(at.value) == letters_of(meant):
             return _repeats(at.value, meant, names)
-        on_component = _letters(f"camel.component.{bound.scheme}.{meant}") in self._by_key
+        on_component = letters_of(f"camel.component.{bound.scheme}.{meant}") in self._by_key
         is_set = bound.partial or on_component or bound.value_of(meant) is not None
         return is_set or _repeats(at.value, meant, names)
 
@@ -194,7 +190,7 @@ class _Surroundings:
             key, start = entry.key.value, at.offset - entry.key.offset
             if not key.startswith(at.value, start):
                 continue
-            fixed = _letters(key[:start] + meant + key[start + len(at.value) :])
+            fixed = letters_of(key[:start] + meant + key[start + len(at.value) :])
             for name in within_edits(fixed, self._by_key, 1):
                 if any(it is not entry and _share_profile(it, entry) for it in self._by_key[name]):
                     return True
@@ -215,7 +211,7 @@ def _repeats(written: str, meant: str, siblings: list[str]) -> bool:
     A second misspelling counts, since both would be corrected to the same key.
     """
     others = Counter(siblings) - Counter([written])
-    return bool(others and within_edits(_letters(meant), map(_letters, others), 1))
+    return bool(others and within_edits(letters_of(meant), map(letters_of, others), 1))
 
 
 def _yaml_siblings(source: Source) -> dict[tuple[int, int], list[str]]:

@@ -32,7 +32,7 @@ Findings = list[ReportedFinding]
 
 
 class FixPlan:
-    """Those of the findings' fixes that can be applied. Making the plan changes no file."""
+    """The fixes that can be applied without causing a finding. Planning changes no file."""
 
     def __init__(
         self,
@@ -42,7 +42,7 @@ class FixPlan:
         base: Path,
     ) -> None:
         self.notes: list[str] = []
-        """A sentence on each file and each fix that is left alone."""
+        """One sentence for each file and each fix that is left unchanged."""
 
         self.accepted: Findings = []
         self._repositories = repositories
@@ -154,7 +154,7 @@ class FixPlan:
 
 
 def _fixed(text: str, findings: Findings) -> tuple[str, int]:
-    """Changes only the fixed words, and says how many it changed."""
+    """Returns the text with only the fixed words changed, and the number of changes."""
     starts = [int(text.startswith("\ufeff"))]
     starts += [line_end.end() for line_end in re.finditer("\r\n|\r|\n", text)]
 
@@ -171,7 +171,7 @@ def _fixed(text: str, findings: Findings) -> tuple[str, int]:
 
 
 def fixes_as_diff(findings: Iterable[ReportedFinding]) -> str:
-    """Made from the findings' masked lines and with no context, so that it shows no secret."""
+    """Builds the diff from the masked lines, without context lines, so that it shows no secret."""
     lines = []
     for file, fixable in _by_file(findings):
         lines += [f"--- a/{one_line(file)}", f"+++ b/{one_line(file)}"]

@@ -188,7 +188,7 @@ class Report(Record, frozen=True):
 
 
 def shown_path(path: Path, base: Path) -> str:
-    """Relative to `base`, with forward slashes. A snippet's name stays as it is."""
+    """Returns the path relative to `base`, with forward slashes. A snippet's name is unchanged."""
     if not path.is_absolute() or path.drive.lower() != base.drive.lower():
         return path.as_posix()
 

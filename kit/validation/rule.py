@@ -1,23 +1,22 @@
-"""What a rule is, and where rules register.
+"""Defines rules and their findings, and keeps the registry of rules.
 
-A rule is a function of a subject and the context, and yields problems. The annotation of its first
-parameter says which subjects it is given: see `semantics/whole_application.py`. Its docstring is
-what `kit explain` and docs/rules.md show, and the tests run the examples in it.
+A rule is a function that takes a subject and the semantic model, and yields findings. The type of
+its first parameter decides which subjects it is given: see `semantics/whole_application.py`.
+`kit explain` and docs/rules.md show its docstring, and the tests run the examples in it.
 """
 
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from kit.catalog_data.entries import Entry, Option
 from kit.near_names import certain_name, near_names
 from kit.record import Record
+from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.report import Level
-
-if TYPE_CHECKING:
-    from kit.semantics.model import Semantics
 
 
 class Skip(Record, frozen=True):
@@ -36,7 +35,7 @@ class Finding(Record, frozen=True):
     """The text to put in place of `at`. It becomes a fix if `fix_safety` finds it safe."""
 
     level: Level | None = None
-    """Where it differs from the rule's."""
+    """Set only if it differs from the rule's level."""
 
     subject: str | None = None
     """The name that it is about, which stays the same when lines move."""
@@ -54,7 +53,7 @@ class Finding(Record, frozen=True):
     """The rule's id. The rule runner fills it in, and `level` too."""
 
 
-Check = Callable[[Any, "Semantics"], Iterable[Finding]]
+Check = Callable[[Any, Semantics], Iterable[Finding]]
 When = Callable[[Any], object]
 CheckT = TypeVar("CheckT", bound=Check)
 
@@ -83,10 +82,10 @@ def rule(
     only: Iterable[str] = (),
     when: When | None = None,
 ) -> Callable[[CheckT], CheckT]:
-    """Declares a rule. The keywords spare it the subjects that it can have nothing to say on.
+    """Declares a rule. The keywords limit the subjects that it is given.
 
-    `only` names the steps, components, languages or options that it is about. `when` is asked
-    once for each step's model, endpoint's component or setting's option.
+    `only` names the steps, components, languages or options that it applies to. `when` tests the
+    catalog's entry for the subject: a step's model, an endpoint's component or a setting's option.
     """
 
     def declare(check: CheckT) -> CheckT:
@@ -118,7 +117,7 @@ def all_rules() -> dict[str, Rule]:
 
 
 def checks_for(subject: type, name: str, described: object = None) -> list[Registration]:
-    """`described` is what the catalog has on the subject, for the rules' `when`."""
+    """Returns the checks for a subject. `described` is its catalog entry, which `when` tests."""
     all_rules()
     return [
         each
@@ -129,18 +128,26 @@ def checks_for(subject: type, name: str, described: object = None) -> list[Regis
 
 
 def misspelt(at: Text, message: str, known: Iterable[str], level: Level | None = None) -> Finding:
-    """A problem with a name, which suggests the nearest known one and fixes a sure slip."""
+    """Returns a finding that suggests the nearest known name, and corrects a certain typo."""
     names = frozenset(known)
     certain = certain_name(at.value, names)
-    suggestion = certain or next(iter(near_names(at.value, names)), None)
-    return Finding(at, message, suggestion, certain, level, at.value)
+    return Finding(at, message, certain or nearest(at.value, names), certain, level, at.value)
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    return next(iter(near_names(name, known)), None)
+
+
+def deprecated(at: Text, named: str, entry: Entry | Option, camel: str) -> Finding:
+    note = f": {entry.deprecation_note}" if entry.deprecation_note else ""
+    return Finding(at, f"{named} is deprecated in {camel}{note}", subject=entry.name)
 
 
 def skipped(at: Text, reason: str, subject: str | None = None) -> Finding:
-    """Says that a rule can't make its check, for want of something that no run could know."""
+    """Returns a finding that says that a check was skipped, for a reason that no run can remove."""
     return Finding(at, reason, level=Level.UNVERIFIED, subject=subject, skip=Skip(reason))
 
 
 def quoted(value: str) -> str:
-    """A user's word, as a message shows it."""
+    """Quotes a user's text for a message, and shortens it if it is long."""
     return f"'{value}'" if len(value) <= 80 else f"'{value[:77]}...'"

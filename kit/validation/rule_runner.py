@@ -74,22 +74,14 @@ def _findings_in_properties(semantics: Semantics) -> list[Finding]:
 
 @lru_cache(maxsize=4096)
 def _checks(subject: type, name: str = "", catalog: Catalog | None = None) -> _Checks:
-    """With a catalog, the rules' `when` is asked about the component."""
-    return checks_for(subject, name, catalog and catalog.entry(Kind.COMPONENT, name))
+    """With a catalog, the rules' `when` tests the step's model or the endpoint's component."""
+    kind = Kind.MODEL if subject is Visit else Kind.COMPONENT
+    return checks_for(subject, name, catalog and catalog.entry(kind, name))
 
 
 @lru_cache(maxsize=4096)
 def _option_checks(option: Option) -> _Checks:
     return checks_for(Setting, option.name, option)
-
-
-@lru_cache(maxsize=4096)
-def _step_checks(step: str, catalog: Catalog) -> tuple[_Checks, dict[str, _Checks]]:
-    """Returns the checks of a kind of step, and those of each of its options that has any."""
-    model = catalog.entry(Kind.MODEL, step)
-    options = (each for each in model.options.values() if each.name not in _PROSE) if model else ()
-    on_options = {each.name: checks for each in options if (checks := _option_checks(each))}
-    return checks_for(Visit, step, model), on_options
 
 
 class _RuleRunner:
@@ -119,28 +111,23 @@ class _RuleRunner:
 
     def _step(self, visit: Visit) -> None:
         step = visit.step
-        on_step, on_options = _step_checks(step.name, self._semantics.catalog)
-        self.apply(on_step, visit, visit)
+        self.apply(_checks(Visit, step.name, self._semantics.catalog), visit, visit)
 
         for name, text in step.options.items():
-            if name in on_options or ("{{" in text.value and name not in _PROSE):
-                self._option(on_options.get(name), name, visit)
+            if name not in _PROSE:
+                self._option(name, text, visit)
         for parameter in step.parameters:
-            if "{{" in parameter.value.value:
-                self._resolved(parameter.value, visit, visit)
-        if step.value and "{{" in step.value.value and step.name not in _PROSE:
+            self._resolved(parameter.value, visit, visit)
+        if step.value and step.name not in _PROSE:
             self._resolved(step.value, visit, visit)
 
-    def _option(self, checks: _Checks | None, name: str, visit: Visit) -> None:
-        text, model = visit.step.options[name], visit.model
-
+    def _option(self, name: str, text: Text, visit: Visit) -> None:
         # Camel must read the switch even of a step that it then leaves out.
         holder = visit.parent if name == "disabled" else visit
         for resolved in self._resolved(text, visit, holder):
-            if model and checks:
-                option = model.options[name]
+            if (model := visit.model) and (option := model.options.get(name)):
                 setting = Setting(model, option, text, resolved.text, Place.STEP, False, resolved)
-                self.apply(checks, setting, holder)
+                self.apply(_option_checks(option), setting, holder)
 
     def _resolved(self, text: Text, visit: Visit, holder: Visit | None) -> list[Resolved]:
         variants = self._semantics.resolve(text, visit)
@@ -156,17 +143,16 @@ class _RuleRunner:
             self.apply(_option_checks(setting.option), setting, visit)
 
     def apply(self, checks: _Checks, subject: object, visit: Visit | None) -> None:
-        semantics = self._semantics
         for each in checks:
             try:
-                for finding in each.check(subject, semantics):
+                for finding in each.check(subject, self._semantics):
                     self._add(each.rule_id, finding, visit)
             except TemporaryError as error:
                 self._fail(each.rule_id, str(error), visit)
             except KitError:
                 raise
             except Exception as error:
-                # A fault in one rule must not hide what the others find.
+                # A failure in one rule must not hide what the others find.
                 if os.environ.get("KIT_DEBUG"):
                     raise
                 self._fail(each.rule_id, described(error), visit)
@@ -174,11 +160,8 @@ class _RuleRunner:
     def _fail(self, rule_id: str, reason: str, visit: Visit | None) -> None:
         self._semantics.queries.expire()  # The next run tries again.
         at = visit.step.at if visit else self._start_of_application()
-        self._add(
-            rule_id,
-            Finding(at, reason, level=Level.UNVERIFIED, skip=Skip(reason, is_failure=True)),
-            None,
-        )
+        skip = Skip(reason, is_failure=True)
+        self._add(rule_id, Finding(at, reason, level=Level.UNVERIFIED, skip=skip), None)
 
     def _add(self, rule_id: str, finding: Finding, visit: Visit | None) -> None:
         level = finding.level or all_rules()[rule_id].level

@@ -45,17 +45,13 @@ class CheckedSnippet(Record, frozen=True):
     semantics: Semantics
     whole: WholeApplication
     lines_added: int
-    """Above a fragment. The findings' lines are the caller's, and the model's are not."""
+    """The lines added above a fragment. They are in the model's positions, not the findings'."""
 
     @property
     def endpoints(self) -> list[BoundEndpoint]:
-        """The caller's own, without those of the project's templates or of the wrapping."""
-        uris = ((each, each.endpoint.uri) for each in self.whole.endpoints)
-        return [
-            each
-            for each, uri in uris
-            if self.semantics.is_reported(uri) and uri.line > self.lines_added
-        ]
+        """The caller's endpoints, without those of the project's templates or of the wrapping."""
+        own = (it for it in self.whole.endpoints if self.semantics.is_reported(it.endpoint.uri))
+        return [each for each in own if each.endpoint.uri.line > self.lines_added]
 
 
 def uri_snippet(uri: str, role: Role) -> Contents:
@@ -94,7 +90,7 @@ def check_snippet(
     repositories: Repositories,
     find_application: Callable[[], Application | None],
 ) -> CheckedSnippet:
-    """Of the project, only what could change the answer is read."""
+    """Checks a snippet. It reads only those parts of the project that could change the answer."""
     has_placeholders = any(b"{{" in source.data for source in snippet.sources)
     application = find_application() if has_placeholders else None
 
@@ -153,7 +149,7 @@ def _moved_back(finding: ReportedFinding, lines: int, columns: int) -> ReportedF
 
 
 def _added_by_wrapping(text: str) -> tuple[int, int]:
-    """Lines and columns."""
+    """Returns the number of lines and columns that wrapping a fragment added."""
     if text.startswith(_YAML_ROUTE):
         return _YAML_ROUTE.count("\n") + 1, len(_YAML_INDENT)
     return int(text.startswith((_JAVA_CLASS, _XML_ROUTE))), 0

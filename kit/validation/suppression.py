@@ -1,4 +1,4 @@
-"""Findings that the project has chosen not to see: by a comment, or in its config."""
+"""Decides which findings the project suppresses, with a comment or in its config."""
 
 import re
 from pathlib import Path
@@ -8,6 +8,7 @@ from kit.project.ignore_rules import excludes
 from kit.sources.source import Source
 
 _KEY = "validate.ignore"
+_EXCLUDE = "validate.exclude"
 _COMMENT = r"(?:#|//|/\*|<!--)\s*kit:\s*ignore(-file)?(?:\[([^\]]*)\]|(?![\w\[-]))"
 
 
@@ -25,15 +26,13 @@ class Suppression:
 
         if self.is_switched_off(rule):
             return True
-        patterns = self._listed(f"{_KEY}.{rule}") + self._listed("validate.exclude")
-        return bool(patterns) and self._matches(patterns, source.path)
+        return self._matches(self._listed(f"{_KEY}.{rule}") + self._listed(_EXCLUDE), source.path)
 
     def is_switched_off(self, rule: str) -> bool:
         return rule in self._listed(_KEY)
 
     def excludes(self, path: Path) -> bool:
-        patterns = self._listed("validate.exclude")
-        return bool(patterns) and self._matches(patterns, path)
+        return self._matches(self._listed(_EXCLUDE), path)
 
     def _listed(self, key: str) -> list[str]:
         entry = self._config.entries.get(key) if self._config else None
@@ -41,11 +40,11 @@ class Suppression:
 
     def _matches(self, patterns: list[str], path: Path) -> bool:
         config = self._config
-        return config is not None and excludes(patterns, config.file.parent.parent, path)
+        return bool(config and patterns and excludes(patterns, config.file.parent.parent, path))
 
 
 def _comments(source: Source) -> dict[int, list[str]]:
-    """The rules that are ignored on each line. Line 0 stands for the whole file."""
+    """Returns the rules that are ignored on each line. Line 0 stands for the whole file."""
     ignored: dict[int, list[str]] = {}
     for number, line in enumerate(source.lines, 1):
         if comment := "kit:" in line and re.search(_COMMENT, line):

@@ -1,4 +1,4 @@
-"""The problem of a component, data format or language that the catalog doesn't have."""
+"""Builds the finding for a component, data format or language that the catalog lacks."""
 
 from msgspec.structs import replace
 
@@ -21,16 +21,16 @@ def unknown_name(kind: Kind, name: Text, semantics: Semantics) -> Finding:
         return Finding(name, message, subject=name.value)
 
     message = f"{semantics.camel} has no {noun} {quoted(name.value)}"
-    problem = misspelt(name, message, catalog.names(kind))
-    meant = problem.replacement
-    is_slip = meant is not None and is_typing_error(name.value, meant, catalog)
-    if supplier := _possible_supplier(name, is_slip, semantics):
+    finding = misspelt(name, message, catalog.names(kind))
+    meant = finding.replacement
+    is_typo = meant is not None and is_typing_error(name.value, meant, catalog)
+    if supplier := _possible_supplier(name, is_typo, semantics):
         message += f", though {supplier} may supply it"
-        return replace(problem, message=message, level=Level.WARNING, replacement=None)
-    return problem
+        return replace(finding, message=message, level=Level.WARNING, replacement=None)
+    return finding
 
 
-def _possible_supplier(at: Text, is_slip: bool, semantics: Semantics) -> str | None:
+def _possible_supplier(at: Text, is_typo: bool, semantics: Semantics) -> str | None:
     name, facts = at.value, semantics.facts_for(at)
     build = semantics.application.build
     for dependency in build.dependencies if build else ():
@@ -38,10 +38,10 @@ def _possible_supplier(at: Text, is_slip: bool, semantics: Semantics) -> str | N
         if dependency.group.startswith("org.apache.camel"):
             continue
         is_for_camel = "camel" in coordinate
-        if is_for_camel and (not is_slip or name in dependency.artifact):
+        if is_for_camel and (not is_typo or name in dependency.artifact):
             return coordinate
 
-    if is_slip:
+    if is_typo:
         return None
     if any(COMPUTED in bean for bean in semantics.bean_types) or facts.calls("Component", name):
         return "the project's code"

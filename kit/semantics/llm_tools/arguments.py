@@ -59,8 +59,10 @@ def arguments_of(endpoint: Configured, schema: Schema | None) -> tuple[Argument,
         if detail == "enum":
             arguments[name] = Argument(first.name, detail)
 
-    for name, rules in schema.properties.items() if schema else ():
-        assert schema
+    if schema is None:
+        return tuple(arguments.values())
+
+    for name, rules in schema.properties.items():
         keywords = (each for each in _CONSTRAINTS if isinstance(rules, dict) and each in rules)
         start = schema.at.value.find(f'"{name}"') + 1
         at = schema.at.part(start, start + len(name)) if start else schema.at.becomes(name)

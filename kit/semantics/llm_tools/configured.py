@@ -46,7 +46,7 @@ class Configured:
         return any(each.value.strip().lower() == value.lower() for each in self.values(option))
 
     def under(self, prefix: str) -> list[tuple[Text, Setting]]:
-        """The entries of a map such as `parameter.`, each with its key."""
+        """Returns the entries of a map such as `parameter.`, each with its key."""
         return [
             (_as_loaded(each.name.part(each.name.value.index(".") + 1), each.place), each)
             for each in self._own
@@ -56,17 +56,13 @@ class Configured:
     @property
     def is_partial(self) -> bool:
         """Whether the endpoint may have options that kit cannot see."""
-        is_bean = any(
-            each.option.name == "configuration" and not each.nested for each in self._defaults
-        )
+        is_bean = any(it.option.name == "configuration" and not it.nested for it in self._defaults)
         return is_bean or any(variant.partial for variant in self._variants)
 
 
 def _as_loaded(key: Text, place: Place) -> Text:
     """The YAML loader turns dashes into camel case, even in the user's own names."""
-    if place is not Place.PARAMETERS:
-        return key
-    return key.becomes(camel_case(key.value))
+    return key.becomes(camel_case(key.value)) if place is Place.PARAMETERS else key
 
 
 def _component_settings(semantics: Semantics) -> dict[str, list[Setting]]:
@@ -87,7 +83,7 @@ def is_known(text: Text) -> bool:
 
 
 def listed(texts: Iterable[Text]) -> tuple[Text, ...]:
-    """The distinct words of comma-separated lists, trimmed as Camel trims them."""
+    """Returns the distinct words of comma-separated lists, trimmed as Camel trims them."""
     words: dict[str, Text] = {}
     for text in texts:
         for word in re.finditer(r"[^,\s](?:[^,]*[^,\s])?", text.value):

@@ -79,7 +79,7 @@ def may_be_true(key: str, semantics: Semantics) -> bool:
 
 
 def meant_word(key: str) -> str | None:
-    """`tags` or `enabled`, if the key is an attempt at that setting under any runtime's name."""
+    """Returns `tags` or `enabled` if the key is meant as that setting, on any runtime."""
     about = re.fullmatch(_ABOUT_IT, re.sub("[._]", "", folded(key).partition("[")[0]))
     return about and (_WORDS.get(about[1]) or certain_name(about[1], set(_WORDS.values())))
 

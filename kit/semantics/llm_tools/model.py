@@ -1,6 +1,7 @@
 """Tools, the assistants that call them in process, and the MCP server that publishes them."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -106,31 +107,27 @@ class McpServer(Record, frozen=True):
     """Keys that were meant for the server, but that this runtime does not read."""
 
 
+@dataclass(eq=False)
 class Wiring:
     """All LLM tools of an application, and the assistants and the server that select them."""
 
-    def __init__(
-        self,
-        tools: list[Tool],
-        assistants: list[Assistant],
-        server: McpServer | None,
-        is_complete: bool,
-        stranded_tags: set[str],
-    ) -> None:
-        self.tools = tools
-        self.assistants = assistants
-        self.server = server
-        self.is_complete = is_complete
-        """False if there may be tools or tags that can't be seen."""
+    tools: list[Tool]
+    assistants: list[Assistant]
+    server: McpServer | None
+    is_complete: bool
+    """False if there may be tools or tags that kit cannot see."""
 
-        self.stranded_tags = stranded_tags
-        """The tags of routes whose component is unknown, such as a misspelt `ai-tool`."""
+    stranded_tags: set[str]
+    """The tags of routes whose component is unknown, such as a misspelt `ai-tool`."""
 
-        self._by_tag: dict[tuple[str, str | None], list[Tool]] = {}
-        for tool in tools:
+    @cached_property
+    def _by_tag(self) -> dict[tuple[str, str | None], list[Tool]]:
+        by_tag: dict[tuple[str, str | None], list[Tool]] = {}
+        for tool in self.tools:
             tags: list[str | None] = [tag.value for tag in tool.tags if is_known(tag)]
             for tag in tags if tool.tags else [None]:
-                self._by_tag.setdefault((tool.endpoint.component, tag), []).append(tool)
+                by_tag.setdefault((tool.endpoint.component, tag), []).append(tool)
+        return by_tag
 
     def tags(self, component: str) -> list[str]:
         return [tag for owner, tag in self._by_tag if owner == component and tag]
@@ -139,7 +136,7 @@ class Wiring:
         return self._by_tag.get((component, tag), [])
 
     def groups(self, component: str) -> list[list[Tool]]:
-        """The tools of each tag, and the untagged ones."""
+        """Returns the tools of each tag, and the untagged tools."""
         return [self.tagged(component, tag) for tag in (*self.tags(component), None)]
 
     def selected_by(self, assistant: Assistant) -> list[Tool]:
@@ -166,15 +163,11 @@ class Wiring:
         return _distinct(tool for pattern in patterns for tool in self.matching(pattern.value))
 
     def is_published(self, tool: Tool) -> bool:
-        return id(tool) in self._published
+        return any(each is tool for each in self.published)
 
     def callers(self, tool: Tool) -> list[Assistant]:
         """Returns the assistants of the same application that select the tool."""
         return self._callers.get(id(tool), [])
-
-    @cached_property
-    def _published(self) -> set[int]:
-        return set(map(id, self.published))
 
     @cached_property
     def _callers(self) -> dict[int, list[Assistant]]:

@@ -85,15 +85,9 @@ def takes_a_list(component: str, semantics: Semantics) -> bool:
 def _tool(endpoint: Configured, semantics: Semantics) -> Tool:
     schema = schema_of(endpoint, semantics)
     writer = writer_of(endpoint.visit, semantics)
-    return Tool(
-        _name(endpoint),
-        endpoint,
-        listed(endpoint.values("tags")),
-        schema,
-        arguments_of(endpoint, schema),
-        effect_of(endpoint, writer),
-        writer,
-    )
+    tags, arguments = listed(endpoint.values("tags")), arguments_of(endpoint, schema)
+    effect = effect_of(endpoint, writer)
+    return Tool(_name(endpoint), endpoint, tags, schema, arguments, effect, writer)
 
 
 def _name(endpoint: Configured) -> Text:
@@ -111,9 +105,7 @@ def _name(endpoint: Configured) -> Text:
 def _is_assistant(endpoint: Configured, has_ai_tool: bool) -> bool:
     if endpoint.component == OPENAI:
         operations = endpoint.values("operation")
-        return any(
-            each.value in _OPERATIONS_WITH_TOOLS or not is_known(each) for each in operations
-        )
+        return any(it.value in _OPERATIONS_WITH_TOOLS or not is_known(it) for it in operations)
     # Before ai-tool, spring-ai-chat had a tool component of its own.
     return endpoint.component != AI_TOOL and (has_ai_tool or "langchain4j" in endpoint.component)
 

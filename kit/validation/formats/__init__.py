@@ -1,1 +1,1 @@
-"""The report formats, one module each. They know findings, and nothing of rules."""
+"""The report formats, one module each. They know about findings, but not about rules."""

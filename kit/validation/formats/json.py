@@ -8,7 +8,7 @@ from kit.validation.report import Coverage, Report
 
 
 def render(report: Report) -> str:
-    # A file's name can hold bytes that are no text, and JSON can't.
+    # A file's name can hold bytes that are not text, which JSON can't hold.
     applications = [replace(each, path=plain(each.path)) for each in report.applications]
     findings = [
         replace(

@@ -1,18 +1,10 @@
-"""For a person: each finding above its source line and a caret, then a summary."""
+"""The report for a person: each finding above its source line and a caret, then a summary."""
 
-from collections.abc import Iterator
 from unicodedata import combining, east_asian_width
 
 from kit.plain_text import one_line, plain
 from kit.plurals import counted
-from kit.validation.report import (
-    CheckedApplication,
-    Coverage,
-    Excerpt,
-    Level,
-    Report,
-    ReportedFinding,
-)
+from kit.validation.report import CheckedApplication, Excerpt, Level, Report, ReportedFinding
 
 _COLOURS = {Level.ERROR: "1;31", Level.WARNING: "1;33", Level.UNVERIFIED: "1;36"}
 
@@ -23,14 +15,9 @@ def render(report: Report, show_unverified: bool = False, colour: bool = False) 
 
     level = _painted("unverified", Level.UNVERIFIED, colour)
     blocks += [f"{it.where}: {level}: {plain(it.cause)}\n" for it in report.coverage.gaps(True)]
-    ending = [*_coverage(report.coverage), _summary(report, show_unverified)]
-    return "\n".join([*blocks, *ending]) + "\n"
-
-
-def _coverage(coverage: Coverage) -> Iterator[str]:
-    for gap in coverage.gaps(blocking=False):
-        yield f"{gap.where}: note: {plain(gap.cause)}"
-    yield f"Coverage: {coverage.statement}"
+    blocks += [f"{it.where}: note: {plain(it.cause)}" for it in report.coverage.gaps(False)]
+    blocks += [f"Coverage: {report.coverage.statement}", _summary(report, show_unverified)]
+    return "\n".join(blocks) + "\n"
 
 
 def _finding(finding: ReportedFinding, colour: bool) -> str:

@@ -38,7 +38,7 @@ _REACH = 5_000
 
 
 class _Entry(Record, frozen=True, order=True):
-    """Has no line number and no message, so that it outlives edits above it and upgrades."""
+    """An entry has no line number and no message, so that it survives edits and upgrades."""
 
     file: str
     rule: str
@@ -59,13 +59,13 @@ class _Stored(Record, frozen=True, kw_only=True):
 
 
 def nearest_baseline(workspace: Workspace, folder: Path) -> Path | None:
-    """The baseline in the folder or in the nearest one above it, within the repository."""
+    """Returns the baseline in the folder or the nearest one above it, within the repository."""
     folders = (each for each in (folder, *folder.parents) if each.is_relative_to(workspace.root))
     return next(filter(workspace.is_file, (each / DEFAULT_BASELINE for each in folders)), None)
 
 
 def workspace_for(baseline: Path, workspace: Workspace) -> Workspace:
-    """The workspace that holds a baseline. Raises UsageError for a link that leads out of it."""
+    """Returns the workspace that holds a baseline. Raises UsageError for a link out of it."""
     if workspace.contains(baseline):
         return workspace
     if _absolute(baseline).is_relative_to(workspace.root):
@@ -101,7 +101,7 @@ def rewritten(
     base: Path,
     checked: Sequence[Path],
 ) -> bytes:
-    """The baseline with new entries for the `checked` files and folders, and all others kept."""
+    """Returns the baseline with new entries for the `checked` paths, and all others kept."""
     project, holder = _project_of(baseline), workspace_for(baseline, workspace)
 
     def place(name: str) -> Path:
@@ -193,7 +193,7 @@ def _code(finding: ReportedFinding) -> str:
 
 
 def _hashes(subject: str | None, code: str) -> tuple[str, str]:
-    """The hashes for a masked subject and a masked line."""
+    """Returns the hashes of a masked subject and a masked line."""
     parts = [_hashed(part) if part else "" for part in re.split(_HIDDEN, code)]
     return _subject_hash(subject), " ".join(f" {_WILDCARD} ".join(parts).split())
 
@@ -212,14 +212,13 @@ def _without_text(entry: _Entry) -> _Entry:
         return entry
     code = masked(entry.code)
     is_secret = entry.subject in entry.code and entry.subject not in code
-    return _Entry(
-        entry.file, entry.rule, *_hashes("" if is_secret else masked(entry.subject), code)
-    )
+    subject = "" if is_secret else masked(entry.subject)
+    return _Entry(entry.file, entry.rule, *_hashes(subject, code))
 
 
 @query
 def _entries_by_place(workspace: Workspace, baseline: Path) -> dict[tuple[str, str], list[_Entry]]:
-    """By file and rule. An entry that fits many findings comes last, or it could take another's."""
+    """Groups entries by file and rule. The most exact come first, so that they match first."""
 
     def precision(entry: _Entry) -> tuple[int, bool]:
         return sum(map(int, re.findall(r"(\d+):", entry.line_hash))), bool(entry.subject_hash)
@@ -253,7 +252,7 @@ def _project_of(baseline: Path) -> Path:
 
 
 def _name_in(baseline: Path, path: Path, workspace: Workspace) -> str:
-    """A file's name in a baseline. It is the same on every system, and through every link."""
+    """Returns a file's name in a baseline, which is the same on every system and through links."""
     path, project = _absolute(path), _project_of(baseline)
     if not path.is_relative_to(project):
         real = workspace.real_path(project)

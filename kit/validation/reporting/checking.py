@@ -1,4 +1,4 @@
-"""Turns the problems that rules find into findings: placed, masked and not suppressed."""
+"""Checks an application: places, masks and suppresses its findings, and states the coverage."""
 
 from functools import partial
 from operator import attrgetter
@@ -93,20 +93,16 @@ def _checked_file(findings: list[Finding], semantics: Semantics, base: Path) -> 
 
 
 def to_finding(
-    rule_id: str, level: Level, problem: Finding, base: Path, redaction: Redaction
+    rule_id: str, level: Level, finding: Finding, base: Path, redaction: Redaction
 ) -> ReportedFinding:
-    at = problem.at
+    at = finding.at
     line, column = at.position()
     written = at.source.lines[line - 1] if line <= len(at.source.lines) else ""
     is_spelt_out = bool(at.value) and written.startswith(at.value, column - 1)
 
-    fix = None
-    if (
-        problem.replacement is not None
-        and is_spelt_out
-        and not (problem.secret or redaction.hides(at))
-    ):
-        fix = Fix(at.value, problem.replacement)
+    fix = None if finding.replacement is None else Fix(at.value, finding.replacement)
+    if fix and (not is_spelt_out or finding.secret or redaction.hides(at)):
+        fix = None
 
     excerpt = None
     if level is not Level.UNVERIFIED and written and not written.isspace():
@@ -118,15 +114,15 @@ def to_finding(
         shown_path(at.source.path, base),
         line,
         column,
-        redaction.sentence(problem.message, at),
-        problem.suggestion and redaction.sentence(problem.suggestion, at),
-        problem.subject and redaction.sentence(problem.subject[:200], at),
+        redaction.sentence(finding.message, at),
+        finding.suggestion and redaction.sentence(finding.suggestion, at),
+        finding.subject and redaction.sentence(finding.subject[:200], at),
         fix,
         excerpt,
         *((line, column + len(at.value)) if is_spelt_out else _end_of_lines(at, line, column)),
         tuple(
             RelatedPlace(shown_path(place.source.path, base), *place.position(), words)
-            for place, words in problem.related
+            for place, words in finding.related
         ),
     )
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
@@ -39,7 +39,7 @@ Line = tuple[Source, int]
 
 
 def is_harmless_parameter(catalog: Catalog, scheme: str, name: str) -> bool:
-    """Whether the catalog vouches that a query parameter is no secret. Allows for typos."""
+    """Whether the catalog shows that a query parameter is not a secret. It allows for typos."""
     component = catalog.entry(Kind.COMPONENT, scheme) if scheme else None
     if scheme and not component and (meant := certain_name(scheme, catalog.names(Kind.COMPONENT))):
         component = catalog.entry(Kind.COMPONENT, meant)
@@ -60,26 +60,25 @@ class Redaction:
         """`secrets` are those that rules found. The catalog and the names say which others are."""
         self._semantics = semantics
         self._found_by_rules = secrets
-        self._endpoints: dict[Source, dict[int, list[BoundEndpoint]]] = {}
-        self._known: dict[Source, dict[int, list[Text]]] = {}
-        self._harmless: dict[tuple[int, str], bool] = {}
-        self._spans: dict[Line, list[Span]] = {}
-        self._carried: dict[tuple[Source, int, int], list[str]] = {}
+        self._spans_in = cache(self._find_spans)
+        self._carried_into = cache(self._find_carried)
+        self._secrets_by_line = cache(self._index_secrets)
+        self._endpoints_by_line = cache(self._index_endpoints)
 
     def sentence(self, text: str, at: Text) -> str:
-        """A message about a place, without secrets and control characters."""
+        """Returns a message about a place, without secrets and control characters."""
         text = self._without_secrets_at(text, at)
         if COMPUTED in text:
             text = re.sub(f"{COMPUTED}+", "...", text)
 
-        for secret in self._carried_into(at):
+        for secret in self._carried_into(at.source, at.line, at.last_line):
             whole_word = rf"(?<![^\W_]){re.escape(secret[:70])}[^\s']*"
             text = re.sub(whole_word, MASK, text, flags=re.IGNORECASE)
 
         return masked_message(one_line(text), partial(self._is_harmless_at, (at.source, at.line)))
 
     def uri(self, text: Text) -> str:
-        """An endpoint's URI as it is written, without its secrets."""
+        """Returns an endpoint's URI as it is written, without its secrets."""
         line = (text.source, text.line)
         endpoints = (each for each in self._endpoints_at(*line) if each.endpoint.uri is text)
         secrets = [secret.value for each in endpoints for secret in self._secrets_of(each)]
@@ -92,7 +91,7 @@ class Redaction:
         return replaced(text.value, merged(spans))
 
     def excerpt(self, source: Source, number: int, column: int, width: int) -> Excerpt:
-        """A source line around a column, and where `width` characters from there are in it."""
+        """Returns the masked line around a column, with the span of `width` characters in it."""
         skipped = max(0, column - 1 - 2 * _WIDTH)
         line = source.lines[number - 1][skipped : column + 20 * _WIDTH]
         start = column - 1 - skipped
@@ -125,15 +124,11 @@ class Redaction:
         is_key = at.source.lines[line - 1].endswith(("{{", "{{?"), 0, column - 1)
         return not is_key or ":" in at.value
 
-    def _carried_into(self, at: Text) -> list[str]:
-        """A placeholder can carry a secret into any part of an endpoint or an expression."""
-        place = (at.source, at.line, at.last_line)
-        if place not in self._carried:
-            lines = at.source.lines[at.line - 1 : at.last_line]
-            keys = (key for line in lines for key in re.findall(r"\{\{[?!]*([^{}:?]+)", line))
-            behind = (self._secrets_behind(key, set()) for key in dict.fromkeys(keys))
-            self._carried[place] = [secret for secrets in behind for secret in secrets]
-        return self._carried[place]
+    def _find_carried(self, source: Source, first: int, last: int) -> list[str]:
+        """Returns the secrets that placeholders carry into the given lines."""
+        lines = source.lines[first - 1 : last]
+        keys = (key for line in lines for key in re.findall(r"\{\{[?!]*([^{}:?]+)", line))
+        return [each for key in dict.fromkeys(keys) for each in self._secrets_behind(key, set())]
 
     def _secrets_at(self, at: Text) -> list[str]:
         numbers = range(at.line, min(at.last_line, len(at.source.lines)) + 1)
@@ -156,13 +151,8 @@ class Redaction:
 
         def without_secret(quotation: re.Match[str]) -> str:
             words = quotation[1].removesuffix("...")
-            if (
-                is_covered
-                and len(words) > 2
-                and any(words in each for each in (at.value, *secrets))
-            ):
-                return f"'{MASK}'"
-            return quotation[0]
+            is_secret = len(words) > 2 and any(words in each for each in (at.value, *secrets))
+            return f"'{MASK}'" if is_covered and is_secret else quotation[0]
 
         text = re.sub(r"(?<!\w)'(.{1,200}?)'(?!\w)", without_secret, text)
         for secret in secrets:
@@ -171,16 +161,15 @@ class Redaction:
                 text = re.sub(rf"{re.escape(secret)}|{re.escape(secret[:20])}[^']*", MASK, text)
         return text
 
-    def _spans_in(self, source: Source, number: int) -> list[Span]:
-        line = (source, number)
-        if line not in self._spans and number <= len(source.lines):
-            spans = spans_in_line(source, number, partial(self._is_harmless_at, line))
-            endpoints = self._endpoints_at(*line)
-            secrets = (secret for each in endpoints for secret in self._secrets_of(each))
-            for secret in (*self._known_secrets(source).get(number, ()), *secrets):
-                spans += _spans_of(secret, source, number)
-            self._spans[line] = merged(spans)
-        return self._spans.get(line, [])
+    def _find_spans(self, source: Source, number: int) -> list[Span]:
+        if number > len(source.lines):
+            return []
+        spans = spans_in_line(source, number, partial(self._is_harmless_at, (source, number)))
+        endpoints = self._endpoints_at(source, number)
+        secrets = (secret for each in endpoints for secret in self._secrets_of(each))
+        for secret in (*self._secrets_by_line(source).get(number, ()), *secrets):
+            spans += _spans_of(secret, source, number)
+        return merged(spans)
 
     def _is_harmless_at(self, line: Line, scheme: str, name: str) -> bool:
         endpoints = self._endpoints_at(*line)[:_MAX_COMPARED]
@@ -193,14 +182,10 @@ class Redaction:
         if endpoint.scheme == "kamelet" and (template := endpoint.value_of("templateId")):
             parameters = self._semantics.once(Templates).parameters(template.value) or {}
             return _is_harmless(name, endpoint.options | parameters)
-
-        key = (id(endpoint.options), name)
-        if key not in self._harmless:
-            self._harmless[key] = _is_harmless(name, endpoint.options)
-        return self._harmless[key]
+        return _is_harmless(name, endpoint.options)
 
     def _secrets_of(self, endpoint: BoundEndpoint) -> Iterator[Text]:
-        """Nothing says what an unknown parameter holds, or what the arguments of a command do."""
+        """Yields secret options, and unknown options and command arguments, which may be secret."""
         for each in endpoint.unknown:
             if is_literal(each.value.value) and not self._is_harmless_in(endpoint, each.name.value):
                 yield each.value
@@ -225,24 +210,25 @@ class Redaction:
                     secrets += self._secrets_behind(inner, seen)
         return secrets
 
-    def _known_secrets(self, source: Source) -> dict[int, list[Text]]:
+    def _index_secrets(self, source: Source) -> dict[int, list[Text]]:
         """Returns, by line, the secrets that rules found and those among the properties."""
-        if source not in self._known:
-            by_line = self._known[source] = {}
-            found = (each for each in self._found_by_rules if each.source == source)
-            for secret in (*found, *_secret_properties_in(self._semantics, source.path)):
-                for number in range(secret.line, secret.last_line + 1):
-                    by_line.setdefault(number, []).append(secret)
-        return self._known[source]
+        by_line: dict[int, list[Text]] = {}
+        found = (each for each in self._found_by_rules if each.source == source)
+        for secret in (*found, *_secret_properties_in(self._semantics, source.path)):
+            for number in range(secret.line, secret.last_line + 1):
+                by_line.setdefault(number, []).append(secret)
+        return by_line
+
+    def _index_endpoints(self, source: Source) -> dict[int, list[BoundEndpoint]]:
+        by_line: dict[int, list[BoundEndpoint]] = {}
+        for bound in _endpoints_in(self._semantics, source.path):
+            texts = (bound.endpoint.uri, *(each.value for each in bound.endpoint.parameters))
+            for number in {each for it in texts for each in range(it.line, it.last_line + 1)}:
+                by_line.setdefault(number, []).append(bound)
+        return by_line
 
     def _endpoints_at(self, source: Source, number: int) -> list[BoundEndpoint]:
-        if source not in self._endpoints:
-            by_line = self._endpoints[source] = {}
-            for bound in _endpoints_in(self._semantics, source.path):
-                texts = (bound.endpoint.uri, *(each.value for each in bound.endpoint.parameters))
-                for each in {each for it in texts for each in range(it.line, it.last_line + 1)}:
-                    by_line.setdefault(each, []).append(bound)
-        return self._endpoints[source].get(number, [])
+        return self._endpoints_by_line(source).get(number, [])
 
 
 @memoised
@@ -284,13 +270,13 @@ def _secret_properties(semantics: Semantics) -> list[Text]:
 
 
 def _within(spans: list[Span], start: int, end: int) -> list[Span]:
-    """The sorted spans that overlap the range from `start` to `end`."""
+    """Returns the sorted spans that overlap the range from `start` to `end`."""
     first = bisect_right(spans, start, key=lambda span: span[1])
     return spans[first : bisect_left(spans, end, key=lambda span: span[0])]
 
 
 def _spans_of(secret: Text, source: Source, number: int) -> Iterator[Span]:
-    """Where a value is written in one line."""
+    """Yields the places in one line where a secret value is written."""
     if secret.source != source or not secret.value.strip(COMPUTED):
         return
 

@@ -1,1 +1,1 @@
-"""The rules, one module per subject. Every module here is loaded."""
+"""The rules, in one module for each subject. Every module here is loaded."""

@@ -24,9 +24,10 @@ def _runs_tools(assistant: Assistant) -> bool:
 
 @rule("tool-iterations", Level.ERROR)
 def tool_iterations(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
-    """`maxToolIterations` leaves no room for an answer. If it is unset, this is a warning.
+    """`maxToolIterations` is too low for the model to answer. If it is unset, this is a warning.
 
-    It counts model calls, so N allows N-1 rounds of tools, and 1 only suits `returnDirect` tools.
+    The option counts model calls, so N allows N-1 rounds of tool calls. The value 1 only works
+    with `returnDirect` tools.
 
     ```yaml file=tools.camel.yaml
     - from:
@@ -51,9 +52,8 @@ def tool_iterations(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
         openai = semantics.component(OPENAI)
         if not limits and openai and (option := openai.options.get("maxToolIterations")):
             message = f"one message can cost {option.default_value} model calls"
-            yield Finding(
-                assistant.endpoint.at, message, "set maxToolIterations", None, Level.WARNING
-            )
+            advice = "set maxToolIterations"
+            yield Finding(assistant.endpoint.at, message, advice, level=Level.WARNING)
 
         for limit in limits:
             if re.fullmatch(r"0+|-[0-9]+", limit.value):
@@ -103,14 +103,14 @@ def leaked_tool_error(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]
         for strategy in assistant.endpoint.values("toolExecutionErrorStrategy"):
             if strategy.value.lower() == "repromptmodel":
                 message = "the text of a tool's exception is sent to the model's provider as it is"
-                yield Finding(strategy, message, "catch it in the tool, and return your own words")
+                yield Finding(strategy, message, "catch it in the tool and return a safe message")
 
 
 @rule("ineffective-tool-option", Level.WARNING)
 def ineffective_tool_option(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
-    """`streaming` is set while tools run automatically, or `searchable` with no `toolSearch`.
+    """`streaming` is set while tools run automatically, or `searchable` without `toolSearch`.
 
-    Camel goes on without the option.
+    Camel ignores the option.
 
     ```yaml file=tools.camel.yaml
     - from:
@@ -136,24 +136,21 @@ def ineffective_tool_option(wiring: Wiring, semantics: Semantics) -> Iterator[Fi
                 yield Finding(streaming, "openai doesn't stream while it runs tools by itself")
 
     for tool in wiring.tools:
-        searchable, callers = tool.endpoint.value("searchable"), wiring.callers(tool)
-        switches = (
-            each.value for caller in callers for each in caller.endpoint.values("toolSearch")
-        )
-        is_unsearched = callers and all(value.lower() == "false" for value in switches)
+        name, callers = tool.name.value, wiring.callers(tool)
+        searchable = tool.endpoint.value("searchable")
+        switches = (each for caller in callers for each in caller.endpoint.values("toolSearch"))
+        is_unsearched = callers and all(each.value.lower() == "false" for each in switches)
         if searchable and searchable.value.lower() == "true" and is_unsearched:
-            message = (
-                f"{quoted(tool.name.value)} stays visible, as no assistant has toolSearch=true"
-            )
-            yield Finding(searchable, message, subject=tool.name.value)
+            message = f"{quoted(name)} stays visible, because no assistant has toolSearch=true"
+            yield Finding(searchable, message, subject=name)
 
 
 @rule("conversation-memory", Level.WARNING)
 def conversation_memory(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """An assistant's memory is wiped on each call, has no id, or is shared by all users.
 
-    `openai` starts afresh whenever `systemMessage` is set. A `langchain4j-agent` with memory needs
-    the header `CamelLangChain4jAgentMemoryId`, with a value for each conversation.
+    `openai` clears the history whenever `systemMessage` is set. A `langchain4j-agent` with memory
+    needs the header `CamelLangChain4jAgentMemoryId`, with a different value for each conversation.
 
     ```yaml wrong
     - from:
@@ -206,9 +203,7 @@ def _memory_id(assistant: Assistant, semantics: Semantics) -> Iterator[Finding]:
 
     is_handed_on = scheme in IN_MEMORY and flow.writes(Scope.HEADER, _MEMORY_ID)
     facts = semantics.facts_for(assistant.endpoint.at)
-    is_in_code = facts.uses_name("MEMORY_ID", "MemoryId", "AiAgentBody") or facts.has_string(
-        _MEMORY_ID
-    )
-    if not (is_handed_on or is_in_code or semantics.is_snippet):
+    is_in_code = facts.uses_name("MEMORY_ID", "MemoryId", "AiAgentBody")
+    if not (is_handed_on or is_in_code or facts.has_string(_MEMORY_ID) or semantics.is_snippet):
         message = f"an agent with memory fails unless the header {_MEMORY_ID} is set"
         yield Finding(assistant.endpoint.at, message, subject=_MEMORY_ID)

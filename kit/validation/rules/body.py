@@ -1,4 +1,4 @@
-"""Steps that expect another body than the one that the route has there."""
+"""Rules about steps that expect a different body from the one that the route has there."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -26,7 +26,7 @@ class _Body(Enum):
 _Found = tuple[_Body, Finding]
 
 _BLOCKS = frozenset({"choice", "when", "otherwise", "filter", "step"})
-# After any other step, a body that could be anything still could.
+# After any other step, an unknown body is still unknown.
 _TELLING = _BLOCKS | {"from", "convertBodyTo", "unmarshal", "setBody", "transform"}
 
 _STRING_MEMBERS = frozenset(
@@ -38,7 +38,7 @@ _STRING_MEMBERS = frozenset(
 
 @rule("empty-body", Level.WARNING)
 def empty_body(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """A step takes the body apart where there is none: after a timer or a GET, with nothing set.
+    """A step reads a field of the body, but the body is empty, as it is after a timer or a GET.
 
     ```yaml wrong
     - from:
@@ -55,14 +55,14 @@ def empty_body(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
           - log: Order ${body[id]}
     ```
     """
-    return (problem for body, problem in _problems(file, semantics) if body is _Body.EMPTY)
+    return (finding for body, finding in _findings(file, semantics) if body is _Body.EMPTY)
 
 
 @rule("wrong-body-type", Level.WARNING)
 def wrong_body_type(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A field is read from text, or parsed JSON is unmarshalled again or written to a file.
 
-    The body is followed only through steps whose effect is certain, so not past a bean.
+    kit follows the body only through steps whose effect is certain, so it stops at a bean.
 
     ```yaml wrong
     - from:
@@ -80,19 +80,18 @@ def wrong_body_type(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
           - log: Order ${body[id]}
     ```
     """
-    return (problem for body, problem in _problems(file, semantics) if body is not _Body.EMPTY)
+    return (finding for body, finding in _findings(file, semantics) if body is not _Body.EMPTY)
 
 
 @per_file
-def _problems(file: BoundFile, semantics: Semantics) -> list[_Found]:
-    follower = _Follower(file_flow(file, semantics), semantics)
+def _findings(file: BoundFile, semantics: Semantics) -> list[_Found]:
+    found = []
     for visit in file.named("route"):
-        known = len(follower.found)
-        if not visit.disabled:
-            follower.follow(visit.step, None)
-        if len(follower.found) > known and may_be_intercepted(semantics, visit):
-            del follower.found[known:]
-    return follower.found
+        follower = _Follower(file_flow(file, semantics), semantics)
+        follower.follow(visit.step, None)
+        if follower.found and not visit.disabled and not may_be_intercepted(semantics, visit):
+            found += follower.found
+    return found
 
 
 class _Follower:
@@ -107,8 +106,8 @@ class _Follower:
         for step in block.children:
             if body is None and step.name not in _TELLING:
                 continue
-            if body and (problem := self._problem(step, body)):
-                self.found.append((body, problem))
+            if body and (finding := self._finding(step, body)):
+                self.found.append((body, finding))
                 body = None
             body = self._after(step, body)
         return body
@@ -150,7 +149,7 @@ class _Follower:
         is_get = methods is not None and methods.value.upper() == "GET"
         return is_get or (consumer.scheme == "rest" and consumer.uri.path.value.startswith("get:"))
 
-    def _problem(self, step: Step, body: _Body) -> Finding | None:
+    def _finding(self, step: Step, body: _Body) -> Finding | None:
         if "disabled" in step.options or "variableSend" in step.options:
             return None
         if body is _Body.PARSED:
@@ -167,7 +166,7 @@ class _Follower:
         if body is _Body.TEXT:
             message = f"{quoted(field.value)} reads a field, but the body is text"
             return Finding(field, message, "unmarshal it first", subject=field.value)
-        message = "there is no body here: the consumer brings none, and no step has set one"
+        message = "there is no body here: the consumer provides none, and no step has set one"
         return Finding(field, message, subject=step.name)
 
     def _field_read(self, expression: Expression, body: _Body) -> Text | None:
@@ -191,12 +190,12 @@ class _Follower:
     def _with_parsed(self, step: Step) -> Finding | None:
         endpoint = self.flow.endpoint(step) if step.name in ("to", "toD") else None
         if step.name == "unmarshal" and any(each.name == "json" for each in step.children):
-            problem = Finding(step.at, "the body is already unmarshalled", "remove this step")
+            finding = Finding(step.at, "the body is already unmarshalled", "remove this step")
         elif endpoint and is_file_component(endpoint.component):
             message = f"the body is a Map or a List, which {endpoint.scheme} can't write"
-            problem = Finding(step.at, message, "marshal it first", subject=endpoint.scheme)
+            finding = Finding(step.at, message, "marshal it first", subject=endpoint.scheme)
         else:
             return None
         facts = self.semantics.facts_for(step.at)
         has_converters = facts.uses_name("TypeConverter", "type-converter")
-        return None if has_converters or facts.has_annotation("Converter") else problem
+        return None if has_converters or facts.has_annotation("Converter") else finding

@@ -1,4 +1,4 @@
-"""Citrus tests, against the project's Citrus version."""
+"""The rule that checks Citrus tests against the project's Citrus version."""
 
 from collections.abc import Iterator
 
@@ -17,10 +17,10 @@ _OWN_ACTIONS = "META-INF/citrus/yaml/builder"
 def citrus_test(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """A Citrus YAML test has an action, a key or a value that its Citrus version can't load.
 
-    The version is that of the build's Citrus dependency, else `citrus.version` in
-    `.camel-kit/config.properties`. Without one, or without its catalog, the tests are unverified.
-    What Citrus loads but then ignores, such as the first of two actions under one dash, is a
-    warning.
+    The version comes from the build's Citrus dependency, or else from `citrus.version` in
+    `.camel-kit/config.properties`. If the version is unknown or its catalog is unavailable, the
+    tests are unverified. Anything that Citrus loads but then ignores is a warning, such as the
+    first of two actions in one list item.
 
     ```properties file=.camel-kit/config.properties
     citrus.version=5.0.0

@@ -1,4 +1,4 @@
-"""Classes that routes name in text: of beans, exceptions and conversions."""
+"""Rules about the class names of beans, exceptions and conversions."""
 
 from collections.abc import Iterator
 
@@ -48,11 +48,12 @@ _SAMPLE_ROOTS = ("com.example.", "org.example.", "com.acme.", "org.acme.", "com.
 
 @rule("missing-class", Level.ERROR, only=[*_CLASS_OPTIONS, "exception"])
 def missing_class(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
-    """A class lacks its package, or isn't where it is said to be.
+    """A class name has no package, or the class is not in the named package.
 
-    Camel knows only `String`, the primitives and their wrappers without a package. Where a
-    library or a generator could supply the class, it is a warning: a near one exists, one of that
-    name is elsewhere, or the project has no build and no source for it.
+    Without a package, Camel knows only `String`, the primitive types and their wrappers. If a
+    library or a code generator could supply the class, kit gives a warning, and only in these
+    cases: a class with a similar name exists, a class with the same name is in another package,
+    or the project has no build and no source file for the class.
 
     ```yaml wrong
     - onException:
@@ -74,10 +75,8 @@ def missing_class(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
         return
 
     if step.name == "exception" and "," in given.value and "{" not in given.value:
-        message = f"there is no class {quoted(given.value)}"
-        yield Finding(
-            given, message, "give each exception an entry of its own", subject="exception"
-        )
+        message, advice = f"there is no class {quoted(given.value)}", "list each one separately"
+        yield Finding(given, message, advice, subject="exception")
     else:
         yield from _missing(class_name(given), semantics)
 
@@ -119,7 +118,7 @@ def _missing(name: Text, semantics: Semantics) -> Iterator[Finding]:
     elif meant := _nearby(package, simple, facts, semantics):
         yield Finding(name, message, meant, level=Level.WARNING, subject=name.value)
     elif not semantics.is_snippet and _has_no_origin(name.value, facts, semantics):
-        message += " in the application, and no library is named that could have it"
+        message += " in the application, and the project names no library that could have it"
         advice = None if package else "write it with its package"
         yield Finding(name, message, advice, level=Level.WARNING, subject=name.value)
 
@@ -134,8 +133,8 @@ def _of_the_jdk(package: str, simple: str, facts: Facts) -> str | None:
         return None if _JDK[simple] == f"{package}.{simple}" else _JDK[simple]
     if not package:
         return certain_name(simple, _SIMPLE_TYPES) or _JDK.get(simple.capitalize())
-    slip = certain_name(simple, _PACKAGES[package].split())
-    return slip and f"{package}.{slip}"
+    corrected = certain_name(simple, _PACKAGES[package].split())
+    return corrected and f"{package}.{corrected}"
 
 
 def _nearby(package: str, simple: str, facts: Facts, semantics: Semantics) -> str | None:
@@ -152,8 +151,8 @@ def _nearby(package: str, simple: str, facts: Facts, semantics: Semantics) -> st
         return elsewhere[0] if is_ours and name not in elsewhere else None
 
     neighbours = facts.classes_in(package)
-    slip = certain_name(simple, neighbours) if neighbours else None
-    return f"{package}.{slip}" if slip and not facts.declares_type(simple) else None
+    corrected = certain_name(simple, neighbours) if neighbours else None
+    return f"{package}.{corrected}" if corrected and not facts.declares_type(simple) else None
 
 
 def _has_no_origin(name: str, facts: Facts, semantics: Semantics) -> bool:

@@ -19,10 +19,10 @@ from kit.validation.rule import Finding, also, rule
 
 @rule("conflicting-options", Level.ERROR, only=["split", "multicast", "recipientList"])
 def timeout_without_threads(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
-    """Options are each valid, but Camel refuses them together when it starts the route.
+    """Each option is valid, but Camel refuses the combination when it starts the route.
 
-    Among them are `handled` with `continued`, a `timeout` without `parallelProcessing`,
-    `completionInterval` with `completionTimeout`, and a file's `delete` with `move`.
+    Examples are `handled` with `continued`, `timeout` without `parallelProcessing`,
+    `completionInterval` with `completionTimeout`, and `delete` with `move` on a file endpoint.
 
     ```yaml wrong
     - from: {uri: "file:inbox?delete=true&move=done", steps: [to: "log:out"]}
@@ -86,9 +86,8 @@ def ratios_and_steps(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
 
     parts = ratios.value.split(",")
     steps = [each for each in visit.parent.step.children if is_step(each, semantics)]
-    is_plain = "distributionRatioDelimiter" not in options and not any(
-        "disabled" in each.options for each in steps
-    )
+    has_disabled = any("disabled" in each.options for each in steps)
+    is_plain = "distributionRatioDelimiter" not in options and not has_disabled
     if is_plain and all(part.strip().isdigit() for part in parts) and len(parts) != len(steps):
         message = f"loadBalance needs a ratio for each step: it has {len(parts)} for {len(steps)}"
         yield _conflict(ratios, message)
@@ -115,8 +114,7 @@ def _of_file_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
     interval = _number(given, semantics) if given else int(default)
     is_changed = _is(endpoint, "readLock", "changed") and not endpoint.partial
     if is_changed and 0 < timeout <= interval and (at := _name_of(endpoint, "readLockTimeout")):
-        message = "'readLockTimeout' must be above 'readLockCheckInterval'"
-        yield _conflict(at, message)
+        yield _conflict(at, "'readLockTimeout' must be above 'readLockCheckInterval'")
 
 
 def _of_file_producer(endpoint: BoundEndpoint) -> Iterator[Finding]:
@@ -142,14 +140,14 @@ def _is(endpoint: BoundEndpoint, option: str, value: str) -> bool:
 
 
 def _name_of(endpoint: BoundEndpoint, option: str) -> Text | None:
-    """Where the option is set, unless an optional placeholder may leave it out."""
+    """Returns the place where the option is set, unless an optional placeholder may drop it."""
     settings = (each for each in endpoint.settings if each.option.name == option)
     known = (each for each in settings if each.value.value.strip(COMPUTED))
     return next((each.name for each in known), None)
 
 
 def _number(text: Text | None, semantics: Semantics) -> int:
-    """0 for what isn't given, or isn't known until the application runs."""
+    """Returns 0 for a value that is missing or only known at run time."""
     is_known = text and text.value.isalnum()
     return (to_milliseconds(text.value, semantics.release) or 0) if text and is_known else 0
 

@@ -1,4 +1,4 @@
-"""Rules about the build: it has the artifacts that the routes need, all of one Camel version."""
+"""Rules about the build: its artifacts, its Camel version, and which route files it loads."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,7 @@ from kit.semantics.dependencies import (
     stray_dependencies,
 )
 from kit.semantics.model import Semantics
+from kit.semantics.route_loading import RouteLoading
 from kit.semantics.whole_application import WholeApplication
 from kit.validation.report import Level
 from kit.validation.rule import Finding, rule
@@ -21,11 +22,11 @@ from kit.validation.rule import Finding, rule
 def missing_dependency(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """The build lacks the artifact of a component, a language, a data format or a file's DSL.
 
-    A `circuitBreaker` also needs an implementation, and the REST DSL an HTTP server.
+    A `circuitBreaker` also needs an implementation, and the REST DSL needs an HTTP server.
 
-    The suggestion is the line to add, for the application's runtime. It is an error if the whole
-    dependency tree resolves, and unverified if not. In a library, or in a file that may never be
-    loaded, it is a warning.
+    The suggestion is the dependency to add for the application's runtime. The finding is an error
+    if kit can resolve the whole dependency tree, and unverified if it cannot. It is a warning in a
+    library, or in a file that may never be loaded.
 
     ```xml file=pom.xml
     <project>
@@ -50,14 +51,11 @@ def missing_dependency(whole: WholeApplication, semantics: Semantics) -> Iterato
         return
 
     for missing in missing_artifacts(build, semantics):
-        message = missing.description
         level = None if missing.is_fatal else Level.WARNING
         if not missing.is_proven:
             level = Level.UNVERIFIED
-        suggestion = dependency_line(missing.entry, build)
-        yield Finding(
-            missing.at, message, suggestion, level=level, subject=missing.entry.artifact_id
-        )
+        line, artifact = dependency_line(missing.entry, build), missing.entry.artifact_id
+        yield Finding(missing.at, missing.description, line, level=level, subject=artifact)
 
 
 @rule("mixed-camel-versions", Level.WARNING)
@@ -95,18 +93,16 @@ def mixed_camel_versions(whole: WholeApplication, semantics: Semantics) -> Itera
     tree = classpath(semantics.application, semantics.repositories, needs=())
     for dependency in stray_dependencies(build, tree, versions):
         at = place_in_build(dependency, semantics.resources.source(build.file))
-        message = (
-            f"{dependency.artifact} is {dependency.version},"
-            f" but the application is on {semantics.camel}"
-        )
-        yield Finding(at, message, subject=dependency.artifact)
+        name, version = dependency.artifact, dependency.version
+        message = f"{name} is {version}, but the application is on {semantics.camel}"
+        yield Finding(at, message, subject=name)
 
 
 @rule("stale-config", Level.WARNING)
 def stale_config(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
-    """`.camel-kit/config.properties` names another version or runtime than the build.
+    """`.camel-kit/config.properties` names a different version or runtime than the build does.
 
-    The build is what runs, so kit goes by the build.
+    The build decides what runs, so kit uses the build's values.
 
     ```xml file=pom.xml
     <project>
@@ -136,12 +132,45 @@ def stale_config(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
     if config is None or not stale_entries([semantics.application]):
         return
 
-    sharing = [
-        each
-        for each in semantics.repository_applications()
-        if each.config and each.config.file == config.file
-    ]
+    applications = semantics.repository_applications()
+    sharing = [each for each in applications if each.config and each.config.file == config.file]
     for stale in stale_entries(sharing):
         key, value = stale.entry.key.value, stale.entry.value
         message = f"{key} is {value.value}, but the build has {stale.build_value}"
         yield Finding(value, message, stale.build_value, stale.build_value, subject=key)
+
+
+@rule("never-loaded", Level.WARNING)
+def never_loaded(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+    """A route file in the build's resources does not match `camel.main.routesIncludePattern`.
+
+    Camel starts without the file's routes. By default it loads `camel/`, `camel-template/` and
+    `camel-rest/`, but not their subfolders.
+
+    ```xml file=pom.xml
+    <project>
+      <groupId>org.example</groupId>
+      <artifactId>orders</artifactId>
+      <version>1</version>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.camel</groupId>
+          <artifactId>camel-main</artifactId>
+          <version>4.22.3</version>
+        </dependency>
+      </dependencies>
+    </project>
+    ```
+    ```yaml wrong file=src/main/resources/routes/orders.yaml
+    - from: {uri: "timer:tick", steps: [to: "log:out"]}
+    ```
+    """
+    if semantics.application.build is None or semantics.is_snippet:
+        return
+
+    loading = semantics.once(RouteLoading)
+    for file in semantics.contents.files:
+        if file.steps and loading.is_never_loaded(file):
+            message = f"Camel never loads this file: it only includes {loading.include_pattern}"
+            advice = "move it, or set camel.main.routesIncludePattern"
+            yield Finding(file.steps[0].at, message, advice)

@@ -1,4 +1,4 @@
-"""An endpoint's component, its syntax, and the side of a route that it is on."""
+"""Rules about an endpoint's component, its URI syntax, and its use as consumer or producer."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, quoted, rule
+from kit.validation.rule import Finding, also, deprecated, quoted, rule
 from kit.validation.unknown_names import unknown_name
 
 
@@ -22,8 +22,8 @@ from kit.validation.unknown_names import unknown_name
 def unknown_component(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """The bound Camel version has no component of this name.
 
-    A component that the project declares, as a bean or in a service file, is not unknown. If a
-    third party's dependency could supply it, this is a warning.
+    A component that the project declares as a bean or in a service file is not reported. If a
+    third-party dependency could supply the component, this is a warning.
 
     ```yaml wrong
     - from:
@@ -39,11 +39,8 @@ def unknown_component(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
     ```
     """
     scheme = endpoint.uri.scheme
-    if (
-        endpoint.component
-        or COMPUTED in scheme.value
-        or semantics.declares(Kind.COMPONENT, scheme.value)
-    ):
+    is_known = endpoint.component or semantics.declares(Kind.COMPONENT, scheme.value)
+    if is_known or COMPUTED in scheme.value:
         return
     if scheme.value.startswith(("${", "#{")) and endpoint.endpoint.visit.camel_context:
         return  # Spring and Blueprint resolve their own placeholders in some places.
@@ -56,10 +53,10 @@ def unknown_component(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
 
 @rule("unverified-endpoint", Level.UNVERIFIED)
 def unverified_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """All or part of an endpoint can't be checked. Its fixed parts still are.
+    """All or part of an endpoint cannot be checked. kit still checks the parts that it knows.
 
-    Its URI is computed at run time or comes from the environment, or its component is the
-    project's own, or the runtime's list of components can't be had.
+    The URI is computed at run time or comes from the environment, the component is the project's
+    own, or the runtime's list of components is unavailable.
 
     ```yaml wrong
     - from:
@@ -79,7 +76,7 @@ def unverified_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> Iterat
         yield Finding(uri, "the endpoint's component is only known at run time")
     elif endpoint.component is None:
         if semantics.declares(Kind.COMPONENT, scheme):
-            message = f"{quoted(scheme)} is the project's own, so no catalog has its options"
+            message = f"{quoted(scheme)} is the project's own component, so its options are unknown"
             yield Finding(uri, message, subject=scheme)
     elif endpoint.partial:
         yield Finding(uri, f"some of {scheme}'s options are only known at run time", subject=scheme)
@@ -92,7 +89,7 @@ def unverified_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> Iterat
 
 
 def _is_unproven(setting: Setting) -> bool:
-    """Any text is right for a text option, so that one needn't be known."""
+    """Whether the value is computed and could be wrong. A text option accepts any value."""
     if COMPUTED not in setting.value.value or setting.nested:
         return False
     return value_type(setting.option, setting.place) is not ValueType.TEXT
@@ -118,17 +115,17 @@ def _named_in_path(kind: Kind, name: Text | None, semantics: Semantics) -> Itera
     if name is None or not name.value.replace("-", "").isalnum():
         return
     if not semantics.catalog.entry(kind, name.value) and not semantics.declares(kind, name.value):
-        problem = unknown_name(kind, name, semantics)
+        finding = unknown_name(kind, name, semantics)
         # The name can also be that of any bean, and a framework declares beans unseen.
-        is_doubtful = semantics.application.build and not problem.replacement
-        yield replace(problem, level=Level.WARNING) if is_doubtful else problem
+        is_doubtful = semantics.application.build and not finding.replacement
+        yield replace(finding, level=Level.WARNING) if is_doubtful else finding
 
 
 @rule("invalid-uri", Level.ERROR)
 def invalid_uri(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """Camel can't take an endpoint's URI apart.
+    """Camel cannot parse an endpoint's URI.
 
-    A query may not end in `&` or hold `&&`, and `to` takes one endpoint.
+    A query must not end in `&` or contain `&&`, and `to` takes only one endpoint.
 
     ```yaml wrong
     - from:
@@ -163,8 +160,8 @@ def invalid_uri(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
 def wrong_side(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """A route consumes from a component that only sends, or sends to one that only consumes.
 
-    `from`, `poll` and `pollEnrich` consume. All other steps send. Camel does start a route from
-    `log:`, which then makes empty messages: that is reported all the same.
+    `from`, `poll` and `pollEnrich` consume, and all other steps send. A route from `log:` is
+    reported too, although Camel starts it, because it only produces empty messages.
 
     ```yaml wrong
     - from:
@@ -199,10 +196,10 @@ def wrong_side(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findin
 
 @rule("static-uri-expression", Level.WARNING)
 def static_uri_expression(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """A URI that Camel takes literally holds `${...}`.
+    """A URI contains `${...}`, but Camel does not evaluate it there.
 
-    Only `toD`, `wireTap` and their like evaluate a URI for each message, and a property is
-    written `{{key}}`. In the directory of `file` and `ftp`, this is an error.
+    Only dynamic steps such as `toD` and `wireTap` evaluate a URI for each message. A property is
+    written `{{key}}`. In the directory of a `file` or `ftp` endpoint, this is an error.
 
     ```yaml wrong
     - from:
@@ -238,7 +235,7 @@ def static_uri_expression(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
 
 @rule("deprecated-component", Level.WARNING)
 def deprecated_component(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """The component is deprecated, so a later Camel will drop it.
+    """The component is deprecated, so a later Camel version will remove it.
 
     ```yaml wrong
     - from:
@@ -249,6 +246,4 @@ def deprecated_component(endpoint: BoundEndpoint, semantics: Semantics) -> Itera
     """
     component = endpoint.component
     if component and component.deprecated:
-        note = f": {component.deprecation_note}" if component.deprecation_note else ""
-        message = f"{component.name} is deprecated in {semantics.camel}{note}"
-        yield Finding(endpoint.uri.scheme, message, subject=component.name)
+        yield deprecated(endpoint.uri.scheme, component.name, component, semantics.camel)

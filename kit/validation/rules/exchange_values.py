@@ -1,11 +1,12 @@
-"""Headers, exchange properties and variables that are read, but never set as such."""
+"""Rules about headers, exchange properties and variables that are misspelt or never set."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from kit.catalog_data.schemes import TIMERS
-from kit.near_names import near_names
+from kit.near_names import certain_name
+from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.route_flow import (
@@ -16,15 +17,12 @@ from kit.semantics.route_flow import (
     is_set_anywhere,
     may_be_intercepted,
 )
-from kit.semantics.whole_application import (
-    BoundFile,
-    bound_file,
-    per_file,
-)
+from kit.semantics.whole_application import BoundFile, bound_file, per_file
 from kit.sources.source import UnreadableError
-from kit.sources.text import COMPUTED
+from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, quoted, rule
+from kit.validation.rule import Finding, also, nearest, quoted, rule
+from kit.workspace.query_group import memoised
 
 _NOUNS = {Scope.HEADER: "header", Scope.PROPERTY: "exchange property", Scope.VARIABLE: "variable"}
 _IN_CODE = {
@@ -33,10 +31,15 @@ _IN_CODE = {
     Scope.VARIABLE: ("setVariable", "variables"),
 }
 
+_IN_SIMPLE = re.compile(
+    r"""(?:\$|simple)\{(?:in\.)?headers?(?:[.:]|\[['"]?|As\(['"]?)(Camel[\w.]*\w)"""
+)
+_HEADER_STEPS = ("setHeader", "removeHeader", "convertHeaderTo", "header")
+
 
 @rule("mixed-up-scope", Level.WARNING)
 def mixed_up_scope(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """A route sets a header, a property or a variable, and then reads it as one of the others.
+    """A route sets a header, a property or a variable, and then reads it as one of the other two.
 
     ```yaml wrong
     - from:
@@ -64,7 +67,7 @@ def mixed_up_scope(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
 def never_set(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A timer's route reads a header, a property or a variable that nothing can have set.
 
-    It is only reported up to the first step that could set anything, such as a bean or a `to`.
+    kit checks the route up to the first step that could set anything, such as `bean` or `to`.
 
     ```yaml wrong
     - from:
@@ -86,23 +89,19 @@ def never_set(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
         visit, name = read.visit, read.name.value
         if id(visit.step) not in _steps_near_timers(file, semantics) or name == "firedTime":
             continue
-        if not _scope_set_instead(read, flow, semantics) and not may_be_intercepted(
-            semantics, visit
-        ):
+        if not (_scope_set_instead(read, flow, semantics) or may_be_intercepted(semantics, visit)):
             steps = (each.step for each in flow.earlier(visit, 200))
             known = [each.options["name"].value for each in steps if "name" in each.options]
             message = f"nothing has set the {_NOUNS[read.scope]} {quoted(name)} here"
-            yield Finding(
-                read.name, message, next(iter(near_names(name, known)), None), subject=name
-            )
+            yield Finding(read.name, message, nearest(name, known), subject=name)
 
 
 @rule("unset-path-parameter", Level.WARNING, only=["rest-openapi"])
 def unset_path_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """A timer's route calls an OpenAPI operation, and nothing gives a parameter of its path.
+    """A timer's route calls an OpenAPI operation, but nothing sets one of its path parameters.
 
-    Camel takes it from a header, a variable or an option of the endpoint. A route with another
-    consumer isn't checked, since its messages may bring the header.
+    Camel takes the value from a header, a variable or an option of the endpoint. A route with
+    another consumer is not checked, because its messages may already have the header.
 
     ```yaml file=shop.yaml
     openapi: 3.0.3
@@ -145,12 +144,12 @@ def unset_path_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Itera
             for scope in (Scope.HEADER, Scope.VARIABLE)
         )
         if not is_set and name not in options:
-            message = f"nothing gives the path parameter {quoted(name)} of {quoted(operation)}"
+            message = f"nothing sets the path parameter {quoted(name)} of {quoted(operation)}"
             yield Finding(endpoint.uri.scheme, message, "set a header of that name", subject=name)
 
 
 def _path_of(operation: str, document: Path, semantics: Semantics) -> str:
-    """Empty if the document lacks the operation, or can't be read."""
+    """Returns the operation's path, or "" if the document lacks it or cannot be read."""
     try:
         operations = semantics.resources.operations(document)
     except UnreadableError:
@@ -167,13 +166,8 @@ def _unset_reads(file: BoundFile, semantics: Semantics) -> list[Read]:
         for expression in file.expressions
         if expression.visit.route and not expression.visit.template
         for read in flow.reads(expression)
-        if _is_users(read.name.value)
-        and not is_set_anywhere(semantics, read.scope, read.name.value)
+        if read.is_custom and not is_set_anywhere(semantics, read.scope, read.name.value)
     ]
-
-
-def _is_users(name: str) -> bool:
-    return name.replace("-", "_").isidentifier() and not name.lower().startswith("camel")
 
 
 def _scope_set_instead(read: Read, flow: RouteFlow, semantics: Semantics) -> Scope | None:
@@ -203,7 +197,7 @@ def _is_set_by_code(read: Read, semantics: Semantics) -> bool:
 
 @per_file
 def _steps_near_timers(file: BoundFile, semantics: Semantics) -> set[int]:
-    """Those that a timer's message reaches with nothing in it but what the route has set."""
+    """Returns the steps at which a timer's message holds only what the route itself has set."""
     flow = file_flow(file, semantics)
     near = set()
     for timer in file.of_component(*TIMERS):
@@ -220,3 +214,53 @@ def _steps_near_timers(file: BoundFile, semantics: Semantics) -> set[int]:
 
 def _a(scope: Scope) -> str:
     return f"{'an' if scope is Scope.PROPERTY else 'a'} {_NOUNS[scope]}"
+
+
+@rule("unknown-header", Level.WARNING, only=_HEADER_STEPS)
+def unknown_header(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    """The name of a `Camel*` header looks like a typo of a real header.
+
+    ```yaml wrong
+    - from:
+        uri: timer:tick
+        steps:
+          - setHeader: {name: CamelFilenme, constant: out.txt}
+          - to: file:out
+    ```
+    ```yaml right
+    - from:
+        uri: timer:tick
+        steps:
+          - setHeader: {name: CamelFileName, constant: out.txt}
+          - to: file:out
+    ```
+    """
+    name = visit.step.options.get("name") or visit.step.value
+    if name and name.value.startswith("Camel"):
+        yield from _misspelt_header(name, semantics)
+
+
+@also("unknown-header", only=["simple"])
+def unknown_header_in_simple(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
+    for match in _IN_SIMPLE.finditer(expression.text.value):
+        name = expression.text.part(*match.span(1))
+        # What follows a dot may be part of the name, or a method.
+        if name.value.lower() not in _header_names(semantics):
+            yield from _misspelt_header(name.part(0, len(name.value.partition(".")[0])), semantics)
+
+
+def _misspelt_header(name: Text, semantics: Semantics) -> Iterator[Finding]:
+    # Reading a header that isn't set gives the exchange property of that name.
+    is_property = name.value in semantics.catalog.exchange_property_names()
+    if is_property or "." in name.value or name.value.lower() in _header_names(semantics):
+        return
+
+    if meant := certain_name(name.value, semantics.catalog.header_names()):
+        message = f"no component of {semantics.camel} has the header {quoted(name.value)}"
+        yield Finding(name, message, meant, subject=name.value)
+
+
+@memoised
+def _header_names(semantics: Semantics) -> frozenset[str]:
+    """Returns the names in lower case, because Camel ignores the case of a header's name."""
+    return frozenset(name.lower() for name in semantics.catalog.header_names())

@@ -1,4 +1,4 @@
-"""Message data in SQL, a command, a file name or an endpoint's address."""
+"""Rules about message data in SQL, in a command, in a file name or in an endpoint's address."""
 
 from collections.abc import Iterator
 
@@ -8,16 +8,15 @@ from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
 
-_CHECK_FIRST = "check it first, with validate and a regex or a list"
+_CHECK_FIRST = "check it first in a validate step, against a regex or a list"
 
 
 @rule("sql-injection", Level.WARNING)
 def sql_injection(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """Message data is pasted into an SQL statement, so the sender can rewrite the statement.
 
-    A value is followed back through the route. A constant, a number and what `validate`, `filter`
-    or `when` has checked with `regex`, `in`, `range` or `==` are not reported, by this rule or
-    the other injection rules.
+    kit follows a value back through the route. No injection rule reports a constant, a number, or
+    a value that `validate`, `filter` or `when` has checked with `regex`, `in`, `range` or `==`.
 
     ```yaml wrong
     - from:
@@ -33,7 +32,7 @@ def sql_injection(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     ```
     """
     advice = "bind it as a parameter: :#name for sql, :?name for jdbc"
-    return _problems(Sink.SQL, "is pasted into an SQL statement", advice, file, semantics)
+    return _findings(Sink.SQL, "is pasted into an SQL statement", advice, file, semantics)
 
 
 @rule("command-injection", Level.WARNING)
@@ -54,14 +53,15 @@ def command_injection(file: BoundFile, semantics: Semantics) -> Iterator[Finding
           - toD: exec:ping?args=${header.host}
     ```
     """
-    return _problems(Sink.COMMAND, "is put into a command", _CHECK_FIRST, file, semantics)
+    return _findings(Sink.COMMAND, "is put into a command", _CHECK_FIRST, file, semantics)
 
 
 @rule("file-name-injection", Level.WARNING)
 def file_name_injection(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """Message data names a file or a folder, so the sender picks what is read or overwritten.
+    """Message data names a file or a folder, so the sender chooses what is read or overwritten.
 
-    `jailStartingDirectory` keeps a producer within its folder, but not from the other files in it.
+    `jailStartingDirectory` keeps a producer inside its folder, but does not protect the other
+    files in that folder.
 
     ```yaml wrong
     - from:
@@ -76,14 +76,14 @@ def file_name_injection(file: BoundFile, semantics: Semantics) -> Iterator[Findi
           - to: file:uploads?fileName=${exchangeId}.json
     ```
     """
-    return _problems(Sink.FILE_NAME, "chooses a file", _CHECK_FIRST, file, semantics)
+    return _findings(Sink.FILE_NAME, "chooses a file", _CHECK_FIRST, file, semantics)
 
 
 @rule("endpoint-injection", Level.WARNING)
 def endpoint_injection(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """Message data chooses the component, the host or the whole destination of `toD` or its like.
+    """Message data chooses the component, the host or the whole URI of a step such as `toD`.
 
-    A path or a query value under a fixed host is fine, and so is a name with a fixed prefix.
+    A path or a query value under a fixed host is not reported, nor is a name with a fixed prefix.
 
     ```yaml wrong
     - from:
@@ -98,10 +98,10 @@ def endpoint_injection(file: BoundFile, semantics: Semantics) -> Iterator[Findin
           - toD: https://status.example.org/?host=${header.host}
     ```
     """
-    return _problems(Sink.ENDPOINT, "chooses the endpoint", _CHECK_FIRST, file, semantics)
+    return _findings(Sink.ENDPOINT, "chooses the endpoint", _CHECK_FIRST, file, semantics)
 
 
-def _problems(
+def _findings(
     sink: Sink, effect: str, advice: str, file: BoundFile, semantics: Semantics
 ) -> Iterator[Finding]:
     for found, part in injections(file, semantics):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kit.catalog_data.entries import Kind, Option
+from kit.catalog_data.entries import Kind
 from kit.loopback import address_of, is_loopback
 from kit.semantics.bound_endpoint import BoundEndpoint, is_encrypted
 from kit.semantics.credentials import is_credential_option, is_for_development
@@ -17,18 +17,15 @@ from kit.workspace.query_group import memoised
 
 _TLS, _SERIALIZATION, _DEVELOPMENT = "insecure:ssl", "insecure:serialization", "insecure:dev"
 
-# For catalogs that don't mark such options, as none up to 4.18 does, and for what 4.22's leaves
-# out or marks without the value. None stands for an option that is safe whenever it is set.
-_INSECURE: dict[str, tuple[str, tuple[str, ...]] | None] = {
+# The unsafe values of options that the catalog doesn't mark (none does up to 4.18), or marks
+# without the value. An option with no values here is safe whenever it is set.
+_INSECURE: dict[str, tuple[str, tuple[str, ...]]] = {
+    **dict.fromkeys(("trustAllCertificates", "skipTlsVerify"), (_TLS, ("true",))),
+    **dict.fromkeys(("ignoreSslVerification", "ignoreSSLWarnings"), (_TLS, ("true",))),
+    **dict.fromkeys(("validateCertificates", "verifySsl", "failOnUnknownHost"), (_TLS, ("false",))),
     **dict.fromkeys(
-        ("trustAllCertificates", "ignoreSslVerification", "ignoreSSLWarnings", "skipTlsVerify"),
-        (_TLS, ("true",)),
+        ("hostnameVerification", "httpsHostnameVerificationEnabled"), (_TLS, ("false",))
     ),
-    **dict.fromkeys(
-        ("hostnameVerification", "httpsHostnameVerificationEnabled", "failOnUnknownHost"),
-        (_TLS, ("false",)),
-    ),
-    **dict.fromkeys(("validateCertificates", "verifySsl"), (_TLS, ("false",))),
     **dict.fromkeys(
         ("allowJavaSerializedObject", "allowSerializedHeaders", "trustAllPackages"),
         (_SERIALIZATION, ("true",)),
@@ -37,7 +34,7 @@ _INSECURE: dict[str, tuple[str, tuple[str, ...]] | None] = {
     "allowAnyType": (_SERIALIZATION, ("true",)),
     "strictHostKeyChecking": (_TLS, ("no",)),
     "sslEndpointAlgorithm": (_TLS, ("none", "false", "")),
-    "knownHostsResource": None,
+    "knownHostsResource": (_TLS, ()),
 }
 _VERIFIERS = ("hostnameVerifier", "x509HostnameVerifier", "sslHostnameVerifier")
 _ACCEPTING_ALL = ("NoopHostnameVerifier", "AllowAllHostnameVerifier")
@@ -56,8 +53,8 @@ _MAIL_BEANS = ("javaMailProperties", "additionalJavaMailProperties", "javaMailSe
 def insecure_tls(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """TLS, or the check of a certificate, a host name or a host key, is switched off.
 
-    Anyone on the network path can then pose as the server. Only what is set explicitly is
-    reported, and not in tests or the profiles `test`, `dev` and `local`.
+    Anyone on the network path can then pose as the server. Only explicit settings are reported.
+    Tests and the profiles `test`, `dev` and `local` are not checked.
 
     ```yaml wrong
     - from:
@@ -77,7 +74,7 @@ def insecure_tls(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
 
 @rule("unsafe-deserialization", Level.WARNING)
 def unsafe_deserialization(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
-    """An option makes Camel deserialise Java objects, with which a peer can run code here.
+    """An option makes Camel deserialise Java objects, which lets a peer run code in the JVM.
 
     ```yaml wrong
     - from:
@@ -86,14 +83,14 @@ def unsafe_deserialization(whole: WholeApplication, semantics: Semantics) -> Ite
           - to: log:out
     ```
     """
-    return _findings(_SERIALIZATION, "lets a peer run code here, by serialised objects", semantics)
+    return _findings(_SERIALIZATION, "lets a peer run code with serialised objects", semantics)
 
 
 @rule("insecure-option", Level.WARNING)
 def insecure_option(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """An option that the catalog marks as unsafe outside development is on in every profile.
 
-    Older catalogs, up to 4.18, have no such marks.
+    The catalogs up to Camel 4.18 do not mark any options in this way.
 
     ```properties wrong
     camel.management.uploadEnabled = true
@@ -175,24 +172,24 @@ def _findings(category: str, consequence: str, semantics: Semantics) -> Iterator
 
 
 @per_file
-def _suspect_settings(file: BoundFile, semantics: Semantics) -> list[Setting]:
-    settings = file.settings(_may_be_insecure)
+def _insecure_in(file: BoundFile, semantics: Semantics) -> list[tuple[str, Setting]]:
+    settings = [setting for endpoint in file.endpoints for setting in endpoint.settings]
     for visit in file.named("yaml"):
         text = visit.step.options.get("allowAnyType")
         if text and visit.model and (option := visit.model.options.get("allowAnyType")):
             settings.append(Setting(visit.model, option, text, text, Place.STEP))
-    return settings
+    return _insecure(settings, semantics)
 
 
 @memoised
 def _insecure_settings(semantics: Semantics) -> list[tuple[str, Setting]]:
     whole = semantics.once(whole_application)
-    settings = [each for file in whole.files for each in _suspect_settings(file, semantics)]
-    settings += [
-        each.setting
-        for each in whole.properties
-        if each.setting and not is_for_development(each.entry.profiles)
-    ]
+    live = (each for each in whole.properties if not is_for_development(each.entry.profiles))
+    in_properties = _insecure([each.setting for each in live if each.setting], semantics)
+    return [each for file in whole.files for each in _insecure_in(file, semantics)] + in_properties
+
+
+def _insecure(settings: list[Setting], semantics: Semantics) -> list[tuple[str, Setting]]:
     return [
         (category, setting)
         for setting in settings
@@ -201,20 +198,13 @@ def _insecure_settings(semantics: Semantics) -> list[tuple[str, Setting]]:
     ]
 
 
-def _may_be_insecure(option: Option) -> bool:
-    return option.name in _VERIFIERS or option.name in _INSECURE or bool(_as_marked(option))
-
-
 def _category(setting: Setting, semantics: Semantics) -> str | None:
     option, value = setting.option, setting.value.value
     if option.name in _VERIFIERS:
         java_type = semantics.bean_types.get(value.removeprefix("#").removeprefix("bean:"))
         return _TLS if (java_type or value).endswith(_ACCEPTING_ALL) else None
 
-    insecure = _INSECURE[option.name] if option.name in _INSECURE else _as_marked(option)
-    return insecure[0] if insecure and value.strip().lower() in insecure[1] else None
-
-
-def _as_marked(option: Option) -> tuple[str, tuple[str, ...]] | None:
-    is_marked = option.security.startswith("insecure:")
-    return (option.security, (option.insecure_value or "true",)) if is_marked else None
+    marked = (option.security, (option.insecure_value or "true",))
+    category, values = _INSECURE.get(option.name, marked)
+    is_insecure = category.startswith("insecure:") and value.strip().lower() in values
+    return category if is_insecure else None

@@ -1,5 +1,6 @@
-"""Uses of Kamelets and route templates: their names and their parameters."""
+"""Rules about Kamelets and route templates: their names, parameters and parameter values."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -7,25 +8,29 @@ from msgspec.structs import replace
 from kit.catalog_data.entries import Option
 from kit.near_names import near_names
 from kit.routes.model import Dsl
-from kit.routes.walk import Visit
+from kit.routes.uri import without_raw
+from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
+from kit.semantics.route_flow import scope_of, whole_flow
+from kit.semantics.setting import Setting
+from kit.semantics.simple_texts import simple_of
 from kit.semantics.step_content import has_parse_error
 from kit.semantics.templates import Templates, kamelet_name
+from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
 from kit.validation.report import Level
 from kit.validation.rule import Finding, Skip, also, misspelt, quoted, rule
-
-# Within a Kamelet, these two stand for the route that uses it.
+from kit.validation.rules.values import invalid_value
 
 
 @rule("unknown-kamelet", Level.ERROR, only=["kamelet"])
 def unknown_kamelet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """Neither the application nor Camel's Kamelet catalog has a Kamelet of this name.
 
-    It is a warning if the application loads Kamelets from other places too, and unverified if
-    the Kamelet catalog can't be had.
+    This is a warning if the application also loads Kamelets from other places. It is unverified
+    if the Kamelet catalog is unavailable.
 
     ```yaml wrong
     - from:
@@ -46,27 +51,25 @@ def unknown_kamelet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[F
         return
 
     message = f"there is no Kamelet {quoted(name.value)}, here or in Kamelets {published.version}"
-    problem = misspelt(name, message, (*templates.own, *published.names()))
+    finding = misspelt(name, message, (*templates.own, *published.names()))
     facts = semantics.facts_for(name)
+    # A Pipe runs in a cluster, which has Kamelets of its own. So may a build's libraries.
+    has_suppliers = endpoint.endpoint.visit.file.resource_kind or semantics.application.build
     has_other_sources = (
         endpoint.value_of("location")
         or facts.sets_option("kamelet.location", "ameletDir", "kamelet-dir")
         or facts.names_file(f"{name.value}.kamelet.yaml")
-        # A Pipe runs in a cluster, which has Kamelets of its own. So may a build's libraries.
-        or (
-            not problem.replacement
-            and (endpoint.endpoint.visit.file.resource_kind or semantics.application.build)
-        )
+        or (has_suppliers and not finding.replacement)
     )
-    yield replace(problem, level=Level.WARNING, replacement=None) if has_other_sources else problem
+    yield replace(finding, level=Level.WARNING, replacement=None) if has_other_sources else finding
 
 
 @rule("kamelet-parameter", Level.ERROR, only=["kamelet"])
 def kamelet_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """A Kamelet or a route template lacks a required parameter, or is given an unknown one.
 
-    Camel ignores an unknown parameter, so that alone is a warning. A required one can also come
-    from `camel.kamelet.NAME.*` or `camel.component.kamelet.*` properties.
+    Camel ignores an unknown parameter, so that alone is a warning. A required parameter can also
+    be set in the properties `camel.kamelet.NAME.*` or `camel.component.kamelet.*`.
 
     ```yaml
     - routeTemplate:
@@ -89,14 +92,14 @@ def kamelet_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
     # A parameter can share its name with one of the endpoint's own options, such as `timeout`.
     shared = [each.name for each in endpoint.settings if each.name.value in parameters]
     given = [*shared, *(each.name for each in endpoint.unknown)]
-    yield from _parameter_problems(name, parameters, given, semantics)
+    yield from _parameter_findings(name, parameters, given, semantics)
 
 
 @rule("undefined-route-template", Level.WARNING, only=["templatedRoute"])
 def undefined_route_template(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """A templated route names a template that the application doesn't have.
 
-    Camel fails to start, unless a library brings the template.
+    Camel fails to start, unless a library supplies the template.
 
     ```yaml wrong
     - routeTemplate:
@@ -119,18 +122,15 @@ def template_parameter(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     if name is None or name.value not in own or has_parse_error(visit):
         return
 
-    given = [
-        step.options["name"]
-        for step in visit.step.children
-        if "arameter" in step.name and "name" in step.options
-    ]
+    children = (step for step in visit.step.children if "arameter" in step.name)
+    given = [step.options["name"] for step in children if "name" in step.options]
     # Java can pass a whole map of parameters.
     if not any(COMPUTED in each.value for each in given):
-        for problem in _parameter_problems(name, own[name.value], given, semantics):
-            yield replace(problem, level=Level.WARNING) if visit.file.dsl is Dsl.JAVA else problem
+        for finding in _parameter_findings(name, own[name.value], given, semantics):
+            yield replace(finding, level=Level.WARNING) if visit.file.dsl is Dsl.JAVA else finding
 
 
-def _parameter_problems(
+def _parameter_findings(
     name: Text, parameters: dict[str, Option], given: Sequence[Text], semantics: Semantics
 ) -> Iterator[Finding]:
     known = set(map(folded, parameters))
@@ -145,33 +145,110 @@ def _parameter_problems(
 
     for each in unknown:
         message = f"{name.value} has no parameter {quoted(each.value)}"
-        problem = misspelt(each, message, parameters, Level.WARNING)
+        finding = misspelt(each, message, parameters, Level.WARNING)
         # An unknown name beside a missing one is most likely a single mistake.
         meant = near_names(each.value, missing) or (
-            missing if len(unknown) == 1 and not problem.suggestion else []
+            missing if len(unknown) == 1 and not finding.suggestion else []
         )
         if meant:
             message += f", and needs '{meant[0]}'"
-            fix = problem.replacement if problem.replacement == meant[0] else None
-            problem = Finding(each, message, meant[0], fix, subject=each.value)
+            fix = finding.replacement if finding.replacement == meant[0] else None
+            finding = Finding(each, message, meant[0], fix, subject=each.value)
             missing.remove(meant[0])
-        yield problem
+        yield finding
 
     for parameter in missing:
         yield Finding(name, f"{name.value} needs the parameter '{parameter}'", subject=parameter)
 
 
 def _is_in_properties(template: Text, parameter: str, semantics: Semantics) -> bool:
-    """In any profile and for any route, or as an environment variable that some file sets."""
+    """Whether a property in any profile, or an environment variable, sets the parameter."""
     variable = f"KAMELET_{template.value}_{parameter}".upper().replace("-", "_")
     facts = semantics.facts_for(template)
-    return (
-        facts.uses_name(variable)
-        or facts.has_text(variable)
-        or any(
-            key.startswith(("camel.kamelet.", "camel.component.kamelet.", "camel.route"))
-            and folded(key).rstrip("]").endswith(folded(parameter))
-            and (template.value in key or "routeproperties" in folded(key))
-            for key in semantics.properties.names
-        )
+    is_variable = facts.uses_name(variable) or facts.has_text(variable)
+    return is_variable or any(
+        key.startswith(("camel.kamelet.", "camel.component.kamelet.", "camel.route"))
+        and folded(key).rstrip("]").endswith(folded(parameter))
+        and (template.value in key or "routeproperties" in folded(key))
+        for key in semantics.properties.names
     )
+
+
+@rule("parameter-read-as-simple", Level.WARNING, only=["simple"])
+def parameter_read_as_simple(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
+    """A Kamelet or a route template reads its parameter with Simple, which can't see it.
+
+    A parameter is a placeholder. It is not a header, an exchange property or a variable.
+
+    ```yaml wrong
+    - routeTemplate:
+        id: greeter
+        parameters: [name: greeting]
+        from: {uri: "kamelet:source", steps: [log: "${exchangeProperty.greeting}"]}
+    ```
+    ```yaml right
+    - routeTemplate:
+        id: greeter
+        parameters: [name: greeting]
+        from: {uri: "kamelet:source", steps: [log: "{{greeting}}"]}
+    ```
+    """
+    template = expression.visit.template
+    if template is None:
+        return
+
+    declared = (step for step in template.children if step.name == "templateParameter")
+    parameters = {step.options["name"].value for step in declared if "name" in step.options}
+    for function in simple_of(expression, semantics).functions:
+        scope = scope_of(function)
+        name = function.argument if function.name == "properties" else scope and function.key
+        if not name or name not in parameters or semantics.properties.definitions(name):
+            continue
+
+        # Many Kamelets let a header override a parameter that they also use.
+        uses = (f"{{{{{prefix}{name}" for prefix in ("", "?", "!"))
+        is_used = semantics.facts_in(expression.text.source).has_text(*uses)
+        if not is_used and not (scope and semantics.once(whole_flow).writes(scope, name)):
+            message = f"{quoted(name)} is a parameter of the template, which Simple can't see"
+            at = expression.text.part(function.start, function.end)
+            yield Finding(at, message, f"{{{{{name}}}}}", subject=name)
+
+
+@also("invalid-value", only=["kamelet"])
+def value_for_kamelet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    if template := endpoint.value_of("templateId"):
+        for given in endpoint.unknown:
+            yield from _invalid_values(template, given.name, without_raw(given.value), semantics)
+
+
+@also("invalid-value", only=["templatedRoute"])
+def value_for_template(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    template = visit.step.options.get("routeTemplateRef")
+    for options in (each.options for each in visit.step.children):
+        if template and "name" in options and "value" in options:
+            for resolved in semantics.resolve(options["value"], visit):
+                yield from _invalid_values(template, options["name"], resolved.text, semantics)
+
+
+def _invalid_values(
+    template: Text, name: Text, value: Text, semantics: Semantics
+) -> Iterator[Finding]:
+    for setting in semantics.once(_filled_settings).get((template.value, name.value), ()):
+        yield from invalid_value(replace(setting, name=name, value=value, resolved=None), semantics)
+
+
+def _filled_settings(semantics: Semantics) -> dict[tuple[str, str], list[Setting]]:
+    """Returns the settings whose whole value is a parameter, by template and parameter name."""
+    filled: dict[tuple[str, str], list[Setting]] = {}
+    for endpoint in semantics.once(whole_application).endpoints:
+        visit = endpoint.endpoint.visit
+        template = visit.template.options.get("id") if visit.template else None
+        if template is None or visit.disabled:
+            continue
+
+        written = dict(re.findall(r"[?&]([\w-]+)=([^&]*)", endpoint.endpoint.uri.value))
+        written.update((each.name.value, each.value.value) for each in endpoint.endpoint.parameters)
+        for setting in endpoint.settings:
+            if match := re.fullmatch(r"\{\{\??([\w.-]+)\}\}", written.get(setting.name.value, "")):
+                filled.setdefault((template.value, match[1]), []).append(setting)
+    return filled

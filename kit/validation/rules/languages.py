@@ -1,4 +1,4 @@
-"""XPath, JSONPath, and Simple that is written where another language is read."""
+"""Rules about XPath, XSLT and JSONPath, and about Simple written in another language."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from kit.routes.languages.xpath import xpath_error
 from kit.routes.model import ParseError
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression
+from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.step_content import namespace_prefixes
 from kit.sources.text import COMPUTED, Text
@@ -20,7 +21,6 @@ _SETTERS = {"setBody", "setHeader", "setProperty", "setVariable", "transform"}
 # Components evaluate what these headers hold, and SQL has parameters such as `:#${body}`.
 _EVALUATED_LATER = re.compile("template|script|query|expression", re.IGNORECASE)
 
-
 # A prefix, or else a string, a comment or a braced URI, whose colons mean nothing.
 _PREFIX = r""""[^"]*"|'[^']*'|\(:.*:\)|\{.*\}|(?<![\w.-])([A-Za-z_][\w.-]*):(?=[A-Za-z_*])"""
 
@@ -32,21 +32,21 @@ _BUILT_IN_PREFIXES = (
 
 
 def _known(text: Text) -> Text | None:
-    """Trimmed as Camel trims it, unless some of it is computed or it is in another file."""
+    """Returns the trimmed text, or None if part of it is computed or it is in another file."""
     start = len(text.value) - len(text.value.lstrip())
     trimmed = text.part(start, len(text.value.rstrip()))
     return None if COMPUTED in text.value or trimmed.value.startswith("resource:") else trimmed
 
 
-def _problem(language: str, text: Text, error: ParseError) -> Finding:
+def _finding(language: str, text: Text, error: ParseError) -> Finding:
     return Finding(error.place_in(text), f"invalid {language}: {error.message}")
 
 
 @rule("invalid-xpath", Level.ERROR, only=["xpath"])
 def invalid_xpath(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
-    """An XPath expression is wrong in every version of XPath, with or without Saxon.
+    """An XPath expression is invalid in every version of XPath, with or without Saxon.
 
-    So is one that uses a namespace prefix which its file doesn't declare.
+    An expression is also invalid if it uses a namespace prefix that its file does not declare.
 
     ```yaml wrong
     - from:
@@ -64,17 +64,13 @@ def invalid_xpath(expression: Expression, semantics: Semantics) -> Iterator[Find
     ```
     """
     if (text := _known(expression.text)) and (error := xpath_error(text.value)):
-        yield _problem("XPath", text, error)
+        yield _finding("XPath", text, error)
 
 
 @also("invalid-xpath", only=["xpath"])
 def undeclared_prefix(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     text, visit = _known(expression.text), expression.visit
-    if text is None or ":" not in text.value:
-        return
-
-    declared = namespace_prefixes(visit, semantics)
-    if declared is None:
+    if text is None or (declared := namespace_prefixes(visit, semantics)) is None:
         return
 
     for match in re.finditer(_PREFIX, text.value):
@@ -105,7 +101,7 @@ def invalid_jsonpath(expression: Expression, semantics: Semantics) -> Iterator[F
     ```
     """
     if (text := _known(expression.text)) and (error := jsonpath_error(text.value)):
-        yield _problem("JSONPath", text, error)
+        yield _finding("JSONPath", text, error)
 
 
 @rule("misread-jsonpath", Level.WARNING, only=["jsonpath"])
@@ -182,3 +178,36 @@ def simple_in_other_language(expression: Expression, semantics: Semantics) -> It
     at = text.part(first.start, first.end)
     message = f"{quoted(at.value)} is Simple, which {expression.language} doesn't evaluate"
     yield Finding(at, message, "simple", subject=at.value)
+
+
+@rule("invalid-stylesheet", Level.ERROR, only=["xslt", "xslt-saxon", "xj"])
+def invalid_stylesheet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    """A stylesheet is not well-formed, or is invalid in every version of XSLT.
+
+    This is a warning if the file has markers that the build may replace, such as `@name@`. A
+    stylesheet that declares entities is not checked, because kit never fetches or expands them.
+
+    ```yaml
+    - from: {uri: "direct:orders", steps: [to: "xslt:order.xsl"]}
+    ```
+    ```xml wrong file=order.xsl
+    <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
+      <xsl:template match="/"><xsl:valueof select="order/@id"/></xsl:template>
+    </xsl:stylesheet>
+    ```
+    ```xml right file=order.xsl
+    <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
+      <xsl:template match="/"><xsl:value-of select="order/@id"/></xsl:template>
+    </xsl:stylesheet>
+    ```
+    """
+    name = endpoint.value_of("resourceUri")
+    if name is None or semantics.is_snippet or endpoint.value_of("uriResolver"):
+        return
+
+    path = semantics.resources.find(name.value, semantics.in_tests(name))
+    if path and (found := semantics.resources.stylesheet_error(path)):
+        error, may_be_filtered = found
+        level = Level.WARNING if may_be_filtered else None
+        message = f"{quoted(path.name)} is invalid at {error}"
+        yield Finding(name, message, level=level, subject=name.value)

@@ -1,18 +1,31 @@
-"""`{{key}}` placeholders."""
+"""Rules about `{{key}}` placeholders, and about the lines of properties files."""
 
 from collections.abc import Iterator
 
 from kit.near_names import OwnNames
+from kit.project.application import Property
+from kit.project.binding import Runtime
 from kit.semantics.facts import Facts
 from kit.semantics.model import Semantics
 from kit.semantics.property_values import Resolved
+from kit.semantics.whole_application import WholeApplication
 from kit.validation.report import Level
 from kit.validation.rule import Finding, misspelt, quoted, rule
+
+_ROOT_LEVELS = {
+    "logging.level.root": Runtime.SPRING_BOOT,
+    "logging.level.ROOT": Runtime.SPRING_BOOT,
+    "quarkus.log.level": Runtime.QUARKUS,
+    "camel.jbang.loggingLevel": Runtime.MAIN,
+    "camel.jbang.logging-level": Runtime.MAIN,
+}
+_CATEGORIES = ("logging.level.", "quarkus.log.category.", "camel.jbang.logging")
+_QUIET = frozenset({"WARN", "WARNING", "ERROR", "FATAL", "SEVERE", "OFF"})
 
 
 @rule("invalid-placeholder", Level.ERROR)
 def invalid_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[Finding]:
-    """A placeholder is not closed, or its value leads back to itself.
+    """A placeholder is not closed, or its value refers back to the same placeholder.
 
     ```yaml wrong
     - from:
@@ -76,9 +89,9 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
             yield Finding(whole, message, subject=key)
         else:
             known = semantics.once(_defined_keys).to_compare()
-            problem = misspelt(whole.part(start, start + len(key)), message, known)
+            at = whole.part(start, start + len(key))
             # The environment may well define the key as it stands, so nothing is replaced.
-            yield Finding(problem.at, message, problem.suggestion, subject=key)
+            yield Finding(at, message, misspelt(at, message, known).suggestion, subject=key)
 
 
 def _defined_keys(semantics: Semantics) -> OwnNames:
@@ -88,9 +101,72 @@ def _defined_keys(semantics: Semantics) -> OwnNames:
 def _is_set_elsewhere(key: str, facts: Facts) -> bool:
     """Whether code may set the key, or a Compose or Kubernetes file sets it as a variable."""
     variable = key.upper().replace(".", "_").replace("-", "_")
-    return (
-        key.isupper()
-        or facts.has_string(key)
-        or facts.sets_variable(variable)
-        or facts.has_entry(key)
-    )
+    is_named = facts.has_string(key) or facts.has_entry(key)
+    return key.isupper() or is_named or facts.sets_variable(variable)
+
+
+@rule("hidden-log", Level.WARNING)
+def hidden_log(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+    """The root log level is above INFO in every profile, so the routes' `log` steps print nothing.
+
+    A `log` step logs under its route's id or file name, so Camel's log categories don't apply.
+
+    ```yaml
+    - from: {uri: "timer:tick", steps: [log: Hello]}
+    ```
+    ```properties wrong
+    camel.jbang.loggingLevel = WARN
+    ```
+    ```properties right
+    camel.jbang.loggingLevel = INFO
+    ```
+    """
+    for key, runtime in _ROOT_LEVELS.items():
+        # Camel JBang also reads Spring Boot's key.
+        is_jbang = semantics.runtime is Runtime.MAIN and not semantics.application.build
+        is_read = runtime is semantics.runtime or (is_jbang and key == "logging.level.root")
+        entry = semantics.properties.effective(key, None) if is_read else None
+        if entry is None or entry.value.value.strip().upper() not in _QUIET:
+            continue
+
+        in_main = (each.step for each in whole.named("log") if not semantics.in_tests(each.step.at))
+        logs = [step for step in in_main if not {"loggingLevel", "logger"} & set(step.options)]
+        if logs and not any(map(_may_show_routes, semantics.contents.properties)):
+            steps = "the log step" if len(logs) == 1 else f"{len(logs)} log steps"
+            message = f"the root log level hides {steps} of the routes, at INFO"
+            yield Finding(entry.value, message, "raise the level of single categories", subject=key)
+
+
+def _may_show_routes(entry: Property) -> bool:
+    key = entry.key.value
+    is_level = key.startswith(_CATEGORIES) or key in _ROOT_LEVELS
+    is_quiet = entry.value.value.strip().upper() in _QUIET
+    return is_level and not is_quiet and "org.apache.camel" not in key
+
+
+@rule("prose-in-properties", Level.WARNING)
+def prose_in_properties(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+    """A line of `application.properties` is a sentence, a `//` comment or a Markdown fence.
+
+    Java reads its first word as a key, and the rest as the value.
+
+    ```properties wrong
+    Here is the configuration you asked for
+    camel.main.name = orders
+    ```
+    ```properties right
+    # Here is the configuration you asked for
+    camel.main.name = orders
+    ```
+    """
+    for entry in semantics.contents.properties:
+        key = entry.key
+        if key.value.startswith(("```", "//")) or (key.value.isalpha() and _is_sentence(entry)):
+            path = key.source.path
+            if path.suffix == ".properties" and path.name.startswith("application"):
+                yield Finding(key, "this line is read as a property", "start a comment with #")
+
+
+def _is_sentence(entry: Property) -> bool:
+    key, value = entry.key, entry.value
+    return not entry.has_separator and key.value.istitle() and len(value.value.split()) > 1

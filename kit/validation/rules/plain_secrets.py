@@ -1,4 +1,4 @@
-"""Credentials that are written out in the application's files."""
+"""The rule about credentials that are written in plain text in the application's files."""
 
 from collections.abc import Iterable, Iterator
 
@@ -22,18 +22,18 @@ from kit.validation.rule import Finding, also, quoted, rule
 from kit.workspace.query_group import memoised
 
 Credentials = Iterator[tuple[str, Text]]
-"""Each with the name that it is given to."""
+"""Each credential, with the name of the option or the key that holds it."""
 
 _SETTERS = frozenset({"setHeader", "setProperty", "setVariable"})
 
 
 @rule("plain-text-secret", Level.WARNING)
 def plain_text_secret(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """A password, a token or a key is written out, where anyone who reads the repository has it.
+    """A password, a token or a key is in plain text, so anyone who reads the repository has it.
 
-    It is looked for in endpoints, properties, beans, headers, JDBC URLs and JAAS entries.
-    Placeholders, encrypted values, obvious dummies such as `changeme`, tests and the profiles
-    `test`, `dev` and `local` are left alone.
+    kit looks in endpoints, properties, beans, headers, JDBC URLs and JAAS entries. It does not
+    report placeholders, encrypted values, obvious dummies such as `changeme`, tests, or the
+    profiles `test`, `dev` and `local`.
 
     ```yaml wrong
     - from:
@@ -48,28 +48,18 @@ def plain_text_secret(file: BoundFile, semantics: Semantics) -> Iterator[Finding
           - to: log:out
     ```
     """
-    found = [
-        *(
-            each
-            for endpoint in filter(_is_suspect, file.endpoints)
-            for each in _in_endpoint(endpoint)
-        ),
-        *(each for visit in _suspect_steps(file) for each in _in_step(visit)),
-        *(
-            each
-            for name, value in spring_bean_properties(file.file, semantics.application.workspace)
-            for each in _given(name, value, is_credential_name(name))
-        ),
-    ]
-    return _findings(found, semantics)
+    for endpoint in file.endpoints:
+        yield from _findings(_in_endpoint(endpoint), semantics)
+    for visit in file.visits:
+        yield from _findings(_in_step(visit), semantics)
+    for name, value in spring_bean_properties(file.file, semantics.application.workspace):
+        yield from _findings(_given(name, value, is_credential_name(name)), semantics)
 
 
 @also("plain-text-secret")
 def plain_text_property(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
-    used_as_credentials = frozenset().union(
-        *(_credential_keys(it, semantics) for it in whole.files)
-    )
-    return _findings(_in_properties(semantics, used_as_credentials), semantics)
+    keys = frozenset(key for file in whole.files for key in _credential_keys(file, semantics))
+    return _findings(_in_properties(semantics, keys), semantics)
 
 
 def _findings(found: Iterable[tuple[str, Text]], semantics: Semantics) -> Iterator[Finding]:
@@ -89,29 +79,11 @@ def _given(name: str, value: Text, is_credential: bool) -> Credentials:
         yield name, credential
 
 
-def _is_suspect(bound: BoundEndpoint) -> bool:
-    """False for the many that have nothing but harmless names with plain values."""
-    endpoint = bound.endpoint
-    if bound.resolved.resolution or endpoint.dynamic or "@" in endpoint.uri.value:
-        return True
-    return any(
-        is_credential_parameter(pair.name.value)
-        or any(sign in pair.value.value for sign in ("=", "@", "{{"))
-        for pair in endpoint.parameters + bound.uri.query
-    )
-
-
-def _suspect_steps(file: BoundFile) -> list[Visit]:
-    options = [*filter(is_credential_name, file.by_option), "key", "name"]
-    return file.with_option(*options)
-
-
 def _in_endpoint(bound: BoundEndpoint) -> Credentials:
-    """As it is written: what a placeholder brings in is reported where that is defined."""
+    """Checks the URI as it is written. A placeholder's value is reported where it is defined."""
     endpoint = bound.endpoint
-    if "@" in endpoint.uri.value:
-        address = endpoint.uri.part(0, len(endpoint.uri.value.partition("?")[0]))
-        yield from embedded_credentials(address, in_query=False)
+    address = endpoint.uri.part(0, len(endpoint.uri.value.partition("?")[0]))
+    yield from embedded_credentials(address, in_query=False)
 
     is_as_written = not bound.resolved.resolution and not endpoint.dynamic
     uri = bound.uri if is_as_written else parse_uri(endpoint.uri)
@@ -120,8 +92,7 @@ def _in_endpoint(bound: BoundEndpoint) -> Credentials:
         is_credential = is_credential_parameter(name)
         if is_credential and (found := find_option(bound.options, name)) and not found[1]:
             is_credential = is_credential_option(found[0])
-        if is_credential or "=" in pair.value.value or "@" in pair.value.value:
-            yield from _given(name, pair.value, is_credential)
+        yield from _given(name, pair.value, is_credential)
 
 
 def _in_step(visit: Visit) -> Credentials:

@@ -1,4 +1,4 @@
-"""The keys of `camel.*` properties."""
+"""Rules about the keys of `camel.*` properties."""
 
 from collections.abc import Iterator
 
@@ -58,8 +58,8 @@ def unknown_option(entry: BoundProperty, semantics: Semantics) -> Iterator[Findi
     if not name.value:
         message = f"{quoted(entry.entry.key.value)} names no option of {owner.name}"
         is_ignored = owner.kind is Kind.PROPERTY_GROUP and not entry.entry.key.value.endswith(".")
-        problem = Finding(entry.entry.key, message, level=Level.WARNING if is_ignored else None)
-        yield from _as_runtime_takes_it(problem, entry, semantics)
+        finding = Finding(entry.entry.key, message, level=Level.WARNING if is_ignored else None)
+        yield from _as_runtime_takes_it(finding, entry, semantics)
         return
 
     message = f"{owner.name} has no option {quoted(name.value)} in {semantics.camel}"
@@ -67,17 +67,16 @@ def unknown_option(entry: BoundProperty, semantics: Semantics) -> Iterator[Findi
         on_spring = semantics.runtime is Runtime.SPRING_BOOT
         if on_spring or has_setter(owner, entry.setting.option.name, semantics.release):
             return
-        problem = Finding(name, f"{message}: set it where it is used", subject=name.value)
+        finding = Finding(name, f"{message}: set it where it is used", subject=name.value)
     elif owner.kind is Kind.COMPONENT and find_option(owner.options, name.value):
-        problem = Finding(
-            name, f"{message}: it is an endpoint's, so set it in the URI", subject=name.value
-        )
+        message += ": it is an endpoint option, so set it in the URI"
+        finding = Finding(name, message, subject=name.value)
     elif owner.kind is Kind.PROPERTY_GROUP and semantics.catalog.keys_caveat:
         message += f", unless it is Spring Boot's own: {semantics.catalog.keys_caveat}"
-        problem = misspelt(name, message, entry.options, Level.UNVERIFIED)
+        finding = misspelt(name, message, entry.options, Level.UNVERIFIED)
     else:
-        problem = _in_same_style(misspelt(name, message, entry.options))
-    yield from _as_runtime_takes_it(problem, entry, semantics)
+        finding = _in_same_style(misspelt(name, message, entry.options))
+    yield from _as_runtime_takes_it(finding, entry, semantics)
 
 
 @also("invalid-value")
@@ -85,15 +84,15 @@ def empty_value(entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]
     setting = entry.setting
     if setting and not entry.entry.value.value.strip() and semantics.runtime is Runtime.MAIN:
         message = f"{quoted(entry.entry.key.value)} has no value, which Camel Main refuses"
-        problem = Finding(setting.name, message, subject=setting.option.name)
-        yield from _as_runtime_takes_it(problem, entry, semantics)
+        finding = Finding(setting.name, message, subject=setting.option.name)
+        yield from _as_runtime_takes_it(finding, entry, semantics)
 
 
 @rule("ignored-property", Level.WARNING)
 def ignored_property(entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]:
-    """A `camel.*` key is in no group that the bound version reads, so it does nothing.
+    """A `camel.*` key is not in any group that the bound version reads, so it has no effect.
 
-    Keys that the project uses as placeholders of its own are not reported.
+    Keys that the project uses as its own placeholders are not reported.
 
     ```properties wrong
     camel.mian.name = orders
@@ -121,14 +120,14 @@ def ignored_property(entry: BoundProperty, semantics: Semantics) -> Iterator[Fin
 
     message = f"{semantics.camel} reads no properties under {quoted('camel.' + name.value)}"
     groups = [group.split(".")[1] for group in semantics.catalog.names(Kind.PROPERTY_GROUP)]
-    problem = misspelt(name, message, [*groups, "component", "dataformat", "language", "beans"])
+    finding = misspelt(name, message, [*groups, "component", "dataformat", "language", "beans"])
     # Starters and extensions bring groups of their own, which no catalog lists.
-    if semantics.runtime is Runtime.MAIN or problem.replacement:
-        yield replace(problem, subject=key.value)
+    if semantics.runtime is Runtime.MAIN or finding.replacement:
+        yield replace(finding, subject=key.value)
 
 
 def _as_runtime_takes_it(
-    problem: Finding, entry: BoundProperty, semantics: Semantics
+    finding: Finding, entry: BoundProperty, semantics: Semantics
 ) -> Iterator[Finding]:
     """Camel Main refuses a key that it can't bind. Spring Boot, up to 4.22, ignores it."""
     key = entry.entry.key
@@ -138,9 +137,9 @@ def _as_runtime_takes_it(
     if key.value.startswith("camel.component.stub."):
         is_ignored |= semantics.release in behaviours.STUB_IGNORES_UNKNOWN_PROPERTIES
     if fail_fast and not is_ignored and semantics.properties.is_loaded(key.source.path):
-        yield problem
+        yield finding
     elif not _is_used(entry, semantics):
-        yield replace(problem, level=problem.level or Level.WARNING)
+        yield replace(finding, level=finding.level or Level.WARNING)
 
 
 def _has_moved(entry: BoundProperty, semantics: Semantics) -> bool:
@@ -157,14 +156,14 @@ def _fails_fast(semantics: Semantics) -> bool:
 
 
 def _is_used(entry: BoundProperty, semantics: Semantics) -> bool:
-    """As `{{key}}`, `${key}` or a string in Java."""
+    """Whether the project uses the key as `{{key}}`, as `${key}` or as a string in Java."""
     key, facts = entry.entry.key.value, semantics.facts_for(entry.entry.key)
     return facts.has_text(f"{{{key}", f"{{?{key}") or facts.has_string(key)
 
 
-def _in_same_style(problem: Finding) -> Finding:
+def _in_same_style(finding: Finding) -> Finding:
     """Someone who writes `max-poll-records` wants the suggestion with dashes."""
-    if "-" not in problem.at.value or problem.suggestion is None:
-        return problem
-    dashed = "".join(f"-{each.lower()}" if each.isupper() else each for each in problem.suggestion)
-    return replace(problem, suggestion=dashed, replacement=problem.replacement and dashed)
+    if "-" not in finding.at.value or finding.suggestion is None:
+        return finding
+    dashed = "".join(f"-{each.lower()}" if each.isupper() else each for each in finding.suggestion)
+    return replace(finding, suggestion=dashed, replacement=finding.replacement and dashed)

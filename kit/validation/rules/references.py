@@ -1,10 +1,10 @@
-"""Names that must be declared somewhere else: beans, route configurations and resource files."""
+"""Rules about references to beans, route configurations and resource files."""
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from kit.catalog_data.entries import Option
-from kit.near_names import OwnNames, certain_name, near_names
+from kit.near_names import OwnNames, certain_name
 from kit.project.binding import Runtime
 from kit.routes.walk import Expression
 from kit.semantics.llm_tools.wiring import is_own_schema
@@ -13,18 +13,14 @@ from kit.semantics.setting import Place, Setting
 from kit.semantics.whole_application import WholeApplication, whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, quoted, rule
+from kit.validation.rule import Finding, also, nearest, quoted, rule
 from kit.workspace.query_group import memoised
 
 # The options that name a bean though their type is plain text, by the step or component.
 _BEAN_NAMES = {
-    "process": "ref",
-    "method": "ref",
-    "policy": "ref",
-    "custom": "ref",
-    "customLoadBalancer": "ref",
-    "refErrorHandler": "ref",
-    "throwException": "ref",
+    **dict.fromkeys(("process", "method", "policy", "custom", "throwException"), ("ref",)),
+    **dict.fromkeys(("customLoadBalancer", "refErrorHandler"), ("ref",)),
+    "bean": ("ref", "beanName"),
 }
 _NOT_NAMES = ("#class:", "#type:", "#autowired", "#property:", "#valueAs", "class:", "type:")
 _RESOURCE_OPTIONS = ("resourceUri", "specificationUri", "specification")
@@ -43,8 +39,8 @@ def _can_name_resource(option: Option) -> bool:
 def undefined_bean(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """A route refers to a bean that the application doesn't declare.
 
-    A framework or a library can declare beans unseen. So where the project has a build, only a
-    name that is one slip from a declared one is a warning, and any other is unverified.
+    A framework or a library can declare beans that kit does not see. So if the project has a
+    build, only a likely typo of a declared name is a warning, and any other name is unverified.
 
     ```yaml wrong
     - beans:
@@ -74,12 +70,10 @@ def undefined_bean(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     if _is_named_in_code(at, semantics):
         return
 
-    slip, nearest = _nearest_bean(semantics, name)
-    suggestion = slip or nearest
-    level = Level.UNVERIFIED if not slip and _has_unseen_beans(semantics) else None
-    yield Finding(
-        at, f"the application declares no bean {quoted(name)}", suggestion, None, level, name
-    )
+    typo_of, closest = _nearest_bean(semantics, name)
+    level = Level.UNVERIFIED if not typo_of and _has_unseen_beans(semantics) else None
+    message = f"the application declares no bean {quoted(name)}"
+    yield Finding(at, message, typo_of or closest, level=level, subject=name)
 
 
 def _bean_name(setting: Setting) -> Text | None:
@@ -87,12 +81,9 @@ def _bean_name(setting: Setting) -> Text | None:
     if value.value.startswith("#"):
         is_reference = option.java_type != "java.lang.String"
     else:
-        is_reference = (
-            setting.place is Place.STEP and option.type == "object" and option.kind == "attribute"
-        )
-    is_named = _BEAN_NAMES.get(owner) == option.name or (
-        owner == "bean" and option.name in ("ref", "beanName")
-    )
+        is_object = option.type == "object" and option.kind == "attribute"
+        is_reference = setting.place is Place.STEP and is_object
+    is_named = option.name in _BEAN_NAMES.get(owner, ())
     if not (is_reference or is_named) or setting.nested or value.value.startswith(_NOT_NAMES):
         return None
     return value.part(len(value.value) - len(value.value.removeprefix("#").removeprefix("bean:")))
@@ -100,7 +91,7 @@ def _bean_name(setting: Setting) -> Text | None:
 
 @memoised
 def _declared_names(semantics: Semantics) -> frozenset[str]:
-    """Includes the ids of data formats, thread pools and all else declared outside routes."""
+    """Returns the beans' names, and the ids of everything else that is declared outside routes."""
     visits = semantics.once(whole_application).with_option("id", "name")
     options = (each.step.options for each in visits if each.route is None)
     ids = (each[key].value for each in options for key in ("id", "name") if key in each)
@@ -111,7 +102,7 @@ def _declared_names(semantics: Semantics) -> frozenset[str]:
 def _nearest_bean(semantics: Semantics, name: str) -> tuple[str | None, str | None]:
     """Returns the declared name that this one is surely a typo of, and the nearest one."""
     known = semantics.once(_comparable_names).to_compare()
-    return certain_name(name, known), next(iter(near_names(name, known)), None)
+    return certain_name(name, known), nearest(name, known)
 
 
 def _comparable_names(semantics: Semantics) -> OwnNames:
@@ -169,16 +160,16 @@ def undefined_route_configuration(
                 is_plain = pattern.replace("-", "").replace("_", "").rstrip("*").isalnum()
                 if is_plain and not any(fnmatchcase(each.lower(), pattern.lower()) for each in ids):
                     message = f"the application has no route configuration {quoted(pattern)}"
-                    suggestion = next(iter(near_names(pattern, ids)), None)
+                    suggestion = nearest(pattern, ids)
                     yield Finding(named, message, suggestion, subject=pattern)
 
 
 @rule("missing-resource", Level.WARNING, when=_can_name_resource)
 def missing_resource(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
-    """A stylesheet, a template, a schema or a script isn't among the application's files.
+    """A stylesheet, a template, a schema or a script is not among the application's files.
 
-    Camel fails on it, unless a library or the build supplies the file. A tool's missing
-    `argSchema` is an error.
+    Camel fails, unless a library or the build supplies the file. If the file is a tool's
+    `argSchema`, this is an error.
 
     ```yaml wrong
     - from:
@@ -192,9 +183,8 @@ def missing_resource(setting: Setting, semantics: Semantics) -> Iterator[Finding
         if not setting.owner.name.startswith(("rest-", "chunk")) or "." in value.value:
             yield from _missing(value.part(0, len(value.value.partition("#")[0])), semantics)
     elif option.support_file_reference and value.value.startswith(("classpath:", "file:")):
-        yield from _missing(
-            value, semantics, Level.ERROR if is_own_schema(setting, semantics) else None
-        )
+        level = Level.ERROR if is_own_schema(setting, semantics) else None
+        yield from _missing(value, semantics, level)
 
 
 @also("missing-resource")
@@ -208,9 +198,8 @@ def _missing(resource: Text, semantics: Semantics, level: Level | None = None) -
     scheme, _, path = name.rpartition(":")
     is_placeholder = "." not in path or any(mark in name for mark in (COMPUTED, "${", "*"))
     # A file outside the class path belongs to the machine that it runs on.
-    is_ours = scheme in ("", "classpath") or (
-        scheme == "file" and not path.startswith(("/", "..", "target/"))
-    )
+    is_local = scheme == "file" and not path.startswith(("/", "..", "target/"))
+    is_ours = is_local or scheme in ("", "classpath")
     if is_placeholder or not is_ours or semantics.is_snippet:
         return
 

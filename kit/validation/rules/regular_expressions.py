@@ -1,4 +1,4 @@
-"""Regular expressions, in Java's dialect."""
+"""Rules about regular expressions, in Java's dialect."""
 
 import re
 from collections.abc import Iterator
@@ -17,9 +17,9 @@ from kit.validation.rule import Finding, also, rule
 
 @rule("invalid-regex", Level.ERROR, when=is_file_component)
 def invalid_regex(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """Java can't compile a regular expression: of `include`, `exclude`, `tokenize` or `regex`.
+    """Java cannot compile the regular expression in `include`, `exclude`, `tokenize` or `regex`.
 
-    `include` takes a regular expression. For a pattern such as `*.csv` there is `antInclude`.
+    `include` takes a regular expression. For a pattern such as `*.csv`, use `antInclude`.
 
     ```yaml wrong
     - from:
@@ -38,7 +38,7 @@ def invalid_regex(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fin
         pattern = setting.value
         is_wildcard = re.fullmatch(r"\*[\w.*-]*", pattern.value)
         instead = f"ant{setting.option.name.title()}={pattern.value}" if is_wildcard else None
-        yield from _problems(pattern, instead)
+        yield from _findings(pattern, instead)
 
 
 @also("invalid-regex", only=SIMPLE_LANGUAGES)
@@ -46,7 +46,7 @@ def invalid_operand(expression: Expression, semantics: Semantics) -> Iterator[Fi
     for each in simple_of(expression, semantics).comparisons:
         if each.literal is not None and each.operator.endswith("regex"):
             end = each.literal_start + len(each.literal)
-            yield from _problems(expression.text.part(each.literal_start, end))
+            yield from _findings(expression.text.part(each.literal_start, end))
 
 
 @also("invalid-regex", only=["tokenize"])
@@ -55,12 +55,12 @@ def invalid_token(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     is_pair = "endToken" in step.options or "xml" in step.options
     if is_set_to(step, "regex", "true") and "token" in step.options and not is_pair:
         for resolved in semantics.resolve(step.options["token"], visit):
-            yield from _problems(resolved.text)
+            yield from _findings(resolved.text)
 
 
 @rule("over-escaped-regex", Level.WARNING, when=is_file_component)
 def over_escaped_regex(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    r"""A file filter has two backslashes, as in a Java string, and so asks for one in the name.
+    r"""A file filter has a doubled backslash, as in a Java string, so it matches a real backslash.
 
     ```yaml wrong
     - from:
@@ -87,7 +87,7 @@ def _filters(endpoint: BoundEndpoint) -> Iterator[Setting]:
         yield from file_settings(endpoint, ("include", "exclude"))
 
 
-def _problems(pattern: Text, suggestion: str | None = None) -> Iterator[Finding]:
+def _findings(pattern: Text, suggestion: str | None = None) -> Iterator[Finding]:
     is_known = COMPUTED not in pattern.value and "${" not in pattern.value
     if is_known and (error := regex_error(pattern.value)):
         at = error.place_in(pattern)

@@ -1,4 +1,4 @@
-"""How the routes of an application fit together: their ids, and `direct:` and `seda:`."""
+"""Rules about how routes fit together: their ids, and their `direct:` and `seda:` links."""
 
 from collections.abc import Iterator
 
@@ -20,8 +20,8 @@ from kit.validation.rule import Finding, misspelt, quoted, rule
 def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """Two routes, steps or route configurations that are loaded together have the same id.
 
-    The same goes for two routes' `startupOrder`. Files that may never be loaded together, such as
-    two launches or two profiles, are not compared.
+    Two routes with the same `startupOrder` are reported too. kit does not compare files that may
+    never be loaded together, such as those of two launches or two profiles.
 
     ```yaml wrong
     - route:
@@ -40,13 +40,8 @@ def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
     for (noun, value), same in claims.items():
         for clash in clashes(same, semantics):
             message = f"the {noun} {quoted(value)} is also used at {clash.other_place}"
-            yield Finding(
-                clash.at,
-                message,
-                level=clash.level,
-                subject=value,
-                related=((clash.other, f"the other {noun}"),),
-            )
+            related = ((clash.other, f"the other {noun}"),)
+            yield Finding(clash.at, message, level=clash.level, subject=value, related=related)
 
 
 @per_file
@@ -100,13 +95,8 @@ def duplicate_consumer(whole: WholeApplication, semantics: Semantics) -> Iterato
     for (address, _), same in claims.items():
         for clash in clashes(same, semantics):
             message = f"{quoted(address)} already has a consumer, at {clash.other_place}"
-            yield Finding(
-                clash.at,
-                message,
-                level=clash.level,
-                subject=address,
-                related=((clash.other, "the other consumer"),),
-            )
+            related = ((clash.other, "the other consumer"),)
+            yield Finding(clash.at, message, level=clash.level, subject=address, related=related)
 
 
 @per_file
@@ -116,15 +106,13 @@ def _exclusive_consumers(
     """Returns the consumers that tolerate no second one, each under its address and options."""
     found: list[tuple[tuple[str, object], Claim]] = []
     for endpoint in file.endpoints:
-        visit = endpoint.endpoint.visit
-        if visit.step.name != "from" or not visit.route or endpoint.resolved.profile:
+        visit, route = endpoint.endpoint.visit, endpoint.endpoint.visit.route
+        if visit.step.name != "from" or not route or endpoint.resolved.profile:
             continue
         name = name_in_memory(endpoint) or _exclusive_path(endpoint)
         if name is None or COMPUTED in name.value or endpoint.value_of("multipleConsumers"):
             continue
-        if "autoStartup" not in visit.route.options or is_set_to(
-            visit.route, "autoStartup", "true"
-        ):
+        if "autoStartup" not in route.options or is_set_to(route, "autoStartup", "true"):
             # Camel compares whole URIs, but for `direct` the name alone is taken.
             options = () if endpoint.scheme == "direct" else endpoint.settings
             query = frozenset((each.option.name, each.value.value) for each in options)
@@ -142,10 +130,10 @@ def _exclusive_path(endpoint: BoundEndpoint) -> Text | None:
 
 @rule("no-consumer", Level.WARNING, only=IN_MEMORY)
 def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """Nothing in the application consumes from a `direct:` or `seda:` endpoint that is sent to.
+    """A route sends to a `direct:` or `seda:` endpoint that no route consumes from.
 
     Camel starts, but each message fails (`direct`) or waits for ever (`seda`), unless a library
-    brings the consumer.
+    supplies the consumer.
 
     ```yaml wrong
     - from: {uri: "timer:tick", steps: [to: "direct:order"]}

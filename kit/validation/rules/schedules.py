@@ -1,4 +1,4 @@
-"""Cron expressions, which Quartz reads otherwise than Unix does."""
+"""Rules about cron expressions, which Quartz reads differently from Unix."""
 
 import re
 from collections.abc import Iterator
@@ -19,9 +19,10 @@ _DAY_OF_MONTH, _DAY_OF_WEEK = 3, 5
 
 @rule("invalid-cron", Level.ERROR, only=["quartz"])
 def invalid_cron(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """A cron expression has too few fields, a number out of range, or for Quartz no `?`.
+    """A cron expression has too few fields or a number out of range, or lacks Quartz's `?`.
 
-    Quartz starts with the seconds, and wants `?` for either the day of the month or of the week.
+    In Quartz the first field is the seconds, and either the day of the month or the day of the
+    week must be `?`.
 
     ```yaml wrong
     - from: {uri: "quartz:nightly?cron=30+2+*+*+*", steps: [to: "log:out"]}
@@ -46,7 +47,7 @@ def invalid_polling_schedule(endpoint: BoundEndpoint, semantics: Semantics) -> I
 
 @also("invalid-cron", only=["cron"])
 def invalid_schedule(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """The rest of its syntax is up to the implementation that the build brings."""
+    """Checks only the number of fields. The rest depends on the build's cron implementation."""
     for setting in endpoint.settings:
         fields = _fields(setting.value) if setting.option.name == "schedule" else []
         if fields and not 5 <= len(fields) <= 7:
@@ -55,7 +56,7 @@ def invalid_schedule(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[
 
 
 def _fields(expression: Text) -> list[str]:
-    """Empty if any of it is only known at run time."""
+    """Returns the fields, or none if part of the expression is only known at run time."""
     is_literal = re.fullmatch(r"[A-Za-z0-9*?/,#+\s-]+", expression.value)
     return expression.value.replace("+", " ").split() if is_literal else []
 
@@ -83,7 +84,7 @@ def _cron_error(fields: list[str]) -> str | None:
 
 
 def _mended(fields: list[str]) -> list[str]:
-    """Unix's or Spring's expression for Quartz. Numbered weekdays are left: they differ by one."""
+    """Converts a Unix or Spring expression for Quartz, except weekday numbers, which differ."""
     mended = ["0", *fields] if len(fields) == 5 else [*fields]
     if len(mended) >= 6 and "?" not in mended:
         if mended[_DAY_OF_WEEK] == "*":

@@ -1,4 +1,4 @@
-"""The statements of the `sql` component."""
+"""Rules about the statements of the `sql` component."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ _OWN_UPSERTS = {
 
 @rule("unbound-sql-parameter", Level.WARNING, only=["sql"])
 def unbound_sql_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """A statement has `:name`, which the `sql` component hands to the database as it is.
+    """A statement has `:name` instead of `:#name`, so Camel does not bind the parameter.
 
     ```yaml wrong
     - from:
@@ -56,9 +56,9 @@ def unbound_sql_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
 
 @rule("foreign-sql-dialect", Level.WARNING, only=["sql"])
 def foreign_sql_dialect(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """An upsert is written for another database than the application's only one.
+    """An upsert uses syntax that the application's only database does not support.
 
-    The database is known from the JDBC URLs in the application's files, tests apart.
+    kit learns the database from the JDBC URLs in the application's files, excluding tests.
 
     ```properties
     spring.datasource.url = jdbc:postgresql://db/orders
@@ -77,10 +77,8 @@ def foreign_sql_dialect(endpoint: BoundEndpoint, semantics: Semantics) -> Iterat
     ```
     """
     for statement, code in _statements(endpoint):
-        lower = code.lower()
-        if not any(word in lower for word in ("conflict", "duplicate", "replace", "merge")):
-            continue
-        database = None if semantics.in_tests(statement) else _only_database(semantics)
+        names = () if semantics.in_tests(statement) else semantics.facts.databases()
+        database = min(names) if len(names) == 1 else ""
         for form, lacking in _UPSERTS.items():
             if database in lacking and (match := re.search(form, code, re.IGNORECASE)):
                 at = statement.part(*match.span())
@@ -90,11 +88,6 @@ def foreign_sql_dialect(endpoint: BoundEndpoint, semantics: Semantics) -> Iterat
 
 
 def _statements(endpoint: BoundEndpoint) -> Iterator[tuple[Text, str]]:
-    """Each with its strings, comments and functions blanked out."""
+    """Yields each statement, and its text with strings, comments and functions blanked out."""
     for statement in filter(None, map(endpoint.value_of, _STATEMENTS)):
         yield statement, re.sub(_QUOTED, lambda match: "'" * len(match[0]), statement.value)
-
-
-def _only_database(semantics: Semantics) -> str | None:
-    names = semantics.facts.databases()
-    return min(names) if len(names) == 1 else None

@@ -1,4 +1,4 @@
-"""What a step must have, by the catalog's model of it."""
+"""Rules about what a step must contain, according to the catalog's model of it."""
 
 from collections.abc import Iterator
 
@@ -6,10 +6,10 @@ from kit.catalog_data.entries import Entry, Kind, Option
 from kit.routes.model import Dsl, Step
 from kit.routes.walk import Visit, is_language
 from kit.semantics.model import Semantics
-from kit.semantics.required import required_options
+from kit.semantics.setting import required_options
 from kit.semantics.step_content import has_parse_error, has_script, is_step
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, rule
+from kit.validation.rule import Finding, also, deprecated, rule
 from kit.validation.unknown_names import unknown_name
 
 # Marked as required, but Camel has a fallback.
@@ -50,17 +50,15 @@ def missing_key(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     if model is None or visit.file.dsl is Dsl.JAVA:
         return
 
-    for option in required_options(model.kind, model.name, semantics.catalog):
+    for option in required_options(model):
         if option.name in step.options or (step.name, option.name) in _OPTIONAL:
             continue
         lacking = _lacking(step, option, semantics)
         if lacking and not has_parse_error(visit):
             # Only the EIPs check what they require. Data formats and REST often do without.
             is_eip = "eip" in model.label.split(",") or step.name == "deadLetterChannel"
-            is_enforced = (
-                is_eip and step.name not in _STARTING_NAMELESS
-            ) or option.kind == "expression"
-            level = None if is_enforced else Level.WARNING
+            is_enforced = is_eip and step.name not in _STARTING_NAMELESS
+            level = None if is_enforced or option.kind == "expression" else Level.WARNING
             yield Finding(step.at, f"{step.name} needs {lacking}", level=level, subject=option.name)
 
 
@@ -78,11 +76,8 @@ def _lacking(step: Step, option: Option, semantics: Semantics) -> str | None:
 
     if option.name == "dataFormatType" and not step.children:
         return "a data format"
-    if option.name == "loadBalancerType" and not any(
-        each.name in option.one_of for each in step.children
-    ):
-        return "a load balancer"
-    return None
+    has_choice = any(each.name in option.one_of for each in step.children)
+    return "a load balancer" if option.name == "loadBalancerType" and not has_choice else None
 
 
 @also("missing-key", only=[*_NEED_STEPS, *_NEED_ONE_OF, "log"])
@@ -93,10 +88,9 @@ def missing_content(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
 
     lacking = None
     names = [*step.options, *(child.name for child in step.children)]
-    if step.name in _NEED_ONE_OF and not any(
-        name.startswith(_NEED_ONE_OF[step.name][0]) for name in names
-    ):
-        lacking = _NEED_ONE_OF[step.name][1]
+    prefixes, description = _NEED_ONE_OF.get(step.name, ("", ""))
+    if prefixes and not any(name.startswith(prefixes) for name in names):
+        lacking = description
     elif step.name in _NEED_STEPS and not any(is_step(child, semantics) for child in step.children):
         lacking = "at least one step"
     elif step.name == "log" and "message" in step.options and not step.options["message"].value:
@@ -116,7 +110,7 @@ def missing_content(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
 
 @also("misplaced-key", only=["onException", "onCompletion"])
 def handler_within_step(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
-    """The schemas allow one among any steps, but Camel's model only among a route's own."""
+    """The schemas allow a handler among any steps, but Camel only at a route's top level."""
     outer = visit.parent.step if visit.parent else None
     if outer and visit.route and outer is not visit.route and visit.file.dsl is not Dsl.JAVA:
         name = visit.step.name
@@ -135,7 +129,7 @@ def template_bean_without_type(visit: Visit, semantics: Semantics) -> Iterator[F
 
 @rule("deprecated-step", Level.WARNING, when=lambda model: model.deprecated)
 def deprecated_step(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
-    """An EIP, a language or a data format is deprecated, so a later Camel will drop it.
+    """An EIP, a language or a data format is deprecated, so a later Camel version will remove it.
 
     ```yaml wrong
     - from:
@@ -153,9 +147,7 @@ def deprecated_step(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     ```
     """
     if model := visit.model:
-        note = f": {model.deprecation_note}" if model.deprecation_note else ""
-        message = f"{model.name} is deprecated in {semantics.camel}{note}"
-        yield Finding(visit.step.at, message, subject=model.name)
+        yield deprecated(visit.step.at, model.name, model, semantics.camel)
 
 
 @rule("unknown-language", Level.ERROR, only=["language"])

@@ -1,4 +1,4 @@
-"""The shape of a file. The readers find these errors; the rules give them their level and docs."""
+"""Rules about a file's structure. Readers find the errors, and these give them level and docs."""
 
 from collections.abc import Iterator
 
@@ -10,23 +10,16 @@ from kit.validation.rule import Finding, also, rule
 
 def _finding(error: ParseError) -> Finding:
     level = Level.WARNING if error.tolerated else None
-    subject = error.at.value if error.at.value.replace("-", "").isalnum() else None
     is_key = error.kind not in (ParseErrorKind.UNREADABLE, ParseErrorKind.WRONG_TYPE)
-    return Finding(
-        error.at,
-        error.message,
-        error.suggestion,
-        error.replacement,
-        level,
-        subject if is_key else None,
-    )
+    subject = error.at.value if is_key and error.at.value.replace("-", "").isalnum() else None
+    return Finding(error.at, error.message, error.suggestion, error.replacement, level, subject)
 
 
-@rule(ParseErrorKind.UNREADABLE.value, Level.ERROR, only=[ParseErrorKind.UNREADABLE])
+@rule("unreadable-file", Level.ERROR, only=[ParseErrorKind.UNREADABLE])
 def unreadable_file(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
-    """A Camel file can't be parsed, or is past one of kit's limits.
+    """A Camel file cannot be parsed, or exceeds one of kit's limits.
 
-    A file counts as Camel's if its name or its top-level entries say so.
+    kit recognises a Camel file by its name or by its top-level entries.
 
     ```yaml wrong
     - from:
@@ -44,7 +37,7 @@ def unreadable_file(error: ParseError, semantics: Semantics) -> Iterator[Finding
     yield _finding(error)
 
 
-@rule(ParseErrorKind.UNKNOWN_KEY.value, Level.ERROR, only=[ParseErrorKind.UNKNOWN_KEY])
+@rule("unknown-key", Level.ERROR, only=[ParseErrorKind.UNKNOWN_KEY])
 def unknown_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     """The DSL of the bound version has no such step, key, element or attribute.
 
@@ -66,15 +59,15 @@ def unknown_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     yield _finding(error)
 
 
-@also(ParseErrorKind.UNKNOWN_LANGUAGE.value, only=[ParseErrorKind.UNKNOWN_LANGUAGE])
-@also(ParseErrorKind.UNKNOWN_DATA_FORMAT.value, only=[ParseErrorKind.UNKNOWN_DATA_FORMAT])
+@also("unknown-language", only=[ParseErrorKind.UNKNOWN_LANGUAGE])
+@also("unknown-data-format", only=[ParseErrorKind.UNKNOWN_DATA_FORMAT])
 def unknown_name(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     yield _finding(error)
 
 
-@rule(ParseErrorKind.MISPLACED_KEY.value, Level.ERROR, only=[ParseErrorKind.MISPLACED_KEY])
+@rule("misplaced-key", Level.ERROR, only=[ParseErrorKind.MISPLACED_KEY])
 def misplaced_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
-    """A key or an element exists, but not here. In YAML it is often indented wrongly.
+    """A key or an element is valid, but not in this place. In YAML, check its indentation.
 
     ```yaml wrong
     - route:
@@ -94,9 +87,9 @@ def misplaced_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     yield _finding(error)
 
 
-@rule(ParseErrorKind.MISSING_KEY.value, Level.ERROR, only=[ParseErrorKind.MISSING_KEY])
+@rule("missing-key", Level.ERROR, only=[ParseErrorKind.MISSING_KEY])
 def missing_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
-    """A step lacks something that it can't be built without: a key, an expression or steps.
+    """A step lacks a required key, a required expression or its nested steps.
 
     ```yaml wrong
     - from:
@@ -117,9 +110,9 @@ def missing_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     yield _finding(error)
 
 
-@rule(ParseErrorKind.WRONG_TYPE.value, Level.ERROR, only=[ParseErrorKind.WRONG_TYPE])
+@rule("wrong-type", Level.ERROR, only=[ParseErrorKind.WRONG_TYPE])
 def wrong_type(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
-    """A key holds a map where a list is due, a list where text is due, or the like.
+    """A key has the wrong kind of value, such as a map instead of a list.
 
     ```yaml wrong
     - from:
@@ -137,9 +130,9 @@ def wrong_type(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     yield _finding(error)
 
 
-@rule(ParseErrorKind.DUPLICATE_KEY.value, Level.ERROR, only=[ParseErrorKind.DUPLICATE_KEY])
+@rule("duplicate-key", Level.ERROR, only=[ParseErrorKind.DUPLICATE_KEY])
 def duplicate_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
-    """Something is given twice. Where Camel keeps the last and drops the first, it is a warning.
+    """A key or an option is given twice. If Camel just keeps the last value, this is a warning.
 
     ```yaml wrong
     - from:
@@ -153,11 +146,9 @@ def duplicate_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
     yield _finding(error)
 
 
-@rule(
-    ParseErrorKind.DEPRECATED_SYNTAX.value, Level.WARNING, only=[ParseErrorKind.DEPRECATED_SYNTAX]
-)
+@rule("deprecated-syntax", Level.WARNING, only=[ParseErrorKind.DEPRECATED_SYNTAX])
 def deprecated_syntax(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
-    """A spelling still loads, but a later Camel drops it.
+    """The syntax still loads, but a later Camel version no longer accepts it.
 
     ```yaml wrong
     - from:
@@ -171,9 +162,9 @@ def deprecated_syntax(error: ParseError, semantics: Semantics) -> Iterator[Findi
     yield _finding(error)
 
 
-@rule(ParseErrorKind.IGNORED_CONTENT.value, Level.WARNING, only=[ParseErrorKind.IGNORED_CONTENT])
+@rule("ignored-content", Level.WARNING, only=[ParseErrorKind.IGNORED_CONTENT])
 def ignored_content(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
-    """Camel loads the file, but makes nothing of this part of it.
+    """Camel loads the file, but ignores this part of it.
 
     ```yaml wrong
     from:

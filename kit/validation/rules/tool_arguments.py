@@ -21,8 +21,9 @@ _DETAILS = ("description", "required", "enum")
 def invalid_tool_schema(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """Camel refuses a tool's `argSchema`, or it is not valid JSON Schema 2020-12.
 
-    Camel needs a JSON object with `properties`, whose `required` names only those, and no
-    `parameter.*` beside it. Other errors are warnings unless MCP publishes the tool.
+    Camel needs a JSON object with `properties`, and `required` may name only those properties.
+    The tool must not also have `parameter.*` options. Other errors in the schema are warnings,
+    unless the MCP server publishes the tool.
 
     ```yaml wrong
     - from:
@@ -86,9 +87,8 @@ def _against_the_standard(document: dict[str, Any]) -> str | None:
         # With no `$schema`, the dialect is 2020-12 and nothing is fetched.
         jsonschema_rs.meta.validate({key: document[key] for key in document if key != "$schema"})
     except jsonschema_rs.ValidationError as error:
-        return (
-            f"{quoted(str(error.instance))} can't be at /{'/'.join(map(str, error.instance_path))}"
-        )
+        place = "/".join(map(str, error.instance_path))
+        return f"{quoted(str(error.instance))} is not allowed at /{place}"
     except ValueError as error:
         return str(error)
     return None
@@ -96,11 +96,11 @@ def _against_the_standard(document: dict[str, Any]) -> str | None:
 
 @rule("misread-tool-parameter", Level.WARNING)
 def misread_tool_parameter(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
-    """Camel takes a tool's `parameter.*` for something other than what was meant.
+    """Camel reads a tool's `parameter.*` option differently than intended.
 
     An unknown type becomes a string, an unknown key is ignored, and only `true` makes a parameter
-    required. These are errors: a name that starts with `camel`, which never arrives, and an `enum`
-    on a number or a boolean of a published tool, which no value fits.
+    required. Two cases are errors. A parameter whose name starts with `camel` never reaches the
+    route. In a published tool, no value can match an `enum` on a number or a boolean.
 
     ```yaml wrong
     - from:
@@ -141,7 +141,7 @@ def _unknown_type(name: Text, type_name: Text) -> Iterator[Finding]:
     lower = type_name.value.strip().lower()
     if lower in _TYPES or not lower or not is_known(type_name):
         return
-    message = f"Camel has no parameter type {quoted(type_name.value)}, and takes it for a string"
+    message = f"Camel has no parameter type {quoted(type_name.value)}, and treats it as a string"
     if lower in ("array", "object", "list", "map"):
         yield Finding(type_name, message, "declare it in argSchema", subject=name.value)
     else:

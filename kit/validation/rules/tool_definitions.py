@@ -14,7 +14,7 @@ _LEGAL_NAME = r"[A-Za-z0-9_-]{1,64}"
 _LIMIT = "OpenAI rejects the whole request unless it is 1 to 64 letters, digits, '_' or '-'"
 _SEARCH_TOOL = "tool_search_tool"
 
-# How many tools of one name each further one is compared with.
+# A tool is compared with at most this many earlier tools of the same name.
 _MAX_NAMESAKES = 8
 
 
@@ -22,8 +22,8 @@ _MAX_NAMESAKES = 8
 def invalid_tool_name(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """A tool's name is not 1 to 64 letters, digits, `_` or `-`, so OpenAI rejects every request.
 
-    It is a warning if only MCP offers the tool, or if `langchain4j-tools` makes the name from the
-    description. With `toolSearch`, the name `tool_search_tool` is taken.
+    This is a warning if only MCP offers the tool, or if `langchain4j-tools` makes the name from
+    the description. With `toolSearch`, the name `tool_search_tool` is reserved.
 
     ```yaml wrong
     - from:
@@ -57,10 +57,10 @@ def invalid_tool_name(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]
 
 @rule("duplicate-tool", Level.ERROR)
 def duplicate_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
-    """Two tools have one name.
+    """Two tools have the same name.
 
-    Within a tag, or among untagged tools, Camel fails to start. Across the tags of one assistant
-    or of the MCP server, one of the two is lost.
+    If they have the same tag or no tags, Camel fails to start. If one assistant or the MCP server
+    selects both through different tags, one of the two is lost.
 
     ```yaml wrong
     - from:
@@ -112,7 +112,7 @@ def _namesakes(tools: list[Tool], semantics: Semantics) -> Iterator[tuple[Tool, 
 
 @rule("undescribed-tool", Level.WARNING)
 def undescribed_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
-    """A tool has no description, so the model has only its name to go by.
+    """A tool has no description, so the model sees only its name.
 
     For `langchain4j-tools` this is an error, since the route fails to start.
 
@@ -143,7 +143,7 @@ def undescribed_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
 def misleading_tool_hint(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     """A tool is marked read-only, but is also marked destructive or has a step that writes.
 
-    Clients may run it without asking. Routes that it calls through `direct` or `seda` count.
+    Clients may run it without asking. kit also checks the routes it calls with `direct` or `seda`.
 
     ```yaml wrong
     - from:

@@ -8,7 +8,7 @@ from kit.semantics.llm_tools.model import AI_TOOL, OLD_TOOLS, Assistant, Tool, W
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, quoted, rule
+from kit.validation.rule import Finding, nearest, quoted, rule
 
 
 @rule("untagged-tool", Level.WARNING)
@@ -27,19 +27,17 @@ def untagged_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     ```
     """
     for tool in wiring.tagged(AI_TOOL, None):
-        message = (
-            "the tool has no tags, so every assistant with any tag gets it, and MCP never does"
-        )
+        message = "the tool has no tags, so every assistant with any tag gets it, but MCP does not"
         yield Finding(tool.endpoint.at, message, subject=tool.name.value)
 
 
 @rule("unmatched-tool-tag", Level.ERROR)
 def unmatched_tool_tag(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
-    """A tag of an assistant or of the MCP server selects no tool, and nothing says so at run time.
+    """A tag of an assistant or of the MCP server selects no tool, and Camel does not warn of it.
 
-    An assistant's tags are exact. The server's ignore case, and may end in `*`. From Camel 4.22,
-    `langchain4j-agent` sees only `ai-tool` routes. It is a warning if some tools may be out of
-    sight, as in Java that computes their URIs.
+    An assistant's tags must match exactly. The server's tags ignore case, and may end in `*`. From
+    Camel 4.22, `langchain4j-agent` sees only `ai-tool` routes. This is a warning if kit may not
+    see all tools, for example because Java code computes their URIs.
 
     ```yaml file=tools.camel.yaml
     - from:
@@ -128,9 +126,7 @@ def unreachable_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     for tool in wiring.tools:
         exposed = tool.endpoint.value("exposed")
         if exposed and exposed.value.lower() == "false":
-            message = (
-                f"the model can find a hidden tool, but {semantics.camel} never lets it call one"
-            )
+            message = f"the model can find a hidden tool, but can't call it in {semantics.camel}"
             yield Finding(exposed, message, level=Level.ERROR, subject=tool.name.value)
 
     if not _are_all_selectors_known(wiring, semantics):
@@ -143,7 +139,7 @@ def unreachable_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
         for tool in lost:
             tag = tool.tags[0]
             message = f"no assistant or MCP server selects a tag of {quoted(tool.name.value)}"
-            meant = next(iter(near_names(tag.value, wanted)), None)
+            meant = nearest(tag.value, wanted)
             yield Finding(tag, message, meant, subject=tool.name.value)
     elif lost and wiring.assistants:
         endpoint = wiring.assistants[0].endpoint
@@ -165,10 +161,8 @@ def _are_all_selectors_known(wiring: Wiring, semantics: Semantics) -> bool:
     # `unpublished-tools` reports a server that is set up wrongly.
     if server and (server.misplaced or not server.patterns or not server.is_on):
         return False
-    if any(
-        each.takes == OLD_TOOLS == each.endpoint.component and not each.tags
-        for each in wiring.assistants
-    ):
+    old = (each for each in wiring.assistants if each.endpoint.component == OLD_TOOLS)
+    if any(not each.tags for each in old):
         return False
     tags = [tag for assistant in wiring.assistants for tag in assistant.tags]
     return all(map(is_known, (*tags, *(server.patterns if server else ()))))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from kit.near_names import near_names
 from kit.routes.walk import Expression
 from kit.semantics.llm_tools.effects import visits_from
 from kit.semantics.llm_tools.model import Effect, Tool, Wiring
@@ -11,7 +10,7 @@ from kit.semantics.model import Semantics
 from kit.semantics.route_flow import Scope, may_be_intercepted, whole_flow
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.validation.report import Level
-from kit.validation.rule import Finding, quoted, rule
+from kit.validation.rule import Finding, nearest, quoted, rule
 
 _LEAVING_HEADERS = frozenset({"setBody", "transform", "validate", "convertBodyTo", "doTry"})
 _BODY_FUNCTIONS = frozenset({"body", "bodyAs", "mandatoryBodyAs", "bodyOneLine", "prettyBody"})
@@ -20,7 +19,7 @@ _BODY_LANGUAGES = frozenset({"jsonpath", "jq", "xpath"})
 
 @rule("unchecked-tool-argument", Level.WARNING)
 def unchecked_tool_argument(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
-    """A tool that changes things trusts an enum, a pattern or a range that Camel doesn't enforce.
+    """A tool that changes data relies on an enum, a pattern or a range that is not enforced.
 
     Only the MCP server checks arguments against the schema. An assistant in the same application
     passes on whatever the model sends.
@@ -68,22 +67,20 @@ def unchecked_tool_argument(wiring: Wiring, semantics: Semantics) -> Iterator[Fi
         if any(each.scheme.endswith("validator") for each in map(flow.endpoint, steps) if each):
             continue
         predicates = (each for each in map(flow.expression, steps) if each and each.predicate)
-        checked = {
-            word.lower() for each in predicates for word in re.findall(r"[\w-]+", each.text.value)
-        }
+        checked = re.findall(r"[\w-]+", " ".join(each.text.value for each in predicates).lower())
         for argument in constrained:
             name = argument.name.value
             if name.lower() not in checked:
                 message = (
                     f"Camel doesn't enforce the {argument.constraint} of {quoted(name)} for an "
-                    "assistant in the same application, and this tool changes things"
+                    "assistant in the same application, and this tool changes data"
                 )
                 yield Finding(argument.name, message, "check it with validate", subject=name)
 
 
 @rule("undeclared-tool-argument", Level.WARNING)
 def undeclared_tool_argument(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
-    """A tool's route reads a header that is none of its arguments, or a body that it hasn't set.
+    """A tool's route reads a header that is not one of its arguments, or a body that is not set.
 
     Camel drops the arguments that a tool doesn't declare, and passes the others as headers.
 
@@ -130,15 +127,13 @@ def _undeclared_headers(
     names = [argument.name.value for argument in tool.arguments]
     for read in flow.reads(expression):
         name = read.name.value
-        is_own = name.replace("-", "_").isidentifier() and not name.lower().startswith("camel")
-        if read.scope is not Scope.HEADER or not is_own or name.lower() in map(str.lower, names):
+        is_declared = name.lower() in map(str.lower, names)
+        if read.scope is not Scope.HEADER or not read.is_custom or is_declared:
             continue
         # An agent hands its tools a copy of its exchange, with what any route has put in it.
         if not any(flow.writes(scope, name) for scope in Scope):
             message = f"the tool declares no argument {quoted(name)}, so the header is null"
-            yield Finding(
-                read.name, message, next(iter(near_names(name, names)), None), subject=name
-            )
+            yield Finding(read.name, message, nearest(name, names), subject=name)
 
 
 def _unset_body(expression: Expression, semantics: Semantics) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""Options that an endpoint doesn't have."""
+"""Rules about options, APIs and API methods that an endpoint's component doesn't have."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from kit.routes.walk import Role
 from kit.secrets.names import is_secret_name
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.conversions import ValueType, value_type
+from kit.semantics.endpoint_path import names_of
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Place, find_option
 from kit.sources.text import COMPUTED, Text
@@ -25,8 +26,8 @@ from kit.validation.rule import Finding, misspelt, quoted, rule
 def unknown_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """An endpoint or a `camel.*` property sets an option that doesn't exist in the bound version.
 
-    Components such as `http` pass unknown options on, and Spring Boot ignores unknown keys, so
-    there a near miss is a warning.
+    Components such as `http` pass unknown options on, and Spring Boot ignores unknown keys. In
+    those cases, a name that resembles a real option is a warning.
 
     ```yaml wrong
     - from:
@@ -59,11 +60,11 @@ def unknown_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fi
             message = "a '&' ends the secret before this: wrap the value in RAW(...)"
             yield Finding(given.name, message, secret=True)
         elif not given.name.value.startswith("configuration."):
-            problem = _unbound(given.name, component, endpoint, semantics)
+            finding = _unbound(given.name, component, endpoint, semantics)
             # Camel drops an option whose optional placeholder has no value.
             is_optional = COMPUTED in given.value.value and _has_optional_value(given, endpoint)
             is_tolerated = is_optional or _is_map_read_as_text(given.name, endpoint)
-            yield replace(problem, level=Level.WARNING) if is_tolerated else problem
+            yield replace(finding, level=Level.WARNING) if is_tolerated else finding
 
 
 def _is_map_read_as_text(name: Text, endpoint: BoundEndpoint) -> bool:
@@ -84,14 +85,15 @@ def _unbound(
     message = _no_such_option(name, endpoint, semantics)
     if found := find_option(component.component_options, name.value):
         key = f"camel.component.{endpoint.scheme}.{found[0].name}"
-        return Finding(name, f"{message}: it is the component's, so set {key}", subject=name.value)
+        message += f": it is a component option, so set {key}"
+        return Finding(name, message, subject=name.value)
 
     if (meant := name.value.removeprefix("consumer.")) in endpoint.options:
-        problem = Finding(name, message, meant, meant, subject=name.value)
+        finding = Finding(name, message, meant, meant, subject=name.value)
     else:
-        problem = misspelt(name, message, endpoint.options)
-    is_taken = problem.replacement and endpoint.value_of(problem.replacement)
-    return replace(problem, replacement=None) if is_taken else problem
+        finding = misspelt(name, message, endpoint.options)
+    is_taken = finding.replacement and endpoint.value_of(finding.replacement)
+    return replace(finding, replacement=None) if is_taken else finding
 
 
 def _passed_on(
@@ -101,19 +103,18 @@ def _passed_on(
     if _continues_secret(given, endpoint):
         return
 
-    meant = certain_name(name.value, _query_options(endpoint))
+    message = _no_such_option(name, endpoint, semantics)
+    in_query = [each for each, option in endpoint.options.items() if option.kind != "path"]
+    meant = certain_name(name.value, in_query)
     is_server = endpoint.endpoint.role is Role.CONSUMER and "http" in component.label.split(",")
     if component.name == "rest" and endpoint.endpoint.role is Role.CONSUMER:
-        # It hands the option to the HTTP server's endpoint, which will refuse a slip.
+        # It hands the option to the HTTP server's endpoint, which will refuse a typo.
         if name.value.startswith("consumer."):
             meant = name.value.removeprefix("consumer.")
         if meant:
-            yield Finding(
-                name, _no_such_option(name, endpoint, semantics), meant, subject=name.value
-            )
+            yield Finding(name, message, meant, subject=name.value)
     elif meant or is_server:
-        fate = "ignores it" if is_server else "passes it on as a parameter"
-        message = f"{_no_such_option(name, endpoint, semantics)}, and {fate}"
+        message += ", and ignores it" if is_server else ", and passes it on as a parameter"
         yield Finding(name, message, meant, level=Level.WARNING, subject=name.value)
 
 
@@ -122,10 +123,6 @@ def _has_optional_value(given: Parameter, endpoint: BoundEndpoint) -> bool:
     written = (each for each in endpoint.endpoint.parameters if each.name.value == name)
     in_query = f"{name}={{{{?" in endpoint.endpoint.uri.value
     return in_query or any(each.value.value.startswith("{{?") for each in written)
-
-
-def _query_options(endpoint: BoundEndpoint) -> list[str]:
-    return [name for name, option in endpoint.options.items() if option.kind != "path"]
 
 
 def _continues_secret(given: Parameter, endpoint: BoundEndpoint) -> bool:
@@ -139,7 +136,50 @@ def _continues_secret(given: Parameter, endpoint: BoundEndpoint) -> bool:
     previous = next((it for it in earlier if it.value.value or it not in endpoint.unknown), None)
     if previous is None or not is_secret_name(previous.name.value):
         return False
-    is_word = given.name.value.replace(".", "").replace("-", "").isalpha()
-    return not (given.value.value and is_word) and not near_names(
-        given.name.value, endpoint.options
-    )
+    name = given.name.value
+    is_word = name.replace(".", "").replace("-", "").isalpha()
+    return not (given.value.value and is_word) and not near_names(name, endpoint.options)
+
+
+@rule("unknown-api-method", Level.ERROR, when=lambda component: component.apis)
+def unknown_api_method(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    """An API component has no such API or method, or no overload takes these arguments together.
+
+    ```yaml wrong
+    - from:
+        uri: timer:tick
+        steps:
+          - to: twilio:account/fetsh
+    ```
+    ```yaml right
+    - from:
+        uri: timer:tick
+        steps:
+          - to: twilio:account/fetch
+    ```
+    """
+    call, component = endpoint.api_call, endpoint.component
+    if call is None or component is None:
+        return
+
+    if call.api is None:
+        name = call.api_name or call.method_name
+        message = f"{component.name} has no API {quoted(name.value)} in {semantics.camel}"
+        yield misspelt(name, message, component.apis)
+        return
+
+    if not call.methods:
+        methods = call.api.methods.values()
+        names = [name for method in methods for name in names_of(call.api, method)]
+        message = f"{component.name} has no method {quoted(call.method_name.value)}"
+        yield misspelt(call.method_name, f"{message} in {semantics.camel}", names)
+        return
+
+    # Arguments that aren't given can still come from headers or the body.
+    overloads = [set(overload) for method in call.methods for overload in method.overloads]
+    arguments = set().union(*overloads) - component.options.keys()
+    given = {setting.option.name for setting in endpoint.settings} & arguments
+    if given and not any(given <= overload for overload in overloads):
+        together = ", ".join(sorted(given))
+        message = f"no overload of {quoted(call.method_name.value)} takes {together} together"
+        yield Finding(call.method_name, message, subject=call.method_name.value)

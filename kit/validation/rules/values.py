@@ -1,4 +1,4 @@
-"""The value of an option, in an endpoint, a property or a step."""
+"""Rules about the value of an option in an endpoint, a property or a step."""
 
 from collections.abc import Iterator
 
@@ -6,19 +6,13 @@ from kit.catalog_data.entries import Option
 from kit.catalog_data.option_quirks import is_unconverted, takes_plain_number, takes_unlisted_value
 from kit.near_names import certain_name, near_names
 from kit.routes.time_pattern import to_milliseconds
-from kit.semantics.conversions import (
-    Conversion,
-    ValueType,
-    convert,
-    is_listed,
-    value_type,
-)
+from kit.semantics.conversions import Conversion, ValueType, convert, is_listed, value_type
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Place, Setting
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED
 from kit.validation.report import Level
-from kit.validation.rule import Finding, quoted, rule
+from kit.validation.rule import Finding, nearest, quoted, rule
 
 _EXPECTED = {
     ValueType.BOOLEAN: "true or false",
@@ -38,7 +32,7 @@ def _is_converted(option: Option) -> bool:
 def invalid_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """A value can't be converted to its option's type: a boolean, a number, a time or an enum.
 
-    Placeholders are resolved first, in each profile. `#bean` references pass for any type.
+    Placeholders are resolved first, in each profile. A `#bean` reference is accepted for any type.
 
     ```yaml wrong
     - from:
@@ -54,38 +48,26 @@ def invalid_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     ```
     """
     option, value = setting.option, setting.value.value
-    if (
-        not _is_literal(setting, semantics)
-        or convert(setting, semantics.release) is not Conversion.REFUSED
-    ):
+    if _conversion(setting, semantics) is not Conversion.REFUSED:
         return
 
     kind = value_type(option, setting.place)
     in_uri = setting.place in (Place.QUERY, Place.PARAMETERS)
-    level = (
-        Level.WARNING
-        if is_unconverted(setting.owner, option.name, in_uri, semantics.release)
-        else None
-    )
-    if (
-        kind is ValueType.TEXT
-        and setting.place is Place.PROPERTY
-        and _is_unused(setting, semantics)
-    ):
-        level = Level.WARNING
+    is_tolerated = is_unconverted(setting.owner, option.name, in_uri, semantics.release)
+    if kind is ValueType.TEXT and setting.place is Place.PROPERTY:
+        is_tolerated = is_tolerated or _is_unused(setting, semantics)
+    # A component parses its own path, and may read more into it than the syntax shows.
+    is_doubtful = setting.place is Place.PATH and kind is ValueType.ENUM
+    level = Level.WARNING if is_tolerated or is_doubtful else None
+
     if kind in (ValueType.ENUM, ValueType.TEXT):
-        # A component parses its own path, and may read more into it than the syntax shows.
-        is_doubtful = setting.place is Place.PATH and kind is ValueType.ENUM
-        if not is_doubtful or _is_slip(setting):
-            yield _not_listed(
-                setting, semantics, "must be", Level.WARNING if is_doubtful else level
-            )
+        if not is_doubtful or _is_typo(setting):
+            yield _not_listed(setting, semantics, "must be", level)
         return
 
     takes_time = option.type == "duration" and not takes_plain_number(setting.owner, option.name)
-    expected = _EXPECTED[
-        ValueType.DURATION if takes_time and setting.place is not Place.SPRING_PROPERTY else kind
-    ]
+    is_time = takes_time and setting.place is not Place.SPRING_PROPERTY
+    expected = _EXPECTED[ValueType.DURATION if is_time else kind]
     suggestion = None
     if value.startswith("${") and value.endswith("}"):
         suggestion = "{{" + value[2:-1] + "}}"
@@ -95,15 +77,11 @@ def invalid_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     yield Finding(setting.at, message, suggestion, None, level, option.name)
 
 
-@rule(
-    "misread-value",
-    Level.WARNING,
-    when=lambda option: option.type in ("integer", "duration"),
-)
+@rule("misread-value", Level.WARNING, when=lambda option: option.type in ("integer", "duration"))
 def misread_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
-    """Camel accepts a number or a time, but reads it as another, most often as 0.
+    """Camel accepts a number or a time, but reads it as a different value, most often 0.
 
-    Up to 4.22, Camel takes the digits before `d`, `h`, `m`, `s` and `ms`, and drops all else.
+    Up to 4.22, Camel reads the digits before `d`, `h`, `m`, `s` and `ms`, and ignores the rest.
 
     ```yaml wrong
     - from:
@@ -119,9 +97,7 @@ def misread_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     ```
     """
     value = setting.value.value
-    if not _is_literal(setting, semantics):
-        return
-    if convert(setting, semantics.release) is not Conversion.MISREAD:
+    if _conversion(setting, semantics) is not Conversion.MISREAD:
         return
 
     number = to_milliseconds(value, semantics.release) or 0
@@ -136,8 +112,8 @@ def misread_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
 def unlisted_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """A text option has a value that the catalog doesn't list.
 
-    Camel binds any text to such an option and leaves it to the component, and the lists are
-    kept by hand, so this is only a warning.
+    Camel accepts any text for such an option and passes it to the component. The catalog's lists
+    are maintained by hand and may be incomplete, so this is only a warning.
 
     ```yaml wrong
     - from:
@@ -153,18 +129,12 @@ def unlisted_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     ```
     """
     option, value = setting.option, setting.value.value
-    if not value or not _is_literal(setting, semantics):
+    if not value or "${" in value or value.startswith("#"):
         return
     if value_type(option, setting.place) in (ValueType.ENUM, ValueType.OBJECT):
         return
-    if (
-        option.java_type == "java.lang.Object"
-        or option.name == "languageName"
-        or "${" in value
-        or value.startswith("#")
-    ):
-        return
-    if convert(setting, semantics.release) is not Conversion.ACCEPTED:
+    is_open = option.java_type == "java.lang.Object" or option.name == "languageName"
+    if is_open or _conversion(setting, semantics) is not Conversion.ACCEPTED:
         return
     if all(is_listed(item, option) for item in value.split(",")):
         return
@@ -172,25 +142,23 @@ def unlisted_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
         yield _not_listed(setting, semantics, "is usually", None)
 
 
-def _is_slip(setting: Setting) -> bool:
-    """A part of a path that is like no listed value is most likely another part, split wrongly."""
-    value = setting.value.value.rstrip("/")
-    spellings = {each.lower().replace("_", "") for each in setting.option.enum}
+def _conversion(setting: Setting, semantics: Semantics) -> Conversion | None:
+    return convert(setting, semantics.release) if _is_literal(setting, semantics) else None
+
+
+def _is_typo(setting: Setting) -> bool:
+    """A path part that resembles no listed value is probably another part, split wrongly."""
+    value, listed = setting.value.value.rstrip("/"), setting.option.enum
+    spellings = {each.lower().replace("_", "") for each in listed}
     is_word = value.replace("-", "").replace("_", "").isalnum()
-    return (
-        is_word and value.lower() not in spellings and bool(near_names(value, setting.option.enum))
-    )
+    return is_word and value.lower() not in spellings and bool(near_names(value, listed))
 
 
-@rule(
-    "missing-reference-sign",
-    Level.WARNING,
-    when=lambda option: option.type == "object",
-)
+@rule("missing-reference-sign", Level.WARNING, when=lambda option: option.type == "object")
 def missing_reference_sign(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """An option that takes an object is given a bare word, not a `#bean` reference.
 
-    It fails unless a type converter or the component itself makes an object of the word.
+    Camel fails, unless a type converter or the component converts the word to an object.
 
     ```yaml wrong
     - from:
@@ -216,22 +184,18 @@ def missing_reference_sign(setting: Setting, semantics: Semantics) -> Iterator[F
         return
     if is_listed(value, option) or not _needs_bean(option.java_type):
         return
-    if value in semantics.bean_types and option.name == "connectionFactory":
+    is_bean = value in semantics.bean_types
+    if is_bean and option.name == "connectionFactory":
         return
 
-    class_name = option.java_type.partition("<")[0].rpartition(".")[2]
-    message = (
-        f"{_named(setting)} takes a bean of type {class_name}, not {_shown(setting, semantics)}"
-    )
-    is_bean = value in semantics.bean_types
-    suggestion = None if option.secret else f"#{value}"
-    yield Finding(
-        setting.at, message, suggestion, suggestion if is_bean else None, subject=option.name
-    )
+    wanted = option.java_type.partition("<")[0].rpartition(".")[2]
+    message = f"{_named(setting)} takes a bean of type {wanted}, not {_shown(setting, semantics)}"
+    meant = None if option.secret else f"#{value}"
+    yield Finding(setting.at, message, meant, meant if is_bean else None, subject=option.name)
 
 
 def _needs_bean(java_type: str) -> bool:
-    """False for the types that are commonly converted from text."""
+    """Returns False for the types that are commonly converted from text."""
     plain = java_type.startswith(("java.time.", "java.math.", "java.net.", "java.nio.", "java.io."))
     collection = java_type.startswith("java.util.") and java_type.partition("<")[0].count(".") == 2
     return not plain and not collection and not java_type.endswith(("[]", "QName", "Expression"))
@@ -269,7 +233,7 @@ def _not_listed(setting: Setting, semantics: Semantics, verb: str, level: Level 
     message = f"{_named(setting)} {verb} one of {listed}, not {_shown(setting, semantics)}"
 
     certain = certain_name(value, option.enum)
-    suggestion = certain or next(iter(near_names(value, option.enum)), None)
+    suggestion = certain or nearest(value, option.enum)
     # What a component makes of unlisted text isn't known, so that is never replaced.
     fix = certain if setting.at is setting.value and verb == "must be" and not level else None
     return Finding(setting.at, message, suggestion, fix, level, option.name)
@@ -280,8 +244,8 @@ def _named(setting: Setting) -> str:
 
 
 def _shown(setting: Setting, semantics: Semantics) -> str:
-    """The value for a message, with the property that it came from."""
-    shown = "what is given" if setting.option.secret else quoted(setting.value.value)
+    """Returns the value as a message shows it, with the property that it came from."""
+    shown = "the given value" if setting.option.secret else quoted(setting.value.value)
     resolved = setting.resolved
     for placeholder in resolved.resolution.placeholders if resolved and resolved.resolution else ():
         entry = resolved and semantics.properties.effective(placeholder.key, resolved.profile)
