@@ -46,11 +46,11 @@ class Property(Record, frozen=True):
     """One entry of a .properties file or an application.yaml, whose keys are joined by dots."""
 
     key: Text
-    """Without Quarkus's `%profile.` prefix."""
+    """The key, without Quarkus's `%profile.` prefix."""
 
     value: Text
     profiles: tuple[str, ...] = ()
-    """From the file's name, the document or the key's prefix. Empty if it always applies."""
+    """The profiles that the file name, document or key names. Empty if it always applies."""
 
     has_separator: bool = True
     """False if only white space separates the key from the value, with no `=` or `:`."""
@@ -73,7 +73,7 @@ class Build(Record, frozen=True):
     tool: BuildTool
     file: Path
     dependencies: tuple[Dependency, ...] = ()
-    """The direct ones, with those inherited from parents. A BOM's versions are in the Classpath."""
+    """The direct and inherited dependencies. Versions from BOMs are only in the Classpath."""
 
     java_version: str | None = None
     packaging: str = "jar"
@@ -93,7 +93,7 @@ def unmet_needs(needs: Iterable[Need], artifacts: Sequence[Dependency | Declarat
 
 
 class BuildFacts(Record, frozen=True):
-    """All that is kept of a build between runs."""
+    """The part of a build that is cached between runs."""
 
     declared_version: DeclaredVersion
     dependencies: tuple[Dependency, ...] = ()
@@ -105,7 +105,7 @@ class Classpath(Record, frozen=True):
     """The part of the dependency tree that concerns Camel. Only a complete one proves absence."""
 
     artifacts: tuple[Dependency, ...]
-    """With mediated versions and scopes, and the line of the dependency that brings each in."""
+    """Each has its resolved version and scope, and the line of the dependency that adds it."""
 
     complete: bool
     reason: str | None = None
@@ -114,7 +114,7 @@ class Classpath(Record, frozen=True):
 
     @property
     def main(self) -> tuple[Dependency, ...]:
-        """Without those that only the tests have."""
+        """Returns the artifacts that are not only for tests."""
         return tuple(artifact for artifact in self.artifacts if artifact.scope != "test")
 
 
@@ -143,7 +143,7 @@ class Application(Record, frozen=True, dict=True):
     """What the caller said about the binding, which also holds for the other modules."""
 
     def reports(self, path: Path) -> bool:
-        """Whether a path is selected, or lies below a selected folder."""
+        """Returns whether a path is selected, or lies below a selected folder."""
         name = str(path)
         return name in self._selected_names or name.startswith(self._selected_folders)
 
@@ -156,6 +156,6 @@ class Application(Record, frozen=True, dict=True):
         return frozenset(map(str, self.selected))
 
     def configured(self, key: str) -> str | None:
-        """The config's value for a key, unless that is blank."""
+        """Returns the config's value for a key, or None if it is missing or blank."""
         entry = self.config.entries.get(key) if self.config else None
         return (entry and entry.value.value.strip()) or None

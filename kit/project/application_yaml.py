@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 import yaml
-from msgspec.structs import replace
 
 from kit.project.application import Property
 from kit.sources.source import Source, UnreadableError
@@ -20,11 +19,8 @@ _NULLS = ("~", "null", "Null", "NULL")
 
 
 def flatten_yaml(source: Source) -> list[list[Property]]:
-    """The entries of each document. A template whose structure is computed has none."""
-    parsed = source
-    if b"@" in source.data or b"{" in source.data:
-        parsed = _without_templated_values(source)
-
+    """Returns the entries of each document, or none for a template with a computed structure."""
+    parsed = _without_templated_values(source)
     try:
         documents = compose(parsed)
     except UnreadableError:
@@ -40,7 +36,7 @@ def flatten_yaml(source: Source) -> list[list[Property]]:
 
 
 def _without_templated_values(source: Source) -> Source:
-    """Keeps every column, so that positions hold for the real file."""
+    """Replaces templated values with COMPUTED, without moving any other text."""
     if b"\0" in source.data:
         return source
 
@@ -57,7 +53,7 @@ def _without_templated_values(source: Source) -> Source:
 
 
 def _entries(node: yaml.Node, name: str, place: Text) -> Iterator[Property]:
-    """`place` is that of the innermost key."""
+    """Yields the properties below a node. `place` is the position of the innermost key."""
     source = place.source
     if len(name) > _MAX_KEY_LENGTH:
         cause = f"a key is longer than the limit of {_MAX_KEY_LENGTH:,} characters"
@@ -74,13 +70,11 @@ def _entries(node: yaml.Node, name: str, place: Text) -> Iterator[Property]:
             yield from _entries(item, f"{name}[{index}]", place)
     else:
         text = text_of(node, source)
-        yield Property(
-            replace(place, value=name), replace(text, value="") if _is_null(node) else text
-        )
+        yield Property(place.becomes(name), text.becomes("") if _is_null(node) else text)
 
 
 def _pairs(node: yaml.MappingNode) -> list[tuple[yaml.ScalarNode, yaml.Node]]:
-    """With those that `<<` merges in, unless the map has the key itself."""
+    """Returns a map's entries, and those that `<<` merges in unless the map has their keys."""
     pairs = [(key, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)]
     own = [(key, value) for key, value in pairs if key.value != "<<"]
     names = {key.value for key, _ in own}

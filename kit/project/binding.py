@@ -64,7 +64,7 @@ class Binding(Record, frozen=True, kw_only=True):
     problem: str | None = None
 
     def required_version(self) -> str:
-        """Raises UnavailableError if there is none."""
+        """Returns the Camel version, or raises UnavailableError if it is unknown."""
         if self.camel_version is None:
             raise UnavailableError(self.problem or "The Camel version can't be worked out.")
         return self.camel_version
@@ -98,7 +98,7 @@ class DeclaredVersion(Record, frozen=True):
         return bool(self.camel_version or self.quarkus_bom)
 
     def explained(self, file: Path) -> "DeclaredVersion":
-        """With its problem as a whole message, which names the file and the way out."""
+        """Returns a copy whose problem is a full message that names the file and the remedy."""
         if not self.problem:
             return self
         cause = self.problem.replace(str(file), file.name).rstrip(".")
@@ -112,20 +112,20 @@ class DeclaredVersion(Record, frozen=True):
 
 
 def release_of(version: str) -> tuple[int, ...]:
-    """The leading numbers, to compare with: (4, 18, 3) for `4.18.3.redhat-00005`."""
+    """Returns the leading numbers for comparisons: (4, 18, 3) for `4.18.3.redhat-00005`."""
     numbers = re.match(r"[0-9]+(\.[0-9]+)*", version)
     return tuple(map(int, numbers[0].split("."))) if numbers else ()
 
 
 def platform_bom_of(runtime: Runtime, version: str) -> str:
-    """On Quarkus the version is the platform's, and otherwise Camel's."""
+    """Returns a runtime's BOM. `version` is the platform's on Quarkus, and otherwise Camel's."""
     is_red_hat = runtime is Runtime.QUARKUS and "redhat-" in version
     name = "com.redhat.quarkus.platform:quarkus-camel-bom" if is_red_hat else _USUAL_BOMS[runtime]
     return f"{name}:{version}"
 
 
 def platform_bom_of_extension(version: str) -> str:
-    """An extension's version is that of Camel Quarkus, which has a BOM of its own."""
+    """Returns the BOM of Camel Quarkus itself, which has the version of its extensions."""
     return f"{CAMEL_QUARKUS}:camel-quarkus-bom:{version}"
 
 
@@ -138,14 +138,14 @@ def version_of_bom(bom: str) -> str:
 
 
 def runtime_named(name: str) -> Runtime | None:
-    """Also by Camel JBang's spellings, such as `camel-main` and `springboot`."""
+    """Returns the runtime for a name, including JBang's `camel-main` and `springboot`."""
     return _RUNTIME_SPELLINGS.get(name.strip().lower().removeprefix("camel-").replace("-", ""))
 
 
 def binding_request(
     runtime: str | None = None, camel_version: str | None = None, platform_bom: str | None = None
 ) -> BindingRequest:
-    """Raises UsageError. A blank value counts as none, since agents send those."""
+    """Checks the arguments, or raises UsageError. Blank values, which agents send, are ignored."""
     chosen = checked_runtime(runtime) if runtime and runtime.strip() else None
     version = checked_release(camel_version) if camel_version and camel_version.strip() else None
     if not platform_bom or not platform_bom.strip():
@@ -170,7 +170,7 @@ def checked_runtime(name: str) -> Runtime:
 
 
 def is_exact_version(version: str) -> bool:
-    """False for a range, for `LATEST`, for Gradle's `4.+` and for what is left of a variable."""
+    """Returns False for a range, `LATEST`, Gradle's `4.+` or an unresolved variable."""
     return is_well_formed(version) and bool(release_of(version)) and not version.endswith("+")
 
 
@@ -181,7 +181,7 @@ def checked_version(version: str) -> str:
 
 
 def checked_release(version: str) -> str:
-    """Refuses a line such as `4.18` or `4.x`. An older one does to migrate from."""
+    """Refuses a partial version such as `4.18`, unless it is older than Camel 4."""
     version = checked_version(version)
     release = release_of(version)
     if release >= (4,) and len(release) < 3 and not version.endswith("-SNAPSHOT"):

@@ -1,5 +1,6 @@
-"""Reads Maven and Gradle builds as one kind of model. A run with cached answers never loads it."""
+"""Reads Maven builds, Gradle builds and JBang's `//DEPS` lines. A cached run never loads this."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -22,14 +23,14 @@ from kit.project.application import (
     Need,
     unmet_needs,
 )
-from kit.project.binding import DeclaredVersion, is_exact_version
+from kit.project.binding import CAMEL_GROUPS, DeclaredVersion, is_exact_version
 from kit.project.camel_tree import camel_tree
 from kit.project.camel_version import declared_version_of, unless_interrupted
 from kit.project.inputs import Inputs
 from kit.project.layout import folders_up
 from kit.project.libraries import is_unrelated
 from kit.record import Record
-from kit.sources.source import UnreadableError
+from kit.sources.source import Source, UnreadableError
 
 # The modules of a build have much the same dependencies, so they share the models of releases.
 _releases: WeakKeyDictionary[Repositories, Models] = WeakKeyDictionary()
@@ -61,12 +62,9 @@ def read_facts(tool: BuildTool, file: Path, inputs: Inputs) -> BuildFacts:
         return BuildFacts(DeclaredVersion(problem=str(error)).explained(file))
 
     model = reading.model
-    dependencies = tuple(
-        _dependency(each, model.managed.get(each.key, each)) for each in model.dependencies
-    )
-    return BuildFacts(
-        declared.explained(file), dependencies, model.java_version, model.project.type
-    )
+    dependencies = tuple(_dependency(it, model.managed.get(it.key)) for it in model.dependencies)
+    declared = declared.explained(file)
+    return BuildFacts(declared, dependencies, model.java_version, model.project.type)
 
 
 def read_classpath(build: Build, inputs: Inputs, needs: list[Need] | None = None) -> Classpath:
@@ -82,15 +80,14 @@ def read_classpath(build: Build, inputs: Inputs, needs: list[Need] | None = None
         raise reading.reader.interruption
 
     reason = reading.unread or next(iter(tree.problems), None)
-    artifacts = dict.fromkeys(_dependency(each, each) for each in tree.artifacts)
+    artifacts = dict.fromkeys(map(_dependency, tree.artifacts))
     has_other_gaps = reading.unread or len(tree.problems) > len(tree.unresolved)
-    unresolved = (
-        () if has_other_gaps else tuple(_dependency(each, each) for each in tree.unresolved)
-    )
+    unresolved = () if has_other_gaps else tuple(map(_dependency, tree.unresolved))
     return Classpath(tuple(artifacts), reason is None, reason, unresolved)
 
 
-def _dependency(declared: Declaration, managed: Declaration) -> Dependency:
+def _dependency(declared: Declaration, managed: Declaration | None = None) -> Dependency:
+    managed = managed or declared
     version = declared.version or managed.version
     return Dependency(
         declared.group,
@@ -135,10 +132,59 @@ def _read(
 
 
 def _module_index(inputs: Inputs, invocation: Invocation, top: Path) -> ModuleIndex:
-    """The modules of a build share one index, or each of them would read all the others."""
+    """Returns the index that a build's modules share, so that each POM is read only once."""
     options = invocation.properties, sorted(invocation.profiles), invocation.on_other_machine
     return inputs.remembered(
         f"index {top} {options}",
         lambda fresh: ModelReader(fresh, invocation).index(top),
         ModuleIndex,
     )
+
+
+def read_directives(sources: list[Source], inputs: Inputs) -> DeclaredVersion:
+    """Returns the version in `//DEPS` lines. It applies to all files, as they run together."""
+    found: dict[DeclaredVersion, Path] = {}
+    for source in sources:
+        stated = _jbang_version(_jbang_dependencies(source), inputs)
+        if stated.problem:
+            return stated.explained(source.path)
+        if stated.gives_version:
+            found.setdefault(stated, source.path)
+
+    if len(set(map(_version, found))) > 1:
+        (stated, first), *_, (_, last) = sorted(found.items(), key=lambda it: _version(it[0]))
+        problem = f"the //DEPS of {last} give a different version"
+        return DeclaredVersion(stated.runtime, problem=problem).explained(first)
+    return next(iter(found), DeclaredVersion())
+
+
+def _version(stated: DeclaredVersion) -> str:
+    return stated.quarkus_bom or stated.camel_version or ""
+
+
+def _jbang_dependencies(source: Source) -> list[Declaration]:
+    found = []
+    for line in source.lines:
+        if not re.match(r"//DEPS\s", line):
+            continue
+        # `${name:4.18.1}` is a system property with a default.
+        listed = re.sub(r"\$\{[^{}:]*:([^{}]*)\}", r"\1", re.split(r"\s//", line)[0])
+        for word in re.split(r"[\s,;]+", listed)[1:]:
+            coordinate, _, kind = word.partition("@")
+            group, artifact, version, *_ = f"{coordinate}::".split(":")
+            if artifact:
+                found.append(Declaration(group, artifact, version, type=kind or "jar"))
+    return found
+
+
+def _jbang_version(declared: list[Declaration], inputs: Inputs) -> DeclaredVersion:
+    """Returns an empty version if no line gives one, since `camel run` then uses its own."""
+    boms = tuple(each for each in declared if each.type == "pom")
+    telling = [each for each in declared if each.group in CAMEL_GROUPS]
+    telling += [each for each in boms if "camel" in each.group + each.artifact]
+    if not any(each.version for each in telling):
+        return DeclaredVersion()
+
+    model = Model(Declaration("", ""), tuple(it for it in declared if it not in boms), {}, boms)
+    reader = ModelReader(inputs, Invocation(), is_unrelated)
+    return unless_interrupted(declared_version_of(model, reader), reader)

@@ -66,7 +66,7 @@ def _directives_version(root: Root, inputs: Inputs) -> DeclaredVersion:
         return DeclaredVersion()
 
     def read(fresh: Inputs) -> DeclaredVersion:
-        from kit.project.jbang_directives import read_directives
+        from kit.project.build_models import read_directives
 
         return read_directives(sources, fresh)
 
@@ -77,7 +77,7 @@ def _directives_version(root: Root, inputs: Inputs) -> DeclaredVersion:
 
 
 def _jbang_version(root: Path, inputs: Inputs) -> DeclaredVersion:
-    """From the `camel.jbang.*` properties. Its `repos` are never used: they are the project's."""
+    """Reads the `camel.jbang.*` properties, but never the project's untrusted `repos`."""
     file = root / "application.properties"
     try:
         source = inputs.workspace.find(file)

@@ -95,7 +95,7 @@ def _likely(closed: list[Declaration], needs: list[Need]) -> list[Declaration]:
 
 
 def _releases(artifacts: Iterable[Declaration]) -> set[tuple[bool, tuple[int, ...]]]:
-    """Camel Quarkus has version numbers of its own, so each release says whether it is one."""
+    """Returns each release, and whether it is of Camel Quarkus, which has its own numbers."""
     versions = {(it.group, it.version) for it in artifacts if it.group in CAMEL_GROUPS}
     return {(group == CAMEL_QUARKUS, release_of(it)[:3]) for group, it in versions if it}
 

@@ -38,7 +38,7 @@ _OWN_POMS = {
 
 
 def read_quarkus_platform(bom: str, inputs: Inputs) -> DeclaredVersion:
-    """The Camel version that a Quarkus platform's BOM manages."""
+    """Returns the Camel version that a Quarkus platform's BOM manages."""
     return quarkus_platform(bom, ModelReader(inputs, Invocation(), is_unrelated))
 
 
@@ -81,13 +81,11 @@ def declared_version_of(model: Model, reader: ModelReader) -> DeclaredVersion:
     return DeclaredVersion(runtime, problem=obstacle)
 
 
-def unless_interrupted(declared_version: DeclaredVersion, reader: ModelReader) -> DeclaredVersion:
+def unless_interrupted(declared: DeclaredVersion, reader: ModelReader) -> DeclaredVersion:
     """Replaces a version that was worked out without a POM whose download may succeed later."""
     if reader.interruption is None:
-        return declared_version
-    return DeclaredVersion(
-        declared_version.runtime, problem=str(reader.interruption), is_temporary=True
-    )
+        return declared
+    return DeclaredVersion(declared.runtime, problem=str(reader.interruption), is_temporary=True)
 
 
 def _camel_dependencies(model: Model) -> list[Declaration]:
@@ -107,7 +105,7 @@ def _runtime_of(used: list[Declaration]) -> Runtime | None:
 def _hosting_runtime(
     model: Model, of_dependencies: Runtime | None, of_version: Runtime | None
 ) -> Runtime | None:
-    """A build with plain Camel artifacts and no camel-main is a library for its BOM's runtime."""
+    """Returns the runtime. A build of plain Camel without camel-main uses its BOM's runtime."""
     if of_dependencies not in (None, Runtime.MAIN):
         return of_dependencies
 
@@ -154,12 +152,10 @@ class _Search:
             yield self.managed(model, CAMEL, _CORE[0])
 
         for each in sorted(used, key=lambda each: "spring-boot" not in each.artifact):
-            is_stated = bool(each.version)
-            yield (
-                self._declared(model, each)
-                if is_stated
-                else self.managed(model, each.group, each.artifact)
-            )
+            if each.version:
+                yield self._declared(model, each)
+            else:
+                yield self.managed(model, each.group, each.artifact)
 
         yield self.managed(model, CAMEL_SPRING_BOOT, "camel-spring-boot-starter")
         if not self.obstacle:
@@ -201,7 +197,7 @@ class _Search:
         return None
 
     def _declared(self, model: Model, declaration: Declaration) -> DeclaredVersion:
-        """Camel's own parents define their version as a property."""
+        """Returns a declaration's version, and resolves the property of Camel's parent POMs."""
         is_parents = declaration.version in ("${camel-version}", "${camel.version}")
         if is_parents and (parent := self._own_parent(model)) and parent.camel_version:
             declaration = replace(declaration, version=parent.camel_version)
@@ -216,7 +212,7 @@ class _Search:
         return next(map(_stated, own), None)
 
     def module_with_camel(self, model: Model) -> Model | None:
-        """A module that declares no Camel may have it from a sibling that it depends on."""
+        """Returns the model, or else the nearest sibling module that it gets Camel from."""
         pending, seen = [model], {model.project.key}
         for current in pending:
             if _camel_dependencies(current):

@@ -40,7 +40,7 @@ class StaleEntry(Record, frozen=True):
 
 @query
 def nearest_config(workspace: Workspace, folder: Path) -> Config | None:
-    """The config in this folder, or else in the nearest one above it in the repository."""
+    """Returns the config in this folder, or else the nearest one above it in the repository."""
     file = folder / CONFIG_FILE
     if workspace.status(file).kind is not EntryKind.FILE:
         return nearest_config(workspace, folder.parent) if folder != workspace.root else None
@@ -79,7 +79,7 @@ def _checked(config: Config | None, key: str, check: Callable[[str], T]) -> T | 
 
 
 def binding_keys(binding: Binding) -> dict[str, str | None]:
-    """How a config records it. None for a key that would describe another binding."""
+    """Returns the config entries that record a binding. A key that doesn't apply has None."""
     platform = binding.platform_bom and version_of_bom(binding.platform_bom)
     is_quarkus = binding.runtime is Runtime.QUARKUS
     return {
@@ -90,7 +90,7 @@ def binding_keys(binding: Binding) -> dict[str, str | None]:
 
 
 def stale_entries(applications: list[Application]) -> list[StaleEntry]:
-    """The entries that a version bump left behind, with the value that the build has now.
+    """Returns the entries that a version bump left behind, with the build's current values.
 
     A config is shared by the applications below it. It is stale only where all of them agree
     on another value, since otherwise no value would be right.

@@ -33,7 +33,7 @@ def find_applications(
     repositories: Repositories,
     workspace: Workspace | None = None,
 ) -> list[Application]:
-    """The applications with a file in `paths`, sorted by folder. All paths in them are absolute.
+    """Returns the applications with a file in `paths`, sorted by folder, with absolute paths.
 
     Each has all of its files, and `paths` as its selection. A server passes its workspace. Without
     one, the paths are from the command line, and may be links that leave the repository.
@@ -51,7 +51,7 @@ def find_applications(
 def listed_application(
     root: Root, request: BindingRequest, repositories: Repositories
 ) -> Application:
-    """The application with all of its files, of which none is selected."""
+    """Returns the application with all of its files, and with no file selected."""
 
     def compute() -> Application:
         listing = listing_of(root)
@@ -83,7 +83,7 @@ def _find(
 
 
 def _touched_by(path: Path, workspace: Workspace) -> Iterator[tuple[Root, Iterable[ProjectFile]]]:
-    """Each application comes with the named files that its own listing may lack."""
+    """Yields each application at a path, with the named files that its listing may lack."""
     kind = workspace.status(path).kind
     if CONFIG_FILE.parent.name in (path.name, path.parent.name):
         if path.name in CONFIG_FILE.parts:
@@ -123,7 +123,7 @@ def _configured_by(config: Path, workspace: Workspace) -> Iterator[Root]:
 
 
 def _with_named(application: Application, named: list[ProjectFile]) -> Application:
-    """Adds the files that only their naming brings in, such as ignored ones."""
+    """Adds the files that count only because the user named them, such as ignored ones."""
     unlisted = {file.path: file for file in named}
     for file in application.files if unlisted else ():
         unlisted.pop(file.path, None)

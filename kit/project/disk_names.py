@@ -12,7 +12,7 @@ from pathlib import Path
 
 
 def as_listed(paths: Iterable[Path]) -> list[Path]:
-    """Takes absolute paths that exist. Links are kept."""
+    """Returns existing absolute paths as their folders list them. Links are not followed."""
     names_in = cache(_names_in)
 
     # Findings are named relative to the working folder, so its spelling is the one to keep.

@@ -19,7 +19,7 @@ _MAX_NAME_LENGTH = 0xFFF
 
 
 def is_tracked(workspace: Workspace, path: str) -> bool:
-    """Whether git tracks this file, or any file below this folder."""
+    """Returns whether git tracks this file, or any file below this folder."""
     relative = path[len(str(workspace.root)) :].strip(os.sep).replace(os.sep, "/")
     return os.fsencode(relative) in _tracked(workspace)
 
@@ -38,7 +38,7 @@ def _tracked(workspace: Workspace) -> frozenset[bytes]:
 
 
 def _index_files(workspace: Workspace) -> list[Path]:
-    """In a submodule or a linked work tree, `.git` is a file that names git's folder."""
+    """Returns the index files. In a submodule or a work tree, `.git` names git's folder."""
     folder = workspace.root / ".git"
     with suppress(UnreadableError):
         if pointer := workspace.find(folder):

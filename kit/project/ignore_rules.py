@@ -29,13 +29,13 @@ IgnoreRules = tuple[IgnoreRule, ...]
 
 
 def parse_rules(lines: Iterable[str], folder: str) -> IgnoreRules:
-    """The patterns apply to the absolute paths below `folder`."""
+    """Parses patterns that apply to the absolute paths below `folder`."""
     start = len(folder.rstrip(os.sep)) + 1
     return tuple(_rule(line, start) for line in lines if line.strip("/! ") and line[0] != "#")
 
 
 def excludes(patterns: Iterable[str], folder: Path, path: Path) -> bool:
-    """Whether patterns in the syntax of .gitignore match a path below `folder`.
+    """Returns whether patterns in the syntax of .gitignore match a path below `folder`.
 
     Unlike in git, a `!` pattern can bring back a file of an excluded folder.
     """
@@ -68,13 +68,13 @@ def _rule(line: str, start: int) -> IgnoreRule:
 
 
 def is_ignored(rules: IgnoreRules, path: str, name: str, is_folder: bool) -> bool:
-    """The folders above the path are taken as included."""
+    """Returns whether the rules ignore a path, assuming that its folders are not ignored."""
     rule = _deciding_rule(rules, path, name, is_folder)
     return rule is not None and not rule.negated
 
 
 def _deciding_rule(rules: IgnoreRules, path: str, name: str, is_folder: bool) -> IgnoreRule | None:
-    """As in git, the last rule that matches decides."""
+    """Returns the last rule that matches, which decides as it does in git."""
     for rule in reversed(rules):
         may_match = rule.literal in name and (is_folder or not rule.only_folders)
         if may_match and _matches(rule.segments, path[rule.start :].split(os.sep)):

@@ -119,7 +119,7 @@ class Inputs:
         return value
 
     def _entry(self, key: str, value: object) -> Entry:
-        """Also makes the running query depend on what other threads have read for it."""
+        """Returns the cache entry, and makes the running query depend on what any thread read."""
         fingerprints = list(self._fingerprints.values())
         if not all(is_current(self.workspace, each) for each in fingerprints):
             self._expires = 0
@@ -136,7 +136,7 @@ class Inputs:
 def _fetched(
     workspace: Workspace, repositories: Repositories, coordinate: Coordinate
 ) -> Path | UnavailableError:
-    """The modules of a build share their parents, so a failure is remembered too."""
+    """Fetches an artifact. A failure is remembered too, since modules share their parents."""
     try:
         file = repositories.fetch(coordinate)
     except UnavailableError as error:

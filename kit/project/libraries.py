@@ -37,12 +37,12 @@ _UNRELATED = (*_INDEPENDENT, *(f"{group}." for group in _INTEGRATING_GROUPS.spli
 
 
 def is_independent(artifact: Declaration) -> bool:
-    """Whether an artifact or a BOM is known to bring nothing of Camel's into a build."""
+    """Returns whether an artifact or a BOM is known to bring nothing of Camel's into a build."""
     return _is_among(artifact, _INDEPENDENT) or artifact.artifact == "activemq-bom"
 
 
 def is_unrelated(pom: Declaration) -> bool:
-    """Whether a parent or a BOM is known to have no effect on the Camel version."""
+    """Returns whether a parent or a BOM is known to have no effect on the Camel version."""
     return _is_among(pom, _UNRELATED) or (pom.group, pom.artifact) == ("org.apache", "apache")
 
 

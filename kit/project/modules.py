@@ -29,7 +29,7 @@ class _Module(Record, frozen=True, array_like=True):
 
 
 def all_applications(application: Application, repositories: Repositories) -> list[Application]:
-    """Every application with files in the same repository, this one too, sorted by folder."""
+    """Returns every application with files in the same repository, sorted by folder."""
     workspace = application.workspace
     roots = roots_at(str(workspace.root), workspace, with_sources=True)
     return [
@@ -42,7 +42,7 @@ def all_applications(application: Application, repositories: Repositories) -> li
 def modules_used_by(
     application: Application, repositories: Repositories, *, in_tests: bool = False
 ) -> list[Application]:
-    """The applications of the repository that are on this one's class path, sorted by folder.
+    """Returns the repository's applications on this one's class path, sorted by folder.
 
     With `in_tests`, it is the class path of the tests. Such a module may have no files.
     """
@@ -84,14 +84,14 @@ def _maven_modules(
 
 
 def _makes(module: _Module, dependency: Dependency) -> bool:
-    """A part that is a property, such as `${revision}`, is taken to match."""
+    """Returns whether the module builds the dependency. A property matches any value."""
     pairs = (module.group, dependency.group), (module.version, dependency.version)
     return all(not wanted or not own or "${" in own or own == wanted for own, wanted in pairs)
 
 
 @query
 def _maven_index(workspace: Workspace, repositories: Repositories) -> dict[str, list[_Module]]:
-    """The Maven modules of the repository, by artifact id."""
+    """Returns the Maven modules of the repository, by artifact id."""
     roots = roots_at(str(workspace.root), workspace)
     folders = [it.folder for it in roots if it.claim is Claim.BUILD and it.workspace is workspace]
 

@@ -41,7 +41,7 @@ class PomText(Record, frozen=True):
         return self.origin.text
 
     def binding(self, project: Project) -> Binding:
-        """What the POM itself says, with a problem if it gives no version."""
+        """Returns the binding that the POM itself gives, with a problem if it has no version."""
         said = self.declared_version
         if not said.gives_version:
             problem = said.problem or "the POM has no Camel dependency, BOM or parent"
@@ -70,7 +70,7 @@ class _Inputs(Inputs):
 
 
 def read_pom_text(text: str, project: Project, path: str | None = None) -> PomText:
-    """`path` picks the module whose POM the text stands for. Raises UsageError if it is no POM."""
+    """Reads the text as the POM of the module at `path`. Raises UsageError if it isn't a POM."""
     if len(text) > _MAX_CHARACTERS:
         raise UsageError(f"'pomContent' is longer than the limit of {_MAX_CHARACTERS:,} characters")
     try:
@@ -101,7 +101,7 @@ def _file_above(path: Path, project: Project) -> Path | None:
 
 
 def _file_of(text: str, project: Project) -> Path | None:
-    """A module leaves its version to a parent that no repository has."""
+    """Finds the project's POM with this text, since its local parent may give the version."""
     for root in roots_at(str(project.root), project.workspace):
         with suppress(UnreadableError):
             source = root.workspace.find(Path(root.folder, _NAME))
@@ -127,6 +127,6 @@ def _read(text: str, file: Path, project: Project) -> PomText:
 
 
 def _encoded(text: str) -> bytes:
-    """A caller may well put blank lines before the declaration."""
+    """Encodes the text, without any blank lines before its XML declaration."""
     stripped = text.lstrip("\ufeff \t\r\n")
     return Source.of("pom.xml", stripped if stripped.startswith("<?xml") else text).data

@@ -32,15 +32,15 @@ class Project:
 
     @property
     def workspace(self) -> Workspace:
-        """The workspace of the repository that holds the project's folder."""
+        """Returns the workspace of the repository that holds the project's folder."""
         return workspace_of(self.root, self._inside)
 
     def refresh(self) -> None:
-        """Call this once at the start of each request."""
+        """Makes later queries see changed files. Call it once at the start of each request."""
         self._inside.refresh()
 
     def resolve(self, path: str) -> Path:
-        """A path of the project, with links followed. It need not exist."""
+        """Returns a path in the project with its links followed. The path need not exist."""
         try:
             resolved = Path(os.path.realpath(self.root / path))
         except (OSError, ValueError) as error:
@@ -52,7 +52,7 @@ class Project:
     def applications(
         self, request: BindingRequest, path: str | None = None, *more: str
     ) -> list[Application]:
-        """Files outside the project, or linked to from it, are left out: findings quote files."""
+        """Returns the applications without files outside the project, as findings quote files."""
         starts = [self.resolve(each) for each in (path or ".", *more)]
         found = find_applications(starts, request, self.repositories, self._inside)
         if self.workspace.root.is_relative_to(self.root):
@@ -62,11 +62,11 @@ class Project:
         return list(self._inside.get(key, lambda: tuple(map(self._confined, found)), given=found))
 
     def bindings(self, request: BindingRequest, path: str | None = None) -> list[Binding]:
-        """The distinct bindings of the whole project, or of what `path` picks. Never empty."""
+        """Returns the distinct bindings of the project, or of `path`. There is at least one."""
         return [each.binding for each in self._differently_bound(request, path)]
 
     def picking_paths(self, request: BindingRequest, path: str | None = None) -> dict[str, Binding]:
-        """For each of `bindings`, a path that picks it alone."""
+        """Returns each of `bindings`, keyed by a path that selects only that binding."""
         applications = self._differently_bound(request, path)
         return {self._path_that_picks(each): each.binding for each in applications}
 
@@ -78,11 +78,11 @@ class Project:
         names = [
             it for it in self._inside.names_in(self.root) if self._inside.is_file(self.root / it)
         ]
-        telling = [name for name in (*BUILD_FILES, "application.properties") if name in names]
-        return next(iter(telling + [name for name in names if ".camel." in name] + names), ".")
+        preferred = [name for name in (*BUILD_FILES, "application.properties") if name in names]
+        return next(iter(preferred + [name for name in names if ".camel." in name] + names), ".")
 
     def _differently_bound(self, request: BindingRequest, path: str | None) -> list[Application]:
-        """One application for each distinct binding, without its files."""
+        """Returns one application for each distinct binding, without its files."""
         start = self.resolve(path) if path else self.root
         key = (Project.bindings, request, start)
         return self._inside.get(key, lambda: _distinct(self._picked(request, start)))
@@ -129,7 +129,7 @@ def _runs_camel(application: Application) -> bool:
 
 
 def _distinct(applications: list[Application]) -> list[Application]:
-    """Two bindings that differ only in where they were found give the same answers."""
+    """Keeps one application per binding, ignoring where each binding was found."""
     first: dict[Binding, Application] = {}
     for each in applications:
         first.setdefault(replace(each.binding, source=BindingSource.BUILD, problem=None), each)

@@ -29,7 +29,7 @@ _DEFAULT_QUARKUS_BOM = platform_bom_of(Runtime.QUARKUS, DEFAULT_QUARKUS_PLATFORM
 
 
 def bind(path: Path, request: BindingRequest, repositories: Repositories) -> Binding:
-    """The binding of the application that holds a file or a folder."""
+    """Returns the binding of the application that holds a file or a folder."""
     return application_at(path, request, repositories).binding
 
 
@@ -39,7 +39,7 @@ def application_at(
     repositories: Repositories,
     workspace: Workspace | None = None,
 ) -> Application:
-    """The application that holds a file or a folder, without the list of its files."""
+    """Returns the application that holds a file or a folder, without the list of its files."""
     path = existing(path, workspace)
     root = root_of(path if path.is_dir() else path.parent, workspace)
     return bound_application(root, request, repositories)
@@ -48,7 +48,7 @@ def application_at(
 def bound_application(
     root: Root, request: BindingRequest, repositories: Repositories
 ) -> Application:
-    """The application at a root, without the list of its files."""
+    """Returns the application at a root, without the list of its files."""
     workspace = root.workspace
 
     def compute() -> Application:
@@ -151,9 +151,7 @@ class _Resolver:
             return read_quarkus_platform(bom, inputs)
 
         key = f"platform {bom}"
-        return self._inputs.remembered(
-            key, read, DeclaredVersion, lambda platform: not platform.problem
-        )
+        return self._inputs.remembered(key, read, DeclaredVersion, lambda it: not it.problem)
 
 
 def _plain(runtime: Runtime, version: str, source: BindingSource, config: Config | None) -> Binding:
@@ -168,7 +166,7 @@ def _plain(runtime: Runtime, version: str, source: BindingSource, config: Config
 
 
 def _moved_to(runtime: Runtime, binding: Binding) -> Binding:
-    """A Quarkus project's Camel version, on the runtime that the caller asks about."""
+    """Returns a Quarkus project's binding on the runtime that the caller asks about."""
     if runtime is Runtime.QUARKUS:
         return binding
     bom = platform_bom_of(runtime, binding.camel_version) if binding.camel_version else None

@@ -108,12 +108,9 @@ class Queries:
 
     def _has_changed(self, reads: _Reads) -> bool:
         try:
-            for memo, seen in reads.items():
-                if self._current(memo) is not seen:
-                    return True
+            return any(self._current(memo) is not seen for memo, seen in reads.items())
         except Exception:
             return True  # Computing again raises it where the query can handle it.
-        return False
 
     def _compute(self, memo: _Memo) -> tuple[object, _Reads]:
         stack = self._running.stack

@@ -67,7 +67,7 @@ class Workspace:
         self._others.setdefault(str(root), self)
 
     def at(self, root: str) -> "Workspace":
-        """The one workspace of another repository. The two share their buffers and revisions."""
+        """Returns the workspace of another repository. The two share buffers and revisions."""
         if root not in self._others:
             Workspace(Path(root), beside=self)
         return self._others[root]
@@ -100,12 +100,12 @@ class Workspace:
         self._named.add(_with_separator(self.real_name(path)))
 
     def status(self, path: Path | str) -> Status:
-        """This alone answers for any path of the machine, since it reveals no content."""
+        """Returns what is at a path. It works outside the repository, as it reveals no content."""
         name = str(path)
         return self.queries.get(name, partial(self._status, name), is_input=True)
 
     def real_path(self, path: Path | str) -> Path:
-        """The absolute path with its links followed. It need not exist."""
+        """Returns the absolute path with its links followed. The path need not exist."""
         return Path(self.real_name(path))
 
     def real_name(self, path: Path | str) -> str:
@@ -120,7 +120,7 @@ class Workspace:
         return os.path.join(real, last)
 
     def contains(self, path: Path | str) -> bool:
-        """Whether a path, with its links followed, is within the repository. It need not exist."""
+        """Returns whether a path is in the repository after following links. It need not exist."""
         return _with_separator(self.real_name(path)).startswith((self._real_root, *self._named))
 
     def kind(self, path: Path | str) -> EntryKind | None:
@@ -132,22 +132,22 @@ class Workspace:
         return self.kind(path) is EntryKind.FILE
 
     def entries(self, folder: Path | str) -> Mapping[str, EntryKind]:
-        """What a folder holds, sorted by name. Raises UnreadableError if it can't be listed."""
+        """Returns a folder's entries by name. Raises UnreadableError if it can't be listed."""
         name = str(folder)
         return self.queries.get((self, "entries", name), partial(self._entries, name))
 
     def names_in(self, folder: Path | str) -> tuple[str, ...]:
-        """The sorted names in a folder. There are none if it is missing or can't be read."""
+        """Returns the sorted names in a folder, or none if it is missing or can't be read."""
         with suppress(UnreadableError):
             return tuple(self.entries(folder))
         return ()
 
     def read(self, path: Path) -> Source:
-        """Raises UnreadableError. The result is the same object until the content changes."""
+        """Returns the same Source until the content changes. Raises UnreadableError."""
         return self.queries.get((self, "read", str(path)), partial(self._read, path))
 
     def find(self, path: Path) -> Source | None:
-        """Like `read`, but returns None if there is no such file."""
+        """Works like `read`, but returns None if there is no such file."""
         return self.get(
             ("find", str(path)), lambda: self.read(path) if self.is_file(path) else None
         )

@@ -11,9 +11,8 @@ from kit.maven.pom import Declaration
 from kit.project.binding import CAMEL_GROUPS, DeclaredVersion
 from kit.project.camel_version import declared_version_of
 from kit.project.gradle.project import Project, read_project
-from kit.project.gradle.request import Request, Role, Strength
+from kit.project.gradle.request import Request, Role, Strength, model_of
 from kit.project.gradle.resolution import Resolution
-from kit.project.gradle.selection import model_of
 from kit.project.gradle.settings import Settings
 from kit.project.gradle.values import UNKNOWN
 from kit.project.inputs import Inputs
@@ -41,7 +40,7 @@ class GradleBuild:
 
     @property
     def unread(self) -> str | None:
-        """What only Gradle could add to the model."""
+        """Describes the part of the build that only Gradle can evaluate, if there is one."""
         if self._members:
             return "only Gradle can tell apart its subprojects that have no build.gradle"
         return self._own.scripts.settings.refusal or self._own.scripts.unread
@@ -63,7 +62,7 @@ class GradleBuild:
         stated = (_version_declared_by(project, reader) for project in with_camel)
         first, *others = _distinct(stated)
         if others and not first.problem:
-            problem = "its subprojects that have no build.gradle differ in it"
+            problem = "its subprojects that have no build.gradle have different versions"
             return DeclaredVersion(first.runtime, problem=others[0].problem or problem)
         return first
 
@@ -86,7 +85,7 @@ def _uses_camel(requests: list[Request]) -> bool:
 
 
 def _version_declared_by(project: Project, reader: ModelReader) -> DeclaredVersion:
-    """By the first class path that has Camel: at run time, for the compiler, or for tests."""
+    """Returns the version on the first class path with Camel: runtime, compile or test."""
     paths = [
         [it for it in project.requests if it.declaration.scope in path] for path in _CLASS_PATHS
     ]
@@ -115,7 +114,7 @@ def _version_declared_by(project: Project, reader: ModelReader) -> DeclaredVersi
 
 
 def _alternatives(requests: list[Request]) -> list[list[Request]]:
-    """With none of the conditional versions, with all of them, and with each alone."""
+    """Returns the requests with all conditional versions, with none, and with each alone."""
 
     def with_only(version: str) -> list[Request]:
         chosen = []

@@ -40,10 +40,8 @@ class BuildLogic:
         for project in (each for build in builds for each in (build, *_listed(build, inputs)[0])):
             script = script_in(project, GRADLE_SCRIPTS, inputs)
             text = script.text if script else ""
-            if re.search(_MAKES_PLUGINS, text) or _LOGIC_FOLDERS & {
-                project.name,
-                project.parent.name,
-            }:
+            folder_names = {project.name, project.parent.name}
+            if re.search(_MAKES_PLUGINS, text) or folder_names & _LOGIC_FOLDERS:
                 self._plugin_classes.update(re.findall(_REGISTERED_ID, text))
                 self._read_sources(project, inputs)
 
@@ -59,7 +57,7 @@ class BuildLogic:
                 self._plugin_classes.update(re.findall(_OWNER, source.text))
 
     def has_class(self, plugin: Plugin) -> bool:
-        """Whether the plugin is one of the build's own classes, named by its id or by its class."""
+        """Returns whether the plugin is one of the build's own classes, by id or class name."""
         return re.sub(r".*\.(?=[A-Z])", "", plugin.id) in self._plugin_classes
 
     def read_constants(self, shared: Variables) -> None:

@@ -15,7 +15,7 @@ _FOLDER = r"""^"\$(?:\{[\w.]*(?:Dir|path|Path)\}|[\w.]*(?:Dir|path|Path))/"""
 
 
 def local_file(expression: str, values: Values, folder: Path, top: Path) -> Path | None:
-    """What `file("a")`, `"$rootDir/a"` and the like name. None if it is computed or remote."""
+    """Returns the file that `file("a")` or `"$rootDir/a"` names, unless computed or remote."""
     written = re.findall(STRING, expression)
     if len(written) != 1:
         return None
@@ -29,7 +29,7 @@ def local_file(expression: str, values: Values, folder: Path, top: Path) -> Path
 
 
 def script_in(folder: Path, names: tuple[str, ...], inputs: Inputs) -> Source | None:
-    """Where there are two, Gradle takes the Groovy one."""
+    """Returns a folder's script. Like Gradle, it prefers Groovy if there are two."""
     ordered = sorted(names, key=lambda name: name.endswith(".kts"))
     return next(filter(None, (inputs.read(folder / name) for name in ordered)), None)
 

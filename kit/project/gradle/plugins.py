@@ -82,7 +82,7 @@ class Plugin(Record, frozen=True):
 
     @property
     def is_harmless(self) -> bool:
-        """Whether kit knows that the plugin doesn't set Camel's version."""
+        """Returns whether kit knows that the plugin doesn't set Camel's version."""
         is_class = self.id.endswith("Plugin") and "." not in self.id
         name = re.sub(r"\B([A-Z])", r"-\1", self.id[:-6]).lower() if is_class else self.id
         return name in _CORE_PLUGINS.split() or any(

@@ -36,9 +36,6 @@ _JAVA_VERSION = (
     r"(?:JavaVersion\.VERSION_)?)(\d+(?:[._]\d+)?)"
 )
 _DEPENDENCIES = r"(?:\w+\.)?dependencies(?:\.constraints)?(?: \w+ ->)?"
-_SPRING_BOOT_BOM = Declaration(
-    "org.springframework.boot", "spring-boot-dependencies", "", "compile"
-)
 _UNRELATED_PLATFORM = r"(?:[\w.]+\.)?BOM_COORDINATES|kotlin\(.*\)"
 """Spring Boot's and Kotlin's BOMs, as their plugins name them."""
 
@@ -49,7 +46,7 @@ _MAX_PROJECTS = 200
 
 
 def read_project(folder: Path, settings: Settings) -> "Project":
-    """With what its sibling projects bring. Raises UnreadableError."""
+    """Reads a project with what its sibling projects add. Raises UnreadableError."""
     own = Project(folder, settings)
     seen = {folder}
     for sibling, scope, line in own.siblings:
@@ -83,7 +80,7 @@ class Project:
         """The latest dependency statement, which the statements in its block are about."""
 
         self._last_indexes = range(0)
-        """Where its requests are."""
+        """The indexes of that statement's requests."""
 
         self._rich = Version()
         """What its `version` block has said so far."""
@@ -100,14 +97,14 @@ class Project:
 
     @property
     def doubt(self) -> str | None:
-        """The first thing that kit can't read and that may change the version of Camel."""
+        """Describes the first thing that kit can't read and that may change Camel's version."""
         settings = self.scripts.settings
         file = settings.logic.code_with_camel
         in_logic = file and f"only Gradle can work out what {file} adds"
         return settings.refusal or self.scripts.doubt or in_logic
 
     def inherit(self, sibling: "Project", scope: str, line: int) -> None:
-        """Spring's management and resolution strategies hold for their own project alone."""
+        """Adds a sibling's requests, except for Spring's management and resolution strategies."""
 
         def passed_on(inner: str) -> str:
             return inner if scope == "compile" else scope
@@ -152,11 +149,11 @@ class Project:
             self.java_version = java[1].replace("_", ".")
 
     def _is_about_last(self, line: Line) -> bool:
-        """Whether it is in the block of the latest dependency."""
+        """Returns whether it is in the block of the latest dependency."""
         return bool(self._last_indexes) and any(self._last in block for block in line.blocks)
 
     def _read_force(self, line: Line) -> None:
-        """`force = true` on a dependency, which Gradle had before version 8."""
+        """Reads `force = true` on a dependency, which Gradle had before version 8."""
         self.scripts.give_up_on(line)
         is_certain = re.search(r"\btrue\)?$", line.text) and self._last in line.blocks[-1]
         for each in [self.requests[index] for index in self._last_indexes]:
@@ -166,7 +163,7 @@ class Project:
             )
 
     def _read_rich_version(self, line: Line, name: str, arguments: str) -> None:
-        """`version { strictly("4.18.1") }`, in the block of the dependency that it is about."""
+        """Reads `version { strictly("4.18.1") }` in the block of a dependency."""
         self.scripts.give_up_on(line)
         self._rich = replace(self._rich, **{name: self.scripts.values.of(arguments)})
         if self._is_about_last(line):
@@ -184,7 +181,7 @@ class Project:
             self.requests.append(Request(managed, Role.CONSTRAINT, Strength.MANAGED))
 
     def _read_bom_properties(self) -> None:
-        """With Spring, a project's property replaces one in a BOM. Camel's own BOMs have none."""
+        """Reads the properties that override a BOM's under Spring. Camel's BOMs have none."""
         imported = (it.declaration for it in self.requests if it.strength is Strength.IMPORTED)
         if all(is_unrelated(it) or f"{it.group}:{it.artifact}" in KNOWN_BOMS for it in imported):
             return
@@ -209,7 +206,7 @@ class Project:
                 self.packaging = "war"
             elif plugin.id == "org.springframework.boot":
                 # Spring Boot's plugin brings the BOM of its own version.
-                bom = replace(_SPRING_BOOT_BOM, version=plugin.version)
+                bom = Declaration(plugin.id, "spring-boot-dependencies", plugin.version, "compile")
                 self.requests.insert(0, Request(bom, Role.PLATFORM, Strength.IMPORTED))
 
     def _read_dependency(self, line: Line, name: str, arguments: str) -> None:
@@ -229,17 +226,15 @@ class Project:
             return
         if not scope:
             # Another configuration may be among those that the class path extends.
-            is_opaque = (
-                not arguments and CAMEL in line.text and not re.search("[eE]ach$", line.text)
-            )
-            self.scripts.give_up_on(line, may_be_camel=is_opaque)
+            is_opaque = not (arguments or re.search("[eE]ach$", line.text))
+            self.scripts.give_up_on(line, may_be_camel=is_opaque and CAMEL in line.text)
             if not arguments or name in ("if", "for", "when", "include", "dependencySet"):
                 return
             line, scope = Line(line.text, (*line.blocks, "if"), line.number), "unknown"
         self._read_notation(line, arguments, scope)
 
     def _read_notation(self, line: Line, arguments: str, scope: str) -> None:
-        """What a configuration is given: a platform, files, projects or artifacts."""
+        """Reads what is added to a configuration: a platform, files, projects or artifacts."""
         function, inner = call_of(re.sub(rf"^{_DEPENDENCIES}\.", "", arguments))
         if function in ("platform", "enforcedPlatform"):
             strength = Strength.ASKED if function == "platform" else Strength.STRICT
@@ -276,9 +271,9 @@ class Project:
         for each in declarations_in(arguments, self.scripts.values, scope, line.number):
             if not each.artifact or UNKNOWN in each.group + each.artifact:
                 about = " ".join((*uncertain(blocks), arguments, each.artifact)).lower()
-                is_telling = "camel" in about or (role is Role.PLATFORM and scope != "unknown")
+                is_relevant = "camel" in about or (role is Role.PLATFORM and scope != "unknown")
                 is_hidden = UNKNOWN in each.group and scope != "test"
-                self.scripts.give_up_on(line, may_be_camel=is_hidden and is_telling)
+                self.scripts.give_up_on(line, may_be_camel=is_hidden and is_relevant)
             if each.artifact and UNKNOWN not in each.group:
                 self.requests.append(Request(each, role, strength, bool(uncertain(blocks))))
 
@@ -287,14 +282,14 @@ class Project:
 
 
 def _unqualified(line: Line) -> Line:
-    """`dependencies.add(...)` as if it were in a `dependencies` block."""
+    """Rewrites `dependencies.add(...)` as if it were in a `dependencies` block."""
     if qualified := re.match(rf"({_DEPENDENCIES})\.(?=\w+[\s(])", line.text):
         return Line(line.text[qualified.end() :], (*line.blocks, qualified[1]), line.number)
     return line
 
 
 def _taken_apart(request: Request) -> list[Request]:
-    """A strict or a preferred version is a constraint as well."""
+    """Splits a request with a strict or preferred version into itself and a constraint."""
     wanted, is_rich, preferred = request.declaration.version.partition(STRICT)
     if not is_rich:
         return [request]

@@ -32,7 +32,7 @@ class Resolution:
     def __init__(self, requests: list[Request], reader: ModelReader) -> None:
         self._reader = reader
         self._problems: dict[str, str] = {}
-        """Why a version isn't exact, by that version."""
+        """The cause of each version that isn't exact."""
 
         self._requests = [
             each
@@ -53,36 +53,31 @@ class Resolution:
         self._platforms = self._selected_platforms(requests)
 
     def declared_version(self) -> DeclaredVersion:
-        """Without a runtime. Empty if nothing gives Camel a version."""
+        """Returns the version without a runtime. It is empty if nothing gives Camel a version."""
         if bom := self._quarkus_bom():
             return self._on_quarkus(bom)
         return self._core([])
 
     def _selected_platforms(self, requests: list[Request]) -> list[Request]:
-        """A platform is an artifact too, and has one version. Spring's imports are not."""
+        """Resolves each platform to one version. Spring's imports keep their own versions."""
         platforms = [
             each
             for each in requests
             if each.role is Role.PLATFORM and not is_unrelated(each.declaration)
         ]
-        highest: dict[object, str] = {}
-        for each in sorted(
-            platforms, key=lambda it: (it.strength, precedence(it.declaration.version))
-        ):
-            if each.strength is not Strength.IMPORTED:
-                highest[each.declaration.key] = each.declaration.version
+        resolved = [each for each in platforms if each.strength is not Strength.IMPORTED]
+        resolved.sort(key=lambda it: (it.strength, precedence(it.declaration.version)))
+        highest = {each.declaration.key: each.declaration.version for each in resolved}
 
         selected = []
         for each in platforms:
             bom = each.declaration
             if each.strength is not Strength.IMPORTED:
-                candidates = [
-                    (Strength.ASKED, highest[bom.key]),
-                    *self._candidates(bom.group, bom.artifact),
-                ]
-                bom = replace(bom, version=self._winner(candidates))
+                rivals = self._candidates(bom.group, bom.artifact)
+                version = self._winner([(Strength.ASKED, highest[bom.key]), *rivals])
+                bom = replace(bom, version=version)
             selected.append(replace(each, declaration=replace(bom, line=1)))
-        # Of two that are the same the last stays, since Spring goes by their order.
+        # The last of two equal platforms is kept, since Spring goes by their order.
         return list(dict.fromkeys(reversed(selected)))[::-1]
 
     def _core(self, asked: list[str]) -> DeclaredVersion:
@@ -115,7 +110,7 @@ class Resolution:
         return DeclaredVersion(camel_version=api or None)
 
     def _version(self, group: str, artifact: str, asked: list[str]) -> str:
-        """`asked` are the versions of the artifacts that bring this one."""
+        """Resolves an artifact. `asked` holds the versions of the artifacts that depend on it."""
         candidates = [(Strength.ASKED, version) for version in asked]
         candidates += self._candidates(group, artifact)
         for each in self._platforms:
@@ -149,7 +144,7 @@ class Resolution:
         return self._unknown(f"it imposes both {min(versions)[:40]} and {max(versions)[:40]}")
 
     def _unknown(self, problem: str) -> str:
-        """A version that isn't exact, and stands for its cause."""
+        """Returns a stand-in version that isn't exact, and remembers the problem behind it."""
         self._problems[UNKNOWN + problem] = problem
         return UNKNOWN + problem
 
@@ -168,7 +163,7 @@ class Resolution:
         return any(group == CAMEL_QUARKUS for group, _ in self._used)
 
     def _quarkus_bom(self) -> str | None:
-        """The Quarkus platform that wins, or else the one of the highest extension."""
+        """Returns the Quarkus platform that wins, or else the BOM of the highest extension."""
         boms: dict[str, str] = {}
         candidates = []
         for each in self._platforms:
@@ -190,7 +185,7 @@ class Resolution:
         return boms.get(version) or platform_bom_of_extension(version)
 
     def _on_quarkus(self, bom: str) -> DeclaredVersion:
-        """The platform decides, unless something else moves Camel away from it."""
+        """Returns the platform, or a problem if another request changes its Camel version."""
         if bom in self._problems:
             return DeclaredVersion(problem=self._problems[bom])
 

@@ -67,7 +67,7 @@ def statements(source: Source) -> Iterator[Line]:
 
 
 def _goes_on(pieces: list[str], depth: int, script: str, position: int) -> bool:
-    """Whether a statement goes on after the end of its line."""
+    """Returns whether a statement goes on after the end of its line."""
     if depth > 0 or pieces[-1].rstrip().endswith((",", "+", "=", "?", "?:", ".")):
         return True
     if pieces[0].lstrip().startswith(("if", "else")) and len(pieces) < 200:
@@ -88,13 +88,13 @@ def _without_parameter(text: str, blocks: list[tuple[str, int]]) -> str:
 
 
 def _line(text: str, blocks: tuple[str, ...], number: int) -> Line:
-    """A condition without braces counts as a block too."""
+    """Builds a statement. A condition without braces counts as a block."""
     head, rest = _split_head(text)
     return Line(rest, (*blocks, head), number) if head and rest else Line(text, blocks, number)
 
 
 def _split_head(text: str) -> tuple[str, str]:
-    """`if (a) b` as its condition and its statement. The first is empty if it has none."""
+    """Splits `if (a) b` into its condition, which may be empty, and its statement."""
     if not re.match(r"(?:else\s+)?if\s*\(", text):
         return ("else", text[4:].strip()) if re.match(r"else\b", text) else ("", text)
 
@@ -107,7 +107,7 @@ def _split_head(text: str) -> tuple[str, str]:
 
 
 def _after(end: str, text: str, depth: int, blocks: list[tuple[str, int]], line: int) -> int:
-    """Enters or leaves a block, and gives the depth of brackets to go on with."""
+    """Enters or leaves a block, and returns the bracket depth to continue with."""
     if end == "{":
         # Each statement in a block is matched with its header, so a huge one would cost minutes.
         blocks.append((text if len(text) <= MAX_HEADER else "if", depth))
@@ -117,7 +117,7 @@ def _after(end: str, text: str, depth: int, blocks: list[tuple[str, int]], line:
 
 
 def uncertain(blocks: tuple[str, ...]) -> tuple[str, ...]:
-    """Those that may not run: conditions, loops, functions and whatever else isn't known to."""
+    """Returns the blocks that may not run, such as conditions, loops and functions."""
     return tuple(block for block in blocks if not _ALWAYS_RUN.fullmatch(block))
 
 
@@ -126,7 +126,7 @@ def literals(text: str) -> list[str]:
 
 
 def split(text: str, separator: str) -> list[str]:
-    """At the separators that are outside strings and brackets."""
+    """Splits the text at the separators that are outside strings and brackets."""
     parts, start, depth = [], 0, 0
     for token in re.finditer(rf"{STRING}|[()\[\]]|{re.escape(separator)}", text):
         depth += (token[0] in "([") - (token[0] in ")]")
@@ -137,6 +137,6 @@ def split(text: str, separator: str) -> list[str]:
 
 
 def call_of(text: str) -> tuple[str, str]:
-    """The name and the arguments, from `name(arguments)` or Groovy's `name arguments`."""
+    """Returns the name and the arguments of `name(arguments)` or Groovy's `name arguments`."""
     call = re.fullmatch(r"""(?s)["']?([\w.]++)["']?(?:\s*+\((.*)\)|\s++(.*))""", text)
     return (call[1], (call[2] or call[3] or "").strip()) if call else (text, "")

@@ -20,7 +20,7 @@ _MAX_SCRIPTS = 50
 
 
 class Scripts:
-    """A statement from another file than the project's own script is given the line number 1."""
+    """One project's statements. Those from other files than its own have line number 1."""
 
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.settings = settings
@@ -47,10 +47,10 @@ class Scripts:
             settings.properties | properties_in(each, settings.inputs) for each in self._folders
         ]
         self.values = Values(settings.shared, self._projects)
-        """As the statement that `lines` gave last sees them."""
+        """The values that are visible to the statement that `lines` yielded last."""
 
     def lines(self) -> Iterator[Line]:
-        """In the order in which Gradle runs them."""
+        """Yields the statements in the order in which Gradle runs them."""
         settings = self.settings
         scripts = [(settings.script, [dict(settings.properties)], settings.top)]
         for index, folder in reversed(list(enumerate(self._folders))):
@@ -74,14 +74,13 @@ class Scripts:
             self.doubt = self.doubt or reason
 
     def _run(self, script: Source, projects: list[Variables], folder: Path) -> Iterator[Line]:
-        """`projects` and `folder` are those of the project that runs the script."""
+        """Yields a script's statements, as run by the project with `projects` and `folder`."""
         values = Values(self.settings.shared, projects)
         for is_late, group in groupby(statements(script), _runs_late):
             if is_late:
                 later = Values(values.shared, projects)
                 later.locals = dict(values.locals)
-                lines = self._run_lines(list(group), later, script, projects, folder)
-                self._late.append(lines)
+                self._late.append(self._run_lines(list(group), later, script, projects, folder))
             else:
                 yield from self._run_lines(group, values, script, projects, folder)
 
@@ -122,7 +121,7 @@ class Scripts:
                         yield Line(inner.text, uncertain(line.blocks) + inner.blocks, line.number)
 
     def _applies(self, outermost: str, is_own: bool, values: Values) -> bool:
-        """Also if it only may. Its block is then among the uncertain ones."""
+        """Returns whether a statement applies, or may apply, to this project."""
         if named := re.fullmatch(r"project\s*\((.*)\)(?: \w+ ->)?", outermost):
             return self.settings.folder_of(values.of(named[1])) == self._folder
         if outermost.startswith(("subprojects", "configure(subprojects")):
@@ -157,7 +156,7 @@ class Scripts:
                 yield source
 
     def _scripts_of(self, plugin: Plugin, line: Line) -> Iterator[Path]:
-        """An unknown plugin is a doubt wherever it is applied, as it can configure any project."""
+        """Yields a plugin's scripts. An unknown plugin is a doubt: it can change any project."""
         logic = self.settings.logic
         is_own_class = logic.has_class(plugin)
         if is_own_class:
@@ -173,5 +172,5 @@ class Scripts:
 
 
 def _runs_late(line: Line) -> bool:
-    """After all the scripts, and so with the values that they leave."""
+    """Returns whether a statement runs after all the scripts, with their final values."""
     return any(re.search("afterEvaluate|eachDependency", block) for block in line.blocks)

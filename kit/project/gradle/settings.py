@@ -7,7 +7,7 @@ from kit.project.gradle.build_logic import BuildLogic
 from kit.project.gradle.files import local_file, properties_in, script_in
 from kit.project.gradle.script import Line, call_of, statements
 from kit.project.gradle.values import UNKNOWN, Values, Variables
-from kit.project.gradle.variables import arguments_of, assign, rounds
+from kit.project.gradle.variables import assign, rounds
 from kit.project.gradle.version_catalog import DeclaredCatalogs
 from kit.project.inputs import Inputs
 from kit.project.layout import GRADLE_SCRIPTS, GRADLE_SETTINGS
@@ -48,7 +48,7 @@ class Settings:
         self.logic.read_constants(self.shared)
 
     def reaches(self, path: Path) -> bool:
-        """Whether a path that the build names is in the repository. If not, `refusal` says so."""
+        """Returns whether a path is in the repository, and sets `refusal` if it is not."""
         self.inputs.watch(path)
         if not (is_inside := self.inputs.workspace.contains(path)):
             self.refusal = self.refusal or "it uses a file or a folder outside the repository"
@@ -61,7 +61,7 @@ class Settings:
         return self.projects.get(path.strip(":")) or self.top.joinpath(*path.split(":"))
 
     def folder_of_accessor(self, accessor: str) -> Path:
-        """Of the project that `projects.libs.sharedRoutes` stands for."""
+        """Returns the folder of the project that `projects.libs.sharedRoutes` stands for."""
         wanted = accessor.removeprefix("projects.").replace(".", ":")
         alike = (it for it in self.projects if re.sub("[-_]", "", it).lower() == wanted.lower())
         return self.folder_of(next(alike, re.sub("([A-Z])", r"-\1", wanted).lower()))
@@ -75,7 +75,7 @@ class Settings:
     def _read_layout(self, line: Line, values: Values) -> None:
         function, arguments = call_of(line.text)
         if function == "include":
-            for path in "\n".join(arguments_of(arguments, values)).split("\n"):
+            for path in "\n".join(values.of_arguments(arguments)).split("\n"):
                 if UNKNOWN not in path and ".." not in path:
                     self.projects[path.strip(":")] = self.folder_of(path)
         elif function == "includeBuild":

@@ -24,13 +24,13 @@ _TEST = (
 
 
 def imposing_at(text: str) -> int | None:
-    """Where a statement calls on a strategy. The same words in a string are only prose."""
+    """Returns the offset of a resolution strategy's call in a statement, outside strings."""
     found = re.finditer(f"{STRING}|({_IMPOSING})", text)
     return next((each.start() for each in found if each[1]), None)
 
 
 def imposed_by(line: Line, start: int, scripts: Scripts) -> list[Request]:
-    """`start` is what `imposing_at` gave."""
+    """Returns the requests of the call at `start`, which `imposing_at` found."""
     values = scripts.values
     name, arguments = call_of(re.sub(r"^(\w+)\s*\+?=", r"\1 ", line.text[start:]))
     # What is around the strategy picks projects and configurations. What is in it picks artifacts.
@@ -62,7 +62,7 @@ def imposed_by(line: Line, start: int, scripts: Scripts) -> list[Request]:
 
 
 def _may_pick_camel(tests: str, has_named_camel: bool) -> bool:
-    """A rule that goes by a table or a variable needs Camel's group to be written somewhere."""
+    """Returns whether the tests may select Camel. Without literals, `has_named_camel` decides."""
     words = [word for word in literals(tests) if re.search(r"\w", word)]
     if re.search(r"(?i)camel|!=|![\w(]|\belse\b(?!\s+if)", tests):
         return True
@@ -70,7 +70,7 @@ def _may_pick_camel(tests: str, has_named_camel: bool) -> bool:
 
 
 def _targets(conditions: list[str], rule: Declaration) -> list[Declaration] | None:
-    """Camel's artifacts that the conditions pick. None if it takes Gradle to tell."""
+    """Returns the Camel artifacts that the conditions select, or None if only Gradle can tell."""
     groups, artifact = list(CAMEL_GROUPS), WHOLE_GROUP
     is_plain = bool(conditions)
     for test in _tests(conditions):
@@ -93,7 +93,7 @@ def _targets(conditions: list[str], rule: Declaration) -> list[Declaration] | No
 
 
 def _tests(conditions: list[str]) -> Iterator[re.Match[str] | None]:
-    """All that must hold. None for what is no plain test of the group or the name."""
+    """Yields each test that must hold, or None if it isn't a plain test of group or name."""
     for condition in conditions:
         inside = re.fullmatch(r"(?:else\s+)?if\s*\((.*)\)", condition)
         if inside and len(split(inside[1], "||")) == 1:

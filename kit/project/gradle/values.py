@@ -9,7 +9,7 @@ UNKNOWN = "${?}"
 """Stands for a value that only Gradle can work out."""
 
 Value: TypeAlias = str | dict[str, "Value"]
-"""A list is a text with one item a line."""
+"""A list is stored as text with one item on each line."""
 
 Variables: TypeAlias = dict[str, Value]
 
@@ -33,12 +33,12 @@ _HOLDERS = ("project", "ext", "extra", "properties", "this")
 
 
 def accessor(*parts: str) -> str:
-    """The name by which a script knows an entry of a version catalog."""
+    """Returns the name by which a script refers to an entry of a version catalog."""
     return re.sub("[-_]", ".", ".".join(parts))
 
 
 def path_of(term: str) -> list[str]:
-    """The names in `a.b["c"].get("d")`. Empty for anything else."""
+    """Returns the names in `a.b["c"].get("d")`, or no names for any other expression."""
     names, position = [], 0
     while step := _STEP.match(term, position):
         names.append(step[step.lastindex or 0])
@@ -57,13 +57,16 @@ class Values:
         """The properties of the project that is being configured, and then of its parents."""
 
         self.locals: dict[tuple[str, ...], Variables] = {(): {}}
-        """By the blocks that declare them, the outermost first."""
+        """The local variables, keyed by the blocks that declare them, outermost first."""
 
         self.rounds = 0
         """How often loops have repeated a statement, which has a limit."""
 
     def of(self, expression: str) -> str:
         return _text(self.value(expression))
+
+    def of_arguments(self, text: str) -> list[str]:
+        return [self.of(part) for part in split(text, ",") if part]
 
     def value(self, expression: str, depth: int = 0) -> Value:
         if len(expression) > MAX_LENGTH or depth > _MAX_NESTING:
@@ -86,7 +89,7 @@ class Values:
         return "".join(texts) if is_short and not any("\n" in it for it in texts) else UNKNOWN
 
     def scopes_of(self, names: list[str], sees_locals: bool) -> tuple[list[Variables], list[str]]:
-        """Where a path's first name is looked for, and the path without its owners."""
+        """Returns the scopes to search for a path, and the path without owners like `project`."""
         scopes = [*reversed(self.locals.values())] if sees_locals else []
         scopes += self.projects
         while len(names) > 1:

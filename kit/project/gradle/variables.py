@@ -3,16 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from kit.project.gradle.script import Line, split, uncertain
-from kit.project.gradle.values import (
-    MAX_LENGTH,
-    QUOTED_NAME,
-    UNKNOWN,
-    Value,
-    Values,
-    Variables,
-    path_of,
-)
+from kit.project.gradle.script import Line, uncertain
+from kit.project.gradle.values import MAX_LENGTH, QUOTED_NAME, UNKNOWN, Value, Values, path_of
 
 _DECLARATION = (
     r"(?:@\w+(?:\([^()]*\))?\s+)*(?:(?:def|va[lr]|const|public|private|internal|static|final"
@@ -56,7 +48,7 @@ def assign(line: Line, values: Values) -> None:
 
 
 def rounds(line: Line, values: Values) -> Iterator[Line]:
-    """A statement in a loop over a known list, once for each item and without the loop."""
+    """Yields a statement once for each item of a known list that it loops over, or just once."""
     for index, block in reversed(list(enumerate(line.blocks))):
         if loop := re.fullmatch(_FOR, block):
             name, items = loop[1], values.of(loop[2])
@@ -91,13 +83,13 @@ def _declare(line: Line, declared: re.Match[str], values: Values) -> None:
 
 
 def _with_computed_name(text: str) -> re.Match[str] | None:
-    """`ext[key] = value`, `ext."$key" = value` or `ext.set(key, value)`."""
+    """Matches `ext[key] = value`, `ext."$key" = value` or `ext.set(key, value)`."""
     found = (re.fullmatch(form, text) for form in _COMPUTED_NAME if "ext" in text)
     return next((it for it in found if it and not re.fullmatch(QUOTED_NAME, it["name"])), None)
 
 
 def _set_computed(line: Line, found: re.Match[str], values: Values) -> None:
-    """A name that only Gradle can work out may be that of any property that fits it."""
+    """Sets a property by a computed name. Each property that the name may fit becomes UNKNOWN."""
     owner, name = path_of(found["owner"]), values.of(found["name"])
     if UNKNOWN not in name:
         _set(line, [*owner, name], values.value(found["value"]), values, adds=False)
@@ -133,13 +125,8 @@ def _set(line: Line, path: list[str], value: Value, values: Values, adds: bool) 
         inner = holder.get(name) if holder else None
         holder, name = inner if isinstance(inner, dict) else None, key
     if holder is not None:
-        holder[name] = UNKNOWN if doubts else _added(holder, name, value) if adds else value
+        holder[name] = UNKNOWN if doubts else _added(holder.get(name), value) if adds else value
 
 
-def _added(holder: Variables, name: str, more: Value) -> Value:
-    old = holder.get(name)
+def _added(old: Value | None, more: Value) -> Value:
     return old | more if isinstance(old, dict) and isinstance(more, dict) else UNKNOWN
-
-
-def arguments_of(text: str, values: Values) -> list[str]:
-    return [values.of(part) for part in split(text, ",") if part]

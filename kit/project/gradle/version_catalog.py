@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from kit.project.gradle.files import local_file
 from kit.project.gradle.script import Line, call_of, literals, uncertain
 from kit.project.gradle.values import UNKNOWN, Values, accessor
-from kit.project.gradle.variables import arguments_of
 from kit.record import Record
 from kit.sources.source import Source, UnreadableError
 
@@ -37,7 +36,7 @@ class Version(Record, frozen=True):
 
 
 class Library(Record, frozen=True):
-    """Or a plugin, which has an `id`."""
+    """A library, or a plugin if it has an `id`."""
 
     id: str = ""
     module: str = ""
@@ -61,7 +60,7 @@ def read_version_catalog(source: Source) -> VersionCatalog:
 
 
 def values_of(name: str, *layers: VersionCatalog) -> dict[str, str]:
-    """A library is `group:artifact:version`, a bundle has one a line, a plugin is `id:version`.
+    """Returns libraries as `group:artifact:version`, bundles as lines, plugins as `id:version`.
 
     A later layer's entry replaces an earlier one's.
     """
@@ -92,7 +91,7 @@ def values_of(name: str, *layers: VersionCatalog) -> dict[str, str]:
 
 
 def _catalog_name(header: str) -> str:
-    """From `create("libs")`, `val libs by creating` or Groovy's bare `libs`."""
+    """Returns the name in `create("libs")`, `val libs by creating` or Groovy's bare `libs`."""
     names = literals(header) or re.findall(r"\w+", re.sub(r"^va[lr] | by .*", "", header))
     return names[-1] if names else ""
 
@@ -145,7 +144,7 @@ class DeclaredCatalogs:
     ) -> None:
         entry = re.fullmatch(_ENTRY, text)
         function, arguments = (entry[1], entry[2]) if entry else call_of(text)
-        alias, *rest = arguments_of(arguments, values) or [""]
+        alias, *rest = values.of_arguments(arguments) or [""]
 
         if function == "version":
             catalog.versions[alias] = UNKNOWN if not is_certain else rest[0] if rest else Version()
@@ -161,7 +160,7 @@ class DeclaredCatalogs:
             entries[alias] = written if is_certain or (entry and entry[3]) else UNKNOWN
 
     def _read_rich(self, catalog: VersionCatalog, holder: str, part: dict[str, str]) -> None:
-        """`strictly("4.18.1")`, in the block of a version or of a library."""
+        """Reads `strictly("4.18.1")` in the block of a version or of a library."""
 
         def with_part(version: str | Version | None) -> Version:
             return replace(version if isinstance(version, Version) else Version(), **part)
