@@ -1,4 +1,4 @@
-"""The actions, the endpoints and the user manual of one Citrus version."""
+"""Looks up the actions, the endpoints and the user manual of one Citrus version."""
 
 from collections.abc import Iterator
 from functools import cached_property

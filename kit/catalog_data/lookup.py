@@ -41,7 +41,7 @@ def look_up(catalog: Catalog, kind: Kind, name: str) -> Lookup:
     if name and len(variants) == 1:
         return look_up(catalog, kind, variants[0])
     if name and variants:
-        reason = f"{name} is what routes call several {NOUNS[kind]}s, which are the candidates"
+        reason = f"routes use the name {name} for several {NOUNS[kind]}s; see the candidates"
         return Lookup(catalog.described(Kind.MODEL, name), not doubt, doubt or reason, variants)
 
     reason = f"Camel {catalog.version} has no {NOUNS[kind]} of this name"

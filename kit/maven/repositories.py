@@ -55,7 +55,7 @@ class Repositories:
         if self.offline:
             raise UnavailableError(f"the network can't be used: {self._why_offline()}")
 
-        from kit.maven.http_client import new_client
+        from kit.maven.download import new_client
 
         try:
             return new_client(self._settings.proxies)

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from kit.errors import UnavailableError, UsageError
-from kit.maven import download, http_client, integrity
+from kit.maven import download, integrity
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
 from kit.maven.resolution_error import without_repeats
@@ -220,7 +220,7 @@ def test_progress_is_a_plain_line_and_on_a_terminal_a_bar(mirror, monkeypatch):
 
 
 def test_a_silent_server_is_asked_only_once(mirror, monkeypatch):
-    monkeypatch.setattr(http_client, "TIMEOUT", httpx2.Timeout(0.3))
+    monkeypatch.setattr(download, "TIMEOUT", httpx2.Timeout(0.3))
     with socket.create_server(("127.0.0.1", 0)) as silent:
         repositories = Repositories(f"http://127.0.0.1:{silent.getsockname()[1]}")
         assert "timed out" in failure(repositories)

@@ -9,7 +9,7 @@ import httpx2
 import pytest
 
 from kit.errors import TemporaryError, UnavailableError
-from kit.maven import http_client
+from kit.maven import download
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
 from kit.maven.settings import read_settings
@@ -47,7 +47,7 @@ def test_which_answers_may_pass(mirror, serve, files, is_temporary):
 
 
 def test_silence_and_a_refused_connection_may_pass_but_not_offline(mirror, monkeypatch):
-    monkeypatch.setattr(http_client, "TIMEOUT", httpx2.Timeout(0.2))
+    monkeypatch.setattr(download, "TIMEOUT", httpx2.Timeout(0.2))
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(TemporaryError, match="timed out"):

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from kit.catalog_data.catalog import Catalog
-from kit.features.conversion.comments import Comments
 from kit.features.conversion.comparison import name_among
+from kit.features.conversion.original import Comments
 from kit.features.conversion.refusal import RefusedError
 from kit.plain_text import plain
 from kit.routes.definitions import HANDLERS

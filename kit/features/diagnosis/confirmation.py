@@ -36,7 +36,7 @@ def findings_about(
     catalog: Catalog,
     repositories: Repositories,
 ) -> list[ReportedFinding]:
-    """Returns findings, those about the cause first. Their positions are not in the project."""
+    """Returns the findings, with those about the cause first. They have no real positions."""
     found = list(_of_cause(cause, places, semantics, catalog))
     for snippet in _snippets(clues, catalog):
         checked = check_snippet(snippet, catalog, repositories, lambda: None)

@@ -171,7 +171,7 @@ def _notes(isolation: Isolation) -> Iterator[str]:
     for visit in isolation.visits:
         if visit.step.name in ROUTING_EIPS:
             where = f"{visit.step.name} on line {visit.step.at.line}"
-            yield f"What {where} computes is only mocked if the file names its component."
+            yield f"An endpoint of {where} is only mocked if the file names its component."
 
 
 def _with_imports_first(code: str) -> str:

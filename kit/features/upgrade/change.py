@@ -95,7 +95,7 @@ _MEANINGS = {
     ),
     ChangeKind.MOVED_ARTIFACT: (
         Level.WARNING,
-        "What the project uses is in another artifact in the target version.",
+        "A component, data format or language moves to another artifact in the target version.",
         "The build needs that artifact too.",
     ),
     ChangeKind.DEPRECATED_ARTIFACT: (

@@ -52,7 +52,7 @@ def _is_distinctive(name: str, scheme: str) -> bool:
 
 
 def _uses(name: str, is_distinctive: bool, before: Semantics) -> Iterator[Text]:
-    """Yields where the name is spelt out. Camel's Java constants follow a change of name."""
+    """Yields the places that spell the name out. Java constants follow a rename by themselves."""
     whole = before.once(whole_application)
     for visit in whole.named(*_NAMING_STEPS):
         given = visit.step.options.get("name") or visit.step.value

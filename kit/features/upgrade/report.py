@@ -106,8 +106,8 @@ def _compared(
         before = semantics_with(current_catalog(current, repositories))
     except UnavailableError as error:
         doubt = (
-            f"{str(error).rstrip('.')}. So this is all that {after.camel} finds wrong, whether or"
-            " not it is new, and changed defaults and headers are not known."
+            f"{str(error).rstrip('.')}. The report therefore lists every problem in {after.camel},"
+            " new or not. Changed defaults and headers are not known."
         )
 
     old = None if current.source is BindingSource.DEFAULT else current.camel_version
