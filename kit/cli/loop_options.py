@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 from msgspec import Struct
@@ -21,10 +21,8 @@ from kit.cli.options import (
 )
 from kit.errors import UsageError
 from kit.plain_text import plain
+from kit.tool_calling.assembly import Setup
 from kit.tool_calling.config import Config, Selection, ServerConfig, check_server, read_config
-
-if TYPE_CHECKING:
-    from kit.tool_calling.assembly import Setup
 
 S = TypeVar("S", bound=Struct)
 
@@ -65,9 +63,7 @@ def _setup(
         list[str] | None, typer.Option(help="Tools whose result is the answer.")
     ] = None,
     project: ProjectOption = None,
-) -> "Setup":
-    from kit.tool_calling.assembly import Setup
-
+) -> Setup:
     if timeout and math.isnan(timeout):
         raise UsageError("--timeout must be a number of seconds")
     if token_env and not mcp:

@@ -1,5 +1,6 @@
 """The `kit` command: finds the subcommand's module, runs it, and turns failures into exit codes."""
 
+import ast
 import errno
 import gc
 import os
@@ -43,15 +44,20 @@ def build_app(arguments: list[str]) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
     for name in names:
-        module = import_module(f"kit.cli.commands.{name}")
-        if hasattr(module, "app"):
+        if arguments in (["--help"], ["--version"]):
+            app.add_typer(typer.Typer(), name=name, help=_help_of(name))
+        elif hasattr(module := import_module(f"kit.cli.commands.{name}"), "app"):
             app.add_typer(module.app, name=name)
         else:
-            # Typer would list a plain command before the groups, and so out of order.
-            single = typer.Typer()
-            single.command()(getattr(module, name))
-            app.add_typer(single)
+            app.command()(getattr(module, name))
     return app
+
+
+def _help_of(name: str) -> str | None:
+    """Reads a command's docstring from its source, because importing every command is slow."""
+    module = ast.parse((_COMMANDS / f"{name}.py").read_bytes())
+    functions = {it.name: it for it in module.body if isinstance(it, ast.FunctionDef)}
+    return ast.get_docstring(functions.get(name, module))
 
 
 def _prepare_streams() -> None:
@@ -68,7 +74,7 @@ def _prepare_streams() -> None:
 
 def _run() -> None:
     try:
-        app = build_app(sys.argv[1:])
+        app = build_app(sys.argv[1:] or ["--help"])
         gc.freeze()
         gc.enable()
         if _LONG_LIVED.isdisjoint(sys.argv[1:2]):

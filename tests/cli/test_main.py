@@ -2,6 +2,9 @@ import subprocess
 import sys
 
 import pytest
+from typer.main import get_command
+
+from kit.cli.main import build_app
 
 FAILING = """
 import errno, sys
@@ -28,9 +31,14 @@ def test_windows_reports_a_closed_pipe_as_an_invalid_argument(platform, path, is
     assert run.stderr == "" if is_quiet else "Invalid argument" in run.stderr
 
 
-def test_the_help_does_not_import_the_servers(kit):
+def test_the_help_imports_no_command(kit):
     run = kit("--help", env={"PYTHONVERBOSE": "1"})
 
-    assert "import 'kit.cli.commands.serve'" in run.stderr
-    for module in ("mcp", "uvicorn"):
-        assert f"import '{module}'" not in run.stderr
+    assert "validate" in run.stdout
+    assert "import 'kit.cli.main'" in run.stderr
+    assert "import 'kit.cli.commands." not in run.stderr
+
+
+def test_the_help_describes_each_command_as_its_own_help_does():
+    for name, listed in get_command(build_app(["--help"])).commands.items():
+        assert listed.help == get_command(build_app([name])).commands[name].help

@@ -1,1 +1,5 @@
-"""One module per command. It has a function of the same name, or an `app` with subcommands."""
+"""One module per command.
+
+A module has a function of the same name, or else an `app` of subcommands that its docstring
+describes.
+"""

@@ -6,14 +6,16 @@ import os
 import sys
 from concurrent.futures import Future
 from threading import Thread
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
+import anyio
 import msgspec
 import typer
 
 from kit.cli.loop_options import with_loop_options
 from kit.errors import UsageError
 from kit.plain_text import one_line, plain
+from kit.tool_calling.assembly import Setup, open_loop
 from kit.tool_calling.conversation import (
     Call,
     CallObserver,
@@ -24,16 +26,12 @@ from kit.tool_calling.conversation import (
     reported,
 )
 
-if TYPE_CHECKING:
-    from kit.tool_calling.assembly import Setup
-
-
 _SHOWN_CHARACTERS = 160
 
 
 @with_loop_options
 def ask(
-    setup: "Setup",
+    setup: Setup,
     question: Annotated[str, typer.Argument(help="The question, or - to read it from stdin.")],
     output: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
 ) -> None:
@@ -41,8 +39,6 @@ def ask(
 
     Exits 0 with an answer, 1 at a limit, and 3 if the model or a server can't be reached.
     """
-    import anyio
-
     if question == "-":
         question = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
     if not plain(question).strip():
@@ -71,9 +67,7 @@ def ask(
         raise typer.Exit(3 if ending.stop is Stop.MODEL_FAILED else 1)
 
 
-async def _run(setup: "Setup", question: str) -> Conversation:
-    from kit.tool_calling.assembly import open_loop
-
+async def _run(setup: Setup, question: str) -> Conversation:
     async with open_loop(setup) as loop:
         return await loop.run(new_conversation(question), _Terminal())
 

@@ -1,4 +1,7 @@
-"""`kit catalog`: the catalog of the project's Camel version, for a person."""
+"""Show, list and search the catalog of the project's Camel version.
+
+Exits 0 if found, 1 if not, 2 for bad usage and 3 if the answer is unverified.
+"""
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
@@ -23,11 +26,7 @@ from kit.cli.output import EXIT_CODES, print_json
 from kit.errors import UsageError
 from kit.tools.evidence import Status
 
-app = typer.Typer(
-    no_args_is_help=True,
-    help="Show, list and search the catalog of the project's Camel version.\n\n"
-    "Exits 0 if found, 1 if not, 2 for bad usage and 3 if the answer is unverified.",
-)
+app = typer.Typer(help=__doc__, no_args_is_help=True)
 
 
 class Kind(StrEnum):

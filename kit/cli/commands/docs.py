@@ -1,4 +1,4 @@
-"""`kit docs`: searches the documentation, and manages its index."""
+"""Search and read Camel's documentation."""
 
 import sys
 from pathlib import Path
@@ -27,7 +27,7 @@ from kit.project.project import Project
 from kit.tools import registry
 from kit.tools.results import as_json
 
-app = typer.Typer(no_args_is_help=True, help="Search and read Camel's documentation.")
+app = typer.Typer(help=__doc__, no_args_is_help=True)
 
 LimitOption = Annotated[int, typer.Option("--limit", "--max-results", help="At most 25 results.")]
 OffsetOption = Annotated[int, typer.Option(min=0, help="The offset at which to continue.")]

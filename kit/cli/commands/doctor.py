@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
+from kit.agent_setup.doctor import check_project
 from kit.agent_setup.readiness import Verdict
 from kit.cli.options import Format, OfflineOption, ReposOption
 from kit.cli.output import print_json
@@ -28,8 +29,6 @@ def doctor(
 
     Exits 1 if a check fails.
     """
-    from kit.agent_setup.doctor import check_project
-
     root = project_dir or folder
     if not root.is_dir():
         raise UsageError(f"{root} is not a folder")

@@ -1,4 +1,7 @@
-"""`kit examples`: the examples of the project's Camel version, for a person."""
+"""List and read Camel's examples, from Camel 4.21 on.
+
+Exits 0 if found, 1 if not, 2 for bad usage and 3 if the answer is unverified.
+"""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -9,11 +12,7 @@ from kit.cli.catalog_text import EVERYTHING, Json, PathOption, Tools, finish, ta
 from kit.cli.options import BindingOptions, Format, ResultFormatOption, with_options
 from kit.plain_text import one_line
 
-app = typer.Typer(
-    no_args_is_help=True,
-    help="List and read Camel's examples, from Camel 4.21 on.\n\n"
-    "Exits 0 if found, 1 if not, 2 for bad usage and 3 if the answer is unverified.",
-)
+app = typer.Typer(help=__doc__, no_args_is_help=True)
 
 
 @app.command("list")

@@ -1,4 +1,4 @@
-"""`kit scaffold`"""
+"""Generate a test for routes, or routes and mock data for a contract."""
 
 from collections.abc import Iterable, Sequence
 from os.path import relpath
@@ -24,7 +24,7 @@ from kit.sources.source import Source
 from kit.validation.report import Level
 from kit.validation.snippets import check_snippet
 
-app = typer.Typer(help="Generate a test for routes, or routes and mock data for a contract.")
+app = typer.Typer(help=__doc__)
 
 ContractArgument = Annotated[Path, typer.Argument(help="OpenAPI 3.0 or 3.1, in JSON or YAML.")]
 

@@ -1,6 +1,5 @@
 """`kit serve`: an MCP server."""
 
-import gc
 import sys
 from typing import Annotated
 
@@ -20,7 +19,10 @@ from kit.cli.options import (
 from kit.cli.output import note
 from kit.errors import UsageError
 from kit.maven.remotes import parse_repos
+from kit.servers.http import listener
+from kit.servers.mcp_server import mcp_server
 from kit.servers.projects import Projects, starting_folder
+from kit.servers.transports import serve_stdio, serve_streamable_http
 from kit.tools.definition import Server
 from kit.tools.registry import select
 
@@ -43,17 +45,10 @@ def serve(
     if not http and (allowed_host or (host, port) != (_HOST, _PORT)):
         raise UsageError("--host, --port and --allowed-host need --http")
 
-    # Start-up only makes long-lived objects, so garbage collection would waste time.
-    gc.disable()
-
     # A mistyped repository must stop the server now, and not fail an agent's call later.
     parse_repos(options.repos or "")
     is_limited = tools is not None or tags is not None
     allowed = select(server, listed(tools), listed(tags)) if is_limited else None
-
-    from kit.servers.http import listener
-    from kit.servers.mcp_server import mcp_server
-    from kit.servers.transports import serve_stdio, serve_streamable_http
 
     address = listener(host, port, listed(allowed_host) or ()) if http else None
     projects = Projects(
@@ -64,9 +59,6 @@ def serve(
     )
 
     built = mcp_server(server, allowed, projects)
-    gc.freeze()
-    gc.enable()
-
     if address:
         serve_streamable_http(built, address)
     else:

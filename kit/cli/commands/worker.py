@@ -1,20 +1,21 @@
 """`kit worker`: the bounded tool-calling loop as external tasks of a BPMN engine."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+import anyio
 import typer
 from msgspec.structs import replace
 
 from kit.cli.loop_options import overridden, with_loop_options
-
-if TYPE_CHECKING:
-    from kit.tool_calling.assembly import Setup
+from kit.tool_calling.assembly import Setup
+from kit.tool_calling.bpmn.engine import MODEL
+from kit.tool_calling.bpmn.worker import run_worker
 
 
 @with_loop_options
 def worker(
-    setup: "Setup",
+    setup: Setup,
     engine_url: Annotated[
         str | None, typer.Option(help="The REST API, such as http://HOST:8080/engine-rest.")
     ] = None,
@@ -26,11 +27,6 @@ def worker(
     ] = False,
 ) -> None:
     """Run the tool-calling loop as external-task workers for Camunda 7, CIB Seven or Operaton."""
-    import anyio
-
-    from kit.tool_calling.bpmn.engine import MODEL
-    from kit.tool_calling.bpmn.worker import run_worker
-
     if print_bpmn:
         sys.stdout.buffer.write(MODEL.read_bytes())
         return
