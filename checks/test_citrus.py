@@ -36,7 +36,7 @@ def real_tests(shared):
 
 
 def problems(source, catalog):
-    return list(CitrusTest(source, catalog.grammar, catalog.version, ()).problems())
+    return list(CitrusTest(source, catalog.grammar, catalog.version, ()).findings())
 
 
 def keys_in(node):

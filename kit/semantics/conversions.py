@@ -61,8 +61,6 @@ def value_type(option: Option, place: Place) -> ValueType:
 
 def is_listed(value: str, option: Option) -> bool:
     """Matches as EnumTypeConverter does: in any case, with dashes or camel case for `_`."""
-    if value in option.enum:
-        return True
     wanted = value.strip()
     words = re.sub("(?<=[a-z0-9])(?=[A-Z])|-", "_", wanted)
     return any(name.lower() in (wanted.lower(), words.lower()) for name in option.enum)

@@ -59,7 +59,7 @@ def _whole_uri(uri: Text, values: dict[str, str], component: Entry | None) -> st
 
 
 def _name(name: Text, component: Entry | None) -> str:
-    """The reader names a key within a map `option.key`. Camel puts the option's prefix on it."""
+    """Returns a parameter's name. A key in a map, `option.key`, gets the option's prefix."""
     loaded = camel_case(name.value)
     outer, dot, inner = loaded.partition(".")
     line, start = "".join(name.source.lines[name.line - 1 : name.line]), name.column - 1

@@ -152,11 +152,9 @@ class Facts:
     def sets_variable(self, name: str) -> bool:
         """Whether a deployment, a script or code may set the environment variable."""
         # A deployment has it as a key, as the value of `name`, or in `NAME=value`.
-        is_named = self._ask(
-            lambda facts: name in facts.values or (facts.package is None and name in facts.names),
-            name,
-        )
-        return bool(is_named) or self.has_text(f"{name}=", f"{name}:")
+        is_value = self._ask(lambda facts: name in facts.values, name)
+        is_key = self._ask(lambda facts: facts.package is None and name in facts.names, name)
+        return bool(is_value or is_key) or self.has_text(f"{name}=", f"{name}:")
 
     def names_libraries(self) -> bool:
         """Whether a directive, a property or a resource adds libraries to Camel JBang."""
@@ -170,9 +168,7 @@ class Facts:
     @memoised
     def databases(self) -> frozenset[str]:
         """Returns the kinds of database that JDBC URLs and Quarkus's `db-kind` name."""
-        kinds = (
-            each.value.value for each in self._read().properties if "db-kind" in each.key.value
-        )
+        kinds = (it.value.value for it in self._read().properties if "db-kind" in it.key.value)
         named = (name[0] for kind in kinds if (name := re.match(r"\w+", kind)))
         return frozenset((*named, *re.findall(_DATABASE, "\n".join(self.lines_with("jdbc:")))))
 

@@ -1,4 +1,4 @@
-"""Finds message data in the places where it is taken for more than data."""
+"""Finds message data in places where it becomes SQL, a command, a file name or an address."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -41,32 +41,18 @@ _ROUTERS = frozenset({*schemes.ROUTING_EIPS, "enrich", "pollEnrich"})
 
 @per_file
 def injections(file: BoundFile, semantics: Semantics) -> list[Injection]:
-    flow = file_flow(file, semantics)
     found: list[Injection] = []
-    for expression in filter(_may_reach_sink, file.expressions):
-        if sink := _sink_of(expression.visit):
+    for expression in file.expressions:
+        if expression.language != "constant" and (sink := _sink_of(expression.visit)):
             found += _in_expression(expression, sink, semantics)
-    for endpoint in filter(_may_take_data, file.endpoints):
-        found += _in_producer(endpoint, flow, semantics)
+    for endpoint in file.endpoints:
+        if endpoint.component and endpoint.endpoint.role is Role.PRODUCER:
+            found += _in_producer(endpoint, file_flow(file, semantics), semantics)
     return [each for each in found if not semantics.in_tests(each[1])]
 
 
-def _may_reach_sink(expression: Expression) -> bool:
-    visit = expression.visit
-    is_header = visit.parent is not None and visit.parent.step.name == "setHeader"
-    return expression.language != "constant" and (is_header or _sink_of(visit) is not None)
-
-
-def _may_take_data(endpoint: BoundEndpoint) -> bool:
-    if endpoint.component is None or endpoint.endpoint.role is not Role.PRODUCER:
-        return False
-    has_function = any("$" in setting.value.value for setting in endpoint.settings)
-    runs_body = endpoint.scheme in _RUNNING_THE_BODY or endpoint.scheme == "sql"
-    return has_function or runs_body or endpoint.endpoint.dynamic
-
-
 def _sink_of(visit: Visit) -> Sink | None:
-    """Where the value of a language's step, or of a `log` or a `toD`, goes."""
+    """Returns where the value of an expression, a `log` or a `toD` goes."""
     if not (visit.step.value and visit.parent):
         return None if visit.step.name == "log" else Sink.ENDPOINT
 
@@ -102,12 +88,11 @@ def _sink_in_uri(template: Text, part: Text, semantics: Semantics) -> Sink | Non
         return Sink.COMMAND
 
     path, question, query = rest.removeprefix("//").partition("?")
+    has_files = schemes.is_file_component(component)
     if question:
-        is_name = query.rpartition("&")[2].startswith("fileName=") and schemes.is_file_component(
-            component
-        )
+        is_name = has_files and query.rpartition("&")[2].startswith("fileName=")
         return Sink.FILE_NAME if is_name else None
-    if component.name == "file" or (schemes.is_file_component(component) and "/" in path):
+    if component.name == "file" or (has_files and "/" in path):
         return Sink.FILE_NAME
 
     is_host = rest.startswith("//") and component.remote and not {"/", COMPUTED} & set(path)
@@ -119,11 +104,9 @@ def _in_producer(
     endpoint: BoundEndpoint, flow: RouteFlow, semantics: Semantics
 ) -> Iterator[Injection]:
     visit = endpoint.endpoint.visit
-    for setting in file_settings(endpoint, ("fileName",)) if endpoint.settings else ():
-        if "$" in setting.value.value:
-            yield from (
-                (Sink.FILE_NAME, each) for each in message_data(setting.value, visit, semantics)
-            )
+    for setting in file_settings(endpoint, ("fileName",)):
+        for part in message_data(setting.value, visit, semantics):
+            yield Sink.FILE_NAME, part
 
     if endpoint.endpoint.dynamic:
         yield from _in_parameters(endpoint, semantics)
@@ -148,7 +131,7 @@ def _in_parameters(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[In
 
 
 def _in_body(visit: Visit, flow: RouteFlow, semantics: Semantics) -> Iterator[Text]:
-    """Of a statement that the route puts together. One that arrives whole is meant to."""
+    """Yields the data in a statement that the route builds, but not one that arrives whole."""
     write = flow.last_write(Scope.BODY, "", visit)
     expression = flow.expression(write.step) if write and write.step.name != "split" else None
     if write is None or expression is None or expression.language != "simple":

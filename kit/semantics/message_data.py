@@ -7,13 +7,7 @@ from kit.routes.simple.model import Function
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Visit
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import (
-    RouteFlow,
-    Scope,
-    file_flow,
-    scope_of,
-    writes_anywhere,
-)
+from kit.semantics.route_flow import RouteFlow, Scope, file_flow, scope_of, writes_anywhere
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES
 from kit.semantics.whole_application import bound_file
 from kit.sources.text import COMPUTED, Text
@@ -31,7 +25,7 @@ _HARMLESS_FUNCTIONS = frozenset(
 _HARMLESS_TYPES = ("int", "integer", "long", "short", "double", "float", "boolean", "uuid")
 _CHECKS = r"\s+(?:regex|in|range|==)\s"
 
-# Camel's own headers are facts such as a counter or a file's name, but for the second list.
+# The sender can't choose Camel's own headers, such as a counter, except those in the second list.
 _CAMELS_HEADERS = ("camel", "kafka.", "operationname", COMPUTED)
 _SENT_HEADERS = ("camelhttp", "camelkafkakey", "camelmqtttopic")
 

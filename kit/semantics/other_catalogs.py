@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def citrus_catalog(semantics: Semantics) -> "CitrusCatalog":
-    """Use it through `semantics.once`. Raises UnavailableError."""
+    """Opens Citrus's catalog. Call it through `semantics.once`. Raises UnavailableError."""
     from kit.catalog_data.citrus.version import named_version, required
     from kit.catalog_data.citrus_catalog import CitrusCatalog
 

@@ -37,7 +37,7 @@ class PropertyValues:
         read_entries: Callable[[], tuple[Property, ...]],
         facts: Callable[[bool], Facts],
     ) -> None:
-        """`facts` gives those of the main sources, or with True those of the tests too."""
+        """`facts(False)` returns the main sources' facts, and `facts(True)` adds the tests."""
         self.queries = queries
         self._application = application
         self._read_entries = read_entries

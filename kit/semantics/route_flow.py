@@ -163,7 +163,7 @@ def file_flow(file: BoundFile, semantics: Semantics) -> RouteFlow:
 
 
 def whole_flow(semantics: Semantics) -> RouteFlow:
-    """Use it through `semantics.once`."""
+    """Returns the flow of the whole application. Call it through `semantics.once`."""
     return RouteFlow(semantics.once(whole_application), semantics)
 
 

@@ -1,4 +1,4 @@
-"""Which route files the runtime loads, and which are provably loaded together."""
+"""Decides which route files the runtime loads, and which are certainly loaded together."""
 
 import os
 import re
@@ -14,6 +14,9 @@ from kit.semantics.model import Semantics
 from kit.spellings import folded
 
 _DEFAULT_PATTERNS = "classpath:camel/*,classpath:camel-template/*,classpath:camel-rest/*"
+_STEERING_KEY = re.compile(
+    r"(quarkus\.)?camel\.(main\.|springboot\.)?(javaroutes|routefilter|routes(collector|discovery))"
+)
 
 
 class Loading(Enum):
@@ -23,7 +26,7 @@ class Loading(Enum):
 
 
 class RouteLoading:
-    """Use it through `context.once`."""
+    """How one application loads its route files. Get it through `semantics.once`."""
 
     def __init__(self, semantics: Semantics) -> None:
         self._semantics = semantics
@@ -32,13 +35,7 @@ class RouteLoading:
         self._loadings: dict[int, Loading] = {}
         self._include = self._values_of("camel.main.routesincludepattern")
         self._exclude = self._values_of("camel.main.routesexcludepattern")
-        self._is_steered = any(
-            re.match(
-                r"(quarkus\.)?camel\.(main\.|springboot\.)?(javaroutes|routefilter|routescollector|routesdiscovery)",
-                folded(key),
-            )
-            for key in semantics.properties.names
-        )
+        self._is_steered = any(map(_STEERING_KEY.match, semantics.properties.folded_names()))
 
     @property
     def include_pattern(self) -> str:
@@ -89,16 +86,11 @@ class RouteLoading:
         return self._semantics.application.build is not None or not self._are_alternatives(*paths)
 
     def seem_variants(self, one: Visit, other: Visit) -> bool:
-        """Two loose files such as `orders.yaml` and `orders-tls.yaml`, which may be run in turn."""
-        if (
-            one.file is other.file
-            or self._semantics.application.build
-            or self._semantics.contents.properties
-        ):
+        """Whether the steps are in loose files such as `a.yaml` and `a-tls.yaml`, run in turn."""
+        semantics = self._semantics
+        if one.file is other.file or semantics.application.build or semantics.contents.properties:
             return False
-        first, second = (
-            set(re.split(r"[-_.]", visit.file.source.path.name)) for visit in (one, other)
-        )
+        first, second = (set(re.split(r"[-_.]", it.file.source.path.name)) for it in (one, other))
         return first <= second or second <= first
 
     def _is_conditional(self, visit: Visit) -> bool:
@@ -112,15 +104,11 @@ class RouteLoading:
         if facts.has_conditional_class():
             return Loading.PERHAPS
         # Camel Main finds its classes by a package scan, or is handed them, both in code.
-        is_found = runtime is Runtime.QUARKUS or (
-            runtime is Runtime.SPRING_BOOT and facts.has_annotation("Component")
-        )
-        return Loading.ALWAYS if is_found else Loading.PERHAPS
+        is_component = runtime is Runtime.SPRING_BOOT and facts.has_annotation("Component")
+        return Loading.ALWAYS if is_component or runtime is Runtime.QUARKUS else Loading.PERHAPS
 
     def _of_resource(self, relative: str) -> Loading:
-        included = [
-            _matches(patterns, relative) for patterns in self._include or [_DEFAULT_PATTERNS]
-        ]
+        included = [_matches(each, relative) for each in self._include or [_DEFAULT_PATTERNS]]
         is_conditional = self._is_pattern_conditional
         if any(included) or is_conditional:
             is_sure = all(included) and not self._exclude and not is_conditional
@@ -167,14 +155,12 @@ class RouteLoading:
 
 
 def _matches(patterns: str, relative: str) -> bool:
-    """Ant patterns, in which `*` stays within a folder and `**` doesn't."""
+    """Matches Ant patterns, in which `*` stays within a folder and `**` doesn't."""
     for pattern in patterns.split(","):
         scheme, _, pattern = pattern.strip().partition("?optional")[0].rpartition(":")
         path = relative if scheme == "file" else relative.removeprefix("src/main/resources/")
         pattern = pattern.removeprefix("./").lstrip("/")
-        if "**" in pattern:
-            if fnmatchcase(path, pattern.replace("**/", "*")):
-                return True
-        elif pattern.count("/") == path.count("/") and fnmatchcase(path, pattern):
+        may_match = "**" in pattern or pattern.count("/") == path.count("/")
+        if may_match and fnmatchcase(path, pattern.replace("**/", "*")):
             return True
     return False

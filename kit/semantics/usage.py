@@ -30,7 +30,7 @@ class Use(Record, frozen=True):
 
 
 def uses(semantics: Semantics) -> list[Use]:
-    """Use it through `semantics.once`."""
+    """Returns every use of a catalog entry. Call it through `semantics.once`."""
     steps = semantics.once(whole_application).visits
     eips = [Use(it.model, it.step.at, it) for it in steps if it.model and "eip" in it.model.label]
     return artifact_uses(semantics) + eips

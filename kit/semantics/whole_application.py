@@ -130,7 +130,7 @@ class WholeApplication(Subjects):
 
 
 def whole_application(semantics: Semantics) -> WholeApplication:
-    """Use it through `semantics.once`."""
+    """Binds all files of the application. Call it through `semantics.once`."""
     files = [bound_file(file, semantics) for file in semantics.contents.files]
     return WholeApplication(files, bound_properties(semantics))
 

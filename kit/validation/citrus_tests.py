@@ -50,7 +50,7 @@ class CitrusTest:
         self._citrus = f"Citrus {version}"
         self._own_actions = {camel_case(name.replace(".", "-")) for name in own_actions}
 
-    def problems(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[Finding]:
         try:
             documents = compose(self._source)
             if not documents:

@@ -191,7 +191,4 @@ def shown_path(path: Path, base: Path) -> str:
     """Returns the path relative to `base`, with forward slashes. A snippet's name is unchanged."""
     if not path.is_absolute() or path.drive.lower() != base.drive.lower():
         return path.as_posix()
-
-    # `relpath` is slow, and most paths are below the base.
-    below = str(path).removeprefix(f"{base}{os.sep}")
-    return (os.path.relpath(path, base) if below == str(path) else below).replace(os.sep, "/")
+    return os.path.relpath(path, base).replace(os.sep, "/")

@@ -76,11 +76,7 @@ _checks: dict[type, list[Registration]] = {}
 
 
 def rule(
-    id: str,
-    level: Level,
-    *,
-    only: Iterable[str] = (),
-    when: When | None = None,
+    id: str, level: Level, *, only: Iterable[str] = (), when: When | None = None
 ) -> Callable[[CheckT], CheckT]:
     """Declares a rule. The keywords limit the subjects that it is given.
 

@@ -17,13 +17,13 @@ class UrlParts(NamedTuple):
 
 
 def url_parts(url: str) -> UrlParts | None:
-    """Lenient, since any part may be computed."""
+    """Splits a URL leniently, because any part may be computed."""
     found = re.match(r"https?://(?:[^/@]*@)?(\[[^\]/]*\]|[^/:?#]*):?([^/?#]*)([^?#]*)", url)
     return UrlParts(*found.groups()) if found else None
 
 
 def known_server(connection: Connection, semantics: Semantics) -> Wiring | None:
-    """The only one that publishes tools on the loopback port of the connection's URL."""
+    """Returns the one application that publishes tools on the connection's loopback port."""
     url = connection.value("url")
     parts = url and url_parts(url.value)
     if not parts or not is_loopback(parts.host):

@@ -270,5 +270,5 @@ def _absolute(path: Path) -> Path:
 
 
 def _portable(name: str) -> str:
-    """macOS may list a name with its accents apart, where git gives other systems them composed."""
+    """Composes accents, because macOS may list a name decomposed where other systems don't."""
     return normalize("NFC", plain(name.replace(os.sep, "/")))

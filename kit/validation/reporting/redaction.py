@@ -140,7 +140,7 @@ class Redaction:
         return list(islice(filter(None, secrets), _MAX_COMPARED))
 
     def _without_secrets_at(self, text: str, at: Text) -> str:
-        """A message quotes the file's words, and those may be a secret, or hold one."""
+        """Masks the secrets of the finding's lines, because a message may quote those lines."""
         secrets = self._secrets_at(at)
         if not secrets:
             return text

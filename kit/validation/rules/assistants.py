@@ -133,7 +133,7 @@ def ineffective_tool_option(wiring: Wiring, semantics: Semantics) -> Iterator[Fi
     for assistant in filter(_runs_tools, wiring.assistants):
         for streaming in assistant.endpoint.values("streaming"):
             if streaming.value.lower() == "true":
-                yield Finding(streaming, "openai doesn't stream while it runs tools by itself")
+                yield Finding(streaming, "openai doesn't stream while it runs tools itself")
 
     for tool in wiring.tools:
         name, callers = tool.name.value, wiring.callers(tool)

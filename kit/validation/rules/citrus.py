@@ -48,4 +48,4 @@ def citrus_test(whole: WholeApplication, semantics: Semantics) -> Iterator[Findi
 
     own_actions = set(semantics.resources.services(_OWN_ACTIONS))
     for test in tests:
-        yield from CitrusTest(test, grammar, version, own_actions).problems()
+        yield from CitrusTest(test, grammar, version, own_actions).findings()

@@ -70,7 +70,7 @@ def missing_class(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """
     step = visit.step
     given = step.value if step.name == "exception" else step.options.get(_CLASS_OPTIONS[step.name])
-    # Java's compiler sees to class literals, and a script's type is only a hint.
+    # Java's compiler checks class literals, and a script's type is only a hint.
     if given is None or visit.file.dsl is Dsl.JAVA or has_script(step):
         return
 

@@ -94,7 +94,7 @@ def mixed_camel_versions(whole: WholeApplication, semantics: Semantics) -> Itera
     for dependency in stray_dependencies(build, tree, versions):
         at = place_in_build(dependency, semantics.resources.source(build.file))
         name, version = dependency.artifact, dependency.version
-        message = f"{name} is {version}, but the application is on {semantics.camel}"
+        message = f"{name} has version {version}, but the application uses {semantics.camel}"
         yield Finding(at, message, subject=name)
 
 

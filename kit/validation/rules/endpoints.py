@@ -84,7 +84,7 @@ def unverified_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> Iterat
         message = f"the value of {scheme}'s {', '.join(names)} is only known at run time"
         yield Finding(uri, message, subject=scheme)
     elif _may_lack_extension(endpoint.component.name, semantics):
-        message = f"{scheme} may have no extension: {semantics.catalog.caveat}"
+        message = f"{scheme} may have no Quarkus extension: {semantics.catalog.caveat}"
         yield Finding(uri, message, subject=scheme)
 
 
@@ -186,9 +186,9 @@ def wrong_side(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findin
             return
         # An endpoint that only processes a message starts, and is polled with empty ones.
         level = Level.WARNING if component.name.startswith("xslt") else None
-        message = f"{endpoint.scheme} can only be sent to, so a route can't consume from it"
+        message = f"{endpoint.scheme} is producer-only, so a route can't consume from it"
     elif role is Role.PRODUCER and component.consumer_only:
-        message = f"{endpoint.scheme} can only be consumed from, so a route can't send to it"
+        message = f"{endpoint.scheme} is consumer-only, so a route can't send to it"
     else:
         return
     yield Finding(endpoint.uri.scheme, message, level=level, subject=endpoint.scheme)

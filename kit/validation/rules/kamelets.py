@@ -50,7 +50,7 @@ def unknown_kamelet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[F
         yield replace(finding, replacement=None, skip=Skip(published))
         return
 
-    message = f"there is no Kamelet {quoted(name.value)}, here or in Kamelets {published.version}"
+    message = f"the project and Kamelets {published.version} have no Kamelet {quoted(name.value)}"
     finding = misspelt(name, message, (*templates.own, *published.names()))
     facts = semantics.facts_for(name)
     # A Pipe runs in a cluster, which has Kamelets of its own. So may a build's libraries.

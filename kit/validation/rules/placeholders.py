@@ -48,7 +48,7 @@ def invalid_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[Fi
     if resolution.error:
         yield Finding(at, f"the value {resolution.error}")
     else:
-        message = "no '}}' closes this placeholder, so Camel takes all the rest as part of it"
+        message = "no '}}' closes this placeholder, so Camel reads the rest as part of it"
         yield Finding(at, message, level=Level.WARNING)
 
 
@@ -133,7 +133,7 @@ def hidden_log(whole: WholeApplication, semantics: Semantics) -> Iterator[Findin
         logs = [step for step in in_main if not {"loggingLevel", "logger"} & set(step.options)]
         if logs and not any(map(_may_show_routes, semantics.contents.properties)):
             steps = "the log step" if len(logs) == 1 else f"{len(logs)} log steps"
-            message = f"the root log level hides {steps} of the routes, at INFO"
+            message = f"the root log level is above INFO, so it hides {steps}"
             yield Finding(entry.value, message, "raise the level of single categories", subject=key)
 
 

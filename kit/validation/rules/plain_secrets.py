@@ -66,7 +66,7 @@ def _findings(found: Iterable[tuple[str, Text]], semantics: Semantics) -> Iterat
     for name, value in found:
         if not semantics.in_tests(value):
             message = f"{quoted(name)} is a secret in plain text"
-            advice = "take it from the environment or a vault, such as {{env:NAME}}"
+            advice = "read it from the environment or a vault, as in {{env:NAME}}"
             yield Finding(value, message, advice, subject=name, secret=True)
 
 

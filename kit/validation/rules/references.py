@@ -110,7 +110,7 @@ def _comparable_names(semantics: Semantics) -> OwnNames:
 
 
 def _is_named_in_code(name: Text, semantics: Semantics) -> bool:
-    """Whether code binds the name, or has it twice, since once may be this very reference."""
+    """Whether code binds the name, or has it twice, since one use may be this reference."""
     facts = semantics.facts_for(name)
     is_bound = any(facts.calls(each, name.value) for each in ("bind", "Named", "Identifier"))
     return is_bound or facts.count_literals(name.value) > 1

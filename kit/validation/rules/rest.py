@@ -83,7 +83,7 @@ def duplicate_rest_verb(whole: WholeApplication, semantics: Semantics) -> Iterat
             if id(clash.visit) not in repeated and _inlines_routes(clash.visit, semantics):
                 message = (
                     f"the verb at {clash.other_place} also goes to {quoted(address)},"
-                    " and Camel can inline a route into only one"
+                    " and Camel can inline a route into only one verb"
                 )
                 advice = "give each verb its own route, or set inlineRoutes to false"
                 yield Finding(clash.at, message, advice, level=clash.level, subject=address)
@@ -155,7 +155,7 @@ def missing_operation(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
             uri = f"direct:{operation.id}"
             message = f"no route consumes from {quoted(uri)}, for {quoted(operation.request)}"
             if near := misspelt(written.becomes(operation.id), message, spare).suggestion:
-                message += f", though one does from {quoted('direct:' + near)}"
+                message += f", but one consumes from {quoted('direct:' + near)}"
             # Not every version is known to demand a route for an operation without an id.
             is_required = semantics.release in behaviours.OPENAPI_NEEDS_ROUTE_WITHOUT_ID
             is_sure = operation.has_id or is_required

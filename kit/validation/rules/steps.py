@@ -12,15 +12,15 @@ from kit.validation.report import Level
 from kit.validation.rule import Finding, also, deprecated, rule
 from kit.validation.unknown_names import unknown_name
 
-# Marked as required, but Camel has a fallback.
+# The catalog marks these as required, but Camel has a fallback.
 _OPTIONAL = frozenset({("sort", "expression"), ("delay", "expression")})
 
-# Without their `name` these start, and then do nothing.
+# Without a `name`, these steps start but do nothing.
 _STARTING_NAMELESS = frozenset(
     {"removeHeader", "removeProperty", "removeVariable", "convertHeaderTo", "convertVariableTo"}
 )
 
-# Their reifiers insist on steps. No model says which do: all of them mark `outputs` as required.
+# Camel requires nested steps in these. The models can't tell, as all mark `outputs` as required.
 _NEED_STEPS = (
     "aggregate", "doTry", "filter", "idempotentConsumer", "intercept", "interceptFrom",
     "interceptSendToEndpoint", "loop", "multicast", "onCompletion", "pipeline", "resequence",
@@ -46,7 +46,7 @@ def _demands_something(model: Entry) -> bool:
 @also("missing-key", when=_demands_something)
 def missing_key(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     step, model = visit.step, visit.model
-    # Java's compiler sees to these, and its reader can't see every argument.
+    # Java's compiler checks these, and its reader can't see every argument.
     if model is None or visit.file.dsl is Dsl.JAVA:
         return
 

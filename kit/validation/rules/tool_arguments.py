@@ -119,7 +119,7 @@ def misread_tool_parameter(wiring: Wiring, semantics: Semantics) -> Iterator[Fin
         for argument in tool.arguments or ():
             name = argument.name
             if name.value.lower().startswith(("camel", "org.apache.camel.")):
-                message = f"{quoted(name.value)} never arrives: Camel keeps 'camel...' for itself"
+                message = f"{quoted(name.value)} never arrives: Camel reserves the prefix 'camel'"
                 yield Finding(name, message, level=Level.ERROR, subject=name.value)
 
         entries = tool.endpoint.under(PARAMETER)

@@ -4,18 +4,15 @@ import re
 from collections.abc import Iterator
 
 from kit.semantics.llm_tools.configured import is_known
-from kit.semantics.llm_tools.model import AI_TOOL, Tool, Wiring
+from kit.semantics.llm_tools.model import AI_TOOL, Wiring
 from kit.semantics.model import Semantics
-from kit.semantics.route_loading import RouteLoading
+from kit.validation.clashes import Claim, clashes
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
 
 _LEGAL_NAME = r"[A-Za-z0-9_-]{1,64}"
 _LIMIT = "OpenAI rejects the whole request unless it is 1 to 64 letters, digits, '_' or '-'"
 _SEARCH_TOOL = "tool_search_tool"
-
-# A tool is compared with at most this many earlier tools of the same name.
-_MAX_NAMESAKES = 8
 
 
 @rule("invalid-tool-name", Level.ERROR)
@@ -87,27 +84,18 @@ def duplicate_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
     ]
     selections.append((wiring.published, "and the MCP server only publishes one of the two"))
 
-    reported: set[tuple[int, int]] = set()
+    reported: set[frozenset[int]] = set()
     for tools, outcome in selections:
-        for first, second in _namesakes(tools, semantics):
-            if reported.isdisjoint({(id(first), id(second)), (id(second), id(first))}):
-                reported.add((id(first), id(second)))
-                place = f"{first.name.source.path.name}:{first.name.line}"
-                message = f"there is another tool {quoted(first.name.value)} at {place}, {outcome}"
-                yield Finding(second.name, message, subject=second.name.value)
+        by_name: dict[str, list[Claim]] = {}
+        for tool in (each for each in tools if is_known(each.name)):
+            by_name.setdefault(tool.name.value, []).append((tool.name, tool.endpoint.visit))
 
-
-def _namesakes(tools: list[Tool], semantics: Semantics) -> Iterator[tuple[Tool, Tool]]:
-    loading = semantics.once(RouteLoading)
-    earlier: dict[str, list[Tool]] = {}
-    for tool in tools:
-        if is_known(tool.name):
-            same = earlier.setdefault(tool.name.value, [])
-            for other in same[:_MAX_NAMESAKES]:
-                if loading.are_together(other.endpoint.visit, tool.endpoint.visit):
-                    yield other, tool
-                    break
-            same.append(tool)
+        for clash in (each for same in by_name.values() for each in clashes(same, semantics)):
+            if (pair := frozenset((id(clash.at), id(clash.other)))) not in reported:
+                reported.add(pair)
+                name, place = clash.at.value, f"{clash.other.source.path.name}:{clash.other.line}"
+                message = f"there is another tool {quoted(name)} at {place}, {outcome}"
+                yield Finding(clash.at, message, subject=name)
 
 
 @rule("undescribed-tool", Level.WARNING)

@@ -59,7 +59,7 @@ def unmatched_tool_tag(wiring: Wiring, semantics: Semantics) -> Iterator[Finding
     """
     if semantics.is_snippet and not wiring.tools:
         return
-    # `missing-option` reports these, and their tags may be the very ones that are missed.
+    # `missing-option` reports these, and their tags may be the ones that seem unmatched.
     if wiring.tagged(OLD_TOOLS, None):
         return
 

@@ -57,7 +57,7 @@ def unknown_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fi
         if is_lenient:
             yield from _passed_on(given, component, endpoint, semantics)
         elif _continues_secret(given, endpoint):
-            message = "a '&' ends the secret before this: wrap the value in RAW(...)"
+            message = "a '&' ends the secret too early: wrap the value in RAW(...)"
             yield Finding(given.name, message, secret=True)
         elif not given.name.value.startswith("configuration."):
             finding = _unbound(given.name, component, endpoint, semantics)

@@ -133,5 +133,5 @@ TREES = st.recursive(
 @given(TREES)
 def test_any_tree_gives_problems_within_the_file(tree):
     source = Source(Path("a.citrus.yaml"), yaml.safe_dump({"actions": [tree]}).encode())
-    problems = CitrusTest(source, compile_grammar(TEST, {}, "5.0.0"), "5.0.0", ()).problems()
+    problems = CitrusTest(source, compile_grammar(TEST, {}, "5.0.0"), "5.0.0", ()).findings()
     assert all(1 <= problem.at.line <= len(source.lines) for problem in problems)

@@ -26,7 +26,7 @@ def test_an_operation_without_a_route(write):
     routes = '- from: {uri: "direct:listPet", steps: [log: a]}'
     files = project(mark="# error: missing-operation", routes=routes)
     [finding] = assert_marked(write(files), RULES)
-    assert "'direct:listPets', for 'GET /pets', though one does from" in finding.message
+    assert "'direct:listPets', for 'GET /pets', but one consumes from" in finding.message
 
 
 @pytest.mark.parametrize(
