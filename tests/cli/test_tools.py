@@ -35,6 +35,7 @@ def test_what_an_assistant_and_the_server_reach(write, kit):
 
 def test_a_connection_leads_to_another_application(write, kit):
     published = MCP.replace("orders", "*") + "camel.server.host=127.0.0.1"
+    write({".git/HEAD": ""})  # Only an application of the same repository can be known.
     write(project(tool(), REFUND, properties=published, folder="server"))
     write(project(client({"toolNames": "get_order,refnud"}), folder="client"))
 
