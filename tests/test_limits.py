@@ -65,7 +65,7 @@ def test_a_file_past_a_limit_is_refused_alone(write, words):
 @pytest.mark.parametrize(
     ("name", "repeat", "words"),
     [
-        ("pom.xml", "<project>", "256 levels"),
+        ("pom.xml", "<project>", "200 levels"),
         ("pom.xml", " " * 100, "8 MiB"),
         ("build.gradle", "{", "100 levels"),
         ("build.gradle", "a()\n", "256 KiB"),

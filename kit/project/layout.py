@@ -48,7 +48,7 @@ class Root(Record, frozen=True):
 
 
 def existing(path: Path, workspace: Workspace | None = None) -> Path:
-    """The path made absolute, with its links kept so that findings name what the user named."""
+    """Returns the absolute path, or raises UsageError. Links are kept, as the user named them."""
     absolute = Path(os.path.abspath(path))
     try:
         if workspace is None or workspace.status(absolute).kind is None:
@@ -60,7 +60,7 @@ def existing(path: Path, workspace: Workspace | None = None) -> Path:
 
 
 def folders_up(folder: Path) -> Iterator[Path]:
-    """The folder and those above it, up to git's root and short of the user's home."""
+    """Yields the folder and those above it, up to git's root but not the user's home."""
     yield folder
     while not os.path.exists(folder / ".git") and _parent_of(str(folder)):
         folder = folder.parent
@@ -68,7 +68,7 @@ def folders_up(folder: Path) -> Iterator[Path]:
 
 
 def workspace_of(folder: Path | str, other: Workspace | None = None) -> Workspace:
-    """The workspace of the repository that holds an absolute folder.
+    """Returns the workspace of the repository that holds an absolute folder.
 
     `other` is any workspace of the same run or server, whose memory is then shared.
     """
@@ -78,7 +78,7 @@ def workspace_of(folder: Path | str, other: Workspace | None = None) -> Workspac
 
 @query
 def _repository_of(workspace: Workspace, folder: str) -> str | None:
-    """git's root. Without one, the highest folder that is marked as part of a project."""
+    """Returns git's root, or else the highest folder that looks like part of a project."""
 
     def holds(name: str) -> bool:
         return workspace.status(os.path.join(folder, name)).kind is not None
@@ -97,7 +97,7 @@ def _parent_of(folder: str) -> str | None:
 
 
 def root_of(folder: Path | str, other: Workspace | None = None) -> Root:
-    """The application that an absolute folder belongs to. `other` is as for `workspace_of`."""
+    """Returns the application that a folder belongs to. `other` is as for `workspace_of`."""
     return _root_of(workspace_of(folder, other), str(folder))
 
 
@@ -111,7 +111,7 @@ def _root_of(workspace: Workspace, folder: str) -> Root:
 
 
 def starts_another(outer: Root, folder: str) -> bool:
-    """Whether a folder is an application of its own, rather than a part of the one above it."""
+    """Returns whether a folder is an application of its own, and not a part of `outer`."""
     claim = claim_of(outer.workspace, folder)
     if claim >= outer.claim or ".git" in outer.workspace.names_in(folder):
         return True
@@ -138,14 +138,13 @@ def kind_of(name: str) -> FileKind | None:
     if kind is None or is_build_file(name) or name == "gradle-wrapper.properties":
         return None
 
-    is_settings = kind is FileKind.YAML and name.startswith("application")
-    if is_settings and re.fullmatch(r"application(-[^.]+)?\.\w+", name):
+    if kind is FileKind.YAML and re.fullmatch(r"application(-[^.]+)?\.\w+", name):
         return FileKind.APPLICATION_YAML
     return kind
 
 
 def is_in_tests(folder: str, root: Root) -> bool:
-    """In a source set of tests, or in the `test` folder where Camel JBang keeps them."""
+    """Returns whether a folder is in a test source set, or in Camel JBang's `test` folder."""
     names = folder[len(root.folder) :].strip(os.sep).split(os.sep)
     if names[0] == "src" and len(names) > 1:
         source_set = names[1].lower()

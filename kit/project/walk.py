@@ -28,7 +28,7 @@ class Listing(Record, frozen=True):
 
 
 def listing_of(root: Root, start: str | None = None, *, with_sources: bool = True) -> Listing:
-    """What an application has in its folder, or below `start`, which is listed even if ignored.
+    """Lists an application's folder, or the folder `start`, even if git ignores that.
 
     Without sources, the `src` of a build that has `src/main` is passed over.
     """
@@ -38,7 +38,7 @@ def listing_of(root: Root, start: str | None = None, *, with_sources: bool = Tru
 
 
 def roots_at(folder: str, workspace: Workspace, *, with_sources: bool = False) -> Iterator[Root]:
-    """The application that a folder belongs to, and then those below the folder."""
+    """Yields the application that a folder belongs to, and then those below the folder."""
     pending = [folder]
     for start in pending:
         root = root_of(start, workspace)
@@ -93,9 +93,8 @@ class _Walk:
 
             if actual is EntryKind.FOLDER and self._may_hold_sources(folder, name):
                 is_excluded = is_ignored(rules, path, name, is_folder=True)
-                if (not is_excluded or self._counts_anyway(path)) and (
-                    not is_link or self._follows(path)
-                ):
+                counts = not is_excluded or self._counts_anyway(path)
+                if counts and (not is_link or self._follows(path)):
                     yield path, _EVERYTHING if is_excluded else rules, is_link
             elif actual is EntryKind.FILE and (kind := kind_of(name)):
                 is_excluded = is_ignored(rules, path, name, is_folder=False)
@@ -108,7 +107,7 @@ class _Walk:
                     self._files.append(ProjectFile(parent / name, kind, in_tests))
 
     def _counts_anyway(self, ignored: str) -> bool:
-        """The build takes everything in `src/main`, whatever git does with it."""
+        """Returns whether an ignored path is tracked, or is built because it is in `src/main`."""
         path = ignored + os.sep
         is_built = path.startswith(self._main) or self._main.startswith(path)
         return is_built or is_tracked(self._workspace, ignored)
@@ -127,7 +126,7 @@ class _Walk:
         return True
 
     def _follows(self, link: str) -> bool:
-        """Whether a linked folder adds files to the application, rather than repeating some."""
+        """Returns whether a linked folder adds files to the application, and repeats none."""
         if not self._workspace.contains(link):
             self._pass_over_folder(link, LEAVES_THE_REPOSITORY)
             return False
@@ -148,11 +147,9 @@ class _Walk:
         return root_of(listed.parent, self._workspace) == self._root
 
     def _pass_over_folder(self, folder: str, reason: str) -> None:
-        """A build has its sources in `src`. Other folders are often the volumes of containers."""
+        """Records an unread source folder. A build's other folders are often Docker volumes."""
         root = self._root
-        is_source = root.claim < Claim.SOURCES or (folder + os.sep).startswith(
-            self._sources + os.sep
-        )
+        is_source = root.claim < Claim.SOURCES or Path(folder).is_relative_to(self._sources)
         if is_source and not is_in_tests(folder, root):
             self._unread.append(UnreadPath(Path(folder), reason))
 
@@ -165,13 +162,13 @@ def _is_listed_in(folder: Path, path: Path) -> bool:
 
 
 def in_listed_order(file: ProjectFile) -> str:
-    """The order decides which of two files is later, so it must be the same on every system."""
+    """Returns a sort key that is the same on every system, since the order affects findings."""
     return file.path.as_posix()
 
 
 @query
 def _rules_around(workspace: Workspace, folder: str) -> IgnoreRules:
-    """The rules that the folders above give to this one."""
+    """Returns the ignore rules that a folder inherits from the folders above it."""
     parent, name = os.path.split(folder)
     if len(folder) <= len(str(workspace.root)):
         return _rules_of_file(workspace, folder, ".git/info/exclude")

@@ -57,8 +57,7 @@ class Source:
     @classmethod
     def read(cls, path: Path) -> "Source":
         try:
-            with open(path, "rb", opener=_open_without_waiting) as file:
-                return cls(path, file.read(MAX_FILE_BYTES + 1))
+            return cls(path, _first_bytes(path, MAX_FILE_BYTES + 1))
         except OSError as error:
             raise UnreadableError(error.strerror or str(error)) from error
 
@@ -92,11 +91,20 @@ def without_hash_comments(text: str) -> str:
     return re.sub(r"(?<!\S)#[^\r\n]*", "", text)
 
 
-def _open_without_waiting(name: str, flags: int) -> int:
-    """Opens a file so that a named pipe without a writer reads as empty, and doesn't hang."""
+def _first_bytes(path: Path, limit: int) -> bytes:
+    """Reads at least `limit` bytes, or the whole file. A file object is slower for small files."""
     if sys.platform == "win32":
-        return os.open(name, flags)
+        descriptor = os.open(path, os.O_RDONLY | os.O_BINARY)
+    else:
+        # A named pipe that nobody writes to then reads as empty, and doesn't hang.
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        os.set_blocking(descriptor, True)
 
-    descriptor = os.open(name, flags | os.O_NONBLOCK)
-    os.set_blocking(descriptor, True)
-    return descriptor
+    try:
+        chunks: list[bytes] = []
+        while limit > 0 and (chunk := os.read(descriptor, _FIRST_BYTES)):
+            chunks.append(chunk)
+            limit -= len(chunk)
+        return b"".join(chunks)
+    finally:
+        os.close(descriptor)
