@@ -35,7 +35,7 @@ _ENDINGS = (
 # times faster if it has few branches that each start with a letter, so `key` looks behind itself.
 _WORDS = (
     r"pas(?:s{0,2}w|s(?:phrase|code|ord))|pwd|secret(?!s?-?manager)|kennwort|contrasena"
-    r"|exec_?command_?args"
+    r"|exec_?command_?args|snmp[-_.]?community"
     r"|token(?!i[sz])|credential|authori[sz]ation|jaas|connection[-_.]?string|basicauth|cookie"
     rf"|(?:{_ENDINGS})(?![\w.-])|pass(?![a-z])(?<![a-z]pass)"
     r"|(?:login|authenticate|(?:get|create)connection)(?=\()"
@@ -46,7 +46,7 @@ _WORDS = (
 _SIGNS = (
     *("pas", "pw", "secret", "token", "auth", "jaas", "connection", "sig", "cookie"),
     *("key", "psk", "jwt", "hmac", "bearer", "salt", "pat", "pin", "login"),
-    *("kennwort", "sen", "clave", "cred", "jsession", "args"),
+    *("kennwort", "sen", "clave", "cred", "jsession", "args", "snmp"),
 )
 _ABOUT_A_SECRET = (
     *("name", "type", "file", "location", "path", "enabled", "endpoint", "method", "algorithm"),

@@ -13,6 +13,7 @@ IsHarmless = Callable[[str, str], bool]
 """Takes a scheme and a query parameter's name, and says whether the value is safe to show."""
 
 _WEB = r"(?:[\w-]+[-+])?(?:https?|wss?)|git|"
+_SQL_PASSWORD = r"""(?i)\bidentified (?:with \w+ )?by +('[^']*+'|"[^"]*+"|[^\s"';?]++)"""
 
 # A pattern is only tried on the lines that contain its key.
 _KNOWN_SHAPES = {
@@ -23,6 +24,10 @@ _KNOWN_SHAPES = {
     "hooks.slack.com": r"hooks\.slack\.com/services/([\w/]+)",
     "/bot": r"/bot(\d+(?::|%3A)[\w-]+)",
     '"@': r':"\s*+\+\s*+("[^"\n]*+")\s*+\+\s*+"@',
+    ":x-oauth": r"://([^\s/:@]++):x-oauth",
+    " by ": _SQL_PASSWORD,
+    " BY ": _SQL_PASSWORD,
+    "pgp(": r'\bpgp\([^,()]++,[^,()]++,\s*+("[^"]*+")',
     "eyJ": r"\b(eyJ[\w-]{10}[\w.-]*)",
     "AKIA": r"\b(AKIA[A-Z0-9]{16})",
     "_": r"\b((?:gh[pousr]|github_pat|[sr]k_live|[sr]k_test|whsec)_\w{8,})",

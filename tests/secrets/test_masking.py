@@ -18,6 +18,10 @@ WAYS = [
     "ftp://me:a?<>@h/d",
     "ftp://me:a/<>@h/d",
     "ftp:me:<>@h",
+    "sql:create user a identified by <>",
+    "sql:CREATE USER a IDENTIFIED WITH native BY 'a <>'",
+    "snmp:h?snmpCommunity=<>",
+    'marshal().pgp("keys.gpg", "me", "<>")',
     "amqp:q?url=amqp://me:<>@h&x=1",
     "url=redis://:<>@h",
     "hosts=amqp://a:<>@h,amqp://b:<>@i",
@@ -162,6 +166,10 @@ def test_random_keys_are_masked_without_a_name(alphabet):
     random = Random(0)
     keys = ["".join(random.choices(alphabet, k=32)) for _ in range(300)]
     assert [key for key in keys if key in masked(f"to: log:{key}")] == []
+
+
+def test_a_token_before_githubs_fixed_password_is_masked():
+    assert "plainword" not in masked("https://plainword:x-oauth-basic@github.com/a")
 
 
 def test_lines_keep_their_number():
