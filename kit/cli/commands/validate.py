@@ -28,7 +28,7 @@ from kit.project.disk_names import as_listed
 from kit.project.layout import folders_up
 from kit.validation import runner
 from kit.validation.fixes import FixPlan, fixes_as_diff
-from kit.validation.report import Level, Report
+from kit.validation.report import Level, Report, shown_path
 from kit.validation.reporting.baseline import (
     DEFAULT_BASELINE,
     nearest_baseline,
@@ -100,7 +100,8 @@ def validate(
             report = run(options.applications(paths))
 
     if record:
-        _write_baseline(report, baseline, paths)
+        for file, group in _by_baseline(options.applications(paths), baseline).items():
+            _write_baseline(run(group), file, group[0].workspace, paths)
         return
     if diff:
         sys.stdout.write(fixes_as_diff(plan.accepted))
@@ -122,23 +123,35 @@ def _apply_fixes(plan: FixPlan, is_preview: bool) -> int:
     return applied
 
 
-def _write_baseline(report: Report, chosen: Path | None, paths: list[Path]) -> None:
+def _by_baseline(
+    applications: Sequence[Application], chosen: Path | None
+) -> dict[Path, list[Application]]:
+    """Groups applications by the baseline that later runs will read. It need not exist yet."""
+    here = Path.cwd()
+    groups: dict[Path, list[Application]] = {}
+    for each in applications:
+        default = (here if here in folders_up(each.root) else each.root) / DEFAULT_BASELINE
+        baseline = chosen or nearest_baseline(each.workspace, each.root) or default
+        groups.setdefault(baseline, []).append(each)
+    return groups
+
+
+def _write_baseline(
+    report: Report, baseline: Path, workspace: Workspace, paths: list[Path]
+) -> None:
     # The baseline would lose the entries of a check that didn't finish.
     for skipped in report.coverage.skipped_checks:
         if skipped.blocking:
             raise UnavailableError(f"no baseline was written: {skipped.reason}")
 
     here = Path.cwd()
-    workspace = Workspace(list(folders_up(here))[-1])
-    baseline = chosen or nearest_baseline(workspace, here) or DEFAULT_BASELINE
     target = workspace_for(baseline, workspace).real_path(baseline)
     checked = as_listed(Path(os.path.normpath(here / path)) for path in paths)
     with folder_lock(target.parent):
         workspace.refresh()  # Another run may have written the baseline in the meantime.
         write_atomically(target, rewritten(baseline, workspace, report.findings, here, checked))
-    print(
-        f"kit: recorded {counted(len(report.findings), 'finding')} in {baseline}", file=sys.stderr
-    )
+    recorded = counted(len(report.findings), "finding")
+    print(f"kit: recorded {recorded} in {shown_path(here / baseline, here)}", file=sys.stderr)
 
 
 def _print(report: Report, format: Format, show_unverified: bool) -> None:

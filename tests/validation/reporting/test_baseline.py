@@ -146,6 +146,7 @@ def test_a_link_out_of_the_repository_is_not_followed(write, kit):
     link(repository / BASELINE, outside)
 
     assert kit("validate", "--write-baseline", cwd=repository).returncode == 2
+    assert kit("validate", "--write-baseline", "repo", cwd=top).returncode == 2
     assert not outside.parent.exists()
 
     # A path that the user names is the user's own choice.
@@ -156,3 +157,22 @@ def test_a_link_out_of_the_repository_is_not_followed(write, kit):
 
     assert kit("validate", cwd=repository).returncode == 1
     assert kit("validate", "--baseline", BASELINE, cwd=repository).returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("start", "path"), [("a/src/main", "."), ("b", "../a"), (".", "a"), ("..", "repo/a")]
+)
+def test_later_runs_read_a_baseline_written_from_any_folder(write, kit, start, path):
+    files = {**BOUND, "a/src/main/r.yaml": MISSPELT, "b/notes.txt": ""}
+    folder = write({f"repo/{name}": text for name, text in files.items()}) / "repo"
+
+    assert kit("validate", "--write-baseline", path, cwd=folder / start).returncode == 0
+    assert kit("validate", cwd=folder).returncode == 0
+
+
+def test_an_applications_own_baseline_is_rewritten_from_above(write, kit):
+    own = {f"a/{BASELINE}": '{"findings": []}'}
+    write({**BOUND, **own, "a/r.yaml": MISSPELT, "b/r.yaml": MISSPELT})
+
+    assert kit("validate", "--write-baseline").returncode == 0
+    assert kit("validate").returncode == 0
