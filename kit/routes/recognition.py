@@ -31,16 +31,27 @@ _SIGNS = {
     FileKind.APPLICATION_YAML: rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*[\"']?camel[\"']? *[:.]",
 }
 
-# A chain of calls that starts like a route. Other libraries have a `from` and a `to` as well, so it
-# takes an endpoint's URI or a call that only Camel has.
-_URI = r"""\s*\(?\s*["'](?:[a-z][\w+-]*:[^\s"']|\{\{)"""
+# Other libraries have a `from` and a `to` as well, and `to` makes a pair in Kotlin. So a route
+# needs two signs together: a bare `from`, an endpoint's URI, or a call of one of Camel's steps.
+_URI = r"""\s*\(?\s*["'](?:(?!mailto:|tel:|urn:)[a-z][\w+-]*:[^\s"']|\{\{)"""
+_STEP = (
+    r"(?:routeId|toD|wireTap|convertBodyTo|recipientList|pollEnrich|bean|choice|process|setBody"
+    r"|setHeader|marshal|unmarshal)\s*[({]"
+)
 _ROUTE_IN_CODE = (
-    rf"\b(?:from[FV]?|to[DF]?|wireTap){_URI}"
-    r"|\.(?:routeId|toD|wireTap|endChoice|convertBodyTo|recipientList|pollEnrich)\s*\("
+    rf"(?<![\w.])from[FV]?{_URI}"
+    rf"|(?<![\w.])from[FV]?\s*\([^;{{}}]{{0,200}}?\)\s*\.{_STEP}"
+    rf"|\.from[FV]?{_URI}[^;{{}}]{{0,200}}?\.(?:to\(|log\(|{_STEP})"
+    rf"|\bfrom[FV]?\s*\([^;]{{0,1000}}?\.(?:to{_URI}|routeId\(|toD\()"
+)
+# A function that is given a route adds steps to it.
+_STEPS_IN_CODE = (
+    rf"\b(?:Route|Processor|Choice)Definition\b[\s\S]{{0,500}}?\b(?:to\({_URI}|{_STEP})"
 )
 _BUILDER_IN_CODE = (
-    r"(?<![\w.])(?:from[FV]?|rest|routeTemplate|templatedRoute|routeConfiguration|onException"
-    r"|route)\s*[({]"
+    r"(?<![\w.])(?<!fun )(?<!def )(?:from[FV]?|rest(?:Configuration)?|templatedRoute"
+    r"|route(?:Template|Configuration)?|onException|onCompletion|errorHandler"
+    r"|intercept(?:From|SendToEndpoint)?)\s*[({]|\bScalaRouteBuilder\("
 )
 _CODE_COMMENT = (
     r'''("""[\s\S]*?"""|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')|//.*|/\*[\s\S]*?(?:\*/|\Z)'''
@@ -157,13 +168,25 @@ def shows_routes(source: Source, kind: FileKind) -> bool:
             return False
         code = re.sub(_CODE_COMMENT, r"\1", source.text)
         is_camels = "org.apache.camel" in code or "RouteBuilder" in code
-        if is_camels and re.search(_BUILDER_IN_CODE, code):
+        if is_camels and re.search(f"{_BUILDER_IN_CODE}|{_STEPS_IN_CODE}", code):
             return True
-        return bool(re.search(r"\bfrom[FV]?\b", code) and re.search(_ROUTE_IN_CODE, code))
+        return bool(re.search(_ROUTE_IN_CODE, code))
 
-    if kind not in _ROUTES or b"uri" not in source.data or b"from" not in source.data:
+    kind = FileKind.YAML if kind is FileKind.APPLICATION_YAML else kind
+    if kind not in _ROUTES or b"from" not in source.data:
         return False
-    return bool(re.search(_ROUTES[kind], re.sub(_COMMENTS[kind], "", source.text)))
+    text = re.sub(_COMMENTS[kind], "", source.text)
+    return bool(re.search(_ROUTES[kind], text)) or embeds_routes(source)
+
+
+def embeds_routes(source: Source) -> bool:
+    """Returns whether a Kubernetes resource holds the text of a route file, in any language."""
+    if not re.search(rb"(?m)^kind: *(?:Integration|ConfigMap)\b", source.data):
+        return False
+    text = re.sub(_COMMENTS[FileKind.YAML], "", source.text)
+    blocks = re.finditer(r"(?m)^( +)\S.*: *[|>].*\n((?:\1 .*\n?|\s*\n)+)", text)
+    signs = "|".join((_ROUTE_IN_CODE, *_ROUTES.values()))
+    return any(re.search(signs, block[2]) for block in blocks)
 
 
 def may_be_camel_java(data: bytes) -> bool:

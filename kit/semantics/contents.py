@@ -16,7 +16,7 @@ from kit.project.properties import read_properties
 from kit.record import Record
 from kit.routes.model import Dsl, ParseError, ParseErrorKind, RouteFile
 from kit.routes.reading import read_routes
-from kit.routes.recognition import is_citrus_test, may_be_camels, shows_routes
+from kit.routes.recognition import embeds_routes, is_citrus_test, may_be_camels, shows_routes
 from kit.sources.source import Source, TooLargeError, UnreadableError
 from kit.sources.text import Text
 from kit.workspace.workspace import Workspace, query
@@ -123,8 +123,7 @@ def parse_source(
 ) -> Contents:
     """Raises UnavailableError if the grammar of the file's DSL is unavailable."""
     try:
-        if kind in PROPERTY_KINDS:
-            return Contents((source,), properties=tuple(read_properties(source, kind)))
+        properties = tuple(read_properties(source, kind)) if kind in PROPERTY_KINDS else ()
         if is_citrus_test(source, kind):
             return Contents((source,), citrus_tests=(source,))
         file = read_routes(source, _DSLS[kind], catalog, workspace) if kind in _DSLS else None
@@ -137,12 +136,14 @@ def parse_source(
 
     reason = _why_unread(file) if file else _why_passed_over(source, kind)
     unread = (UnreadPath(source.path, reason),) if reason else ()
-    return Contents((source,), (file,) if file else (), unread=unread)
+    return Contents((source,), (file,) if file else (), properties, unread=unread)
 
 
 def _why_unread(file: RouteFile) -> str | None:
     if file.unread:
         return f"kit can't tell that the route at line {file.unread.line} is on a route builder"
+    if file.dsl is Dsl.YAML and embeds_routes(file.source):
+        return "kit doesn't read route files that are embedded in a Kubernetes resource"
     errors = [error for error in file.errors if error.kind is ParseErrorKind.UNREADABLE]
     # A file with stray bytes was read all the same, from a source in which they are replaced.
     if errors and not file.steps and not (errors[-1].tolerated and file.beans):
@@ -154,7 +155,7 @@ def _why_passed_over(source: Source, kind: FileKind) -> str | None:
     if not shows_routes(source, kind):
         return None
     if kind is FileKind.OTHER_JVM:
-        return "kit doesn't read routes that are written in Kotlin, Groovy or Scala"
+        return "kit doesn't read routes that are written in Kotlin, Groovy, Scala or the like"
     return "it seems to hold routes, but not in a form that kit reads"
 
 

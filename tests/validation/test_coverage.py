@@ -16,6 +16,26 @@ BUILDER = "import org.apache.camel.builder.RouteBuilder\n"
 UNREAD = {
     "kotlin/R.kt": BUILDER + "class R : RouteBuilder() { fun configure() { from(IN).to(OUT) } }",
     "kotlin/S.kt": 'class S : Base() { fun routes() { from("timer:t").to("log:a") } }',
+    "kotlin/T.kt": "class T : Base() { fun routes() { from(IN)\n.process { it.x() }.to(OUT) } }",
+    "kotlin/U.kt": 'fun add(b: Dsl) = b.from("timer:t").to(OUT)',
+    "kotlin/V.kt": 'import org.apache.camel.model.*\nfun RouteDefinition.audit() = to("log:a")',
+    "kotlin/W.kt": BUILDER + "class W : RouteBuilder() { init { restConfiguration().port(80) } }",
+    "groovy/S.groovy": BUILDER + "class S extends RouteBuilder { def a() { intercept().to(A) } }",
+    "clojure/r.clj": '(defn routes [b] (.. b (from "timer:t") (to "log:a")))',
+    "resources/r.jsh": 'builder.from("timer:t").to("log:a");',
+    "resources/application-routes.yaml": steps("- to: log:a"),
+    "kubernetes/integration.yaml": """
+        apiVersion: camel.apache.org/v1
+        kind: Integration
+        spec:
+          sources:
+          - content: |
+              from("timer:t").to("log:a")""",
+    "kubernetes/map.yaml": """
+        kind: ConfigMap
+        data:
+          r.xml: |
+            <route><from uri="timer:t"/><to uri="log:a"/></route>""",
     "groovy/R.groovy": "from 'timer:t' to 'log:a'",
     "scala/R.scala": BUILDER + 'class R extends RouteBuilder { rest("/a").get().to(OUT) }',
     "java/R.java": 'class R extends com.acme.Base { void routes() { from("timer:t").to(OUT); } }',
@@ -32,9 +52,15 @@ UNREAD = {
 NO_ROUTES = {
     "kotlin/Mail.kt": 'fun send() { mail.from("a@b.c").to("d@e.f"); val q = query.from(users) }',
     "kotlin/Note.kt": BUILDER + '// from("timer:t").to("log:a")\n/* rest("/a") */ class Note',
+    "kotlin/Pairs.kt": 'val a = mapOf("at" to Instant.from(now), "url" to "https://a.test")',
+    "kotlin/Event.kt": "import org.apache.camel.Exchange\nfun from(e: Exchange) = Event(e)",
+    "kotlin/Image.kt": 'fun image(b: Dockerfile) = b.from("alpine:3.16").run("make").build()',
+    "kotlin/Names.kt": "import org.apache.camel.model.*\nfun name(r: RouteDefinition) = r.id",
+    "kubernetes/docker.yaml": "kind: ConfigMap\ndata:\n  a.py: |\n    from os import path\n",
     "groovy/enrich.groovy": "import org.apache.camel.Exchange\nDate.from(request.body)",
     "java/Query.java": "class Query extends Support { List all() { return from(user).fetch(); } }",
     "java/Mail.java": 'class Mail { void a() { mail.from("a@b.c").to("mailto:d@e.f").send(); } }',
+    "java/Flow.java": BUILDER.replace("\n", ";") + "class Flow { { Flux.from(source).log(); } }",
     "java/Docs.java": 'class Docs { String a = "from(\\"timer:t\\").to(\\"log:a\\")"; }',
     "resources/notes.yaml": "a: 1\n# - from:\n#     uri: timer:t\n#     steps: []\n",
     "resources/notes.xml": '<a><!-- <from uri="timer:t"/> --></a>',

@@ -233,7 +233,10 @@ def _looks_like_route(receiver: Node | None, calls: list[Call], scope: Scope) ->
         may_hold_uri = call.name in _ROUTES or (is_chain and is_sending)
         if may_hold_uri and call.arguments and _URI.match(text_of(call.arguments[0], scope).value):
             return is_chain or (call is calls[-1] and receiver is None)
-    return calls[0].name in _ROUTES and not names.isdisjoint(_OTHER_STEPS)
+
+    # A class's static `from`, as in Reactor's `Flux.from(source).log()`, starts no route.
+    is_static = receiver is not None and re.fullmatch(r"[A-Z][a-z]\w*", scope.file.word(receiver))
+    return calls[0].name in _ROUTES and not is_static and not names.isdisjoint(_OTHER_STEPS)
 
 
 def _opens_scope(node: Node) -> bool:
