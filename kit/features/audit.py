@@ -35,9 +35,9 @@ from kit.project.layout import existing, workspace_of
 from kit.project.resolver import bound_application
 from kit.project.walk import roots_at
 from kit.record import Record
+from kit.routes.recognition import camel_candidates
 from kit.secrets.names import is_secret_name
 from kit.semantics.model import Semantics
-from kit.semantics.recognition import camel_candidates
 from kit.semantics.usage import Use, artifact_uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text

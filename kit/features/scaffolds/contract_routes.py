@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from kit.errors import UsageError
 from kit.plain_text import one_line
-from kit.routes.openapi.operations import Operation
+from kit.routes.openapi.document import Operation
 from kit.routes.openapi.review import Contract, Remark, Severity
 from kit.sources.yaml_scalars import scalar
 

@@ -9,8 +9,7 @@ import re
 from typing import Any
 
 from kit.record import Record
-from kit.routes.openapi.document import Json, as_list, as_map, followed
-from kit.routes.openapi.operations import Operation
+from kit.routes.openapi.document import Json, Operation, as_list, as_map, followed
 from kit.routes.openapi.review import Contract
 
 FOLDER = "camel-mock"
