@@ -19,9 +19,9 @@ from kit.semantics.templates import Templates
 from kit.semantics.usage import reported_camel_files, uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
-from kit.validation.coverage import unread_files
+from kit.validation.checking import unread_files
+from kit.validation.redaction import Redaction
 from kit.validation.report import Level, shown_path
-from kit.validation.reporting.redaction import Redaction
 from kit.validation.rule import Finding
 from kit.validation.rule_runner import run_rules
 

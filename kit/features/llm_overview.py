@@ -10,7 +10,6 @@ from kit.project.binding import Binding
 from kit.record import Record
 from kit.secrets.masking import masked
 from kit.semantics.llm_tools.configured import listed
-from kit.semantics.llm_tools.known_servers import known_server
 from kit.semantics.llm_tools.model import (
     TOOL_NAMES,
     Assistant,
@@ -20,7 +19,7 @@ from kit.semantics.llm_tools.model import (
     Tool,
     Wiring,
 )
-from kit.semantics.llm_tools.wiring import llm_wiring, takes_a_list
+from kit.semantics.llm_tools.wiring import known_server, llm_wiring, takes_a_list
 from kit.semantics.model import Semantics, semantics_of
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import ReportedFinding, shown_path

@@ -26,7 +26,7 @@ _REACH = 200
 
 
 class Resources:
-    """Reads them through the workspace, so what is parsed is remembered until the file changes."""
+    """Reads resources through the workspace, which remembers them until the file changes."""
 
     def __init__(self, application: Application) -> None:
         self._root = application.root
@@ -101,9 +101,8 @@ class Resources:
         line, column = at.position()
         start, end = column - 1, column - 1 + min(len(at.value), _REACH)
         written = "".join(at.source.lines[line - 1 : line])
-        nearby = re.compile(_MAVEN_PLACEHOLDER).finditer(
-            written, max(0, start - _REACH), end + _REACH
-        )
+        pattern = re.compile(_MAVEN_PLACEHOLDER)
+        nearby = pattern.finditer(written, max(0, start - _REACH), end + _REACH)
         names = [found[1] for found in nearby if found.start() < end and start < found.end()]
         known = _filtered_properties(self._workspace, self._root) if names else None
         # Maven leaves `${body}` alone, because it has no such property.

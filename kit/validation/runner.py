@@ -17,7 +17,8 @@ from kit.record import Record
 from kit.routes.recognition import camel_candidates
 from kit.semantics.model import Semantics, semantics_of
 from kit.semantics.other_catalogs import provenance_of
-from kit.validation.coverage import merged_coverage
+from kit.validation.baseline import nearest_baseline, without_known
+from kit.validation.checking import check, merged_coverage
 from kit.validation.report import (
     NOTHING_CHECKED,
     CheckedApplication,
@@ -28,8 +29,6 @@ from kit.validation.report import (
     Summary,
     shown_path,
 )
-from kit.validation.reporting.baseline import nearest_baseline, without_known
-from kit.validation.reporting.checking import check
 from kit.workspace.workspace import Workspace
 
 _MANY_FILES = 200
@@ -54,9 +53,9 @@ def validate(
     base: Path,
     find_baseline: Callable[[Workspace, Path], Path | None] = nearest_baseline,
 ) -> Report:
-    """Applications with no Camel file among those asked for are left out of the report.
+    """Returns the report, without the applications that have no Camel file in the given paths.
 
-    `find_baseline` gives the baseline for an application's folder.
+    `find_baseline` returns the baseline for an application's folder.
     """
     jobs = [partial(_validate_one, each, repositories, base) for each in applications]
     is_large = sum(len(application.files) for application in applications) > _MANY_FILES
@@ -81,7 +80,7 @@ def _validate_one(
     except UnavailableError as error:
         return _unchecked(application, str(error), base)
     except Exception as error:
-        # A fault with one application must not hide the findings of the others.
+        # A failure in one application must not hide the findings of the others.
         if isinstance(error, KitError) or os.environ.get("KIT_DEBUG"):
             raise
         return _unchecked(application, described(error), base)

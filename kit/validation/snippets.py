@@ -22,8 +22,8 @@ from kit.semantics.model import Semantics
 from kit.semantics.whole_application import WholeApplication, whole_application
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
+from kit.validation.checking import check
 from kit.validation.report import Coverage, Level, ReportedFinding
-from kit.validation.reporting.checking import check
 from kit.workspace.workspace import Workspace
 
 _STEPS = {Role.CONSUMER: "from", Role.PRODUCER: "to", Role.EITHER: "endpoint"}

@@ -7,9 +7,9 @@ from unicodedata import normalize
 import pytest
 
 from kit.errors import UsageError
+from kit.validation.baseline import rewritten
 from kit.validation.formats import sarif
 from kit.validation.report import NOTHING_CHECKED, Level, Report, ReportedFinding, Summary
-from kit.validation.reporting.baseline import rewritten
 from kit.workspace.workspace import Workspace
 from tests.links import link
 from tests.marked_projects import steps

@@ -11,7 +11,7 @@ from kit.cli.output import note
 from kit.errors import UnavailableError, UsageError
 from kit.features.graph import as_mermaid, as_tree, flows_of
 from kit.semantics.model import semantics_of
-from kit.validation.coverage import unread_files
+from kit.validation.checking import unread_files
 from kit.validation.report import shown_path
 
 

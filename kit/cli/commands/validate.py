@@ -27,14 +27,14 @@ from kit.project.application import Application
 from kit.project.disk_names import as_listed
 from kit.project.layout import folders_up
 from kit.validation import runner
-from kit.validation.fixes import FixPlan, fixes_as_diff
-from kit.validation.report import Level, Report, shown_path
-from kit.validation.reporting.baseline import (
+from kit.validation.baseline import (
     DEFAULT_BASELINE,
     nearest_baseline,
     rewritten,
     workspace_for,
 )
+from kit.validation.fixes import FixPlan, fixes_as_diff
+from kit.validation.report import Level, Report, shown_path
 from kit.workspace.workspace import Workspace
 
 

@@ -16,8 +16,8 @@ from kit.semantics.dependencies import dependency_line
 from kit.semantics.model import Semantics
 from kit.sources.source import Source
 from kit.sources.text import Text
+from kit.validation.checking import check
 from kit.validation.report import Level, ReportedFinding, shown_path
-from kit.validation.reporting.checking import check
 from kit.validation.snippets import check_snippet, properties_snippet, uri_snippet
 
 _UNKNOWN = "{{unknown}}"

@@ -23,8 +23,8 @@ from kit.secrets.masking import masked, secrets_in, without
 from kit.secrets.shapes import is_no_web_address
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
+from kit.validation.redaction import is_harmless_parameter
 from kit.validation.report import ReportedFinding, shown_path
-from kit.validation.reporting.redaction import is_harmless_parameter
 
 T = TypeVar("T")
 

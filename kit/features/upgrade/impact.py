@@ -25,9 +25,9 @@ from kit.semantics.usage import uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
 from kit.spellings import folded
+from kit.validation.checking import check, to_finding
+from kit.validation.redaction import Redaction
 from kit.validation.report import Level, ReportedFinding, shown_path
-from kit.validation.reporting.checking import check, to_finding
-from kit.validation.reporting.redaction import Redaction
 from kit.validation.rule import Finding
 from kit.validation.suppression import Suppression
 

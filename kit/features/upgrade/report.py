@@ -22,7 +22,7 @@ from kit.semantics.model import Semantics
 from kit.semantics.other_catalogs import provenance_of
 from kit.semantics.recognition import camel_candidates, is_citrus_test
 from kit.semantics.usage import reported_camel_files
-from kit.validation.coverage import endpoint_coverage, merged_coverage, unread_files
+from kit.validation.checking import endpoint_coverage, merged_coverage, unread_files
 from kit.validation.report import NOTHING_CHECKED, Coverage, Level, Summary, shown_path
 
 

@@ -1,9 +1,12 @@
-"""Builds the model of LLM tools from an application's endpoints and properties."""
+"""Builds the model of an application's LLM tools, and finds the MCP servers that it calls."""
 
 import re
 from itertools import starmap
+from typing import NamedTuple
 
 from kit.catalog_data.entries import Kind
+from kit.errors import TemporaryError, UnavailableError
+from kit.loopback import is_loopback
 from kit.project.application import Property
 from kit.routes.walk import Role
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -22,7 +25,7 @@ from kit.semantics.llm_tools.model import (
     Tool,
     Wiring,
 )
-from kit.semantics.model import Semantics
+from kit.semantics.model import Semantics, semantics_of
 from kit.semantics.setting import Setting
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
@@ -165,3 +168,48 @@ def _may_have_unseen_routes(endpoints: list[BoundEndpoint], semantics: Semantics
         return True
 
     return bool(semantics.modules())
+
+
+class UrlParts(NamedTuple):
+    host: str
+    port: str
+    path: str
+
+
+def url_parts(url: str) -> UrlParts | None:
+    """Splits a URL leniently, because any part may be computed."""
+    found = re.match(r"https?://(?:[^/@]*@)?(\[[^\]/]*\]|[^/:?#]*):?([^/?#]*)([^?#]*)", url)
+    return UrlParts(*found.groups()) if found else None
+
+
+def known_server(connection: Connection, semantics: Semantics) -> Wiring | None:
+    """Returns the one application that publishes tools on the connection's loopback port."""
+    url = connection.value("url")
+    parts = url and url_parts(url.value)
+    if not parts or not is_loopback(parts.host):
+        return None
+
+    for candidates in (_own_wiring, _of_other_applications):
+        servers = semantics.once(candidates)
+        if found := [each for each in servers if each.server and each.server.port == parts.port]:
+            return found[0] if len(found) == 1 else None
+    return None
+
+
+def _own_wiring(semantics: Semantics) -> list[Wiring]:
+    wiring = semantics.once(llm_wiring)
+    return [wiring] if wiring else []
+
+
+def _of_other_applications(semantics: Semantics) -> list[Wiring]:
+    wirings = []
+    for application in semantics.repository_applications():
+        if application.root != semantics.application.root:
+            try:
+                other = semantics_of(application, semantics.repositories)
+                wirings += _own_wiring(other) if other else []
+            except TemporaryError:
+                raise
+            except UnavailableError:
+                continue  # That application's own report says so.
+    return wirings

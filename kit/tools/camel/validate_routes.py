@@ -20,9 +20,9 @@ from kit.tools.evidence import Quoted
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
 from kit.tools.verdicts import Verdict, checked_in_project, verdict_fields
-from kit.validation.coverage import merged_coverage
+from kit.validation.checking import merged_coverage
+from kit.validation.redaction import Redaction
 from kit.validation.report import Level, ReportedFinding
-from kit.validation.reporting.redaction import Redaction
 from kit.validation.snippets import CheckedSnippet, route_snippet, uri_snippet
 
 _LISTED = 20

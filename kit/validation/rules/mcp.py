@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from kit.near_names import certain_name, near_names
 from kit.project.binding import Runtime
 from kit.semantics.llm_tools.configured import is_known, listed
-from kit.semantics.llm_tools.known_servers import known_server, url_parts
 from kit.semantics.llm_tools.mcp_server import (
     HTTP_SWITCH,
     KEYS,
@@ -24,7 +23,7 @@ from kit.semantics.llm_tools.model import (
     Effect,
     Wiring,
 )
-from kit.semantics.llm_tools.wiring import takes_a_list
+from kit.semantics.llm_tools.wiring import known_server, takes_a_list, url_parts
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.report import Level

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kit.validation.reporting import redaction
+from kit.validation import redaction
 from tests.links import link
 from tests.marked_projects import report_of, steps
 
