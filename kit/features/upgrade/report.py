@@ -18,9 +18,9 @@ from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import Binding, BindingSource, release_of
 from kit.record import Record
+from kit.routes.recognition import camel_candidates, is_citrus_test
 from kit.semantics.model import Semantics
 from kit.semantics.other_catalogs import provenance_of
-from kit.semantics.recognition import camel_candidates, is_citrus_test
 from kit.semantics.usage import reported_camel_files
 from kit.validation.checking import endpoint_coverage, merged_coverage, unread_files
 from kit.validation.report import NOTHING_CHECKED, Coverage, Level, Summary, shown_path
