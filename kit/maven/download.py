@@ -189,7 +189,7 @@ class Downloader:
             url = response.next_request.url
             if home.scheme == "https" and url.scheme != "https":
                 raise UnavailableError("it redirects from https to an insecure address")
-        raise UnavailableError("it redirects without end")
+        raise TemporaryError("it redirects without end")
 
     def _credentials(self, home: httpx2.URL) -> dict[str, str]:
         server = self._server or Server("")
@@ -219,7 +219,8 @@ class Downloader:
                 raise _TooManyRequestsError(seconds)
             raise _RetryableError(f"HTTP {status}")
         if status != 200:
-            raise UnavailableError(f"HTTP {status}")
+            # A proxy that answers 202 or 204 has not said that the file is missing.
+            raise (TemporaryError if status < 400 else UnavailableError)(f"HTTP {status}")
 
     def _about_login(self) -> str:
         server, name = self._server, self._remote.id

@@ -32,7 +32,8 @@ def route(uri):
 @pytest.mark.parametrize(
     ("files", "is_temporary"),
     [
-        *(({PATH: status}, True) for status in (408, 429, 500, 502, 503)),
+        *(({PATH: status}, True) for status in (202, 204, 408, 429, 500, 502, 503)),
+        ({PATH: PATH}, True),
         ({PATH: POM[:30]}, True),
         ({PATH: POM, f"{PATH}.sha1": sha1(b"other")}, True),
         ({PATH: POM, f"{PATH}.sha1": 500}, True),
