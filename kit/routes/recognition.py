@@ -43,6 +43,7 @@ _ROUTE_IN_CODE = (
     rf"|(?<![\w.])from[FV]?\s*\([^;{{}}]{{0,200}}?\)\s*\.{_STEP}"
     rf"|\.from[FV]?{_URI}[^;{{}}]{{0,200}}?\.(?:to\(|log\(|{_STEP})"
     rf"|\bfrom[FV]?\s*\([^;]{{0,1000}}?\.(?:to{_URI}|routeId\(|toD\()"
+    r"|\broute\s*\{[^{}]{0,200}\bfrom\s*\{"
 )
 # A function that is given a route adds steps to it.
 _STEPS_IN_CODE = (

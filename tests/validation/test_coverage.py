@@ -21,6 +21,7 @@ UNREAD = {
     "kotlin/V.kt": 'import org.apache.camel.model.*\nfun RouteDefinition.audit() = to("log:a")',
     "kotlin/W.kt": BUILDER + "class W : RouteBuilder() { init { restConfiguration().port(80) } }",
     "groovy/S.groovy": BUILDER + "class S extends RouteBuilder { def a() { intercept().to(A) } }",
+    "resources/r.kts": 'camel { route { from { timer { timerName("t") } } } }',
     "clojure/r.clj": '(defn routes [b] (.. b (from "timer:t") (to "log:a")))',
     "resources/r.jsh": 'builder.from("timer:t").to("log:a");',
     "resources/application-routes.yaml": steps("- to: log:a"),
