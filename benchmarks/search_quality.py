@@ -17,8 +17,8 @@ from pathlib import Path
 import numpy as np
 
 from kit.knowledge_index import building
+from kit.knowledge_index.embedding import onnx_files
 from kit.knowledge_index.library import opened
-from kit.knowledge_index.models import onnx_files
 from kit.knowledge_index.ranking import Ranker, Signals
 from kit.knowledge_index.sources import folder
 from kit.knowledge_index.words import query_terms

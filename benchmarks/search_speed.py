@@ -19,7 +19,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from benchmarks.search_quality import VERSION, read_queries, unpacked
-from kit.knowledge_index.models import onnx_files
+from kit.knowledge_index.embedding import onnx_files
 from tests.mcp_client import KIT, serving
 
 

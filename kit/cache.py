@@ -1,5 +1,6 @@
 """The folder for derived data, and the locks that processes share in it."""
 
+import atexit
 import os
 import stat
 import sys
@@ -48,7 +49,6 @@ def _temporary_folder() -> Path:
         if is_private and stat.S_ISDIR(found.st_mode):
             return folder
 
-    import atexit
     import shutil
 
     for_this_run = tempfile.mkdtemp(prefix=f"{_NAME}-")

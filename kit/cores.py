@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 MAX_PROCESSES = 8
 
-# One byte each, so that all fit in a pipe, and no two processes can split one.
+# A ticket is one byte, so all of them fit in a pipe, and two processes can't split one.
 _TICKETS = 256
 _PIPE_BYTES = 2**20
 
@@ -29,7 +29,7 @@ def allow_forking() -> None:
     # On macOS the system's libraries don't survive a fork, and Windows has none.
     _allowed = sys.platform == "linux"
     if sys.platform == "linux":
-        # A caller may have left it ignored. A process's id could then be another's by its end.
+        # If a parent left SIGCHLD ignored, a child's id could be reused before it is killed.
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
 
@@ -38,7 +38,7 @@ def can_fork() -> bool:
 
 
 def results_of(jobs: Sequence[Callable[[], T]], is_worth_it: bool) -> Iterator[T]:
-    """Yields the jobs' results in order. A job may run in another process, so it must be pure."""
+    """Yields the results in order. A job may run in another process, where its side effects are lost."""
     global _allowed
     processes = min(_cores(), len(jobs), MAX_PROCESSES) if _allowed and is_worth_it else 1
     if processes < 2:
@@ -90,7 +90,7 @@ def _shared(jobs: Sequence[Callable[[], T]], processes: int) -> Iterator[T]:
                 if (index := next(queue, None)) is not None:
                     results[index] = jobs[index]()
                 elif not receive(None):
-                    # Another process failed at it. Here, the failure can be reported.
+                    # The job failed in another process. Run it here to report the failure.
                     results[wanted] = job()
             yield results.pop(wanted)
 
@@ -122,7 +122,7 @@ def _forked(
 
     with writer, suppress(OSError):
         if process := os.fork():
-            # It takes a while to give its memory back, which needn't be waited for now.
+            # A process takes a while to free its memory, so wait for it only at exit.
             atexit.register(os.waitpid, process, 0)
             stack.callback(os.kill, process, signal.SIGKILL)
         else:

@@ -1,5 +1,7 @@
 """The failures that users are told about in one sentence, with no traceback."""
 
+from pathlib import Path
+
 
 class KitError(Exception):
     """A failure whose message names the cause and, if there is one, the remedy."""
@@ -27,7 +29,6 @@ class TemporaryError(UnavailableError):
 
 def described(error: Exception) -> str:
     """Describes a bug in kit by its location only, because its message could quote secrets."""
-    from pathlib import Path
     from traceback import extract_tb
 
     if isinstance(error, MemoryError):

@@ -2,7 +2,7 @@
 
 import re
 
-# Controls but for tab and line feed, bidirectional marks and invisible tags.
+# Control characters other than tab and line feed, bidirectional marks and invisible tags.
 _UNSAFE = (
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\U000e0000-\U000e007f]"
 )
@@ -12,7 +12,7 @@ def plain(text: str) -> str:
     """Removes control and bidirectional characters, but keeps tabs and line feeds."""
     if text.isprintable():
         return text
-    # A byte that wasn't text leaves a mark, or a path with one would read as another path.
+    # An invalid byte becomes U+FFFD. Dropping it would make a path look like another path.
     return re.sub("[\ud800-\udfff]", "\ufffd", re.sub(_UNSAFE, "", text))
 
 

@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from kit.cache import cache_folder
-from kit.knowledge_index.models import onnx_files
+from kit.knowledge_index.embedding import onnx_files
 from kit.knowledge_index.sources import folder
 from kit.maven.repositories import Repositories
 from kit.project.project import Project

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from urllib.parse import parse_qsl
 
-from kit.knowledge_index.advisories.ranges import Version, parse_affected, parse_fixed
+from kit.knowledge_index.advisories.advisory import Version, parse_affected, parse_fixed
 from kit.routes.placeholders import MAX_EXPANSION, resolve_placeholders
 from kit.routes.simple.parser import parse_simple
 from kit.routes.uri import mask_functions, parse_uri, without_raw

@@ -4,8 +4,7 @@ import pytest
 
 from benchmarks import search_quality
 from kit.knowledge_index import building
-from kit.knowledge_index.advisories.advisory import advisory_in
-from kit.knowledge_index.advisories.ranges import parse_affected, parse_fixed
+from kit.knowledge_index.advisories.advisory import advisory_in, parse_affected, parse_fixed
 from kit.knowledge_index.collection import stored, stored_collections
 from kit.knowledge_index.known_advisories import known_advisories
 from kit.knowledge_index.pages import BlockKind

@@ -3,18 +3,58 @@
 import re
 from collections.abc import Collection, Mapping
 
-from kit.agent_setup.allow_keys import ListKey, RuleTable
-from kit.agent_setup.allow_lists import ProjectList, entry_list
+from kit.agent_setup.changes import Edit, OwnList
 from kit.agent_setup.documents.json_document import JsonDocument
 from kit.agent_setup.server_entry import Owner, ServerEntry, open_document, tools_argument
-from kit.agent_setup.setup_record import Edit
-from kit.agent_setup.targets import JsonExtension, Target
+from kit.agent_setup.targets import JsonExtension, ListKey, RuleTable, Target
 from kit.errors import UsageError
+from kit.record import Record
 from kit.tools.registry import Server
 
 _EMPTY_CAMEL_KIT_BLOCK = re.compile(
     r"(?m)^# BEGIN CAMEL-KIT MANAGED MCP SERVERS\s*^# END CAMEL-KIT MANAGED MCP SERVERS(\r?\n)?"
 )
+
+
+class ProjectList(Record, frozen=True):
+    """One server's allow-list for the whole project."""
+
+    tools: frozenset[str]
+    """The registry's tools that config.properties allows."""
+
+    previous: frozenset[str]
+    """What the last run wrote. An entry whose list differs was edited by the user."""
+
+    restated: bool = False
+    """Whether a flag of this run gave the list, which then overrides each entry's own."""
+
+
+def entry_list(entry: ServerEntry, project: ProjectList, earlier: OwnList | None) -> OwnList:
+    """Allows all of the project's tools, unless the user has narrowed the entry's list."""
+    denied = entry.denied()
+    chosen = _chosen(entry, project, earlier, denied)
+    allowed = project.tools if chosen is None else project.tools & chosen
+    return OwnList(sorted(allowed - denied), None if chosen is None else sorted(chosen))
+
+
+def _chosen(
+    entry: ServerEntry, project: ProjectList, earlier: OwnList | None, denied: set[str]
+) -> set[str] | None:
+    if project.restated or entry.owner is not Owner.KIT:
+        return None
+
+    written = set(earlier.written if earlier else project.previous)
+    found = (entry.listed("--tools"), entry.client_list(written | project.tools))
+    lists = [names for names in found if names is not None]
+    if not lists:
+        return None
+
+    edited = [names for names in lists if names - denied != written - denied]
+    if not edited:
+        return set(earlier.chosen) if earlier and earlier.chosen is not None else None
+
+    chosen = set.intersection(*edited)
+    return None if chosen >= project.previous - denied else chosen
 
 
 def existing_files(edit: Edit, target: Target) -> list["AgentFile"]:
@@ -47,10 +87,9 @@ class AgentFile:
         return f"{self.target.title} won't read {self.name} while it has {found}" if found else None
 
     def install(self, lists: Mapping[Server, ProjectList], force: bool) -> None:
-        if not isinstance(self.document.get((self.target.servers_key,)), dict) and (
-            self.target.servers_key in (self.document.tree or {})
-        ):
-            raise UsageError(f"{self.name}: '{self.target.servers_key}' must hold servers by name")
+        servers_key = self.target.servers_key
+        if not isinstance((self.document.tree or {}).get(servers_key, {}), dict):
+            raise UsageError(f"{self.name}: '{servers_key}' must hold servers by name")
 
         absent = [key for key in self._tables() if self.document.get(key) is None]
         for entry in self.entries:
@@ -70,7 +109,7 @@ class AgentFile:
                     f"{self.name}: your '{rules.key}' is '{blanket}' for every tool, kit's included"
                 )
 
-    def make_way(self, servers: Collection[Server], force: bool) -> None:
+    def remove_conflicts(self, servers: Collection[Server], force: bool) -> None:
         """Removes same-named servers from a file that the client merges with kit's file."""
         for entry in self.entries:
             if entry.server in servers and entry.owner in (Owner.CAMEL_KIT, Owner.USER):
@@ -192,10 +231,8 @@ class AgentFile:
             if self._place(key) in self.edit.record.kept:
                 self.edit.record.kept.remove(self._place(key))
             elif rules:
-                is_switched_off = (
-                    self.document.get((rules.key, key)) == rules.deny and "*" not in key
-                )
-                if not (is_switched_off and entry.owner is Owner.CAMEL_KIT):
+                is_denied = self.document.get((rules.key, key)) == rules.deny and "*" not in key
+                if not (is_denied and entry.owner is Owner.CAMEL_KIT):
                     self.document.delete((rules.key, key))
 
     def _tables(self) -> list[tuple[str, ...]]:

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kit.agent_setup.agent_file import AgentFile, existing_files
-from kit.agent_setup.changes import Changes
-from kit.agent_setup.handshake import Handshake, run_handshakes
+from kit.agent_setup.changes import Changes, Edit
 from kit.agent_setup.instructions import find_block
-from kit.agent_setup.launch import Launch, plan_launch
+from kit.agent_setup.launch import Handshake, Launch, plan_launch, run_handshakes
 from kit.agent_setup.project_config import ProjectConfig
 from kit.agent_setup.readiness import (
     Check,
@@ -19,7 +18,6 @@ from kit.agent_setup.readiness import (
     check_path,
 )
 from kit.agent_setup.server_entry import Owner, ServerEntry
-from kit.agent_setup.setup_record import Edit
 from kit.agent_setup.targets import TARGETS, Target
 from kit.errors import KitError, UsageError
 from kit.maven.repositories import Repositories
@@ -72,10 +70,10 @@ def check_project(folder: Path, repositories: Repositories) -> list[Check]:
         message = "no agent's configuration starts kit"
         checks.append(Check(Verdict.FAIL, "agents", message, "kit init --ai AGENT"))
 
-    said = " ".join(check.message for check in checks)
+    reported = " ".join(check.message for check in checks)
     handshakes = run_handshakes([start.launch for start in starts])
     for start in starts:
-        checks += _check_server(edit, config, start, handshakes[start.launch], said)
+        checks += _check_server(edit, config, start, handshakes[start.launch], reported)
     return checks
 
 
@@ -94,9 +92,8 @@ def _check_target(edit: Edit, target: Target, starts: list[_Start]) -> Iterator[
     remedy = f"kit init --ai {target.name}"
     if target.name in edit.record.agents:
         for server in sorted(set(edit.record.tools) - present - {Server.CITRUS}):
-            message = (
-                f"{(files[0].name if files else target.files[-1])} doesn't start kit's {server}"
-            )
+            name = files[0].name if files else target.files[-1]
+            message = f"{name} doesn't start kit's {server}"
             yield Check(Verdict.FAIL, target.name, message, remedy)
 
     if present and not find_block(target.instructions, edit.changes.text(target.instructions)):
@@ -124,10 +121,9 @@ def _check_entries(file: AgentFile, starts: list[_Start]) -> Iterator[Check]:
             if entry.get("default_tools_approval_mode") == "approve":
                 approving.append("default_tools_approval_mode")
             if approving:
-                remedy = f"unless you mean it, take {approving[0]} out of {file.name}"
-                yield Check(
-                    Verdict.WARN, subject, "the agent runs its tools without asking you", remedy
-                )
+                message = "the agent runs its tools without asking you"
+                remedy = f"unless you want that, remove {approving[0]} from {file.name}"
+                yield Check(Verdict.WARN, subject, message, remedy)
 
             launch, differences = plan_launch(entry, file.edit.changes.root, subject)
             starts.append(_Start(subject, entry, launch))
@@ -135,9 +131,9 @@ def _check_entries(file: AgentFile, starts: list[_Start]) -> Iterator[Check]:
 
 
 def _check_server(
-    edit: Edit, config: ProjectConfig, start: _Start, handshake: Handshake, said: str
+    edit: Edit, config: ProjectConfig, start: _Start, handshake: Handshake, reported: str
 ) -> Iterator[Check]:
-    """Checks a server's answers. `said` holds the messages of the earlier checks."""
+    """Checks a server's answers. `reported` holds the messages of the earlier checks."""
     subject, entry = start.subject, start.entry
     if handshake.failure:
         remedy = "check that kit --version is this kit and as new as your team's, then run kit init"
@@ -153,7 +149,7 @@ def _check_server(
     elif status == Status.UNVERIFIED:
         reason = handshake.answer.get("reason", "")
         message = f"{count}; {handshake.called} is UNVERIFIED"
-        message += "" if reason in said else f": {reason}"
+        message += "" if reason in reported else f": {reason}"
         remedy = {
             Server.CAMEL: "see the binding and catalog checks above",
             Server.KNOWLEDGE: "kit docs index",

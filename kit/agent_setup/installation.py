@@ -4,23 +4,29 @@ import os
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from kit.agent_setup.agent_file import AgentFile, existing_files
-from kit.agent_setup.allow_lists import ProjectList
-from kit.agent_setup.changes import Changes
-from kit.agent_setup.choices import Choices, meaningless_keys, recorded_properties
+from kit.agent_setup.agent_file import AgentFile, ProjectList, existing_files
+from kit.agent_setup.changes import SETUP_FILE, Changes, Edit
 from kit.agent_setup.instructions import add_instructions, remove_instructions
-from kit.agent_setup.project_binding import bind_project, describe, record_binding
-from kit.agent_setup.project_config import ProjectConfig, tools_key
+from kit.agent_setup.project_config import (
+    Choices,
+    ProjectConfig,
+    full_request,
+    recorded_properties,
+    tools_key,
+    unknown_keys,
+)
+from kit.agent_setup.readiness import describe
 from kit.agent_setup.server_entry import Owner
-from kit.agent_setup.setup_record import SETUP_FILE, Edit
 from kit.agent_setup.starters import copy_starter, starter_files
 from kit.agent_setup.targets import TARGETS, Target, detect_targets
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
-from kit.project.binding import Binding, BindingSource
-from kit.project.config import CONFIG_FILE, binding_keys
+from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime
+from kit.project.config import CONFIG_FILE, PLATFORM_VERSION_KEY, RUNTIME_KEY, binding_keys
 from kit.project.layout import folders_up
+from kit.project.project import Project
 from kit.record import Record
 from kit.tools import registry
 from kit.tools.registry import Server
@@ -40,14 +46,14 @@ class Plan(Record, frozen=True):
         return all(binding.source is BindingSource.DEFAULT for binding in self.bindings)
 
 
-def set_up_targets(edit: Edit) -> list[Target]:
+def _installed_targets(edit: Edit) -> list[Target]:
     return [target for name, target in TARGETS.items() if name in edit.record.agents]
 
 
 def likely_targets(root: Path) -> list[Target] | None:
     """Returns the agents that the project seems to use, or None if kit has set up any."""
     edit = Edit(Changes(root))
-    if set_up_targets(edit):
+    if _installed_targets(edit):
         return None
     named = ProjectConfig(edit).get("agent.name")
     found = detect_targets(root)
@@ -72,12 +78,14 @@ def plan_installation(root: Path, choices: Choices, repositories: Repositories) 
         )
     if config.get("project.name") is None:
         config.update({"project.name": choices.properties.get("project.name", changes.root.name)})
-    if ignored := meaningless_keys(choices.properties):
+    if ignored := unknown_keys(choices.properties):
         edit.notes.append(f"ignoring {', '.join(ignored)}: kit has no such setting")
 
-    bound = bind_project(changes.root, starter, choices, repositories)
-    bindings = record_binding(config, bound)
-    if list(map(binding_keys, bindings)) != list(map(binding_keys, bound.asked)):
+    request, asked, own = _find_bindings(changes.root, starter, choices, repositories)
+    _record_binding(config, asked, request.runtime)
+    is_built = any(each.source is BindingSource.BUILD and each.camel_version for each in own)
+    bindings = own if is_built else asked
+    if list(map(binding_keys, bindings)) != list(map(binding_keys, asked)):
         built = " and ".join(map(describe, bindings))
         edit.notes.append(f"the build says {built}, and outranks what you gave; change it there")
     config.update(recorded_properties(choices.properties))
@@ -105,7 +113,7 @@ def plan_installation(root: Path, choices: Choices, repositories: Repositories) 
 def plan_removal(root: Path, chosen: Collection[Target]) -> Plan:
     """Removes kit from the chosen agents, or from all. The last one takes kit's config keys."""
     edit = Edit(Changes(root))
-    everything = set_up_targets(edit) if edit.has_record else list(TARGETS.values())
+    everything = _installed_targets(edit) if edit.has_record else list(TARGETS.values())
     targets = [target for target in TARGETS.values() if target in (chosen or everything)]
     for target in reversed(targets):
         for file in existing_files(edit, target):
@@ -162,7 +170,7 @@ def _install(
 
     for file in files:
         if file is not main:
-            file.make_way(wanted, force)
+            file.remove_conflicts(wanted, force)
     main.install(wanted, force)
     if citrus is False and Server.CITRUS in main.servers_of(Owner.KIT):
         main.uninstall([Server.CITRUS])
@@ -180,3 +188,48 @@ def _mention_other_camel_kit_files(edit: Edit, targets: list[Target]) -> None:
                         f"{file.name} still starts Camel Kit's JBang servers; "
                         f"kit init --ai {target.name} replaces them"
                     )
+
+
+def _find_bindings(
+    root: Path, starter: dict[str, bytes], choices: Choices, repositories: Repositories
+) -> tuple[BindingRequest, list[Binding], list[Binding]]:
+    """Returns the user's request, and the project's bindings with it and without it."""
+    # The starter isn't in the project yet, so it is read in a temporary folder.
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        (scratch / ".git").mkdir()  # This ends the search for builds in the folders above.
+        for name, data in starter.items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).write_bytes(data)
+
+        def bindings(request: BindingRequest) -> list[Binding]:
+            present = Project(root, repositories).bindings(request, None)
+            copied = Project(scratch, repositories).bindings(request, None) if starter else []
+            if not copied or copied[0].source is BindingSource.DEFAULT:
+                return present
+            built = [one for one in present if one.source is BindingSource.BUILD and root.is_dir()]
+            return list(dict.fromkeys(copied + built))
+
+        own = bindings(BindingRequest())
+        request = full_request(choices, own[0].runtime)
+        return request, own if request == BindingRequest() else bindings(request), own
+
+
+def _record_binding(
+    config: ProjectConfig, bindings: list[Binding], runtime: Runtime | None
+) -> None:
+    """Stores the project's binding if it has exactly one. A guess is never stored."""
+    binding = bindings[0]
+    is_stated = binding.source in (BindingSource.ARGUMENT, BindingSource.BUILD)
+    # A new config hides the one in a folder above, so it takes over that one's binding.
+    is_stated |= binding.source is BindingSource.CONFIG and config.is_new
+    if len(bindings) == 1 and is_stated and (binding.camel_version or binding.platform_bom):
+        keys = binding_keys(binding)
+        if binding.problem and keys[PLATFORM_VERSION_KEY] == config.get(PLATFORM_VERSION_KEY):
+            # The platform's BOM can't be read on this machine, but was on another.
+            keys = {key: value for key, value in keys.items() if value}
+        config.update(keys)
+    elif runtime and runtime != config.get(RUNTIME_KEY):
+        was_quarkus = config.get(RUNTIME_KEY) == Runtime.QUARKUS
+        stale = {PLATFORM_VERSION_KEY: None} if was_quarkus or runtime is Runtime.QUARKUS else {}
+        config.update({RUNTIME_KEY: runtime.value, **stale})

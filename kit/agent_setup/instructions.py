@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from kit.agent_setup.documents.lines import append_paragraph, cut_paragraph, newline_of
-from kit.agent_setup.setup_record import Edit
+from kit.agent_setup.changes import Edit
+from kit.agent_setup.documents.document import append_paragraph, cut_paragraph, newline_of
 from kit.errors import UsageError
 
 _BLOCK = Path(__file__).parents[1] / "templates" / "instructions" / "block.md"
@@ -47,7 +47,5 @@ def remove_instructions(edit: Edit, name: str) -> None:
 def _would_hide_agents_file(edit: Edit) -> bool:
     """Claude Code reads AGENTS.md only while there is no CLAUDE.md, or if that imports it."""
     is_ours = edit.changes.data("CLAUDE.md") is None or "CLAUDE.md" in edit.record.created
-    is_theirs = (
-        edit.changes.root / "AGENTS.md"
-    ).exists() and "AGENTS.md" not in edit.record.created
-    return is_ours and is_theirs
+    has_agents_file = (edit.changes.root / "AGENTS.md").exists()
+    return is_ours and has_agents_file and "AGENTS.md" not in edit.record.created

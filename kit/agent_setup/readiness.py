@@ -1,17 +1,18 @@
 """Checks what a server needs on this machine: a binding, its catalog, and kit on PATH."""
 
 import os
+import shutil
+import subprocess
+import sysconfig
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 
-from kit.agent_setup.programs import installed_program
-from kit.agent_setup.project_binding import describe
 from kit.cache import cache_folder
 from kit.catalog_data.prefetch import prefetch
 from kit.maven.repositories import Repositories
 from kit.maven.resolution_error import without_repeats
-from kit.project.binding import BindingRequest, BindingSource
+from kit.project.binding import Binding, BindingRequest, BindingSource
 from kit.project.config import stale_entries
 from kit.project.project import Project
 from kit.project.resolver import application_at
@@ -32,15 +33,15 @@ class Check(Record, frozen=True):
     """What the user can do. Every check that doesn't pass has a remedy."""
 
 
+def describe(binding: Binding) -> str:
+    return f"Camel {binding.camel_version or 'of an unknown version'} on {binding.runtime}"
+
+
 def check_path(root: Path) -> Check:
     if found := installed_program("kit", root):
         return Check(Verdict.PASS, "PATH", f"kit is {found}")
-    return Check(
-        Verdict.WARN,
-        "PATH",
-        "no installed kit is on PATH, where agents look for it",
-        "install kit with uv tool install, then run uv tool update-shell",
-    )
+    remedy = "install kit with uv tool install, then run uv tool update-shell"
+    return Check(Verdict.WARN, "PATH", "kit is not on PATH, where agents look for it", remedy)
 
 
 def check_cache() -> Check:
@@ -62,12 +63,10 @@ def check_catalogs(root: Path, repositories: Repositories) -> Iterator[Check]:
             continue
 
         if fetched.problems:
-            yield Check(
-                Verdict.WARN if fetched.artifacts else Verdict.FAIL,
-                "catalog",
-                f"left to fetch for {name}: {' '.join(without_repeats(fetched.problems))}",
-                "run kit catalog fetch where a Maven repository that has it can be reached",
-            )
+            verdict = Verdict.WARN if fetched.artifacts else Verdict.FAIL
+            message = f"left to fetch for {name}: {' '.join(without_repeats(fetched.problems))}"
+            remedy = "run kit catalog fetch with access to a Maven repository that has it"
+            yield Check(verdict, "catalog", message, remedy)
         else:
             extras = {"Kamelets" if "kamelets" in note else "Citrus" for note in fetched.notes}
             without = f", without {' and '.join(sorted(extras))}" if extras else ""
@@ -91,3 +90,32 @@ def check_bindings(project: Project) -> Iterator[Check]:
         key, value = stale.entry.key.value, stale.entry.value.value
         message = f"config.properties has {key}={value}, but the build says {stale.build_value}"
         yield Check(Verdict.WARN, "binding", message, "kit init")
+
+
+def installed_program(name: str, root: Path) -> Path | None:
+    """Finds a program on PATH. Returns None if it is missing or is a file of the project."""
+    found = shutil.which(name)
+    if found is None or not Path(found).is_absolute():
+        return None
+
+    # A virtual environment in the project is fine if it is the one that is running.
+    folder = Path(os.path.realpath(Path(found).parent))
+    is_running = folder == Path(os.path.realpath(sysconfig.get_path("scripts")))
+    is_outside = not any(path.is_relative_to(root) for path in (folder, Path(found).resolve()))
+    return Path(found) if is_running or is_outside else None
+
+
+def ignored_by_git(root: Path, names: list[str]) -> list[str]:
+    """Returns the files that git ignores. There are none outside a repository, or without git."""
+    git = installed_program("git", root)
+    if git is None or not names:
+        return []
+
+    answer = subprocess.run(
+        [git, "-c", "core.fsmonitor=false", "check-ignore", "--stdin", "-z"],
+        cwd=root,
+        input=b"\0".join(map(os.fsencode, names)),
+        capture_output=True,
+        check=False,
+    )
+    return [os.fsdecode(name) for name in answer.stdout.split(b"\0") if name]

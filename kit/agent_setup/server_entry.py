@@ -5,11 +5,10 @@ from enum import Enum, auto
 from pathlib import PureWindowsPath
 from typing import Any
 
-from kit.agent_setup.allow_keys import RuleTable, strings
 from kit.agent_setup.changes import Changes
 from kit.agent_setup.documents.document import Document, KeyPath
 from kit.agent_setup.documents.json_document import JsonDocument
-from kit.agent_setup.targets import Target
+from kit.agent_setup.targets import RuleTable, Target, strings
 from kit.tools.registry import Server
 
 _KIT = re.compile(r"kit(-for-camel)?(\.exe|\.cmd|\.bat)?([@=].*)?", re.IGNORECASE)
@@ -59,10 +58,8 @@ class ServerEntry:
         """Returns the words before `serve`, such as `uvx kit`, or [] if it isn't kit."""
         words = self.command_line
         for index in range(1, len(words)):
-            is_kit = words[index] == "serve" and _KIT.fullmatch(
-                PureWindowsPath(words[index - 1]).name
-            )
-            if is_kit and self.server in words[index:]:
+            is_kit = _KIT.fullmatch(PureWindowsPath(words[index - 1]).name)
+            if is_kit and words[index] == "serve" and self.server in words[index:]:
                 return words[:index]
         return []
 

@@ -1,11 +1,14 @@
-"""The coding agents that kit sets up. Adding one is adding a definition to `TARGETS`."""
+"""The coding agents that kit sets up, and how each one lists its allowed tools."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any, TypeGuard
 
-from kit.agent_setup.allow_keys import ListKey, RuleTable
+from kit.agent_setup.documents.document import Document, KeyPath
+from kit.plain_text import plain
 from kit.record import Record
 from kit.tools.registry import refuse_unknown
 
@@ -20,9 +23,95 @@ _FORWARDED = (
     *("SSL_CERT_FILE", "SSL_CERT_DIR"),
 )
 
-# Gemini strips names with CERT in them and addresses with a password. One that isn't set arrives
-# empty, and to Python an empty `https_proxy` cancels `HTTPS_PROXY`, so lower case is left out.
+# Gemini removes variables with CERT in their name or a password in their value. An unset variable
+# arrives empty, and an empty `https_proxy` cancels `HTTPS_PROXY`, so lower case is left out.
 _REDACTED = ("KIT_REPOS", "HTTPS_PROXY", "HTTP_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR")
+
+
+def is_word(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and plain(value) == value
+
+
+def strings(value: Any) -> list[str] | None:
+    """Returns the value if it is a list of strings that a command line could hold."""
+    is_list = isinstance(value, list) and all(map(is_word, value))
+    return value if is_list else None
+
+
+class ListKey(Record, frozen=True):
+    """A list of names in the server's entry."""
+
+    key: str
+
+    def allowed(
+        self, document: Document, entry: KeyPath, known: Collection[str]
+    ) -> set[str] | None:
+        """Returns the allowed tools, or None if the file sets no limit."""
+        names = strings(document.get((*entry, self.key)))
+        return None if names is None or "*" in names else set(names)
+
+    def write(self, document: Document, entry: KeyPath, tools: list[str]) -> None:
+        if self.allowed(document, entry, tools) != set(tools):
+            document.set((*entry, self.key), tools)
+
+
+class RuleTable(Record, frozen=True, kw_only=True):
+    """A table with a rule for each tool, and a default that denies all other tools."""
+
+    key: str
+    allow: str
+    deny: str
+
+    default_key: str | None = None
+    """Where the entry keeps the default. Without it the table is shared by all servers: it is
+    at the top of the file, its rules are named `<server>_<tool>`, and `<server>_*` is the default.
+    """
+
+    def table(self, entry: KeyPath) -> KeyPath:
+        return (*entry, self.key) if self.default_key else (self.key,)
+
+    def prefix(self, entry: KeyPath) -> str:
+        return "" if self.default_key else f"{entry[-1]}_"
+
+    def rules(self, document: Document, entry: KeyPath) -> dict[str, Any]:
+        """Returns the server's rules by tool name or pattern."""
+        table, prefix = document.get(self.table(entry)), self.prefix(entry)
+        rules = table.items() if isinstance(table, dict) else ()
+        return {key.removeprefix(prefix): rule for key, rule in rules if key.startswith(prefix)}
+
+    def denied(self, document: Document, entry: KeyPath) -> set[str]:
+        return {name for name, rule in self.rules(document, entry).items() if rule == self.deny}
+
+    def allowed(
+        self, document: Document, entry: KeyPath, known: Collection[str]
+    ) -> set[str] | None:
+        """Returns the allowed tools, or None if the file sets no limit."""
+        rules = self.rules(document, entry)
+        default = document.get((*entry, self.default_key)) if self.default_key else rules.get("*")
+        if default != self.deny:
+            return None
+        patterns = [name for name, rule in rules.items() if rule != self.deny]
+        matched = {name for name in known if any(fnmatchcase(name, one) for one in patterns)}
+        return matched | {name for name in patterns if "*" not in name}
+
+    def write(
+        self, document: Document, entry: KeyPath, tools: list[str], kept: Collection[str] = ()
+    ) -> None:
+        """Adds and removes kit's own rules, and leaves the user's rules unchanged."""
+        table, prefix = self.table(entry), self.prefix(entry)
+        if not self.default_key and not isinstance(document.get(table), dict | None):
+            return  # One rule covers all of the client's tools, and kit must not change it.
+
+        rules = self.rules(document, entry)
+        if not self.default_key and not rules:
+            # The last rule that matches wins, so this would cancel any earlier rule of the user's.
+            document.set((*table, f"{prefix}*"), self.deny)
+        for name, rule in rules.items():
+            if rule == self.allow and name not in (*tools, *kept) and "*" not in name:
+                document.delete((*table, prefix + name))
+        for name in tools:
+            if name not in rules:
+                document.set((*table, prefix + name), self.allow)
 
 
 class JsonExtension(StrEnum):

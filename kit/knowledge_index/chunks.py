@@ -14,7 +14,7 @@ _CHUNK_SIZE = 2400
 _ROWS = (BlockKind.OPTION, BlockKind.ISSUE)
 _ADVISORY_FIELDS = (("Summary",), ("Severity",), ("Versions affected",), ("Versions fixed",))
 
-# Generated sections that read alike on hundreds of pages. They can be read, but never answer.
+# These generated sections are alike on hundreds of pages. They can be read, but aren't searched.
 _BOILERPLATE = {
     PageKind.COMPONENT: re.compile("Configuring Options"),
     PageKind.RELEASE_NOTES: re.compile("Getting the Binaries|Apache Camel$|Git tag|Keys$"),

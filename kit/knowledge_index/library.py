@@ -14,16 +14,19 @@ from msgspec.structs import replace
 
 from kit.catalog_data.entries import Provenance
 from kit.errors import UnavailableError
-from kit.knowledge_index import background
+from kit.knowledge_index import building
 from kit.knowledge_index.collection import knowledge_folder, stamps
-from kit.knowledge_index.embedding import Embedder, Reranker
-from kit.knowledge_index.index import Index, Listing, Passage
-from kit.knowledge_index.index_file import built_index, collections_of, index_path
-from kit.knowledge_index.models import load_embedder, load_reranker
-from kit.knowledge_index.pages import Page, PageKind
+from kit.knowledge_index.embedding import (
+    Embedder,
+    Reranker,
+    VectorStore,
+    load_embedder,
+    load_reranker,
+)
+from kit.knowledge_index.index import Index, built_index, collections_of, index_path
+from kit.knowledge_index.pages import Listing, Page, PageKind, Passage
 from kit.knowledge_index.ranking import Ranker
 from kit.knowledge_index.refreshing import Missing, is_due, missing_of, refresh, sources_of
-from kit.knowledge_index.vectors import VectorStore
 from kit.maven.repositories import Repositories
 
 _SECONDS_BETWEEN_CHECKS = 2
@@ -53,7 +56,7 @@ class Library:
         self.provenance: tuple[Provenance, ...] = ()
 
         self._repositories = repositories
-        self._stamps: object = None
+        self._fingerprint: object = None
         self._checked_at = self._started_at = -math.inf
         self._embedder: Embedder | None = None
         self._reranker: Reranker | None = None
@@ -92,14 +95,14 @@ class Library:
     def catch_up(self, needs_vectors: bool) -> None:
         """Loads what other processes have built, and starts the builder if work is left."""
         is_recent = time.monotonic() - self._checked_at < _SECONDS_BETWEEN_CHECKS
-        if is_recent and self._stamps == (stamps(), needs_vectors):
+        if is_recent and self._fingerprint == (stamps(), needs_vectors):
             return
 
         self._fetch_jars()
-        self._stamps = stamps(), needs_vectors
+        self._fingerprint = stamps(), needs_vectors
         wanted = index_path(self.version)
         # While the builder is at work on a newer index, the old one goes on answering.
-        if wanted != self.ranker.index.path and (wanted.is_file() or not background.is_running()):
+        if wanted != self.ranker.index.path and (wanted.is_file() or not building.is_running()):
             self.ranker = Ranker(Index(built_index(self.version)), self.version)
             self._is_embedded = False
 
@@ -111,10 +114,10 @@ class Library:
         is_online = not self._repositories.offline
         has_work = is_online and any(is_due(source, self._repositories) for source in sources)
         if needs_vectors and self.pages:
-            has_work |= self._take_up_vectors()
+            has_work |= self._load_models()
         if has_work and time.monotonic() - self._started_at > _SECONDS_BETWEEN_STARTS:
             self._started_at = time.monotonic()
-            background.start(self.version, self._repositories)
+            building.start_in_background(self.version, self._repositories)
         self._checked_at = time.monotonic()
 
     def _fetch_jars(self) -> None:
@@ -126,15 +129,15 @@ class Library:
         if self._repositories.offline:
             refresh(jars[1:], self._repositories)
 
-    def _take_up_vectors(self) -> bool:
+    def _load_models(self) -> bool:
         """Loads the models and vectors, and says whether the builder has work left."""
         try:
             self._embedder = self._embedder or load_embedder(may_download=False, threads=1)
             self._is_embedded = self._is_embedded or self._load_vectors(self._embedder)
             self._reranker = self._reranker or load_reranker(may_download=False)
         except UnavailableError as error:
-            failure = background.last_failure()
-            is_coming = background.is_enabled() and not self._repositories.offline and not failure
+            failure = building.last_failure()
+            is_coming = building.is_enabled() and not self._repositories.offline and not failure
             reason = "it is being fetched" if is_coming else failure or str(error)
             self.missing += (Missing("the search model", reason),)
             return is_coming or (self._embedder is not None and not self._is_embedded)
@@ -150,9 +153,9 @@ class Library:
         if is_complete or (done >= len(digests) * _ENOUGH_VECTORS and not self.ranker.has_vectors):
             self.ranker.use(embedder, store.matrix(digests, embedder.embed(["width"]).shape[1]))
         if not self.ranker.has_vectors:
-            rest = "are being built" if background.is_enabled() else "need 'kit docs index'"
+            rest = "are being built" if building.is_enabled() else "need 'kit docs index'"
             reason = f"{done:,} of {len(digests):,} are there, and the rest {rest}"
-            self.missing += (Missing("the vectors", background.last_failure() or reason),)
+            self.missing += (Missing("the vectors", building.last_failure() or reason),)
         return is_complete
 
 
@@ -169,7 +172,6 @@ def opened(
     version: str, repositories: Repositories, needs_vectors: bool = True
 ) -> Iterator[Library]:
     """Yields the version's library to one thread at a time, and keeps it for the next call."""
-
     used: list[Library] = []
 
     def ready() -> Library:
@@ -185,9 +187,7 @@ def opened(
         try:
             index_path(version).unlink(missing_ok=True)
         except OSError as error:  # On Windows, another server may have it open.
-            raise UnavailableError(
-                f"the index is damaged, and can't be deleted: {error}"
-            ) from error
+            raise UnavailableError(f"the damaged index can't be deleted: {error}") from error
 
     with _in_use:
         try:
@@ -200,4 +200,4 @@ def opened(
             yield library
         except sqlite3.DatabaseError as error:
             discard()
-            raise UnavailableError("the index was damaged; the next call builds it anew") from error
+            raise UnavailableError("the index was damaged; the next call rebuilds it") from error

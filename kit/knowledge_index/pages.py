@@ -1,14 +1,19 @@
-"""The one page model: what every source produces, whatever its format."""
+"""The page model that every source produces, and how to find a page or a part of one."""
 
 import re
 from collections.abc import Iterable
 from enum import StrEnum
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from kit.project.binding import release_of
 from kit.record import Record
+from kit.spellings import bare
 
 PUBLIC_SITE = "https://camel.apache.org"
+PAGE_SUFFIX = re.compile(r"\.(html?|md|markdown)$", re.IGNORECASE)
+
+# If several pages share a name, such as `bean`, the earliest suffix wins.
+_SUFFIXES = ("-component", "-eip", "-dataformat", "-language", "")
 
 
 class PageKind(StrEnum):
@@ -67,6 +72,29 @@ class Page(Record, frozen=True):
     """The catalog's names for what it documents, such as `smtp` for the mail component."""
 
 
+class Listing(Record, frozen=True):
+    """A page of the index, without its content."""
+
+    number: int
+    path: str
+    title: str
+    version: str
+    source: str
+    aliases: str
+
+    @property
+    def kind(self) -> PageKind:
+        return kind_of(self.path)
+
+
+class Passage(Record, frozen=True):
+    page: Listing
+    headings: tuple[str, ...]
+    anchor: str
+    text: str
+    score: float = 0.0
+
+
 _KINDS = (
     (r"components/", PageKind.COMPONENT),
     (r"manual/camel-[0-9]+x?-(upgrade|migration)-guide", PageKind.UPGRADE_GUIDE),
@@ -113,3 +141,63 @@ def as_markdown(sections: Iterable[Section]) -> str:
         if section.blocks:
             parts.append(section.text)
     return "\n\n".join(parts)
+
+
+def split_address(address: str) -> tuple[str, str]:
+    """Returns the site path and the anchor of a URL or path, for HTML or Markdown."""
+    location, _, anchor = address.strip().partition("#")
+    path = unquote(re.sub(r"^(\w+://[^/]*)?/*|\?.*", "", location))
+    if path and "/" not in location and not PAGE_SUFFIX.search(path):
+        path += ".html"
+    elif not PAGE_SUFFIX.search(path):
+        path = f"{path.rstrip('/')}/index.html".lstrip("/")
+    return PAGE_SUFFIX.sub(".html", path), unquote(anchor)
+
+
+def page_at(pages: list[Listing], path: str) -> Listing | None:
+    """Finds a page by its path, by its bare name, or by a `latest` or `next` path."""
+    if exact := next((page for page in pages if page.path == path), None):
+        return exact
+
+    is_unplaced = version_in(path) in ("latest", "next") or "/" not in path
+    named = [page for page in pages if is_unplaced and name_of(page.path) == name_of(path)]
+    named = [page for page in named if "/" not in path or page.kind is kind_of(path)]
+    return named[0] if len(named) == 1 else None
+
+
+def component_names(page: Listing) -> list[str]:
+    name = name_of(page.path)
+    stem = next(name.removesuffix(suffix) for suffix in _SUFFIXES if name.endswith(suffix))
+    is_named = page.kind is PageKind.COMPONENT and name != "index"
+    return [stem, *page.aliases.split()] if is_named else []
+
+
+def component_pages(pages: list[Listing], component: str) -> list[Listing]:
+    """Finds the pages for a scheme, an artifact or a title, ignoring case and hyphens."""
+    name = re.sub(r"^camel-(quarkus-)?|-starter$|:.*", "", component.strip().lower())
+
+    def is_meant(page: Listing) -> bool:
+        names = component_names(page)
+        return bool(names) and bare(name) in map(bare, (*names, name_of(page.path), page.title))
+
+    def rank(page: Listing) -> tuple[bool, int]:
+        suffix = next(at for at, end in enumerate(_SUFFIXES) if name_of(page.path).endswith(end))
+        return bare(name) not in map(bare, component_names(page)), suffix
+
+    return sorted(filter(is_meant, pages), key=rank)
+
+
+def sections_at(page: Page, place: str) -> list[Section]:
+    """Returns the section with this anchor or heading and its subsections, or an option's row."""
+    for at, section in enumerate(page.sections):
+        heading = section.headings[-1] if section.headings else ""
+        if place == section.anchor or place.lower() == heading.lower():
+            depth = len(section.headings)
+            later = page.sections[at + 1 :]
+            end = next((n for n, each in enumerate(later) if len(each.headings) <= depth), None)
+            return [section, *later[:end]]
+
+        for block in section.blocks:
+            if block.anchor == place:
+                return [Section(section.headings, place, (block,))]
+    return []

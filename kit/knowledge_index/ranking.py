@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kit.knowledge_index.embedding import Embedder, Vectors
-from kit.knowledge_index.index import Index, Passage, Scores
-from kit.knowledge_index.intent import era_of, intent_of, without_setting
-from kit.knowledge_index.pages import PageKind
+from kit.knowledge_index.index import Index, Scores
+from kit.knowledge_index.pages import PageKind, Passage, kind_of, line_of, version_in
 from kit.knowledge_index.words import (
     query_names,
     query_phrases,
@@ -17,6 +16,89 @@ from kit.knowledge_index.words import (
     without_trace_noise,
 )
 from kit.project.binding import release_of
+from kit.record import Record
+
+Release = tuple[int, ...]
+
+_CUES = {
+    PageKind.UPGRADE_GUIDE: r"upgrad|migrat|no longer|any ?more|deprecat|breaking change|successor"
+    r"|\b(was|were|been|got) .{0,40}(removed|renamed|replaced|dropped)|\b(is|are) gone\b"
+    r"|replace(s|ment)\b|replaced by|instead of camel-|stopped working|by default now"
+    r"|(after|since) (\w+ )?(updat|bump)|\bsince (camel )?[0-9]"
+    r"|\b(from|to) (camel |version )?[2-9]\.[0-9x]"
+    r"|\b(chang|remov|renam)ed\b.*[2-9]\.[0-9]|[2-9]\.[0-9].*\b(chang|remov|renam)ed\b",
+    PageKind.RELEASE_NOTES: r"\b(which|what) (camel )?(patch )?(release|version)|release notes"
+    r"|changelog|\b(was|been|got|bugs?)\b.*\bfixed\b|\bfixed in\b|\bCAMEL-[0-9]|what.s new",
+    PageKind.ADVISORY: r"vulnerab|\bCVE|attack|exploit|advisor|\b(XXE|SSRF|RCE)\b|remote code"
+    r"|security (issue|flaw|fix|hole|problem|bug)",
+}
+_MAJOR = re.compile(r"\b(camel|version) [2-9](?!\w|\.[0-9])", re.IGNORECASE)
+_SETTING = re.compile(r"\bcamel ([2-9](?:\.[0-9x]+){0,2})\b", re.IGNORECASE)
+_HOW_TO = re.compile(r"\bhow (to|(do|can|should) (i|we|you))\b|\bexample", re.IGNORECASE)
+_VERSION = re.compile(
+    r"(?<![\w.])[2-9]\.[0-9]{1,3}(?:\.[0-9]{1,3})?\b"
+    r"|(?:(?<=camel )|(?<=version )|(?<=from )|(?<=to ))[2-9](?!\w|\.[0-9])",
+    re.IGNORECASE,
+)
+_GUIDE = re.compile(r"camel-([0-9]+)-migration|guide[-/]([0-9]+)[_.]([0-9]+)")
+
+
+class Era(Record, frozen=True):
+    """A page's kind and release, which a query about versions is matched against."""
+
+    kind: PageKind
+    release: Release = ()
+    """The line that an upgrade guide leads to, or the release that notes describe."""
+
+
+def era_of(path: str) -> Era:
+    # Camel Quarkus keeps its upgrade guides among its other guides.
+    kind = PageKind.UPGRADE_GUIDE if "/migration-guide/" in path else kind_of(path)
+    if kind is PageKind.UPGRADE_GUIDE and (guide := _GUIDE.search(path)):
+        return Era(kind, (int(guide[1] or guide[2]), int(guide[3] or 0)))
+    if kind is PageKind.RELEASE_NOTES and "-" not in version_in(path):
+        return Era(kind, release_of(version_in(path)))
+    return Era(kind)
+
+
+class Intent(Record, frozen=True):
+    kinds: frozenset[PageKind]
+    versions: tuple[Release, ...]
+    """The versions that the query names, the lowest first."""
+
+    def names(self, era: Era) -> bool:
+        """Says whether the page is for a version that the query names or upgrades through."""
+        if not self.versions or not era.release:
+            return False
+        if era.kind is PageKind.RELEASE_NOTES:
+            return any((*version, 0, 0)[:3] == era.release for version in self.versions)
+
+        start, end = self.versions[0][:2], (*self.versions[-1], 0)[:2]
+        # "From 3 to 4" starts where Camel 3 ends.
+        is_passed = start < era.release[: len(start)] and era.release < end
+        return is_passed or era.release == end
+
+
+def intent_of(query: str) -> Intent:
+    kinds = _kinds_in(query)
+    # A query that says "Camel 4" is usually about the upgrade from Camel 3.
+    if _MAJOR.search(query):
+        kinds |= {PageKind.UPGRADE_GUIDE}
+    return Intent(kinds, tuple(sorted(map(release_of, _VERSION.findall(query)))))
+
+
+def without_setting(query: str, version: str) -> str:
+    """Drops a "Camel 4.8" that only says what the user runs. It would match the upgrade guide."""
+
+    def kept(named: re.Match[str]) -> str:
+        is_setting = _HOW_TO.search(query) or line_of(named[1]) == line_of(version)
+        return "" if is_setting else named[0]
+
+    return query if _kinds_in(query) else _SETTING.sub(kept, query).strip() or query
+
+
+def _kinds_in(query: str) -> frozenset[PageKind]:
+    return frozenset(kind for kind, cue in _CUES.items() if re.search(cue, query, re.IGNORECASE))
 
 
 class Signals(NamedTuple):
@@ -80,9 +162,8 @@ class Ranker:
         self._kinds = np.array([page.kind.value for page in pages], str)
         self._eras = [era_of(page.path) for page in pages]
         self._is_list = np.array([bool(_LIST_OF_PAGES.search(page.path)) for page in pages], bool)
-        self._is_old = np.array(
-            [() < era.release < release_of(version)[:1] for era in self._eras], bool
-        )
+        major = release_of(version)[:1]
+        self._is_old = np.array([() < era.release < major for era in self._eras], bool)
 
         # A link from a page that lists hundreds says little.
         self._link_shares = 1 / np.bincount(index.link_sources)[index.link_sources]
@@ -103,9 +184,8 @@ class Ranker:
         signals, chunks = self.signals(query)
         scores = self._weighed(signals)
 
-        answers = (signals.page_words + signals.page_phrases > 0) | (
-            np.maximum(signals.prose, signals.topic) > _LEAST_SIMILARITY
-        )
+        is_similar = np.maximum(signals.prose, signals.topic) > _LEAST_SIMILARITY
+        answers = is_similar | (signals.page_words + signals.page_phrases > 0)
         if kind:
             answers &= self._kinds == kind.value
 
@@ -115,7 +195,7 @@ class Ranker:
         for page in ranked[answers[ranked]][:limit]:
             start, end = np.searchsorted(self.index.chunk_pages, (page, page + 1))
             if start < end:
-                # Who only names a page wants its opening, not the shortest passage with the name.
+                # A query that only names a page gets its opening, not the shortest match.
                 is_title = terms <= set(query_terms(self.index.pages[page].title))
                 best = int(start if is_title else start + chunks[start:end].argmax())
                 passages.append(self.index.passage(best, round(float(scores[page]), 2)))
@@ -128,7 +208,7 @@ class Ranker:
         terms = query_terms(query)
         phrases = query_phrases(query) + query_names(query)
 
-        # BM25 isn't divided by the best hit's, which would make much of a poor best hit.
+        # BM25 isn't divided by the best hit's, which would overrate a poor best hit.
         length = max(len(terms), 1) ** 0.5
         words, coverage = index.chunk_words(terms)
         words += index.chunk_bm25(phrases) / 2

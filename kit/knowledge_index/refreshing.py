@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from kit.errors import UnavailableError
 from kit.files import write_atomically
 from kit.knowledge_index.collection import Origin, knowledge_folder, stored, stored_collections
 from kit.knowledge_index.pages import line_of
-from kit.knowledge_index.sources import archive, catalog, site
+from kit.knowledge_index.sources import catalog, site
 from kit.maven.repositories import Repositories
 from kit.project.binding import DEFAULT_CAMEL_VERSION, release_of
 from kit.record import Record
@@ -28,7 +29,7 @@ class Source(NamedTuple):
 
     label: str
     fetch: Callable[[str, Repositories], object]
-    """Takes the name. Raises UnavailableError."""
+    """Fetches and stores the collection with the given name. Raises UnavailableError."""
 
     lifetime: int | None = None
     """Seconds until it is fetched again. None for a released artifact, which never changes."""
@@ -46,42 +47,28 @@ class _Attempt(Record, frozen=True):
 
 
 def catalog_source(version: str) -> Source:
-    return Source(
-        f"catalog@{version}",
-        f"camel-catalog {version}",
-        lambda name, repositories: catalog.collect_pages(name, version, repositories),
-    )
+    fetch = partial(catalog.collect_pages, version)
+    return Source(f"catalog@{version}", f"camel-catalog {version}", fetch)
 
 
 def archive_source(version: str) -> Source:
     line = line_of(version)
-    return Source(
-        f"archive@{line}",
-        f"the docs archive of Camel {line}",
-        lambda name, repositories: archive.collect(name, line, repositories),
-        30 * _DAY,
-    )
+    fetch = partial(site.collect_archive, line)
+    return Source(f"archive@{line}", f"the docs archive of Camel {line}", fetch, 30 * _DAY)
 
 
 def releases_source(version: str) -> Source:
     line = line_of(version)
-    return Source(
-        f"releases@{line}",
-        f"the site's release notes of Camel {line}",
-        lambda name, repositories: site.collect_releases(name, line, repositories),
-        _DAY,
-    )
+    fetch = partial(site.collect_releases, line)
+    return Source(f"releases@{line}", f"the site's release notes of Camel {line}", fetch, _DAY)
 
 
 def advisory_sources(version: str | None) -> list[Source]:
     """Returns the newest known jars, since an old jar lacks later CVEs, and then the site."""
 
     def in_jar(release: str) -> Source:
-        return Source(
-            f"advisories@{release}",
-            f"the advisories in camel-catalog {release}",
-            lambda name, repositories: catalog.collect_advisories(name, release, repositories),
-        )
+        fetch = partial(catalog.collect_advisories, release)
+        return Source(f"advisories@{release}", f"the advisories in camel-catalog {release}", fetch)
 
     jars = [in_jar(DEFAULT_CAMEL_VERSION)]
     if version and release_of(version) > release_of(DEFAULT_CAMEL_VERSION):
@@ -97,7 +84,7 @@ def sources_of(version: str) -> list[Source]:
         return [releases, advisories]
 
     archives = [archive_source(version)]
-    if _attempt(archives[0]).problem == archive.NONE_PUBLISHED:
+    if _attempt(archives[0]).problem == site.NONE_PUBLISHED:
         archives.append(archive_source(DEFAULT_CAMEL_VERSION))  # For the manual.
     return [catalog_source(version), *jars, *archives, releases, advisories]
 
@@ -108,7 +95,7 @@ def is_due(source: Source, repositories: Repositories) -> bool:
 
     attempt = _attempt(source)
     age = time.time() - attempt.at
-    if attempt.problem == archive.NONE_PUBLISHED:
+    if attempt.problem == site.NONE_PUBLISHED:
         return age > _DAY
     if attempt.problem and source.lifetime:
         return age > _SECONDS_BEFORE_RETRY

@@ -4,11 +4,10 @@ import re
 from contextlib import suppress
 
 import msgspec
-from msgspec import json
 
 from kit.catalog_data.catalog import Catalog
 from kit.errors import UnavailableError
-from kit.knowledge_index.advisories.ranges import Version
+from kit.knowledge_index.advisories.advisory import Version
 from kit.knowledge_index.collection import Origin, pages_of_kind
 from kit.knowledge_index.pages import BlockKind, Page, PageKind, line_of, url_of, version_in
 from kit.knowledge_index.refreshing import Missing, missing_of, refresh, releases_source
@@ -32,7 +31,8 @@ class Release(Record, frozen=True):
 def releases_in(catalog: Catalog, of_quarkus: bool = False) -> list[Release]:
     """Returns the releases of Camel or Camel Quarkus, or [] if the catalog lists none."""
     name = "camel-quarkus-releases" if of_quarkus else "camel-releases"
-    return json.decode(catalog.document(f"releases/{name}.json") or b"[]", type=list[Release])
+    data = catalog.document(f"releases/{name}.json")
+    return msgspec.json.decode(data or b"[]", type=list[Release])
 
 
 class ResolvedIssue(Record, frozen=True):
@@ -103,9 +103,7 @@ def _from_site(version: str, repositories: Repositories) -> ReleaseNotes:
 
 def _from_jira(version: str, repositories: Repositories) -> ReleaseNotes:
     issues = tuple(
-        ResolvedIssue(
-            each.key, (each.fields.issuetype or jira.Named()).name, each.fields.summary, version
-        )
+        ResolvedIssue(each.key, each.fields.type_name, each.fields.summary, version)
         for each in jira.issues_fixed_in(version, repositories)
     )
     if not issues:

@@ -16,9 +16,14 @@ import msgspec
 from kit.errors import UnavailableError, UsageError
 from kit.files import replacing
 from kit.knowledge_index.collection import Collection, store, stored_collections
-from kit.knowledge_index.models import TOKENIZER, imported_model_folder, load_embedder, onnx_files
+from kit.knowledge_index.embedding import (
+    TOKENIZER,
+    VectorStore,
+    imported_model_folder,
+    load_embedder,
+    onnx_files,
+)
 from kit.knowledge_index.pages import Page
-from kit.knowledge_index.vectors import VectorStore
 from kit.record import Record, format_version, refuse_newer_format
 
 _FORMAT_VERSION = 1

@@ -115,11 +115,8 @@ def _sections(page: Page, line: Release) -> Iterator[tuple[Release, GuideSection
 
         text = "\n\n".join(filter(None, (first.text, as_markdown(below))))
         if headings and text:
-            version = ".".join(map(str, release))
-            yield (
-                release,
-                GuideSection(version, headings[-1], text, url_of(page.path, first.anchor)),
-            )
+            version, url = ".".join(map(str, release)), url_of(page.path, first.anchor)
+            yield release, GuideSection(version, headings[-1], text, url)
 
 
 def _padded(version: str) -> Release:

@@ -3,6 +3,7 @@
 import sys
 from codecs import BOM_UTF8
 from datetime import UTC, datetime
+from functools import partial
 from typing import Annotated
 
 import msgspec
@@ -39,11 +40,7 @@ class ChatResponse(Record, frozen=True):
 
 async def serve_chat(setup: Setup, memory: Memory, listener: Listener) -> None:
     async with open_loop(setup) as loop:
-        assistant = Assistant(loop, memory)
-
-        async def chat(request: Request) -> Response:
-            return await _respond(assistant, request)
-
+        chat = partial(_respond, Assistant(loop, memory))
         app = Starlette(routes=[Route(_PATH, chat, methods=["POST"])])
         await serve_http(app, listener, _PATH, _MAX_BODY_BYTES, loop.limits.total_seconds)
 
@@ -65,7 +62,7 @@ async def _respond(assistant: Assistant, request: Request) -> Response:
     assert finished.ending
     text, stop = finished.ending.text, finished.ending.stop
     if stop is Stop.MODEL_FAILED:
-        # The provider's address and complaint are the operator's business.
+        # Only the operator should see the provider's address and its error message.
         print(f"kit: {text}", file=sys.stderr)
         text = "the model is unavailable"
 

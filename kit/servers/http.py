@@ -88,7 +88,7 @@ def _host_of(url: str) -> str:
         return ""
 
 
-def bound_socket(listener: Listener) -> socket.socket:
+def _bound_socket(listener: Listener) -> socket.socket:
     family = socket.AF_INET6 if ":" in listener.host else socket.AF_INET
     try:
         bound = socket.create_server((listener.host, listener.port), family=family, backlog=1024)
@@ -112,7 +112,7 @@ async def serve_http(
         ws="none",
         timeout_graceful_shutdown=math.ceil(grace_seconds),
     )
-    with bound_socket(listener) as bound:
+    with _bound_socket(listener) as bound:
         host = f"[{listener.host}]" if ":" in listener.host else listener.host
         print(f"Listening on http://{host}:{bound.getsockname()[1]}{path}", file=sys.stderr)
         await uvicorn.Server(config).serve([bound])

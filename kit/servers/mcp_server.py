@@ -12,12 +12,11 @@ from mcp import MCPError
 from kit import __version__
 from kit.errors import KitError, UsageError
 from kit.plain_text import plain
-from kit.servers.projects import Projects
-from kit.servers.roots import Context, Roots
+from kit.servers.projects import Context, Projects
 from kit.tools import registry
 from kit.tools.definition import Injected, Server, Tool
 from kit.tools.invocation import invoke
-from kit.tools.resources import read_resource, resources
+from kit.tools.resources import Resource, read_resource, resources
 from kit.tools.results import as_json
 
 T = TypeVar("T")
@@ -62,10 +61,8 @@ def mcp_server(
     built.middleware.clear()
     # Unlike `on_call_tool`, this takes a result as plain JSON, which saves the SDK a copy of it.
     built.add_request_handler("tools/call", types.CallToolRequestParams, handlers.call_tool)
-    for notification in ("notifications/initialized", "notifications/roots/list_changed"):
-        built.add_notification_handler(
-            notification, types.NotificationParams, handlers.find_project
-        )
+    for method in ("notifications/initialized", "notifications/roots/list_changed"):
+        built.add_notification_handler(method, types.NotificationParams, handlers.find_project)
     return built
 
 
@@ -74,7 +71,6 @@ class _Handlers:
         self._server = server
         self._tools = {tool.name: tool for tool in tools}
         self._projects = projects
-        self._roots = Roots(projects)
         self._reads_catalog = any(Injected.CATALOG in tool.injected.values() for tool in tools)
         # The transport needs threads from anyio's default limiter to read and write.
         self._limiter = anyio.CapacityLimiter(_CONCURRENT_CALLS)
@@ -85,12 +81,12 @@ class _Handlers:
 
     async def find_project(self, context: Context, _: object) -> None:
         if context.method == "notifications/roots/list_changed":
-            self._roots.forget()
-        await self._roots.settle(context)
+            self._projects.forget_roots()
+        await self._projects.ask_for_roots(context)
         self._warm(context)
 
     def _warm(self, context: Context) -> None:
-        if self._reads_catalog and not self._roots.are_awaited(context):
+        if self._reads_catalog and not self._projects.awaits_roots(context):
             self._projects.warm()
 
     def input_schema(self, name: str) -> dict[str, Any] | None:
@@ -106,7 +102,7 @@ class _Handlers:
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams
     ) -> dict[str, Any] | types.CallToolResult | types.InputRequiredResult:
-        if question := await self._roots.settle(context, params.input_responses):
+        if question := await self._projects.ask_for_roots(context, params.input_responses):
             return question
 
         try:
@@ -114,8 +110,8 @@ class _Handlers:
             tool = self._tools[params.name]
             return await self._in_thread(lambda: self._answer(tool, params.arguments or {}))
         except UsageError as error:
-            complaint = types.TextContent(text=plain(str(error)))
-            return types.CallToolResult(content=[complaint], is_error=True)
+            message = types.TextContent(text=plain(str(error)))
+            return types.CallToolResult(content=[message], is_error=True)
 
     def _answer(self, tool: Tool, arguments: Mapping[str, object]) -> dict[str, Any]:
         project = self._projects.project(arguments.get("path"))
@@ -128,34 +124,25 @@ class _Handlers:
         }
 
     async def list_resources(self, _: Context, __: object) -> types.ListResourcesResult:
-        return types.ListResourcesResult(
-            resources=[
-                types.Resource(
-                    uri=r.uri, name=r.name, description=r.description, mime_type=r.mime_type
-                )
-                for r in resources(self._server)
-                if not r.is_template
-            ]
-        )
+        listed = [
+            types.Resource(uri=each.uri, **_description(each))
+            for each in resources(self._server)
+            if not each.is_template
+        ]
+        return types.ListResourcesResult(resources=listed)
 
     async def list_templates(self, _: Context, __: object) -> types.ListResourceTemplatesResult:
-        return types.ListResourceTemplatesResult(
-            resource_templates=[
-                types.ResourceTemplate(
-                    uri_template=r.uri,
-                    name=r.name,
-                    description=r.description,
-                    mime_type=r.mime_type,
-                )
-                for r in resources(self._server)
-                if r.is_template
-            ]
-        )
+        listed = [
+            types.ResourceTemplate(uri_template=each.uri, **_description(each))
+            for each in resources(self._server)
+            if each.is_template
+        ]
+        return types.ListResourceTemplatesResult(resource_templates=listed)
 
     async def read_resource(
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult | types.InputRequiredResult:
-        if question := await self._roots.settle(context, params.input_responses):
+        if question := await self._projects.ask_for_roots(context, params.input_responses):
             return question
 
         try:
@@ -167,6 +154,10 @@ class _Handlers:
             raise MCPError(code, plain(str(error))) from None
         contents = types.TextResourceContents(uri=params.uri, mime_type=found.mime_type, text=text)
         return types.ReadResourceResult(contents=[contents])
+
+
+def _description(resource: Resource) -> dict[str, Any]:
+    return {field: getattr(resource, field) for field in ("name", "description", "mime_type")}
 
 
 def _listed(tool: Tool) -> types.Tool:

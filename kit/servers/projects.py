@@ -1,18 +1,28 @@
 """Which project a server answers for: `--project`, else the client's roots, else where it runs."""
 
 import os
+import re
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
+
+import anyio
+import mcp_types as types
+from mcp import MCPError
+from mcp.server import ServerRequestContext
+from pydantic import ValidationError
 
 from kit.catalog_data.catalog import open_catalog
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
 from kit.project.project import Project
 
+Context = ServerRequestContext[Any]
+
+_ANSWER_SECONDS = 5
 _WARMED_BINDINGS = 4
 
 
@@ -21,15 +31,53 @@ class Projects:
         self, folder: Path | None, repositories: Repositories, flags: BindingRequest
     ) -> None:
         self.flags = flags
-        self.follows_roots = folder is None
+        self._follows_roots = self._needs_roots = folder is None
+        self._lock = anyio.Lock()
         self._repositories = repositories
         self._own = Project((folder or starting_folder()).resolve(), repositories)
         self._projects = [self._own]
         self._warmed: Project | None = None
 
-    def use_roots(self, uris: Sequence[str]) -> None:
+    def awaits_roots(self, context: Context) -> bool:
+        capabilities = context.session.client_capabilities
+        return self._needs_roots and capabilities is not None and capabilities.roots is not None
+
+    def forget_roots(self) -> None:
+        self._needs_roots = self._follows_roots
+
+    async def ask_for_roots(
+        self, context: Context, responses: types.InputResponses | None = None
+    ) -> types.InputRequiredResult | None:
+        """Gets the roots once, or returns the result that asks a stateless client for them."""
+        if not self.awaits_roots(context):
+            return None
+
+        if context.session.can_send_request:
+            await self._request_roots(context)
+        elif responses is None:
+            return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
+        else:
+            self._use_roots(responses.get("roots"))
+        return None
+
+    async def _request_roots(self, context: Context) -> None:
+        async with self._lock:
+            if not self._needs_roots:
+                return
+            # A client that claims roots but gives none leaves the server where it started.
+            answer = None
+            with anyio.move_on_after(_ANSWER_SECONDS), suppress(MCPError, ValidationError):
+                request = types.ListRootsRequest()
+                answer = await context.session.send_request(request, types.ListRootsResult)
+            self._use_roots(answer)
+
+    def _use_roots(self, answer: object) -> None:
         """Uses the client's folders. The one in which the server started comes first."""
-        folders = [folder for uri in uris if (folder := _local_folder(uri))]
+        self._needs_roots = False
+        if not isinstance(answer, types.ListRootsResult):
+            return
+
+        folders = [folder for root in answer.roots if (folder := _local_folder(str(root.uri)))]
         folders.sort(key=lambda folder: not self._own.root.is_relative_to(folder))
 
         known = {project.root: project for project in (self._own, *self._projects)}
@@ -65,7 +113,8 @@ def starting_folder() -> Path:
 
 
 def _local_folder(uri: str) -> Path | None:
-    parts = urlsplit(uri)
+    # VS Code writes `file:///c%3A/`, in which Python's `url2pathname` sees no drive.
+    parts = urlsplit(re.sub(r"(?i)^(file:///[a-z])%3A", r"\1:", uri))
     if parts.scheme != "file" or parts.netloc not in ("", "localhost"):
         return None
     folder = Path(url2pathname(parts.path))

@@ -11,12 +11,11 @@ from kit.errors import first_error
 from kit.project.binding import BindingRequest
 from kit.project.project import Project
 from kit.record import Record
-from kit.tool_calling.allow_list import allowed, selected
 from kit.tool_calling.available_tools import AvailableTool, own_tools
 from kit.tool_calling.config import Config, Selection
 from kit.tool_calling.loop import Loop
 from kit.tool_calling.model import Model
-from kit.tool_calling.tool_set import ToolSet
+from kit.tool_calling.tool_set import ToolSet, allowed, selected
 
 
 class Setup(Record, frozen=True):

@@ -124,7 +124,7 @@ def check_server(name: str, server: ServerConfig) -> None:
     if server.kit is None and server.tools is None:
         raise UsageError(
             f"the server '{name}' needs a list of the tools that it may run (tools, or --tools), "
-            "since what a server says of its own tools is only a claim"
+            "because kit can't trust what a server says about its own tools"
         )
     if server.token_env and server.url is None:
         raise UsageError(f"the server '{name}' has no url to send token_env to: see pass_env")

@@ -13,7 +13,7 @@ from kit.secrets.masking import masked, masked_message, without
 
 _QUOTED_CHARACTERS = 400
 
-# Anything shorter is a stand-in such as `none`, whose masking would spoil ordinary words.
+# Anything shorter is a placeholder such as `none`, whose masking would spoil ordinary words.
 _SHORTEST_SECRET = 8
 
 
@@ -48,14 +48,14 @@ class Endpoint:
         is_real = len(self._credentials) >= _SHORTEST_SECRET
         return without(result, [self._credentials]) if is_real else result
 
-    def quoted(self, complaint: str) -> str:
+    def quoted(self, message: str) -> str:
         """Returns a server's error message without the token or URL secrets that it echoes."""
         in_query = (value for value in self.url.params.values() if len(value) >= _SHORTEST_SECRET)
-        return shortened(without(complaint, (self._credentials, self.url.password, *in_query)))
+        return shortened(without(message, (self._credentials, self.url.password, *in_query)))
 
 
-def shortened(complaint: str) -> str:
-    return masked_message(one_line(complaint[: 10 * _QUOTED_CHARACTERS]))[:_QUOTED_CHARACTERS]
+def shortened(message: str) -> str:
+    return masked_message(one_line(message[: 10 * _QUOTED_CHARACTERS]))[:_QUOTED_CHARACTERS]
 
 
 def _http_url(text: str, setting: str) -> httpx2.URL:
@@ -72,7 +72,7 @@ def secret(variable: str, setting: str) -> str:
     """Returns the value of the environment variable that a setting names."""
     if value := os.environ.get(variable, "").strip():
         return value
-    # Many providers' keys would pass for names, but those have small letters.
+    # Many providers' keys would pass for names, but keys have lower-case letters.
     if variable.isidentifier() and variable.isupper():
         raise UsageError(f"the environment variable {variable} is not set")
     raise UsageError(
@@ -82,7 +82,7 @@ def secret(variable: str, setting: str) -> str:
 
 def bearer(variable: str, setting: str) -> str:
     token = secret(variable, setting)
-    # An HTTP library would quote the whole header in its complaint.
+    # An HTTP library would quote the whole header in its message.
     if not (token.isascii() and token.isprintable()):
         raise UsageError(f"{variable} holds characters that a bearer token can't have")
     return f"Bearer {token}"

@@ -7,6 +7,7 @@ import anyio
 from msgspec.structs import replace
 
 from kit.errors import UnavailableError
+from kit.tool_calling.available_tools import found_by
 from kit.tool_calling.config import Limits
 from kit.tool_calling.conversation import (
     Call,
@@ -19,10 +20,9 @@ from kit.tool_calling.conversation import (
     clipped,
 )
 from kit.tool_calling.model import Model
-from kit.tool_calling.tool_search import found_by
 from kit.tool_calling.tool_set import ToolSet
 
-# So many calls past the limit are refused one by one. A model that runs on is not answered more.
+# This many calls beyond the limit each get a refusal. Any further calls are dropped.
 _REFUSED_CALLS = 64
 _MAX_DIRECT_BYTES = 4 * 1024 * 1024
 
@@ -95,11 +95,11 @@ class Loop:
         self, call: Call, found: Collection[str], observer: CallObserver
     ) -> Outcome | None:
         """Returns the outcome of a call that is refused, or None if the call may run."""
-        fault = self.tool_set.refusal_reason(call, found)
-        needs_confirmation = not fault and self.tool_set.tools[call.name].needs_confirmation
+        reason = self.tool_set.refusal_reason(call, found)
+        needs_confirmation = not reason and self.tool_set.tools[call.name].needs_confirmation
         if needs_confirmation and not await observer.confirms(call):
-            fault = f"not run: '{call.name}' is not read-only, and the user has not confirmed it"
-        return Outcome(call, Verdict.REFUSED, fault) if fault else None
+            reason = f"not run: '{call.name}' is not read-only, and the user has not confirmed it"
+        return Outcome(call, Verdict.REFUSED, reason) if reason else None
 
     async def execute(self, call: Call) -> Outcome:
         """Runs a call exactly once. The caller must have checked `refusal` first."""

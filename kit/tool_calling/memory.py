@@ -73,7 +73,10 @@ class Memory:
                 file.touch(mode=0o600, exist_ok=False)
             self._database = sqlite3.connect(file, timeout=30, check_same_thread=False)
             try:
-                self._prepare()
+                self._check_version()
+                self._database.executescript(_SCHEMA)
+                with self._transaction() as transaction:
+                    transaction.execute(f"PRAGMA user_version = {_FORMAT_VERSION}")
             except BaseException:
                 self._database.close()
                 raise
@@ -99,12 +102,6 @@ class Memory:
     def close(self) -> None:
         with self._access():
             self._database.close()
-
-    def _prepare(self) -> None:
-        self._check_version()
-        self._database.executescript(_SCHEMA)
-        with self._transaction() as transaction:
-            transaction.execute(f"PRAGMA user_version = {_FORMAT_VERSION}")
 
     def _check_version(self) -> None:
         [version] = self._database.execute("PRAGMA user_version").fetchone()
@@ -149,9 +146,8 @@ class Assistant:
             history = [message for turn in turns for message in turn.messages]
             found = [name for turn in turns for name in turn.found]
 
-            finished = await self._loop.run(
-                new_conversation(question, history, found), CallObserver()
-            )
+            conversation = new_conversation(question, history, found)
+            finished = await self._loop.run(conversation, CallObserver())
             if turn := self._turn(finished, len(history)):
                 await anyio.to_thread.run_sync(self._memory.remember, memory_id, turn)
             return finished

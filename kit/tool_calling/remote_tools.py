@@ -33,7 +33,7 @@ _DESCRIPTION_CHARACTERS = 4_000
 # A whole list of tools or a whole result is one event, and the SDK's own limit is 1 MiB.
 _MAX_EVENT_BYTES = 32 * 1024 * 1024
 
-# What the SDK says of any failed HTTP request, under the code of a tool that has thrown.
+# The SDK's message for any failed HTTP request. Its error code is that of a failed tool.
 _HTTP_FAILURE = "Server returned an error response"
 
 # The SDK's types drop the annotations that aren't standard, such as Camel's `returnDirect`.
@@ -74,9 +74,8 @@ class RemoteServer:
             with anyio.fail_after(_CONNECT_SECONDS):
                 listed = await self._list(await self._connected())
         except Exception as error:
-            raise UnavailableError(
-                self._failure(f"({self._place}) gave no list of tools", error)
-            ) from None
+            failure = self._failure(f"({self._place}) gave no list of tools", error)
+            raise UnavailableError(failure) from None
         return list({tool["name"]: self._available_tool(tool) for tool in listed}.values())
 
     async def _list(self, client: Client) -> list[dict[str, Any]]:
@@ -115,7 +114,7 @@ class RemoteServer:
                 # A server that has restarted turns the call away unrun, so it is safe to repeat.
                 result = await self._call(tool, arguments)
         except Exception as error:
-            # With no address, since the model and a chat's users are shown this.
+            # The message omits the address, because the model and a chat's users see it.
             failure = self._failure("failed", error)
             return Verdict.ERROR if _is_answer(error) else Verdict.LOST, failure
 
@@ -183,7 +182,7 @@ class RemoteServer:
         if self._http_status in (401, 403):
             said = "it refuses access; token_env or --token-env names its bearer token"
         elif self._http_status in (404, 405):
-            said += "; the URL must be that of streamable HTTP, as a rule /mcp, and not of SSE"
+            said += "; the URL must be for streamable HTTP, usually /mcp, and not for SSE"
         elif said == _HTTP_FAILURE:
             said = f"it answered {self._http_status}"
         return f"the server '{self._name}' {what}: {said}"

@@ -3,8 +3,7 @@
 import pytest
 
 from kit.agent_setup.agent_file import AgentFile
-from kit.agent_setup.changes import Changes
-from kit.agent_setup.setup_record import Edit
+from kit.agent_setup.changes import Changes, Edit
 from kit.agent_setup.targets import TARGETS
 from kit.errors import UsageError
 from kit.tools import registry

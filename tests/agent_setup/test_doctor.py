@@ -6,9 +6,8 @@ import sysconfig
 import pytest
 
 from kit.agent_setup.agent_file import AgentFile
-from kit.agent_setup.changes import Changes
+from kit.agent_setup.changes import Changes, Edit
 from kit.agent_setup.launch import plan_launch
-from kit.agent_setup.setup_record import Edit
 from kit.agent_setup.targets import TARGETS
 
 PATH = sysconfig.get_path("scripts") + os.pathsep + os.defpath

@@ -2,9 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kit.knowledge_index.advisories.advisory import Advisory, advisory_in
+from kit.knowledge_index.advisories.advisory import (
+    Advisory,
+    Version,
+    advisory_in,
+    parse_affected,
+    parse_fixed,
+)
 from kit.knowledge_index.advisories.exposure import Verdict, exposure, exposures
-from kit.knowledge_index.advisories.ranges import Version, parse_affected, parse_fixed
 from kit.knowledge_index.known_advisories import known_advisories
 from kit.knowledge_index.readers.formats import read_page
 from tests.knowledge_machine import advisory

@@ -8,10 +8,10 @@ import pytest
 
 from kit.cache import locked
 from kit.errors import UnavailableError
-from kit.knowledge_index import background, building
+from kit.knowledge_index import building
 from kit.knowledge_index.collection import knowledge_folder
-from kit.knowledge_index.index_file import built_index
-from kit.knowledge_index.models import load_embedder, load_reranker
+from kit.knowledge_index.embedding import load_embedder, load_reranker
+from kit.knowledge_index.index import built_index
 from tests.knowledge_machine import PAGES, VERSION, release, zipped
 from tests.mcp_client import serving
 
@@ -80,10 +80,10 @@ def test_a_server_answers_at_once_and_takes_up_the_vectors_when_they_are_built(
 def test_a_second_builder_leaves_the_work_to_the_first(machine, model):
     machine.add_folder()
     with locked(building.builder_lock()):
-        assert background.is_running()
-        subprocess.run([sys.executable, "-m", background.__name__, VERSION], check=True, timeout=60)
+        assert building.is_running()
+        subprocess.run([sys.executable, "-m", building.__name__, VERSION], check=True, timeout=60)
 
-    assert not background.is_running() and not (knowledge_folder() / "vectors").exists()
+    assert not building.is_running() and not (knowledge_folder() / "vectors").exists()
 
 
 @pytest.mark.parametrize("damaged", ["indexes/*/*.sqlite", "vectors/*.sqlite"])

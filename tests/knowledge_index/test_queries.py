@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kit.knowledge_index.intent import era_of, intent_of, without_setting
-from kit.knowledge_index.models import load_embedder
+from kit.knowledge_index.embedding import load_embedder
+from kit.knowledge_index.ranking import era_of, intent_of, without_setting
 from kit.knowledge_index.words import without_trace_noise
 from tests.knowledge_machine import PAGES, advisory
 

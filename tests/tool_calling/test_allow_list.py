@@ -4,8 +4,8 @@ import re
 import pytest
 
 from kit.errors import UnavailableError, UsageError
+from kit.tool_calling.available_tools import SEARCH_TOOL
 from kit.tool_calling.config import read_config
-from kit.tool_calling.tool_search import SEARCH_TOOL
 from tests.scripted_model import calls, offered, results, says
 
 

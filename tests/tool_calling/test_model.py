@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from kit.errors import UsageError
 from kit.tool_calling.conversation import Stop
-from kit.tool_calling.replies import read_reply
+from kit.tool_calling.model import read_reply
 from tests.scripted_model import Raw, calls, completion, says
 
 SOON = {"retry-after-ms": "1"}

@@ -8,8 +8,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from kit.agent_setup.documents.document import Document, KeyPath, nested
-from kit.agent_setup.documents.lines import newline_of
+from kit.agent_setup.documents.document import Document, KeyPath, nested, newline_of
 from kit.sources.source import UnreadableError
 
 # A string or comment that is never closed runs to the end, so that no text is scanned twice.
@@ -151,7 +150,7 @@ class JsonDocument(Document):
                 own = closing[0] + (self._indent_before(parent.start) or "")
                 end += len(own) if after.startswith(own) else 0
         elif _ends_in_line_comment(before) and not re.match(r"[ \t]*\r?\n", after):
-            return start, end  # or the comment would swallow what follows
+            return start, end  # Otherwise the comment would swallow what follows.
         return start - len(space), end
 
     def _locate(self, path: KeyPath) -> tuple[_Member, KeyPath]:

@@ -5,8 +5,7 @@ from typing import Any
 
 import javaproperties
 
-from kit.agent_setup.documents.document import Document, KeyPath
-from kit.agent_setup.documents.lines import cut_lines, insert_lines
+from kit.agent_setup.documents.document import Document, KeyPath, cut_lines, insert_lines
 from kit.sources.source import UnreadableError
 
 

@@ -12,14 +12,17 @@ from typing import Any, NamedTuple
 import tomlkit
 from tomlkit.items import Item
 
-from kit.agent_setup.documents.document import Document, KeyPath, nested, value_at
-from kit.agent_setup.documents.lines import (
+from kit.agent_setup.documents.document import (
+    Document,
+    KeyPath,
     append_paragraph,
     cut_lines,
     cut_paragraph,
     insert_lines,
+    nested,
     newline_of,
     split_lines,
+    value_at,
 )
 from kit.sources.source import UnreadableError
 

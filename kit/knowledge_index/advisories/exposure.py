@@ -6,8 +6,13 @@ from enum import StrEnum
 from functools import lru_cache
 
 from kit.catalog_data.entries import Entry
-from kit.knowledge_index.advisories.advisory import Advisory
-from kit.knowledge_index.advisories.ranges import Range, Version, parse_affected, parse_fixed
+from kit.knowledge_index.advisories.advisory import (
+    Advisory,
+    Range,
+    Version,
+    parse_affected,
+    parse_fixed,
+)
 from kit.record import Record
 
 SEVERITIES = ("CRITICAL", "HIGH", "MEDIUM", "LOW")
@@ -86,7 +91,7 @@ def artifact_name(component: str) -> str:
 def artifacts_of(entry: Entry) -> set[str]:
     """Returns the names that advisories may use for an entry and the components it extends.
 
-    The types of its options tell those: `activemq` has a `...component.jms.JmsConfiguration`.
+    Its options' types show which it extends: `activemq` has a `...component.jms.JmsConfiguration`.
     """
     types = " ".join(option.java_type for option in entry.component_options.values())
     bases = re.findall(r"\borg\.apache\.camel\.component\.(\w+)\.[A-Z]", types)
@@ -123,7 +128,7 @@ def _of_version(advisory: Advisory, version: Version) -> tuple[Verdict, str | No
         return Verdict.UNVERIFIED, "it lists this version as neither affected nor fixed", fixed_in
     # Advisories often assess only the lines that are still supported.
     if any(each.start > version for each in ranges):
-        reason = "it passes over this line, and lists earlier and later ones as affected"
+        reason = "it omits this line, and lists earlier and later ones as affected"
         return Verdict.POSSIBLE, reason, fixed_in
     return Verdict.NOT_AFFECTED, None, None
 

@@ -1,10 +1,7 @@
 """Picks the reader of a site page by its file's name."""
 
-import re
-
-from kit.knowledge_index.pages import Page
-
-PAGE_SUFFIX = re.compile(r"\.(html?|md|markdown)$", re.IGNORECASE)
+from kit.knowledge_index.pages import PAGE_SUFFIX, Page
+from kit.knowledge_index.readers.markdown_page import read_markdown
 
 
 def read_page(path: str, data: bytes) -> Page:
@@ -15,7 +12,5 @@ def read_page(path: str, data: bytes) -> Page:
         from kit.knowledge_index.readers.html_page import read_html
 
         return read_html(published, text)
-
-    from kit.knowledge_index.readers.markdown_page import read_markdown
 
     return read_markdown(published, text)

@@ -77,18 +77,13 @@ class Outline:
         if header[0] in ("Name", "Option") and {"Description", "Default"} <= set(header):
             for row in cells[1:]:
                 named = dict(zip(header, row, strict=False))
-                self.option(
-                    row[0],
-                    named.get("Description", ""),
-                    named.get("Default", ""),
-                    named.get("Type") or named.get("Java Type", ""),
-                )
+                description, default = named.get("Description", ""), named.get("Default", "")
+                type_name = named.get("Type") or named.get("Java Type", "")
+                self.option(row[0], description, default, type_name)
             return
 
         for row in cells:
-            linked = [
-                self._link_texts[cell] for cell in row[:2] if cell and cell in self._link_texts
-            ]
+            linked = [name for cell in row[:2] if cell and (name := self._link_texts.get(cell))]
             if len(linked) == 1 and (sentence := max(row, key=len)).count(" ") >= 3:
                 self._describes.append((linked[0], sentence))
 
@@ -124,7 +119,7 @@ class Outline:
 
     def _site_anchor(self, heading: str) -> str:
         if self._kind in (PageKind.RELEASE_NOTES, PageKind.ADVISORY):
-            return ""  # Hugo renders these, with ids that the heading doesn't tell.
+            return ""  # Hugo renders these, with ids that don't follow from the heading.
 
         # Asciidoctor's rule for section ids.
         words = re.sub(r"[^\w .-]", "", heading.lower())

@@ -44,7 +44,7 @@ def plain_catalog(version: str, repositories: Repositories) -> Catalog:
     return open_catalog(binding, repositories)
 
 
-def collect_pages(name: str, version: str, repositories: Repositories) -> None:
+def collect_pages(version: str, name: str, repositories: Repositories) -> None:
     catalog = plain_catalog(version, repositories)
     with jars.opened(catalog.jar) as jar:
         texts = {
@@ -52,7 +52,7 @@ def collect_pages(name: str, version: str, repositories: Repositories) -> None:
             for member in jar.namelist()
             if member.startswith(_DOCS) and member.endswith(".adoc")
         }
-    # The partials that lie among them are templates, and have no title.
+    # Skip the partials, which are templates and have no title.
     texts = {page: text for page, text in texts.items() if re.search("^= ", text, re.MULTILINE)}
 
     entries = _entries_by_page(catalog)
@@ -67,7 +67,7 @@ def collect_pages(name: str, version: str, repositories: Repositories) -> None:
     store(Collection(name, origin, version, provenance=catalog.provenance[0]), pages)
 
 
-def collect_advisories(name: str, version: str, repositories: Repositories) -> None:
+def collect_advisories(version: str, name: str, repositories: Repositories) -> None:
     catalog = plain_catalog(version, repositories)
     data = catalog.document("advisories/camel-security-advisories.json")
     if data is None:

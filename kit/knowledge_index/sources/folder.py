@@ -9,8 +9,8 @@ from pathlib import Path
 from kit.errors import UsageError
 from kit.knowledge_index.advisories.advisory import CVE_ID, advisory_in
 from kit.knowledge_index.collection import Collection, Origin, store, stored
-from kit.knowledge_index.pages import PUBLIC_SITE, Page, line_of
-from kit.knowledge_index.readers.formats import PAGE_SUFFIX, read_page
+from kit.knowledge_index.pages import PAGE_SUFFIX, PUBLIC_SITE, Page, line_of
+from kit.knowledge_index.readers.formats import read_page
 from kit.plain_text import plain
 from kit.sources.source import Source, UnreadableError
 
@@ -87,7 +87,7 @@ def _site_path(file: Path, folder: Path, data: bytes, version: str) -> str:
     if CVE_ID.fullmatch(file.stem):
         return f"security/{file.name}"
 
-    # Not first, as an old version's page names the latest one as canonical.
+    # This isn't tried first, because an old version's page names the latest one as canonical.
     if canonical := _CANONICAL.search(data[:20_000]):
         path = plain(canonical[1].decode(errors="replace"))
         return path if PAGE_SUFFIX.search(path) else f"{path}index.html"

@@ -31,6 +31,10 @@ class Fields(Record, frozen=True):
     versions: tuple[Named, ...] = ()
     fix_versions: tuple[Named, ...] = ()
 
+    @property
+    def type_name(self) -> str:
+        return self.issuetype.name if self.issuetype else ""
+
 
 class Issue(Record, frozen=True):
     key: str

@@ -1,7 +1,10 @@
-"""The site's release notes and advisories, which no archive holds."""
+"""The site's docs archives, and its release notes and advisories, which no archive holds."""
 
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from io import BytesIO
+from zipfile import BadZipFile, ZipFile
 
 from kit.errors import UnavailableError
 from kit.knowledge_index.advisories.advisory import CVE_ID, advisory_in
@@ -11,9 +14,38 @@ from kit.knowledge_index.readers.formats import read_page
 from kit.knowledge_index.sources.web import Connection, Service, connected
 from kit.maven.repositories import Repositories
 
+NONE_PUBLISHED = "none is published for this line"
+
+_LARGEST_ARCHIVE = 128 * 2**20
+_LARGEST_UNPACKED = 256 * 2**20
+
 _THREADS = 4
 _MOST_PATCHES = 40
 _MOST_ADVISORIES = 2000
+
+
+def collect_archive(line: str, name: str, repositories: Repositories) -> None:
+    """Fetches a release line's docs archive, which has its component reference and the manual."""
+    with connected(Service.ARCHIVES, repositories) as archives:
+        data = archives.get(f"docs-{line}/camel-docs-{line}.zip", limit=_LARGEST_ARCHIVE)
+    if data is None:
+        raise UnavailableError(NONE_PUBLISHED)
+
+    try:
+        with ZipFile(BytesIO(data)) as archive:
+            members = [
+                member
+                for member in archive.infolist()
+                if member.filename.startswith(("components/", "manual/"))
+                and member.filename.endswith(".md")
+            ]
+            if not members or sum(member.file_size for member in members) > _LARGEST_UNPACKED:
+                raise BadZipFile(f"it has no pages, or over {_LARGEST_UNPACKED >> 20} MB of them")
+            pages = [read_page(member.filename, archive.read(member)) for member in members]
+    except (BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise UnavailableError(f"the archive from {archives.shown} is damaged: {error}") from error
+
+    store(Collection(name, Origin.ARCHIVE, line), pages)
 
 
 def collect_advisories(name: str, repositories: Repositories) -> None:
@@ -36,7 +68,7 @@ def collect_advisories(name: str, repositories: Repositories) -> None:
     store(collection, [page for page in pages if page.sections])
 
 
-def collect_releases(name: str, line: str, repositories: Repositories) -> None:
+def collect_releases(line: str, name: str, repositories: Repositories) -> None:
     """Tries each patch number in turn, because the site has no reliable list of releases."""
     earlier = stored(name)
     pages = {version_in(page.path): page for page in (earlier.pages() if earlier else ())}

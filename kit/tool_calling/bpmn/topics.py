@@ -16,7 +16,7 @@ from kit.tool_calling.conversation import (
     new_conversation,
 )
 from kit.tool_calling.loop import Loop
-from kit.tool_calling.replies import call_from
+from kit.tool_calling.model import call_from
 
 _FETCH, _DECIDE, _EXECUTE = "wanaku-tools-fetch", "llm-decision", "wanaku-tool-execute"
 _STATE = "kitConversation"
@@ -45,8 +45,8 @@ class Steps:
 
     async def _list_tools(self, task: Task) -> Values:
         tools = [
-            {"name": o.name, "description": o.description, "inputSchema": o.input_schema}
-            for o in self._loop.tool_set.visible(()).values()
+            {"name": tool.name, "description": tool.description, "inputSchema": tool.input_schema}
+            for tool in self._loop.tool_set.visible(()).values()
         ]
         return {"availableTools": tools, _CEILING: await self._ceiling(task), _STATE: None}
 
@@ -57,7 +57,7 @@ class Steps:
         if not (question and question.strip()):
             raise UsageError("the variable userRequest is missing or blank")
 
-        conversation = await self._conversation(task)
+        conversation: Conversation | None = await self._read(task, _STATE, Conversation)
         if conversation is None or conversation.messages[0].content != plain(question):
             conversation = new_conversation(question)
         if conversation.pending:
@@ -82,11 +82,10 @@ class Steps:
         loop = await self._narrowed(task)
         name = await self._read(task, "toolName", str) or ""
         call = call_from(task.id, name, await self._read(task, "toolArgs", Any))
-        conversation = await self._conversation(task)
+        conversation: Conversation | None = await self._read(task, _STATE, Conversation)
 
-        outcome = await loop.refusal(
-            call, conversation.found if conversation else (), CallObserver()
-        )
+        found = conversation.found if conversation else ()
+        outcome = await loop.refusal(call, found, CallObserver())
         if outcome is None:
             tool = loop.tool_set.tools[name]
             if not (tool.read_only or tool.idempotent):
@@ -134,10 +133,6 @@ class Steps:
         own = self._loop.limits.max_tool_iterations
         asked: int | None = await self._read(task, _CEILING, int)
         return own if asked is None else min(own, asked)
-
-    async def _conversation(self, task: Task) -> Conversation | None:
-        conversation: Conversation | None = await self._read(task, _STATE, Conversation)
-        return conversation
 
     async def _read(self, task: Task, name: str, kind: Any) -> Any:
         """Returns the variable as a `kind`, or None. A string may hold it as JSON."""

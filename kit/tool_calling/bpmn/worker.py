@@ -41,7 +41,7 @@ class _Worker:
         self._stopping = anyio.Event()
 
     async def run(self) -> None:
-        # A wrong address or password ends the start. Later on, the engine is waited for.
+        # A wrong address or password stops the start-up. Later failures are retried.
         fetched = await self._engine.fetch(TOPICS, self._config.max_tasks, wait=False)
         _log(f"Working for {self._engine.endpoint}")
 
@@ -126,13 +126,12 @@ class _Worker:
         retries = 0 if isinstance(error, UsageError) else max(remaining - 1, 0)
         doublings = min(max(self._config.attempts - remaining, 0), _MOST_DOUBLINGS)
         message = str(error) if isinstance(error, KitError) else f"{type(error).__name__} in kit"
+        wait_seconds = self._config.retry_seconds * 2**doublings
         try:
-            await self._engine.fail(
-                task, message, retries, self._config.retry_seconds * 2**doublings
-            )
+            await self._engine.fail(task, message, retries, wait_seconds)
             consequence = f"retries left: {retries}" if retries else "now an incident"
         except EngineError:
-            consequence = "the task is gone, another worker's, or comes again when its lock expires"
+            consequence = "the task is gone, has another worker, or returns when its lock expires"
         _log(f"{task.topic_name} {task.id}: {message} ({consequence})")
 
 

@@ -16,7 +16,7 @@ from kit.tools.evidence import Quoted, Result
 MOST_RESULTS = 25
 
 VersionArgument = Annotated[
-    str | None, Meta(description="Another Camel than the project's, such as 4.18 or 4.18.1.")
+    str | None, Meta(description="Overrides the project's Camel version: 4.18 or 4.18.1.")
 ]
 
 

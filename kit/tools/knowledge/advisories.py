@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from kit.catalog_data.entries import PACKAGED_KINDS
 from kit.errors import UnavailableError, UsageError
-from kit.knowledge_index.advisories.advisory import Advisory, checked_cve
+from kit.knowledge_index.advisories.advisory import Advisory, checked_cve, parse_fixed
 from kit.knowledge_index.advisories.exposure import (
     SEVERITIES,
     Exposure,
@@ -18,7 +18,6 @@ from kit.knowledge_index.advisories.exposure import (
     exposure,
     exposures,
 )
-from kit.knowledge_index.advisories.ranges import parse_fixed
 from kit.knowledge_index.known_advisories import known_advisories
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.near_names import near_names
@@ -71,8 +70,8 @@ class Advisories(Found, frozen=True, kw_only=True, rename=None):
 def cve_search(
     binding: Binding,
     project: Project,
-    cve_id: Annotated[str | None, Meta(description="Outranks component and severity.")] = None,
-    component: Annotated[str | None, Meta(description="Those of the core count too.")] = None,
+    cve_id: Annotated[str | None, Meta(description="Overrides component and severity.")] = None,
+    component: Annotated[str | None, Meta(description="CVEs of Camel's core are included.")] = None,
     severity: Annotated[str | None, Meta(description="CRITICAL, HIGH, MEDIUM or LOW.")] = None,
     version: VersionArgument = None,
     max_results: int = 10,
@@ -100,9 +99,9 @@ def cve_search(
     status, reason = Status.VERIFIED, None
     candidates: tuple[str, ...] = ()
     if unclear := [each.advisory.cve for each in found if each.verdict is Verdict.UNVERIFIED]:
-        status, reason = Status.UNVERIFIED, f"the ranges of {', '.join(unclear[:10])} don't tell"
+        status, reason = Status.UNVERIFIED, f"the ranges of {', '.join(unclear[:10])} are unclear"
     elif used and not used & (names := _known_artifacts(known.advisories, project)):
-        # A slip of the hand must not read as "no advisories".
+        # A misspelt name must not be answered with "no advisories".
         status, reason = Status.UNVERIFIED, f"no component or advisory has the name {min(used)}"
         candidates = tuple(near_names(_bare(min(used)), map(_bare, names)))
     elif not found and known.is_current:

@@ -10,7 +10,20 @@ from msgspec.structs import replace
 from kit.catalog_data.catalog import open_catalog
 from kit.catalog_data.entries import Kind, Support
 from kit.errors import UnavailableError
-from kit.knowledge_index.pages import PageKind, as_markdown, line_of, url_of, version_in
+from kit.knowledge_index.pages import (
+    Listing,
+    PageKind,
+    Passage,
+    as_markdown,
+    component_names,
+    component_pages,
+    line_of,
+    page_at,
+    sections_at,
+    split_address,
+    url_of,
+    version_in,
+)
 from kit.knowledge_index.refreshing import Missing
 from kit.near_names import near_names
 from kit.project.binding import Binding, Runtime
@@ -29,7 +42,6 @@ from kit.tools.paging import Offset
 from kit.tools.registry import Server, tool
 
 if TYPE_CHECKING:
-    from kit.knowledge_index.index import Listing, Passage
     from kit.knowledge_index.library import Library
 
 _HIT_BYTES = 2_700
@@ -109,7 +121,6 @@ def component_info(
 ) -> ComponentInfo:
     """Gives the opening of the page of a component, EIP, language or data format, and the
     headings of its sections."""
-    from kit.knowledge_index.finding_pages import component_names, component_pages
     from kit.knowledge_index.library import opened
 
     binding, version = asked_binding(binding, version)
@@ -119,8 +130,8 @@ def component_info(
         candidates = () if pages else tuple(near_names(component[:100], names))
 
         status, reason = Status.VERIFIED, None
-        if pages and (lack := _runtime_lack(pages[0], binding, project)):
-            status, reason = lack
+        if pages and (unsupported := _runtime_status(pages[0], binding, project)):
+            status, reason = unsupported
         elif not pages and any(page.source.startswith("catalog") for page in _reference(library)):
             status, reason = Status.NOT_FOUND, f"Camel {version} has nothing by that name"
         elif not pages:
@@ -152,7 +163,6 @@ def read(
     version: VersionArgument = None,
 ) -> Read:
     """Reads a section or a whole page of the documentation, as Markdown."""
-    from kit.knowledge_index.finding_pages import page_at, sections_at, split_address
     from kit.knowledge_index.library import opened
 
     path, anchor = split_address(url)
@@ -227,8 +237,6 @@ def _absent(library: Library, what: str) -> tuple[Status, str]:
 
 
 def _opening(library: Library, listing: Listing) -> Passage:
-    from kit.knowledge_index.index import Passage
-
     sections = library.content(listing).sections
     syntax = (each for each in sections[1:] if "uri format" in " ".join(each.headings).lower())
     return Passage(listing, (), "", as_markdown([*sections[:1], *list(syntax)[:1]]))
@@ -240,10 +248,8 @@ def _outline(library: Library, listing: Listing) -> tuple[str, ...]:
     return tuple(cut("\n".join(dict.fromkeys(headings)), _OUTLINE_BYTES).splitlines())
 
 
-def _runtime_lack(page: Listing, binding: Binding, project: Project) -> tuple[Status, str] | None:
+def _runtime_status(page: Listing, binding: Binding, project: Project) -> tuple[Status, str] | None:
     """Checks that Quarkus has the component. On Spring Boot, a starter is never required."""
-    from kit.knowledge_index.finding_pages import component_names
-
     if binding.runtime is not Runtime.QUARKUS or not page.path.endswith("-component.html"):
         return None
 

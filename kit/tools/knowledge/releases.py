@@ -76,12 +76,11 @@ def release_info(
     notes, missing = release_notes(version, project.repositories)
     hits = [_resolved(issue, each.source) for each in notes for issue in each.issues]
     shown = page(hits, clamped(max_results), offset)
+    absence = f"no notes of {version} are indexed, and {unavailable_reason(missing)}"
 
     return ReleaseInfo(
         status=Status.VERIFIED if notes else Status.UNVERIFIED,
-        reason=None
-        if notes
-        else f"no notes of {version} are indexed, and {unavailable_reason(missing)}",
+        reason=None if notes else absence,
         found=bool(notes),
         total_hits=len(shown.items),
         results=shown.items,
@@ -150,7 +149,7 @@ def _from_jira(issue: jira.Issue) -> IssueHit:
         source="jira",
         doc_type="issue",
         title=cut(fields.summary, _TITLE_BYTES),
-        section_title=fields.issuetype.name if fields.issuetype else "",
+        section_title=fields.type_name,
         content=cut(fields.description or fields.summary, _DESCRIPTION_BYTES),
         state=fields.status.name if fields.status else None,
         resolution=fields.resolution.name if fields.resolution else None,
