@@ -38,7 +38,7 @@ def can_fork() -> bool:
 
 
 def results_of(jobs: Sequence[Callable[[], T]], is_worth_it: bool) -> Iterator[T]:
-    """Yields the results in order. A job may run in another process, where its side effects are lost."""
+    """Yields the results in order. A job that runs in another process loses its side effects."""
     global _allowed
     processes = min(_cores(), len(jobs), MAX_PROCESSES) if _allowed and is_worth_it else 1
     if processes < 2:

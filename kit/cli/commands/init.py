@@ -9,12 +9,15 @@ from typing import Annotated, TypeVar
 import typer
 from msgspec.structs import replace
 
-from kit.agent_setup.choices import Choices, read_properties_flags, tools_properties
 from kit.agent_setup.installation import Plan, likely_targets, plan_installation, plan_removal
-from kit.agent_setup.programs import ignored_by_git
-from kit.agent_setup.project_binding import describe
-from kit.agent_setup.project_config import CITRUS_ENABLED_KEY, CITRUS_VERSION_KEY
-from kit.agent_setup.readiness import check_catalogs, check_path
+from kit.agent_setup.project_config import (
+    CITRUS_ENABLED_KEY,
+    CITRUS_VERSION_KEY,
+    Choices,
+    read_properties_flags,
+    tools_properties,
+)
+from kit.agent_setup.readiness import check_catalogs, check_path, describe, ignored_by_git
 from kit.agent_setup.starters import starter_summaries
 from kit.agent_setup.targets import TARGETS, Target, targets_named
 from kit.cli.options import (
