@@ -74,9 +74,8 @@ def index(
     offline: OfflineOption = False,
 ) -> None:
     """Build the index of the project's Camel version, and return when its vectors are complete."""
-    from kit.knowledge_index import background, building
-    from kit.knowledge_index.index import Index
-    from kit.knowledge_index.index_file import built_index
+    from kit.knowledge_index import building
+    from kit.knowledge_index.index import Index, built_index
     from kit.knowledge_index.refreshing import missing_of, sources_of
     from kit.knowledge_index.sources import folder
 
@@ -98,7 +97,7 @@ def index(
 
         outcome = "no vectors were built"
         if vectors:
-            if background.is_running():
+            if building.is_running():
                 note("Waiting for another process that is building vectors")
             with locked(building.builder_lock()):
                 outcome = f"{_embed(version, repositories):,} newly embedded"
