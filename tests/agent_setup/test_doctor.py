@@ -108,7 +108,7 @@ def test_nothing_that_the_repository_ships_is_run(write, doctor, tmp_path):
     report = doctor(path=f"{root / 'bin'}:.:{PATH}")
     assert not (root / "ran").exists()
     assert "FAIL claude: camel: './kit' is a file of the project" in report
-    assert "FAIL bob2: camel: PATH leads 'kit' to a file of the project" in report
+    assert "FAIL bob2: camel: PATH resolves 'kit' to a file of the project" in report
     assert "started without the entry's PYTHONPATH" in report
     assert "WARN pi: camel: it starts kit through 'sh'" in report
     assert "WARN cursor: camel: .cursor/mcp.json has a server of that name that isn't" in report
