@@ -1,0 +1,1 @@
+"""What an application's jars hold: classes, services and component metadata."""

@@ -1,0 +1,142 @@
+"""An application's class path, from the POMs and the jars that its build has already fetched."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from kit.class_path.hierarchy import may_be_in_jdk
+from kit.class_path.jar import Jar, open_jar
+from kit.class_path.jar_set import JarSet
+from kit.errors import UnavailableError, UsageError
+from kit.maven.coordinate import Coordinate, is_well_formed
+from kit.maven.pom import Declaration
+from kit.maven.repositories import Repositories
+from kit.project.application import Application, Build, BuildTool
+from kit.project.inputs import Inputs
+from kit.record import Record
+from kit.workspace.workspace import Workspace, query
+
+_JAR_TYPES = ("jar", "test-jar", "bundle", "ejb", "ejb-client", "maven-plugin")
+_CLASSIFIERS = {"test-jar": "tests", "ejb-client": "client"}
+
+
+class ClassPath(JarSet):
+    """The libraries of an application. Its own classes and those of its modules are not here."""
+
+    def __init__(self, jars: list[Jar], reason: str | None) -> None:
+        super().__init__(jars)
+        self.reason = reason
+        """A clause that says why the class path is incomplete."""
+
+        self.is_complete = reason is None
+        """Whether the whole dependency tree is known and all its jars were read."""
+
+    def lacks_class(self, name: str) -> bool:
+        """Whether it is certain that neither a library nor the JDK has the class."""
+        return self.is_complete and not may_be_in_jdk(name) and not self.has_class(name)
+
+
+class _Tree(Record, frozen=True):
+    libraries: tuple[Declaration, ...] = ()
+    unresolved: tuple[Declaration, ...] = ()
+    problem: str | None = None
+
+
+def class_path(
+    application: Application, repositories: Repositories, *, in_tests: bool = False
+) -> ClassPath:
+    """Never downloads. Returns the same object until the build or one of its jars changes."""
+    workspace, build = application.workspace, application.build
+    if build is None:
+        return ClassPath([], "it has no Maven or Gradle build")
+    return _class_path(workspace, build.file, repositories, in_tests, build=build)
+
+
+@query
+def jar_on_disk(
+    workspace: Workspace, repositories: Repositories, coordinate: Coordinate, classifier: str = ""
+) -> Path | None:
+    """Unlike `Repositories.fetch`, this doesn't read the whole jar to verify its checksum."""
+    plain = f"{coordinate.artifact}-{coordinate.version}.jar"
+    name = f"{plain.removesuffix('.jar')}-{classifier}.jar" if classifier else plain
+    *files, gradle = repositories.deciding_files(coordinate)
+    places = [file.with_name(name) for file in files if file.name == plain]
+    if coordinate.is_snapshot:  # One that was just installed wins over one that kit downloaded.
+        places.append(places.pop(0))
+    for file in files:
+        if file.name != plain:
+            workspace.status(file)  # settings.xml says where the local repository is.
+
+    # Gradle keeps each file in a folder that is named for its checksum.
+    if workspace.status(gradle).kind:
+        with suppress(OSError):
+            places += sorted(folder / name for folder in gradle.iterdir())
+    return next((place for place in places if workspace.status(place).kind), None)
+
+
+@query
+def _class_path(
+    workspace: Workspace, file: Path, repositories: Repositories, in_tests: bool, *, build: Build
+) -> ClassPath:
+    tree = _tree(workspace, file, build.tool, repositories)
+    problems = [tree.problem] if tree.problem else []
+    jars = []
+    for library in tree.libraries:
+        if library.scope == "test" and not in_tests:
+            continue
+        try:
+            if library.type in _JAR_TYPES:
+                jars.append(open_jar(workspace, _locate(workspace, repositories, library)))
+            if library in tree.unresolved:
+                problems.append(f"the POM of {library} is not on this machine or can't be read")
+        except UnavailableError as error:
+            problems.append(str(error))
+
+    if len(problems) > 1:
+        problems[0] += f" (the first of {len(problems)} problems)"
+    return ClassPath(jars, next(iter(problems), None))
+
+
+def _locate(workspace: Workspace, repositories: Repositories, library: Declaration) -> Path:
+    classifier = library.classifier or _CLASSIFIERS.get(library.type, "")
+    if library.scope == "system":
+        raise UnavailableError(f"{library} has the scope system, which kit doesn't read")
+    if classifier and not is_well_formed(classifier):
+        raise UnavailableError(f"{library} has a classifier that only the build can work out")
+    try:
+        coordinate = Coordinate(library.group, library.artifact, library.version)
+    except UsageError:
+        raise UnavailableError(f"{str(library)[:200]!r} has no exact version") from None
+
+    if path := jar_on_disk(workspace, repositories, coordinate, classifier):
+        return path
+    raise UnavailableError(f"the build has not yet downloaded {library} to this machine")
+
+
+@query
+def _tree(workspace: Workspace, file: Path, tool: BuildTool, repositories: Repositories) -> _Tree:
+    make_offline = partial(Repositories, repositories.repos, offline=True)
+    inputs = Inputs(workspace.get(("offline", repositories), make_offline), workspace)
+    return inputs.remembered(f"libraries {file}", partial(_read_tree, tool, file), _Tree)
+
+
+def _read_tree(tool: BuildTool, file: Path, inputs: Inputs) -> _Tree:
+    # A run that finds the tree in the cache doesn't load the readers of builds.
+    from kit.maven.dependency_tree import DependencyTree, Focus
+    from kit.project.build_models import _read
+
+    try:
+        reading = _read(tool, file, inputs, lambda parent: False)
+    except UnavailableError as error:
+        return _Tree(problem=str(error))
+
+    tree = DependencyTree(reading.model, reading.reader, Focus(), tool is BuildTool.GRADLE)
+    tree.resolve()
+    libraries = tuple(each for each in tree.artifacts if not reading.reader.module(each))
+    keys = {each.key for each in tree.unresolved if not reading.reader.module(each)}
+    unresolved = tuple(each for each in libraries if each.key in keys)
+
+    # The rest of such a message advises allowing the network, which is not used here.
+    gaps = (each.partition(". Tried ")[0] for each in tree.problems)
+    has_gap = len(tree.problems) > len(keys)
+    return _Tree(libraries, unresolved, reading.unread or (next(gaps) if has_gap else None))

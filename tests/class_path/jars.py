@@ -1,0 +1,52 @@
+"""Published jars, and small jars and classes that are written at test time."""
+
+import struct
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from kit.maven.coordinate import Coordinate
+from kit.maven.repositories import Repositories
+
+LIST = Path(__file__).parents[2] / ".ci" / "artifacts" / "class-path.txt"
+
+
+@cache
+def published():
+    """Returns the listed jars by coordinate, and downloads those that this machine lacks."""
+    lines = [line for line in LIST.read_text().splitlines() if not line.startswith("#")]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("KIT_OFFLINE")
+        repositories = Repositories()
+        return {each: repositories.fetch(each) for each in map(Coordinate.parse, lines)}
+
+
+def camel(name, version="4.22.3"):
+    return Coordinate("org.apache.camel", f"camel-{name}", version)
+
+
+def write_jar(path, files):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def compiled(name, superclass="java.lang.Object", annotations=None):
+    """A class with no members. In `annotations`, constant 6 is the type `LA;`."""
+
+    def text(value):
+        data = value.replace(".", "/").encode()
+        return struct.pack(">BH", 1, len(data)) + data
+
+    pool = text(name) + b"\7\0\1" + text(superclass) + b"\7\0\3"
+    pool += text("RuntimeVisibleAnnotations") + text("LA;")
+    attributes = (
+        struct.pack(">HHI", 1, 5, len(annotations)) + annotations if annotations else b"\0\0"
+    )
+    return (
+        b"\xca\xfe\xba\xbe\0\0\0\x3d\0\7" + pool + struct.pack(">6H", 1, 2, 4, 0, 0, 0) + attributes
+    )
