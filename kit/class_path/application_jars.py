@@ -123,10 +123,10 @@ def _tree(workspace: Workspace, file: Path, tool: BuildTool, repositories: Repos
 def _read_tree(tool: BuildTool, file: Path, inputs: Inputs) -> _Tree:
     # A run that finds the tree in the cache doesn't load the readers of builds.
     from kit.maven.dependency_tree import DependencyTree, Focus
-    from kit.project.build_models import _read
+    from kit.project.build_models import read_build
 
     try:
-        reading = _read(tool, file, inputs, lambda parent: False)
+        reading = read_build(tool, file, inputs, lambda parent: False)
     except UnavailableError as error:
         return _Tree(problem=str(error))
 

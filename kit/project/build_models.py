@@ -37,7 +37,7 @@ _releases: WeakKeyDictionary[Repositories, Models] = WeakKeyDictionary()
 _MAX_RELEASES = 5000
 
 
-class _Reading(Record, frozen=True):
+class BuildReading(Record, frozen=True):
     model: Model
     reader: ModelReader
     declared_version: Callable[[ModelReader], DeclaredVersion]
@@ -47,11 +47,11 @@ class _Reading(Record, frozen=True):
 
 def read_facts(tool: BuildTool, file: Path, inputs: Inputs) -> BuildFacts:
     try:
-        reading = _read(tool, file, inputs, is_unrelated)
+        reading = read_build(tool, file, inputs, is_unrelated)
         declared = reading.declared_version(reading.reader)
 
         if tool is BuildTool.MAVEN and declared.gives_version:
-            elsewhere = _read(tool, file, inputs, is_unrelated, on_other_machine=True)
+            elsewhere = read_build(tool, file, inputs, is_unrelated, on_other_machine=True)
             other = elsewhere.declared_version(elsewhere.reader)
             if other.gives_version and replace(other, runtime=declared.runtime) != declared:
                 problem = "it depends on a profile that the JDK, the system or a file activates"
@@ -70,7 +70,7 @@ def read_facts(tool: BuildTool, file: Path, inputs: Inputs) -> BuildFacts:
 def read_classpath(build: Build, inputs: Inputs, needs: list[Need] | None = None) -> Classpath:
     """Raises TemporaryError if the answer waits for a download that failed."""
     try:
-        reading = _read(build.tool, build.file, inputs, lambda parent: False)
+        reading = read_build(build.tool, build.file, inputs, lambda parent: False)
     except UnavailableError as error:
         return Classpath((), complete=False, reason=str(error))
 
@@ -98,13 +98,13 @@ def _dependency(declared: Declaration, managed: Declaration | None = None) -> De
     )
 
 
-def _read(
+def read_build(
     tool: BuildTool,
     file: Path,
     inputs: Inputs,
     leaves_out: Callable[[Declaration], bool],
     on_other_machine: bool = False,
-) -> _Reading:
+) -> BuildReading:
     folders = list(folders_up(file.parent))
     releases = _releases.setdefault(inputs.repositories, {})
     if len(releases) > _MAX_RELEASES:
@@ -116,7 +116,7 @@ def _read(
 
             build = GradleBuild(folders, inputs)
             reader = ModelReader(inputs, Invocation(), leaves_out, releases)
-            return _Reading(build.model, reader, build.declared_version, build.unread)
+            return BuildReading(build.model, reader, build.declared_version, build.unread)
 
         configs = (inputs.read(folder / ".mvn" / "maven.config") for folder in folders)
         config = next(filter(None, configs), None)
@@ -128,7 +128,7 @@ def _read(
     index = partial(_module_index, inputs, invocation)
     reader = ModelReader(inputs, invocation, leaves_out, releases, index)
     model = reader.project(file, folders[::-1])
-    return _Reading(model, reader, partial(declared_version_of, model))
+    return BuildReading(model, reader, partial(declared_version_of, model))
 
 
 def _module_index(inputs: Inputs, invocation: Invocation, top: Path) -> ModuleIndex:

@@ -7,7 +7,7 @@ when it is first needed, and again only when something that it read has changed.
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
@@ -28,6 +28,9 @@ from kit.sources.source import Source
 from kit.sources.text import Text
 from kit.workspace.queries import Queries
 from kit.workspace.query_group import QueryGroup, memoised
+
+if TYPE_CHECKING:
+    from kit.class_path.application_jars import ClassPath
 
 T = TypeVar("T")
 
@@ -153,6 +156,15 @@ class Semantics:
     def repository_applications(self) -> list[Application]:
         """Returns every application of the repository, this one too."""
         return [] if self.is_snippet else all_applications(self.application, self.repositories)
+
+    def jars(self, in_tests: bool = False) -> "ClassPath":
+        """Returns the libraries that the build has already fetched, without the other modules.
+
+        The first call opens every jar, so ask only when a verdict needs the answer.
+        """
+        from kit.class_path.application_jars import class_path
+
+        return class_path(self.application, self.repositories, in_tests=in_tests)
 
     @property
     def classpath(self) -> Classpath:
