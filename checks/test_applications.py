@@ -1,0 +1,121 @@
+"""Each small application gives what its expect.json says, with the class path of its own build."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from kit.maven.repositories import Repositories
+from kit.project.binding import BindingRequest
+from kit.project.discovery import find_applications
+from kit.validation.report import Level
+from kit.validation.runner import validate
+
+FOLDER = Path(__file__).resolve().parents[2] / "shared" / "cases" / "applications"
+CASES = {it.parent.name: json.loads(it.read_text()) for it in sorted(FOLDER.glob("*/expect.json"))}
+
+# These start, and kit finds their mistakes without following a message.
+WARNED_OF = (
+    "java-endchoice-instead-of-end",
+    "java-no-consumer-hidden-by-master-helper",
+    "java-route-builder-without-component",
+)
+
+# The warnings about security or deprecation that are true of a case that works.
+TRUE_WARNINGS = {}
+
+KNOWN_FAILURES = {
+    "java-aggregate-no-completion": "structural rules don't see a Java chain",
+    "java-bean-method-on-subclass": "inherited methods are not followed",
+    "java-endchoice-instead-of-end": "indentation is not compared with the nesting",
+    "java-idempotent-no-repository": "structural rules don't see a Java chain",
+    "java-no-consumer-hidden-by-master-helper": "a computed from() hides it",
+    "java-onexception-after-route": "structural rules don't see a Java chain",
+    "java-route-builder-without-component": "nothing checks that a builder is a bean",
+    "java-transacted-without-manager": "nothing checks for a transaction manager",
+    "java-uri-from-value-field": "@Value is not resolved",
+    "java-uri-passed-to-from-helper": "a wrapper of from() is not followed",
+    "java-uri-returned-by-helper": "a method's result is not followed",
+    "ok-java-injection-from-constant-property": "the fixed host is not seen",
+    "ok-java-mocked-template-and-named-endpoint": "mocks and named endpoints are not seen",
+    "ok-java-options-outside-catalog": "the component's jar is not consulted",
+    "ok-java-same-template-name-in-two-tests": "tests share their templates",
+    "ok-java-slip-and-claim-check": "the slip's delimiter is not read",
+    "ok-java-spring-bean-name-with-digit": "Spring's bean names are not followed",
+    "ok-kamelet-uri-beside-computed-component-name": "two computed names are taken as one",
+    "ok-pom-component-in-sibling-module": "another module's component is not seen",
+    "ok-props-component-key-without-starter": "a key that no starter binds is checked",
+    "ok-props-jasypt-encrypted-value": "an encrypted value is taken as it is written",
+    "ok-xml-jaxb-loader-skips-unknown-elements": "the JAXB loader is taken to be strict",
+    "ok-yaml-property-read-as-header": "Simple's fallback to a property is not known",
+    "ok-yaml-wrapper-handled": "a second expression wrapper is refused",
+    "yaml-library-bean-unknown-property": "a library's class is not read",
+    "yaml-ognl-without-camel-bean": "OGNL is not known to need camel-bean",
+    "yaml-sql-without-data-source": "nothing checks for a DataSource",
+}
+
+
+def stops_the_start(case):
+    return case["camel"] == "start" or (case["camel"], case["expect"]) == ("not run", "error")
+
+
+def cases(names):
+    def marks(name):
+        reason = KNOWN_FAILURES.get(name)
+        return [pytest.mark.xfail(reason=reason, strict=True)] if reason else []
+
+    return pytest.mark.parametrize("name", [pytest.param(it, marks=marks(it)) for it in names])
+
+
+@pytest.fixture(scope="module")
+def findings_of():
+    repositories = Repositories()
+
+    def run(name):
+        applications = find_applications([FOLDER / name], BindingRequest(), repositories)
+        report = validate(applications, repositories, FOLDER / name)
+        assert report.summary.files and report.coverage.is_complete, report.coverage
+        return [each for each in report.findings if each.level is not Level.UNVERIFIED]
+
+    return run
+
+
+def levels_at_the_mistake(findings, case):
+    return {
+        finding.level
+        for finding in findings
+        for place in (finding, *finding.related)
+        if place.file == case["file"] and case.get("line") in (place.line, None)
+    }
+
+
+def described(findings):
+    return "\n".join(
+        f"{it.file}:{it.line}: {it.level}: {it.message} [{it.rule}]" for it in findings
+    )
+
+
+def test_the_cases_are_there(shared):
+    assert sum(map(stops_the_start, CASES.values())) >= 20
+    assert {*WARNED_OF, *TRUE_WARNINGS, *KNOWN_FAILURES} <= set(CASES)
+
+
+@cases(name for name, case in CASES.items() if stops_the_start(case))
+def test_a_mistake_that_stops_the_start_is_an_error(name, findings_of):
+    findings = findings_of(name)
+    assert Level.ERROR in levels_at_the_mistake(findings, CASES[name]), described(findings)
+
+
+@cases(WARNED_OF)
+def test_a_mistake_in_the_structure_is_at_least_a_warning(name, findings_of):
+    findings = findings_of(name)
+    assert levels_at_the_mistake(findings, CASES[name]), described(findings)
+
+
+@cases(name for name in CASES if name.startswith("ok-"))
+def test_an_application_that_works_passes(name, findings_of):
+    findings = findings_of(name)
+    assert Level.ERROR not in {each.level for each in findings}, described(findings)
+    if CASES[name]["expect"] == "clean":
+        rules = {each.rule for each in findings}
+        assert rules <= set(TRUE_WARNINGS.get(name, ())), described(findings)
