@@ -4,8 +4,10 @@ import re
 
 from kit.catalog_data.entries import Entry, Kind, Option
 from kit.catalog_data.option_quirks import FREE_FORM_GROUPS, SWITCH_KEYS
-from kit.project.application import Property
+from kit.errors import TemporaryError
+from kit.project.application import Need, Property
 from kit.project.binding import Runtime
+from kit.project.classpath import classpath
 from kit.record import Record
 from kit.routes.uri import without_raw
 from kit.semantics.model import Semantics
@@ -30,6 +32,8 @@ class BoundProperty(Record, frozen=True):
     options: dict[str, Option] = {}
     option_name: Text | None = None
     setting: Setting | None = None
+    lacking_starter: str | None = None
+    """The starter that would bind the key. Without it, the key is an ordinary property."""
 
 
 def bind_property(entry: Property, semantics: Semantics) -> BoundProperty:
@@ -47,6 +51,8 @@ def bind_property(entry: Property, semantics: Semantics) -> BoundProperty:
         if is_pattern or rest.value.lower() in SWITCH_KEYS or name.value == "properties":
             return BoundProperty(entry, resolved)
         owner = _catalog_entry(kind, name.value, semantics)
+        if owner and kind is not Kind.LANGUAGE and _lacks_starter(semantics, owner.artifact_id):
+            return BoundProperty(entry, resolved, lacking_starter=owner.artifact_id)
     else:
         kind = Kind.PROPERTY_GROUP
         name, owner = _group(rest, semantics)
@@ -68,6 +74,25 @@ def bind_property(entry: Property, semantics: Semantics) -> BoundProperty:
         value = without_raw(text.part(0, len(text.value.rstrip())))
         setting = Setting(owner, found[0], option_name, value, place, found[1], resolved)
     return BoundProperty(entry, resolved, kind, name, owner, options, option_name, setting)
+
+
+@memoised
+def _lacks_starter(semantics: Semantics, artifact: str) -> bool:
+    """Returns whether a Spring Boot application certainly doesn't depend on the starter."""
+    build = semantics.application.build
+    if build is None or semantics.is_snippet or not artifact.endswith("-starter"):
+        return False
+    if any(each.artifact == artifact for each in build.dependencies):
+        return False
+
+    try:
+        tree = classpath(semantics.application, semantics.repositories, [Need((artifact,))])
+    except TemporaryError:
+        semantics.queries.expire()
+        return False
+    # A module without Camel's own starter is a library, whose user may bring the others.
+    present = {each.artifact for each in tree.artifacts}
+    return tree.complete and artifact not in present and "camel-spring-boot-starter" in present
 
 
 def _option(

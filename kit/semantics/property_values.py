@@ -17,6 +17,9 @@ from kit.workspace.query_group import QueryGroup, memoised
 _APPLICATION_FILE = re.compile(r"application(-.+)?\.(properties|ya?ml)")
 _MAX_PROFILES = 16
 
+# Jasypt and Spring Cloud Config decrypt these before Camel sees them.
+_ENCRYPTED = r"ENC\([^()]*\)|^\s*'?\{cipher\}.*"
+
 _Variants = list[tuple[Resolution, str | None]]
 
 
@@ -129,6 +132,7 @@ class PropertyValues:
 
     def _expanded(self, value: str, profile: str | None, in_tests: bool, depth: int) -> str:
         """Returns the value after Maven's filtering and the framework's own `${key:default}`."""
+        value = re.sub(_ENCRYPTED, COMPUTED, value)
         if self._application.build and "@" in value:
             value = re.sub(r"@[\w.-]+@", COMPUTED, value)
         is_plain = self._application.binding.runtime is Runtime.MAIN and not self._application.build

@@ -17,10 +17,25 @@ class Templates:
     def __init__(self, semantics: Semantics) -> None:
         self._semantics = semantics
         self._published: Kamelets | str | None = None
-        self.own: dict[str, dict[str, Option]] = {}
+        self._declared: dict[str, list[Step]] = {}
         for visit in semantics.once(whole_application).named("routeTemplate"):
             if name := visit.step.options.get("id"):
-                self.own[name.value] = _parameters(visit.step)
+                self._declared.setdefault(name.value, []).append(visit.step)
+        self.own = {name: _common_parameters(steps) for name, steps in self._declared.items()}
+
+    def meant_by(self, name: Text) -> list[Step]:
+        """Returns the application's templates that a use of the name may refer to.
+
+        Tests often repeat a name, so the same file comes first, and then the main sources.
+        """
+        steps = self._declared.get(name.value, [])
+        in_file = [step for step in steps if step.at.source.path == name.source.path]
+        return in_file or [it for it in steps if not self._semantics.in_tests(it.at)] or steps
+
+    def parameters_at(self, name: Text) -> dict[str, Option] | None:
+        """Returns the parameters of the template or Kamelet that a use of the name refers to."""
+        steps = self.meant_by(name)
+        return _common_parameters(steps) if steps else self.parameters(name.value)
 
     def needs_published(self) -> bool:
         """Whether a route names a Kamelet that is not the application's own."""
@@ -54,6 +69,16 @@ def kamelet_name(endpoint: BoundEndpoint) -> Text | None:
     name = endpoint.value_of("templateId")
     is_known = name and name.value and COMPUTED not in name.value and "${" not in name.value
     return name if name and is_known and name.value not in ("source", "sink") else None
+
+
+def _common_parameters(templates: list[Step]) -> dict[str, Option]:
+    """Returns the parameters of all the templates. One is required only if each requires it."""
+    declared = list(map(_parameters, templates))
+    common: dict[str, Option] = {}
+    for name, option in (pair for parameters in declared for pair in parameters.items()):
+        is_same = all(parameters.get(name) == option for parameters in declared)
+        common[name] = option if is_same else Option(name)
+    return common
 
 
 def _parameters(template: Step) -> dict[str, Option]:

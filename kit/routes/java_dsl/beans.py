@@ -1,5 +1,6 @@
 """Finds the names that Java code puts in the registry, by annotation or by call."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -17,6 +18,8 @@ _QUALIFIERS = {"Named", "Identifier"}
 _ON_MEMBERS = _QUALIFIERS | {"Bean", "BindToRegistry"}
 _ON_CLASSES = _ON_MEMBERS | {"Component", "Service", "Repository", "Configuration", "UriEndpoint"}
 _ON_CLASSES |= {"Controller", "RestController", "Dataformat"}
+_ON_CLASSES |= {"AutoConfiguration", "SpringBootApplication", "TestConfiguration"}
+_SPRING_DATA = "org.springframework.data."
 _BINDING_CALLS = {"bind", "bindToRegistry", "addComponent", "registerBean", "registerSingleton"}
 
 
@@ -31,6 +34,9 @@ def annotated_beans(node: Node, annotations: list[Annotation], scope: Scope) -> 
         return
 
     declared = field(field(node, "declarator") if is_field else node, "name")
+    if is_class:
+        yield from _generated_beans(node, annotations, scope)
+
     for annotation in annotations:
         if annotation.name not in (_ON_CLASSES if is_class else _ON_MEMBERS):
             continue
@@ -48,17 +54,49 @@ def annotated_beans(node: Node, annotations: list[Annotation], scope: Scope) -> 
                 yield Bean(name.becomes(each), bean_type or None)
 
 
+def _generated_beans(node: Node, annotations: list[Annotation], scope: Scope) -> Iterator[Bean]:
+    """Yields the beans that Spring Boot, Spring Data or MapStruct makes out of a type."""
+    file, declared = scope.file, field(node, "name")
+    present = {annotation.name: annotation.values for annotation in annotations}
+
+    if (values := present.get("ConfigurationProperties")) is not None:
+        java_type = scope.qualified(scope.name)
+        given = values.get("prefix") or values.get("value")
+        prefix = f"{text_of(given, scope).value}-" if given else ""
+        yield Bean(file.text(declared, prefix + java_type), java_type)
+    elif "componentModel" in present.get("Mapper", ()):
+        yield Bean(file.text(declared, _decapitalised(f"{scope.name}Impl")))
+    elif present.keys().isdisjoint({"NoRepositoryBean", "Repository"}) and _is_repository(scope):
+        yield Bean(file.text(declared, _decapitalised(scope.name)))
+
+
+def _is_repository(scope: Scope, depth: int = 0) -> bool:
+    """Returns whether an interface extends one of Spring Data's, directly or through others."""
+    clause = next((it for it in parts(scope.node) if it.type == "extends_interfaces"), None)
+    for name in map(scope.file.type_name, parts(parts(clause)[-1]) if clause else []):
+        if any(each.startswith(_SPRING_DATA) for each in (name, *scope.file.imported(name))):
+            return True
+        base = scope.find_class(name) if depth < 5 and "Repo" in name else None
+        if base and _is_repository(base, depth + 1):
+            return True
+    return False
+
+
 def _default_name(declared: str, annotation: str, is_class: bool) -> str:
     if annotation == "BindToRegistry":
         return declared
-    if annotation == "Named" and declared.startswith("get") and declared[3:4].isupper():
-        declared = declared[3:]
-    elif not is_class:
-        return declared
+    if not is_class:
+        getter = re.match("(?:get|is)([A-Z].*)", declared) if annotation == "Named" else None
+        return _decapitalised(getter[1]) if getter else declared
 
-    # Spring follows JavaBeans, which leaves `URLMapper` as it is. CDI doesn't.
-    is_acronym = declared[:2].isupper() and annotation not in _QUALIFIERS
-    return declared if is_acronym else declared[:1].lower() + declared[1:]
+    # For a class, Spring follows JavaBeans and CDI doesn't.
+    is_cdi = annotation in _QUALIFIERS
+    return declared[:1].lower() + declared[1:] if is_cdi else _decapitalised(declared)
+
+
+def _decapitalised(name: str) -> str:
+    """Mirrors JavaBeans, which keeps `URLMapper` as it is, but turns `S3Client` into `s3Client`."""
+    return name if name[:1].isupper() and name[1:2].isupper() else name[:1].lower() + name[1:]
 
 
 def called_beans(calls: list[Call], scope: Scope, words: Vocabulary) -> Iterator[Bean]:
@@ -72,6 +110,12 @@ def called_beans(calls: list[Call], scope: Scope, words: Vocabulary) -> Iterator
             bean_type = class_literal(call.arguments[1], scope)
             if name.value != COMPUTED or call.name == "addComponent":
                 yield Bean(name, bean_type or _made_type(call.arguments[-1], scope) or None)
+        elif call.name == "addEndpoint" and len(call.arguments) == 2:
+            # Camel finds an added endpoint before it looks for a component of that name.
+            uri = text_of(call.arguments[0], scope)
+            name = uri.part(0, len(uri.value.partition(":")[0]))
+            if COMPUTED not in name.value and not words.catalog.entry(Kind.COMPONENT, name.value):
+                yield Bean(name)
         elif call.name == "getComponent" and call.arguments:
             name = text_of(call.arguments[0], scope)
             if component := words.catalog.entry(Kind.COMPONENT, name.value):

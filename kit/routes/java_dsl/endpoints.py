@@ -9,7 +9,7 @@ from kit.catalog_data.entries import Kind
 from kit.routes.java_dsl.receivers import CAMEL, camel_type, is_builder, returned_type
 from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.step_builder import StepBuilder, option_value
-from kit.routes.java_dsl.syntax import Annotation, Call
+from kit.routes.java_dsl.syntax import Annotation, Call, annotations_of
 from kit.routes.java_dsl.values import formatted_text, origin, text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
 from kit.routes.model import Parameter
@@ -17,6 +17,7 @@ from kit.sources.text import COMPUTED, Text
 
 _NOT_OPTIONS = {"advanced", "basic", "getUri", "getRawUri", "resolve", "expr", "toString"}
 _LOOK_UPS = {"endpoint", "getEndpoint"}
+_MOCKS = {"Mock", "MockBean", "MockitoBean", "InjectMock", "Mocked"}
 
 _ANNOTATIONS = {"Produce": "to", "Consume": "from", "EndpointInject": "endpoint"}
 _SENDS = re.compile(r"(?:async)?(?:[sS]end|[rR]equest)(?:Body)?(AndHeaders|AndHeader|AndProperty)?")
@@ -125,6 +126,8 @@ def called_endpoints(
         return
 
     owner = camel_type(receiver, scope) if receiver else ""
+    if owner and receiver and _is_mock(receiver, scope):
+        return
     if calls[0].name == "on" and scope.file.word(receiver).endswith("FluentProducerTemplate"):
         owner = "FluentProducerTemplate"
 
@@ -142,6 +145,19 @@ def called_endpoints(
 
         if owner != "FluentProducerTemplate" or not call.name.startswith(("with", "to", "on")):
             owner = returned_type(call.name, scope)
+
+
+def _is_mock(receiver: Node, scope: Scope) -> bool:
+    """Returns whether a variable holds a mock object, which resolves no URI."""
+    variable = scope.variable(receiver)
+    if variable is None:
+        return False
+
+    home = variable.scope
+    if any(each.name in _MOCKS for each in annotations_of(variable.declaration, home.file)):
+        return True
+    assignment = rf"\b{re.escape(variable.name)}\s*=\s*(?:\w+\.)*(?:mock|\w+Mock)\s*\("
+    return re.search(assignment, home.file.word(home.node)) is not None
 
 
 def _step_name(owner: str, receiver: Node | None, call: Call, scope: Scope) -> str | None:

@@ -85,7 +85,7 @@ def kamelet_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
     ```
     """
     name = kamelet_name(endpoint)
-    parameters = semantics.once(Templates).parameters(name.value) if name else None
+    parameters = semantics.once(Templates).parameters_at(name) if name else None
     if name is None or parameters is None or endpoint.partial:
         return
 
@@ -118,15 +118,16 @@ def undefined_route_template(visit: Visit, semantics: Semantics) -> Iterator[Fin
 
 @also("kamelet-parameter", only=["templatedRoute"])
 def template_parameter(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
-    name, own = visit.step.options.get("routeTemplateRef"), semantics.once(Templates).own
-    if name is None or name.value not in own or has_parse_error(visit):
+    name, templates = visit.step.options.get("routeTemplateRef"), semantics.once(Templates)
+    if name is None or name.value not in templates.own or has_parse_error(visit):
         return
 
     children = (step for step in visit.step.children if "arameter" in step.name)
     given = [step.options["name"] for step in children if "name" in step.options]
     # Java can pass a whole map of parameters.
     if not any(COMPUTED in each.value for each in given):
-        for finding in _parameter_findings(name, own[name.value], given, semantics):
+        parameters = templates.parameters_at(name) or {}
+        for finding in _parameter_findings(name, parameters, given, semantics):
             yield replace(finding, level=Level.WARNING) if visit.file.dsl is Dsl.JAVA else finding
 
 
@@ -233,22 +234,24 @@ def value_for_template(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
 def _invalid_values(
     template: Text, name: Text, value: Text, semantics: Semantics
 ) -> Iterator[Finding]:
-    for setting in semantics.once(_filled_settings).get((template.value, name.value), ()):
+    meant = semantics.once(Templates).meant_by(template)
+    if len(meant) != 1:
+        return
+    for setting in semantics.once(_filled_settings).get((id(meant[0]), name.value), ()):
         yield from invalid_value(replace(setting, name=name, value=value, resolved=None), semantics)
 
 
-def _filled_settings(semantics: Semantics) -> dict[tuple[str, str], list[Setting]]:
-    """Returns the settings whose whole value is a parameter, by template and parameter name."""
-    filled: dict[tuple[str, str], list[Setting]] = {}
+def _filled_settings(semantics: Semantics) -> dict[tuple[int, str], list[Setting]]:
+    """Returns the settings whose whole value is a parameter, by template id() and parameter."""
+    filled: dict[tuple[int, str], list[Setting]] = {}
     for endpoint in semantics.once(whole_application).endpoints:
         visit = endpoint.endpoint.visit
-        template = visit.template.options.get("id") if visit.template else None
-        if template is None or visit.disabled:
+        if visit.template is None or visit.disabled:
             continue
 
         written = dict(re.findall(r"[?&]([\w-]+)=([^&]*)", endpoint.endpoint.uri.value))
         written.update((each.name.value, each.value.value) for each in endpoint.endpoint.parameters)
         for setting in endpoint.settings:
             if match := re.fullmatch(r"\{\{\??([\w.-]+)\}\}", written.get(setting.name.value, "")):
-                filled.setdefault((template.value, match[1]), []).append(setting)
+                filled.setdefault((id(visit.template), match[1]), []).append(setting)
     return filled

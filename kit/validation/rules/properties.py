@@ -92,7 +92,8 @@ def empty_value(entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]
 def ignored_property(entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]:
     """A `camel.*` key is not in any group that the bound version reads, so it has no effect.
 
-    Keys that the project uses as its own placeholders are not reported.
+    On Spring Boot, the same holds for a component's key if the build lacks the component's
+    starter. Keys that the project uses as its own placeholders are not reported.
 
     ```properties wrong
     camel.mian.name = orders
@@ -124,6 +125,15 @@ def ignored_property(entry: BoundProperty, semantics: Semantics) -> Iterator[Fin
     # Starters and extensions bring groups of their own, which no catalog lists.
     if semantics.runtime is Runtime.MAIN or finding.replacement:
         yield replace(finding, subject=key.value)
+
+
+@also("ignored-property")
+def key_without_starter(entry: BoundProperty, semantics: Semantics) -> Iterator[Finding]:
+    key, starter = entry.entry.key, entry.lacking_starter
+    is_read = starter and semantics.properties.is_loaded(key.source.path)
+    if is_read and not _is_used(entry, semantics):
+        message = f"Spring Boot ignores {quoted(key.value)}: {starter} is not a dependency"
+        yield Finding(key, message, subject=key.value)
 
 
 def _as_runtime_takes_it(

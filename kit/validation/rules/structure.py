@@ -2,17 +2,26 @@
 
 from collections.abc import Iterator
 
-from kit.routes.model import ParseError, ParseErrorKind
+from kit.routes.model import SPRING_CONTEXTS, ParseError, ParseErrorKind
 from kit.semantics.model import Semantics
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, rule
 
 
-def _finding(error: ParseError) -> Finding:
-    level = Level.WARNING if error.tolerated else None
+def _finding(error: ParseError, is_skipped: bool = False) -> Finding:
+    level = Level.WARNING if error.tolerated or is_skipped else None
     is_key = error.kind not in (ParseErrorKind.UNREADABLE, ParseErrorKind.WRONG_TYPE)
     subject = error.at.value if is_key and error.at.value.replace("-", "").isalnum() else None
     return Finding(error.at, error.message, error.suggestion, error.replacement, level, subject)
+
+
+def _is_read_by_jaxb(error: ParseError, semantics: Semantics) -> bool:
+    """Returns whether camel-xml-jaxb-dsl may load the file. It skips what it doesn't know."""
+    build, source = semantics.application.build, error.at.source
+    if build is None or source.path.suffix != ".xml":
+        return False
+    has_loader = any(each.artifact.startswith("camel-xml-jaxb-dsl") for each in build.dependencies)
+    return has_loader and not any(map(semantics.facts_in(source).has_name, SPRING_CONTEXTS))
 
 
 @rule("unreadable-file", Level.ERROR, only=[ParseErrorKind.UNREADABLE])
@@ -56,7 +65,7 @@ def unknown_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
               constant: hello
     ```
     """
-    yield _finding(error)
+    yield _finding(error, _is_read_by_jaxb(error, semantics))
 
 
 @also("unknown-language", only=[ParseErrorKind.UNKNOWN_LANGUAGE])
@@ -84,7 +93,7 @@ def misplaced_key(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
             - to: log:out
     ```
     """
-    yield _finding(error)
+    yield _finding(error, _is_read_by_jaxb(error, semantics))
 
 
 @rule("missing-key", Level.ERROR, only=[ParseErrorKind.MISSING_KEY])
