@@ -23,8 +23,9 @@ _CLASSIFIERS = {"test-jar": "tests", "ejb-client": "client"}
 class ClassPath(JarSet):
     """The libraries of an application. Its own classes and those of its modules are not here."""
 
-    def __init__(self, jars: list[Jar], reason: str | None) -> None:
-        super().__init__(jars)
+    def __init__(self, libraries: dict[Jar, Declaration], reason: str | None) -> None:
+        super().__init__(libraries)
+        self.libraries = libraries
         self.reason = reason
         """A clause that says why the class path is incomplete."""
 
@@ -48,7 +49,7 @@ def class_path(
     """Never downloads. Returns the same object until the build or one of its jars changes."""
     workspace, build = application.workspace, application.build
     if build is None:
-        return ClassPath([], "it has no Maven or Gradle build")
+        return ClassPath({}, "it has no Maven or Gradle build")
     return _class_path(workspace, build.file, repositories, in_tests, build=build)
 
 
@@ -80,13 +81,13 @@ def _class_path(
 ) -> ClassPath:
     tree = _tree(workspace, file, build.tool, repositories)
     problems = [tree.problem] if tree.problem else []
-    jars = []
+    jars = {}
     for library in tree.libraries:
         if library.scope == "test" and not in_tests:
             continue
         try:
             if library.type in _JAR_TYPES:
-                jars.append(open_jar(workspace, _locate(workspace, repositories, library)))
+                jars[open_jar(workspace, _locate(workspace, repositories, library))] = library
             if library in tree.unresolved:
                 problems.append(f"the POM of {library} is not on this machine or can't be read")
         except UnavailableError as error:

@@ -9,6 +9,7 @@ import pytest
 
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
+from tests.maven_machine import pom
 
 LIST = Path(__file__).parents[2] / ".ci" / "artifacts" / "class-path.txt"
 
@@ -50,3 +51,15 @@ def compiled(name, superclass="java.lang.Object", annotations=None):
     return (
         b"\xca\xfe\xba\xbe\0\0\0\x3d\0\7" + pool + struct.pack(">6H", 1, 2, 4, 0, 0, 0) + attributes
     )
+
+
+def files_of(coordinate):
+    with zipfile.ZipFile(published()[coordinate]) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def serve_library(folder, coordinate, files):
+    """Puts a library with no dependencies in a folder that is laid out as a Maven repository."""
+    parsed = Coordinate.parse(coordinate)
+    write_jar(folder / parsed.path, files)
+    (folder / parsed.pom.path).write_text(pom(coordinate))

@@ -1,0 +1,146 @@
+"""Says whether a library or another module of the repository can supply what a route names."""
+
+from contextlib import suppress
+from enum import Enum, auto
+from functools import partial
+
+from kit.catalog_data.schemes import IN_MEMORY
+from kit.errors import UnavailableError
+from kit.project.application import Application
+from kit.project.modules import modules_used_by
+from kit.record import Record
+from kit.semantics.contents import Contents
+from kit.semantics.facts import Facts
+from kit.semantics.model import Semantics
+from kit.semantics.resources import Resources
+from kit.sources.source import UnreadableError
+from kit.workspace.query_group import QueryGroup, memoised
+
+
+class Wanted(Enum):
+    CONSUMER = auto()
+    """Its name is `audit` for `direct:audit`."""
+
+    BEAN = auto()
+    CLASS = auto()
+    TEMPLATE = auto()
+    """A route template or a Kamelet."""
+
+    RESOURCE = auto()
+    """Its name is a path on the class path, without `classpath:`."""
+
+    PROPERTY = auto()
+
+
+class Supplier(Record, frozen=True):
+    reason: str
+    """A clause that says what supplies the name, or why that can't be ruled out."""
+
+    is_found: bool = False
+    """A library or a module has the name, so it counts as declared."""
+
+
+@memoised
+def supplier_of(semantics: Semantics, wanted: Wanted, name: str, in_tests: bool) -> Supplier | None:
+    """Returns None only if the whole class path is known, and nothing on it has the name.
+
+    This doesn't cover the application's own files, generated code, or the beans that a framework
+    makes out of properties.
+    """
+    if semantics.application.build is None:
+        return Supplier("the application has no Maven or Gradle build")
+
+    modules = module_facts(semantics, in_tests)
+    suppliers = [_in_module(module, facts, wanted, name, in_tests) for module, facts in modules]
+    if not any(each and each.is_found for each in suppliers):
+        try:
+            suppliers += _in_jars(semantics, wanted, name, in_tests)
+        except UnavailableError as error:
+            suppliers.append(Supplier(str(error)))
+    return max(filter(None, suppliers), key=lambda each: each.is_found, default=None)
+
+
+def is_supplied(semantics: Semantics, wanted: Wanted, name: str, in_tests: bool) -> bool:
+    """Whether a library or another module is known to have the name."""
+    supplier = supplier_of(semantics, wanted, name, in_tests)
+    return supplier is not None and supplier.is_found
+
+
+def module_facts(semantics: Semantics, in_tests: bool) -> list[tuple[Application, Facts]]:
+    """Returns the other modules on the class path. Tests may use another module's tests."""
+    application = semantics.application
+    if not application.files:
+        return []
+
+    found = []
+    for module in modules_used_by(application, semantics.repositories, in_tests=in_tests):
+        workspace = module.workspace
+        queries = QueryGroup(workspace.queries, (module_facts, module.root, in_tests), module.files)
+        found.append((module, Facts(queries, workspace, partial(_unparsed, module, in_tests))))
+    return found
+
+
+def _unparsed(module: Application, with_tests: bool) -> Contents:
+    sources = []
+    for file in module.files:
+        if with_tests or not file.in_tests:
+            with suppress(UnreadableError):  # That module's own report says so.
+                sources.append(module.workspace.read(file.path))
+    return Contents(tuple(sources))
+
+
+def _in_module(
+    module: Application, facts: Facts, wanted: Wanted, name: str, in_tests: bool
+) -> Supplier | None:
+    subject, resources = f"the module {module.root.name}", Resources(module)
+    if wanted is Wanted.CLASS:
+        simple = name.replace("$", ".").rpartition(".")[2]
+        is_found = any(each.name == name for each in facts.classes_named(simple))
+        is_possible = facts.has_name(simple)
+    elif wanted is Wanted.RESOURCE:
+        is_found, is_possible = bool(resources.find(name, in_tests)), False
+    elif wanted is Wanted.TEMPLATE:
+        is_found = bool(resources.find(f"kamelets/{name}.kamelet.yaml", in_tests))
+        is_possible = facts.has_text(name) or facts.uses_name("routeTemplate")
+    elif wanted is Wanted.PROPERTY:
+        is_found, is_possible = facts.has_name(name) and "." in name, facts.has_text(name)
+    elif wanted is Wanted.BEAN:
+        is_found = False  # `Semantics.beans` has those that a module is known to declare.
+        is_possible = facts.has_text(name) or facts.uses_name(name, name[:1].upper() + name[1:])
+    else:
+        is_found = False
+        is_possible = facts.has_text(name) or facts.calls("from") or facts.calls("fromF")
+
+    if is_found:
+        return Supplier(f"{subject} has it", is_found=True)
+    if is_possible or module.unread:
+        return Supplier(f"{subject} may supply it")
+    # Such a module, if it isn't only a list of dependencies, generates or copies all it holds.
+    is_generated = not module.files and module.build and module.build.packaging != "pom"
+    return Supplier(f"{subject} has no sources that kit can read") if is_generated else None
+
+
+def _in_jars(semantics: Semantics, wanted: Wanted, name: str, in_tests: bool) -> list[Supplier]:
+    from kit.class_path.declarations import declarations_of
+    from kit.class_path.hierarchy import may_be_in_jdk
+
+    jars = semantics.jars(in_tests)
+    suppliers = [Supplier(jars.reason)] if jars.reason else []
+    file = f"kamelets/{name}.kamelet.yaml" if wanted is Wanted.TEMPLATE else name.lstrip("/")
+    is_file = wanted in (Wanted.RESOURCE, Wanted.TEMPLATE) and jars.jars_with(file)
+    if is_file or (wanted is Wanted.CLASS and jars.has_class(name)):
+        return [Supplier("a library has it", is_found=True)]
+    if wanted is Wanted.CLASS and may_be_in_jdk(name):
+        return [Supplier("the JDK may have it")]
+    if wanted in (Wanted.CLASS, Wanted.RESOURCE):
+        return suppliers
+
+    words = [f"{scheme}:{name}" for scheme in IN_MEMORY] if wanted is Wanted.CONSUMER else [name]
+    for jar, library in jars.libraries.items():
+        has = declarations_of(jar, library, semantics.application.workspace, semantics.repositories)
+        names = {Wanted.BEAN: has.beans, Wanted.PROPERTY: has.properties}.get(wanted)
+        if not (has.route_words if names is None else names).isdisjoint(words):
+            return [Supplier(f"{library} has it", is_found=True)]
+        if names is None and has.has_routes:
+            suppliers.append(Supplier(f"{library} has routes, and may compute their names"))
+    return suppliers
