@@ -7,7 +7,7 @@ from kit.catalog_data import schemes
 from kit.routes.uri import mask_functions
 from kit.routes.walk import Expression, Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.message_data import message_data
+from kit.semantics.message_data import message_data, origins
 from kit.semantics.model import Semantics
 from kit.semantics.route_flow import RouteFlow, Scope, file_flow
 from kit.semantics.simple_texts import file_settings
@@ -37,6 +37,7 @@ _RUNNING_THE_BODY = {
     **dict.fromkeys(schemes.BODY_IS_COMMAND, Sink.COMMAND),
 }
 _ROUTERS = frozenset({*schemes.ROUTING_EIPS, "enrich", "pollEnrich"})
+_MAX_DEPTH = 3
 
 
 @per_file
@@ -65,11 +66,29 @@ def _sink_of(visit: Visit) -> Sink | None:
 def _in_expression(expression: Expression, sink: Sink, semantics: Semantics) -> Iterator[Injection]:
     text = expression.text
     for part in message_data(text, expression.visit, semantics, expression.language):
-        if sink is Sink.ENDPOINT and part is not text:
-            if meant := _sink_in_uri(text, part, semantics):
+        if sink is Sink.ENDPOINT:
+            if meant := _sink_in_address(expression, part, semantics, 0):
                 yield meant, part
         elif not (sink is Sink.SQL and _is_bound(text, part)):
             yield sink, part
+
+
+def _sink_in_address(
+    address: Expression, part: Text, semantics: Semantics, depth: int
+) -> Sink | None:
+    """A value at the start of an address is judged by the template from which a step set it."""
+    if address.text.value[: part.offset - address.text.offset].strip():
+        return _sink_in_uri(address.text, part, semantics)
+
+    templates = origins(part, address.visit, semantics, address.language)
+    if not templates or depth == _MAX_DEPTH:
+        return Sink.ENDPOINT
+    sinks = (
+        _sink_in_address(template, inner, semantics, depth + 1)
+        for template in templates
+        for inner in message_data(template.text, template.visit, semantics, template.language)
+    )
+    return next(filter(None, sinks), None)
 
 
 def _sink_in_uri(template: Text, part: Text, semantics: Semantics) -> Sink | None:

@@ -5,7 +5,7 @@ import re
 from kit.catalog_data.schemes import CLOCKS, IN_MEMORY
 from kit.routes.simple.model import Function
 from kit.routes.simple.parser import parse_simple
-from kit.routes.walk import Visit
+from kit.routes.walk import Expression, Visit
 from kit.semantics.model import Semantics
 from kit.semantics.route_flow import RouteFlow, Scope, file_flow, scope_of, writes_anywhere
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES
@@ -45,6 +45,25 @@ def message_data(
     return _Tracer(semantics).parts(text, language, visit, 0)
 
 
+def origins(part: Text, visit: Visit, semantics: Semantics, language: str) -> list[Expression]:
+    """Returns the expressions that give a value, such as `${header.url}`, all of its text.
+
+    The list is empty if the value is not a plain name, or if its origin is not an expression.
+    """
+    if language in SIMPLE_LANGUAGES:
+        function = parse_simple(part.value, semantics.catalog).functions[0]
+        scope, name = scope_of(function), function.key
+        if not (name and part.value.rstrip("}]'\"").endswith(name)):
+            return []
+    else:
+        scope, name = Scope(language) if language in list(Scope) else None, part.value
+
+    tracer = _Tracer(semantics)
+    writes = tracer.writes(scope, name, visit) if scope else []
+    found = [tracer.flow_at(write).expression(write.step) for write in writes]
+    return list(filter(None, found)) if all(found) else []
+
+
 class _Tracer:
     def __init__(self, semantics: Semantics) -> None:
         self.semantics = semantics
@@ -71,7 +90,7 @@ class _Tracer:
                 found.append(part)
         return found
 
-    def _flow_at(self, visit: Visit) -> RouteFlow:
+    def flow_at(self, visit: Visit) -> RouteFlow:
         return file_flow(bound_file(visit.file, self.semantics), self.semantics)
 
     def _reads_sent(self, function: Function, visit: Visit, depth: int) -> bool:
@@ -79,20 +98,39 @@ class _Tracer:
             return self._is_sent(scope, function.key, visit, depth)
         return function.name in _BODY_FUNCTIONS and self._is_sent(Scope.BODY, "", visit, depth)
 
-    def _is_sent(self, scope: Scope, name: str, visit: Visit, depth: int) -> bool:
-        if write := self._flow_at(visit).last_write(scope, name, visit):
-            return self._writes_sent(write, depth)
+    def writes(self, scope: Scope, name: str, visit: Visit) -> list[Visit]:
+        """Returns the steps that may have been the last to set the name."""
+        if write := self.flow_at(visit).last_write(scope, name, visit):
+            return [write]
+        # The route that calls this one has most likely set it.
+        is_called = self._scheme_at(visit) in IN_MEMORY and scope is not Scope.BODY
+        return writes_anywhere(self.semantics, scope, name)[:_MAX_DEPTH] if is_called else []
 
-        consumer = self._flow_at(visit).consumer(visit)
-        scheme = consumer.scheme if consumer else ""
-        is_called = scheme in IN_MEMORY and scope is not Scope.BODY
-        if is_called and (writes := writes_anywhere(self.semantics, scope, name)[:_MAX_DEPTH]):
-            # The route that calls this one has most likely set it.
+    def _scheme_at(self, visit: Visit) -> str:
+        consumer = self.flow_at(visit).consumer(visit)
+        return consumer.scheme if consumer else ""
+
+    def _is_sent(self, scope: Scope, name: str, visit: Visit, depth: int) -> bool:
+        if writes := self.writes(scope, name, visit):
             return any(self._writes_sent(write, depth) for write in writes)
+        scheme = self._scheme_at(visit)
+        if scope is Scope.HEADER and self._is_set_by_code(name, visit, scheme in IN_MEMORY):
+            return False
 
         lower = name.lower()
         is_camels = lower.startswith(_CAMELS_HEADERS) and not lower.startswith(_SENT_HEADERS)
         return scope in (Scope.BODY, Scope.HEADER) and scheme not in CLOCKS and not is_camels
+
+    def _is_set_by_code(self, header: str, visit: Visit, is_called: bool) -> bool:
+        """Whether code sets the header, in this route or in one that may call it."""
+        semantics, flow = self.semantics, self.flow_at(visit)
+        if not semantics.facts.calls("setHeader", header):
+            return False
+        # The facts don't tell a processor's `setHeader` from the step of that name.
+        if writes_anywhere(semantics, Scope.HEADER, header):
+            return False
+        earlier = flow.earlier(visit, _MAX_STEPS_BACK)
+        return is_called or any(each.step.name in ("process", "bean") for each in earlier)
 
     def _writes_sent(self, write: Visit, depth: int) -> bool:
         step = write.step
@@ -100,7 +138,7 @@ class _Tracer:
             return self.verdicts.get(id(step), False)
 
         self.verdicts[id(step)] = False
-        expression = self._flow_at(write).expression(step)
+        expression = self.flow_at(write).expression(step)
         options = (expression.visit.step if expression else step).options
         result_type = options.get("resultType") or options.get("type")
         if result_type and _is_harmless_type(result_type.value):
@@ -120,14 +158,14 @@ class _Tracer:
 
     def _is_checked(self, function: str, visit: Visit) -> bool:
         """Whether an earlier `validate`, or an enclosing `filter` or `when`, checks the value."""
-        earlier = self._flow_at(visit).earlier(visit, _MAX_STEPS_BACK)
+        earlier = self.flow_at(visit).earlier(visit, _MAX_STEPS_BACK)
         guards = [each.step for each in earlier if each.step.name == "validate"]
         around: Visit | None = visit
         while around := around and around.parent:
             if around.step.name in ("filter", "when"):
                 guards.append(around.step)
 
-        predicates = filter(None, map(self._flow_at(visit).expression, guards))
+        predicates = filter(None, map(self.flow_at(visit).expression, guards))
         return any(re.search(re.escape(function) + _CHECKS, it.text.value) for it in predicates)
 
 

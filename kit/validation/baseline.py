@@ -9,10 +9,10 @@ when a later release masks more.
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 from unicodedata import normalize
 
 import msgspec
@@ -20,6 +20,8 @@ from msgspec.structs import replace
 
 from kit.errors import UsageError
 from kit.plain_text import one_line, plain
+from kit.plurals import counted
+from kit.project.application import Application
 from kit.record import Record, format_version, refuse_newer_format
 from kit.secrets.masking import MASK, masked
 from kit.sources.source import UnreadableError
@@ -27,6 +29,7 @@ from kit.validation.report import ReportedFinding
 from kit.workspace.workspace import Workspace, query
 
 DEFAULT_BASELINE = Path(".camel-kit", "baseline.json")
+STALE_BASELINE = "stale-baseline"
 
 _VERSION = 2
 _WILDCARD = "*"
@@ -58,6 +61,12 @@ class _Stored(Record, frozen=True, kw_only=True):
     findings: list[_Entry]
 
 
+class Comparison(NamedTuple):
+    new: list[ReportedFinding]
+    stale: list[tuple[Path, str]]
+    """The file in which to report unused entries, and the message about them."""
+
+
 def nearest_baseline(workspace: Workspace, folder: Path) -> Path | None:
     """Returns the baseline in the folder or the nearest one above it, within the repository."""
     folders = (each for each in (folder, *folder.parents) if each.is_relative_to(workspace.root))
@@ -76,10 +85,11 @@ def workspace_for(baseline: Path, workspace: Workspace) -> Workspace:
     return Workspace(workspace.real_path(baseline).parent)
 
 
-def without_known(
-    findings: Sequence[ReportedFinding], baseline: Path, workspace: Workspace, base: Path
-) -> list[ReportedFinding]:
+def compared(
+    findings: Sequence[ReportedFinding], baseline: Path, application: Application, base: Path
+) -> Comparison:
     """Each entry excuses one finding, so a second copy of an old mistake is new."""
+    workspace = application.workspace
     known = _entries_by_place(workspace_for(baseline, workspace), baseline)
     files = {finding.file for finding in findings}
     names = {file: _name_in(baseline, base / file, workspace) for file in files}
@@ -89,9 +99,37 @@ def without_known(
         by_place.setdefault((names[finding.file], finding.rule), {})[index] = finding
 
     new: list[int] = []
-    for place, found in by_place.items():
-        new += _unexcused(found, known.get(place, []), workspace, base)
-    return [findings[index] for index in sorted(new)]
+    unused: dict[tuple[str, str], int] = {}
+    for place in {**known, **by_place}:
+        found, entries = by_place.get(place, {}), known.get(place, [])
+        left = _unexcused(found, entries, workspace, base)
+        new += left
+        # An unverified finding has no line in its entry. It comes and goes with the machine's jars.
+        surplus = sum(bool(entry.line_hash) for entry in entries) - len(found)
+        if surplus > 0 and not left:
+            unused[place] = surplus
+
+    stale = list(_stale(unused, baseline, application)) if unused else []
+    return Comparison([findings[index] for index in sorted(new)], stale)
+
+
+def _stale(
+    unused: dict[tuple[str, str], int], baseline: Path, application: Application
+) -> Iterator[tuple[Path, str]]:
+    """Applications can share a baseline, so each judges only the entries of its own files."""
+    workspace, project = application.workspace, _project_of(baseline)
+    paths = [each.path for each in application.files]
+    paths += [application.build.file] if application.build else []
+    own = {_name_in(baseline, path, workspace): path for path in paths}
+
+    for (name, rule), count in unused.items():
+        start = f"the baseline lists {counted(count, 'finding')} of {one_line(rule)}"
+        # A name with accents may be spelt differently on disk.
+        path = _absolute(project / name)
+        if name in own:
+            yield own[name], f"{start} that this file no longer has"
+        elif name.isascii() and path.is_relative_to(workspace.root) and not workspace.kind(path):
+            yield _absolute(baseline), f"{start} in {one_line(name)}, which no longer exists"
 
 
 def rewritten(

@@ -21,6 +21,24 @@ class Level(StrEnum):
     UNVERIFIED = "unverified"
 
 
+class ChangeKind(StrEnum):
+    """The rule ids of `kit upgrade`, which suppressions may name as well as those of the rules."""
+
+    REMOVED_COMPONENT = "removed-component"
+    REMOVED_STEP = "removed-step"
+    REMOVED_OPTION = "removed-option"
+    REMOVED_VALUE = "removed-value"
+    CHANGED_DEFAULT = "changed-default"
+    CHANGED_UNIT = "changed-unit"
+    RENAMED_HEADER = "renamed-header"
+    REMOVED_HEADER = "removed-header"
+    REMOVED_ARTIFACT = "removed-artifact"
+    MOVED_ARTIFACT = "moved-artifact"
+    DEPRECATED_ARTIFACT = "deprecated-artifact"
+    JAVA_VERSION = "java-version"
+    UNSUPPORTED_CONTAINER = "unsupported-container"
+
+
 class Fix(Record, frozen=True):
     """Replaces the text `old`, which starts at the finding's line and column."""
 

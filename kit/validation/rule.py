@@ -84,11 +84,16 @@ def rule(
     catalog's entry for the subject: a step's model, an endpoint's component or a setting's option.
     """
 
-    def declare(check: CheckT) -> CheckT:
-        _rules[id] = Rule(id, level, check.__doc__ or "")
+    def register(check: CheckT) -> CheckT:
+        declare(id, level, check.__doc__ or "")
         return also(id, only=only, when=when)(check)
 
-    return declare
+    return register
+
+
+def declare(id: str, level: Level, documentation: str) -> None:
+    """Declares a rule without giving it any subject."""
+    _rules[id] = Rule(id, level, documentation)
 
 
 def also(

@@ -1,7 +1,7 @@
 """Validates applications: reads each, checks it against its catalog, and sums up."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -17,7 +17,7 @@ from kit.record import Record
 from kit.routes.recognition import camel_candidates
 from kit.semantics.model import Semantics, semantics_of
 from kit.semantics.other_catalogs import provenance_of
-from kit.validation.baseline import nearest_baseline, without_known
+from kit.validation.baseline import STALE_BASELINE, compared, nearest_baseline
 from kit.validation.checking import check, merged_coverage
 from kit.validation.report import (
     NOTHING_CHECKED,
@@ -29,7 +29,11 @@ from kit.validation.report import (
     Summary,
     shown_path,
 )
+from kit.validation.rule import all_rules
+from kit.validation.suppression import Suppression, configured_levels
 from kit.workspace.workspace import Workspace
+
+_FindBaseline = Callable[[Workspace, Path], Path | None]
 
 _MANY_FILES = 200
 
@@ -51,32 +55,24 @@ def validate(
     applications: Sequence[Application],
     repositories: Repositories,
     base: Path,
-    find_baseline: Callable[[Workspace, Path], Path | None] = nearest_baseline,
+    find_baseline: _FindBaseline = nearest_baseline,
 ) -> Report:
     """Returns the report, without the applications that have no Camel file in the given paths.
 
     `find_baseline` returns the baseline for an application's folder.
     """
-    jobs = [partial(_validate_one, each, repositories, base) for each in applications]
+    jobs = [partial(_validate_one, it, repositories, base, find_baseline) for it in applications]
     is_large = sum(len(application.files) for application in applications) > _MANY_FILES
-
-    outcomes = []
-    for application, outcome in zip(applications, results_of(jobs, is_large), strict=True):
-        if outcome:
-            if baseline := find_baseline(application.workspace, application.root):
-                new = without_known(outcome.findings, baseline, application.workspace, base)
-                suppressed = outcome.suppressed + len(outcome.findings) - len(new)
-                outcome = replace(outcome, findings=tuple(new), suppressed=suppressed)
-            outcomes.append(outcome)
-    return _report(outcomes)
+    return _report([outcome for outcome in results_of(jobs, is_large) if outcome])
 
 
 def _validate_one(
-    application: Application, repositories: Repositories, base: Path
+    application: Application, repositories: Repositories, base: Path, find_baseline: _FindBaseline
 ) -> _Outcome | None:
     try:
         semantics = semantics_of(application, repositories)
-        return _checked(semantics, base) if semantics else None
+        baseline = find_baseline(application.workspace, application.root)
+        return _checked(semantics, baseline, base) if semantics else None
     except UnavailableError as error:
         return _unchecked(application, str(error), base)
     except Exception as error:
@@ -96,16 +92,24 @@ def _unchecked(application: Application, reason: str, base: Path) -> _Outcome | 
     return _Outcome(checked, NOTHING_CHECKED.doubted(path, reason), files=len(files))
 
 
-def _checked(semantics: Semantics, base: Path) -> _Outcome | None:
-    findings, suppressed, coverage = check(semantics, base)
-    files = set(filter(semantics.reports, semantics.contents.camel_files()))
-    if not (files or findings or coverage.unread_files):
-        return None
-
-    path, binding = shown_path(semantics.application.root, base), semantics.application.binding
+def _checked(semantics: Semantics, baseline: Path | None, base: Path) -> _Outcome | None:
+    application = semantics.application
+    levels = configured_levels(application.config)
+    path, binding = shown_path(application.root, base), application.binding
     doubt = binding.problem
     if binding.source is BindingSource.DEFAULT and not doubt:
         doubt = _DEFAULT_BINDING.format(camel=semantics.camel)
+
+    findings, suppressed, coverage = check(semantics, base)
+    if baseline:
+        new, stale = compared(findings, baseline, application, base)
+        suppressed += len(findings) - len(new)
+        findings = new if doubt else [*new, *_stale_findings(stale, application, coverage, base)]
+    findings = [_at_level(each, levels.get(each.rule)) for each in findings]
+
+    files = set(filter(semantics.reports, semantics.contents.camel_files()))
+    if not (files or findings or coverage.unread_files):
+        return None
     if files and files <= {test.path for test in semantics.contents.citrus_tests}:
         doubt = None  # They depend on Citrus's version, not on Camel's.
 
@@ -115,6 +119,32 @@ def _checked(semantics: Semantics, base: Path) -> _Outcome | None:
         coverage = coverage.doubted(path, doubt)
     checked = CheckedApplication(path, binding, provenance_of(semantics), doubt)
     return _Outcome(checked, coverage, tuple(findings), len(files), suppressed)
+
+
+def _stale_findings(
+    stale: list[tuple[Path, str]], application: Application, coverage: Coverage, base: Path
+) -> Iterator[ReportedFinding]:
+    """A check that failed, or a file that was not read, doesn't show that a finding is gone."""
+    if any(each.blocking for each in coverage.skipped_checks):
+        return
+    suppression, unread = Suppression(application.config), {it.file for it in coverage.unread_files}
+    advice = "run `kit validate --write-baseline` when no new finding is left"
+
+    for path, message in stale:
+        file = shown_path(path, base)
+        is_wanted = application.reports(path) and not suppression.covers_file(STALE_BASELINE, path)
+        if is_wanted and file not in unread:
+            finding = ReportedFinding(STALE_BASELINE, Level.WARNING, file, 1, 1, message, advice)
+            yield replace(finding, end_line=1, end_column=1)
+
+
+def _at_level(finding: ReportedFinding, level: Level | None) -> ReportedFinding:
+    """A finding that only says that its rule could not decide stays unverified."""
+    if level is None:
+        return finding
+    usual = all_rules()[finding.rule].level
+    is_undecided = finding.level is Level.UNVERIFIED and usual is not Level.UNVERIFIED
+    return finding if is_undecided else replace(finding, level=level)
 
 
 def _report(outcomes: list[_Outcome]) -> Report:

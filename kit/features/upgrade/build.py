@@ -8,7 +8,7 @@ from functools import lru_cache
 from kit.catalog_data import behaviours
 from kit.catalog_data.lookup import NOUNS
 from kit.features.upgrade.artifacts import fate_of, is_camels, module_of, modules
-from kit.features.upgrade.change import Change, ChangeKind
+from kit.features.upgrade.change import Change
 from kit.knowledge_index.pages import line_of
 from kit.knowledge_index.releases import listed_releases
 from kit.maven.repositories import Repositories
@@ -20,7 +20,7 @@ from kit.semantics.model import Semantics
 from kit.semantics.usage import artifact_uses
 from kit.sources.source import Source, without_xml_comments
 from kit.sources.text import Text
-from kit.validation.report import Level
+from kit.validation.report import ChangeKind, Level
 
 _JAVA_SETTING = re.compile(
     r"<(maven\.compiler\.(release|target|source)|java\.version|release|target)>(?=[0-9])"

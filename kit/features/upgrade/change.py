@@ -1,30 +1,10 @@
 """A difference between two Camel versions that affects the project, and its explanation."""
 
-from enum import StrEnum
-
 from kit.catalog_data.entries import Entry
 from kit.record import Record
 from kit.sources.text import Text
 from kit.validation.explanation import Explanation
-from kit.validation.report import Level
-
-
-class ChangeKind(StrEnum):
-    """The values are rule ids."""
-
-    REMOVED_COMPONENT = "removed-component"
-    REMOVED_STEP = "removed-step"
-    REMOVED_OPTION = "removed-option"
-    REMOVED_VALUE = "removed-value"
-    CHANGED_DEFAULT = "changed-default"
-    CHANGED_UNIT = "changed-unit"
-    RENAMED_HEADER = "renamed-header"
-    REMOVED_HEADER = "removed-header"
-    REMOVED_ARTIFACT = "removed-artifact"
-    MOVED_ARTIFACT = "moved-artifact"
-    DEPRECATED_ARTIFACT = "deprecated-artifact"
-    JAVA_VERSION = "java-version"
-    UNSUPPORTED_CONTAINER = "unsupported-container"
+from kit.validation.report import ChangeKind, Level
 
 
 class Change(Record, frozen=True):

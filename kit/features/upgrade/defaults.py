@@ -5,7 +5,7 @@ from functools import cached_property
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind, Option
-from kit.features.upgrade.change import Change, ChangeKind, owner_of
+from kit.features.upgrade.change import Change, owner_of
 from kit.features.upgrade.differences import changed_defaults
 from kit.routes.model import Dsl
 from kit.routes.walk import Role, Visit
@@ -16,7 +16,7 @@ from kit.semantics.usage import uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
 from kit.spellings import folded
-from kit.validation.report import Level
+from kit.validation.report import ChangeKind, Level
 
 Pair = tuple[Option, Option]
 

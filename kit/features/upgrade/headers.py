@@ -6,11 +6,12 @@ from fnmatch import fnmatchcase
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
-from kit.features.upgrade.change import Change, ChangeKind, owner_of
+from kit.features.upgrade.change import Change, owner_of
 from kit.features.upgrade.differences import changed_headers
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
+from kit.validation.report import ChangeKind
 
 _NAMING_STEPS = ("setHeader", "removeHeader", "convertHeaderTo", "header")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.catalog_data.lookup import NOUNS
-from kit.features.upgrade.change import Change, ChangeKind, owner_of
+from kit.features.upgrade.change import Change, owner_of
 from kit.features.upgrade.differences import Options, successor, went_to_milliseconds
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
@@ -18,7 +18,7 @@ from kit.semantics.usage import artifact_uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
 from kit.spellings import folded
-from kit.validation.report import Level
+from kit.validation.report import ChangeKind, Level
 
 
 def removals(before: Semantics, after: Semantics) -> Iterator[Change]:

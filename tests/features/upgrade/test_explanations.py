@@ -1,4 +1,4 @@
-from kit.features.upgrade.change import ChangeKind
+from kit.validation.report import ChangeKind
 
 
 def test_kit_explain_knows_every_rule_of_an_upgrade(kit):

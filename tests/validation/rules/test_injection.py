@@ -32,6 +32,21 @@ ROUTES = [
     ["- to: file:out?fileName=${file:name}-${header.CamelFileName}-${date:now:yyyy}"],
     ["- to: file:out?fileName=${hash(${body})}"],
     ["- toD: ${header.to}" + ENDPOINT],
+    ["- setProperty: {name: u, simple: 'https://h/${header.a}'}", "- toD: ${exchangeProperty.u}"],
+    ["- setHeader: {name: u, simple: '{{env:BASE}}/${body}'}", "- recipientList: {header: u}"],
+    [
+        "- setHeader: {name: u, simple: 'https://h/${header.a}'}",
+        "- setVariable: {name: v, header: u}",
+        "- toD: ${variable.v}?q=1",
+    ],
+    ["- setHeader: {name: u, simple: 'https://${header.a}/'}", "- toD: ${header.u}" + ENDPOINT],
+    ["- setHeader: {name: u, simple: '${header.u}/a'}", "- toD: ${header.u}" + ENDPOINT],
+    ["- setHeader: {name: u, jsonpath: $.url}", "- toD: ${header.u}" + ENDPOINT],
+    ["- setHeader: {name: u, simple: 'sql:select ${body}'}", "- toD: ${header.u}" + SQL],
+    [
+        "- setHeader: {name: u, simple: 'https://h/${header.a}'}",
+        "- toD: ${header.u.substring(10)}" + ENDPOINT,
+    ],
     ["- toD: http://api.${header.zone}/a" + ENDPOINT],
     ["- wireTap: {uri: 'kafka:${header.topic}'}" + ENDPOINT],
     ["- recipientList: {header: to}" + ENDPOINT],
@@ -84,3 +99,21 @@ def test_in_xml_and_java(write):
         """,
     }
     assert len({each.message for each in assert_marked(write(files), RULES)}) == 1
+
+
+def test_a_header_that_a_processor_sets_is_not_the_senders(write):
+    code = """
+        import org.apache.camel.builder.RouteBuilder;
+        class Routes extends RouteBuilder {
+            public void configure() {
+                from("platform-http:/a")
+                    .process(e -> e.getMessage().setHeader("next", pick()))
+                    .toD("${header.next}")
+                    .toD("${header.other}")  // warning: endpoint-injection
+                    .to("direct:b");
+                from("direct:b").toD("${header.next}");
+                from("platform-http:/c").toD("${header.next}");  // warning: endpoint-injection
+            }
+        }
+    """
+    assert_marked(write({"Routes.java": code}), RULES)
