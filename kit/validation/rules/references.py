@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from posixpath import normpath
 
 from kit.catalog_data.entries import Option
 from kit.near_names import OwnNames, certain_name
 from kit.project.binding import Runtime
 from kit.routes.walk import Expression
+from kit.semantics.absence import doubt, other_supplier
+from kit.semantics.libraries import Supplier, Wanted
 from kit.semantics.llm_tools.wiring import is_own_schema
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Place, Setting
@@ -22,8 +25,22 @@ _BEAN_NAMES = {
     **dict.fromkeys(("customLoadBalancer", "refErrorHandler"), ("ref",)),
     "bean": ("ref", "beanName"),
 }
+_CALLING_STEPS = ("process", "method", "bean")
+_OWN_TYPES = (".Processor", "AggregationStrategy", "AggregationRepository", "IdempotentRepository")
+# Spring and Spring Batch register these in code, so no jar's annotations name them.
+_SPRINGS_BEANS = frozenset(
+    {"environment", "systemEnvironment", "systemProperties", "messageSource", "entityManager"}
+    | {"jobLauncher", "jobOperator", "jobExplorer", "jobRegistry", "jobRepository"}
+)
+_IN_PROPERTIES = (Place.PROPERTY, Place.SPRING_PROPERTY)
 _NOT_NAMES = ("#class:", "#type:", "#autowired", "#property:", "#valueAs", "class:", "type:")
 _RESOURCE_OPTIONS = ("resourceUri", "specificationUri", "specification")
+# These load their file through Camel's resource loader, and can't work without it.
+_NEEDING_RESOURCE = frozenset(
+    {"xslt", "xslt-saxon", "xj", "xquery", "validator", "json-validator", "json-patch", "jolt"}
+    | {"jslt", "jsonata", "velocity", "freemarker", "mustache", "mvel", "string-template"}
+    | {"rest-openapi", "openApi"}
+)
 
 
 def _can_name_bean(option: Option) -> bool:
@@ -35,12 +52,12 @@ def _can_name_resource(option: Option) -> bool:
     return option.support_file_reference or option.name in _RESOURCE_OPTIONS
 
 
-@rule("undefined-bean", Level.WARNING, when=_can_name_bean)
+@rule("undefined-bean", Level.ERROR, when=_can_name_bean)
 def undefined_bean(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """A route refers to a bean that the application doesn't declare.
 
-    A framework or a library can declare beans that kit does not see. So if the project has a
-    build, only a likely typo of a declared name is a warning, and any other name is unverified.
+    It is an error if [nothing else can supply the bean](validating.md#what-is-missing). Otherwise,
+    in a project with a build, only a likely typo is a warning, and any other name is unverified.
 
     ```yaml wrong
     - beans:
@@ -64,16 +81,38 @@ def undefined_bean(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     at = _bean_name(setting)
     if at is None or semantics.is_snippet:
         return
-    name, declared = at.value, _declared_names(semantics)
-    if name in declared or not name.replace("-", "").replace("_", "").isalnum():
+    name = at.value
+    if _is_declared(at, semantics) or not name.replace("-", "").replace("_", "").isalnum():
         return
     if _is_named_in_code(at, semantics):
         return
 
+    supplier = other_supplier(semantics, Wanted.BEAN, name, at)
+    if supplier and supplier.is_found:
+        return
+
     typo_of, closest = _nearest_bean(semantics, name)
-    level = Level.UNVERIFIED if not typo_of and _has_unseen_beans(semantics) else None
-    message = f"the application declares no bean {quoted(name)}"
+    if supplier is None:
+        is_certain = _must_be_own_bean(setting, name, bool(typo_of), semantics)
+        level = Level.ERROR if is_certain else Level.WARNING
+    else:
+        level = Level.UNVERIFIED if not typo_of and _has_unseen_beans(semantics) else Level.WARNING
+    message = f"the application declares no bean {quoted(name)}{doubt(supplier, semantics)}"
     yield Finding(at, message, typo_of or closest, level=level, subject=name)
+
+
+def _must_be_own_bean(setting: Setting, name: str, is_typo: bool, semantics: Semantics) -> bool:
+    """Whether Camel fails without the bean, and no framework registers it from its own code."""
+    option, owner = setting.option, setting.owner.name
+    if owner in _CALLING_STEPS and option.name in _BEAN_NAMES[owner]:
+        return name not in _SPRINGS_BEANS
+    if setting.place is Place.STEP:
+        return option.java_type.endswith(_OWN_TYPES)
+
+    # A component that no route uses is never configured.
+    is_needed = setting.place in (Place.QUERY, Place.PARAMETERS) and option.type == "object"
+    is_text_too = option.java_type.startswith(("java.lang.", "java.util."))
+    return is_needed and not is_text_too and (is_typo or semantics.runtime is Runtime.MAIN)
 
 
 def _bean_name(setting: Setting) -> Text | None:
@@ -89,6 +128,19 @@ def _bean_name(setting: Setting) -> Text | None:
     return value.part(len(value.value) - len(value.value.removeprefix("#").removeprefix("bean:")))
 
 
+def _is_declared(name: Text, semantics: Semantics) -> bool:
+    is_hidden = not semantics.in_tests(name) and name.value in _beans_only_in_tests(semantics)
+    return name.value in _declared_names(semantics) and not is_hidden
+
+
+@memoised
+def _beans_only_in_tests(semantics: Semantics) -> frozenset[str]:
+    names = [bean.name for file in semantics.contents.files for bean in file.beans]
+    in_main = {name.value for name in names if not semantics.in_tests(name)}
+    in_main |= {key.removeprefix("camel.beans.") for key in semantics.properties.names}
+    return frozenset(name.value for name in names) - in_main
+
+
 @memoised
 def _declared_names(semantics: Semantics) -> frozenset[str]:
     """Returns the beans' names, and the ids of everything else that is declared outside routes."""
@@ -101,7 +153,7 @@ def _declared_names(semantics: Semantics) -> frozenset[str]:
 @memoised
 def _nearest_bean(semantics: Semantics, name: str) -> tuple[str | None, str | None]:
     """Returns the declared name that this one is surely a typo of, and the nearest one."""
-    known = semantics.once(_comparable_names).to_compare()
+    known = semantics.once(_comparable_names).to_compare() - {name}
     return certain_name(name, known), nearest(name, known)
 
 
@@ -164,12 +216,12 @@ def undefined_route_configuration(
                     yield Finding(named, message, suggestion, subject=pattern)
 
 
-@rule("missing-resource", Level.WARNING, when=_can_name_resource)
+@rule("missing-resource", Level.ERROR, when=_can_name_resource)
 def missing_resource(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """A stylesheet, a template, a schema or a script is not among the application's files.
 
-    Camel fails, unless a library or the build supplies the file. If the file is a tool's
-    `argSchema`, this is an error.
+    It is an error if the step can't work without the file, and
+    [nothing else can supply it](validating.md#what-is-missing), or if it is a tool's `argSchema`.
 
     ```yaml wrong
     - from:
@@ -178,12 +230,14 @@ def missing_resource(setting: Setting, semantics: Semantics) -> Iterator[Finding
           - to: xslt:order.xsl
     ```
     """
-    value, option = setting.value, setting.option
-    if option.name in _RESOURCE_OPTIONS and setting.owner.name != "language":
-        if not setting.owner.name.startswith(("rest-", "chunk")) or "." in value.value:
-            yield from _missing(value.part(0, len(value.value.partition("#")[0])), semantics)
+    value, option, owner = setting.value, setting.option, setting.owner.name
+    if option.name in _RESOURCE_OPTIONS and owner != "language":
+        if not owner.startswith(("rest-", "chunk")) or "." in value.value:
+            is_needed = owner in _NEEDING_RESOURCE and setting.place not in _IN_PROPERTIES
+            name = value.part(0, len(value.value.partition("#")[0]))
+            yield from _missing(name, semantics, None if is_needed else Level.WARNING)
     elif option.support_file_reference and value.value.startswith(("classpath:", "file:")):
-        level = Level.ERROR if is_own_schema(setting, semantics) else None
+        level = Level.ERROR if is_own_schema(setting, semantics) else Level.WARNING
         yield from _missing(value, semantics, level)
 
 
@@ -194,6 +248,7 @@ def missing_script(expression: Expression, semantics: Semantics) -> Iterator[Fin
 
 
 def _missing(resource: Text, semantics: Semantics, level: Level | None = None) -> Iterator[Finding]:
+    """With no `level`, it is an error only if nothing can supply the file."""
     name = resource.value.strip()
     scheme, _, path = name.rpartition(":")
     is_placeholder = "." not in path or any(mark in name for mark in (COMPUTED, "${", "*"))
@@ -205,6 +260,16 @@ def _missing(resource: Text, semantics: Semantics, level: Level | None = None) -
 
     resources = semantics.resources
     beside = resource.source.path.parent / path.lstrip("/")
-    if not resources.find(name, semantics.in_tests(resource)) and not resources.has(beside):
+    if resources.find(name, semantics.in_tests(resource)) or resources.has(beside):
+        return
+
+    supplier: Supplier | None = Supplier("the working directory at run time may have it")
+    if not is_local:
+        supplier = other_supplier(semantics, Wanted.RESOURCE, normpath(path).lstrip("/"), resource)
+    if not (supplier and supplier.is_found):
         message = f"the application has no file {quoted(path)}"
+        message += "" if level is Level.ERROR else doubt(supplier, semantics)
+        # Camel decodes a name, and takes options out of it, before it looks for the file.
+        is_certain = supplier is None and not {"%", "?", " "} & set(path)
+        level = level or (Level.ERROR if is_certain else Level.WARNING)
         yield Finding(resource, message, level=level, subject=path)

@@ -1,0 +1,239 @@
+"""Decides whether it is certain that nothing supplies a consumer, bean, class, template or file.
+
+`libraries.py` answers for the class path. This module adds all that lies outside it: unread files,
+the application's own code, its build, its deployment, and the modules that depend on it.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from kit.project.application import BuildTool
+from kit.project.binding import Runtime
+from kit.project.modules import modules_used_by
+from kit.semantics.libraries import Supplier, Wanted, supplier_of
+from kit.semantics.model import Semantics
+from kit.sources.source import UnreadableError
+from kit.sources.text import COMPUTED, Text
+from kit.spellings import folded
+from kit.workspace.query_group import memoised
+from kit.workspace.workspace import Workspace, query
+
+# Parts of names in code that show that it makes such things by other means than kit reads.
+_ROUTE_LOADERS = ("RoutesLoader", "loadRoutes", "updateRoutes", "outesIncludePattern", "unmarshalR")
+_MAKERS = {
+    Wanted.CONSUMER: (*_ROUTE_LOADERS, "addRouteDefinition", "FromDefinition", "createConsumer"),
+    Wanted.TEMPLATE: (*_ROUTE_LOADERS, "addRouteTemplateDefinition", "RouteTemplateLoader"),
+    Wanted.BEAN: (
+        *_ROUTE_LOADERS,
+        *("BeanDefinition", "BeanRegistrar", "NameGenerator", "BeanRepository", "SyntheticBean"),
+        *("registerAlias", "setRegistry", "SimpleRegistry", "JndiRegistry", "ImportResource"),
+    ),
+    Wanted.CLASS: ("URLClassLoader", "ClassResolver", "ContextClassLoader", "defineClass"),
+    Wanted.RESOURCE: (
+        *("URLClassLoader", "ClassResolver", "ContextClassLoader", "setResourceLoader"),
+        *("esourceResolver", "URIResolver", "riResolver", "llowTemplateFromHeader"),
+    ),
+}
+_BINDING_CALLS = ("bind", "bindToRegistry", "registerBean", "registerSingleton")
+_OTHER_ROUTES = r"(?:^|,)\s*(?!classpath\*?:)\w+:|[{@]"
+_CLASS_PATH_OPTION = r"\s-(?:cp|classpath|-class-path)\s|CLASSPATH|(?i:loader[._]path)"
+
+# Maven goals that put files into the build's output which are not among its sources.
+_COPYING_GOALS = r":(?:unpack[\w-]*|copy-resources|add-resource|wget|download[\w-]*|run)$"
+# Plugins that neither generate nor copy anything that a route could name.
+_HARMLESS_PLUGINS = (
+    r"(?:maven-)?(?:compiler|surefire|failsafe|jar|source|javadoc|enforcer|checkstyle|pmd|clean"
+    r"|gpg|deploy|install|release|site|shade|jacoco|spring-boot|quarkus|camel|jandex|spotless"
+    r"|formatter|impsort|prettier|license|sonar|spotbugs|jib|docker|kubernetes|openshift|flatten"
+    r"|versions|cyclonedx|dependency-check|sortpom)(?:-maven)?(?:-plugin)?:"
+    r"|maven-dependency-plugin:(?!unpack)"
+)
+_GRADLE_COPYING = r"\b(?:processResources|sourceSets|Copy|Sync|zipTree)\b"
+
+
+def other_supplier(semantics: Semantics, wanted: Wanted, name: str, at: Text) -> Supplier | None:
+    """Returns what may supply a name that the application's own files don't declare.
+
+    None means that nothing can, so that Camel is certain to fail at the place `at`.
+    """
+    in_tests = semantics.in_tests(at)
+    if supplier := supplier_of(semantics, wanted, name, in_tests):
+        return supplier
+    if in_tests:
+        return Supplier("a test can supply it while it runs")
+    if not at.source.path.is_relative_to(semantics.application.root / "src" / "main"):
+        return Supplier("this file may be loaded by another application")
+
+    reason = _doubt_about_name(semantics, wanted, name) or _doubt_about_any(semantics, wanted)
+    return Supplier(reason) if reason else None
+
+
+def doubt(supplier: Supplier | None, semantics: Semantics) -> str:
+    """Returns the end of a message that says why a finding is not certain."""
+    if supplier is None or semantics.application.build is None:
+        return ""
+    return f"; this is not certain, because {supplier.reason}"
+
+
+def _doubt_about_name(semantics: Semantics, wanted: Wanted, name: str) -> str | None:
+    if wanted is Wanted.BEAN:
+        if _is_declared_in_java(semantics, name):
+            return "a framework may name a bean after the class or the member of that name"
+        if folded(name) in _key_parts(semantics):
+            return "a framework may make it out of the properties of that name"
+    if wanted is Wanted.RESOURCE:
+        places = (f"{folder}/{name}" for folder in ("src/main/*", "target/classes", "build/*/main"))
+        if name.startswith("META-INF/") or semantics.resources.has_files(*places):
+            return "the build may put it on the class path"
+    return None
+
+
+def _is_declared_in_java(semantics: Semantics, name: str) -> bool:
+    facts, capitalised = semantics.facts, name[:1].upper() + name[1:]
+    has_type = any(map(facts.declares_type, (capitalised, capitalised.removesuffix("Impl"))))
+    return has_type or any(map(facts.count_methods, (name, f"get{capitalised}")))
+
+
+@memoised
+def _key_parts(semantics: Semantics) -> frozenset[str]:
+    """Returns the parts of keys that can be a name, as in `quarkus.datasource.NAME.username`."""
+    parts = (re.split(r'[.\[\]"]+', key)[1:-1] for key in semantics.properties.names)
+    return frozenset(folded(part) for each in parts for part in each)
+
+
+@memoised
+def _doubt_about_any(semantics: Semantics, wanted: Wanted) -> str | None:
+    return next(_doubts(semantics, wanted), None)
+
+
+def _doubts(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
+    """Yields the reasons that hold for every name of a kind, the cheapest first."""
+    facts, is_file = semantics.facts, wanted in (Wanted.CLASS, Wanted.RESOURCE)
+    if wanted is not Wanted.RESOURCE and semantics.has_unread_routes():
+        yield "a file of the main sources was not read"
+    if not _is_launched(semantics):
+        yield "this module may be a library, or run in a container"
+    if maker := next(filter(facts.uses_name, _MAKERS[wanted]), None):
+        yield f"the application uses a name with '{maker}', which can supply it"
+    if wanted is Wanted.RESOURCE and facts.sets_option("allowTemplateFromHeader", "Resolver"):
+        yield "a header or a resolver may supply it"
+    if wanted is Wanted.BEAN and _computes_bean_names(semantics):
+        yield "the application binds a bean under a computed name"
+    if not is_file and _loads_other_routes(semantics):
+        yield "the application loads routes from outside its class path"
+    if is_file and _extends_class_path(semantics):
+        yield "the deployment adds to the class path"
+    if step := _generating_step(semantics, wanted):
+        yield f"the build may supply it with {step}"
+    if user := _dependent_module(semantics):
+        yield f"the module {user} depends on this one, and may supply it"
+
+
+def _is_launched(semantics: Semantics) -> bool:
+    """Whether the module runs by itself. Those who use a library supply what it leaves open."""
+    application, facts = semantics.application, semantics.facts
+    if application.build is None or application.build.packaging not in ("jar", "quarkus"):
+        return False
+    if semantics.runtime is Runtime.SPRING_BOOT:
+        has_launcher = facts.uses_name("SpringBootApplication", "SpringApplication")
+        return has_launcher or _is_set_up(semantics)
+    if semantics.runtime is Runtime.QUARKUS:
+        return "quarkus-maven-plugin:build" in _goals(semantics) or _is_set_up(semantics)
+
+    # Only Camel Main is sure to have no other container, such as Guice or Karaf, around it.
+    used = (each for each in application.build.dependencies if each.scope in ("compile", "runtime"))
+    return any(each.artifact == "camel-main" for each in used)
+
+
+def _is_set_up(semantics: Semantics) -> bool:
+    """Whether it has an application's own configuration, and doesn't configure its users."""
+    has_files = semantics.resources.has_files
+    is_starter = has_files("src/main/resources/META-INF/spring*", "src/main/*/META-INF/beans.xml")
+    return has_files("src/main/resources/application.*") and not is_starter
+
+
+def _computes_bean_names(semantics: Semantics) -> bool:
+    is_computed = any(COMPUTED in name or "{" in name for name in semantics.bean_types)
+    return is_computed or any(semantics.facts.most_arguments(it) > 1 for it in _BINDING_CALLS)
+
+
+def _loads_other_routes(semantics: Semantics) -> bool:
+    properties, facts = semantics.properties, semantics.facts
+    keys = (key for key in properties.names if folded(key).endswith("routesincludepattern"))
+    patterns = (entry.value.value for key in keys for entry in properties.definitions(key))
+    variables = ("INCLUDE_PATTERN", "INCLUDEPATTERN")
+    commands = "\n".join(semantics.resources.launch_commands())
+    return (
+        any(re.search(_OTHER_ROUTES, pattern) for pattern in patterns)
+        or facts.has_text("routes-include-pattern", "routesIncludePattern", *variables)
+        or facts.uses_name(*variables)
+        or facts.sets_option("routesReload")
+        or "includepattern" in folded(commands)
+    )
+
+
+def _extends_class_path(semantics: Semantics) -> bool:
+    commands = semantics.resources.launch_commands()
+    return (
+        any(re.search(_CLASS_PATH_OPTION, each) for each in commands)
+        or semantics.facts.sets_option("loader.path")
+        or any(map(semantics.facts.sets_variable, ("CLASSPATH", "LOADER_PATH")))
+    )
+
+
+def _generating_step(semantics: Semantics, wanted: Wanted) -> str | None:
+    """Returns the part of the build that may generate or copy such a thing."""
+    application = semantics.application
+    build, is_file = application.build, wanted in (Wanted.CLASS, Wanted.RESOURCE)
+    if build and build.tool is BuildTool.GRADLE:
+        with suppress(UnreadableError):
+            script = application.workspace.read(build.file).text
+            pattern = _GRADLE_COPYING + ("|(?i:generat|codegen)" if is_file else "|(?i:openapi)")
+            return "its own tasks" if re.search(pattern, script) else None
+        return "its own tasks"
+
+    for goal in _goals(semantics):
+        makes_beans = wanted is Wanted.BEAN and re.search("openapi|swagger", goal)
+        is_unknown = is_file and not re.match(_HARMLESS_PLUGINS, goal)
+        if is_unknown or makes_beans or re.search(_COPYING_GOALS, goal):
+            return goal.partition(":")[0]
+    return None
+
+
+def _goals(semantics: Semantics) -> tuple[str, ...]:
+    return _goals_in(semantics.application.workspace, semantics.application.root)
+
+
+@query
+def _goals_in(workspace: Workspace, root: Path) -> tuple[str, ...]:
+    """Returns `PLUGIN:GOAL` for each execution in the POMs in and above a folder."""
+    from kit.maven.pom import parse_xml
+
+    paths = ("build/plugins/plugin", "profiles/profile/build/plugins/plugin")
+    running, managed = [], []
+    for folder in (root, *root.parents):
+        with suppress(UnreadableError):
+            if source := workspace.find(folder / "pom.xml"):
+                pom = parse_xml(source.data, "project")
+                running += [plugin for path in paths for plugin in pom.find_all(path)]
+                managed += pom.find_all("build/pluginManagement/plugins/plugin")
+
+    names = {plugin.text_at("artifactId") for plugin in running}
+    return tuple(
+        f"{plugin.text_at('artifactId')}:{goal}"
+        for plugin in (*running, *managed)
+        if plugin.text_at("artifactId") in names
+        for execution in plugin.find_all("executions/execution")
+        for goal in [each.content for each in execution.find_all("goals/goal")] or [""]
+    )
+
+
+@memoised
+def _dependent_module(semantics: Semantics) -> str | None:
+    root = semantics.application.root
+    for other in semantics.repository_applications():
+        if any(each.root == root for each in modules_used_by(other, semantics.repositories)):
+            return other.root.name
+    return None

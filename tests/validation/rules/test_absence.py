@@ -1,0 +1,147 @@
+"""What is missing is an error only if nothing can supply it."""
+
+import pytest
+
+from tests.class_path.jars import serve_library
+from tests.marked_projects import report_of, steps
+from tests.maven_machine import add_repository, pom, tags
+
+ROUTES = "src/main/resources/camel/a.camel.yaml"
+PROPERTIES = "src/main/resources/application.properties"
+JAVA = "src/main/java/Own.java"
+
+# These stand in for Camel Main and its dependencies, so that the class path is small and complete.
+MAIN, LIBRARY = "com.lib:camel-main:1", "com.lib:shop:1"
+
+MISSING = {
+    "undefined-bean": "- process: {ref: auditor}",
+    "missing-resource": "- to: xslt:sheets/order.xsl",
+}
+EVERY_RULE = pytest.mark.parametrize("rule", MISSING)
+
+
+@pytest.fixture
+def finding(write, tmp_path_factory, monkeypatch):
+    """Returns the rule's one finding, if any, in an application that has the given files too."""
+    served = tmp_path_factory.mktemp("repository")
+    add_repository(monkeypatch, served.as_uri())
+    serve_library(served, MAIN, {"a.txt": ""})
+
+    def run(rule, files=None, library=None, step=None):
+        serve_library(served, LIBRARY, library or {"b.txt": ""})
+        route = step or MISSING[rule]
+        route = route if route.startswith("- templatedRoute") else steps(route)
+        folder = write({"pom.xml": pom(uses=[MAIN, LIBRARY]), ROUTES: route} | (files or {}))
+        report = report_of(folder)
+        assert not any(each.blocking for each in report.coverage.skipped_checks)
+        found = [each for each in report.findings if each.rule == rule]
+        assert len(found) <= 1
+        return found[0] if found else None
+
+    return run
+
+
+def with_plugin(artifact, goal):
+    plugin = tags(artifactId=artifact, executions=tags(execution=tags(goals=tags(goal=goal))))
+    return {"pom.xml": pom(uses=[MAIN], more=tags(build=tags(plugins=tags(plugin=plugin))))}
+
+
+def java(code):
+    return {JAVA: f"import org.apache.camel.CamelContext;\nclass Own {{ {code} }}"}
+
+
+@EVERY_RULE
+def test_it_is_an_error_if_all_is_known(rule, finding):
+    assert finding(rule).level == "error"
+    assert finding(rule, with_plugin("jacoco-maven-plugin", "report")).level == "error"
+
+
+@EVERY_RULE
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"pom.xml": pom(uses=[MAIN, "com.lib:private:2"])}, "com.lib:private:2"),
+        ({"pom.xml": pom(uses=[LIBRARY])}, "may be a library"),
+        ({"pom.xml": pom(uses=[MAIN], more="<packaging>war</packaging>")}, "container"),
+        (with_plugin("maven-dependency-plugin", "unpack"), "maven-dependency-plugin"),
+        (
+            {
+                "user/pom.xml": pom("com.acme:user:1", uses=["com.acme:app:1"]),
+                "user/src/main/java/User.java": "class User {}",
+            },
+            "the module user depends on this one",
+        ),
+    ],
+    ids=["missing jar", "library", "war", "unpacked", "dependent"],
+)
+def test_an_unknown_that_could_supply_anything_is_named(rule, files, reason, finding):
+    found = finding(rule, files)
+    assert found.level != "error"
+    assert reason in found.message
+
+
+ROUTED = {"no-consumer", "undefined-route-template", "unknown-kamelet", "undefined-bean"}
+
+
+@pytest.mark.parametrize(
+    ("files", "weakened"),
+    [
+        ({PROPERTIES: "camel.main.routesIncludePattern=classpath:camel/*,file:/etc/*"}, ROUTED),
+        ({PROPERTIES: "camel.main.routes-include-pattern=classpath:camel/*"}, set()),
+        (java("void a(RoutesLoader loader) { loader.loadRoutes(upload); }"), ROUTED),
+        ({"src/main/resources/camel/b.camel.yaml": "- from: {uri: ]"}, ROUTED),
+        (java("void a(String name) { registry.bind(name, this); }"), {"undefined-bean"}),
+        (java("Processor auditor() { return null; }"), {"undefined-bean"}),
+        ({PROPERTIES: "forage.auditor.kind=a"}, {"undefined-bean"}),
+        (with_plugin("jaxb2-maven-plugin", "schemagen"), {"missing-resource"}),
+        ({"Dockerfile": "CMD java -cp /config:app.jar Main"}, {"missing-resource"}),
+        ({"src/main/xslt/sheets/order.xsl": "<a/>"}, {"missing-resource"}),
+    ],
+)
+@EVERY_RULE
+def test_an_unknown_weakens_only_what_it_could_change(rule, files, weakened, finding):
+    assert (finding(rule, files).level != "error") == (rule in weakened)
+
+
+@EVERY_RULE
+def test_what_a_library_has_is_not_missing(rule, finding):
+    beans = "- beans:\n    - name: auditor\n      type: a.Auditor\n"
+    library = {
+        "camel/audit.yaml": beans
+        + "- routeTemplate:\n    id: ticker\n"
+        + steps("- to: log:a", consumer="direct:audit"),
+        "sheets/order.xsl": "",
+        "kamelets/shop-sink.kamelet.yaml": "",
+    }
+    assert finding(rule, library=library) is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "step", "level"),
+    [
+        ("undefined-bean", "- to: bean:auditor", "error"),
+        ("undefined-bean", "- split: {simple: a, aggregationStrategy: joiner}", "error"),
+        ("undefined-bean", "- to: file:out?fileExist=Move&moveExistingFileStrategy=#a", "error"),
+        ("undefined-bean", "- to: bean:environment", "warning"),
+        ("undefined-bean", "- marshal: {custom: {ref: jackson}}", "warning"),
+        ("undefined-bean", "- process: {ref: auditor, disabled: true}", "warning"),
+        ("missing-resource", "- setBody: {simple: 'resource:classpath:c.txt'}", "error"),
+        ("missing-resource", "- to: xslt:file:sheets/order.xsl", "warning"),
+        ("missing-resource", "- to: velocity:a.vm?allowTemplateFromHeader=true", "warning"),
+    ],
+)
+def test_it_is_an_error_only_where_the_step_fails(rule, step, level, finding):
+    assert finding(rule, step=step).level == level
+
+
+@EVERY_RULE
+def test_a_test_can_supply_anything(rule, finding):
+    route = MISSING[rule] if "templated" in MISSING[rule] else steps(MISSING[rule])
+    found = finding(rule, {ROUTES.replace("main", "test"): route}, step="- to: log:a")
+    assert found is None or found.level != "error"
+
+
+def test_the_main_sources_do_not_see_the_beans_of_a_test(finding):
+    beans = "- beans:\n    - name: auditor\n      type: a.Auditor\n"
+    found = finding("undefined-bean", {ROUTES.replace("main", "test"): beans})
+    assert (found.level, found.suggestion) == ("error", None)
