@@ -24,18 +24,40 @@ _OBJECT_METHODS = (
 _INTERFACE = Access.PUBLIC | Access.INTERFACE | Access.ABSTRACT
 _CLOSE = Method("close", Access.PUBLIC | Access.ABSTRACT)
 
+# The methods of these interfaces, by name only. Processor is here for projects without jars.
+_INTERFACES = {
+    "java.io.Serializable": "",
+    "java.lang.Cloneable": "",
+    "java.lang.Comparable": "compareTo",
+    "java.lang.Runnable": "run",
+    "java.util.concurrent.Callable": "call",
+    "java.util.function.BiConsumer": "accept andThen",
+    "java.util.function.BiFunction": "apply andThen",
+    "java.util.function.Consumer": "accept andThen",
+    "java.util.function.Function": "apply andThen compose",
+    "java.util.function.Predicate": "test and or negate",
+    "java.util.function.Supplier": "get",
+    "org.apache.camel.Processor": "process",
+}
+
 # Without these, hardly any hierarchy would be complete.
-_JDK_CLASSES = {
+_WELL_KNOWN = {
     each.name: each
     for each in (
         JavaClass(_OBJECT, methods=_OBJECT_METHODS),
         JavaClass("java.lang.Record", Access.PUBLIC | Access.ABSTRACT, _OBJECT),
-        JavaClass("java.lang.Cloneable", _INTERFACE, _OBJECT),
-        JavaClass("java.io.Serializable", _INTERFACE, _OBJECT),
         JavaClass("java.lang.AutoCloseable", _INTERFACE, _OBJECT, methods=(_CLOSE,)),
         JavaClass("java.io.Closeable", _INTERFACE, _OBJECT, ("java.lang.AutoCloseable",)),
+        *(
+            JavaClass(name, _INTERFACE, _OBJECT, methods=tuple(map(Method, methods.split())))
+            for name, methods in _INTERFACES.items()
+        ),
     )
 }
+
+
+def well_known_class(name: str) -> JavaClass | None:
+    return _WELL_KNOWN.get(name)
 
 
 def may_be_in_jdk(name: str) -> bool:
@@ -57,6 +79,11 @@ class Hierarchy(Record, frozen=True):
     @property
     def has_all_superclasses(self) -> bool:
         return bool(self.classes) and all(it.superclass not in self.missing for it in self.classes)
+
+    @property
+    def lacks_only_jdk_interfaces(self) -> bool:
+        """Whether all is known but some of the JDK's interfaces, which add few default methods."""
+        return self.has_all_superclasses and all(map(may_be_in_jdk, self.missing))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -101,7 +128,7 @@ def hierarchy_of(name: str, find_class: Callable[[str], JavaClass | None]) -> Hi
     while pending:
         name = pending.pop(0)
         if name not in found:
-            found[name] = java_class = _JDK_CLASSES.get(name) or find_class(name)
+            found[name] = java_class = well_known_class(name) or find_class(name)
             if java_class:
                 pending = [*filter(None, [java_class.superclass]), *pending, *java_class.interfaces]
 

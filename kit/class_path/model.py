@@ -1,4 +1,4 @@
-"""What a compiled class declares. Types are written as `int`, `byte[]` or `a.b.Outer$Inner`."""
+"""What a class declares. Types are written as `int`, `byte[]` or `a.b.Outer$Inner`."""
 
 from enum import IntFlag
 
@@ -86,6 +86,10 @@ class Method(Record, frozen=True):
     code: Code = Code()
 
     @property
+    def is_private(self) -> bool:
+        return Access.PRIVATE in self.access
+
+    @property
     def parameter_types(self) -> tuple[str, ...]:
         return tuple(each.type for each in self.parameters)
 
@@ -98,6 +102,11 @@ class JavaClass(Record, frozen=True):
     fields: tuple[Field, ...] = ()
     methods: tuple[Method, ...] = ()
     annotations: tuple[Annotation, ...] = ()
+
+    @property
+    def is_abstract(self) -> bool:
+        """Whether it is an abstract class or an interface."""
+        return Access.ABSTRACT in self.access
 
     @property
     def enum_constants(self) -> tuple[str, ...]:

@@ -35,26 +35,6 @@ class Call(NamedTuple):
     argument_count: int
 
 
-class Method(Record, frozen=True):
-    name: str
-    parameters: tuple[str, ...]
-    """Their types as written, and `...` for a variable number of arguments."""
-
-    is_public: bool
-    is_annotated: bool
-
-
-class JavaClass(Record, frozen=True):
-    name: str
-    """The name with its package."""
-
-    methods: tuple[Method, ...]
-    constructors: tuple[Method, ...]
-    fields: frozenset[str]
-    is_whole: bool
-    """The class inherits nothing and has no generated members, so these are all of its members."""
-
-
 class FileFacts(Record, frozen=True):
     """The facts of one file. The tuples are sorted, and keep repeated items."""
 
@@ -87,8 +67,6 @@ class FileFacts(Record, frozen=True):
     has_abstract_class: bool = False
     has_branch: bool = False
     package: str | None = None
-    main_class: JavaClass | None = None
-    """The class that the file is named after, unless the file has a syntax error."""
 
     def has_text(self, part: str) -> bool:
         return any(part in value for value in self.values)

@@ -6,14 +6,13 @@ answer is remembered, so after an edit a question reads only the files that chan
 
 import re
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from kit.project.application import PROPERTY_KINDS, FileKind
 from kit.project.layout import kind_of
 from kit.project.properties import read_properties
 from kit.routes.facts import (
     FileFacts,
-    JavaClass,
     facts_of_settings,
     facts_of_unparsed,
     xml_facts,
@@ -25,6 +24,9 @@ from kit.sources.text import Text
 from kit.spellings import folded
 from kit.workspace.query_group import QueryGroup, memoised
 from kit.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from kit.routes.java_dsl.classes import FileClasses
 
 T = TypeVar("T")
 
@@ -62,6 +64,14 @@ def _read(source: Source, workspace: Workspace) -> FileFacts:
     return facts_of_unparsed(source)
 
 
+def _classes_of(source: Source, workspace: Workspace) -> "FileClasses":
+    from kit.routes.java_dsl.classes import classes_of
+    from kit.routes.java_dsl.syntax import java_file
+
+    key = (classes_of, source.path)
+    return workspace.get(key, lambda: classes_of(java_file(source, workspace)), given=source)
+
+
 class Facts:
     """The facts of some files. A question with several words is true if it is for any of them."""
 
@@ -84,6 +94,12 @@ class Facts:
     def has_name(self, name: str) -> bool:
         """Whether code has exactly this name, or a document has it as a key or an element."""
         return bool(self._ask(lambda facts: name in facts.names, name))
+
+    @memoised
+    def names_in_code(self, name: str) -> bool:
+        """Whether a file in Java or in another language of the JVM has exactly this name."""
+        sources = self._ask(lambda facts: name in facts.names, name)
+        return any(kind_of(it.path.name) in (FileKind.JAVA, FileKind.OTHER_JVM) for it in sources)
 
     @memoised
     def has_entry(self, name: str) -> bool:
@@ -183,14 +199,22 @@ class Facts:
         return bool(self._ask(lambda facts: simple_name in facts.types, simple_name))
 
     @memoised
-    def classes_named(self, simple_name: str) -> tuple[JavaClass, ...]:
-        """Returns the top-level classes of that name, in any package."""
-        sources = sorted(self._java_files().get(simple_name, ()), key=lambda each: each.path)
-        return tuple(filter(None, (facts_of(it, self._workspace).main_class for it in sources)))
+    def classes_named(self, simple_name: str) -> tuple[str, ...]:
+        """Returns the full names of the classes with that name, in any package."""
+        names = (it.name for file in self.files_declaring(simple_name) for it in file.classes)
+        return tuple(it for it in names if f".{it}".replace("$", ".").endswith(f".{simple_name}"))
 
-    def find_class(self, name: str) -> JavaClass | None:
-        found = [each for each in self.classes_named(name.rpartition(".")[2]) if each.name == name]
-        return found[0] if len(found) == 1 else None
+    def files_declaring(self, simple_name: str) -> "list[FileClasses]":
+        """Returns the classes of each Java file that declares a type of that name."""
+        return self._classes(self._ask(lambda facts: simple_name in facts.types, simple_name))
+
+    def files_naming(self, name: str) -> "list[FileClasses]":
+        """Returns the classes of each Java file that has the name in its code."""
+        return self._classes(self._ask(lambda facts: facts.types and name in facts.names, name))
+
+    def _classes(self, sources: Iterable[Source]) -> "list[FileClasses]":
+        ordered = sorted(sources, key=lambda each: each.path)
+        return [_classes_of(it, self._workspace) for it in ordered if it.path.suffix == ".java"]
 
     @memoised
     def classes_in(self, package: str) -> tuple[str, ...]:
@@ -260,14 +284,6 @@ class Facts:
     @memoised
     def _folded_keys(self) -> str:
         return folded("\n".join(each.key.value for each in self._read().properties))
-
-    @memoised
-    def _java_files(self) -> dict[str, list[Source]]:
-        files: dict[str, list[Source]] = {}
-        for source in self._sources():
-            if (name := source.path.name).endswith(".java"):
-                files.setdefault(name.removesuffix(".java"), []).append(source)
-        return files
 
 
 def _has_conditional_class(facts: FileFacts) -> bool:

@@ -24,10 +24,27 @@ def class_of_bean(reference: str, semantics: Semantics) -> str | None:
     return _declared_classes(semantics).get(reference.removeprefix("#").removeprefix("bean:"))
 
 
+def declared_type(reference: str, semantics: Semantics) -> str | None:
+    """Returns the type that Java code declares for a bean, which may be one of a subclass."""
+    return _declared_types(semantics).get(reference.removeprefix("#").removeprefix("bean:"))
+
+
 def catalog_bean(name: str, semantics: Semantics) -> Entry | None:
     is_camels = name.startswith("org.apache.camel.")
     bean = semantics.catalog.entry(Kind.BEAN, name.rpartition(".")[2]) if is_camels else None
     return bean if bean and bean.java_type == name else None
+
+
+@memoised
+def _declared_types(semantics: Semantics) -> dict[str, str | None]:
+    """Returns None for a name that is declared with several types, or not in Java."""
+    own = (bean for file in semantics.contents.files for bean in file.beans)
+    types: dict[str, str | None] = {}
+    for bean in (*semantics.beans.values(), *own):
+        declared = bean.type if bean.name.source.path.suffix == ".java" else None
+        name = bean.name.value
+        types[name] = declared if types.get(name, declared) == declared else None
+    return types
 
 
 @memoised
@@ -53,7 +70,8 @@ def _declared_classes(semantics: Semantics) -> dict[str, str | None]:
     for entry in semantics.contents.properties:
         if entry.key.value.startswith("camel.beans."):
             name = entry.key.value.removeprefix("camel.beans.")
-            declared.append((name, entry.value.value.removeprefix("#class:")))
+            made = entry.value.value.removeprefix("#class:").partition("(")[0]
+            declared.append((name, None if "#" in made else made))
 
     classes: dict[str, str | None] = {}
     for name, made in declared:

@@ -95,7 +95,7 @@ def _in_module(
     subject, resources = f"the module {module.root.name}", Resources(module)
     if wanted is Wanted.CLASS:
         simple = name.replace("$", ".").rpartition(".")[2]
-        is_found = any(each.name == name for each in facts.classes_named(simple))
+        is_found = name in facts.classes_named(simple)
         is_possible = facts.has_name(simple)
     elif wanted is Wanted.RESOURCE:
         is_found, is_possible = bool(resources.find(name, in_tests)), False

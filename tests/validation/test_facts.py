@@ -37,7 +37,7 @@ def facts(name, text, tmp_path):
 def test_what_a_java_file_declares_and_uses(tmp_path):
     found = facts("Shop.java", JAVA, tmp_path)
 
-    assert (found.package, found.main_class.name) == ("a.b", "a.b.Shop")
+    assert found.package == "a.b"
     assert (found.types, found.supertypes) == ({"Shop", "Line"}, {"Base", "Runnable"})
     assert (found.constants, found.annotations) == ({"order.id"}, {"Named"})
     assert found.calls == (("Named", "shop", 1), ("bind", "till", 2))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from kit.routes.facts import Call, FileFacts, JavaClass, Method, directives_in
+from kit.routes.facts import Call, FileFacts, directives_in
 from kit.routes.java_dsl.syntax import (
     BRANCHES,
     TYPE_DECLARATIONS,
@@ -52,7 +52,6 @@ def java_facts(file: JavaFile) -> FileFacts:
         has_abstract_class=any(node.type == "abstract" for node in class_modifiers),
         has_branch=bool(of_kind("if_statement", "switch_expression")),
         package=file.package,
-        main_class=_main_class(file, has_generated_members="lombok" in names),
     )
 
 
@@ -98,36 +97,3 @@ def _call(name: str, node: Node, file: JavaFile) -> Call:
     kind = arguments[0].type if arguments else None
     written = file.word(arguments[0]) if kind in ("string_literal", "identifier") else ""
     return Call(name, string_value(written) if written[:1] == '"' else written, len(arguments))
-
-
-def _main_class(file: JavaFile, has_generated_members: bool) -> JavaClass | None:
-    name = file.source.path.stem
-    classes = (node for node in parts(file.root) if node.type == "class_declaration")
-    node = next((each for each in classes if file.word(field(each, "name")) == name), None)
-    if node is None or file.root.has_error:
-        return None
-
-    members = parts(field(node, "body"))
-    inherits = node.child_by_field_name("superclass") or node.child_by_field_name("interfaces")
-    return JavaClass(
-        f"{file.package}.{name}".lstrip("."),
-        tuple(_method(each, file) for each in members if each.type == "method_declaration"),
-        tuple(_method(each, file) for each in members if each.type == "constructor_declaration"),
-        frozenset(
-            file.word(field(declarator, "name"))
-            for each in members
-            for declarator in each.children_by_field_name("declarator")
-        ),
-        is_whole=not inherits and not has_generated_members,
-    )
-
-
-def _method(node: Node, file: JavaFile) -> Method:
-    parameters = parts(field(node, "parameters"))
-    types = [
-        file.type_name(field(each, "type")) if each.type == "formal_parameter" else "..."
-        for each in parameters
-    ]
-    kinds = [each.type for declared in (node, *parameters) for each in modifiers(declared)]
-    is_annotated = any(kind.endswith("annotation") for kind in kinds)
-    return Method(file.word(field(node, "name")), tuple(types), "public" in kinds, is_annotated)

@@ -1,5 +1,6 @@
 """Rules about the class names of beans, exceptions and conversions."""
 
+import re
 from collections.abc import Iterator
 
 from kit.catalog_data.entries import Kind
@@ -15,7 +16,7 @@ from kit.semantics.step_content import has_script
 from kit.semantics.whole_application import WholeApplication
 from kit.sources.text import Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, quoted, rule
+from kit.validation.rule import Finding, also, nearest, quoted, rule
 
 # The option of each step that names a class. `exception` has it as its text.
 _CLASS_OPTIONS = {
@@ -50,10 +51,11 @@ _SAMPLE_ROOTS = ("com.example.", "org.example.", "com.acme.", "org.acme.", "com.
 def missing_class(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """A class name has no package, or the class is not in the named package.
 
-    Without a package, Camel knows only `String`, the primitive types and their wrappers. If a
-    library or a code generator could supply the class, kit gives a warning, and only in these
-    cases: a class with a similar name exists, a class with the same name is in another package,
-    or the project has no build and no source file for the class.
+    Without a package, Camel knows only `String`, the primitive types and their wrappers. A nested
+    class is written `Outer$Inner`. This is an error if the build has downloaded all its libraries,
+    neither they nor the sources have the class, and the build generates no code. Otherwise kit
+    gives a warning, and only in these cases: a class with a similar name exists, a class with the
+    same name is in another package, or the project has no build and no source file for the class.
 
     ```yaml wrong
     - onException:
@@ -78,7 +80,11 @@ def missing_class(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
         message, advice = f"there is no class {quoted(given.value)}", "list each one separately"
         yield Finding(given, message, advice, subject="exception")
     else:
-        yield from _missing(class_name(given), semantics)
+        # Camel doesn't load the type that a builder makes, and a Kamelet lists its own libraries.
+        is_loaded = not ({"builderClass", "factoryBean"} & set(step.options))
+        yield from _missing(
+            class_name(given), semantics, is_loaded and not visit.file.resource_kind
+        )
 
 
 @also("missing-class", only=["simple"])
@@ -102,19 +108,40 @@ def missing_class_in_properties(whole: WholeApplication, semantics: Semantics) -
             yield from _missing(class_name(each.entry.value), semantics)
 
 
-def _missing(name: Text, semantics: Semantics) -> Iterator[Finding]:
-    if name.value in _SIMPLE_TYPES or not name.value.replace(".", "").isidentifier():
+def _missing(name: Text, semantics: Semantics, is_needed: bool = True) -> Iterator[Finding]:
+    if name.value in _SIMPLE_TYPES or not re.sub("[.$]", "", name.value).isidentifier():
         return
     facts = semantics.facts_for(name)
-    if facts.find_class(name.value):
+    package, _, simple = name.value.rpartition(".")
+    if name.value in facts.classes_named(simple.rpartition("$")[2]):
         return
 
-    package, _, simple = name.value.rpartition(".")
     message = f"there is no class {quoted(name.value)}"
     if meant := _of_the_jdk(package, simple, facts):
         fix = meant if meant.endswith(f".{simple}") else None
         level = None if fix or not package else Level.WARNING
         yield Finding(name, message, meant, fix, level, name.value)
+    elif not package.startswith("java."):
+        yield from _not_on_class_path(name, semantics, is_needed)
+
+
+def _not_on_class_path(name: Text, semantics: Semantics, is_needed: bool) -> Iterator[Finding]:
+    from kit.semantics.classes import find_class, is_nowhere, library_classes_in
+
+    facts, in_tests = semantics.facts_for(name), semantics.in_tests(name)
+    package, _, simple = name.value.rpartition(".")
+    message = f"there is no class {quoted(name.value)}"
+    if found := find_class(semantics, name.value, in_tests):
+        if found.name != name.value:
+            # Spring's own loader also takes a dot before the name of a nested class.
+            is_certain = is_needed and semantics.runtime is not Runtime.SPRING_BOOT
+            level = None if is_certain else Level.WARNING
+            yield Finding(name, message, found.name, found.name, level, name.value)
+    elif is_needed and is_nowhere(semantics, name.value, in_tests):
+        similar = nearest(simple, library_classes_in(semantics, package, in_tests))
+        meant = _nearby(package, simple, facts, semantics) or (similar and f"{package}.{similar}")
+        message += " in the application or its libraries"
+        yield Finding(name, message, meant, subject=name.value)
     elif meant := _nearby(package, simple, facts, semantics):
         yield Finding(name, message, meant, level=Level.WARNING, subject=name.value)
     elif not semantics.is_snippet and _has_no_origin(name.value, facts, semantics):
@@ -139,7 +166,7 @@ def _of_the_jdk(package: str, simple: str, facts: Facts) -> str | None:
 
 def _nearby(package: str, simple: str, facts: Facts, semantics: Semantics) -> str | None:
     name = f"{package}.{simple}".lstrip(".")
-    elsewhere = [each.name for each in facts.classes_named(simple)]
+    elsewhere = facts.classes_named(simple)
     if package.startswith("org.apache.camel.") and not elsewhere:
         bean = semantics.catalog.entry(Kind.BEAN, simple)
         return bean.java_type if bean and bean.java_type != name else None
