@@ -4,11 +4,17 @@ import struct
 import zipfile
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
 from kit.maven.coordinate import Coordinate
+from kit.maven.dependency_tree import DependencyTree, Focus
 from kit.maven.repositories import Repositories
+from kit.project.application import BuildTool
+from kit.project.build_models import read_build
+from kit.project.inputs import Inputs
+from kit.workspace.workspace import Workspace
 from tests.maven_machine import pom
 
 LIST = Path(__file__).parents[2] / ".ci" / "artifacts" / "class-path.txt"
@@ -22,6 +28,28 @@ def published():
         patch.delenv("KIT_OFFLINE")
         repositories = Repositories()
         return {each: repositories.fetch(each) for each in map(Coordinate.parse, lines)}
+
+
+def built_pom(*uses, more=""):
+    """Returns the POM of an application on Camel Main, whose Camel jars are on this machine."""
+    return pom(uses=[*_downloaded_runtime(), *uses], more=more)
+
+
+@cache
+def _downloaded_runtime():
+    uses = [str(camel(name)) for name in ("main", "timer", "log", "bean", "yaml-dsl")]
+    published()
+    with pytest.MonkeyPatch.context() as patch, TemporaryDirectory() as name:
+        patch.delenv("KIT_OFFLINE")
+        file, repositories = Path(name).resolve() / "pom.xml", Repositories()
+        file.write_text(pom(uses=[*uses, "com.h2database:h2:2.3.232"]))
+        inputs = Inputs(repositories, Workspace(file.parent))
+        build = read_build(BuildTool.MAVEN, file, inputs, lambda parent: False)
+        tree = DependencyTree(build.model, build.reader, Focus(), False)
+        tree.resolve()
+        for each in tree.artifacts:
+            repositories.fetch(Coordinate(each.group, each.artifact, each.version))
+    return uses
 
 
 def camel(name, version="4.22.3"):

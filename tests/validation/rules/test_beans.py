@@ -1,6 +1,6 @@
 import pytest
 
-from tests.class_path.jars import published
+from tests.class_path.jars import built_pom
 from tests.marked_projects import assert_marked, steps
 from tests.maven_machine import pom
 
@@ -170,19 +170,12 @@ def test_methods_in_the_sources(write, call, level):
     assert_marked(write(SOURCES | {f"{JAVA}/R.java": builder(call, mark)}), RULES)
 
 
-def application(*uses, more=""):
-    """A build whose whole class path is on this machine."""
-    published()
-    names = ("main", "timer", "log", "bean", "yaml-dsl")
-    return pom(uses=[*(f"org.apache.camel:camel-{it}:4.22.3" for it in names), *uses], more=more)
-
-
 def test_classes_in_libraries(write):
     source = "org.h2.jdbcx.JdbcDataSource"
     beans = f"""
         - beans:
             - {{name: a, type: {source}, properties: {{url: a, login-timeout: 1}}}}
-            - {{name: b, type: {source}, properties: {{username: a}}}}  # error: unknown-bean-property
+            - {{name: b, type: {source}, properties: {{name: a}}}}  # error: unknown-bean-property
             - {{name: c, type: {source}, properties: {{username: "{{{{?user}}}}"}}}}
             - {{name: d, type: {source}, constructors: {{0: a}}}}  # error: missing-constructor
             - {{name: e, type: org.h2.value.Value}}  # error: missing-constructor
@@ -211,7 +204,7 @@ def test_classes_in_libraries(write):
     """
     own = f"package a; import {MEMORY.rpartition('.')[0]}.*;"
     files = {
-        "pom.xml": application("com.h2database:h2:2.3.232"),
+        "pom.xml": built_pom("com.h2database:h2:2.3.232"),
         ROUTES: beans,
         "src/main/resources/application.properties": properties,
         f"{JAVA}/Own.java": f"{own} public class Own extends MemoryIdempotentRepository {{}}",
@@ -240,7 +233,7 @@ GENERATOR = (
 def test_a_class_is_missing_if_nothing_can_supply_it(write, name, uses, more, level):
     mark = f"  # {level}: missing-class" if level else ""
     routes = steps(f"- throwException: {{exceptionType: {name}, message: a}}{mark}")
-    files = SOURCES | {"pom.xml": application(*uses, more=more), ROUTES: routes}
+    files = SOURCES | {"pom.xml": built_pom(*uses, more=more), ROUTES: routes}
     assert_marked(write(files), RULES)
 
 
@@ -253,7 +246,7 @@ def test_a_superclass_in_another_module(write):
         "pom.xml": pom("com.acme:top:1", more=modules),
         "lib/pom.xml": pom("com.acme:lib:1"),
         **{f"lib/{name}": text for name, text in SOURCES.items()},
-        "app/pom.xml": application("com.acme:lib:1"),
+        "app/pom.xml": built_pom("com.acme:lib:1"),
         f"app/{JAVA}/Heir.java": "package a; public class Heir extends Archive {}",
         f"app/{JAVA}/R.java": builder(calls),
     }
