@@ -148,6 +148,13 @@ class Facts:
         return max((call.argument_count for calls in answers for call in calls), default=0)
 
     @memoised
+    def first_arguments(self, method: str) -> frozenset[str]:
+        """Returns the `first_argument` of each call of the method that has several arguments."""
+        answers = self._ask(lambda facts: facts.calls_of(method), method).values()
+        calls = (call for calls in answers for call in calls if call.argument_count > 1)
+        return frozenset(call.first_argument for call in calls)
+
+    @memoised
     def count_endpoints_in_code(self, scheme: str, method: str) -> int:
         """Counts the URIs of a scheme in Java code, and the calls of its Endpoint DSL method."""
         start = f"{scheme}:"
