@@ -118,7 +118,8 @@ def unknown_property_key(bound: BoundProperty, semantics: Semantics) -> Iterator
         return
 
     if name := class_of_bean(found[1], semantics):
-        is_certain = not semantics.facts_for(key).sets_option("autoConfigurationFailFast")
+        may_go_on = semantics.facts_for(key).sets_option("autoConfigurationFailFast")
+        is_certain = semantics.properties.is_loaded(key.source.path) and not may_go_on
         for finding in _unknown_properties([name], [(key.part(found.start(2)), False)], semantics):
             yield finding if is_certain else replace(finding, level=Level.WARNING)
 
