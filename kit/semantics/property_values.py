@@ -1,21 +1,48 @@
 """What an application's placeholders stand for, in each of its profiles."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from kit.project.application import Application, Property
+from kit.project.application import Application, FileKind, Property
 from kit.project.binding import Runtime
+from kit.project.properties import read_properties
 from kit.record import Record
 from kit.routes.placeholders import MAX_DEPTH, LookUp, Resolution, resolve_placeholders
 from kit.semantics.facts import Facts
+from kit.semantics.resources import Resources
+from kit.sources.source import UnreadableError
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
 from kit.workspace.query_group import QueryGroup, memoised
 
 _APPLICATION_FILE = re.compile(r"application(-.+)?\.(properties|ya?ml)")
 _MAX_PROFILES = 16
+_IMPORT_KEY = re.compile(
+    r"(spring\.config\.(import|location|additional-location)|(quarkus|smallrye)\.config\.locations)"
+    r"(\[\d+\])?"
+)
+
+# The other files that a runtime reads without being told to.
+_DEFAULT_FILES = {
+    Runtime.SPRING_BOOT: r"bootstrap(-.+)?\.(properties|ya?ml)",
+    Runtime.QUARKUS: r"microprofile-config(-.+)?\.properties",
+}
+
+# The keys that the JVM or the framework defines. Quarkus has defaults, and its Dev Services.
+_SYSTEM_KEYS = (
+    r"java\.(home|version|vendor|io\.tmpdir|class\.path|(vm|runtime|specification)\..+)"
+    r"|os\.(name|arch|version)|user\.(name|home|dir|language|country|timezone)"
+    r"|(file|line|path)\.separator|file\.encoding"
+)
+_FRAMEWORK_KEYS = {
+    Runtime.MAIN: _SYSTEM_KEYS,
+    Runtime.SPRING_BOOT: rf"{_SYSTEM_KEYS}|(random|vcap)\..+|local\.(server|management)\.port"
+    r"|spring\.(application\.(pid|version)|profiles\.active|embedded\..+)",
+    Runtime.QUARKUS: rf"{_SYSTEM_KEYS}|quarkus\..+|kafka\.bootstrap\.servers",
+}
 
 # Jasypt and Spring Cloud Config decrypt these before Camel sees them.
 _ENCRYPTED = r"ENC\([^()]*\)|^\s*'?\{cipher\}.*"
@@ -48,7 +75,30 @@ class PropertyValues:
 
     @memoised
     def entries(self) -> tuple[Property, ...]:
-        return self._read_entries()
+        """Returns the entries of the properties files, and of the YAML files that they import."""
+        entries = list(self._read_entries())
+        waiting = [it.path for it in self._application.files if it.kind is FileKind.YAML]
+        while waiting:
+            names = _file_names(_imports(entries))
+            loaded = [it for it in waiting if it.name in names or self._is_default_file(it)]
+            waiting = [it for it in waiting if it not in loaded] if loaded else []
+            for path in loaded:
+                with suppress(UnreadableError):
+                    source = self._application.workspace.read(path)
+                    entries += read_properties(source, FileKind.APPLICATION_YAML)
+        return tuple(entries)
+
+    @memoised
+    def imports(self) -> tuple[str, ...]:
+        """Returns the locations that `spring.config.import` and its like name in main files."""
+        return _imports(each for each in self.entries() if not self.in_tests(each.key))
+
+    def _is_default_file(self, file: Path) -> bool:
+        pattern = _DEFAULT_FILES.get(self._application.binding.runtime)
+        return bool(pattern and re.fullmatch(pattern, file.name) and "resources" in file.parts)
+
+    def is_predefined(self, key: str) -> bool:
+        return bool(re.fullmatch(_FRAMEWORK_KEYS[self._application.binding.runtime], key))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -64,10 +114,13 @@ class PropertyValues:
     def is_loaded(self, file: Path) -> bool:
         """Whether the runtime reads the file: by its name and place, or because it is told to."""
         if not _APPLICATION_FILE.fullmatch(file.name):
-            return self._facts(file in self.tests).names_file(file.name)
+            is_imported = self._is_default_file(file) or file.name in _file_names(self.imports())
+            return is_imported or self._facts(file in self.tests).names_file(file.name)
         folder = file.parent.parent if file.parent.name == "config" else file.parent
         in_place = folder == self._application.root or folder.name == "resources"
-        return in_place or not file.is_absolute()
+        if in_place or not file.is_absolute() or file.name in _file_names(self.imports()):
+            return True
+        return (folder, "") in Resources(self._application).extra_folders(file in self.tests)
 
     def resolve(self, text: Text, parameters: frozenset[str] = frozenset()) -> list[Resolved]:
         """Returns the text's value with no profile, then in each profile that changes it.
@@ -105,17 +158,25 @@ class PropertyValues:
 
     def effective(self, key: str, profile: str | None, in_tests: bool = False) -> Property | None:
         """Returns the entry that wins. A profile overrides the default, and so do the tests."""
-        winner, best = None, -1
+        winner, best = None, (False, False, -1)
         for entry in self.definitions(key):
             file = entry.key.source.path
             if entry.profiles and profile not in entry.profiles:
                 continue
             if (file in self.tests and not in_tests) or not self.is_loaded(file):
                 continue
-            rank = 2 * bool(entry.profiles) + (file in self.tests)
+            rank = (bool(entry.profiles), file in self.tests, self._precedence(file))
             if rank >= best:
                 winner, best = entry, rank
         return winner
+
+    def _precedence(self, file: Path) -> int:
+        """Ranks an imported file above application.properties, and `@PropertySource` below it."""
+        if self._application.binding.runtime is Runtime.MAIN:
+            return 0
+        if file.name in _file_names(self.imports()):
+            return 2
+        return 1 if _APPLICATION_FILE.fullmatch(file.name) else 0
 
     def _look_up(self, profile: str | None, in_tests: bool, parameters: frozenset[str]) -> LookUp:
         def look_up(key: str) -> str | None:
@@ -123,7 +184,8 @@ class PropertyValues:
                 return COMPUTED
             if entry := self.effective(key, profile, in_tests):
                 return self._expanded(entry.value.value, profile, in_tests, 0)
-            if folded(key) in self.folded_names():
+            names = self.folded_names() if in_tests else self.folded_main_names()
+            if folded(key) in names or self.is_predefined(key):
                 return COMPUTED
             # `{{name:text}}` may be a call of the project's own function, not a default.
             return COMPUTED if self._is_own_function(key, in_tests) else None
@@ -165,6 +227,19 @@ class PropertyValues:
         return frozenset(map(folded, self.names))
 
     @memoised
+    def folded_main_names(self) -> frozenset[str]:
+        return frozenset(folded(it.key.value) for it in self.entries() if not self.in_tests(it.key))
+
+    @memoised
     def _is_own_function(self, name: str, in_tests: bool) -> bool:
         facts = self._facts(in_tests)
         return facts.uses_name("PropertiesFunction") and facts.has_string(name)
+
+
+def _imports(entries: Iterable[Property]) -> tuple[str, ...]:
+    values = (each.value.value for each in entries if _IMPORT_KEY.fullmatch(each.key.value))
+    return tuple(location for value in values for location in re.findall(r"[^,;\s]+", value))
+
+
+def _file_names(locations: Iterable[str]) -> set[str]:
+    return {re.split("[:/]", each)[-1] for each in locations}

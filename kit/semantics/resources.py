@@ -1,13 +1,16 @@
 """The files that routes name, such as stylesheets and OpenAPI documents, and Maven's filtering."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kit.project.application import Application, BuildTool
+from kit.project.binding import Runtime
 from kit.sources.source import Source, UnreadableError, without_hash_comments, without_xml_comments
 from kit.sources.text import Text
 from kit.workspace.workspace import Workspace, query
@@ -24,6 +27,9 @@ _MAVEN_PLACEHOLDER = r"@[\w.-]+@|\$\{([\w.-]+)\}"
 _MAVEN_PROPERTIES = ("project.", "env.", "maven.", "settings.")
 _REACH = 200
 
+_BASE_FOLDER = r"^\$\{?(?:project\.basedir|basedir|projectDir)\}?/?"
+_GRADLE_RESOURCES = r"\bresources\s*[.{][^{}]*?\b(?:srcDirs?|setSrcDirs)\b(.*)"
+
 
 class Resources:
     """Reads resources through the workspace, which remembers them until the file changes."""
@@ -32,6 +38,7 @@ class Resources:
         self._root = application.root
         self._build = application.build
         self._workspace = application.workspace
+        self._is_quarkus = application.binding.runtime is Runtime.QUARKUS
 
     def find(self, name: str, in_tests: bool = False) -> Path | None:
         """Returns the application's own file for `classpath:x`, `file:x` or a bare `x`.
@@ -50,8 +57,26 @@ class Resources:
         else:
             return None
 
-        files = (self._root / folder / path for folder in folders)
+        files: Iterator[Path] = (self._root / folder / path for folder in folders)
+        if scheme == "classpath":
+            files = chain(files, self._in_extra_folders(path, in_tests))
         return next((it for it in files if self.has(it) and self._is_inside(it)), None)
+
+    def is_shared(self, path: str, in_tests: bool) -> bool:
+        """Returns whether the build copies the file in, perhaps from outside the application."""
+        return any(map(self.has, self._in_extra_folders(path.lstrip("/"), in_tests)))
+
+    def extra_folders(self, in_tests: bool) -> list[tuple[Path, str]]:
+        """Returns the resource folders that the build names, each with its class path folder."""
+        folders = _resource_folders(self._workspace, self._build.file) if self._build else ()
+        return [(it, target) for it, target, for_tests in folders if in_tests or not for_tests]
+
+    def _in_extra_folders(self, path: str, in_tests: bool) -> Iterator[Path]:
+        if self._is_quarkus and path.endswith((".ftl", ".ftlh", ".ftlx")):
+            yield self._root / "src/main/resources/freemarker/templates" / path
+        for folder, target in self.extra_folders(in_tests):
+            if Path(path).is_relative_to(target):
+                yield folder / Path(path).relative_to(target)
 
     def has(self, path: Path) -> bool:
         return self._workspace.is_file(path)
@@ -126,6 +151,34 @@ def _operations(workspace: Workspace, document: Path) -> "tuple[Operation, ...]"
     from kit.routes.openapi.document import operations_of, read_document
 
     return tuple(operations_of(read_document(workspace.read(document))))
+
+
+@query
+def _resource_folders(workspace: Workspace, build_file: Path) -> tuple[tuple[Path, str, bool], ...]:
+    """Returns each folder, where it lands on the class path, and whether it is only for tests."""
+    from kit.maven.pom import parse_xml
+
+    root, named = build_file.parent, []
+    if build_file.name == "pom.xml":
+        # A parent's folders are relative to the module that inherits them.
+        for folder in (root, *root.parents):
+            with suppress(UnreadableError):
+                source = workspace.find(folder / "pom.xml")
+                for each in parse_xml(source.data, "project").descendants() if source else ():
+                    if each.at.value in ("resource", "testResource"):
+                        texts = each.text_at("directory"), each.text_at("targetPath").strip("/")
+                        named.append((*texts, each.at.value == "testResource"))
+    else:
+        with suppress(UnreadableError):
+            script = re.sub(r"(?m)(?:^|\s)//.*", "", workspace.read(build_file).text)
+            lists = " ".join(re.findall(_GRADLE_RESOURCES, script))
+            named = [(it, "", "test" in it) for it in re.findall(r"""["']([^"']+)["']""", lists)]
+
+    return tuple(
+        (Path(os.path.normpath(root / re.sub(_BASE_FOLDER, "", folder))), target, for_tests)
+        for folder, target, for_tests in named
+        if folder
+    )
 
 
 @query

@@ -1,0 +1,141 @@
+"""A Java file as a framework scans it: its top-level classes, with their annotations."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from kit.record import Record
+from kit.routes.java_dsl.scopes import ProjectClasses, Scope
+from kit.routes.java_dsl.syntax import JavaFile, annotations_of, field, java_file, modifiers, parts
+from kit.routes.java_dsl.values import class_literal, elements, text_of
+from kit.sources.source import Source
+from kit.sources.text import COMPUTED, Text
+from kit.workspace.workspace import Workspace
+
+_BUILDERS = ("RouteBuilder", "RouteConfigurationBuilder")
+_CONDITIONS = ("Conditional", "Profile", "IfBuild", "UnlessBuild", "LookupIf")
+_OPTIONAL_TYPES = ("Optional", "Provider", "Supplier", "Instance", "ConfigValue")
+_KEY = re.compile(r"(?<![:{])\$\{([\w.-]+)\}")
+
+
+class Annotation(Record, frozen=True):
+    at: Text
+    name: str
+    """The simple name."""
+
+    full_names: tuple[str, ...]
+    """The names that it may have. Imports with wildcards allow several."""
+
+    values: dict[str, tuple[Text, ...]]
+    """The strings of each element. A class literal is the full name of its class."""
+
+
+class Member(Record, frozen=True):
+    """A field, a method, a constructor or a parameter that has annotations."""
+
+    type: str
+    annotations: tuple[Annotation, ...]
+
+
+class AnnotatedClass(Record, frozen=True):
+    name: Text
+    package: str
+    keywords: frozenset[str]
+    annotations: tuple[Annotation, ...]
+    inherited: frozenset[str]
+    """The names of the annotations on its superclasses in the project."""
+
+    members: tuple[Member, ...]
+    is_builder: bool
+    """It extends one of Camel's route builders, directly or through the project's classes."""
+
+    def all_annotations(self) -> list[Annotation]:
+        return [*self.annotations, *(each for it in self.members for each in it.annotations)]
+
+    def required_keys(self) -> Iterator[Text]:
+        """Yields the keys that a `@Value` or a `@ConfigProperty` needs, since it has no default."""
+        if any(each.name.startswith(_CONDITIONS) for each in self.annotations):
+            return
+        for member in self.members:
+            is_optional = member.type.rpartition(".")[2].startswith(_OPTIONAL_TYPES)
+            for each in member.annotations:
+                if each.name == "Value":
+                    for text in each.values.get("value", ()):
+                        yield from (text.part(*it.span(1)) for it in _KEY.finditer(text.value))
+                elif each.name == "ConfigProperty" and "defaultValue" not in each.values:
+                    names = () if is_optional else each.values.get("name", ())
+                    yield from (name for name in names if COMPUTED not in name.value)
+
+
+def annotated_classes(source: Source, workspace: Workspace) -> list[AnnotatedClass]:
+    """Raises UnreadableError."""
+    file = java_file(source, workspace)
+    top = Scope(file, file.root, ProjectClasses(workspace))
+    return [_class(it) for it in top.classes.values() if it.node.type == "class_declaration"]
+
+
+def _class(scope: Scope) -> AnnotatedClass:
+    file, node, base = scope.file, scope.node, scope.library_superclass
+    ancestors = (annotations_of(each.node, each.file) for each in scope.lineage[1:])
+    return AnnotatedClass(
+        file.text(field(node, "name")),
+        file.package,
+        frozenset(each.type for each in modifiers(node)),
+        _annotations(node, scope),
+        frozenset(each.name for annotations in ancestors for each in annotations),
+        tuple(_members(scope)),
+        base.endswith(_BUILDERS) and (base.startswith("org.apache.camel.") or "." not in base),
+    )
+
+
+def _members(scope: Scope) -> Iterator[Member]:
+    for member in parts(field(scope.node, "body")):
+        parameters = member.child_by_field_name("parameters")
+        for node in (member, *(parts(parameters) if parameters else ())):
+            if annotations := _annotations(node, scope):
+                yield Member(scope.file.type_name(node.child_by_field_name("type")), annotations)
+
+
+def _annotations(declaration: Node, scope: Scope) -> tuple[Annotation, ...]:
+    found = []
+    for name, at, given in annotations_of(declaration, scope.file):
+        written = scope.file.text(at)
+        full_names = [written.value] if "." in written.value else scope.file.imported(name)
+        values = {
+            key: tuple(_value(each, scope) for each in elements([node], scope))
+            for key, node in given.items()
+        }
+        found.append(Annotation(written, name, tuple(full_names), values))
+    return tuple(found)
+
+
+def _value(node: Node, scope: Scope) -> Text:
+    name = class_literal(node, scope)
+    return scope.file.text(node, name) if name else text_of(node, scope)
+
+
+def may_create(file: JavaFile, name: str) -> bool:
+    """Returns whether code creates or extends the class, or hands it to something that may."""
+    name = re.escape(name)
+    uses = (
+        rf"\b(?:new|extends)\s+[\w.]*\b{name}\b(?!\.)",
+        rf"\b{name}\s*::\s*new",
+        rf"(?<!Logger\()(?<!Log\()\b{name}\s*\.\s*class\b(?!\s*\.getSimpleName)",
+        rf'\.{name}[",]',
+    )
+    return re.search("|".join(uses), file.data.decode()) is not None
+
+
+def packages_given_to_main(source: Source, workspace: Workspace) -> list[str]:
+    """Returns the package that each `new Main(Some.class)` scans, and "" for a `new Main()`."""
+    file = java_file(source, workspace)
+    if "org.apache.camel.main.Main" not in file.imported("Main"):
+        return []
+
+    top = Scope(file, file.root, ProjectClasses(workspace))
+    packages = []
+    for made in re.finditer(r"\bnew\s+Main\s*\(\s*(?:(\))|([\w.]+)\.class)?", file.data.decode()):
+        declared = top.find_class(made[2]) if made[2] else None
+        packages.append("" if made[1] else (declared and declared.file.package) or COMPUTED)
+    return packages

@@ -1,0 +1,72 @@
+"""Says whether a key that the application's files lack may be defined somewhere else."""
+
+import re
+
+from kit.project.application import PROPERTY_KINDS
+from kit.project.modules import modules_used_by
+from kit.secrets.names import is_secret_name
+from kit.semantics.contents import parse_files
+from kit.semantics.libraries import Wanted, is_supplied, module_facts
+from kit.semantics.model import Semantics
+from kit.spellings import folded
+from kit.workspace.query_group import memoised
+
+# These clients load properties from a server or a cluster.
+_REMOTE_CLIENTS = re.compile(
+    r"spring-cloud-(starter-)?.*config.*|spring-cloud-.*(secret|parameter-store|kubernetes).*"
+    r"|quarkus-(kubernetes-config|spring-cloud-config-client|vault|.*consul.*|.*secret.*)"
+)
+_LOCAL_LOCATION = re.compile(r"(optional:)?(classpath:|file:)?(?!/|\.\./)[\w./-]+|classpath:.*")
+_ADDRESS = re.compile(r"(?i)(url|uri|host(name)?|port|address|servers|brokers|user(name)?|id)$")
+
+
+@memoised
+def is_defined_nearby(semantics: Semantics, key: str, in_tests: bool) -> bool:
+    """Returns whether a library has the key, or a module that shares a class path with this one."""
+    if semantics.application.build is None or semantics.is_snippet:
+        return False
+    if any(facts.has_name(key) for _, facts in module_facts(semantics, in_tests)):
+        return True
+    return folded(key) in _keys_of_users(semantics) or is_supplied(
+        semantics, Wanted.PROPERTY, key, in_tests
+    )
+
+
+@memoised
+def _keys_of_users(semantics: Semantics) -> frozenset[str]:
+    """Returns the folded keys of the repository's applications that depend on this module."""
+    keys: set[str] = set()
+    for other in semantics.repository_applications():
+        files = [it for it in other.files if it.kind in PROPERTY_KINDS and not it.in_tests]
+        modules = modules_used_by(other, semantics.repositories) if files else []
+        if any(each.root == semantics.application.root for each in modules):
+            entries = parse_files(other.workspace, files, semantics.catalog).properties
+            keys.update(folded(each.key.value) for each in entries)
+    return frozenset(keys)
+
+
+@memoised
+def has_outside_source(semantics: Semantics) -> bool:
+    """Returns whether properties are loaded from a server, or from a file of the deployment."""
+    build = semantics.application.build
+    if build and any(_REMOTE_CLIENTS.fullmatch(each.artifact) for each in build.dependencies):
+        return True
+
+    names = {file.path.name for file in semantics.application.files}
+    return not all(
+        _LOCAL_LOCATION.fullmatch(each) and re.split("[:/]", each)[-1] in names
+        for each in semantics.properties.imports()
+    )
+
+
+@memoised
+def may_come_from_deployment(semantics: Semantics, key: str) -> bool:
+    """Returns False only for a plain setting whose neighbours are in the main properties.
+
+    Most applications get their secrets, addresses and whole groups of keys from outside.
+    """
+    if has_outside_source(semantics) or is_secret_name(key) or _ADDRESS.search(key):
+        return True
+    group, properties = key.rpartition(".")[0], semantics.properties
+    neighbours = (name for name in properties.names if name.rpartition(".")[0] == group)
+    return not any(properties.effective(name, None) for name in neighbours)

@@ -1,0 +1,163 @@
+"""Rules about the classes and annotations that Spring Boot, Quarkus or Camel Main doesn't see.
+
+They import `registration` late, because it loads the Java parser.
+"""
+
+import re
+from collections.abc import Iterator
+
+from kit.catalog_data import behaviours
+from kit.project.binding import Runtime
+from kit.routes.model import Dsl
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import BoundFile
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted, rule
+
+_INJECTIONS = ("Inject", "ConfigProperty")
+_RENAMED = re.compile(
+    r"javax\.(inject\.(Inject|Named|Singleton)|annotation\.(PostConstruct|PreDestroy|Resource)"
+    r"|enterprise\.(context\.(\w+Scoped|Dependent)|inject\.Produces|event\.Observes))"
+)
+
+
+def _is_built_java(file: BoundFile, semantics: Semantics) -> bool:
+    return file.file.dsl is Dsl.JAVA and semantics.application.build is not None
+
+
+@rule("unregistered-class", Level.WARNING)
+def unregistered_builder(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """The runtime doesn't find a route builder, or a bean that a route names.
+
+    Camel starts without the builder's routes, or fails for lack of the bean. Spring Boot needs a
+    bean in a scanned package, Quarkus a public builder or a CDI bean, and Camel Main a builder in
+    its base package. Before Camel 4.14, Quarkus also removes an `@Identifier` bean that nothing
+    injects. A class that the project's code creates or names is not reported.
+
+    ```xml file=pom.xml
+    <project>
+      <groupId>org.example</groupId>
+      <artifactId>orders</artifactId>
+      <version>1</version>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.camel.springboot</groupId>
+          <artifactId>camel-spring-boot-starter</artifactId>
+          <version>4.22.3</version>
+        </dependency>
+      </dependencies>
+    </project>
+    ```
+    ```java file=src/main/java/shop/Shop.java
+    package shop;
+
+    @SpringBootApplication
+    public class Shop {}
+    ```
+    ```java wrong file=src/main/java/shop/Orders.java
+    package shop;
+
+    public class Orders extends RouteBuilder {
+        public void configure() { from("timer:tick").to("log:out"); }
+    }
+    ```
+    ```java right file=src/main/java/shop/Orders.java
+    package shop;
+
+    @Component
+    public class Orders extends RouteBuilder {
+        public void configure() { from("timer:tick").to("log:out"); }
+    }
+    ```
+    """
+    if not (_is_built_java(file, semantics) and file.file.steps):
+        return
+    from kit.semantics.registration import classes_in, why_not_found
+
+    for declared in classes_in(file.file.source, semantics):
+        if declared.is_builder and (cause := why_not_found(declared, semantics)):
+            name = declared.name
+            message = f"Camel never loads the routes of {name.value}: {cause[0]}"
+            yield Finding(name, message, cause[1], subject=name.value)
+
+
+@also("unregistered-class")
+def unregistered_bean(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    if not (_is_built_java(file, semantics) and file.file.beans):
+        return
+    from kit.semantics.registration import is_named_by_route, unregistered_beans
+
+    for at, cause, remedy in unregistered_beans(file.file.source, semantics):
+        names = [bean.name.value for bean in file.file.beans]
+        for name in [at.value] if at.value in names else names:
+            if is_named_by_route(semantics, name):
+                message = f"a route names the bean {quoted(name)}, but {cause}"
+                yield Finding(at, message, remedy, subject=name)
+
+
+@rule("ignored-annotation", Level.WARNING)
+def ignored_annotation(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """The framework ignores an annotation of a route builder or a bean, so nothing is injected.
+
+    Quarkus and Spring Boot 4 read `jakarta.inject` and its relatives, not `javax.inject`. Quarkus
+    also injects nothing into a route builder that has no scope, such as `@ApplicationScoped`.
+
+    ```xml file=pom.xml
+    <project>
+      <groupId>org.example</groupId>
+      <artifactId>orders</artifactId>
+      <version>1</version>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.camel.springboot</groupId>
+          <artifactId>camel-spring-boot-starter</artifactId>
+          <version>4.22.3</version>
+        </dependency>
+      </dependencies>
+    </project>
+    ```
+    ```java wrong file=src/main/java/Orders.java
+    @javax.inject.Named
+    public class Orders extends RouteBuilder {
+        public void configure() { from("timer:tick").to("log:out"); }
+    }
+    ```
+    ```java right file=src/main/java/Orders.java
+    @jakarta.inject.Named
+    public class Orders extends RouteBuilder {
+        public void configure() { from("timer:tick").to("log:out"); }
+    }
+    ```
+    """
+    if semantics.runtime is Runtime.QUARKUS:
+        framework = "Quarkus"
+    elif semantics.runtime is Runtime.SPRING_BOOT and semantics.release in behaviours.SPRING_BOOT_4:
+        framework = "Spring Boot 4"
+    else:
+        return  # Spring Boot 3 still reads the old names.
+    if not _is_built_java(file, semantics):
+        return
+    from kit.semantics.registration import classes_in
+
+    classes = classes_in(file.file.source, semantics)
+    reported = set()
+    for annotation in (each for declared in classes for each in declared.all_annotations()):
+        name = next(filter(_RENAMED.fullmatch, annotation.full_names), None)
+        if name and name not in reported:
+            reported.add(name)
+            meant = name.replace("javax", "jakarta", 1)
+            yield Finding(annotation.at, f"{framework} ignores {name}", meant, subject=name)
+
+
+@also("ignored-annotation")
+def injection_without_scope(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    if semantics.runtime is not Runtime.QUARKUS or not _is_built_java(file, semantics):
+        return
+    from kit.semantics.registration import classes_in, is_plain_builder
+
+    for declared in classes_in(file.file.source, semantics):
+        injections = [it for it in declared.all_annotations() if it.name in _INJECTIONS]
+        if injections and is_plain_builder(declared, semantics):
+            name = declared.name.value
+            message = f"Quarkus injects nothing into {name}, because it is not a CDI bean"
+            yield Finding(injections[0].at, message, "add @ApplicationScoped", subject=name)
