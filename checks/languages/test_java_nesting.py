@@ -39,6 +39,7 @@ CHAINS = """
 .loadBalance().roundRobin().to(A).to(A).end().log(A)
 .aggregate(body()).completionSize(1).to(A).end().log(A)
 .idempotentConsumer(body()).to(A).end().resequence(body()).log(A).end().to(A)
+.doTry().to(A).doCatch(Exception.class).filter(P).to(A).end().end().log(A)
 .onException(Exception.class).handled(true).to(A).end().onCompletion().log(A).end().to(A)
 """
 
@@ -82,17 +83,63 @@ public class Routes extends RouteBuilder {
         routes.setCamelContext(new org.apache.camel.impl.DefaultCamelContext());
         routes.configure();
         routes.getRouteCollection().getRoutes().forEach(route -> System.out.println(tree(route)));
+
+        var random = new java.util.Random(1);
+        for (int count = Integer.parseInt(arguments[0]); count > 0; count--) {
+            routes.printRandomChain(random);
+        }
+    }
+
+    // Makes random calls among those that the last result has, and prints them with their tree.
+    void printRandomChain(java.util.Random random) {
+        String[] calls = ("choice choice when(P) when(P) when(P) when(P) otherwise otherwise log(A)"
+            + " log(A) log(A) filter(P) wireTap(A) threads doTry doCatch(X) doCatch(X) doFinally"
+            + " end end end endChoice endChoice endDoTry circuitBreaker onFallback").split(" ");
+        var values = java.util.Map.of("P", body().isNull(), "A", A, "X", Exception.class);
+        var types = java.util.Map.of(
+            "P", org.apache.camel.Predicate.class, "A", String.class, "X", Class.class);
+
+        RouteDefinition route = from(A);
+        Object current = route;
+        String chain = "";
+        for (int length = 0; length < 14; ) {
+            String[] call = calls[random.nextInt(calls.length)].split("[()]");
+
+            // These calls would mostly fail, and leave few long chains.
+            boolean isRisky = call[0].equals("endChoice") && !chain.contains("when")
+                || call[0].equals("endDoTry") && !chain.contains("doTry")
+                || chain.endsWith("choice()") && !call[0].equals("when");
+            if (isRisky && random.nextInt(30) > 0) continue;
+
+            String text = "." + call[0] + "(" + (call.length > 1 ? call[1] : "") + ")";
+            try {
+                Class<?> type = current.getClass();
+                current = call.length > 1
+                    ? type.getMethod(call[0], types.get(call[1]))
+                        .invoke(current, values.get(call[1]))
+                    : type.getMethod(call[0]).invoke(current);
+                chain += text;
+                length++;
+            } catch (java.lang.reflect.InvocationTargetException refusal) {
+                System.out.println(chain + text + " refused");
+                return;
+            } catch (ReflectiveOperationException absent) {
+                continue;
+            }
+        }
+        System.out.println(chain + " " + tree(route));
     }
 }
 """
 
 NOT_STEPS = {"from", "simple", "constant", "javaCode", "json", "exception", "handled"}
-NOT_STEPS |= {"correlationExpression", "resilience4jConfiguration"}
+NOT_STEPS |= {"correlationExpression", "resilience4jConfiguration", "roundRobinLoadBalancer"}
 
 
 def tree(step):
-    children = (tree(child) for child in step.children if child.name not in NOT_STEPS)
-    return f"{step.name}[{' '.join(children)}]"
+    children = [child for child in step.children if child.name not in NOT_STEPS]
+    children.sort(key=lambda child: child.name == "otherwise")
+    return f"{step.name}[{' '.join(map(tree, children))}]"
 
 
 @pytest.mark.parametrize("version", ["4.22.3", "4.14.9"])
@@ -101,7 +148,31 @@ def test_nesting(version, write):
     code = PROGRAM % "\n".join(f"from(A){chain};" for chain in chains)
     path = write({"Routes.java": code}) / "Routes.java"
 
-    real = run_java(version, path).splitlines()
-    read = map(tree, read_java(Source.read(path), catalog_of(version)).steps)
+    real = run_java(version, path, "0").splitlines()
+    read = map(tree, read_java(Source.read(path), catalog_of(version)).steps[: len(chains)])
     differences = [each for each in zip(chains, read, real, strict=True) if each[1] != each[2]]
     assert differences == []
+
+
+def repeats_a_single_branch(step):
+    names = [child.name for child in step.children]
+    is_repeated = any(names.count(name) > 1 for name in ("otherwise", "onFallback", "doFinally"))
+    return is_repeated or any(map(repeats_a_single_branch, step.children))
+
+
+@pytest.mark.parametrize("version", ["4.22.3", "4.14.9", "4.11.0", "4.6.0"])
+def test_random_chains(version, write):
+    path = write({"Routes.java": PROGRAM % ""}) / "Routes.java"
+    differences = []
+    for line in run_java(version, path, "3000").splitlines():
+        chain, real = line.split(" ", 1)
+        if version in ("4.14.9", "4.11.0") and "onFallback" in chain:
+            continue  # These releases forget the parent of a fallback's steps, and then may fail.
+
+        file = read_java(Source.of("A.java", f"from(A){chain};"), catalog_of(version))
+        read = "refused" if file.call_errors else tree(file.steps[0])
+
+        # Camel keeps only the last of such branches, or refuses them when it starts the route.
+        if read != real and not repeats_a_single_branch(file.steps[0]):
+            differences.append(f"{chain}\nkit:   {read}\nCamel: {real}")
+    assert not differences, "\n".join(sorted(differences, key=len)[:4])

@@ -79,6 +79,24 @@ XML_REFUSES_LATE_PREDICATE = Releases(since=(4, 22), shown_by="BasicOutputExpres
 JAVA_VALIDATE_ABSORBS_END = Releases(before=(4, 15), shown_by="ProcessorDefinition")
 """An `end()` after `validate()` closes that step, and not the block around it."""
 
+JAVA_BRANCHES_ARE_DEFINITIONS = Releases(before=(4, 10), shown_by="WhenDefinition")
+"""The parent of a step in a `when`, `otherwise` or `onFallback` is that branch, not its owner."""
+
+JAVA_END_CHOICE_LEAVES = (
+    Releases(before=(4, 10, 4), shown_by="ProcessorDefinition"),
+    Releases((4, 11), (4, 12), "ProcessorDefinition"),
+)
+"""`endChoice()` leaves a nested choice for the outer one. Other releases stay in the inner one."""
+
+JAVA_ONE_OTHERWISE = Releases(since=(4, 12), shown_by="ChoiceDefinition")
+"""A second `otherwise()` is refused. Earlier it replaces the first."""
+
+JAVA_ONE_ROUTE_ID = Releases(since=(4, 6), shown_by="RouteDefinition")
+JAVA_ONE_TARGET_PER_VERB = Releases(since=(4, 9), shown_by="VerbDefinition")
+
+STEP_IDS_UNIQUE_WITHIN_A_ROUTE = Releases(since=(4, 18), shown_by="RouteDefinitionHelper")
+"""Earlier releases only compare the ids of one route's steps with those of other routes."""
+
 # Options and properties
 
 STRICT_DURATIONS = Releases(since=(4, 23), shown_by="TimeUtils")

@@ -26,6 +26,12 @@ REST_VERBS = ("get", "post", "put", "delete", "patch", "head")
 SPRING_CONTEXTS = ("camelContext", "routeContext", "restContext")
 """The steps that Spring or Blueprint reads, with all that is in them."""
 
+JAVA_CODE = "javaCode"
+"""The step for an expression that code builds. Its children are the languages in that code."""
+
+JAVA_PREDICATE = "javaPredicate"
+"""The step within such code around a language that is used as a predicate, as in `not(...)`."""
+
 _NO_FILE = Source.of("expression", "")
 
 
@@ -60,6 +66,9 @@ class Step(Record, frozen=True, gc=False, array_like=True):
     parameters: tuple[Parameter, ...] = ()
     """Endpoint options that are written apart from the `uri`."""
 
+    is_open: bool = False
+    """Code may give the step more options or children, so the absence of one proves nothing."""
+
 
 class Bean(Record, frozen=True):
     """A name that the file puts in Camel's registry."""
@@ -82,6 +91,8 @@ class ParseErrorKind(StrEnum):
     DUPLICATE_KEY = "duplicate-key"
     DEPRECATED_SYNTAX = "deprecated-syntax"
     IGNORED_CONTENT = "ignored-content"
+    REFUSED_CALL = "refused-call"
+    MISLEADING_INDENTATION = "misleading-indentation"
 
     # These are in the text of an expression.
     SYNTAX = "syntax"
@@ -145,3 +156,6 @@ class RouteFile(Record, frozen=True):
 
     unread: Text | None = None
     """The first code that looks like a route, but that the reader couldn't take as one."""
+
+    call_errors: tuple[ParseError, ...] = ()
+    """What is wrong with the calls that build the routes. Unlike `errors`, these hide no step."""

@@ -7,7 +7,7 @@ from functools import cache, partial
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.record import Record
-from kit.routes.model import REST_VERBS, Parameter, RouteFile, Step
+from kit.routes.model import JAVA_PREDICATE, REST_VERBS, Parameter, RouteFile, Step
 from kit.sources.text import Text
 
 
@@ -84,7 +84,7 @@ _URI_EXPRESSIONS = {
 # Predicates that older catalogs don't mark as such.
 _PREDICATES = frozenset(
     {"filter", "when", "onWhen", "validate", "handled", "continued", "retryWhile"}
-    | {"completionPredicate", "predicateValidator"}
+    | {"completionPredicate", "predicateValidator", JAVA_PREDICATE}
 )
 
 

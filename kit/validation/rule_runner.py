@@ -94,7 +94,7 @@ class _RuleRunner:
             self.apply(_checks(ParseError, error.kind), error, None)
 
     def check_file(self, file: BoundFile) -> None:
-        self.check_errors(file.file.errors)
+        self.check_errors((*file.file.errors, *file.file.call_errors))
         for visit in file.visits:
             self._step(visit)
         for endpoint in file.endpoints:

@@ -3,6 +3,7 @@
 from copy import copy
 from typing import Self
 
+from kit.catalog_data import behaviours
 from kit.routes.java_dsl.endpoints import endpoint_step
 from kit.routes.java_dsl.route_chain import RouteChain
 from kit.routes.java_dsl.scopes import Scope
@@ -10,7 +11,7 @@ from kit.routes.java_dsl.step_builder import StepBuilder
 from kit.routes.java_dsl.syntax import Call
 from kit.routes.java_dsl.values import text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
-from kit.routes.model import REST_VERBS
+from kit.routes.model import REST_VERBS, ParseError, ParseErrorKind
 
 _SECTIONS = {"param", "responseMessage", "securityDefinitions"}
 
@@ -23,6 +24,10 @@ class _Chain:
 
     def fork(self) -> Self:
         return copy(self)
+
+    def leave_open(self) -> None:
+        """Notes that other code gets the current definition, and so may add to it."""
+        self._root.is_open = self._current.is_open = True
 
     def _add(self, name: str, call: Call, scope: Scope, *positions: str) -> StepBuilder:
         texts = (text_of(argument, scope) for argument in call.arguments)
@@ -40,6 +45,12 @@ class RestChain(_Chain):
     """Follows the calls after `rest(...)` or `restConfiguration()`."""
 
     _in_section = False
+    _is_shared = False
+
+    def fork(self) -> Self:
+        other = copy(self)
+        other._is_shared = True
+        return other
 
     def follow(self, call: Call, scope: Scope) -> None:
         if call.name in _SECTIONS and not call.arguments:
@@ -49,21 +60,39 @@ class RestChain(_Chain):
         elif call.name in REST_VERBS:
             self._in_section = False
             self._current = self._add(call.name, call, scope, "path")
+            # A later statement on the same variable can still give the verb its target.
+            self._current.is_open = self._is_shared
+        elif call.name == "verb":
+            self._current = self._add(call.name, call, scope)
         elif call.name == "openApi":
             self._current = self._add(call.name, call, scope, "specification")
         elif call.name in ("to", "toD") and call.arguments:
-            at = scope.file.name(call)
-            self._current.add(endpoint_step(call.name, at, call.arguments[0], scope, self._words))
+            self._add_target(call, scope)
         elif call.name.endswith("Property") and len(call.arguments) == 2:
             self._add(call.name, call, scope, "key", "value")
         elif not self._in_section:
             self._set_option(call, scope)
 
+    def _add_target(self, call: Call, scope: Scope) -> None:
+        verb, at = self._current, scope.file.name(call)
+        is_single = self._words.catalog.release in behaviours.JAVA_ONE_TARGET_PER_VERB
+        if verb.children and is_single and not verb.is_open:
+            message = f"the {verb.name} at line {verb.at.line} already has a to()"
+            advice = "send to a direct: route, and put the steps there"
+            verb.errors.append(ParseError(ParseErrorKind.REFUSED_CALL, at, message, advice))
+        verb.add(endpoint_step(call.name, at, call.arguments[0], scope, self._words))
+
 
 class TemplatedRouteChain(_Chain):
     """Follows the calls after `templatedRoute(...)`."""
 
+    def __init__(self, root: StepBuilder, words: Vocabulary) -> None:
+        super().__init__(root, words)
+        root.is_open = False
+
     def follow(self, call: Call, scope: Scope) -> None:
+        # A handler or a configurer is code that can set more parameters.
+        self._root.is_open |= call.name in ("configure", "handler")
         if call.name == "parameter":
             self._add("parameter", call, scope, "name", "value")
         elif call.name == "parameters":
@@ -83,6 +112,10 @@ class TemplateChain(_Chain):
         other = copy(self)
         other._route = self._route.fork() if self._route else None
         return other
+
+    def leave_open(self) -> None:
+        if self._route:
+            self._route.leave_open()
 
     def follow(self, call: Call, scope: Scope) -> None:
         if self._route is None and call.name in ("from", "fromF", "fromV", "route"):

@@ -1,30 +1,44 @@
 """Gives the positional arguments of an EIP's method the names that they have in the model."""
 
+import re
 from collections.abc import Callable
 
 from tree_sitter import Node
 
 from kit.routes.java_dsl.endpoints import endpoint_of, endpoint_step
-from kit.routes.java_dsl.expressions import JAVA_CODE, data_format_of, expression_of, set_bean
+from kit.routes.java_dsl.expressions import data_format_of, expression_of, set_bean
+from kit.routes.java_dsl.receivers import CAMEL
 from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.step_builder import StepBuilder, option_value
 from kit.routes.java_dsl.syntax import Call
 from kit.routes.java_dsl.values import elements, origin, text_of, type_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
+from kit.routes.model import JAVA_CODE
 from kit.sources.text import COMPUTED, Text
 
 # For other EIPs, the arguments are the model's required attributes, and then its expression.
 _POSITIONS = {
+    "claimCheck": ("operation", "key", "filter"),
     "convertHeaderTo": ("name",),
     "convertVariableTo": ("name",),
     "interceptFrom": ("uri",),
-    "pausable": (),
-    "resumable": (),
+    "multicast": ("aggregationStrategy", "parallelProcessing"),
+    "pausable": ("consumerListener", "untilCheck"),
+    "resumable": ("resumeStrategy",),
     "rollback": ("message",),
     "step": ("id",),
+    "threads": ("poolSize", "maxPoolSize", "threadName"),
     "transacted": ("ref",),
     "transformDataType": (),
 }
+
+# The options that the arguments after an EIP's expression, or after its URI, set.
+_LATER_POSITIONS = {
+    "idempotentConsumer": ("idempotentRepository",),
+    "recipientList": ("delimiter",),
+    "routingSlip": ("uriDelimiter",),
+}
+_COMPLETING = re.compile(r"canPreComplete|implements[^{]*\bPredicate\b")
 _LOG_POSITIONS = ("loggingLevel", "logName", "marker")
 
 
@@ -32,6 +46,9 @@ def fill(step: StepBuilder, call: Call, scope: Scope, words: Vocabulary) -> bool
     """Returns whether the expression or data format is still to come, as in `split().body()`."""
     if call.name == "loopDoWhile":
         step.options["doWhile"] = scope.file.text(call.at, "true")
+
+    if step.name == "onException" and not call.arguments:
+        step.add(StepBuilder("exception", step.at, step.at.becomes("java.lang.Exception")))
 
     if step.name in _READERS and call.arguments:
         _READERS[step.name](step, call.arguments, scope, words)
@@ -72,20 +89,64 @@ def _add_expression(
             "language", step.at, text_of(arguments[1], scope), language=language.value
         )
     step.add(language)
+
+    for name, argument in zip(_LATER_POSITIONS.get(step.name, ()), arguments[1:], strict=False):
+        step.options[name] = text_of(argument, scope)
+    if step.name == "throttle" and len(arguments) == 2:
+        correlation = step.add(StepBuilder("correlationExpression", step.at))
+        correlation.add(expression_of(arguments[1], scope, words))
+    elif step.name == "split" and len(arguments) == 2:
+        second = text_of(arguments[1], scope)
+        step.options["aggregationStrategy" if second.value == COMPUTED else "delimiter"] = second
     return False
 
 
 def _aggregate(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> bool:
-    """Returns whether the correlation still follows. A single argument may be the strategy."""
+    """Returns whether the correlation still follows."""
     if not arguments:
         return True
 
     correlation = expression_of(arguments[0], scope, words)
-    if len(arguments) == 1 and correlation.name == JAVA_CODE and not correlation.children:
-        return "Strateg" in type_of(arguments[0], scope) + scope.file.word(arguments[0])
-
     step.add(StepBuilder("correlationExpression", correlation.at)).add(correlation)
+    if len(arguments) > 1:
+        set_strategy(step, arguments[1], scope)
     return False
+
+
+def set_strategy(step: StepBuilder, argument: Node, scope: Scope) -> None:
+    """Sets `aggregationStrategy`. A strategy may also decide when a group is complete."""
+    name = step.options["aggregationStrategy"] = text_of(argument, scope)
+    if step.name == "aggregate" and name.value == COMPUTED:
+        step.is_open |= not _is_plain_strategy(*origin(argument, scope))
+
+
+def _is_plain_strategy(node: Node, scope: Scope) -> bool:
+    """Returns whether the strategy's code is known, and has no say in when a group is complete."""
+    if node.type in ("lambda_expression", "method_reference"):
+        return True
+    if node.type == "method_invocation":
+        return scope.file.word(node).startswith("AggregationStrategies")
+
+    name = type_of(node, scope)
+    is_created = node.type == "object_creation_expression"
+    code = [scope.file.word(node)]
+    if declared := scope.find_class(name.replace("$", ".")) if name else None:
+        code += [each.file.word(each.node) for each in declared.lineage]
+        name = declared.library_superclass or CAMEL
+        is_created |= declared.node.type == "class_declaration" and "abstract " not in code[1]
+    return is_created and name.startswith(CAMEL) and not _COMPLETING.search(" ".join(code))
+
+
+def set_redelivery(step: StepBuilder, call: Call, scope: Scope, words: Vocabulary) -> bool:
+    """Returns whether the call sets an option of the step's redelivery policy."""
+    option = words.options("redeliveryPolicy").get(call.name)
+    if option is None:
+        return False
+
+    policy = next((child for child in step.children if child.name == "redeliveryPolicy"), None)
+    policy = policy or step.add(StepBuilder("redeliveryPolicy", scope.file.name(call)))
+    policy.set(option, call.at, call.arguments, scope)
+    return True
 
 
 def exchange_pattern(node: Node, scope: Scope) -> Text | None:
@@ -99,6 +160,9 @@ def exchange_pattern(node: Node, scope: Scope) -> Text | None:
 def error_handler(call: Call, scope: Scope, words: Vocabulary) -> StepBuilder:
     """Reads a call such as `errorHandler(deadLetterChannel("...").maximumRedeliveries(3))`."""
     step = StepBuilder("errorHandler", scope.file.name(call))
+    if (name := text_of(call.arguments[0], scope)).value != COMPUTED:
+        step.add(StepBuilder("refErrorHandler", name, ref=name))
+
     written, home = origin(call.arguments[0], scope)
     if written.type != "method_invocation" or home.file is not scope.file:
         return step
@@ -112,6 +176,11 @@ def error_handler(call: Call, scope: Scope, words: Vocabulary) -> StepBuilder:
         for setting in settings:
             if setting.name in options and options[setting.name].kind == "attribute":
                 handler.set(options[setting.name], setting.at, setting.arguments, home)
+            elif setting.name == "retryWhile" and setting.arguments:
+                condition = handler.add(StepBuilder(setting.name, home.file.name(setting)))
+                condition.add(expression_of(setting.arguments[0], home, words))
+            else:
+                set_redelivery(handler, setting, home, words)
     return step
 
 
@@ -124,6 +193,18 @@ def _enrich(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocab
     language = expression_of(arguments[0], scope, words)
     is_expression = uri.value == COMPUTED and language.name != JAVA_CODE
     step.add(language if is_expression else StepBuilder("constant", uri, uri))
+
+    # `pollEnrich(uri, timeout, "strategy")` is the only form that names a bean.
+    if step.name == "pollEnrich" and len(arguments) > 2:
+        strategy = text_of(arguments[2], scope)
+        if strategy.value not in (COMPUTED, "true", "false"):
+            step.options["aggregationStrategy"] = strategy
+
+
+def _load_balancer(
+    step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary
+) -> None:
+    step.add(StepBuilder("customLoadBalancer", step.at))
 
 
 def _pipeline(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
@@ -166,22 +247,30 @@ def _marshal(step: StepBuilder, arguments: list[Node], scope: Scope, words: Voca
         step.add(StepBuilder("custom", name, ref=name))
         return
 
-    # The data format DSL: `dataFormat().csv().delimiter(",").end()`.
+    # A class of Camel's model only names the data format, as `marshal().csv()` does.
     written, home = origin(arguments[0], scope)
+    if created := words.model_of_class(type_of(arguments[0], scope)):
+        data_format = step.add(StepBuilder(created, scope.file.text(arguments[0], created)))
+        for option in words.options(created).keys() & {"library", "type"}:
+            data_format.options[option] = scope.file.text(arguments[0], COMPUTED)
+        return
+
+    # The data format DSL: `dataFormat().csv().delimiter(",").end()`.
     calls = home.file.chain(written)[1] if home.file is scope.file else []
     if len(calls) > 1 and calls[0].name == "dataFormat":
-        data_format = data_format_of(calls[1], home, words)
-        if data_format:
-            options = words.options(step.add(data_format).name)
+        built = data_format_of(calls[1], home, words)
+        if built:
+            options = words.options(step.add(built).name)
             for call in calls[2:]:
                 if call.name in options:
-                    data_format.set(options[call.name], call.at, call.arguments, home)
+                    built.set(options[call.name], call.at, call.arguments, home)
 
 
 _READERS: dict[str, Callable[[StepBuilder, list[Node], Scope, Vocabulary], None]] = {
     "bean": lambda step, arguments, scope, _: set_bean(step, arguments, scope),
     "doCatch": _exceptions,
     "enrich": _enrich,
+    "loadBalance": _load_balancer,
     "log": _log,
     "marshal": _marshal,
     "onException": _exceptions,

@@ -4,18 +4,30 @@ from tree_sitter import Node
 
 from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.step_builder import StepBuilder, option_value
-from kit.routes.java_dsl.syntax import Call
+from kit.routes.java_dsl.syntax import Call, bare, field, parts
 from kit.routes.java_dsl.values import class_literal, formatted_text, origin, text_of, type_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
+from kit.routes.model import JAVA_CODE, JAVA_PREDICATE
 from kit.sources.text import COMPUTED
-
-JAVA_CODE = "javaCode"
-"""The step for an expression that Java code builds. Its children are the languages in that code."""
 
 _MAX_DEPTH = 20
 _BUILDERS = {"Builder", "PredicateBuilder", "SimpleBuilder", "XPathBuilder", "SimpleExpression"}
+_BUILDERS |= {"ExpressionBuilder"}
+_LOGIC = {"and", "or", "not"}
+_DATA_FORMATS = {"csvLazyLoad": "csv", "soap12": "soap"}
+
+# The options that a data format's text arguments set.
+_DATA_FORMAT_POSITIONS = {
+    "beanio": ("mapping", "streamName", "encoding"),
+    "custom": ("ref",),
+    "dfdl": ("schemaUri",),
+    "grok": ("pattern",),
+    "smooks": ("smooksConfig",),
+}
 _LANGUAGES = {
     "bean": "method",
+    "languageExpression": "language",
+    "simpleExpression": "simple",
     "simpleF": "simple",
     "jsonpathWriteAsString": "jsonpath",
     "jsonpathUnpack": "jsonpath",
@@ -28,6 +40,14 @@ def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -
     if home.file is not scope.file or depth > _MAX_DEPTH:
         return _code(node, scope)
 
+    if written.type == "object_creation_expression":
+        name, arguments = words.model_of_class(type_of(written, home)), field(written, "arguments")
+        call = Call(name or "", field(written, "type"), parts(arguments))
+
+        # An object that a variable holds may be changed by its setters.
+        is_plain = len(call.arguments) == 1 and written == bare(node)
+        return (language_of(call, home, words) if is_plain else None) or _code(node, scope)
+
     if written.type != "method_invocation":
         text = text_of(node, scope)
         return _code(node, scope) if text.value == COMPUTED else StepBuilder("constant", text, text)
@@ -35,6 +55,9 @@ def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -
     receiver, calls = home.file.chain(written)
     if not _is_camels(receiver, calls[0].name, home):
         return _code(node, scope)
+
+    if calls[0].name == "expression" and not calls[0].arguments and len(calls) > 1:
+        return _built_language(calls[1:], home, words) or _code(node, scope)
 
     language = language_of(calls[0], home, words)
     if language and len(calls) == 1:
@@ -45,10 +68,36 @@ def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -
     code.children = [language] if language else []
     for call in calls[1:] if language else calls:
         for argument in call.arguments:
-            if argument.type == "method_invocation":
-                inner = expression_of(argument, home, words, depth + 1)
-                code.children += inner.children if inner.name == JAVA_CODE else [inner]
+            # Only the outermost variables are followed, since one may be shared many times over.
+            value = origin(argument, home)[0] if depth == 0 else argument
+            if value.type != "method_invocation":
+                continue
+
+            inner = expression_of(argument, home, words, depth + 1)
+            if inner.name == JAVA_CODE:
+                code.children += inner.children
+            elif call.name in _LOGIC:
+                code.add(StepBuilder(JAVA_PREDICATE, inner.at)).add(inner)
+            else:
+                code.add(inner)
     return code
+
+
+def _built_language(calls: list[Call], scope: Scope, words: Vocabulary) -> StepBuilder | None:
+    """Reads the calls after `expression()`, such as `jsonpath("$.a").unpackArray(true).end()`."""
+    first, *settings = calls
+    name = _LANGUAGES.get(first.name, first.name)
+    if name not in words.languages:
+        return None
+
+    language = language_of(first, scope, words) or StepBuilder(name, scope.file.name(first))
+    options = words.options(name)
+    for call in settings:
+        if call.name == "expression" and call.arguments:
+            language.value = text_of(call.arguments[0], scope)
+        elif call.name in options and options[call.name].kind == "attribute":
+            language.set(options[call.name], call.at, call.arguments, scope)
+    return language
 
 
 def _code(node: Node, scope: Scope) -> StepBuilder:
@@ -117,14 +166,15 @@ def set_bean(step: StepBuilder, arguments: list[Node], scope: Scope) -> None:
 
 
 def data_format_of(call: Call, scope: Scope, words: Vocabulary) -> StepBuilder | None:
-    """Reads the call after `marshal()`. Only enum and class arguments are recognised."""
-    if call.name not in words.data_formats:
+    """Reads the call after `marshal()`."""
+    model = _DATA_FORMATS.get(call.name, call.name)
+    if model not in words.data_formats:
         return None
 
-    data_format = StepBuilder(call.name, scope.file.name(call))
-    options = words.options(call.name)
-    if call.name == "custom" and call.arguments:
-        data_format.options["ref"] = text_of(call.arguments[0], scope)
+    data_format = StepBuilder(model, scope.file.name(call))
+    options = words.options(model)
+    for name, argument in zip(_DATA_FORMAT_POSITIONS.get(model, ()), call.arguments, strict=False):
+        data_format.options[name] = text_of(argument, scope)
 
     for argument in call.arguments:
         if argument.type == "class_literal":

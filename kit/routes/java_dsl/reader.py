@@ -85,7 +85,8 @@ def walk_file(source: Source, catalog: Catalog, workspace: Workspace | None) -> 
         steps = tuple(step.build() for step in walk.top.children)
     except UnreadableError as error:
         return RouteFile(source, Dsl.JAVA, beans=beans, errors=(unreadable(error, source),))
-    routes = RouteFile(source, Dsl.JAVA, steps, beans, unread=walk.unread)
+    refused = tuple(walk.top.all_errors())
+    routes = RouteFile(source, Dsl.JAVA, steps, beans, unread=walk.unread, call_errors=refused)
     return routes if is_camels or beans else None
 
 
@@ -160,6 +161,8 @@ class _Walk:
         else:
             for call in remaining:
                 chain.follow(call, scope)
+            if (parent := node.parent) and parent.type != "expression_statement":
+                chain.leave_open()
             if target and (variable := scope.variable(target)):
                 self._kept[variable.declaration] = chain
 

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from kit.catalog_data.entries import Option
 from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.values import class_literal, text_of
-from kit.routes.model import Parameter, Step
+from kit.routes.model import Parameter, ParseError, Step
 from kit.sources.source import UnreadableError
 from kit.sources.text import COMPUTED, Text
 
@@ -20,6 +20,10 @@ class StepBuilder:
         self.options = options
         self.children: list[StepBuilder] = []
         self.parameters: tuple[Parameter, ...] = ()
+        self.errors: list[ParseError] = []
+
+        self.is_open = True
+        """A chain clears this for the steps whose every option and child it reads."""
 
     def add(self, child: "StepBuilder") -> "StepBuilder":
         self.children.append(child)
@@ -38,7 +42,12 @@ class StepBuilder:
             raise UnreadableError(cause, self.at.line, self.at.column)
 
         children = tuple(child.build(depth + 1) for child in self.children)
-        return Step(self.name, self.at, self.options, children, self.value, self.parameters)
+        return Step(
+            self.name, self.at, self.options, children, self.value, self.parameters, self.is_open
+        )
+
+    def all_errors(self) -> list[ParseError]:
+        return [*self.errors, *(error for child in self.children for error in child.all_errors())]
 
 
 def option_value(option: Option | None, node: Node, scope: Scope) -> Text:

@@ -34,6 +34,13 @@ class Vocabulary:
     def data_formats(self) -> frozenset[str]:
         return frozenset(self.options("marshal")["dataFormatType"].one_of)
 
+    def model_of_class(self, java_type: str) -> str | None:
+        """Returns the language or data format that a class of Camel's model stands for."""
+        if not java_type.startswith("org.apache.camel.model."):
+            return None
+        entries = (self.catalog.entry(Kind.MODEL, n) for n in self.languages | self.data_formats)
+        return next((each.name for each in entries if each and each.java_type == java_type), None)
+
     @cached_property
     def _schemes(self) -> dict[str, str]:
         schemes = self.catalog.names(Kind.COMPONENT)

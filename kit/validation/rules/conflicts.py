@@ -6,7 +6,6 @@ No artifact holds these. Each was observed on real Camel: see checks/test_start_
 from collections.abc import Iterator
 
 from kit.catalog_data.schemes import CHECKING_FILE_OPTIONS
-from kit.routes.model import Dsl
 from kit.routes.time_pattern import to_milliseconds
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -15,6 +14,9 @@ from kit.semantics.step_content import is_step
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, rule
+
+_ORIGINALS = ("useOriginalMessage", "useOriginalBody")
+_POOL_OPTIONS = ("poolSize", "maxPoolSize", "keepAliveTime", "maxQueueSize", "rejectedPolicy")
 
 
 @rule("conflicting-options", Level.ERROR, only=["split", "multicast", "recipientList"])
@@ -38,11 +40,9 @@ def timeout_without_threads(visit: Visit, semantics: Semantics) -> Iterator[Find
     if timeout is None or not is_serial or _number(timeout, semantics) <= 0:
         return
 
-    # Java can switch it on in another method, or with an argument of `multicast`.
-    is_java = visit.file.dsl is Dsl.JAVA
-    if not (is_java and semantics.facts_in(visit.file.source).most_arguments("multicast")):
+    if not step.is_open:
         message = f"{step.name} takes a 'timeout' only with 'parallelProcessing'"
-        yield Finding(timeout, message, level=Level.WARNING if is_java else None, subject="timeout")
+        yield Finding(timeout, message, subject="timeout")
 
 
 @also("conflicting-options", only=["onException"])
@@ -51,6 +51,10 @@ def handled_and_continued(visit: Visit, semantics: Semantics) -> Iterator[Findin
     if "handled" in given and "continued" in given:
         message = "onException takes 'handled' or 'continued', not both"
         yield _conflict(given["continued"].at, message)
+
+    if all(is_set_to(visit.step, each, "true") for each in _ORIGINALS):
+        message = "onException takes 'useOriginalMessage' or 'useOriginalBody', not both"
+        yield _conflict(visit.step.options["useOriginalBody"], message)
 
 
 @also("conflicting-options", only=["onCompletion"])
@@ -76,12 +80,17 @@ def pool_above_its_maximum(visit: Visit, semantics: Semantics) -> Iterator[Findi
     if most and 0 < _number(most, semantics) < _number(size, semantics):
         yield _conflict(most, "threads needs a 'maxPoolSize' of at least its 'poolSize'")
 
+    for name in _POOL_OPTIONS if "executorService" in visit.step.options else ():
+        if given := visit.step.options.get(name):
+            message = f"threads takes 'executorService' or '{name}', not both"
+            yield Finding(given, message, subject=name)
+
 
 @also("conflicting-options", only=["weightedLoadBalancer"])
 def ratios_and_steps(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     options = visit.step.options
     ratios = options.get("distributionRatio")
-    if ratios is None or visit.parent is None or visit.file.dsl is Dsl.JAVA or visit.file.errors:
+    if ratios is None or visit.parent is None or visit.parent.step.is_open or visit.file.errors:
         return
 
     parts = ratios.value.split(",")

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from kit.catalog_data.entries import Option
 from kit.near_names import near_names
-from kit.routes.model import Dsl
 from kit.routes.uri import without_raw
 from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -128,7 +127,7 @@ def template_parameter(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     if not any(COMPUTED in each.value for each in given):
         parameters = templates.parameters_at(name) or {}
         for finding in _parameter_findings(name, parameters, given, semantics):
-            yield replace(finding, level=Level.WARNING) if visit.file.dsl is Dsl.JAVA else finding
+            yield replace(finding, level=Level.WARNING) if visit.step.is_open else finding
 
 
 def _parameter_findings(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.entries import Kind
-from kit.routes.model import REST_VERBS, Dsl, Step
+from kit.routes.model import REST_VERBS, Step
 from kit.routes.walk import Role, Visit
 from kit.semantics.model import Semantics
 from kit.semantics.step_content import has_parse_error
@@ -24,9 +24,8 @@ def verb_without_target(visit: Visit, semantics: Semantics) -> Iterator[Finding]
     step = visit.step
     if visit.disabled or "to" in step.options or _targets(step) or has_parse_error(visit):
         return
-    # Java can hand the verb to a method that finishes it.
-    level = Level.WARNING if visit.file.dsl is Dsl.JAVA else None
-    yield Finding(step.at, f"{step.name} needs 'to'", level=level, subject="to")
+    if not step.is_open:
+        yield Finding(step.at, f"{step.name} needs 'to'", subject="to")
 
 
 @also("conflicting-options", only=["openApi"])

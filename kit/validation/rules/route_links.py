@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.schemes import IN_MEMORY, takes_one_consumer
 from kit.near_names import OwnNames
-from kit.routes.model import Dsl
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.links import links, may_be_consumed, name_in_memory
@@ -38,6 +38,8 @@ def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
             claims.setdefault(key, []).append(claim)
 
     for (noun, value), same in claims.items():
+        if noun == "step id" and semantics.release not in behaviours.STEP_IDS_UNIQUE_WITHIN_A_ROUTE:
+            same[:] = {id(claim[1].route): claim for claim in same}.values()
         for clash in clashes(same, semantics):
             message = f"the {noun} {quoted(value)} is also used at {clash.other_place}"
             related = ((clash.other, f"the other {noun}"),)
@@ -61,7 +63,7 @@ def _identifiers(visit: Visit) -> Iterator[tuple[str, Text]]:
             yield "route id", name
         elif step.name == "routeConfiguration":
             yield "route configuration id", name
-        elif visit.route and _is_processor(visit):
+        elif visit.route and "nodePrefixId" not in visit.route.options and _is_processor(visit):
             yield "step id", name
     if step.name == "route" and (order := step.options.get("startupOrder")):
         yield "startup order", order
@@ -69,7 +71,7 @@ def _identifiers(visit: Visit) -> Iterator[tuple[str, Text]]:
 
 def _is_processor(visit: Visit) -> bool:
     is_eip = visit.model is not None and "eip" in visit.model.label.split(",")
-    return is_eip and visit.step.name != "from" and visit.file.dsl is not Dsl.JAVA
+    return is_eip and visit.step.name != "from"
 
 
 @rule("duplicate-consumer", Level.ERROR)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from kit.catalog_data.entries import Entry, Kind, Option
-from kit.routes.model import Dsl, Step
+from kit.routes.model import JAVA_CODE, Dsl, Step
 from kit.routes.walk import Visit, is_language
 from kit.semantics.model import Semantics
 from kit.semantics.setting import required_options
 from kit.semantics.step_content import has_parse_error, has_script, is_step
+from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, deprecated, rule
 from kit.validation.unknown_names import unknown_name
@@ -27,14 +28,21 @@ _NEED_STEPS = (
     "route", "split", "step",
 )  # fmt: skip
 
+_TOP_LEVEL_ONLY = ("onCompletion", "onException", "saga", "transacted")
+
+_COMPLETIONS = (
+    "completionFromBatchConsumer", "completionInterval", "completionPredicate", "completionSize",
+    "completionSizeExpression", "completionTimeout", "completionTimeoutExpression",
+)  # fmt: skip
+
 # Steps that need at least one of several options or children, and how to say so.
-_NEED_ONE_OF: dict[str, tuple[str | tuple[str, ...], str]] = {
-    "aggregate": ("completion", "a completion option, such as 'completionSize'"),
+_NEED_ONE_OF: dict[str, tuple[tuple[str, ...], str]] = {
+    "aggregate": (_COMPLETIONS, "a completion option, such as 'completionSize'"),
     "bean": (("ref", "beanType"), "'ref' or 'beanType'"),
-    "doCatch": ("exception", "at least one exception"),
-    "onException": ("exception", "at least one exception"),
-    "setHeaders": ("setHeader", "at least one header"),
-    "setVariables": ("setVariable", "at least one variable"),
+    "doCatch": (("exception",), "at least one exception"),
+    "onException": (("exception",), "at least one exception"),
+    "setHeaders": (("setHeader",), "at least one header"),
+    "setVariables": (("setVariable",), "at least one variable"),
     "throwException": (("ref", "exceptionType"), "'exceptionType' or 'ref'"),
 }
 
@@ -46,8 +54,7 @@ def _demands_something(model: Entry) -> bool:
 @also("missing-key", when=_demands_something)
 def missing_key(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     step, model = visit.step, visit.model
-    # Java's compiler checks these, and its reader can't see every argument.
-    if model is None or visit.file.dsl is Dsl.JAVA:
+    if model is None or step.is_open:
         return
 
     for option in required_options(model):
@@ -70,6 +77,7 @@ def _lacking(step: Step, option: Option, semantics: Semantics) -> str | None:
     if option.kind == "expression" and "toType" not in step.options:
         for child in step.children:
             is_expression = is_language(semantics.catalog.entry(Kind.MODEL, child.name))
+            is_expression |= child.name == JAVA_CODE
             if child.name == option.name or (is_expression and option.name == "expression"):
                 return None
         return "an expression" if option.name == "expression" else f"a {option.name}"
@@ -83,13 +91,13 @@ def _lacking(step: Step, option: Option, semantics: Semantics) -> str | None:
 @also("missing-key", only=[*_NEED_STEPS, *_NEED_ONE_OF, "log"])
 def missing_content(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     step = visit.step
-    if visit.file.dsl is Dsl.JAVA or (step.name == "route" and visit.file.resource_kind == "Pipe"):
+    if step.is_open or (step.name == "route" and visit.file.resource_kind == "Pipe"):
         return
 
     lacking = None
     names = [*step.options, *(child.name for child in step.children)]
-    prefixes, description = _NEED_ONE_OF.get(step.name, ("", ""))
-    if prefixes and not any(name.startswith(prefixes) for name in names):
+    wanted, description = _NEED_ONE_OF.get(step.name, ((), ""))
+    if wanted and set(wanted).isdisjoint(names) and not _may_complete_itself(step, semantics):
         lacking = description
     elif step.name in _NEED_STEPS and not any(is_step(child, semantics) for child in step.children):
         lacking = "at least one step"
@@ -108,11 +116,20 @@ def missing_content(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
         yield Finding(at, f"{step.name} needs {lacking}", level=level, subject=step.name)
 
 
-@also("misplaced-key", only=["onException", "onCompletion"])
+def _may_complete_itself(step: Step, semantics: Semantics) -> bool:
+    """Returns whether an aggregate names a strategy that may decide when a group is complete."""
+    strategy = step.options.get("aggregationStrategy")
+    if strategy is None or strategy.value == COMPUTED or "org.apache.camel." in strategy.value:
+        return False
+    facts = semantics.facts_for(strategy)
+    return facts.uses_name("canPreComplete") or facts.has_subclass("Predicate")
+
+
+@also("misplaced-key", only=_TOP_LEVEL_ONLY)
 def handler_within_step(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
-    """The schemas allow a handler among any steps, but Camel only at a route's top level."""
+    """The DSLs allow these among any steps, but Camel only at a route's top level."""
     outer = visit.parent.step if visit.parent else None
-    if outer and visit.route and outer is not visit.route and visit.file.dsl is not Dsl.JAVA:
+    if outer and visit.route and outer is not visit.route and outer.name not in _TOP_LEVEL_ONLY:
         name = visit.step.name
         message = f"'{name}' can't be in {outer.name}: it belongs among the route's own steps"
         yield Finding(visit.step.at, message, subject=name)
@@ -123,7 +140,7 @@ def template_bean_without_type(visit: Visit, semantics: Semantics) -> Iterator[F
     """The model doesn't require it, since Java can give a supplier."""
     step = visit.step
     is_typed = has_script(step) or "type" in step.options or "beanType" in step.options
-    if not is_typed and visit.file.dsl is not Dsl.JAVA and not has_parse_error(visit):
+    if not is_typed and not step.is_open and not has_parse_error(visit):
         yield Finding(step.at, "bean needs 'type'", subject="type")
 
 

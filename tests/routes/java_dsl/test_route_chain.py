@@ -36,6 +36,24 @@ CHAINS = {
     '.setHeaders("a", simple("b"), "c", 1)': (
         "setHeaders[setHeader(name=a)[simple<b>] setHeader(name=c)[constant<1>]]"
     ),
+    '.validate(not(simple("a"))).setBody(expression().jq().expression(".a").source("s").end())': (
+        "validate[javaCode[javaPredicate[simple<a>]]] setBody[jq(source=s)<.a>]"
+    ),
+    '.setBody(new org.apache.camel.model.language.JqExpression(".a"))': "setBody[jq<.a>]",
+    '.marshal(new org.apache.camel.model.dataformat.CsvDataFormat()).unmarshal().grok("p")': (
+        "marshal[csv] unmarshal[grok(pattern=p)]"
+    ),
+    '.loadBalance().sticky(header("h")).end().routingSlip(header("h"), ";")': (
+        "loadBalance[stickyLoadBalancer[correlationExpression[header<h>]]] "
+        "routingSlip(uriDelimiter=;)[header<h>]"
+    ),
+    '.aggregate(key).completionSize(header("n")).aggregationStrategy("s")': (
+        "aggregate(aggregationStrategy=s)"
+        "[correlationExpression[javaCode] completionSizeExpression[header<n>]]"
+    ),
+    '.saga().option("k", header("h")).throttle(5).correlationExpression(header("c"))': (
+        "saga[option(key=k)[header<h>] throttle[constant<5> correlationExpression[header<c>]]]"
+    ),
     '.transform().bean("b")': "transform[method(ref=b)]",
     '.marshal().json(JsonLibrary.Gson).unmarshal("mine")': (
         "marshal[json(library=Gson)] unmarshal[custom(ref=mine)]"
@@ -45,7 +63,7 @@ CHAINS = {
     ),
     '.loopDoWhile(simple("a")).stop()': "loop(doWhile=true)[simple<a> stop]",
     '.aggregate(new MyStrategy()).header("k").completionSize(2).stop()': (
-        "aggregate(completionSize=2)[correlationExpression[header<k>] stop]"
+        "aggregate(aggregationStrategy=…,completionSize=2)[correlationExpression[header<k>] stop]"
     ),
     '.choice().when(jq("a")).split(body()).stop().endChoice().otherwise().stop().end().stop()': (
         "choice[when[jq<a> split[simple<${body}> stop]] otherwise[stop]] stop"
@@ -94,7 +112,8 @@ def test_declarations_other_than_routes(steps):
         routeTemplate("t").templateParameter("p", "1").from("e").to("f");
         templatedRoute("t").routeId("i").parameter("p", 2);
     """) == [
-        "errorHandler[deadLetterChannel(deadLetterUri=jms:dead)]",
+        "errorHandler[deadLetterChannel(deadLetterUri=jms:dead)"
+        "[redeliveryPolicy(maximumRedeliveries=3)]]",
         "onException[exception<A> handled[constant<true>] to(uri=a)]",
         "interceptSendToEndpoint(uri=jms*)[onWhen[simple<x>] to(uri=b)]",
         "routeConfiguration(id=c)[onCompletion[to(uri=c)]]",

@@ -38,7 +38,7 @@ def test_java_clashes_only_where_both_are_sure_to_run(write):
             if (secure) first(); else second();
             rest("/b").get().to("log:a")
               .get().to("log:b") // error: duplicate-rest-verb
-              .post(); // warning: missing-key
+              .post(); // error: missing-key
             from("direct:b").process(e -> { if (a) b(); else c(); });
             from("direct:b").to("log:b"); // error: duplicate-consumer
             from("direct:c").multicast(strategy, true).timeout(500).to("log:a");
