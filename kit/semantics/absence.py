@@ -34,6 +34,7 @@ _MAKERS = {
     Wanted.RESOURCE: (
         *("URLClassLoader", "ClassResolver", "ContextClassLoader", "setResourceLoader"),
         *("esourceResolver", "URIResolver", "riResolver", "llowTemplateFromHeader"),
+        *("TemplateLoad", "FreemarkerComponent"),
     ),
 }
 _BINDING_CALLS = ("bind", "bindToRegistry", "registerBean", "registerSingleton")
@@ -59,6 +60,8 @@ def other_supplier(semantics: Semantics, wanted: Wanted, name: str, at: Text) ->
     None means that nothing can, so that Camel is certain to fail at the place `at`.
     """
     in_tests = semantics.in_tests(at)
+    if wanted is Wanted.RESOURCE and semantics.resources.has_files(f"src/main/openapi/{name}"):
+        return Supplier("the build puts OpenAPI documents on the class path", is_found=True)
     if supplier := supplier_of(semantics, wanted, name, in_tests):
         return supplier
     if in_tests:
@@ -155,8 +158,10 @@ def _is_set_up(semantics: Semantics) -> bool:
 
 
 def _computes_bean_names(semantics: Semantics) -> bool:
-    is_computed = any(COMPUTED in name or "{" in name for name in semantics.bean_types)
-    return is_computed or any(semantics.facts.most_arguments(it) > 1 for it in _BINDING_CALLS)
+    declared = semantics.bean_types
+    bound = (name for call in _BINDING_CALLS for name in semantics.facts.first_arguments(call))
+    is_computed = any(COMPUTED in name or "{" in name for name in declared)
+    return is_computed or any(name not in declared for name in bound)
 
 
 def _loads_other_routes(semantics: Semantics) -> bool:

@@ -94,6 +94,14 @@ class KeyRecovery(Recovery):
         if meant and (meant not in builder.options or "-" in name):
             self.reader.put(builder, shape.keys[meant], meant, key, node)
 
+    def _wrapped_language(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> None:
+        """Camel takes any number of `expression:` around a language, unlike its schema."""
+        if type(node) is MappingNode:
+            self.reader.fill(builder, shape, key, node)
+        else:
+            at = self.nodes.place(key)
+            self.errors.misplaced(at, "expression", "in a language, such as simple")
+
     def _misplaced(self, builder: StepBuilder, shape: Shape, key: Node, node: Node) -> bool:
         """Reports a key that is right for a place close by, and reads it there."""
         name, at = key.value, self.nodes.place(key)
@@ -117,7 +125,7 @@ class KeyRecovery(Recovery):
             self.errors.misplaced(at, builder.name, "with the endpoint's options")
             builder.parameters += (Parameter(at, self.nodes.text(key, node)),)
         elif name == "expression" and holds_only_languages(shape):
-            self.errors.misplaced(at, "expression", "in a language, such as simple")
+            self._wrapped_language(builder, shape, key, node)
         elif shape is not builder.shape and name in builder.shape.keys:
             self.errors.misplaced(at, "the expression", f"in {builder.name}")
             self.reader.put(builder, builder.shape.keys[name], name, key, node)

@@ -41,19 +41,21 @@ _HEADER_STEPS = ("setHeader", "removeHeader", "convertHeaderTo", "header")
 def mixed_up_scope(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A route sets a header, a property or a variable, and then reads it as one of the other two.
 
+    Reading a property as a header is not reported, because Camel falls back on the property.
+
     ```yaml wrong
     - from:
         uri: direct:price
         steps:
-          - setProperty: {name: currency, constant: EUR}
+          - setVariable: {name: currency, constant: EUR}
           - log: In ${header.currency}
     ```
     ```yaml right
     - from:
         uri: direct:price
         steps:
-          - setProperty: {name: currency, constant: EUR}
-          - log: In ${exchangeProperty.currency}
+          - setVariable: {name: currency, constant: EUR}
+          - log: In ${variable.currency}
     ```
     """
     for read in _unset_reads(file, semantics):
@@ -166,8 +168,14 @@ def _unset_reads(file: BoundFile, semantics: Semantics) -> list[Read]:
         for expression in file.expressions
         if expression.visit.route and not expression.visit.template
         for read in flow.reads(expression)
-        if read.is_custom and not is_set_anywhere(semantics, read.scope, read.name.value)
+        if read.is_custom and not _is_set(read, semantics)
     ]
+
+
+def _is_set(read: Read, semantics: Semantics) -> bool:
+    """Mirrors ExpressionBuilder.headerExpression, which falls back on an exchange property."""
+    scopes = (read.scope, Scope.PROPERTY) if read.scope is Scope.HEADER else (read.scope,)
+    return any(is_set_anywhere(semantics, scope, read.name.value) for scope in scopes)
 
 
 def _scope_set_instead(read: Read, flow: RouteFlow, semantics: Semantics) -> Scope | None:

@@ -235,10 +235,20 @@ def missing_resource(setting: Setting, semantics: Semantics) -> Iterator[Finding
         if not owner.startswith(("rest-", "chunk")) or "." in value.value:
             is_needed = owner in _NEEDING_RESOURCE and setting.place not in _IN_PROPERTIES
             name = value.part(0, len(value.value.partition("#")[0]))
-            yield from _missing(name, semantics, None if is_needed else Level.WARNING)
+            if not _is_in_template_folder(name.value, owner, semantics):
+                yield from _missing(name, semantics, None if is_needed else Level.WARNING)
     elif option.support_file_reference and value.value.startswith(("classpath:", "file:")):
         level = Level.ERROR if is_own_schema(setting, semantics) else Level.WARNING
         yield from _missing(value, semantics, level)
+
+
+def _is_in_template_folder(name: str, component: str, semantics: Semantics) -> bool:
+    """Some template engines have a folder of their own, such as `freemarker/templates`."""
+    places = (f"src/main/resources/{folder}/{name}" for folder in ("*", "*/*"))
+    has_folder = component in ("thymeleaf", "jte", "chunk") or (
+        component == "freemarker" and semantics.runtime is Runtime.QUARKUS
+    )
+    return has_folder and semantics.resources.has_files(*places)
 
 
 @also("missing-resource")
@@ -260,7 +270,10 @@ def _missing(resource: Text, semantics: Semantics, level: Level | None = None) -
 
     resources = semantics.resources
     beside = resource.source.path.parent / path.lstrip("/")
-    if resources.find(name, semantics.in_tests(resource)) or resources.has(beside):
+    in_tests = semantics.in_tests(resource)
+    if resources.find(name, in_tests) or resources.has(beside):
+        return
+    if not is_local and resources.is_shared(path, in_tests):
         return
 
     supplier: Supplier | None = Supplier("the working directory at run time may have it")

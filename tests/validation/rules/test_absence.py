@@ -91,6 +91,7 @@ ROUTED = {"no-consumer", "undefined-route-template", "unknown-kamelet", "undefin
         (java("void a(RoutesLoader loader) { loader.loadRoutes(upload); }"), ROUTED),
         ({"src/main/resources/camel/b.camel.yaml": "- from: {uri: ]"}, ROUTED),
         (java("void a(String name) { registry.bind(name, this); }"), {"undefined-bean"}),
+        (java('void a() { registry.bind("clock", this); }'), set()),
         (java("Processor auditor() { return null; }"), {"undefined-bean"}),
         ({PROPERTIES: "forage.auditor.kind=a"}, {"undefined-bean"}),
         (with_plugin("jaxb2-maven-plugin", "schemagen"), {"missing-resource"}),
@@ -145,3 +146,15 @@ def test_the_main_sources_do_not_see_the_beans_of_a_test(finding):
     beans = "- beans:\n    - name: auditor\n      type: a.Auditor\n"
     found = finding("undefined-bean", {ROUTES.replace("main", "test"): beans})
     assert (found.level, found.suggestion) == ("error", None)
+
+
+@pytest.mark.parametrize(
+    ("step", "file"),
+    [
+        ("- to: thymeleaf:mail.html", "src/main/resources/templates/mail.html"),
+        ("- to: rest-openapi:shop.json#list", "src/main/openapi/shop.json"),
+    ],
+)
+def test_a_file_in_its_conventional_folder_is_not_missing(step, file, finding):
+    assert finding("missing-resource", step=step)
+    assert finding("missing-resource", {file: "{}"}, step=step) is None

@@ -10,6 +10,8 @@ def test_mixed_up(write):
         "- setProperty: {name: c, simple: '${header.c}'}",
         "- log: ${header.a}  # warning: mixed-up-scope",
         "- setBody: {exchangeProperty: b}  # warning: mixed-up-scope",
+        "- setProperty: {name: d, constant: x}",
+        "- log: ${header.d}",
         "- log: ${variable.a} ${header.B} ${header.c} ${header.sent}",
         consumer="kafka:in",
     )
@@ -50,3 +52,12 @@ def test_path_parameters(write):
     document = '{"paths": {"/a/{id}": {"get": {"operationId": "get"}}}}'
     files = {"a.camel.yaml": "".join(routes), "openapi.json": document}
     assert_marked(write(files), ["unset-path-parameter"])
+
+
+def test_a_language_is_read_through_any_number_of_wrappers(write):
+    routes = steps(
+        "- setVariable: {name: a, constant: x}",
+        "- setBody: {expression: {expression: {header: a}}}  # warning: mixed-up-scope",
+        "- setBody: {expression: {expression: a}}  # error: misplaced-key",
+    )
+    assert_marked(write({"a.camel.yaml": routes}), RULES)
