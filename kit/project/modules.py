@@ -28,6 +28,31 @@ class _Module(Record, frozen=True, array_like=True):
     version: str
 
 
+class ModuleSources(Record, frozen=True):
+    """Finds the Java sources of the modules that a build depends on, once they are asked for."""
+
+    folder: Path
+    tool: BuildTool
+    repositories: Repositories
+
+    @staticmethod
+    def of(application: Application, repositories: Repositories) -> "ModuleSources | None":
+        build = application.build
+        return ModuleSources(application.root, build.tool, repositories) if build else None
+
+    def folders(self, workspace: Workspace) -> list[Path]:
+        return _source_folders(workspace, self)
+
+
+@query
+def _source_folders(workspace: Workspace, user: ModuleSources) -> list[Path]:
+    find = _maven_modules if user.tool is BuildTool.MAVEN else _gradle_modules
+    own = root_of(user.folder, workspace)
+    roots = find(workspace, own, user.repositories, True) - {own}
+    folders = sorted(root.folder for root in roots)
+    return [Path(folder, "src", part, "java") for part in ("main", "test") for folder in folders]
+
+
 def all_applications(application: Application, repositories: Repositories) -> list[Application]:
     """Returns every application with files in the same repository, sorted by folder."""
     workspace = application.workspace

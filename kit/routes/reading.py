@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
+from kit.project.modules import ModuleSources
 from kit.routes.model import Dsl, RouteFile
 from kit.routes.recognition import may_be_camel_java
 from kit.routes.shape_errors import unreadable
@@ -13,20 +14,24 @@ from kit.workspace.workspace import Workspace
 
 
 def read_routes(
-    source: Source, dsl: Dsl, catalog: Catalog, workspace: Workspace | None = None
+    source: Source,
+    dsl: Dsl,
+    catalog: Catalog,
+    workspace: Workspace | None = None,
+    modules: ModuleSources | None = None,
 ) -> RouteFile | None:
     """Returns the file's steps and parse errors, or None if the file isn't Camel's.
 
-    Java code can name constants and base classes in other files, which `workspace` supplies.
-    A snippet has no workspace.
+    Java code can name constants and base classes in other files, which `workspace` supplies,
+    also from other `modules`. A snippet has no workspace.
     """
     try:
         try:
-            return _read(source, dsl, catalog, workspace)
+            return _read(source, dsl, catalog, workspace, modules)
         except StrayBytesError as error:
             # Camel loads a file with bytes that aren't UTF-8, and garbles only those characters.
             repaired = source.without_stray_bytes()
-            file = _read(repaired, dsl, catalog, workspace)
+            file = _read(repaired, dsl, catalog, workspace, modules)
             warning = unreadable(error, repaired, tolerated=True)
             return file and replace(file, errors=(warning, *file.errors))
     except UnreadableError as error:
@@ -34,7 +39,11 @@ def read_routes(
 
 
 def _read(
-    source: Source, dsl: Dsl, catalog: Catalog, workspace: Workspace | None
+    source: Source,
+    dsl: Dsl,
+    catalog: Catalog,
+    workspace: Workspace | None,
+    modules: ModuleSources | None,
 ) -> RouteFile | None:
     if dsl is Dsl.YAML:
         from kit.routes.yaml_dsl.reader import read_yaml
@@ -46,11 +55,14 @@ def _read(
 
         return read_xml(source, catalog)
 
-    return read_java(source, catalog, workspace)
+    return read_java(source, catalog, workspace, modules)
 
 
 def read_java(
-    source: Source, catalog: Catalog, workspace: Workspace | None = None
+    source: Source,
+    catalog: Catalog,
+    workspace: Workspace | None = None,
+    modules: ModuleSources | None = None,
 ) -> RouteFile | None:
     """Returns None for a file with no route, endpoint or bean, usually without parsing it."""
     data = source.data
@@ -61,7 +73,7 @@ def read_java(
 
     from kit.routes.java_dsl.reader import walk_file
 
-    return walk_file(source, catalog, workspace)
+    return walk_file(source, catalog, workspace, modules)
 
 
 def guess_dsl(text: str) -> Dsl:

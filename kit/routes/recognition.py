@@ -80,6 +80,8 @@ _JAVA_STATEMENT = (
     rb"""|\.routeId\s*\(|\.(?:from|to)[DF]?\s*\(\s*"[a-z][\w+-]*:"""
 )
 
+_JAVA_URI = rb'"(?!https?:|urn:|classpath:)[a-z][\w+-]*:[^\s"]'
+
 # Other formats have <routes> and <beans> too.
 _CAMEL_XML = (
     r"camel\.apache\.org/schema|org\.apache\.camel|routeTemplateRef|<(?:camel|rests|onException)\b"
@@ -192,10 +194,19 @@ def embeds_routes(source: Source) -> bool:
 
 def may_be_camel_java(data: bytes) -> bool:
     """Returns False if the code can't hold a route, an endpoint or a bean."""
-    if b"org.apache.camel" in data or b"RouteBuilder" in data:
+    if b"org.apache.camel" in data or may_build_routes(data):
         return True
     code = b"\n" + data.removeprefix(b"\xef\xbb\xbf")
     return bool(re.search(_JAVA_BEAN, code) or re.search(_JAVA_STATEMENT, code))
+
+
+def may_build_routes(data: bytes) -> bool:
+    """Returns whether Java code may be a route builder, or may work on one or on its routes."""
+    if any(sign in data for sign in (b"RouteBuilder", b"apache.camel.model.", b"configure()")):
+        return True
+
+    # A subclass of the project's own builder may supply nothing but a URI.
+    return b" extends " in data and re.search(_JAVA_URI, data) is not None
 
 
 def has_camel_xml(text: str) -> bool:

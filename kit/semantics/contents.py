@@ -12,6 +12,7 @@ from kit.catalog_data.catalog import Catalog
 from kit.cores import batched, can_fork, results_of
 from kit.errors import KitError, UnavailableError, described
 from kit.project.application import PROPERTY_KINDS, FileKind, ProjectFile, Property, UnreadPath
+from kit.project.modules import ModuleSources
 from kit.project.properties import read_properties
 from kit.record import Record
 from kit.routes.model import Dsl, ParseError, ParseErrorKind, RouteFile
@@ -62,14 +63,19 @@ def joined(parts: Sequence[Contents]) -> Contents:
     return Contents(*fields)
 
 
-def parse_files(workspace: Workspace, files: Sequence[ProjectFile], catalog: Catalog) -> Contents:
+def parse_files(
+    workspace: Workspace,
+    files: Sequence[ProjectFile],
+    catalog: Catalog,
+    modules: ModuleSources | None = None,
+) -> Contents:
     """A short-lived command shares a large number of files among the machine's cores."""
     if len(files) <= _MANY_FILES or not can_fork():
-        return joined([parse_file(workspace, file, catalog) for file in files])
+        return joined([parse_file(workspace, file, catalog, modules) for file in files])
 
     workspace.expire_in(0)  # What another process reads is not recorded here.
     jobs = [
-        partial(_parse_to_send, workspace, batch, catalog, os.getpid())
+        partial(_parse_to_send, workspace, batch, catalog, modules, os.getpid())
         for batch in batched(files, _FILES_PER_JOB)
     ]
     parts = []
@@ -79,15 +85,19 @@ def parse_files(workspace: Workspace, files: Sequence[ProjectFile], catalog: Cat
             sources = {Source: workspace.read(file.path)}
             parts.append(msgpack.decode(encoded, type=Contents, dec_hook=sources.get))
         else:
-            parts.append(parse_file(workspace, file, catalog))
+            parts.append(parse_file(workspace, file, catalog, modules))
     return joined(parts)
 
 
 def _parse_to_send(
-    workspace: Workspace, files: Sequence[ProjectFile], catalog: Catalog, receiver: int
+    workspace: Workspace,
+    files: Sequence[ProjectFile],
+    catalog: Catalog,
+    modules: ModuleSources | None,
+    receiver: int,
 ) -> list[bytes | None]:
     """Returns msgpack, which is quicker than pickle. None leaves a file to the receiver."""
-    parts = [parse_file(workspace, file, catalog) for file in files]
+    parts = [parse_file(workspace, file, catalog, modules) for file in files]
     is_elsewhere = os.getpid() != receiver
     return [
         msgpack.encode(each, enc_hook=bool) if is_elsewhere and _is_portable(each) else None
@@ -104,7 +114,9 @@ def _is_portable(contents: Contents) -> bool:
 
 
 @query
-def parse_file(workspace: Workspace, file: ProjectFile, catalog: Catalog) -> Contents:
+def parse_file(
+    workspace: Workspace, file: ProjectFile, catalog: Catalog, modules: ModuleSources | None
+) -> Contents:
     try:
         source = workspace.read(file.path)
     except UnreadableError as error:
@@ -112,21 +124,27 @@ def parse_file(workspace: Workspace, file: ProjectFile, catalog: Catalog) -> Con
         return _unreadable(Source(file.path, head), file.kind, error)
 
     try:
-        return parse_source(source, file.kind, catalog, workspace)
+        return parse_source(source, file.kind, catalog, workspace, modules)
     except UnavailableError as error:
         workspace.expire_in(0)
         return Contents((source,), unread=(UnreadPath(file.path, str(error)),))
 
 
 def parse_source(
-    source: Source, kind: FileKind, catalog: Catalog, workspace: Workspace | None = None
+    source: Source,
+    kind: FileKind,
+    catalog: Catalog,
+    workspace: Workspace | None = None,
+    modules: ModuleSources | None = None,
 ) -> Contents:
     """Raises UnavailableError if the grammar of the file's DSL is unavailable."""
     try:
         properties = tuple(read_properties(source, kind)) if kind in PROPERTY_KINDS else ()
         if is_citrus_test(source, kind):
             return Contents((source,), citrus_tests=(source,))
-        file = read_routes(source, _DSLS[kind], catalog, workspace) if kind in _DSLS else None
+        file = (
+            read_routes(source, _DSLS[kind], catalog, workspace, modules) if kind in _DSLS else None
+        )
     except UnreadableError as error:
         return _unreadable(source, kind, error)
     except Exception as error:

@@ -7,7 +7,7 @@ from kit.record import Record
 from kit.routes.walk import Role
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import BoundFile, per_file, whole_application
+from kit.semantics.whole_application import BoundFile, bound_file, per_file, whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.workspace.query_group import memoised
 
@@ -39,11 +39,15 @@ def links(semantics: Semantics) -> Links:
 
 
 @memoised
-def may_be_consumed(semantics: Semantics, address: str) -> bool:
-    """Whether a route consumes from the address, or from a computed one that could be it."""
-    if address in links(semantics).consumed:
-        return True
-    return any(re.search(pattern, address) for pattern in _computed_consumers(semantics))
+def is_consumed(semantics: Semantics, address: str) -> bool:
+    """Whether a route of the application, or of a module that it uses, consumes the address."""
+    return address in links(semantics).consumed or address in _consumed_in_modules(semantics)
+
+
+def computed_consumer(semantics: Semantics, address: str) -> Text | None:
+    """Returns the URI of a consumer that is only partly known, and that could be the address."""
+    consumers = _computed_consumers(semantics)
+    return next((uri for pattern, uri in consumers if re.fullmatch(pattern, address)), None)
 
 
 @memoised
@@ -55,23 +59,53 @@ def is_called_only_by_gets(semantics: Semantics, address: str) -> bool:
 
 
 @memoised
-def _computed_consumers(semantics: Semantics) -> frozenset[str]:
-    """Returns a pattern for each consumer whose address is only partly known."""
-    computed = (each.split(COMPUTED, 3) for each in links(semantics).consumed if COMPUTED in each)
-    return frozenset(".*".join(map(re.escape, filter(None, parts))) for parts in computed)
+def _computed_consumers(semantics: Semantics) -> list[tuple[str, Text]]:
+    """Returns a pattern and the URI of each consumer whose address is only partly known."""
+    files = semantics.once(whole_application).files
+    found = (each for file in files for each in _consumers_in(file, semantics))
+    computed: dict[str, Text] = {}
+    for address, uri in (*found, *_consumers_in_modules(semantics)):
+        if COMPUTED in address and not semantics.in_tests(uri):
+            start, end = address.partition(COMPUTED)[0], address.rpartition(COMPUTED)[2]
+            computed.setdefault(f"{re.escape(start)}.*{re.escape(end)}", uri)
+    return list(computed.items())
+
+
+@memoised
+def _consumed_in_modules(semantics: Semantics) -> frozenset[str]:
+    return frozenset(address for address, _ in _consumers_in_modules(semantics))
+
+
+@memoised
+def _consumers_in_modules(semantics: Semantics) -> list[tuple[str, Text]]:
+    found = []
+    for module in semantics.modules():
+        shipped = [file for file in module.files if not file.in_tests]
+        for file in semantics.parsed(module, shipped).files:
+            found += _consumers_in(bound_file(file, semantics), semantics)
+    return found
+
+
+@per_file
+def _consumers_in(file: BoundFile, semantics: Semantics) -> list[tuple[str, Text]]:
+    found = []
+    for bound in file.of_component(*IN_MEMORY, ""):
+        name = name_in_memory(bound)
+        address = f"{bound.scheme}:{name.value}" if name else bound.scheme
+        if bound.endpoint.role is not Role.PRODUCER and (name or COMPUTED in address):
+            found.append((address, bound.endpoint.uri))
+    return found
 
 
 @per_file
 def _links_in(file: BoundFile, semantics: Semantics) -> Links:
-    consumed, by_gets, otherwise = set(), set[str](), set[str]()
-    for bound in file.of_component(*IN_MEMORY, ""):
+    consumed = {address for address, _ in _consumers_in(file, semantics)}
+    by_gets, otherwise = set[str](), set[str]()
+    for bound in file.of_component(*IN_MEMORY):
         visit, name = bound.endpoint.visit, name_in_memory(bound)
-        address = f"{bound.scheme}:{name.value}" if name else bound.scheme
-        if bound.endpoint.role is not Role.PRODUCER and (name or COMPUTED in address):
-            consumed.add(address)
         if name and visit.step.name != "from":
             verb = visit.parent.step if visit.parent and visit.step.name == "to" else visit.step
             # A GET that declares a type expects a body all the same.
             is_get = verb.name == "get" and "type" not in verb.options
-            (by_gets if is_get else otherwise).add(address)
+            (by_gets if is_get else otherwise).add(f"{bound.scheme}:{name.value}")
     return Links(frozenset(consumed), frozenset(by_gets), frozenset(otherwise))

@@ -4,7 +4,7 @@ A `Semantics` holds no state of its own. Each answer is a query of the workspace
 when it is first needed, and again only when something that it read has changed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -14,14 +14,15 @@ from msgspec.structs import replace
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.maven.repositories import Repositories
-from kit.project.application import Application, Classpath, Property
+from kit.project.application import Application, Classpath, ProjectFile, Property
 from kit.project.classpath import classpath
-from kit.project.modules import all_applications, modules_used_by
+from kit.project.modules import ModuleSources, all_applications, modules_used_by
 from kit.routes.model import Bean, RouteFile, Step
 from kit.routes.recognition import camel_candidates
 from kit.routes.walk import Visit
 from kit.semantics.contents import Contents, joined, parse_files
 from kit.semantics.facts import Facts
+from kit.semantics.injected_properties import resolve_injected
 from kit.semantics.property_values import PropertyValues, Resolved
 from kit.semantics.resources import Resources
 from kit.sources.source import Source
@@ -100,19 +101,25 @@ class Semantics:
 
     def _read_contents(self) -> Contents:
         application = self.application
-        contents = parse_files(application.workspace, application.files, self.catalog)
+        contents = self.parsed(application, application.files)
         if self._snippet is None:
             return contents
         files = tuple(map(_declarations, contents.files))
         return joined([Contents(contents.sources, files, contents.properties), self._snippet])
 
+    def parsed(self, application: Application, files: Sequence[ProjectFile]) -> Contents:
+        """Returns what some files of this application, or of another module, hold."""
+        modules = ModuleSources.of(application, self.repositories)
+        return parse_files(application.workspace, files, self.catalog, modules)
+
     def resolve(self, text: Text, visit: Visit) -> list[Resolved]:
         """Returns the values that a step's text can have once its placeholders are resolved."""
-        if "{{" not in text.value:
+        if "{{" not in text.value and not text.injected:
             return [Resolved(text, text)]
-        if visit.template is None:
-            return self.properties.resolve(text)
-        return self.properties.resolve(text, _parameters_of(visit.template))
+        parameters = _parameters_of(visit.template) if visit.template else frozenset()
+        if text.injected:
+            return resolve_injected(text, self.properties, parameters)
+        return self.properties.resolve(text, parameters)
 
     def facts_for(self, text: Text) -> Facts:
         """Returns the facts of the files that are loaded together with the text's file."""
@@ -189,7 +196,7 @@ class Semantics:
 
         for module in self.modules():
             shipped = [file for file in module.files if not file.in_tests]
-            for file in parse_files(module.workspace, shipped, self.catalog).files:
+            for file in self.parsed(module, shipped).files:
                 for bean in file.beans:
                     beans.setdefault(bean.name.value, bean)
         return beans

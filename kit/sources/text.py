@@ -14,6 +14,9 @@ from kit.sources.source import Source
 COMPUTED = "\ufffc"
 """Stands in a value for a part that only the running application knows."""
 
+INJECTION = re.compile("\ufff9([^\ufff9-\ufffb]*)\ufffa([^\ufff9-\ufffb]*)\ufffb")
+"""Stands in `Text.injected` for a property. The groups are its key and its default."""
+
 _ENTITY = r"&(?:amp|lt|gt|quot|apos);"
 _LONGEST_UNESCAPED = 10_000
 
@@ -32,11 +35,13 @@ class Text(Record, frozen=True, gc=False, array_like=True):
     last_line: int
     whole: "Text | None" = None
     offset: int = 0
+    injected: str = ""
+    """The value again, if some of its computed parts are properties that Java code is given."""
 
     def part(self, start: int, end: int | None = None) -> "Text":
         """Returns a slice that keeps its position, such as an option within a URI."""
-        value = self.value[start:end]
-        return replace(self, value=value, whole=self.whole or self, offset=self.offset + start)
+        value, whole = self.value[start:end], self.whole or self
+        return replace(self, value=value, whole=whole, offset=self.offset + start, injected="")
 
     def becomes(self, value: str) -> "Text":
         """Returns another value at the same position, such as one with placeholders resolved."""
@@ -44,6 +49,12 @@ class Text(Record, frozen=True, gc=False, array_like=True):
             return self
         line, column = self.position() if self.whole else (self.line, self.column)
         return Text(value, self.source, line, column, self.last_line)
+
+    def with_injections(self, marked: str) -> "Text":
+        """Returns another value at the same position, in which properties may be marked."""
+        value = re.sub(f"{COMPUTED}{{2,}}", COMPUTED, INJECTION.sub(COMPUTED, marked))
+        text = self.becomes(value)
+        return replace(text, injected=marked if INJECTION.search(marked) else "")
 
     def is_spelt_out(self) -> bool:
         """Returns whether the value is written verbatim at its position, or after a quote there."""
@@ -75,6 +86,11 @@ class Text(Record, frozen=True, gc=False, array_like=True):
             else:
                 return found
         return -1
+
+
+def injection(key: str, default: str = "") -> str:
+    """Returns the mark that `INJECTION` matches."""
+    return f"\ufff9{key}\ufffa{default}\ufffb"
 
 
 class _Literal(NamedTuple):

@@ -14,6 +14,7 @@ from kit.routes.model import ParseError
 from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.bound_property import BoundProperty
+from kit.semantics.injected_properties import injected_entries
 from kit.semantics.llm_tools.model import Wiring
 from kit.semantics.llm_tools.wiring import llm_wiring
 from kit.semantics.model import Semantics
@@ -146,7 +147,7 @@ class _RuleRunner:
         for each in checks:
             try:
                 for finding in each.check(subject, self._semantics):
-                    self._add(each.rule_id, finding, visit)
+                    self._add(each.rule_id, self._with_properties(finding, subject), visit)
             except TemporaryError as error:
                 self._fail(each.rule_id, str(error), visit)
             except KitError:
@@ -156,6 +157,20 @@ class _RuleRunner:
                 if os.environ.get("KIT_DEBUG"):
                     raise
                 self._fail(each.rule_id, described(error), visit)
+
+    def _with_properties(self, finding: Finding, subject: object) -> Finding:
+        """Points a finding at the injected properties that gave the text which it is about."""
+        resolved = subject.resolved if isinstance(subject, BoundEndpoint | Setting) else None
+        if resolved is None or not resolved.written.injected:
+            return finding
+
+        words = [finding.at.value, *([subject.value.value] if isinstance(subject, Setting) else [])]
+        related = tuple(
+            (entry.value, f"the value of {entry.key.value}")
+            for entry in injected_entries(resolved, self._semantics.properties)
+            if any(word in entry.value.value or entry.value.value in word for word in words)
+        )
+        return replace(finding, related=finding.related + related)
 
     def _fail(self, rule_id: str, reason: str, visit: Visit | None) -> None:
         self._semantics.queries.expire()  # The next run tries again.

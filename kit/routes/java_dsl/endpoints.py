@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from kit.catalog_data.entries import Kind
 from kit.routes.java_dsl.receivers import CAMEL, camel_type, is_builder, returned_type
 from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.step_builder import StepBuilder, option_value
-from kit.routes.java_dsl.syntax import Annotation, Call, annotations_of
-from kit.routes.java_dsl.values import formatted_text, origin, text_of
+from kit.routes.java_dsl.syntax import Annotation, Call, annotations_of, field
+from kit.routes.java_dsl.values import formatted_text, marked_value, origin, text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
 from kit.routes.model import Parameter
 from kit.sources.text import COMPUTED, Text
@@ -44,7 +45,8 @@ def endpoint_step(name: str, at: Text, node: Node, scope: Scope, words: Vocabula
 
 def endpoint_of(node: Node, scope: Scope, words: Vocabulary) -> tuple[Text, tuple[Parameter, ...]]:
     written, home = origin(node, scope)
-    if written.type == "method_invocation" and home.file is scope.file:
+    if written.type == "method_invocation":
+        home = home.shown_at(scope.file.text(node))
         receiver, calls = home.file.chain(written)
         if calls[-1].name in _LOOK_UPS and calls[-1].arguments:
             return text_of(calls[-1].arguments[0], home), ()
@@ -87,11 +89,10 @@ def _built(
     options = component.options if component else {}
 
     # With two arguments, the first is the name under which the component is registered.
-    *names, path = (text_of(argument, scope).value for argument in calls[0].arguments)
-    start = file.name(calls[0])
-    last_line = calls[0].arguments[-1].end_point[0] + 1
-    value = f"{names[0] if names else scheme}:{path}"
-    uri = Text(value, file.source, start.line, start.column, last_line)
+    *names, path = (marked_value(text_of(argument, scope)) for argument in calls[0].arguments)
+    last_line = file.text(calls[0].arguments[-1], "").last_line
+    start = replace(file.name(calls[0]), last_line=last_line)
+    uri = start.with_injections(f"{names[0] if names else scheme}:{path}")
 
     parameters = []
     for call in calls[1:]:
@@ -137,6 +138,9 @@ def called_endpoints(
             if call.name == "toF":
                 yield StepBuilder(name, at, uri=formatted_text(call.arguments, scope))
                 continue
+
+            if scope.file.word(field(call.arguments[0], "name")) == "getDefaultEndpoint":
+                continue  # That endpoint is read where the template gets it.
 
             # A fully computed argument is usually an Endpoint, which is read where it is created.
             step = endpoint_step(name, at, call.arguments[0], scope, words)

@@ -1,22 +1,26 @@
 """Says what a name stands for at a place in a Java file, looking in the project's other files."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
+from kit.project.modules import ModuleSources
 from kit.routes.java_dsl.syntax import (
     TYPE_DECLARATIONS,
+    InlinedFile,
     JavaFile,
+    ancestors,
     field,
+    has_modifier,
     java_file,
-    modifiers,
     parts,
 )
 from kit.sources.source import UnreadableError
+from kit.sources.text import Text
 from kit.workspace.workspace import Workspace
 
 CLASSES = TYPE_DECLARATIONS | {"object_creation_expression"}
@@ -33,13 +37,44 @@ SCOPES = CLASSES | {
     "try_with_resources_statement",
 }
 
+STRING_BUILDERS = ("StringBuilder", "StringBuffer")
+
 _DECLARATIONS = {"local_variable_declaration", "field_declaration", "constant_declaration"}
 _PARAMETERS = {"formal_parameter", "resource", "catch_formal_parameter", "enhanced_for_statement"}
 _LISTS = {"formal_parameters", "resource_specification", "enum_body_declarations"}
 _LISTS |= {"class_body", "interface_body", "enum_body"}
-_ASSIGNED = re.compile(rb"\b(\w++)\s*+(?:[-+*/]?=(?!=)|\+\+|--)|(?:\+\+|--)(\w+)")
 _MAX_ANCESTORS = 20
-_LIBRARIES = ("java.", "org.apache.camel.builder.", "org.apache.camel.Exchange")
+_LIBRARIES = (
+    "java.",
+    "javax.",
+    "jakarta.",
+    "org.apache.camel.builder.",
+    "org.apache.camel.Exchange",
+)
+
+
+class Bound(NamedTuple):
+    """An expression, with the scope that gives its names their meaning."""
+
+    node: Node
+    scope: "Scope"
+
+
+class Instance(NamedTuple):
+    """An object of one of the project's classes."""
+
+    of: "Scope"
+    creation: Bound | None = None
+    """The `new` expression or the enum constant that has the constructor's arguments."""
+
+    is_exact: bool = False
+    """Otherwise the object may belong to a subclass."""
+
+    is_this: bool = False
+    """It stands for every object that runs the code that is being read."""
+
+    prefix: tuple[Bound | str, ...] = ()
+    """The parts of the key under which properties fill the object."""
 
 
 class Variable(NamedTuple):
@@ -52,16 +87,40 @@ class Variable(NamedTuple):
     scope: "Scope"
 
     @property
-    def fixed_value(self) -> Node | None:
-        """Returns the initializer, unless the variable may get another value."""
-        if self.initializer is None or self.declaration.type == "constant_declaration":
-            return self.initializer
-        if any(modifier.type == "final" for modifier in modifiers(self.declaration)):
-            return self.initializer
+    def is_final(self) -> bool:
+        is_constant = self.declaration.type in ("constant_declaration", "enum_constant")
+        return is_constant or has_modifier(self.declaration, "final")
 
-        # A field that isn't final can be injected or set from anywhere.
-        is_local = self.declaration.type != "field_declaration"
-        return self.initializer if is_local and self.name not in self.scope.reassigned else None
+    @property
+    def is_string_builder(self) -> bool:
+        file = self.scope.file
+        made = file.chain(self.initializer)[0] if self.initializer and not self.type else None
+        created = file.type_name(made.child_by_field_name("type")) if made else ""
+        return (self.type or created) in STRING_BUILDERS
+
+    @property
+    def assignments(self) -> list[Node]:
+        """Returns the expressions in its own scope that give the variable a new value."""
+        file, cache = self.scope.file, self.scope.project.cache
+        key = ("assignments", self.declaration, self.name)
+        if key not in cache:
+            uses = file.occurrences(self.name, self.scope.node)
+            cache[key] = [found for use in uses if (found := self._assignment_at(use))]
+        return list(cache[key])
+
+    def _assignment_at(self, use: Node) -> Node | None:
+        holder = use.parent
+        is_qualified = holder is not None and holder.type == "field_access"
+        if holder and is_qualified and self.scope.is_class and field(holder, "field") == use:
+            use, holder = holder, holder.parent
+        if holder is None or holder.type not in ("assignment_expression", "update_expression"):
+            return None
+        if parts(holder)[0] != use:
+            return None
+
+        # A parameter or a local variable may hide a field.
+        meant = self if is_qualified else self.scope.at(use).variable(use)
+        return holder if meant and meant.declaration == self.declaration else None
 
 
 class Scope:
@@ -71,8 +130,41 @@ class Scope:
         self.file = file
         self.node = node
         self.parent = around if isinstance(around, Scope) else None
-        self._project: ProjectClasses = around._project if isinstance(around, Scope) else around
+        self.project: ProjectClasses = around.project if isinstance(around, Scope) else around
         self.is_class = node.type in CLASSES
+
+        self.bound: dict[str, Bound] | None = None
+        """The arguments of the call, or the item of the loop, that this scope is read for."""
+
+        self.call: Bound | None = None
+        """The call that gave the arguments, if this method was found as one of its callers'."""
+
+        self.instance: Instance | None = None
+        """The object that `this` is here, if that is known."""
+
+        self.site: Text | None = self.parent.site if self.parent else None
+        """The call in the file being read, if this code is read as part of that call."""
+
+    def at(self, node: Node) -> "Scope":
+        """Returns the innermost scope around a node that is inside this scope."""
+        scope = self
+        for outer in ancestors(node, self.node):
+            if opens_scope(outer):
+                scope = Scope(self.file, outer, scope)
+        return scope
+
+    def of_instance(self, instance: Instance) -> "Scope":
+        scope = copy(self)
+        scope.instance = instance
+        return scope
+
+    def shown_at(self, site: Text) -> "Scope":
+        """Returns this scope for use in the file of `site`, which stands in for another file."""
+        if self.file.shown_in is site.source:
+            return self
+        scope = copy(self)
+        scope.file, scope.site = InlinedFile(self.file, site), site
+        return scope
 
     def outwards(self) -> Iterator["Scope"]:
         scope: Scope | None = self
@@ -119,21 +211,13 @@ class Scope:
             if member.type in _DECLARATIONS:
                 for declarator in member.children_by_field_name("declarator"):
                     yield field(declarator, "name"), member, declarator.child_by_field_name("value")
+            elif member.type == "enum_constant" and member != self.node:
+                yield field(member, "name"), member, member
             elif member.type == "spread_parameter":
                 yield field(parts(member)[-1], "name"), member, None
             elif member.type in _PARAMETERS and (member.type in SCOPES) == (member == self.node):
                 value = member.child_by_field_name("value") if member.type == "resource" else None
                 yield field(member, "name"), member, value
-
-    @cached_property
-    def reassigned(self) -> set[str]:
-        seen, again = set(), set()
-        for match in _ASSIGNED.finditer(self.file.data, self.node.start_byte, self.node.end_byte):
-            name = (match[1] or match[2]).decode()
-            if name in seen:
-                again.add(name)
-            seen.add(name)
-        return again
 
     @cached_property
     def classes(self) -> dict[str, "Scope"]:
@@ -142,8 +226,15 @@ class Scope:
 
     @cached_property
     def methods(self) -> dict[str, Node]:
-        declared = (member for member in self.members[1:] if member.type == "method_declaration")
-        return {self.file.word(field(method, "name")): method for method in declared}
+        return {name: methods[-1] for name, methods in self.overloads.items()}
+
+    @cached_property
+    def overloads(self) -> dict[str, list[Node]]:
+        found: dict[str, list[Node]] = {}
+        for member in self.members[1:]:
+            if member.type == "method_declaration":
+                found.setdefault(self.file.word(field(member, "name")), []).append(member)
+        return found
 
     @cached_property
     def superclass(self) -> str:
@@ -176,12 +267,19 @@ class Scope:
         names = map(self.file.type_name, parts(parts(clause)[-1]) if clause else [])
         return [found for name in names if (found := self.find_class(name))]
 
+    @cached_property
+    def supertypes(self) -> list["Scope"]:
+        """Returns the lineage, followed by the project's interfaces that those implement."""
+        return [*self.lineage, *(each for owner in self.lineage for each in owner._interfaces)]
+
+    def is_a(self, other: "Scope") -> bool:
+        return any(each.node == other.node for each in self.supertypes)
+
     def member(self, name: str) -> Variable | None:
         """Returns a variable of this scope itself, or a field that this class inherits."""
         if (own := self._own_variable(name)) or not self.is_class:
             return own
-        holders = (each for ancestor in self.lineage for each in (ancestor, *ancestor._interfaces))
-        return next(filter(None, (each._own_variable(name) for each in holders)), None)
+        return next(filter(None, (each._own_variable(name) for each in self.supertypes)), None)
 
     def variable(self, node: Node) -> Variable | None:
         """Returns the variable that `NAME`, `this.name` or `Some.Class.NAME` refers to."""
@@ -203,7 +301,7 @@ class Scope:
                 return found
 
         for path in self.file.imported(name, static=True):
-            holder = self._project.find(path.rpartition(".")[0], self.file)
+            holder = self.project.find(path.rpartition(".")[0], self.file)
             if holder and (found := holder.member(name)):
                 return found
         return None
@@ -219,7 +317,7 @@ class Scope:
         if not self.file.imports(first):
             paths = [f"{self.file.package}.{first}".lstrip("."), *paths]
         candidates = [".".join([path, *nested]) for path in paths] if first[:1].isupper() else []
-        found = (self._project.find(path, self.file) for path in candidates or [written])
+        found = (self.project.find(path, self.file) for path in candidates or [written])
         return next(filter(None, found), None)
 
     def qualified(self, written: str) -> str:
@@ -232,6 +330,12 @@ class Scope:
             names = [scope.name for scope in declared.enclosing_classes]
             return f"{declared.file.package}.{'$'.join(names[::-1])}".lstrip(".")
         return written
+
+
+def opens_scope(node: Node) -> bool:
+    """Returns False also for a `new Some()` that has no class body."""
+    is_creation = node.type == "object_creation_expression"
+    return node.children[-1].type == "class_body" if is_creation else node.type in SCOPES
 
 
 def _nested_class(outer: Scope, names: list[str]) -> Scope | None:
@@ -248,9 +352,26 @@ class ProjectClasses:
     Its scopes remember what they found in further files, so they must not outlive that reading.
     """
 
-    def __init__(self, workspace: Workspace | None) -> None:
-        self._workspace = workspace
-        self._files: dict[tuple[Path, str], Scope | None] = {}
+    def __init__(
+        self,
+        workspace: Workspace | None,
+        modules: ModuleSources | None = None,
+        reader: JavaFile | None = None,
+    ) -> None:
+        self.workspace = workspace
+        self._modules = modules
+        self.reader = reader
+        """The file that is being read."""
+
+        self._files: dict[Path, Scope | None] = {}
+        self.cache: dict[Hashable, Any] = {}
+        """The results of searches, which are the same for the whole reading."""
+
+        self.variant = 0
+        """Which of the callers or subclasses the file is being read for."""
+
+        self.variants = 1
+        """The greatest number of callers or subclasses that any value has depended on."""
 
     def find(self, full_name: str, user: JavaFile) -> Scope | None:
         """Looks in the source folders of `user`, the file that names the class."""
@@ -259,22 +380,28 @@ class ProjectClasses:
         if top is None or not all(map(str.isidentifier, names)) or full_name.startswith(_LIBRARIES):
             return None
 
-        places = [(root, "/".join(names[: top + 1])) for root in user.source_roots]
-        if ".".join(names[:top]) == user.package:
+        key = ("class", full_name, user.source)
+        if key not in self.cache:
+            outer = next(filter(None, map(self.file_at, self._paths(names[: top + 1], user))), None)
+            self.cache[key] = outer and _nested_class(outer, names[top:])
+        found: Scope | None = self.cache[key]
+        return found
+
+    def _paths(self, names: list[str], user: JavaFile) -> Iterator[Path]:
+        relative = "/".join(names) + ".java"
+        yield from (root / relative for root in user.source_roots)
+        if ".".join(names[:-1]) == user.package:
             # Camel JBang keeps classes side by side, whatever their package.
-            places.append((user.source.path.parent, names[top]))
+            yield user.source.path.parent / f"{names[-1]}.java"
+        if self._modules and self.workspace:
+            yield from (root / relative for root in self._modules.folders(self.workspace))
 
-        for folder, name in places:
-            if (folder, name) not in self._files:
-                self._files[folder, name] = self._file_scope(folder / f"{name}.java")
-            if outer := self._files[folder, name]:
-                return _nested_class(outer, names[top:])
-        return None
-
-    def _file_scope(self, path: Path) -> Scope | None:
-        try:
-            source = self._workspace.find(path) if self._workspace else None
-            file = java_file(source, self._workspace) if source else None
-        except UnreadableError:
-            return None
-        return Scope(file, file.root, self) if file else None
+    def file_at(self, path: Path) -> Scope | None:
+        if path not in self._files:
+            try:
+                source = self.workspace.find(path) if self.workspace else None
+                file = java_file(source, self.workspace) if source else None
+            except UnreadableError:
+                file = None
+            self._files[path] = Scope(file, file.root, self) if file else None
+        return self._files[path]

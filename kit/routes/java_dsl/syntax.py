@@ -71,6 +71,25 @@ class JavaFile:
         value = self.word(node) if value is None else value
         return Text(value, self.source, row + 1, column + 1, node.end_point[0] + 1)
 
+    @property
+    def shown_in(self) -> Source:
+        """Returns the source that this file's texts are positioned in."""
+        return self.source
+
+    def occurrences(self, name: str, within: Node) -> list[Node]:
+        """Returns the identifiers with this name inside a node, in the order written."""
+        offsets = self._offsets.get(name.encode(), [])
+        first, last = (bisect_left(offsets, end) for end in (within.start_byte, within.end_byte))
+        nodes = (self.root.descendant_for_byte_range(at, at + 1) for at in offsets[first:last])
+        return [node for node in nodes if node and node.type.endswith("identifier")]
+
+    @cached_property
+    def _offsets(self) -> dict[bytes, list[int]]:
+        offsets: dict[bytes, list[int]] = {}
+        for word in re.finditer(rb"[\w$\x80-\xff]+", self.data):
+            offsets.setdefault(word[0], []).append(word.start())
+        return offsets
+
     def name(self, call: Call) -> Text:
         return self.text(call.at, call.name)
 
@@ -131,6 +150,21 @@ class JavaFile:
         return [root]
 
 
+class InlinedFile(JavaFile):
+    """Another file's code, read as part of the file that calls it. Its texts are at the call."""
+
+    def __init__(self, file: JavaFile, site: Text) -> None:
+        self.__dict__.update(vars(file), _offsets=file._offsets)
+        self._site = site
+
+    @property
+    def shown_in(self) -> Source:
+        return self._site.source
+
+    def text(self, node: Node, value: str | None = None) -> Text:
+        return self._site.becomes(self.word(node) if value is None else value)
+
+
 def _without_comments(data: bytes, root: Node) -> bytes:
     """Blanks out comments. Line breaks and non-ASCII bytes stay, so that no position changes."""
     code, end = bytearray(data), 0
@@ -171,6 +205,18 @@ def modifiers(declaration: Node) -> list[Node]:
     """Returns the keywords and annotations before a declaration."""
     first = declaration.child(0) if declaration.child_count else None
     return first.children if first and first.type == "modifiers" else []
+
+
+def has_modifier(declaration: Node, *keywords: str) -> bool:
+    return any(modifier.type in keywords for modifier in modifiers(declaration))
+
+
+def ancestors(node: Node, within: Node) -> list[Node]:
+    """Returns the nodes between `within` and a node inside it, the outermost first."""
+    found = []
+    while (inner := within.child_with_descendant(node)) and inner != node:
+        found.append(within := inner)
+    return found
 
 
 class Annotation(NamedTuple):

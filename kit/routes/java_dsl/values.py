@@ -2,34 +2,25 @@
 
 import operator
 import re
-from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from kit.routes.java_dsl.scopes import Scope
-from kit.routes.java_dsl.syntax import Call, bare, field, parts
-from kit.sources.text import COMPUTED, Text
+from kit.routes.java_dsl.injected import Injected
+from kit.routes.java_dsl.members import arguments_of, results_of
+from kit.routes.java_dsl.origins import Tracer
+from kit.routes.java_dsl.origins import origin as origin
+from kit.routes.java_dsl.scopes import STRING_BUILDERS, Bound, Scope, Variable
+from kit.routes.java_dsl.strings import MAX_LENGTH, common_start, formatted, is_known, string_method
+from kit.routes.java_dsl.strings import string_value as string_value
+from kit.routes.java_dsl.syntax import ancestors, bare, field, parts
+from kit.sources.text import COMPUTED, INJECTION, Text, injection
 
-_MAX_DEPTH = 40
-_MAX_LENGTH = 2**20
-_MAX_NODES = 20_000
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_COMPUTED_RUN = re.compile(f"{COMPUTED}{{2,}}")
-
-_ESCAPE = re.compile(r"\\(?:u+([0-9a-fA-F]{4})|([0-3][0-7]{2}|[0-7]{1,2})|(.))", re.DOTALL)
-_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "s": " ", "\n": ""}
-_SPECIFIER = re.compile(r"%(?:(\d{1,4})\$)?([-#+ 0,(<]*+\d*+(?:\.\d+)?[tT]?)([a-zA-Z%])")
-
-
-def origin(node: Node, scope: Scope) -> tuple[Node, Scope]:
-    """Returns the fixed initializer of the variable that `node` names, or else `node` itself."""
-    node = bare(node)
-    for _ in range(_MAX_DEPTH):
-        variable = scope.variable(node)
-        if variable is None or (value := variable.fixed_value) is None:
-            break
-        node, scope = bare(value), variable.scope
-    return node, scope
+_LOOPS = {"for_statement", "enhanced_for_statement", "while_statement", "do_statement"}
+_LOOPS |= {"lambda_expression", "class_body"}
+_BLOCKS = ("block", "constructor_body")
+_LISTS = re.compile(r"(?:java\.util\.)?(?:(?:List|Set|Stream|EnumSet)\.of|Arrays\.asList)")
+_SPRING_PLACEHOLDER = re.compile(r"\$\{([\w.-]+)(?::([^{}]*))?\}")
 
 
 def text_of(node: Node, scope: Scope) -> Text:
@@ -38,15 +29,30 @@ def text_of(node: Node, scope: Scope) -> Text:
     if node.type == "string_literal" and not node.has_error:
         return file.text(node, string_value(file.word(node)))
 
-    written, home = origin(node, scope)
-    value = _COMPUTED_RUN.sub(COMPUTED, str(_Evaluation().value(written, home, 0)))
-    return file.text(written if home.file is file and value != COMPUTED else node, value)
+    evaluation = _Evaluation()
+    value = evaluation.text(Bound(node, scope))
+    (written, home), injected = evaluation.trace(Bound(node, scope))
+    is_near = home.file.shown_in is file.shown_in and value != COMPUTED and not injected
+
+    # What a method builds from its arguments belongs to the call.
+    is_built = written.type != "string_literal" and any(
+        each.bound and each.node.type == "method_declaration" for each in home.outwards()
+    )
+    if is_near and not is_built:
+        return home.file.text(written, "").with_injections(value)
+    return ((is_built and scope.site) or file.text(node, "")).with_injections(value)
+
+
+def marked_value(text: Text) -> str:
+    """Returns a value for use inside another, with the marks of its injected properties."""
+    return text.injected or text.value
 
 
 def formatted_text(arguments: list[Node], scope: Scope) -> Text:
     """Returns the value that `fromF`, `toF` and `simpleF` build from their arguments."""
     template, *values = (text_of(argument, scope) for argument in arguments)
-    return template.becomes(formatted(template.value, [text.value for text in values]))
+    value = formatted(marked_value(template), list(map(marked_value, values)))
+    return template.with_injections(value)
 
 
 def elements(arguments: list[Node], scope: Scope) -> list[Node]:
@@ -56,8 +62,16 @@ def elements(arguments: list[Node], scope: Scope) -> list[Node]:
         written, home = origin(argument, scope)
         array = field(written, "value") if written.type == "array_creation_expression" else written
         is_array = array.type.endswith("array_initializer") and home.file is scope.file
+        is_in_call = home.node not in (each.node for each in scope.outwards())
+        if is_array and is_in_call:
+            is_array = all(each.type.endswith("literal") for each in parts(array))
         found += parts(array) if is_array else [argument]
     return found
+
+
+def items_of(node: Node, scope: Scope) -> list[Bound] | None:
+    """Returns the items of an array, a list or an enum's `values()`, if they are constant."""
+    return _Evaluation().items(Bound(node, scope))
 
 
 def class_literal(node: Node, scope: Scope) -> str | None:
@@ -77,136 +91,213 @@ def type_of(node: Node, scope: Scope) -> str:
     return variable.scope.qualified(variable.type) if variable and variable.type else ""
 
 
-class _Evaluation:
-    """Evaluates with limits on depth and work, since constants can refer to each other."""
+class _Evaluation(Tracer):
+    """In its values, `injection` marks each property that a framework supplies."""
 
-    def __init__(self) -> None:
-        self._budget = _MAX_NODES
+    def text(self, expression: Bound) -> str:
+        return str(self.value(expression))
 
-    def value(self, node: Node, scope: Scope, depth: int) -> str | int:
-        self._budget -= 1
-        if depth > _MAX_DEPTH or self._budget < 0 or node.has_error:
-            return COMPUTED
+    def value(self, expression: Bound) -> str | int:
+        is_allowed = self.enter() and not expression.node.has_error
+        value = self._value(Bound(bare(expression.node), expression.scope)) if is_allowed else None
+        self.leave()
+        return COMPUTED if value is None or len(str(value)) > MAX_LENGTH else value
 
-        node, scope = origin(node, scope)
+    def _value(self, start: Bound) -> str | int:
+        here, injected = self.trace(start)
+        if injected:
+            return self._property(injected) if here.scope.project.workspace else COMPUTED
+
+        node, scope = here
         kind = node.type
         if kind == "binary_expression":
-            return self._operation(node, scope, depth + 1)
+            return self._operation(node, scope)
+        if kind == "ternary_expression":
+            branches = (Bound(field(node, each), scope) for each in ("consequence", "alternative"))
+            return common_start(list(map(self.text, branches)))
         if kind == "method_invocation":
-            return self._call(node, scope, depth + 1)
+            return self._call(here)
+        if kind == "object_creation_expression":
+            return self._created(here)
+        if (variable := scope.variable(node)) and not variable.scope.is_class:
+            return self._changed(variable, node)
 
         word = scope.file.word(node)
         if kind in ("string_literal", "character_literal"):
             return string_value(word)
         if re.fullmatch(r"-?(0|[1-9][0-9_]{0,24})[lL]?", word):
             return int(word.rstrip("lL").replace("_", ""))
+        if kind == "enum_constant":
+            is_plain = "toString" not in scope.methods and not node.child_by_field_name("body")
+            return scope.file.word(field(node, "name")) if is_plain else COMPUTED
         return word if kind in ("true", "false") else COMPUTED
 
-    def _operation(self, node: Node, scope: Scope, depth: int) -> str | int:
+    def _operation(self, node: Node, scope: Scope) -> str | int:
         # A long concatenation leans left, and is walked without recursion.
         operations = []
         while node.type == "binary_expression":
             operations.append((field(node, "operator").type, field(node, "right")))
             node = bare(field(node, "left"))
 
-        result = self.value(node, scope, depth)
-        is_text = isinstance(result, str) and result != COMPUTED
+        result = self.value(Bound(node, scope))
+        is_text = self._is_text(result, Bound(node, scope))
         for symbol, operand in reversed(operations):
-            right = self.value(operand, scope, depth)
-            is_text = is_text or (isinstance(right, str) and right != COMPUTED)
+            right = self.value(Bound(operand, scope))
+            is_text = is_text or self._is_text(right, Bound(operand, scope))
             if isinstance(result, int) and isinstance(right, int) and symbol in _ARITHMETIC:
                 number = _ARITHMETIC[symbol](result, right)
                 result = number if abs(number) < 2**63 else COMPUTED
-            elif symbol == "+" and is_text and len(f"{result}") < _MAX_LENGTH:
+            elif symbol == "+" and is_text and len(f"{result}") < MAX_LENGTH:
                 result = f"{result}{right}"
             else:
                 result = COMPUTED
         return result
 
-    def _call(self, node: Node, scope: Scope, depth: int) -> str:
-        receiver, calls = scope.file.chain(node)
+    def _is_text(self, value: str | int, expression: Bound) -> bool:
+        """A property alone may be a number, which `+` adds."""
+        if isinstance(value, int) or value == COMPUTED:
+            return False
+        if not INJECTION.fullmatch(value):
+            return True
+        node, scope = self.trace(expression)[0]
+        variable = scope.variable(node)
+        return variable is not None and variable.type == "String"
+
+    def _call(self, call: Bound) -> str:
+        node, scope = call
+        name, receiver = scope.file.word(field(node, "name")), node.child_by_field_name("object")
+        if (method := self.target(call)[0]) and (results := results_of(method)):
+            return common_start(list(map(self.text, results)))
+
+        imported = scope.file.imported(name, static=True) if receiver is None else ()
+        if scope.file.word(receiver) == "String" or f"java.lang.String.{name}" in imported:
+            return self._static_method(name, arguments_of(call))
         if receiver is None:
-            imported = scope.file.imported("format", static=True)
-            if calls[0].name != "format" or "java.lang.String.format" not in imported:
-                return COMPUTED
-        elif scope.file.word(receiver) != "String":
-            return self._applied(str(self.value(receiver, scope, depth)), calls, scope, depth)
+            return COMPUTED
 
-        values = [str(self.value(argument, scope, depth)) for argument in calls[0].arguments]
-        return self._applied(_static_method(calls[0].name, values), calls[1:], scope, depth)
+        if name == "name":
+            constant, home = self.trace(Bound(receiver, scope))[0]
+            is_constant = constant.type == "enum_constant"
+            return home.file.word(field(constant, "name")) if is_constant else COMPUTED
+        value = self.text(Bound(receiver, scope))
+        if value == COMPUTED:
+            return COMPUTED
+        return string_method(name, value, list(map(self.text, arguments_of(call))))
 
-    def _applied(self, value: str, calls: list[Call], scope: Scope, depth: int) -> str:
-        """Applies the String methods that are commonly called on a literal."""
-        for call in calls:
-            if value == COMPUTED or len(value) > _MAX_LENGTH:
-                return COMPUTED
+    def _static_method(self, name: str, arguments: list[Bound]) -> str:
+        if name == "join" and len(arguments) == 2:
+            arguments = [arguments[0], *(self.items(arguments[1]) or ())]
+        values = list(map(self.text, arguments))
 
-            values = [str(self.value(argument, scope, depth)) for argument in call.arguments]
-            if call.name == "formatted":
-                value = formatted(value, values)
-            elif call.name == "concat":
-                value += "".join(values)
-            elif call.name in ("trim", "strip"):
-                value = value.strip()
-            elif call.name != "toString":
+        if name == "format" and values:
+            return formatted(values[0], values[1:])
+        if name == "valueOf" and len(values) == 1:
+            return values[0]
+        if name == "join" and len(values) > 1:
+            return values[0].join(values[1:])
+        return COMPUTED
+
+    def _created(self, creation: Bound) -> str:
+        if creation.scope.file.type_name(field(creation.node, "type")) not in STRING_BUILDERS:
+            return COMPUTED
+        # A number is the builder's capacity.
+        values = map(self.value, arguments_of(creation))
+        return "".join(each for each in values if isinstance(each, str))
+
+    def _changed(self, variable: Variable, use: Node) -> str:
+        """Returns a local variable's value at `use`, after the statements that change it."""
+        scope, initial = variable.scope, variable.initializer
+        changes = _builder_uses(variable) if variable.is_string_builder else variable.assignments
+        if not (variable.is_string_builder or (changes and variable.type in ("String", ""))):
+            return COMPUTED
+
+        start = Bound(initial, scope) if initial else (scope.bound or {}).get(variable.name)
+        earlier: list[tuple[Bound, bool]] = []
+        around_use = {scope.node, *ancestors(use, scope.node)}
+        for change in changes:
+            if not self.spend():
                 return COMPUTED
+            *blocks, statement = [scope.node, *ancestors(change, scope.node)]
+            if any(each.type in _LOOPS and each in around_use for each in blocks[1:]):
+                return COMPUTED
+            if change.end_byte > use.start_byte:
+                continue
+
+            is_certain = around_use.issuperset(blocks) and statement.type == "expression_statement"
+            is_certain = is_certain and blocks[-1].type in _BLOCKS
+            if is_certain and field(change, "operator").type == "=":
+                start, earlier = Bound(field(change, "right"), scope.at(change)), []
+            else:
+                earlier.append((Bound(change, scope.at(change)), is_certain))
+
+        value = self.value(start) if start else COMPUTED
+        if isinstance(value, int):
+            return COMPUTED
+        for each, is_certain in earlier:
+            changed = self._after(value, each)
+            value = changed if is_certain else common_start([value, changed])
+            value = value if len(value) < MAX_LENGTH else COMPUTED
         return value
 
+    def _after(self, value: str, change: Bound) -> str:
+        node, scope = change
+        if node.type == "assignment_expression":
+            right = self.text(Bound(field(node, "right"), scope))
+            return value + right if field(node, "operator").type == "+=" else right
 
-def _static_method(name: str, values: list[str]) -> str:
-    if name == "format" and values:
-        return formatted(values[0], values[1:])
-    if name == "valueOf" and len(values) == 1:
-        return values[0]
-    if name == "join" and len(values) > 2:
-        return values[0].join(values[1:])
-    return COMPUTED
+        calls = scope.file.chain(node)[1]
+        for call in calls:
+            if call.name in ("toString", "length", "isEmpty"):
+                break
+            values = [self.text(Bound(each, scope)) for each in call.arguments]
+            value = string_method(call.name, value, values) if call.name == "append" else COMPUTED
+
+        # A method that is handed the builder may do anything with it.
+        return value if calls else COMPUTED
+
+    def _property(self, injected: Injected) -> str:
+        key = ".".join(each if isinstance(each, str) else self.text(each) for each in injected.key)
+        if not is_known(key):
+            return COMPUTED
+        if injected.is_template:
+            value = _SPRING_PLACEHOLDER.sub(lambda it: injection(it[1], it[2] or ""), key)
+            return COMPUTED if re.search(r"[$#]\{", value) else value
+
+        default = self.text(injected.default) if injected.default else ""
+        name = key.removeprefix("{{").removesuffix("}}")
+        return injection(name, default if is_known(default) else "")
+
+    def items(self, expression: Bound) -> list[Bound] | None:
+        written = self.trace(expression)[0]
+        node, scope = written
+        array = field(node, "value") if node.type == "array_creation_expression" else node
+        if array.type == "array_initializer":
+            return [Bound(each, scope) for each in parts(array)]
+        if node.type != "method_invocation":
+            return None
+
+        owner, name = (scope.file.word(field(node, each)) for each in ("object", "name"))
+        if name == "values" and (enum := scope.find_class(owner)):
+            constants = [Bound(each, enum) for each in enum.members if each.type == "enum_constant"]
+            return constants or None
+        if not _LISTS.fullmatch(f"{owner}.{name}"):
+            return None
+
+        # A single argument may be an array that holds the items.
+        arguments = arguments_of(written)
+        if len(arguments) != 1 or is_known(self.text(arguments[0])):
+            return arguments
+        items = self.items(arguments[0]) if self.enter() else None
+        self.leave()
+        return items
 
 
-def string_value(literal: str) -> str:
-    """Returns the value of a string, character or text block literal, given with its quotes."""
-    content = _text_block(literal[3:-3]) if literal.startswith('"""') else literal[1:-1]
-    if "\\" not in content:
-        return content
-
-    # Java writes a character beyond U+FFFF as two escapes.
-    units = _ESCAPE.sub(_unescaped, content)
-    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _text_block(content: str) -> str:
-    lines = content.split("\n")[1:]
-
-    # The closing quotes' line counts for the indentation even when it is blank.
-    counted = [line for line in lines[:-1] if line.strip()] + lines[-1:]
-    indent = min((len(line) - len(line.lstrip()) for line in counted), default=0)
-    return "\n".join(line[indent:].rstrip() for line in lines)
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    hexadecimal, octal, letter = escape.groups()
-    if letter:
-        return _ESCAPED.get(letter, letter)
-    return chr(int(hexadecimal, 16) if hexadecimal else int(octal, 8))
-
-
-def formatted(template: str, arguments: Sequence[str]) -> str:
-    """Imitates `String.format`. An argument that is padded or rounded counts as computed."""
-    remaining = iter(arguments)
-
-    def filled(specifier: re.Match[str]) -> str:
-        index, style, conversion = specifier.groups()
-        if conversion in "%n" and not style:
-            return "%" if conversion == "%" else "\n"
-
-        if index:
-            value = arguments[int(index) - 1] if 0 < int(index) <= len(arguments) else COMPUTED
-        else:
-            value = COMPUTED if "<" in style else next(remaining, COMPUTED)
-        return value if conversion in "sd" and not style else COMPUTED
-
-    # A computed part may hold specifiers of its own, after which the order is unknown.
-    known, computed, rest = template.partition(COMPUTED)
-    start = _SPECIFIER.sub(filled, known)
-    remaining = iter(())
-    return start + computed + _SPECIFIER.sub(filled, rest)
+def _builder_uses(variable: Variable) -> list[Node]:
+    """Returns each use of a builder after its declaration, with the calls that are made on it."""
+    found = []
+    for use in variable.scope.file.occurrences(variable.name, variable.scope.node):
+        if use.start_byte >= variable.declaration.end_byte:
+            while (holder := use.parent) and holder.child_by_field_name("object") == use:
+                use = holder
+            found.append(use)
+    return found

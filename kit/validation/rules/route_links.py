@@ -7,7 +7,7 @@ from kit.catalog_data.schemes import IN_MEMORY, takes_one_consumer
 from kit.near_names import OwnNames
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.links import links, may_be_consumed, name_in_memory
+from kit.semantics.links import computed_consumer, is_consumed, links, name_in_memory
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, WholeApplication, per_file
 from kit.sources.text import COMPUTED, Text
@@ -135,7 +135,7 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     """A route sends to a `direct:` or `seda:` endpoint that no route consumes from.
 
     Camel starts, but each message fails (`direct`) or waits for ever (`seda`), unless a library
-    supplies the consumer.
+    supplies the consumer. If a consumer with a computed URI could be the one, the finding names it.
 
     ```yaml wrong
     - from: {uri: "timer:tick", steps: [to: "direct:order"]}
@@ -150,12 +150,19 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     if name is None or semantics.is_snippet or not _must_arrive(endpoint, name, semantics):
         return
     address = f"{endpoint.scheme}:{name.value}"
-    if may_be_consumed(semantics, address):
+    if is_consumed(semantics, address):
         return
 
     if semantics.has_unread_routes():
         message = f"the consumer of {quoted(address)} may be in a file that was not read"
         yield Finding(name, message, level=Level.UNVERIFIED, subject=address)
+    elif consumer := computed_consumer(semantics, address):
+        place = f"{consumer.source.path.name}:{consumer.line}"
+        message = (
+            f"nothing consumes from {quoted(address)}, unless the computed URI at {place} does"
+        )
+        related = ((consumer, "the consumer with a computed URI"),)
+        yield Finding(name, message, level=Level.WARNING, subject=address, related=related)
     else:
         message = f"nothing in this application consumes from {quoted(address)}"
         known = semantics.once(_consumed_names).get(endpoint.scheme, OwnNames(())).to_compare()

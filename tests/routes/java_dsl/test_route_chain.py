@@ -153,7 +153,7 @@ def test_endpoint_dsl(steps):
         }
     """) == [
         "route[from(uri=aws2-s3:b)?delay=5&exchangePattern=InOut "
-        "to(uri=other:t)?additionalProperties.k=… to(uri=…)]"
+        "to(uri=other:t)?additionalProperties.k=… to(uri=mine)]"
     ]
 
 

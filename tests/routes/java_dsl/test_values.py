@@ -25,7 +25,7 @@ class A extends RouteBuilder {
     [
         ('BASE + "?a=" + 60 * 1000', "kafka:orders?a=60000"),
         ("1 + 2 + local + 'x' + true", "3lxtrue"),
-        ('"a:" + injected + changed + "?b"', "a:…?b"),
+        ('"a:" + injected + changed + "?b"', "a:…cd?b"),
         ("SHADOWED", "…"),
         ("this.SHADOWED + A.Names.TOPIC", "fieldorders"),
         ("LOOP", "…"),
@@ -36,7 +36,7 @@ class A extends RouteBuilder {
         ('String.format("%s:%2$d%%%05d", local, 2, 3)', "l:2%…"),
         ('format("a:%s", name())', "a:…"),
         ('"a:%s".formatted(local).trim()', "a:l"),
-        ('"a:b".replace("a", "c")', "…"),
+        ('"a:b".replace("a", "c")', "c:b"),
     ],
 )
 def test_value(read, expression, expected):

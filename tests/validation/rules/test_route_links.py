@@ -66,8 +66,9 @@ def test_consumers(write):
         "- to: {uri: direct, parameters: {name: orders}}",
         "- to: direct:audit?failIfNoConsumers=false",
         "- toD: direct:${header.next}",
-        "- to: seda:region-north",
+        "- to: seda:region-north  # warning: no-consumer",
     )
     consumers = route("a", "direct:orders") + route("b", "seda:region-{{env:REGION}}")
     findings = assert_marked(write({"a.yaml": senders, "b.yaml": consumers}), RULES)
     assert findings[0].suggestion == "orders"
+    assert "unless the computed URI at b.yaml:2" in findings[-1].message

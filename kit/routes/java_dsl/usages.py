@@ -1,0 +1,115 @@
+"""Finds where the project's code calls a method, and where it extends or creates a class."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from tree_sitter import Node
+
+from kit.routes.java_dsl.scopes import Bound, Instance, Scope
+from kit.routes.java_dsl.syntax import ancestors, annotations_of, field, has_modifier
+from kit.sources.source import UnreadableError
+from kit.workspace.workspace import EntryKind, Workspace, query
+
+_USED_NAME = re.compile(rb"\b(\w++)\s*+[(<,{:]|(?:extends\s|implements\s|::)\s*+(?:\w++\.)*+(\w++)")
+_BEANS = {"Component", "Service", "Configuration", "ApplicationScoped", "Singleton", "Dependent"}
+_MAX_SUBCLASSES = 200
+
+
+def usages(name: str, owner: Scope, *, is_private: bool = False) -> Iterator[tuple[Node, Scope]]:
+    """Yields each occurrence of a name in the source folder of `owner`, and its file's scope."""
+    project, own = owner.project, list(owner.outwards())[-1]
+    files = [own]
+    if project.workspace and not is_private:
+        paths = _index(project.workspace, owner.file.source_roots[0]).get(name.encode(), ())
+        others = (path for path in paths if path != own.file.source.path.absolute())
+        files += filter(None, map(project.file_at, others))
+
+    for scope in files:
+        for node in scope.file.occurrences(name, scope.node):
+            yield node, scope
+
+
+def subclasses(base: Scope) -> list[Scope]:
+    """Returns the classes that extend or implement a class, directly or not."""
+    key, cache = ("subclasses", base.node), base.project.cache
+    if key not in cache:
+        found = [base]
+        for owner in found:
+            if len(found) < _MAX_SUBCLASSES and not has_modifier(owner.node, "final"):
+                known = {each.node for each in found}
+                found += [each for each in _direct_subclasses(owner) if each.node not in known]
+        cache[key] = found[1:]
+    return list(cache[key])
+
+
+def _direct_subclasses(base: Scope) -> Iterator[Scope]:
+    for node, file in usages(base.name, base) if base.name else ():
+        if node.type != "type_identifier":
+            continue
+        kinds = {each.type for each in ancestors(node, file.node)[-3:]}
+        if kinds & {"superclass", "super_interfaces", "object_creation_expression"}:
+            scope = file.at(node)
+            is_in_head = scope.is_class and node.end_byte <= scope.node.children[-1].start_byte
+            if is_in_head and scope.node != base.node and scope.is_a(base):
+                yield scope
+
+
+def instances(base: Scope) -> list[Instance]:
+    """Returns the objects that the project makes of a class and of its subclasses."""
+    key, cache = ("instances", base.node), base.project.cache
+    if key not in cache:
+        cache[key] = [each for owner in (base, *subclasses(base)) for each in _instances(owner)]
+    return list(cache[key])
+
+
+def _instances(owner: Scope) -> Iterator[Instance]:
+    if owner.node.type == "object_creation_expression" and owner.parent:
+        yield Instance(owner, Bound(owner.node, owner.parent), is_exact=True)
+    elif owner.node.type == "enum_declaration":
+        constants = (each for each in owner.members if each.type == "enum_constant")
+        yield from (Instance(owner, Bound(each, owner), is_exact=True) for each in constants)
+    elif owner.node.type != "interface_declaration" and not has_modifier(owner.node, "abstract"):
+        creations = list(_creations(owner))
+        yield from (Instance(owner, each, is_exact=True) for each in creations)
+
+        # A framework creates the others.
+        if not creations or any(it.name in _BEANS for it in annotations_of(owner.node, owner.file)):
+            yield Instance(owner, is_exact=True)
+
+
+def _creations(owner: Scope) -> Iterator[Bound]:
+    for node, file in usages(owner.name, owner):
+        for holder in ancestors(node, file.node)[-2:]:
+            is_plain = holder.children[-1].type != "class_body"
+            if holder.type == "object_creation_expression" and is_plain:
+                scope = file.at(holder)
+                made = scope.find_class(scope.file.type_name(field(holder, "type")))
+                is_named = node.end_byte <= field(holder, "type").end_byte
+                if is_named and made and made.node == owner.node:
+                    yield Bound(holder, scope)
+
+
+@query
+def _index(workspace: Workspace, root: Path) -> dict[bytes, list[Path]]:
+    """Returns the Java files below a folder, by the names that they may call, create or extend."""
+    index: dict[bytes, list[Path]] = {}
+    folders = [root] if workspace.contains(root) else []
+    for folder in folders:
+        with suppress(UnreadableError):
+            for name, kind in sorted(workspace.entries(folder).items()):
+                if kind is EntryKind.FOLDER and name.isidentifier():
+                    folders.append(folder / name)
+                elif name.endswith(".java"):
+                    for used in _used_names(workspace, folder / name):
+                        index.setdefault(used, []).append(folder / name)
+    return index
+
+
+@query
+def _used_names(workspace: Workspace, path: Path) -> frozenset[bytes]:
+    try:
+        return frozenset(map(b"".join, _USED_NAME.findall(workspace.read(path).data)))
+    except UnreadableError:
+        return frozenset()
