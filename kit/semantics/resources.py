@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _MAIN_FOLDERS = ("src/main/resources", "src/main/java")
 _TEST_FOLDERS = ("src/test/resources", "src/test/java")
 _SERVICE_FOLDERS = ("", "src/main/resources", "src/generated/resources", "src/test/resources")
-_LAUNCH_SCRIPTS = ("*.sh", "Makefile", "Dockerfile")
+_LAUNCH_SCRIPTS = ("*.sh", "Makefile", "Dockerfile", "scripts/*.sh", "src/main/scripts/*.sh")
 
 _MAVEN_PLACEHOLDER = r"@[\w.-]+@|\$\{([\w.-]+)\}"
 _MAVEN_PROPERTIES = ("project.", "env.", "maven.", "settings.")
@@ -95,7 +95,7 @@ class Resources:
         return any(any(self._matches(pattern)) for pattern in patterns)
 
     def launch_commands(self) -> tuple[str, ...]:
-        """Returns the commands of the scripts in the application's folder, without comments."""
+        """Returns the commands of the application's launch scripts, without comments."""
         commands: list[str] = []
         for path in (path for pattern in _LAUNCH_SCRIPTS for path in self._matches(pattern)):
             with suppress(UnreadableError):

@@ -9,7 +9,9 @@ from kit.catalog_data.entries import Option
 from kit.near_names import near_names
 from kit.routes.uri import without_raw
 from kit.routes.walk import Expression, Visit
+from kit.semantics.absence import doubt, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.libraries import Wanted
 from kit.semantics.model import Semantics
 from kit.semantics.route_flow import scope_of, whole_flow
 from kit.semantics.setting import Setting
@@ -28,8 +30,8 @@ from kit.validation.rules.values import invalid_value
 def unknown_kamelet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """Neither the application nor Camel's Kamelet catalog has a Kamelet of this name.
 
-    This is a warning if the application also loads Kamelets from other places. It is unverified
-    if the Kamelet catalog is unavailable.
+    This is a warning if the application also loads Kamelets from other places, or if a library
+    may have it. It is unverified if that depends on a Kamelet catalog that is unavailable.
 
     ```yaml wrong
     - from:
@@ -42,25 +44,38 @@ def unknown_kamelet(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[F
     if name is None or templates.parameters(name.value) is not None:
         return
 
-    published = templates.published()
-    if isinstance(published, str):
-        message = f"the Kamelet {quoted(name.value)} can't be checked without the Kamelet catalog"
-        finding = misspelt(name, message, templates.own, Level.UNVERIFIED)
-        yield replace(finding, replacement=None, skip=Skip(published))
+    supplier = other_supplier(semantics, Wanted.TEMPLATE, name.value, name)
+    if supplier and supplier.is_found:
         return
 
-    message = f"the project and Kamelets {published.version} have no Kamelet {quoted(name.value)}"
-    finding = misspelt(name, message, (*templates.own, *published.names()))
     facts = semantics.facts_for(name)
-    # A Pipe runs in a cluster, which has Kamelets of its own. So may a build's libraries.
-    has_suppliers = endpoint.endpoint.visit.file.resource_kind or semantics.application.build
-    has_other_sources = (
+    has_location = (
         endpoint.value_of("location")
         or facts.sets_option("kamelet.location", "ameletDir", "kamelet-dir")
         or facts.names_file(f"{name.value}.kamelet.yaml")
-        or (has_suppliers and not finding.replacement)
     )
-    yield replace(finding, level=Level.WARNING, replacement=None) if has_other_sources else finding
+    # A Pipe runs in a cluster, which has Kamelets of its own.
+    is_in_cluster = endpoint.endpoint.visit.file.resource_kind not in (None, "Kamelet")
+    is_computed = any(COMPUTED in each or "{{" in each for each in templates.own)
+    is_certain = not (supplier or has_location or is_in_cluster or is_computed)
+
+    published = templates.published()
+    if isinstance(published, str) and is_certain:
+        message = f"the project and its libraries have no Kamelet {quoted(name.value)}"
+        yield misspelt(name, message, templates.own)
+    elif isinstance(published, str):
+        message = f"the Kamelet {quoted(name.value)} can't be checked without the Kamelet catalog"
+        finding = misspelt(name, message, templates.own, Level.UNVERIFIED)
+        yield replace(finding, replacement=None, skip=Skip(published))
+    else:
+        owners = f"the project and Kamelets {published.version}"
+        message = f"{owners} have no Kamelet {quoted(name.value)}"
+        finding = misspelt(name, message, (*templates.own, *published.names()))
+        has_suppliers = endpoint.endpoint.visit.file.resource_kind or semantics.application.build
+        if has_location or (has_suppliers and not is_certain and not finding.replacement):
+            message += doubt(supplier, semantics)
+            finding = replace(finding, message=message, level=Level.WARNING, replacement=None)
+        yield finding
 
 
 @rule("kamelet-parameter", Level.ERROR, only=["kamelet"])
@@ -94,11 +109,12 @@ def kamelet_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
     yield from _parameter_findings(name, parameters, given, semantics)
 
 
-@rule("undefined-route-template", Level.WARNING, only=["templatedRoute"])
+@rule("undefined-route-template", Level.ERROR, only=["templatedRoute"])
 def undefined_route_template(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """A templated route names a template that the application doesn't have.
 
-    Camel fails to start, unless a library supplies the template.
+    Camel fails to start. It is a warning if
+    [something else may supply the template](validating.md#what-is-missing).
 
     ```yaml wrong
     - routeTemplate:
@@ -111,8 +127,16 @@ def undefined_route_template(visit: Visit, semantics: Semantics) -> Iterator[Fin
     name, own = visit.step.options.get("routeTemplateRef"), semantics.once(Templates).own
     if name is None or name.value in own or semantics.is_snippet:
         return
-    if not any(COMPUTED in each or "{{" in each for each in (name.value, *own)):
-        yield misspelt(name, f"the application has no route template {quoted(name.value)}", own)
+    if any(COMPUTED in each or "{{" in each for each in (name.value, *own)):
+        return
+
+    supplier = other_supplier(semantics, Wanted.TEMPLATE, name.value, name)
+    if not (supplier and supplier.is_found):
+        message = f"the application has no route template {quoted(name.value)}"
+        # Camel also looks for a Kamelet of that name, wherever Kamelets are kept.
+        is_certain = supplier is None and not semantics.facts.sets_option("kamelet.location")
+        level = Level.ERROR if is_certain else Level.WARNING
+        yield misspelt(name, message + doubt(supplier, semantics), own, level)
 
 
 @also("kamelet-parameter", only=["templatedRoute"])

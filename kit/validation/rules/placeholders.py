@@ -19,6 +19,7 @@ from kit.sources.text import Text
 from kit.spellings import folded
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, misspelt, quoted, rule
+from kit.workspace.query_group import memoised
 
 _ROOT_LEVELS = {
     "logging.level.root": Runtime.SPRING_BOOT,
@@ -96,7 +97,11 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
     facts, in_tests = semantics.facts_for(resolved.written), semantics.in_tests(resolved.written)
     for placeholder in resolved.resolution.placeholders:
         key = placeholder.key
-        if not placeholder.undefined or facts.has_string(key) or _is_set_elsewhere(key, facts):
+        if (
+            not placeholder.undefined
+            or facts.has_string(key)
+            or _is_set_elsewhere(key, facts, semantics)
+        ):
             continue
         if _is_for_tests(key, semantics) and may_come_from_deployment(semantics, key):
             continue
@@ -121,7 +126,9 @@ def undefined_injection(file: BoundFile, semantics: Semantics) -> Iterator[Findi
             key
         ):
             continue
-        is_set = _is_set_elsewhere(key, facts) or any(facts.calls(it, key) for it in _SETTERS)
+        is_set = _is_set_elsewhere(key, facts, semantics) or any(
+            facts.calls(it, key) for it in _SETTERS
+        )
         if not is_set and not is_defined_nearby(semantics, key, False):
             yield _undefined(key, at, may_come_from_deployment(semantics, key), semantics)
 
@@ -149,11 +156,19 @@ def _defined_keys(semantics: Semantics) -> OwnNames:
     return OwnNames(semantics.properties.names)
 
 
-def _is_set_elsewhere(key: str, facts: Facts) -> bool:
+def _is_set_elsewhere(key: str, facts: Facts, semantics: Semantics) -> bool:
     """Returns whether a command line, a Compose file or a Kubernetes file may set the key."""
     variable = key.upper().replace(".", "_").replace("-", "_")
     is_named = facts.has_entry(key) or facts.has_text(f"{key}=")
-    return key.isupper() or is_named or facts.sets_variable(variable)
+    if key.isupper() or is_named or facts.sets_variable(variable):
+        return True
+    settings = (f"-D{key}=", f"--{key}=", f"{variable}=")
+    return any(it in command for command in _launch_commands(semantics) for it in settings)
+
+
+@memoised
+def _launch_commands(semantics: Semantics) -> tuple[str, ...]:
+    return semantics.resources.launch_commands()
 
 
 @rule("hidden-log", Level.WARNING)

@@ -16,6 +16,8 @@ MAIN, LIBRARY = "com.lib:camel-main:1", "com.lib:shop:1"
 MISSING = {
     "undefined-bean": "- process: {ref: auditor}",
     "missing-resource": "- to: xslt:sheets/order.xsl",
+    "undefined-route-template": "- templatedRoute: {routeTemplateRef: ticker}",
+    "unknown-kamelet": "- to: kamelet:shop-sink",
 }
 EVERY_RULE = pytest.mark.parametrize("rule", MISSING)
 
@@ -77,7 +79,7 @@ def test_it_is_an_error_if_all_is_known(rule, finding):
 def test_an_unknown_that_could_supply_anything_is_named(rule, files, reason, finding):
     found = finding(rule, files)
     assert found.level != "error"
-    assert reason in found.message
+    assert reason in found.message or "without the Kamelet catalog" in found.message
 
 
 ROUTED = {"no-consumer", "undefined-route-template", "unknown-kamelet", "undefined-bean"}

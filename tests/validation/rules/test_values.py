@@ -90,3 +90,14 @@ def test_a_value_that_camel_reads_only_on_an_exception(write):
             steps: [log: a]
     """
     assert_marked(write({"a.camel.yaml": handler}))
+
+
+def test_a_launch_script_can_set_a_placeholder(write):
+    files = {
+        "a.camel.yaml": steps(
+            "- to: file:{{input.dir}}/{{output.dir}}",
+            "- to: log:{{log.name}}  # warning: undefined-placeholder",
+        ),
+        "scripts/run.sh": "export OUTPUT_DIR=out\n# -Dlog.name=a\njava -Dinput.dir=in -jar a.jar",
+    }
+    assert_marked(write(files))
