@@ -46,6 +46,10 @@ class DependencyTree:
         self._brought: dict[Declaration, list[Declaration]] = {}
         self._raised: dict[Key, str] = {}
         self._gaps: dict[str, None] = {}
+        self.missing_parents: dict[Declaration, None] = {}
+        """The unavailable parents that may declare dependencies, unlike those of a BOM."""
+
+        self.is_truncated = False
 
     def resolve(self, opens: Callable[[Declaration], bool] = lambda artifact: True) -> None:
         """Reads the POMs of the artifacts that `opens` accepts. A later call may accept more."""
@@ -115,6 +119,7 @@ class DependencyTree:
             new = [each for each in map(self._choose, level) if each and _can_bring_more(each)]
             if len(self._chosen) > MAX_ARTIFACTS:
                 self._gaps[f"it has more than {MAX_ARTIFACTS} dependencies"] = None
+                self.is_truncated = True
                 return
 
             self.closed += (each for each in new if not opens(each))
@@ -185,6 +190,8 @@ class DependencyTree:
     ) -> Iterator[Declaration]:
         """Yields the model's dependencies, completed by its own dependency management."""
         self._note_gap(model)
+        if model.gap and model.gap.reason:
+            self.missing_parents[model.gap.parent] = None
         for written in model.dependencies:
             is_passed_on = parent is None or _is_passed_on(written, parent)
             if not is_passed_on or not self._focus.follows(model, written):

@@ -102,7 +102,7 @@ class BuildFacts(Record, frozen=True):
 
 
 class Classpath(Record, frozen=True):
-    """The part of the dependency tree that concerns Camel. Only a complete one proves absence."""
+    """The part of the dependency tree that concerns Camel."""
 
     artifacts: tuple[Dependency, ...]
     """Each has its resolved version and scope, and the line of the dependency that adds it."""
@@ -110,7 +110,13 @@ class Classpath(Record, frozen=True):
     complete: bool
     reason: str | None = None
     unresolved: tuple[Dependency, ...] = ()
-    """The artifacts whose POMs are unavailable, if nothing else is missing from the tree."""
+    """The artifacts whose POMs are unavailable."""
+
+    missing_parents: tuple[Dependency, ...] = ()
+    """The unavailable parents that may declare some of Camel's artifacts."""
+
+    is_bounded: bool = False
+    """Whether only those POMs can add to the tree. An unavailable BOM adds no artifact."""
 
     @property
     def main(self) -> tuple[Dependency, ...]:

@@ -28,7 +28,7 @@ from kit.project.camel_tree import camel_tree
 from kit.project.camel_version import declared_version_of, unless_interrupted
 from kit.project.inputs import Inputs
 from kit.project.layout import folders_up
-from kit.project.libraries import is_unrelated
+from kit.project.libraries import is_unrelated, may_declare_camel
 from kit.record import Record
 from kit.sources.source import Source, UnreadableError
 
@@ -81,9 +81,15 @@ def read_classpath(build: Build, inputs: Inputs, needs: list[Need] | None = None
 
     reason = reading.unread or next(iter(tree.problems), None)
     artifacts = dict.fromkeys(map(_dependency, tree.artifacts))
-    has_other_gaps = reading.unread or len(tree.problems) > len(tree.unresolved)
-    unresolved = () if has_other_gaps else tuple(map(_dependency, tree.unresolved))
-    return Classpath(tuple(artifacts), reason is None, reason, unresolved)
+    keys = {each.key for each in tree.unresolved}
+    return Classpath(
+        tuple(artifacts),
+        reason is None,
+        reason,
+        unresolved=tuple(_dependency(each) for each in tree.artifacts if each.key in keys),
+        missing_parents=tuple(map(_dependency, filter(may_declare_camel, tree.missing_parents))),
+        is_bounded=not reading.unread and not tree.is_truncated,
+    )
 
 
 def _dependency(declared: Declaration, managed: Declaration | None = None) -> Dependency:

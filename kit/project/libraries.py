@@ -32,6 +32,13 @@ _INTEGRATING_GROUPS = """
 """
 """Some of their artifacts may depend on Camel, but their parents and BOMs don't manage it."""
 
+_BARE_PARENTS = (
+    ("org.apache", "apache"),
+    ("org.apache.camel", "camel-dependencies"),
+    ("org.apache.camel.springboot", "spring-boot"),
+)
+"""They declare no dependency."""
+
 _INDEPENDENT = tuple(f"{group}." for group in _INDEPENDENT_GROUPS.split())
 _UNRELATED = (*_INDEPENDENT, *(f"{group}." for group in _INTEGRATING_GROUPS.split()))
 
@@ -44,6 +51,11 @@ def is_independent(artifact: Declaration) -> bool:
 def is_unrelated(pom: Declaration) -> bool:
     """Returns whether a parent or a BOM is known to have no effect on the Camel version."""
     return _is_among(pom, _UNRELATED) or (pom.group, pom.artifact) == ("org.apache", "apache")
+
+
+def may_declare_camel(parent: Declaration) -> bool:
+    """Returns whether a parent POM may give its children a dependency on Camel."""
+    return not is_independent(parent) and (parent.group, parent.artifact) not in _BARE_PARENTS
 
 
 def _is_among(artifact: Declaration, prefixes: tuple[str, ...]) -> bool:

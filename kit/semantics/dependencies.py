@@ -1,57 +1,76 @@
 """Compares the dependencies of the build with the artifacts that the routes need."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from enum import Enum, auto
 
 from kit.catalog_data.entries import Entry, Kind
+from kit.catalog_data.requirements import is_often_brought, modules_in
 from kit.project.application import Build, BuildTool, Classpath, Dependency, Need, unmet_needs
-from kit.project.binding import CAMEL, CAMEL_SPRING_BOOT, Runtime, release_of
+from kit.project.binding import CAMEL, CAMEL_GROUPS, CAMEL_SPRING_BOOT, Runtime, release_of
 from kit.project.classpath import classpath
+from kit.project.modules import modules_used_by
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import Loading, RouteLoading
+from kit.semantics.step_needs import module_uses
 from kit.semantics.usage import first_artifact_uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.source import Source
 from kit.sources.text import Text
+from kit.workspace.query_group import memoised
 
-_LOADERS = {Dsl.YAML: "yaml-dsl", Dsl.XML: "xml-io-dsl"}
-
-# Artifacts that can replace the one that kit suggests.
-_ALTERNATIVES = {
-    "xml-io-dsl": ("xml-jaxb-dsl",),
-    "resilience4j": ("microprofile-fault-tolerance",),
-    "microprofile-fault-tolerance": ("resilience4j",),
-    "platform-http": (
-        "servlet", "jetty", "undertow", "netty-http", "coap", "knative", "platform-http-vertx",
-    ),
-}  # fmt: skip
+_LOADERS = {Dsl.YAML: ("yaml-dsl",), Dsl.XML: ("xml-io-dsl", "xml-jaxb-dsl")}
 
 # A build with none of these is a library, whose user may bring what it lacks.
-_LAUNCHERS = frozenset({"camel-main", "camel-spring-boot", "camel-quarkus-core"})
+_LAUNCHERS = frozenset({"main", "spring-boot"})
+
+
+class Absence(Enum):
+    """What the known part of the dependency tree shows about an artifact that it lacks."""
+
+    PROVEN = auto()
+    LIKELY = auto()
+    """An unavailable POM could bring the artifact, but nothing suggests that it does."""
+
+    UNKNOWN = auto()
 
 
 class MissingArtifact(Record, frozen=True):
     entry: Entry
     at: Text
-    is_proven: bool
-    """Whether enough of the dependency tree is known to show that the artifact is absent."""
-
+    absence: Absence
     is_fatal: bool
     """Whether the application is certain to run the code that needs the artifact."""
 
     description: str
+    is_choice: bool = False
+    """Whether the artifact is only one of several that the user has to choose among."""
+
+    @property
+    def is_proven(self) -> bool:
+        return self.absence is Absence.PROVEN
+
+
+class _Requirement(Record, frozen=True):
+    user: str
+    at: Text
+    entry: Entry
+    """Has the artifact to suggest."""
+
+    modules: tuple[str, ...]
+    """The modules of plain Camel that would do, on any runtime."""
+
+    is_sure: bool
+    is_choice: bool = False
 
 
 def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArtifact]:
-    """Yields each artifact that the build lacks, at the first place that needs it."""
+    """Yields each artifact that the build lacks, at the first place that is sure to need it."""
     direct = {each.artifact for each in build.dependencies if each.scope != "test"}
-    uses = [
-        (_need_of(entry, semantics.in_tests(at), semantics), what, at, entry, is_sure)
-        for what, at, entry, is_sure in _needs(semantics, lambda it: it.artifact_id not in direct)
-    ]
-    needs = {need for need, *_ in uses if direct.isdisjoint(need.artifacts)}
+    wanted = [(_need_of(it, semantics), it) for it in _requirements(direct, semantics)]
+    needs = {need for need, _ in wanted if direct.isdisjoint(need.artifacts)}
     if not needs:
         return
 
@@ -62,108 +81,127 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
     unmet = unmet_needs(needs, tree.artifacts)
 
     reported: set[str] = set()
-    for need, what, at, entry, is_sure in uses:
-        if need in unmet and entry.artifact_id not in reported:
-            reported.add(entry.artifact_id)
-            is_proven = _proves_absence(tree, entry, semantics)
-            is_fatal = is_sure and build.packaging in ("jar", "quarkus") and _is_launched(tree)
-
-            lack = f"which is not a dependency in {build.file.name}"
-            if not is_proven:
-                lack += f" as far as kit can resolve it: {tree.reason}"
-            description = f"{what} needs {entry.artifact_id}, {lack}"
-            yield MissingArtifact(entry, at, is_proven, is_fatal, description)
-
-
-def _needs(
-    semantics: Semantics, is_lacking: Callable[[Entry], bool]
-) -> Iterator[tuple[str, Text, Entry, bool]]:
-    """Yields what is needed, where, its entry, and whether that file is certain to run."""
-    loading = semantics.once(RouteLoading)
-    seen: set[tuple[str, str, bool]] = set()
-    for use in first_artifact_uses(semantics):
-        identity = (use.entry.kind, use.entry.name, semantics.in_tests(use.at))
-        if identity in seen or not is_lacking(use.entry) or use.entry.name in semantics.bean_types:
+    for need, each in sorted(wanted, key=lambda it: (it[0].in_tests, not it[1].is_sure)):
+        artifact = each.entry.artifact_id
+        if need not in unmet or artifact in reported:
             continue
+        if absence := _absence(each, need.in_tests, build, tree):
+            reported.add(artifact)
+            description = (
+                f"{each.user} needs {artifact}, which is not a dependency in {build.file.name}"
+            )
+            if absence is not Absence.PROVEN:
+                description += f" as far as kit can resolve it: {tree.reason}"
+            is_fatal = each.is_sure and (need.in_tests or not is_used_by_sibling(semantics))
+            is_fatal = is_fatal and is_launched(build, tree)
+            yield MissingArtifact(
+                each.entry, each.at, absence, is_fatal, description, each.is_choice
+            )
+
+
+def _requirements(direct: set[str], semantics: Semantics) -> Iterator[_Requirement]:
+    loading = semantics.once(RouteLoading)
+    for use in first_artifact_uses(semantics):
+        entry = use.entry
+        if entry.artifact_id in direct or entry.name in semantics.bean_types:
+            continue
+        plain = semantics.catalog.in_camel(entry.kind, entry.name)
+        modules = (plain.artifact_id.removeprefix("camel-"),) if plain else ()
         if use.visit is None:
             # Spring Boot ignores the properties of a starter that isn't there.
             if semantics.runtime is not Runtime.SPRING_BOOT:
-                yield use.entry.name, use.at, use.entry, False
-        elif (loaded := _loading_of(use.visit, loading)) is not Loading.NEVER:
-            seen.add(identity)
-            yield use.entry.name, use.at, use.entry, _is_sure(use.visit, loaded)
+                yield _Requirement(entry.name, use.at, entry, modules, is_sure=False)
+        elif (loaded := loading_of(use.visit, loading)) is not Loading.NEVER:
+            yield _Requirement(entry.name, use.at, entry, modules, loaded is Loading.ALWAYS)
 
-    for visit, name in _implemented_steps(semantics):
-        if (loaded := _loading_of(visit, loading)) is not Loading.NEVER:
-            yield visit.step.name, visit.step.at, _module(name, semantics), _is_sure(visit, loaded)
+    for each in module_uses(semantics.once(whole_application), semantics):
+        loaded = loading_of(each.visit, loading) if each.visit else Loading.ALWAYS
+        if loaded is not Loading.NEVER:
+            entry, is_sure = _packaged(each.modules[0], semantics), loaded is Loading.ALWAYS
+            yield _Requirement(
+                each.user, each.at, entry, each.modules, is_sure and each.is_sure, each.is_choice
+            )
 
-    loaders = {dsl: _module(name, semantics) for dsl, name in _LOADERS.items()}
-    used = {file.dsl for file in semantics.contents.files}
-    lacking = {dsl for dsl in used & loaders.keys() if is_lacking(loaders[dsl])}
-    for file in semantics.contents.files:
-        if file.dsl in lacking and file.steps and loading.loading(file) is Loading.ALWAYS:
-            yield f"a route file in {file.dsl.upper()}", file.steps[0].at, loaders[file.dsl], True
-
-
-def _loading_of(visit: Visit, loading: RouteLoading) -> Loading:
-    """A Java route counts whether or not the framework finds it, since code can add it."""
-    return Loading.ALWAYS if visit.file.dsl is Dsl.JAVA else loading.loading(visit.file)
+    for dsl, loaders in _LOADERS.items():
+        entry = _packaged(loaders[0], semantics)
+        for file in semantics.contents.files if entry.artifact_id not in direct else ():
+            if file.dsl is dsl and file.steps and loading.loading(file) is Loading.ALWAYS:
+                user = f"a route file in {dsl.upper()}"
+                yield _Requirement(user, file.steps[0].at, entry, loaders, is_sure=True)
 
 
-def _is_sure(visit: Visit, loaded: Loading) -> bool:
-    return loaded is Loading.ALWAYS and not visit.disabled
+def loading_of(visit: Visit, loading: RouteLoading) -> Loading:
+    """A route in code counts whether or not the framework finds it, since code can add it."""
+    loaded = Loading.ALWAYS if visit.file.dsl is Dsl.JAVA else loading.loading(visit.file)
+    return Loading.PERHAPS if visit.disabled and loaded is Loading.ALWAYS else loaded
 
 
-def _implemented_steps(semantics: Semantics) -> Iterator[tuple[Visit, str]]:
-    """Yields the steps that need a module outside Camel's core, with the runtime's usual module."""
-    whole = semantics.once(whole_application)
-    on_quarkus = semantics.runtime is Runtime.QUARKUS
-    for visit in whole.named("circuitBreaker"):
-        yield visit, "microprofile-fault-tolerance" if on_quarkus else "resilience4j"
-
-    # A server that is named is needed as a component. Quarkus's `rest` brings its own.
-    is_named = any("component" in each.step.options for each in whole.named("restConfiguration"))
-    for visit in whole.named("rest") if not is_named and not on_quarkus else ():
-        facts = semantics.facts_for(visit.step.at)
-        if not (facts.uses_name("RestConsumerFactory") or facts.sets_option("rest.component")):
-            yield visit, "platform-http"
-
-
-def _module(name: str, semantics: Semantics) -> Entry:
-    """Returns the runtime's artifact for a module that is no component, language or data format."""
-    on_main = "platform-http-main" if name == "platform-http" else name
+def _packaged(module: str, semantics: Semantics) -> Entry:
+    """Returns the runtime's artifact for a module."""
+    on_main = "platform-http-main" if module == "platform-http" else module
     group, artifact = {
         Runtime.MAIN: ("org.apache.camel", f"camel-{on_main}"),
-        Runtime.SPRING_BOOT: ("org.apache.camel.springboot", f"camel-{name}-starter"),
-        Runtime.QUARKUS: ("org.apache.camel.quarkus", f"camel-quarkus-{name}"),
+        Runtime.SPRING_BOOT: ("org.apache.camel.springboot", f"camel-{module}-starter"),
+        Runtime.QUARKUS: ("org.apache.camel.quarkus", f"camel-quarkus-{module}"),
     }[semantics.runtime]
-    return Entry(Kind.OTHER, name, group_id=group, artifact_id=artifact)
+    if module in ("spring", "attachments") and semantics.runtime is Runtime.SPRING_BOOT:
+        group, artifact = CAMEL, f"camel-{module}"
+    return Entry(Kind.OTHER, module, group_id=group, artifact_id=artifact)
 
 
-def _need_of(entry: Entry, in_tests: bool, semantics: Semantics) -> Need:
+def _need_of(requirement: _Requirement, semantics: Semantics) -> Need:
     """Accepts Camel's plain artifact on any runtime, and also its variant for Jackson 3."""
-    if entry.kind is Kind.OTHER:
-        names = [f"camel-{name}" for name in (entry.name, *_ALTERNATIVES.get(entry.name, ()))]
-    else:
-        plain = semantics.catalog.in_camel(entry.kind, entry.name)
-        names = [plain.artifact_id] if plain else []
-    wanted = {entry.artifact_id, *names, *(name.replace("jackson", "jackson3") for name in names)}
-    return Need(tuple(sorted(wanted)), in_tests)
+    names = [f"camel-{module}" for module in requirement.modules]
+    names += [name.replace("jackson", "jackson3") for name in names]
+    artifacts = sorted({requirement.entry.artifact_id, *names})
+    return Need(tuple(artifacts), semantics.in_tests(requirement.at))
 
 
-def _proves_absence(tree: Classpath, needed: Entry, semantics: Semantics) -> bool:
-    """An unavailable POM doesn't matter if its artifact can't depend on the needed one."""
-    if tree.complete or not tree.unresolved or "core" in needed.label.split(","):
-        return tree.complete
+def _absence(wanted: _Requirement, in_tests: bool, build: Build, tree: Classpath) -> Absence | None:
+    """Returns None if an artifact whose POM is unavailable is known to bring a wanted module."""
+    if tree.complete:
+        return Absence.PROVEN
 
-    # Camel's core components depend on no other component.
-    components = semantics.catalog.summaries(Kind.COMPONENT)
-    core = {entry.artifact_id for entry in components if "core" in entry.label.split(",")}
-    return needed.kind is Kind.COMPONENT and all(each.artifact in core for each in tree.unresolved)
+    unresolved = [each for each in tree.unresolved if in_tests or each.scope != "test"]
+    camels = [modules_in(each.artifact) for each in unresolved if each.group in CAMEL_GROUPS]
+    modules = {*wanted.modules, *(it.replace("jackson", "jackson3") for it in wanted.modules)}
+    if any(brought & modules for brought, _ in camels):
+        return None
+    if not tree.is_bounded:
+        return Absence.UNKNOWN
+
+    others = [*tree.missing_parents, *(it for it in unresolved if it.group not in CAMEL_GROUPS)]
+    are_camels_known = all(is_known for _, is_known in camels)
+    if are_camels_known and not others:
+        return Absence.PROVEN
+
+    # A build that names its own runtime is not meant to get Camel from a parent or a library.
+    is_self_reliant = _has_launcher(build.dependencies) and not any(
+        "camel" in each.group + each.artifact for each in others
+    )
+    is_unusual = are_camels_known or not any(map(is_often_brought, modules))
+    return Absence.LIKELY if is_self_reliant and is_unusual and not in_tests else Absence.UNKNOWN
 
 
-def _is_launched(tree: Classpath) -> bool:
-    return any(each.artifact in _LAUNCHERS for each in tree.main)
+def is_launched(build: Build, tree: Classpath) -> bool:
+    """Returns whether the build has a runtime that starts Camel on the build's own class path."""
+    # Camel JBang's runtime downloads what is missing.
+    downloads = any(each.artifact == "camel-kamelet-main" for each in tree.main)
+    return build.packaging in ("jar", "quarkus") and _has_launcher(tree.main) and not downloads
+
+
+def _has_launcher(artifacts: tuple[Dependency, ...]) -> bool:
+    camels = (it for it in artifacts if it.group in CAMEL_GROUPS and it.scope != "test")
+    return any(modules_in(each.artifact)[0] & _LAUNCHERS for each in camels)
+
+
+@memoised
+def is_used_by_sibling(semantics: Semantics) -> bool:
+    """Returns whether another module depends on this one, and so may supply what it lacks."""
+    root = semantics.application.root
+    others = (each for each in semantics.repository_applications() if each.root != root)
+    used = (it for each in others for it in modules_used_by(each, semantics.repositories))
+    return any(each.root == root for each in used)
 
 
 def dependency_line(entry: Entry, build: Build, new_version: str | None = None) -> str:

@@ -6,6 +6,7 @@ from kit.project.binding import BindingSource
 from kit.project.classpath import classpath
 from kit.project.config import stale_entries
 from kit.semantics.dependencies import (
+    Absence,
     dependency_line,
     missing_artifacts,
     place_in_build,
@@ -22,11 +23,19 @@ from kit.validation.rule import Finding, rule
 def missing_dependency(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """The build lacks the artifact of a component, a language, a data format or a file's DSL.
 
-    A `circuitBreaker` also needs an implementation, and the REST DSL needs an HTTP server.
+    Some modules are needed without being named:
+
+    - `bean`, `method` and OGNL in Simple, such as `${body.id}`, need camel-bean. Functions such as
+      `${jq(...)}` need their language.
+    - The REST DSL needs camel-rest, an HTTP server, a data format for its binding mode, and
+      camel-openapi-java for `apiContextPath`.
+    - `circuitBreaker`, `cron`, `platform-http` and `scheduler=quartz` need an implementation.
+    - On Camel Main, `camel.server.enabled=true` and similar properties need their module.
 
     The suggestion is the dependency to add for the application's runtime. The finding is an error
-    if kit can resolve the whole dependency tree, and unverified if it cannot. It is a warning in a
-    library, or in a file that may never be loaded.
+    if no unavailable POM can bring the artifact. If one can, it is unverified, or a warning when
+    nothing suggests that the POM does. It is also a warning in a library, or in a file that may
+    never be loaded.
 
     ```xml file=pom.xml
     <project>
@@ -51,8 +60,8 @@ def missing_dependency(whole: WholeApplication, semantics: Semantics) -> Iterato
         return
 
     for missing in missing_artifacts(build, semantics):
-        level = None if missing.is_fatal else Level.WARNING
-        if not missing.is_proven:
+        level = None if missing.is_fatal and missing.is_proven else Level.WARNING
+        if missing.absence is Absence.UNKNOWN:
             level = Level.UNVERIFIED
         line, artifact = dependency_line(missing.entry, build), missing.entry.artifact_id
         yield Finding(missing.at, missing.description, line, level=level, subject=artifact)

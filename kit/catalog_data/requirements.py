@@ -1,0 +1,279 @@
+"""What steps need besides their own component, and what each runtime supplies by itself.
+
+No catalog says this. A module is named without `camel-`, `camel-quarkus-` and `-starter`.
+"""
+
+from functools import cache
+
+from kit.project.binding import Runtime
+from kit.record import Record
+
+# Modules
+
+HTTP_SERVERS = (
+    "platform-http", "servlet", "jetty", "undertow", "netty-http", "coap", "knative",
+    "platform-http-main", "platform-http-vertx",
+)  # fmt: skip
+"""The modules that have a RestConsumerFactory."""
+
+HTTP_CLIENTS = ("http", "netty-http", "undertow", "vertx-http", "coap")
+"""The modules that have a RestProducerFactory."""
+
+MODULE_OF_STEP = {
+    "bean": "bean",  # BeanReifier
+    "rest": "rest",  # RestDefinition
+    "openApi": "rest-openapi",  # RestDefinition
+    "jtaTransactionErrorHandler": "jta",
+    "a2aSubTask": "a2a",  # A2ASubTaskReifier
+}
+
+MODULE_OF_FUNCTION = {
+    "bean": "bean",
+    "jq": "jq",
+    "jsonpath": "jsonpath",
+    "xpath": "xpath",
+    "a2a:": "a2a",
+    "attachment": "attachments",
+    "clearAttachments": "attachments",
+    "base64": "base64",
+    "html": "jsoup",
+}
+"""By how the name of a Simple function starts. SimpleFunctionDispatcher shows it."""
+
+MODULE_OF_PROPERTY_GROUP = {
+    "camel.server": "platform-http-main",
+    "camel.management": "platform-http-main",
+    "camel.metrics": "micrometer-prometheus",
+    "camel.opentelemetry": "opentelemetry",
+    "camel.opentelemetry2": "opentelemetry2",
+    "camel.telemetryDev": "telemetry-dev",
+    "camel.mdc": "mdc",
+    "camel.lra": "lra",
+    "camel.cluster.consul": "consul",
+    "camel.cluster.file": "file",
+    "camel.cluster.infinispan": "infinispan",
+    "camel.cluster.kubernetes": "kubernetes",
+    "camel.cluster.zookeeper": "zookeeper",
+}
+"""Camel Main loads the module if the group has `enabled=true`. BaseMainSupport shows it."""
+
+_CORE = """
+    bean browse controlbus dataformat dataset direct file health language log mock ref rest saga
+    scheduler seda stub timer validator xpath xslt xml-io xml-jaxb xml-jaxp yaml-io
+"""
+
+_BRINGS = {
+    **dict.fromkeys(_CORE.split(), ""),
+    **dict.fromkeys(("core", "test-junit5", "test-junit6"), _CORE),
+    **dict.fromkeys(("test-main-junit5", "test-main-junit6"), f"main {_CORE}"),
+    **dict.fromkeys(("test-spring-junit5", "test-spring-junit6"), f"spring-xml {_CORE}"),
+    **dict.fromkeys(("main", "core-engine", "core-languages", "endpointdsl", "yaml-dsl"), ""),
+    **dict.fromkeys(("bindy", "cron", "csv", "jackson", "jdbc", "mapstruct", "netty"), ""),
+    **dict.fromkeys(("attachments", "quartz", "spring", "sql", "microprofile-config"), ""),
+    **dict.fromkeys(("activemq", "activemq6", "amqp"), "jms"),
+    **dict.fromkeys(("ftp", "jsonpath", "zipfile"), "file"),
+    **dict.fromkeys(("jms", "jpa"), "spring"),
+    **dict.fromkeys(("kafka", "microprofile-health"), "health"),
+    **dict.fromkeys(("mail", "servlet", "platform-http"), "attachments"),
+    "cxf-soap": "attachments spring-xml",
+    "dataset": "mock",
+    "http": "attachments file",
+    "jaxb": "xml-jaxb xml-jaxp",
+    "netty-http": "attachments netty",
+    "openapi-java": "xml-io",
+    "platform-http-vertx": "platform-http",
+    "spring-boot": "health spring-main",
+    "spring-main": "main spring",
+    "spring-xml": "spring xml-jaxb xml-jaxp",
+    "stub": "seda",
+    "xml-io-dsl": "xml-io",
+}
+"""All that a widely used module brings in any release. It stands in for an unavailable POM."""
+
+_BRINGS_ON_QUARKUS = {
+    "platform-http": "platform-http-vertx",
+    "rest": "platform-http",
+    "rest-openapi": "rest",
+}
+
+_HUBS = {
+    "camel-core-starter": ("spring-boot",),
+    "camel-spring-boot-starter": ("spring-boot", "core"),
+    "camel-quarkus-core": ("main",),
+}
+
+
+@cache
+def modules_in(artifact: str) -> tuple[frozenset[str], bool]:
+    """Returns the modules that an artifact of Camel's brings, and whether those are all."""
+    on_quarkus = artifact.startswith("camel-quarkus-")
+    name = artifact.removeprefix("camel-").removeprefix("quarkus-").removesuffix("-starter")
+    found = list(_HUBS.get(artifact, (name,)))
+    is_known = found[0] in _BRINGS
+    found += ["core-languages"]
+    found += ["main"] if on_quarkus else ["spring-boot"] if artifact.endswith("-starter") else []
+
+    for module in found:
+        extra = _BRINGS_ON_QUARKUS.get(module, "") if on_quarkus else ""
+        found += (it for it in f"{_BRINGS.get(module, '')} {extra}".split() if it not in found)
+    return frozenset(found), is_known
+
+
+def is_often_brought(module: str) -> bool:
+    """Returns whether builds commonly get the module through another one."""
+    return module in _OFTEN_BROUGHT
+
+
+_OFTEN_BROUGHT = frozenset(
+    (*" ".join(_BRINGS.values()).split(), "http", "jackson", "jaxb", "jsonpath", "micrometer")
+)
+
+# Services
+
+
+class AutoConfiguration(Record, frozen=True):
+    """One way in which a runtime creates a service. All conditions that are given must hold."""
+
+    runtime: Runtime
+    artifact: str = ""
+    """A regular expression for the start of the name of an artifact on the class path."""
+
+    key: str = ""
+    """A part of a property's key."""
+
+    spring_class: str = ""
+    """An auto-configuration on the class path. Spring Boot 4 has each in a module of its own."""
+
+
+class Service(Record, frozen=True):
+    """An object that Camel looks up, and that the application or its runtime must supply."""
+
+    name: str
+    words: tuple[str, ...]
+    """Code or configuration that supplies it has a name with one of these parts."""
+
+    shown_by: str
+    advice: dict[Runtime, str]
+    """How to supply it. The advice for Camel Main is also for a runtime that has none."""
+
+    components: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    """The options of an endpoint, a component or a step that supply it or make it needless."""
+
+    auto_configurations: tuple[AutoConfiguration, ...] = ()
+    resource: str = ""
+    """A file on the class path from which Camel creates it."""
+
+
+_MAIN, _SPRING, _QUARKUS = Runtime.MAIN, Runtime.SPRING_BOOT, Runtime.QUARKUS
+_POOLS_AND_EMBEDDED_DATABASES = "HikariCP|tomcat-jdbc|commons-dbcp2|ucp|vibur|h2|hsqldb|derby"
+_SPRING_DATA_SOURCES = (
+    AutoConfiguration(_SPRING, _POOLS_AND_EMBEDDED_DATABASES, "", "DataSourceAutoConfiguration"),
+    AutoConfiguration(_SPRING, key="spring.datasource.type"),
+    AutoConfiguration(_SPRING, r"spring-boot-starter-(data-)?(jdbc|jpa|jooq|batch)"),
+)
+
+SERVICES = (
+    Service(
+        "DataSource",
+        ("DataSource", "dataSource", "JdbcConnectionPool", "EmbeddedDatabase", "embedded-database"),
+        shown_by="DefaultSqlEndpoint, JdbcComponent",
+        advice={
+            _MAIN: "declare a DataSource bean, for example under camel.beans",
+            _SPRING: "add spring-boot-starter-jdbc and set spring.datasource.url",
+            _QUARKUS: "add the extension of your database, such as quarkus-jdbc-postgresql",
+        },
+        components=("sql", "sql-stored", "jdbc", "spring-jdbc"),
+        options=("dataSource",),
+        auto_configurations=(
+            *_SPRING_DATA_SOURCES,
+            # With a driver's extension, Dev Services start a database that needs no property.
+            AutoConfiguration(_QUARKUS, "quarkus-jdbc-"),
+            AutoConfiguration(_QUARKUS, key="jdbc.driver"),
+        ),
+    ),
+    Service(
+        "EntityManagerFactory",
+        ("EntityManagerFactory", "entityManagerFactory", "persistence-unit"),
+        shown_by="JpaEndpoint",
+        advice={
+            _MAIN: "declare an EntityManagerFactory bean, or add META-INF/persistence.xml",
+            _SPRING: "add spring-boot-starter-data-jpa",
+        },
+        components=("jpa",),
+        options=("entityManagerFactory",),
+        auto_configurations=(
+            AutoConfiguration(_SPRING, "hibernate-core", "", "HibernateJpaAutoConfiguration"),
+            AutoConfiguration(_SPRING, "spring-boot-starter-data-jpa"),
+            AutoConfiguration(_QUARKUS, "camel-quarkus-jpa|quarkus-hibernate-orm"),
+        ),
+        resource="META-INF/persistence.xml",
+    ),
+    Service(
+        "ConnectionFactory",
+        ("ConnectionFactory", "connectionFactory", "JmsComponent", "JmsConfiguration"),
+        shown_by="JmsConfiguration, SjmsEndpoint",
+        advice={
+            _MAIN: "declare your broker's ConnectionFactory as a bean",
+            _SPRING: "add your broker's starter, such as spring-boot-starter-artemis",
+            _QUARKUS: "add your broker's extension, such as quarkus-artemis-jms",
+        },
+        components=("jms", "sjms", "sjms2"),
+        options=("connectionFactory", "configuration", "jmsOperations"),
+        auto_configurations=(
+            AutoConfiguration(_SPRING, "activemq-client", "", "ActiveMQAutoConfiguration"),
+            AutoConfiguration(_SPRING, "artemis-jakarta", "", "ArtemisAutoConfiguration"),
+            AutoConfiguration(_SPRING, "spring-boot-starter-(activemq|artemis)|mq-jms-spring"),
+            AutoConfiguration(_QUARKUS, "quarkus-(artemis|qpid|ironjacamar)|camel-quarkus-amqp"),
+        ),
+    ),
+    Service(
+        "transaction manager",
+        ("TransactionManager", "transactionManager", "transaction-manager", "TransactedPolicy",
+         "TransactionPolicy"),
+        shown_by="AbstractPolicyReifier",
+        advice={
+            _MAIN: "declare a PlatformTransactionManager or a TransactedPolicy as a bean",
+            _QUARKUS: "add camel-quarkus-jta",
+        },
+        steps=("transacted",),
+        options=("ref",),
+        auto_configurations=(
+            *_SPRING_DATA_SOURCES,
+            AutoConfiguration(_SPRING, "spring-data-neo4j|spring-boot-starter-data-neo4j"),
+            AutoConfiguration(_SPRING, key="transaction-id-prefix"),
+            AutoConfiguration(_SPRING, key="spring.pulsar.transaction"),
+            AutoConfiguration(_SPRING, "spring-(jdbc|orm)|camel-(sql|jpa)", "spring.datasource"),
+            AutoConfiguration(_QUARKUS, "camel-quarkus-jta"),
+        ),
+    ),
+    Service(
+        "saga service",
+        ("SagaService", "sagaService"),
+        shown_by="SagaReifier",
+        advice={_MAIN: "declare an InMemorySagaService as a bean, or add and enable camel-lra"},
+        steps=("saga",),
+        options=("sagaService",),
+        auto_configurations=(
+            *(AutoConfiguration(runtime, key="camel.lra") for runtime in Runtime),
+            *(AutoConfiguration(runtime, "camel-(quarkus-)?lra") for runtime in Runtime),
+        ),
+    ),
+    Service(
+        "cluster service",
+        ("ClusterService", "clusterService"),
+        shown_by="MasterComponent",
+        advice={
+            _MAIN: "declare a CamelClusterService, such as FileLockClusterService, as a bean",
+            _QUARKUS: "add an extension such as camel-quarkus-kubernetes-cluster-service",
+        },
+        components=("master",),
+        options=("service",),
+        auto_configurations=(
+            *(AutoConfiguration(runtime, key="camel.cluster") for runtime in Runtime),
+            *(AutoConfiguration(runtime, "camel-.*-cluster-service") for runtime in Runtime),
+            AutoConfiguration(_SPRING, key="cluster.service"),
+        ),
+    ),
+)  # fmt: skip
