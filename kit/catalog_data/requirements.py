@@ -69,7 +69,9 @@ _BRINGS = {
     **dict.fromkeys(("test-spring-junit5", "test-spring-junit6"), f"spring-xml {_CORE}"),
     **dict.fromkeys(("main", "core-engine", "core-languages", "endpointdsl", "yaml-dsl"), ""),
     **dict.fromkeys(("bindy", "cron", "csv", "jackson", "jdbc", "mapstruct", "netty"), ""),
-    **dict.fromkeys(("attachments", "quartz", "spring", "sql", "microprofile-config"), ""),
+    **dict.fromkeys(
+        ("attachments", "jackson3", "quartz", "spring", "sql", "microprofile-config"), ""
+    ),
     **dict.fromkeys(("activemq", "activemq6", "amqp"), "jms"),
     **dict.fromkeys(("ftp", "jsonpath", "zipfile"), "file"),
     **dict.fromkeys(("jms", "jpa"), "spring"),
@@ -96,6 +98,8 @@ _BRINGS_ON_QUARKUS = {
     "rest-openapi": "rest",
 }
 
+_OFTEN_BROUGHT = "http jackson jaxb jdbc jsonpath micrometer openapi-java resilience4j"
+
 _HUBS = {
     "camel-core-starter": ("spring-boot",),
     "camel-spring-boot-starter": ("spring-boot", "core"),
@@ -121,12 +125,8 @@ def modules_in(artifact: str) -> tuple[frozenset[str], bool]:
 
 def is_often_brought(module: str) -> bool:
     """Returns whether builds commonly get the module through another one."""
-    return module in _OFTEN_BROUGHT
+    return module in " ".join((_OFTEN_BROUGHT, *_BRINGS.values())).split()
 
-
-_OFTEN_BROUGHT = frozenset(
-    (*" ".join(_BRINGS.values()).split(), "http", "jackson", "jaxb", "jsonpath", "micrometer")
-)
 
 # Services
 

@@ -33,6 +33,12 @@ _BUILDS_ROUTES = re.compile(
     rb"org/apache/camel/(?:builder/[\w/]*Route\w*Builder|model/Route|RoutesBuilder|Consume\b)"
 )
 _ROUTE_DOCUMENT = re.compile(r"(?m)<(?:\w+:)?from\s+[^>]*uri=|^[\s-]*from:[\s{]+(?:.*\s+)?uri:")
+_CODE_AND_CONFIGURATION = (".class", ".xml", ".yaml", ".yml", ".properties")
+_MAKES_OBJECTS = re.compile(
+    _DECLARES_BEANS.pattern
+    + rb"|org/apache/camel/|io/quarkus/|jakarta/(?:enterprise|inject)/|BeanDefinition|BeanRegistr"
+    + rb"|<(?:\w+:)?bean|- beans:|camel\.beans\."
+)
 _WORD = re.compile(r"[\w.-]+(?::[\w./-]+)?")
 
 
@@ -49,13 +55,35 @@ def declarations_of(
     jar: Jar, library: Declaration, workspace: Workspace, repositories: Repositories
 ) -> Declarations:
     """Reads the whole jar once, and caches the result on disk. Raises UnavailableError."""
-    is_foreign = not (is_independent(library) or library.group.startswith(CAMEL))
-    if not (is_foreign or any(map(jar.has, _BEAN_ARCHIVES))):
+    if not may_declare_beans(jar, library):
         return Declarations()
 
     key = f"declarations {jar.path} {workspace.status(jar.path).signature}"
     inputs = Inputs(repositories, workspace)
-    return inputs.remembered(key, lambda _: _read(jar, is_foreign), Declarations)
+    return inputs.remembered(key, lambda _: _read(jar, _is_foreign(library)), Declarations)
+
+
+def may_declare_beans(jar: Jar, library: Declaration) -> bool:
+    return _is_foreign(library) or any(map(jar.has, _BEAN_ARCHIVES))
+
+
+def _is_foreign(library: Declaration) -> bool:
+    return not (is_independent(library) or library.group.startswith(CAMEL))
+
+
+def mentions(
+    jar: Jar, words: tuple[str, ...], workspace: Workspace, repositories: Repositories
+) -> bool:
+    """Returns whether a file that can declare a bean has one of the words. The result is cached."""
+    pattern = re.compile("|".join(map(re.escape, words)).encode())
+
+    def search(_: Inputs) -> bool:
+        names = (f"{it}/{file}".lstrip("/") for it in jar.folders for file in jar.files_in(it))
+        files = (jar.read(name) for name in names if name.endswith(_CODE_AND_CONFIGURATION))
+        return any(pattern.search(data) and _MAKES_OBJECTS.search(data) for data in files)
+
+    key = f"mentions {jar.path} {workspace.status(jar.path).signature} {words}"
+    return Inputs(repositories, workspace).remembered(key, search, bool)
 
 
 def _read(jar: Jar, may_have_routes: bool) -> Declarations:

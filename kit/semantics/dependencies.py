@@ -90,7 +90,9 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
             description = (
                 f"{each.user} needs {artifact}, which is not a dependency in {build.file.name}"
             )
-            if absence is not Absence.PROVEN:
+            if absence is Absence.LIKELY:
+                description += f", unless the unavailable POM of {_suspect(tree)} brings it"
+            elif absence is Absence.UNKNOWN:
                 description += f" as far as kit can resolve it: {tree.reason}"
             is_fatal = each.is_sure and (need.in_tests or not is_used_by_sibling(semantics))
             is_fatal = is_fatal and is_launched(build, tree)
@@ -181,6 +183,15 @@ def _absence(wanted: _Requirement, in_tests: bool, build: Build, tree: Classpath
     )
     is_unusual = are_camels_known or not any(map(is_often_brought, modules))
     return Absence.LIKELY if is_self_reliant and is_unusual and not in_tests else Absence.UNKNOWN
+
+
+def _suspect(tree: Classpath) -> str:
+    """Names an unavailable POM whose dependencies kit doesn't know."""
+    shipped = (each for each in tree.unresolved if each.scope != "test")
+    unknown = (
+        it for it in shipped if it.group not in CAMEL_GROUPS or not modules_in(it.artifact)[1]
+    )
+    return next(it.artifact for it in (*tree.missing_parents, *unknown))
 
 
 def is_launched(build: Build, tree: Classpath) -> bool:

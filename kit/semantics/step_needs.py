@@ -116,9 +116,10 @@ def _uses_of_endpoint(bound: BoundEndpoint, semantics: Semantics) -> Iterator[Mo
 def _uses_of_simple(simple: Simple, text: Text, visit: Visit) -> Iterator[ModuleUse]:
     for function in simple.functions:
         at = text.part(function.start, function.end)
-        if _OGNL.match(at.value):
+        content = at.value.partition("{")[2].removesuffix("}")
+        if _OGNL.match(content):
             yield ModuleUse("OGNL in Simple", at, ("bean",), visit)
-        elif module := _module_of_function(at.value):
+        elif module := _module_of_function(content):
             yield ModuleUse(f"the Simple function {function.name}", at, (module,), visit)
 
 

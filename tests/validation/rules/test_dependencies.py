@@ -40,3 +40,76 @@ def test_a_server_that_is_named_is_the_only_one_asked_for(write):
     found = lacking(write, "- restConfiguration: {component: jetty}\n" + REST)
     assert "camel-jetty" in found
     assert "camel-platform-http-main" not in found
+
+
+def rest(options):
+    return f"- rest: {{{options}, post: [{{path: /a, type: a.A, to: 'log:a'}}]}}\n"
+
+
+@pytest.mark.parametrize(
+    ("route", "module"),
+    [
+        (steps("- log: '${body[id]}'"), "bean"),
+        (steps("- log: '${header.order.id}'"), "bean"),
+        (steps("- log: '${exception.cause}'"), "bean"),
+        (steps("- log: '${bodyAs(String).length()}'"), "bean"),
+        (steps("- to: 'file:out?fileName=${body.id}'"), "bean"),
+        (steps("- bean: {beanType: java.lang.Object}"), "bean"),
+        (steps("- log: '${xpath(/a)}'"), "xpath"),
+        (steps("- log: '${attachmentsSize}'"), "attachments"),
+        (steps("- log: a", consumer="cron:a?schedule=0+0+*+*+?"), "quartz"),
+        (steps("- log: a", consumer="file:in?scheduler=quartz"), "quartz"),
+        (steps("- log: a", consumer="platform-http:/a"), "platform-http-main"),
+        (steps("- to: rest:get:a"), "http"),
+        (REST, "rest"),
+        (rest("bindingMode: json"), "jackson"),
+        (rest("bindingMode: json_xml"), "jaxb"),
+        ("- restConfiguration: {bindingMode: json, jsonDataFormat: gson}\n" + REST, "gson"),
+        ("- restConfiguration: {apiContextPath: /api}\n" + REST, "openapi-java"),
+    ],
+)
+def test_modules_that_no_route_names(write, route, module):
+    assert f"camel-{module}" in lacking(write, route)
+    assert f"camel-{module}" not in lacking(write, route, module)
+
+
+def test_what_needs_no_other_module(write):
+    plain = "${header.a} ${header[a]} ${headers.size()} ${exception.message} ${variable.global:a}"
+    route = steps(f"- log: '{plain} ${{exchangeId}} ${{bodyAs(String)}} ${{file:name.ext}}'")
+    beans = "- beans: [{name: a, type: java.lang.Object}]\n"
+    found = lacking(write, beans + route + rest("bindingMode: auto"))
+    assert found.isdisjoint({"camel-bean", "camel-jackson", "camel-jaxb"})
+
+
+@pytest.mark.parametrize(("value", "is_needed"), [("true", True), ("false", False)])
+def test_a_property_can_switch_on_a_module(write, value, is_needed):
+    write({"src/main/resources/application.properties": f"camel.server.enabled = {value}"})
+    assert ("camel-platform-http-main" in lacking(write, steps("- log: a"))) is is_needed
+
+
+def unavailable(tag, artifact, more="", group="org.example"):
+    coordinates = f"<groupId>{group}</groupId><artifactId>{artifact}</artifactId>"
+    return f"<{tag}>{coordinates}<version>1</version>{more}</{tag}>"
+
+
+BOM = unavailable("dependency", "bom", "<type>pom</type><scope>import</scope>")
+MANAGEMENT = f"<dependencyManagement><dependencies>{BOM}</dependencies></dependencyManagement>"
+
+
+@pytest.mark.parametrize(
+    ("before", "addition", "level"),
+    [
+        ("<dependencies>", MANAGEMENT, "error"),
+        ("</dependencies>", unavailable("dependency", "fixtures", "<scope>test</scope>"), "error"),
+        ("<dependencies>", unavailable("parent", "parent"), "warning"),
+        ("</dependencies>", unavailable("dependency", "library"), "warning"),
+        ("</dependencies>", unavailable("dependency", "camel-routes"), "unverified"),
+    ],
+)
+def test_an_unavailable_pom_only_matters_if_it_can_bring_the_artifact(
+    write, before, addition, level
+):
+    build = pom("yaml-dsl", "timer").replace(before, addition + before)
+    folder = write({"pom.xml": build, "src/main/resources/camel/a.yaml": steps("- to: kafka:a")})
+    findings = report_of(folder).findings
+    assert [it.level for it in findings if it.rule == "missing-dependency"] == [level]
