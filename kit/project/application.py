@@ -118,6 +118,9 @@ class Classpath(Record, frozen=True):
     is_bounded: bool = False
     """Whether only those POMs can add to the tree. An unavailable BOM adds no artifact."""
 
+    managed: tuple[str, ...] = ()
+    """The artifacts that are needed and missing, and whose versions the build manages."""
+
     @property
     def main(self) -> tuple[Dependency, ...]:
         """Returns the artifacts that are not only for tests."""

@@ -24,7 +24,7 @@ from kit.project.application import (
     unmet_needs,
 )
 from kit.project.binding import CAMEL_GROUPS, DeclaredVersion, is_exact_version
-from kit.project.camel_tree import camel_tree
+from kit.project.camel_tree import camel_tree, is_managed
 from kit.project.camel_version import declared_version_of, unless_interrupted
 from kit.project.inputs import Inputs
 from kit.project.layout import folders_up
@@ -82,6 +82,7 @@ def read_classpath(build: Build, inputs: Inputs, needs: list[Need] | None = None
     reason = reading.unread or next(iter(tree.problems), None)
     artifacts = dict.fromkeys(map(_dependency, tree.artifacts))
     keys = {each.key for each in tree.unresolved}
+    missing = {name for need in unmet_needs(needs or (), tree.artifacts) for name in need.artifacts}
     return Classpath(
         tuple(artifacts),
         reason is None,
@@ -89,6 +90,9 @@ def read_classpath(build: Build, inputs: Inputs, needs: list[Need] | None = None
         unresolved=tuple(_dependency(each) for each in tree.artifacts if each.key in keys),
         missing_parents=tuple(map(_dependency, filter(may_declare_camel, tree.missing_parents))),
         is_bounded=not reading.unread and not tree.is_truncated,
+        managed=tuple(
+            sorted(it for it in missing if is_managed(it, tree, reading.model, reading.reader))
+        ),
     )
 
 

@@ -85,6 +85,13 @@ def camel_tree(
         opened.update(each.key for each in chosen)
 
 
+def is_managed(artifact: str, tree: DependencyTree, root: Model, reader: ModelReader) -> bool:
+    """Returns whether the build or one of its BOMs gives a version to an artifact of Camel's."""
+    keys = [Declaration(group, artifact).key for group in CAMEL_GROUPS]
+    models = tree.management(root, Declaration(CAMEL, artifact), _CamelFocus(root, reader))
+    return any(key in model.managed for model in models for key in keys)
+
+
 def _likely(closed: list[Declaration], needs: list[Need]) -> list[Declaration]:
     """Returns the artifacts that usually bring in the needed ones, such as a starter for them."""
     names = {name for need in needs for name in need.artifacts}

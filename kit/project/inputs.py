@@ -28,7 +28,7 @@ from kit.workspace.workspace import EntryKind, Workspace, query
 
 T = TypeVar("T")
 
-_FORMAT = 3
+_FORMAT = 4
 _RETRY_SECONDS = 600
 _SERVER_RETRY_SECONDS = 30
 

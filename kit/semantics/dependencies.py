@@ -45,8 +45,8 @@ class MissingArtifact(Record, frozen=True):
     """Whether the application is certain to run the code that needs the artifact."""
 
     description: str
-    is_choice: bool = False
-    """Whether the artifact is only one of several that the user has to choose among."""
+    addition: Text | None = None
+    """The lines that add it to the build file, if it is certain that this artifact is needed."""
 
     @property
     def is_proven(self) -> bool:
@@ -96,9 +96,21 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
                 description += f" as far as kit can resolve it: {tree.reason}"
             is_fatal = each.is_sure and (need.in_tests or not is_used_by_sibling(semantics))
             is_fatal = is_fatal and is_launched(build, tree)
-            yield MissingArtifact(
-                each.entry, each.at, absence, is_fatal, description, each.is_choice
-            )
+            is_fixable = is_fatal and absence is Absence.PROVEN and not each.is_choice
+            addition = _addition(each, build, tree, semantics) if is_fixable else None
+            yield MissingArtifact(each.entry, each.at, absence, is_fatal, description, addition)
+
+
+def _addition(
+    wanted: _Requirement, build: Build, tree: Classpath, semantics: Semantics
+) -> Text | None:
+    from kit.project.build_edits import added_dependency
+
+    if semantics.is_snippet:
+        return None
+    scope = "test" if semantics.in_tests(wanted.at) else "compile"
+    dependency = Dependency(wanted.entry.group_id, wanted.entry.artifact_id, scope=scope)
+    return added_dependency(dependency, build, semantics.resources.source(build.file), tree)
 
 
 def _requirements(direct: set[str], semantics: Semantics) -> Iterator[_Requirement]:

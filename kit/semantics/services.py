@@ -160,7 +160,10 @@ def _doubt(build: Build, sources: list[Facts], semantics: Semantics) -> tuple[st
         is_plain = tree.is_bounded and not tree.missing_parents
         is_plain = is_plain and all(each.group in CAMEL_GROUPS for each in tree.main)
         keys = ("datasource", "spring.jpa", "artemis", "activemq", "jms.", "ibm.mq")
-        return reason, is_plain and not semantics.facts.sets_option(*keys)
+        # On Camel Main, none of those supplies anything unless a bean's class comes from it.
+        is_inert = semantics.runtime is Runtime.MAIN and tree.complete and not semantics.bean_types
+        if not (is_plain and is_inert):
+            return reason, is_plain and not semantics.facts.sets_option(*keys)
 
     if any(it.uses_name(*_BINDING_NAMES) or any(map(it.calls, _BINDING_CALLS)) for it in sources):
         return "the application registers objects whose types kit can't see", True

@@ -76,10 +76,12 @@ def _uses_of_steps(file: BoundFile, semantics: Semantics) -> Iterator[ModuleUse]
         if step.name != "bean" or (visit.route and "name" not in step.options):
             yield ModuleUse(step.name, step.at, (requirements.MODULE_OF_STEP[step.name],), visit)
 
-    on_quarkus = semantics.runtime is Runtime.QUARKUS
-    breakers = ("resilience4j", "microprofile-fault-tolerance")
+    breakers = ["resilience4j", "microprofile-fault-tolerance"]
+    if semantics.runtime is Runtime.QUARKUS:
+        breakers.reverse()
+    on_main = semantics.runtime is Runtime.MAIN
     for visit in file.named("circuitBreaker"):
-        yield ModuleUse(visit.step.name, visit.step.at, breakers[:: -1 if on_quarkus else 1], visit)
+        yield ModuleUse(visit.step.name, visit.step.at, tuple(breakers), visit, is_choice=on_main)
 
     for visit in file.with_option("scriptLanguage"):
         name = visit.step.options["scriptLanguage"]
@@ -93,11 +95,12 @@ def _uses_of_endpoint(bound: BoundEndpoint, semantics: Semantics) -> Iterator[Mo
 
     name, at, visit = bound.component.name, bound.uri.scheme, bound.endpoint.visit
     facts, role = semantics.facts_for(at), bound.endpoint.role
+    on_main = semantics.runtime is Runtime.MAIN
     if name == "cron" and not facts.uses_name("CronService"):
-        yield ModuleUse("cron", at, ("quartz", "spring"), visit)
-    elif name == "platform-http" and semantics.runtime is Runtime.MAIN:
-        if not facts.uses_name("PlatformHttpEngine"):
-            yield ModuleUse(name, at, ("platform-http-main", "platform-http-vertx"), visit)
+        yield ModuleUse("cron", at, ("quartz", "spring"), visit, is_choice=on_main)
+    elif name == "platform-http" and on_main and not facts.uses_name("PlatformHttpEngine"):
+        engines = ("platform-http-main", "platform-http-vertx")
+        yield ModuleUse(name, at, engines, visit, is_choice=True)
     elif name == "rest" and role is Role.CONSUMER and _needs_server(at, semantics):
         yield ModuleUse(name, at, requirements.HTTP_SERVERS, visit, is_choice=True)
     elif name == "rest" and role is Role.PRODUCER and not facts.uses_name("RestProducerFactory"):

@@ -20,6 +20,7 @@ from kit.validation.report import (
     Coverage,
     EndpointCoverage,
     Fix,
+    Insertion,
     Level,
     RelatedPlace,
     ReportedFinding,
@@ -109,6 +110,10 @@ def to_finding(
     if fix and (not is_spelt_out or finding.secret or redaction.hides(at)):
         fix = None
 
+    insertion = None
+    if lines := finding.insertion:
+        insertion = Insertion(shown_path(lines.source.path, base), lines.line, lines.value)
+
     excerpt = None
     if level is not Level.UNVERIFIED and written and not written.isspace():
         excerpt = redaction.excerpt(at.source, line, column, len(at.value) if is_spelt_out else 1)
@@ -129,6 +134,7 @@ def to_finding(
             RelatedPlace(shown_path(place.source.path, base), *place.position(), words)
             for place, words in finding.related
         ),
+        insertion,
     )
 
 

@@ -5,7 +5,7 @@ Fixes are first tried in memory. One that leads to a new finding is not applied.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -15,16 +15,15 @@ from msgspec.structs import replace
 from kit.maven.repositories import Repositories
 from kit.plain_text import one_line
 from kit.project.application import Application
+from kit.project.layout import BUILD_FILES
 from kit.sources.source import Source, UnreadableError
-from kit.validation.report import Level, ReportedFinding, shown_path
+from kit.validation.report import Fix, Level, ReportedFinding, shown_path
 from kit.validation.runner import validate
 from kit.workspace.rewriting import NotWrittenError, check_writable, rewrite
 from kit.workspace.workspace import Workspace
 
 _MAX_ROUNDS = 5
 
-# A fix moves the columns of other findings, but never their lines.
-_KIND_AND_LINE = attrgetter("rule", "level", "file", "line")
 _LINE = attrgetter("file", "line")
 _FIX = attrgetter("file", "line", "fix")
 
@@ -53,7 +52,7 @@ class FixPlan:
         self._texts: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
 
-        fixable = [finding for finding in findings if finding.fix]
+        fixable = [finding for finding in map(_at_its_fix, findings) if finding.fix]
         self._open({finding.file for finding in fixable})
         if fixable := [finding for finding in fixable if finding.file in self._files]:
             self._before = self._findings_with({})
@@ -79,7 +78,7 @@ class FixPlan:
         workspaces = {}
         for application in self._applications:
             paths = [file.path for file in application.files]
-            paths += [application.config.file] if application.config else []
+            paths += [each.file for each in (application.config, application.build) if each]
             for path in paths:
                 workspaces[shown_path(path, self._base)] = application.workspace, path
 
@@ -138,8 +137,7 @@ class FixPlan:
             if not fixable:
                 break
 
-        new = Counter(map(_KIND_AND_LINE, after)) - Counter(map(_KIND_AND_LINE, self._before))
-        return texts, counts, new
+        return texts, counts, _new_findings(self._before, after)
 
     def _findings_with(self, texts: dict[str, str]) -> Findings:
         buffers = [(*self._files[file], text) for file, text in texts.items()]
@@ -151,6 +149,27 @@ class FixPlan:
             for workspace, source, _ in buffers:
                 workspace.set_buffer(source.path, None)
         return [finding for finding in report.findings if finding.level is not Level.UNVERIFIED]
+
+
+def _at_its_fix(finding: ReportedFinding) -> ReportedFinding:
+    """Moves a finding whose fix inserts lines to the place of those lines."""
+    if (lines := finding.insertion) is None:
+        return finding
+    return replace(finding, file=lines.file, line=lines.line, column=1, fix=Fix("", lines.text))
+
+
+def _new_findings(before: Findings, after: Findings) -> Counter[tuple[str, Level, str, int]]:
+    """Counts the findings that are new, or that have become errors."""
+
+    def identity(finding: ReportedFinding) -> tuple[str, Level, str, int]:
+        # A fix moves the columns of other findings, and their lines only in a build file.
+        line = 0 if Path(finding.file).name in BUILD_FILES else finding.line
+        return finding.rule, finding.level, finding.file, line
+
+    old, new = Counter(map(identity, before)), Counter(map(identity, after))
+    gone = (old - new).elements()
+    lowered = Counter((rule, Level.WARNING, file, line) for rule, _, file, line in gone)
+    return new - old - lowered
 
 
 def _fixed(text: str, findings: Findings) -> tuple[str, int]:
@@ -175,7 +194,9 @@ def fixes_as_diff(findings: Iterable[ReportedFinding]) -> str:
     lines = []
     for file, fixable in _by_file(findings):
         lines += [f"--- a/{one_line(file)}", f"+++ b/{one_line(file)}"]
-        for (number, old), on_line in groupby(fixable, _line_of):
+        lines += _inserting_hunks([finding for finding in fixable if finding.insertion])
+        replacing = (finding for finding in fixable if not finding.insertion)
+        for (number, old), on_line in groupby(replacing, _line_of):
             new = old
             for finding in reversed(list(on_line)):
                 if finding.fix and finding.excerpt:
@@ -184,6 +205,15 @@ def fixes_as_diff(findings: Iterable[ReportedFinding]) -> str:
                         new = head + finding.fix.new + tail[len(finding.fix.old) :]
             lines += [f"@@ -{number} +{number} @@", f"-{old}", f"+{new}"]
     return "".join(f"{line}\n" for line in lines)
+
+
+def _inserting_hunks(findings: Findings) -> Iterator[str]:
+    added = 0
+    for number, group in groupby(findings, attrgetter("line")):
+        new = "".join(each.insertion.text for each in group if each.insertion).splitlines()
+        yield f"@@ -{number - 1},0 +{number + added},{len(new)} @@"
+        yield from (f"+{line}" for line in new)
+        added += len(new)
 
 
 def _line_of(finding: ReportedFinding) -> tuple[int, str]:

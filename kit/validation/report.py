@@ -46,6 +46,14 @@ class Fix(Record, frozen=True):
     new: str
 
 
+class Insertion(Record, frozen=True):
+    """A fix that puts whole lines before a line of the build file."""
+
+    file: str
+    line: int
+    text: str
+
+
 class Excerpt(Record, frozen=True):
     """The finding's source line with its secrets masked, and the span to underline in it."""
 
@@ -84,6 +92,7 @@ class ReportedFinding(Record, frozen=True):
     """The position just after the last character that the finding is about."""
 
     related: tuple[RelatedPlace, ...] = ()
+    insertion: Insertion | None = None
 
     @property
     def hint(self) -> str:

@@ -46,6 +46,9 @@ class Finding(Record, frozen=True):
     related: tuple[tuple[Text, str], ...] = ()
     """Other places that explain the finding, each with a few words on what is there."""
 
+    insertion: Text | None = None
+    """Whole lines that fix it, placed before the line of the build file where they belong."""
+
     skip: Skip | None = None
     """Set if the finding only says why a check was not made. The coverage statement lists it."""
 

@@ -15,6 +15,7 @@ def render(report: Report) -> str:
             each,
             file=plain(each.file),
             excerpt=None,
+            insertion=each.insertion and replace(each.insertion, file=plain(each.insertion.file)),
             related=tuple(replace(place, file=plain(place.file)) for place in each.related),
         )
         for each in report.findings

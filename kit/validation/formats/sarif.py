@@ -115,8 +115,12 @@ def _result(finding: ReportedFinding, rule_index: int, fingerprint: str) -> dict
             }
             for number, place in enumerate(finding.related, 1)
         ]
-    if finding.fix:
-        replacement = {"deletedRegion": region, "insertedContent": {"text": finding.fix.new}}
+    text = finding.fix.new if finding.fix else None
+    if lines := finding.insertion:
+        artifact, text = _artifact(lines.file), lines.text
+        region = {"startLine": lines.line, "startColumn": 1, "endColumn": 1}
+    if text is not None:
+        replacement = {"deletedRegion": region, "insertedContent": {"text": text}}
         change = {"artifactLocation": artifact, "replacements": [replacement]}
         result["fixes"] = [{"artifactChanges": [change]}]
     return result

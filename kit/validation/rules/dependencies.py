@@ -35,7 +35,8 @@ def missing_dependency(whole: WholeApplication, semantics: Semantics) -> Iterato
     The suggestion is the dependency to add for the application's runtime. The finding is an error
     if no unavailable POM can bring the artifact. If one can, it is unverified, or a warning when
     nothing suggests that the POM does. It is also a warning in a library, or in a file that may
-    never be loaded.
+    never be loaded. `--fix` adds the dependency if the finding is an error and there is no
+    choice of artifacts.
 
     ```xml file=pom.xml
     <project>
@@ -64,7 +65,14 @@ def missing_dependency(whole: WholeApplication, semantics: Semantics) -> Iterato
         if missing.absence is Absence.UNKNOWN:
             level = Level.UNVERIFIED
         line, artifact = dependency_line(missing.entry, build), missing.entry.artifact_id
-        yield Finding(missing.at, missing.description, line, level=level, subject=artifact)
+        yield Finding(
+            missing.at,
+            missing.description,
+            line,
+            level=level,
+            subject=artifact,
+            insertion=missing.addition,
+        )
 
 
 @rule("mixed-camel-versions", Level.WARNING)

@@ -21,7 +21,7 @@ def missing_service(whole: WholeApplication, semantics: Semantics) -> Iterator[F
 
     kit looks in the application, its modules and its libraries, and knows what Spring Boot, Quarkus
     and Camel JBang create from dependencies and properties. The finding is an error only if the
-    build has already fetched all its jars, and the application is no library.
+    whole class path is known, and the application is no library.
 
     ```yaml wrong file=orders.camel.yaml
     - from: {uri: "timer:tick", steps: [to: "sql:select 1"]}
