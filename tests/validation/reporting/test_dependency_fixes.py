@@ -7,7 +7,7 @@ import pytest
 from tests.marked_projects import steps
 
 ROUTE = "src/main/resources/camel/orders.yaml"
-OGNL = {ROUTE: steps("- log: '${body.id}'"), ".git/HEAD": ""}
+OGNL = {ROUTE: steps("- log: '${exchange.exchangeId}'"), ".git/HEAD": ""}
 PRESENT = ("main", "yaml-dsl", "timer")
 BOM = """<dependencyManagement><dependencies><dependency>
 <groupId>org.apache.camel</groupId><artifactId>camel-bom</artifactId><version>4.22.3</version>
