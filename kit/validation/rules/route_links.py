@@ -6,14 +6,22 @@ from kit.catalog_data import behaviours
 from kit.catalog_data.schemes import IN_MEMORY, takes_one_consumer
 from kit.near_names import OwnNames
 from kit.routes.walk import Role, Visit, is_set_to
+from kit.semantics.absence import doubt, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.libraries import Wanted
 from kit.semantics.links import computed_consumer, is_consumed, links, name_in_memory
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import BoundFile, WholeApplication, per_file
+from kit.semantics.route_loading import RouteLoading
+from kit.semantics.whole_application import BoundFile, WholeApplication, per_file, whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.validation.clashes import Claim, clashes
 from kit.validation.report import Level
 from kit.validation.rule import Finding, misspelt, quoted, rule
+from kit.workspace.query_group import memoised
+
+# Each of these can keep a message from the endpoint, or let it pass with no consumer.
+_SPARING_OPTIONS = ("direct.failIfNoConsumers", "camel.component.stub")
+_SPARING_NAMES = ("kipSendToOriginal", "setFailIfNoConsumers", "AdviceWith", "EndpointStrategy")
 
 
 @rule("duplicate-id", Level.ERROR)
@@ -130,12 +138,13 @@ def _exclusive_path(endpoint: BoundEndpoint) -> Text | None:
     return endpoint.uri.path if is_whole and is_known else None
 
 
-@rule("no-consumer", Level.WARNING, only=IN_MEMORY)
+@rule("no-consumer", Level.ERROR, only=IN_MEMORY)
 def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """A route sends to a `direct:` or `seda:` endpoint that no route consumes from.
 
-    Camel starts, but each message fails (`direct`) or waits for ever (`seda`), unless a library
-    supplies the consumer. If a consumer with a computed URI could be the one, the finding names it.
+    Camel starts, but each message fails (`direct`) or waits for ever (`seda`). For `direct` it is
+    an error if [nothing else can supply the consumer](validating.md#what-is-missing). If a
+    consumer with a computed URI could be the one, the warning names it.
 
     ```yaml wrong
     - from: {uri: "timer:tick", steps: [to: "direct:order"]}
@@ -152,6 +161,9 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     address = f"{endpoint.scheme}:{name.value}"
     if is_consumed(semantics, address):
         return
+    supplier = other_supplier(semantics, Wanted.CONSUMER, name.value, name)
+    if supplier and supplier.is_found:
+        return
 
     if semantics.has_unread_routes():
         message = f"the consumer of {quoted(address)} may be in a file that was not read"
@@ -166,7 +178,29 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     else:
         message = f"nothing in this application consumes from {quoted(address)}"
         known = semantics.once(_consumed_names).get(endpoint.scheme, OwnNames(())).to_compare()
-        yield Finding(name, message, misspelt(name, message, known).suggestion, subject=address)
+        meant = misspelt(name, message, known).suggestion
+        level = Level.ERROR if not supplier and _fails(endpoint, semantics) else Level.WARNING
+        yield Finding(name, message + doubt(supplier, semantics), meant, None, level, address)
+
+
+def _fails(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
+    """Whether each message that reaches this step fails if the endpoint has no consumer."""
+    visit, facts = endpoint.endpoint.visit, semantics.facts
+    # Code outside the routes may send to another Camel context, or never run.
+    if endpoint.scheme != "direct" or visit.parent is None:
+        return False
+    return not (
+        facts.sets_option(*_SPARING_OPTIONS)
+        or facts.uses_name(*_SPARING_NAMES)
+        or _has_consumer_by_reference(semantics)
+        or semantics.once(RouteLoading).is_never_loaded(visit.file)
+    )
+
+
+@memoised
+def _has_consumer_by_reference(semantics: Semantics) -> bool:
+    endpoints = semantics.once(whole_application).of_component("ref")
+    return any(each.endpoint.role is Role.CONSUMER for each in endpoints)
 
 
 def _consumed_names(semantics: Semantics) -> dict[str, OwnNames]:

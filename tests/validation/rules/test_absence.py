@@ -7,6 +7,7 @@ from tests.marked_projects import report_of, steps
 from tests.maven_machine import add_repository, pom, tags
 
 ROUTES = "src/main/resources/camel/a.camel.yaml"
+OTHER = "src/main/resources/camel/b.camel.yaml"
 PROPERTIES = "src/main/resources/application.properties"
 JAVA = "src/main/java/Own.java"
 
@@ -14,6 +15,7 @@ JAVA = "src/main/java/Own.java"
 MAIN, LIBRARY = "com.lib:camel-main:1", "com.lib:shop:1"
 
 MISSING = {
+    "no-consumer": "- to: direct:audit",
     "undefined-bean": "- process: {ref: auditor}",
     "missing-resource": "- to: xslt:sheets/order.xsl",
     "undefined-route-template": "- templatedRoute: {routeTemplateRef: ticker}",
@@ -91,9 +93,17 @@ ROUTED = {"no-consumer", "undefined-route-template", "unknown-kamelet", "undefin
         ({PROPERTIES: "camel.main.routesIncludePattern=classpath:camel/*,file:/etc/*"}, ROUTED),
         ({PROPERTIES: "camel.main.routes-include-pattern=classpath:camel/*"}, set()),
         (java("void a(RoutesLoader loader) { loader.loadRoutes(upload); }"), ROUTED),
-        ({"src/main/resources/camel/b.camel.yaml": "- from: {uri: ]"}, ROUTED),
+        ({OTHER: "- from: {uri: ]"}, ROUTED),
         (java("void a(String name) { registry.bind(name, this); }"), {"undefined-bean"}),
         (java('void a() { registry.bind("clock", this); }'), set()),
+        ({PROPERTIES: "camel.component.direct.fail-if-no-consumers=false"}, {"no-consumer"}),
+        ({OTHER: steps("- to: log:a", consumer="direct:{{env:NAME}}")}, {"no-consumer"}),
+        ({OTHER: steps("- to: log:a", consumer="direct:order-{{env:NAME}}")}, set()),
+        ({OTHER: steps("- to: log:a", consumer="ref:inbox")}, {"no-consumer"}),
+        (
+            {OTHER: "- interceptSendToEndpoint: {uri: '*', skipSendToOriginalEndpoint: true}"},
+            {"no-consumer"},
+        ),
         (java("Processor auditor() { return null; }"), {"undefined-bean"}),
         ({PROPERTIES: "forage.auditor.kind=a"}, {"undefined-bean"}),
         (with_plugin("jaxb2-maven-plugin", "schemagen"), {"missing-resource"}),
@@ -122,6 +132,8 @@ def test_what_a_library_has_is_not_missing(rule, finding):
 @pytest.mark.parametrize(
     ("rule", "step", "level"),
     [
+        ("no-consumer", "- filter: {header: a, steps: [to: 'direct:audit']}", "error"),
+        ("no-consumer", "- to: seda:audit", "warning"),
         ("undefined-bean", "- to: bean:auditor", "error"),
         ("undefined-bean", "- split: {simple: a, aggregationStrategy: joiner}", "error"),
         ("undefined-bean", "- to: file:out?fileExist=Move&moveExistingFileStrategy=#a", "error"),
