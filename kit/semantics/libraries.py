@@ -1,5 +1,6 @@
 """Says whether a library or another module of the repository can supply what a route names."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
@@ -72,12 +73,22 @@ def module_facts(semantics: Semantics, in_tests: bool) -> list[tuple[Application
     if not application.files:
         return []
 
-    found = []
-    for module in modules_used_by(application, semantics.repositories, in_tests=in_tests):
-        workspace = module.workspace
-        queries = QueryGroup(workspace.queries, (module_facts, module.root, in_tests), module.files)
-        found.append((module, Facts(queries, workspace, partial(_unparsed, module, in_tests))))
-    return found
+    modules = modules_used_by(application, semantics.repositories, in_tests=in_tests)
+    return [(module, facts_of_module(module, in_tests)) for module in modules]
+
+
+def facts_of_module(module: Application, with_tests: bool = False) -> Facts:
+    workspace = module.workspace
+    queries = QueryGroup(workspace.queries, (module_facts, module.root, with_tests), module.files)
+    return Facts(queries, workspace, partial(_unparsed, module, with_tests))
+
+
+def dependent_modules(semantics: Semantics) -> Iterator[Application]:
+    """Yields the repository's applications that have this one on their class path."""
+    root = semantics.application.root
+    for other in semantics.repository_applications():
+        if any(each.root == root for each in modules_used_by(other, semantics.repositories)):
+            yield other
 
 
 def _unparsed(module: Application, with_tests: bool) -> Contents:

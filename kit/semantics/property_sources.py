@@ -3,10 +3,9 @@
 import re
 
 from kit.project.application import PROPERTY_KINDS
-from kit.project.modules import modules_used_by
 from kit.secrets.names import is_secret_name
 from kit.semantics.contents import parse_files
-from kit.semantics.libraries import Wanted, is_supplied, module_facts
+from kit.semantics.libraries import Wanted, dependent_modules, is_supplied, module_facts
 from kit.semantics.model import Semantics
 from kit.spellings import folded
 from kit.workspace.query_group import memoised
@@ -36,12 +35,10 @@ def is_defined_nearby(semantics: Semantics, key: str, in_tests: bool) -> bool:
 def _keys_of_users(semantics: Semantics) -> frozenset[str]:
     """Returns the folded keys of the repository's applications that depend on this module."""
     keys: set[str] = set()
-    for other in semantics.repository_applications():
+    for other in dependent_modules(semantics):
         files = [it for it in other.files if it.kind in PROPERTY_KINDS and not it.in_tests]
-        modules = modules_used_by(other, semantics.repositories) if files else []
-        if any(each.root == semantics.application.root for each in modules):
-            entries = parse_files(other.workspace, files, semantics.catalog).properties
-            keys.update(folded(each.key.value) for each in entries)
+        entries = parse_files(other.workspace, files, semantics.catalog).properties
+        keys.update(folded(each.key.value) for each in entries)
     return frozenset(keys)
 
 

@@ -5,13 +5,17 @@ import re
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from kit.project.binding import Runtime
 from kit.routes.model import SPRING_CONTEXTS, Dsl, RouteFile
 from kit.routes.walk import Visit
+from kit.semantics.libraries import dependent_modules, facts_of_module
 from kit.semantics.model import Semantics
+from kit.sources.source import without_xml_comments
 from kit.spellings import folded
+from kit.workspace.query_group import memoised
 
 _DEFAULT_PATTERNS = "classpath:camel/*,classpath:camel-template/*,classpath:camel-rest/*"
 _STEERING_KEY = re.compile(
@@ -152,6 +156,31 @@ class RouteLoading:
         keys = (key for key in properties.names if folded(key) in spellings)
         entries = (entry for key in keys for entry in properties.definitions(key))
         return [entry.value.value for entry in entries if not self._semantics.in_tests(entry.key)]
+
+
+def why_not_loaded_as_written(file: RouteFile, semantics: Semantics) -> str | None:
+    """Returns why a file of a build may only be input for the project's own code."""
+    if semantics.application.build is None or semantics.is_snippet:
+        return None
+    if file.resource_kind == "Kamelet" and _rewrites_kamelets(semantics):
+        return "the project's code loads Kamelets from text, which it may have changed"
+
+    # Spring needs a namespace, and Camel's own loader takes no context.
+    is_context = file.dsl is Dsl.XML and any(step.name in SPRING_CONTEXTS for step in file.steps)
+    if is_context and "xmlns" not in without_xml_comments(file.source.text):
+        return "neither Spring nor Camel loads a context that has no namespace"
+    return None
+
+
+@memoised
+def _rewrites_kamelets(semantics: Semantics) -> bool:
+    others = map(facts_of_module, dependent_modules(semantics))
+    return any(
+        facts.has_name("ResourceHelper")
+        and facts.has_text(".kamelet.yaml")
+        and (facts.calls("fromString") or facts.calls("fromBytes"))
+        for facts in chain([semantics.facts], others)
+    )
 
 
 def _matches(patterns: str, relative: str) -> bool:

@@ -394,3 +394,39 @@ def test_an_injected_key_with_no_definition(write, runtime, member, level):
     mark = f" // {level}: undefined-placeholder" if level else ""
     files = {"Bell": java(builder("Bell", head="@Singleton", members=member + mark))}
     check(write, runtime, files | {f"{RESOURCES}/application.properties": "shop.name=a"})
+
+
+# Files that are only input for the project's own code
+
+KAMELET = """\
+apiVersion: camel.apache.org/v1
+kind: Kamelet
+metadata: {name: a-sink}
+spec:
+  definition:
+    properties:  # %s: wrong-type
+  template:
+    from: {uri: "kamelet:source", steps: [log: a]}
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "level"),
+    [
+        ('ResourceHelper.fromString(name + ".kamelet.yaml", completed(text))', "warning"),
+        ('name.endsWith(".kamelet.yaml")', "error"),
+    ],
+)
+def test_a_kamelet_that_code_loads_from_text(write, code, level):
+    files = {f"{RESOURCES}/kamelets/a-sink.kamelet.yaml": KAMELET % level}
+    check(write, "main", files | {"Loader": java(f"class Loader {{ Object a = {code}; }}")})
+
+
+@pytest.mark.parametrize(
+    ("namespace", "level"),
+    [("", "warning"), (' xmlns="http://camel.apache.org/schema/spring"', "error")],
+)
+def test_a_context_without_a_namespace(write, namespace, level):
+    route = f'<from uri="timer:a?perod=1"/> <!-- {level}: unknown-option --> <to uri="log:a"/>'
+    text = f"<camelContext{namespace}><route>{route}</route></camelContext>"
+    check(write, "main", {f"{RESOURCES}/flow.xml": text})
