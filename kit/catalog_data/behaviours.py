@@ -115,6 +115,9 @@ SPRING_BOOT_DROPS_OWN_KEYS = Releases(since=(4, 13), shown_by="CamelConfiguratio
 
 SPRING_BOOT_IGNORES_UNKNOWN_KEYS = Releases(before=(4, 23))
 
+QUARKUS_REMOVES_IDENTIFIED_BEANS = Releases(before=(4, 14), shown_by="CamelProcessor")
+"""Quarkus removes a bean that has `@Identifier`, but not `@Named`, if nothing injects it."""
+
 # Artifacts and builds
 
 CATALOG_MARKS_REMOTE_COMPONENTS = Releases(since=(4, 4), shown_by="ComponentModel")

@@ -24,7 +24,6 @@ from kit.workspace.query_group import memoised
 _STEREOTYPES = frozenset(
     {"Component", "Service", "Repository", "Configuration", "Controller", "RestController"}
 )
-_REMOVES_IDENTIFIED_BEANS = behaviours.Releases(before=(4, 14), shown_by="CamelProcessor")
 _DECLARING = ("ApplicationScoped", "Singleton", "Dependent", "Produces")
 _KEEPING = ("Unremovable", "Named", "Startup")
 _KEPT_TYPES = (
@@ -230,7 +229,7 @@ def _may_be_cdi_bean(declared: AnnotatedClass) -> bool:
 
 @memoised
 def _removes_identified_beans(semantics: Semantics) -> bool:
-    if semantics.release not in _REMOVES_IDENTIFIED_BEANS:
+    if semantics.release not in behaviours.QUARKUS_REMOVES_IDENTIFIED_BEANS:
         return False
     is_configured = any(key.startswith("quarkus.arc.") for key in semantics.properties.names)
     return not is_configured and not any(map(semantics.facts.has_annotation, ("All", "Any")))
