@@ -19,6 +19,7 @@ from kit.semantics.llm_tools.model import Wiring
 from kit.semantics.llm_tools.wiring import llm_wiring
 from kit.semantics.model import Semantics
 from kit.semantics.property_values import Resolved
+from kit.semantics.route_loading import why_not_loaded_as_written
 from kit.semantics.setting import Place, Setting
 from kit.semantics.whole_application import (
     BoundFile,
@@ -55,7 +56,16 @@ def run_rules(semantics: Semantics) -> list[Finding]:
     runner.apply(_checks(WholeApplication), whole, None)
     if wiring := semantics.once(llm_wiring):
         runner.apply(_checks(Wiring), wiring, None)
-    return findings + runner.findings
+    return [_softened(each, whole, semantics) for each in findings + runner.findings]
+
+
+def _softened(finding: Finding, whole: WholeApplication, semantics: Semantics) -> Finding:
+    """Turns an error into a warning if Camel may never get its file as it is written."""
+    file = whole.by_path.get(str(finding.at.source.path)) if finding.level is Level.ERROR else None
+    if file and (reason := why_not_loaded_as_written(file.file, semantics)):
+        message = f"{finding.message}; this is not certain, because {reason}"
+        return replace(finding, message=message, level=Level.WARNING)
+    return finding
 
 
 @per_file
