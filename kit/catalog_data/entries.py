@@ -132,6 +132,9 @@ class Entry(Record, frozen=True):
     jvm_only: bool = False
     """Whether its Quarkus extension works on the JVM only, and not in a native executable."""
 
+    is_custom: bool = False
+    """Whether a library or the project describes this component, and the catalog doesn't."""
+
 
 class Packaging(Record, frozen=True, array_like=True, gc=False):
     """The starter or extension that provides an entry. These fields replace the entry's own."""

@@ -46,15 +46,20 @@ _UNCONVERTED = {
     "throttle": "mode",
 }
 
-# The component's manual shows these endpoint options, although the catalog doesn't list them.
-_UNLISTED = {
+# The component's jar decides whether an endpoint takes an option that the catalog doesn't list.
+# Where that jar is unavailable, these options are unverified and not errors, because the jar of
+# 4.14.0 or 4.22.3 takes them. Thymeleaf's is from its manual.
+UNLISTED_IN_SOME_RELEASE = {
     "activemq": "usePooledConnection useSingleConnection",
+    "aws2-sns": "configuration",
+    "cql": "consistencyLevel",
+    "jt400": "connectionPool",
+    "netty": "bootstrapConfiguration",
+    "netty-http": "bootstrapConfiguration",
+    "salesforce": "approval",
     "sql": "serviceLocationEnabled",
     "sql-stored": "serviceLocationEnabled",
     "thymeleaf": "contentCache",
-    "salesforce": "approval",
-    "netty": "bootstrapConfiguration",
-    "netty-http": "bootstrapConfiguration",
 }
 
 # Nothing in Camel enforces `required`, and the catalog's mark is often only advice. These
@@ -111,8 +116,8 @@ def is_read_late(step: str, parent: str | None, option: str | None) -> bool:
     return is_policy and option != "maximumRedeliveries"
 
 
-def has_unlisted_setter(component: Entry, option: str) -> bool:
-    return option.partition(".")[0] in _UNLISTED.get(component.name, "").split()
+def may_be_unlisted(component: Entry, option: str) -> bool:
+    return option.partition(".")[0] in UNLISTED_IN_SOME_RELEASE.get(component.name, "").split()
 
 
 def takes_unlisted_value(owner: Entry, option: str, value: str) -> bool:

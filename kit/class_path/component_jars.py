@@ -18,6 +18,7 @@ from kit.project.binding import CAMEL
 from kit.project.inputs import Inputs
 from kit.record import Record
 from kit.sources.source import UnreadableError
+from kit.spellings import folded
 from kit.workspace.workspace import Workspace, query
 
 _API_PACKAGES = re.compile(r"org\.apache\.camel(\.spi|\.support\.(service|jsse))?")
@@ -44,6 +45,11 @@ class ComponentJar(Record, frozen=True):
     def options(self) -> EndpointOptions:
         return _options(self.workspace, self, True)
 
+    @property
+    def component_properties(self) -> frozenset[str]:
+        """The folded names of the component's own setters. It is empty without the jar."""
+        return _component_properties(self.workspace, self)
+
     def enum_constants(self, java_type: str) -> tuple[str, ...] | None:
         """Returns None unless the type is an enum of this jar or of a Camel jar that it uses."""
         return _enum_constants(self.workspace, self, java_type)
@@ -58,6 +64,17 @@ def _options(workspace: Workspace, component: ComponentJar, downloads: bool) -> 
         raise
     except UnavailableError as error:
         return EndpointOptions(frozenset(), frozenset(), {}, is_lenient=None, reason=str(error))
+
+
+@query
+def _component_properties(workspace: Workspace, component: ComponentJar) -> frozenset[str]:
+    try:
+        found = _Loader(component, downloads=True).hierarchy(component.java_type)
+    except TemporaryError:
+        raise
+    except UnavailableError:
+        return frozenset()
+    return frozenset(map(folded, found.setters))
 
 
 @query

@@ -98,7 +98,7 @@ def _item(kind: str, finding: Finding, redaction: Redaction) -> Item:
 def _outside_catalog(endpoint: BoundEndpoint, semantics: Semantics) -> Item | None:
     """Returns the item for an existing Kamelet, or for a custom or computed component."""
     scheme = endpoint.uri.scheme
-    if endpoint.component is None:
+    if endpoint.component is None or endpoint.component.is_custom:
         if COMPUTED in scheme.value:
             reason = "its scheme is only known at run time"
             return Item(Kind.COMPONENT, "(computed)", "UNVERIFIED", scheme, reason=reason)

@@ -34,7 +34,7 @@ class BoundEndpoint(Record, frozen=True, gc=False):
     scheme: str
     resolved: Resolved
     component: Entry | None = None
-    """None if the catalog lacks the scheme, the project brings its own, or it is computed."""
+    """None if the scheme is computed, or neither the catalog nor its own classes describe it."""
 
     options: dict[str, Option] = {}
     """The component's options, and those of the data format or API method in the path."""
@@ -127,7 +127,7 @@ def _bind(
 ) -> BoundEndpoint:
     uri = parse_uri(text)
     scheme = uri.scheme.value
-    component = semantics.component(scheme)
+    component = semantics.component(scheme) or _custom_component(scheme, semantics)
     if component is None:
         return BoundEndpoint(endpoint, uri, scheme, resolved, partial=COMPUTED in text.value)
 
@@ -164,6 +164,15 @@ def _bind(
 
     bound = BoundEndpoint(endpoint, uri, scheme, resolved, component, options, api_call=call)
     return replace(bound, settings=tuple(settings), unknown=tuple(unknown), partial=partial)
+
+
+def _custom_component(scheme: str, semantics: Semantics) -> Entry | None:
+    if not semantics.application.build or not semantics.declares(Kind.COMPONENT, scheme):
+        return None
+
+    from kit.semantics.custom_components import custom_component
+
+    return custom_component(semantics, scheme)
 
 
 def _as_joined(endpoint: Endpoint, component: Entry, semantics: Semantics) -> Iterator[Parameter]:

@@ -44,7 +44,7 @@ def find_class(semantics: Semantics, name: str, in_tests: bool = False) -> JavaC
 
 def is_nowhere(semantics: Semantics, name: str, in_tests: bool) -> bool:
     """Whether it is certain that the running application has no class of that name."""
-    application, facts = semantics.application, next(_all_facts(semantics, in_tests))
+    application, facts = semantics.application, next(all_facts(semantics, in_tests))
     package, simple = name.rpartition(".")[0], _simple_name(name)
     if not application.build or application.build.packaging != "jar" or semantics.is_snippet:
         return False
@@ -85,7 +85,7 @@ def subclasses(semantics: Semantics, name: str, in_tests: bool) -> tuple[str, ..
     found = [name]
     for parent in found:
         simple = _simple_name(parent)
-        for facts in _all_facts(semantics, in_tests):
+        for facts in all_facts(semantics, in_tests):
             for each in (it for file in facts.files_naming(simple) for it in file.classes):
                 supertypes = map(_simple_name, (each.superclass or "", *each.interfaces))
                 if simple in supertypes and each.name not in found:
@@ -104,7 +104,7 @@ def _declarations(
     dotted = name.replace("$", ".")
     # An anonymous class has a number for its name.
     simple = next((it for it in reversed(dotted.split(".")) if not it.isdigit()), "")
-    for facts in _all_facts(semantics, in_tests) if simple else ():
+    for facts in all_facts(semantics, in_tests) if simple else ():
         classes = ((it, file) for file in facts.files_declaring(simple) for it in file.classes)
         if found := [(it, f.prefixes) for it, f in classes if it.name.replace("$", ".") == dotted]:
             return found
@@ -128,7 +128,8 @@ def _with_supertypes(
     return replace(declared, superclass=superclass, interfaces=interfaces)
 
 
-def _all_facts(semantics: Semantics, in_tests: bool) -> Iterator[Facts]:
+def all_facts(semantics: Semantics, in_tests: bool) -> Iterator[Facts]:
+    """Yields the facts of the application, and then those of each module that it uses."""
     yield semantics.facts_with_tests if in_tests else semantics.facts
     yield from (facts for _, facts in module_facts(semantics, in_tests))
 

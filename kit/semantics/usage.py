@@ -60,7 +60,7 @@ def _first_uses_in(file: BoundFile, semantics: Semantics) -> list[Use]:
 
 def _uses_in(file: BoundFile, semantics: Semantics) -> Iterator[Use]:
     for endpoint in file.endpoints:
-        if endpoint.component:
+        if endpoint.component and not endpoint.component.is_custom:
             yield Use(endpoint.component, endpoint.uri.scheme, endpoint.endpoint.visit)
             yield from _named_in_path(endpoint, semantics)
 

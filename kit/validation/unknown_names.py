@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from kit.catalog_data.entries import Kind
+from kit.semantics.libraries import Wanted, supplier_of
 from kit.semantics.model import Semantics
 from kit.sources.text import COMPUTED, Text
 from kit.validation.fix_safety import is_typing_error
@@ -26,7 +27,10 @@ def unknown_name(kind: Kind, name: Text, semantics: Semantics) -> Finding:
     is_typo = meant is not None and is_typing_error(name.value, meant, catalog)
     if supplier := _possible_supplier(name, is_typo, semantics):
         message += f", though {supplier} may supply it"
-        return replace(finding, message=message, level=Level.WARNING, replacement=None)
+        # Nobody can act on this while the library's jar is not on the machine.
+        is_unknowable = ":" in supplier and not (finding.suggestion or semantics.jars().is_complete)
+        level = Level.UNVERIFIED if is_unknowable else Level.WARNING
+        return replace(finding, message=message, level=level, replacement=None)
     return finding
 
 
@@ -38,7 +42,9 @@ def _possible_supplier(at: Text, is_typo: bool, semantics: Semantics) -> str | N
         if dependency.group.startswith("org.apache.camel"):
             continue
         is_for_camel = "camel" in coordinate
-        if is_for_camel and (not is_typo or name in dependency.artifact):
+        # A library that has no service file for it can still register it as a bean.
+        is_possible = is_for_camel and (not is_typo or name in dependency.artifact)
+        if is_possible and supplier_of(semantics, Wanted.BEAN, name, True):
             return coordinate
 
     if is_typo:

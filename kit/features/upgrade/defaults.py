@@ -56,7 +56,7 @@ class Defaults:
 
     def changes(self) -> Iterator[Change]:
         for endpoint in self._whole.endpoints:
-            if endpoint.component:
+            if endpoint.component and not endpoint.component.is_custom:
                 yield from self._of_endpoint(endpoint, endpoint.component)
 
         for visit in self._whole.visits:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from kit.class_path.model import Access, Annotation, JavaClass, Method, Parameter
+from kit.class_path.model import Access, Annotation, Field, JavaClass, Method, Parameter
 from kit.record import Record
 from kit.routes.java_dsl.syntax import (
     TYPE_DECLARATIONS,
@@ -92,8 +92,9 @@ class _Reader:
             self._access(node) | (Access.INTERFACE | Access.ABSTRACT if is_interface else 0),
             self._type(parts(base)[0]) if base else _BASES.get(node.type, "java.lang.Object"),
             tuple(interfaces),
-            methods=tuple(methods),
-            annotations=self._annotations(node),
+            tuple(each for declaration in fields for each in self._fields(declaration)),
+            tuple(methods),
+            self._annotations(node),
         )
 
     def _lombok_methods(self, node: Node, fields: list[Node]) -> Iterator[Method]:
@@ -126,6 +127,12 @@ class _Reader:
         for annotation in annotations_of(node, self._file):
             for key in annotation.values.keys() & {"staticName", "staticConstructor"}:
                 yield Method(self._file.word(annotation.values[key]).strip('"'))
+
+    def _fields(self, node: Node) -> Iterator[Field]:
+        written, annotations = self._type(field(node, "type")), self._annotations(node)
+        for declarator in node.children_by_field_name("declarator"):
+            name = self._file.word(field(declarator, "name"))
+            yield Field(name, written, self._access(node), annotations=annotations)
 
     def _method(self, node: Node) -> Method:
         result = node.child_by_field_name("type")
@@ -165,7 +172,12 @@ class _Reader:
         return {each.name for each in annotations_of(node, self._file)}
 
     def _annotations(self, node: Node) -> tuple[Annotation, ...]:
-        return tuple(Annotation(self._qualified(it), {}) for it in sorted(self._annotated(node)))
+        """An annotation's values are given as they are written."""
+        word = self._file.word
+        return tuple(
+            Annotation(self._qualified(it.name), {key: word(it.values[key]) for key in it.values})
+            for it in annotations_of(node, self._file)
+        )
 
 
 def _accessors(value: Parameter, annotations: set[str]) -> Iterator[Method]:

@@ -22,8 +22,9 @@ from kit.validation.unknown_names import unknown_name
 def unknown_component(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """The bound Camel version has no component of this name.
 
-    A component that the project declares as a bean or in a service file is not reported. If a
-    third-party dependency could supply the component, this is a warning.
+    A component that the project, one of its modules or a library declares, as a bean or in a
+    service file, is not reported. If a library for Camel that is not on the machine could supply
+    it, this is unverified, or a warning if the name resembles one of Camel's.
 
     ```yaml wrong
     - from:
@@ -55,8 +56,8 @@ def unknown_component(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
 def unverified_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """All or part of an endpoint cannot be checked. kit still checks the parts that it knows.
 
-    The URI is computed at run time or comes from the environment, the component is the project's
-    own, or the runtime's list of components is unavailable.
+    The URI is computed at run time or comes from the environment, the component is a custom
+    one with no description, or the runtime's list of components is unavailable.
 
     ```yaml wrong
     - from:
@@ -76,7 +77,7 @@ def unverified_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> Iterat
         yield Finding(uri, "the endpoint's component is only known at run time")
     elif endpoint.component is None:
         if semantics.declares(Kind.COMPONENT, scheme):
-            message = f"{quoted(scheme)} is the project's own component, so its options are unknown"
+            message = f"{quoted(scheme)} is a custom component whose options kit can't read"
             yield Finding(uri, message, subject=scheme)
     elif endpoint.partial:
         yield Finding(uri, f"some of {scheme}'s options are only known at run time", subject=scheme)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kit.catalog_data import behaviours
-from kit.catalog_data.entries import Kind
+from kit.catalog_data.entries import Entry, Kind
 from kit.catalog_data.option_quirks import has_setter
 from kit.project.binding import Runtime
 from kit.semantics.bound_property import BoundProperty
@@ -68,6 +68,8 @@ def unknown_option(entry: BoundProperty, semantics: Semantics) -> Iterator[Findi
         if on_spring or has_setter(owner, entry.setting.option.name, semantics.release):
             return
         finding = Finding(name, f"{message}: set it where it is used", subject=name.value)
+    elif _is_known_to_jars(entry, owner, name.value, semantics):
+        return
     elif owner.kind is Kind.COMPONENT and find_option(owner.options, name.value):
         message += ": it is an endpoint option, so set it in the URI"
         finding = Finding(name, message, subject=name.value)
@@ -77,6 +79,17 @@ def unknown_option(entry: BoundProperty, semantics: Semantics) -> Iterator[Findi
     else:
         finding = _in_same_style(misspelt(name, message, entry.options))
     yield from _as_runtime_takes_it(finding, entry, semantics)
+
+
+def _is_known_to_jars(
+    entry: BoundProperty, owner: Entry, option: str, semantics: Semantics
+) -> bool:
+    """Spring Boot's starters list their own keys, and Camel Main uses any setter of a component."""
+    from kit.semantics.component_classes import component_takes, is_starters_key
+
+    if semantics.runtime is Runtime.SPRING_BOOT:
+        return is_starters_key(semantics, entry.entry.key.value)
+    return component_takes(owner, option, semantics)
 
 
 @also("invalid-value")

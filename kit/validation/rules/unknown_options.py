@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kit.catalog_data.entries import Entry
-from kit.catalog_data.option_quirks import has_unlisted_setter
+from kit.catalog_data.option_quirks import may_be_unlisted
 from kit.catalog_data.schemes import ALSO_LENIENT, PASSING_OPTIONS_ON
 from kit.near_names import certain_name, near_names
 from kit.routes.model import Parameter
@@ -25,6 +25,9 @@ from kit.validation.rule import Finding, misspelt, quoted, rule
 @rule("unknown-option", Level.ERROR)
 def unknown_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """An endpoint or a `camel.*` property sets an option that doesn't exist in the bound version.
+
+    kit first looks in the component's jar, and downloads it if need be, because some components
+    take options that the catalog doesn't list.
 
     Components such as `http` pass unknown options on, and Spring Boot ignores unknown keys. In
     those cases, a name that resembles a real option is a warning.
@@ -52,19 +55,41 @@ def unknown_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fi
 
     is_lenient = component.lenient or component.name in ALSO_LENIENT
     for given in endpoint.unknown:
-        if has_unlisted_setter(component, given.name.value):
-            continue
-        if is_lenient:
-            yield from _passed_on(given, component, endpoint, semantics)
-        elif _continues_secret(given, endpoint):
-            message = "a '&' ends the secret too early: wrap the value in RAW(...)"
-            yield Finding(given.name, message, secret=True)
-        elif not given.name.value.startswith("configuration."):
-            finding = _unbound(given.name, component, endpoint, semantics)
-            # Camel drops an option whose optional placeholder has no value.
-            is_optional = COMPUTED in given.value.value and _has_optional_value(given, endpoint)
-            is_tolerated = is_optional or _is_map_read_as_text(given.name, endpoint)
-            yield replace(finding, level=Level.WARNING) if is_tolerated else finding
+        for finding in _unlisted(given, is_lenient, component, endpoint, semantics):
+            from kit.semantics.component_classes import Answer, endpoint_takes
+
+            answer = endpoint_takes(component, given.name.value, semantics)
+            if answer is Answer.UNAVAILABLE and may_be_unlisted(component, given.name.value):
+                message = (
+                    f"the catalog doesn't list {endpoint.scheme}'s {quoted(given.name.value)}, and "
+                    "the component's jar, which takes it in some releases, is unavailable"
+                )
+                yield Finding(given.name, message, level=Level.UNVERIFIED, subject=finding.subject)
+            elif answer is Answer.PASSED_ON and not is_lenient:
+                yield from _passed_on(given, component, endpoint, semantics)
+            elif answer is not Answer.TAKEN:
+                yield finding
+
+
+def _unlisted(
+    given: Parameter,
+    is_lenient: bool,
+    component: Entry,
+    endpoint: BoundEndpoint,
+    semantics: Semantics,
+) -> Iterator[Finding]:
+    """Yields the finding that holds if the catalog lists all of the component's options."""
+    if is_lenient:
+        yield from _passed_on(given, component, endpoint, semantics)
+    elif _continues_secret(given, endpoint):
+        message = "a '&' ends the secret too early: wrap the value in RAW(...)"
+        yield Finding(given.name, message, secret=True)
+    elif not given.name.value.startswith("configuration."):
+        finding = _unbound(given.name, component, endpoint, semantics)
+        # Camel drops an option whose optional placeholder has no value.
+        is_optional = COMPUTED in given.value.value and _has_optional_value(given, endpoint)
+        is_tolerated = is_optional or _is_map_read_as_text(given.name, endpoint)
+        yield replace(finding, level=Level.WARNING) if is_tolerated else finding
 
 
 def _is_map_read_as_text(name: Text, endpoint: BoundEndpoint) -> bool:
@@ -76,7 +101,9 @@ def _is_map_read_as_text(name: Text, endpoint: BoundEndpoint) -> bool:
 
 
 def _no_such_option(name: Text, endpoint: BoundEndpoint, semantics: Semantics) -> str:
-    return f"{endpoint.scheme} has no option {quoted(name.value)} in {semantics.camel}"
+    message = f"{endpoint.scheme} has no option {quoted(name.value)}"
+    is_custom = endpoint.component and endpoint.component.is_custom
+    return message if is_custom else f"{message} in {semantics.camel}"
 
 
 def _unbound(

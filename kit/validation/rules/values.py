@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from kit.catalog_data.entries import Option
 from kit.catalog_data.option_quirks import is_unconverted, takes_plain_number, takes_unlisted_value
 from kit.near_names import certain_name, near_names
@@ -22,6 +24,14 @@ _EXPECTED = {
     ValueType.DURATION: "milliseconds or a time such as 5s or 1h30m",
     ValueType.MAP: "a map: set its entries one by one, or refer to a bean with #name",
 }
+_CONVERTED_FROM_TEXT = (
+    "java.time.",
+    "java.math.",
+    "java.net.",
+    "java.nio.",
+    "java.io.",
+    "java.lang.Iterable",
+)
 
 
 def _is_converted(option: Option) -> bool:
@@ -33,6 +43,7 @@ def invalid_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     """A value can't be converted to its option's type: a boolean, a number, a time or an enum.
 
     Placeholders are resolved first, in each profile. A `#bean` reference is accepted for any type.
+    Before it reports an enum's value, kit looks for it in the enum's class.
 
     ```yaml wrong
     - from:
@@ -52,6 +63,9 @@ def invalid_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
         return
 
     kind = value_type(option, setting.place)
+    if kind is ValueType.ENUM and _is_unlisted_constant(setting, semantics):
+        return
+
     in_uri = setting.place in (Place.QUERY, Place.PARAMETERS)
     is_tolerated = is_unconverted(setting.owner, option.name, in_uri, semantics.release)
     if kind is ValueType.TEXT and setting.place is Place.PROPERTY:
@@ -75,6 +89,18 @@ def invalid_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
         suggestion = certain_name(value, ("true", "false"))
     message = f"{_named(setting)} must be {expected}, not {_shown(setting, semantics)}"
     yield Finding(setting.at, message, suggestion, None, level, option.name)
+
+
+def _is_unlisted_constant(setting: Setting, semantics: Semantics) -> bool:
+    """Whether the enum's class has the value, although the catalog's list lacks it."""
+    if setting.place is Place.STEP:
+        return False
+
+    from kit.semantics.component_classes import enum_constants
+
+    constants = enum_constants(setting.owner, setting.option.java_type, semantics)
+    widened = replace(setting, option=replace(setting.option, enum=constants))
+    return bool(constants) and convert(widened, semantics.release) is Conversion.ACCEPTED
 
 
 @rule("misread-value", Level.WARNING, when=lambda option: option.type in ("integer", "duration"))
@@ -136,7 +162,7 @@ def unlisted_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     is_open = option.java_type == "java.lang.Object" or option.name == "languageName"
     if is_open or _conversion(setting, semantics) is not Conversion.ACCEPTED:
         return
-    if all(is_listed(item, option) for item in value.split(",")):
+    if all(is_listed(item, option) for item in value.rstrip("/").split(",")):
         return
     if not takes_unlisted_value(setting.owner, option.name, value):
         yield _not_listed(setting, semantics, "is usually", None)
@@ -196,7 +222,7 @@ def missing_reference_sign(setting: Setting, semantics: Semantics) -> Iterator[F
 
 def _needs_bean(java_type: str) -> bool:
     """Returns False for the types that are commonly converted from text."""
-    plain = java_type.startswith(("java.time.", "java.math.", "java.net.", "java.nio.", "java.io."))
+    plain = java_type.startswith(_CONVERTED_FROM_TEXT)
     collection = java_type.startswith("java.util.") and java_type.partition("<")[0].count(".") == 2
     return not plain and not collection and not java_type.endswith(("[]", "QName", "Expression"))
 

@@ -70,8 +70,6 @@ def test_a_class_that_nothing_could_supply(write, name, others, is_reported):
     "uri",
     [
         "olingo2://read/Manufacturers",
-        "thymeleaf:page?contentCache=true",
-        "salesforce:approval?approval.actionType=Submit",
         "fop:application/pdf",
         "metrics:simple.meter",
     ],
