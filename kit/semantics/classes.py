@@ -13,13 +13,10 @@ from msgspec.structs import replace
 from kit.class_path.hierarchy import Hierarchy, hierarchy_of, may_be_in_jdk, well_known_class
 from kit.class_path.model import JavaClass
 from kit.errors import UnavailableError
-from kit.project.generators import may_generate_files
 from kit.semantics.facts import Facts
-from kit.semantics.libraries import Wanted, module_facts, supplier_of
+from kit.semantics.libraries import module_facts
 from kit.semantics.model import Semantics
 from kit.workspace.query_group import memoised
-
-_PLAIN_PROCESSORS = ("lombok.", "org.springframework.", "org.apache.logging.")
 
 
 def hierarchy(semantics: Semantics, name: str, in_tests: bool = False) -> Hierarchy:
@@ -40,31 +37,6 @@ def find_class(semantics: Semantics, name: str, in_tests: bool = False) -> JavaC
         with suppress(UnavailableError):  # A damaged class is as unknown as a missing one.
             return semantics.jars(in_tests).find_class(name)
     return None
-
-
-def is_nowhere(semantics: Semantics, name: str, in_tests: bool) -> bool:
-    """Whether it is certain that the running application has no class of that name."""
-    application, facts = semantics.application, next(all_facts(semantics, in_tests))
-    package, simple = name.rpartition(".")[0], _simple_name(name)
-    if not application.build or application.build.packaging != "jar" or semantics.is_snippet:
-        return False
-    if supplier_of(semantics, Wanted.CLASS, name, in_tests) or application.unread:
-        return False
-
-    # Without Camel Main this is a library, and the application that uses it may have the class.
-    jars = semantics.jars(in_tests)
-    if not jars.has_class("org.apache.camel.main.Main") or facts.names_libraries():
-        return False
-    # Code that compiles with this name shows a generated class, or one in another language.
-    if facts.names_in_code(simple) and not facts.declares_type(simple):
-        return False
-    if package and library_classes_in(semantics, package, in_tests):
-        return True
-
-    processors = jars.providers("javax.annotation.processing.Processor")
-    builds = (application, *(module for module, _ in module_facts(semantics, in_tests)))
-    is_plain = all(each.startswith(_PLAIN_PROCESSORS) for each in processors)
-    return is_plain and not any(map(may_generate_files, builds))
 
 
 def library_classes_in(semantics: Semantics, package: str, in_tests: bool) -> list[str]:

@@ -8,8 +8,10 @@ from kit.near_names import certain_name
 from kit.project.binding import Runtime
 from kit.routes.model import Dsl
 from kit.routes.walk import Expression, Visit
+from kit.semantics.absence import other_supplier
 from kit.semantics.facts import Facts
 from kit.semantics.java_classes import class_name
+from kit.semantics.libraries import Wanted
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
 from kit.semantics.step_content import has_script
@@ -45,6 +47,8 @@ _JDK = {name: f"{package}.{name}" for package, names in _PACKAGES.items() for na
 
 # Packages that tutorials and agents make up, so no library has them.
 _SAMPLE_ROOTS = ("com.example.", "org.example.", "com.acme.", "org.acme.", "com.mycompany.")
+_GENERATED_AFFIXES = r"^(?:Immutable|AutoValue_|Dagger|Q)|(?:Impl|Builder|Factory|_)$"
+_SCHEMA_FOLDERS = tuple(f"src/main/{name}" for name in ("proto", "avro", "openapi", "wsdl"))
 
 
 @rule("missing-class", Level.ERROR, only=[*_CLASS_OPTIONS, "exception"])
@@ -126,7 +130,7 @@ def _missing(name: Text, semantics: Semantics, is_needed: bool = True) -> Iterat
 
 
 def _not_on_class_path(name: Text, semantics: Semantics, is_needed: bool) -> Iterator[Finding]:
-    from kit.semantics.classes import find_class, is_nowhere, library_classes_in
+    from kit.semantics.classes import find_class, library_classes_in
 
     facts, in_tests = semantics.facts_for(name), semantics.in_tests(name)
     package, _, simple = name.value.rpartition(".")
@@ -137,7 +141,7 @@ def _not_on_class_path(name: Text, semantics: Semantics, is_needed: bool) -> Ite
             is_certain = is_needed and semantics.runtime is not Runtime.SPRING_BOOT
             level = None if is_certain else Level.WARNING
             yield Finding(name, message, found.name, found.name, level, name.value)
-    elif is_needed and is_nowhere(semantics, name.value, in_tests):
+    elif is_needed and _is_nowhere(name, facts, semantics):
         similar = nearest(simple, library_classes_in(semantics, package, in_tests))
         meant = _nearby(package, simple, facts, semantics) or (similar and f"{package}.{similar}")
         message += " in the application or its libraries"
@@ -148,6 +152,21 @@ def _not_on_class_path(name: Text, semantics: Semantics, is_needed: bool) -> Ite
         message += " in the application, and the project names no library that could have it"
         advice = None if package else "write it with its package"
         yield Finding(name, message, advice, level=Level.WARNING, subject=name.value)
+
+
+def _is_nowhere(name: Text, facts: Facts, semantics: Semantics) -> bool:
+    """Whether it is certain that the running application has no class of that name."""
+    simple = re.split("[.$]", name.value)[-1]
+    # Code that compiles with this name shows a generated class, or one in another language.
+    if facts.names_in_code(simple) and not facts.declares_type(simple):
+        return False
+    # An annotation processor names its class after another, and Quarkus compiles schemas.
+    origin = re.sub(_GENERATED_AFFIXES, "", simple)
+    if (origin != simple and facts.declares_type(origin)) or facts.names_libraries():
+        return False
+    if semantics.is_snippet or semantics.resources.has_files(*_SCHEMA_FOLDERS):
+        return False
+    return other_supplier(semantics, Wanted.CLASS, name.value, name) is None
 
 
 def _of_the_jdk(package: str, simple: str, facts: Facts) -> str | None:

@@ -212,9 +212,11 @@ def test_classes_in_libraries(write):
     assert_marked(write(files), RULES)
 
 
-GENERATOR = (
-    "<build><plugins><plugin><artifactId>avro-maven-plugin</artifactId></plugin></plugins></build>"
-)
+GENERATOR = """
+    <build><plugins><plugin><artifactId>avro-maven-plugin</artifactId>
+    <executions><execution><goals><goal>schema</goal></goals></execution></executions>
+    </plugin></plugins></build>
+"""
 
 
 @pytest.mark.parametrize(
@@ -226,7 +228,8 @@ GENERATOR = (
         ("a.Archive.Shelf", (), "", "error"),
         ("a.Failure", (), "", "error"),
         ("a.Failure", (), GENERATOR, None),
-        ("org.apache.camel.CamelFailure", (), GENERATOR, "error"),
+        ("org.apache.camel.CamelFailure", (), "", "error"),
+        ("a.ClientImpl", (), "", None),
         ("a.Failure", ("com.lib:private:1",), "", None),
     ],
 )

@@ -10,7 +10,7 @@ from kit.maven.repositories import Repositories
 from kit.workspace.workspace import Workspace
 from tests.class_path.jars import built_pom, camel, files_of, published, serve_library
 from tests.marked_projects import assert_marked, report_of, steps
-from tests.maven_machine import add_repository, pom, repository
+from tests.maven_machine import add_repository, isolated_home, pom, repository
 
 RULES = ["unknown-option", "unknown-component", "invalid-value", "missing-dependency"]
 ROUTES = "src/main/resources/camel/a.camel.yaml"
@@ -52,14 +52,19 @@ def test_without_the_jar_the_catalog_decides(write):
     assert_marked(write({"a.camel.yaml": routes}), RULES)
 
 
-def test_a_download_that_may_pass_leaves_the_run_incomplete(write, monkeypatch):
+def test_a_download_that_may_pass_leaves_the_run_incomplete(write, tmp_path_factory, monkeypatch):
     folder = write({"a.camel.yaml": steps("- to: thymeleaf:page?contentStore=true")})
-    report_of(folder)
-    with repository({camel("thymeleaf").path: 503}) as server:
-        monkeypatch.delenv("KIT_OFFLINE")
-        monkeypatch.setenv("KIT_REPOS", server.address)
+    served = [camel("catalog"), camel("yaml-dsl")]
+    files = {f"/{each.path}": Repositories().fetch(each).read_bytes() for each in served}
+    home = isolated_home(tmp_path_factory, monkeypatch)
+    monkeypatch.delenv("KIT_OFFLINE")
+    with repository(files | {f"/{camel('thymeleaf').path}": 503}) as server:
+        mirror = f"<mirror><id>m</id><mirrorOf>*</mirrorOf><url>{server.url}</url></mirror>"
+        (home / ".m2/settings.xml").write_text(f"<settings><mirrors>{mirror}</mirrors></settings>")
         report = report_of(folder)
+
     assert (report.summary.errors, report.coverage.is_complete) == (0, False)
+    assert "camel-thymeleaf" in str(report.coverage)
 
 
 def test_the_options_of_other_releases_are_in_their_jars(tmp_path):
@@ -130,7 +135,7 @@ def test_a_component_in_another_module_is_checked_by_its_annotations(write, is_l
         "pom.xml": pom("com.acme:top:1", more=f"<packaging>pom</packaging>{modules}"),
         "lib/pom.xml": pom("com.acme:lib:1"),
         "lib/src/main/java/a/TillEndpoint.java": ENDPOINT.replace("MORE", more),
-        "lib/src/main/java/a/Settings.java": "package a; class Settings { @UriParam Boolean open; }",
+        "lib/src/main/java/a/Settings.java": "package a; class Settings {@UriParam Boolean open;}",
         f"lib/src/main/resources/{SERVICES}/component/safe": "class=a.Safe",
         "app/pom.xml": built_pom("com.acme:lib:1"),
         f"app/{ROUTES}": routes,
