@@ -26,7 +26,7 @@ from kit.semantics.injected_properties import resolve_injected
 from kit.semantics.property_values import PropertyValues, Resolved
 from kit.semantics.resources import Resources
 from kit.sources.source import Source
-from kit.sources.text import Text
+from kit.sources.text import COMPUTED, Text
 from kit.workspace.queries import Queries
 from kit.workspace.query_group import QueryGroup, memoised
 
@@ -203,7 +203,9 @@ class Semantics:
 
     @memoised
     def declares(self, kind: Kind, name: str) -> bool:
-        """Whether the application brings its own component, data format or language by the name."""
+        """Whether a bean, a module or a library gives a component, data format or language."""
+        if not name or COMPUTED in name:
+            return False
         if bean := next((it for it in (name, f"{name}-{kind}") if it in self.bean_types), None):
             # Camel's and Java's own classes are named for what they are.
             java_type = self.bean_types[bean] or ""
@@ -211,11 +213,28 @@ class Semantics:
             suffixes = ("Component", "Endpoint") if kind is Kind.COMPONENT else ("",)
             if not is_known or java_type.endswith(suffixes):
                 return True
-        return name in self.resources.services(f"META-INF/services/org/apache/camel/{kind}")
+
+        folder = f"META-INF/services/org/apache/camel/{kind}"
+        if name in self.resources.services(folder):
+            return True
+        if self.application.build is None:
+            return False
+
+        # Camel's own artifact works on Quarkus too, although the platform has no extension for it.
+        plain = None if self.catalog.entry(kind, name) else self.catalog.in_camel(kind, name)
+        artifacts = (each.artifact for each in self.application.build.dependencies)
+        modules = modules_used_by(self.application, self.repositories, in_tests=True)
+        return (
+            (plain is not None and plain.artifact_id in artifacts)
+            or any(name in Resources(module).services(folder) for module in modules)
+            or bool(self.jars(in_tests=True).jars_with(f"{folder}/{name}"))
+        )
 
     @memoised
     def component(self, name: str) -> Entry | None:
         """Returns the catalog's component behind a scheme, which may be the name of a bean."""
+        if COMPUTED in name:
+            return None
         entry, java_type = self.catalog.entry(Kind.COMPONENT, name), self.bean_types.get(name)
         if java_type is None or (entry and entry.java_type == java_type):
             return entry
