@@ -32,6 +32,9 @@ JAVA_CODE = "javaCode"
 JAVA_PREDICATE = "javaPredicate"
 """The step within such code around a language that is used as a predicate, as in `not(...)`."""
 
+Place = tuple[str, int, int]
+"""A path, a line and a column."""
+
 _NO_FILE = Source.of("expression", "")
 
 
@@ -78,6 +81,27 @@ class Bean(Record, frozen=True):
     """The class, as fully qualified as the file allows."""
 
 
+class Builder(Record, frozen=True):
+    """A class or lambda whose code defines routes."""
+
+    name: Text
+    """It is empty for an anonymous class or a lambda."""
+
+    places: frozenset[Place]
+    """The calls that its `configure()` always makes, in its own file and in others."""
+
+    annotations: frozenset[str]
+    """Those of the class, or of the method that creates an anonymous builder."""
+
+    is_abstract: bool
+    idle_handlers: tuple[Text, ...]
+    """The calls that define its handlers, if it is certain to define no route."""
+
+
+def place_of(at: Text) -> Place:
+    return str(at.source.path), at.line, at.column
+
+
 class ParseErrorKind(StrEnum):
     """What a reader can find wrong. For the errors in a file's shape, the values are rule ids."""
 
@@ -92,6 +116,7 @@ class ParseErrorKind(StrEnum):
     DEPRECATED_SYNTAX = "deprecated-syntax"
     IGNORED_CONTENT = "ignored-content"
     REFUSED_CALL = "refused-call"
+    LATE_HANDLER = "late-handler"
     MISLEADING_INDENTATION = "misleading-indentation"
 
     # These are in the text of an expression.
@@ -159,3 +184,5 @@ class RouteFile(Record, frozen=True):
 
     call_errors: tuple[ParseError, ...] = ()
     """What is wrong with the calls that build the routes. Unlike `errors`, these hide no step."""
+
+    builders: tuple[Builder, ...] = ()

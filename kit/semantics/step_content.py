@@ -1,11 +1,14 @@
 """Answers what a step contains, for the rules that look for missing content."""
 
+from collections.abc import Iterator
+
 from kit.catalog_data.entries import Kind
 from kit.routes.definitions import HANDLERS
-from kit.routes.model import Dsl, Step
+from kit.routes.model import Dsl, RouteFile, Step
 from kit.routes.walk import Visit
 from kit.semantics.facts import Facts
 from kit.semantics.model import Semantics
+from kit.sources.text import Text
 
 _NOT_STEPS = frozenset({"from", "onWhen", "doCatch", "doFinally", "errorHandler", *HANDLERS})
 
@@ -30,6 +33,20 @@ def namespace_prefixes(visit: Visit, semantics: Semantics) -> frozenset[str] | N
 
 def _has_namespace_objects(facts: Facts) -> bool:
     return facts.uses_name("Namespace") or facts.calls("namespace") or facts.calls("namespaces")
+
+
+def idle_handlers(file: RouteFile, semantics: Semantics) -> Iterator[tuple[Text, str]]:
+    """Yields each handler that has no route beside it, and the word for what holds it."""
+    for builder in file.builders:
+        name = builder.name.value
+        if builder.idle_handlers and not (name and semantics.facts.has_subclass(name)):
+            yield from ((at, "builder") for at in builder.idle_handlers)
+
+    # A top-level `errorHandler` is left out, since YAML gives it to the whole context.
+    names = {step.name for step in file.steps}
+    is_declarative = file.dsl in (Dsl.YAML, Dsl.XML) and not file.errors
+    if is_declarative and names.isdisjoint(("route", "rest", "routeTemplate")):
+        yield from ((step.at, "file") for step in file.steps if step.name in HANDLERS)
 
 
 def has_script(bean: Step) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kit.routes.walk import Visit
+from kit.semantics.builder_runs import BuilderRuns
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import RouteLoading
 from kit.sources.text import Text
@@ -19,19 +20,31 @@ class Clash(NamedTuple):
     visit: Visit
     other: Text
     level: Level | None
+    cause: str = ""
 
     @property
     def other_place(self) -> str:
         line, source = self.other.position()[0], self.other.source
-        return f"line {line}" if source is self.at.source else f"{source.path.name}:{line}"
+        place = f"line {line}" if source is self.at.source else f"{source.path.name}:{line}"
+        return place + self.cause
 
 
 def clashes(claims: list[Claim], semantics: Semantics) -> Iterator[Clash]:
-    """Yields each later claim with the earlier one that it conflicts with."""
-    for index, (text, visit) in enumerate(claims[1:], 1):
-        loading = semantics.once(RouteLoading)
+    """Yields each later claim with the earlier one that it conflicts with.
+
+    A claim also conflicts with itself if two builders run it, as those with one base class do.
+    """
+    for index, (text, visit) in enumerate(claims):
+        if not index and not visit.file.builders:
+            continue
+
+        runs = semantics.once(BuilderRuns)
         for earlier, other in claims[max(0, index - _MAX_COMPARED) : index]:
-            if loading.are_together(visit, other):
-                level = Level.WARNING if loading.seem_variants(visit, other) else None
-                yield Clash(text, visit, earlier, level)
+            if runs.are_together(visit, other):
+                are_variants = semantics.once(RouteLoading).seem_variants(visit, other)
+                yield Clash(text, visit, earlier, Level.WARNING if are_variants else None)
                 break
+        else:
+            if len(builders := runs.loaded_by(visit)) > 1:
+                names = " and ".join(each.name.value or "a builder" for each in builders[:2])
+                yield Clash(text, visit, builders[1].name, None, f", as both {names} run this code")

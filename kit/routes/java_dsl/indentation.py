@@ -19,6 +19,9 @@ class Indentation:
         self._step_indents: dict[Definition, str] = {}
         """The indentation of each block's first step or branch that starts a line."""
 
+        self._unclosed: Definition | None = None
+        """The block that `error` says has no `end()`."""
+
         self._last_end: Text | None = None
         self._closed: list[Definition] = []
         """The blocks that were closed since the last step."""
@@ -26,11 +29,13 @@ class Indentation:
         self._stray: tuple[Text, Definition, Text] | None = None
         """A step that is indented as part of a closed block, that block, and the closing call."""
 
-    def note_step(self, at: Text, block: Definition) -> None:
+    def note_step(self, at: Text, block: Definition | None) -> None:
+        """Takes a step, and the block that holds it unless another statement opened that."""
         if _starts_line(at):
             indent = _indent(at)
-            self._check_outdented(at, block)
-            self._step_indents.setdefault(block, indent)
+            if block:
+                self._check_outdented(at, block)
+                self._step_indents.setdefault(block, indent)
 
             if self._stray and not _is_deeper(indent, _indent(self._stray[1].step.at)):
                 self._stray = None
@@ -62,6 +67,11 @@ class Indentation:
             cause = f"the {end.value}() at line {end.line} has closed that block"
             self._report(step, f"{message}, but {cause}", f"remove that {end.value}()")
 
+        # An end that is aligned with the block shows that the author knew it was still open.
+        is_aligned = _starts_line(at) and _indent(at) == _indent(before.step.at)
+        if before is self._unclosed and before is not after and is_aligned:
+            self.error = self._unclosed = None
+
         is_meant = _starts_line(at) and not _is_deeper(_indent(at), _indent(before.step.at))
         if before is not after and not is_meant:
             self._closed += filter(None, (before, before.branch))
@@ -80,6 +90,8 @@ class Indentation:
         advice = f"close the {owner.name} with end() before this step"
         if end := self._last_end:
             message += f": the {end.value}() at line {end.line} doesn't close the {owner.name}"
+        elif not self.error:
+            self._unclosed = owner
         self._report(self._last_end or at, message, advice)
 
     def _is_indented(self, block: Definition) -> bool:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from kit.catalog_data.catalog import Catalog
 from kit.project.modules import ModuleSources
 from kit.routes.java_dsl.beans import annotated_beans, called_beans
+from kit.routes.java_dsl.builders import read_builder
 from kit.routes.java_dsl.declaration_chains import RestChain, TemplateChain, TemplatedRouteChain
 from kit.routes.java_dsl.endpoints import annotated_endpoint, called_endpoints
 from kit.routes.java_dsl.inlining import (
@@ -36,7 +37,7 @@ from kit.routes.java_dsl.syntax import (
 )
 from kit.routes.java_dsl.values import text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary, vocabulary_of
-from kit.routes.model import Bean, Dsl, RouteFile, Step
+from kit.routes.model import Bean, Builder, Dsl, RouteFile, Step
 from kit.routes.recognition import may_build_routes
 from kit.routes.shape_errors import unreadable
 from kit.sources.source import Source, UnreadableError
@@ -104,8 +105,15 @@ def walk_file(
         steps += _other_variants(steps, file, vocabulary_of(catalog), project)
     except UnreadableError as error:
         return RouteFile(source, Dsl.JAVA, beans=beans, errors=(unreadable(error, source),))
-    refused = tuple(walk.top.all_errors())
-    routes = RouteFile(source, Dsl.JAVA, steps, beans, unread=walk.unread, call_errors=refused)
+    routes = RouteFile(
+        source,
+        Dsl.JAVA,
+        steps,
+        beans,
+        unread=walk.unread,
+        call_errors=tuple(walk.top.all_errors()),
+        builders=tuple(walk.builders),
+    )
     return routes if is_camels or beans else None
 
 
@@ -143,6 +151,7 @@ class _Walk:
         self._words = words
         self.top = StepBuilder("routes", file.text(file.root, ""))
         self.beans: list[Bean] = []
+        self.builders: list[Builder] = []
         self.unread: Text | None = None
 
         self._kept: dict[Node, Chain] = {}
@@ -174,6 +183,8 @@ class _Walk:
 
             if kind in SCOPES and opens_scope(node):
                 scope = Scope(scope.file, node, scope)
+                if not self._inlined and (builder := read_builder(scope, self.top.errors)):
+                    self.builders.append(builder)
             if kind in _ANNOTATED:
                 self._read_annotations(node, scope)
             elif kind in BRANCHES:
@@ -226,6 +237,8 @@ class _Walk:
         ):
             self._kept.pop(parameter, None)
             if is_definition(parameter, method.file) and (given := self._given(argument, scope)):
+                # The method may pass it on to code that is not read.
+                given.leave_open()
                 self._kept[parameter] = given
 
         results = results_of(method) if is_definition(method.node, method.file) else []

@@ -30,18 +30,18 @@ def is_builder(receiver: Node | None, method: str, scope: Scope) -> bool:
     if receiver is not None:
         variable = scope.variable(receiver)
         if variable and not variable.type and variable.scope.node.type == "lambda_expression":
-            return _is_builder_lambda(variable.scope)
+            return is_builder_lambda(variable.scope)
         return camel_type(receiver, scope).endswith(_BUILDERS)
 
     for outer in scope.enclosing_classes:
-        if _is_builder_class(outer):
+        if is_builder_class(outer):
             return True
         if method in outer.methods:
             return False
     return not scope.enclosing_classes and not scope.file.imports(method, static=True)
 
 
-def _is_builder_class(scope: Scope) -> bool:
+def is_builder_class(scope: Scope) -> bool:
     superclass = scope.library_superclass
     if superclass.endswith(_BUILDERS) and _may_be_camels(superclass):
         return True
@@ -55,7 +55,7 @@ def _may_be_camels(qualified: str) -> bool:
     return qualified.startswith(CAMEL) or "." not in qualified
 
 
-def _is_builder_lambda(scope: Scope) -> bool:
+def is_builder_lambda(scope: Scope) -> bool:
     """Decides by the method that receives the lambda, or by the lambda's declared type."""
     holder = scope.node.parent
     user = holder.parent if holder else None

@@ -62,14 +62,17 @@ class RouteChain:
         self._awaits_lambda = False
         self._aggregate_argument: tuple[Node, Scope] | None = None
 
-        self._is_certain = root.name != "pipeline"
-        """Every call that led here is known. A `pipeline` continues some unknown route."""
+        self._is_certain = True
+        """The reader knows what each call of this statement has done."""
+
+        self._own = set() if root.name == "pipeline" else {self._root}
+        """The definitions that this statement made. A `pipeline` continues some unknown route."""
 
     def fork(self) -> "RouteChain":
         """Returns a copy of this position, for a statement that continues from a variable."""
         other = copy(self)
         other._indentation = Indentation()
-        other._is_certain = False
+        other._own = set()
         return other
 
     def leave_open(self) -> None:
@@ -80,7 +83,7 @@ class RouteChain:
                 definition.branch.step.is_open = True
 
     def follow(self, call: Call, scope: Scope) -> None:
-        name = _EIPS.get(call.name, call.name)
+        name, reported = _EIPS.get(call.name, call.name), self._indentation.error
         if self._awaits_lambda:
             self._awaits_lambda = False
             return
@@ -102,13 +105,13 @@ class RouteChain:
 
         is_clause = call.name in _LAMBDA_CLAUSES and not call.arguments
         self._awaits_lambda = is_clause or call.name in ("enrichWith", "pollEnrichWith")
-        errors, error = self._root.step.errors, self._indentation.error
-        if error and self._is_certain and error not in errors:
-            errors.append(error)
+        if self._indentation.error is not reported and self._is_certain:
+            errors = [each for each in self._root.step.errors if each is not reported]
+            self._root.step.errors = [*errors, *filter(None, [self._indentation.error])]
 
-    def _refuse(self, at: Text, message: str, advice: str | None = None) -> None:
+    def _refuse(self, about: Definition, at: Text, message: str, advice: str) -> None:
         """Reports a call on which Camel throws. What follows it is never built."""
-        if self._is_certain:
+        if self._is_certain and about in self._own:
             error = ParseError(ParseErrorKind.REFUSED_CALL, at, message, advice)
             self._root.step.errors.append(error)
         self._is_certain = False
@@ -118,11 +121,13 @@ class RouteChain:
         current = self._current
         if current.awaits_branch and self._release in behaviours.JAVA_BRANCHES_ARE_DEFINITIONS:
             message = f"the choice at line {current.step.at.line} needs when() or otherwise() here"
-            self._refuse(step.at, message, "to leave the choice, use end() and not endChoice()")
+            self._refuse(current, step.at, message, "to leave it, use end() and not endChoice()")
 
         takes_steps = self._words.takes_steps(step.name) and step.name not in _RETURN_THEMSELVES
         definition = Definition(step, self._release, holds_steps=takes_steps)
-        self._indentation.note_step(step.at, current.add(definition))
+        block = current.add(definition)
+        self._own.add(definition)
+        self._indentation.note_step(step.at, block if block in self._own else None)
         self._last = step
         return definition
 
@@ -160,7 +165,7 @@ class RouteChain:
     def _add_branch(self, name: str, call: Call, scope: Scope) -> None:
         owners = (each for each in self._current.outwards() if each.name == BRANCH_OWNERS[name])
         owner = next(owners, self._root)
-        self._is_certain &= owner is self._current
+        self._is_certain &= owner is self._current or owner not in self._own
         step = StepBuilder(name, scope.file.name(call))
 
         earlier = next((each for each in owner.step.children if each.name == name), None)
@@ -168,11 +173,14 @@ class RouteChain:
         if earlier and (is_single or name == "doFinally"):
             message = f"the {owner.name} at line {owner.step.at.line} already has {name}()"
             advice = f"if this is for an outer {owner.name}, close the inner one with end() first"
-            self._refuse(step.at, f"{message}, at line {earlier.at.line}", advice)
+            self._refuse(owner, step.at, f"{message}, at line {earlier.at.line}", advice)
 
         step.is_open = False
-        owner.add_branch(Definition(step, self._release))
-        self._indentation.note_branch(step.at, owner)
+        branch = Definition(step, self._release)
+        owner.add_branch(branch)
+        if owner in self._own:
+            self._own.add(branch)
+            self._indentation.note_branch(step.at, owner)
         self._current, self._last = owner, step
         self._fill(step, call, scope)
 
@@ -183,7 +191,7 @@ class RouteChain:
         if target and after.name != target:
             found = f"the {after.name} at line {after.step.at.line}"
             message = f"{call.name}() must return to a {target}, but here it returns to {found}"
-            self._refuse(at, message, "close each block inside it with one end()")
+            self._refuse(after, at, message, "close each block inside it with one end()")
             after = next((each for each in before.outwards() if each.name == target), after)
 
         self._indentation.note_end(at, before, after)
@@ -258,7 +266,7 @@ class RouteChain:
         earlier = step.options.get("id") if call.name == "routeId" else None
         if earlier and step.name == "route" and self._release in behaviours.JAVA_ONE_ROUTE_ID:
             message = f"this route already has an id, from line {earlier.line}"
-            self._refuse(scope.file.name(call), message, "use id() to name a step")
+            self._refuse(self._root, scope.file.name(call), message, "use id() to name a step")
         if call.arguments:
             step.options["id"] = text_of(call.arguments[0], scope)
 
@@ -292,8 +300,8 @@ class RouteChain:
     def _start_route(self, at: Text) -> None:
         route = self._root.step
         if any(child.name == "from" for child in route.children):
-            self._refuse(at, "a route can have only one from()", "start a new statement here")
-        elif self._is_certain:
+            self._refuse(self._root, at, "a route takes only one from()", "start a new statement")
+        elif self._root in self._own:
             route.is_open = False
 
     def _set_error_handler(self, call: Call, scope: Scope) -> None:

@@ -47,7 +47,9 @@ class StepBuilder:
         )
 
     def all_errors(self) -> list[ParseError]:
-        return [*self.errors, *(error for child in self.children for error in child.all_errors())]
+        """Returns each error once, although its code may have been read for several callers."""
+        nested = (error for child in self.children for error in child.all_errors())
+        return list(dict.fromkeys((*self.errors, *nested)))
 
 
 def option_value(option: Option | None, node: Node, scope: Scope) -> Text:

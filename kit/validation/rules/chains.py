@@ -1,11 +1,16 @@
-"""Rules about the calls that build a route in code. The reader of the chain finds the errors."""
+"""Rules about the calls that build a route in code, and about which routes a handler covers."""
 
+import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from kit.routes.model import ParseError, ParseErrorKind
 from kit.semantics.model import Semantics
+from kit.semantics.step_content import idle_handlers
+from kit.semantics.whole_application import BoundFile, WholeApplication
+from kit.sources.text import COMPUTED
 from kit.validation.report import Level
-from kit.validation.rule import Finding, rule
+from kit.validation.rule import Finding, also, quoted, rule
 
 
 @rule("refused-call", Level.ERROR, only=[ParseErrorKind.REFUSED_CALL])
@@ -75,3 +80,88 @@ def misleading_indentation(error: ParseError, semantics: Semantics) -> Iterator[
     ```
     """
     yield Finding(error.at, error.message, error.suggestion, subject=error.at.value)
+
+
+@rule("late-handler", Level.ERROR, only=[ParseErrorKind.LATE_HANDLER])
+def late_handler(error: ParseError, semantics: Semantics) -> Iterator[Finding]:
+    """A builder calls `onException`, `errorHandler`, `onCompletion` or `intercept` after a route.
+
+    kit follows `configure()` through base classes, the builder's own methods, and the project's
+    methods that are given the builder. A route inside an `if` counts only within that branch.
+
+    ```java wrong
+    import org.apache.camel.builder.RouteBuilder;
+
+    public class Routes extends RouteBuilder {
+        public void configure() {
+            from("timer:tick").to("log:out");
+            onException(Exception.class).handled(true);
+        }
+    }
+    ```
+    ```java right
+    import org.apache.camel.builder.RouteBuilder;
+
+    public class Routes extends RouteBuilder {
+        public void configure() {
+            onException(Exception.class).handled(true);
+            from("timer:tick").to("log:out");
+        }
+    }
+    ```
+    """
+    yield Finding(error.at, error.message, error.suggestion, subject=error.at.value)
+
+
+@rule("unused-handler", Level.WARNING)
+def unused_handler(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """An exception handler, an interceptor or a route configuration applies to no route.
+
+    A handler covers only the routes of its own builder or file. To share one, put it in a route
+    configuration or in a base class. A route configuration that has an id covers only the routes
+    that name it in `routeConfigurationId`.
+
+    ```yaml
+    - from: {uri: "timer:tick", steps: [to: "log:out"]}
+    ```
+    ```yaml wrong file=errors.camel.yaml
+    - onException:
+        exception: [java.lang.Exception]
+        handled: {constant: true}
+    ```
+    ```yaml right file=errors.camel.yaml
+    - routeConfiguration:
+        onException:
+          - onException:
+              exception: [java.lang.Exception]
+              handled: {constant: true}
+    ```
+    """
+    if semantics.is_snippet:
+        return
+    for at, holder in idle_handlers(file.file, semantics):
+        message = f"{at.value} covers only the routes of its own {holder}, which has none"
+        yield Finding(at, message, "move it to a route configuration", subject=at.value)
+
+
+@also("unused-handler")
+def unused_route_configuration(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+    configurations = (visit.step for visit in whole.named("routeConfiguration"))
+    names = [step.options["id"] for step in configurations if "id" in step.options]
+    if not names or semantics.is_snippet or semantics.has_unread_routes():
+        return
+
+    users = whole.with_option("routeConfigurationId")
+    written = ",".join(visit.step.options["routeConfigurationId"].value for visit in users)
+    if COMPUTED in written or "{{" in written or not any(whole.named("route")):
+        return
+
+    for name in names:
+        # Code may name the configuration in a call that the reader didn't follow.
+        facts, value = semantics.facts_for(name), name.value
+        is_in_code = facts.count_literals(value) > 1 or facts.has_constant(value)
+        is_used = any(fnmatchcase(value, each.strip()) for each in written.split(","))
+        if re.fullmatch(r"[\w.-]+", value) and not is_used and not is_in_code:
+            message = f"no route names the route configuration {quoted(value)}"
+            advice = "set routeConfigurationId on a route, or remove the id to cover every route"
+            yield Finding(name, message, advice, subject=value)

@@ -90,6 +90,11 @@ from("direct:c")
     .aggregate(body(), (a, b) -> b)
         .completionSize(2)
     .log("a");
+from("direct:e")
+    .split(body())
+        .log("a")
+    .log("b")
+    .end();
 from("direct:d")
     .filter(body().isNull())
 \t\t.log("a")

@@ -12,7 +12,8 @@ def findings_of(write, text):
 def test_one_mistake_gives_one_error_and_its_twin_none(write, case):
     rule, wrong, right = CASES[case]
     assert [each.rule for each in findings_of(write, wrong) if each.level == "error"] == [rule]
-    assert [each for each in findings_of(write, right) if each.level != "unverified"] == []
+    findings = [each for each in findings_of(write, right) if each.rule != "unused-handler"]
+    assert [each for each in findings if each.level != "unverified"] == []
 
 
 @pytest.mark.parametrize(

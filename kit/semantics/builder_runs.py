@@ -1,0 +1,74 @@
+"""Says which route builders run a step, which may be written in a base class or a helper."""
+
+from collections import Counter
+
+from kit.project.binding import Runtime
+from kit.routes.model import Builder, Place, RouteFile, place_of
+from kit.routes.walk import Visit
+from kit.semantics.model import Semantics
+from kit.semantics.route_loading import Loading, RouteLoading
+
+_BEAN_ANNOTATIONS = {"ApplicationScoped", "Bean", "Component", "Produces", "Singleton"}
+
+
+class BuilderRuns:
+    """The builders of one application. Get it through `semantics.once`."""
+
+    def __init__(self, semantics: Semantics) -> None:
+        self._semantics = semantics
+        self._loading = semantics.once(RouteLoading)
+        self._readings: dict[int, Counter[Place]] = {}
+        self._builders: dict[Place, list[tuple[Builder, RouteFile]]] = {}
+        for file in semantics.contents.files:
+            for builder in file.builders:
+                for place in builder.places:
+                    self._builders.setdefault(place, []).append((builder, file))
+
+    def are_together(self, one: Visit, other: Visit) -> bool:
+        """Returns whether one builder runs both steps, or each step is certain to be loaded."""
+        files = () if one.file is other.file else (one.file, other.file)
+        is_base = any(it.builders and all(each.is_abstract for each in it.builders) for it in files)
+        if not is_base and self._loading.are_together(one, other):
+            return True
+
+        first, second = self._running(one), self._running(other)
+        if any(builder is same for builder, _ in first for same, _ in second):
+            return True
+        return bool(first or second) and self._is_loaded(one) and self._is_loaded(other)
+
+    def loaded_by(self, visit: Visit) -> list[Builder]:
+        """Returns the builders that are certain to be loaded and to run the step."""
+        return [builder for builder, file in self._running(visit) if self._is_bean(builder, file)]
+
+    def _is_loaded(self, visit: Visit) -> bool:
+        if visit.file.builders or self._running(visit):
+            return bool(self.loaded_by(visit))
+        is_always = self._loading.loading(visit.file) is Loading.ALWAYS
+        return is_always and self._loading.are_together(visit, visit)
+
+    def _running(self, visit: Visit) -> list[tuple[Builder, RouteFile]]:
+        top = visit
+        while top.parent:
+            top = top.parent
+        place = place_of(top.step.at)
+        if place not in self._builders or visit.template or visit.disabled:
+            return []
+
+        # The steps that later statements add to an open route may depend on a condition.
+        if "precondition" in top.step.options or (top.step.is_open and self._is_skippable(visit)):
+            return []
+
+        # Code that was read once for each of its callers can't be matched with one builder.
+        if id(visit.file) not in self._readings:
+            self._readings[id(visit.file)] = Counter(place_of(it.at) for it in visit.file.steps)
+        return self._builders[place] if self._readings[id(visit.file)][place] == 1 else []
+
+    def _is_skippable(self, visit: Visit) -> bool:
+        return self._semantics.facts.may_be_skipped(visit.step.at)
+
+    def _is_bean(self, builder: Builder, file: RouteFile) -> bool:
+        is_discovered = self._semantics.runtime is Runtime.QUARKUS
+        is_discovered &= builder.name.value == file.source.path.stem
+        is_declared = is_discovered or not builder.annotations.isdisjoint(_BEAN_ANNOTATIONS)
+        is_always = self._loading.loading(file) is Loading.ALWAYS
+        return is_always and is_declared and not builder.is_abstract
