@@ -13,6 +13,7 @@ from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import binding_request
 from kit.project.discovery import find_applications
+from kit.project.layout import leaves_repository
 from kit.project.project import Project
 from kit.sources.source import Source, UnreadableError
 
@@ -123,6 +124,8 @@ def with_options(group: Callable[..., object]) -> Callable[[Callable[..., T]], C
 
 def read_named(file: Path) -> Source:
     """Reads a file that an argument names."""
+    if leaves_repository(file.absolute()):
+        raise UsageError(f"{file} is a link that leaves the repository: name the real file")
     try:
         return Source.read(file)
     except UnreadableError as error:

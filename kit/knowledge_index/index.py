@@ -88,16 +88,14 @@ def built_index(version: str) -> Path:
     if (path := index_path(version)).is_file():
         return path
 
-    from sqlite_utils import Database
-
     with locked(path.parent):
         if (path := index_path(version)).is_file():
             return path
 
-        with replacing(path) as temporary, closing(Database(temporary)) as database:
+        with replacing(path) as temporary, closing(sqlite3.connect(temporary)) as database:
             database.executescript(f"pragma journal_mode = off; pragma synchronous = off;{_SCHEMA}")
-            _fill(database.conn, list(_visible_pages(version)))
-            database.conn.commit()
+            _fill(database, list(_visible_pages(version)))
+            database.commit()
 
         for outdated in set(path.parent.iterdir()) - {path}:
             with suppress(OSError):  # Windows keeps a file that a server has open.

@@ -19,7 +19,6 @@ from kit.project.layout import (
     is_in_tests,
     kind_of,
     root_of,
-    workspace_of,
 )
 from kit.project.resolver import bound_application
 from kit.project.walk import in_listed_order, listing_of, roots_at
@@ -35,17 +34,11 @@ def find_applications(
 ) -> list[Application]:
     """Returns the applications with a file in `paths`, sorted by folder, with absolute paths.
 
-    Each has all of its files, and `paths` as its selection. A server passes its workspace. Without
-    one, the paths are from the command line, and may be links that leave the repository.
+    Each has all of its files, and `paths` as its selection. A server passes its workspace.
     Raises UsageError.
     """
     named = tuple(dict.fromkeys(as_listed(existing(path, workspace) for path in paths)))
-    if workspace is None:
-        workspace = Workspace(Path(os.devnull))
-        for path in named:
-            if not workspace_of(path.parent, workspace).contains(path):
-                workspace.admit(path)
-    return list(_find(workspace, named, request, repositories))
+    return list(_find(workspace or Workspace(Path(os.devnull)), named, request, repositories))
 
 
 def listed_application(
@@ -96,7 +89,10 @@ def _touched_by(path: Path, workspace: Workspace) -> Iterator[tuple[Root, Iterab
         if kind is not EntryKind.FILE:
             raise UsageError(f"{str(path)!r} is not a regular file")
         root = root_of(path.parent, workspace)
-        yield root, [ProjectFile(path, file_kind, is_in_tests(str(path.parent), root))]
+        file = ProjectFile(path, file_kind, is_in_tests(str(path.parent), root))
+        # The application's listing has a link that leaves the repository as an unread path.
+        is_listed = any(path.is_relative_to(each.path) for each in listing_of(root).unread)
+        yield root, () if is_listed else [file]
 
 
 def _touched_by_folder(

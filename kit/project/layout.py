@@ -76,6 +76,13 @@ def workspace_of(folder: Path | str, other: Workspace | None = None) -> Workspac
     return other.at(_repository_of(other.at(os.devnull), str(folder)) or str(folder))
 
 
+def leaves_repository(path: Path) -> bool:
+    """Returns whether an absolute path is in a repository, but a link leads it out of there."""
+    outside = Workspace(Path(os.devnull))
+    top = _repository_of(outside, str(path.parent))
+    return top is not None and not outside.at(top).contains(path)
+
+
 @query
 def _repository_of(workspace: Workspace, folder: str) -> str | None:
     """Returns git's root, or else the highest folder that looks like part of a project."""

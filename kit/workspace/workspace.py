@@ -62,7 +62,6 @@ class Workspace:
         self._real_root = _with_separator(os.path.realpath(root))
         self.queries: Queries = beside.queries if beside else Queries()
         self._buffers: dict[str, bytes] = beside._buffers if beside else {}
-        self._named: set[str] = beside._named if beside else set()
         self._others: dict[str, Workspace] = beside._others if beside else {}
         self._others.setdefault(str(root), self)
 
@@ -92,13 +91,6 @@ class Workspace:
             self._buffers[str(path)] = Source.of(path.name, text).data
         self.refresh()
 
-    def admit(self, path: Path) -> None:
-        """Lets a path that the user named on the command line lead outside the repository.
-
-        Call it before anything is read there.
-        """
-        self._named.add(_with_separator(self.real_name(path)))
-
     def status(self, path: Path | str) -> Status:
         """Returns what is at a path. It works outside the repository, as it reveals no content."""
         name = str(path)
@@ -121,7 +113,7 @@ class Workspace:
 
     def contains(self, path: Path | str) -> bool:
         """Returns whether a path is in the repository after following links. It need not exist."""
-        return _with_separator(self.real_name(path)).startswith((self._real_root, *self._named))
+        return _with_separator(self.real_name(path)).startswith(self._real_root)
 
     def kind(self, path: Path | str) -> EntryKind | None:
         """Follows links. Returns None if the repository has nothing at the path."""

@@ -96,7 +96,6 @@ def test_nothing_is_written_outside_the_repository(tmp_path):
     workspace, source = opened(tmp_path / "repository")
     outside = source.path.rename(tmp_path / "outside.yaml")
     source.path.symlink_to(outside)
-    workspace.admit(source.path)
     with pytest.raises(NotWrittenError, match="outside the repository"):
         rewrite(workspace, source, b"new")
     assert outside.read_text() == "old"
