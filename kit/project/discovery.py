@@ -91,8 +91,7 @@ def _touched_by(path: Path, workspace: Workspace) -> Iterator[tuple[Root, Iterab
         root = root_of(path.parent, workspace)
         file = ProjectFile(path, file_kind, is_in_tests(str(path.parent), root))
         # The application's listing has a link that leaves the repository as an unread path.
-        is_listed = any(path.is_relative_to(each.path) for each in listing_of(root).unread)
-        yield root, () if is_listed else [file]
+        yield root, () if any(path == each.path for each in listing_of(root).unread) else [file]
 
 
 def _touched_by_folder(

@@ -15,10 +15,11 @@ from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.maven.repositories import Repositories
 from kit.project.application import Application, Classpath, Property
+from kit.project.binding import BindingSource
 from kit.project.classpath import classpath
 from kit.project.modules import all_applications, modules_used_by
 from kit.routes.model import Bean, RouteFile, Step
-from kit.routes.recognition import camel_candidates
+from kit.routes.recognition import camel_candidates, is_named_as_camels
 from kit.routes.walk import Visit
 from kit.semantics.contents import Contents, joined, parse_files
 from kit.semantics.facts import Facts
@@ -218,9 +219,15 @@ class Semantics:
 def semantics_of(application: Application, repositories: Repositories) -> Semantics | None:
     """Returns None if the application has no Camel file. Raises UnavailableError."""
     # No catalog is downloaded for an application that has nothing to check.
-    if not any(camel_candidates(application)):
+    if not any(camel_candidates(application)) and not may_hide_routes(application):
         return None
     return Semantics(application, open_catalog(application.binding, repositories), repositories)
+
+
+def may_hide_routes(application: Application) -> bool:
+    """Returns whether a path that was passed over may hold the application's only routes."""
+    is_bound = application.binding.source is not BindingSource.DEFAULT
+    return any(is_bound or is_named_as_camels(each.path) for each in application.unread)
 
 
 def _classpath(semantics: Semantics) -> Classpath:

@@ -108,9 +108,14 @@ class Queries:
 
     def _has_changed(self, reads: _Reads) -> bool:
         try:
-            return any(self._current(memo) is not seen for memo, seen in reads.items())
+            # This loop is most of what a server does after an edit, so it avoids calls.
+            for memo, seen in reads.items():
+                checked, value, _ = memo.state
+                if (value if checked == self._revision else self._current(memo)) is not seen:
+                    return True
         except Exception:
             return True  # Computing again raises it where the query can handle it.
+        return False
 
     def _compute(self, memo: _Memo) -> tuple[object, _Reads]:
         stack = self._running.stack
