@@ -15,7 +15,7 @@ from kit.project.application import Application
 from kit.project.binding import BindingSource
 from kit.record import Record
 from kit.routes.recognition import camel_candidates
-from kit.semantics.model import Semantics, semantics_of
+from kit.semantics.model import Semantics, may_hide_routes, semantics_of
 from kit.semantics.other_catalogs import provenance_of
 from kit.validation.baseline import nearest_baseline, without_known
 from kit.validation.checking import check, merged_coverage
@@ -87,7 +87,9 @@ def _validate_one(
 
 
 def _unchecked(application: Application, reason: str, base: Path) -> _Outcome | None:
-    files = [each for each in camel_candidates(application) if application.reports(each.path)]
+    unread = application.unread if may_hide_routes(application) else ()
+    paths = [each.path for each in camel_candidates(application)] + [each.path for each in unread]
+    files = list(filter(application.reports, paths))
     if not files:
         return None
 
