@@ -98,7 +98,7 @@ def test_what_maven_fills_in_is_no_error(write, kit, filtering, errors):
     ("pom", "cause"),
     [
         (POM % "a&b", "'&amp;'"),
-        (POM % "&mine;", "an entity"),
+        (POM % "&mine;", "no such entity"),
         ('\n<?xml version="1.0"?>' + POM, "blank line"),
     ],
 )

@@ -70,3 +70,17 @@ def test_sarif_gives_a_file_with_no_relative_path_an_absolute_uri(tmp_path):
         0
     ]["results"]
     assert result["locations"][0]["physicalLocation"]["artifactLocation"] == {"uri": file.as_uri()}
+
+
+@pytest.mark.parametrize("command", [["validate"], ["graph"], ["convert", "--to", "xml"]])
+@pytest.mark.parametrize("name", ["a.camel.yaml", "linked/b.camel.yaml"])
+def test_naming_a_link_quotes_nothing_from_outside(write, kit, command, name):
+    route = "- from: {uri: 'timer:outsider?perod=1', steps: [to: 'log:a']}"
+    top = write({"repo/.git/HEAD": "", "elsewhere/b.camel.yaml": route})
+    link(top / "repo/a.camel.yaml", top / "elsewhere/b.camel.yaml")
+    link(top / "repo/linked", top / "elsewhere")
+
+    run = kit(*command, name, "--camel-version", "4.22.3", cwd=top / "repo")
+
+    assert run.returncode != 0
+    assert "outsider" not in run.stdout + run.stderr

@@ -97,20 +97,6 @@ def test_links_that_leave_are_unread_and_hide_nothing(linking):
     }
 
 
-@pytest.mark.parametrize("command", [["validate"], ["graph"], ["convert", "--to", "xml"]])
-@pytest.mark.parametrize("name", ["a.camel.yaml", "linked/b.camel.yaml"])
-def test_naming_a_link_quotes_nothing_from_outside(write, kit, command, name):
-    route = "- from: {uri: 'timer:outsider?perod=1', steps: [to: 'log:a']}"
-    top = write({"repo/.git/HEAD": "", "elsewhere/b.camel.yaml": route})
-    link(top / "repo/a.camel.yaml", top / "elsewhere/b.camel.yaml")
-    link(top / "repo/linked", top / "elsewhere")
-
-    run = kit(*command, name, "--camel-version", "4.22.3", cwd=top / "repo")
-
-    assert run.returncode != 0
-    assert "outsider" not in run.stdout + run.stderr
-
-
 def test_a_server_in_one_module_binds_as_the_command_does(write):
     top = write({".git/HEAD": "", "pom.xml": PARENT, "m/pom.xml": CHILD, "m/a.yaml": ""})
     link(top / "m/b.yaml", write({"other/b.yaml": ""}) / "other/b.yaml")

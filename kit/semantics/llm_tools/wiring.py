@@ -2,6 +2,7 @@
 
 import re
 from itertools import starmap
+from os.path import commonpath
 from typing import NamedTuple
 
 from kit.catalog_data.entries import Kind
@@ -183,33 +184,35 @@ def url_parts(url: str) -> UrlParts | None:
 
 
 def known_server(connection: Connection, semantics: Semantics) -> Wiring | None:
-    """Returns the one application that publishes tools on the connection's loopback port."""
+    """Returns the nearest application that publishes tools on the connection's loopback port."""
     url = connection.value("url")
     parts = url and url_parts(url.value)
     if not parts or not is_loopback(parts.host):
         return None
 
     for candidates in (_own_wiring, _of_other_applications):
-        servers = semantics.once(candidates)
-        if found := [each for each in servers if each.server and each.server.port == parts.port]:
-            return found[0] if len(found) == 1 else None
+        for servers in semantics.once(candidates):
+            if found := [it for it in servers if it.server and it.server.port == parts.port]:
+                return found[0] if len(found) == 1 else None
     return None
 
 
-def _own_wiring(semantics: Semantics) -> list[Wiring]:
-    wiring = semantics.once(llm_wiring)
-    return [wiring] if wiring else []
+def _own_wiring(semantics: Semantics) -> list[list[Wiring]]:
+    return [[wiring]] if (wiring := semantics.once(llm_wiring)) else []
 
 
-def _of_other_applications(semantics: Semantics) -> list[Wiring]:
-    wirings = []
+def _of_other_applications(semantics: Semantics) -> list[list[Wiring]]:
+    """Returns their wirings in groups, from the nearest folders to the farthest."""
+    own = semantics.application.root
+    by_nearness: dict[int, list[Wiring]] = {}
     for application in semantics.repository_applications():
-        if application.root != semantics.application.root:
-            try:
-                other = semantics_of(application, semantics.repositories)
-                wirings += _own_wiring(other) if other else []
-            except TemporaryError:
-                raise
-            except UnavailableError:
-                continue  # That application's own report says so.
-    return wirings
+        try:
+            other = application.root != own and semantics_of(application, semantics.repositories)
+            if other and (wiring := other.once(llm_wiring)):
+                nearness = len(commonpath([own, application.root]))
+                by_nearness.setdefault(nearness, []).append(wiring)
+        except TemporaryError:
+            raise
+        except UnavailableError:
+            continue  # That application's own report says so.
+    return [by_nearness[nearness] for nearness in sorted(by_nearness, reverse=True)]
