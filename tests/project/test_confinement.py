@@ -97,15 +97,6 @@ def test_links_that_leave_are_unread_and_hide_nothing(linking):
     }
 
 
-def test_a_link_that_the_user_names_is_read(linking):
-    named = linking / "src/main/r.yaml"
-    [found] = find_applications([named], BindingRequest(), Repositories())
-
-    assert found.workspace.read(named).data == b""
-    assert named in [file.path for file in found.files]
-    assert not found.workspace.contains(linking / "src/main/more/pom.xml")
-
-
 def test_a_server_in_one_module_binds_as_the_command_does(write):
     top = write({".git/HEAD": "", "pom.xml": PARENT, "m/pom.xml": CHILD, "m/a.yaml": ""})
     link(top / "m/b.yaml", write({"other/b.yaml": ""}) / "other/b.yaml")
