@@ -127,7 +127,8 @@ def _bind(
 ) -> BoundEndpoint:
     uri = parse_uri(text)
     scheme = uri.scheme.value
-    component = semantics.component(scheme) or _custom_component(scheme, semantics)
+    in_tests = semantics.in_tests(endpoint.visit.step.at)
+    component = semantics.component(scheme, in_tests) or _custom_component(scheme, semantics)
     if component is None:
         return BoundEndpoint(endpoint, uri, scheme, resolved, partial=COMPUTED in text.value)
 

@@ -191,16 +191,22 @@ class Semantics:
         return self.queries.get(Bean, self._declared_beans)
 
     def _declared_beans(self) -> dict[str, Bean]:
-        beans = {bean.name.value: bean for file in self.contents.files for bean in file.beans}
-        for bean in filter(None, map(_bean_of, self.contents.properties)):
-            beans.setdefault(bean.name.value, bean)
+        """A test's bean only counts if the main sources and the modules have none of its name."""
+        in_files = [bean for file in self.contents.files for bean in file.beans]
+        own = [*filter(None, map(_bean_of, self.contents.properties)), *in_files]
+        beans = {bean.name.value: bean for bean in own if not self.in_tests(bean.name)}
 
         for module in self.modules():
             shipped = [file for file in module.files if not file.in_tests]
             for file in self.parsed(module, shipped).files:
                 for bean in file.beans:
                     beans.setdefault(bean.name.value, bean)
-        return beans
+        return {bean.name.value: bean for bean in own} | beans
+
+    @memoised
+    def is_test_bean(self, name: str) -> bool:
+        """Whether only the tests declare a bean of this name."""
+        return name in self.beans and self.in_tests(self.beans[name].name)
 
     @memoised
     def declares(self, kind: Kind, name: str) -> bool:
@@ -232,13 +238,16 @@ class Semantics:
         )
 
     @memoised
-    def component(self, name: str) -> Entry | None:
+    def component(self, name: str, in_tests: bool = False) -> Entry | None:
         """Returns the catalog's component behind a scheme, which may be the name of a bean."""
         if COMPUTED in name:
             return None
         entry, java_type = self.catalog.entry(Kind.COMPONENT, name), self.bean_types.get(name)
         if java_type is None or (entry and entry.java_type == java_type):
             return entry
+        if self.is_test_bean(name) and (entry or not in_tests):
+            # One test may replace a component, which the other tests use as it is.
+            return None if in_tests else entry
         if scheme := self._schemes_by_class().get(java_type):
             return self.catalog.entry(Kind.COMPONENT, scheme)
         # The project's own class under a known name can take any option.

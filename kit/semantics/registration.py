@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from kit.catalog_data import behaviours
 from kit.project.binding import Runtime
@@ -47,7 +48,7 @@ _SPRING_LISTS = (
 _OWN_SCANS = """
     includeFilters ComponentScans ClassPathScanningCandidateComponentProvider Reflections ClassGraph
     ClassPathBeanDefinitionScanner ServiceLoader component-scan packageScan findImplementations
-    withBasePackageScan setBasePackageScan package
+    withBasePackageScan setBasePackageScan
 """
 
 
@@ -57,7 +58,8 @@ def classes_in(source: Source, semantics: Semantics) -> list[AnnotatedClass]:
     is_built = application.build and source.path.is_relative_to(application.root / "src/main")
     if is_built and source.path.suffix == ".java" and not semantics.is_snippet:
         with suppress(UnreadableError):  # The file's own finding says so.
-            return annotated_classes(source, application.workspace)
+            read = partial(annotated_classes, source, application.workspace)
+            return semantics.queries.get((classes_in, source.path), read, given=source)
     return []
 
 
@@ -162,27 +164,33 @@ def _main_packages(semantics: Semantics) -> tuple[str, ...]:
 @memoised
 def _is_added_by_code(semantics: Semantics, name: str) -> bool:
     """Returns whether code or configuration may register the class of this simple name."""
-    facts, workspace = semantics.facts, semantics.application.workspace
+    workspace = semantics.application.workspace
+    with suppress(UnreadableError):
+        for source in sorted(_files_naming(semantics, name), key=lambda each: each.path):
+            if source.path.suffix != ".java" or may_create(java_file(source, workspace), name):
+                return True
+
+        lists = filter(None, map(semantics.resources.find, _SPRING_LISTS))
+        modules = (facts for _, facts in module_facts(semantics, False))
+        return (
+            any(name in semantics.resources.source(path).text for path in lists)
+            or any(it.has_name(name) or it.has_annotation("ComponentScan") for it in modules)
+            or _has_own_scan(semantics)
+        )
+    return True
+
+
+@memoised
+def _has_own_scan(semantics: Semantics) -> bool:
+    facts = semantics.facts
     if any(map(facts.has_name, _OWN_SCANS.split())):
         return True
     # A class whose name is computed can be any class.
     if facts.calls("addRoutes") and (facts.calls("forName") or facts.calls("loadClass")):
         return True
-
-    with suppress(UnreadableError):
-        lists = filter(None, map(semantics.resources.find, _SPRING_LISTS))
-        return (
-            any(name in semantics.resources.source(path).text for path in lists)
-            or any(
-                source.path.suffix != ".java" or may_create(java_file(source, workspace), name)
-                for source in _files_naming(semantics, name)
-            )
-            or any(
-                module.has_name(name) or module.has_annotation("ComponentScan")
-                for _, module in module_facts(semantics, False)
-            )
-        )
-    return True
+    contexts = _files_naming(semantics, "camelContext")
+    xml = (semantics.facts_in(source) for source in contexts if source.path.suffix == ".xml")
+    return any(each.has_name("package") for each in xml)
 
 
 def unregistered_beans(source: Source, semantics: Semantics) -> Iterator[tuple[Text, str, str]]:

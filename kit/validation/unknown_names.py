@@ -16,6 +16,10 @@ _NOUNS = {Kind.DATA_FORMAT: "data format"}
 def unknown_name(kind: Kind, name: Text, semantics: Semantics) -> Finding:
     catalog = semantics.catalog
     noun = _NOUNS.get(kind, kind.value)
+    if artifact := _in_builds_own_version(name.value, semantics):
+        message = f"{semantics.camel} has no {noun} {quoted(name.value)}, but the build uses"
+        message += f" {artifact} from {catalog.binding.mapped_from}"
+        return Finding(name, message, level=Level.UNVERIFIED, subject=name.value)
     if catalog.in_camel(kind, name.value):
         platform = catalog.binding.platform_bom
         message = f"{platform} has no Quarkus extension for the {noun} {quoted(name.value)}"
@@ -32,6 +36,15 @@ def unknown_name(kind: Kind, name: Text, semantics: Semantics) -> Finding:
         level = Level.UNVERIFIED if is_unknowable else Level.WARNING
         return replace(finding, message=message, level=level, replacement=None)
     return finding
+
+
+def _in_builds_own_version(name: str, semantics: Semantics) -> str | None:
+    """Returns the dependency of that name, if the config maps the build's version to another."""
+    build = semantics.application.build
+    if build is None or not semantics.catalog.binding.mapped_from:
+        return None
+    wanted = (f"camel-{name}", f"camel-{name}-starter", f"camel-quarkus-{name}")
+    return next((each.artifact for each in build.dependencies if each.artifact in wanted), None)
 
 
 def _possible_supplier(at: Text, is_typo: bool, semantics: Semantics) -> str | None:

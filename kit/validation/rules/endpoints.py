@@ -8,8 +8,10 @@ from kit.catalog_data.entries import Kind, Support
 from kit.catalog_data.schemes import EVALUATING_THEIR_PATH, can_be_polled
 from kit.project.binding import Runtime
 from kit.routes.walk import Role
+from kit.semantics.absence import other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.conversions import ValueType, value_type
+from kit.semantics.libraries import Wanted
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
 from kit.sources.text import COMPUTED, Text
@@ -40,8 +42,14 @@ def unknown_component(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
     ```
     """
     scheme = endpoint.uri.scheme
-    is_known = endpoint.component or semantics.declares(Kind.COMPONENT, scheme.value)
-    if is_known or COMPUTED in scheme.value:
+    if endpoint.component or COMPUTED in scheme.value:
+        return
+    if semantics.declares(Kind.COMPONENT, scheme.value):
+        name, in_main = scheme.value, not semantics.in_tests(endpoint.endpoint.visit.step.at)
+        is_for_tests = in_main and semantics.is_test_bean(name)
+        if is_for_tests and other_supplier(semantics, Wanted.BEAN, name, scheme) is None:
+            message = f"only the tests declare a component {quoted(name)}"
+            yield Finding(scheme, message, level=Level.WARNING, subject=name)
         return
     if scheme.value.startswith(("${", "#{")) and endpoint.endpoint.visit.camel_context:
         return  # Spring and Blueprint resolve their own placeholders in some places.

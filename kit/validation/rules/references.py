@@ -129,16 +129,8 @@ def _bean_name(setting: Setting) -> Text | None:
 
 
 def _is_declared(name: Text, semantics: Semantics) -> bool:
-    is_hidden = not semantics.in_tests(name) and name.value in _beans_only_in_tests(semantics)
+    is_hidden = not semantics.in_tests(name) and semantics.is_test_bean(name.value)
     return name.value in _declared_names(semantics) and not is_hidden
-
-
-@memoised
-def _beans_only_in_tests(semantics: Semantics) -> frozenset[str]:
-    names = [bean.name for file in semantics.contents.files for bean in file.beans]
-    in_main = {name.value for name in names if not semantics.in_tests(name)}
-    in_main |= {key.removeprefix("camel.beans.") for key in semantics.properties.names}
-    return frozenset(name.value for name in names) - in_main
 
 
 @memoised

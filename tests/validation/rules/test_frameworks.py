@@ -179,10 +179,10 @@ def test_a_listed_auto_configuration_needs_no_scan(write):
     check(write, "spring-boot", files | {f"{RESOURCES}/META-INF/spring/{name}": "org.example.Bell"})
 
 
-@pytest.mark.parametrize(("used", "mark"), [("pricer", UNREGISTERED), ("other", "")])
+@pytest.mark.parametrize(("used", "mark"), [("bean:pricer", UNREGISTERED), ("log:a", "")])
 def test_a_bean_outside_the_scanned_packages(write, used, mark):
     files = {
-        "Bell": java(builder("Bell", f'from("timer:a").to("bean:{used}");', "@Component")),
+        "Bell": java(builder("Bell", f'from("timer:a").to("{used}");', "@Component")),
         "Shop": java(SHOP),
         "src/main/java/lib/Pricer.java": java(f"{mark}@Service class Pricer {{}}", package="lib"),
     }
@@ -430,3 +430,34 @@ def test_a_context_without_a_namespace(write, namespace, level):
     route = f'<from uri="timer:a?perod=1"/> <!-- {level}: unknown-option --> <to uri="log:a"/>'
     text = f"<camelContext{namespace}><route>{route}</route></camelContext>"
     check(write, "main", {f"{RESOURCES}/flow.xml": text})
+
+
+# Components of the tests
+
+
+def test_a_component_that_a_test_replaces_stays_itself_in_the_main_sources(write):
+    main = """from("timer:a").to("file:out?fileName=a")
+        .to("file:out?size=1"); // error: unknown-option"""
+    test = """getContext().addComponent("file", new SedaComponent());
+        from("direct:a").to("file:out?size=1");"""
+    seda = "org.apache.camel.component.seda.SedaComponent"
+    files = {f"{TESTS}/BellTest.java": java(builder("BellTest", test), seda)}
+    check(write, "main", files | {"Bell": java(builder("Bell", main))})
+
+
+def test_a_component_that_only_a_test_declares(write):
+    main = 'from("timer:a").to("ledger:a"); // warning: unknown-component'
+    test = 'getContext().addComponent("ledger", made); from("direct:a").to("ledger:a");'
+    files = {f"{TESTS}/BellTest.java": java(builder("BellTest", test))}
+    files |= {"pom.xml": pom("camel-main", "camel-core"), "Bell": java(builder("Bell", main))}
+    check(write, "main", files)
+
+
+@pytest.mark.parametrize(("artifact", "level"), [("later", "unverified"), ("other", "error")])
+def test_a_component_of_the_version_that_the_config_maps_away(write, artifact, level):
+    files = {
+        "pom.xml": pom("camel-core", f"camel-{artifact}").replace("4.22.3", "4.99.0-SNAPSHOT"),
+        ".camel-kit/config.properties": "camel.version.map.4.99.0-SNAPSHOT=4.22.3",
+        f"{RESOURCES}/camel/a.yaml": steps(f"- to: later:a  # {level}: unknown-component"),
+    }
+    check(write, "main", files)
