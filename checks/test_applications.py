@@ -25,17 +25,7 @@ WARNED_OF = (
 TRUE_WARNINGS = {}
 
 KNOWN_FAILURES = {
-    "java-no-consumer-hidden-by-master-helper": "a computed from() hides it",
-    "java-onexception-after-route": "structural rules don't see a Java chain",
-    "java-transacted-without-manager": "nothing checks for a transaction manager",
-    "java-uri-from-value-field": "@Value is not resolved",
-    "java-uri-passed-to-from-helper": "a wrapper of from() is not followed",
-    "java-uri-returned-by-helper": "a method's result is not followed",
     "ok-java-options-outside-catalog": "the component's jar is not consulted",
-    "ok-kamelet-uri-beside-computed-component-name": "two computed names are taken as one",
-    "ok-pom-component-in-sibling-module": "another module's component is not seen",
-    "yaml-ognl-without-camel-bean": "OGNL is not known to need camel-bean",
-    "yaml-sql-without-data-source": "nothing checks for a DataSource",
 }
 
 

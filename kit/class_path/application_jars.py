@@ -12,7 +12,9 @@ from kit.maven.coordinate import Coordinate, is_well_formed
 from kit.maven.pom import Declaration
 from kit.maven.repositories import Repositories
 from kit.project.application import Application, Build, BuildTool
+from kit.project.binding import CAMEL
 from kit.project.inputs import Inputs
+from kit.project.libraries import is_independent
 from kit.record import Record
 from kit.workspace.workspace import Workspace, query
 
@@ -23,7 +25,9 @@ _CLASSIFIERS = {"test-jar": "tests", "ejb-client": "client"}
 class ClassPath(JarSet):
     """The libraries of an application. Its own classes and those of its modules are not here."""
 
-    def __init__(self, libraries: dict[Jar, Declaration], reason: str | None) -> None:
+    def __init__(
+        self, libraries: dict[Jar, Declaration], reason: str | None, may_lack_routes: bool = True
+    ) -> None:
         super().__init__(libraries)
         self.libraries = libraries
         self.reason = reason
@@ -31,6 +35,9 @@ class ClassPath(JarSet):
 
         self.is_complete = reason is None
         """Whether the whole dependency tree is known and all its jars were read."""
+
+        self.may_lack_routes = may_lack_routes and not self.is_complete
+        """Whether what is missing may hold routes. Camel's and well-known libraries hold none."""
 
     def lacks_class(self, name: str) -> bool:
         """Whether it is certain that neither a library nor the JDK has the class."""
@@ -81,21 +88,26 @@ def _class_path(
 ) -> ClassPath:
     tree = _tree(workspace, file, build.tool, repositories)
     problems = [tree.problem] if tree.problem else []
+    of_known: list[str] = []
     jars = {}
     for library in tree.libraries:
         if library.scope == "test" and not in_tests:
             continue
+        is_known = is_independent(library) or library.group.startswith(CAMEL)
+        found = of_known if is_known else problems
         try:
             if library.type in _JAR_TYPES:
                 jars[open_jar(workspace, _locate(workspace, repositories, library))] = library
             if library in tree.unresolved:
-                problems.append(f"the POM of {library} is not on this machine or can't be read")
+                found.append(f"the POM of {library} is not on this machine or can't be read")
         except UnavailableError as error:
-            problems.append(str(error))
+            found.append(str(error))
 
+    may_lack_routes = bool(problems)
+    problems += of_known
     if len(problems) > 1:
         problems[0] += f" (the first of {len(problems)} problems)"
-    return ClassPath(jars, next(iter(problems), None))
+    return ClassPath(jars, next(iter(problems), None), may_lack_routes)
 
 
 def _locate(workspace: Workspace, repositories: Repositories, library: Declaration) -> Path:

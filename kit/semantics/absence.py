@@ -23,7 +23,7 @@ from kit.workspace.workspace import Workspace, query
 # Parts of names in code that show that it makes such things by other means than kit reads.
 _ROUTE_LOADERS = ("RoutesLoader", "loadRoutes", "updateRoutes", "outesIncludePattern", "unmarshalR")
 _MAKERS = {
-    Wanted.CONSUMER: (*_ROUTE_LOADERS, "addRouteDefinition", "FromDefinition", "createConsumer"),
+    Wanted.CONSUMER: (*_ROUTE_LOADERS, "addRouteDefinition", "FromDefinition"),
     Wanted.TEMPLATE: (*_ROUTE_LOADERS, "addRouteTemplateDefinition", "RouteTemplateLoader"),
     Wanted.BEAN: (
         *_ROUTE_LOADERS,
@@ -38,6 +38,7 @@ _MAKERS = {
     ),
 }
 _BINDING_CALLS = ("bind", "bindToRegistry", "registerBean", "registerSingleton")
+_RESOURCE_OPTIONS = ("allowTemplateFromHeader", "uriResolver", "resourceResolver")
 _OTHER_ROUTES = r"(?:^|,)\s*(?!classpath\*?:)\w+:|[{@]"
 _CLASS_PATH_OPTION = r"\s-(?:cp|classpath|-class-path)\s|CLASSPATH|(?i:loader[._]path)"
 
@@ -48,9 +49,10 @@ _HARMLESS_PLUGINS = (
     r"(?:maven-)?(?:compiler|surefire|failsafe|jar|source|javadoc|enforcer|checkstyle|pmd|clean"
     r"|gpg|deploy|install|release|site|shade|jacoco|spring-boot|quarkus|camel|jandex|spotless"
     r"|formatter|impsort|prettier|license|sonar|spotbugs|jib|docker|kubernetes|openshift|flatten"
-    r"|versions|cyclonedx|dependency-check|sortpom)(?:-maven)?(?:-plugin)?:"
+    r"|versions|cyclonedx|dependency-check|sortpom|git-commit-id|camel-package)(?:-maven)?(?:-plugin)?:"
     r"|maven-dependency-plugin:(?!unpack)"
 )
+_MAKING_ONLY_CLASSES = r"(?:avro|protobuf|kotlin)-maven-plugin:|build-helper-maven-plugin:"
 _GRADLE_COPYING = r"\b(?:processResources|sourceSets|Copy|Sync|zipTree)\b"
 
 
@@ -120,7 +122,7 @@ def _doubts(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
         yield "this module may be a library, or run in a container"
     if maker := next(filter(facts.uses_name, _MAKERS[wanted]), None):
         yield f"the application uses a name with '{maker}', which can supply it"
-    if wanted is Wanted.RESOURCE and facts.sets_option("allowTemplateFromHeader", "Resolver"):
+    if wanted is Wanted.RESOURCE and facts.sets_option(*_RESOURCE_OPTIONS):
         yield "a header or a resolver may supply it"
     if wanted is Wanted.BEAN and _computes_bean_names(semantics):
         yield "the application binds a bean under a computed name"
@@ -201,8 +203,10 @@ def _generating_step(semantics: Semantics, wanted: Wanted) -> str | None:
 
     for goal in _goals(semantics):
         makes_beans = wanted is Wanted.BEAN and re.search("openapi|swagger", goal)
-        is_unknown = is_file and not re.match(_HARMLESS_PLUGINS, goal)
-        if is_unknown or makes_beans or re.search(_COPYING_GOALS, goal):
+        is_harmless = re.match(_HARMLESS_PLUGINS, goal) or (
+            wanted is Wanted.RESOURCE and re.match(_MAKING_ONLY_CLASSES, goal)
+        )
+        if (is_file and not is_harmless) or makes_beans or re.search(_COPYING_GOALS, goal):
             return goal.partition(":")[0]
     return None
 

@@ -136,7 +136,8 @@ def _in_jars(semantics: Semantics, wanted: Wanted, name: str, in_tests: bool) ->
     from kit.class_path.hierarchy import may_be_in_jdk
 
     jars = semantics.jars(in_tests)
-    suppliers = [Supplier(jars.reason)] if jars.reason else []
+    is_gap = jars.may_lack_routes if wanted is Wanted.CONSUMER else not jars.is_complete
+    suppliers = [Supplier(jars.reason)] if jars.reason and is_gap else []
     file = f"kamelets/{name}.kamelet.yaml" if wanted is Wanted.TEMPLATE else name.lstrip("/")
     is_file = wanted in (Wanted.RESOURCE, Wanted.TEMPLATE) and jars.jars_with(file)
     if is_file or (wanted is Wanted.CLASS and jars.has_class(name)):

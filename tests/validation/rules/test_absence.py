@@ -104,6 +104,8 @@ ROUTED = {"no-consumer", "undefined-route-template", "unknown-kamelet", "undefin
             {OTHER: "- interceptSendToEndpoint: {uri: '*', skipSendToOriginalEndpoint: true}"},
             {"no-consumer"},
         ),
+        ({"pom.xml": pom(uses=[MAIN, "org.slf4j:slf4j-api:0"])}, set(MISSING) - {"no-consumer"}),
+        (with_plugin("avro-maven-plugin", "schema"), set()),
         (java("Processor auditor() { return null; }"), {"undefined-bean"}),
         ({PROPERTIES: "forage.auditor.kind=a"}, {"undefined-bean"}),
         (with_plugin("jaxb2-maven-plugin", "schemagen"), {"missing-resource"}),
