@@ -38,7 +38,8 @@ def _fitting(methods: list[Node], owner: Scope, arguments: list[Bound]) -> list[
         kind = bare(argument.node).type
         declared = (parameters_of(each)[index].child_by_field_name("type") for each in fitting)
         types = zip(fitting, map(owner.file.type_name, declared), strict=True)
-        if kind == "string_literal":
+        variable = argument.scope.variable(argument.node)
+        if kind == "string_literal" or (variable and variable.type == "String"):
             fitting = [each for each, name in types if name in ("String", "Object")]
         elif kind in ("decimal_integer_literal", "true", "false"):
             fitting = [each for each, name in types if name in _NOT_STRINGS]

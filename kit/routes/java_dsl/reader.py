@@ -35,7 +35,7 @@ from kit.routes.java_dsl.syntax import (
     field,
     java_file,
 )
-from kit.routes.java_dsl.values import text_of
+from kit.routes.java_dsl.values import taken_branches, text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary, vocabulary_of
 from kit.routes.model import Bean, Builder, Dsl, RouteFile, Step
 from kit.routes.recognition import may_build_routes
@@ -67,6 +67,7 @@ _URI = re.compile(r"(?!mailto:|tel:|urn:|sip:|whatsapp:)[a-z][\w+-]*:\S|\{\{")
 _ANNOTATED = TYPE_DECLARATIONS | {"method_declaration", "field_declaration"}
 _SKIPPED = {"import_declaration", "package_declaration", "string_literal", "modifiers"}
 _SKIPPED |= {"formal_parameters", "field_access", "generic_type", "class_literal"}
+_RETURN = re.compile(r"\breturn\b")
 _WITH_VARIANTS = {"route", "pipeline", "to", "from", "poll", "endpoint"}
 
 # The limits on code that is read again, for a call or for an item of a loop.
@@ -181,6 +182,12 @@ class _Walk:
             if kind in _SKIPPED or not node.named_child_count or self._unroll(node, scope):
                 continue
 
+            # A flag that the caller passes can switch a part of the method off.
+            is_switch = self._inlined and kind == "if_statement"
+            if is_switch and (taken := taken_branches(node, scope)) is not None:
+                pending += [(branch, scope) for branch in taken]
+                continue
+
             if kind in SCOPES and opens_scope(node):
                 scope = Scope(scope.file, node, scope)
                 if not self._inlined and (builder := read_builder(scope, self.top.errors)):
@@ -245,7 +252,8 @@ class _Walk:
         result = bare(results[0].node) if len(results) == 1 else None
         if result:
             self._results[result] = None
-        self._read_again(body, method, call.start_byte < self._conditional_until)
+        may_end_early = len(_RETURN.findall(method.file.word(body))) > len(results[:1])
+        self._read_again(body, method, may_end_early or call.start_byte < self._conditional_until)
 
         if result is None:
             return None
@@ -350,6 +358,8 @@ class _Walk:
         if receiver and (held := self._held_by(receiver, scope)):
             return held.fork(), calls
 
+        if self._inlined and receiver and receiver.type == "super":
+            receiver = None
         if first.name in _OPENERS and is_builder(receiver, first.name, scope):
             if first.name in _DECLARATIONS:
                 return self._declare(first.name, first, scope), calls[1:]

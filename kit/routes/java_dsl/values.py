@@ -18,6 +18,7 @@ from kit.sources.text import COMPUTED, INJECTION, Text, injection
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _LOOPS = {"for_statement", "enhanced_for_statement", "while_statement", "do_statement"}
 _LOOPS |= {"lambda_expression", "class_body"}
+_BRANCHES = ("alternative", "consequence")
 _BLOCKS = ("block", "constructor_body")
 _LISTS = re.compile(r"(?:java\.util\.)?(?:(?:List|Set|Stream|EnumSet)\.of|Arrays\.asList)")
 _SPRING_PLACEHOLDER = re.compile(r"\$\{([\w.-]+)(?::([^{}]*))?\}")
@@ -32,6 +33,8 @@ def text_of(node: Node, scope: Scope) -> Text:
     evaluation = _Evaluation()
     value = evaluation.text(Bound(node, scope))
     (written, home), injected = evaluation.trace(Bound(node, scope))
+    if written.type == "enum_constant":
+        value = COMPUTED  # It is an object, and only becomes its name inside a string.
     is_near = home.file.shown_in is file.shown_in and value != COMPUTED and not injected
 
     # What a method builds from its arguments belongs to the call.
@@ -74,6 +77,12 @@ def items_of(node: Node, scope: Scope) -> list[Bound] | None:
     return _Evaluation().items(Bound(node, scope))
 
 
+def taken_branches(statement: Node, scope: Scope) -> list[Node] | None:
+    """Returns what an `if` runs, or None unless its condition is a flag with a known value."""
+    is_true = _Evaluation().truth(Bound(field(statement, "condition"), scope))
+    return None if is_true is None else statement.children_by_field_name(_BRANCHES[is_true])
+
+
 def class_literal(node: Node, scope: Scope) -> str | None:
     """Returns the full name of the class in `Some.class`."""
     if node.type != "class_literal":
@@ -113,7 +122,9 @@ class _Evaluation(Tracer):
         if kind == "binary_expression":
             return self._operation(node, scope)
         if kind == "ternary_expression":
-            branches = (Bound(field(node, each), scope) for each in ("consequence", "alternative"))
+            if (is_true := self.truth(Bound(field(node, "condition"), scope))) is not None:
+                return self.value(Bound(field(node, _BRANCHES[is_true]), scope))
+            branches = (Bound(field(node, each), scope) for each in _BRANCHES)
             return common_start(list(map(self.text, branches)))
         if kind == "method_invocation":
             return self._call(here)
@@ -131,6 +142,13 @@ class _Evaluation(Tracer):
             is_plain = "toString" not in scope.methods and not node.child_by_field_name("body")
             return scope.file.word(field(node, "name")) if is_plain else COMPUTED
         return word if kind in ("true", "false") else COMPUTED
+
+    def truth(self, condition: Bound) -> bool | None:
+        node = bare(condition.node)
+        is_negated = node.type == "unary_expression" and field(node, "operator").type == "!"
+        flag = self.trace(Bound(field(node, "operand") if is_negated else node, condition.scope))[0]
+        kind = flag.node.type
+        return (kind == "true") != is_negated if kind in ("true", "false") else None
 
     def _operation(self, node: Node, scope: Scope) -> str | int:
         # A long concatenation leans left, and is walked without recursion.

@@ -47,6 +47,8 @@ QUEUE = """enum Queue {
         ("T.getUri()", f'static final Task T = new Task(1, "seda:a"); {TASK}', "seda:a"),
         ("T.getUri()", f'final Task T = new Task("a"); {{ T.setUri(x); }} {TASK}', "…"),
         ("task.getUri()", f"@Inject Task task; {TASK}", "…"),
+        ("Queue.OUT", QUEUE, "…"),
+        ("f(false)", 'String f(boolean tls) { return !tls ? "ftp:a" : "ftps:a"; }', "ftp:a"),
         ("Queue.OUT.uri()", QUEUE, "seda:out"),
         ('"direct:" + Queue.IN + Queue.OUT.name().toLowerCase()', QUEUE, "direct:INout"),
         ('new R("a:b").uri()', "record R(String uri) {}", "a:b"),
@@ -106,6 +108,21 @@ AUDIT = 'RouteDefinition audit(RouteDefinition r, String n) { r.to("log:" + n); 
             'var r = only("a:"); audit(r, "b"); r.to("c:");',
             WRAPPER + AUDIT,
             ["route(id=r)[from(uri=master:a:a:) to(uri=log:b) to(uri=c:)]"],
+        ),
+        (
+            'link("a:", false);',
+            'void link(String u, boolean b) { var r = from(u); if (b) r.to("b:"); else r.to(u); }',
+            ["route[from(uri=a:) to(uri=a:)]"],
+        ),
+        (
+            'link("a:").to("b:");',
+            "RouteDefinition link(String u) { return super.from(u); }",
+            ["route[from(uri=a:) to(uri=b:)]"],
+        ),
+        (
+            'link("a:");',
+            "void link(String u) { if (x) return; from(u); }",
+            ["route(precondition=…)[from(uri=a:)]"],
         ),
         (
             'link("a"); if (x) link("b");',
