@@ -3,6 +3,7 @@
 No catalog says this. A module is named without `camel-`, `camel-quarkus-` and `-starter`.
 """
 
+import re
 from functools import cache
 
 from kit.project.binding import Runtime
@@ -98,7 +99,14 @@ _BRINGS_ON_QUARKUS = {
     "rest-openapi": "rest",
 }
 
-_OFTEN_BROUGHT = "http jackson jaxb jdbc jsonpath micrometer openapi-java resilience4j"
+_OFTEN_BROUGHT = """
+    attachments file ftp health http jackson jaxb jms jsonpath mail micrometer netty platform-http
+    spring validator xpath xslt
+"""
+"""Other components are built on these."""
+
+_BUNDLES = r"test|main$|core|spring-boot|observability|cli|debug|springdoc|openapi|lra|management"
+"""Artifacts with such a name bring many modules, or unusual ones."""
 
 _HUBS = {
     "camel-core-starter": ("spring-boot",),
@@ -123,9 +131,12 @@ def modules_in(artifact: str) -> tuple[frozenset[str], bool]:
     return frozenset(found), is_known
 
 
-def is_often_brought(module: str) -> bool:
-    """Returns whether builds commonly get the module through another one."""
-    return module in " ".join((_OFTEN_BROUGHT, *_BRINGS.values())).split()
+def may_well_bring(artifact: str, module: str) -> bool:
+    """Returns whether it would be no surprise if an artifact of Camel's brought the module."""
+    if modules_in(artifact)[1]:
+        return module in modules_in(artifact)[0]
+    is_bundle = re.search(_BUNDLES, artifact.removesuffix("-starter"))
+    return bool(is_bundle) or module in artifact or module in _OFTEN_BROUGHT.split()
 
 
 # Services
@@ -168,16 +179,19 @@ class Service(Record, frozen=True):
 
 _MAIN, _SPRING, _QUARKUS = Runtime.MAIN, Runtime.SPRING_BOOT, Runtime.QUARKUS
 _POOLS_AND_EMBEDDED_DATABASES = "HikariCP|tomcat-jdbc|commons-dbcp2|ucp|vibur|h2|hsqldb|derby"
+_CLUSTER_MODULES = "camel-(quarkus-)?(kubernetes|zookeeper|consul|infinispan|jgroups)"
 _SPRING_DATA_SOURCES = (
     AutoConfiguration(_SPRING, _POOLS_AND_EMBEDDED_DATABASES, "", "DataSourceAutoConfiguration"),
     AutoConfiguration(_SPRING, key="spring.datasource.type"),
+    AutoConfiguration(_SPRING, key="spring.datasource.jndi-name"),
     AutoConfiguration(_SPRING, r"spring-boot-starter-(data-)?(jdbc|jpa|jooq|batch)"),
 )
 
 SERVICES = (
     Service(
         "DataSource",
-        ("DataSource", "dataSource", "JdbcConnectionPool", "EmbeddedDatabase", "embedded-database"),
+        ("DataSource", "dataSource", "DATA_SOURCE", "JdbcConnectionPool", "EmbeddedDatabase",
+         "embedded-database"),
         shown_by="DefaultSqlEndpoint, JdbcComponent",
         advice={
             _MAIN: "declare a DataSource bean, for example under camel.beans",
@@ -222,9 +236,10 @@ SERVICES = (
         components=("jms", "sjms", "sjms2"),
         options=("connectionFactory", "configuration", "jmsOperations"),
         auto_configurations=(
-            AutoConfiguration(_SPRING, "activemq-client", "", "ActiveMQAutoConfiguration"),
+            AutoConfiguration(_SPRING, "activemq-(client|all)", "", "ActiveMQAutoConfiguration"),
             AutoConfiguration(_SPRING, "artemis-jakarta", "", "ArtemisAutoConfiguration"),
             AutoConfiguration(_SPRING, "spring-boot-starter-(activemq|artemis)|mq-jms-spring"),
+            AutoConfiguration(_SPRING, key="spring.jms.jndi-name"),
             AutoConfiguration(_QUARKUS, "quarkus-(artemis|qpid|ironjacamar)|camel-quarkus-amqp"),
         ),
     ),
@@ -274,6 +289,8 @@ SERVICES = (
             *(AutoConfiguration(runtime, key="camel.cluster") for runtime in Runtime),
             *(AutoConfiguration(runtime, "camel-.*-cluster-service") for runtime in Runtime),
             AutoConfiguration(_SPRING, key="cluster.service"),
+            # A deployment often switches these on with a variable of the environment.
+            *(AutoConfiguration(runtime, _CLUSTER_MODULES) for runtime in Runtime),
         ),
     ),
 )  # fmt: skip

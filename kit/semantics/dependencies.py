@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from kit.catalog_data.entries import Entry, Kind
-from kit.catalog_data.requirements import is_often_brought, modules_in
+from kit.catalog_data.requirements import may_well_bring, modules_in
 from kit.project.application import Build, BuildTool, Classpath, Dependency, Need, unmet_needs
 from kit.project.binding import CAMEL, CAMEL_GROUPS, CAMEL_SPRING_BOOT, Runtime, release_of
 from kit.project.classpath import classpath
-from kit.project.modules import modules_used_by
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
+from kit.semantics.libraries import dependent_modules
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import Loading, RouteLoading
 from kit.semantics.step_needs import module_uses
@@ -177,23 +177,22 @@ def _absence(wanted: _Requirement, in_tests: bool, build: Build, tree: Classpath
         return Absence.PROVEN
 
     unresolved = [each for each in tree.unresolved if in_tests or each.scope != "test"]
-    camels = [modules_in(each.artifact) for each in unresolved if each.group in CAMEL_GROUPS]
+    camels = [each.artifact for each in unresolved if each.group in CAMEL_GROUPS]
     modules = {*wanted.modules, *(it.replace("jackson", "jackson3") for it in wanted.modules)}
-    if any(brought & modules for brought, _ in camels):
+    if any(modules_in(artifact)[0] & modules for artifact in camels):
         return None
     if not tree.is_bounded:
         return Absence.UNKNOWN
 
     others = [*tree.missing_parents, *(it for it in unresolved if it.group not in CAMEL_GROUPS)]
-    are_camels_known = all(is_known for _, is_known in camels)
-    if are_camels_known and not others:
+    if not others and all(modules_in(artifact)[1] for artifact in camels):
         return Absence.PROVEN
 
     # A build that names its own runtime is not meant to get Camel from a parent or a library.
     is_self_reliant = _has_launcher(build.dependencies) and not any(
         "camel" in each.group + each.artifact for each in others
     )
-    is_unusual = are_camels_known or not any(map(is_often_brought, modules))
+    is_unusual = not any(may_well_bring(artifact, it) for artifact in camels for it in modules)
     return Absence.LIKELY if is_self_reliant and is_unusual and not in_tests else Absence.UNKNOWN
 
 
@@ -221,10 +220,7 @@ def _has_launcher(artifacts: tuple[Dependency, ...]) -> bool:
 @memoised
 def is_used_by_sibling(semantics: Semantics) -> bool:
     """Returns whether another module depends on this one, and so may supply what it lacks."""
-    root = semantics.application.root
-    others = (each for each in semantics.repository_applications() if each.root != root)
-    used = (it for each in others for it in modules_used_by(each, semantics.repositories))
-    return any(each.root == root for each in used)
+    return any(dependent_modules(semantics))
 
 
 def dependency_line(entry: Entry, build: Build, new_version: str | None = None) -> str:

@@ -21,7 +21,14 @@ from kit.spellings import folded
 from kit.workspace.query_group import memoised
 
 # With these, an application can supply an object without naming its type.
-_BINDING_CALLS = ("bind", "bindToRegistry", "registerBean", "registerSingleton", "addService")
+_BINDING_CALLS = (
+    "bind",
+    "bindToRegistry",
+    "registerBean",
+    "registerSingleton",
+    "addService",
+    "addComponent",
+)
 _BINDING_NAMES = ("Jndi", "jndi", "BeanDefinition", "BeanRegistrar", "FactoryBean", "factoryMethod")
 
 # The table of services describes what these do.

@@ -73,7 +73,7 @@ def _uses_of_steps(file: BoundFile, semantics: Semantics) -> Iterator[ModuleUse]
     for visit in file.named(*requirements.MODULE_OF_STEP):
         step = visit.step
         # Under `beans`, and in a template, `bean` declares a bean and doesn't call one.
-        if step.name != "bean" or (visit.route and "name" not in step.options):
+        if step.name != "bean" or not step.options.keys().isdisjoint(("ref", "beanType")):
             yield ModuleUse(step.name, step.at, (requirements.MODULE_OF_STEP[step.name],), visit)
 
     breakers = ["resilience4j", "microprofile-fault-tolerance"]
@@ -96,6 +96,7 @@ def _uses_of_endpoint(bound: BoundEndpoint, semantics: Semantics) -> Iterator[Mo
     name, at, visit = bound.component.name, bound.uri.scheme, bound.endpoint.visit
     facts, role = semantics.facts_for(at), bound.endpoint.role
     on_main = semantics.runtime is Runtime.MAIN
+    is_rest_client = name in ("rest", "rest-openapi") and role is Role.PRODUCER
     if name == "cron" and not facts.uses_name("CronService"):
         yield ModuleUse("cron", at, ("quartz", "spring"), visit, is_choice=on_main)
     elif name == "platform-http" and on_main and not facts.uses_name("PlatformHttpEngine"):
@@ -103,7 +104,7 @@ def _uses_of_endpoint(bound: BoundEndpoint, semantics: Semantics) -> Iterator[Mo
         yield ModuleUse(name, at, engines, visit, is_choice=True)
     elif name == "rest" and role is Role.CONSUMER and _needs_server(at, semantics):
         yield ModuleUse(name, at, requirements.HTTP_SERVERS, visit, is_choice=True)
-    elif name == "rest" and role is Role.PRODUCER and not facts.uses_name("RestProducerFactory"):
+    elif is_rest_client and not facts.uses_name("RestProducerFactory"):
         yield ModuleUse(name, at, requirements.HTTP_CLIENTS, visit, is_choice=True)
 
     scheduler = bound.value_of("scheduler")
@@ -166,7 +167,8 @@ def _uses_of_rest(whole: WholeApplication, semantics: Semantics) -> Iterator[Mod
             chosen = configured(f"{kind}DataFormat", visit)
             name = chosen.value if chosen else default
             entry = semantics.catalog.in_camel(Kind.DATA_FORMAT, name)
-            if entry and not semantics.declares(Kind.DATA_FORMAT, name):
+            is_set_by_code = semantics.facts_for(mode).uses_name(f"set{kind.title()}DataFormat")
+            if entry and not is_set_by_code and not semantics.declares(Kind.DATA_FORMAT, name):
                 # Without its JSON data format Camel starts, and fails the messages that it binds.
                 is_sure = kind == "xml" or not {"type", "outType"}.isdisjoint(visit.step.options)
                 module = entry.artifact_id.removeprefix("camel-")

@@ -22,6 +22,7 @@ _DATA_FORMAT_POSITIONS = {
     "custom": ("ref",),
     "dfdl": ("schemaUri",),
     "grok": ("pattern",),
+    "jaxb": ("contextPath",),
     "smooks": ("smooksConfig",),
 }
 _LANGUAGES = {
@@ -66,6 +67,7 @@ def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -
     # In `simple("${body}").isEqualTo(...)` the predicate is the code, not the Simple text.
     code = _code(node, scope)
     code.children = [language] if language else []
+    code.children += (_method_of_value(call, home) for call in calls[1:] if call.name == "method")
     for call in calls[1:] if language else calls:
         for argument in call.arguments:
             # Only the outermost variables are followed, since one may be shared many times over.
@@ -98,6 +100,13 @@ def _built_language(calls: list[Call], scope: Scope, words: Vocabulary) -> StepB
         elif call.name in options and options[call.name].kind == "attribute":
             language.set(options[call.name], call.at, call.arguments, scope)
     return language
+
+
+def _method_of_value(call: Call, scope: Scope) -> StepBuilder:
+    """Returns the step for `body().method("name")`, which goes through the bean language."""
+    method = StepBuilder("method", scope.file.name(call))
+    method.options["beanType"] = method.at.becomes(COMPUTED)
+    return method
 
 
 def _code(node: Node, scope: Scope) -> StepBuilder:
@@ -174,7 +183,8 @@ def data_format_of(call: Call, scope: Scope, words: Vocabulary) -> StepBuilder |
     data_format = StepBuilder(model, scope.file.name(call))
     options = words.options(model)
     for name, argument in zip(_DATA_FORMAT_POSITIONS.get(model, ()), call.arguments, strict=False):
-        data_format.options[name] = text_of(argument, scope)
+        if argument.type not in ("true", "false"):  # `jaxb(true)` sets `prettyPrint`.
+            data_format.options[name] = text_of(argument, scope)
 
     for argument in call.arguments:
         if argument.type == "class_literal":

@@ -113,3 +113,32 @@ def test_an_unavailable_pom_only_matters_if_it_can_bring_the_artifact(
     folder = write({"pom.xml": build, "src/main/resources/camel/a.yaml": steps("- to: kafka:a")})
     findings = report_of(folder).findings
     assert [it.level for it in findings if it.rule == "missing-dependency"] == [level]
+
+
+@pytest.mark.parametrize(
+    ("chain", "module"),
+    [
+        ('filter(body().method("isLarge").isEqualTo(true)).log("a")', "bean"),
+        ("bean(Object.class)", "bean"),
+        ('setHeader("a", xpath("/a"))', "xpath"),
+        ('to(kafka("orders"))', "kafka"),
+    ],
+)
+def test_what_java_builder_methods_need(write, chain, module):
+    method = f'public void configure() {{ from("timer:a").{chain}; }}'
+    java = "import org.apache.camel.builder.endpoint.EndpointRouteBuilder;\n"
+    write({"src/main/java/A.java": f"{java}class A extends EndpointRouteBuilder {{ {method} }}"})
+    assert f"camel-{module}" in lacking(write, "")
+    assert f"camel-{module}" not in lacking(write, "", module)
+
+
+@pytest.mark.parametrize(
+    ("module", "levels"),
+    [("core", []), ("sql", ["error"]), ("fhir", ["warning"]), ("kamelet-main", ["unverified"])],
+)
+def test_what_a_module_brings_is_often_known_without_its_pom(write, module, levels):
+    unserved = unavailable("dependency", f"camel-{module}", group="org.apache.camel")
+    build = pom("yaml-dsl", "timer").replace("</dependencies>", f"{unserved}</dependencies>")
+    folder = write({"pom.xml": build, "src/main/resources/camel/a.yaml": steps("- to: seda:a")})
+    findings = report_of(folder).findings
+    assert [it.level for it in findings if it.rule == "missing-dependency"] == levels
