@@ -25,7 +25,7 @@ WARNED_OF = (
 TRUE_WARNINGS = {}
 
 KNOWN_FAILURES = {
-    "ok-java-options-outside-catalog": "the component's jar is not consulted",
+    "ok-java-options-outside-catalog": "it lacks the DataSource that sql needs",
 }
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from kit.project.application import BuildTool
+from kit.project.application import Application, BuildTool
 from kit.project.binding import Runtime
 from kit.project.modules import modules_used_by
 from kit.semantics.libraries import Supplier, Wanted, supplier_of
@@ -132,8 +132,8 @@ def _doubts(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
         yield "the deployment adds to the class path"
     if step := _generating_step(semantics, wanted):
         yield f"the build may supply it with {step}"
-    if user := _dependent_module(semantics):
-        yield f"the module {user} depends on this one, and may supply it"
+    for user in dependent_modules(semantics):
+        yield f"the module {user.root.name} depends on this one, and may supply it"
 
 
 def _is_launched(semantics: Semantics) -> bool:
@@ -239,10 +239,10 @@ def _goals_in(workspace: Workspace, root: Path) -> tuple[str, ...]:
     )
 
 
-@memoised
-def _dependent_module(semantics: Semantics) -> str | None:
-    root = semantics.application.root
-    for other in semantics.repository_applications():
-        if any(each.root == root for each in modules_used_by(other, semantics.repositories)):
-            return other.root.name
-    return None
+def dependent_modules(semantics: Semantics) -> Iterator[Application]:
+    """Yields the repository's applications that have this one on their class path."""
+    application = semantics.application
+    for other in semantics.repository_applications() if application.build else ():
+        used = modules_used_by(other, semantics.repositories)
+        if any(each.root == application.root for each in used):
+            yield other

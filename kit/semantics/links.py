@@ -1,12 +1,15 @@
 """The links between routes: who consumes from, and who sends to, `direct:` and `seda:`."""
 
 import re
+from contextlib import suppress
 
 from kit.catalog_data.schemes import IN_MEMORY
+from kit.errors import UnavailableError
 from kit.record import Record
 from kit.routes.walk import Role
+from kit.semantics.absence import dependent_modules
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.model import Semantics
+from kit.semantics.model import Semantics, semantics_of
 from kit.semantics.whole_application import BoundFile, bound_file, per_file, whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.workspace.query_group import memoised
@@ -44,6 +47,32 @@ def is_consumed(semantics: Semantics, address: str) -> bool:
     return address in links(semantics).consumed or address in _consumed_in_modules(semantics)
 
 
+@memoised
+def is_consumed_by_user(semantics: Semantics, address: str) -> bool:
+    """Whether a module that depends on this one consumes the address."""
+    for module in dependent_modules(semantics):
+        with suppress(UnavailableError):
+            user = semantics_of(module, semantics.repositories)
+            if user and address in links(user).consumed:
+                return True
+    return False
+
+
+@memoised
+def is_likely_computed(semantics: Semantics, address: str) -> bool:
+    """Whether the application has the value that turns a computed consumer into the address.
+
+    Such a value is most often the parameter of a route template.
+    """
+    matches = (re.fullmatch(pattern, address) for pattern, _ in _computed_consumers(semantics))
+    parts = [match[1] for match in matches if match and match[1] not in ("", address)]
+    return any(
+        re.search(rf"(?:^|=){re.escape(part)}(?:&|$)", line)
+        for part in parts
+        for line in semantics.facts.lines_with(part)
+    )
+
+
 def computed_consumer(semantics: Semantics, address: str) -> Text | None:
     """Returns the URI of a consumer that is only partly known, and that could be the address."""
     consumers = _computed_consumers(semantics)
@@ -67,7 +96,7 @@ def _computed_consumers(semantics: Semantics) -> list[tuple[str, Text]]:
     for address, uri in (*found, *_consumers_in_modules(semantics)):
         if COMPUTED in address and not semantics.in_tests(uri):
             start, end = address.partition(COMPUTED)[0], address.rpartition(COMPUTED)[2]
-            computed.setdefault(f"{re.escape(start)}.*{re.escape(end)}", uri)
+            computed.setdefault(f"{re.escape(start)}(.*){re.escape(end)}", uri)
     return list(computed.items())
 
 

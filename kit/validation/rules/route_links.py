@@ -9,7 +9,14 @@ from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.absence import doubt, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.libraries import Wanted
-from kit.semantics.links import computed_consumer, is_consumed, links, name_in_memory
+from kit.semantics.links import (
+    computed_consumer,
+    is_consumed,
+    is_consumed_by_user,
+    is_likely_computed,
+    links,
+    name_in_memory,
+)
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import RouteLoading
 from kit.semantics.whole_application import BoundFile, WholeApplication, per_file, whole_application
@@ -159,10 +166,10 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     if name is None or semantics.is_snippet or not _must_arrive(endpoint, name, semantics):
         return
     address = f"{endpoint.scheme}:{name.value}"
-    if is_consumed(semantics, address):
+    if is_consumed(semantics, address) or is_likely_computed(semantics, address):
         return
     supplier = other_supplier(semantics, Wanted.CONSUMER, name.value, name)
-    if supplier and supplier.is_found:
+    if supplier and (supplier.is_found or is_consumed_by_user(semantics, address)):
         return
 
     if semantics.has_unread_routes():

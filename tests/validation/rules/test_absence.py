@@ -174,3 +174,11 @@ def test_the_main_sources_do_not_see_the_beans_of_a_test(finding):
 def test_a_file_in_its_conventional_folder_is_not_missing(step, file, finding):
     assert finding("missing-resource", step=step)
     assert finding("missing-resource", {file: "{}"}, step=step) is None
+
+
+def test_a_module_that_depends_on_this_one_can_be_the_consumer(finding):
+    user = {
+        "user/pom.xml": pom("com.acme:user:1", uses=["com.acme:app:1"]),
+        f"user/{ROUTES}": steps("- to: log:a", consumer="direct:audit"),
+    }
+    assert finding("no-consumer", user) is None

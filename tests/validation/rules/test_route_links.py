@@ -72,3 +72,21 @@ def test_consumers(write):
     findings = assert_marked(write({"a.yaml": senders, "b.yaml": consumers}), RULES)
     assert findings[0].suggestion == "orders"
     assert "unless the computed URI at b.yaml:2" in findings[-1].message
+
+
+def test_a_template_consumes_from_what_its_parameters_say(write):
+    routes = """
+        - routeTemplate:
+            id: greeter
+            parameters: [name: language]
+            from: {uri: "direct:greet-{{language}}", steps: [to: "log:a"]}
+        - templatedRoute:
+            routeTemplateRef: greeter
+            parameters: [{name: language, value: nl}]
+        - from:
+            uri: timer:tick
+            steps:
+              - to: direct:greet-nl
+              - to: direct:greet-de  # warning: no-consumer
+    """
+    assert_marked(write({"a.camel.yaml": routes}))
