@@ -24,7 +24,7 @@ _OBJECT_METHODS = (
 _INTERFACE = Access.PUBLIC | Access.INTERFACE | Access.ABSTRACT
 _CLOSE = Method("close", Access.PUBLIC | Access.ABSTRACT)
 
-# The methods of these interfaces, by name only. Processor is here for projects without jars.
+# The methods of these interfaces, by name only. Camel's are here for projects without jars.
 _INTERFACES = {
     "java.io.Serializable": "",
     "java.lang.Cloneable": "",
@@ -37,6 +37,9 @@ _INTERFACES = {
     "java.util.function.Function": "apply andThen compose",
     "java.util.function.Predicate": "test and or negate",
     "java.util.function.Supplier": "get",
+    "org.apache.camel.AggregationStrategy": (
+        "aggregate canPreComplete preComplete onCompletion timeout onOptimisticLockFailure"
+    ),
     "org.apache.camel.Processor": "process",
 }
 

@@ -100,6 +100,9 @@ class _Reader:
     def _lombok_methods(self, node: Node, fields: list[Node]) -> Iterator[Method]:
         """Errs towards too many methods, where an argument or lombok.config could change them."""
         on_class = self._annotated(node)
+        has_final_fields = "Value" in on_class or any(
+            each.values.get("makeFinal") == "true" for each in self._annotations(node)
+        )
         every: list[Parameter] = []
         required = 0
         for declaration in fields:
@@ -110,7 +113,7 @@ class _Reader:
                 yield from _accessors(value, present)
                 if Access.STATIC not in access:
                     is_unset = declarator.child_by_field_name("value") is None
-                    is_final = Access.FINAL in access or "Value" in on_class
+                    is_final = Access.FINAL in access or has_final_fields
                     every += [value] if is_unset or not is_final or "Default" in present else []
                     required += is_unset and (is_final or "NonNull" in present)
 

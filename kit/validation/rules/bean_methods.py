@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from kit.near_names import certain_name
 from kit.routes.model import Dsl
 from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -35,7 +36,8 @@ def unknown_bean_method(visit: Visit, semantics: Semantics) -> Iterator[Finding]
 
     The class may be in the sources, in another module or in a library that the build has
     downloaded. Inherited methods count, and so do those of records and of Lombok. If a subclass
-    could add the method, this is at most a warning. If a supertype is unknown, it is not checked.
+    could add the method, this is at most a warning. If an interface is unknown, only a likely typo
+    is reported. If a superclass is unknown, the class is not checked.
 
     ```java file=Auditor.java
     public class Auditor {
@@ -159,14 +161,19 @@ def _unknown_method(call: _Call | None, semantics: Semantics) -> Iterator[Findin
         return
     target = hierarchy(semantics, call.class_name, in_tests)
     # Spring registers what a FactoryBean makes.
-    is_known = target.lacks_only_jdk_interfaces and _SPRING_FACTORY not in target.names
-    if not is_known or _has_method(target, name.value):
+    if _SPRING_FACTORY in target.names or _has_method(target, name.value):
+        return
+    # An unknown interface can add default methods, but hardly one that looks like a typing error.
+    is_typo = target.has_all_superclasses and certain_name(name.value, _callable(target))
+    if not (target.lacks_only_jdk_interfaces or is_typo):
         return
 
     # Camel first seeks a bean of the type, and a profile or a test can bind a subclass.
     own = target.classes[0]
     heirs = [hierarchy(semantics, it, in_tests) for it in subclasses(semantics, own.name, in_tests)]
-    may_be_added = any(_has_method(it, name.value) or not it.is_complete for it in heirs)
+    may_be_added = any(
+        _has_method(it, name.value) or not {*it.missing} <= {*target.missing} for it in heirs
+    )
     is_open = own.is_abstract or (call.is_declared_type and Access.FINAL not in own.access)
     if source_class(semantics, own.name, in_tests):
         has_unseen_subclass = own.is_abstract and not heirs

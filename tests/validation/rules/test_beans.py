@@ -111,6 +111,10 @@ SOURCES = {
     """,
     f"{JAVA}/Client.java": "package a; public interface Client { void send(); }",
     f"{JAVA}/Foreign.java": "package a; public class Foreign extends com.lib.Base {}",
+    f"{JAVA}/Listener.java": """
+        package a;
+        public class Listener implements com.lib.Repository { void receive() {} }
+    """,
     "src/main/java/b/Closing.java": "package b; public interface Closing { default void end() {} }",
 }
 
@@ -155,6 +159,8 @@ def builder(*lines):
         ('.bean(Order.class, "getName")', "error"),
         ('.bean(Proxy.class, "save")', None),
         ('.bean(Foreign.class, "anything")', None),
+        ('.bean(Listener.class, "listAll")', None),
+        ('.bean(Listener.class, "recieve")', "warning"),
         ('.bean("archive", "persist")', "error"),
         ('.to("bean:point?method=y")', "error"),
         ('.to("class:a.Archive?method=persist")', "error"),
@@ -210,6 +216,26 @@ def test_classes_in_libraries(write):
         f"{JAVA}/Own.java": f"{own} public class Own extends MemoryIdempotentRepository {{}}",
     }
     assert_marked(write(files), RULES)
+
+
+@pytest.mark.parametrize(
+    ("declaration", "arguments"),
+    [
+        ("record A(int a, int b) {}", 2),
+        ("@lombok.Data class A { final int a; int b; static final int C = 1; }", 1),
+        ("@lombok.Value class A { int a, b; int c = 1; }", 2),
+        ("@lombok.AllArgsConstructor class A { int a = 1; final int b = 1; int c; }", 2),
+        ("@lombok.Data @FieldDefaults(makeFinal = true) class A { int a; int b; }", 2),
+    ],
+)
+def test_generated_constructors(write, declaration, arguments):
+    given = dict.fromkeys(range(arguments), "x")
+    beans = f"""
+        - beans:
+            - {{name: a, type: A, constructors: {given}}}
+            - {{name: b, type: A}}  # error: missing-constructor
+    """
+    assert_marked(write({"A.java": declaration, "a.camel.yaml": beans}), RULES)
 
 
 GENERATOR = """

@@ -10,7 +10,7 @@ from kit.maven.repositories import Repositories
 from kit.workspace.workspace import Workspace
 from tests.class_path.jars import built_pom, camel, files_of, published, serve_library
 from tests.marked_projects import assert_marked, report_of, steps
-from tests.maven_machine import add_repository, isolated_home, pom, repository
+from tests.maven_machine import add_repository, bom, isolated_home, pom, repository
 
 RULES = ["unknown-option", "unknown-component", "invalid-value", "missing-dependency"]
 ROUTES = "src/main/resources/camel/a.camel.yaml"
@@ -79,11 +79,11 @@ def test_the_options_of_other_releases_are_in_their_jars(tmp_path):
 
 
 def test_a_companys_component_is_checked_by_its_json(write, tmp_path_factory, monkeypatch):
-    """The library is camel-exec under another scheme."""
-    files = {
-        name.replace("/exec.json", "/till.json"): content
-        for name, content in files_of(camel("exec")).items()
-    }
+    """The library is camel-exec under another scheme, and its JSON lacks one logging level."""
+    files = files_of(camel("exec"))
+    [name] = [each for each in files if each.endswith("/exec.json")]
+    assert b'"WARN", ' in files[name]
+    files[name.replace("exec.json", "till.json")] = files.pop(name).replace(b'"WARN", ', b"")
     files[f"{SERVICES}/component/till"] = files.pop(f"{SERVICES}/component/exec")
     files[f"{SERVICES}/language/price"] = "class=a.Price"
     served = tmp_path_factory.mktemp("repository")
@@ -91,13 +91,36 @@ def test_a_companys_component_is_checked_by_its_json(write, tmp_path_factory, mo
     serve_library(served, "com.lib:camel-till:1", files)
 
     routes = steps(
-        "- to: till:open?useStderrOnEmptyStdout=true",
+        "- to: till:open?useStderrOnEmptyStdout=true&commandLogLevel=WARN",
+        "- to: till:open?commandLogLevel=LOUD  # error: invalid-value",
         "- to: till:open?timeuot=5  # error: unknown-option",
         "- to: till:open?useStderrOnEmptyStdout=yes  # error: invalid-value",
         "- to: drawer:open  # error: unknown-component",
         "- setBody: {language: {language: price, expression: a}}",
     )
     assert_marked(write({"pom.xml": built_pom("com.lib:camel-till:1"), ROUTES: routes}), RULES)
+
+
+def test_a_property_may_use_any_setter_of_a_component(write):
+    properties = """
+        camel.component.timer.lazy-start-producer = true
+        # error: unknown-option
+        camel.component.timer.lazy-start-consumer = true
+    """
+    files = {"application.properties": properties, "a.camel.yaml": steps("- to: log:a")}
+    assert_marked(write(files), RULES)
+
+
+@pytest.mark.parametrize("is_used", [False, True])
+def test_camels_own_artifact_needs_no_quarkus_extension(write, is_used):
+    platform = bom("io.quarkus.platform:quarkus-camel-bom:3.27.0")
+    uses = ["org.apache.camel.quarkus:camel-quarkus-core:3.27.0"]
+    uses += ["org.apache.camel:camel-thymeleaf:4.14.0"] * is_used
+    folder = write(
+        {"pom.xml": pom(uses=uses, manages=[platform]), ROUTES: steps("- to: thymeleaf:a")}
+    )
+    rules = [each.rule for each in report_of(folder, version=None).findings]
+    assert ("unknown-component" not in rules) is is_used
 
 
 def test_a_library_that_is_not_on_the_machine_may_have_the_component(write):
