@@ -165,6 +165,8 @@ def set_bean(step: StepBuilder, arguments: list[Node], scope: Scope) -> None:
     target = arguments[0]
     name = text_of(target, scope)
     bean_type = class_literal(target, scope) or type_of(target, scope)
+    if scope.file.word(target) in ("this", "getClass()") and scope.enclosing_classes:
+        bean_type = scope.qualified(scope.enclosing_classes[0].name)
     if name.value != COMPUTED or bean_type == "String":
         step.options["ref"] = name
     else:

@@ -238,6 +238,25 @@ def test_generated_constructors(write, declaration, arguments):
     assert_marked(write({"A.java": declaration, "a.camel.yaml": beans}), RULES)
 
 
+def test_a_builder_that_is_its_own_bean(write):
+    calls = (
+        '.bean(this, "point").bean(getClass(), "getContext")\n',
+        '.bean(this, "line") // error: unknown-bean-method',
+    )
+    anonymous = """
+        package a;
+        import org.apache.camel.builder.RouteBuilder;
+        class Outer {
+          RouteBuilder routes = new RouteBuilder() {
+            public void configure() { from("timer:b").bean(this, "inner"); }
+            public void inner() {}
+          };
+        }
+    """
+    files = {f"{JAVA}/R.java": builder(*calls), f"{JAVA}/Outer.java": anonymous}
+    assert_marked(write(files | {"pom.xml": built_pom()}), RULES)
+
+
 GENERATOR = """
     <build><plugins><plugin><artifactId>avro-maven-plugin</artifactId>
     <executions><execution><goals><goal>schema</goal></goals></execution></executions>
