@@ -186,3 +186,8 @@ class RouteFile(Record, frozen=True):
     """What is wrong with the calls that build the routes. Unlike `errors`, these hide no step."""
 
     builders: tuple[Builder, ...] = ()
+
+    @property
+    def is_compiled(self) -> bool:
+        """The file declares classes, and a compiler checks the class names in its steps."""
+        return self.dsl not in (Dsl.YAML, Dsl.XML)

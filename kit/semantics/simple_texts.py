@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 
 from kit.catalog_data.schemes import is_file_component
+from kit.errors import UnavailableError
 from kit.routes.simple.model import Simple
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression
+from kit.semantics.absence import other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.libraries import Wanted, module_facts
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
+from kit.sources.text import Text
 
 SIMPLE_LANGUAGES = ("simple", "file")
 
+_FUNCTION_TYPE = "SimpleFunction"
 _BOOLEANS = ("boolean", "Boolean", "java.lang.Boolean")
 
 
@@ -31,6 +36,26 @@ def simple_of(expression: Expression, semantics: Semantics) -> Simple:
         if "logLanguage" in step.options or expression.language not in SIMPLE_LANGUAGES:
             return Simple()
     return parse_simple(text, semantics.catalog, predicate=is_predicate(expression))
+
+
+def may_be_custom_function(name: str, at: Text, semantics: Semantics) -> bool:
+    """Returns whether anything outside the application's own code may add a Simple function."""
+    from kit.class_path.declarations import may_declare_beans, mentions
+
+    if other_supplier(semantics, Wanted.BEAN, name, at):
+        return True
+    if any(facts.uses_name(_FUNCTION_TYPE) for _, facts in module_facts(semantics, False)):
+        return True
+
+    workspace, repositories = semantics.application.workspace, semantics.repositories
+    try:
+        return any(
+            mentions(jar, (_FUNCTION_TYPE,), workspace, repositories)
+            for jar, library in semantics.jars().libraries.items()
+            if may_declare_beans(jar, library) and not library.group.startswith("org.apache.camel")
+        )
+    except UnavailableError:
+        return True
 
 
 def file_settings(endpoint: BoundEndpoint, names: tuple[str, ...]) -> Iterator[Setting]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kit.catalog_data.entries import Kind
 from kit.routes.definitions import HANDLERS
-from kit.routes.model import Dsl, RouteFile, Step
+from kit.routes.model import Dsl, ParseErrorKind, RouteFile, Step
 from kit.routes.walk import Visit
 from kit.semantics.facts import Facts
 from kit.semantics.model import Semantics
@@ -21,7 +21,7 @@ def namespace_prefixes(visit: Visit, semantics: Semantics) -> frozenset[str] | N
         return None
     # Java passes them as an object, which the model doesn't hold.
     is_passed = semantics.facts_in(visit.file.source).most_arguments("xpath") > 1
-    if is_passed or (visit.file.dsl is Dsl.JAVA and _has_namespace_objects(facts)):
+    if is_passed or (visit.file.is_compiled and _has_namespace_objects(facts)):
         return None
 
     keys = [each.options.get("key") for each in visit.step.children if each.name == "namespace"]
@@ -39,12 +39,14 @@ def idle_handlers(file: RouteFile, semantics: Semantics) -> Iterator[tuple[Text,
     """Yields each handler that has no route beside it, and the word for what holds it."""
     for builder in file.builders:
         name = builder.name.value
-        if builder.idle_handlers and not (name and semantics.facts.has_subclass(name)):
+        if not builder.idle_handlers or (name and semantics.facts.has_subclass(name)):
+            continue
+        if not semantics.facts.uses_name("setRouteCollection"):
             yield from ((at, "builder") for at in builder.idle_handlers)
 
     # A top-level `errorHandler` is left out, since YAML gives it to the whole context.
     names = {step.name for step in file.steps}
-    is_declarative = file.dsl in (Dsl.YAML, Dsl.XML) and not file.errors
+    is_declarative = not file.is_compiled and not file.errors
     if is_declarative and names.isdisjoint(("route", "rest", "routeTemplate")):
         yield from ((step.at, "file") for step in file.steps if step.name in HANDLERS)
 
@@ -61,6 +63,24 @@ def is_step(step: Step, semantics: Semantics) -> bool:
     return "disabled" in model.options
 
 
+def has_steps(block: Step, semantics: Semantics) -> bool:
+    """A route's `transacted` or `policy` only wraps other steps, so it doesn't count alone."""
+    return any(
+        has_steps(child, semantics)
+        if block.name == "route" and child.name in ("policy", "transacted")
+        else is_step(child, semantics)
+        for child in block.children
+    )
+
+
+def may_take_later_steps(visit: Visit) -> bool:
+    """In YAML, a doTry that has only its clauses takes the steps that follow it."""
+    step = visit.step
+    is_last = visit.parent is None or visit.parent.step.children[-1] is step
+    has_clauses = step.name == "doTry" and bool(step.children)
+    return has_clauses and visit.file.dsl is Dsl.YAML and not is_last
+
+
 def has_parse_error(visit: Visit) -> bool:
     """Whether the reader has already complained about something that the step seems to hold."""
     start = visit.step.at.line
@@ -71,4 +91,5 @@ def has_parse_error(visit: Visit) -> bool:
         later = [each.at.line for each in siblings if each.at.line > start]
         around = around.parent
     end = min(later, default=2**31)
-    return any(start <= error.at.line < end for error in visit.file.errors)
+    errors = (it for it in visit.file.errors if it.kind is not ParseErrorKind.DEPRECATED_SYNTAX)
+    return any(start <= error.at.line < end for error in errors)

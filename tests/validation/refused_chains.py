@@ -10,6 +10,7 @@ CATCH = ".doCatch(Exception.class)"
 REFUSED = {
     f"{A};": "missing-key",
     f'{A}.routeId("a").noAutoStartup().onException(Exception.class){LOG};': "missing-key",
+    f"{A}.transacted();": "missing-key",
     f"{GROUP}{LOG};": "missing-key",
     f"{GROUP}.completionTimeoutCheckerInterval(5){LOG};": "missing-key",
     f"{GROUP}.completionOnNewCorrelationGroup(){LOG};": "missing-key",
@@ -39,6 +40,9 @@ REFUSED = {
     f"{A}.split(body()).saga(){LOG};": "misplaced-key",
     f"{A}.multicast().timeout(5){LOG};": "conflicting-options",
     f"{GROUP}.completionInterval(5).completionTimeout(5){LOG};": "conflicting-options",
+    f"{GROUP}.completionFromBatchConsumer().discardOnAggregationFailure(){LOG};": (
+        "conflicting-options"
+    ),
     f"{A}.threads(5, 2){LOG};": "conflicting-options",
     f"{A}.threads(5).executorService(Executors.newCachedThreadPool()){LOG};": "conflicting-options",
     f'{A}.loadBalance().weighted(true, "1,2,3"){LOG}{LOG};': "conflicting-options",
@@ -47,6 +51,10 @@ REFUSED = {
     f'{A}.id("r"){LOG}; from("direct:b").routeId("r"){LOG};': "duplicate-id",
     f'{A}{LOG}.id("s"); from("direct:b"){LOG}.id("s");': "duplicate-id",
     f'{A}.startupOrder(1){LOG}; from("direct:b"){LOG}.startupOrder(1);': "duplicate-id",
+    f"{A}.resequence(body()).stream().size(5){LOG};": "refused-call",
+    f"{A}.resequence(body()).capacity(5){LOG};": "refused-call",
+    f"{A}.loadBalance().random().topic(){LOG};": "refused-call",
+    f"{GROUP}.completion(e -> true).completionPredicate(e -> true){LOG};": "refused-call",
     f"{A}{LOG}.endChoice(){LOG};": "refused-call",
     f"{A}{WHEN}.split(body()).filter(body().isNull()){LOG}.endChoice();": "refused-call",
     f"{A}{WHEN}{WHEN}{LOG}.otherwise(){LOG}.endChoice().otherwise(){LOG};": "refused-call",
@@ -76,6 +84,7 @@ STARTED = [
     f"{A}.resequence(body()).timeout(5).size(3){LOG};",
     f'{A}.loadBalance().weighted(true, "1,2"){LOG}{LOG};',
     f"{A}.loadBalance().sticky(body()){LOG};",
+    f"{A}.resequence(body()).stream().capacity(5).timeout(5).rejectOld(){LOG};",
     f"{A}.process().message(m -> m.setBody(1));",
     f'{A}.routingSlip(constant("log:a;log:b"), ";");',
     f"{A}{WHEN}.otherwise().end();",

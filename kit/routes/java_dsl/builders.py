@@ -41,6 +41,10 @@ def read_builder(scope: Scope, errors: list[ParseError]) -> Builder | None:
             run.enter(method, "this", None, is_certain=True, depth=0)
         code = " ".join(each.file.word(each.node) for each in scope.lineage)
         is_complete = scope.library_superclass.startswith(CAMEL)
+
+        # A base class from another module may belong to a framework that shares the handlers.
+        roots = (each.file.source_roots[0] for each in scope.lineage)
+        is_complete &= all(root in scope.file.source_roots for root in roots)
         is_complete &= not _MAY_ADD_ROUTES.search(code)
     else:
         return None

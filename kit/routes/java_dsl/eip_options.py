@@ -40,6 +40,24 @@ _FIXED = {
     "totalRequestsMode": ("mode", "TotalRequests"),
 }
 _RESEQUENCER_OPTIONS = {"size": "batchSize", "timeout": "batchTimeout"}
+_RESEQUENCER_MODES = {
+    **dict.fromkeys(("allowDuplicates", "reverse", "size"), "batch"),
+    **dict.fromkeys(("capacity", "comparator", "deliveryAttemptInterval", "rejectOld"), "stream"),
+}
+
+
+def refusal(step: StepBuilder, method: str, words: Vocabulary) -> tuple[str, str] | None:
+    """Returns why Camel throws on this option after the step's earlier ones, and what to do."""
+    names = [child.name for child in step.children]
+    if step.name == "resequence" and (mode := _RESEQUENCER_MODES.get(method)):
+        if (mode == "stream") != ("streamConfig" in names):
+            return f"{method}() is only for a {mode} resequencer", f"call {mode}() first"
+    elif step.name == "loadBalance" and _balancer_name(method, words):
+        if any(_balancer_name(name, words) for name in names):
+            return "this loadBalance already has a load balancer", "keep one of the two"
+    elif "completionPredicate" in names and method in ("completion", "completionPredicate"):
+        return "this aggregate already has a completion predicate", "join the two with or()"
+    return None
 
 
 def option_name(step: StepBuilder, method: str, words: Vocabulary) -> str | None:
@@ -83,10 +101,14 @@ def set_option(step: StepBuilder, call: Call, scope: Scope, words: Vocabulary) -
     return True
 
 
-def _set_load_balancer(step: StepBuilder, call: Call, scope: Scope, words: Vocabulary) -> bool:
+def _balancer_name(method: str, words: Vocabulary) -> str | None:
     # Early releases name the models `failover` and `weighted`, without the suffix.
     kinds = words.options("loadBalance")["loadBalancerType"].one_of
-    name = next((each for each in (f"{call.name}LoadBalancer", call.name) if each in kinds), None)
+    return next((each for each in (f"{method}LoadBalancer", method) if each in kinds), None)
+
+
+def _set_load_balancer(step: StepBuilder, call: Call, scope: Scope, words: Vocabulary) -> bool:
+    name = _balancer_name(call.name, words)
     if name is None:
         return False
 

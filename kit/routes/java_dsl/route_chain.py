@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from kit.catalog_data import behaviours
 from kit.routes.java_dsl import eip_arguments
-from kit.routes.java_dsl.eip_options import option_name, set_option
+from kit.routes.java_dsl.eip_options import option_name, refusal, set_option
 from kit.routes.java_dsl.endpoints import endpoint_step
 from kit.routes.java_dsl.expressions import data_format_of, expression_of, language_of
 from kit.routes.java_dsl.indentation import Indentation
@@ -228,6 +228,9 @@ class RouteChain:
     def _set_option(self, call: Call, scope: Scope) -> bool:
         """Gives the call to the definition that it is made on, if that has such an option."""
         current = self._current
+        if refused := refusal(current.step, call.name, self._words):
+            self._refuse(current, scope.file.name(call), *refused)
+
         steps = [current.step, self._last, self._root.step]
         if call.name in ("description", "disabled", "note"):
             steps = [self._root.step if self._last.name == "from" else self._last]

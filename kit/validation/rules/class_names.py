@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from kit.catalog_data.entries import Kind
 from kit.near_names import certain_name
 from kit.project.binding import Runtime
-from kit.routes.model import Dsl
 from kit.routes.walk import Expression, Visit
 from kit.semantics.absence import other_supplier
 from kit.semantics.facts import Facts
@@ -77,7 +76,7 @@ def missing_class(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     step = visit.step
     given = step.value if step.name == "exception" else step.options.get(_CLASS_OPTIONS[step.name])
     # Java's compiler checks class literals, and a script's type is only a hint.
-    if given is None or visit.file.dsl is Dsl.JAVA or has_script(step):
+    if given is None or visit.file.is_compiled or has_script(step):
         return
 
     if step.name == "exception" and "," in given.value and "{" not in given.value:
@@ -95,7 +94,7 @@ def missing_class(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
 def missing_result_type(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     visit = expression.visit
     given = visit.step.options.get("resultType") if visit.step.name == "simple" else None
-    if given and visit.file.dsl is not Dsl.JAVA:
+    if given and not visit.file.is_compiled:
         yield from _missing(class_name(given), semantics)
 
 

@@ -73,6 +73,11 @@ def interval_and_timeout(visit: Visit, semantics: Semantics) -> Iterator[Finding
         message = "aggregate takes 'completionInterval' or 'completionTimeout', not both"
         yield _conflict(timeout, message)
 
+    names = ("completionFromBatchConsumer", "discardOnAggregationFailure")
+    if all(is_set_to(visit.step, name, "true") for name in names):
+        message = f"aggregate takes '{names[0]}' or '{names[1]}', not both"
+        yield Finding(options[names[1]], message, subject=names[1])
+
 
 @also("conflicting-options", only=["threads"])
 def pool_above_its_maximum(visit: Visit, semantics: Semantics) -> Iterator[Finding]:

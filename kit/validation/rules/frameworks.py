@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
 from kit.project.binding import Runtime
-from kit.routes.model import Dsl
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
@@ -22,7 +21,7 @@ _RENAMED = re.compile(
 
 
 def _is_built_java(file: BoundFile, semantics: Semantics) -> bool:
-    return file.file.dsl is Dsl.JAVA and semantics.application.build is not None
+    return file.file.is_compiled and semantics.application.build is not None
 
 
 @rule("unregistered-class", Level.WARNING)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from kit.near_names import OwnNames
 from kit.project.application import Property
 from kit.project.binding import Runtime
-from kit.routes.model import Dsl
 from kit.semantics.facts import Facts
 from kit.semantics.model import Semantics
 from kit.semantics.property_sources import (
@@ -112,7 +111,7 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
 
 @also("undefined-placeholder")
 def undefined_injection(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    is_injected = semantics.runtime is not Runtime.MAIN and file.file.dsl is Dsl.JAVA
+    is_injected = semantics.runtime is not Runtime.MAIN and file.file.is_compiled
     if not (is_injected and file.file.steps):
         return
     from kit.semantics.registration import classes_in  # It loads the Java parser.

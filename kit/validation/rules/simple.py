@@ -12,7 +12,13 @@ from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.simple_texts import SIMPLE_LANGUAGES, file_settings, is_predicate, simple_of
+from kit.semantics.simple_texts import (
+    SIMPLE_LANGUAGES,
+    file_settings,
+    is_predicate,
+    may_be_custom_function,
+    simple_of,
+)
 from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
@@ -67,7 +73,7 @@ def unknown_simple_function(expression: Expression, semantics: Semantics) -> Ite
     """Simple has no such function in the bound version. Names are case-sensitive.
 
     From Camel 4.18 a library can add functions, so a call that resembles none of Camel's own
-    functions is a warning.
+    functions is a warning, unless the whole class path is known and nothing on it adds one.
 
     ```yaml wrong
     - from:
@@ -122,7 +128,8 @@ def _unknown_functions(simple: Simple, text: Text, semantics: Semantics) -> Iter
         elif not _is_declared(name, text, semantics):
             is_call = text.value.startswith("(", error.at.offset + len(name))
             is_typo = error.replacement or semantics.catalog.entry(Kind.LANGUAGE, name)
-            yield _finding(error, text, Level.WARNING if is_call and not is_typo else None)
+            is_doubtful = is_call and not is_typo and may_be_custom_function(name, text, semantics)
+            yield _finding(error, text, Level.WARNING if is_doubtful else None)
 
 
 def _is_declared(name: str, at: Text, semantics: Semantics) -> bool:

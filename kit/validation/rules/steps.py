@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from kit.catalog_data.entries import Entry, Kind, Option
-from kit.routes.model import JAVA_CODE, Dsl, Step
+from kit.routes.model import JAVA_CODE, Step
 from kit.routes.walk import Visit, is_language
 from kit.semantics.model import Semantics
 from kit.semantics.setting import required_options
-from kit.semantics.step_content import has_parse_error, has_script, is_step
+from kit.semantics.step_content import has_parse_error, has_script, has_steps, may_take_later_steps
 from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, deprecated, rule
@@ -99,7 +99,7 @@ def missing_content(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     wanted, description = _NEED_ONE_OF.get(step.name, ((), ""))
     if wanted and set(wanted).isdisjoint(names) and not _may_complete_itself(step, semantics):
         lacking = description
-    elif step.name in _NEED_STEPS and not any(is_step(child, semantics) for child in step.children):
+    elif step.name in _NEED_STEPS and not has_steps(step, semantics):
         lacking = "at least one step"
     elif step.name == "log" and "message" in step.options and not step.options["message"].value:
         lacking = "a message"
@@ -109,10 +109,7 @@ def missing_content(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     if lacking and not has_parse_error(visit):
         # A route's steps are written under its `from`.
         at = next((child.at for child in step.children if child.name == "from"), step.at)
-        # In YAML a doTry with only its clauses takes the steps that follow it.
-        is_doubtful = step.name == "doTry" and visit.file.dsl is Dsl.YAML and step.children
-        is_last = visit.parent is None or visit.parent.step.children[-1] is step
-        level = Level.WARNING if is_doubtful and not is_last else None
+        level = Level.WARNING if may_take_later_steps(visit) else None
         yield Finding(at, f"{step.name} needs {lacking}", level=level, subject=step.name)
 
 

@@ -8,6 +8,7 @@ IMPORT = "import org.apache.camel.builder.RouteBuilder;\n"
 ROUTE = 'from("timer:a").log("a");'
 HANDLER = "onException(Exception.class).handled(true);"
 LATE = "// error: late-handler\n"
+POM = "<project><groupId>a</groupId><artifactId>a</artifactId><version>1</version></project>"
 RULES = ["unused-handler"]
 
 
@@ -94,7 +95,8 @@ def test_base_class_is_part_of_its_subclass(write):
         ),
         "Replaces.java": builder(route % "c", "Replaces", "Base"),
     }
-    assert_marked(write(files))
+    sources = {f"src/main/java/{name}": code for name, code in files.items()}
+    assert_marked(write({**sources, "pom.xml": POM}), ["duplicate-id"])
 
 
 @pytest.mark.parametrize(
@@ -109,6 +111,5 @@ def test_two_beans_run_one_base_class(write, annotation, mark):
         "B": builder("super.configure();", "B", "Base", before=f"{component}{annotation}"),
     }
     files = {f"src/main/java/{name}.java": code for name, code in classes.items()}
-    pom = "<project><groupId>a</groupId><artifactId>a</artifactId><version>1</version></project>"
-    findings = report_of(write({**files, "pom.xml": pom}), runtime="spring-boot").findings
+    findings = report_of(write({**files, "pom.xml": POM}), runtime="spring-boot").findings
     assert [each.rule for each in findings].count("duplicate-consumer") == bool(mark)

@@ -65,3 +65,12 @@ def test_blocks_and_choices_that_camel_refuses(write):
         </routes>
     """
     assert_marked(write({"a.xml": routes}))
+
+
+def test_deprecated_syntax_hides_no_empty_route(write):
+    routes = """
+        - route:
+            from: {uri: "timer:a", steps: []}  # error: missing-key
+            auto-startup: true
+    """
+    assert_marked(write({"a.camel.yaml": routes}), version="4.8.0")
