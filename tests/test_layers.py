@@ -65,6 +65,10 @@ def test_only_the_workspace_touches_the_disk():
     assert offences(touches_disk, "routes", "semantics", "validation") == []
 
 
+def test_no_rule_asks_which_dsl_it_is_in():
+    assert offences(lambda node: getattr(node, "attr", "") == "dsl", "validation/rules") == []
+
+
 def test_no_rule_reads_raw_text():
     assert offences(reads_raw_text, "validation/rules") == []
 

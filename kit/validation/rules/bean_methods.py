@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from kit.near_names import certain_name
-from kit.routes.model import Dsl
 from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.java_classes import MADE_OTHERWISE, class_name, class_of_bean, declared_type
@@ -128,7 +127,7 @@ def _call_of_step(visit: Visit, semantics: Semantics) -> _Call | None:
     if at := options.get("ref"):
         return _call_on_bean(at, options.get("method"), semantics)
     at = options.get("beanType")
-    return _Call(at.value, at, options.get("method"), visit.file.dsl is Dsl.JAVA) if at else None
+    return _Call(at.value, at, options.get("method"), visit.file.is_compiled) if at else None
 
 
 def _call_of_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> _Call | None:

@@ -182,3 +182,12 @@ def test_a_module_that_depends_on_this_one_can_be_the_consumer(finding):
         f"user/{ROUTES}": steps("- to: log:a", consumer="direct:audit"),
     }
     assert finding("no-consumer", user) is None
+
+
+@pytest.mark.parametrize(
+    ("library", "level"),
+    [(None, "error"), ({"beans.xml": '<bean class="com.lib.ShoutSimpleFunction"/>'}, "warning")],
+)
+def test_a_library_may_add_a_simple_function(finding, library, level):
+    step = "- log: ${shout(${body})}"
+    assert finding("unknown-simple-function", library=library, step=step).level == level
