@@ -16,6 +16,9 @@ GRADLE_SETTINGS = ("settings.gradle.kts", "settings.gradle")
 BUILD_FILES = ("pom.xml", *GRADLE_SCRIPTS, *GRADLE_SETTINGS)
 MARKERS = ("application.properties", ".camel-kit")
 
+TRANSLATED_SUFFIXES = (".kt", ".groovy")
+"""The endings of the Kotlin and Groovy files that kit reads by translating them into Java."""
+
 _PROJECT_MARKS = (*BUILD_FILES, *MARKERS, "src/main", ".mvn", ".hg", ".svn")
 
 _KINDS = {

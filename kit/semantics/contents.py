@@ -12,11 +12,12 @@ from kit.catalog_data.catalog import Catalog
 from kit.cores import batched, can_fork, results_of
 from kit.errors import KitError, UnavailableError, described
 from kit.project.application import PROPERTY_KINDS, FileKind, ProjectFile, Property, UnreadPath
+from kit.project.layout import TRANSLATED_SUFFIXES
 from kit.project.modules import ModuleSources
 from kit.project.properties import read_properties
 from kit.record import Record
 from kit.routes.model import Dsl, ParseError, ParseErrorKind, RouteFile
-from kit.routes.reading import read_routes
+from kit.routes.reading import read_java, read_routes
 from kit.routes.recognition import embeds_routes, is_citrus_test, may_be_camels, shows_routes
 from kit.sources.source import Source, TooLargeError, UnreadableError
 from kit.sources.text import Text
@@ -142,6 +143,8 @@ def parse_source(
         properties = tuple(read_properties(source, kind)) if kind in PROPERTY_KINDS else ()
         if is_citrus_test(source, kind):
             return Contents((source,), citrus_tests=(source,))
+        if source.path.suffix in TRANSLATED_SUFFIXES:
+            return _parse_translated(source, catalog, workspace, modules)
         file = (
             read_routes(source, _DSLS[kind], catalog, workspace, modules) if kind in _DSLS else None
         )
@@ -155,6 +158,27 @@ def parse_source(
     reason = _why_unread(file) if file else _why_passed_over(source, kind)
     unread = (UnreadPath(source.path, reason),) if reason else ()
     return Contents((source,), (file,) if file else (), properties, unread=unread)
+
+
+def _parse_translated(
+    source: Source, catalog: Catalog, workspace: Workspace | None, modules: ModuleSources | None
+) -> Contents:
+    """Kotlin or Groovy that kit can't parse may be valid, so it is unread but has no error."""
+    try:
+        file = read_java(source, catalog, workspace, modules)
+    except UnreadableError as error:
+        file, reason = None, _why_passed_over(source, FileKind.OTHER_JVM)
+        reason = reason and f"kit stopped reading at line {error.line}: {error.cause}"
+    else:
+        if file and (at := file.unread):
+            reason = f"kit can't tell what '{at.value}' at line {at.line} adds to the routes"
+        elif file and (file.steps or file.errors):
+            reason = _why_unread(file)
+        else:
+            reason = _why_passed_over(source, FileKind.OTHER_JVM)
+
+    unread = (UnreadPath(source.path, reason),) if reason else ()
+    return Contents((source,), (file,) if file else (), unread=unread)
 
 
 def _why_unread(file: RouteFile) -> str | None:
@@ -172,8 +196,8 @@ def _why_unread(file: RouteFile) -> str | None:
 def _why_passed_over(source: Source, kind: FileKind) -> str | None:
     if not shows_routes(source, kind):
         return None
-    if kind is FileKind.OTHER_JVM:
-        return "kit doesn't read routes that are written in Kotlin, Groovy, Scala or the like"
+    if kind is FileKind.OTHER_JVM and source.path.suffix not in TRANSLATED_SUFFIXES:
+        return "kit doesn't read routes in Kotlin scripts, in Scala or in a similar language"
     return "it seems to hold routes, but not in a form that kit reads"
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kit.project.application import PROPERTY_KINDS, FileKind
-from kit.project.layout import kind_of
+from kit.project.layout import TRANSLATED_SUFFIXES, kind_of
 from kit.project.properties import read_properties
 from kit.routes.facts import (
     FileFacts,
@@ -54,7 +54,7 @@ def _read(source: Source, workspace: Workspace) -> FileFacts:
             entries = read_properties(source, kind)
             keys = (each.key.value for each in entries)
             return facts_of_settings(source, keys, (each.value.value for each in entries))
-        if kind is FileKind.JAVA:
+        if kind is FileKind.JAVA or source.path.suffix in TRANSLATED_SUFFIXES:
             from kit.routes.java_dsl.facts import java_facts
             from kit.routes.java_dsl.syntax import java_file
 

@@ -14,6 +14,7 @@ from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind
 from kit.near_names import within_edits
 from kit.project.application import Property
+from kit.project.layout import TRANSLATED_SUFFIXES
 from kit.routes.shape_errors import FORMER_NAMES
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.conversions import letters_of
@@ -47,6 +48,11 @@ def is_safe(finding: Finding, semantics: Semantics) -> bool:
     """Whether `--fix` may put the finding's replacement in place of its text."""
     written, meant = finding.at.value, finding.replacement
     if meant is None or finding.secret or finding.level is Level.UNVERIFIED:
+        return False
+
+    # In a string of Kotlin or Groovy, these characters would need an escape.
+    is_translated = finding.at.source.path.suffix in TRANSLATED_SUFFIXES
+    if is_translated and any(meant.count(sign) > written.count(sign) for sign in "$'"):
         return False
 
     is_renamed = meant in (FORMER_NAMES.get(written), written.removeprefix("consumer."))

@@ -14,13 +14,11 @@ GOOD = {"src/main/resources/camel/good.yaml": steps("- to: log:a")}
 BUILDER = "import org.apache.camel.builder.RouteBuilder\n"
 
 UNREAD = {
-    "kotlin/R.kt": BUILDER + "class R : RouteBuilder() { fun configure() { from(IN).to(OUT) } }",
+    "kotlin/R.kt": BUILDER + 'class R : RouteBuilder() { fun configure() { from("timer:t").x() } }',
     "kotlin/S.kt": 'class S : Base() { fun routes() { from("timer:t").to("log:a") } }',
     "kotlin/T.kt": "class T : Base() { fun routes() { from(IN)\n.process { it.x() }.to(OUT) } }",
     "kotlin/U.kt": 'fun add(b: Dsl) = b.from("timer:t").to(OUT)',
-    "kotlin/V.kt": 'import org.apache.camel.model.*\nfun RouteDefinition.audit() = to("log:a")',
-    "kotlin/W.kt": BUILDER + "class W : RouteBuilder() { init { restConfiguration().port(80) } }",
-    "groovy/S.groovy": BUILDER + "class S extends RouteBuilder { def a() { intercept().to(A) } }",
+    "groovy/S.groovy": BUILDER + "class S extends RouteBuilder { def a() { intercept().audit() } }",
     "resources/r.kts": 'camel { route { from { timer { timerName("t") } } } }',
     "clojure/r.clj": '(defn routes [b] (.. b (from "timer:t") (to "log:a")))',
     "resources/r.jsh": 'builder.from("timer:t").to("log:a");',

@@ -14,6 +14,7 @@ from kit.routes.java_dsl.syntax import Annotation, Call, annotations_of, field
 from kit.routes.java_dsl.values import formatted_text, marked_value, origin, text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
 from kit.routes.model import Parameter
+from kit.routes.translation.declared_names import BLOCK_SUBJECT
 from kit.sources.text import COMPUTED, Text
 
 _NOT_OPTIONS = {"advanced", "basic", "getUri", "getRawUri", "resolve", "expr", "toString"}
@@ -45,7 +46,11 @@ def endpoint_step(name: str, at: Text, node: Node, scope: Scope, words: Vocabula
 
 def endpoint_of(node: Node, scope: Scope, words: Vocabulary) -> tuple[Text, tuple[Parameter, ...]]:
     written, home = origin(node, scope)
-    if written.type == "method_invocation":
+
+    # A block such as Kotlin's `apply` may give the endpoint more options.
+    declarator = written.parent if home.file.translation else None
+    holder = home.file.word(declarator and declarator.child_by_field_name("name"))
+    if written.type == "method_invocation" and not holder.startswith(BLOCK_SUBJECT):
         home = home.shown_at(scope.file.text(node))
         receiver, calls = home.file.chain(written)
         if calls[-1].name in _LOOK_UPS and calls[-1].arguments:

@@ -30,6 +30,9 @@ def java_facts(file: JavaFile) -> FileFacts:
         return file.word(field(node, "name")).rpartition(".")[2].strip()
 
     names = frozenset(map(file.word, of_kind("identifier", "type_identifier")))
+    if file.translation:
+        # A translation leaves out some names, such as those in type arguments.
+        names |= file.translation.names
     literals = sorted(string_value(file.word(node)) for node in nodes["string_literal"])
     assigned = (each for node in of_kind(*_ASSIGNMENTS) for each in parts(node))
     annotations = of_kind("annotation", "marker_annotation")
@@ -57,10 +60,7 @@ def java_facts(file: JavaFile) -> FileFacts:
 
 def may_be_skipped(file: JavaFile, at: Text, has_branch: bool) -> bool:
     """Returns whether code is in a branch, or in a method that a branch may call."""
-    line, column = at.position()
-    point = (line - 1, len(at.source.lines[line - 1][: column - 1].encode(errors="replace")))
-
-    node = file.root.descendant_for_point_range(point, point)
+    node = file.node_at(at)
     while node and node.type not in ("method_declaration", *BRANCHES):
         node = node.parent
     if node is None or node.type in BRANCHES:

@@ -175,9 +175,7 @@ class Tracer:
                     return method, instance
                 if generated_getter(outer, name):
                     return None, instance
-            paths = scope.file.imported(name, static=True)
-            holders = (scope.project.find(it.rpartition(".")[0], scope.file) for it in paths)
-            return find_method(filter(None, holders), name, arguments), None
+            return find_method(scope.static_holders(name), name, arguments), None
 
         if instance := self.instance(Bound(receiver, scope)):
             return find_method(instance.of.supertypes, name, arguments), instance

@@ -11,6 +11,7 @@ from kit.routes.java_dsl.beans import annotated_beans, called_beans
 from kit.routes.java_dsl.builders import read_builder
 from kit.routes.java_dsl.declaration_chains import RestChain, TemplateChain, TemplatedRouteChain
 from kit.routes.java_dsl.endpoints import annotated_endpoint, called_endpoints
+from kit.routes.java_dsl.extensions import has_guessed_receiver, is_extension, is_read_elsewhere
 from kit.routes.java_dsl.inlining import (
     STEP_DEFINITION,
     called_route_method,
@@ -282,8 +283,10 @@ class _Walk:
         if kind in ("variable_declarator", "assignment_expression"):
             is_new = kind == "variable_declarator"
             value = bare(field(node, "value" if is_new else "right"))
+            target = field(node, "name" if is_new else "left")
             if value.type == "method_invocation":
-                return self._read_chain(value, scope, field(node, "name" if is_new else "left"))
+                return self._read_chain(value, scope, target)
+            self._keep_alias(target, value, scope)
         elif kind == "method_declaration":
             return self._body_of(scope)
         return node.named_children
@@ -303,6 +306,11 @@ class _Walk:
             for parameter in parameters_of(method.node):
                 self._kept.pop(parameter, None)
         return [] if at_all_calls or body == method.node else [body]
+
+    def _keep_alias(self, target: Node, value: Node, scope: Scope) -> None:
+        """Lets a second variable hold the definition that another variable holds."""
+        if (held := self._held_by(value, scope)) and (alias := scope.variable(target)):
+            self._kept[alias.declaration] = held
 
     def _read_annotations(self, declaration: Node, scope: Scope) -> None:
         annotations = annotations_of(declaration, scope.file)
@@ -330,7 +338,7 @@ class _Walk:
             self.beans += called_beans(calls, scope, self._words)
         elif chain:
             for call in remaining:
-                chain.follow(call, scope)
+                chain = self._follow(chain, call, scope)
             if node in self._results:
                 self._results[node] = chain
             elif (parent := node.parent) and parent.type != "expression_statement":
@@ -339,6 +347,17 @@ class _Walk:
                 self._kept[variable.declaration] = chain
 
         return [receiver, *arguments] if receiver else arguments
+
+    def _follow(self, chain: Chain, call: Call, scope: Scope) -> Chain:
+        """Returns the chain for the next call. An extension method may return any definition."""
+        if not is_extension(call, scope, self._words.catalog):
+            chain.follow(call, scope)
+            return chain
+
+        if not self.unread and not is_read_elsewhere(call, scope):
+            self.unread = scope.file.name(call)
+        chain.leave_open()
+        return RouteChain(self._add("pipeline", call, scope), self._words)
 
     def _continued(self, method: Scope, node: Node, call: Call, scope: Scope) -> Chain | None:
         """Reads one of the project's methods, and returns the chain for the calls after it."""
@@ -381,7 +400,9 @@ class _Walk:
     def _declare(self, name: str, call: Call, scope: Scope) -> Chain:
         option, chain = _DECLARATIONS[name]
         root = self._add(name, call, scope)
-        if call.arguments:
+        if is_extension(call, scope, self._words.catalog):
+            self.unread = self.unread or root.at
+        elif call.arguments:
             root.options[option] = text_of(call.arguments[0], scope)
         return chain(root, self._words)
 
@@ -409,6 +430,8 @@ def _looks_like_route(receiver: Node | None, calls: list[Call], scope: Scope) ->
     names = {call.name for call in calls}
     if any(name.startswith("weave") for name in names):
         return False  # A test's advice changes a route that is defined elsewhere.
+    if len(calls) > 1 and calls[0].name in _OPENERS and has_guessed_receiver(calls[0], scope):
+        return True
     if "routeId" in names and not names.isdisjoint(_ROUTES | _SENDING_STEPS | _OTHER_STEPS):
         return True
 

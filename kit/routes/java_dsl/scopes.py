@@ -19,6 +19,7 @@ from kit.routes.java_dsl.syntax import (
     java_file,
     parts,
 )
+from kit.routes.translation.declared_names import declaring_files
 from kit.sources.source import UnreadableError
 from kit.sources.text import Text
 from kit.workspace.workspace import Workspace
@@ -300,11 +301,22 @@ class Scope:
             if found and (scope.is_class or found.declaration.start_byte < node.start_byte):
                 return found
 
-        for path in self.file.imported(name, static=True):
-            holder = self.project.find(path.rpartition(".")[0], self.file)
-            if holder and (found := holder.member(name)):
-                return found
-        return None
+        return next(filter(None, (each.member(name) for each in self.static_holders(name))), None)
+
+    def static_holders(self, name: str) -> Iterator["Scope"]:
+        """Yields the classes whose static member of this name can be used without the class."""
+        file, project = self.file, self.project
+        paths = file.imported(name, static=True)
+        yield from filter(None, (project.find(path.rpartition(".")[0], file) for path in paths))
+
+        # The last class of a translated Kotlin file holds its top-level functions and properties.
+        if file.source.path.suffix == ".kt":
+            if not file.imports(name):
+                yield list(list(self.outwards())[-1].classes.values())[-1]
+                paths = [f"{file.package}.{name}".lstrip("."), *paths]
+            found = (each for path in paths for each in project.translated_files(path, file))
+            for scope in filter(None, map(project.file_at, found)):
+                yield from list(scope.classes.values())[-1:]
 
     def find_class(self, written: str) -> "Scope | None":
         """Returns the declaration of a class, if it is in this file or elsewhere in the project."""
@@ -395,6 +407,15 @@ class ProjectClasses:
             yield user.source.path.parent / f"{names[-1]}.java"
         if self._modules and self.workspace:
             yield from (root / relative for root in self._modules.folders(self.workspace))
+        yield from self.translated_files(".".join(names), user)
+
+    def translated_files(self, full_name: str, user: JavaFile) -> Iterator[Path]:
+        """Yields the Kotlin and Groovy files that may declare a top-level name."""
+        if self.workspace:
+            yield from declaring_files(self.workspace, user.source_roots, full_name)
+            folders = self._modules.folders(self.workspace) if self._modules else []
+            others = [it.with_name(name) for it in folders for name in ("kotlin", "groovy")]
+            yield from declaring_files(self.workspace, others, full_name)
 
     def file_at(self, path: Path) -> Scope | None:
         if path not in self._files:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from kit.project.layout import TRANSLATED_SUFFIXES
 from kit.record import Record
 from kit.routes.java_dsl.parsing import parse_java
-from kit.sources.source import Source
+from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
 from kit.workspace.workspace import Workspace
 
@@ -37,16 +38,30 @@ Declarators = dict[str, tuple[Node, Node | None]]
 
 
 class JavaFile:
-    """A parsed file. It depends only on its own source, so every reader can share it."""
+    """A parsed file. It depends only on its own source, so every reader can share it.
+
+    For Kotlin and Groovy, the nodes are those of a translation, and the texts are in the original.
+    """
 
     def __init__(self, source: Source) -> None:
         self.source = source
 
         # tree-sitter counts only line feeds, and takes nothing but UTF-8.
         text = source.data.decode("utf-8", "replace").removeprefix("\ufeff")
-        data = text.replace("\r\n", "\n").replace("\r", "\n").encode()
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
 
+        self.translation = None
+        if source.path.suffix in TRANSLATED_SUFFIXES:
+            from kit.routes.translation.files import translate
+
+            self.translation = translate(source, text)
+
+        data = self.translation.java if self.translation else text.encode()
         self.root = parse_java(data)
+        if self.translation and self.root.has_error:
+            line = self.text(_first_error(self.root), "").line
+            raise UnreadableError("it has code that kit can't translate into Java", line)
+
         self.data = _without_comments(data, self.root)
         """The code with its comments blanked out, so that no search finds a word in them."""
 
@@ -64,12 +79,25 @@ class JavaFile:
 
     def text(self, node: Node, value: str | None = None) -> Text:
         """Returns `value`, or else the node's own text, at the node's position."""
+        value = self.word(node) if value is None else value
+        if self.translation:
+            return Text(value, self.source, *self.translation.place(node.start_byte, node.end_byte))
+
         row, column = node.start_point
         if later := self._later_bytes:
             start = node.start_byte
             column -= bisect_left(later, start) - bisect_left(later, start - column)
-        value = self.word(node) if value is None else value
         return Text(value, self.source, row + 1, column + 1, node.end_point[0] + 1)
+
+    def node_at(self, at: Text) -> Node | None:
+        """Returns the smallest node at the place where a text starts."""
+        line, column = at.position()
+        if self.translation:
+            offset = self.translation.java_offset(line, column)
+            return self.root.descendant_for_byte_range(offset, offset)
+
+        point = (line - 1, len(at.source.lines[line - 1][: column - 1].encode(errors="replace")))
+        return self.root.descendant_for_point_range(point, point)
 
     @property
     def shown_in(self) -> Source:
@@ -145,9 +173,16 @@ class JavaFile:
         folders = tuple(self.package.split("."))
         if root.parts[-len(folders) :] == folders:
             root = root.parents[len(folders) - 1]
-        if root.parent.name != "main" and root.parent.parent.name == "src":
-            return [root, root.parent.parent / "main" / root.name]
-        return [root]
+        elif self.translation:
+            # Kotlin's folders may leave out the start of the package.
+            inside = (each for each in (root, *root.parents) if each.parent.parent.name == "src")
+            root = next(inside, root)
+
+        if root.parent.parent.name != "src":
+            return [root]
+        source_sets = (root.parent, root.parent.with_name("main"))
+        languages = (root.name, "java", "kotlin", "groovy")
+        return list(dict.fromkeys(each / name for each in source_sets for name in languages))
 
 
 class InlinedFile(JavaFile):
@@ -163,6 +198,12 @@ class InlinedFile(JavaFile):
 
     def text(self, node: Node, value: str | None = None) -> Text:
         return self._site.becomes(self.word(node) if value is None else value)
+
+
+def _first_error(node: Node) -> Node:
+    while not node.is_error and (broken := [each for each in node.children if each.has_error]):
+        node = broken[0]
+    return node
 
 
 def _without_comments(data: bytes, root: Node) -> bytes:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from kit.project.layout import TRANSLATED_SUFFIXES
 from kit.routes.java_dsl.scopes import Bound, Instance, Scope
 from kit.routes.java_dsl.syntax import ancestors, annotations_of, field, has_modifier
 from kit.sources.source import UnreadableError
@@ -22,7 +23,9 @@ def usages(name: str, owner: Scope, *, is_private: bool = False) -> Iterator[tup
     project, own = owner.project, list(owner.outwards())[-1]
     files = [own]
     if project.workspace and not is_private:
-        paths = _index(project.workspace, owner.file.source_roots[0]).get(name.encode(), ())
+        roots = owner.file.source_roots
+        indexes = (_index(project.workspace, it) for it in roots if it.parent == roots[0].parent)
+        paths = [path for index in indexes for path in index.get(name.encode(), ())]
         others = (path for path in paths if path != own.file.source.path.absolute())
         files += filter(None, map(project.file_at, others))
 
@@ -93,7 +96,7 @@ def _creations(owner: Scope) -> Iterator[Bound]:
 
 @query
 def _index(workspace: Workspace, root: Path) -> dict[bytes, list[Path]]:
-    """Returns the Java files below a folder, by the names that they may call, create or extend."""
+    """Returns the sources below a folder, by the names that they may call, create or extend."""
     index: dict[bytes, list[Path]] = {}
     folders = [root] if workspace.contains(root) else []
     for folder in folders:
@@ -101,7 +104,7 @@ def _index(workspace: Workspace, root: Path) -> dict[bytes, list[Path]]:
             for name, kind in sorted(workspace.entries(folder).items()):
                 if kind is EntryKind.FOLDER and name.isidentifier():
                     folders.append(folder / name)
-                elif name.endswith(".java"):
+                elif name.endswith((".java", *TRANSLATED_SUFFIXES)):
                     for used in _used_names(workspace, folder / name):
                         index.setdefault(used, []).append(folder / name)
     return index
