@@ -77,3 +77,17 @@ def test_a_class_behind_a_link_that_leaves_the_repository_is_not_read(project, u
     (project / "Uris.java").symlink_to(project.parent / "Uris.java")
 
     assert uris() == {COMPUTED}
+
+
+def test_a_reading_is_redone_when_a_subclass_appears_or_changes(project, uris):
+    base = "abstract class %s extends RouteBuilder { abstract String in(); { from(in()); } }"
+    for name in "AB":
+        (project / f"{name}.java").write_text(base % name)
+    assert uris() == {COMPUTED}
+
+    for uri in ("direct:a", "direct:b"):
+        child = f'class Child extends A {{ String in() {{ return "{uri}"; }} }}'
+        (project / "Child.java").write_text(child)
+        assert uris() == {uri, COMPUTED}
+        assert "A" in uris.again
+    assert "B" not in uris.again
