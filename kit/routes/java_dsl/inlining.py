@@ -22,7 +22,7 @@ def called_route_method(call: Bound) -> Scope | None:
     """Returns the method that is to be read in place of a call, with its arguments bound."""
     if not _is_followed(call):
         return None
-    method, instance = Tracer().declared_target(call)
+    method, instance = Tracer(call.scope.project).declared_target(call)
     if method is None:
         return None
 
@@ -34,7 +34,7 @@ def called_route_method(call: Bound) -> Scope | None:
     is_inherited = instance is not None and instance.is_this and _is_in_other_module(method, call)
     if not is_inherited or not (method.name == "configure" or _starts_route(method)):
         return None
-    actual = Tracer().target(call)[0]
+    actual = Tracer(method.project).target(call)[0]
     return method if actual and actual.node == method.node else None
 
 
@@ -81,7 +81,7 @@ def is_read_at_calls(method: Scope) -> tuple[bool, bool]:
     """Returns whether a method is read at some of its calls, and whether that is all of them."""
     if not _is_route_method(method):
         return False, False
-    callers = Tracer().callers(method)
+    callers = Tracer(method.project).callers(method)
     followed = [each for each in callers if each and each.call and _is_followed(each.call)]
     return bool(followed), bool(followed) and len(followed) == len(callers)
 

@@ -15,7 +15,7 @@ from kit.routes.java_dsl.members import (
     parameters_of,
     results_of,
 )
-from kit.routes.java_dsl.scopes import Bound, Instance, Scope, Variable, opens_scope
+from kit.routes.java_dsl.scopes import Bound, Instance, ProjectClasses, Scope, Variable, opens_scope
 from kit.routes.java_dsl.syntax import annotations_of, bare, field, has_modifier, parts
 from kit.routes.java_dsl.usages import instances, subclasses, usages
 
@@ -24,14 +24,16 @@ T = TypeVar("T")
 MAX_VARIANTS = 32
 _MAX_DEPTH = 40
 _MAX_STEPS = 20_000
+_MIN_STEPS = 200
 _NAMES = ("identifier", "field_access")
 
 
 class Tracer:
     """Traces one value, within limits on depth and work, since code can refer to itself."""
 
-    def __init__(self) -> None:
-        self._steps = _MAX_STEPS
+    def __init__(self, project: ProjectClasses) -> None:
+        self._project = project
+        self._steps = max(_MIN_STEPS, _MAX_STEPS >> project.exhausted_traces)
         self._depth = 0
         self._choice: Hashable = None
 
@@ -43,6 +45,7 @@ class Tracer:
     def spend(self) -> bool:
         """Counts a step of work, and returns whether it is allowed."""
         self._steps -= 1
+        self._project.exhausted_traces += self._steps == 0
         return self._steps > 0
 
     def leave(self) -> None:
@@ -70,7 +73,8 @@ class Tracer:
             if variable.is_string_builder:
                 return None
             if not variable.scope.is_class:
-                return self._local(variable)
+                found = self._local(variable)
+                return None if self._may_be_ruled_out(variable, node, found) else found
             return self._field(variable, this_in(scope, variable.scope))
         instance = self.instance(Bound(field(node, "object"), scope)) if parts(node) else None
         variable = instance.of.member(scope.file.word(field(node, "field"))) if instance else None
@@ -92,6 +96,13 @@ class Tracer:
             return called.bound.get(variable.name) if called and called.bound else None
         return None
 
+    def _may_be_ruled_out(self, variable: Variable, use: Node, given: object) -> bool:
+        """Returns whether an argument such as "" or "none" is tested before it is used."""
+        if variable.initializer or not isinstance(given, Bound) or not variable.is_tested(use):
+            return False
+        node, scope = self.trace(given)[0]
+        return node.type == "string_literal" and ":" not in scope.file.word(node)
+
     def _field(self, variable: Variable, instance: Instance | None) -> Bound | Injected | None:
         declaration, owner = variable.declaration, variable.scope
         home = owner.of_instance(instance) if instance else owner
@@ -100,9 +111,10 @@ class Tracer:
             return initial
         if injected := annotated_property(declaration, owner):
             return None if variable.assignments else injected
-        if instance is None or has_modifier(declaration, "static"):
-            return None
-        if injected := member_property(instance, variable.name, declaration, owner, initial):
+        holder = None if has_modifier(declaration, "static") else instance
+        if injected := holder and member_property(
+            holder, variable.name, declaration, owner, initial
+        ):
             return injected
 
         # Any other field that isn't final can be injected or set from anywhere.
@@ -111,12 +123,14 @@ class Tracer:
         )
         if initial:
             return initial if is_closed and not variable.assignments else None
+        if holder is None:
+            return None
         if injected := _set_by_framework(variable):
             return injected
         if not (is_closed or variable.is_final or owner.node.type == "record_declaration"):
             return None
 
-        instance = self._exact(instance) or instance
+        instance = self._exact(holder) or holder
         assignments = variable.assignments
         if instance.creation:
             assignments = [each for each in assignments if not self._is_unused(owner.at(each))]
@@ -236,7 +250,11 @@ class Tracer:
         key, cache = ("callers", method.node), method.project.cache
         if key not in cache:
             cache[key] = [None]  # This is the answer for a search that needs its own result.
-            cache[key] = [None] if is_called_by_framework(method) else Tracer()._callers(method)
+            cache[key] = (
+                [None]
+                if is_called_by_framework(method)
+                else Tracer(method.project)._callers(method)
+            )
         return list(cache[key])
 
     def _callers(self, method: Scope) -> list[Scope | None]:
@@ -285,4 +303,4 @@ def _set_by_framework(variable: Variable) -> Injected | None:
 
 def origin(node: Node, scope: Scope) -> Bound:
     """Returns the expression that gives `node` its one value, or else `node` itself."""
-    return Tracer().trace(Bound(node, scope))[0]
+    return Tracer(scope.project).trace(Bound(node, scope))[0]

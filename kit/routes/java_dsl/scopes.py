@@ -1,5 +1,6 @@
 """Says what a name stands for at a place in a Java file, looking in the project's other files."""
 
+import re
 from collections.abc import Hashable, Iterator
 from copy import copy
 from functools import cached_property
@@ -44,6 +45,9 @@ _DECLARATIONS = {"local_variable_declaration", "field_declaration", "constant_de
 _PARAMETERS = {"formal_parameter", "resource", "catch_formal_parameter", "enhanced_for_statement"}
 _LISTS = {"formal_parameters", "resource_specification", "enum_body_declarations"}
 _LISTS |= {"class_body", "interface_body", "enum_body"}
+_TESTS = (
+    r"is(?:Not)?(?:Empty|Blank)|equals\w*|has(?:Text|Length)|length|contains|startsWith|matches"
+)
 _MAX_ANCESTORS = 20
 _LIBRARIES = (
     "java.",
@@ -109,6 +113,13 @@ class Variable(NamedTuple):
             cache[key] = [found for use in uses if (found := self._assignment_at(use))]
         return list(cache[key])
 
+    def is_tested(self, before: Node) -> bool:
+        """Returns whether code before a node checks the variable's text, as `isEmpty` does."""
+        name = re.escape(self.name)
+        test = rf"\b{name}\s*\.\s*(?:{_TESTS})\(|(?:{_TESTS}|switch)\s*\(\s*{name}\b"
+        data, start = self.scope.file.data, self.scope.node.start_byte
+        return re.compile(test.encode()).search(data, start, before.start_byte) is not None
+
     def _assignment_at(self, use: Node) -> Node | None:
         holder = use.parent
         is_qualified = holder is not None and holder.type == "field_access"
@@ -151,7 +162,11 @@ class Scope:
         scope = self
         for outer in ancestors(node, self.node):
             if opens_scope(outer):
-                scope = Scope(self.file, outer, scope)
+                inner = Scope(self.file, outer, scope)
+                # A class that is known already has listed its members.
+                known = scope.classes.get(inner.name) if inner.is_class else None
+                is_same = known and known.node == outer and known.parent is scope
+                scope = known if known and is_same else inner
         return scope
 
     def of_instance(self, instance: Instance) -> "Scope":
@@ -378,6 +393,9 @@ class ProjectClasses:
         self._files: dict[Path, Scope | None] = {}
         self.cache: dict[Hashable, Any] = {}
         """The results of searches, which are the same for the whole reading."""
+
+        self.exhausted_traces = 0
+        """Each trace that runs into its limit halves the limit of the next, to bound the cost."""
 
         self.variant = 0
         """Which of the callers or subclasses the file is being read for."""

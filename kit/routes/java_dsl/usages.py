@@ -99,10 +99,13 @@ def _index(workspace: Workspace, root: Path) -> dict[bytes, list[Path]]:
     """Returns the sources below a folder, by the names that they may call, create or extend."""
     index: dict[bytes, list[Path]] = {}
     folders = [root] if workspace.contains(root) else []
+
+    # Below a folder of loose files, as Camel JBang runs them, lie other applications.
+    has_packages = root.parent.parent.name == "src"
     for folder in folders:
         with suppress(UnreadableError):
             for name, kind in sorted(workspace.entries(folder).items()):
-                if kind is EntryKind.FOLDER and name.isidentifier():
+                if has_packages and kind is EntryKind.FOLDER and name.isidentifier():
                     folders.append(folder / name)
                 elif name.endswith((".java", *TRANSLATED_SUFFIXES)):
                     for used in _used_names(workspace, folder / name):

@@ -30,7 +30,7 @@ def text_of(node: Node, scope: Scope) -> Text:
     if node.type == "string_literal" and not node.has_error:
         return file.text(node, string_value(file.word(node)))
 
-    evaluation = _Evaluation()
+    evaluation = _Evaluation(scope.project)
     value = evaluation.text(Bound(node, scope))
     (written, home), injected = evaluation.trace(Bound(node, scope))
     if written.type == "enum_constant":
@@ -74,12 +74,12 @@ def elements(arguments: list[Node], scope: Scope) -> list[Node]:
 
 def items_of(node: Node, scope: Scope) -> list[Bound] | None:
     """Returns the items of an array, a list or an enum's `values()`, if they are constant."""
-    return _Evaluation().items(Bound(node, scope))
+    return _Evaluation(scope.project).items(Bound(node, scope))
 
 
 def taken_branches(statement: Node, scope: Scope) -> list[Node] | None:
     """Returns what an `if` runs, or None unless its condition is a flag with a known value."""
-    is_true = _Evaluation().truth(Bound(field(statement, "condition"), scope))
+    is_true = _Evaluation(scope.project).truth(Bound(field(statement, "condition"), scope))
     return None if is_true is None else statement.children_by_field_name(_BRANCHES[is_true])
 
 

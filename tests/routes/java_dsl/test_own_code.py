@@ -57,6 +57,7 @@ QUEUE = """enum Queue {
         ('new L("a:").getA()', "@Data @AllArgsConstructor class L { private String a; }", "…"),
         ("uri", 'private String uri = "a:b";', "a:b"),
         ("uri", 'private String uri = "a:b"; void set(String u) { uri = u; }', "…"),
+        ("uri", 'private static String uri = "a:b";', "a:b"),
         ("uri", 'String uri = "a:b";', "…"),
         ('String.join("&", L)', 'static final List<String> L = List.of("a:?b", "c");', "a:?b&c"),
         ('new StringBuilder("a:").append(1).append(x).toString()', "", "a:1…"),
@@ -123,6 +124,11 @@ AUDIT = 'RouteDefinition audit(RouteDefinition r, String n) { r.to("log:" + n); 
             'link("a:");',
             "void link(String u) { if (x) return; from(u); }",
             ["route(precondition=…)[from(uri=a:)]"],
+        ),
+        (
+            'link("a:", "");',
+            "void link(String u, String n) { var r = from(u); if (!n.isEmpty()) r.to(n); }",
+            ["route[from(uri=a:) to(uri=…)]"],
         ),
         (
             'link("a"); if (x) link("b");',
@@ -195,8 +201,9 @@ def test_a_parameter_has_the_value_of_each_call(steps):
 
 
 def test_methods_that_call_each_other_many_times_end(read):
-    methods = "".join(f"void m{n}(String u) {{ from(u); {f'm{n + 1}(u);' * 9} }}" for n in range(9))
+    body = "from(u);" + " " * 10_000
+    methods = "".join(f"void m{n}(String u) {{ {body} {f'm{n + 1}(u);' * 9} }}" for n in range(7))
 
-    file = read(builder('m0("a:");', methods + " " * 100))
+    file = read(builder('m0("a:");', methods))
 
     assert file.unread is not None
