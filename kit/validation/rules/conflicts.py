@@ -91,7 +91,7 @@ def pool_above_its_maximum(visit: Visit, semantics: Semantics) -> Iterator[Findi
             yield Finding(given, message, subject=name)
 
 
-@also("conflicting-options", only=["weightedLoadBalancer"])
+@also("conflicting-options", only=["weightedLoadBalancer", "weighted"])
 def ratios_and_steps(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     options = visit.step.options
     ratios = options.get("distributionRatio")

@@ -16,6 +16,9 @@ from kit.validation.unknown_names import unknown_name
 # The catalog marks these as required, but Camel has a fallback.
 _OPTIONAL = frozenset({("sort", "expression"), ("delay", "expression")})
 
+# Camel has always refused a step without these, but only recent catalogs mark them as required.
+_REQUIRED = {"aggregate": "aggregationStrategy", "idempotentConsumer": "idempotentRepository"}
+
 # Without a `name`, these steps start but do nothing.
 _STARTING_NAMELESS = frozenset(
     {"removeHeader", "removeProperty", "removeVariable", "convertHeaderTo", "convertVariableTo"}
@@ -57,7 +60,11 @@ def missing_key(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     if model is None or step.is_open:
         return
 
-    for option in required_options(model):
+    required = {each.name: each for each in required_options(model)}
+    if name := _REQUIRED.get(step.name):
+        required[name] = model.options[name]
+
+    for option in required.values():
         if option.name in step.options or (step.name, option.name) in _OPTIONAL:
             continue
         lacking = _lacking(step, option, semantics)

@@ -10,9 +10,10 @@ def builder(code, name="Routes"):
     return f"{IMPORTS}{head}\n{code}\n}}\n}}"
 
 
+@pytest.mark.parametrize("version", ["4.22.3", "4.14.9"])
 @pytest.mark.parametrize("code", [*REFUSED, *STARTED])
-def test_error_if_and_only_if_camel_refuses(write, code):
-    findings = report_of(write({"Routes.java": builder(code)})).findings
+def test_error_if_and_only_if_camel_refuses(write, code, version):
+    findings = report_of(write({"Routes.java": builder(code)}), version).findings
     errors = [each.rule for each in findings if each.level is Level.ERROR]
     assert errors == ([REFUSED[code]] if code in REFUSED else [])
 
