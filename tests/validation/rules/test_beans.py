@@ -1,5 +1,9 @@
 import pytest
 
+from kit.maven.repositories import Repositories
+from kit.project.binding import binding_request
+from kit.project.discovery import find_applications
+from kit.validation.runner import validate
 from tests.class_path.jars import built_pom
 from tests.marked_projects import assert_marked, steps
 from tests.maven_machine import pom
@@ -299,3 +303,17 @@ def test_a_superclass_in_another_module(write):
         f"app/{JAVA}/R.java": builder(calls),
     }
     assert_marked(write(files), RULES)
+
+
+def test_a_running_server_follows_an_edit_of_a_supertype(write):
+    folder = write(SOURCES | {f"{JAVA}/R.java": builder('.bean(Archive.class, "shut")')})
+    repositories = Repositories()
+    [application] = find_applications([folder], binding_request(None, "4.22.3", None), repositories)
+
+    def errors():
+        application.workspace.refresh()
+        return validate([application], repositories, folder).summary.errors
+
+    assert errors() == 1
+    write({"src/main/java/b/Closing.java": "package b; interface Closing { void shut(); }"})
+    assert errors() == 0
