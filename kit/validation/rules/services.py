@@ -23,6 +23,9 @@ def missing_service(whole: WholeApplication, semantics: Semantics) -> Iterator[F
     and Camel JBang create from dependencies and properties. The finding is an error only if the
     whole class path is known, and the application is no library.
 
+    ```properties file=application.properties
+    camel.main.name = orders
+    ```
     ```yaml wrong file=orders.camel.yaml
     - from: {uri: "timer:tick", steps: [to: "sql:select 1"]}
     ```

@@ -103,6 +103,10 @@ def test_spring_boot_needs_a_starter_to_make_a_data_source(write):
     assert missing(write, {"pom.xml": pom(*starters("sql"), jdbc)}) == {}
 
 
+def test_a_loose_file_with_no_configuration_is_not_asked_for_services(write):
+    assert missing(write, {"a.camel.yaml": SQL}) == {}
+
+
 def test_camel_jbang_makes_a_data_source_out_of_properties(write):
     files = {"a.camel.yaml": SQL, "application.properties": "camel.jbang.camelVersion = 4.22.3\n"}
     assert missing(write, files) == {"DataSource": "warning"}
