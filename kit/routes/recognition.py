@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kit.near_names import certain_name
 from kit.project.application import Application, FileKind, ProjectFile
+from kit.project.layout import TRANSLATED_SUFFIXES
 from kit.sources.source import Source, TooLargeError, UnreadableError
 from kit.workspace.workspace import Workspace, query
 
@@ -157,7 +158,8 @@ def may_be_camels(source: Source, kind: FileKind) -> bool:
     # Dropping the zero bytes lets the signs be seen in UTF-16 too.
     data = source.data.replace(b"\0", b"").removeprefix(b"\xff\xfe").removeprefix(b"\xfe\xff")
     data = data.replace(b"\r", b"\n")
-    has_signs = is_named_as_camels(source.path) or re.search(_SIGNS[kind], data) is not None
+    signs = _SIGNS[FileKind.JAVA if source.path.suffix in TRANSLATED_SUFFIXES else kind]
+    has_signs = is_named_as_camels(source.path) or re.search(signs, data) is not None
     return has_signs or is_citrus_test(source, kind) or shows_routes(source, kind)
 
 
@@ -169,7 +171,7 @@ def shows_routes(source: Source, kind: FileKind) -> bool:
     if kind is FileKind.OTHER_JVM:
         if not re.search(rb"from|RouteBuilder|camel", source.data):
             return False
-        code = re.sub(_CODE_COMMENT, r"\1", source.text)
+        code = re.sub(_CODE_COMMENT, r"\1", "\n".join(source.lines))
         is_camels = "org.apache.camel" in code or "RouteBuilder" in code
         if is_camels and re.search(f"{_BUILDER_IN_CODE}|{_STEPS_IN_CODE}", code):
             return True

@@ -212,23 +212,23 @@ class Facts:
         return tuple(it for it in names if f".{it}".replace("$", ".").endswith(f".{simple_name}"))
 
     def files_declaring(self, simple_name: str) -> "list[FileClasses]":
-        """Returns the classes of each Java file that declares a type of that name."""
+        """Returns the classes of each source file that declares a type of that name."""
         return self._classes(self._ask(lambda facts: simple_name in facts.types, simple_name))
 
     def files_naming(self, name: str) -> "list[FileClasses]":
-        """Returns the classes of each Java file that has the name in its code."""
+        """Returns the classes of each source file that has the name in its code."""
         return self._classes(self._ask(lambda facts: facts.types and name in facts.names, name))
 
     def _classes(self, sources: Iterable[Source]) -> "list[FileClasses]":
         ordered = sorted(sources, key=lambda each: each.path)
-        return [_classes_of(it, self._workspace) for it in ordered if it.path.suffix == ".java"]
+        return [_classes_of(it, self._workspace) for it in ordered]
 
     @memoised
     def classes_in(self, package: str) -> tuple[str, ...]:
         """Returns the simple names of the files of a package, which can't be the default one."""
         if not package:
             return ()
-        sources = self._ask(lambda facts: facts.package == package, f"{package};")
+        sources = self._ask(lambda facts: facts.package == package, f"package {package}")
         return tuple(sorted(source.path.stem for source in sources))
 
     @memoised

@@ -7,6 +7,7 @@ from functools import partial
 
 from kit.catalog_data import behaviours
 from kit.project.binding import Runtime
+from kit.project.layout import TRANSLATED_SUFFIXES
 from kit.routes.java_dsl.annotated_classes import (
     AnnotatedClass,
     annotated_classes,
@@ -126,6 +127,8 @@ def _spring_packages(semantics: Semantics) -> tuple[str, ...]:
     if not semantics.facts.has_annotation("SpringBootApplication"):
         return ()
     sources = {each for name in _SPRING_SCANS for each in _files_naming(semantics, name)}
+    if any(source.path.suffix in TRANSLATED_SUFFIXES for source in sources):
+        return ()  # Only the annotations in Java are evaluated.
     classes = (each for source in sources for each in classes_in(source, semantics))
     return tuple(sorted({package for each in classes for package in _scanned_by(each)}))
 

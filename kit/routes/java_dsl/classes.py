@@ -73,6 +73,12 @@ class _Reader:
         listed = [field(node, "type")] if is_anonymous else []
         listed += (each for it in lists for each in parts(parts(it)[0]))
         interfaces = list(map(self._type, listed))
+        access = self._access(node) | (Access.INTERFACE | Access.ABSTRACT if is_interface else 0)
+        if self._file.translation:
+            # Kotlin and Groovy generate accessors and overloads, which a translation lacks.
+            supertypes = (*interfaces, *([self._type(parts(base)[0])] if base else []))
+            creator = Method("<init>", parameters=(Parameter("[]"),))
+            return JavaClass(self._names[node], access, UNKNOWN_MEMBERS, supertypes, (), (creator,))
 
         methods = [self._method(it) for it in members if it.type.startswith(("method", "construc"))]
         fields = [each for each in members if each.type == "field_declaration"]
@@ -89,7 +95,7 @@ class _Reader:
 
         return JavaClass(
             self._names[node],
-            self._access(node) | (Access.INTERFACE | Access.ABSTRACT if is_interface else 0),
+            access,
             self._type(parts(base)[0]) if base else _BASES.get(node.type, "java.lang.Object"),
             tuple(interfaces),
             tuple(each for declaration in fields for each in self._fields(declaration)),

@@ -221,6 +221,32 @@ def test_values_come_through_kotlins_functions_loops_and_injections(write):
     assert_marked(write(CONFIG | files), rules=["no-consumer"], runtime="spring-boot")
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_comment_ends_at_any_line_end(tmp_path, line_end):
+    code = "// A comment.\n" + kotlin('from("timer:t?perod=1").to("log:a")')
+    (tmp_path / "R.kt").write_bytes(code.replace("\n", line_end).encode())
+
+    assert [(it.rule, it.line) for it in report_of(tmp_path).findings] == [("unknown-option", 5)]
+
+
+def test_a_kotlin_class_exists_and_may_have_any_member(write):
+    files = {
+        "src/main/kotlin/Types.kt": """
+            package com.acme
+            class Orders @JvmOverloads constructor(a: Int = 1, b: Int = 2) { var size = 0 }
+            """,
+        "src/main/resources/camel/a.yaml": """
+            - beans:
+              - {name: a, type: com.acme.Orders, properties: {size: 1}, initMethod: getSize}
+              - {name: b, type: com.acme.Orders, constructors: {0: 1}}
+              - {name: c, type: com.acme.Ordres} # warning: missing-class
+            - from: {uri: "timer:t", steps: [to: "bean:a?method=getSize", to: "bean:b"]}
+            """,
+    }
+
+    assert_marked(write(CONFIG | files))
+
+
 def test_a_fix_changes_only_the_word(write, kit):
     code = kotlin(r'val q = "a"; from("timer:t").log("\${body}").to("seda:$q?timeuot=1")')
     folder = write(CONFIG | {"R.kt": code})
