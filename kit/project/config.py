@@ -25,6 +25,7 @@ from kit.workspace.workspace import EntryKind, Workspace, query
 T = TypeVar("T")
 
 CONFIG_FILE = Path(".camel-kit", "config.properties")
+DEFAULT_BASELINE = CONFIG_FILE.with_name("baseline.json")
 RUNTIME_KEY = "project.runtime"
 CAMEL_VERSION_KEY = "project.camelVersion"
 PLATFORM_VERSION_KEY = "project.platformBomVersion"

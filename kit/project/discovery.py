@@ -10,7 +10,7 @@ from kit.errors import UsageError
 from kit.maven.repositories import Repositories
 from kit.project.application import Application, ProjectFile
 from kit.project.binding import BindingRequest
-from kit.project.config import CONFIG_FILE, nearest_config
+from kit.project.config import CONFIG_FILE, DEFAULT_BASELINE, nearest_config
 from kit.project.disk_names import as_listed
 from kit.project.layout import (
     Root,
@@ -79,7 +79,7 @@ def _touched_by(path: Path, workspace: Workspace) -> Iterator[tuple[Root, Iterab
     """Yields each application at a path, with the named files that its listing may lack."""
     kind = workspace.status(path).kind
     if CONFIG_FILE.parent.name in (path.name, path.parent.name):
-        if path.name in CONFIG_FILE.parts:
+        if path.name in (*CONFIG_FILE.parts, DEFAULT_BASELINE.name):
             yield from ((root, ()) for root in _configured_by(path, workspace))
     elif kind is EntryKind.FOLDER:
         yield from _touched_by_folder(str(path), workspace)
@@ -110,10 +110,11 @@ def _touched_by_folder(
 
 
 def _configured_by(config: Path, workspace: Workspace) -> Iterator[Root]:
+    """Yields the applications that may use a config or a baseline, or the folder of both."""
     top = config.parent if config.name == CONFIG_FILE.parent.name else config.parent.parent
     for root in roots_at(str(top), workspace):
         nearest = nearest_config(root.workspace, Path(root.folder))
-        if nearest and nearest.file == top / CONFIG_FILE:
+        if config.name != CONFIG_FILE.name or (nearest and nearest.file == top / CONFIG_FILE):
             yield root
 
 

@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from kit.project.application import Application, BuildTool
+from kit.project.application import BuildTool
 from kit.project.binding import Runtime
-from kit.project.modules import modules_used_by
-from kit.semantics.libraries import Supplier, Wanted, supplier_of
+from kit.semantics.libraries import Supplier, Wanted, dependent_modules, supplier_of
 from kit.semantics.model import Semantics
 from kit.sources.source import UnreadableError
 from kit.sources.text import COMPUTED, Text
@@ -237,12 +236,3 @@ def _goals_in(workspace: Workspace, root: Path) -> tuple[str, ...]:
         for execution in plugin.find_all("executions/execution")
         for goal in [each.content for each in execution.find_all("goals/goal")] or [""]
     )
-
-
-def dependent_modules(semantics: Semantics) -> Iterator[Application]:
-    """Yields the repository's applications that have this one on their class path."""
-    application = semantics.application
-    for other in semantics.repository_applications() if application.build else ():
-        used = modules_used_by(other, semantics.repositories)
-        if any(each.root == application.root for each in used):
-            yield other

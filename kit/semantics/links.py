@@ -7,8 +7,8 @@ from kit.catalog_data.schemes import IN_MEMORY
 from kit.errors import UnavailableError
 from kit.record import Record
 from kit.routes.walk import Role
-from kit.semantics.absence import dependent_modules
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.libraries import dependent_modules
 from kit.semantics.model import Semantics, semantics_of
 from kit.semantics.whole_application import BoundFile, bound_file, per_file, whole_application
 from kit.sources.text import COMPUTED, Text

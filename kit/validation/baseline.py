@@ -22,13 +22,13 @@ from kit.errors import UsageError
 from kit.plain_text import one_line, plain
 from kit.plurals import counted
 from kit.project.application import Application
+from kit.project.config import DEFAULT_BASELINE
 from kit.record import Record, format_version, refuse_newer_format
 from kit.secrets.masking import MASK, masked
 from kit.sources.source import UnreadableError
 from kit.validation.report import ReportedFinding
 from kit.workspace.workspace import Workspace, query
 
-DEFAULT_BASELINE = Path(".camel-kit", "baseline.json")
 STALE_BASELINE = "stale-baseline"
 
 _VERSION = 2

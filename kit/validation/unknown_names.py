@@ -32,7 +32,9 @@ def unknown_name(kind: Kind, name: Text, semantics: Semantics) -> Finding:
     if supplier := _possible_supplier(name, is_typo, semantics):
         message += f", though {supplier} may supply it"
         # Nobody can act on this while the library's jar is not on the machine.
-        is_unknowable = ":" in supplier and not (finding.suggestion or semantics.jars().is_complete)
+        # Libraries often extend a known name, as in `acme-http`, so that suggests no mistake.
+        is_near = finding.suggestion and (meant or finding.suggestion.lower() not in name.value)
+        is_unknowable = ":" in supplier and not (is_near or semantics.jars().is_complete)
         level = Level.UNVERIFIED if is_unknowable else Level.WARNING
         return replace(finding, message=message, level=level, replacement=None)
     return finding

@@ -24,11 +24,11 @@ from kit.files import folder_lock, write_atomically
 from kit.plain_text import one_line, plain
 from kit.plurals import counted
 from kit.project.application import Application
+from kit.project.config import DEFAULT_BASELINE
 from kit.project.disk_names import as_listed
 from kit.project.layout import folders_up
 from kit.validation import runner
 from kit.validation.baseline import (
-    DEFAULT_BASELINE,
     nearest_baseline,
     rewritten,
     workspace_for,

@@ -6,6 +6,7 @@ from kit.near_names import OwnNames
 from kit.project.application import Property
 from kit.project.binding import Runtime
 from kit.semantics.facts import Facts
+from kit.semantics.libraries import dependent_modules
 from kit.semantics.model import Semantics
 from kit.semantics.property_sources import (
     has_outside_source,
@@ -106,7 +107,7 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
             continue
         if not is_defined_nearby(semantics, key, in_tests):
             whole = resolved.written.part(placeholder.start, placeholder.end)
-            yield _undefined(key, whole, has_outside_source(semantics), semantics)
+            yield _undefined(key, whole, _may_be_defined_outside(semantics), semantics)
 
 
 @also("undefined-placeholder")
@@ -163,6 +164,13 @@ def _is_set_elsewhere(key: str, facts: Facts, semantics: Semantics) -> bool:
         return True
     settings = (f"-D{key}=", f"--{key}=", f"{variable}=")
     return any(it in command for command in _launch_commands(semantics) for it in settings)
+
+
+@memoised
+def _may_be_defined_outside(semantics: Semantics) -> bool:
+    """A module that others depend on gets its properties from wherever they are launched."""
+    is_used = semantics.application.build and any(dependent_modules(semantics))
+    return bool(is_used) or has_outside_source(semantics)
 
 
 @memoised

@@ -107,7 +107,7 @@ def test_a_repaired_finding_leaves_a_stale_entry(recorded, write, kit):
 def test_a_deleted_file_is_reported_once_in_the_baseline(recorded):
     (recorded / "a.camel.yaml").unlink()
     stale = [(BASELINE, "warning", "stale-baseline")]
-    assert found(recorded) == found(recorded, BASELINE, "b.camel.yaml") == stale
+    assert found(recorded) == found(recorded, BASELINE) == found(recorded, ".camel-kit") == stale
     assert found(recorded, "b.camel.yaml") == []
 
 

@@ -191,3 +191,21 @@ def test_a_module_that_depends_on_this_one_can_be_the_consumer(finding):
 def test_a_library_may_add_a_simple_function(finding, library, level):
     step = "- log: ${shout(${body})}"
     assert finding("unknown-simple-function", library=library, step=step).level == level
+
+
+def test_a_module_that_depends_on_this_one_may_define_its_placeholders(finding):
+    step = "- to: file:{{input.dir}}"
+    assert finding("undefined-placeholder", step=step).level == "warning"
+    user = {
+        "user/pom.xml": pom("com.acme:user:1", uses=["com.acme:app:1"]),
+        "user/src/main/java/User.java": "class User {}",
+    }
+    assert finding("undefined-placeholder", user, step=step).level == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("scheme", "level"), [("acme-http", "unverified"), ("rabbitmq", "warning")]
+)
+def test_an_unavailable_library_may_extend_a_known_name(scheme, level, finding):
+    files = {"pom.xml": pom(uses=[MAIN, "com.lib:camel-private:2"])}
+    assert finding("unknown-component", files, step=f"- to: {scheme}:a").level == level
