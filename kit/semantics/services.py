@@ -91,7 +91,7 @@ def _verdict(semantics: Semantics, index: int) -> tuple[str | None, bool] | None
         # Camel JBang makes a DataSource out of properties, and brings a saga service.
         hints = ("datasource", "forage.", "camel.cluster", "artemis", "qpid")
         is_hinted = semantics.facts.sets_option(*hints) or semantics.facts.names_libraries()
-        is_fragment = not semantics.properties.names
+        is_fragment = not semantics.properties.names or semantics.runtime is not Runtime.MAIN
         if is_hinted or is_fragment or service.steps:
             return None
         return "another file may be run together with this one", not semantics.bean_types
