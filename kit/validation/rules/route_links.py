@@ -8,7 +8,7 @@ from kit.near_names import OwnNames
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.absence import doubt, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.libraries import Wanted, dependent_modules, facts_of_module
+from kit.semantics.libraries import Wanted
 from kit.semantics.links import (
     computed_consumer,
     is_consumed,
@@ -175,9 +175,6 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     if semantics.has_unread_routes():
         message = f"the consumer of {quoted(address)} may be in a file that was not read"
         yield Finding(name, message, level=Level.UNVERIFIED, subject=address)
-    elif user := _user_with_routes(semantics):
-        message = f"the consumer of {quoted(address)} may be in {user}, which uses this module"
-        yield Finding(name, message, level=Level.UNVERIFIED, subject=address)
     elif consumer := computed_consumer(semantics, address):
         place = f"{consumer.source.path.name}:{consumer.line}"
         message = (
@@ -191,15 +188,6 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
         meant = misspelt(name, message, known).suggestion
         level = Level.ERROR if not supplier and _fails(endpoint, semantics) else Level.WARNING
         yield Finding(name, message + doubt(supplier, semantics), meant, None, level, address)
-
-
-@memoised
-def _user_with_routes(semantics: Semantics) -> str | None:
-    """Returns a module of the repository that depends on this one, and has routes of its own."""
-    for module in dependent_modules(semantics):
-        if facts_of_module(module).has_name("from"):
-            return module.root.name
-    return None
 
 
 def _fails(endpoint: BoundEndpoint, semantics: Semantics) -> bool:

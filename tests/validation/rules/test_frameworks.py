@@ -461,19 +461,3 @@ def test_a_component_of_the_version_that_the_config_maps_away(write, artifact, l
         f"{RESOURCES}/camel/a.yaml": steps(f"- to: later:a  # {level}: unknown-component"),
     }
     check(write, "main", files)
-
-
-@pytest.mark.parametrize(
-    ("user", "level"), [(builder("Bell"), "unverified"), ("class Bell {}", "warning")]
-)
-def test_the_user_of_a_module_may_consume_what_it_sends(write, user, level):
-    library = "<groupId>org.example</groupId><artifactId>lib</artifactId><version>1</version>"
-    uses_library = f"<dependencies><dependency>{library}</dependency>"
-    files = {
-        ".mvn/maven.config": "",
-        "app/pom.xml": pom("camel-core").replace("<dependencies>", uses_library),
-        f"app/{MAIN}/Bell.java": java(user),
-        "lib/pom.xml": pom("camel-core").replace("shop", "lib"),
-        f"lib/{RESOURCES}/camel/a.yaml": steps(f"- to: direct:work  # {level}: no-consumer"),
-    }
-    assert_marked(write(files))
