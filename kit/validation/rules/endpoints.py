@@ -127,7 +127,7 @@ def _named_in_path(kind: Kind, name: Text | None, semantics: Semantics) -> Itera
         finding = unknown_name(kind, name, semantics)
         # The name can also be that of any bean, and a framework declares beans unseen.
         is_doubtful = semantics.application.build and not finding.replacement
-        yield replace(finding, level=Level.WARNING) if is_doubtful else finding
+        yield replace(finding, level=finding.level or Level.WARNING) if is_doubtful else finding
 
 
 @rule("invalid-uri", Level.ERROR)

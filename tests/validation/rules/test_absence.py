@@ -209,3 +209,9 @@ def test_a_module_that_depends_on_this_one_may_define_its_placeholders(finding):
 def test_an_unavailable_library_may_extend_a_known_name(scheme, level, finding):
     files = {"pom.xml": pom(uses=[MAIN, "com.lib:camel-private:2"])}
     assert finding("unknown-component", files, step=f"- to: {scheme}:a").level == level
+
+
+def test_an_unavailable_library_may_have_a_data_format(finding):
+    files = {"pom.xml": pom(uses=[MAIN, "com.lib:camel-private:2"])}
+    found = finding("unknown-data-format", files, step="- to: dataformat:edifact:marshal")
+    assert found.level == "unverified"
