@@ -21,24 +21,13 @@ WARNED_OF = (
     "java-route-builder-without-component",
 )
 
-# The warnings about security or deprecation that are true of a case that works.
-TRUE_WARNINGS = {}
-
-KNOWN_FAILURES = {
-    "ok-java-options-outside-catalog": "it lacks the DataSource that sql needs",
-}
-
 
 def stops_the_start(case):
     return case["camel"] == "start" or (case["camel"], case["expect"]) == ("not run", "error")
 
 
 def cases(names):
-    def marks(name):
-        reason = KNOWN_FAILURES.get(name)
-        return [pytest.mark.xfail(reason=reason, strict=True)] if reason else []
-
-    return pytest.mark.parametrize("name", [pytest.param(it, marks=marks(it)) for it in names])
+    return pytest.mark.parametrize("name", list(names))
 
 
 @pytest.fixture(scope="module")
@@ -71,13 +60,18 @@ def described(findings):
 
 def test_the_cases_are_there(shared):
     assert sum(map(stops_the_start, CASES.values())) >= 20
-    assert {*WARNED_OF, *TRUE_WARNINGS, *KNOWN_FAILURES} <= set(CASES)
+    assert set(WARNED_OF) <= set(CASES)
 
 
 @cases(name for name, case in CASES.items() if stops_the_start(case))
 def test_a_mistake_that_stops_the_start_is_an_error(name, findings_of):
     findings = findings_of(name)
     assert Level.ERROR in levels_at_the_mistake(findings, CASES[name]), described(findings)
+
+
+def test_the_mistake_in_a_groovy_builder_is_an_error(findings_of):
+    findings = findings_of("groovy-routes-not-mentioned")
+    assert [it.file for it in findings if it.level is Level.ERROR and it.file.endswith(".groovy")]
 
 
 @cases(WARNED_OF)
@@ -91,5 +85,4 @@ def test_an_application_that_works_passes(name, findings_of):
     findings = findings_of(name)
     assert Level.ERROR not in {each.level for each in findings}, described(findings)
     if CASES[name]["expect"] == "clean":
-        rules = {each.rule for each in findings}
-        assert rules <= set(TRUE_WARNINGS.get(name, ())), described(findings)
+        assert not findings, described(findings)

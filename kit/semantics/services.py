@@ -170,6 +170,8 @@ def _doubt(build: Build, sources: list[Facts], semantics: Semantics) -> tuple[st
         keys = ("datasource", "spring.jpa", "artemis", "activemq", "jms.", "ibm.mq")
         # On Camel Main, none of those supplies anything unless a bean's class comes from it.
         is_inert = semantics.runtime is Runtime.MAIN and tree.complete and not semantics.bean_types
+        if semantics.runtime is Runtime.MAIN and not semantics.properties.names:
+            return reason, False  # With no settings of its own, it is set up by whoever starts it.
         if not (is_plain and is_inert):
             return reason, is_plain and not semantics.facts.sets_option(*keys)
 
