@@ -20,6 +20,7 @@ from kit.plain_text import one_line, plain
 from kit.project.application import Application
 from kit.record import Record
 from kit.secrets.masking import masked, secrets_in, without
+from kit.secrets.names import is_secret_name
 from kit.secrets.shapes import is_no_web_address
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
@@ -42,6 +43,7 @@ _COMPONENT = re.compile(r"camel\.component\.([\w-]+)\.|(?<![\w+-])([a-z][\w+-]*+
 _REFUSED_OPTION = re.compile(
     r"with name: (\S+) on bean: .*? with value: (.+?)(?: due to .*)?$", re.MULTILINE
 )
+_CLASS_NAME = re.compile(r"(?:[a-z]+\.){2,}[A-Z][A-Za-z$]+")
 _STARTING = re.compile(r"Failed to (create|start) route|, line \d+, column")
 _EXCERPT = re.compile(r"\n\n|\n ?in .+, line \d|\n.*\n *[*^]$", re.MULTILINE)
 
@@ -186,7 +188,12 @@ def _masker(messages: str, catalog: Catalog | None) -> Callable[[str], str]:
     # Each refused option is rewritten as a query, so that the masker can tell if it is a secret.
     component = _COMPONENT.search(messages)
     address = f"{component[1] or component[2]}:a?" if component else ""
-    refused = [f"{address}{name}=RAW({value})" for name, value in _REFUSED_OPTION.findall(messages)]
+    refused = [
+        f"{address}{name}=RAW({value})"
+        for name, value in _REFUSED_OPTION.findall(messages)
+        # A data format's option isn't the component's, and the class that it names is no secret.
+        if is_secret_name(name) or not _CLASS_NAME.fullmatch(value)
+    ]
 
     secrets = secrets_in("\n".join((*messages.split(_DUE_TO), *refused)), is_harmless)
     return lambda text: _DUE_TO.join(
