@@ -187,7 +187,9 @@ def test_naming_a_build_or_a_config_gives_its_applications(found):
     files += [f"c/{config}", "c/r.yaml"]
 
     assert list(found(files, "a/pom.xml", "b/build.gradle")) == ["a", "b"]
-    assert list(found({}, config)) == list(found({}, ".camel-kit")) == ["a", "b"]
+    assert list(found({}, config)) == ["a", "b"]
+    # The folder can also hold a baseline, which an application with its own config may use.
+    assert list(found({}, ".camel-kit")) == ["a", "b", "c"]
 
 
 def test_naming_a_second_name_selects_the_file(found, write):

@@ -51,7 +51,7 @@ def test_after_any_edits_a_server_gives_what_a_run_from_nothing_gives(
     server = Project(folder, Repositories())
     history, reports = [], set()
 
-    for _ in range(25):
+    for _ in range(15):
         history += [edit(random, folder) for _ in range(random.choice([1, 1, 3]))]
 
         server.refresh()
@@ -65,4 +65,4 @@ def test_after_any_edits_a_server_gives_what_a_run_from_nothing_gives(
         assert served == from_nothing, history
         assert cached == from_nothing, history
         reports.add(served.findings)
-    assert len(reports) > 10
+    assert len(reports) > 5

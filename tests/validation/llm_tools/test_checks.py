@@ -565,7 +565,8 @@ def test_code_may_hold_tools_that_are_out_of_sight(write):
 
 
 def test_a_build_needs_the_http_server(write):
-    uses = [f"org.apache.camel:camel-{name}:4.22.3" for name in ("main", "ai-tool", "yaml-dsl")]
+    names = ("main", "ai-tool", "yaml-dsl", "platform-http-main")
+    uses = [f"org.apache.camel:camel-{name}:4.22.3" for name in names]
     routes = as_yaml([tool()])["routes.camel.yaml"]
     write({"pom.xml": pom(uses=uses), "src/main/resources/camel/tools.yaml": routes})
 

@@ -365,7 +365,11 @@ def test_a_key_that_only_the_tests_define(write):
 def test_modules_on_one_class_path_share_their_keys(write, routes, keys):
     library = "<groupId>org.example</groupId><artifactId>lib</artifactId><version>1</version>"
     uses_library = f"<dependencies><dependency>{library}</dependency>"
-    text = steps("- log: a {{shop.size}}", "- log: a {{far}}  # warning: undefined-placeholder")
+    # Whoever else uses a library can define its keys.
+    level = "warning" if routes == "app" else "unverified"
+    text = steps(
+        "- log: a {{shop.size}}", "- log: a {{far}}  # " + level + ": undefined-placeholder"
+    )
     files = {
         ".mvn/maven.config": "",
         "app/pom.xml": pom("camel-core").replace("<dependencies>", uses_library),

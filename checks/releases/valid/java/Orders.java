@@ -43,7 +43,7 @@ public class Orders extends RouteBuilder {
                     .split(body().tokenize(",")).streaming().to(LINES)
                 .endChoice()
                 .otherwise()
-                    .wireTap("log:single")
+                    .wireTap("log:single").end()
             .end()
             .doTry()
                 .bean(Prices.class, "price")
