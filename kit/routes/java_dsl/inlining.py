@@ -7,7 +7,7 @@ from tree_sitter import Node
 from kit.routes.java_dsl.members import find_method, parameters_of
 from kit.routes.java_dsl.origins import Tracer, is_called_by_framework, this_in
 from kit.routes.java_dsl.scopes import Bound, Scope
-from kit.routes.java_dsl.syntax import JavaFile, bare, field, has_modifier, parts
+from kit.routes.java_dsl.syntax import JavaFile, ancestors, bare, field, has_modifier, parts
 from kit.routes.java_dsl.usages import subclasses
 from kit.routes.java_dsl.values import items_of
 from kit.routes.recognition import may_build_routes
@@ -69,12 +69,30 @@ def iterations(node: Node, scope: Scope) -> list[Bound] | None:
     if not items or len(items) > _MAX_ITEMS:
         return None
 
+    # A condition on the item may keep some items away from the code that uses them.
+    uses = file.occurrences(file.word(field(name, "name")), loop)
+    is_plain = all(item.node.type.endswith("literal") for item in items)
+    if not is_plain and any(_is_in_condition(use, loop) for use in uses):
+        return None
+
     found = []
     for item in items:
         inner = Scope(file, loop, scope)
         inner.bound = {file.word(field(name, "name")): item}
         found.append(Bound(field(loop, "body"), inner))
     return found
+
+
+def _is_in_condition(use: Node, loop: Node) -> bool:
+    conditions = (each.child_by_field_name("condition") for each in ancestors(use, loop))
+    return any(each and each.start_byte <= use.start_byte < each.end_byte for each in conditions)
+
+
+def may_never_run(method: Scope) -> bool:
+    """Returns whether a method starts a route, but no direct call of the method is known."""
+    if method.name == "configure" or is_called_by_framework(method) or not _starts_route(method):
+        return False
+    return not any(Tracer(method.project).callers(method))
 
 
 def is_read_at_calls(method: Scope) -> tuple[bool, bool]:
@@ -97,7 +115,9 @@ def _is_route_method(method: Scope) -> bool:
     has_definition = any(is_definition(each, method.file) for each in (method.node, *parameters))
     if not (has_definition or (parameters and _starts_route(method))):
         return False
-    if not method.node.child_by_field_name("body") or is_called_by_framework(method):
+    # A builder may override `from`, to complete each URI or to add the first steps.
+    is_external = is_called_by_framework(method) and method.name != "from"
+    if not method.node.child_by_field_name("body") or is_external:
         return False
 
     # Which of several overrides runs is not known at the call.

@@ -19,8 +19,9 @@ from kit.routes.java_dsl.inlining import (
     is_definition,
     is_read_at_calls,
     iterations,
+    may_never_run,
 )
-from kit.routes.java_dsl.members import parameters_of, results_of
+from kit.routes.java_dsl.members import find_method, parameters_of, results_of
 from kit.routes.java_dsl.parsing import check_syntax
 from kit.routes.java_dsl.receivers import camel_type, is_builder
 from kit.routes.java_dsl.route_chain import RouteChain
@@ -35,6 +36,7 @@ from kit.routes.java_dsl.syntax import (
     bare,
     field,
     java_file,
+    parts,
 )
 from kit.routes.java_dsl.values import taken_branches, text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary, vocabulary_of
@@ -68,7 +70,9 @@ _URI = re.compile(r"(?!mailto:|tel:|urn:|sip:|whatsapp:)[a-z][\w+-]*:\S|\{\{")
 _ANNOTATED = TYPE_DECLARATIONS | {"method_declaration", "field_declaration"}
 _SKIPPED = {"import_declaration", "package_declaration", "string_literal", "modifiers"}
 _SKIPPED |= {"formal_parameters", "field_access", "generic_type", "class_literal"}
+_ALL_ROUTES = re.compile(rb"getRouteCollection\(\)\s*\.\s*getRoutes\(")
 _RETURN = re.compile(r"\breturn\b")
+_PASS_VALUE_ON = {"if_statement", "try_statement", "catch_clause", "block"}
 _WITH_VARIANTS = {"route", "pipeline", "to", "from", "poll", "endpoint"}
 
 # The limits on code that is read again, for a call or for an item of a loop.
@@ -164,6 +168,8 @@ class _Walk:
         # Any call on a definition may add a step, whatever its name.
         self._has_definitions = b"Definition" in file.data
         self._skips_methods = not (self._has_definitions or may_build_routes(file.data))
+
+        self._changes_routes_later = bool(_ALL_ROUTES.search(file.data))
 
         self._inlined: list[Node] = []
         """The methods and loop bodies that are being read for a call or an item."""
@@ -305,6 +311,8 @@ class _Walk:
             self._conditional_until = max(self._conditional_until, body.end_byte)
             for parameter in parameters_of(method.node):
                 self._kept.pop(parameter, None)
+        elif not at_all_calls and may_never_run(method):
+            self._conditional_until = max(self._conditional_until, body.end_byte)
         return [] if at_all_calls or body == method.node else [body]
 
     def _keep_alias(self, target: Node, value: Node, scope: Scope) -> None:
@@ -341,7 +349,9 @@ class _Walk:
                 chain = self._follow(chain, call, scope)
             if node in self._results:
                 self._results[node] = chain
-            elif (parent := node.parent) and parent.type != "expression_statement":
+            elif _is_value_used(node, scope.file):
+                chain.leave_open()
+            if self._changes_routes_later:
                 chain.leave_open()
             if target and (variable := scope.variable(target)):
                 self._kept[variable.declaration] = chain
@@ -377,6 +387,8 @@ class _Walk:
         if receiver and (held := self._held_by(receiver, scope)):
             return held.fork(), calls
 
+        if receiver is None and len(calls) == 1 and _is_own_overload(first, scope):
+            return None, calls
         if self._inlined and receiver and receiver.type == "super":
             receiver = None
         if first.name in _OPENERS and is_builder(receiver, first.name, scope):
@@ -413,6 +425,33 @@ class _Walk:
         if name == "route" and call.at.start_byte < self._conditional_until:
             step.options["precondition"] = scope.file.text(call.at, COMPUTED)
         return step
+
+
+def _is_value_used(expression: Node, file: JavaFile) -> bool:
+    """Returns whether other code may get the value of an expression."""
+    node = expression.parent
+    if node is None or node.type != "expression_statement":
+        return node is not None
+
+    # In Kotlin and Groovy, the last statement of a block gives the block its value.
+    while file.translation and (outer := node.parent) and outer.type in _PASS_VALUE_ON:
+        if outer.type == "block" and parts(outer)[-1] != node:
+            return False
+        node = outer
+
+    holder = node.parent or node
+    if holder.type == "method_declaration":
+        return file.source.path.suffix == ".groovy" and field(holder, "type").type != "void_type"
+    return holder.type in ("lambda_expression", "switch_rule")
+
+
+def _is_own_overload(call: Call, scope: Scope) -> bool:
+    """Returns whether a void method of the project has the name of one that gives a definition."""
+    if call.name not in _OPENERS or call.name == "errorHandler":
+        return False
+    owners = (each for outer in scope.enclosing_classes for each in outer.lineage)
+    method = find_method(owners, call.name, [Bound(each, scope) for each in call.arguments])
+    return method is not None and field(method.node, "type").type == "void_type"
 
 
 def _starts_own_route(receiver: Node | None, call: Call, scope: Scope) -> bool:

@@ -266,6 +266,8 @@ class RouteChain:
         # Straight after `from`, an id is the route's.
         is_route_id = call.name == "routeId" or self._last.name == "from"
         step = self._root.step if is_route_id else self._last
+        if call.name == "setId":
+            step = self._current.step
         earlier = step.options.get("id") if call.name == "routeId" else None
         if earlier and step.name == "route" and self._release in behaviours.JAVA_ONE_ROUTE_ID:
             message = f"this route already has an id, from line {earlier.line}"
@@ -316,6 +318,6 @@ _SPECIAL_CALLS: dict[str, Callable[[RouteChain, Call, Scope], None]] = {
     "endParent": lambda chain, call, scope: None,
     "errorHandler": RouteChain._set_error_handler,
     **dict.fromkeys(("end", *END_TARGETS), RouteChain._end),
-    **dict.fromkeys(("id", "routeId"), RouteChain._set_id),
+    **dict.fromkeys(("id", "routeId", "setId"), RouteChain._set_id),
     **dict.fromkeys(("from", "fromF", "fromV", "to", "toF", "toV"), RouteChain._add_endpoints),
 }

@@ -286,6 +286,10 @@ class _Evaluation(Tracer):
         return injection(name, default if is_known(default) else "")
 
     def items(self, expression: Bound) -> list[Bound] | None:
+        variable = expression.scope.variable(bare(expression.node))
+        if variable and _has_replaced_items(variable):
+            return None
+
         written = self.trace(expression)[0]
         node, scope = written
         array = field(node, "value") if node.type == "array_creation_expression" else node
@@ -308,6 +312,12 @@ class _Evaluation(Tracer):
         items = self.items(arguments[0]) if self.enter() else None
         self.leave()
         return items
+
+
+def _has_replaced_items(variable: Variable) -> bool:
+    """Returns whether code assigns to an item of the array or the list that a variable holds."""
+    change = rf"\b{re.escape(variable.name)}\s*(?:\[[^;=]*\]\s*\+?=(?!=)|\.(?:set|replaceAll)\()"
+    return re.search(change, variable.scope.file.word(variable.scope.node)) is not None
 
 
 def _builder_uses(variable: Variable) -> list[Node]:

@@ -113,3 +113,50 @@ def test_two_beans_run_one_base_class(write, annotation, mark):
     files = {f"src/main/java/{name}.java": code for name, code in classes.items()}
     findings = report_of(write({**files, "pom.xml": POM}), runtime="spring-boot").findings
     assert [each.rule for each in findings].count("duplicate-consumer") == bool(mark)
+
+
+NAMED = 'from("direct:a").routeId("r").log("a");'
+OVERRIDE = "@Override public RouteDefinition from(String name) { return super.from(%s)%s; }"
+ENUM = 'enum K { A("log:a"), NONE("n/a"); final String uri; K(String uri) { this.uri = uri; } }'
+
+
+@pytest.mark.parametrize(
+    ("code", "members"),
+    [
+        ('var r = switch (n) { default -> from("direct:a"); }; r.log("a");', ""),
+        ('from("direct:a"); getRouteCollection().getRoutes().forEach(r -> r.log("a"));', ""),
+        (NAMED, f"void unused() {{ {NAMED} }}"),
+        ("run(on ? this::a : this::b);", f"void a() {{ {NAMED} }} void b() {{ {NAMED} }}"),
+        (f'var r = from("direct:b").routeId("r").log("b"); r.setId("s"); {NAMED}', ""),
+        (f'{ROUTE} onCompletion("done");', "void onCompletion(String text) {}"),
+        (f"from(5); {ROUTE}", "void from(int number) {}"),
+        ('from("a").log("a");', OVERRIDE % ('"direct:" + name', "")),
+        ('from("direct:a");', OVERRIDE % ("name", '.log("a")')),
+        ('String[] all = {"a"}; all[0] = "log:a"; for (var u : all) from("timer:a").to(u);', ""),
+        ('for (K k : K.values()) if (k != K.NONE) from("timer:a").to(k.uri);', ENUM),
+    ],
+)
+def test_unusual_builder_that_works(write, code, members):
+    assert_marked(write({"Routes.java": builder(code, members=members)}), RULES)
+
+
+def test_duplicate_in_a_method_that_is_called(write):
+    members = 'void more() { from("timer:b").routeId("r").log("b"); } // error: duplicate-id'
+    assert_marked(write({"Routes.java": builder(f"{NAMED} more();", members=members)}), RULES)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("Routes.kt", 'val r = if (on) { from("direct:a") } else { from("direct:b") }; r.log("a")'),
+        ("Routes.kt", 'listOf("a").map { from("direct:$it") }.forEach { it.log("a") }'),
+        ("Routes.kt", 'from("direct:a") // error: missing-key'),
+        ("Routes.groovy", 'def start = { n -> from("direct:$n") }; start("a").log("a")'),
+        ("Routes.groovy", 'from("direct:a") // error: missing-key'),
+    ],
+)
+def test_last_statement_gives_a_block_its_value(write, name, code):
+    kotlin = (
+        f"{IMPORT}class Routes : RouteBuilder() {{\noverride fun configure() {{\n{code}\n}}\n}}"
+    )
+    assert_marked(write({name: kotlin if name.endswith(".kt") else builder(code)}), RULES)
