@@ -4,12 +4,12 @@ import re
 
 from tree_sitter import Node
 
-from kit.routes.java_dsl.members import find_method, parameters_of
-from kit.routes.java_dsl.origins import Tracer, is_called_by_framework, this_in
+from kit.routes.java_dsl.members import arguments_of, find_method, parameters_of
+from kit.routes.java_dsl.origins import Tracer, is_called_by_framework, origin, this_in
 from kit.routes.java_dsl.scopes import Bound, Scope
 from kit.routes.java_dsl.syntax import JavaFile, ancestors, bare, field, has_modifier, parts
 from kit.routes.java_dsl.usages import subclasses
-from kit.routes.java_dsl.values import items_of
+from kit.routes.java_dsl.values import items_of, type_of
 from kit.routes.recognition import may_build_routes
 
 STEP_DEFINITION = re.compile("(?:Route|Processor|Choice|Try|Split|Filter|OnException)Definition")
@@ -26,6 +26,9 @@ def called_route_method(call: Bound) -> Scope | None:
     if method is None:
         return None
 
+    if method.name == "from" and _means_camels_from(call, method):
+        return None
+
     method.instance = instance
     if _is_route_method(method):
         return method
@@ -36,6 +39,19 @@ def called_route_method(call: Bound) -> Scope | None:
         return None
     actual = Tracer(method.project).target(call)[0]
     return method if actual and actual.node == method.node else None
+
+
+def _means_camels_from(call: Bound, overload: Scope) -> bool:
+    """Returns whether a call goes past the project's `from`, which takes something else."""
+    if any(each.node == overload.node for each in call.scope.outwards()):
+        return True
+    types = [overload.file.type_name(field(each, "type")) for each in parameters_of(overload.node)]
+    texts = [type_of(*each).endswith("String") or _is_text(each) for each in arguments_of(call)]
+    return texts == [True] and not any("String" in each for each in types)
+
+
+def _is_text(argument: Bound) -> bool:
+    return origin(*argument).node.type in ("string_literal", "binary_expression")
 
 
 def inherited_configure(owner: Scope) -> Scope | None:

@@ -1,5 +1,6 @@
 """Follows a Java expression through the project's code, to the place where its value is written."""
 
+import re
 from collections.abc import Hashable, Sequence
 from typing import TypeVar
 
@@ -98,7 +99,11 @@ class Tracer:
 
     def _may_be_ruled_out(self, variable: Variable, use: Node, given: object) -> bool:
         """Returns whether an argument such as "" or "none" is tested before it is used."""
-        if variable.initializer or not isinstance(given, Bound) or not variable.is_tested(use):
+        if variable.initializer or not isinstance(given, Bound):
+            return False
+        if _is_compared(variable, use) and self.trace(given)[0].node.type == "enum_constant":
+            return True
+        if not variable.is_tested(use):
             return False
         node, scope = self.trace(given)[0]
         return node.type == "string_literal" and ":" not in scope.file.word(node)
@@ -273,6 +278,13 @@ class Tracer:
                 elif called is None and len(arguments_of(call)) == count:
                     found.append(None)
         return found
+
+
+def _is_compared(variable: Variable, before: Node) -> bool:
+    """Returns whether code before a node compares the variable with something other than null."""
+    name, scope = re.escape(variable.name), variable.scope
+    comparison = re.compile(rf"\b{name}\s*[!=]=\s*+(?!null\b)|[!=]=\s*{name}\b".encode())
+    return comparison.search(scope.file.data, scope.node.start_byte, before.start_byte) is not None
 
 
 def is_called_by_framework(method: Scope) -> bool:

@@ -43,6 +43,7 @@ from kit.routes.java_dsl.vocabulary import Vocabulary, vocabulary_of
 from kit.routes.model import Bean, Builder, Dsl, RouteFile, Step
 from kit.routes.recognition import may_build_routes
 from kit.routes.shape_errors import unreadable
+from kit.routes.translation.declared_names import BLOCK_RESULT
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import COMPUTED, Text
 from kit.workspace.workspace import Workspace
@@ -435,9 +436,13 @@ def _is_value_used(expression: Node, file: JavaFile) -> bool:
 
     # In Kotlin and Groovy, the last statement of a block gives the block its value.
     while file.translation and (outer := node.parent) and outer.type in _PASS_VALUE_ON:
-        if outer.type == "block" and parts(outer)[-1] != node:
+        # Kotlin's `when` is translated into one `if` statement for each branch.
+        later = {each.type for each in parts(outer) if each.start_byte > node.start_byte}
+        if outer.type == "block" and later - ({node.type} & {"if_statement"}):
             return False
         node = outer
+        if node.type == "block" and BLOCK_RESULT in file.word(node.next_named_sibling):
+            return True
 
     holder = node.parent or node
     if holder.type == "method_declaration":

@@ -134,6 +134,11 @@ ENUM = 'enum K { A("log:a"), NONE("n/a"); final String uri; K(String uri) { this
         ('from("direct:a");', OVERRIDE % ("name", '.log("a")')),
         ('String[] all = {"a"}; all[0] = "log:a"; for (var u : all) from("timer:a").to(u);', ""),
         ('for (K k : K.values()) if (k != K.NONE) from("timer:a").to(k.uri);', ENUM),
+        ("add(K.NONE);", ENUM + 'void add(K k) { if (k != K.NONE) from("timer:a").to(k.uri); }'),
+        (
+            'from(K.A).log("a"); from("timer:a").to("direct:A");',
+            ENUM + 'RouteDefinition from(K k) { return from("direct:" + k.name()); }',
+        ),
     ],
 )
 def test_unusual_builder_that_works(write, code, members):
@@ -149,6 +154,8 @@ def test_duplicate_in_a_method_that_is_called(write):
     ("name", "code"),
     [
         ("Routes.kt", 'val r = if (on) { from("direct:a") } else { from("direct:b") }; r.log("a")'),
+        ("Routes.kt", 'val r = "a".let { from("direct:$it") }; r.log("a")'),
+        ("Routes.kt", 'val r = when { on -> from("seda:a"); else -> from("seda:b") }; r.log("a")'),
         ("Routes.kt", 'listOf("a").map { from("direct:$it") }.forEach { it.log("a") }'),
         ("Routes.kt", 'from("direct:a") // error: missing-key'),
         ("Routes.groovy", 'def start = { n -> from("direct:$n") }; start("a").log("a")'),
