@@ -54,6 +54,9 @@ class FileFacts(Record, frozen=True):
     """The literals that are assigned to a variable or to an element of an annotation."""
 
     calls: tuple[Call, ...] = ()
+    method_references: frozenset[str] = frozenset()
+    """The names of the methods that code passes on, as in `registry::bind`."""
+
     annotations: frozenset[str] = frozenset()
     methods: tuple[str, ...] = ()
     """The names of the methods that any class in the file declares."""

@@ -108,6 +108,9 @@ def _visit(
 ) -> Visit:
     switch = step.options.get("disabled")
     disabled = switch is not None and (switch.value.lower() == "true" or "{{" in switch.value)
+    if parent and parent.step.name == "choice" and "precondition" in parent.step.options:
+        # Camel builds only the branch that it selects when it starts.
+        disabled = disabled or not is_set_to(parent.step, "precondition", "false")
     return Visit(
         step,
         file,

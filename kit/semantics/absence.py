@@ -8,21 +8,26 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kit.project.application import BuildTool
 from kit.project.binding import Runtime
 from kit.semantics.libraries import Supplier, Wanted, dependent_modules, supplier_of
 from kit.semantics.model import Semantics
+from kit.semantics.property_sources import has_outside_source
 from kit.sources.source import UnreadableError
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
 from kit.workspace.query_group import memoised
 from kit.workspace.workspace import Workspace, query
 
+if TYPE_CHECKING:
+    from kit.sources.xml_tree import Element
+
 # Parts of names in code that show that it makes such things by other means than kit reads.
 _ROUTE_LOADERS = ("RoutesLoader", "loadRoutes", "updateRoutes", "outesIncludePattern", "unmarshalR")
 _MAKERS = {
-    Wanted.CONSUMER: (*_ROUTE_LOADERS, "addRouteDefinition", "FromDefinition"),
+    Wanted.CONSUMER: (*_ROUTE_LOADERS, "addRouteDefinition", "FromDefinition", "RouteCollection"),
     Wanted.TEMPLATE: (*_ROUTE_LOADERS, "addRouteTemplateDefinition", "RouteTemplateLoader"),
     Wanted.BEAN: (
         *_ROUTE_LOADERS,
@@ -40,6 +45,7 @@ _BINDING_CALLS = ("bind", "bindToRegistry", "registerBean", "registerSingleton")
 _RESOURCE_OPTIONS = ("allowTemplateFromHeader", "uriResolver", "resourceResolver")
 _OTHER_ROUTES = r"(?:^|,)\s*(?!classpath\*?:)\w+:|[{@]"
 _CLASS_PATH_OPTION = r"\s-(?:cp|classpath|-class-path)\s|CLASSPATH|(?i:loader[._]path)"
+_CLASS_PATH_IN_BUILD = r"Class-Path|PropertiesLauncher|<layout>ZIP|extraClasspath"
 
 # Maven goals that put files into the build's output which are not among its sources.
 _COPYING_GOALS = r":(?:unpack[\w-]*|copy-resources|add-resource|wget|download[\w-]*|run)$"
@@ -123,8 +129,9 @@ def _doubts(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
         yield f"the application uses a name with '{maker}', which can supply it"
     if wanted is Wanted.RESOURCE and facts.sets_option(*_RESOURCE_OPTIONS):
         yield "a header or a resolver may supply it"
-    if wanted is Wanted.BEAN and _computes_bean_names(semantics):
-        yield "the application binds a bean under a computed name"
+    yield from _unseen_declarations(semantics, wanted)
+    if optional := profile_dependencies(semantics):
+        yield f"a Maven profile adds {optional[0]}, which may supply it"
     if not is_file and _loads_other_routes(semantics):
         yield "the application loads routes from outside its class path"
     if is_file and _extends_class_path(semantics):
@@ -133,6 +140,19 @@ def _doubts(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
         yield f"the build may supply it with {step}"
     for user in dependent_modules(semantics):
         yield f"the module {user.root.name} depends on this one, and may supply it"
+
+
+def _unseen_declarations(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
+    """Yields the signs of beans or consumers whose names kit can't read."""
+    facts = semantics.facts
+    if wanted is Wanted.BEAN and _computes_bean_names(semantics):
+        yield "the application binds a bean under a computed name"
+    if wanted is Wanted.BEAN and has_unseen_settings(semantics):
+        yield "settings that kit can't see may declare it"
+    if wanted is Wanted.CONSUMER and any(map(facts.refers_to_method, ("from", "fromF"))):
+        yield "a method reference creates routes"
+    if wanted is Wanted.CONSUMER and facts.has_annotation("Consume"):
+        yield "a method with @Consume may take its endpoint from a property of its bean"
 
 
 def _is_launched(semantics: Semantics) -> bool:
@@ -162,7 +182,24 @@ def _computes_bean_names(semantics: Semantics) -> bool:
     declared = semantics.bean_types
     bound = (name for call in _BINDING_CALLS for name in semantics.facts.first_arguments(call))
     is_computed = any(COMPUTED in name or "{" in name for name in declared)
-    return is_computed or any(name not in declared for name in bound)
+    is_passed_on = any(map(semantics.facts.refers_to_method, _BINDING_CALLS))
+    return is_computed or is_passed_on or any(name not in declared for name in bound)
+
+
+def has_unseen_settings(semantics: Semantics, *variables: str) -> bool:
+    """Whether code, an outside file or the environment may give Camel Main its `camel.beans`.
+
+    `variables` are the prefixes of other environment variables that count too.
+    """
+    facts, variables = semantics.facts, ("CAMEL_BEANS_", *variables)
+    commands = "\n".join(semantics.resources.launch_commands())
+    return semantics.runtime is Runtime.MAIN and (
+        facts.has_text("camel.beans.", *variables)
+        or facts.uses_name("PropertyPlaceholderLocation", "FileConfigurations", *variables)
+        or facts.sets_option("camel.main.fileConfigurations")
+        or any(each in commands for each in ("camel.beans.", *variables))
+        or has_outside_source(semantics)
+    )
 
 
 def _loads_other_routes(semantics: Semantics) -> bool:
@@ -181,7 +218,11 @@ def _loads_other_routes(semantics: Semantics) -> bool:
 
 
 def _extends_class_path(semantics: Semantics) -> bool:
-    commands = semantics.resources.launch_commands()
+    commands, application = semantics.resources.launch_commands(), semantics.application
+    with suppress(UnreadableError):
+        script = application.workspace.read(application.build.file) if application.build else None
+        if script and re.search(_CLASS_PATH_IN_BUILD, script.text):
+            return True
     return (
         any(re.search(_CLASS_PATH_OPTION, each) for each in commands)
         or semantics.facts.sets_option("loader.path")
@@ -217,16 +258,11 @@ def _goals(semantics: Semantics) -> tuple[str, ...]:
 @query
 def _goals_in(workspace: Workspace, root: Path) -> tuple[str, ...]:
     """Returns `PLUGIN:GOAL` for each execution in the POMs in and above a folder."""
-    from kit.maven.pom import parse_xml
-
     paths = ("build/plugins/plugin", "profiles/profile/build/plugins/plugin")
     running, managed = [], []
-    for folder in (root, *root.parents):
-        with suppress(UnreadableError):
-            if source := workspace.find(folder / "pom.xml"):
-                pom = parse_xml(source.data, "project")
-                running += [plugin for path in paths for plugin in pom.find_all(path)]
-                managed += pom.find_all("build/pluginManagement/plugins/plugin")
+    for pom in _poms(workspace, root):
+        running += [plugin for path in paths for plugin in pom.find_all(path)]
+        managed += pom.find_all("build/pluginManagement/plugins/plugin")
 
     names = {plugin.text_at("artifactId") for plugin in running}
     return tuple(
@@ -236,3 +272,33 @@ def _goals_in(workspace: Workspace, root: Path) -> tuple[str, ...]:
         for execution in plugin.find_all("executions/execution")
         for goal in [each.content for each in execution.find_all("goals/goal")] or [""]
     )
+
+
+def profile_dependencies(semantics: Semantics) -> list[str]:
+    """Returns the artifacts that only an inactive Maven profile adds to the main class path."""
+    application = semantics.application
+    if application.build is None or application.build.tool is BuildTool.GRADLE:
+        return []
+    active = {each.artifact for each in application.build.dependencies if each.scope != "test"}
+    declared = _profile_dependencies_in(application.workspace, application.root)
+    return [artifact for artifact in declared if artifact not in active]
+
+
+@query
+def _profile_dependencies_in(workspace: Workspace, root: Path) -> tuple[str, ...]:
+    return tuple(
+        dependency.text_at("artifactId") or ""
+        for pom in _poms(workspace, root)
+        for dependency in pom.find_all("profiles/profile/dependencies/dependency")
+        if dependency.text_at("scope") != "test"
+    )
+
+
+def _poms(workspace: Workspace, root: Path) -> "Iterator[Element]":
+    """Yields the POMs in and above a folder."""
+    from kit.maven.pom import parse_xml
+
+    for folder in (root, *root.parents):
+        with suppress(UnreadableError):
+            if source := workspace.find(folder / "pom.xml"):
+                yield parse_xml(source.data, "project")

@@ -11,6 +11,7 @@ from kit.project.classpath import classpath
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
+from kit.semantics.absence import profile_dependencies
 from kit.semantics.libraries import dependent_modules
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import Loading, RouteLoading
@@ -96,6 +97,9 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
                 description += f" as far as kit can resolve it: {tree.reason}"
             is_fatal = each.is_sure and (need.in_tests or not is_used_by_sibling(semantics))
             is_fatal = is_fatal and is_launched(build, tree)
+            if not set(need.artifacts).isdisjoint(profile_dependencies(semantics)):
+                description += "; only a Maven profile that is not active adds it"
+                is_fatal = False
             is_fixable = is_fatal and absence is Absence.PROVEN and not each.is_choice
             addition = _addition(each, build, tree, semantics) if is_fixable else None
             yield MissingArtifact(each.entry, each.at, absence, is_fatal, description, addition)

@@ -142,6 +142,11 @@ class Facts:
         return bool(self._ask(lambda facts: facts.has_call(method, argument), method, argument))
 
     @memoised
+    def refers_to_method(self, name: str) -> bool:
+        """Whether Java code has a reference to the method, which hides the arguments of a call."""
+        return bool(self._ask(lambda facts: name in facts.method_references, name, "::"))
+
+    @memoised
     def most_arguments(self, method: str) -> int:
         """Returns the greatest number of arguments that Java code passes to the method."""
         answers = self._ask(lambda facts: facts.calls_of(method), method).values()

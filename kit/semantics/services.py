@@ -10,6 +10,7 @@ from kit.project.binding import CAMEL_GROUPS, Runtime
 from kit.project.classpath import classpath
 from kit.record import Record
 from kit.routes.walk import Visit
+from kit.semantics.absence import has_unseen_settings, profile_dependencies
 from kit.semantics.dependencies import is_launched, is_used_by_sibling, loading_of
 from kit.semantics.facts import Facts
 from kit.semantics.libraries import module_facts
@@ -175,6 +176,12 @@ def _doubt(build: Build, sources: list[Facts], semantics: Semantics) -> tuple[st
         if not (is_plain and is_inert):
             return reason, is_plain and not semantics.facts.sets_option(*keys)
 
+    if has_unseen_settings(semantics, "CAMEL_COMPONENT_"):
+        return "settings that kit can't see may declare it", True
+    if optional := profile_dependencies(semantics):
+        return f"a Maven profile adds {optional[0]}, which may supply it", True
+    if any(map(semantics.facts.refers_to_method, _BINDING_CALLS)):
+        return "a method reference registers objects", True
     if any(it.uses_name(*_BINDING_NAMES) or any(map(it.calls, _BINDING_CALLS)) for it in sources):
         return "the application registers objects whose types kit can't see", True
     return None, True

@@ -48,6 +48,9 @@ def java_facts(file: JavaFile) -> FileFacts:
             string_value(file.word(node)) for node in assigned if node.type == "string_literal"
         ),
         calls=tuple(sorted(_call(name_of(node), node, file) for node in calls)),
+        method_references=frozenset(
+            file.word(node).rpartition("::")[2].strip() for node in nodes["method_reference"]
+        ),
         annotations=frozenset(map(name_of, annotations)),
         methods=tuple(sorted(map(name_of, nodes["method_declaration"]))),
         types=frozenset(map(name_of, of_kind(*TYPE_DECLARATIONS))),

@@ -200,8 +200,21 @@ def _fails(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
         facts.sets_option(*_SPARING_OPTIONS)
         or facts.uses_name(*_SPARING_NAMES)
         or _has_consumer_by_reference(semantics)
+        or _is_switched_by_property(visit)
         or semantics.once(RouteLoading).is_never_loaded(visit.file)
     )
+
+
+def _is_switched_by_property(visit: Visit) -> bool:
+    """Whether the step is in a branch that the settings alone can switch off for every message."""
+    enclosing = visit.parent
+    while enclosing:
+        if enclosing.step.name in ("when", "filter"):
+            predicates = (each.value.value for each in enclosing.step.children if each.value)
+            if any("{{" in each and "${" not in each for each in predicates):
+                return True
+        enclosing = enclosing.parent
+    return False
 
 
 @memoised

@@ -50,6 +50,18 @@ def with_plugin(artifact, goal):
     return {"pom.xml": pom(uses=[MAIN], more=tags(build=tags(plugins=tags(plugin=plugin))))}
 
 
+def with_manifest(entries):
+    configuration = tags(archive=tags(manifestEntries=entries))
+    plugin = tags(artifactId="maven-jar-plugin", configuration=configuration)
+    return {"pom.xml": pom(uses=[MAIN], more=tags(build=tags(plugins=tags(plugin=plugin))))}
+
+
+def with_profile(artifact, scope="compile", uses=(MAIN,)):
+    dependency = tags(groupId="com.lib", artifactId=artifact, version="1", scope=scope)
+    profile = tags(id="cloud", dependencies=tags(dependency=dependency))
+    return {"pom.xml": pom(uses=uses, more=tags(profiles=tags(profile=profile)))}
+
+
 def java(code):
     return {JAVA: f"import org.apache.camel.CamelContext;\nclass Own {{ {code} }}"}
 
@@ -105,6 +117,17 @@ ROUTED = {"no-consumer", "undefined-route-template", "unknown-kamelet", "undefin
             {"no-consumer"},
         ),
         ({"pom.xml": pom(uses=[MAIN, "org.slf4j:slf4j-api:0"])}, set(MISSING) - {"no-consumer"}),
+        (java("void a() { beans.forEach(registry::bind); }"), {"undefined-bean"}),
+        (java("void a() { uris.stream().map(this::from); }"), {"no-consumer"}),
+        (java("void a() { uris.forEach(System.out::println); }"), set()),
+        (java("void a() { getRouteCollection().route(made); }"), {"no-consumer"}),
+        (java("@Consume void onAudit(String body) {}"), {"no-consumer"}),
+        (java('void a() { main.addProperty("camel.beans." + name, type); }'), {"undefined-bean"}),
+        (java("void a() { main.setPropertyPlaceholderLocations(file); }"), {"undefined-bean"}),
+        ({"Dockerfile": "ENV CAMEL_BEANS_AUDITOR=x"}, {"undefined-bean"}),
+        (with_manifest("<Class-Path>conf/</Class-Path>"), {"missing-resource"}),
+        (with_profile("shop"), set(MISSING)),
+        (with_profile("shop", scope="test"), set()),
         (with_plugin("avro-maven-plugin", "schema"), set()),
         (java("Processor auditor() { return null; }"), {"undefined-bean"}),
         ({PROPERTIES: "forage.auditor.kind=a"}, {"undefined-bean"}),
@@ -135,10 +158,16 @@ def test_what_a_library_has_is_not_missing(rule, finding):
     ("rule", "step", "level"),
     [
         ("no-consumer", "- filter: {header: a, steps: [to: 'direct:audit']}", "error"),
+        ("no-consumer", "- filter: {simple: '{{on}}', steps: [to: 'direct:audit']}", "warning"),
         ("no-consumer", "- to: seda:audit", "warning"),
         ("undefined-bean", "- to: bean:auditor", "error"),
         ("undefined-bean", "- split: {simple: a, aggregationStrategy: joiner}", "error"),
         ("undefined-bean", "- to: file:out?fileExist=Move&moveExistingFileStrategy=#a", "error"),
+        (
+            "undefined-bean",
+            "- choice: {precondition: true, when: [{simple: '{{on}}', steps: [to: 'bean:a']}]}",
+            "warning",
+        ),
         ("undefined-bean", "- to: bean:environment", "warning"),
         ("undefined-bean", "- marshal: {custom: {ref: jackson}}", "warning"),
         ("undefined-bean", "- process: {ref: auditor, disabled: true}", "warning"),
@@ -215,3 +244,29 @@ def test_an_unavailable_library_may_have_a_data_format(finding):
     files = {"pom.xml": pom(uses=[MAIN, "com.lib:camel-private:2"])}
     found = finding("unknown-data-format", files, step="- to: dataformat:edifact:marshal")
     assert found.level == "unverified"
+
+
+CAMEL_MAIN = [f"org.apache.camel:camel-{name}:4.22.3" for name in ("main", "yaml-dsl", "timer")]
+
+
+@pytest.mark.parametrize(("artifact", "level"), [("camel-sql", "warning"), ("shop", "error")])
+def test_a_profile_may_add_the_missing_dependency(artifact, level, write):
+    files = with_profile(artifact, uses=CAMEL_MAIN) | {ROUTES: steps("- to: sql:select 1")}
+    findings = report_of(write(files), version=None).findings
+    assert [each.level for each in findings if each.subject == "camel-sql"] == [level]
+
+
+@pytest.mark.parametrize(
+    ("files", "level"),
+    [
+        ({}, "error"),
+        ({"Dockerfile": "ENV CAMEL_COMPONENT_SQL_DATASOURCE=x"}, "warning"),
+        (java("void a() { main.setPropertyPlaceholderLocations(file); }"), "warning"),
+        (java("void a() { beans.forEach(main::bind); }"), "warning"),
+    ],
+)
+def test_unseen_settings_and_bindings_may_supply_a_service(files, level, write):
+    build = pom(uses=[*CAMEL_MAIN, "org.apache.camel:camel-sql:4.22.3"])
+    folder = write({"pom.xml": build, ROUTES: steps("- to: sql:select 1")} | files)
+    findings = report_of(folder, version=None).findings
+    assert [each.level for each in findings if each.rule == "missing-service"] == [level]
