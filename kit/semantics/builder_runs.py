@@ -36,6 +36,10 @@ class BuilderRuns:
             return True
         return bool(first or second) and self._is_loaded(one) and self._is_loaded(other)
 
+    def is_shared(self, visit: Visit) -> bool:
+        """Returns whether the step is in code that several builders run."""
+        return len(self._builders.get(place_of(_top(visit).step.at), ())) > 1
+
     def loaded_by(self, visit: Visit) -> list[Builder]:
         """Returns the builders that are certain to be loaded and to run the step."""
         return [builder for builder, file in self._running(visit) if self._is_bean(builder, file)]
@@ -47,9 +51,7 @@ class BuilderRuns:
         return is_always and self._loading.are_together(visit, visit)
 
     def _running(self, visit: Visit) -> list[tuple[Builder, RouteFile]]:
-        top = visit
-        while top.parent:
-            top = top.parent
+        top = _top(visit)
         place = place_of(top.step.at)
         if place not in self._builders or visit.template or visit.disabled:
             return []
@@ -72,3 +74,9 @@ class BuilderRuns:
         is_declared = is_discovered or not builder.annotations.isdisjoint(_BEAN_ANNOTATIONS)
         is_always = self._loading.loading(file) is Loading.ALWAYS
         return is_always and is_declared and not builder.is_abstract
+
+
+def _top(visit: Visit) -> Visit:
+    while visit.parent:
+        visit = visit.parent
+    return visit

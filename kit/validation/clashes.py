@@ -45,6 +45,6 @@ def clashes(claims: list[Claim], semantics: Semantics) -> Iterator[Clash]:
                 yield Clash(text, visit, earlier, Level.WARNING if are_variants else None)
                 break
         else:
-            if len(builders := runs.loaded_by(visit)) > 1:
+            if runs.is_shared(visit) and len(builders := runs.loaded_by(visit)) > 1:
                 names = " and ".join(each.name.value or "a builder" for each in builders[:2])
                 yield Clash(text, visit, builders[1].name, None, f", as both {names} run this code")

@@ -8,7 +8,7 @@ from kit.routes.java_dsl.members import arguments_of, find_method, parameters_of
 from kit.routes.java_dsl.origins import Tracer, is_called_by_framework, origin, this_in
 from kit.routes.java_dsl.scopes import Bound, Scope
 from kit.routes.java_dsl.syntax import JavaFile, ancestors, bare, field, has_modifier, parts
-from kit.routes.java_dsl.usages import subclasses
+from kit.routes.java_dsl.usages import is_overridden
 from kit.routes.java_dsl.values import items_of, type_of
 from kit.routes.recognition import may_build_routes
 
@@ -20,7 +20,7 @@ _STARTS_ROUTE = re.compile(rb"\bfrom[FV]?\s*\(")
 
 def called_route_method(call: Bound) -> Scope | None:
     """Returns the method that is to be read in place of a call, with its arguments bound."""
-    if not _is_followed(call):
+    if not _is_followed(call) or _is_on_library_object(call):
         return None
     method, instance = Tracer(call.scope.project).declared_target(call)
     if method is None:
@@ -39,6 +39,13 @@ def called_route_method(call: Bound) -> Scope | None:
         return None
     actual = Tracer(method.project).target(call)[0]
     return method if actual and actual.node == method.node else None
+
+
+def _is_on_library_object(call: Bound) -> bool:
+    """Returns whether the receiver is declared with a class from outside the project."""
+    receiver = call.node.child_by_field_name("object")
+    variable = call.scope.variable(receiver) if receiver else None
+    return bool(variable and variable.type and not variable.scope.find_class(variable.type))
 
 
 def _means_camels_from(call: Bound, overload: Scope) -> bool:
@@ -139,7 +146,7 @@ def _is_route_method(method: Scope) -> bool:
     # Which of several overrides runs is not known at the call.
     if has_modifier(method.node, "private", "static", "final") or method.parent is None:
         return True
-    return not any(method.name in each.overloads for each in subclasses(method.parent))
+    return not is_overridden(method.name, method.parent)
 
 
 def _starts_route(method: Scope) -> bool:

@@ -18,7 +18,7 @@ from kit.routes.java_dsl.members import (
 )
 from kit.routes.java_dsl.scopes import Bound, Instance, ProjectClasses, Scope, Variable, opens_scope
 from kit.routes.java_dsl.syntax import annotations_of, bare, field, has_modifier, parts
-from kit.routes.java_dsl.usages import instances, subclasses, usages
+from kit.routes.java_dsl.usages import instances, is_overridden, usages
 
 T = TypeVar("T")
 
@@ -172,7 +172,7 @@ class Tracer:
         is_super = field(call.node, "object").type == "super"
         is_fixed = is_super or has_modifier(method.node, "static", "private", "final")
         is_open = not (is_fixed or instance.is_exact)
-        if is_open and any(name in each.overloads for each in subclasses(instance.of)):
+        if is_open and is_overridden(name, instance.of):
             instance = self._exact(instance)
             method = instance and find_method(instance.of.supertypes, name, arguments_of(call))
         if method:

@@ -1,7 +1,7 @@
 """Finds where the project's code calls a method, and where it extends or creates a class."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,24 +14,31 @@ from kit.sources.source import UnreadableError
 from kit.workspace.workspace import EntryKind, Workspace, query
 
 _USED_NAME = re.compile(rb"\b(\w++)\s*+[(<,{:]|(?:extends\s|implements\s|::)\s*+(?:\w++\.)*+(\w++)")
+_AFTER_TYPE = re.compile(rb"(?:[\w>\]/](?<!\breturn)(?<!->)|\A)\s+\Z")
 _BEANS = {"Component", "Service", "Configuration", "ApplicationScoped", "Singleton", "Dependent"}
 _MAX_SUBCLASSES = 200
 
 
 def usages(name: str, owner: Scope, *, is_private: bool = False) -> Iterator[tuple[Node, Scope]]:
     """Yields each occurrence of a name in the source folder of `owner`, and its file's scope."""
-    project, own = owner.project, list(owner.outwards())[-1]
-    files = [own]
-    if project.workspace and not is_private:
-        roots = owner.file.source_roots
-        indexes = (_index(project.workspace, it) for it in roots if it.parent == roots[0].parent)
-        paths = [path for index in indexes for path in index.get(name.encode(), ())]
-        others = (path for path in paths if path != own.file.source.path.absolute())
-        files += filter(None, map(project.file_at, others))
+    files = [list(owner.outwards())[-1]]
+    if not is_private:
+        files += filter(None, map(owner.project.file_at, _other_files(_using, name, owner)))
 
     for scope in files:
         for node in scope.file.occurrences(name, scope.node):
             yield node, scope
+
+
+def is_overridden(name: str, base: Scope) -> bool:
+    """Returns whether a subclass declares a method of the name.
+
+    The subclasses are only read if the text allows it, since an edit of any file that is read
+    makes kit read the asking file again.
+    """
+    if _count_declarations(name, base.file.data) <= 1 and not _other_files(_declaring, name, base):
+        return False
+    return any(name in each.overloads for each in subclasses(base))
 
 
 def subclasses(base: Scope) -> list[Scope]:
@@ -94,10 +101,51 @@ def _creations(owner: Scope) -> Iterator[Bound]:
                     yield Bound(holder, scope)
 
 
+def _other_files(
+    search: Callable[[Workspace, Path, str], list[Path]], name: str, owner: Scope
+) -> list[Path]:
+    workspace, roots = owner.project.workspace, owner.file.source_roots
+    found = (
+        path
+        for root in roots
+        if workspace and root.parent == roots[0].parent
+        for path in search(workspace, root, name)
+    )
+    return [path for path in found if path != owner.file.source.path.absolute()]
+
+
 @query
-def _index(workspace: Workspace, root: Path) -> dict[bytes, list[Path]]:
-    """Returns the sources below a folder, by the names that they may call, create or extend."""
-    index: dict[bytes, list[Path]] = {}
+def _using(workspace: Workspace, root: Path, name: str) -> list[Path]:
+    """Returns the sources below a folder that may call, create or extend a name."""
+    wanted = name.encode()
+    return [path for path, names in _index(workspace, root) if wanted in names]
+
+
+@query
+def _declaring(workspace: Workspace, root: Path, name: str) -> list[Path]:
+    """Returns the sources below a folder that may declare a method of the name."""
+    return [path for path in _using(workspace, root, name) if _declares(workspace, path, name)]
+
+
+@query
+def _declares(workspace: Workspace, path: Path, name: str) -> bool:
+    return path.suffix != ".java" or _count_declarations(name, workspace.read(path).data) > 0
+
+
+def _count_declarations(name: str, code: bytes) -> int:
+    """Counts the places where the name stands between a type and a bracket. It may count more."""
+    starts = (each.start() for each in re.finditer(re.escape(name.encode()) + rb"\s*\(", code))
+    return sum(bool(_AFTER_TYPE.search(code[max(0, start - 40) : start])) for start in starts)
+
+
+@query
+def _index(workspace: Workspace, root: Path) -> list[tuple[Path, frozenset[bytes]]]:
+    return [(path, _used_names(workspace, path)) for path in _sources(workspace, root)]
+
+
+@query
+def _sources(workspace: Workspace, root: Path) -> list[Path]:
+    sources = []
     folders = [root] if workspace.contains(root) else []
 
     # Below a folder of loose files, as Camel JBang runs them, lie other applications.
@@ -108,9 +156,8 @@ def _index(workspace: Workspace, root: Path) -> dict[bytes, list[Path]]:
                 if has_packages and kind is EntryKind.FOLDER and name.isidentifier():
                     folders.append(folder / name)
                 elif name.endswith((".java", *TRANSLATED_SUFFIXES)):
-                    for used in _used_names(workspace, folder / name):
-                        index.setdefault(used, []).append(folder / name)
-    return index
+                    sources.append(folder / name)
+    return sources
 
 
 @query
