@@ -80,6 +80,8 @@ def _run() -> None:
         if _LONG_LIVED.isdisjoint(sys.argv[1:2]):
             # A command builds many small objects and keeps them, so collecting mostly costs time.
             gc.set_threshold(200_000)
+        else:
+            gc.set_threshold(20_000)  # One call of a server makes about as many objects.
         # On Windows, `*` and `%NAME%` are only expanded in paths, since Simple uses them too.
         app(prog_name="kit", windows_expand_args=sys.argv[1:2] == ["validate"])
     except SystemExit as ending:

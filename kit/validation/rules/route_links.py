@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.schemes import IN_MEMORY, takes_one_consumer
-from kit.near_names import OwnNames
+from kit.near_names import OwnNames, certain_name
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.absence import doubt, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -23,7 +23,7 @@ from kit.semantics.whole_application import BoundFile, WholeApplication, per_fil
 from kit.sources.text import COMPUTED, Text
 from kit.validation.clashes import Claim, clashes
 from kit.validation.report import Level
-from kit.validation.rule import Finding, misspelt, quoted, rule
+from kit.validation.rule import Finding, nearest, quoted, rule
 from kit.workspace.query_group import memoised
 
 # Each of these can keep a message from the endpoint, or let it pass with no consumer.
@@ -184,8 +184,7 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
         yield Finding(name, message, level=Level.WARNING, subject=address, related=related)
     else:
         message = f"nothing in this application consumes from {quoted(address)}"
-        known = semantics.once(_consumed_names).get(endpoint.scheme, OwnNames(())).to_compare()
-        meant = misspelt(name, message, known).suggestion
+        meant = _nearest_consumed(semantics, endpoint.scheme, name.value)
         level = Level.ERROR if not supplier and _fails(endpoint, semantics) else Level.WARNING
         yield Finding(name, message + doubt(supplier, semantics), meant, None, level, address)
 
@@ -221,6 +220,13 @@ def _is_switched_by_property(visit: Visit) -> bool:
 def _has_consumer_by_reference(semantics: Semantics) -> bool:
     endpoints = semantics.once(whole_application).of_component("ref")
     return any(each.endpoint.role is Role.CONSUMER for each in endpoints)
+
+
+@memoised
+def _nearest_consumed(semantics: Semantics, scheme: str, name: str) -> str | None:
+    known = semantics.once(_consumed_names).get(scheme, OwnNames(())).to_compare()
+    names = frozenset(known)
+    return certain_name(name, names) or nearest(name, names)
 
 
 def _consumed_names(semantics: Semantics) -> dict[str, OwnNames]:
