@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import cache
 
 from kit.catalog_data.entries import Entry, Kind
 from kit.catalog_data.requirements import may_well_bring, modules_in
@@ -133,15 +134,18 @@ def _requirements(direct: set[str], semantics: Semantics) -> Iterator[_Requireme
             yield _Requirement(entry.name, use.at, entry, modules, loaded is Loading.ALWAYS)
 
     for each in module_uses(semantics.once(whole_application), semantics):
+        entry = _packaged(each.modules[0], semantics.runtime)
+        if entry.artifact_id in direct:
+            continue
         loaded = loading_of(each.visit, loading) if each.visit else Loading.ALWAYS
         if loaded is not Loading.NEVER:
-            entry, is_sure = _packaged(each.modules[0], semantics), loaded is Loading.ALWAYS
+            is_sure = loaded is Loading.ALWAYS
             yield _Requirement(
                 each.user, each.at, entry, each.modules, is_sure and each.is_sure, each.is_choice
             )
 
     for dsl, loaders in _LOADERS.items():
-        entry = _packaged(loaders[0], semantics)
+        entry = _packaged(loaders[0], semantics.runtime)
         for file in semantics.contents.files if entry.artifact_id not in direct else ():
             if file.dsl is dsl and file.steps and loading.loading(file) is Loading.ALWAYS:
                 user = f"a route file in {dsl.upper()}"
@@ -154,15 +158,16 @@ def loading_of(visit: Visit, loading: RouteLoading) -> Loading:
     return Loading.PERHAPS if visit.disabled and loaded is Loading.ALWAYS else loaded
 
 
-def _packaged(module: str, semantics: Semantics) -> Entry:
+@cache
+def _packaged(module: str, runtime: Runtime) -> Entry:
     """Returns the runtime's artifact for a module."""
     on_main = "platform-http-main" if module == "platform-http" else module
     group, artifact = {
         Runtime.MAIN: ("org.apache.camel", f"camel-{on_main}"),
         Runtime.SPRING_BOOT: ("org.apache.camel.springboot", f"camel-{module}-starter"),
         Runtime.QUARKUS: ("org.apache.camel.quarkus", f"camel-quarkus-{module}"),
-    }[semantics.runtime]
-    if module in ("spring", "attachments") and semantics.runtime is Runtime.SPRING_BOOT:
+    }[runtime]
+    if module in ("spring", "attachments") and runtime is Runtime.SPRING_BOOT:
         group, artifact = CAMEL, f"camel-{module}"
     return Entry(Kind.OTHER, module, group_id=group, artifact_id=artifact)
 

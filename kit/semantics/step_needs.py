@@ -147,9 +147,9 @@ def _uses_of_rest(whole: WholeApplication, semantics: Semantics) -> Iterator[Mod
     def configured(option: str, visit: Visit) -> Text | None:
         return _rest_option(option, visit, whole, semantics)
 
+    is_named = any("component" in it.step.options for it in whole.named("restConfiguration"))
     for visit in rests:
         at, facts = visit.step.at, semantics.facts_for(visit.step.at)
-        is_named = any("component" in it.step.options for it in whole.named("restConfiguration"))
         if not is_named and _needs_server(at, semantics):
             yield ModuleUse("rest", at, requirements.HTTP_SERVERS, visit, is_choice=True)
 

@@ -1,7 +1,7 @@
 """Finds steps that claim the same thing, such as an id or an address, in one Camel context."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, TypeVar
 
 from kit.routes.walk import Visit
 from kit.semantics.builder_runs import BuilderRuns
@@ -9,6 +9,8 @@ from kit.semantics.model import Semantics
 from kit.semantics.route_loading import RouteLoading
 from kit.sources.text import Text
 from kit.validation.report import Level
+
+K = TypeVar("K")
 
 _MAX_COMPARED = 20
 
@@ -29,16 +31,25 @@ class Clash(NamedTuple):
         return place + self.cause
 
 
-def clashes(claims: list[Claim], semantics: Semantics) -> Iterator[Clash]:
-    """Yields each later claim with the earlier one that it conflicts with.
+def clashes(groups: Mapping[K, list[Claim]], semantics: Semantics) -> Iterator[tuple[K, Clash]]:
+    """Yields each later claim of a group with the earlier one that it conflicts with.
 
     A claim also conflicts with itself if two builders run it, as those with one base class do.
     """
+    if not any(len(same) > 1 or same[0][1].file.builders for same in groups.values()):
+        return
+
+    runs = semantics.once(BuilderRuns)
+    for key, claims in groups.items():
+        if len(claims) > 1 or runs.is_shared(claims[0][1]):
+            yield from ((key, clash) for clash in _clashes_among(claims, runs, semantics))
+
+
+def _clashes_among(claims: list[Claim], runs: BuilderRuns, semantics: Semantics) -> Iterator[Clash]:
     for index, (text, visit) in enumerate(claims):
         if not index and not visit.file.builders:
             continue
 
-        runs = semantics.once(BuilderRuns)
         for earlier, other in claims[max(0, index - _MAX_COMPARED) : index]:
             if runs.are_together(visit, other):
                 are_variants = semantics.once(RouteLoading).seem_variants(visit, other)

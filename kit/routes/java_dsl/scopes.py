@@ -340,6 +340,14 @@ class Scope:
             if first in scope.classes:
                 return _nested_class(scope.classes[first], nested)
 
+        key, cache = ("written class", written, self.file.source), self.project.cache
+        if key not in cache:
+            cache[key] = self._class_elsewhere(written)
+        found: Scope | None = cache[key]
+        return found
+
+    def _class_elsewhere(self, written: str) -> "Scope | None":
+        first, *nested = written.split(".")
         paths = self.file.imported(first)
         if not self.file.imports(first):
             paths = [f"{self.file.package}.{first}".lstrip("."), *paths]

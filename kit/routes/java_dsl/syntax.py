@@ -151,20 +151,24 @@ class JavaFile:
         return ""
 
     @cached_property
-    def _imports(self) -> list[tuple[bool, str]]:
+    def _imports(self) -> dict[tuple[bool, str], list[str]]:
+        """Returns the imported paths, by whether they are static and by their last part."""
         declarations = (n for n in self.root.named_children if n.type == "import_declaration")
-        matches = filter(None, (_IMPORT.match(self.word(node)) for node in declarations))
-        return [(bool(match[1]), "".join(match[2].split())) for match in matches]
+        found: dict[tuple[bool, str], list[str]] = {}
+        for match in filter(None, (_IMPORT.match(self.word(node)) for node in declarations)):
+            path = "".join(match[2].split())
+            if "." in path:
+                found.setdefault((bool(match[1]), path.rpartition(".")[2]), []).append(path)
+        return found
 
     def imported(self, name: str, *, static: bool = False) -> list[str]:
         """Returns the full names that `name` may have: from its own import, or from wildcards."""
-        paths = [path for is_static, path in self._imports if is_static == static]
-        exact = [path for path in paths if path.endswith(f".{name}")]
-        return exact or [path[:-1] + name for path in paths if path.endswith("*")]
+        exact = self._imports.get((static, name), ())
+        return list(exact) or [path[:-1] + name for path in self._imports.get((static, "*"), ())]
 
     def imports(self, name: str, *, static: bool = False) -> bool:
         """Returns whether `name` is imported by name, rather than by a wildcard."""
-        return any(kind == static and path.endswith(f".{name}") for kind, path in self._imports)
+        return (static, name) in self._imports
 
     @cached_property
     def source_roots(self) -> list[Path]:

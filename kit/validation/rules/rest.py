@@ -70,22 +70,21 @@ def duplicate_rest_verb(whole: WholeApplication, semantics: Semantics) -> Iterat
                 targets.setdefault((id(rest), uri.value), []).append((uri, visit))
 
     repeated = set()
-    for request, same in requests.items():
-        for clash in clashes(same, semantics):
-            repeated.add(id(clash.visit))
-            message = f"{quoted(request)} is also defined at {clash.other_place}"
-            yield Finding(clash.at, message, level=clash.level, subject=request)
+    for request, clash in clashes(requests, semantics):
+        repeated.add(id(clash.visit))
+        message = f"{quoted(request)} is also defined at {clash.other_place}"
+        yield Finding(clash.at, message, level=clash.level, subject=request)
 
-    for (_, address), same in targets.items():
+    for same in targets.values():
         same.sort(key=lambda claim: claim[0].position())
-        for clash in clashes(same, semantics):
-            if id(clash.visit) not in repeated and _inlines_routes(clash.visit, semantics):
-                message = (
-                    f"the verb at {clash.other_place} also goes to {quoted(address)},"
-                    " and Camel can inline a route into only one verb"
-                )
-                advice = "give each verb its own route, or set inlineRoutes to false"
-                yield Finding(clash.at, message, advice, level=clash.level, subject=address)
+    for (_, address), clash in clashes(targets, semantics):
+        if id(clash.visit) not in repeated and _inlines_routes(clash.visit, semantics):
+            message = (
+                f"the verb at {clash.other_place} also goes to {quoted(address)},"
+                " and Camel can inline a route into only one verb"
+            )
+            advice = "give each verb its own route, or set inlineRoutes to false"
+            yield Finding(clash.at, message, advice, level=clash.level, subject=address)
 
 
 def _targets(verb: Step) -> list[Step]:

@@ -52,13 +52,14 @@ def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
         for key, claim in _claimed_ids(file, semantics):
             claims.setdefault(key, []).append(claim)
 
-    for (noun, value), same in claims.items():
+    for (noun, _), same in claims.items():
         if noun == "step id" and semantics.release not in behaviours.STEP_IDS_UNIQUE_WITHIN_A_ROUTE:
             same[:] = {id(claim[1].route): claim for claim in same}.values()
-        for clash in clashes(same, semantics):
-            message = f"the {noun} {quoted(value)} is also used at {clash.other_place}"
-            related = ((clash.other, f"the other {noun}"),)
-            yield Finding(clash.at, message, level=clash.level, subject=value, related=related)
+
+    for (noun, value), clash in clashes(claims, semantics):
+        message = f"the {noun} {quoted(value)} is also used at {clash.other_place}"
+        related = ((clash.other, f"the other {noun}"),)
+        yield Finding(clash.at, message, level=clash.level, subject=value, related=related)
 
 
 @per_file
@@ -109,11 +110,10 @@ def duplicate_consumer(whole: WholeApplication, semantics: Semantics) -> Iterato
         for key, claim in _exclusive_consumers(file, semantics):
             claims.setdefault(key, []).append(claim)
 
-    for (address, _), same in claims.items():
-        for clash in clashes(same, semantics):
-            message = f"{quoted(address)} already has a consumer, at {clash.other_place}"
-            related = ((clash.other, "the other consumer"),)
-            yield Finding(clash.at, message, level=clash.level, subject=address, related=related)
+    for (address, _), clash in clashes(claims, semantics):
+        message = f"{quoted(address)} already has a consumer, at {clash.other_place}"
+        related = ((clash.other, "the other consumer"),)
+        yield Finding(clash.at, message, level=clash.level, subject=address, related=related)
 
 
 @per_file

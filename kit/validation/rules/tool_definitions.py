@@ -90,7 +90,7 @@ def duplicate_tool(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
         for tool in (each for each in tools if is_known(each.name)):
             by_name.setdefault(tool.name.value, []).append((tool.name, tool.endpoint.visit))
 
-        for clash in (each for same in by_name.values() for each in clashes(same, semantics)):
+        for _, clash in clashes(by_name, semantics):
             if (pair := frozenset((id(clash.at), id(clash.other)))) not in reported:
                 reported.add(pair)
                 name, place = clash.at.value, f"{clash.other.source.path.name}:{clash.other.line}"

@@ -33,14 +33,23 @@ def test_other_libraries_are_not_camel(steps, code):
     [
         'LambdaRouteBuilder a() { return rb -> rb.from("a"); }',
         'LambdaRouteBuilder a = rb -> { rb.from("a"); };',
-        'void a() { RouteBuilder.addRoutes(context, rb -> rb.from("a")); }',
         'Object a() { return new RouteBuilder() { public void configure() { from("a"); } }; }',
-        'void a(RouteBuilder builder) { builder.from("a"); }',
         'class B extends CompanyBase { public void configure() { this.from("a"); } }',
     ],
 )
 def test_builders(steps, member):
     assert steps(f"{IMPORTS} class A {{ {member} }}") == ["route[from(uri=a)]"]
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        'void a() { RouteBuilder.addRoutes(context, rb -> rb.from("a")); }',
+        'void a(RouteBuilder builder) { builder.from("a"); }',
+    ],
+)
+def test_a_route_is_conditional_in_a_method_that_nothing_calls(steps, member):
+    assert steps(f"{IMPORTS} class A {{ {member} }}") == ["route(precondition=…)[from(uri=a)]"]
 
 
 def test_endpoints_outside_routes(steps):
