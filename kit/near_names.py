@@ -54,6 +54,12 @@ def certain_name(name: str, known: Iterable[str]) -> str | None:
     return None
 
 
+def likeliest_name(name: str, known: Iterable[str]) -> str | None:
+    """Returns the name to suggest: the certain one, or else the nearest."""
+    names = frozenset(known)
+    return certain_name(name, names) or next(iter(near_names(name, names)), None)
+
+
 def within_edits(wanted: str, spellings: Iterable[str], distance: int) -> list[str]:
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract

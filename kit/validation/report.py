@@ -1,10 +1,12 @@
 """What a run reports. The report formats know these types, and nothing of rules."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import astuple
 
 from kit.catalog_data.entries import Provenance
 from kit.plain_text import one_line
@@ -219,3 +221,17 @@ def shown_path(path: Path, base: Path) -> str:
     if not path.is_absolute() or path.drive.lower() != base.drive.lower():
         return path.as_posix()
     return os.path.relpath(path, base).replace(os.sep, "/")
+
+
+def summary_of(
+    findings: Iterable[ReportedFinding], coverage: Coverage, files: int, suppressed: int = 0
+) -> Summary:
+    levels = [finding.level for finding in findings]
+    return Summary(
+        files=files,
+        endpoints=sum(astuple(coverage.endpoints)),
+        errors=levels.count(Level.ERROR),
+        warnings=levels.count(Level.WARNING),
+        unverified=levels.count(Level.UNVERIFIED),
+        suppressed=suppressed,
+    )

@@ -6,7 +6,7 @@ from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from kit.cores import results_of
 from kit.errors import KitError, UnavailableError, described
@@ -26,8 +26,8 @@ from kit.validation.report import (
     Level,
     Report,
     ReportedFinding,
-    Summary,
     shown_path,
+    summary_of,
 )
 from kit.validation.rule import all_rules
 from kit.validation.suppression import Suppression, configured_levels
@@ -155,14 +155,7 @@ def _report(outcomes: list[_Outcome]) -> Report:
     findings.sort(key=attrgetter("file", "line", "column", "rule", "message"))
 
     coverage = merged_coverage(outcome.coverage for outcome in outcomes)
-    levels = [finding.level for finding in findings]
-    summary = Summary(
-        files=sum(outcome.files for outcome in outcomes),
-        endpoints=sum(astuple(coverage.endpoints)),
-        errors=levels.count(Level.ERROR),
-        warnings=levels.count(Level.WARNING),
-        unverified=levels.count(Level.UNVERIFIED),
-        suppressed=sum(outcome.suppressed for outcome in outcomes),
-    )
+    files, suppressed = sum(it.files for it in outcomes), sum(it.suppressed for it in outcomes)
+    summary = summary_of(findings, coverage, files, suppressed)
     applications = tuple(outcome.application for outcome in outcomes)
     return Report(applications, tuple(findings), summary, coverage)

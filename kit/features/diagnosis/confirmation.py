@@ -9,7 +9,7 @@ from kit.catalog_data.lookup import NOUNS
 from kit.features.diagnosis.causes import Cause, CauseKind
 from kit.features.diagnosis.clues import Clues
 from kit.maven.repositories import Repositories
-from kit.near_names import certain_name, near_names
+from kit.near_names import certain_name, likeliest_name
 from kit.routes.model import Dsl, RouteFile, Step
 from kit.semantics.contents import Contents
 from kit.semantics.dependencies import dependency_line
@@ -80,7 +80,7 @@ def _of_cause(
     elif cause.kind in _KINDS:
         kind = _KINDS[cause.kind]
         names = catalog.names(kind)
-        meant = certain_name(subject, names) or next(iter(near_names(subject, names)), None)
+        meant = likeliest_name(subject, names)
         message = f"Camel {catalog.version} has no {NOUNS[kind]} '{subject}'"
         yield finding(cause.kind, message, meant)
 

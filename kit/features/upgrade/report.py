@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.catalog_data.entries import Provenance
@@ -23,7 +23,7 @@ from kit.semantics.model import Semantics
 from kit.semantics.other_catalogs import provenance_of
 from kit.semantics.usage import reported_camel_files
 from kit.validation.checking import endpoint_coverage, merged_coverage, unread_files
-from kit.validation.report import NOTHING_CHECKED, Coverage, Level, Summary, shown_path
+from kit.validation.report import NOTHING_CHECKED, Coverage, Summary, shown_path, summary_of
 
 
 class UpgradedApplication(Record, frozen=True):
@@ -71,14 +71,7 @@ def upgrade(
     findings = [finding for outcome in outcomes for finding in outcome.findings]
     findings.sort(key=lambda each: (each.file, each.line, each.column, each.rule, each.message))
     coverage = merged_coverage(outcome.coverage for outcome in outcomes)
-    levels = [finding.level for finding in findings]
-    summary = Summary(
-        files=sum(outcome.files for outcome in outcomes),
-        endpoints=sum(astuple(coverage.endpoints)),
-        errors=levels.count(Level.ERROR),
-        warnings=levels.count(Level.WARNING),
-        unverified=levels.count(Level.UNVERIFIED),
-    )
+    summary = summary_of(findings, coverage, sum(outcome.files for outcome in outcomes))
     compared = tuple(each.application for each in outcomes)
     return UpgradeReport(compared, tuple(findings), summary, coverage)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.schemes import IN_MEMORY, takes_one_consumer
-from kit.near_names import OwnNames, certain_name
+from kit.near_names import OwnNames, likeliest_name
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.absence import doubt, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -23,7 +23,7 @@ from kit.semantics.whole_application import BoundFile, WholeApplication, per_fil
 from kit.sources.text import COMPUTED, Text
 from kit.validation.clashes import Claim, clashes
 from kit.validation.report import Level
-from kit.validation.rule import Finding, nearest, quoted, rule
+from kit.validation.rule import Finding, quoted, rule
 from kit.workspace.query_group import memoised
 
 # Each of these can keep a message from the endpoint, or let it pass with no consumer.
@@ -225,8 +225,7 @@ def _has_consumer_by_reference(semantics: Semantics) -> bool:
 @memoised
 def _nearest_consumed(semantics: Semantics, scheme: str, name: str) -> str | None:
     known = semantics.once(_consumed_names).get(scheme, OwnNames(())).to_compare()
-    names = frozenset(known)
-    return certain_name(name, names) or nearest(name, names)
+    return likeliest_name(name, known)
 
 
 def _consumed_names(semantics: Semantics) -> dict[str, OwnNames]:
