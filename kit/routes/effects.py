@@ -1,0 +1,61 @@
+"""What the code of a bean, a processor or an aggregation strategy does to a message."""
+
+from enum import StrEnum
+
+from kit.class_path.java_type import ANY, JavaType
+from kit.record import Record
+from kit.sources.text import Text
+
+
+class Part(StrEnum):
+    BODY = "body"
+    HEADER = "header"
+    PROPERTY = "exchangeProperty"
+    VARIABLE = "variable"
+
+
+class Write(Record, frozen=True):
+    part: Part
+    name: str
+    """It is empty for the body. `COMPUTED` stands for a computed part, or for a pattern's `*`."""
+
+    at: Text
+    type: JavaType = ANY
+    is_removal: bool = False
+    is_certain: bool = True
+    """Every run of the code that ends normally makes it."""
+
+
+class Read(Record, frozen=True):
+    """Code reads a part of the message as it came in, before any write of its own to that part."""
+
+    part: Part
+    name: str
+    at: Text
+    converted_to: JavaType | None = None
+    """The type in `getBody(Order.class)`, or that of a bean's parameter."""
+
+    is_mandatory: bool = False
+    """Camel fails the message if it can't convert the value. Otherwise the code gets null."""
+
+    cast_to: JavaType | None = None
+    dereferenced_at: Text | None = None
+    """The place where null throws, with no test before it: a call on the value, or unboxing."""
+
+    is_certain: bool = True
+    """Every run of the code gets as far as the read, its cast and its dereference."""
+
+
+class Throw(Record, frozen=True):
+    type: str
+    at: Text
+    is_certain: bool = False
+
+
+class Effect(Record, frozen=True):
+    writes: tuple[Write, ...] = ()
+    """They are in running order."""
+
+    reads: tuple[Read, ...] = ()
+    throws: tuple[Throw, ...] = ()
+    """Only those of the code's own `throw` statements, which it doesn't catch itself."""
