@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kit.record import Record
-from kit.routes.java_dsl.scopes import ProjectClasses, Scope
+from kit.routes.java_dsl.project_classes import ProjectClasses
+from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.syntax import JavaFile, annotations_of, field, java_file, modifiers, parts
 from kit.routes.java_dsl.values import class_literal, elements, text_of
 from kit.sources.source import Source

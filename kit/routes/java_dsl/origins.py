@@ -1,11 +1,11 @@
 """Follows a Java expression through the project's code, to the place where its value is written."""
 
-import re
 from collections.abc import Hashable, Sequence
 from typing import TypeVar
 
 from tree_sitter import Node
 
+from kit.routes.java_dsl.declarations import opens_scope
 from kit.routes.java_dsl.injected import Injected, annotated_property, member_property, prefix_of
 from kit.routes.java_dsl.members import (
     arguments_of,
@@ -16,9 +16,11 @@ from kit.routes.java_dsl.members import (
     parameters_of,
     results_of,
 )
-from kit.routes.java_dsl.scopes import Bound, Instance, ProjectClasses, Scope, Variable, opens_scope
+from kit.routes.java_dsl.project_classes import ProjectClasses
+from kit.routes.java_dsl.scopes import Bound, Instance, Scope, Variable
 from kit.routes.java_dsl.syntax import annotations_of, bare, field, has_modifier, parts
 from kit.routes.java_dsl.usages import instances, is_overridden, usages
+from kit.routes.java_dsl.variable_uses import assignments_to, is_compared, is_tested
 
 T = TypeVar("T")
 
@@ -83,7 +85,7 @@ class Tracer:
 
     def _local(self, variable: Variable) -> Bound | Injected | None:
         scope = variable.scope
-        if not variable.is_final and variable.assignments:
+        if not variable.is_final and assignments_to(variable):
             return None
         if variable.initializer:
             return Bound(variable.initializer, scope)
@@ -101,9 +103,9 @@ class Tracer:
         """Returns whether an argument such as "" or "none" is tested before it is used."""
         if variable.initializer or not isinstance(given, Bound):
             return False
-        if _is_compared(variable, use) and self.trace(given)[0].node.type == "enum_constant":
+        if is_compared(variable, use) and self.trace(given)[0].node.type == "enum_constant":
             return True
-        if not variable.is_tested(use):
+        if not is_tested(variable, use):
             return False
         node, scope = self.trace(given)[0]
         return node.type == "string_literal" and ":" not in scope.file.word(node)
@@ -115,7 +117,7 @@ class Tracer:
         if variable.is_final and initial:
             return initial
         if injected := annotated_property(declaration, owner):
-            return None if variable.assignments else injected
+            return None if assignments_to(variable) else injected
         holder = None if has_modifier(declaration, "static") else instance
         if injected := holder and member_property(
             holder, variable.name, declaration, owner, initial
@@ -127,7 +129,7 @@ class Tracer:
             annotations_of(declaration, owner.file) or has_lombok(variable, {"Setter", "Data"})
         )
         if initial:
-            return initial if is_closed and not variable.assignments else None
+            return initial if is_closed and not assignments_to(variable) else None
         if holder is None:
             return None
         if injected := _set_by_framework(variable):
@@ -136,7 +138,7 @@ class Tracer:
             return None
 
         instance = self._exact(holder) or holder
-        assignments = variable.assignments
+        assignments = assignments_to(variable)
         if instance.creation:
             assignments = [each for each in assignments if not self._is_unused(owner.at(each))]
         return constructed_value(variable, instance, assignments)
@@ -280,13 +282,6 @@ class Tracer:
         return found
 
 
-def _is_compared(variable: Variable, before: Node) -> bool:
-    """Returns whether code before a node compares the variable with something other than null."""
-    name, scope = re.escape(variable.name), variable.scope
-    comparison = re.compile(rf"\b{name}\s*[!=]=\s*+(?!null\b)|[!=]=\s*{name}\b".encode())
-    return comparison.search(scope.file.data, scope.node.start_byte, before.start_byte) is not None
-
-
 def is_called_by_framework(method: Scope) -> bool:
     """Returns whether an annotation, such as `@Override` or `@Bean`, shows other callers."""
     names = {each.name for each in annotations_of(method.node, method.file)}
@@ -305,7 +300,7 @@ def this_in(scope: Scope, owner: Scope) -> Instance | None:
 
 def _set_by_framework(variable: Variable) -> Injected | None:
     """Returns the property that a field gets through an annotated setter."""
-    if len(assignments := variable.assignments) != 1:
+    if len(assignments := assignments_to(variable)) != 1:
         return None
     value = field(assignments[0], "right")
     given = variable.scope.at(value).variable(value)

@@ -1,61 +1,28 @@
 """Says what a name stands for at a place in a Java file, looking in the project's other files."""
 
-import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from kit.project.modules import ModuleSources
+from kit.routes.java_dsl.declarations import CLASSES, Declarations, declarations_in, opens_scope
+from kit.routes.java_dsl.project_classes import ProjectClasses
 from kit.routes.java_dsl.syntax import (
-    TYPE_DECLARATIONS,
     InlinedFile,
     JavaFile,
     ancestors,
     field,
     has_modifier,
-    java_file,
     parts,
 )
-from kit.routes.translation.declared_names import declaring_files
-from kit.sources.source import UnreadableError
 from kit.sources.text import Text
-from kit.workspace.workspace import Workspace
-
-CLASSES = TYPE_DECLARATIONS | {"object_creation_expression"}
-SCOPES = CLASSES | {
-    "block",
-    "catch_clause",
-    "constructor_body",
-    "constructor_declaration",
-    "enhanced_for_statement",
-    "for_statement",
-    "lambda_expression",
-    "method_declaration",
-    "switch_block_statement_group",
-    "try_with_resources_statement",
-}
 
 STRING_BUILDERS = ("StringBuilder", "StringBuffer")
 
-_DECLARATIONS = {"local_variable_declaration", "field_declaration", "constant_declaration"}
-_PARAMETERS = {"formal_parameter", "resource", "catch_formal_parameter", "enhanced_for_statement"}
-_LISTS = {"formal_parameters", "resource_specification", "enum_body_declarations"}
-_LISTS |= {"class_body", "interface_body", "enum_body"}
-_TESTS = (
-    r"is(?:Not)?(?:Empty|Blank)|equals\w*|has(?:Text|Length)|length|contains|startsWith|matches"
-)
 _MAX_ANCESTORS = 20
-_LIBRARIES = (
-    "java.",
-    "javax.",
-    "jakarta.",
-    "org.apache.camel.builder.",
-    "org.apache.camel.Exchange",
-)
 
 
 class Bound(NamedTuple):
@@ -102,37 +69,6 @@ class Variable(NamedTuple):
         made = file.chain(self.initializer)[0] if self.initializer and not self.type else None
         created = file.type_name(made.child_by_field_name("type")) if made else ""
         return (self.type or created) in STRING_BUILDERS
-
-    @property
-    def assignments(self) -> list[Node]:
-        """Returns the expressions in its own scope that give the variable a new value."""
-        file, cache = self.scope.file, self.scope.project.cache
-        key = ("assignments", self.declaration, self.name)
-        if key not in cache:
-            uses = file.occurrences(self.name, self.scope.node)
-            cache[key] = [found for use in uses if (found := self._assignment_at(use))]
-        return list(cache[key])
-
-    def is_tested(self, before: Node) -> bool:
-        """Returns whether code before a node checks the variable's text, as `isEmpty` does."""
-        name = re.escape(self.name)
-        test = rf"\b{name}\s*\.\s*(?:{_TESTS})\(|(?:{_TESTS}|switch)\s*\(\s*{name}\b"
-        data, start = self.scope.file.data, self.scope.node.start_byte
-        return re.compile(test.encode()).search(data, start, before.start_byte) is not None
-
-    def _assignment_at(self, use: Node) -> Node | None:
-        holder = use.parent
-        is_qualified = holder is not None and holder.type == "field_access"
-        if holder and is_qualified and self.scope.is_class and field(holder, "field") == use:
-            use, holder = holder, holder.parent
-        if holder is None or holder.type not in ("assignment_expression", "update_expression"):
-            return None
-        if parts(holder)[0] != use:
-            return None
-
-        # A parameter or a local variable may hide a field.
-        meant = self if is_qualified else self.scope.at(use).variable(use)
-        return holder if meant and meant.declaration == self.declaration else None
 
 
 class Scope:
@@ -196,61 +132,29 @@ class Scope:
     def name(self) -> str:
         return self.file.word(self.node.child_by_field_name("name"))
 
-    @cached_property
+    @property
     def members(self) -> list[Node]:
-        members = [self.node, *self.node.named_children]
-        for member in members:
-            if member.type in _LISTS:
-                members += member.named_children
-        return members
+        return self._declared.members
 
-    def _own_variable(self, name: str) -> Variable | None:
-        file = self.file
-        if (declared := file.declarators.get(self.node)) is None:
-            declared = {file.word(word): (node, value) for word, node, value in self._declared()}
-            file.declarators[self.node] = declared
-        if name not in declared:
-            return None
+    @property
+    def methods(self) -> dict[str, Node]:
+        return self._declared.methods
 
-        declaration, initializer = declared[name]
-        written = file.type_name(declaration.child_by_field_name("type"))
-        return Variable(name, "" if written == "var" else written, declaration, initializer, self)
-
-    def _declared(self) -> Iterator[tuple[Node, Node, Node | None]]:
-        if self.node.type == "lambda_expression":
-            parameters = field(self.node, "parameters")
-            for name in parameters.named_children or [parameters]:
-                if name.type == "identifier":
-                    yield name, name, None
-
-        for member in self.members:
-            if member.type in _DECLARATIONS:
-                for declarator in member.children_by_field_name("declarator"):
-                    yield field(declarator, "name"), member, declarator.child_by_field_name("value")
-            elif member.type == "enum_constant" and member != self.node:
-                yield field(member, "name"), member, member
-            elif member.type == "spread_parameter":
-                yield field(parts(member)[-1], "name"), member, None
-            elif member.type in _PARAMETERS and (member.type in SCOPES) == (member == self.node):
-                value = member.child_by_field_name("value") if member.type == "resource" else None
-                yield field(member, "name"), member, value
+    @property
+    def overloads(self) -> dict[str, list[Node]]:
+        return self._declared.overloads
 
     @cached_property
     def classes(self) -> dict[str, "Scope"]:
-        declared = (member for member in self.members[1:] if member.type in TYPE_DECLARATIONS)
-        return {scope.name: scope for scope in (Scope(self.file, node, self) for node in declared)}
+        return {name: Scope(self.file, it, self) for name, it in self._declared.classes.items()}
 
     @cached_property
-    def methods(self) -> dict[str, Node]:
-        return {name: methods[-1] for name, methods in self.overloads.items()}
+    def _declared(self) -> Declarations:
+        return declarations_in(self.node, self.file)
 
-    @cached_property
-    def overloads(self) -> dict[str, list[Node]]:
-        found: dict[str, list[Node]] = {}
-        for member in self.members[1:]:
-            if member.type == "method_declaration":
-                found.setdefault(self.file.word(field(member, "name")), []).append(member)
-        return found
+    def _own_variable(self, name: str) -> Variable | None:
+        declared = self._declared.variables.get(name)
+        return Variable(name, *declared, self) if declared else None
 
     @cached_property
     def superclass(self) -> str:
@@ -322,7 +226,8 @@ class Scope:
         """Yields the classes whose static member of this name can be used without the class."""
         file, project = self.file, self.project
         paths = file.imported(name, static=True)
-        yield from filter(None, (project.find(path.rpartition(".")[0], file) for path in paths))
+        holders = (class_named(path.rpartition(".")[0], file, project) for path in paths)
+        yield from filter(None, holders)
 
         # The last class of a translated Kotlin file holds its top-level functions and properties.
         if file.source.path.suffix == ".kt":
@@ -330,7 +235,7 @@ class Scope:
                 yield list(list(self.outwards())[-1].classes.values())[-1]
                 paths = [f"{file.package}.{name}".lstrip("."), *paths]
             found = (each for path in paths for each in project.translated_files(path, file))
-            for scope in filter(None, map(project.file_at, found)):
+            for scope in filter(None, (file_scope(path, project) for path in found)):
                 yield from list(scope.classes.values())[-1:]
 
     def find_class(self, written: str) -> "Scope | None":
@@ -352,7 +257,7 @@ class Scope:
         if not self.file.imports(first):
             paths = [f"{self.file.package}.{first}".lstrip("."), *paths]
         candidates = [".".join([path, *nested]) for path in paths] if first[:1].isupper() else []
-        found = (self.project.find(path, self.file) for path in candidates or [written])
+        found = (class_named(path, self.file, self.project) for path in candidates or [written])
         return next(filter(None, found), None)
 
     def qualified(self, written: str) -> str:
@@ -367,10 +272,24 @@ class Scope:
         return written
 
 
-def opens_scope(node: Node) -> bool:
-    """Returns False also for a `new Some()` that has no class body."""
-    is_creation = node.type == "object_creation_expression"
-    return node.children[-1].type == "class_body" if is_creation else node.type in SCOPES
+def file_scope(path: Path, project: ProjectClasses) -> Scope | None:
+    """Returns the outermost scope of one of the project's files, if it can be read."""
+    if path not in project.cache:
+        file = project.file_at(path)
+        project.cache[path] = Scope(file, file.root, project) if file else None
+    found: Scope | None = project.cache[path]
+    return found
+
+
+def class_named(full_name: str, user: JavaFile, project: ProjectClasses) -> Scope | None:
+    """Looks for a class in the source folders of `user`, the file that names it."""
+    key = ("class", full_name, user.source)
+    if key not in project.cache:
+        path, names = project.locate(full_name, user)
+        outer = file_scope(path, project) if path else None
+        project.cache[key] = outer and _nested_class(outer, names)
+    found: Scope | None = project.cache[key]
+    return found
 
 
 def _nested_class(outer: Scope, names: list[str]) -> Scope | None:
@@ -379,76 +298,3 @@ def _nested_class(outer: Scope, names: list[str]) -> Scope | None:
             return None
         outer = outer.classes[name]
     return outer
-
-
-class ProjectClasses:
-    """Finds the project's other classes while one file is read.
-
-    Its scopes remember what they found in further files, so they must not outlive that reading.
-    """
-
-    def __init__(
-        self,
-        workspace: Workspace | None,
-        modules: ModuleSources | None = None,
-        reader: JavaFile | None = None,
-    ) -> None:
-        self.workspace = workspace
-        self._modules = modules
-        self.reader = reader
-        """The file that is being read."""
-
-        self._files: dict[Path, Scope | None] = {}
-        self.cache: dict[Hashable, Any] = {}
-        """The results of searches, which are the same for the whole reading."""
-
-        self.exhausted_traces = 0
-        """Each trace that runs into its limit halves the limit of the next, to bound the cost."""
-
-        self.variant = 0
-        """Which of the callers or subclasses the file is being read for."""
-
-        self.variants = 1
-        """The greatest number of callers or subclasses that any value has depended on."""
-
-    def find(self, full_name: str, user: JavaFile) -> Scope | None:
-        """Looks in the source folders of `user`, the file that names the class."""
-        names = full_name.split(".")
-        top = next((index for index, name in enumerate(names) if name[:1].isupper()), None)
-        if top is None or not all(map(str.isidentifier, names)) or full_name.startswith(_LIBRARIES):
-            return None
-
-        key = ("class", full_name, user.source)
-        if key not in self.cache:
-            outer = next(filter(None, map(self.file_at, self._paths(names[: top + 1], user))), None)
-            self.cache[key] = outer and _nested_class(outer, names[top:])
-        found: Scope | None = self.cache[key]
-        return found
-
-    def _paths(self, names: list[str], user: JavaFile) -> Iterator[Path]:
-        relative = "/".join(names) + ".java"
-        yield from (root / relative for root in user.source_roots)
-        if ".".join(names[:-1]) == user.package:
-            # Camel JBang keeps classes side by side, whatever their package.
-            yield user.source.path.parent / f"{names[-1]}.java"
-        if self._modules and self.workspace:
-            yield from (root / relative for root in self._modules.folders(self.workspace))
-        yield from self.translated_files(".".join(names), user)
-
-    def translated_files(self, full_name: str, user: JavaFile) -> Iterator[Path]:
-        """Yields the Kotlin and Groovy files that may declare a top-level name."""
-        if self.workspace:
-            yield from declaring_files(self.workspace, user.source_roots, full_name)
-            folders = self._modules.folders(self.workspace) if self._modules else []
-            others = [it.with_name(name) for it in folders for name in ("kotlin", "groovy")]
-            yield from declaring_files(self.workspace, others, full_name)
-
-    def file_at(self, path: Path) -> Scope | None:
-        if path not in self._files:
-            try:
-                source = self.workspace.find(path) if self.workspace else None
-                file = java_file(source, self.workspace) if source else None
-            except UnreadableError:
-                file = None
-            self._files[path] = Scope(file, file.root, self) if file else None
-        return self._files[path]

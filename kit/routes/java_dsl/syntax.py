@@ -3,9 +3,10 @@
 import re
 from array import array
 from bisect import bisect_left
+from collections.abc import Hashable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
@@ -31,10 +32,6 @@ class Call(Record, frozen=True, gc=False):
     name: str
     at: Node
     arguments: list[Node]
-
-
-Declarators = dict[str, tuple[Node, Node | None]]
-"""The declaration and the initializer of each variable, by its name."""
 
 
 class JavaFile:
@@ -67,8 +64,8 @@ class JavaFile:
 
         self.names_camel = b"org.apache.camel" in self.data
 
-        self.declarators: dict[Node, Declarators] = {}
-        """The variables of each searched scope, since many files may use one class of constants."""
+        self.cache: dict[Hashable, Any] = {}
+        """What was worked out from this file alone, since many files may use one class."""
 
         # tree-sitter's columns are in bytes. These are the offsets of continuation bytes.
         later_bytes = () if self.data.isascii() else re.finditer(rb"[\x80-\xbf]", self.data)

@@ -8,7 +8,7 @@ from pathlib import Path
 from tree_sitter import Node
 
 from kit.project.layout import TRANSLATED_SUFFIXES
-from kit.routes.java_dsl.scopes import Bound, Instance, Scope
+from kit.routes.java_dsl.scopes import Bound, Instance, Scope, file_scope
 from kit.routes.java_dsl.syntax import ancestors, annotations_of, field, has_modifier
 from kit.sources.source import UnreadableError
 from kit.workspace.workspace import EntryKind, Workspace, query
@@ -23,7 +23,8 @@ def usages(name: str, owner: Scope, *, is_private: bool = False) -> Iterator[tup
     """Yields each occurrence of a name in the source folder of `owner`, and its file's scope."""
     files = [list(owner.outwards())[-1]]
     if not is_private:
-        files += filter(None, map(owner.project.file_at, _other_files(_using, name, owner)))
+        others = (file_scope(path, owner.project) for path in _other_files(_using, name, owner))
+        files += filter(None, others)
 
     for scope in files:
         for node in scope.file.occurrences(name, scope.node):

@@ -13,6 +13,7 @@ from kit.routes.java_dsl.scopes import STRING_BUILDERS, Bound, Scope, Variable
 from kit.routes.java_dsl.strings import MAX_LENGTH, common_start, formatted, is_known, string_method
 from kit.routes.java_dsl.strings import string_value as string_value
 from kit.routes.java_dsl.syntax import ancestors, bare, field, parts
+from kit.routes.java_dsl.variable_uses import assignments_to
 from kit.sources.text import COMPUTED, INJECTION, Text, injection
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
@@ -225,8 +226,9 @@ class _Evaluation(Tracer):
     def _changed(self, variable: Variable, use: Node) -> str:
         """Returns a local variable's value at `use`, after the statements that change it."""
         scope, initial = variable.scope, variable.initializer
-        changes = _builder_uses(variable) if variable.is_string_builder else variable.assignments
-        if not (variable.is_string_builder or (changes and variable.type in ("String", ""))):
+        is_builder = variable.is_string_builder
+        changes = _builder_uses(variable) if is_builder else assignments_to(variable)
+        if not (is_builder or (changes and variable.type in ("String", ""))):
             return COMPUTED
 
         start = Bound(initial, scope) if initial else (scope.bound or {}).get(variable.name)
