@@ -31,6 +31,12 @@ def name_in_memory(endpoint: BoundEndpoint) -> Text | None:
     return endpoint.value_of("name") if is_in_memory else None
 
 
+def address_of(endpoint: BoundEndpoint) -> str | None:
+    """Returns an address such as `direct:orders`, or None if the endpoint is not in memory."""
+    name = name_in_memory(endpoint)
+    return f"{endpoint.scheme}:{name.value}" if name else None
+
+
 @memoised
 def links(semantics: Semantics) -> Links:
     parts = [_links_in(file, semantics) for file in semantics.once(whole_application).files]

@@ -1,0 +1,49 @@
+"""What components do to a message, where their catalog entries don't say.
+
+Each table holds for every Camel 4. checks/test_message_flow.py compares them with real Camel.
+"""
+
+HTTP_SERVERS = ("platform-http", "servlet", "jetty", "undertow", "netty-http", "rest")
+"""Their consumers make an InOut exchange of a request, and copy its headers and parameters."""
+
+HTTP_CLIENTS = ("http", "https", "vertx-http", "undertow", "netty-http")
+
+REQUEST_HEADERS = ("CamelHttpMethod", "CamelHttpUri", "CamelHttpUrl", "CamelHttpPath")
+"""Every one of the `HTTP_SERVERS` sets these: see DefaultHttpBinding.readHeaders."""
+
+QUEUES = ("jms", "activemq", "activemq6", "amqp", "sjms", "sjms2", "spring-rabbitmq")
+"""Their producers wait for a reply if the exchange is InOut: see JmsProducer.process."""
+
+ONE_WAY_CONSUMERS = frozenset(
+    {"timer", "scheduler", "cron", "quartz", "file", "ftp", "ftps", "sftp"}
+    | {"kafka", "sql", "jpa", "imap", "imaps", "pop3", "pop3s", "aws2-s3"}
+)
+"""Their exchanges are InOnly, which is the default of DefaultEndpoint."""
+
+OWN_HEADERS_ONLY = ("timer", "scheduler", "file", "ftp", "ftps", "sftp", "sql")
+"""Their consumers copy no header from a sender, so the catalog lists all that they set."""
+
+KEEPING_THE_BODY = frozenset(
+    {"log", "mock", "file", "kafka", "smtp", "smtps", "micrometer", "metrics"}
+    | {"validator", "json-validator", "bean-validator", "paho", "paho-mqtt5"}
+)
+"""Their producers leave the body as it is, and add only the headers that the catalog lists."""
+
+ADDING_NO_HEADERS = KEEPING_THE_BODY.union(
+    {"sql", "jdbc", "spring-jdbc", "xslt", "xslt-saxon", "exec"},
+    {"ftp", "ftps", "sftp", "jslt", "jolt", "mustache", "dataformat"},
+)
+"""Their producers copy no header from a reply."""
+
+CALLING_CODE = ("bean", "class")
+RUNNING_ANYTHING = ("language", "kamelet", "ref", "dynamic-router", "stub", "controlbus")
+"""Their producers hand the exchange to a script or to a route that kit doesn't follow."""
+
+EIP_PROPERTIES = {
+    "split": ("CamelSplitIndex", "CamelSplitSize", "CamelSplitComplete"),
+    "loop": ("CamelLoopIndex", "CamelLoopSize"),
+    "multicast": ("CamelMulticastIndex", "CamelMulticastComplete"),
+    "aggregate": ("CamelAggregatedSize", "CamelAggregatedCompletedBy"),
+    "doCatch": ("CamelExceptionCaught",),
+}
+"""The exchange properties that an EIP gives to the steps in it. Older catalogs list none."""

@@ -1,0 +1,1 @@
+"""Follows a message through the routes. `analysis` is the entry point."""

@@ -1,0 +1,188 @@
+"""Follows messages through the whole application, and answers what is known at a step.
+
+Each called route is followed twice. The first pass goes from the called routes to their callers,
+and gives each route's summary. The second goes the other way, and starts each route from what its
+callers send. A route is followed again after an edit only if its file or those inputs changed.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from kit.routes.walk import Visit
+from kit.semantics.flow.names import Others
+from kit.semantics.flow.routes import Followed, Start, follow, starts_in
+from kit.semantics.flow.state import ANYTHING, FROM_UNSEEN_CALLER, INCOMING, State, joined
+from kit.semantics.flow.values import Cause
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import BoundFile, bound_file, per_file, whole_application
+from kit.sources.text import COMPUTED, Text
+from kit.workspace.query_group import memoised
+
+
+class FileFlow:
+    """What is known about the message at each step of one file."""
+
+    def __init__(self, followed: list[Followed], semantics: Semantics) -> None:
+        self._semantics = semantics
+        self._before: dict[int, State] = {}
+        self._after: dict[int, State] = {}
+        for each in followed:
+            self._before |= each.before
+            self._after |= each.after
+
+    def before(self, visit: Visit) -> State:
+        """Returns the message that a step gets, or that an expression is evaluated on.
+
+        Nothing is known at a step that no message reaches.
+        """
+        around: Visit | None = visit
+        while around and around.order not in self._before:
+            is_step = around.model is not None and "disabled" in around.model.options
+            around = None if is_step and around.step.name not in _WITHIN else around.parent
+        return self._before[around.order] if around else ANYTHING
+
+    def after(self, visit: Visit) -> State | None:
+        """Returns the message that a step passes on, or None if it passes none on."""
+        return self._after.get(visit.order)
+
+    def related(self, cause: Cause | None) -> tuple[tuple[Text, str], ...]:
+        """Returns a chain of causes as the related locations of a finding, the nearest first."""
+        found = []
+        while cause:
+            place = cause.place
+            at = place if isinstance(place, Text) else _step_at(self._semantics, *place)
+            found.append((at, cause.note))
+            cause = cause.earlier
+        return tuple(found)
+
+
+_WITHIN = ("setHeader", "setVariable")
+
+
+@per_file
+def flow_of(file: BoundFile, semantics: Semantics) -> FileFlow:
+    return FileFlow(_followed_in(semantics, file.name), semantics)
+
+
+def flow_at(visit: Visit, semantics: Semantics) -> FileFlow:
+    return flow_of(bound_file(visit.file, semantics), semantics)
+
+
+def state_before(visit: Visit, semantics: Semantics) -> State:
+    return flow_at(visit, semantics).before(visit)
+
+
+@memoised
+def _step_at(semantics: Semantics, path: str, order: int) -> Text:
+    return semantics.once(whole_application).by_path[path].visits[order].step.at
+
+
+@memoised
+def _followed_in(semantics: Semantics, path: str) -> list[Followed]:
+    return _followed(semantics).get(path, [])
+
+
+@memoised
+def _followed(semantics: Semantics) -> dict[str, list[Followed]]:
+    return _Analysis(semantics).run()
+
+
+class _Analysis:
+    def __init__(self, semantics: Semantics) -> None:
+        self._semantics = semantics
+        files = [starts_in(bound_file(it, semantics), semantics) for it in semantics.contents.files]
+        self._starts = [start for file in files for start in file.starts]
+        self._sent_otherwise = frozenset[str]().union(*(file.sent_otherwise for file in files))
+        self._consumers: dict[str, list[Start]] = {}
+        for start in self._starts:
+            for address in start.consumes:
+                self._consumers.setdefault(address, []).append(start)
+
+    def run(self) -> dict[str, list[Followed]]:
+        order = self._callees_first()
+        called = {id(each) for start in order for each in self._callees(start)}
+        summaries: dict[int, State | None] = {}
+        known = {}
+        for start in order:
+            known[id(start)] = self._summaries_for(start, summaries)
+            if id(start) in called:
+                summaries[id(start)] = self._follow(start, INCOMING, known[id(start)]).end
+
+        # A call that closes a cycle comes too late for the route that it leads to.
+        ranks = {id(start): rank for rank, start in enumerate(order)}
+        sent: dict[int, list[State]] = {
+            id(callee): [ANYTHING]
+            for start in order
+            for callee in self._callees(start)
+            if ranks[id(callee)] >= ranks[id(start)]
+        }
+        by_file: dict[str, list[Followed]] = {}
+        for start in reversed(order):
+            followed = self._follow(start, self._given(start, sent), known[id(start)])
+            by_file.setdefault(start.layout.file.name, []).append(followed)
+            for (_, address), state in followed.calls.items():
+                for callee in self._reached(start, address):
+                    if callee.in_tests or not start.in_tests:
+                        sent.setdefault(id(callee), []).append(state)
+        return by_file
+
+    def _given(self, start: Start, sent: dict[int, list[State]]) -> State | None:
+        if not start.consumes:
+            return None
+        states = tuple(sent.get(id(start), ()))
+        is_exposed = not self._sent_otherwise.isdisjoint(start.consumes)
+        key = (_entry, start.layout.file.name, start.visit.order)
+        return self._semantics.queries.get(
+            key, partial(_entry, states, is_exposed), (states, is_exposed)
+        )
+
+    def _follow(
+        self, start: Start, given: State | None, summaries: dict[str, State | None]
+    ) -> Followed:
+        key = (follow, start.layout.file.name, start.visit.order, given is INCOMING)
+        inputs = (start, given, summaries)
+        return self._semantics.queries.get(key, partial(follow, *inputs), inputs)
+
+    def _summaries_for(
+        self, start: Start, summaries: dict[int, State | None]
+    ) -> dict[str, State | None]:
+        return {
+            address: joined(summaries.get(id(each), ANYTHING) for each in callees)
+            for address in start.sends_to
+            if (callees := self._reached(start, address))
+        }
+
+    def _reached(self, start: Start, address: str) -> list[Start]:
+        """A route of the main sources never leads to one of the tests."""
+        consumers = self._consumers.get(address, ()) if COMPUTED not in address else ()
+        return [each for each in consumers if start.in_tests or not each.in_tests]
+
+    def _callees(self, start: Start) -> Iterator[Start]:
+        return (each for address in start.sends_to for each in self._reached(start, address))
+
+    def _callees_first(self) -> list[Start]:
+        """Returns the routes in postorder. A chain can be longer than Python recurses."""
+        order, seen = [], set[int]()
+        pending: list[tuple[Start | None, Iterator[Start]]] = [(None, iter(self._starts))]
+        while pending:
+            start, callees = pending[-1]
+            if callee := next((each for each in callees if id(each) not in seen), None):
+                seen.add(id(callee))
+                pending.append((callee, self._callees(callee)))
+            else:
+                pending.pop()
+                order += [start] if start else []
+        return order
+
+
+def _entry(sent: tuple[State, ...], is_exposed: bool) -> State:
+    """Returns the state at the start of a called route.
+
+    What the known callers send holds on their paths, whoever else calls the route. But if other
+    code calls it too, a name that they don't set may be set by that code.
+    """
+    state = joined(sent)
+    if state is None:
+        return FROM_UNSEEN_CALLER
+    state = state.inherited()
+    return state.each_names(lambda names: names.opened(Others.CODE)) if is_exposed else state

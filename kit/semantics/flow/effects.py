@@ -1,0 +1,33 @@
+"""Applies what the project's code does to the state of a message."""
+
+from msgspec.structs import replace
+
+from kit.routes.effects import Effect, Part
+from kit.semantics.flow.state import NOUNS, State
+from kit.semantics.flow.values import caused, shown_types, typed
+
+
+def after_effect(state: State, effect: Effect | None) -> State:
+    if effect is None:
+        return state.blurred()
+
+    for write in effect.writes:
+        part, name = write.part, write.name
+        if write.is_removal and part is not Part.BODY:
+            cause = caused(write.at, "it is removed here")
+            state = state.with_names(part, state.names(part).without(name, cause, write.is_certain))
+            continue
+
+        value = typed(write.type)
+        note = body_note(shown_types(value)) if part is Part.BODY else set_note(part, name)
+        value = replace(value, cause=caused(write.at, note))
+        state = state.with_value(part, name, value, write.is_certain)
+    return state
+
+
+def body_note(types: str) -> str:
+    return f"the body is {types} from here" if types else "the body is set here"
+
+
+def set_note(part: Part, name: str) -> str:
+    return f"the {NOUNS[part]} '{name}' is set here"

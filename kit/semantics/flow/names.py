@@ -1,0 +1,222 @@
+"""What is known about the headers, the exchange properties or the variables of a message."""
+
+import re
+from collections.abc import Iterable
+from enum import IntEnum, StrEnum
+
+from msgspec.structs import replace
+
+from kit.record import Record
+from kit.semantics.flow.values import UNKNOWN, Cause, Value
+from kit.sources.text import COMPUTED
+
+_MAX_ENTRIES = 400
+_MAX_REMOVALS = 20
+_REGEX_SIGNS = frozenset("[](){}|^$+?\\")
+
+
+class Presence(StrEnum):
+    SET = "set"
+    PERHAPS = "perhaps set"
+    REMOVED = "removed"
+    LOST = "lost"
+    """It was set only on a copy of the message, as in a `split`, and that copy is gone."""
+
+    NEVER_SET = "never set"
+    UNKNOWN = "unknown"
+
+
+ABSENT = (Presence.REMOVED, Presence.LOST, Presence.NEVER_SET)
+
+
+class Others(IntEnum):
+    """Who may have set the names that are not listed."""
+
+    NOBODY = 0
+    SENDER = 1
+    """The sender of the message or of a reply, or a caller that kit can't see."""
+
+    CODE = 2
+    """Code that kit can't follow."""
+
+
+class Named(Record, frozen=True, gc=False):
+    name: str
+    presence: Presence
+    value: Value = UNKNOWN
+    """For a name that is removed or lost, the value only has the cause of that."""
+
+    is_from_component: bool = False
+    """A consumer, a producer or an EIP sets it, and not a step that names it."""
+
+
+class Removal(Record, frozen=True, gc=False):
+    """A `removeHeaders` or a `removeProperties`."""
+
+    pattern: str
+    kept: tuple[str, ...]
+    cause: Cause
+    is_certain: bool = True
+
+    def removes(self, name: str) -> bool:
+        return matches(name, self.pattern) and not any(matches(name, it) for it in self.kept)
+
+
+def matches(name: str, pattern: str) -> bool:
+    """Mirrors PatternHelper.matchPattern: the name, a prefix with `*`, or a regular expression."""
+    name, lower = name.lower(), pattern.lower()
+    if name == lower or (lower.endswith("*") and name.startswith(lower[:-1])):
+        return True
+    if _REGEX_SIGNS.isdisjoint(pattern) and "." not in pattern:
+        return False
+    try:
+        return re.fullmatch(pattern, name, re.IGNORECASE) is not None
+    except (re.error, RecursionError, OverflowError):
+        return False
+
+
+class Names(Record, frozen=True, gc=False):
+    entries: dict[str, Named] = {}
+    """By name, which is in lower case if `ignores_case` is set."""
+
+    others: Others = Others.NOBODY
+    removals: tuple[Removal, ...] = ()
+    ignores_case: bool = False
+    is_blurred: bool = False
+    """Code that kit can't follow may have changed or removed any name."""
+
+    def get(self, name: str) -> Named:
+        if found := self.entries.get(self._key(name)):
+            return found
+        for removal in reversed(self.removals):
+            if removal.is_certain and removal.removes(name):
+                return Named(name, Presence.REMOVED, Value(cause=removal.cause))
+        if self.others is Others.NOBODY:
+            return Named(name, Presence.NEVER_SET)
+        return Named(name, Presence.UNKNOWN)
+
+    def present(self) -> list[Named]:
+        """Returns the names that are set or perhaps set."""
+        return [each for each in self.entries.values() if each.presence not in ABSENT]
+
+    def with_entries(self, entries: Iterable[Named]) -> "Names":
+        """An entry that is only perhaps set doesn't hide an earlier value of its name."""
+        changed = dict(self.entries)
+        for entry in entries:
+            key = self._key(entry.name)
+            old = changed.get(key)
+            if old and old.presence not in ABSENT and entry.presence is Presence.PERHAPS:
+                changed[key] = replace(old, value=old.value.joined(entry.value))
+            else:
+                changed[key] = entry
+        if len(changed) > _MAX_ENTRIES:
+            return replace(self, entries={}).blurred()
+        return replace(self, entries=changed)
+
+    def with_value(self, name: str, value: Value, is_certain: bool = True) -> "Names":
+        if COMPUTED in name or "{" in name:
+            return self.opened(Others.CODE)
+        presence = Presence.SET if is_certain else Presence.PERHAPS
+        return self.with_entries([Named(name, presence, value)])
+
+    def without(self, name: str, cause: Cause, is_certain: bool = True) -> "Names":
+        if is_certain and COMPUTED not in name and "{" not in name:
+            return self.with_entries([Named(name, Presence.REMOVED, Value(cause=cause))])
+        pattern = re.split(f"[{COMPUTED}${{]", name)[0]
+        return self.after(Removal(pattern if pattern == name else f"{pattern}*", (), cause, False))
+
+    def after(self, removal: Removal) -> "Names":
+        entries = dict(self.entries)
+        for key, entry in self.entries.items():
+            if entry.presence in ABSENT or not removal.removes(entry.name):
+                continue
+            if removal.is_certain:
+                cause = replace(removal.cause, earlier=entry.value.cause)
+                entries[key] = replace(entry, presence=Presence.REMOVED, value=Value(cause=cause))
+            else:
+                entries[key] = replace(entry, presence=Presence.PERHAPS)
+
+        removals = (*(each for each in self.removals if each != removal), removal)
+        if len(removals) > _MAX_REMOVALS:
+            return replace(self, removals=()).blurred()
+        return replace(self, entries=entries, removals=removals)
+
+    def opened(self, others: Others) -> "Names":
+        """Returns the names after something has added names that kit doesn't know."""
+        entries = {key: it for key, it in self.entries.items() if it.presence not in ABSENT}
+        removals = tuple(replace(each, is_certain=False) for each in self.removals)
+        return replace(self, entries=entries, removals=removals, others=max(self.others, others))
+
+    def blurred(self) -> "Names":
+        """Returns the names after code that may have set, changed or removed any of them."""
+        entries = {
+            key: _blurred(entry)
+            for key, entry in self.entries.items()
+            if entry.presence not in ABSENT
+        }
+        return Names(entries, Others.CODE, (), self.ignores_case, is_blurred=True)
+
+    def joined(self, other: "Names") -> "Names":
+        """Returns what is known where two paths meet."""
+        if self is other:
+            return self
+
+        entries = {}
+        for key, entry in (other.entries | self.entries).items():
+            ours, theirs = self.entries.get(key), other.entries.get(key)
+            if ours is theirs:
+                entries[key] = entry
+            elif both := _joined(ours or self.get(entry.name), theirs or other.get(entry.name)):
+                entries[key] = both
+
+        removals = self.removals
+        if removals != other.removals:
+            removals = tuple(
+                each if each in removals and each in other.removals else _uncertain(each)
+                for each in dict.fromkeys((*removals, *other.removals))
+            )
+        # A name that was removed on one path only must not count as kept.
+        unsure = (it for key, it in (other.entries | self.entries).items() if key not in entries)
+        removals += tuple(
+            Removal(it.name, (), it.value.cause, is_certain=False)
+            for it in unsure
+            if it.presence is Presence.REMOVED and it.value.cause
+        )
+        others, is_blurred = max(self.others, other.others), self.is_blurred or other.is_blurred
+        joined = Names(
+            entries, others, tuple(dict.fromkeys(removals)), self.ignores_case, is_blurred
+        )
+        return joined.blurred() if len(joined.removals) > _MAX_REMOVALS else joined
+
+    def _key(self, name: str) -> str:
+        return name.lower() if self.ignores_case else name
+
+
+def _uncertain(removal: Removal) -> Removal:
+    return replace(removal, is_certain=False)
+
+
+def _blurred(entry: Named) -> Named:
+    value = entry.value
+    is_vague = not value.types and value.constant is None and not value.is_incoming
+    if entry.presence is Presence.PERHAPS and is_vague:
+        return entry
+    vague = Value(cause=value.cause, is_sent=value.is_sent)
+    return Named(entry.name, Presence.PERHAPS, vague, entry.is_from_component)
+
+
+def _joined(first: Named, second: Named) -> Named | None:
+    """Returns None if the entry would say nothing."""
+    present = [it for it in (first, second) if it.presence in (Presence.SET, Presence.PERHAPS)]
+    is_open = Presence.UNKNOWN in (first.presence, second.presence)
+    if len(present) == 2:
+        presence = first.presence if first.presence is second.presence else Presence.PERHAPS
+        return replace(first, presence=presence, value=first.value.joined(second.value))
+    if present:
+        value = present[0].value.joined(UNKNOWN) if is_open else present[0].value
+        return replace(present[0], presence=Presence.PERHAPS, value=value)
+
+    lost = next((it for it in (first, second) if it.presence is Presence.LOST), None)
+    if lost:
+        return lost
+    return first if first.presence is second.presence is Presence.REMOVED else None

@@ -1,0 +1,128 @@
+"""What the steps that hold no other steps, and send nothing, do to a message."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from kit.routes.effects import Part
+from kit.routes.model import Dsl
+from kit.routes.walk import Visit
+from kit.semantics.flow import code
+from kit.semantics.flow.components import with_body_cause, with_pattern
+from kit.semantics.flow.effects import after_effect, set_note
+from kit.semantics.flow.expressions import after_text, evaluated
+from kit.semantics.flow.layout import Layout
+from kit.semantics.flow.names import Presence, Removal
+from kit.semantics.flow.state import State
+from kit.semantics.flow.values import Value, caused
+from kit.sources.text import COMPUTED
+
+Setter = Callable[[Layout, Visit, State], State]
+
+PART_SET_BY = {"setHeader": Part.HEADER, "setProperty": Part.PROPERTY, "setVariable": Part.VARIABLE}
+_CONVERTED = {"convertHeaderTo": Part.HEADER, "convertVariableTo": Part.VARIABLE}
+_REMOVED = {
+    **dict.fromkeys(("removeHeader", "removeHeaders"), Part.HEADER),
+    **dict.fromkeys(("removeProperty", "removeProperties"), Part.PROPERTY),
+    "removeVariable": Part.VARIABLE,
+}
+
+
+def _set_body(layout: Layout, visit: Visit, state: State) -> State:
+    value, state = evaluated(layout, layout.language(visit), state)
+    return state.with_body(with_body_cause(value, visit))
+
+
+def _set_name(layout: Layout, visit: Visit, state: State) -> State:
+    part, name = PART_SET_BY[visit.step.name], layout.option(visit, "name") or COMPUTED
+    value, state = evaluated(layout, layout.language(visit), state)
+    return state.with_value(part, name, value.copied(visit, set_note(part, name)))
+
+
+def _set_names(layout: Layout, visit: Visit, state: State) -> State:
+    for child in layout.children(visit):
+        if child.step.name in PART_SET_BY:
+            state = _set_name(layout, child, state)
+    return state
+
+
+def _convert(layout: Layout, visit: Visit, state: State) -> State:
+    part = _CONVERTED.get(visit.step.name, Part.BODY)
+    name = layout.option(visit, "name") or ""
+    old = state.value(part, name)
+
+    types = code.named_type(layout.option(visit, "type") or COMPUTED, visit, layout.semantics)
+    is_null = any(each.name == "null" for each in old.types)
+    value = Value(
+        () if is_null or "mandatory" in visit.step.options else types, is_sent=old.is_sent
+    )
+    if part is Part.BODY:
+        return state.with_body(with_body_cause(value, visit))
+
+    is_set = state.names(part).get(name).presence is Presence.SET
+    name = layout.option(visit, "toName") or name
+    return state.with_value(part, name, value.copied(visit, set_note(part, name)), is_set)
+
+
+def _remove_name(layout: Layout, visit: Visit, state: State) -> State:
+    part, name = _REMOVED[visit.step.name], layout.option(visit, "name") or COMPUTED
+    earlier = state.names(part).get(name).value.cause
+    cause = caused(visit, "it is removed here", earlier)
+    return state.with_names(part, state.names(part).without(name, cause))
+
+
+def _remove_names(layout: Layout, visit: Visit, state: State) -> State:
+    part, pattern = _REMOVED[visit.step.name], layout.option(visit, "pattern") or COMPUTED
+    excluded = layout.option(visit, "excludePattern")
+    kept = tuple(excluded.split(",")) if excluded else ()
+    is_certain = COMPUTED not in pattern + (excluded or "")
+    removal = Removal(
+        pattern if COMPUTED not in pattern else "*",
+        kept,
+        caused(visit, f"{visit.step.name} removes it here"),
+        is_certain and visit.file.dsl is not Dsl.JAVA,
+    )
+    return state.with_names(part, state.names(part).after(removal))
+
+
+def _format(layout: Layout, visit: Visit, state: State) -> State:
+    """A data format may set headers such as Content-Type, which no rule takes to be absent."""
+    value = Value(code.formatted_types(visit, state, layout.semantics), is_sent=state.body.is_sent)
+    return state.with_body(with_body_cause(value, visit))
+
+
+def _run_code(layout: Layout, visit: Visit, state: State) -> State:
+    return after_effect(state, code.code_effect(visit, state, layout.semantics))
+
+
+def _log(layout: Layout, visit: Visit, state: State) -> State:
+    return after_text(layout.option(visit, "message") or "", state)
+
+
+def _evaluate(layout: Layout, visit: Visit, state: State) -> State:
+    language = layout.language(visit)
+    return evaluated(layout, language, state)[1] if language else state
+
+
+def _set_pattern(layout: Layout, visit: Visit, state: State) -> State:
+    return with_pattern(state, layout.option(visit, "pattern") or "", visit)
+
+
+def _replace_body(layout: Layout, visit: Visit, state: State) -> State:
+    return replace(state, body=Value(is_sent=state.body.is_sent))
+
+
+SETTERS: dict[str, Setter] = {
+    **dict.fromkeys(("setBody", "transform"), _set_body),
+    **dict.fromkeys(PART_SET_BY, _set_name),
+    **dict.fromkeys(("setHeaders", "setVariables"), _set_names),
+    **dict.fromkeys(("convertBodyTo", *_CONVERTED), _convert),
+    **dict.fromkeys(("removeHeader", "removeProperty", "removeVariable"), _remove_name),
+    **dict.fromkeys(("removeHeaders", "removeProperties"), _remove_names),
+    **dict.fromkeys(("marshal", "unmarshal"), _format),
+    **dict.fromkeys(("process", "bean"), _run_code),
+    **dict.fromkeys(("validate", "delay", "throttle", "sample", "threads", "script"), _evaluate),
+    **dict.fromkeys(("sort", "tokenizer"), _replace_body),
+    "log": _log,
+    "setExchangePattern": _set_pattern,
+}

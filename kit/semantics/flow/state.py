@@ -1,0 +1,146 @@
+"""What is known about a message at one step of a route."""
+
+from collections.abc import Callable, Iterable
+from functools import reduce
+
+from msgspec.structs import replace
+
+from kit.record import Record
+from kit.routes.effects import Part
+from kit.semantics.flow.names import ABSENT, Named, Names, Others, Presence
+from kit.semantics.flow.values import UNKNOWN, Cause, Value
+
+NAMED_PARTS = (Part.HEADER, Part.PROPERTY, Part.VARIABLE)
+NOUNS = {Part.HEADER: "header", Part.PROPERTY: "exchange property", Part.VARIABLE: "variable"}
+
+_FIELDS = {Part.HEADER: "headers", Part.PROPERTY: "properties", Part.VARIABLE: "variables"}
+
+
+class State(Record, frozen=True, gc=False):
+    """The default is a new exchange, which has no header, exchange property or variable."""
+
+    body: Value = UNKNOWN
+    headers: Names = Names(ignores_case=True)
+    properties: Names = Names()
+    variables: Names = Names()
+    pattern: Value = UNKNOWN
+    """Its `constant` is `InOnly` or `InOut`, if the exchange pattern is known."""
+
+    is_conditional: bool = False
+    """Only some of the route's messages get here, because the step is in or after a branch."""
+
+    def names(self, part: Part) -> Names:
+        if part is Part.HEADER:
+            return self.headers
+        return self.properties if part is Part.PROPERTY else self.variables
+
+    def value(self, part: Part, name: str = "") -> Value:
+        """Returns the body, or the value that a name has if it is set."""
+        if part is Part.BODY:
+            return self.body
+        entry = self.names(part).get(name)
+        return UNKNOWN if entry.presence in ABSENT else entry.value
+
+    def is_certain(self, value: Value) -> bool:
+        """Whether an error may rest on the value. Otherwise it only supports a warning.
+
+        A branch of a called route may be meant for a caller that kit can't see, so what the
+        known callers give doesn't prove what arrives there.
+        """
+        return not (value.is_inherited and self.is_conditional)
+
+    def with_body(self, body: Value) -> "State":
+        return replace(self, body=body)
+
+    def with_names(self, part: Part, names: Names) -> "State":
+        return replace(self, **{_FIELDS[part]: names})
+
+    def with_value(self, part: Part, name: str, value: Value, is_certain: bool = True) -> "State":
+        if part is Part.BODY:
+            return self.with_body(value if is_certain else self.body.joined(value))
+        if part is Part.VARIABLE and ":" in name:
+            return self  # A prefix such as `global:` names a store outside the exchange.
+        return self.with_names(part, self.names(part).with_value(name, value, is_certain))
+
+    def each_names(self, change: Callable[[Names], Names]) -> "State":
+        headers, properties, variables = (change(self.names(part)) for part in NAMED_PARTS)
+        return replace(self, headers=headers, properties=properties, variables=variables)
+
+    def blurred(self) -> "State":
+        """Returns the state after code that may have done anything but change the pattern."""
+        return self.each_names(Names.blurred).with_body(Value(is_sent=self.body.is_sent))
+
+    def joined(self, other: "State") -> "State":
+        """Returns what is known where two paths meet."""
+        if self is other:
+            return self
+        return State(
+            self.body.joined(other.body),
+            self.headers.joined(other.headers),
+            self.properties.joined(other.properties),
+            self.variables.joined(other.variables),
+            self.pattern.joined(other.pattern),
+            self.is_conditional or other.is_conditional,
+        )
+
+    def losing(self, copy: "State", cause: Cause) -> "State":
+        """Notes the names that were set only on a copy of the message, which is now dropped."""
+        state = self
+        for part in NAMED_PARTS:
+            own, theirs = self.names(part), copy.names(part)
+            if own.others is Others.CODE or own is theirs:
+                continue
+            lost = [
+                Named(it.name, Presence.LOST, Value(cause=replace(cause, earlier=it.value.cause)))
+                for key, it in theirs.entries.items()
+                if key not in own.entries and it.presence is not Presence.REMOVED
+                if not it.is_from_component or part is Part.PROPERTY
+            ]
+            state = state.with_names(part, own.with_entries(lost)) if lost else state
+        return state
+
+    def after_route(self, summary: "State") -> "State":
+        """Returns the state after a called route, whose `summary` is its end from `INCOMING`."""
+        state = replace(self, body=self._given(summary.body))
+        if not summary.pattern.is_incoming:
+            state = replace(state, pattern=summary.pattern)
+
+        for part in NAMED_PARTS:
+            names, change = self.names(part), summary.names(part)
+            if change is INCOMING.names(part):
+                continue
+            for removal in change.removals:
+                names = names.after(removal)
+            if change.is_blurred:
+                names = names.blurred()
+            elif change.others is not Others.NOBODY:
+                names = names.opened(change.others)
+            entries = (
+                replace(it, value=self._given(it.value))
+                for key, it in change.entries.items()
+                if it.presence is not Presence.LOST or key not in names.entries
+            )
+            state = state.with_names(part, names.with_entries(entries))
+        return state
+
+    def inherited(self) -> "State":
+        """Returns the state as a called route gets it."""
+        return replace(self, body=replace(self.body, is_inherited=True), is_conditional=False)
+
+    def _given(self, value: Value) -> Value:
+        return self.body if value.is_incoming else value
+
+
+INCOMING = State(Value(is_incoming=True), pattern=Value(is_incoming=True))
+"""The state from which a route is followed to get its summary, which holds for every caller."""
+
+ANYTHING = State().blurred()
+"""The state of a message about which nothing is known."""
+
+FROM_UNSEEN_CALLER = State(Value(is_sent=True)).each_names(lambda it: it.opened(Others.SENDER))
+
+
+def joined(states: Iterable[State | None]) -> State | None:
+    """Joins the ends of several paths. None stands for a path on which no message goes on."""
+    reached = [each for each in states if each is not None]
+    return reduce(State.joined, reached) if reached else None
