@@ -39,6 +39,7 @@ _LATER_POSITIONS = {
     "routingSlip": ("uriDelimiter",),
 }
 _COMPLETING = re.compile(r"canPreComplete|implements[^{]*\bPredicate\b")
+_NUMBERS = ("long", "int", "Long", "Integer")
 _LOG_POSITIONS = ("loggingLevel", "logName", "marker")
 
 
@@ -194,11 +195,19 @@ def _enrich(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocab
     is_expression = uri.value == COMPUTED and language.name != JAVA_CODE
     step.add(language if is_expression else StepBuilder("constant", uri, uri))
 
-    # `pollEnrich(uri, timeout, "strategy")` is the only form that names a bean.
-    if step.name == "pollEnrich" and len(arguments) > 2:
-        strategy = text_of(arguments[2], scope)
-        if strategy.value not in (COMPUTED, "true", "false"):
+    # Only a timeout can stand before the strategy, and only flags after it.
+    for argument in arguments[1:3]:
+        strategy = text_of(argument, scope)
+        is_number = strategy.value.lstrip("-")[:1].isdigit() or type_of(argument, scope) in _NUMBERS
+        if not is_number and strategy.value not in ("true", "false"):
             step.options["aggregationStrategy"] = strategy
+
+
+def _removal(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
+    """The patterns after the first are those to keep. They are joined as in YAML and XML."""
+    step.options["pattern"], *kept = (text_of(each, scope) for each in arguments)
+    if kept:
+        step.options["excludePattern"] = kept[0].becomes(",".join(each.value for each in kept))
 
 
 def _load_balancer(
@@ -277,6 +286,8 @@ _READERS: dict[str, Callable[[StepBuilder, list[Node], Scope, Vocabulary], None]
     "pipeline": _pipeline,
     "poll": _endpoint,
     "pollEnrich": _enrich,
+    "removeHeaders": _removal,
+    "removeProperties": _removal,
     "setHeaders": _pairs,
     "setVariables": _pairs,
     "throwException": _throw,

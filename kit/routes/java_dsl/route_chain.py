@@ -18,7 +18,7 @@ from kit.routes.java_dsl.syntax import Call
 from kit.routes.java_dsl.values import elements, formatted_text, text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
 from kit.routes.model import JAVA_CODE, ParseError, ParseErrorKind
-from kit.sources.text import Text
+from kit.sources.text import COMPUTED, Text
 
 _EIPS = {
     "loopDoWhile": "loop",
@@ -40,6 +40,7 @@ _RETURN_THEMSELVES_WITHOUT_ARGUMENTS |= {"pausable", "resumable"}
 _HANDLER_HOLDERS = {"routes", "routeConfiguration"}
 _CONFIGURATIONS = {"resilience4jConfiguration", "faultToleranceConfiguration"}
 _LAMBDA_CLAUSES = {"aggregationStrategy", "onPrepare", "process"}
+_WITH_STRATEGY = {"enrichWith", "pollEnrichWith"}
 _CODE_EXPRESSIONS = {"body", "exchange", "expression", "inMessage", "message"}
 
 
@@ -104,7 +105,7 @@ class RouteChain:
             self.leave_open()
 
         is_clause = call.name in _LAMBDA_CLAUSES and not call.arguments
-        self._awaits_lambda = is_clause or call.name in ("enrichWith", "pollEnrichWith")
+        self._awaits_lambda = is_clause or call.name in _WITH_STRATEGY
         if self._indentation.error is not reported and self._is_certain:
             errors = [each for each in self._root.step.errors if each is not reported]
             self._root.step.errors = [*errors, *filter(None, [self._indentation.error])]
@@ -146,6 +147,8 @@ class RouteChain:
         if is_outside_route:
             definition.parent = None
         self._fill(definition.step, call, scope)
+        if call.name in _WITH_STRATEGY:
+            definition.step.options["aggregationStrategy"] = scope.file.text(call.at, COMPUTED)
 
     def _fill(self, step: StepBuilder, call: Call, scope: Scope) -> None:
         if step.name == "aggregate" and call.arguments:
