@@ -13,7 +13,7 @@ CHAINS = {
         "toD(uri=a:${body}) wireTap(uri=b) poll(uri=c)"
     ),
     '.enrich("a", strategy).pollEnrich().simple("b").timeout(5)': (
-        "enrich[constant<a>] pollEnrich(timeout=5)[simple<b>]"
+        "enrich(aggregationStrategy=…)[constant<a>] pollEnrich(timeout=5)[simple<b>]"
     ),
     '.log(LoggingLevel.WARN, "x").id("l")': "log(loggingLevel=WARN,message=x,id=l)",
     '.setHeader("h", constant(1)).setBody().jsonpath("$.a")': (
