@@ -1,4 +1,4 @@
-"""Real clients from npm accept the files that `kit init` writes, and find kit's tools.
+"""Real clients from npm accept the files that `kit init` writes, and use what they name.
 
 Each runs from its own install in build/clients/, with a scratch HOME and an empty environment, in
 a network namespace that has only loopback. The quick ones run by default, and all of them with
@@ -39,7 +39,7 @@ CLIENTS = {
     "qwen": ("@qwen-code/qwen-code@0.24.4", ".bin/qwen"),
     "opencode": ("opencode-ai@1.19.5", f"opencode-linux-{ARCHITECTURE}/bin/opencode"),
 }
-QUICK = "inspector,pi,claude"
+QUICK = "inspector,pi,claude,codex,gemini"
 
 SERVERS = [server for server in Server if tools(server)]
 LEFT_OUT = "camel_catalog_eips"
@@ -111,11 +111,45 @@ class Client:
         sent = self.requests.read_text()
 
         assert "Verify before you write" in sent
+        assert "Write, change, test and debug Apache Camel routes" in sent
         # A tool is declared by its own name or after its server's; the rules name some too.
         declared = re.findall(r'(?:"name": ?"|(?:camel|knowledge|citrus)[-_]+)([\w-]+)', sent)
         expected = set().union(*ALLOWED.values())
         known = {*expected, LEFT_OUT}
         assert {name for name in known if any(it.endswith(name) for it in declared)} == expected
+
+    def assert_checks_edits(self, write, shell, *arguments, **variables):
+        """Lets a scripted model make a good edit and a bad one, and a bad one in the shell.
+
+        `write` returns the call that creates a file, and `shell` the call that runs a command.
+        """
+        (self.project / "old.camel.yaml").write_text(route("old?oldMistake=1"))
+        calls = [
+            write(self.project / "good.camel.yaml", route("good")),
+            write(self.project / "bad.camel.yaml", route("bad?perod=5")),
+        ]
+        if shell:
+            calls.append(shell(f"echo '{route('shell?dellay=5')}' > shell.camel.yaml"))
+        self.requests.with_name("script.json").write_text(json.dumps(calls))
+        self.requests.unlink(missing_ok=True)
+
+        done = self.start(*arguments, **variables)
+        assert done.returncode == 0, done.stdout + done.stderr
+        _, after_good, after_bad, *later = self.requests.read_text().splitlines()
+        assert (self.project / "good.camel.yaml").exists(), after_good[-2000:]
+        assert "has no option" not in after_good
+        assert "kit's findings" not in after_good
+        assert after_bad.count("timer has no option 'perod'") == 1, after_bad[-2000:]
+        assert "oldMistake" not in "".join([after_bad, *later])
+        if shell:
+            # The model ignores the errors, so this also shows that it is held back only once.
+            after_shell, held_back = later
+            assert "has no option 'dellay'" not in after_shell
+            assert "has no option 'dellay'" in held_back
+
+
+def route(timer):
+    return f'- from: {{uri: "timer:{timer}", steps: [log: tick]}}\n'
 
 
 @pytest.fixture
@@ -174,13 +208,14 @@ def test_claude(client):
     client.assert_connected(client.output("mcp", "list"))
 
     # Claude Code sends its first request without waiting for servers, unless their file is named.
+    client.environment |= {"ANTHROPIC_BASE_URL": MODEL_URL, "ANTHROPIC_API_KEY": "none"}
     client.assert_offers_the_model_kit(
-        "--mcp-config=.mcp.json",
-        "-p",
-        "hello",
-        ANTHROPIC_BASE_URL=MODEL_URL,
-        ANTHROPIC_API_KEY="none",
-        ENABLE_TOOL_SEARCH="false",
+        "--mcp-config=.mcp.json", "-p", "hello", ENABLE_TOOL_SEARCH="false"
+    )
+    client.assert_checks_edits(
+        lambda path, text: ["Write", {"file_path": str(path), "content": text}],
+        lambda command: ["Bash", {"command": command}],
+        *("-p", "hello", "--allowedTools=Write,Bash"),
     )
 
 
@@ -203,6 +238,13 @@ def test_codex(client):
     waiting = [f"--config=mcp_servers.{server}.required=true" for server in SERVERS]
     client.assert_offers_the_model_kit("exec", *waiting, "hello")
 
+    patch = "*** Begin Patch\n*** Add File: {}\n+{}*** End Patch\n".format
+    client.assert_checks_edits(
+        lambda path, text: ["apply_patch", patch(path.name, text)],
+        lambda command: ["exec_command", {"cmd": command}],
+        *("exec", "--model=gpt-5.5", "--sandbox=danger-full-access", "hello"),
+    )
+
 
 def test_copilot(client, kit):
     client.user_setting(".copilot/config.json", {"trustedFolders": [str(client.project)]})
@@ -211,11 +253,18 @@ def test_copilot(client, kit):
 
     # Claude Code's file outranks Copilot's own, so a team with both relies on that entry.
     assert kit("init", "project", "--ai", "claude").returncode == 0
-    client.assert_offers_the_model_kit(
-        *("-p", "hello"),
-        COPILOT_OFFLINE="true",
-        COPILOT_PROVIDER_BASE_URL=MODEL_URL,
-        COPILOT_MODEL="recorder",
+    client.environment |= {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_PROVIDER_BASE_URL": MODEL_URL,
+        "COPILOT_MODEL": "recorder",
+    }
+    client.assert_offers_the_model_kit("-p", "hello")
+
+    # It runs Claude Code's hooks as well as its own, and must still be told only once.
+    client.assert_checks_edits(
+        lambda path, text: ["create", {"path": str(path), "file_text": text}],
+        lambda command: ["bash", {"command": command, "description": "Write a route"}],
+        *("-p", "hello", "--allow-all-tools"),
     )
 
 
@@ -228,14 +277,12 @@ def test_gemini(client):
 
     # With nobody to ask, Gemini leaves out every tool that needs approval, as kit's do.
     approved = [f"--allowed-tools=mcp_{server}_*" for server in SERVERS]
-    client.assert_offers_the_model_kit(
-        *approved,
-        "-m",
-        "recorder",
-        "-p",
-        "hello",
-        GOOGLE_GEMINI_BASE_URL=MODEL_URL,
-        GEMINI_API_KEY="none",
+    client.environment |= {"GOOGLE_GEMINI_BASE_URL": MODEL_URL, "GEMINI_API_KEY": "none"}
+    client.assert_offers_the_model_kit(*approved, "-m", "recorder", "-p", "hello")
+    client.assert_checks_edits(
+        lambda path, text: ["write_file", {"file_path": str(path), "content": text}],
+        lambda command: ["run_shell_command", {"command": command}],
+        *("--yolo", "-m", "recorder", "-p", "hello"),
     )
 
 
@@ -243,8 +290,16 @@ def test_qwen(client):
     for server in SERVERS:
         client.output("mcp", "approve", server)
     client.assert_connected(client.output("mcp", "list"))
-    client.assert_offers_the_model_kit(
-        "-p", "hello", OPENAI_BASE_URL=MODEL_URL, OPENAI_API_KEY="none", OPENAI_MODEL="recorder"
+    client.environment |= {
+        "OPENAI_BASE_URL": MODEL_URL,
+        "OPENAI_API_KEY": "none",
+        "OPENAI_MODEL": "recorder",
+    }
+    client.assert_offers_the_model_kit("-p", "hello")
+    client.assert_checks_edits(
+        lambda path, text: ["write_file", {"file_path": str(path), "content": text}],
+        lambda command: ["run_shell_command", {"command": command}],
+        *("--yolo", "-p", "hello"),
     )
 
 
@@ -258,3 +313,8 @@ def test_opencode(client):
     }
     client.user_setting(".config/opencode/opencode.json", {"provider": {"local": provider}})
     client.assert_offers_the_model_kit("run", "--model", "local/recorder", "hello")
+    client.assert_checks_edits(
+        lambda path, text: ["write", {"filePath": str(path), "content": text}],
+        None,
+        *("run", "--model", "local/recorder", "hello"),
+    )

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from kit.agent_setup.agent_file import AgentFile, existing_files
 from kit.agent_setup.changes import Changes, Edit
-from kit.agent_setup.instructions import find_block
+from kit.agent_setup.hooks.protocols import PROTOCOLS
+from kit.agent_setup.hooks.trial import check_hooks
+from kit.agent_setup.instructions import find_block, skill_file
 from kit.agent_setup.launch import Handshake, Launch, plan_launch, run_handshakes
 from kit.agent_setup.project_config import ProjectConfig
 from kit.agent_setup.readiness import (
@@ -22,6 +24,7 @@ from kit.agent_setup.targets import TARGETS, Target
 from kit.errors import KitError, UsageError
 from kit.maven.repositories import Repositories
 from kit.plurals import counted
+from kit.project.binding import BindingRequest
 from kit.project.config import CONFIG_FILE
 from kit.project.layout import folders_up
 from kit.project.project import Project
@@ -50,7 +53,8 @@ def check_project(folder: Path, repositories: Repositories) -> list[Check]:
     try:
         edit = Edit(changes)
         config = ProjectConfig(edit)
-        checks += check_bindings(Project(changes.root, repositories))
+        project = Project(changes.root, repositories)
+        checks += check_bindings(project)
         checks += check_catalogs(changes.root, repositories)
     except KitError as error:
         is_newer = isinstance(error, NewerFormatError)
@@ -61,6 +65,8 @@ def check_project(folder: Path, repositories: Repositories) -> list[Check]:
     for target in TARGETS.values():
         try:
             checks += _check_target(edit, target, starts)
+            if target.name in edit.record.agents & PROTOCOLS.keys() and config.wants_hooks():
+                checks += check_hooks(edit, target, project.bindings(BindingRequest(), None)[0])
         except UsageError as error:
             verdict = Verdict.FAIL if target.name in edit.record.agents else Verdict.WARN
             remedy = f"correct the file, then run kit init --ai {target.name}"
@@ -98,6 +104,8 @@ def _check_target(edit: Edit, target: Target, starts: list[_Start]) -> Iterator[
 
     if present and not find_block(target.instructions, edit.changes.text(target.instructions)):
         yield Check(Verdict.WARN, target.name, f"{target.instructions} lacks kit's rules", remedy)
+    if target.name in edit.record.agents and not edit.changes.text(skill_file(target.skills)):
+        yield Check(Verdict.WARN, target.name, f"{skill_file(target.skills)} is missing", remedy)
 
 
 def _check_entries(file: AgentFile, starts: list[_Start]) -> Iterator[Check]:

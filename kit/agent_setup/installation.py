@@ -8,7 +8,13 @@ from tempfile import TemporaryDirectory
 
 from kit.agent_setup.agent_file import AgentFile, ProjectList, existing_files
 from kit.agent_setup.changes import SETUP_FILE, Changes, Edit
-from kit.agent_setup.instructions import add_instructions, remove_instructions
+from kit.agent_setup.hooks.settings import add_hooks, remove_hooks
+from kit.agent_setup.instructions import (
+    add_instructions,
+    add_skill,
+    remove_instructions,
+    remove_skill,
+)
 from kit.agent_setup.project_config import (
     Choices,
     ProjectConfig,
@@ -40,6 +46,7 @@ class Plan(Record, frozen=True):
     targets: list[Target] = []
     tools: dict[Server, frozenset[str]] = {}
     bindings: list[Binding] = []
+    hooked: list[Target] = []
 
     @property
     def is_unbound(self) -> bool:
@@ -98,7 +105,11 @@ def plan_installation(root: Path, choices: Choices, repositories: Repositories) 
     lists = _project_lists(edit, config, choices)
     installed: set[Server] = set()
     for target in targets:
+        if not config.wants_hooks():
+            remove_hooks(edit, target)
         installed |= _install(edit, target, lists, config.wants_citrus(), choices.force)
+        add_skill(edit, target.skills)
+    hooked = [target for target in targets if config.wants_hooks() and add_hooks(edit, target)]
     for name in sorted({target.instructions for target in targets}):
         add_instructions(edit, name)
     _mention_other_camel_kit_files(edit, targets)
@@ -107,7 +118,7 @@ def plan_installation(root: Path, choices: Choices, repositories: Repositories) 
     edit.record.tools |= {server.value: sorted(lists[server].tools) for server in installed}
     edit.save_record()
     tools = {server: lists[server].tools for server in Server if server in installed}
-    return Plan(changes, list(dict.fromkeys(edit.notes)), targets, tools, bindings)
+    return Plan(changes, list(dict.fromkeys(edit.notes)), targets, tools, bindings, hooked)
 
 
 def plan_removal(root: Path, chosen: Collection[Target]) -> Plan:
@@ -116,6 +127,7 @@ def plan_removal(root: Path, chosen: Collection[Target]) -> Plan:
     everything = _installed_targets(edit) if edit.has_record else list(TARGETS.values())
     targets = [target for target in TARGETS.values() if target in (chosen or everything)]
     for target in reversed(targets):
+        remove_hooks(edit, target)
         for file in existing_files(edit, target):
             file.uninstall(file.servers_of(Owner.KIT))
         edit.record.agents.discard(target.name)
@@ -130,6 +142,10 @@ def plan_removal(root: Path, chosen: Collection[Target]) -> Plan:
     for name in sorted({target.instructions for target in targets}):
         if edit.place(name) not in needed:
             remove_instructions(edit, name)
+    needed = {edit.place(target.skills) for target in staying}
+    for folder in sorted({target.skills for target in targets}):
+        if edit.place(folder) not in needed:
+            remove_skill(edit, folder)
 
     if edit.has_record and edit.record.agents and chosen:
         edit.save_record()

@@ -1,4 +1,4 @@
-"""The marked block of evidence rules in the file that each agent reads."""
+"""What kit tells an agent: a short block in the file that it always reads, and a skill."""
 
 import re
 from pathlib import Path
@@ -8,6 +8,8 @@ from kit.agent_setup.documents.document import append_paragraph, cut_paragraph, 
 from kit.errors import UsageError
 
 _BLOCK = Path(__file__).parents[1] / "templates" / "instructions" / "block.md"
+_SKILL = _BLOCK.with_name("SKILL.md")
+_SKILL_MARK = "<!-- `kit init` rewrites this file."
 _BEGIN = "<!-- BEGIN kit: `kit init` rewrites this block -->"
 _END = "<!-- END kit -->"
 _MARKER = re.compile(r"(?<![^\r\n])<!-- (BEGIN|END) kit(?::[^\r\n]*)? -->[ \t]*(\r\n|\r|\n|\Z)")
@@ -42,6 +44,23 @@ def remove_instructions(edit: Edit, name: str) -> None:
     text = edit.changes.text(name)
     if span := find_block(name, text):
         edit.write_remainder(name, cut_paragraph(text, *span))
+
+
+def skill_file(folder: str) -> str:
+    return f"{folder}/camel-routes/SKILL.md"
+
+
+def add_skill(edit: Edit, folder: str) -> None:
+    """Writes the skill, unless the user has made the file their own by deleting kit's mark."""
+    name = skill_file(folder)
+    text = edit.changes.text(name)
+    if not text or _SKILL_MARK in text:
+        edit.write(name, _SKILL.read_text(encoding="utf-8").replace("\n", newline_of(text)))
+
+
+def remove_skill(edit: Edit, folder: str) -> None:
+    if _SKILL_MARK in edit.changes.text(name := skill_file(folder)):
+        edit.write_remainder(name, "")
 
 
 def _would_hide_agents_file(edit: Edit) -> bool:

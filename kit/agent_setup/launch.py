@@ -19,7 +19,8 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.types import TextContent, Tool
 
-from kit.agent_setup.readiness import Check, Verdict, installed_program
+from kit.agent_setup.programs import installed_program
+from kit.agent_setup.readiness import Check, Verdict
 from kit.agent_setup.server_entry import ServerEntry
 from kit.agent_setup.targets import is_word, strings
 from kit.errors import first_error
@@ -48,7 +49,7 @@ class Launch(Record, frozen=True):
 
 def plan_launch(entry: ServerEntry, root: Path, subject: str) -> tuple[Launch, list[Check]]:
     """Returns the closest safe version of the entry's command, and a check per difference."""
-    launcher, checks = _launcher(entry.launcher, root, subject)
+    launcher, checks = safe_launcher(entry.launcher, root, subject)
     arguments, left_out = _arguments(entry, root)
     environment, unused = _environment(entry)
     left_out += unused
@@ -68,7 +69,10 @@ def plan_launch(entry: ServerEntry, root: Path, subject: str) -> tuple[Launch, l
     return Launch(command_line, folder or root, tuple(sorted(environment.items()))), checks
 
 
-def _launcher(words: list[str], root: Path, subject: str) -> tuple[tuple[str, ...], list[Check]]:
+def safe_launcher(
+    words: list[str], root: Path, subject: str
+) -> tuple[tuple[str, ...], list[Check]]:
+    """Returns the kit to run in place of the words, and a check if it is another program."""
     program = words[0]
     installed = installed_program("kit", root)
     is_path = "/" in program or "\\" in program

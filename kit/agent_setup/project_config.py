@@ -17,6 +17,7 @@ from kit.tools.registry import Server
 
 CITRUS_ENABLED_KEY = "citrus.mcp.enabled"
 CITRUS_VERSION_KEY = "citrus.version"
+HOOKS_KEY = "hooks.enabled"
 NO_LIMIT = ("all", "*")
 
 _NAME = CONFIG_FILE.as_posix()
@@ -27,7 +28,13 @@ _VERSION_KEYS = {
     Runtime.SPRING_BOOT: ("camel.springboot.version", "springboot.bom.version"),
     Runtime.QUARKUS: ("quarkus.platform.version", "camel.quarkus.version"),
 }
-_RECORDED_KEYS = ("project.name", "project.sourcePlatform", CITRUS_VERSION_KEY, CITRUS_ENABLED_KEY)
+_RECORDED_KEYS = (
+    "project.name",
+    "project.sourcePlatform",
+    CITRUS_VERSION_KEY,
+    CITRUS_ENABLED_KEY,
+    HOOKS_KEY,
+)
 _BINDING_KEYS = (RUNTIME_KEY, CAMEL_VERSION_KEY, PLATFORM_VERSION_KEY)
 
 
@@ -57,6 +64,9 @@ class ProjectConfig:
         if enabled := self.get(CITRUS_ENABLED_KEY):
             return enabled.lower() == "true"
         return True if self.get("citrus.mcp.version") else None
+
+    def wants_hooks(self) -> bool:
+        return (self.get(HOOKS_KEY) or "true").lower() != "false"
 
     def update(self, values: Mapping[str, str | None]) -> None:
         """Sets the keys, and removes those whose value is None."""

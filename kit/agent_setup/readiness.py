@@ -1,13 +1,11 @@
 """Checks what a server needs on this machine: a binding, its catalog, and kit on PATH."""
 
 import os
-import shutil
-import subprocess
-import sysconfig
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 
+from kit.agent_setup.programs import installed_program
 from kit.cache import cache_folder
 from kit.catalog_data.prefetch import prefetch
 from kit.maven.repositories import Repositories
@@ -90,32 +88,3 @@ def check_bindings(project: Project) -> Iterator[Check]:
         key, value = stale.entry.key.value, stale.entry.value.value
         message = f"config.properties has {key}={value}, but the build says {stale.build_value}"
         yield Check(Verdict.WARN, "binding", message, "kit init")
-
-
-def installed_program(name: str, root: Path) -> Path | None:
-    """Finds a program on PATH. Returns None if it is missing or is a file of the project."""
-    found = shutil.which(name)
-    if found is None or not Path(found).is_absolute():
-        return None
-
-    # A virtual environment in the project is fine if it is the one that is running.
-    folder = Path(os.path.realpath(Path(found).parent))
-    is_running = folder == Path(os.path.realpath(sysconfig.get_path("scripts")))
-    is_outside = not any(path.is_relative_to(root) for path in (folder, Path(found).resolve()))
-    return Path(found) if is_running or is_outside else None
-
-
-def ignored_by_git(root: Path, names: list[str]) -> list[str]:
-    """Returns the files that git ignores. There are none outside a repository, or without git."""
-    git = installed_program("git", root)
-    if git is None or not names:
-        return []
-
-    answer = subprocess.run(
-        [git, "-c", "core.fsmonitor=false", "check-ignore", "--stdin", "-z"],
-        cwd=root,
-        input=b"\0".join(map(os.fsencode, names)),
-        capture_output=True,
-        check=False,
-    )
-    return [os.fsdecode(name) for name in answer.stdout.split(b"\0") if name]

@@ -133,6 +133,9 @@ class Target(Record, frozen=True, kw_only=True):
     """The paths that show that a project uses this agent."""
 
     instructions: str = "AGENTS.md"
+    skills: str = ".agents/skills"
+    """The folder in which the agent looks for a project's skills."""
+
     servers_key: str = "mcpServers"
     environment_key: str = "env"
 
@@ -146,6 +149,9 @@ class Target(Record, frozen=True, kw_only=True):
     """What each entry holds besides its command."""
 
     arguments: tuple[str, ...] = ()
+    language_servers_key: str | None = None
+    """Where the file lists language servers, if the agent shows its model their diagnostics."""
+
     allow: ListKey | RuleTable | None = None
     deny_key: str | None = None
 
@@ -164,6 +170,7 @@ _DEFINITIONS = (
         signs=(".claude", "CLAUDE.md", ".mcp.json"),
         refuses=(JsonExtension.COMMENTS, JsonExtension.TRAILING_COMMAS),
         instructions="CLAUDE.md",
+        skills=".claude/skills",
     ),
     Target(
         name="codex",
@@ -226,6 +233,7 @@ _DEFINITIONS = (
         signs=(".qwen", "QWEN.md"),
         refuses=(JsonExtension.TRAILING_COMMAS,),
         instructions="QWEN.md",
+        skills=".qwen/skills",
         allow=ListKey("includeTools"),
         deny_key="excludeTools",
     ),
@@ -242,6 +250,7 @@ _DEFINITIONS = (
         servers_key="mcp",
         environment_key="environment",
         one_command_list=True,
+        language_servers_key="lsp",
         settings={"type": "local"},
         allow=RuleTable(key="permission", allow="ask", deny="deny"),
     ),
@@ -259,6 +268,7 @@ _DEFINITIONS = (
         title="IBM Bob",
         files=(".bob/mcp.json",),
         signs=(".bob",),
+        skills=".bob/skills",
         deny_key="disabledTools",
     ),
 )

@@ -30,12 +30,19 @@ _EVIDENCE = (
 )
 _INSTRUCTIONS = {
     Server.CAMEL: (
-        "Answers about Apache Camel from the catalog of this project's exact version, which is "
-        "read from its build. Leave out `runtime`, `camelVersion` and `platformBom` "
+        "Checks Apache Camel routes against this project's exact version: look up, write, "
+        "validate, build and run, diagnose.\n"
+        "Before you write, get options, headers and an example from the `camel_catalog_*_doc` "
+        "tools, and the message at a step from `camel_route_context`. After an edit, call "
+        "`camel_validate_project`. Give a failure's log to `camel_error_diagnose`.\n"
+        "The version is read from the build. Leave out `runtime`, `camelVersion` and `platformBom` "
         "(group:artifact:version) unless asking about another version. In a project with several "
         "applications, `path` (a file or folder in the project) picks one. "
     ),
-    Server.KNOWLEDGE: "Searches Apache Camel's documentation, releases and security advisories. ",
+    Server.KNOWLEDGE: (
+        "Searches Apache Camel's documentation, releases and security advisories.\n"
+        "Ask `camel_docs_search` how to do something, and `camel_docs_read` for a whole page. "
+    ),
     Server.CITRUS: "Answers about the Citrus test framework's actions, endpoints and schemas. ",
 }
 

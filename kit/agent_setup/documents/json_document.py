@@ -54,7 +54,7 @@ class JsonDocument(Document):
     def is_blank(self, path: KeyPath) -> bool:
         member, _ = self._locate(path)
         inside = self.text[member.value_start + 1 : member.end - 1]
-        return super().is_blank(path) and not inside.strip()
+        return self.get(path) in ({}, []) and not inside.strip()
 
     def _parse(self, text: str) -> Any:
         self._uncommented = _blanked(_COMMENT, text)
@@ -82,6 +82,13 @@ class JsonDocument(Document):
         else:
             text = self._render(nested(missing, value), self._indent_before(found.start))
             self._splice(found.value_start, found.end, text)
+
+    def append(self, path: KeyPath, value: object) -> None:
+        """Adds an item to the list at the path, or creates the list."""
+        if self.get(path) is None:
+            self._set(path, [value])
+        else:
+            self._add(self._locate(path)[0], len(self.get(path)), value)
 
     def delete(self, path: KeyPath) -> None:
         if self.tree is None:
@@ -125,7 +132,9 @@ class JsonDocument(Document):
         if indent is None and (has_lines or (is_blank and outer is not None)):
             indent = (outer or "") + self._indent_unit()
 
-        member = f"{json.dumps(key)}:{'' if indent is None else ' '}{self._render(value, indent)}"
+        member = self._render(value, indent)
+        if isinstance(key, str):
+            member = f"{json.dumps(key)}:{'' if indent is None else ' '}{member}"
         if indent is not None:
             member = newline + indent + member
             if is_blank:

@@ -10,14 +10,16 @@ import typer
 from msgspec.structs import replace
 
 from kit.agent_setup.installation import Plan, likely_targets, plan_installation, plan_removal
+from kit.agent_setup.programs import ignored_by_git
 from kit.agent_setup.project_config import (
     CITRUS_ENABLED_KEY,
     CITRUS_VERSION_KEY,
+    HOOKS_KEY,
     Choices,
     read_properties_flags,
     tools_properties,
 )
-from kit.agent_setup.readiness import check_catalogs, check_path, describe, ignored_by_git
+from kit.agent_setup.readiness import check_catalogs, check_path, describe
 from kit.agent_setup.starters import starter_summaries
 from kit.agent_setup.targets import TARGETS, Target, targets_named
 from kit.cli.options import (
@@ -51,6 +53,12 @@ def init(
         bool | None,
         typer.Option(
             "--with-citrus-mcp/--without-citrus-mcp", help="Add or remove the citrus server."
+        ),
+    ] = None,
+    hooks: Annotated[
+        bool | None,
+        typer.Option(
+            "--hooks/--no-hooks", help="Add or remove the hooks that check an agent's edits."
         ),
     ] = None,
     tools: Annotated[
@@ -105,6 +113,7 @@ def init(
         "project.sourcePlatform": None if source_platform == "auto" else source_platform,
         CITRUS_VERSION_KEY: citrus_version,
         CITRUS_ENABLED_KEY: None if citrus is None else str(citrus).lower(),
+        HOOKS_KEY: None if hooks is None else str(hooks).lower(),
     }
     choices = Choices(
         targets=tuple(targets_named(ai or [])),
@@ -199,6 +208,8 @@ def _report_setup(plan: Plan, say: Callable[[str], None]) -> None:
             f"{server} ({counted(len(tools), 'tool')})" for server, tools in plan.tools.items()
         )
         say(f"Set up {', '.join(target.title for target in plan.targets)} with {servers}.")
+        if plan.hooked:
+            say(f"kit checks each edit of {', '.join(target.title for target in plan.hooked)}.")
     else:
         say("No coding agent was found in the project. Name yours: kit init --ai claude,codex")
 

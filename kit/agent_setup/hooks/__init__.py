@@ -1,0 +1,1 @@
+"""The hooks that tell a coding agent what its edits broke."""

@@ -1,0 +1,37 @@
+"""Works out what files held before an agent's edits, for a hook that missed the turn's start."""
+
+from pathlib import Path
+
+from kit.agent_setup.hooks.events import Event
+from kit.agent_setup.programs import git, listed_names
+from kit.project.layout import is_build_file, kind_of
+from kit.workspace.workspace import Workspace
+
+
+def earlier_texts(event: Event, root: Path, workspace: Workspace) -> dict[Path, str]:
+    """Returns the earlier text of each changed file. A new file's is empty.
+
+    The event knows best. Otherwise it is the last commit, and without git an edited file is new.
+    """
+    if len(event.edited) == 1 and (text := _undone(event, workspace)) is not None:
+        return {event.edited[0]: text}
+
+    changed = git(root, "diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--")
+    if changed is None:
+        return dict.fromkeys(event.edited, "")
+
+    added = git(root, "ls-files", "--others", "--exclude-standard", "-z")
+    texts = dict.fromkeys((root / name for name in listed_names(added)), "")
+    for name in listed_names(changed):
+        if kind_of(Path(name).name) or is_build_file(Path(name).name):
+            committed = git(root, "cat-file", "blob", f"HEAD:./{name}") or b""
+            texts[root / name] = committed.decode(errors="replace")
+    return {path: text for path, text in texts.items() if text or kind_of(path.name)}
+
+
+def _undone(event: Event, workspace: Workspace) -> str | None:
+    if event.original is not None or event.replaced is None:
+        return event.original
+    (old, new), source = event.replaced, workspace.find(event.edited[0])
+    text = source.text.replace("\r\n", "\n") if source else ""
+    return text.replace(new, old) if text.count(new) == 1 else None
