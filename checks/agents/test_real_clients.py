@@ -76,6 +76,7 @@ class Client:
             "HOME": str(self.home),
             "PATH": f"{folder / 'bin'}:{node}:/usr/bin:/bin",
             "KIT_CACHE_DIR": os.environ["KIT_CACHE_DIR"],
+            "PYTHONPATH": str(INSTALLS.parents[1]),
             "KIT_OFFLINE": "1",
             "KIT_DOCS_BACKGROUND": "0",
         }
@@ -111,7 +112,7 @@ class Client:
         sent = self.requests.read_text()
 
         assert "Verify before you write" in sent
-        assert "Write, change, test and debug Apache Camel routes" in sent
+        assert "camel-routes" in sent  # The skill.
         # A tool is declared by its own name or after its server's; the rules name some too.
         declared = re.findall(r'(?:"name": ?"|(?:camel|knowledge|citrus)[-_]+)([\w-]+)', sent)
         expected = set().union(*ALLOWED.values())
@@ -136,10 +137,10 @@ class Client:
         done = self.start(*arguments, **variables)
         assert done.returncode == 0, done.stdout + done.stderr
         _, after_good, after_bad, *later = self.requests.read_text().splitlines()
-        assert (self.project / "good.camel.yaml").exists(), after_good[-2000:]
+        assert (self.project / "good.camel.yaml").exists()
         assert "has no option" not in after_good
         assert "kit's findings" not in after_good
-        assert after_bad.count("timer has no option 'perod'") == 1, after_bad[-2000:]
+        assert after_bad.count("timer has no option 'perod'") == 1
         assert "oldMistake" not in "".join([after_bad, *later])
         if shell:
             # The model ignores the errors, so this also shows that it is held back only once.
@@ -242,7 +243,9 @@ def test_codex(client):
     client.assert_checks_edits(
         lambda path, text: ["apply_patch", patch(path.name, text)],
         lambda command: ["exec_command", {"cmd": command}],
-        *("exec", "--model=gpt-5.5", "--sandbox=danger-full-access", "hello"),
+        # A user trusts the hooks once, with /hooks. This flag is Codex's way for automation.
+        *("exec", "--dangerously-bypass-hook-trust"),
+        *("--model=gpt-5.5", "--sandbox=danger-full-access", "hello"),
     )
 
 

@@ -50,8 +50,11 @@ def remove_language_server(edit: Edit, target: Target) -> None:
         return
 
     document, place = file.document, edit.place(file.name, key)
+    # Without a record, the other entries count as kit's only if they are all there is.
+    table = document.get((key,))
+    is_untouched = isinstance(table, dict) and list(table) == [_NAME, *_BUILT_IN]
     for name in (*reversed(_BUILT_IN), _NAME):
-        if edit.release(f"{place}.{name}") and (edit.has_record or name == _NAME):
+        if edit.release(f"{place}.{name}") and (edit.has_record or is_untouched or name == _NAME):
             document.delete((key, name))
 
     if place in edit.record.kept and document.is_blank((key,)):

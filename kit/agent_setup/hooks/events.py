@@ -48,7 +48,9 @@ def read_event(stream: BinaryIO, name: str | None) -> Event | None:
     moments = (protocol.moment(name) for protocol in PROTOCOLS.values())
     has_tool = "tool_input" in fields or "toolArgs" in fields
     moment = next(filter(None, moments), Moment.AFTER_EDIT if has_tool and not name else None)
-    if moment is None:
+    # Qwen Code also submits an empty prompt with each tool's result, in the middle of a turn.
+    is_mid_turn = moment is Moment.TURN_START and fields.get("prompt") == ""
+    if moment is None or is_mid_turn:
         return None
 
     roots = fields.get("workspace_roots")

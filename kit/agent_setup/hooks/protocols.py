@@ -55,8 +55,6 @@ class Protocol(Record, frozen=True, kw_only=True):
         return {"hookSpecificOutput": output}
 
 
-_IN_MILLISECONDS = ("timeout", TIME_LIMIT_SECONDS * 1000)
-
 PROTOCOLS = {
     "claude": Protocol(file=".claude/settings.json", edit_tools="Edit|MultiEdit|Write"),
     "codex": Protocol(file=".codex/hooks.json", edit_tools="apply_patch"),
@@ -84,10 +82,8 @@ PROTOCOLS = {
         events=("BeforeAgent", "AfterTool", "AfterAgent"),
         edit_tools="write_file|replace",
         ending="; exit 0",
-        time_limit=_IN_MILLISECONDS,
+        time_limit=("timeout", TIME_LIMIT_SECONDS * 1000),
         hold="deny",
     ),
-    "qwen": Protocol(
-        file=".qwen/settings.json", edit_tools="write_file|edit", time_limit=_IN_MILLISECONDS
-    ),
+    "qwen": Protocol(file=".qwen/settings.json", edit_tools="write_file|edit"),
 }
