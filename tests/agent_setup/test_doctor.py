@@ -38,7 +38,16 @@ def test_a_fresh_setup_makes_real_calls(init, write, pom, doctor):
     assert "FAIL" not in report
     for agent in ("codex", "cursor"):
         assert f"PASS {agent}: camel: " in report
+        assert f"PASS {agent}: hooks: " in report
     assert "answered VERIFIED for Camel 4.22.3" in report
+
+
+def test_a_missing_hook_and_one_that_misses_a_mistake_are_named(init, write, doctor):
+    init("--ai", "codex,cursor", "--camel-version", "4.98.7")
+    write({".cursor/hooks.json": "{}"})
+    report = doctor()
+    assert "FAIL codex: hooks: the PostToolUse hook missed a planted mistake" in report
+    assert "WARN cursor: hooks: .cursor/hooks.json doesn't run kit at beforeSubmitPrompt" in report
 
 
 def test_each_fault_is_named(write, pom, doctor):

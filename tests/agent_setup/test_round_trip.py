@@ -35,6 +35,12 @@ TABLE = json_object({"other": SCALARS, "*": st.just('"ask"'), "camel_x": st.just
 ROOT = json_object(dict.fromkeys(["mcpServers", "mcp", "permission"], TABLE) | {"a": SCALARS})
 JSON_TEXTS = st.tuples(GAPS, ROOT | ROOT | st.just(""), GAPS).map("".join)
 
+GROUPS = st.tuples(GAPS, st.sampled_from(["", '{"hooks":[]}', '{"hooks":[{}]},']), GAPS)
+EVENTS = json_object(
+    dict.fromkeys(["Stop", "PostToolUse", "stop"], GROUPS.map(lambda it: f"[{''.join(it)}]"))
+)
+HOOK_TEXTS = json_object({"hooks": EVENTS, "version": st.just("1"), "a": SCALARS})
+
 TOML_TOPS = [
     "s = '''\n[ # ''''\n\"k=\" = \"\\\" [\" # ' {\n",
     "",
@@ -88,6 +94,9 @@ def saved(draw, texts, newlines=("\n", "\r\n")):
             ".mcp.json": saved(JSON_TEXTS),
             "opencode.jsonc": saved(JSON_TEXTS),
             ".codex/config.toml": saved(toml_texts()),
+            ".claude/settings.json": saved(HOOK_TEXTS),
+            ".cursor/hooks.json": saved(HOOK_TEXTS),
+            ".gemini/settings.json": saved(HOOK_TEXTS | JSON_TEXTS),
             "AGENTS.md": saved(PROSE, ANY_NEWLINE),
             ".camel-kit/config.properties": saved(PROPERTIES, ANY_NEWLINE),
         },
@@ -102,7 +111,7 @@ def test_a_teammates_clone_gets_every_byte_back(init_in, snapshot, files):
             (project / name).write_bytes(data)
         before = snapshot(project)
 
-        init_in(project, "--ai", "claude,codex,opencode", "--camel-version", "4.22.3")
+        init_in(project, "--ai", "claude,codex,opencode,cursor,gemini", "--camel-version", "4.22.3")
         after = snapshot(project)
         assert (
             "camel" in tomllib.loads(after[".codex/config.toml"].decode("utf-8-sig"))["mcp_servers"]

@@ -12,6 +12,7 @@ from kit.record import Record
 
 MAX_EVENT_BYTES = 32 * 2**20
 
+_NO_NAME = re.compile("[\0\ud800-\udfff]")
 _PATCHED_FILE = re.compile(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\r\n]+)")
 
 
@@ -87,7 +88,7 @@ def _object(value: object) -> dict[str, Any] | None:
 
 def _text(fields: dict[str, Any], *keys: str) -> str:
     texts = (fields.get(key) for key in keys)
-    return next((it for it in texts if isinstance(it, str) and it and "\0" not in it), "")
+    return next((it for it in texts if isinstance(it, str) and it and not _NO_NAME.search(it)), "")
 
 
 def _resolved(path: Path) -> Path:

@@ -84,10 +84,12 @@ def remove_hooks(edit: Edit, target: Target) -> None:
 
     # A file that also lists the servers is released when they are removed.
     lists_servers = protocol.file in target.files
+    had_hooks = _place(edit, protocol, ("hooks",)) not in edit.record.created
     for path, kind in reversed(_containers(protocol)[lists_servers:]):
         if edit.release(_place(edit, protocol, path)) and not _is_absent(document, path):
-            is_needless = "hooks" not in document.tree if kind is int else document.is_blank(path)
-            if is_needless:
+            # Hooks that the user has added since then need the format's version.
+            needs_version = "hooks" in document.tree and not (had_hooks and edit.has_record)
+            if not needs_version if kind is int else document.is_blank(path):
                 document.delete(path)
     (edit.write if lists_servers else edit.write_remainder)(protocol.file, document.text)
 
