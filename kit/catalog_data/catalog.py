@@ -53,6 +53,10 @@ class Catalog:
         self._summaries: dict[Kind, tuple[Entry, ...]] = {}
         self._derived: dict[str, object] = {}
 
+    def __repr__(self) -> str:
+        """Shows all that the entries and the grammars depend on."""
+        return self._origin
+
     @property
     def jar(self) -> Path:
         """The path of the camel-catalog jar, which also holds the documentation pages."""
@@ -140,9 +144,8 @@ class Catalog:
         It runs again when an artifact changes, or when any code in its package does.
         """
         if name not in self._derived:
-            inputs = f"{self.provenance} {self._snapshot_fingerprint}"
             owner = f"{self.binding.runtime} {[it.artifact for it in self.provenance]} {name}"
-            self._derived[name] = load_or_build(owner, inputs, build, type)
+            self._derived[name] = load_or_build(owner, self._origin, build, type)
         return cast(T, self._derived[name])
 
     def _load(self, kind: Kind, name: str, described: bool) -> Entry | None:
@@ -156,6 +159,10 @@ class Catalog:
         if entry:
             self._entries[kind, name, described] = entry
         return entry
+
+    @cached_property
+    def _origin(self) -> str:
+        return f"Catalog({self.binding.runtime} {self.provenance} {self._snapshot_fingerprint})"
 
     @cached_property
     def _header_names(self) -> frozenset[str]:

@@ -12,7 +12,7 @@ from kit.errors import UsageError
 from kit.maven.repositories import Repositories
 from kit.project.application import Application
 from kit.project.binding import binding_request
-from kit.project.discovery import find_applications
+from kit.project.discovery import find_applications, workspace_of_run
 from kit.project.layout import leaves_repository
 from kit.project.project import Project
 from kit.sources.source import Source, UnreadableError
@@ -96,8 +96,9 @@ class BindingOptions:
         self.repositories = Repositories(repos, offline)
         self.request = binding_request(runtime, camel_version, platform_bom)
 
-    def applications(self, paths: list[Path]) -> list[Application]:
-        return find_applications(paths, self.request, self.repositories)
+    def applications(self, paths: list[Path], *, uses_cache: bool = True) -> list[Application]:
+        workspace = workspace_of_run(uses_cache=uses_cache)
+        return find_applications(paths, self.request, self.repositories, workspace)
 
     def project(self, folder: Path | None) -> Project:
         return Project(folder or Path.cwd(), self.repositories)

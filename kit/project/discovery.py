@@ -23,6 +23,7 @@ from kit.project.layout import (
 from kit.project.resolver import bound_application
 from kit.project.walk import in_listed_order, listing_of, roots_at
 from kit.sources.source import UnreadableError
+from kit.workspace.stored_results import keep_results
 from kit.workspace.workspace import EntryKind, Workspace, query
 
 
@@ -38,7 +39,14 @@ def find_applications(
     Raises UsageError.
     """
     named = tuple(dict.fromkeys(as_listed(existing(path, workspace) for path in paths)))
-    return list(_find(workspace or Workspace(Path(os.devnull)), named, request, repositories))
+    return list(_find(workspace or workspace_of_run(), named, request, repositories))
+
+
+def workspace_of_run(*, uses_cache: bool = True) -> Workspace:
+    """Returns a workspace for one command, which reuses the per-file results of earlier ones."""
+    workspace = Workspace(Path(os.devnull))
+    keep_results(workspace, uses_disk=uses_cache and not os.environ.get("KIT_NO_CACHE"))
+    return workspace
 
 
 def listed_application(

@@ -40,6 +40,10 @@ class ModuleSources(Record, frozen=True):
         build = application.build
         return ModuleSources(application.root, build.tool, repositories) if build else None
 
+    def __repr__(self) -> str:
+        """Leaves out the repositories, whose effect shows in the answers of `folders`."""
+        return f"ModuleSources({self.folder}, {self.tool})"
+
     def folders(self, workspace: Workspace) -> list[Path]:
         return _source_folders(workspace, self)
 

@@ -6,8 +6,6 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from msgspec import msgpack
-
 from kit.catalog_data.catalog import Catalog
 from kit.cores import batched, can_fork, results_of
 from kit.errors import KitError, UnavailableError, described
@@ -21,6 +19,7 @@ from kit.routes.reading import read_java, read_routes
 from kit.routes.recognition import embeds_routes, is_citrus_test, may_be_camels, shows_routes
 from kit.sources.source import Source, TooLargeError, UnreadableError
 from kit.sources.text import Text
+from kit.workspace.stored_results import NewResults, StoredResults, stored, stored_results
 from kit.workspace.workspace import Workspace, query
 
 _DSLS = {FileKind.YAML: Dsl.YAML, FileKind.XML: Dsl.XML, FileKind.JAVA: Dsl.JAVA}
@@ -71,47 +70,26 @@ def parse_files(
     modules: ModuleSources | None = None,
 ) -> Contents:
     """A short-lived command shares a large number of files among the machine's cores."""
-    if len(files) <= _MANY_FILES or not can_fork():
-        return joined([parse_file(workspace, file, catalog, modules) for file in files])
-
-    workspace.expire_in(0)  # What another process reads is not recorded here.
-    jobs = [
-        partial(_parse_to_send, workspace, batch, catalog, modules, os.getpid())
-        for batch in batched(files, _FILES_PER_JOB)
-    ]
-    parts = []
-    for file, encoded in zip(files, chain.from_iterable(results_of(jobs, True)), strict=True):
-        if encoded:
-            # Every text in a file's contents belongs to that file's source.
-            sources = {Source: workspace.read(file.path)}
-            parts.append(msgpack.decode(encoded, type=Contents, dec_hook=sources.get))
-        else:
-            parts.append(parse_file(workspace, file, catalog, modules))
-    return joined(parts)
+    if (results := stored_results(workspace)) and len(files) > _MANY_FILES and can_fork():
+        new = [file for file in files if not results.has_any(file.path)]
+        parse = partial(_parse_to_send, workspace, results, catalog, modules)
+        jobs = [partial(parse, batch) for batch in batched(new, _FILES_PER_JOB)]
+        for sent in results_of(jobs, len(new) > _MANY_FILES):
+            results.add(sent)
+    return joined([parse_file(workspace, file, catalog, modules) for file in files])
 
 
 def _parse_to_send(
     workspace: Workspace,
-    files: Sequence[ProjectFile],
+    results: StoredResults,
     catalog: Catalog,
     modules: ModuleSources | None,
-    receiver: int,
-) -> list[bytes | None]:
-    """Returns msgpack, which is quicker than pickle. None leaves a file to the receiver."""
-    parts = [parse_file(workspace, file, catalog, modules) for file in files]
-    is_elsewhere = os.getpid() != receiver
-    return [
-        msgpack.encode(each, enc_hook=bool) if is_elsewhere and _is_portable(each) else None
-        for each in parts
-    ]
-
-
-def _is_portable(contents: Contents) -> bool:
-    """Whether reading left the file's source as another process gets it from the disk."""
-    [source] = contents.sources
-    is_unchanged = all(file.source is source for file in contents.files)
-    is_read = bool(source.data) and not contents.unread and not contents.errors
-    return is_read and is_unchanged and source.encoding == "utf-8"
+    files: Sequence[ProjectFile],
+) -> NewResults:
+    """A result that can't be stored is not sent, so the receiver parses that file itself."""
+    for file in files:
+        parse_file(workspace, file, catalog, modules)
+    return results.take_new()
 
 
 @query
@@ -125,10 +103,16 @@ def parse_file(
         return _unreadable(Source(file.path, head), file.kind, error)
 
     try:
-        return parse_source(source, file.kind, catalog, workspace, modules)
+        parse = partial(parse_source, source, file.kind, catalog, workspace, modules)
+        return stored(workspace, Contents, parse, _was_read)
     except UnavailableError as error:
         workspace.expire_in(0)
         return Contents((source,), unread=(UnreadPath(file.path, str(error)),))
+
+
+def _was_read(contents: Contents) -> bool:
+    """A limit of time or memory may be why a file was not read, so the next run tries again."""
+    return all(error.kind is not ParseErrorKind.UNREADABLE for error in contents.all_errors())
 
 
 def parse_source(

@@ -6,6 +6,7 @@ answer is remembered, so after an edit a question reads only the files that chan
 
 import re
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kit.project.application import PROPERTY_KINDS, FileKind
@@ -23,6 +24,7 @@ from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
 from kit.spellings import folded
 from kit.workspace.query_group import QueryGroup, memoised
+from kit.workspace.stored_results import stored
 from kit.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -39,7 +41,8 @@ _Answers = dict[Hashable, tuple[frozenset[Source], dict[Source, Any]]]
 
 
 def facts_of(source: Source, workspace: Workspace) -> FileFacts:
-    return workspace.get((FileFacts, source.path), lambda: _read(source, workspace), given=source)
+    read = partial(stored, workspace, FileFacts, partial(_read, source, workspace))
+    return workspace.get((FileFacts, source.path), read, given=source)
 
 
 def _read(source: Source, workspace: Workspace) -> FileFacts:
@@ -65,11 +68,17 @@ def _read(source: Source, workspace: Workspace) -> FileFacts:
 
 
 def _classes_of(source: Source, workspace: Workspace) -> "FileClasses":
+    from kit.routes.java_dsl.classes import FileClasses
+
+    read = partial(stored, workspace, FileClasses, partial(_read_classes, source, workspace))
+    return workspace.get((FileClasses, source.path), read, given=source)
+
+
+def _read_classes(source: Source, workspace: Workspace) -> "FileClasses":
     from kit.routes.java_dsl.classes import classes_of
     from kit.routes.java_dsl.syntax import java_file
 
-    key = (classes_of, source.path)
-    return workspace.get(key, lambda: classes_of(java_file(source, workspace)), given=source)
+    return classes_of(java_file(source, workspace))
 
 
 class Facts:

@@ -22,6 +22,7 @@ from kit.sources.source import Source, UnreadableError
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
 from kit.workspace.query_group import memoised
+from kit.workspace.stored_results import stored
 
 _STEREOTYPES = frozenset(
     {"Component", "Service", "Repository", "Configuration", "Controller", "RestController"}
@@ -59,7 +60,8 @@ def classes_in(source: Source, semantics: Semantics) -> list[AnnotatedClass]:
     is_built = application.build and source.path.is_relative_to(application.root / "src/main")
     if is_built and source.path.suffix == ".java" and not semantics.is_snippet:
         with suppress(UnreadableError):  # The file's own finding says so.
-            read = partial(annotated_classes, source, application.workspace)
+            compute = partial(annotated_classes, source, application.workspace)
+            read = partial(stored, application.workspace, list[AnnotatedClass], compute)
             return semantics.queries.get((classes_in, source.path), read, given=source)
     return []
 

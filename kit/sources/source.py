@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from functools import cached_property
+from hashlib import blake2b
 from pathlib import Path
 
 MAX_FILE_BYTES = 8 * 2**20
@@ -45,6 +46,7 @@ class Source:
             raise TooLargeError(f"it is longer than the limit of {MAX_LINES:,} lines", data)
         self.path = path
         self.data = data
+        self._hash = hash(path)
         self.encoding = "utf-8"
         """A parser that meets another encoding sets this before `text` is used."""
 
@@ -52,7 +54,7 @@ class Source:
         return isinstance(other, Source) and (self.path, self.data) == (other.path, other.data)
 
     def __hash__(self) -> int:
-        return hash(self.path)
+        return self._hash
 
     @classmethod
     def read(cls, path: Path) -> "Source":
@@ -71,6 +73,10 @@ class Source:
     def without_stray_bytes(self) -> "Source":
         """Returns a copy with U+FFFD for each stray byte, so that no column changes."""
         return Source(self.path, re.sub("[\udc80-\udcff]", "\ufffd", self.text).encode())
+
+    @cached_property
+    def digest(self) -> bytes:
+        return blake2b(self.data, digest_size=32).digest()
 
     @cached_property
     def text(self) -> str:

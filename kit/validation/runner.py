@@ -31,6 +31,7 @@ from kit.validation.report import (
 )
 from kit.validation.rule import all_rules
 from kit.validation.suppression import Suppression, configured_levels
+from kit.workspace.stored_results import stored_results
 from kit.workspace.workspace import Workspace
 
 _FindBaseline = Callable[[Workspace, Path], Path | None]
@@ -80,6 +81,9 @@ def _validate_one(
         if isinstance(error, KitError) or os.environ.get("KIT_DEBUG"):
             raise
         return _unchecked(application, described(error), base)
+    finally:
+        if results := stored_results(application.workspace):
+            results.save()
 
 
 def _unchecked(application: Application, reason: str, base: Path) -> _Outcome | None:

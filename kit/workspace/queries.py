@@ -7,6 +7,7 @@ once per revision. Any other query is a pure function of inputs and of other que
 import threading
 import time
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -25,7 +26,7 @@ class _Memo:
         self.compute = compute
         self.given = given
         self.is_input = is_input
-        self.state: tuple[int, object, _Reads] = (-1, _NO_VALUE, {})
+        self.state: tuple[int, Any, _Reads] = (-1, _NO_VALUE, {})
         """The last revision in which the value was current, the value, and what was read for it.
 
         They are replaced together, so that no thread pairs a value with another thread's reads.
@@ -50,6 +51,8 @@ class Queries:
         self._lock = threading.Lock()
         self._last_sweep = 0
         self._sweep_size = _MIN_SWEEP_SIZE
+        self.store: object = None
+        """Where `stored_results` keeps results for other runs, if this is a short run."""
 
     def refresh(self) -> None:
         """Starts a new revision, in which every input is asked again when it is next needed."""
@@ -70,10 +73,36 @@ class Queries:
         if memo is None or (memo.given is not given and memo.given != given):
             memo = self._memos[key] = _Memo(compute, given, is_input)
 
-        value = self._current(memo)
-        if stack := self._running.stack:
+        # Most questions are asked many times in a revision, so their path makes no call.
+        value: T
+        checked, value, _ = memo.state
+        if checked != self._revision:
+            value = self._current(memo)
+        if (stack := self._running.stack) and stack[-1].setdefault(memo, value) is not value:
             _note(stack[-1], memo, value)
-        return cast("T", value)
+        return value
+
+    def traced(
+        self, compute: Callable[[], T], is_wanted: Callable[[partial[Any]], bool]
+    ) -> tuple[T, list[tuple[partial[Any], object]] | None]:
+        """Returns a result, and each wanted query that it used at any depth, with its answer.
+
+        The list is None if the result also depends on an input that none of those covers.
+        """
+        value, reads = self._compute(_Memo(compute, None, is_input=False))
+        for memo, answer in reads.items() if self._running.stack else ():
+            _note(self._running.stack[-1], memo, answer)
+
+        used, waiting = [], list(reads.items())
+        for memo, answer in waiting:
+            if memo.is_input:
+                return cast("T", value), None
+            if isinstance(memo.compute, partial) and is_wanted(memo.compute):
+                used.append((memo.compute, answer))
+            else:
+                waiting += [it for it in memo.state[2].items() if it[0] not in reads]
+                reads |= memo.state[2]
+        return cast("T", value), used
 
     def expire_in(self, seconds: float) -> None:
         """Limits how long the running queries are remembered. With 0, it is for this revision."""

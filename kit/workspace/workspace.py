@@ -65,6 +65,9 @@ class Workspace:
         self._others: dict[str, Workspace] = beside._others if beside else {}
         self._others.setdefault(str(root), self)
 
+    def __repr__(self) -> str:
+        return f"Workspace({self._real_root!r})"
+
     def at(self, root: str) -> "Workspace":
         """Returns the workspace of another repository. The two share buffers and revisions."""
         if root not in self._others:

@@ -78,7 +78,9 @@ def java_routes(random, name):
     public class {name} extends {parent} {{
         public void configure() {{
             from(Uris.IN).routeId("{random.choice(NAMES)}").to("{uri(random)}").to(OUT);
+            {random.choice(["", f'relay("{uri(random)}");', 'from("timer:t").to(target());'])}
         }}
+        {random.choice(["", f'String target() {{ return "{uri(random)}"; }}'])}
     }}"""
 
 
@@ -86,6 +88,8 @@ def java_base(random):
     return f"""package acme;
     public abstract class Base extends org.apache.camel.builder.RouteBuilder {{
         static final String OUT = "{uri(random)}";
+        String target() {{ return "{uri(random)}"; }}
+        void relay(String uri) {{ from(uri).to(target()); }}
     }}"""
 
 

@@ -43,7 +43,7 @@ def test_a_run_on_some_paths_gives_the_whole_runs_findings_for_them(write, kit, 
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_after_any_edits_a_server_gives_what_a_run_from_nothing_gives(
+def test_after_any_edits_a_server_and_the_cache_give_what_a_run_from_nothing_gives(
     write, seed, monkeypatch, tmp_path_factory
 ):
     random = Random(seed)
@@ -60,6 +60,7 @@ def test_after_any_edits_a_server_gives_what_a_run_from_nothing_gives(
         with monkeypatch.context() as patch:
             empty = tmp_path_factory.mktemp("cache")
             patch.setattr(disk_cache, "cache_folder", lambda empty=empty: empty)
+            patch.setenv("KIT_NO_CACHE", "1")
             from_nothing = fresh_report(folder, [folder])
 
         assert served == from_nothing, history

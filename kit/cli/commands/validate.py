@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -68,6 +69,10 @@ def validate(
     record: Annotated[
         bool, typer.Option("--write-baseline", help="Record the current findings in the baseline.")
     ] = False,
+    no_cache: Annotated[
+        bool,
+        typer.Option("--no-cache", help="Parse every file, and store no result (KIT_NO_CACHE=1)."),
+    ] = False,
 ) -> None:
     """Check routes and properties against the project's exact Camel version.
 
@@ -79,6 +84,7 @@ def validate(
 
     paths, repositories = paths or [Path()], options.repositories
     here = Path.cwd()
+    find = partial(options.applications, paths, uses_cache=not no_cache)
 
     def run(applications: Sequence[Application]) -> Report:
         if record or baseline:
@@ -89,7 +95,7 @@ def validate(
     if baseline and not record and not baseline.is_file():
         raise UsageError(f"there is no baseline {baseline}: --write-baseline makes one")
 
-    applications = options.applications(paths)
+    applications = find()
     report = run(applications)
     if not report.applications:
         refuse_folders_without_camel(paths)
@@ -97,10 +103,10 @@ def validate(
     if fix or diff:
         plan = FixPlan(report.findings, applications, repositories, here)
         if _apply_fixes(plan, is_preview=diff):
-            report = run(options.applications(paths))
+            report = run(find())
 
     if record:
-        for file, group in _by_baseline(options.applications(paths), baseline).items():
+        for file, group in _by_baseline(find(), baseline).items():
             _write_baseline(run(group), file, group[0].workspace, paths)
         return
     if diff:

@@ -65,7 +65,7 @@ class Chains:
         chain.leave_open()
         return self.pipeline(call, scope)
 
-    def open(
+    def start(
         self, receiver: Node | None, calls: list[Call], scope: Scope, is_inlined: bool
     ) -> tuple[Chain | None, list[Call]]:
         """Returns the chain that these calls start, and the calls to follow."""

@@ -229,7 +229,7 @@ class Walk:
         elif receiver and (held := self._held_by(receiver, scope)):
             chain, remaining = held.fork(), calls
         else:
-            chain, remaining = self.chains.open(receiver, calls, scope, bool(self._inlined))
+            chain, remaining = self.chains.start(receiver, calls, scope, bool(self._inlined))
 
         if chain is None and not method:
             endpoints = list(called_endpoints(receiver, calls, scope, self._words))

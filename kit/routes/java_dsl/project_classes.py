@@ -1,13 +1,13 @@
 """Finds the files of the project's other classes, while one Java file is read."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
 from kit.project.modules import ModuleSources
-from kit.routes.java_dsl.syntax import JavaFile, java_file
-from kit.routes.translation.declared_names import declaring_files
-from kit.sources.source import UnreadableError
+from kit.routes.java_dsl.class_sources import source_at, source_of_class, translated_files
+from kit.routes.java_dsl.syntax import JavaFile
+from kit.sources.source import Source
 from kit.workspace.workspace import Workspace
 
 _LIBRARIES = (
@@ -33,7 +33,6 @@ class ProjectClasses:
         self.reader = reader
         """The file that is being read."""
 
-        self._files: dict[Path, JavaFile | None] = {}
         self.cache: dict[Hashable, Any] = {}
         """The results of searches, which are the same for the whole reading."""
 
@@ -46,38 +45,24 @@ class ProjectClasses:
         self.variants = 1
         """The greatest number of callers or subclasses that any value has depended on."""
 
-    def locate(self, full_name: str, user: JavaFile) -> tuple[Path | None, list[str]]:
+    def locate(self, full_name: str, user: JavaFile) -> tuple[Source | None, list[str]]:
         """Returns the file that may declare a class, and the names of the classes down to it."""
+        if full_name.startswith(_LIBRARIES) or self.workspace is None:
+            return None, []
         names = full_name.split(".")
         top = next((index for index, name in enumerate(names) if name[:1].isupper()), None)
-        if top is None or not all(map(str.isidentifier, names)) or full_name.startswith(_LIBRARIES):
+        if top is None or not all(map(str.isidentifier, names)):
             return None, []
-        return next(filter(self.file_at, self._paths(names[: top + 1], user)), None), names[top:]
 
-    def _paths(self, names: list[str], user: JavaFile) -> Iterator[Path]:
-        relative = "/".join(names) + ".java"
-        yield from (root / relative for root in user.source_roots)
-        if ".".join(names[:-1]) == user.package:
-            # Camel JBang keeps classes side by side, whatever their package.
-            yield user.source.path.parent / f"{names[-1]}.java"
-        if self._modules and self.workspace:
-            yield from (root / relative for root in self._modules.folders(self.workspace))
-        yield from self.translated_files(".".join(names), user)
+        # Camel JBang keeps classes side by side, whatever their package.
+        beside = user.source.path.parent if ".".join(names[:top]) == user.package else None
+        outermost, root = ".".join(names[: top + 1]), user.source_roots[0]
+        return source_of_class(self.workspace, outermost, root, beside, self._modules), names[top:]
 
-    def translated_files(self, full_name: str, user: JavaFile) -> Iterator[Path]:
-        """Yields the Kotlin and Groovy files that may declare a top-level name."""
-        if self.workspace:
-            yield from declaring_files(self.workspace, user.source_roots, full_name)
-            folders = self._modules.folders(self.workspace) if self._modules else []
-            others = [it.with_name(name) for it in folders for name in ("kotlin", "groovy")]
-            yield from declaring_files(self.workspace, others, full_name)
+    def translated_files(self, full_name: str, user: JavaFile) -> list[Path]:
+        """Returns the Kotlin and Groovy files that may declare a top-level name."""
+        workspace, root = self.workspace, user.source_roots[0]
+        return translated_files(workspace, full_name, root, self._modules) if workspace else []
 
-    def file_at(self, path: Path) -> JavaFile | None:
-        if path not in self._files:
-            try:
-                source = self.workspace.find(path) if self.workspace else None
-                file = java_file(source, self.workspace) if source else None
-            except UnreadableError:
-                file = None
-            self._files[path] = file
-        return self._files[path]
+    def source_at(self, path: Path) -> Source | None:
+        return source_at(self.workspace, path) if self.workspace else None

@@ -1,9 +1,9 @@
 """Says what a name stands for at a place in a Java file, looking in the project's other files."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import copy
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -16,8 +16,10 @@ from kit.routes.java_dsl.syntax import (
     ancestors,
     field,
     has_modifier,
+    java_file,
     parts,
 )
+from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
 
 STRING_BUILDERS = ("StringBuilder", "StringBuffer")
@@ -235,7 +237,8 @@ class Scope:
                 yield list(list(self.outwards())[-1].classes.values())[-1]
                 paths = [f"{file.package}.{name}".lstrip("."), *paths]
             found = (each for path in paths for each in project.translated_files(path, file))
-            for scope in filter(None, (file_scope(path, project) for path in found)):
+            sources = map(project.source_at, found)
+            for scope in filter(None, (file_scope(each, project) for each in sources)):
                 yield from list(scope.classes.values())[-1:]
 
     def find_class(self, written: str) -> "Scope | None":
@@ -245,7 +248,7 @@ class Scope:
             if first in scope.classes:
                 return _nested_class(scope.classes[first], nested)
 
-        key, cache = ("written class", written, self.file.source), self.project.cache
+        key, cache = ("written class", written, self.file.root), self.project.cache
         if key not in cache:
             cache[key] = self._class_elsewhere(written)
         found: Scope | None = cache[key]
@@ -272,21 +275,23 @@ class Scope:
         return written
 
 
-def file_scope(path: Path, project: ProjectClasses) -> Scope | None:
-    """Returns the outermost scope of one of the project's files, if it can be read."""
-    if path not in project.cache:
-        file = project.file_at(path)
-        project.cache[path] = Scope(file, file.root, project) if file else None
-    found: Scope | None = project.cache[path]
+def file_scope(source: Source | None, project: ProjectClasses) -> Scope | None:
+    """Returns the outermost scope of one of the project's files, if it can be parsed."""
+    if source and source not in project.cache:
+        project.cache[source] = None
+        with suppress(UnreadableError):
+            file = java_file(source, project.workspace)
+            project.cache[source] = Scope(file, file.root, project)
+    found: Scope | None = project.cache.get(source)
     return found
 
 
 def class_named(full_name: str, user: JavaFile, project: ProjectClasses) -> Scope | None:
     """Looks for a class in the source folders of `user`, the file that names it."""
-    key = ("class", full_name, user.source)
+    key = ("class", full_name, user.root)
     if key not in project.cache:
-        path, names = project.locate(full_name, user)
-        outer = file_scope(path, project) if path else None
+        source, names = project.locate(full_name, user)
+        outer = file_scope(source, project)
         project.cache[key] = outer and _nested_class(outer, names)
     found: Scope | None = project.cache[key]
     return found

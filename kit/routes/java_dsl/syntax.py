@@ -12,6 +12,7 @@ from tree_sitter import Node
 
 from kit.project.layout import TRANSLATED_SUFFIXES
 from kit.record import Record
+from kit.routes.java_dsl.class_sources import source_roots
 from kit.routes.java_dsl.parsing import parse_java
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
@@ -178,12 +179,7 @@ class JavaFile:
             # Kotlin's folders may leave out the start of the package.
             inside = (each for each in (root, *root.parents) if each.parent.parent.name == "src")
             root = next(inside, root)
-
-        if root.parent.parent.name != "src":
-            return [root]
-        source_sets = (root.parent, root.parent.with_name("main"))
-        languages = (root.name, "java", "kotlin", "groovy")
-        return list(dict.fromkeys(each / name for each in source_sets for name in languages))
+        return source_roots(root)
 
 
 class InlinedFile(JavaFile):

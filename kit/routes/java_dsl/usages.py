@@ -1,20 +1,15 @@
 """Finds where the project's code calls a method, and where it extends or creates a class."""
 
-import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from tree_sitter import Node
 
-from kit.project.layout import TRANSLATED_SUFFIXES
+from kit.routes.java_dsl.name_index import count_declarations, files_declaring, files_using
 from kit.routes.java_dsl.scopes import Bound, Instance, Scope, file_scope
 from kit.routes.java_dsl.syntax import ancestors, annotations_of, field, has_modifier
-from kit.sources.source import UnreadableError
-from kit.workspace.workspace import EntryKind, Workspace, query
+from kit.workspace.workspace import Workspace
 
-_USED_NAME = re.compile(rb"\b(\w++)\s*+[(<,{:]|(?:extends\s|implements\s|::)\s*+(?:\w++\.)*+(\w++)")
-_AFTER_TYPE = re.compile(rb"(?:[\w>\]/](?<!\breturn)(?<!->)|\A)\s+\Z")
 _BEANS = {"Component", "Service", "Configuration", "ApplicationScoped", "Singleton", "Dependent"}
 _MAX_SUBCLASSES = 200
 
@@ -23,8 +18,8 @@ def usages(name: str, owner: Scope, *, is_private: bool = False) -> Iterator[tup
     """Yields each occurrence of a name in the source folder of `owner`, and its file's scope."""
     files = [list(owner.outwards())[-1]]
     if not is_private:
-        others = (file_scope(path, owner.project) for path in _other_files(_using, name, owner))
-        files += filter(None, others)
+        sources = map(owner.project.source_at, _other_files(files_using, name, owner))
+        files += filter(None, (file_scope(each, owner.project) for each in sources))
 
     for scope in files:
         for node in scope.file.occurrences(name, scope.node):
@@ -37,9 +32,12 @@ def is_overridden(name: str, base: Scope) -> bool:
     The subclasses are only read if the text allows it, since an edit of any file that is read
     makes kit read the asking file again.
     """
-    if _count_declarations(name, base.file.data) <= 1 and not _other_files(_declaring, name, base):
-        return False
-    return any(name in each.overloads for each in subclasses(base))
+    key, cache = ("overridden", base.node, name), base.project.cache
+    if key not in cache:
+        is_declared_again = count_declarations(name, base.file.data) > 1
+        may_be = is_declared_again or _other_files(files_declaring, name, base)
+        cache[key] = may_be and any(name in each.overloads for each in subclasses(base))
+    return bool(cache[key])
 
 
 def subclasses(base: Scope) -> list[Scope]:
@@ -113,57 +111,3 @@ def _other_files(
         for path in search(workspace, root, name)
     )
     return [path for path in found if path != owner.file.source.path.absolute()]
-
-
-@query
-def _using(workspace: Workspace, root: Path, name: str) -> list[Path]:
-    """Returns the sources below a folder that may call, create or extend a name."""
-    wanted = name.encode()
-    return [path for path, names in _index(workspace, root) if wanted in names]
-
-
-@query
-def _declaring(workspace: Workspace, root: Path, name: str) -> list[Path]:
-    """Returns the sources below a folder that may declare a method of the name."""
-    return [path for path in _using(workspace, root, name) if _declares(workspace, path, name)]
-
-
-@query
-def _declares(workspace: Workspace, path: Path, name: str) -> bool:
-    return path.suffix != ".java" or _count_declarations(name, workspace.read(path).data) > 0
-
-
-def _count_declarations(name: str, code: bytes) -> int:
-    """Counts the places where the name stands between a type and a bracket. It may count more."""
-    starts = (each.start() for each in re.finditer(re.escape(name.encode()) + rb"\s*\(", code))
-    return sum(bool(_AFTER_TYPE.search(code[max(0, start - 40) : start])) for start in starts)
-
-
-@query
-def _index(workspace: Workspace, root: Path) -> list[tuple[Path, frozenset[bytes]]]:
-    return [(path, _used_names(workspace, path)) for path in _sources(workspace, root)]
-
-
-@query
-def _sources(workspace: Workspace, root: Path) -> list[Path]:
-    sources = []
-    folders = [root] if workspace.contains(root) else []
-
-    # Below a folder of loose files, as Camel JBang runs them, lie other applications.
-    has_packages = root.parent.parent.name == "src"
-    for folder in folders:
-        with suppress(UnreadableError):
-            for name, kind in sorted(workspace.entries(folder).items()):
-                if has_packages and kind is EntryKind.FOLDER and name.isidentifier():
-                    folders.append(folder / name)
-                elif name.endswith((".java", *TRANSLATED_SUFFIXES)):
-                    sources.append(folder / name)
-    return sources
-
-
-@query
-def _used_names(workspace: Workspace, path: Path) -> frozenset[bytes]:
-    try:
-        return frozenset(map(b"".join, _USED_NAME.findall(workspace.read(path).data)))
-    except UnreadableError:
-        return frozenset()

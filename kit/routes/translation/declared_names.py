@@ -1,7 +1,6 @@
 """The names that translated files declare. Unlike in Java, a file's path needn't show them."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,10 +35,13 @@ def file_class(source: Source) -> str:
     return re.sub(r"\W|^(?=\d)", "_", f"{stem[:1].upper()}{stem[1:]}Kt")
 
 
-def declaring_files(workspace: Workspace, roots: list[Path], full_name: str) -> Iterator[Path]:
-    """Yields the files that may declare a top-level class, function or property."""
+def declaring_files(workspace: Workspace, roots: list[Path]) -> dict[str, list[Path]]:
+    """Returns the files that may declare each top-level class, function or property."""
+    found: dict[str, list[Path]] = {}
     for root in roots:
-        yield from _index(workspace, root).get(full_name, ())
+        for full_name, paths in _index(workspace, root).items():
+            found.setdefault(full_name, []).extend(paths)
+    return found
 
 
 @query
