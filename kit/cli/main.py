@@ -17,7 +17,7 @@ from kit.plain_text import plain
 from kit.secrets.masking import masked_message
 
 _COMMANDS = Path(__file__).with_name("commands")
-_LONG_LIVED = frozenset({"serve", "chat", "worker"})
+_LONG_LIVED = frozenset({"serve", "lsp", "chat", "worker"})
 
 
 def _print_version(wanted: bool) -> None:

@@ -128,6 +128,13 @@ def is_set_to(step: Step, option: str, value: str) -> bool:
     return option in step.options and step.options[option].value.lower() == value
 
 
+def uri_role(step: str, option: str, parent: str = "") -> Role | None:
+    """Returns the role of the endpoint that a step's option holds, or None if it holds none."""
+    if step in ("constant", "simple") and option == "expression":
+        return _URI_EXPRESSIONS.get(parent)
+    return _URI_OPTIONS.get(step, {}).get(option)
+
+
 def endpoints_in(visits: Iterable[Visit]) -> Iterator[Endpoint]:
     for visit in visits:
         step = visit.step
