@@ -11,6 +11,15 @@ HTTP_CLIENTS = ("http", "https", "vertx-http", "undertow", "netty-http")
 REQUEST_HEADERS = ("CamelHttpMethod", "CamelHttpUri", "CamelHttpUrl", "CamelHttpPath")
 """Every one of the `HTTP_SERVERS` sets these: see DefaultHttpBinding.readHeaders."""
 
+ADDRESS_HEADERS = ("CamelHttpUri", "CamelHttpPath", "CamelHttpQuery")
+"""They change the address that an HTTP producer calls: see HttpHelper.createURL."""
+
+ONLY_READ_BY_PRODUCERS = frozenset(
+    {*ADDRESS_HEADERS, "CamelHttpMethod", "CamelFileName", "CamelOverruleFileName", "CamelSqlQuery"}
+    | {"To", "Cc", "Bcc", "From", "Reply-To", "Subject", "CamelKafkaKey", "kafka.KEY"}
+)
+"""The catalog lists these for a producer, which takes them but never sets them."""
+
 QUEUES = ("jms", "activemq", "activemq6", "amqp", "sjms", "sjms2", "spring-rabbitmq")
 """Their producers wait for a reply if the exchange is InOut: see JmsProducer.process."""
 
@@ -34,6 +43,12 @@ ADDING_NO_HEADERS = KEEPING_THE_BODY.union(
     {"ftp", "ftps", "sftp", "jslt", "jolt", "mustache", "dataformat"},
 )
 """Their producers copy no header from a reply."""
+
+READING_THE_BODY = frozenset(
+    {"file", "ftp", "ftps", "sftp", "kafka", "jms", "activemq", "smtp", "smtps", "aws2-s3"}
+    | {"xslt", "xslt-saxon", "validator", "json-validator", "jslt"}
+)
+"""Their producers read a stream to its end."""
 
 CALLING_CODE = ("bean", "class")
 RUNNING_ANYTHING = ("language", "kamelet", "ref", "dynamic-router", "stub", "controlbus")

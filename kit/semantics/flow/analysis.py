@@ -7,14 +7,16 @@ callers send. A route is followed again after an edit only if its file or those 
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from kit.routes.walk import Visit
+from kit.semantics.flow.layout import layout_of
 from kit.semantics.flow.names import Others
 from kit.semantics.flow.routes import Followed, Start, follow, starts_in
 from kit.semantics.flow.state import ANYTHING, FROM_UNSEEN_CALLER, INCOMING, State, joined
 from kit.semantics.flow.values import Cause
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import BoundFile, bound_file, per_file, whole_application
+from kit.semantics.whole_application import BoundFile, bound_file, per_file
 from kit.sources.text import COMPUTED, Text
 from kit.workspace.query_group import memoised
 
@@ -41,6 +43,10 @@ class FileFlow:
             around = None if is_step and around.step.name not in _WITHIN else around.parent
         return self._before[around.order] if around else ANYTHING
 
+    def is_reached(self, visit: Visit) -> bool:
+        """Whether this is a step that a message may get to."""
+        return visit.order in self._before
+
     def after(self, visit: Visit) -> State | None:
         """Returns the message that a step passes on, or None if it passes none on."""
         return self._after.get(visit.order)
@@ -50,10 +56,16 @@ class FileFlow:
         found = []
         while cause:
             place = cause.place
-            at = place if isinstance(place, Text) else _step_at(self._semantics, *place)
+            at = place if isinstance(place, Text) else _visit_at(self._semantics, *place).step.at
             found.append((at, cause.note))
             cause = cause.earlier
         return tuple(found)
+
+    def step_of(self, cause: Cause | None) -> Visit | None:
+        """Returns the step that a cause names, or None if it names a place in code."""
+        if cause is None or isinstance(cause.place, Text):
+            return None
+        return _visit_at(self._semantics, *cause.place)
 
 
 _WITHIN = ("setHeader", "setVariable")
@@ -72,9 +84,43 @@ def state_before(visit: Visit, semantics: Semantics) -> State:
     return flow_at(visit, semantics).before(visit)
 
 
+def state_at(semantics: Semantics, path: Path, line: int, column: int) -> State | None:
+    """Returns what is known about the message at a position in a file, as an editor needs it.
+
+    That is what the last step that starts at or before the position gets. On a later line than
+    that step has, it is what the step passes on. None means that the position is in no route.
+    """
+    file = next((each for each in semantics.contents.files if each.source.path == path), None)
+    if file is None:
+        return None
+
+    bound = bound_file(file, semantics)
+    flow = flow_of(bound, semantics)
+    started = [
+        visit
+        for visit in bound.visits
+        if visit.step.at.source.path == path and _start_of(visit) <= (line, column)
+    ]
+    step = last = max(started, key=lambda visit: (_start_of(visit), visit.order), default=None)
+    while step and not flow.is_reached(step):
+        step = step.parent
+    if step is None or last is None:
+        return None
+
+    texts = (last.step.at, last.step.value, *last.step.options.values())
+    is_past = line > max(each.last_line for each in texts if each)
+    is_block = bool(layout_of(bound, semantics).steps(step))
+    return (flow.after(step) if is_past and not is_block else None) or flow.before(step)
+
+
+def _start_of(visit: Visit) -> tuple[int, int]:
+    return visit.step.at.line, visit.step.at.column
+
+
 @memoised
-def _step_at(semantics: Semantics, path: str, order: int) -> Text:
-    return semantics.once(whole_application).by_path[path].visits[order].step.at
+def _visit_at(semantics: Semantics, path: str, order: int) -> Visit:
+    file = next(each for each in semantics.contents.files if str(each.source.path) == path)
+    return bound_file(file, semantics).visits[order]
 
 
 @memoised
@@ -93,6 +139,9 @@ class _Analysis:
         files = [starts_in(bound_file(it, semantics), semantics) for it in semantics.contents.files]
         self._starts = [start for file in files for start in file.starts]
         self._sent_otherwise = frozenset[str]().union(*(file.sent_otherwise for file in files))
+        self._computed = tuple(
+            each.partition(COMPUTED)[0] for each in self._sent_otherwise if COMPUTED in each
+        )
         self._consumers: dict[str, list[Start]] = {}
         for start in self._starts:
             for address in start.consumes:
@@ -130,7 +179,10 @@ class _Analysis:
         if not start.consumes:
             return None
         states = tuple(sent.get(id(start), ()))
-        is_exposed = not self._sent_otherwise.isdisjoint(start.consumes)
+        is_exposed = any(
+            each in self._sent_otherwise or each.startswith(self._computed)
+            for each in start.consumes
+        )
         key = (_entry, start.layout.file.name, start.visit.order)
         return self._semantics.queries.get(
             key, partial(_entry, states, is_exposed), (states, is_exposed)
@@ -154,7 +206,7 @@ class _Analysis:
 
     def _reached(self, start: Start, address: str) -> list[Start]:
         """A route of the main sources never leads to one of the tests."""
-        consumers = self._consumers.get(address, ()) if COMPUTED not in address else ()
+        consumers = self._consumers.get(address, ())
         return [each for each in consumers if start.in_tests or not each.in_tests]
 
     def _callees(self, start: Start) -> Iterator[Start]:
@@ -185,4 +237,4 @@ def _entry(sent: tuple[State, ...], is_exposed: bool) -> State:
     if state is None:
         return FROM_UNSEEN_CALLER
     state = state.inherited()
-    return state.each_names(lambda names: names.opened(Others.CODE)) if is_exposed else state
+    return state.each_names(lambda names: names.opened(Others.SENDER)) if is_exposed else state

@@ -27,13 +27,14 @@ def consumed(consumer: BoundEndpoint, visit: Visit, semantics: Semantics) -> Sta
     """Returns the message that a consumer makes, in a `from`, a `poll` or a `pollEnrich`."""
     component = consumer.component
     if component is None or component.is_custom or component.name in tables.RUNNING_ANYTHING:
-        return ANYTHING.with_body(Value(is_sent=True))
+        return replace(ANYTHING, body=Value(is_sent=True), has_sender=True)
 
     name = component.name
     body = Value(code.consumed_types(consumer, semantics), is_sent=name not in CLOCKS)
-    state = State(with_body_cause(body, visit))
+    state = State(with_body_cause(body, visit), has_sender=name not in CLOCKS)
     if name in tables.HTTP_SERVERS:
-        state = _request(state, visit, consumer.uri.path.value)
+        methods = consumer.value_of("httpMethodRestrict") or consumer.value_of("method")
+        state = _request(state, visit, consumer.uri.path.value, methods.value if methods else "")
     elif name in tables.ONE_WAY_CONSUMERS:
         state = with_pattern(state, "InOnly", visit)
     if pattern := consumer.value_of("exchangePattern"):
@@ -48,7 +49,7 @@ def requested(layout: Layout, verb: Visit) -> State:
     """Returns the message that a verb of the REST DSL gives to its `to`."""
     body = Value(code.rest_types(verb, layout.semantics), is_sent=True)
     paths = (layout.option(each, "path") or "" for each in (verb.parent, verb) if each)
-    state = _request(State(with_body_cause(body, verb)), verb, "/".join(paths))
+    state = _request(State(with_body_cause(body, verb)), verb, "/".join(paths), verb.step.name)
 
     for parameter in layout.children(verb):
         if parameter.step.name == "param" and (name := layout.option(parameter, "name")):
@@ -57,13 +58,17 @@ def requested(layout: Layout, verb: Visit) -> State:
     return replace(state, headers=state.headers.opened(Others.SENDER))
 
 
-def _request(state: State, visit: Visit, path: str) -> State:
+def _request(state: State, visit: Visit, path: str, method: str) -> State:
     own = Value(cause=caused(visit, "the request sets it here"), is_sent=True)
     entries = [Named(name, Presence.SET, own, True) for name in tables.REQUEST_HEADERS]
+    if method.isalpha():
+        value = replace(own, constant=method.upper())
+        entries.append(Named("CamelHttpMethod", Presence.SET, value, is_from_component=True))
     for name in _PATH_PARAMETER.findall(path):
         cause = caused(visit, f"the path parameter '{name}' is declared here")
         entries.append(Named(name, Presence.SET, Value(cause=cause, is_sent=True)))
-    return with_pattern(replace(state, headers=state.headers.with_entries(entries)), "InOut", visit)
+    state = replace(state, headers=state.headers.with_entries(entries), has_sender=True)
+    return with_pattern(state, "InOut", visit)
 
 
 def with_pattern(state: State, pattern: str, visit: Visit) -> State:
@@ -86,6 +91,8 @@ def produced(producer: BoundEndpoint, visit: Visit, state: State, semantics: Sem
     if name in tables.CALLING_CODE:
         return after_effect(state, code.code_effect(visit, state, semantics, producer))
 
+    if name in tables.HTTP_CLIENTS:
+        state = _after_request(state, visit)
     is_one_way = name in tables.QUEUES and not waits_for_reply(producer, state)
     if not is_one_way and name not in tables.ADDING_NO_HEADERS:
         state = replace(state, headers=state.headers.opened(Others.SENDER))
@@ -102,6 +109,23 @@ def produced(producer: BoundEndpoint, visit: Visit, state: State, semantics: Sem
     if target := producer.value_of("outputVariable") or producer.value_of("outputHeader"):
         return state.with_value(Part.VARIABLE, target.value, result).blurred()
     return state.with_body(with_body_cause(result, visit))
+
+
+def _after_request(state: State, visit: Visit) -> State:
+    """Notes the headers that have given a request its address, since they stay on the message."""
+    entries = (state.headers.get(name) for name in tables.ADDRESS_HEADERS)
+    used = [it for it in entries if it.presence is Presence.SET and not it.used_at]
+    if visit.step.name != "to":
+        # HttpSendDynamicPostProcessor removes the path and the query, but not in every case.
+        unsure = (
+            replace(each, presence=Presence.PERHAPS) for each in used if each.name != "CamelHttpUri"
+        )
+        changed = {each.name.lower(): each for each in unsure}
+        return replace(
+            state, headers=replace(state.headers, entries=state.headers.entries | changed)
+        )
+    marked = (replace(it, used_at=caused(visit, "it is used here", it.value.cause)) for it in used)
+    return replace(state, headers=state.headers.with_entries(marked))
 
 
 def waits_for_reply(producer: BoundEndpoint, state: State) -> bool:
@@ -131,6 +155,7 @@ def _listed(endpoint: BoundEndpoint, visit: Visit, role: Role) -> Iterable[Named
         name
         for name, header in endpoint.component.headers.items()
         if other not in header.labels or role in header.labels
+        if role is Role.CONSUMER or name not in tables.ONLY_READ_BY_PRODUCERS
     )
     return _perhaps_set(names, caused(visit, f"{endpoint.scheme} may set it here"))
 

@@ -1,12 +1,10 @@
-"""Works out the value of an expression, and which names it reads."""
+"""Works out the value of an expression."""
 
 import re
-from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from kit.class_path.java_type import NULL, STRING
-from kit.record import Record
 from kit.routes.effects import Part
 from kit.routes.model import Dsl
 from kit.routes.simple.model import Function
@@ -15,17 +13,17 @@ from kit.semantics.flow import code
 from kit.semantics.flow.effects import after_effect
 from kit.semantics.flow.layout import Layout, is_code
 from kit.semantics.flow.names import Presence
-from kit.semantics.flow.state import NAMED_PARTS, State
+from kit.semantics.flow.reads import PARTS, part_of
+from kit.semantics.flow.sender_data import is_harmless_type, sent_parts
+from kit.semantics.flow.state import State
 from kit.semantics.flow.values import UNKNOWN, Value, typed
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
-from kit.sources.text import COMPUTED, Text
-
-_PARTS: dict[str, Part] = {part.value: part for part in NAMED_PARTS}
+from kit.sources.text import COMPUTED
 
 # These languages only read the message.
 _PURE = frozenset(
-    {"constant", "jsonpath", "jq", "xpath", "xquery", "tokenize", "xtokenize", "hl7terser", *_PARTS}
+    {"constant", "jsonpath", "jq", "xpath", "xquery", "tokenize", "xtokenize", "hl7terser", *PARTS}
 )
 _ACTING_FUNCTION = re.compile(
     r"\{(?:bean[:(]|set[A-Z]|function|(?:list|map)(?:Add|Remove))|\$init\{|^\s*resource:"
@@ -33,29 +31,6 @@ _ACTING_FUNCTION = re.compile(
 )
 _OPERATOR = re.compile(r" \?:? |~>|\+\+|--")
 _JAVA_LITERAL = re.compile(r"[-+\d.]+[a-zA-Z]?|true|false|null|.")
-
-
-class Read(Record, frozen=True):
-    """A header, an exchange property or a variable that an expression reads."""
-
-    part: Part
-    name: Text
-    expression: Expression
-    function: Function | None = None
-
-
-def reads(expression: Expression, semantics: Semantics) -> Iterator[Read]:
-    if part := _PARTS.get(expression.language):
-        yield Read(part, expression.text, expression)
-    elif expression.language in SIMPLE_LANGUAGES:
-        for function in simple_of(expression, semantics).functions:
-            if (part := part_of(function)) and function.key:
-                name = expression.text.part(function.key_start).part(0, len(function.key))
-                yield Read(part, name, expression, function)
-
-
-def part_of(function: Function) -> Part | None:
-    return _PARTS.get(function.name.removesuffix("As"))
 
 
 def evaluated(layout: Layout, language: Visit | None, state: State) -> tuple[Value, State]:
@@ -74,8 +49,12 @@ def evaluated(layout: Layout, language: Visit | None, state: State) -> tuple[Val
     else:
         value, state = _of_code(layout, language, state)
 
-    if wanted := layout.option(language, "resultType"):
-        value = Value(code.named_type(wanted, language, semantics), is_sent=value.is_sent)
+    wanted = layout.option(language, "resultType")
+    if wanted:
+        value = Value(code.named_type(wanted, language, semantics))
+    if expression and not value.is_incoming and not is_harmless_type(wanted or ""):
+        is_sent = bool(sent_parts(expression.text, name, state, semantics))
+        value = value if is_sent == value.is_sent else replace(value, is_sent=is_sent)
     return value, state
 
 
@@ -104,10 +83,10 @@ def _pure(
     name: str, language: Visit, expression: Expression | None, state: State, semantics: Semantics
 ) -> Value:
     text = expression.text.value if expression else COMPUTED
-    if name in _PARTS:
-        return named_value(_PARTS[name], text, state)
+    if name in PARTS:
+        return named_value(PARTS[name], text, state)
     if name != "constant":
-        return Value(code.language_types(language, state, semantics), is_sent=state.body.is_sent)
+        return Value(code.language_types(language, state, semantics))
 
     # Java's `constant(5)` and `constant("5")` are the same to the reader.
     is_unsure = language.file.dsl is Dsl.JAVA and _JAVA_LITERAL.fullmatch(text)
@@ -116,11 +95,8 @@ def _pure(
 
 
 def named_value(part: Part, name: str, state: State) -> Value:
-    """Mirrors ExpressionBuilder.headerExpression, which falls back on an exchange property."""
     entry = state.names(part).get(name)
-    if entry.presence is Presence.SET:
-        return entry.value
-    return Value(cause=entry.value.cause, is_sent=entry.value.is_sent)
+    return entry.value if entry.presence is Presence.SET else UNKNOWN
 
 
 def _simple(expression: Expression, state: State, semantics: Semantics) -> Value:

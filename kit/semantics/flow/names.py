@@ -49,6 +49,12 @@ class Named(Record, frozen=True, gc=False):
     is_from_component: bool = False
     """A consumer, a producer or an EIP sets it, and not a step that names it."""
 
+    is_certain: bool = True
+    """It is false for a name that is absent, unless a sender or a reply has brought it."""
+
+    used_at: Cause | None = None
+    """The producer that has already obeyed this header."""
+
 
 class Removal(Record, frozen=True, gc=False):
     """A `removeHeaders` or a `removeProperties`."""
@@ -57,6 +63,10 @@ class Removal(Record, frozen=True, gc=False):
     kept: tuple[str, ...]
     cause: Cause
     is_certain: bool = True
+    """It is made on every path, and no code has run since."""
+
+    is_before_reply: bool = False
+    """A reply has come since, which may have any header."""
 
     def removes(self, name: str) -> bool:
         return matches(name, self.pattern) and not any(matches(name, it) for it in self.kept)
@@ -90,7 +100,8 @@ class Names(Record, frozen=True, gc=False):
             return found
         for removal in reversed(self.removals):
             if removal.is_certain and removal.removes(name):
-                return Named(name, Presence.REMOVED, Value(cause=removal.cause))
+                value, is_certain = Value(cause=removal.cause), not removal.is_before_reply
+                return Named(name, Presence.REMOVED, value, is_certain=is_certain)
         if self.others is Others.NOBODY:
             return Named(name, Presence.NEVER_SET)
         return Named(name, Presence.UNKNOWN)
@@ -105,10 +116,12 @@ class Names(Record, frozen=True, gc=False):
         for entry in entries:
             key = self._key(entry.name)
             old = changed.get(key)
-            if old and old.presence not in ABSENT and entry.presence is Presence.PERHAPS:
-                changed[key] = replace(old, value=old.value.joined(entry.value))
-            else:
-                changed[key] = entry
+            if entry.presence is Presence.PERHAPS:
+                if old and old.presence not in ABSENT:
+                    entry = replace(old, value=old.value.joined(entry.value))
+                elif self.others and (entry.value.types or entry.value.constant):
+                    entry = replace(entry, value=entry.value.joined(UNKNOWN))
+            changed[key] = entry
         if len(changed) > _MAX_ENTRIES:
             return replace(self, entries={}).blurred()
         return replace(self, entries=changed)
@@ -143,8 +156,14 @@ class Names(Record, frozen=True, gc=False):
 
     def opened(self, others: Others) -> "Names":
         """Returns the names after something has added names that kit doesn't know."""
-        entries = {key: it for key, it in self.entries.items() if it.presence not in ABSENT}
-        removals = tuple(replace(each, is_certain=False) for each in self.removals)
+        if others is Others.NOBODY:
+            return self
+        if others is Others.CODE:
+            entries = {key: it for key, it in self.entries.items() if it.presence not in ABSENT}
+            removals = tuple(map(_uncertain, self.removals))
+        else:
+            entries = {key: _reopened(each) for key, each in self.entries.items()}
+            removals = tuple(replace(each, is_before_reply=True) for each in self.removals)
         return replace(self, entries=entries, removals=removals, others=max(self.others, others))
 
     def blurred(self) -> "Names":
@@ -161,32 +180,36 @@ class Names(Record, frozen=True, gc=False):
         if self is other:
             return self
 
-        entries = {}
-        for key, entry in (other.entries | self.entries).items():
-            ours, theirs = self.entries.get(key), other.entries.get(key)
-            if ours is theirs:
-                entries[key] = entry
-            elif both := _joined(ours or self.get(entry.name), theirs or other.get(entry.name)):
-                entries[key] = both
-
-        removals = self.removals
+        entries, removals = dict(self.entries), self.removals
         if removals != other.removals:
             removals = tuple(
                 each if each in removals and each in other.removals else _uncertain(each)
-                for each in dict.fromkeys((*removals, *other.removals))
+                for each in (*removals, *other.removals)
             )
-        # A name that was removed on one path only must not count as kept.
-        unsure = (it for key, it in (other.entries | self.entries).items() if key not in entries)
-        removals += tuple(
-            Removal(it.name, (), it.value.cause, is_certain=False)
-            for it in unsure
-            if it.presence is Presence.REMOVED and it.value.cause
-        )
-        others, is_blurred = max(self.others, other.others), self.is_blurred or other.is_blurred
-        joined = Names(
-            entries, others, tuple(dict.fromkeys(removals)), self.ignores_case, is_blurred
-        )
-        return joined.blurred() if len(joined.removals) > _MAX_REMOVALS else joined
+
+        for key, entry in (other.entries | self.entries).items():
+            ours, theirs = self.entries.get(key), other.entries.get(key)
+            if ours is theirs:
+                continue
+            pair = (ours or self.get(entry.name), theirs or other.get(entry.name))
+            if both := _joined(*pair):
+                entries[key] = both
+            else:
+                entries.pop(key, None)
+
+            # A summary must say that a name of the caller's is gone on one of the paths.
+            for each in filter(None, (ours, theirs)):
+                is_gone = each.presence is Presence.REMOVED and pair[0].presence != pair[1].presence
+                if is_gone and each.value.cause and not each.is_from_component:
+                    removals += (Removal(each.name, (), each.value.cause, is_certain=False),)
+
+        names = replace(self, entries=entries, removals=tuple(dict.fromkeys(removals)))
+        if self.is_blurred or other.is_blurred:
+            names = replace(names, is_blurred=True)
+        if self.others is not other.others:
+            others = max(self.others, other.others)
+            names = names.opened(others) if others is Others.CODE else replace(names, others=others)
+        return names.blurred() if len(names.removals) > _MAX_REMOVALS else names
 
     def _key(self, name: str) -> str:
         return name.lower() if self.ignores_case else name
@@ -194,6 +217,10 @@ class Names(Record, frozen=True, gc=False):
 
 def _uncertain(removal: Removal) -> Removal:
     return replace(removal, is_certain=False)
+
+
+def _reopened(entry: Named) -> Named:
+    return replace(entry, is_certain=False) if entry.presence in ABSENT else entry
 
 
 def _blurred(entry: Named) -> Named:
@@ -211,12 +238,14 @@ def _joined(first: Named, second: Named) -> Named | None:
     is_open = Presence.UNKNOWN in (first.presence, second.presence)
     if len(present) == 2:
         presence = first.presence if first.presence is second.presence else Presence.PERHAPS
-        return replace(first, presence=presence, value=first.value.joined(second.value))
+        value, used_at = first.value.joined(second.value), first.used_at and second.used_at
+        return replace(first, presence=presence, value=value, used_at=used_at)
     if present:
         value = present[0].value.joined(UNKNOWN) if is_open else present[0].value
         return replace(present[0], presence=Presence.PERHAPS, value=value)
 
     lost = next((it for it in (first, second) if it.presence is Presence.LOST), None)
-    if lost:
-        return lost
-    return first if first.presence is second.presence is Presence.REMOVED else None
+    if lost or (first.presence is second.presence and not is_open):
+        is_certain = first.is_certain and second.is_certain and not is_open
+        return replace(lost or first, is_certain=is_certain)
+    return None

@@ -2,19 +2,21 @@
 
 from msgspec.structs import replace
 
-from kit.catalog_data.schemes import DELEGATING
+from kit.catalog_data.schemes import DELEGATING, ROUTING_EIPS
 from kit.record import Record
 from kit.routes.effects import Part
 from kit.routes.model import REST_VERBS
 from kit.routes.walk import Role, Visit
 from kit.semantics.flow.components import consumed, requested
 from kit.semantics.flow.follower import Follower, Summaries
+from kit.semantics.flow.interference import EIPS, Interference, interference_in
 from kit.semantics.flow.layout import HANDLERS, Layout, layout_of
 from kit.semantics.flow.state import ANYTHING, State, joined
 from kit.semantics.flow.values import Value
 from kit.semantics.links import address_of
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, per_file
+from kit.sources.text import COMPUTED
 
 _STARTS = ("route", *HANDLERS, *REST_VERBS)
 
@@ -25,6 +27,7 @@ class Start(Record, frozen=True, eq=False):
     visit: Visit
     layout: Layout
     in_tests: bool
+    interference: Interference
     consumes: tuple[str, ...]
     """Its `direct:` or `seda:` address, once for each profile that gives it another."""
 
@@ -41,7 +44,7 @@ class Followed(Record, frozen=True, eq=False):
 class Starts(Record, frozen=True, eq=False):
     starts: list[Start]
     sent_otherwise: frozenset[str]
-    """The addresses that code, an error handler or a saga sends to."""
+    """The addresses that code, an error handler or a saga sends to, and the computed ones."""
 
 
 @per_file
@@ -51,25 +54,29 @@ def starts_in(file: BoundFile, semantics: Semantics) -> Starts:
     sends: dict[int, list[str]] = {order: [] for order in consumes}
     otherwise = set()
     for endpoint in file.endpoints:
-        if address := address_of(endpoint):
+        if COMPUTED in endpoint.scheme and endpoint.endpoint.role is not Role.CONSUMER:
+            otherwise.add(COMPUTED)
+        elif address := address_of(endpoint):
             visit = endpoint.endpoint.visit
             owner: Visit | None = visit
             while owner and owner.order not in consumes:
                 owner = owner.parent
             if owner and visit.step.name == "from":
                 consumes[owner.order].append(address)
-            elif owner and visit.step.name not in _NOT_FOLLOWED:
+            elif owner and visit.step.name not in _NOT_FOLLOWED and COMPUTED not in address:
                 sends[owner.order].append(address)
             elif endpoint.endpoint.role is not Role.CONSUMER:
                 otherwise.add(address)
 
     in_tests = bool(file.visits) and semantics.in_tests(file.visits[0].step.at)
+    interference = interference_in(file, semantics)
     starts = [
-        Start(
-            file.visits[it], layout, in_tests, tuple(consumes[it]), tuple(dict.fromkeys(sends[it]))
-        )
-        for it in consumes
+        Start(file.visits[order], layout, in_tests, interference, tuple(own), tuple(sends[order]))
+        for order, own in consumes.items()
     ]
+    routers = file.named(*ROUTING_EIPS, "enrich")
+    if any(not layout.endpoints(each) for each in routers):
+        otherwise.add(COMPUTED)
     return Starts(starts, frozenset(otherwise))
 
 
@@ -82,15 +89,18 @@ _NOT_FOLLOWED = frozenset(
 def follow(start: Start, given: State | None, summaries: Summaries) -> Followed:
     """`given` is what the route's callers send. It is None if the route has its own consumer."""
     visit, layout = start.visit, start.layout
-    follower = Follower(
-        layout, summaries, is_open=visit.step.name == "route" and visit.step.is_open
-    )
-    if visit.step.name == "route":
+    is_route = visit.step.name == "route"
+    # Code may add steps that kit can't see to an open route.
+    between = ANYTHING if is_route and visit.step.is_open else start.interference.between_steps
+    follower = Follower(layout, EIPS, summaries, between if is_route else None)
+    if is_route:
         state = _after_from(start, given)
+        if intercepted := start.interference.at_start:
+            state = state.joined(state.after_route(intercepted))
     elif visit.step.name in REST_VERBS:
         state = requested(layout, visit)
     else:
-        state = replace(ANYTHING, is_conditional=True)
+        state = replace(ANYTHING, body=Value(is_sent=True), is_conditional=True, has_sender=True)
 
     follower.before[visit.order] = state
     if visit.step.name in REST_VERBS and "to" in visit.step.options:

@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from kit.class_path.java_type import NULL
 from kit.routes.effects import Part
-from kit.routes.model import Dsl
 from kit.routes.walk import Visit
 from kit.semantics.flow import code
 from kit.semantics.flow.components import with_body_cause, with_pattern
 from kit.semantics.flow.effects import after_effect, set_note
 from kit.semantics.flow.expressions import after_text, evaluated
 from kit.semantics.flow.layout import Layout
-from kit.semantics.flow.names import Presence, Removal
+from kit.semantics.flow.names import Others, Presence, Removal
+from kit.semantics.flow.sender_data import after_check, converted
 from kit.semantics.flow.state import State
 from kit.semantics.flow.values import Value, caused
 from kit.sources.text import COMPUTED
@@ -51,11 +52,10 @@ def _convert(layout: Layout, visit: Visit, state: State) -> State:
     name = layout.option(visit, "name") or ""
     old = state.value(part, name)
 
-    types = code.named_type(layout.option(visit, "type") or COMPUTED, visit, layout.semantics)
-    is_null = any(each.name == "null" for each in old.types)
-    value = Value(
-        () if is_null or "mandatory" in visit.step.options else types, is_sent=old.is_sent
-    )
+    wanted = layout.option(visit, "type") or COMPUTED
+    value = converted(part, name, wanted, state, layout.semantics)
+    if NULL not in old.types and "mandatory" not in visit.step.options:
+        value = replace(value, types=code.named_type(wanted, visit, layout.semantics))
     if part is Part.BODY:
         return state.with_body(with_body_cause(value, visit))
 
@@ -74,13 +74,13 @@ def _remove_name(layout: Layout, visit: Visit, state: State) -> State:
 def _remove_names(layout: Layout, visit: Visit, state: State) -> State:
     part, pattern = _REMOVED[visit.step.name], layout.option(visit, "pattern") or COMPUTED
     excluded = layout.option(visit, "excludePattern")
-    kept = tuple(excluded.split(",")) if excluded else ()
+    kept = tuple(each.strip() for each in excluded.split(",")) if excluded else ()
     is_certain = COMPUTED not in pattern + (excluded or "")
     removal = Removal(
         pattern if COMPUTED not in pattern else "*",
         kept,
         caused(visit, f"{visit.step.name} removes it here"),
-        is_certain and visit.file.dsl is not Dsl.JAVA,
+        is_certain,
     )
     return state.with_names(part, state.names(part).after(removal))
 
@@ -88,6 +88,8 @@ def _remove_names(layout: Layout, visit: Visit, state: State) -> State:
 def _format(layout: Layout, visit: Visit, state: State) -> State:
     """A data format may set headers such as Content-Type, which no rule takes to be absent."""
     value = Value(code.formatted_types(visit, state, layout.semantics), is_sent=state.body.is_sent)
+    if all(each.name == "custom" for each in visit.step.children):
+        state = state.each_names(lambda names: names.opened(Others.CODE))
     return state.with_body(with_body_cause(value, visit))
 
 
@@ -102,6 +104,10 @@ def _log(layout: Layout, visit: Visit, state: State) -> State:
 def _evaluate(layout: Layout, visit: Visit, state: State) -> State:
     language = layout.language(visit)
     return evaluated(layout, language, state)[1] if language else state
+
+
+def _validate(layout: Layout, visit: Visit, state: State) -> State:
+    return after_check(layout, visit, _evaluate(layout, visit, state))
 
 
 def _set_pattern(layout: Layout, visit: Visit, state: State) -> State:
@@ -121,8 +127,9 @@ SETTERS: dict[str, Setter] = {
     **dict.fromkeys(("removeHeaders", "removeProperties"), _remove_names),
     **dict.fromkeys(("marshal", "unmarshal"), _format),
     **dict.fromkeys(("process", "bean"), _run_code),
-    **dict.fromkeys(("validate", "delay", "throttle", "sample", "threads", "script"), _evaluate),
+    **dict.fromkeys(("delay", "throttle", "sample", "threads", "script"), _evaluate),
     **dict.fromkeys(("sort", "tokenizer"), _replace_body),
     "log": _log,
+    "validate": _validate,
     "setExchangePattern": _set_pattern,
 }

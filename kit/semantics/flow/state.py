@@ -29,6 +29,18 @@ class State(Record, frozen=True, gc=False):
     is_conditional: bool = False
     """Only some of the route's messages get here, because the step is in or after a branch."""
 
+    is_called: bool = False
+    """The message has come from another route."""
+
+    has_sender: bool = False
+    """Somebody outside the application has sent the message, and has chosen its headers."""
+
+    checked: frozenset[str] = frozenset()
+    """The functions of Simple, as written, whose values a predicate has restricted."""
+
+    claims: tuple[tuple[str | None, Value, Names], ...] = ()
+    """The key, the body and the headers of each message that `claimCheck` holds."""
+
     def names(self, part: Part) -> Names:
         if part is Part.HEADER:
             return self.headers
@@ -49,6 +61,11 @@ class State(Record, frozen=True, gc=False):
         """
         return not (value.is_inherited and self.is_conditional)
 
+    @property
+    def are_names_certain(self) -> bool:
+        """Whether an error may rest on the names that are set or absent. See `is_certain`."""
+        return not (self.is_called and self.is_conditional)
+
     def with_body(self, body: Value) -> "State":
         return replace(self, body=body)
 
@@ -68,7 +85,8 @@ class State(Record, frozen=True, gc=False):
 
     def blurred(self) -> "State":
         """Returns the state after code that may have done anything but change the pattern."""
-        return self.each_names(Names.blurred).with_body(Value(is_sent=self.body.is_sent))
+        body = Value(is_sent=self.body.is_sent)
+        return replace(self.each_names(Names.blurred), body=body, claims=())
 
     def joined(self, other: "State") -> "State":
         """Returns what is known where two paths meet."""
@@ -81,6 +99,10 @@ class State(Record, frozen=True, gc=False):
             self.variables.joined(other.variables),
             self.pattern.joined(other.pattern),
             self.is_conditional or other.is_conditional,
+            self.is_called or other.is_called,
+            self.has_sender or other.has_sender,
+            self.checked & other.checked,
+            self.claims if self.claims == other.claims else (),
         )
 
     def losing(self, copy: "State", cause: Cause) -> "State":
@@ -91,17 +113,21 @@ class State(Record, frozen=True, gc=False):
             if own.others is Others.CODE or own is theirs:
                 continue
             lost = [
-                Named(it.name, Presence.LOST, Value(cause=replace(cause, earlier=it.value.cause)))
-                for key, it in theirs.entries.items()
-                if key not in own.entries and it.presence is not Presence.REMOVED
-                if not it.is_from_component or part is Part.PROPERTY
+                _lost(entry, cause, is_certain=own.others is Others.NOBODY)
+                for key, entry in theirs.entries.items()
+                if key not in own.entries and entry.presence is not Presence.REMOVED
+                if not entry.is_from_component or entry.presence is Presence.SET
             ]
             state = state.with_names(part, own.with_entries(lost)) if lost else state
         return state
 
     def after_route(self, summary: "State") -> "State":
         """Returns the state after a called route, whose `summary` is its end from `INCOMING`."""
-        state = replace(self, body=self._given(summary.body))
+        state = replace(
+            self, body=self._given(summary.body), checked=self.checked | summary.checked
+        )
+        if summary.claims or summary.headers.is_blurred:
+            state = replace(state, claims=())
         if not summary.pattern.is_incoming:
             state = replace(state, pattern=summary.pattern)
 
@@ -111,33 +137,45 @@ class State(Record, frozen=True, gc=False):
                 continue
             for removal in change.removals:
                 names = names.after(removal)
-            if change.is_blurred:
-                names = names.blurred()
-            elif change.others is not Others.NOBODY:
-                names = names.opened(change.others)
-            entries = (
-                replace(it, value=self._given(it.value))
-                for key, it in change.entries.items()
-                if it.presence is not Presence.LOST or key not in names.entries
-            )
-            state = state.with_names(part, names.with_entries(entries))
+            names = names.blurred() if change.is_blurred else names.opened(change.others)
+            entries = (self._passed_on(key, each, names) for key, each in change.entries.items())
+            state = state.with_names(part, names.with_entries(filter(None, entries)))
         return state
+
+    def _passed_on(self, key: str, entry: Named, own: Names) -> Named | None:
+        if entry.presence is not Presence.LOST:
+            value = self._given(entry.value)
+            return entry if value is entry.value else replace(entry, value=value)
+        if key in own.entries or own.others is Others.CODE:
+            return None
+        return replace(entry, is_certain=own.others is Others.NOBODY)
 
     def inherited(self) -> "State":
         """Returns the state as a called route gets it."""
-        return replace(self, body=replace(self.body, is_inherited=True), is_conditional=False)
+        body = replace(self.body, is_inherited=True)
+        return replace(self, body=body, is_conditional=False, is_called=True)
 
     def _given(self, value: Value) -> Value:
-        return self.body if value.is_incoming else value
+        if value.is_incoming:
+            return self.body
+        return replace(value, is_sent=False) if value.is_sent and not self.body.is_sent else value
 
 
-INCOMING = State(Value(is_incoming=True), pattern=Value(is_incoming=True))
+def _lost(entry: Named, cause: Cause, is_certain: bool) -> Named:
+    if entry.presence is not Presence.LOST:
+        entry = replace(entry, value=Value(cause=replace(cause, earlier=entry.value.cause)))
+    return replace(entry, presence=Presence.LOST, is_certain=is_certain)
+
+
+INCOMING = State(Value(is_sent=True, is_incoming=True), pattern=Value(is_incoming=True))
 """The state from which a route is followed to get its summary, which holds for every caller."""
 
 ANYTHING = State().blurred()
 """The state of a message about which nothing is known."""
 
-FROM_UNSEEN_CALLER = State(Value(is_sent=True)).each_names(lambda it: it.opened(Others.SENDER))
+FROM_UNSEEN_CALLER = State(Value(is_sent=True), has_sender=True).each_names(
+    lambda names: names.opened(Others.SENDER)
+)
 
 
 def joined(states: Iterable[State | None]) -> State | None:

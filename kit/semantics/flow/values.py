@@ -47,6 +47,9 @@ class Value(Record, frozen=True, gc=False):
     is_incoming: bool = False
     """In the summary of a route, it stands for the body that the route was given."""
 
+    read_at: Cause | None = None
+    """The step that has already read it, if it is a stream."""
+
     @property
     def type(self) -> JavaType:
         """The one type that the value has, or else `Object`."""
@@ -65,6 +68,7 @@ class Value(Record, frozen=True, gc=False):
             self.constant if self.constant == other.constant else None,
             self.is_sent or other.is_sent,
             self.is_inherited or other.is_inherited,
+            read_at=self.read_at and other.read_at,
         )
 
     def copied(self, at: Visit | Text, note: str) -> "Value":

@@ -1,0 +1,79 @@
+"""What interceptors, continuing exception handlers and hooks in code may do to any message."""
+
+from msgspec.structs import replace
+
+from kit.record import Record
+from kit.routes.walk import Visit
+from kit.semantics.flow.branches import BRANCHING
+from kit.semantics.flow.copies import COPYING
+from kit.semantics.flow.follower import Follower
+from kit.semantics.flow.layout import INTERCEPTORS, layout_of
+from kit.semantics.flow.names import Others
+from kit.semantics.flow.sending import SENDING
+from kit.semantics.flow.state import INCOMING, State, joined
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import BoundFile, bound_file, per_file
+from kit.workspace.query_group import memoised
+
+EIPS = BRANCHING | COPYING | SENDING
+
+_HOOKS = ("InterceptStrategy", "RoutePolicyFactory", "ExchangeCreatedEvent")
+
+
+class Interference(Record, frozen=True):
+    """Two summaries, each of which is None if nothing happens there."""
+
+    at_start: State | None = None
+    between_steps: State | None = None
+
+    def joined(self, other: "Interference") -> "Interference":
+        between_steps = joined((self.between_steps, other.between_steps))
+        return Interference(joined((self.at_start, other.at_start)), between_steps)
+
+
+@per_file
+def interference_in(file: BoundFile, semantics: Semantics) -> Interference:
+    """Returns what may happen to the messages of the file's routes."""
+    return _defined_in(file, semantics)[0].joined(_shared(semantics))
+
+
+@memoised
+def _shared(semantics: Semantics) -> Interference:
+    found = Interference()
+    if semantics.facts.uses_name(*_HOOKS):
+        found = Interference(INCOMING.each_names(lambda names: names.opened(Others.CODE)))
+    for file in semantics.contents.files:
+        if file.source.path not in semantics.properties.tests:
+            found = found.joined(_defined_in(bound_file(file, semantics), semantics)[1])
+    return found
+
+
+@per_file
+def _defined_in(file: BoundFile, semantics: Semantics) -> tuple[Interference, Interference]:
+    """Returns what holds for the file's own routes, and what may hold for all routes."""
+    own = shared = Interference()
+    for visit in file.named(*INTERCEPTORS, "onException"):
+        if (found := _of_handler(visit, file, semantics)) is None:
+            continue
+        own = own.joined(found)
+        # A file with no route is a base class, or a configuration for other files.
+        is_configuration = visit.parent and visit.parent.step.name == "routeConfiguration"
+        if is_configuration or visit.camel_context or not file.named("route"):
+            shared = shared.joined(found)
+    return own, shared
+
+
+def _of_handler(visit: Visit, file: BoundFile, semantics: Semantics) -> Interference | None:
+    layout, name = layout_of(file, semantics), visit.step.name
+    if name == "onException" and not layout.child(visit, "continued"):
+        return None
+
+    summary = Follower(layout, EIPS, {}, None).block(visit, INCOMING)
+    if summary and name == "onException":
+        # The messages that don't fail go on with the body that the analysis expects.
+        summary = summary.with_body(INCOMING.body)
+    if summary and "skipSendToOriginalEndpoint" in visit.step.options:
+        summary = summary.blurred()
+    if summary is None or replace(summary, is_conditional=False) == INCOMING:
+        return None
+    return Interference(summary) if name == "interceptFrom" else Interference(None, summary)
