@@ -9,6 +9,7 @@ from xml.etree.ElementTree import ParseError
 
 import msgspec
 
+from checks.judge.applications import quarkus
 from checks.judge.applications.dependencies import (
     BUILD_CLASS_PATH,
     Jars,
@@ -56,6 +57,13 @@ class Builds:
                 parts[project] = dependency_part(project.pom)
         self.resolver.prepare([_LOGGER, *parts.values()])
 
+        deployments = []
+        for project, part in parts.items():
+            if project.runtime == "quarkus":
+                with suppress(Unavailable):
+                    deployments.append(quarkus.deployment_part(part, self.resolver.jars(part)))
+        self.resolver.prepare(deployments)
+
     def of(self, project: Project) -> tuple[Path, Build]:
         sources = digest_of_sources("builds.py", "quarkus.py", "java/Augmentor.java")
         entry = CACHE / "builds" / digest(project.content_digest, sources, Path.home())
@@ -67,23 +75,26 @@ class Builds:
 
     def additions(self, jars: Jars) -> Jars:
         """The judge's own classes, and a logger for an application that would print no log."""
-        camel = tuple(jar for jar in jars if re.match(r"camel-(api|core-engine)-\d", jar.name))
+        camel = tuple(jar for jar in jars if re.search(r"camel-(api|core-engine)-\d", jar.name))
         boot = [HERE / "java" / "BootApplication.java"] * _has(jars, "spring-boot-autoconfigure")
         if len(camel) < 2:
             raise Unavailable("Camel's engine is not among the dependencies")
 
-        entry = CACHE / "probes" / digest(camel, bool(boot), digest_of_sources("java/**/*.java"))
-        if not entry.exists():
-            with creating(entry) as draft:
-                sources = [*HERE.glob("java/judge/*.java"), *boot]
-                # Joining strings through method handles would cost each run a tenth of a second.
-                flags = ["-proc:none", "-XDstringConcat=inline"]
-                if errors := self.compiler.compile(sources, jars, draft, flags):
-                    raise Unavailable(f"the judge doesn't compile on this class path: {errors}")
-
+        entry = self._tool([*sorted(HERE.glob("java/judge/*.java")), *boot], jars, camel)
         if any(_LOGGING_JAR.match(jar.name) for jar in jars):
             return (entry,)
         return entry, self.resolver.jars(_LOGGER)[0]
+
+    def _tool(self, sources: Sequence[Path], jars: Jars, deciding: Jars) -> Path:
+        """Compiles classes of the judge, once for each release of the deciding jars."""
+        entry = CACHE / "tools" / digest(deciding, [source.read_bytes() for source in sources])
+        if not entry.exists():
+            with creating(entry) as draft:
+                # Joining strings through method handles would slow down the start of each run.
+                flags = ["-proc:none", "-XDstringConcat=inline"]
+                if errors := self.compiler.compile(sources, jars, draft, flags):
+                    raise Unavailable(f"the judge doesn't compile on this class path: {errors}")
+        return entry
 
     def _build(self, project: Project, output: Path) -> Build:
         if any(re.search(r"src/main/(groovy|kotlin)/", name) for name in project.files):
@@ -109,8 +120,16 @@ class Builds:
             return _failed(output, Outcome.COMPILE, errors.replace(f"{source}/", ""))
 
         if project.runtime == "quarkus":
-            raise Unavailable("Quarkus")
+            return self._augment(part, jars, output)
         return Build(("classes",), tuple(map(str, jars)))
+
+    def _augment(self, part: str, jars: Jars, output: Path) -> Build:
+        deployment = self.resolver.jars(quarkus.deployment_part(part, jars))
+        bootstrap = tuple(jar for jar in deployment if jar.name.startswith("quarkus-bootstrap"))
+        augmentor = self._tool([HERE / "java" / "Augmentor.java"], deployment, bootstrap)
+        if (packaged := quarkus.augment(output, augmentor, jars, deployment)) is None:
+            return Build(failure=Outcome.START)
+        return Build((quarkus.RUNNER,), tuple(packaged), quarkus.main_class(output))
 
     def _jars(self, part: str) -> Jars:
         try:

@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from checks.judge.applications.dependencies import LIGHT_JVM, Jars, Unavailable, joined
 from checks.judge.applications.storage import CACHE, HERE, creating, digest
@@ -16,11 +17,21 @@ from checks.judge.applications.storage import CACHE, HERE, creating, digest
 JAVA = ("java", *LIGHT_JVM, "-Xshare:auto", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8")
 SECONDS_PER_RUN = 300
 
-# Most applications of a runtime have all of these jars, so a few archives serve them all.
-_COMMON_JAR = re.compile(
+
+class Sharing(NamedTuple):
+    """What goes into an archive of classes."""
+
+    # The names of jars that most runs have, so that a few archives serve them all.
+    jars: str
+    # Only a run that has loaded this class has loaded all that others need.
+    late_class: str
+
+
+_APPLICATIONS = Sharing(
     r"(camel-(api|base|base-engine|core(-\w+)?|main|support|util(-json)?|management-api|spring.*)"
     r"|spring-(aop|beans|boot|boot-autoconfigure|context|core|expression|web|webmvc)"
-    r"|tomcat-embed-core|logback-\w+|slf4j-api|quarkus-core|arc|smallrye-config.*|jboss-log\w+)-\d"
+    r"|tomcat-embed-core|logback-\w+|slf4j-api|quarkus-core|arc|smallrye-config.*|jboss-log\w+)-\d",
+    "org/apache/camel/impl/event/ExchangeCompletedEvent",
 )
 _LOOPBACK_ONLY = (
     *("unshare", "--map-root-user", "--net"),
@@ -61,7 +72,12 @@ class Compiler:
 
 
 def run_isolated(
-    folder: Path, own: Sequence[Path], jars: Jars, arguments: Sequence[str], log: Path
+    folder: Path,
+    own: Sequence[Path],
+    jars: Jars,
+    arguments: Sequence[str],
+    log: Path,
+    sharing: Sharing = _APPLICATIONS,
 ) -> None:
     """Runs Java in a folder with only a loopback interface. `own` precedes the jars."""
     _require_namespaces()
@@ -69,18 +85,16 @@ def run_isolated(
     # Archived jars must lead the class path, which matters only if `own` overrides their files.
     overriding = {name for entry in own for name in _names(entry)}
     common = sorted(
-        jar for jar in jars if _COMMON_JAR.match(jar.name) and not overriding & _jar_names(jar)
+        jar for jar in jars if re.match(sharing.jars, jar.name) and not overriding & _jar_names(jar)
     )
     archive = CACHE / "archives" / digest(common, _java_version()) / "classes.jsa"
     loaded = log.with_name("loaded-classes")
-    sharing = (
-        f"SharedArchiveFile={archive}" if archive.exists() else f"DumpLoadedClassList={loaded}"
-    )
+    flag = f"SharedArchiveFile={archive}" if archive.exists() else f"DumpLoadedClassList={loaded}"
 
     hosts = log.with_name("hosts")
     hosts.write_text(f"127.0.0.1 localhost {socket.gethostname()}\n")
     command = [
-        *(*_LOOPBACK_ONLY, *JAVA, f"-XX:{sharing}", "-Xlog:disable", "-Xms128m", "-Xmx768m"),
+        *(*_LOOPBACK_ONLY, *JAVA, f"-XX:{flag}", "-Xlog:disable", "-Xms128m", "-Xmx768m"),
         *(f"-Djava.io.tmpdir={log.parent}", f"-Duser.home={log.parent}"),
         f"-Djdk.net.hosts.file={hosts}",
         *("-cp", joined([*common, *own, *(jar for jar in jars if jar not in common)]), *arguments),
@@ -100,8 +114,7 @@ def run_isolated(
         except subprocess.TimeoutExpired:
             raise Unavailable(f"the run took more than {SECONDS_PER_RUN} seconds") from None
 
-    # Only a run that got as far as a message has loaded the classes that others need.
-    if loaded.exists() and "camel/support/DefaultExchange" in loaded.read_text():
+    if loaded.exists() and sharing.late_class in loaded.read_text():
         _archive(loaded, common, archive)
 
 
