@@ -102,6 +102,8 @@ class Builds:
         source = output / "source"
         project.copy_to(source)
         if "<modules>" in project.pom:
+            if project.runtime == "quarkus":
+                raise Unavailable("the judge builds only one module on Quarkus")
             return _build_with_maven(source, output)
 
         try:

@@ -18,6 +18,8 @@ _SHARING = Sharing(
     "io/quarkus/deployment/pkg/builditem/JarBuildItem",
 )
 RUNNER = "application-runner.jar"
+# Quarkus's main method sets this too late if the judge has used a logger before it.
+LOG_MANAGER = "-Djava.util.logging.manager=org.jboss.logmanager.LogManager"
 
 
 def deployment_part(part: str, jars: Jars) -> str:
@@ -26,7 +28,7 @@ def deployment_part(part: str, jars: Jars) -> str:
 
 
 def augment(output: Path, augmentor: Path, jars: Jars, deployment_jars: Jars) -> list[str] | None:
-    """Builds `output`/RUNNER from `output`/classes, and returns its jars, or None if Quarkus refuses."""
+    """Builds the runner from the classes in `output`. Returns its jars, or None on a refusal."""
     everything = tuple(dict.fromkeys(jars + deployment_jars))
     lines = (
         "\t".join(("runtime" if jar in jars else "deployment", *_coordinates(jar), str(jar)))
@@ -35,7 +37,7 @@ def augment(output: Path, augmentor: Path, jars: Jars, deployment_jars: Jars) ->
     (output / "model").write_text("\n".join(lines))
 
     arguments = [
-        "-Djava.util.logging.manager=org.jboss.logmanager.LogManager",
+        LOG_MANAGER,
         *("Augmentor", *map(str, (output / "classes", output, output / "model"))),
     ]
     run_isolated(output / "source", [augmentor], everything, arguments, output / "log", _SHARING)

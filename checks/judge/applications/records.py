@@ -10,7 +10,9 @@ _UNREACHABLE = re.compile(
     r"ConnectException|UnknownHostException|UnresolvedAddressException|Network is unreachable"
     r"|OutOfMemoryError|The judge could not"
 )
-_LOGGED_EXCEPTION = re.compile(r"(?:^|: )((?:[a-z]\w*\.)+[\w$]*(?:Exception|Error)\b.*)", re.M)
+_LOGGED_EXCEPTION = re.compile(
+    r"^(Caused by: )?(?:\S.*?[:\"] )??((?:[a-z]\w*\.)+[A-Z][\w$]*(?:Exception|Error)\b.*)", re.M
+)
 
 
 class Outcome(StrEnum):
@@ -106,8 +108,7 @@ def verdict_of(record: Record, trial: Trial, log: str = "") -> Verdict:
 
 def _outcome(record: Record, trial: Trial, log: str) -> tuple[Outcome, Failure | None]:
     if not record.started:
-        logged = tuple(dict.fromkeys(_LOGGED_EXCEPTION.findall(log)))
-        causes = logged or ("The application ended before Camel had started.",)
+        causes = _last_logged_chain(log) or ("The application ended before Camel had started.",)
         return Outcome.START, record.start_failure or Failure(causes)
 
     # A caller that got an exception has dealt with it if the right output still came.
@@ -119,3 +120,11 @@ def _outcome(record: Record, trial: Trial, log: str) -> tuple[Outcome, Failure |
     if trial.expected is None:
         return Outcome.STARTED, None
     return Outcome.WORKS if record.as_expected else Outcome.WRONG_OUTPUT, None
+
+
+def _last_logged_chain(log: str) -> tuple[str, ...]:
+    """Quarkus logs why it doesn't build or start, and throws nothing."""
+    chain: tuple[str, ...] = ()
+    for is_cause, exception in _LOGGED_EXCEPTION.findall(log):
+        chain = (*chain, exception) if is_cause else (exception,)
+    return chain

@@ -26,6 +26,7 @@ from checks.judge.applications.dependencies import Unavailable
 from checks.judge.applications.jvm import run_isolated
 from checks.judge.applications.printing import print_verdict
 from checks.judge.applications.project import Project
+from checks.judge.applications.quarkus import LOG_MANAGER
 from checks.judge.applications.records import Outcome, Record, Verdict, verdict_of
 from checks.judge.applications.storage import CACHE, creating, digest, digest_of_sources
 
@@ -96,7 +97,10 @@ def _launch(
     project: Project, builds: Builds, built: Path, build: Build, steps: bool, output: Path
 ) -> None:
     jars = tuple(built / jar for jar in build.jars)
-    options, main = ([], build.main_class) if build.main_class else project.launch_arguments()
+    if project.runtime == "quarkus":
+        options, main = [LOG_MANAGER], build.main_class
+    else:
+        options, main = project.launch_arguments()
 
     with tempfile.TemporaryDirectory(prefix="judge-") as name:
         scratch = Path(name)

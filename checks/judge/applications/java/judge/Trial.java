@@ -18,6 +18,7 @@ import java.util.function.Function;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
+import org.apache.camel.spi.BrowsableEndpoint;
 import org.apache.camel.util.json.JsonObject;
 
 /** Sends a trial's messages to a started context, and waits for what comes out. */
@@ -123,7 +124,10 @@ final class Trial {
         long patience = trial.getLong("patience");
         while (!exiting.getAsBoolean()) {
             long now = System.currentTimeMillis();
-            boolean busy = context.getInflightRepository().size() > 0;
+            boolean busy = isBusy();
+            if (busy) {
+                recorder.lastActivity = now;
+            }
             boolean failed = !refusals.isEmpty() || recorder.hasUnawaitedFailure();
             boolean known = failed || (!busy && recorder.finishedExchanges > 0 && isAsExpected());
             long quiet = now - Math.max(begin, recorder.lastActivity);
@@ -137,6 +141,14 @@ final class Trial {
             }
             Thread.sleep(Math.min(100, patience / 3));
         }
+    }
+
+    /** A queue's consumer may sleep for a second after the start, so waiting messages count too. */
+    private boolean isBusy() {
+        return context.getInflightRepository().size() > 0 || context.getRoutes().stream().anyMatch(route ->
+                route.getEndpoint().getEndpointUri().matches("(seda|stub):.*")
+                        && context.getRouteController().getRouteStatus(route.getId()).isStarted()
+                        && route.getEndpoint() instanceof BrowsableEndpoint queue && !queue.getExchanges().isEmpty());
     }
 
     private boolean isAsExpected() {
