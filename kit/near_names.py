@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from kit.spellings import unseparated
+from kit.spellings import unseparated, words_of
 
 MAX_COMPARISONS = 500_000
 
@@ -58,6 +58,45 @@ def likeliest_name(name: str, known: Iterable[str]) -> str | None:
     """Returns the name to suggest: the certain one, or else the nearest."""
     names = frozenset(known)
     return certain_name(name, names) or next(iter(near_names(name, names)), None)
+
+
+def misspelt_name(name: str, known: Iterable[str]) -> str | None:
+    """Returns the name that differs only by a typing error, its style or the order of its words.
+
+    Names that differ in a number or a short word, such as `step1` and `step2`, or `toXml` and
+    `toXsl`, belong to one family and are no misspellings of each other.
+    """
+    names, words = frozenset(known), words_of(name)
+    if certain := certain_name(name, names):
+        changed = set(words).symmetric_difference(words_of(certain))
+        is_restyled = unseparated(name) == unseparated(certain)
+        is_family = any(map(str.isdigit, changed)) or all(len(word) < 4 for word in changed)
+        if is_restyled or not is_family:
+            return certain
+    # `jsonToXml` and `xmlToJson` are opposites.
+    same = (each for each in sorted(names - {name}) if sorted(words_of(each)) == sorted(words))
+    return next(same, None) if words and not {"to", "2", "from"} & set(words) else None
+
+
+def extended_names(name: str, known: Iterable[str]) -> list[str]:
+    """Returns the names that add words to this one, or drop some, and keep at least half."""
+    words = set(words_of(name))
+    return [
+        each
+        for each in reworded_names(name, known)
+        if words <= set(words_of(each)) or words >= set(words_of(each))
+    ]
+
+
+def reworded_names(name: str, known: Iterable[str]) -> list[str]:
+    """Returns the names that share at least half of their words with this one, the best first."""
+    words, ranked = set(words_of(name)), []
+    for each in known:
+        others = set(words_of(each))
+        shared, most = len(words & others), max(len(words), len(others), 1)
+        if each != name and 2 * shared >= most and not any(map(str.isdigit, words ^ others)):
+            ranked.append((-shared / most, each))
+    return [each for _, each in sorted(ranked)]
 
 
 def within_edits(wanted: str, spellings: Iterable[str], distance: int) -> list[str]:

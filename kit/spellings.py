@@ -21,3 +21,8 @@ def bare(name: str) -> str:
 def camel_case(name: str) -> str:
     """Turns `group-id` into `groupId`, which is how Camel reads a key with dashes."""
     return re.sub("-+(.?)", lambda dashed: dashed[1].upper(), name)
+
+
+def words_of(name: str) -> list[str]:
+    """Splits a name in any style into lower-case words: `toXMLFile-2` has to, xml, file and 2."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]

@@ -100,13 +100,25 @@ _BRINGS_ON_QUARKUS = {
 }
 
 _OFTEN_BROUGHT = """
-    attachments file ftp health http jackson jaxb jms jsonpath mail micrometer netty platform-http
-    spring validator xpath xslt
+    attachments file health jackson jaxb jsonpath micrometer netty platform-http spring validator
+    xpath xslt
 """
 """Other components are built on these."""
 
-_BUNDLES = r"test|main$|core|spring-boot|observability|cli|debug|springdoc|openapi|lra|management"
+_BUILT_ON = {
+    "ftp": "azure-files|jsch|smb",
+    "http": "a2a|geocoder|graphql|kamelet|knative|oauth|rest|splunk|weather|webhook",
+    "jms": "amqp|mq",
+    "mail": "as2|mime",
+}
+"""Only the components with such a name are built on these."""
+
+_BUNDLES = r"test|^camel-(?:\w+-)?main$|kamelet|core|spring-boot|cli|debug"
 """Artifacts with such a name bring many modules, or unusual ones."""
+
+_SERVICE_BUNDLES = r"main$|observability|springdoc|openapi|lra|management"
+_SERVICE_MODULES = r"console|health|management|micrometer|openapi|platform-http|telemetry|-dsl"
+"""Artifacts of the first kind bring Camel's core and modules of the second kind."""
 
 _HUBS = {
     "camel-core-starter": ("spring-boot",),
@@ -135,8 +147,15 @@ def may_well_bring(artifact: str, module: str) -> bool:
     """Returns whether it would be no surprise if an artifact of Camel's brought the module."""
     if modules_in(artifact)[1]:
         return module in modules_in(artifact)[0]
-    is_bundle = re.search(_BUNDLES, artifact.removesuffix("-starter"))
-    return bool(is_bundle) or module in artifact or module in _OFTEN_BROUGHT.split()
+    name = artifact.removesuffix("-starter")
+    is_service = module in _CORE.split() or re.search(_SERVICE_MODULES, module)
+    return bool(
+        re.search(_BUNDLES, name)
+        or (is_service and re.search(_SERVICE_BUNDLES, name))
+        or module in _OFTEN_BROUGHT.split()
+        or (module in _BUILT_ON and re.search(_BUILT_ON[module], name))
+        or (module in name and module not in _BUILT_ON)
+    )
 
 
 # Services

@@ -14,7 +14,7 @@ from kit.maven.repositories import Repositories
 from kit.project.application import Application, Build, BuildTool
 from kit.project.binding import CAMEL
 from kit.project.inputs import Inputs
-from kit.project.libraries import is_independent
+from kit.project.libraries import is_independent, may_declare_camel
 from kit.record import Record
 from kit.workspace.workspace import Workspace, query
 
@@ -26,7 +26,7 @@ class ClassPath(JarSet):
     """The libraries of an application. Its own classes and those of its modules are not here."""
 
     def __init__(
-        self, libraries: dict[Jar, Declaration], reason: str | None, may_lack_routes: bool = True
+        self, libraries: dict[Jar, Declaration], reason: str | None, lacks_unknown: bool = True
     ) -> None:
         super().__init__(libraries)
         self.libraries = libraries
@@ -36,8 +36,8 @@ class ClassPath(JarSet):
         self.is_complete = reason is None
         """Whether the whole dependency tree is known and all its jars were read."""
 
-        self.may_lack_routes = may_lack_routes and not self.is_complete
-        """Whether what is missing may hold routes. Camel's and well-known libraries hold none."""
+        self.lacks_unknown = lacks_unknown and not self.is_complete
+        """Whether more is missing than Camel's own jars and well-known libraries."""
 
     def lacks_class(self, name: str) -> bool:
         """Whether it is certain that neither a library nor the JDK has the class."""
@@ -48,6 +48,11 @@ class _Tree(Record, frozen=True):
     libraries: tuple[Declaration, ...] = ()
     unresolved: tuple[Declaration, ...] = ()
     problem: str | None = None
+    may_have_more: bool = True
+    """Whether the problem may hide an unknown library. A BOM, for one, adds no library."""
+
+    well_known: tuple[Declaration, ...] = ()
+    """Camel's artifacts, the widely used libraries, and all that those bring in."""
 
 
 def class_path(
@@ -87,14 +92,16 @@ def _class_path(
     workspace: Workspace, file: Path, repositories: Repositories, in_tests: bool, *, build: Build
 ) -> ClassPath:
     tree = _tree(workspace, file, build.tool, repositories)
-    problems = [tree.problem] if tree.problem else []
+    problems: list[str] = []
     of_known: list[str] = []
-    jars = {}
+    if tree.problem:
+        (problems if tree.may_have_more else of_known).append(tree.problem)
+
+    jars, well_known = {}, set(tree.well_known)
     for library in tree.libraries:
         if library.scope == "test" and not in_tests:
             continue
-        is_known = is_independent(library) or library.group.startswith(CAMEL)
-        found = of_known if is_known else problems
+        found = of_known if library in well_known else problems
         try:
             if library.type in _JAR_TYPES:
                 jars[open_jar(workspace, _locate(workspace, repositories, library))] = library
@@ -103,11 +110,11 @@ def _class_path(
         except UnavailableError as error:
             found.append(str(error))
 
-    may_lack_routes = bool(problems)
+    lacks_unknown = bool(problems)
     problems += of_known
     if len(problems) > 1:
         problems[0] += f" (the first of {len(problems)} problems)"
-    return ClassPath(jars, next(iter(problems), None), may_lack_routes)
+    return ClassPath(jars, next(iter(problems), None), lacks_unknown)
 
 
 def _locate(workspace: Workspace, repositories: Repositories, library: Declaration) -> Path:
@@ -152,4 +159,16 @@ def _read_tree(tool: BuildTool, file: Path, inputs: Inputs) -> _Tree:
     # The rest of such a message advises allowing the network, which is not used here.
     gaps = (each.partition(". Tried ")[0] for each in tree.problems)
     has_gap = len(tree.problems) > len(keys)
-    return _Tree(libraries, unresolved, reading.unread or (next(gaps) if has_gap else None))
+    problem = reading.unread or (next(gaps) if has_gap else None)
+    has_unknown_parent = any(map(may_declare_camel, tree.missing_parents))
+    may_have_more = bool(reading.unread) or tree.is_truncated or has_unknown_parent
+
+    # A library has the line of the direct dependency that brings it in.
+    direct = reading.model.dependencies
+    unknown = {it.line for it in direct if not _is_well_known(it) or reading.reader.module(it)}
+    well_known = tuple(it for it in libraries if _is_well_known(it) or it.line not in unknown)
+    return _Tree(libraries, unresolved, problem, may_have_more, well_known)
+
+
+def _is_well_known(library: Declaration) -> bool:
+    return is_independent(library) or library.group.startswith(CAMEL)

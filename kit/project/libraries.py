@@ -3,26 +3,37 @@
 from kit.maven.pom import Declaration
 
 _INDEPENDENT_GROUPS = """
-    ai.timefold biz.aQute ch.qos com.amazonaws com.azure com.couchbase com.fasterxml com.google
-    com.github.ben-manes com.h2database com.hazelcast com.ibm.db2 com.ibm.mq com.jayway
-    com.microsoft.sqlserver com.mysql com.nimbusds com.opencsv com.oracle com.querydsl
-    com.rabbitmq com.redhat.quarkus.platform com.squareup com.sun com.vaadin com.wavefront
-    com.zaxxer commons-beanutils commons-codec commons-io commons-logging commons-net
+    ai.timefold biz.aQute ca.uhn.hapi ch.qos co.elastic com.amazonaws com.auth0 com.azure
+    com.couchbase com.drewnoakes com.esotericsoftware com.fasterxml com.github.ben-manes
+    com.github.mwiede com.github.spotbugs com.google com.googlecode com.h2database com.hazelcast
+    com.ibm.db2 com.ibm.icu com.ibm.mq com.itextpdf com.jayway com.jcraft com.microsoft.sqlserver
+    com.mysql com.networknt com.nimbusds com.opencsv com.oracle com.querydsl com.rabbitmq
+    com.redhat.quarkus.platform com.sendgrid com.slack com.squareup com.stripe com.sun com.twilio
+    com.univocity com.vaadin com.wavefront com.zaxxer commons-beanutils commons-cli commons-codec
+    commons-collections commons-fileupload commons-io commons-logging commons-net commons-validator
     de.codecentric dev.langchain4j io.awspring io.confluent io.cucumber io.dropwizard.metrics
-    io.github.resilience4j io.grpc io.jsonwebtoken io.ktor io.lettuce io.micrometer io.netty
+    io.github.cdimascio io.github.openfeign io.github.oshai io.github.resilience4j io.grpc
+    io.hypersistence io.jsonwebtoken io.ktor io.lettuce io.micrometer io.minio io.netty
     io.opentelemetry io.projectreactor io.prometheus io.quarkus io.r2dbc io.rest-assured io.rsocket
-    io.sentry io.smallrye io.swagger io.vertx io.zipkin jakarta javax joda-time junit mysql
-    net.bytebuddy net.logstash org.apache.artemis org.apache.avro org.apache.cassandra
+    io.sentry io.smallrye io.strimzi io.swagger io.vavr io.vertx io.zipkin jakarta javax joda-time
+    junit mysql net.bytebuddy net.javacrumbs net.logstash net.sf.jasperreports net.sf.saxon
+    nz.net.ultraq org.antlr org.apache.artemis org.apache.avro org.apache.cassandra
     org.apache.commons org.apache.cxf org.apache.derby org.apache.groovy org.apache.httpcomponents
-    org.apache.kafka org.apache.logging org.apache.pdfbox org.apache.poi org.apache.pulsar
-    org.apache.tomcat org.aspectj org.assertj org.awaitility org.bouncycastle org.eclipse.jetty
-    org.eclipse.microprofile org.flywaydb org.glassfish org.hamcrest org.hibernate org.hsqldb
-    org.infinispan org.jboss.logging org.jetbrains org.jolokia org.jooq org.json org.jspecify
-    org.junit org.keycloak org.liquibase org.mapstruct org.mariadb org.messaginghub org.mockito
-    org.mongodb org.mybatis org.neo4j org.openapitools org.postgresql org.projectlombok
-    org.seleniumhq org.skyscreamer org.slf4j org.springdoc org.springframework org.testcontainers
-    org.webjars org.wiremock org.xerial org.xmlunit org.yaml redis.clients software.amazon
-    tools.jackson
+    org.apache.kafka org.apache.logging org.apache.lucene org.apache.pdfbox org.apache.poi
+    org.apache.pulsar org.apache.santuario org.apache.tika org.apache.tomcat org.apache.velocity
+    org.apache.wss4j org.apache.xmlgraphics org.apache.xmlrpc org.aspectj org.assertj org.awaitility
+    org.bouncycastle org.checkerframework org.codehaus.janino org.codehaus.woodstox org.cyclonedx
+    org.dom4j org.eclipse.angus org.eclipse.jetty org.eclipse.microprofile org.eclipse.paho
+    org.eclipse.persistence org.ehcache org.elasticsearch org.flywaydb org.freemarker org.geotools
+    org.glassfish org.graalvm org.hamcrest org.hibernate org.hsqldb org.immutables org.infinispan
+    org.jboss.logging org.jboss.logmanager org.jboss.resteasy org.jboss.slf4j org.jetbrains
+    org.jolokia org.jooq org.json org.jsoup org.jspecify org.junit org.keycloak org.liquibase
+    org.locationtech org.mapstruct org.mariadb org.messaginghub org.mockito org.modelmapper
+    org.mongodb org.mybatis org.neo4j org.openapitools org.opensearch org.postgresql
+    org.projectlombok org.quartz-scheduler org.redisson org.seleniumhq org.skyscreamer org.slf4j
+    org.spdx org.springdoc org.springframework org.testcontainers org.thymeleaf org.webjars
+    org.wiremock org.xerial org.xmlunit org.yaml org.zalando org.zeroturnaround redis.clients
+    software.amazon tools.jackson xalan xerces
 """
 """In these groups and their subgroups, only an artifact that is named for Camel depends on it."""
 

@@ -7,22 +7,24 @@ the application's own code, its build, its deployment, and the modules that depe
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from kit.project.application import BuildTool
 from kit.project.binding import Runtime
-from kit.semantics.libraries import Supplier, Wanted, dependent_modules, supplier_of
+from kit.semantics.bean_names import may_be_named_after_code
+from kit.semantics.build_steps import generating_step, goals, profile_dependencies
+from kit.semantics.libraries import (
+    Chance,
+    Supplier,
+    Wanted,
+    dependent_modules,
+    likeliest,
+    supplier_of,
+)
 from kit.semantics.model import Semantics
 from kit.semantics.property_sources import has_outside_source
 from kit.sources.source import UnreadableError
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
 from kit.workspace.query_group import memoised
-from kit.workspace.workspace import Workspace, query
-
-if TYPE_CHECKING:
-    from kit.sources.xml_tree import Element
 
 # Parts of names in code that show that it makes such things by other means than kit reads.
 _ROUTE_LOADERS = ("RoutesLoader", "loadRoutes", "updateRoutes", "outesIncludePattern", "unmarshalR")
@@ -32,52 +34,57 @@ _MAKERS = {
     Wanted.BEAN: (
         *_ROUTE_LOADERS,
         *("BeanDefinition", "BeanRegistrar", "NameGenerator", "BeanRepository", "SyntheticBean"),
-        *("registerAlias", "setRegistry", "SimpleRegistry", "JndiRegistry", "ImportResource"),
+        *("registerAlias", "setRegistry", "JndiRegistry", "ImportResource"),
     ),
-    Wanted.CLASS: ("URLClassLoader", "ClassResolver", "ContextClassLoader", "defineClass"),
+    Wanted.CLASS: ("URLClassLoader", "ClassResolver", "defineClass"),
     Wanted.RESOURCE: (
-        *("URLClassLoader", "ClassResolver", "ContextClassLoader", "setResourceLoader"),
+        *("URLClassLoader", "ClassResolver", "setResourceLoader"),
         *("esourceResolver", "URIResolver", "riResolver", "llowTemplateFromHeader"),
         *("TemplateLoad", "FreemarkerComponent"),
     ),
 }
+# Code uses these far more often for other purposes.
+_RARE_MAKERS = {
+    Wanted.BEAN: ("SimpleRegistry",),
+    Wanted.CLASS: ("setContextClassLoader",),
+    Wanted.RESOURCE: ("setContextClassLoader",),
+}
+_USES_MAKER = "the application uses a name with '{}', which can supply it"
 _BINDING_CALLS = ("bind", "bindToRegistry", "registerBean", "registerSingleton")
 _RESOURCE_OPTIONS = ("allowTemplateFromHeader", "uriResolver", "resourceResolver")
 _OTHER_ROUTES = r"(?:^|,)\s*(?!classpath\*?:)\w+:|[{@]"
 _CLASS_PATH_OPTION = r"\s-(?:cp|classpath|-class-path)\s|CLASSPATH|(?i:loader[._]path)"
 _CLASS_PATH_IN_BUILD = r"Class-Path|PropertiesLauncher|<layout>ZIP|extraClasspath"
 
-# Maven goals that put files into the build's output which are not among its sources.
-_COPYING_GOALS = r":(?:unpack[\w-]*|copy-resources|add-resource|wget|download[\w-]*|run)$"
-# Plugins that neither generate nor copy anything that a route could name.
-_HARMLESS_PLUGINS = (
-    r"(?:maven-)?(?:compiler|surefire|failsafe|jar|source|javadoc|enforcer|checkstyle|pmd|clean"
-    r"|gpg|deploy|install|release|site|shade|jacoco|spring-boot|quarkus|camel|jandex|spotless"
-    r"|formatter|impsort|prettier|license|sonar|spotbugs|jib|docker|kubernetes|openshift|flatten"
-    r"|versions|cyclonedx|dependency-check|sortpom|git-commit-id|camel-package)(?:-maven)?(?:-plugin)?:"
-    r"|maven-dependency-plugin:(?!unpack)"
-)
-_MAKING_ONLY_CLASSES = r"(?:avro|protobuf|kotlin)-maven-plugin:|build-helper-maven-plugin:"
-_GRADLE_COPYING = r"\b(?:processResources|sourceSets|Copy|Sync|zipTree)\b"
-
 
 def other_supplier(semantics: Semantics, wanted: Wanted, name: str, at: Text) -> Supplier | None:
-    """Returns what may supply a name that the application's own files don't declare.
+    """Returns what is likeliest to supply a name that the application's own files don't declare.
 
     None means that nothing can, so that Camel is certain to fail at the place `at`.
     """
     in_tests = semantics.in_tests(at)
     if wanted is Wanted.RESOURCE and semantics.resources.has_files(f"src/main/openapi/{name}"):
-        return Supplier("the build puts OpenAPI documents on the class path", is_found=True)
-    if supplier := supplier_of(semantics, wanted, name, in_tests):
-        return supplier
+        return Supplier("the build puts OpenAPI documents on the class path", Chance.FOUND)
+    library = supplier_of(semantics, wanted, name, in_tests)
+    if library and library.chance >= Chance.POSSIBLE:
+        return library
     if in_tests:
         return Supplier("a test can supply it while it runs")
     if not at.source.path.is_relative_to(semantics.application.root / "src" / "main"):
         return Supplier("this file may be loaded by another application")
+    if reason := _doubt_about_name(semantics, wanted, name):
+        return Supplier(reason)
+    return likeliest((library, _doubt_about_any(semantics, wanted)))
 
-    reason = _doubt_about_name(semantics, wanted, name) or _doubt_about_any(semantics, wanted)
-    return Supplier(reason) if reason else None
+
+def is_ruled_out(supplier: Supplier | None, *, is_own: bool, is_near_miss: bool) -> bool:
+    """Whether the name is certain to be missing, given what the name itself shows.
+
+    `is_own` says that no well-known library has such a name. `is_near_miss` says that the
+    application declares what was evidently meant, which outweighs a library that kit can't see.
+    """
+    outweighed = Chance.UNSEEN if is_near_miss else Chance.WELL_KNOWN if is_own else 0
+    return supplier is None or supplier.chance <= outweighed
 
 
 def doubt(supplier: Supplier | None, semantics: Semantics) -> str:
@@ -89,7 +96,7 @@ def doubt(supplier: Supplier | None, semantics: Semantics) -> str:
 
 def _doubt_about_name(semantics: Semantics, wanted: Wanted, name: str) -> str | None:
     if wanted is Wanted.BEAN:
-        if _is_declared_in_java(semantics, name):
+        if may_be_named_after_code(semantics, name):
             return "a framework may name a bean after the class or the member of that name"
         if folded(name) in _key_parts(semantics):
             return "a framework may make it out of the properties of that name"
@@ -100,12 +107,6 @@ def _doubt_about_name(semantics: Semantics, wanted: Wanted, name: str) -> str | 
     return None
 
 
-def _is_declared_in_java(semantics: Semantics, name: str) -> bool:
-    facts, capitalised = semantics.facts, name[:1].upper() + name[1:]
-    has_type = any(map(facts.declares_type, (capitalised, capitalised.removesuffix("Impl"))))
-    return has_type or any(map(facts.count_methods, (name, f"get{capitalised}")))
-
-
 @memoised
 def _key_parts(semantics: Semantics) -> frozenset[str]:
     """Returns the parts of keys that can be a name, as in `quarkus.datasource.NAME.username`."""
@@ -114,8 +115,20 @@ def _key_parts(semantics: Semantics) -> frozenset[str]:
 
 
 @memoised
-def _doubt_about_any(semantics: Semantics, wanted: Wanted) -> str | None:
-    return next(_doubts(semantics, wanted), None)
+def _doubt_about_any(semantics: Semantics, wanted: Wanted) -> Supplier | None:
+    if reason := next(_doubts(semantics, wanted), None):
+        return Supplier(reason)
+
+    suppliers = [generating_step(semantics, wanted)]
+    if maker := next(filter(semantics.facts.uses_name, _RARE_MAKERS.get(wanted, ())), None):
+        suppliers.append(Supplier(_USES_MAKER.format(maker), Chance.UNSEEN))
+    for artifact in profile_dependencies(semantics):
+        is_platforms = artifact.startswith(("camel-debug", "quarkus-", "spring-boot-"))
+        if not (is_platforms and wanted is Wanted.CONSUMER):
+            chance = Chance.WELL_KNOWN if is_platforms else Chance.UNSEEN
+            reason = f"a Maven profile adds {artifact}, which may supply it"
+            suppliers.append(Supplier(reason, chance))
+    return likeliest(suppliers)
 
 
 def _doubts(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
@@ -123,21 +136,17 @@ def _doubts(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
     facts, is_file = semantics.facts, wanted in (Wanted.CLASS, Wanted.RESOURCE)
     if wanted is not Wanted.RESOURCE and semantics.has_unread_routes():
         yield "a file of the main sources was not read"
-    if not _is_launched(semantics):
+    if not runs_by_itself(semantics):
         yield "this module may be a library, or run in a container"
     if maker := next(filter(facts.uses_name, _MAKERS[wanted]), None):
-        yield f"the application uses a name with '{maker}', which can supply it"
+        yield _USES_MAKER.format(maker)
     if wanted is Wanted.RESOURCE and facts.sets_option(*_RESOURCE_OPTIONS):
         yield "a header or a resolver may supply it"
     yield from _unseen_declarations(semantics, wanted)
-    if optional := profile_dependencies(semantics):
-        yield f"a Maven profile adds {optional[0]}, which may supply it"
     if not is_file and _loads_other_routes(semantics):
         yield "the application loads routes from outside its class path"
     if is_file and _extends_class_path(semantics):
         yield "the deployment adds to the class path"
-    if step := _generating_step(semantics, wanted):
-        yield f"the build may supply it with {step}"
     for user in dependent_modules(semantics):
         yield f"the module {user.root.name} depends on this one, and may supply it"
 
@@ -155,7 +164,8 @@ def _unseen_declarations(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
         yield "a method with @Consume may take its endpoint from a property of its bean"
 
 
-def _is_launched(semantics: Semantics) -> bool:
+@memoised
+def runs_by_itself(semantics: Semantics) -> bool:
     """Whether the module runs by itself. Those who use a library supply what it leaves open."""
     application, facts = semantics.application, semantics.facts
     if application.build is None or application.build.packaging not in ("jar", "quarkus"):
@@ -164,10 +174,12 @@ def _is_launched(semantics: Semantics) -> bool:
         has_launcher = facts.uses_name("SpringBootApplication", "SpringApplication")
         return has_launcher or _is_set_up(semantics)
     if semantics.runtime is Runtime.QUARKUS:
-        return "quarkus-maven-plugin:build" in _goals(semantics) or _is_set_up(semantics)
+        return "quarkus-maven-plugin:build" in goals(semantics) or _is_set_up(semantics)
 
     # Only Camel Main is sure to have no other container, such as Guice or Karaf, around it.
-    used = (each for each in application.build.dependencies if each.scope in ("compile", "runtime"))
+    modules = semantics.modules() if facts.count_methods("main") else []
+    builds = filter(None, (application.build, *(each.build for each in modules)))
+    used = (it for each in builds for it in each.dependencies if it.scope in ("compile", "runtime"))
     return any(each.artifact == "camel-main" for each in used)
 
 
@@ -228,77 +240,3 @@ def _extends_class_path(semantics: Semantics) -> bool:
         or semantics.facts.sets_option("loader.path")
         or any(map(semantics.facts.sets_variable, ("CLASSPATH", "LOADER_PATH")))
     )
-
-
-def _generating_step(semantics: Semantics, wanted: Wanted) -> str | None:
-    """Returns the part of the build that may generate or copy such a thing."""
-    application = semantics.application
-    build, is_file = application.build, wanted in (Wanted.CLASS, Wanted.RESOURCE)
-    if build and build.tool is BuildTool.GRADLE:
-        with suppress(UnreadableError):
-            script = application.workspace.read(build.file).text
-            pattern = _GRADLE_COPYING + ("|(?i:generat|codegen)" if is_file else "|(?i:openapi)")
-            return "its own tasks" if re.search(pattern, script) else None
-        return "its own tasks"
-
-    for goal in _goals(semantics):
-        makes_beans = wanted is Wanted.BEAN and re.search("openapi|swagger", goal)
-        is_harmless = re.match(_HARMLESS_PLUGINS, goal) or (
-            wanted is Wanted.RESOURCE and re.match(_MAKING_ONLY_CLASSES, goal)
-        )
-        if (is_file and not is_harmless) or makes_beans or re.search(_COPYING_GOALS, goal):
-            return goal.partition(":")[0]
-    return None
-
-
-def _goals(semantics: Semantics) -> tuple[str, ...]:
-    return _goals_in(semantics.application.workspace, semantics.application.root)
-
-
-@query
-def _goals_in(workspace: Workspace, root: Path) -> tuple[str, ...]:
-    """Returns `PLUGIN:GOAL` for each execution in the POMs in and above a folder."""
-    paths = ("build/plugins/plugin", "profiles/profile/build/plugins/plugin")
-    running, managed = [], []
-    for pom in _poms(workspace, root):
-        running += [plugin for path in paths for plugin in pom.find_all(path)]
-        managed += pom.find_all("build/pluginManagement/plugins/plugin")
-
-    names = {plugin.text_at("artifactId") for plugin in running}
-    return tuple(
-        f"{plugin.text_at('artifactId')}:{goal}"
-        for plugin in (*running, *managed)
-        if plugin.text_at("artifactId") in names
-        for execution in plugin.find_all("executions/execution")
-        for goal in [each.content for each in execution.find_all("goals/goal")] or [""]
-    )
-
-
-def profile_dependencies(semantics: Semantics) -> list[str]:
-    """Returns the artifacts that only an inactive Maven profile adds to the main class path."""
-    application = semantics.application
-    if application.build is None or application.build.tool is BuildTool.GRADLE:
-        return []
-    active = {each.artifact for each in application.build.dependencies if each.scope != "test"}
-    declared = _profile_dependencies_in(application.workspace, application.root)
-    return [artifact for artifact in declared if artifact not in active]
-
-
-@query
-def _profile_dependencies_in(workspace: Workspace, root: Path) -> tuple[str, ...]:
-    return tuple(
-        dependency.text_at("artifactId") or ""
-        for pom in _poms(workspace, root)
-        for dependency in pom.find_all("profiles/profile/dependencies/dependency")
-        if dependency.text_at("scope") != "test"
-    )
-
-
-def _poms(workspace: Workspace, root: Path) -> "Iterator[Element]":
-    """Yields the POMs in and above a folder."""
-    from kit.maven.pom import parse_xml
-
-    for folder in (root, *root.parents):
-        with suppress(UnreadableError):
-            if source := workspace.find(folder / "pom.xml"):
-                yield parse_xml(source.data, "project")

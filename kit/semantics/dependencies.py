@@ -12,7 +12,7 @@ from kit.project.classpath import classpath
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
-from kit.semantics.absence import profile_dependencies
+from kit.semantics.build_steps import profile_dependencies
 from kit.semantics.libraries import dependent_modules
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import Loading, RouteLoading
@@ -82,16 +82,22 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
         tree = classpath(semantics.application, semantics.repositories, needs)
     unmet = unmet_needs(needs, tree.artifacts)
 
+    for_tests = {it.artifact for it in build.dependencies if it.scope == "test"} - direct
     reported: set[str] = set()
     for need, each in sorted(wanted, key=lambda it: (it[0].in_tests, not it[1].is_sure)):
         artifact = each.entry.artifact_id
         if need not in unmet or artifact in reported:
             continue
-        if absence := _absence(each, need.in_tests, build, tree):
+        if semantics.facts_in(each.at.source).has_text("camel-k:"):
+            continue  # Camel K works out the dependencies of such a file.
+        is_only_for_tests = artifact in for_tests and not need.in_tests
+        absence = _absence(each, need.in_tests, build, tree)
+        if is_only_for_tests and build.tool is BuildTool.MAVEN and need.artifacts == (artifact,):
+            absence = Absence.PROVEN  # A direct dependency's scope outranks that of any other path.
+        if absence:
             reported.add(artifact)
-            description = (
-                f"{each.user} needs {artifact}, which is not a dependency in {build.file.name}"
-            )
+            lack = "is only a test dependency" if is_only_for_tests else "is not a dependency"
+            description = f"{each.user} needs {artifact}, which {lack} in {build.file.name}"
             if absence is Absence.LIKELY:
                 description += f", unless the unavailable POM of {_suspect(tree)} brings it"
             elif absence is Absence.UNKNOWN:
@@ -102,6 +108,7 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
                 description += "; only a Maven profile that is not active adds it"
                 is_fatal = False
             is_fixable = is_fatal and absence is Absence.PROVEN and not each.is_choice
+            is_fixable = is_fixable and not is_only_for_tests
             addition = _addition(each, build, tree, semantics) if is_fixable else None
             yield MissingArtifact(each.entry, each.at, absence, is_fatal, description, addition)
 

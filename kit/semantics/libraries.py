@@ -1,8 +1,8 @@
 """Says whether a library or another module of the repository can supply what a route names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from functools import partial
 
 from kit.catalog_data.schemes import IN_MEMORY
@@ -33,12 +33,33 @@ class Wanted(Enum):
     PROPERTY = auto()
 
 
+class Chance(IntEnum):
+    """How likely it is that something outside the application's own files has a name."""
+
+    WELL_KNOWN = auto()
+    """Only Camel's own jars and widely used libraries are unseen."""
+
+    UNSEEN = auto()
+    """kit can't look into a library or a step of the build, but nothing points to it."""
+
+    POSSIBLE = auto()
+    FOUND = auto()
+
+
 class Supplier(Record, frozen=True):
     reason: str
     """A clause that says what supplies the name, or why that can't be ruled out."""
 
-    is_found: bool = False
-    """A library or a module has the name, so it counts as declared."""
+    chance: Chance = Chance.POSSIBLE
+
+    @property
+    def is_found(self) -> bool:
+        """Whether a library or a module has the name, so that it counts as declared."""
+        return self.chance is Chance.FOUND
+
+
+def likeliest(suppliers: Iterable[Supplier | None]) -> Supplier | None:
+    return max(filter(None, suppliers), key=lambda each: each.chance, default=None)
 
 
 @memoised
@@ -58,7 +79,7 @@ def supplier_of(semantics: Semantics, wanted: Wanted, name: str, in_tests: bool)
             suppliers += _in_jars(semantics, wanted, name, in_tests)
         except UnavailableError as error:
             suppliers.append(Supplier(str(error)))
-    return max(filter(None, suppliers), key=lambda each: each.is_found, default=None)
+    return likeliest(suppliers)
 
 
 def is_supplied(semantics: Semantics, wanted: Wanted, name: str, in_tests: bool) -> bool:
@@ -120,15 +141,18 @@ def _in_module(
         is_possible = facts.has_text(name) or facts.uses_name(name, name[:1].upper() + name[1:])
     else:
         is_found = False
-        is_possible = facts.has_text(name) or facts.calls("from") or facts.calls("fromF")
+        is_possible = facts.has_text(name)
 
     if is_found:
-        return Supplier(f"{subject} has it", is_found=True)
+        return Supplier(f"{subject} has it", Chance.FOUND)
     if is_possible or module.unread:
         return Supplier(f"{subject} may supply it")
+    if wanted is Wanted.CONSUMER and (facts.calls("from") or facts.calls("fromF")):
+        return Supplier(f"{subject} may supply it", Chance.UNSEEN)
     # Such a module, if it isn't only a list of dependencies, generates or copies all it holds.
     is_generated = not module.files and module.build and module.build.packaging != "pom"
-    return Supplier(f"{subject} has no sources that kit can read") if is_generated else None
+    reason = f"{subject} has no sources that kit can read"
+    return Supplier(reason, Chance.UNSEEN) if is_generated else None
 
 
 def _in_jars(semantics: Semantics, wanted: Wanted, name: str, in_tests: bool) -> list[Supplier]:
@@ -136,12 +160,13 @@ def _in_jars(semantics: Semantics, wanted: Wanted, name: str, in_tests: bool) ->
     from kit.class_path.hierarchy import may_be_in_jdk
 
     jars = semantics.jars(in_tests)
-    is_gap = jars.may_lack_routes if wanted is Wanted.CONSUMER else not jars.is_complete
-    suppliers = [Supplier(jars.reason)] if jars.reason and is_gap else []
+    chance = Chance.UNSEEN if jars.lacks_unknown else Chance.WELL_KNOWN
+    is_gap = jars.lacks_unknown or wanted is not Wanted.CONSUMER
+    suppliers = [Supplier(jars.reason, chance)] if jars.reason and is_gap else []
     file = f"kamelets/{name}.kamelet.yaml" if wanted is Wanted.TEMPLATE else name.lstrip("/")
     is_file = wanted in (Wanted.RESOURCE, Wanted.TEMPLATE) and jars.jars_with(file)
     if is_file or (wanted is Wanted.CLASS and jars.has_class(name)):
-        return [Supplier("a library has it", is_found=True)]
+        return [Supplier("a library has it", Chance.FOUND)]
     if wanted is Wanted.CLASS and may_be_in_jdk(name):
         return [Supplier("the JDK may have it")]
     if wanted in (Wanted.CLASS, Wanted.RESOURCE):
@@ -152,7 +177,8 @@ def _in_jars(semantics: Semantics, wanted: Wanted, name: str, in_tests: bool) ->
         has = declarations_of(jar, library, semantics.application.workspace, semantics.repositories)
         names = {Wanted.BEAN: has.beans, Wanted.PROPERTY: has.properties}.get(wanted)
         if not (has.route_words if names is None else names).isdisjoint(words):
-            return [Supplier(f"{library} has it", is_found=True)]
+            return [Supplier(f"{library} has it", Chance.FOUND)]
         if names is None and has.has_routes:
-            suppliers.append(Supplier(f"{library} has routes, and may compute their names"))
+            reason = f"{library} has routes, and may compute their names"
+            suppliers.append(Supplier(reason, Chance.UNSEEN))
     return suppliers

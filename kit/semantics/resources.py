@@ -13,7 +13,7 @@ from kit.project.application import Application, BuildTool
 from kit.project.binding import Runtime
 from kit.sources.source import Source, UnreadableError, without_hash_comments, without_xml_comments
 from kit.sources.text import Text
-from kit.workspace.workspace import Workspace, query
+from kit.workspace.workspace import EntryKind, Workspace, query
 
 if TYPE_CHECKING:
     from kit.routes.openapi.document import Operation
@@ -26,6 +26,7 @@ _LAUNCH_SCRIPTS = ("*.sh", "Makefile", "Dockerfile", "scripts/*.sh", "src/main/s
 _MAVEN_PLACEHOLDER = r"@[\w.-]+@|\$\{([\w.-]+)\}"
 _MAVEN_PROPERTIES = ("project.", "env.", "maven.", "settings.")
 _REACH = 200
+_MAX_LISTED = 5000
 
 _BASE_FOLDER = r"^\$\{?(?:project\.basedir|basedir|projectDir)\}?/?"
 _GRADLE_RESOURCES = r"\bresources\s*[.{][^{}]*?\b(?:srcDirs?|setSrcDirs)\b(.*)"
@@ -61,6 +62,19 @@ class Resources:
         if scheme == "classpath":
             files = chain(files, self._in_extra_folders(path, in_tests))
         return next((it for it in files if self.has(it) and self._is_inside(it)), None)
+
+    def main_files(self) -> list[str]:
+        """Returns the paths in `src/main/resources`, as a route names them, up to a limit."""
+        root, names = self._root / _MAIN_FOLDERS[0], [""]
+        files = []
+        for folder in names:
+            with suppress(UnreadableError):
+                for name, kind in self._workspace.entries(root / folder).items():
+                    if kind is EntryKind.FILE:
+                        files.append(folder + name)
+                    elif kind is EntryKind.FOLDER and len(names) + len(files) < _MAX_LISTED:
+                        names.append(f"{folder}{name}/")
+        return files
 
     def is_shared(self, path: str, in_tests: bool) -> bool:
         """Returns whether the build copies the file in, perhaps from outside the application."""

@@ -10,7 +10,8 @@ from kit.project.binding import CAMEL_GROUPS, Runtime
 from kit.project.classpath import classpath
 from kit.record import Record
 from kit.routes.walk import Visit
-from kit.semantics.absence import has_unseen_settings, profile_dependencies
+from kit.semantics.absence import has_unseen_settings
+from kit.semantics.build_steps import profile_dependencies
 from kit.semantics.dependencies import is_launched, is_used_by_sibling, loading_of
 from kit.semantics.facts import Facts
 from kit.semantics.libraries import module_facts

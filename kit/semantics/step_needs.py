@@ -153,6 +153,13 @@ def _uses_of_rest(whole: WholeApplication, semantics: Semantics) -> Iterator[Mod
         if not is_named and _needs_server(at, semantics):
             yield ModuleUse("rest", at, requirements.HTTP_SERVERS, visit, is_choice=True)
 
+        server = None if is_named else configured("component", visit)
+        entry = server and semantics.catalog.in_camel(Kind.COMPONENT, server.value)
+        if server and entry and server.value not in semantics.bean_types:
+            module = entry.artifact_id.removeprefix("camel-")
+            is_always_set = semantics.properties.effective("camel.rest.component", None) is not None
+            yield ModuleUse(server.value, server, (module,), visit, is_always_set)
+
         path = configured("apiContextPath", visit)
         if path and path.value and not facts.uses_name("RestApiProcessorFactory"):
             yield ModuleUse(

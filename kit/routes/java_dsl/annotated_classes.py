@@ -54,9 +54,14 @@ class AnnotatedClass(Record, frozen=True):
     def all_annotations(self) -> list[Annotation]:
         return [*self.annotations, *(each for it in self.members for each in it.annotations)]
 
+    @property
+    def is_conditional(self) -> bool:
+        """Whether an annotation such as `@Profile` may keep the framework from using it."""
+        return any(each.name.startswith(_CONDITIONS) for each in self.all_annotations())
+
     def required_keys(self) -> Iterator[Text]:
         """Yields the keys that a `@Value` or a `@ConfigProperty` needs, since it has no default."""
-        if any(each.name.startswith(_CONDITIONS) for each in self.annotations):
+        if self.is_conditional:
             return
         for member in self.members:
             is_optional = member.type.rpartition(".")[2].startswith(_OPTIONAL_TYPES)

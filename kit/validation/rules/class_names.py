@@ -3,21 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from kit.catalog_data.entries import Kind
-from kit.near_names import certain_name
-from kit.project.binding import Runtime
+from kit.catalog_data.entries import Option
 from kit.routes.walk import Expression, Visit
-from kit.semantics.absence import other_supplier
-from kit.semantics.facts import Facts
 from kit.semantics.java_classes import class_name
-from kit.semantics.libraries import Wanted
 from kit.semantics.model import Semantics
-from kit.semantics.setting import Setting
+from kit.semantics.setting import Place, Setting
+from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.semantics.step_content import has_script
 from kit.semantics.whole_application import WholeApplication
-from kit.sources.text import Text
+from kit.validation.missing_classes import class_findings
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, nearest, quoted, rule
+from kit.validation.rule import Finding, also, quoted, rule
 
 # The option of each step that names a class. `exception` has it as its text.
 _CLASS_OPTIONS = {
@@ -28,26 +24,11 @@ _CLASS_OPTIONS = {
     "json": "unmarshalType",
 }
 
-# ObjectHelper.loadSimpleType knows these without their package.
-_SIMPLE_TYPES = (
-    "String", "Boolean", "Integer", "Long", "Short", "Byte", "Float", "Double", "Character",
-    "boolean", "int", "long", "short", "byte", "float", "double", "char",
-)  # fmt: skip
-
-# The JDK's classes that routes commonly name. No two of these packages share a name.
-_PACKAGES = {
-    "java.lang": "Object Throwable Exception RuntimeException IllegalArgumentException"
-    " IllegalStateException NullPointerException NumberFormatException StringBuilder",
-    "java.io": "File InputStream Reader IOException FileNotFoundException",
-    "java.net": "ConnectException SocketException SocketTimeoutException UnknownHostException",
-    "java.util": "Map HashMap LinkedHashMap List ArrayList Set HashSet",
-}
-_JDK = {name: f"{package}.{name}" for package, names in _PACKAGES.items() for name in names.split()}
-
-# Packages that tutorials and agents make up, so no library has them.
-_SAMPLE_ROOTS = ("com.example.", "org.example.", "com.acme.", "org.acme.", "com.mycompany.")
-_GENERATED_AFFIXES = r"^(?:Immutable|AutoValue_|Dagger|Q)|(?:Impl|Builder|Factory|_)$"
-_SCHEMA_FOLDERS = tuple(f"src/main/{name}" for name in ("proto", "avro", "openapi", "wsdl"))
+_FULL_NAME = r"(?:[a-z]\w*\.){2,}[A-Z][\w$]*"
+_CLASS_SUFFIXES = ("Class", "Classes", "ClassName", "erializer", "entityType", "partitioner")
+# Camel or the client fails on these options if the class is missing.
+_LOADED = ("beanName", "ref", "outputClass", "mainListenerClasses", "configurationClasses")
+_LOADED_FROM_URI = ("Serializer", "Deserializer", "partitioner")
 
 
 @rule("missing-class", Level.ERROR, only=[*_CLASS_OPTIONS, "exception"])
@@ -55,10 +36,11 @@ def missing_class(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     """A class name has no package, or the class is not in the named package.
 
     Without a package, Camel knows only `String`, the primitive types and their wrappers. A nested
-    class is written `Outer$Inner`. This is an error if the build has downloaded all its libraries,
-    neither they nor the sources have the class, and the build generates no code. Otherwise kit
-    gives a warning, and only in these cases: a class with a similar name exists, a class with the
-    same name is in another package, or the project has no build and no source file for the class.
+    class is written `Outer$Inner`. kit checks steps, beans, Simple, and options such as
+    `valueSerializer`. It is an error if
+    [nothing else can supply the class](validating.md#what-is-missing). Otherwise it is a warning
+    if the package is your own, if a class with a similar name exists, or if the
+    project has no build and no source file for the class.
 
     ```yaml wrong
     - onException:
@@ -85,7 +67,7 @@ def missing_class(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     else:
         # Camel doesn't load the type that a builder makes, and a Kamelet lists its own libraries.
         is_loaded = not ({"builderClass", "factoryBean"} & set(step.options))
-        yield from _missing(
+        yield from class_findings(
             class_name(given), semantics, is_loaded and not visit.file.resource_kind
         )
 
@@ -95,119 +77,61 @@ def missing_result_type(expression: Expression, semantics: Semantics) -> Iterato
     visit = expression.visit
     given = visit.step.options.get("resultType") if visit.step.name == "simple" else None
     if given and not visit.file.is_compiled:
-        yield from _missing(class_name(given), semantics)
+        yield from class_findings(class_name(given), semantics)
 
 
 @also("missing-class", when=lambda option: option.type == "object" and option.kind != "element")
 def missing_class_in_option(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     if setting.value.value.startswith("#class:") and setting.at is setting.value:
-        yield from _missing(class_name(setting.value), semantics)
+        yield from class_findings(class_name(setting.value), semantics)
 
 
 @also("missing-class")
 def missing_class_in_properties(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     for each in whole.properties:
         if each.entry.value.value.startswith("#class:") and not each.setting:
-            yield from _missing(class_name(each.entry.value), semantics)
+            yield from class_findings(class_name(each.entry.value), semantics)
 
 
-def _missing(name: Text, semantics: Semantics, is_needed: bool = True) -> Iterator[Finding]:
-    if name.value in _SIMPLE_TYPES or not re.sub("[.$]", "", name.value).isidentifier():
+def _can_name_class(option: Option) -> bool:
+    is_class = option.java_type.startswith("java.lang.Class")
+    return is_class or option.name.endswith(_CLASS_SUFFIXES) or option.name in _LOADED
+
+
+@also("missing-class", when=_can_name_class)
+def missing_class_by_name(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
+    option, value = setting.option, setting.value
+    is_bean = option.name in ("ref", "beanName")
+    if is_bean and setting.owner.name not in ("bean", "method", "class"):
         return
-    facts = semantics.facts_for(name)
-    package, _, simple = name.value.rpartition(".")
-    if name.value in facts.classes_named(simple.rpartition("$")[2]):
+    if (setting.place is Place.STEP and not is_bean) or value.value in semantics.bean_types:
         return
 
-    message = f"there is no class {quoted(name.value)}"
-    if meant := _of_the_jdk(package, simple, facts):
-        fix = meant if meant.endswith(f".{simple}") else None
-        level = None if fix or not package else Level.WARNING
-        yield Finding(name, message, meant, fix, level, name.value)
-    elif not package.startswith("java."):
-        yield from _not_on_class_path(name, semantics, is_needed)
+    is_in_uri = setting.place in (Place.QUERY, Place.PARAMETERS)
+    is_loaded = option.name.endswith(_LOADED_FROM_URI) or "java.lang.Class" in option.java_type
+    is_needed = option.name in _LOADED or (is_in_uri and is_loaded)
+    for found in re.finditer(rf"(?:^|,)\s*({_FULL_NAME})(?=\s*(?:,|$))", value.value):
+        at = value.part(*found.span(1)) if setting.at is value else setting.at.becomes(found[1])
+        yield from class_findings(at, semantics, is_needed)
 
 
-def _not_on_class_path(name: Text, semantics: Semantics, is_needed: bool) -> Iterator[Finding]:
-    from kit.semantics.classes import find_class, library_classes_in
+@also("missing-class", only=SIMPLE_LANGUAGES)
+def missing_class_in_simple(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
+    text = expression.text
+    if not re.search(r"As\(|type:| !?is ", text.value):
+        return
 
-    facts, in_tests = semantics.facts_for(name), semantics.in_tests(name)
-    package, _, simple = name.value.rpartition(".")
-    message = f"there is no class {quoted(name.value)}"
-    if found := find_class(semantics, name.value, in_tests):
-        if found.name != name.value:
-            # Spring's own loader also takes a dot before the name of a nested class.
-            is_certain = is_needed and semantics.runtime is not Runtime.SPRING_BOOT
-            level = None if is_certain else Level.WARNING
-            yield Finding(name, message, found.name, found.name, level, name.value)
-    elif is_needed and _is_nowhere(name, facts, semantics):
-        similar = nearest(simple, library_classes_in(semantics, package, in_tests))
-        meant = _nearby(package, simple, facts, semantics) or (similar and f"{package}.{similar}")
-        message += " in the application or its libraries"
-        yield Finding(name, message, meant, subject=name.value)
-    elif meant := _nearby(package, simple, facts, semantics):
-        yield Finding(name, message, meant, level=Level.WARNING, subject=name.value)
-    elif not semantics.is_snippet and _has_no_origin(name.value, facts, semantics):
-        message += " in the application, and the project names no library that could have it"
-        advice = None if package else "write it with its package"
-        yield Finding(name, message, advice, level=Level.WARNING, subject=name.value)
-
-
-def _is_nowhere(name: Text, facts: Facts, semantics: Semantics) -> bool:
-    """Whether it is certain that the running application has no class of that name."""
-    simple = re.split("[.$]", name.value)[-1]
-    # Code that compiles with this name shows a generated class, or one in another language.
-    if facts.names_in_code(simple) and not facts.declares_type(simple):
-        return False
-    # An annotation processor names its class after another, and Quarkus compiles schemas.
-    origin = re.sub(_GENERATED_AFFIXES, "", simple)
-    if (origin != simple and facts.declares_type(origin)) or facts.names_libraries():
-        return False
-    if semantics.is_snippet or semantics.resources.has_files(*_SCHEMA_FOLDERS):
-        return False
-    return other_supplier(semantics, Wanted.CLASS, name.value, name) is None
-
-
-def _of_the_jdk(package: str, simple: str, facts: Facts) -> str | None:
-    if package and package not in _PACKAGES:
-        return None
-    if not package and (facts.declares_type(simple) or len(simple) < 3):
-        return None
-
-    if simple in _JDK:
-        return None if _JDK[simple] == f"{package}.{simple}" else _JDK[simple]
-    if not package:
-        return certain_name(simple, _SIMPLE_TYPES) or _JDK.get(simple.capitalize())
-    corrected = certain_name(simple, _PACKAGES[package].split())
-    return corrected and f"{package}.{corrected}"
-
-
-def _nearby(package: str, simple: str, facts: Facts, semantics: Semantics) -> str | None:
-    name = f"{package}.{simple}".lstrip(".")
-    elsewhere = facts.classes_named(simple)
-    if package.startswith("org.apache.camel.") and not elsewhere:
-        bean = semantics.catalog.entry(Kind.BEAN, simple)
-        return bean.java_type if bean and bean.java_type != name else None
-
-    if elsewhere:
-        # A library may well have a class of the same name, but hardly under the same root.
-        root = name.split(".")[:2]
-        is_ours = not package or any(each.split(".")[:2] == root for each in elsewhere)
-        return elsewhere[0] if is_ours and name not in elsewhere else None
-
-    neighbours = facts.classes_in(package)
-    corrected = certain_name(simple, neighbours) if neighbours else None
-    return f"{package}.{corrected}" if corrected and not facts.declares_type(simple) else None
-
-
-def _has_no_origin(name: str, facts: Facts, semantics: Semantics) -> bool:
-    """Camel JBang fetches the well-known libraries by itself, so only other packages count."""
-    application = semantics.application
-    package, _, simple = name.rpartition(".")
-    if application.build or semantics.runtime is not Runtime.MAIN:
-        return False
-    if package and not (name.startswith(_SAMPLE_ROOTS) or facts.classes_in(package)):
-        return False
-    if facts.declares_type(simple) or facts.names_libraries():
-        return False
-    return not semantics.resources.has_files("*.jar", "lib*/*.jar", "*.groovy", "*/*.groovy")
+    simple = simple_of(expression, semantics)
+    places = [
+        (each.argument_start, each.argument)
+        for each in simple.functions
+        if each.name == "type" or each.name.endswith("As")
+    ]
+    places += [
+        (each.literal_start, each.literal or "")
+        for each in simple.comparisons
+        if each.operator in ("is", "!is")
+    ]
+    for start, written in places:
+        if found := re.match(rf"(?:[\w-]+,\s*)?({_FULL_NAME})", written):
+            yield from class_findings(text.part(start).part(*found.span(1)), semantics)

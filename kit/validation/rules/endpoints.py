@@ -11,7 +11,9 @@ from kit.routes.walk import Role
 from kit.semantics.absence import other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.conversions import ValueType, value_type
+from kit.semantics.delivery import fails_without_consumer, must_arrive
 from kit.semantics.libraries import Wanted
+from kit.semantics.links import is_consumed, name_in_memory
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
 from kit.sources.text import COMPUTED, Text
@@ -208,7 +210,8 @@ def static_uri_expression(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
     """A URI contains `${...}`, but Camel does not evaluate it there.
 
     Only dynamic steps such as `toD` and `wireTap` evaluate a URI for each message. A property is
-    written `{{key}}`. In the directory of a `file` or `ftp` endpoint, this is an error.
+    written `{{key}}`. In the directory of a `file` or `ftp` endpoint, and in the name of a
+    `direct` endpoint, this is an error.
 
     ```yaml wrong
     - from:
@@ -239,7 +242,17 @@ def static_uri_expression(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
             yield Finding(at, message, level=Level.ERROR, subject=component.name)
         else:
             message = f"{quoted(at.value)} is not evaluated in this URI: {advice}"
-            yield Finding(at, message, subject=component.name)
+            is_lost = text is path and _finds_no_consumer(endpoint, semantics)
+            level = Level.ERROR if is_lost else None
+            yield Finding(at, message, level=level, subject=component.name)
+
+
+def _finds_no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
+    """Only a consumer with the very same text in its name would get the message."""
+    name = name_in_memory(endpoint)
+    if name is None or is_consumed(semantics, f"{endpoint.scheme}:{name.value}"):
+        return False
+    return must_arrive(endpoint, name, semantics) and fails_without_consumer(endpoint, semantics)
 
 
 @rule("deprecated-component", Level.WARNING)

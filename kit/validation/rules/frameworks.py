@@ -8,8 +8,14 @@ from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
 from kit.project.binding import Runtime
+from kit.routes.walk import Role
+from kit.semantics.absence import is_ruled_out, other_supplier
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.delivery import fails_without_consumer, must_arrive
+from kit.semantics.libraries import Wanted
+from kit.semantics.links import name_in_memory
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import BoundFile
+from kit.semantics.whole_application import BoundFile, whole_application
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
 
@@ -31,7 +37,8 @@ def unregistered_builder(file: BoundFile, semantics: Semantics) -> Iterator[Find
     Camel starts without the builder's routes, or fails for lack of the bean. Spring Boot needs a
     bean in a scanned package, Quarkus a public builder or a CDI bean, and Camel Main a builder in
     its base package. Before Camel 4.14, Quarkus also removes an `@Identifier` bean that nothing
-    injects. A class that the project's code creates or names is not reported.
+    injects. A class that the project's code creates or names is not reported. It is an error if a
+    route that is loaded sends to a `direct:` consumer that only the missing builder has.
 
     ```xml file=pom.xml
     <project>
@@ -73,11 +80,43 @@ def unregistered_builder(file: BoundFile, semantics: Semantics) -> Iterator[Find
         return
     from kit.semantics.registration import classes_in, why_not_found
 
-    for declared in classes_in(file.file.source, semantics):
+    classes = classes_in(file.file.source, semantics)
+    for declared in classes:
         if declared.is_builder and (cause := why_not_found(declared, semantics)):
             name = declared.name
             message = f"Camel never loads the routes of {name.value}: {cause[0]}"
-            yield Finding(name, message, cause[1], subject=name.value)
+            address = _needed_consumer(file, semantics) if len(classes) == 1 else None
+            message += f", and another route sends to {quoted(address)}" if address else ""
+            level = Level.ERROR if address else None
+            yield Finding(name, message, cause[1], level=level, subject=name.value)
+
+
+def _needed_consumer(file: BoundFile, semantics: Semantics) -> str | None:
+    """Returns a `direct:` address that only this file consumes, and that a loaded route needs."""
+    from kit.semantics.registration import classes_in, why_not_found
+
+    def is_loaded(other: BoundFile) -> bool:
+        classes = [it for it in classes_in(other.file.source, semantics) if it.is_builder]
+        is_abstract = any("abstract" in each.keywords for each in classes)
+        is_found = not is_abstract and not any(why_not_found(it, semantics) for it in classes)
+        return bool(classes) and is_found and not any(it.is_conditional for it in classes)
+
+    def consumed_in(endpoints: list[BoundEndpoint]) -> set[str]:
+        consumers = (it for it in endpoints if it.endpoint.role is not Role.PRODUCER)
+        return {name.value for each in consumers if (name := name_in_memory(each))}
+
+    whole = semantics.once(whole_application)
+    others = [it for it in whole.of_component("direct") if it.endpoint.visit.file is not file.file]
+    names = consumed_in(file.of_component("direct")) - consumed_in(others)
+    for each in others:
+        name, visit = name_in_memory(each), each.endpoint.visit
+        if name and name.value in names and must_arrive(each, name, semantics):
+            supplier = other_supplier(semantics, Wanted.CONSUMER, name.value, name)
+            is_missing = is_ruled_out(supplier, is_own=True, is_near_miss=True)
+            is_sent = is_loaded(whole.by_path[str(visit.file.source.path)])
+            if is_missing and is_sent and fails_without_consumer(each, semantics):
+                return f"direct:{name.value}"
+    return None
 
 
 @also("unregistered-class")

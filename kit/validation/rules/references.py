@@ -1,39 +1,28 @@
-"""Rules about references to beans, route configurations and resource files."""
+"""Rules about references to route configurations and resource files."""
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from posixpath import normpath
+from posixpath import basename, dirname, normpath, splitext
 
 from kit.catalog_data.entries import Option
-from kit.near_names import OwnNames, certain_name
+from kit.catalog_data.schemes import PATH_IS_SQL
+from kit.near_names import misspelt_name, reworded_names
 from kit.project.binding import Runtime
 from kit.routes.walk import Expression
-from kit.semantics.absence import doubt, other_supplier
+from kit.semantics.absence import doubt, is_ruled_out, other_supplier
 from kit.semantics.libraries import Supplier, Wanted
 from kit.semantics.llm_tools.wiring import is_own_schema
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Place, Setting
-from kit.semantics.whole_application import WholeApplication, whole_application
+from kit.semantics.whole_application import WholeApplication
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, nearest, quoted, rule
 from kit.workspace.query_group import memoised
 
-# The options that name a bean though their type is plain text, by the step or component.
-_BEAN_NAMES = {
-    **dict.fromkeys(("process", "method", "policy", "custom", "throwException"), ("ref",)),
-    **dict.fromkeys(("customLoadBalancer", "refErrorHandler"), ("ref",)),
-    "bean": ("ref", "beanName"),
-}
-_CALLING_STEPS = ("process", "method", "bean")
-_OWN_TYPES = (".Processor", "AggregationStrategy", "AggregationRepository", "IdempotentRepository")
-# Spring and Spring Batch register these in code, so no jar's annotations name them.
-_SPRINGS_BEANS = frozenset(
-    {"environment", "systemEnvironment", "systemProperties", "messageSource", "entityManager"}
-    | {"jobLauncher", "jobOperator", "jobExplorer", "jobRegistry", "jobRepository"}
-)
 _IN_PROPERTIES = (Place.PROPERTY, Place.SPRING_PROPERTY)
-_NOT_NAMES = ("#class:", "#type:", "#autowired", "#property:", "#valueAs", "class:", "type:")
+# The folders in which well-known libraries keep their own files.
+_LIBRARY_FOLDERS = ("org/", "com/", "io/", "net/", "jakarta/", "javax/", "schemas/", "kamelets/")
 _RESOURCE_OPTIONS = ("resourceUri", "specificationUri", "specification")
 # These load their file through Camel's resource loader, and can't work without it.
 _NEEDING_RESOURCE = frozenset(
@@ -43,131 +32,8 @@ _NEEDING_RESOURCE = frozenset(
 )
 
 
-def _can_name_bean(option: Option) -> bool:
-    is_text = option.java_type == "java.lang.String" and option.type != "object"
-    return not is_text or option.name in ("ref", "beanName")
-
-
 def _can_name_resource(option: Option) -> bool:
     return option.support_file_reference or option.name in _RESOURCE_OPTIONS
-
-
-@rule("undefined-bean", Level.ERROR, when=_can_name_bean)
-def undefined_bean(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
-    """A route refers to a bean that the application doesn't declare.
-
-    It is an error if [nothing else can supply the bean](validating.md#what-is-missing). Otherwise,
-    in a project with a build, only a likely typo is a warning, and any other name is unverified.
-
-    ```yaml wrong
-    - beans:
-        - name: auditor
-          type: org.example.Auditor
-    - from:
-        uri: timer:tick
-        steps:
-          - process: {ref: auditer}
-    ```
-    ```yaml right
-    - beans:
-        - name: auditor
-          type: org.example.Auditor
-    - from:
-        uri: timer:tick
-        steps:
-          - process: {ref: auditor}
-    ```
-    """
-    at = _bean_name(setting)
-    if at is None or semantics.is_snippet:
-        return
-    name = at.value
-    if _is_declared(at, semantics) or not name.replace("-", "").replace("_", "").isalnum():
-        return
-    if _is_named_in_code(at, semantics):
-        return
-
-    supplier = other_supplier(semantics, Wanted.BEAN, name, at)
-    if supplier and supplier.is_found:
-        return
-
-    typo_of, closest = _nearest_bean(semantics, name)
-    if supplier is None:
-        is_certain = _must_be_own_bean(setting, name, bool(typo_of), semantics)
-        level = Level.ERROR if is_certain else Level.WARNING
-    else:
-        level = Level.UNVERIFIED if not typo_of and _has_unseen_beans(semantics) else Level.WARNING
-    message = f"the application declares no bean {quoted(name)}{doubt(supplier, semantics)}"
-    yield Finding(at, message, typo_of or closest, level=level, subject=name)
-
-
-def _must_be_own_bean(setting: Setting, name: str, is_typo: bool, semantics: Semantics) -> bool:
-    """Whether Camel fails without the bean, and no framework registers it from its own code."""
-    option, owner = setting.option, setting.owner.name
-    if owner in _CALLING_STEPS and option.name in _BEAN_NAMES[owner]:
-        return name not in _SPRINGS_BEANS
-    if setting.place is Place.STEP:
-        return option.java_type.endswith(_OWN_TYPES)
-
-    # A component that no route uses is never configured.
-    is_needed = setting.place in (Place.QUERY, Place.PARAMETERS) and option.type == "object"
-    is_text_too = option.java_type.startswith(("java.lang.", "java.util."))
-    return is_needed and not is_text_too and (is_typo or semantics.runtime is Runtime.MAIN)
-
-
-def _bean_name(setting: Setting) -> Text | None:
-    value, option, owner = setting.value, setting.option, setting.owner.name
-    if value.value.startswith("#"):
-        is_reference = option.java_type != "java.lang.String"
-    else:
-        is_object = option.type == "object" and option.kind == "attribute"
-        is_reference = setting.place is Place.STEP and is_object
-    is_named = option.name in _BEAN_NAMES.get(owner, ())
-    if not (is_reference or is_named) or setting.nested or value.value.startswith(_NOT_NAMES):
-        return None
-    return value.part(len(value.value) - len(value.value.removeprefix("#").removeprefix("bean:")))
-
-
-def _is_declared(name: Text, semantics: Semantics) -> bool:
-    is_hidden = not semantics.in_tests(name) and semantics.is_test_bean(name.value)
-    return name.value in _declared_names(semantics) and not is_hidden
-
-
-@memoised
-def _declared_names(semantics: Semantics) -> frozenset[str]:
-    """Returns the beans' names, and the ids of everything else that is declared outside routes."""
-    visits = semantics.once(whole_application).with_option("id", "name")
-    options = (each.step.options for each in visits if each.route is None)
-    ids = (each[key].value for each in options for key in ("id", "name") if key in each)
-    return frozenset((*semantics.bean_types, *ids))
-
-
-@memoised
-def _nearest_bean(semantics: Semantics, name: str) -> tuple[str | None, str | None]:
-    """Returns the declared name that this one is surely a typo of, and the nearest one."""
-    known = semantics.once(_comparable_names).to_compare() - {name}
-    return certain_name(name, known), nearest(name, known)
-
-
-def _comparable_names(semantics: Semantics) -> OwnNames:
-    return OwnNames(_declared_names(semantics))
-
-
-def _is_named_in_code(name: Text, semantics: Semantics) -> bool:
-    """Whether code binds the name, or has it twice, since one use may be this reference."""
-    facts = semantics.facts_for(name)
-    is_bound = any(facts.calls(each, name.value) for each in ("bind", "Named", "Identifier"))
-    return is_bound or facts.count_literals(name.value) > 1
-
-
-@memoised
-def _has_unseen_beans(semantics: Semantics) -> bool:
-    if semantics.application.build or semantics.runtime is not Runtime.MAIN:
-        return True
-    # Forage and Camel JBang make beans out of properties.
-    makers = ("forage.", "spring.", "quarkus.", "camel.datasource.")
-    has_maker = any(key.startswith(makers) for key in semantics.properties.names)
-    return has_maker or any(COMPUTED in name for name in semantics.bean_types)
 
 
 @rule("undefined-route-configuration", Level.WARNING)
@@ -231,7 +97,8 @@ def missing_resource(setting: Setting, semantics: Semantics) -> Iterator[Finding
                 yield from _missing(name, semantics, None if is_needed else Level.WARNING)
     elif option.support_file_reference and value.value.startswith(("classpath:", "file:")):
         level = Level.ERROR if is_own_schema(setting, semantics) else Level.WARNING
-        yield from _missing(value, semantics, level)
+        is_statement = owner in PATH_IS_SQL and setting.place is Place.PATH
+        yield from _missing(value, semantics, None if is_statement else level)
 
 
 def _is_in_template_folder(name: str, component: str, semantics: Semantics) -> bool:
@@ -268,13 +135,36 @@ def _missing(resource: Text, semantics: Semantics, level: Level | None = None) -
     if not is_local and resources.is_shared(path, in_tests):
         return
 
+    wanted = normpath(path).lstrip("/")
     supplier: Supplier | None = Supplier("the working directory at run time may have it")
     if not is_local:
-        supplier = other_supplier(semantics, Wanted.RESOURCE, normpath(path).lstrip("/"), resource)
-    if not (supplier and supplier.is_found):
-        message = f"the application has no file {quoted(path)}"
-        message += "" if level is Level.ERROR else doubt(supplier, semantics)
-        # Camel decodes a name, and takes options out of it, before it looks for the file.
-        is_certain = supplier is None and not {"%", "?", " "} & set(path)
-        level = level or (Level.ERROR if is_certain else Level.WARNING)
-        yield Finding(resource, message, level=level, subject=path)
+        supplier = other_supplier(semantics, Wanted.RESOURCE, wanted, resource)
+    if supplier and supplier.is_found:
+        return
+
+    meant = None if is_local else _meant_file(semantics, wanted)
+    is_own = not wanted.startswith(_LIBRARY_FOLDERS)
+    is_missing = is_ruled_out(supplier, is_own=is_own, is_near_miss=bool(meant))
+    # Camel decodes a name, and takes options out of it, before it looks for the file.
+    is_certain = is_missing and not {"%", "?", " "} & set(path)
+    level = level or (Level.ERROR if is_certain else Level.WARNING)
+    message = f"the application has no file {quoted(path)}"
+    message += "" if level is Level.ERROR or is_missing else doubt(supplier, semantics)
+    yield Finding(resource, message, meant, level=level, subject=path)
+
+
+@memoised
+def _meant_file(semantics: Semantics, path: str) -> str | None:
+    """Returns the resource that the path misspells, or a similar one that nothing names."""
+    files = semantics.resources.main_files()
+    if meant := misspelt_name(path, files):
+        return meant
+
+    stem, suffix = splitext(basename(path))
+    beside = {splitext(basename(it))[0]: it for it in files if dirname(it) == dirname(path)}
+    similar = [each for each in files if basename(each) == basename(path)]
+    similar += [beside[stem]] if stem in beside else []
+    similar += (beside[it] for it in reworded_names(stem, beside) if beside[it].endswith(suffix))
+    # The path itself may end in the name of the file that was meant.
+    lines = semantics.facts.lines_with
+    return next((it for it in similar if all(path in line for line in lines(it))), None)

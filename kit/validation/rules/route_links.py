@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.schemes import IN_MEMORY, takes_one_consumer
-from kit.near_names import OwnNames, likeliest_name
+from kit.near_names import OwnNames, likeliest_name, misspelt_name, reworded_names
 from kit.routes.walk import Role, Visit, is_set_to
-from kit.semantics.absence import doubt, other_supplier
+from kit.semantics.absence import doubt, is_ruled_out, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.delivery import fails_without_consumer, must_arrive
 from kit.semantics.libraries import Wanted
 from kit.semantics.links import (
     computed_consumer,
@@ -18,17 +19,12 @@ from kit.semantics.links import (
     name_in_memory,
 )
 from kit.semantics.model import Semantics
-from kit.semantics.route_loading import RouteLoading
-from kit.semantics.whole_application import BoundFile, WholeApplication, per_file, whole_application
+from kit.semantics.whole_application import BoundFile, WholeApplication, per_file
 from kit.sources.text import COMPUTED, Text
 from kit.validation.clashes import Claim, clashes
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
 from kit.workspace.query_group import memoised
-
-# Each of these can keep a message from the endpoint, or let it pass with no consumer.
-_SPARING_OPTIONS = ("direct.failIfNoConsumers", "camel.component.stub")
-_SPARING_NAMES = ("kipSendToOriginal", "setFailIfNoConsumers", "AdviceWith", "EndpointStrategy")
 
 
 @rule("duplicate-id", Level.ERROR)
@@ -163,9 +159,11 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     ```
     """
     name = name_in_memory(endpoint)
-    if name is None or semantics.is_snippet or not _must_arrive(endpoint, name, semantics):
+    if name is None or semantics.is_snippet or not must_arrive(endpoint, name, semantics):
         return
     address = f"{endpoint.scheme}:{name.value}"
+    if "${" in address:
+        return  # `static-uri-expression` reports it.
     if is_consumed(semantics, address) or is_likely_computed(semantics, address):
         return
     supplier = other_supplier(semantics, Wanted.CONSUMER, name.value, name)
@@ -184,48 +182,27 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
         yield Finding(name, message, level=Level.WARNING, subject=address, related=related)
     else:
         message = f"nothing in this application consumes from {quoted(address)}"
-        meant = _nearest_consumed(semantics, endpoint.scheme, name.value)
-        level = Level.ERROR if not supplier and _fails(endpoint, semantics) else Level.WARNING
-        yield Finding(name, message + doubt(supplier, semantics), meant, None, level, address)
-
-
-def _fails(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
-    """Whether each message that reaches this step fails if the endpoint has no consumer."""
-    visit, facts = endpoint.endpoint.visit, semantics.facts
-    # Code outside the routes may send to another Camel context, or never run.
-    if endpoint.scheme != "direct" or visit.parent is None:
-        return False
-    return not (
-        facts.sets_option(*_SPARING_OPTIONS)
-        or facts.uses_name(*_SPARING_NAMES)
-        or _has_consumer_by_reference(semantics)
-        or _is_switched_by_property(visit)
-        or semantics.once(RouteLoading).is_never_loaded(visit.file)
-    )
-
-
-def _is_switched_by_property(visit: Visit) -> bool:
-    """Whether the step is in a branch that the settings alone can switch off for every message."""
-    enclosing = visit.parent
-    while enclosing:
-        if enclosing.step.name in ("when", "filter"):
-            predicates = (each.value.value for each in enclosing.step.children if each.value)
-            if any("{{" in each and "${" not in each for each in predicates):
-                return True
-        enclosing = enclosing.parent
-    return False
+        meant, closest = _nearest_consumed(semantics, endpoint.scheme, name.value)
+        is_missing = is_ruled_out(supplier, is_own=True, is_near_miss=bool(meant))
+        message += "" if is_missing else doubt(supplier, semantics)
+        is_fatal = is_missing and fails_without_consumer(endpoint, semantics)
+        level = Level.ERROR if is_fatal else Level.WARNING
+        yield Finding(name, message, meant or closest, None, level, address)
 
 
 @memoised
-def _has_consumer_by_reference(semantics: Semantics) -> bool:
-    endpoints = semantics.once(whole_application).of_component("ref")
-    return any(each.endpoint.role is Role.CONSUMER for each in endpoints)
+def _nearest_consumed(
+    semantics: Semantics, scheme: str, name: str
+) -> tuple[str | None, str | None]:
+    """Returns the consumer that was evidently meant, and the one with the nearest name.
 
-
-@memoised
-def _nearest_consumed(semantics: Semantics, scheme: str, name: str) -> str | None:
+    The first is one that the name misspells, or a similar one that nothing sends to.
+    """
     known = semantics.once(_consumed_names).get(scheme, OwnNames(())).to_compare()
-    return likeliest_name(name, known)
+    found = links(semantics)
+    sent = found.sent_by_gets | found.sent_otherwise
+    unused = (each for each in reworded_names(name, known) if f"{scheme}:{each}" not in sent)
+    return misspelt_name(name, known) or next(unused, None), likeliest_name(name, known)
 
 
 def _consumed_names(semantics: Semantics) -> dict[str, OwnNames]:
@@ -233,12 +210,3 @@ def _consumed_names(semantics: Semantics) -> dict[str, OwnNames]:
     known = [each.partition(":") for each in links(semantics).consumed if COMPUTED not in each]
     schemes = {scheme for scheme, _, _ in known}
     return {key: OwnNames(name for scheme, _, name in known if scheme == key) for key in schemes}
-
-
-def _must_arrive(endpoint: BoundEndpoint, name: Text, semantics: Semantics) -> bool:
-    visit = endpoint.endpoint.visit
-    if endpoint.endpoint.role is not Role.PRODUCER or COMPUTED in name.value or "${" in name.value:
-        return False
-    # Tests add consumers as they go, and a template's user brings its own.
-    is_open = visit.template or visit.disabled or semantics.in_tests(name)
-    return not is_open and not endpoint.value_of("failIfNoConsumers")

@@ -142,3 +142,23 @@ def test_what_a_module_brings_is_often_known_without_its_pom(write, module, leve
     folder = write({"pom.xml": build, "src/main/resources/camel/a.yaml": steps("- to: seda:a")})
     findings = report_of(folder).findings
     assert [it.level for it in findings if it.rule == "missing-dependency"] == levels
+
+
+def test_a_server_that_a_property_names_is_needed(write):
+    write({"src/main/resources/application.properties": "camel.rest.component=jetty"})
+    assert "camel-jetty" in lacking(write, REST)
+    assert "camel-jetty" not in lacking(write, REST, "jetty")
+
+
+def test_a_test_scope_outranks_what_an_unavailable_pom_could_bring(write):
+    build = pom("unheard-of", "kafka").replace(
+        "kafka</artifactId>", "kafka</artifactId><scope>test</scope>"
+    )
+    folder = write({"pom.xml": build, "src/main/resources/camel/a.yaml": steps("- to: kafka:a")})
+    [found] = [it for it in report_of(folder, version=None).findings if it.subject == "camel-kafka"]
+    assert (found.level, found.insertion) == ("error", None)
+    assert "only a test dependency" in found.message
+
+
+def test_camel_k_works_out_its_own_dependencies(write):
+    assert not lacking(write, "# camel-k: language=yaml\n" + steps("- to: kafka:a"))

@@ -1,0 +1,55 @@
+"""Whether a message that is sent to `direct:` or `seda:` needs a consumer."""
+
+from kit.routes.walk import Role, Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.route_loading import RouteLoading
+from kit.semantics.whole_application import whole_application
+from kit.sources.text import COMPUTED, Text
+from kit.workspace.query_group import memoised
+
+# Each of these can keep a message from the endpoint, or let it pass with no consumer.
+_SPARING_OPTIONS = ("direct.failIfNoConsumers", "camel.component.stub")
+_SPARING_NAMES = ("kipSendToOriginal", "setFailIfNoConsumers", "AdviceWith", "EndpointStrategy")
+
+
+def must_arrive(endpoint: BoundEndpoint, name: Text, semantics: Semantics) -> bool:
+    visit = endpoint.endpoint.visit
+    if endpoint.endpoint.role is not Role.PRODUCER or COMPUTED in name.value:
+        return False
+    # Tests add consumers as they go, and a template's user brings its own.
+    is_open = visit.template or visit.disabled or semantics.in_tests(name)
+    return not is_open and not endpoint.value_of("failIfNoConsumers")
+
+
+def fails_without_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
+    """Whether each message that reaches this step fails if the endpoint has no consumer."""
+    visit, facts = endpoint.endpoint.visit, semantics.facts
+    # Code outside the routes may send to another Camel context, or never run.
+    if endpoint.scheme != "direct" or visit.parent is None:
+        return False
+    return not (
+        facts.sets_option(*_SPARING_OPTIONS)
+        or facts.uses_name(*_SPARING_NAMES)
+        or _has_consumer_by_reference(semantics)
+        or _is_switched_by_property(visit)
+        or semantics.once(RouteLoading).is_never_loaded(visit.file)
+    )
+
+
+def _is_switched_by_property(visit: Visit) -> bool:
+    """Whether the step is in a branch that the settings alone can switch off for every message."""
+    enclosing = visit.parent
+    while enclosing:
+        if enclosing.step.name in ("when", "filter"):
+            predicates = (each.value.value for each in enclosing.step.children if each.value)
+            if any("{{" in each and "${" not in each for each in predicates):
+                return True
+        enclosing = enclosing.parent
+    return False
+
+
+@memoised
+def _has_consumer_by_reference(semantics: Semantics) -> bool:
+    endpoints = semantics.once(whole_application).of_component("ref")
+    return any(each.endpoint.role is Role.CONSUMER for each in endpoints)

@@ -1,0 +1,153 @@
+"""A name's own evidence decides what is missing, although the class path is incomplete."""
+
+import pytest
+
+from kit.near_names import extended_names, misspelt_name, reworded_names
+from tests.marked_projects import report_of
+from tests.maven_machine import pom
+
+JAVA, RESOURCES = "src/main/java/com/acme/shop/", "src/main/resources/"
+STARTER = "org.apache.camel.springboot:camel-spring-boot-starter:4.22.3"
+PRIVATE, WELL_KNOWN = "com.acme:private:2", "org.springframework:spring-jdbc:0"
+
+APPLICATION = {
+    "Shop": """@SpringBootApplication class Shop {
+        @Bean DataSource ordersDb() { return null; }
+        @Bean ExecutorService exportWorkerPool() { return null; }
+        Processor stamp() { return null; }
+        @Custom Processor made() { return null; }
+    }""",
+    "OrderService": "@Service class OrderService { public void save() {} }",
+    "Renamed": '@Service("other") class Renamed {}',
+    "Plain": "class Plain {}",
+    "Marked": "@Custom class Marked {}",
+    "Consumers": """@Component class Consumers extends RouteBuilder { public void configure() {
+        from("direct:sanitiseName").to("direct:storeOrder").to("direct:step1");
+        from("direct:batchJsonReport").to("xslt:sheets/used-order.xsl");
+        from("direct:storeOrder").log("a");
+        from("direct:step1").log("a");
+    } }""",
+}
+SHEET = '<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"/>'
+RULES = {"no-consumer", "undefined-bean", "missing-resource", "missing-class", "unregistered-class"}
+
+
+@pytest.fixture
+def level(write):
+    """Returns the level of the one finding in a route that has the steps."""
+
+    def run(steps, missing, more=None):
+        route = f'public void configure() {{ from("timer:a"){steps}.log("a"); }}'
+        routes = {"Routes": f"@Component class Routes extends RouteBuilder {{ {route} }}"}
+        classes = APPLICATION | routes | (more or {})
+        files = {f"{JAVA}{it}.java": f"package com.acme.shop;\n{classes[it]}" for it in classes}
+        files |= {f"{RESOURCES}sheets/{it}.xsl": SHEET for it in ("used-order", "spare-invoice")}
+        report = report_of(write(files | {"pom.xml": pom(uses=[STARTER, missing])}), version=None)
+        found = [each.level.value for each in report.findings if each.rule in RULES]
+        assert len(found) <= 1
+        return next(iter(found), None)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        '.to("direct:storeOrdr")',
+        '.to("direct:store-order")',
+        '.to("direct:jsonBatchReport")',
+        '.to("direct:cleanName")',
+        '.bean("orderServce")',
+        '.bean("OrderService")',
+        '.bean("renamed")',
+        '.process("plain")',
+        '.threads().executorService("workerPool")',
+        '.to("jdbc:orderDb")',
+        '.setBody(simple("${bean:orderServices.save}"))',
+        '.to("xslt:sheet/used-order.xsl")',
+        '.to("xslt:xsl/spare-invoice.xsl")',
+        '.to("xslt:sheets/new-invoice.xsl")',
+        '.to("bean:com.acme.shop.service.OrderService")',
+        '.to("kafka:a?valueSerializer=com.acme.shop.OrderServise")',
+        ".filter(simple(\"${body} is 'com.acme.shop.model.Plain'\"))",
+    ],
+)
+def test_a_near_miss_outweighs_a_library_that_is_not_there(steps, level):
+    assert level(steps, PRIVATE) == "error"
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        '.to("direct:audit")',
+        '.to("direct:step2")',
+        '.to("direct:cancelOrder")',
+        '.bean("inventoryService")',
+        '.process("stamp")',
+        '.routePolicyRef("officeHours")',
+        '.to("cxf:bean:billing")',
+        '.to("sql:select 1?dataSource=#reportingDataSource")',
+        '.to("xslt:sheets/new-order.xsl")',
+        '.to("sql:classpath:orders.sql")',
+        '.setBody(simple("${bodyAs(com.acme.shop.Invoice)}"))',
+    ],
+)
+def test_only_an_unknown_library_could_supply_a_new_name(steps, level):
+    assert level(steps, WELL_KNOWN) == "error"
+    assert level(steps, PRIVATE) == "warning"
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ('.bean("jdbcTemplate")', "unverified"),
+        ('.to("jms:a?connectionFactory=#jmsConnectionFactory")', "unverified"),
+        ('.to("aws2-s3:a?amazonS3Client=#amazonS3")', "warning"),
+        ('.bean("acmeClient")', "warning"),
+        ('.process("made")', "unverified"),
+        ('.bean("marked")', "unverified"),
+        ('.to("xslt:org/springframework/a.xsl")', "warning"),
+        ('.to("bean:com.acme.common.OrderService")', "warning"),
+        ('.to("kafka:a?valueSerializer=org.apache.kafka.common.ByteSerializer")', None),
+        ('.to("jdbc:default").marshal("csv").bean("orderService").to("jdbc:ordersDb")', None),
+    ],
+)
+def test_what_a_framework_may_supply_is_no_error(steps, expected, level):
+    assert level(steps, WELL_KNOWN) == expected
+
+
+def test_a_name_that_code_may_bind_is_not_reported(level):
+    assert not level('.bean("clock")', WELL_KNOWN, {"B": 'class B { { map.put("clock", 1); } }'})
+    assert level('.bean("clock")', WELL_KNOWN, {"B": 'class B { { r.getBean("clock"); } }'})
+
+
+def test_a_bean_that_wraps_a_librarys_is_no_near_miss_of_it(level):
+    wrapper = {"OwnAuditService": "@Service class OwnAuditService { AuditService inner; }"}
+    assert level('.bean("auditService")', PRIVATE, wrapper) == "warning"
+
+
+@pytest.mark.parametrize(("steps", "expected"), [('.to("direct:lost")', "error"), ("", "warning")])
+def test_a_builder_that_is_no_bean_is_an_error_if_a_route_needs_it(steps, expected, level):
+    route = 'public void configure() { from("direct:lost").log("a"); }'
+    lost = f"class Lost extends RouteBuilder {{ {route} }}"
+    assert level(steps, PRIVATE, {"Lost": lost}) == expected
+
+
+def test_an_expression_in_the_name_of_a_static_direct_is_an_error(write):
+    route = '- from: {uri: "timer:a", steps: [to: "direct:${header.a}", to: "log:${header.a}"]}'
+    findings = report_of(write({"a.camel.yaml": route})).findings
+    levels = [it.level.value for it in findings if it.rule == "static-uri-expression"]
+    assert levels == ["error", "warning"]
+
+
+@pytest.mark.parametrize(
+    ("name", "known"), [("step1", "step2"), ("toXml", "toXsl"), ("xmlToJson", "jsonToXml")]
+)
+def test_members_of_a_family_are_no_misspellings(name, known):
+    assert misspelt_name(name, [known]) is None
+
+
+def test_names_are_compared_by_their_words():
+    known = ["order-audit-service", "orderService", "mailService", "orderService2", "a"]
+    assert reworded_names("ORDER_SERVICE", known) == [known[1], known[0], known[2]]
+    assert extended_names("auditService", known) == [known[0]]
