@@ -25,7 +25,7 @@ from kit.agent_setup.project_config import (
 )
 from kit.agent_setup.readiness import describe
 from kit.agent_setup.server_entry import Owner
-from kit.agent_setup.starters import copy_starter, starter_files
+from kit.agent_setup.starters import copy_starter, maven_starter, starter_files, starter_runtime
 from kit.agent_setup.targets import TARGETS, Target, detect_targets
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
@@ -70,7 +70,11 @@ def likely_targets(root: Path) -> list[Target] | None:
 def plan_installation(root: Path, choices: Choices, repositories: Repositories) -> Plan:
     """Sets up the chosen agents, and updates the agents that earlier runs set up."""
     changes = Changes(root)
-    starter = starter_files(choices.template) if choices.template else {}
+    if runtime := starter_runtime(choices.template):
+        project = Project(changes.root, repositories)
+        starter = maven_starter(runtime, project, full_request(choices, runtime))
+    else:
+        starter = starter_files(choices.template) if choices.template else {}
     copy_starter(changes, starter)
 
     edit = Edit(changes)

@@ -17,7 +17,18 @@ from kit.plain_text import plain
 from kit.secrets.masking import masked_message
 
 _COMMANDS = Path(__file__).with_name("commands")
+_COMPLETING = "_KIT_COMPLETE"
 _LONG_LIVED = frozenset({"serve", "lsp", "chat", "worker"})
+
+_GROUPS = {
+    "Set up": ("init", "doctor"),
+    "Check": ("validate", "explain", "audit", "evidence"),
+    "Look up": ("catalog", "docs", "examples", "call"),
+    "Work on routes": ("graph", "diagnose", "scaffold", "convert", "translate", "upgrade"),
+    "For agents and editors": ("serve", "hook", "lsp"),
+    "LLM tool calling": ("tools", "ask", "chat", "worker"),
+}
+_GROUP_OF = {name: group for group, names in _GROUPS.items() for name in names}
 
 
 def _print_version(wanted: bool) -> None:
@@ -37,20 +48,31 @@ def _root(
 
 def build_app(arguments: list[str]) -> typer.Typer:
     """Builds the application with only the requested command, since imports are slow."""
-    names = sorted(path.stem for path in _COMMANDS.iterdir() if not path.name.startswith("_"))
-    if arguments and arguments[0] in names:
-        names = arguments[:1]
-
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    is_named = bool(arguments) and arguments[0] in _GROUP_OF
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=not is_named or _COMPLETING in os.environ,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
     app.callback()(_root)
-    for name in names:
-        if arguments in (["--help"], ["--version"]):
-            app.add_typer(typer.Typer(), name=name, help=_help_of(name))
+    for name in arguments[:1] if is_named else _GROUP_OF:
+        if not is_named:
+            group = _GROUP_OF[name]
+            app.add_typer(typer.Typer(), name=name, help=_help_of(name), rich_help_panel=group)
         elif hasattr(module := import_module(f"kit.cli.commands.{name}"), "app"):
             app.add_typer(module.app, name=name)
         else:
             app.command()(getattr(module, name))
     return app
+
+
+def _arguments() -> list[str]:
+    """Returns the command line, which a shell that completes it gives in a variable."""
+    if _COMPLETING in os.environ:
+        line = os.environ.get("COMP_WORDS") or os.environ.get("_TYPER_COMPLETE_ARGS", "")
+        return line.split()[1:]
+    return sys.argv[2:] if sys.argv[1:2] == ["--"] else sys.argv[1:]
 
 
 def _help_of(name: str) -> str | None:
@@ -74,7 +96,7 @@ def _prepare_streams() -> None:
 
 def _run() -> None:
     try:
-        app = build_app(sys.argv[1:] or ["--help"])
+        app = build_app(_arguments())
         gc.freeze()
         gc.enable()
         if _LONG_LIVED.isdisjoint(sys.argv[1:2]):

@@ -11,11 +11,12 @@ import typer
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
 from kit.project.application import Application
-from kit.project.binding import binding_request
-from kit.project.discovery import find_applications, workspace_of_run
+from kit.project.binding import Runtime, binding_request
+from kit.project.discovery import find_applications
 from kit.project.layout import leaves_repository
 from kit.project.project import Project
 from kit.sources.source import Source, UnreadableError
+from kit.workspace.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -30,7 +31,11 @@ PathsArgument = Annotated[
     typer.Argument(help="Files or folders to report on. The default is the current folder."),
 ]
 RuntimeOption = Annotated[
-    str | None, typer.Option(help="Override the runtime: main, spring-boot or quarkus.")
+    str | None,
+    typer.Option(
+        help="Override the runtime: main, spring-boot or quarkus.",
+        autocompletion=lambda: list(map(str, Runtime)),
+    ),
 ]
 CamelVersionOption = Annotated[
     str | None, typer.Option(help="Override the project's Camel version.")
@@ -96,8 +101,9 @@ class BindingOptions:
         self.repositories = Repositories(repos, offline)
         self.request = binding_request(runtime, camel_version, platform_bom)
 
-    def applications(self, paths: list[Path], *, uses_cache: bool = True) -> list[Application]:
-        workspace = workspace_of_run(uses_cache=uses_cache)
+    def applications(
+        self, paths: list[Path], workspace: Workspace | None = None
+    ) -> list[Application]:
         return find_applications(paths, self.request, self.repositories, workspace)
 
     def project(self, folder: Path | None) -> Project:

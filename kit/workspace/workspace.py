@@ -86,12 +86,13 @@ class Workspace:
         """Limits how long the running queries are remembered. With 0, it is for this revision."""
         self.queries.expire_in(seconds)
 
-    def set_buffer(self, path: Path, text: str | None) -> None:
-        """Overlays a file with an editor's unsaved text. None goes back to the file on disk."""
+    def set_buffer(self, path: Path, text: str | bytes | None) -> None:
+        """Overlays a file with unsaved text or bytes. None goes back to the file on disk."""
         if text is None:
             self._buffers.pop(str(path), None)
         else:
-            self._buffers[str(path)] = Source.of(path.name, text).data
+            data = text if isinstance(text, bytes) else Source.of(path.name, text).data
+            self._buffers[str(path)] = data
         self.refresh()
 
     def status(self, path: Path | str) -> Status:

@@ -252,7 +252,7 @@ def test_it_says_what_git_ignores(init, write):
 def test_a_starter_is_copied_bound_and_never_overwrites(init_in, write, pom, snapshot, monkeypatch):
     root = write({"all/desk/README.md": "# A support desk\n", "all/desk/pom.xml": pom("4.18.1")})
     monkeypatch.setattr(starters, "STARTERS", root / "all")
-    assert init_in(root, "--list-templates") == "desk  A support desk\n"
+    assert init_in(root, "--list-templates").endswith("desk         A support desk\n")
 
     init_in(root / "new", "--template", "desk", "--ai", "claude", "--dry-run")
     assert not (root / "new").exists()

@@ -1,9 +1,11 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from typer.main import get_command
 
+from kit.cli import commands
 from kit.cli.main import build_app
 
 FAILING = """
@@ -42,3 +44,28 @@ def test_the_help_imports_no_command(kit):
 def test_the_help_describes_each_command_as_its_own_help_does():
     for name, listed in get_command(build_app(["--help"])).commands.items():
         assert listed.help == get_command(build_app([name])).commands[name].help
+
+
+def test_the_help_lists_every_command_in_a_group(kit):
+    modules = {path.stem for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
+    assert set(get_command(build_app(["-h"])).commands) == modules
+    assert "For agents and editors" in kit("-h").stdout
+    assert "--fail-on" in kit("validate", "-h").stdout
+    assert "QUERY" in kit("docs", "search", "-h").stdout.upper()
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("kit val", "validate"),
+        ("kit validate --fail", "--fail-on"),
+        ("kit validate --format sa", "sarif"),
+        ("kit docs se", "search"),
+        ("kit explain unknown-opt", "unknown-option"),
+        ("kit call camel_validate_p", "camel_validate_project"),
+        ("kit init --template spr", "spring-boot"),
+    ],
+)
+def test_bash_completes(kit, line, offered):
+    words = {"COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
+    assert offered in kit(env={"_KIT_COMPLETE": "complete_bash", **words}).stdout.split()

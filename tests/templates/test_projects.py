@@ -35,7 +35,7 @@ def echo(name, arguments):
 
 
 def test_the_list():
-    assert list(starter_summaries()) == NAMES
+    assert list(starter_summaries()) == ["main", "quarkus", "spring-boot", *NAMES]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -93,3 +93,20 @@ def test_the_bpmn_agents_tools_run(model, kit, tmp_path):
 
     assert run.returncode == 0, run.stderr
     assert results(model.requests[-1]) == [echo(*call) for call in wanted]
+
+
+@pytest.mark.parametrize(("version", "junit"), [("4.18.1", "junit5"), ("4.22.3", "junit6")])
+def test_a_maven_starter_is_made_for_the_bound_version(version, junit, kit, write):
+    root = write({".camel-kit/config.properties": f"project.camelVersion={version}"})
+    assert kit("init", "--template", "main", "--ai", "claude").returncode == 0
+
+    pom = (root / "pom.xml").read_text()
+    assert f"<camel.version>{version}<" in pom
+    assert f"camel-test-{junit}" in pom
+    assert "@@" not in "".join(path.read_text() for path in root.rglob("*") if path.is_file())
+    assert kit("validate", "--fail-on", "warning").returncode == 0
+
+
+def test_a_maven_starter_refuses_another_runtime(kit, tmp_path):
+    done = kit("init", "--template", "main", "--runtime", "quarkus")
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])

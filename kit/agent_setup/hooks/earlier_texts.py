@@ -4,7 +4,7 @@ from pathlib import Path
 
 from kit.agent_setup.hooks.events import Event
 from kit.agent_setup.programs import git, listed_names
-from kit.project.layout import is_build_file, kind_of
+from kit.project.layout import is_build_file, kind_of, workspace_of
 from kit.workspace.workspace import Workspace
 
 
@@ -32,6 +32,6 @@ def earlier_texts(event: Event, root: Path, workspace: Workspace) -> dict[Path, 
 def _undone(event: Event, workspace: Workspace) -> str | None:
     if event.original is not None or event.replaced is None:
         return event.original
-    (old, new), source = event.replaced, workspace.find(event.edited[0])
+    (old, new), source = event.replaced, workspace_of(event.folder, workspace).find(event.edited[0])
     text = source.text.replace("\r\n", "\n") if source else ""
     return text.replace(new, old) if text.count(new) == 1 else None

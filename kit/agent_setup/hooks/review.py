@@ -18,7 +18,7 @@ from kit.plurals import counted
 from kit.project.application import Application
 from kit.project.binding import BindingRequest
 from kit.project.config import CONFIG_FILE
-from kit.project.discovery import find_applications
+from kit.project.discovery import find_applications, workspace_of_run
 from kit.project.layout import folders_up, is_build_file, kind_of, root_of
 from kit.validation import runner
 from kit.validation.report import Level, ReportedFinding
@@ -56,7 +56,7 @@ class _Checker:
     def __init__(self, event: Event, root: Path, memory: Memory) -> None:
         self._event, self._root, self._memory = event, root, memory
         self._repositories = Repositories(offline=True)
-        self._workspace = Workspace(root)
+        self._workspace = workspace_of_run()
         self._deadline = time.monotonic() + _PATIENCE_SECONDS
 
     def start_turn(self) -> None:
@@ -116,7 +116,7 @@ class _Checker:
         return self._memory.known[name]
 
     def _earlier_findings(self, folder: str) -> list[ReportedFinding]:
-        workspace = Workspace(self._root)
+        workspace = workspace_of_run()
         for path, text in earlier_texts(self._event, self._root, self._workspace).items():
             workspace.set_buffer(path, text)
         applications = self._at(folder, workspace)

@@ -16,7 +16,13 @@ from kit.tools.results import as_json
 @with_options(BindingOptions)
 def call(
     options: BindingOptions,
-    tool: Annotated[str | None, typer.Argument(help="Omit it to list all tools.")] = None,
+    tool: Annotated[
+        str | None,
+        typer.Argument(
+            help="Omit it to list all tools.",
+            autocompletion=lambda: [each.name for each in registry.tools()],
+        ),
+    ] = None,
     arguments: Annotated[
         str, typer.Argument(metavar="[JSON]", help="A JSON object, or - to read one from stdin.")
     ] = "{}",

@@ -11,7 +11,13 @@ from kit.validation.rule import all_rules
 
 
 def explain(
-    rule: Annotated[str | None, typer.Argument(help="A rule's id. Omit it to list all.")] = None,
+    rule: Annotated[
+        str | None,
+        typer.Argument(
+            help="A rule's id. Omit it to list all.",
+            autocompletion=lambda: [*all_rules(), *EXPLANATIONS],
+        ),
+    ] = None,
 ) -> None:
     """Explain a rule of `kit validate` or `kit upgrade`."""
     if rule is None:

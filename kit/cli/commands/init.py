@@ -47,7 +47,12 @@ def init(
     ] = Path(),
     ai: Annotated[
         list[str] | None,
-        typer.Option("--ai", "-a", help=f"Comma-separated agents: {', '.join(TARGETS)}, or all."),
+        typer.Option(
+            "--ai",
+            "-a",
+            help=f"Comma-separated agents: {', '.join(TARGETS)}, or all.",
+            autocompletion=lambda: [*TARGETS, "all"],
+        ),
     ] = None,
     citrus: Annotated[
         bool | None,
@@ -65,7 +70,12 @@ def init(
         list[str] | None,
         typer.Option(help="Allow only these: a,b or SERVER=a,b. SERVER=all lifts the limit."),
     ] = None,
-    template: Annotated[str | None, typer.Option(help="Copy a starter project first.")] = None,
+    template: Annotated[
+        str | None,
+        typer.Option(
+            help="Copy a starter project first.", autocompletion=lambda: [*starter_summaries()]
+        ),
+    ] = None,
     list_templates: Annotated[
         bool, typer.Option("--list-templates", help="List the starter projects.")
     ] = False,

@@ -26,8 +26,10 @@ from kit.plain_text import one_line, plain
 from kit.plurals import counted
 from kit.project.application import Application
 from kit.project.config import DEFAULT_BASELINE
+from kit.project.discovery import workspace_of_run
 from kit.project.disk_names import as_listed
 from kit.project.layout import folders_up
+from kit.sources.source import MAX_FILE_BYTES
 from kit.validation import runner
 from kit.validation.baseline import (
     nearest_baseline,
@@ -69,6 +71,13 @@ def validate(
     record: Annotated[
         bool, typer.Option("--write-baseline", help="Record the current findings in the baseline.")
     ] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", "-w", help="Check again whenever a file changes.")
+    ] = False,
+    stdin_filename: Annotated[
+        Path | None,
+        typer.Option(help="With the path -, the file that the text on standard input stands for."),
+    ] = None,
     no_cache: Annotated[
         bool,
         typer.Option("--no-cache", help="Parse every file, and store no result (KIT_NO_CACHE=1)."),
@@ -78,24 +87,42 @@ def validate(
 
     Exits 0 with no errors, 1 with errors, 2 on bad usage, and 3 if the check is incomplete.
     """
-    # A run builds many small objects and keeps them all, so collecting only costs time.
-    gc.disable()
-    allow_forking()
+    reads_stdin = Path("-") in (paths or ()) or stdin_filename is not None
+    chosen = {"--watch": watch, "-": reads_stdin, "--fix": fix, "--diff": diff}
+    _refuse_conflicts([flag for flag, is_on in (chosen | {"--write-baseline": record}).items() if is_on])
+    if not watch:
+        # A run builds many small objects and keeps them all, so collecting only costs time.
+        gc.disable()
+        allow_forking()
 
+    workspace = workspace_of_run(uses_cache=not no_cache)
+    paths = _with_stdin(paths or [], stdin_filename, workspace) if reads_stdin else paths
     paths, repositories = paths or [Path()], options.repositories
     here = Path.cwd()
-    find = partial(options.applications, paths, uses_cache=not no_cache)
+    show = partial(
+        _print, format=format, show_unverified=show_unverified or fail_on is Level.UNVERIFIED
+    )
+
+    def find() -> list[Application]:
+        workspace.refresh()
+        return options.applications(paths, workspace)
 
     def run(applications: Sequence[Application]) -> Report:
-        if record or baseline:
-            chosen = None if record else baseline
-            return runner.validate(applications, repositories, here, lambda *_: chosen)
-        return runner.validate(applications, repositories, here)
+        named = None if record else baseline
+        find_baseline = (lambda *_: named) if record or baseline else nearest_baseline
+        return runner.validate(applications, repositories, here, find_baseline)
 
     if baseline and not record and not baseline.is_file():
         raise UsageError(f"there is no baseline {baseline}: --write-baseline makes one")
 
     applications = find()
+    if watch:
+        from kit.cli.watching import keep_checking
+
+        folders = {each.workspace.root for each in applications} or set(paths)
+        keep_checking(folders, lambda: run(find()), show)
+        return
+
     report = run(applications)
     if not report.applications:
         refuse_folders_without_camel(paths)
@@ -111,13 +138,27 @@ def validate(
         return
     if diff:
         sys.stdout.write(fixes_as_diff(plan.accepted))
+        _print_gaps(report)
     else:
-        _print(report, format, show_unverified or fail_on is Level.UNVERIFIED)
-    if diff or format is Format.GITLAB:
-        # These two formats can only hold findings, so gaps in the coverage go to stderr.
-        for gap in (*report.coverage.gaps(blocking=True), *report.coverage.gaps(blocking=False)):
-            print(f"kit: {plain(str(gap))}", file=sys.stderr)
+        show(report)
     raise typer.Exit(_exit_code(report, fail_on))
+
+
+def _refuse_conflicts(flags: list[str]) -> None:
+    if len(flags) > 1 and flags[0] in ("--watch", "-"):
+        raise UsageError(f"{flags[0]} can't be used with {flags[1]}")
+
+
+def _with_stdin(paths: list[Path], name: Path | None, workspace: Workspace) -> list[Path]:
+    """Overlays the named file with standard input, and returns the paths with it in place of -."""
+    if name is None:
+        raise UsageError("the path - needs --stdin-filename, which gives the DSL and the project")
+    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise UsageError(f"standard input is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+
+    workspace.set_buffer(Path(os.path.abspath(name)), data)  # noqa: PTH100 (keeps links)
+    return [name, *(path for path in paths if path != Path("-"))]
 
 
 def _apply_fixes(plan: FixPlan, is_preview: bool) -> int:
@@ -171,6 +212,14 @@ def _print(report: Report, format: Format, show_unverified: bool) -> None:
         shown = (finding for finding in report.findings if finding.level is not Level.UNVERIFIED)
         report = replace(report, findings=tuple(shown))
     sys.stdout.buffer.write(render(report).encode())
+    if format is Format.GITLAB:
+        _print_gaps(report)
+
+
+def _print_gaps(report: Report) -> None:
+    """Prints the gaps in the coverage on stderr, for output that can only hold findings."""
+    for gap in (*report.coverage.gaps(blocking=True), *report.coverage.gaps(blocking=False)):
+        print(f"kit: {plain(str(gap))}", file=sys.stderr)
 
 
 def _exit_code(report: Report, fail_on: Level) -> int:

@@ -1,0 +1,19 @@
+package org.example;
+
+import jakarta.enterprise.context.ApplicationScoped;
+import org.apache.camel.builder.RouteBuilder;
+
+@ApplicationScoped
+public class GreetingRoutes extends RouteBuilder {
+
+    @Override
+    public void configure() {
+        from("timer:greet?period={{greeting.period}}").routeId("timer")
+            .setBody(constant("World"))
+            .to("direct:greet");
+
+        from("direct:greet").routeId("greet")
+            .setBody(simple("{{greeting.text}}, ${body}!"))
+            .log("${body}");
+    }
+}
