@@ -89,7 +89,9 @@ def validate(
     """
     reads_stdin = Path("-") in (paths or ()) or stdin_filename is not None
     chosen = {"--watch": watch, "-": reads_stdin, "--fix": fix, "--diff": diff}
-    _refuse_conflicts([flag for flag, is_on in (chosen | {"--write-baseline": record}).items() if is_on])
+    _refuse_conflicts(
+        [flag for flag, is_on in (chosen | {"--write-baseline": record}).items() if is_on]
+    )
     if not watch:
         # A run builds many small objects and keeps them all, so collecting only costs time.
         gc.disable()
