@@ -20,5 +20,10 @@ def test_the_report_of_real_projects_passes_the_schema(shared, kit):
     validator = jsonschema_rs.Draft7Validator(schema, validate_formats=True)
     assert [error.message for error in validator.iter_errors(log)] == []
 
+    arguments = ["--format", "sarif", "--camel-version", "4.18.1"]
+    audit = json.loads(kit("audit", *arguments, cwd=shared / "projects/jbang-examples").stdout)
+    assert audit["runs"][0]["results"]
+    assert [error.message for error in validator.iter_errors(audit)] == []
+
     results[0]["level"] = "fatal"
     assert not validator.is_valid(log)

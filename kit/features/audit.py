@@ -77,6 +77,9 @@ class AuditedApplication(Record, frozen=True):
     partial_tree: str | None = None
     """The reason why some transitive dependencies are unknown."""
 
+    file: str | None = None
+    """Its build file, else its config, else its first file."""
+
 
 class _Survey(Record, frozen=True):
     application: AuditedApplication
@@ -225,7 +228,9 @@ def _survey(application: Application, repositories: Repositories, base: Path) ->
     components = {*places, "camel-quarkus"} if binding.runtime is Runtime.QUARKUS else set(places)
     path = shown_path(application.root, base)
     gap = tree.reason if application.build else None
-    audited = AuditedApplication(path, binding, tuple(sorted(components)), problem, gap)
+    files = [each.file for each in (application.build, application.config) if each]
+    file = shown_path((*files, *(each.path for each in shipped.files))[0], base)
+    audited = AuditedApplication(path, binding, tuple(sorted(components)), problem, gap, file)
     return _Survey(audited, places, idle)
 
 

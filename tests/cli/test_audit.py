@@ -151,3 +151,17 @@ def test_a_guessed_version_is_unverified_and_a_wrong_folder_is_bad_usage(kit, wr
 
     write({"a.camel.yaml": route("kafka:a")})
     assert kit("audit").returncode == 3
+
+
+def test_sarif_has_a_rule_for_each_advisory_and_a_place_for_each_finding(kit, write):
+    write({"a.camel.yaml": route("kafka:orders")})
+    done = kit("audit", "--format", "sarif", "--camel-version", "4.18.1")
+
+    [run] = json.loads(done.stdout)["runs"]
+    [rule], [result] = run["tool"]["driver"]["rules"], run["results"]
+    place = result["locations"][0]["physicalLocation"]
+    assert (done.returncode, rule["id"], result["ruleId"]) == (1, KAFKA_CVE, KAFKA_CVE)
+    assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("a.camel.yaml", 4)
+    assert "fixed in 4.18.3" in result["message"]["text"]
+    assert rule["properties"]["security-severity"] == "5.5"
+    assert run["invocations"][0]["toolExecutionNotifications"]

@@ -1,12 +1,14 @@
 """`kit audit`"""
 
+import sys
 from pathlib import Path
 from textwrap import shorten
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from kit.cli.options import BindingOptions, Format, PathsArgument, with_options
+from kit.cli.audit_sarif import as_sarif
+from kit.cli.options import BindingOptions, PathsArgument, with_options
 from kit.cli.output import failing_levels, print_json
 from kit.errors import UsageError
 from kit.features import audit as auditing
@@ -21,7 +23,9 @@ from kit.validation.report import Level
 def audit(
     options: BindingOptions,
     paths: PathsArgument = None,
-    format: Annotated[Format, typer.Option(help="How to print the findings.")] = Format.TEXT,
+    format: Annotated[
+        Literal["text", "json", "sarif"], typer.Option(help="How to print the findings.")
+    ] = "text",
     fail_on: Annotated[
         Level,
         typer.Option(
@@ -50,8 +54,10 @@ def audit(
     if report is None:
         raise UsageError(f"there is no Camel application in {', '.join(map(str, paths))}")
 
-    if format is Format.JSON:
+    if format == "json":
         print_json(report)
+    elif format == "sarif":
+        sys.stdout.buffer.write(as_sarif(report).encode())
     else:
         _print(report)
     raise typer.Exit(_exit_code(report, fail_on))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from importlib.metadata import distributions
 from pathlib import Path
@@ -14,7 +14,7 @@ import msgspec
 from kit import __version__
 from kit.plain_text import one_line, plain
 from kit.validation.explanation import Explanation, explain
-from kit.validation.report import Level, Report, ReportedFinding
+from kit.validation.report import Gap, Level, Report, ReportedFinding
 
 _LEVELS = {Level.ERROR: "error", Level.WARNING: "warning", Level.UNVERIFIED: "note"}
 _HOSTED_REPOSITORY = re.compile(
@@ -23,18 +23,35 @@ _HOSTED_REPOSITORY = re.compile(
 
 
 def render(report: Report) -> str:
+    page = _rules_page()
     rules = sorted({finding.rule for finding in report.findings})
+    return log_of(
+        report.findings,
+        [_rule(explain(rule), page) for rule in rules],
+        report.coverage.gaps(blocking=True),
+        report.coverage.gaps(blocking=False),
+        report.coverage.statement,
+    )
+
+
+def log_of(
+    findings: Sequence[ReportedFinding],
+    descriptions: list[dict[str, Any]],
+    blocking_gaps: Iterable[Gap],
+    other_gaps: Iterable[Gap],
+    coverage: str,
+) -> str:
+    """Returns the log of one run. `descriptions` has SARIF's description of each rule found."""
+    kinds = (("warning", "unverified", blocking_gaps), ("note", "note", other_gaps))
     notifications = [
         {"level": level, "message": _message(f"{gap.where}: {word}: {gap.cause}")}
-        for level, word, is_blocking in (("warning", "unverified", True), ("note", "note", False))
-        for gap in report.coverage.gaps(is_blocking)
+        for level, word, gaps in kinds
+        for gap in gaps
     ]
-    page = _rules_page()
-    descriptions = [_rule(explain(rule), page) for rule in rules]
-    fingerprints = _fingerprints(report.findings)
+    rules = [each["id"] for each in descriptions]
     results = [
         _result(finding, rules.index(finding.rule), fingerprint)
-        for finding, fingerprint in zip(report.findings, fingerprints, strict=True)
+        for finding, fingerprint in zip(findings, _fingerprints(findings), strict=True)
     ]
     run = {
         "tool": {"driver": {"name": "kit", "version": __version__, "rules": descriptions}},
@@ -43,7 +60,7 @@ def render(report: Report) -> str:
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
         "results": results,
-        "properties": {"coverage": report.coverage.statement},
+        "properties": {"coverage": coverage},
     }
     log = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
