@@ -29,23 +29,27 @@ _MAY_ADD_ROUTES = re.compile(
 
 def read_builder(scope: Scope, errors: list[ParseError]) -> Builder | None:
     """Returns the builder that a class or lambda is, and adds its late handlers to `errors`."""
-    node, run = scope.node, _Run(scope, errors)
+    node = scope.node
+    if node.type != "lambda_expression" and not scope.is_class:
+        return None
+
+    run = _Run(scope, errors)
     if node.type == "lambda_expression":
         names = field(node, "parameters").named_children or [field(node, "parameters")]
         if len(names) != 1 or not is_builder_lambda(scope):
             return None
         run.visit(field(node, "body"), _Frame(scope, scope.file.word(field(names[0], "name"))))
         is_complete = False
-    elif scope.is_class and is_builder_class(scope):
+    elif is_builder_class(scope):
         if method := _method_of(scope.lineage, "configure", 0):
             run.enter(method, "this", None, is_certain=True, depth=0)
-        code = " ".join(each.file.word(each.node) for each in scope.lineage)
         is_complete = scope.library_superclass.startswith(CAMEL)
 
         # A base class from another module may belong to a framework that shares the handlers.
         roots = (each.file.source_roots[0] for each in scope.lineage)
         is_complete &= all(root in scope.file.source_roots for root in roots)
-        is_complete &= not _MAY_ADD_ROUTES.search(code)
+        codes = (each.file.word(each.node) for each in scope.lineage)
+        is_complete = is_complete and not any(map(_MAY_ADD_ROUTES.search, codes))
     else:
         return None
 
@@ -108,7 +112,8 @@ class _Run:
         self._returns = outer
 
     def visit(self, node: Node, frame: _Frame) -> None:
-        if node.type in _RUN_LATER or frame.depth > _MAX_DEPTH:
+        is_leaf = not node.named_child_count and node.type != "return_statement"
+        if is_leaf or node.type in _RUN_LATER or frame.depth > _MAX_DEPTH:
             return
         frame = frame._replace(depth=frame.depth + 1)
 

@@ -20,6 +20,8 @@ from kit.sources.text import COMPUTED, Text
 _NOT_OPTIONS = {"advanced", "basic", "getUri", "getRawUri", "resolve", "expr", "toString"}
 _LOOK_UPS = {"endpoint", "getEndpoint"}
 _MOCKS = {"Mock", "MockBean", "MockitoBean", "InjectMock", "Mocked"}
+_MOCK_CALL = re.compile(rb"ock\s*\(")
+_ASSIGNED = re.compile(rb"\b(\w++)\s*=\s*(?:\w+\.)*(?:mock|\w+Mock)\s*\($")
 
 _ANNOTATIONS = {"Produce": "to", "Consume": "from", "EndpointInject": "endpoint"}
 _SENDS = re.compile(r"(?:async)?(?:[sS]end|[rR]equest)(?:Body)?(AndHeaders|AndHeader|AndProperty)?")
@@ -165,8 +167,10 @@ def _is_mock(receiver: Node, scope: Scope) -> bool:
     home = variable.scope
     if any(each.name in _MOCKS for each in annotations_of(variable.declaration, home.file)):
         return True
-    assignment = rf"\b{re.escape(variable.name)}\s*=\s*(?:\w+\.)*(?:mock|\w+Mock)\s*\("
-    return re.search(assignment, home.file.word(home.node)) is not None
+    code, name = home.file.data, variable.name.encode()
+    mocks = _MOCK_CALL.finditer(code, home.node.start_byte, home.node.end_byte)
+    assigned = (_ASSIGNED.search(code, max(0, it.start() - 200), it.end()) for it in mocks)
+    return any(each and each[1] == name for each in assigned)
 
 
 def _step_name(owner: str, receiver: Node | None, call: Call, scope: Scope) -> str | None:

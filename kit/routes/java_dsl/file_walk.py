@@ -33,11 +33,11 @@ from kit.routes.java_dsl.syntax import (
 from kit.routes.java_dsl.values import taken_branches
 from kit.routes.java_dsl.vocabulary import Vocabulary
 from kit.routes.model import Bean, Builder
-from kit.routes.recognition import may_build_routes
 
 _ANNOTATED = TYPE_DECLARATIONS | {"method_declaration", "field_declaration"}
 _SKIPPED = {"import_declaration", "package_declaration", "string_literal", "modifiers"}
 _SKIPPED |= {"formal_parameters", "field_access", "generic_type", "class_literal"}
+_LOOPS = ("enhanced_for_statement", "method_invocation")
 _ALL_ROUTES = re.compile(rb"getRouteCollection\(\)\s*\.\s*getRoutes\(")
 _RETURN = re.compile(r"\breturn\b")
 
@@ -57,7 +57,7 @@ class Walk:
         self._kept: dict[Node, Chain] = {}
         """The definitions that variables hold, by the variable's declaration."""
 
-        self._skips_methods = not (self.chains.has_definitions or may_build_routes(file.data))
+        self._skips_methods = not (self.chains.has_definitions or file.may_build_routes)
 
         self._changes_routes_later = bool(_ALL_ROUTES.search(file.data))
 
@@ -76,7 +76,9 @@ class Walk:
         while pending:
             node, scope = pending.pop()
             kind = node.type
-            if kind in _SKIPPED or not node.named_child_count or self._unroll(node, scope):
+            if kind in _SKIPPED or not node.named_child_count:
+                continue
+            if kind in _LOOPS and self._unroll(node, scope):
                 continue
 
             # A flag that the caller passes can switch a part of the method off.
@@ -99,9 +101,7 @@ class Walk:
 
     def _unroll(self, node: Node, scope: Scope) -> bool:
         """Reads a loop once for each of its items, and returns whether it could."""
-        if node.type not in ("enhanced_for_statement", "method_invocation") or self._skips_methods:
-            return False
-        bodies = iterations(node, scope)
+        bodies = None if self._skips_methods else iterations(node, scope)
         if not bodies or not self._has_room(bodies[0].node, len(bodies)):
             return False
 

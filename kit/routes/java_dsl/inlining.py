@@ -10,17 +10,16 @@ from kit.routes.java_dsl.scopes import Bound, Scope
 from kit.routes.java_dsl.syntax import JavaFile, ancestors, bare, field, has_modifier, parts
 from kit.routes.java_dsl.usages import is_overridden
 from kit.routes.java_dsl.values import items_of, type_of
-from kit.routes.recognition import may_build_routes
 
 STEP_DEFINITION = re.compile("(?:Route|Processor|Choice|Try|Split|Filter|OnException)Definition")
 
 _MAX_ITEMS = 100
-_STARTS_ROUTE = re.compile(rb"\bfrom[FV]?\s*\(")
+_STARTS_ROUTE = re.compile(rb"from(?<!\wfrom)[FV]?\s*\(")
 
 
 def called_route_method(call: Bound) -> Scope | None:
     """Returns the method that is to be read in place of a call, with its arguments bound."""
-    if not _is_followed(call) or _is_on_library_object(call):
+    if not _is_followed(call) or _is_ruled_out_by_type(call):
         return None
     method, instance = Tracer(call.scope.project).declared_target(call)
     if method is None:
@@ -41,11 +40,29 @@ def called_route_method(call: Bound) -> Scope | None:
     return method if actual and actual.node == method.node else None
 
 
-def _is_on_library_object(call: Bound) -> bool:
-    """Returns whether the receiver is declared with a class from outside the project."""
+def _is_ruled_out_by_type(call: Bound) -> bool:
+    """Returns whether the receiver's declared class shows that the call defines no route.
+
+    That spares the search for the object, which may read the file again for each of its callers.
+    """
     receiver = call.node.child_by_field_name("object")
     variable = call.scope.variable(receiver) if receiver else None
-    return bool(variable and variable.type and not variable.scope.find_class(variable.type))
+    if not (variable and variable.type):
+        return False
+    if (declared := variable.scope.find_class(variable.type)) is None:
+        return True
+
+    name = call.scope.file.word(field(call.node, "name"))
+    methods = [
+        Scope(owner.file, each, owner)
+        for owner in declared.supertypes
+        for each in owner.overloads.get(name, ())
+    ]
+    if name == "configure" or any(_has_definition(it) or _starts_route(it) for it in methods):
+        return False
+    # An override can't return a definition if the method doesn't, but it can start a route.
+    may_differ = not methods or any(field(it.node, "type").type == "void_type" for it in methods)
+    return not (may_differ and is_overridden(name, declared))
 
 
 def _means_camels_from(call: Bound, overload: Scope) -> bool:
@@ -65,7 +82,7 @@ def inherited_configure(owner: Scope) -> Scope | None:
     """Returns the `configure` method that a class inherits from another module."""
     if "configure" in owner.methods or has_modifier(owner.node, "abstract"):
         return None
-    is_walked = may_build_routes(owner.file.data)
+    is_walked = owner.file.may_build_routes
     method = find_method(owner.lineage, "configure", []) if is_walked else None
     if method is None or method.file.source_roots[0] in owner.file.source_roots:
         return None
@@ -79,9 +96,9 @@ def iterations(node: Node, scope: Scope) -> list[Bound] | None:
     if node.type == "enhanced_for_statement":
         collection, name = field(node, "value"), field(node, "name")
     else:
-        arguments = parts(field(node, "arguments"))
-        is_for_each = file.word(field(node, "name")) == "forEach" and len(arguments) == 1
-        if not is_for_each or arguments[0].type != "lambda_expression":
+        is_for_each = file.word(field(node, "name")) == "forEach"
+        arguments = parts(field(node, "arguments")) if is_for_each else []
+        if len(arguments) != 1 or arguments[0].type != "lambda_expression":
             return None
         loop, collection = arguments[0], field(node, "object")
         name = next(iter(parts(field(loop, "parameters"))), field(loop, "parameters"))
@@ -134,9 +151,7 @@ def is_definition(declaration: Node, file: JavaFile) -> bool:
 
 
 def _is_route_method(method: Scope) -> bool:
-    parameters = parameters_of(method.node)
-    has_definition = any(is_definition(each, method.file) for each in (method.node, *parameters))
-    if not (has_definition or (parameters and _starts_route(method))):
+    if not (_has_definition(method) or (_starts_route(method) and parameters_of(method.node))):
         return False
     # A builder may override `from`, to complete each URI or to add the first steps.
     is_external = is_called_by_framework(method) and method.name != "from"
@@ -149,11 +164,17 @@ def _is_route_method(method: Scope) -> bool:
     return not is_overridden(method.name, method.parent)
 
 
+def _has_definition(method: Scope) -> bool:
+    node, file = method.node, method.file
+    is_named = file.data.find(b"Definition", node.start_byte, node.end_byte) >= 0
+    return is_named and any(is_definition(each, file) for each in (node, *parameters_of(node)))
+
+
 def _starts_route(method: Scope) -> bool:
     body, file = field(method.node, "body"), method.file
-    has_from = _STARTS_ROUTE.search(file.data, body.start_byte, body.end_byte)
     is_void = field(method.node, "type").type == "void_type"
-    return bool(has_from) and is_void and may_build_routes(file.data)
+    has_from = is_void and _STARTS_ROUTE.search(file.data, body.start_byte, body.end_byte)
+    return bool(has_from) and file.may_build_routes
 
 
 def _is_in_other_module(method: Scope, call: Bound) -> bool:
@@ -165,7 +186,4 @@ def _is_followed(call: Bound) -> bool:
     """Returns whether a call starts a chain, in a file whose every method is walked."""
     receiver = call.node.child_by_field_name("object")
     is_first = receiver is None or bare(receiver).type != "method_invocation"
-    key, cache = ("builds routes", call.scope.file.source), call.scope.project.cache
-    if key not in cache:
-        cache[key] = may_build_routes(call.scope.file.data)
-    return is_first and bool(cache[key])
+    return is_first and call.scope.file.may_build_routes

@@ -26,7 +26,8 @@ def arguments_of(call: Bound) -> list[Bound]:
 def find_method(owners: Iterable[Scope], name: str, arguments: list[Bound]) -> Scope | None:
     """Returns the scope of the method, with its parameters bound to the arguments."""
     for owner in owners:
-        if fitting := _fitting(owner.overloads.get(name, []), owner, arguments):
+        methods = owner.overloads.get(name)
+        if methods and (fitting := _fitting(methods, owner, arguments)):
             return _called(fitting[0], owner, arguments) if len(fitting) == 1 else None
     return None
 

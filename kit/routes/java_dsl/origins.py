@@ -23,12 +23,14 @@ from kit.routes.java_dsl.usages import instances, is_overridden, usages
 from kit.routes.java_dsl.variable_uses import assignments_to, is_compared, is_tested
 
 T = TypeVar("T")
+Traced = tuple[Bound, Injected | None]
 
 MAX_VARIANTS = 32
 _MAX_DEPTH = 40
 _MAX_STEPS = 20_000
 _MIN_STEPS = 200
 _NAMES = ("identifier", "field_access")
+_TRACED = (*_NAMES, "method_invocation")
 
 
 class Tracer:
@@ -54,10 +56,12 @@ class Tracer:
     def leave(self) -> None:
         self._depth -= 1
 
-    def trace(self, start: Bound) -> tuple[Bound, Injected | None]:
+    def trace(self, start: Bound) -> Traced:
         """Returns the last expression that `start` leads to, and the property that gives it."""
         here = Bound(bare(start.node), start.scope)
         for _ in range(_MAX_DEPTH):
+            if here.node.type not in _TRACED:
+                break
             found = self._step(here) if self.enter() else None
             self.leave()
             if not isinstance(found, Bound):
@@ -69,9 +73,6 @@ class Tracer:
         node, scope = here
         if node.type == "method_invocation":
             return self._result(here)
-        if node.type not in _NAMES:
-            return None
-
         if variable := scope.variable(node):
             if variable.is_string_builder:
                 return None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -95,6 +94,8 @@ class Scope:
         self.site: Text | None = self.parent.site if self.parent else None
         """The call in the file being read, if this code is read as part of that call."""
 
+        self._variables: dict[Node, Variable | None] = {}
+
     def at(self, node: Node) -> "Scope":
         """Returns the innermost scope around a node that is inside this scope."""
         scope = self
@@ -108,7 +109,7 @@ class Scope:
         return scope
 
     def of_instance(self, instance: Instance) -> "Scope":
-        scope = copy(self)
+        scope = self._copy()
         scope.instance = instance
         return scope
 
@@ -116,8 +117,13 @@ class Scope:
         """Returns this scope for use in the file of `site`, which stands in for another file."""
         if self.file.shown_in is site.source:
             return self
-        scope = copy(self)
+        scope = self._copy()
         scope.file, scope.site = InlinedFile(self.file, site), site
+        return scope
+
+    def _copy(self) -> "Scope":
+        scope = Scope.__new__(Scope)
+        scope.__dict__.update(vars(self), _variables={})
         return scope
 
     def outwards(self) -> Iterator["Scope"]:
@@ -195,16 +201,24 @@ class Scope:
         return [*self.lineage, *(each for owner in self.lineage for each in owner._interfaces)]
 
     def is_a(self, other: "Scope") -> bool:
-        return any(each.node == other.node for each in self.supertypes)
+        return self.node == other.node or any(it.node == other.node for it in self.supertypes)
 
     def member(self, name: str) -> Variable | None:
         """Returns a variable of this scope itself, or a field that this class inherits."""
         if (own := self._own_variable(name)) or not self.is_class:
             return own
-        return next(filter(None, (each._own_variable(name) for each in self.supertypes)), None)
+        for each in self.supertypes:
+            if name in each._declared.variables:
+                return each._own_variable(name)
+        return None
 
     def variable(self, node: Node) -> Variable | None:
         """Returns the variable that `NAME`, `this.name` or `Some.Class.NAME` refers to."""
+        if node not in self._variables:
+            self._variables[node] = self._variable(node)
+        return self._variables[node]
+
+    def _variable(self, node: Node) -> Variable | None:
         if node.type == "field_access":
             owner, name = self.file.word(field(node, "object")), field(node, "field")
             if owner == "this":
@@ -228,11 +242,12 @@ class Scope:
         """Yields the classes whose static member of this name can be used without the class."""
         file, project = self.file, self.project
         paths = file.imported(name, static=True)
-        holders = (class_named(path.rpartition(".")[0], file, project) for path in paths)
-        yield from filter(None, holders)
+        for path in paths:
+            if holder := class_named(path.rpartition(".")[0], file, project):
+                yield holder
 
         # The last class of a translated Kotlin file holds its top-level functions and properties.
-        if file.source.path.suffix == ".kt":
+        if file.translation and file.source.path.suffix == ".kt":
             if not file.imports(name):
                 yield list(list(self.outwards())[-1].classes.values())[-1]
                 paths = [f"{file.package}.{name}".lstrip("."), *paths]

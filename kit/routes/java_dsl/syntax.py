@@ -14,6 +14,7 @@ from kit.project.layout import TRANSLATED_SUFFIXES
 from kit.record import Record
 from kit.routes.java_dsl.class_sources import source_roots
 from kit.routes.java_dsl.parsing import parse_java
+from kit.routes.recognition import may_build_routes
 from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
 from kit.workspace.workspace import Workspace
@@ -64,6 +65,7 @@ class JavaFile:
         """The code with its comments blanked out, so that no search finds a word in them."""
 
         self.names_camel = b"org.apache.camel" in self.data
+        self.may_build_routes = may_build_routes(self.data)
 
         self.cache: dict[Hashable, Any] = {}
         """What was worked out from this file alone, since many files may use one class."""
@@ -130,8 +132,9 @@ class JavaFile:
         while receiver is not None:
             kind = receiver.type
             if kind == "method_invocation":
-                name = field(receiver, "name")
-                calls.append(Call(self.word(name), name, parts(field(receiver, "arguments"))))
+                name, arguments = field(receiver, "name"), field(receiver, "arguments")
+                given = parts(arguments) if arguments.named_child_count else []
+                calls.append(Call(self.word(name), name, given))
                 receiver = receiver.child_by_field_name("object")
             elif kind == "this":
                 receiver = None

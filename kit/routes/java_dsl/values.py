@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from kit.routes.java_dsl.injected import Injected
 from kit.routes.java_dsl.members import arguments_of, results_of
-from kit.routes.java_dsl.origins import Tracer
+from kit.routes.java_dsl.origins import Traced, Tracer
 from kit.routes.java_dsl.origins import origin as origin
 from kit.routes.java_dsl.scopes import STRING_BUILDERS, Bound, Scope, Variable
 from kit.routes.java_dsl.strings import MAX_LENGTH, common_start, formatted, is_known, string_method
@@ -32,8 +32,8 @@ def text_of(node: Node, scope: Scope) -> Text:
         return file.text(node, string_value(file.word(node)))
 
     evaluation = _Evaluation(scope.project)
-    value = evaluation.text(Bound(node, scope))
-    (written, home), injected = evaluation.trace(Bound(node, scope))
+    traced = (written, home), injected = evaluation.trace(Bound(node, scope))
+    value = str(evaluation.value(Bound(node, scope), traced))
     if written.type == "enum_constant":
         value = COMPUTED  # It is an object, and only becomes its name inside a string.
     is_near = home.file.shown_in is file.shown_in and value != COMPUTED and not injected
@@ -107,14 +107,14 @@ class _Evaluation(Tracer):
     def text(self, expression: Bound) -> str:
         return str(self.value(expression))
 
-    def value(self, expression: Bound) -> str | int:
+    def value(self, expression: Bound, traced: Traced | None = None) -> str | int:
+        """`traced` is the expression's trace, if the caller has it already."""
         is_allowed = self.enter() and not expression.node.has_error
-        value = self._value(Bound(bare(expression.node), expression.scope)) if is_allowed else None
+        value = self._value(*(traced or self.trace(expression))) if is_allowed else None
         self.leave()
         return COMPUTED if value is None or len(str(value)) > MAX_LENGTH else value
 
-    def _value(self, start: Bound) -> str | int:
-        here, injected = self.trace(start)
+    def _value(self, here: Bound, injected: Injected | None) -> str | int:
         if injected:
             return self._property(injected) if here.scope.project.workspace else COMPUTED
 
@@ -131,12 +131,12 @@ class _Evaluation(Tracer):
             return self._call(here)
         if kind == "object_creation_expression":
             return self._created(here)
+        if kind in ("string_literal", "character_literal"):
+            return string_value(scope.file.word(node))
         if (variable := scope.variable(node)) and not variable.scope.is_class:
             return self._changed(variable, node)
 
         word = scope.file.word(node)
-        if kind in ("string_literal", "character_literal"):
-            return string_value(word)
         if re.fullmatch(r"-?(0|[1-9][0-9_]{0,24})[lL]?", word):
             return int(word.rstrip("lL").replace("_", ""))
         if kind == "enum_constant":
