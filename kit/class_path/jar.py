@@ -95,9 +95,14 @@ class Jar:
             raise UnavailableError(one_line(f"{what} can't be read: {cause}")) from error
 
 
-@query
 def open_jar(workspace: Workspace, path: Path) -> Jar:
     """Returns the same object until the file changes. Raises UnavailableError."""
+    # A jar is in no repository, so the workspaces of all repositories share it.
+    return _opened(workspace.at(os.devnull), path)
+
+
+@query
+def _opened(workspace: Workspace, path: Path) -> Jar:
     status = workspace.status(path)
     if status.kind is not EntryKind.FILE:
         raise UnavailableError(f"{path} is not a file")

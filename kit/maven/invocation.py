@@ -19,6 +19,8 @@ class Invocation(Record, frozen=True):
 
     def sections(self, pom: Pom) -> list[Section]:
         """Returns the sections of the active profiles and of the POM, the dominant one first."""
+        if not pom.profiles:
+            return [pom.section]
         allowed = [profile for profile in pom.profiles if f"!{profile.id}" not in self.profiles]
         active = [profile for profile in allowed if self._activates(profile)]
         active = active or [profile for profile in allowed if profile.by_default]

@@ -5,7 +5,8 @@ kit doesn't use jgo's model, which needs every parent and BOM to be there, and k
 
 import re
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -44,22 +45,27 @@ class Interpolator:
     """Replaces properties, except `${env.*}`, with which a POM could send a secret as a version."""
 
     def __init__(self, chain: list[Pom], invocation: Invocation) -> None:
-        self._written: dict[str, str] = {}
-        for pom in reversed(chain):
-            for section in reversed(invocation.sections(pom)):
-                self._written |= section.properties
-        self._written |= invocation.properties
+        self._chain = tuple(chain)
+        self._invocation = invocation
+        self._values: dict[str, str] = {}
 
-        pom = chain[0]
-        version = next((each.version for each in chain if each.version), "")
+    @cached_property
+    def _written(self) -> dict[str, str]:
+        written: dict[str, str] = {}
+        for pom in reversed(self._chain):
+            for section in reversed(self._invocation.sections(pom)):
+                written |= section.properties
+        written |= self._invocation.properties
+
+        pom = self._chain[0]
+        version = next((each.version for each in self._chain if each.version), "")
         own = {"groupId": pom.group, "artifactId": pom.artifact, "version": version}
         if pom.parent:
             own |= {"parent.groupId": pom.parent.group, "parent.version": pom.parent.version}
         for name, value in own.items():
-            self._written |= {f"project.{name}": value, f"pom.{name}": value}
-            self._written.setdefault(name, value)
-
-        self._values: dict[str, str] = {}
+            written |= {f"project.{name}": value, f"pom.{name}": value}
+            written.setdefault(name, value)
+        return written
 
     def text(self, written: str, within: tuple[str, ...] = ()) -> str:
         """`within` names the properties whose values are being replaced, to stop at a cycle."""
@@ -105,6 +111,20 @@ class _Managed(Mapping[Key, Declaration]):
 
     def __len__(self) -> int:
         return len(self._written)
+
+    def versions(self, groups: Container[str]) -> set[tuple[str, str]]:
+        written: dict[Key, Declaration] = {}
+        for section in reversed(self._written.maps):
+            written |= section
+        versions = {(it.group, it.version) for it in written.values() if it.group in groups}
+        return {(group, self._values.text(version)) for group, version in versions}
+
+
+def managed_versions(model: Model, groups: Container[str]) -> set[tuple[str, str]]:
+    """Returns each of the groups with each version that the model manages for its artifacts."""
+    if isinstance(model.managed, _Managed):
+        return model.managed.versions(groups)
+    return {(it.group, it.version) for it in model.managed.values() if it.group in groups}
 
 
 def effective_model(chain: list[Pom], invocation: Invocation, gap: Gap | None = None) -> Model:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from kit.maven.dependency_tree import DependencyTree, Focus
-from kit.maven.model import Model
+from kit.maven.model import Model, managed_versions
 from kit.maven.model_reader import ModelReader
 from kit.maven.pom import Declaration, Key
 from kit.project.application import Need, unmet_needs
@@ -71,7 +71,7 @@ def camel_tree(
         artifacts = tree.artifacts
 
         # The artifacts of one release bring in only that release, so their order doesn't matter.
-        releases = managed | _releases(artifacts)
+        releases = managed | _releases((it.group, it.version) for it in artifacts)
         if len(releases) > len({is_quarkus for is_quarkus, _ in releases}):
             tree.resolve()
             return tree
@@ -101,12 +101,12 @@ def _likely(closed: list[Declaration], needs: list[Need]) -> list[Declaration]:
     return named or [each for each in closed if _HUBS.fullmatch(each.artifact)]
 
 
-def _releases(artifacts: Iterable[Declaration]) -> set[tuple[bool, tuple[int, ...]]]:
+def _releases(versions: Iterable[tuple[str, str]]) -> set[tuple[bool, tuple[int, ...]]]:
     """Returns each release, and whether it is of Camel Quarkus, which has its own numbers."""
-    versions = {(it.group, it.version) for it in artifacts if it.group in CAMEL_GROUPS}
-    return {(group == CAMEL_QUARKUS, release_of(it)[:3]) for group, it in versions if it}
+    known = {(group, version) for group, version in versions if version and group in CAMEL_GROUPS}
+    return {(group == CAMEL_QUARKUS, release_of(version)[:3]) for group, version in known}
 
 
 @lru_cache(maxsize=64)  # The modules of a build share their BOMs.
 def _managed_releases(model: Model) -> set[tuple[bool, tuple[int, ...]]]:
-    return _releases(model.managed[key] for key in model.managed if key[0] in CAMEL_GROUPS)
+    return _releases(managed_versions(model, CAMEL_GROUPS))

@@ -59,13 +59,36 @@ def _source_folders(workspace: Workspace, user: ModuleSources) -> list[Path]:
 
 def all_applications(application: Application, repositories: Repositories) -> list[Application]:
     """Returns every application with files in the same repository, sorted by folder."""
-    workspace = application.workspace
+    return _applications(application.workspace, application.request, repositories)
+
+
+def modules_using(application: Application, repositories: Repositories) -> list[Application]:
+    """Returns the repository's applications that have this one on their class path."""
+    users = _users(application.workspace, application.request, repositories)
+    return users.get(application.root, [])
+
+
+@query
+def _applications(
+    workspace: Workspace, request: BindingRequest, repositories: Repositories
+) -> list[Application]:
     roots = roots_at(str(workspace.root), workspace, with_sources=True)
     return [
-        listed_application(root, application.request, repositories)
+        listed_application(root, request, repositories)
         for root in sorted(roots, key=lambda root: root.folder)
         if root.workspace is workspace and (listing_of(root).files or listing_of(root).unread)
     ]
+
+
+@query
+def _users(
+    workspace: Workspace, request: BindingRequest, repositories: Repositories
+) -> dict[Path, list[Application]]:
+    users: dict[Path, list[Application]] = {}
+    for user in _applications(workspace, request, repositories):
+        for module in modules_used_by(user, repositories):
+            users.setdefault(module.root, []).append(user)
+    return users
 
 
 def modules_used_by(

@@ -94,7 +94,8 @@ def facts_of_settings(source: Source, names: Iterable[str], values: Iterable[str
 
 
 def directives_in(source: Source) -> list[str]:
-    return [line.strip() for line in re.findall(_DIRECTIVE, source.text)]
+    has_sign = any(sign in source.text for sign in ("//DEPS", "//SOURCES", "//FILES", "camel-k:"))
+    return [line.strip() for line in re.findall(_DIRECTIVE, source.text)] if has_sign else []
 
 
 def facts_of_unparsed(source: Source, text: str | None = None) -> FileFacts:

@@ -113,7 +113,12 @@ class Facts:
     @memoised
     def has_entry(self, name: str) -> bool:
         """Whether a list in YAML has an entry `name: NAME`, as for a parameter or a variable."""
-        return bool(self._ask(lambda facts: name in facts.entries, name))
+
+        def has_it(source: Source) -> bool:
+            is_yaml = kind_of(source.path.name) is FileKind.YAML
+            return is_yaml and name in facts_of(source, self._workspace).entries
+
+        return bool(self._ask_files(("entry", name), has_it, [name]))
 
     def has_text(self, *parts: str) -> bool:
         """Whether a string literal or a value contains the part."""
@@ -233,6 +238,15 @@ class Facts:
         """Returns the classes of each source file that has the name in its code."""
         return self._classes(self._ask(lambda facts: facts.types and name in facts.names, name))
 
+    @memoised
+    def sources_naming(self, name: str) -> frozenset[Source]:
+        """Returns the files that have the name in their code, or within a string."""
+        return frozenset(self._ask(lambda facts: name in facts.names or facts.has_text(name), name))
+
+    def sources_with(self, text: str) -> list[Source]:
+        """Returns the files that have the text anywhere, even in a comment."""
+        return sorted(self._ask_files(("text", text), bool, [text]), key=lambda each: each.path)
+
     def _classes(self, sources: Iterable[Source]) -> "list[FileClasses]":
         ordered = sorted(sources, key=lambda each: each.path)
         return [_classes_of(it, self._workspace) for it in ordered]
@@ -279,9 +293,17 @@ class Facts:
 
         The question must depend on nothing but the facts and the words.
         """
-        key, current = (question.__code__, words), self._sources()
+        workspace, key = self._workspace, (question.__code__, words)
+        return self._ask_files(key, lambda source: question(facts_of(source, workspace)), words)
+
+    def _ask_files(
+        self, key: Hashable, question: Callable[[Source], T], words: Iterable[str]
+    ) -> dict[Source, T]:
+        current = self._sources()
         remembered: _Answers = self.queries.get("answers", dict)
         asked, answers = remembered.get(key, (frozenset(), {}))
+        if asked is current:
+            return answers
 
         sources: Iterable[Source] = current - asked
         for word in words:
@@ -289,9 +311,7 @@ class Facts:
             sources = [source for source in sources if wanted in source.data]
 
         answers = {source: each for source, each in answers.items() if source in current}
-        for source in sources:
-            if answer := question(facts_of(source, self._workspace)):
-                answers[source] = answer
+        answers |= {source: each for source in sources if (each := question(source))}
 
         if len(remembered) > _MAX_REMEMBERED_QUESTIONS:
             remembered.clear()

@@ -8,7 +8,7 @@ from functools import partial
 from kit.catalog_data.schemes import IN_MEMORY
 from kit.errors import UnavailableError
 from kit.project.application import Application
-from kit.project.modules import modules_used_by
+from kit.project.modules import modules_used_by, modules_using
 from kit.record import Record
 from kit.semantics.contents import Contents
 from kit.semantics.facts import Facts
@@ -106,10 +106,8 @@ def facts_of_module(module: Application, with_tests: bool = False) -> Facts:
 
 def dependent_modules(semantics: Semantics) -> Iterator[Application]:
     """Yields the repository's applications that have this one on their class path."""
-    root = semantics.application.root
-    for other in semantics.repository_applications():
-        if any(each.root == root for each in modules_used_by(other, semantics.repositories)):
-            yield other
+    if not semantics.is_snippet:
+        yield from modules_using(semantics.application, semantics.repositories)
 
 
 def _unparsed(module: Application, with_tests: bool) -> Contents:

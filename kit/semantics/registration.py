@@ -128,7 +128,7 @@ def _spring_packages(semantics: Semantics) -> tuple[str, ...]:
     """Returns the packages that Spring scans. A library, which has no launcher, has none."""
     if not semantics.facts.has_annotation("SpringBootApplication"):
         return ()
-    sources = {each for name in _SPRING_SCANS for each in _files_naming(semantics, name)}
+    sources = {each for name in _SPRING_SCANS for each in semantics.facts.sources_naming(name)}
     if any(source.path.suffix in TRANSLATED_SUFFIXES for source in sources):
         return ()  # Only the annotations in Java are evaluated.
     classes = (each for source in sources for each in classes_in(source, semantics))
@@ -159,7 +159,7 @@ def _main_packages(semantics: Semantics) -> tuple[str, ...]:
             values = (each.value.value for each in properties.definitions(key))
             packages.update(",".join(values).replace(",", " ").split())
 
-    for source in _files_naming(semantics, "Main"):
+    for source in semantics.facts.sources_naming("Main"):
         if source.path.suffix == ".java":
             with suppress(UnreadableError):
                 packages.update(packages_given_to_main(source, workspace))
@@ -171,7 +171,7 @@ def _is_added_by_code(semantics: Semantics, name: str) -> bool:
     """Returns whether code or configuration may register the class of this simple name."""
     workspace = semantics.application.workspace
     with suppress(UnreadableError):
-        for source in sorted(_files_naming(semantics, name), key=lambda each: each.path):
+        for source in sorted(semantics.facts.sources_naming(name), key=lambda each: each.path):
             if source.path.suffix != ".java" or may_create(java_file(source, workspace), name):
                 return True
 
@@ -193,7 +193,7 @@ def _has_own_scan(semantics: Semantics) -> bool:
     # A class whose name is computed can be any class.
     if facts.calls("addRoutes") and (facts.calls("forName") or facts.calls("loadClass")):
         return True
-    contexts = _files_naming(semantics, "camelContext")
+    contexts = semantics.facts.sources_naming("camelContext")
     xml = (semantics.facts_in(source) for source in contexts if source.path.suffix == ".xml")
     return any(each.has_name("package") for each in xml)
 
@@ -254,7 +254,7 @@ def _is_unused(name: Text, semantics: Semantics) -> bool:
         return False
     identifiers = [
         text.value
-        for source in _files_naming(semantics, "Identifier")
+        for source in semantics.facts.sources_naming("Identifier")
         for declared in classes_in(source, semantics)
         for annotation in declared.all_annotations()
         if annotation.name == "Identifier"
@@ -267,7 +267,7 @@ def _is_unused(name: Text, semantics: Semantics) -> bool:
 def is_named_by_route(semantics: Semantics, name: str) -> bool:
     """Returns whether a step of the main sources has the name as a word in one of its options."""
     word = re.compile(rf"(?<![\w/-]){re.escape(name)}(?![\w/-])")
-    sources = _files_naming(semantics, name)
+    sources = semantics.facts.sources_naming(name)
     files = (bound_file(it, semantics) for it in semantics.contents.files if it.source in sources)
     steps = (visit.step for file in files for visit in file.visits if visit.step.name != "log")
     texts = (
@@ -276,12 +276,3 @@ def is_named_by_route(semantics: Semantics, name: str) -> bool:
         for text in (*step.options.values(), *(each.value for each in step.parameters))
     )
     return any(word.search(each) for each in texts)
-
-
-@memoised
-def _files_naming(semantics: Semantics, name: str) -> frozenset[Source]:
-    """Returns the main sources that have the name in their code, or within a string."""
-    word, tests = name.encode(errors="replace"), semantics.properties.tests
-    sources = (it for it in semantics.contents.sources if word in it.data and it.path not in tests)
-    facts = {source: semantics.facts_in(source) for source in sources}
-    return frozenset(it for it in facts if facts[it].has_name(name) or facts[it].has_text(name))

@@ -16,8 +16,7 @@ After an edit, the rules on the whole application run again. The others run agai
 files that the edit affects.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, wraps
 from itertools import chain
 from typing import TypeVar
@@ -43,9 +42,9 @@ class Subjects:
     visits: list[Visit]
     endpoints: list[BoundEndpoint]
     expressions: list[Expression]
-    by_name: dict[str, list[Visit]]
-    by_option: dict[str, list[Visit]]
-    by_component: dict[str, list[BoundEndpoint]]
+    by_name: Mapping[str, list[Visit]]
+    by_option: Mapping[str, list[Visit]]
+    by_component: Mapping[str, list[BoundEndpoint]]
     """The endpoints that have no component are under the empty name."""
 
     endpoint_of_step: dict[int, BoundEndpoint]
@@ -92,14 +91,17 @@ class BoundFile(Subjects):
         self.endpoints = bind_endpoints(endpoints_in(self.visits), semantics)
         self.expressions = list(_resolved(expressions_in(self.visits), semantics))
 
-        self.by_name, self.by_option, self.by_component = {}, {}, {}
+        by_name: dict[str, list[Visit]] = {}
+        by_option: dict[str, list[Visit]] = {}
+        by_component: dict[str, list[BoundEndpoint]] = {}
+        self.by_name, self.by_option, self.by_component = by_name, by_option, by_component
         for visit in self.visits:
-            self.by_name.setdefault(visit.step.name, []).append(visit)
+            by_name.setdefault(visit.step.name, []).append(visit)
             for option in visit.step.options:
-                self.by_option.setdefault(option, []).append(visit)
+                by_option.setdefault(option, []).append(visit)
         for bound in self.endpoints:
             name = bound.component.name if bound.component else ""
-            self.by_component.setdefault(name, []).append(bound)
+            by_component.setdefault(name, []).append(bound)
 
         self.endpoint_of_step = {id(it.endpoint.visit.step): it for it in reversed(self.endpoints)}
         self.expression_of_step = {id(it.visit.step): it for it in reversed(self.expressions)}
@@ -112,9 +114,9 @@ class WholeApplication(Subjects):
         self.visits = list(chain.from_iterable(file.visits for file in files))
         self.endpoints = list(chain.from_iterable(file.endpoints for file in files))
         self.expressions = list(chain.from_iterable(file.expressions for file in files))
-        self.by_name = _merged(file.by_name for file in files)
-        self.by_option = _merged(file.by_option for file in files)
-        self.by_component = _merged(file.by_component for file in files)
+        self.by_name = _Merged([file.by_name for file in files])
+        self.by_option = _Merged([file.by_option for file in files])
+        self.by_component = _Merged([file.by_component for file in files])
         self.endpoint_of_step, self.expression_of_step = {}, {}
         for file in files:
             self.endpoint_of_step |= file.endpoint_of_step
@@ -137,7 +139,7 @@ def whole_application(semantics: Semantics) -> WholeApplication:
 
 def bound_file(file: RouteFile, semantics: Semantics) -> BoundFile:
     compute = partial(BoundFile, file, semantics)
-    return semantics.queries.get((BoundFile, file.source.path), compute, given=id(file))
+    return semantics.queries.get((BoundFile, str(file.source.path)), compute, given=id(file))
 
 
 def per_file(derive: Callable[[BoundFile, Semantics], T]) -> Callable[[BoundFile, Semantics], T]:
@@ -173,9 +175,22 @@ def _has_log_language(semantics: Semantics, at: Text) -> bool:
     return facts.uses_name("CamelLogEipLanguage") or facts.has_text("CamelLogEipLanguage")
 
 
-def _merged(indexes: Iterable[dict[str, list[T]]]) -> dict[str, list[T]]:
-    merged: dict[str, list[T]] = defaultdict(list)
-    for index in indexes:
-        for name, subjects in index.items():
-            merged[name] += subjects
-    return dict(merged)
+class _Merged(Mapping[str, list[T]]):
+    """Joins the files' lists for a name when it is asked for, as that recurs after every edit."""
+
+    def __init__(self, indexes: list[Mapping[str, list[T]]]) -> None:
+        self._indexes = indexes
+        self._lists: dict[str, list[T]] = {}
+
+    def __getitem__(self, name: str) -> list[T]:
+        if name not in self._lists:
+            self._lists[name] = [it for each in self._indexes if name in each for it in each[name]]
+        if not self._lists[name]:
+            raise KeyError(name)
+        return self._lists[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys(chain.from_iterable(self._indexes)))
+
+    def __len__(self) -> int:
+        return len(set(chain.from_iterable(self._indexes)))

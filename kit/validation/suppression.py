@@ -77,7 +77,7 @@ def named_rules(semantics: Semantics) -> Iterator[Text]:
             if key.startswith(prefix):
                 yield entry.key.part(len(prefix))
 
-    for source in (each for each in semantics.contents.sources if b"kit:" in each.data):
+    for source in semantics.facts_with_tests.sources_with("kit:"):
         for _, _, rules in _parsed_comments(source):
             yield from (each for each in rules or () if each.value != "*")
 
@@ -104,7 +104,7 @@ def _comments(source: Source) -> dict[int, list[str]]:
 
 def _parsed_comments(source: Source) -> Iterator[tuple[int, re.Match[str], list[Text] | None]]:
     """Yields each comment with its line, and with its rules unless it applies to all of them."""
-    for number, line in enumerate(source.lines, 1):
+    for number, line in enumerate(source.lines if "kit:" in source.text else (), 1):
         if comment := "kit:" in line and re.search(_COMMENT, line):
             listed = Text(comment[2] or "", source, number, comment.start(2) + 1, number)
             yield number, comment, None if comment[2] is None else _items(listed)
