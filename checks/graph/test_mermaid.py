@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.test_graph import SHARED, chain
+
 INSTALL = Path(__file__).parents[2] / "build" / "mermaid"
 PACKAGES = ("mermaid@11.17.2", "jsdom@24.1.3")
 
@@ -49,3 +51,10 @@ def test_words_that_mermaid_would_act_on_are_shown_as_written(render, write, kit
 def test_real_applications_render(render, shared, kit):
     chart = kit("graph", "--format", "mermaid", cwd=shared / "projects/jbang-examples").stdout
     assert render(chart)["arrows"] == chart.count(" --> ") > 100
+
+
+def test_the_largest_chart_renders(render, write, kit):
+    write({f"f{number:03}.camel.yaml": chain(number, number) for number in range(300)})
+    write({"a.camel.yaml": SHARED})
+    chart = kit("graph", "--format", "mermaid").stdout
+    assert render(chart)["arrows"] == chart.count(" --> ") > 495

@@ -1,28 +1,30 @@
-"""Follows an application's routes, and draws them as a tree or as a Mermaid flowchart."""
+"""Turns an application's routes into labelled trees that hold no secret."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from kit.catalog_data.schemes import IN_MEMORY
 from kit.plain_text import one_line
 from kit.record import Record
-from kit.routes.model import Step
+from kit.routes.model import JAVA_CODE, Step
 from kit.routes.walk import Role, Visit, is_data_format, is_language
 from kit.secrets.masking import MASK, masked
 from kit.secrets.names import is_secret_name
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import whole_flow
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import shown_path
 
 _WIDTH = 80
+_CONDITION_WIDTH = 160
+_MOST_LINES = 10
 _CONDITIONS = frozenset({"when", "filter", "validate", "onWhen", "split", "loop"})
 _BRANCHES = ("when", "otherwise")
 _WRAPPERS = ("camelContext", "routeTemplate")
 _NAMING_OPTIONS = ("name", "ref", "beanType", "method", "path", "routeTemplateRef")
+_TOKEN = r"""["](?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|//[^\n]*|/\*.*?\*/|\s+|."""
 _NOT_DRAWN = frozenset({"beanFactory", "restConfiguration", "dataFormats", "endpoint"})
 
 
@@ -52,8 +54,23 @@ class Flow(Record, frozen=True):
     """A route, a REST service, an error handler or whatever else sends or receives messages."""
 
     name: str
-    place: str
+    id: str
+    file: str
+    line: int
     root: Node
+    is_named: bool
+    """Whether it lies in the paths that the user named."""
+
+    in_tests: bool
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    @property
+    def title(self) -> str:
+        """Its name, with its place if it has no id."""
+        return self.name if " " in self.name else f"{self.name} at {self.place}"
 
 
 def flows_of(semantics: Semantics, base: Path) -> list[Flow]:
@@ -63,7 +80,7 @@ def flows_of(semantics: Semantics, base: Path) -> list[Flow]:
         step, parent = visit.step, visit.parent
         is_top = parent is None or parent.step.name in _WRAPPERS
         is_wrapper = step.name in _WRAPPERS or step.name in _NOT_DRAWN
-        if not is_top or is_wrapper or not semantics.is_reported(step.at):
+        if not is_top or is_wrapper:
             continue
 
         root = drawer.node(step)
@@ -71,15 +88,15 @@ def flows_of(semantics: Semantics, base: Path) -> list[Flow]:
             named = step.options.get("id") or (visit.template and visit.template.options.get("id"))
             kind = "template" if visit.template else step.name
             name = f"{kind} {_shown(named.value)}" if named else root.label
-            place = f"{one_line(shown_path(step.at.source.path, base))}:{step.at.line}"
-            flows.append(Flow(name, place, root))
+            file = one_line(shown_path(step.at.source.path, base))
+            where = semantics.is_reported(step.at), semantics.in_tests(step.at)
+            flows.append(Flow(name, named.value if named else "", file, step.at.line, root, *where))
     return flows
 
 
 class _Drawer:
     def __init__(self, semantics: Semantics) -> None:
         whole = semantics.once(whole_application)
-        self.flow = semantics.once(whole_flow)
         self.visits = {id(visit.step): visit for visit in whole.visits}
         self.endpoints: dict[int, dict[tuple[int, int], BoundEndpoint]] = {}
         for bound in whole.endpoints:
@@ -105,17 +122,47 @@ class _Drawer:
         return not is_detail and (sends or has_steps or not {"eip", "error"}.isdisjoint(labels))
 
     def _details(self, step: Step) -> list[str]:
-        if step.name in _CONDITIONS and (expression := self.flow.expression(step)):
-            written = expression.visit.step.value or expression.text
+        if step.name in _CONDITIONS and (written := self._expression(step)):
             # A literal that is compared with a token is a secret too.
-            is_safe = not is_secret_name(written.value) or not {"'", '"'} & set(written.value)
-            return [_shown(written.value) if is_safe else MASK]
+            is_safe = not is_secret_name(written) or not {"'", '"'} & set(written)
+            return [_shown(written, _CONDITION_WIDTH) if is_safe else MASK]
 
         named = [text.value for text in map(step.options.get, _NAMING_OPTIONS) if text]
         children = (self.visits[id(each)] for each in step.children)
         named += [each.step.name for each in children if is_data_format(each.model)]
         named += [it.value.value for it in step.children if it.name == "exception" and it.value]
         return [_shown(each.partition("(")[0]) for each in named if each != COMPUTED]
+
+    def _expression(self, step: Step) -> str | None:
+        """Returns a step's predicate or expression, as Java code if no language gives it whole."""
+        for child in step.children:
+            if child.name != JAVA_CODE and not is_language(self.visits[id(child)].model):
+                continue
+            if child.value and child.value.value not in ("", COMPUTED):
+                is_name = child.name in ("header", "exchangeProperty", "variable")
+                return f"{child.name}({child.value.value})" if is_name else child.value.value
+            if child.at.source.path.suffix in (".java", ".kt", ".groovy"):
+                return _code_at(child.at)
+            named = (
+                text.value for text in map(child.options.get, (*_NAMING_OPTIONS, "token")) if text
+            )
+            return " ".join((child.name, *named))
+        return None
+
+
+def _code_at(start: Text) -> str:
+    """Returns the argument that starts at a place in code, on one line and without comments."""
+    lines = start.source.lines[start.line - 1 : start.line + _MOST_LINES]
+    code, depth = "", 0
+    for token in re.findall(_TOKEN, "\n".join(lines)[start.column - 1 :], re.DOTALL):
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if depth < 0 or (depth == 0 and token in (",", ";")):
+            break
+        code += " " if token.isspace() or token.startswith(("//", "/*")) else token
+        # In `when().method(...).to(...)`, the call after the language is the next step.
+        if depth == 0 and token == ")" and start.value:
+            break
+    return re.sub(r"\s+\.", ".", code)
 
 
 def _address(bound: BoundEndpoint) -> Address:
@@ -151,92 +198,6 @@ def _without_query(uri: Text) -> str:
     return masked(uri.value).replace("{{?", "{{").partition("?")[0]
 
 
-def _shown(text: str) -> str:
+def _shown(text: str, width: int = _WIDTH) -> str:
     text = one_line(masked(text).replace(COMPUTED, "..."))
-    return text if len(text) <= _WIDTH else f"{text[: _WIDTH - 3]}..."
-
-
-Graphs = Mapping[str, Sequence[Flow]]
-"""The flows of each application, by the application's path."""
-
-_MAX_NAMED = 3
-
-
-def as_tree(graphs: Graphs) -> str:
-    blocks = []
-    for path, flows in graphs.items():
-        if len(graphs) > 1:
-            blocks.append(f"Application {one_line(path)}")
-
-        consumers: dict[str, list[Flow]] = {}
-        for flow in flows:
-            for address in flow.root.all_addresses():
-                if address.is_consumed:
-                    consumers.setdefault(address.key, []).append(flow)
-        for flow in flows:
-            head = f"{flow.name}  ({flow.place}){_links(flow.root, consumers)}"
-            blocks.append("\n".join((head, *_branches(flow.root, "", consumers))))
-    return "\n\n".join(blocks) + "\n"
-
-
-def _branches(node: Node, indent: str, consumers: dict[str, list[Flow]]) -> Iterator[str]:
-    for index, child in enumerate(node.children, 1):
-        branch, below = ("└─ ", "   ") if index == len(node.children) else ("├─ ", "│  ")
-        yield f"{indent}{branch}{child.label}{_links(child, consumers)}"
-        yield from _branches(child, indent + below, consumers)
-
-
-def _links(node: Node, consumers: dict[str, list[Flow]]) -> str:
-    names = []
-    for address in node.addresses:
-        if not address.is_consumed:
-            flows = consumers.get(address.key, [])
-            names += [_name(flow) for flow in flows[:_MAX_NAMED]]
-            if len(flows) > _MAX_NAMED:
-                names.append(f"{len(flows) - _MAX_NAMED} more")
-            elif address.is_in_memory and not flows:
-                names.append("no consumer here")
-    return f"  → {', '.join(names)}" if names else ""
-
-
-def _name(flow: Flow) -> str:
-    return flow.name if " " in flow.name else f"{flow.name} at {flow.place}"
-
-
-def as_mermaid(graphs: Graphs) -> str:
-    lines = ["flowchart LR"]
-    for number, (path, flows) in enumerate(graphs.items(), 1):
-        if len(graphs) == 1:
-            lines += [f"  {line}" for line in _chart(flows, "")]
-        else:
-            lines.append(f"  subgraph a{number}[{_label(path)}]")
-            lines += [f"    {line}" for line in _chart(flows, f"a{number}")]
-            lines.append("  end")
-    return "\n".join(lines) + "\n"
-
-
-def _chart(flows: Sequence[Flow], prefix: str) -> Iterator[str]:
-    """Yields routes as boxes and endpoints as rounded nodes, with ids that hold no user text."""
-    endpoints: dict[str, str] = {}
-    for number, flow in enumerate(flows, 1):
-        box = f"{prefix}r{number}"
-        yield f"{box}[{_label(_name(flow))}]"
-
-        addresses: dict[tuple[str, bool], Address] = {
-            (each.key, each.is_consumed): each for each in flow.root.all_addresses()
-        }
-        for address in addresses.values():
-            if address.key not in endpoints:
-                endpoints[address.key] = f"{prefix}e{len(endpoints) + 1}"
-                yield f"{endpoints[address.key]}([{_label(address.label)}])"
-            end = endpoints[address.key]
-            yield f"{end} --> {box}" if address.is_consumed else f"{box} --> {end}"
-
-
-def _label(text: str) -> str:
-    """Escapes a label, because Mermaid reads HTML, Markdown and directives even within quotes."""
-    # It also mistakes `style ...:...#n;` for a colour, and `fa:fa-x` for an icon.
-    colon = ":" if re.search("style|classDef|fa-|//|www", text) else ""
-    unsafe = rf"[^\w .,/:()=+-]|[_{colon}]"
-    escaped = re.sub(unsafe, lambda sign: f"#{ord(sign[0])};", one_line(text))
-    return f'"{escaped or " "}"'
+    return text if len(text) <= width else f"{text[: width - 3]}..."

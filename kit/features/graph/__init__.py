@@ -1,0 +1,1 @@
+"""Draws an application's routes and the links between them."""
