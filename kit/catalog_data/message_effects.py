@@ -62,3 +62,45 @@ EIP_PROPERTIES = {
     "doCatch": ("CamelExceptionCaught",),
 }
 """The exchange properties that an EIP gives to the steps in it. Older catalogs list none."""
+
+TIMER_METADATA = ("CamelTimerCounter", "CamelTimerName", "CamelTimerPeriod", "CamelTimerFiredTime")
+"""TimerConsumer sets these only with `includeMetadata`, in the releases that have that option."""
+
+OWN_PROPERTIES = (
+    *(name for names in EIP_PROPERTIES.values() for name in names),
+    *TIMER_METADATA,
+    *("CamelCharsetName", "CamelToEndpoint", "CamelFailureEndpoint", "CamelFailureRouteId"),
+    *("CamelRedeliveryCounter", "CamelBatchIndex", "CamelBatchSize", "CamelBatchComplete"),
+)
+"""Names in the class Exchange that Camel itself sets, and that not every catalog lists."""
+
+SWITCHED_HEADERS = {
+    "useHeaderRecipients": ("To", "Cc", "Bcc"),
+    "useHeaderSubject": ("Subject",),
+    "useHeaderFrom": ("From", "Sender"),
+    "useHeaderReplyTo": ("Reply-To",),
+    "allowControlHeaders": ("CamelExecCommand*",),
+    "allowTemplateFromHeader": ("*ResourceUri", "*Template", "*Stylesheet", "*Script", "*String"),
+}
+"""A producer that has one of these options ignores these headers unless the option is true.
+
+MailBinding, DefaultExecBinding and each template's endpoint show it. A pattern only stands for
+headers that the catalog lists for the component.
+"""
+
+OVERRULED_HEADERS = {
+    "file": {"fileName": "CamelFileName"},
+    "http": {"httpMethod": "CamelHttpMethod", "bridgeEndpoint": "CamelHttpUri"},
+}
+"""An option that wins over a header: see GenericFileProducer.createFileName and HttpHelper."""
+
+CONSUMERS_HEADERS = {
+    "CamelKafkaTopic": "CamelKafkaOverrideTopic",
+    "CamelKafkaPartition": "CamelKafkaPartitionKey",
+    "kafka.TOPIC": "kafka.OVERRIDE_TOPIC",
+    "kafka.PARTITION": "kafka.PARTITION_KEY",
+}
+"""KafkaProducer ignores each key, which only the consumer sets, and obeys the value instead."""
+
+ONCE_UNPREFIXED = ("cxf", "cxfrs", "elasticsearch", "opensearch", "arangodb", "jira", "lucene")
+"""Earlier releases named their headers without `Camel` and the scheme, as in `operationName`."""

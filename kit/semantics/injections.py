@@ -7,11 +7,14 @@ from kit.catalog_data import schemes
 from kit.routes.uri import mask_functions
 from kit.routes.walk import Expression, Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.message_data import message_data, origins
+from kit.semantics.flow.analysis import flow_at, state_before
+from kit.semantics.flow.layout import layout_of
+from kit.semantics.flow.reads import reads
+from kit.semantics.flow.sender_data import sent_parts
+from kit.semantics.flow.values import Value
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import RouteFlow, Scope, file_flow
 from kit.semantics.simple_texts import file_settings
-from kit.semantics.whole_application import BoundFile, per_file
+from kit.semantics.whole_application import BoundFile, bound_file, per_file
 from kit.sources.text import COMPUTED, Text
 
 
@@ -48,7 +51,7 @@ def injections(file: BoundFile, semantics: Semantics) -> list[Injection]:
             found += _in_expression(expression, sink, semantics)
     for endpoint in file.endpoints:
         if endpoint.component and endpoint.endpoint.role is Role.PRODUCER:
-            found += _in_producer(endpoint, file_flow(file, semantics), semantics)
+            found += _in_producer(endpoint, semantics)
     return [each for each in found if not semantics.in_tests(each[1])]
 
 
@@ -65,7 +68,7 @@ def _sink_of(visit: Visit) -> Sink | None:
 
 def _in_expression(expression: Expression, sink: Sink, semantics: Semantics) -> Iterator[Injection]:
     text = expression.text
-    for part in message_data(text, expression.visit, semantics, expression.language):
+    for part in _sent(text, expression.visit, semantics, expression.language):
         if sink is Sink.ENDPOINT:
             if meant := _sink_in_address(expression, part, semantics, 0):
                 yield meant, part
@@ -80,15 +83,31 @@ def _sink_in_address(
     if address.text.value[: part.offset - address.text.offset].strip():
         return _sink_in_uri(address.text, part, semantics)
 
-    templates = origins(part, address.visit, semantics, address.language)
-    if not templates or depth == _MAX_DEPTH:
+    read = next((it for it in reads(address, semantics) if it.name.offset >= part.offset), None)
+    is_plain = read and part.value.rstrip("}]'\"").endswith(read.name.value)
+    state = state_before(address.visit, semantics)
+    value = state.value(read.part, read.name.value) if read and is_plain else Value()
+    template = _expression_behind(value, address.visit, semantics)
+    if template is None or depth == _MAX_DEPTH:
         return Sink.ENDPOINT
-    sinks = (
-        _sink_in_address(template, inner, semantics, depth + 1)
-        for template in templates
-        for inner in message_data(template.text, template.visit, semantics, template.language)
-    )
+
+    parts = _sent(template.text, template.visit, semantics, template.language)
+    sinks = (_sink_in_address(template, each, semantics, depth + 1) for each in parts)
     return next(filter(None, sinks), None)
+
+
+def _expression_behind(value: Value, visit: Visit, semantics: Semantics) -> Expression | None:
+    """Returns the expression of the step that has set a value."""
+    setter = flow_at(visit, semantics).step_of(value.cause)
+    if setter is None or not setter.step.name.startswith(("set", "transform")):
+        return None
+    file = bound_file(setter.file, semantics)
+    language = layout_of(file, semantics).language(setter)
+    return file.expression_of_step.get(id(language.step)) if language else None
+
+
+def _sent(text: Text, visit: Visit, semantics: Semantics, language: str = "simple") -> list[Text]:
+    return sent_parts(text, language, state_before(visit, semantics), semantics)
 
 
 def _sink_in_uri(template: Text, part: Text, semantics: Semantics) -> Sink | None:
@@ -119,12 +138,10 @@ def _sink_in_uri(template: Text, part: Text, semantics: Semantics) -> Sink | Non
     return Sink.ENDPOINT if not path or is_host or is_code else None
 
 
-def _in_producer(
-    endpoint: BoundEndpoint, flow: RouteFlow, semantics: Semantics
-) -> Iterator[Injection]:
+def _in_producer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Injection]:
     visit = endpoint.endpoint.visit
     for setting in file_settings(endpoint, ("fileName",)):
-        for part in message_data(setting.value, visit, semantics):
+        for part in _sent(setting.value, visit, semantics):
             yield Sink.FILE_NAME, part
 
     if endpoint.endpoint.dynamic:
@@ -134,7 +151,7 @@ def _in_producer(
     if endpoint.scheme == "sql" and (flag := endpoint.value_of("useMessageBodyForSql")):
         sink = Sink.SQL if flag.value.lower() == "true" else None
     if sink:
-        yield from ((sink, part) for part in _in_body(visit, flow, semantics))
+        yield from ((sink, part) for part in _in_body(visit, semantics))
 
 
 def _in_parameters(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Injection]:
@@ -144,23 +161,17 @@ def _in_parameters(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[In
     is_known = endpoint.scheme in ("sql", "exec") or schemes.is_file_component(endpoint.component)
     for pair in endpoint.endpoint.parameters if is_known else ():
         if sink := sinks.get(pair.name.value):
-            for part in message_data(pair.value, endpoint.endpoint.visit, semantics):
+            for part in _sent(pair.value, endpoint.endpoint.visit, semantics):
                 if not _is_bound(pair.value, part):
                     yield sink, part
 
 
-def _in_body(visit: Visit, flow: RouteFlow, semantics: Semantics) -> Iterator[Text]:
+def _in_body(visit: Visit, semantics: Semantics) -> Iterator[Text]:
     """Yields the data in a statement that the route builds, but not one that arrives whole."""
-    write = flow.last_write(Scope.BODY, "", visit)
-    expression = flow.expression(write.step) if write and write.step.name != "split" else None
-    if write is None or expression is None or expression.language != "simple":
-        return
-
-    text = expression.text
-    between = flow.earlier(visit, visit.order - write.order - 1)
-    if all(flow.is_transparent(each.step) for each in between):
-        for part in message_data(text, write, semantics):
-            if part.value != text.value.strip() and not _is_bound(text, part):
+    built = _expression_behind(state_before(visit, semantics).body, visit, semantics)
+    if built and built.language == "simple":
+        for part in _sent(built.text, built.visit, semantics):
+            if part.value != built.text.value.strip() and not _is_bound(built.text, part):
                 yield part
 
 

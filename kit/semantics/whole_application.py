@@ -18,13 +18,13 @@ files that the edit affects.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, wraps
-from itertools import chain
+from itertools import chain, islice, takewhile
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from kit.catalog_data.entries import Option
-from kit.routes.model import RouteFile
+from kit.routes.model import RouteFile, Step
 from kit.routes.walk import Expression, Visit, endpoints_in, expressions_in, walk
 from kit.semantics.bound_endpoint import BoundEndpoint, bind_endpoints
 from kit.semantics.bound_property import BoundProperty, bind_property
@@ -58,6 +58,19 @@ class Subjects:
     def visits_beside(self, visit: Visit) -> list[Visit]:
         """Returns the visits of the step's file, which its `order` is an index into."""
         return self.visits
+
+    def route_around(self, step: Visit) -> list[Visit]:
+        """Returns the route that holds the step, and all steps in that route."""
+        start = step
+        while start.parent and start.step is not step.route:
+            start = start.parent
+        later = islice(self.visits_beside(step), start.order, None)
+        return list(takewhile(lambda visit: step.route and visit.route is step.route, later))
+
+    def expression_of(self, step: Step) -> Expression | None:
+        """Returns the step's own expression, as for `log`, or else that of its first child."""
+        own = self.expression_of_step.get(id(step))
+        return own or (self.expression_of_step.get(id(step.children[0])) if step.children else None)
 
     def named(self, *steps: str) -> list[Visit]:
         return self._in_order([self.by_name[name] for name in steps if name in self.by_name])

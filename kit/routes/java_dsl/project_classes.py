@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
+from kit.catalog_data.catalog import Catalog
 from kit.project.modules import ModuleSources
 from kit.routes.java_dsl.class_sources import source_at, source_of_class, translated_files
 from kit.routes.java_dsl.syntax import JavaFile
@@ -27,11 +28,15 @@ class ProjectClasses:
         workspace: Workspace | None,
         modules: ModuleSources | None = None,
         reader: JavaFile | None = None,
+        catalog: Catalog | None = None,
     ) -> None:
         self.workspace = workspace
         self._modules = modules
         self.reader = reader
         """The file that is being read."""
+
+        self.catalog = catalog
+        """It gives the values of Camel's own constants, such as `Exchange.FILE_NAME`."""
 
         self.cache: dict[Hashable, Any] = {}
         """The results of searches, which are the same for the whole reading."""

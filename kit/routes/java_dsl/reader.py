@@ -31,7 +31,7 @@ def walk_file(
 
     file = java_file(source, workspace)
     walk = Walk(file, vocabulary_of(catalog))
-    project = ProjectClasses(workspace, modules, file)
+    project = ProjectClasses(workspace, modules, file, catalog)
     walk.run(project)
     top, unread = walk.chains.top, walk.chains.unread
     if not (top.children or walk.beans or unread or b"RouteBuilder" in file.data):

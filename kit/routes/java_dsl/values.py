@@ -5,6 +5,7 @@ import re
 
 from tree_sitter import Node
 
+from kit.catalog_data.constants import constant_value
 from kit.routes.java_dsl.injected import Injected
 from kit.routes.java_dsl.members import arguments_of, results_of
 from kit.routes.java_dsl.origins import Traced, Tracer
@@ -101,6 +102,18 @@ def type_of(node: Node, scope: Scope) -> str:
     return variable.scope.qualified(variable.type) if variable and variable.type else ""
 
 
+def _camels_constant(written: str, scope: Scope) -> str | None:
+    """Returns the value of a constant such as `Exchange.FILE_NAME`, which no source declares."""
+    holder, _, name = written.rpartition(".")
+    if not name.isupper() or (catalog := scope.project.catalog) is None:
+        return None
+    if not holder:
+        holders = [each.rpartition(".")[0] for each in scope.file.imported(name, static=True)]
+    else:
+        holders = [holder] if "." in holder else scope.file.imported(holder)
+    return next(filter(None, (constant_value(catalog, each, name) for each in holders)), None)
+
+
 class _Evaluation(Tracer):
     """In its values, `injection` marks each property that a framework supplies."""
 
@@ -142,6 +155,8 @@ class _Evaluation(Tracer):
         if kind == "enum_constant":
             is_plain = "toString" not in scope.methods and not node.child_by_field_name("body")
             return scope.file.word(field(node, "name")) if is_plain else COMPUTED
+        if kind in ("field_access", "identifier"):
+            return _camels_constant(word, scope) or COMPUTED
         return word if kind in ("true", "false") else COMPUTED
 
     def truth(self, condition: Bound) -> bool | None:

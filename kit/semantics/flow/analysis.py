@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from kit.routes.walk import Visit
 from kit.semantics.flow.layout import layout_of
 from kit.semantics.flow.names import Others
@@ -234,7 +236,7 @@ def _entry(sent: tuple[State, ...], is_exposed: bool) -> State:
     code calls it too, a name that they don't set may be set by that code.
     """
     state = joined(sent)
-    if state is None:
-        return FROM_UNSEEN_CALLER
-    state = state.inherited()
-    return state.each_names(lambda names: names.opened(Others.SENDER)) if is_exposed else state
+    state = state.inherited() if state else FROM_UNSEEN_CALLER
+    if not is_exposed:
+        return state
+    return replace(state.each_names(lambda names: names.opened(Others.SENDER)), is_called=True)

@@ -18,6 +18,8 @@ from kit.semantics.flow.names import Named, Others, Presence
 from kit.semantics.flow.state import ANYTHING, State
 from kit.semantics.flow.values import Cause, Value, caused, shown_types
 from kit.semantics.model import Semantics
+from kit.spellings import folded
+from kit.workspace.query_group import memoised
 
 _PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")
 _UPDATE = re.compile(r"(?is)\s*(insert|update|delete|merge)\b(?!.*\b(returning|output)\b)")
@@ -34,7 +36,9 @@ def consumed(consumer: BoundEndpoint, visit: Visit, semantics: Semantics) -> Sta
     state = State(with_body_cause(body, visit), has_sender=name not in CLOCKS)
     if name in tables.HTTP_SERVERS:
         methods = consumer.value_of("httpMethodRestrict") or consumer.value_of("method")
-        state = _request(state, visit, consumer.uri.path.value, methods.value if methods else "")
+        state = _request(
+            state, visit, consumer.uri.path.value, methods.value if methods else "", semantics
+        )
     elif name in tables.ONE_WAY_CONSUMERS:
         state = with_pattern(state, "InOnly", visit)
     if pattern := consumer.value_of("exchangePattern"):
@@ -42,14 +46,58 @@ def consumed(consumer: BoundEndpoint, visit: Visit, semantics: Semantics) -> Sta
 
     is_closed = name in tables.OWN_HEADERS_ONLY
     headers = state.headers if is_closed else state.headers.opened(Others.SENDER)
-    return replace(state, headers=headers.with_entries(_listed(consumer, visit, Role.CONSUMER)))
+    state = replace(state, headers=headers.with_entries(_listed(consumer, visit, Role.CONSUMER)))
+    return _without_metadata(state, consumer, visit, semantics) if name == "timer" else state
+
+
+def _without_metadata(
+    state: State, timer: BoundEndpoint, visit: Visit, semantics: Semantics
+) -> State:
+    if is_switched_on(timer, "includeMetadata", semantics):
+        cause = caused(visit, "timer sets it here")
+        entries = [
+            Named(it, Presence.PERHAPS, Value(cause=cause), True) for it in tables.TIMER_METADATA
+        ]
+    else:
+        cause = caused(visit, "timer sets it only with includeMetadata=true")
+        entries = [
+            Named(it, Presence.NEVER_SET, Value(cause=cause)) for it in tables.TIMER_METADATA
+        ]
+    headers, properties = (
+        state.headers.with_entries(entries),
+        state.properties.with_entries(entries),
+    )
+    return replace(state, headers=headers, properties=properties)
+
+
+def is_switched_on(endpoint: BoundEndpoint, option: str, semantics: Semantics) -> bool:
+    """Whether an option that is off by default may be on. So is one that the version lacks."""
+    if written := endpoint.value_of(option):
+        return written.value.lower() != "false"
+    described = endpoint.options.get(option)
+    if described is None or described.default_value == "true" or endpoint.partial:
+        return True
+    return _may_be_configured(semantics, endpoint.scheme, option)
+
+
+@memoised
+def _may_be_configured(semantics: Semantics, scheme: str, option: str) -> bool:
+    """Whether properties, a bean or code may set the option for the whole component."""
+    facts, setter = semantics.facts, f"set{option[0].upper()}{option[1:]}"
+    in_bean = scheme in semantics.bean_types and (facts.has_name(option) or facts.has_text(option))
+    keys = (key for key in semantics.properties.folded_names() if "camel." in key)
+    return (
+        in_bean or facts.has_name(setter) or any(key.endswith(f".{folded(option)}") for key in keys)
+    )
 
 
 def requested(layout: Layout, verb: Visit) -> State:
     """Returns the message that a verb of the REST DSL gives to its `to`."""
     body = Value(code.rest_types(verb, layout.semantics), is_sent=True)
     paths = (layout.option(each, "path") or "" for each in (verb.parent, verb) if each)
-    state = _request(State(with_body_cause(body, verb)), verb, "/".join(paths), verb.step.name)
+    state = _request(
+        State(with_body_cause(body, verb)), verb, "/".join(paths), verb.step.name, layout.semantics
+    )
 
     for parameter in layout.children(verb):
         if parameter.step.name == "param" and (name := layout.option(parameter, "name")):
@@ -58,15 +106,20 @@ def requested(layout: Layout, verb: Visit) -> State:
     return replace(state, headers=state.headers.opened(Others.SENDER))
 
 
-def _request(state: State, visit: Visit, path: str, method: str) -> State:
+def _request(state: State, visit: Visit, path: str, method: str, semantics: Semantics) -> State:
     own = Value(cause=caused(visit, "the request sets it here"), is_sent=True)
     entries = [Named(name, Presence.SET, own, True) for name in tables.REQUEST_HEADERS]
+    if path and semantics.runtime != "spring-boot":
+        value = replace(own, constant=f"/{path.replace('//', '/').strip('/')}")
+        entries.append(Named("CamelHttpPath", Presence.SET, value, is_from_component=True))
     if method.isalpha():
         value = replace(own, constant=method.upper())
         entries.append(Named("CamelHttpMethod", Presence.SET, value, is_from_component=True))
     for name in _PATH_PARAMETER.findall(path):
         cause = caused(visit, f"the path parameter '{name}' is declared here")
-        entries.append(Named(name, Presence.SET, Value(cause=cause, is_sent=True)))
+        entries.append(
+            Named(name, Presence.SET, Value(cause=cause, is_sent=True), is_parameter=True)
+        )
     state = replace(state, headers=state.headers.with_entries(entries), has_sender=True)
     return with_pattern(state, "InOut", visit)
 
@@ -95,7 +148,7 @@ def produced(producer: BoundEndpoint, visit: Visit, state: State, semantics: Sem
         state = _after_request(state, visit)
     is_one_way = name in tables.QUEUES and not waits_for_reply(producer, state)
     if not is_one_way and name not in tables.ADDING_NO_HEADERS:
-        state = replace(state, headers=state.headers.opened(Others.SENDER))
+        state = replace(state, headers=state.headers.opened(Others.SENDER), has_reply=True)
     state = replace(
         state, headers=state.headers.with_entries(_listed(producer, visit, Role.PRODUCER))
     )

@@ -32,7 +32,7 @@ def gathered(follower: Follower, visit: Visit, state: State, ends: list[State | 
         return merged(follower, visit, state, every)
 
     is_ordered = "streaming" not in visit.step.options and "timeout" not in visit.step.options
-    last = (ends[-1] if is_ordered else None) or every
+    last = state.taking((ends[-1] if is_ordered else None) or every)
     return dropping(last, every, visit, f"{visit.step.name} goes on with the last reply only")
 
 
@@ -82,9 +82,9 @@ def _claim_check(follower: Follower, visit: Visit, state: State) -> State:
         claims = tuple(each for index, each in enumerate(state.claims) if index not in spent)
         state = replace(state, claims=claims)
 
-    # Whether the headers that were set since are kept depends on the release.
-    later = (_perhaps(it) for it in state.headers.present() if headers.get(it.name) != it)
-    restored = headers.opened(state.headers.others).with_entries(later)
+    # A header that was set since is kept, but may get its old value back.
+    later = (it for it in state.headers.present() if headers.get(it.name) != it)
+    restored = headers.opened(state.headers.others).with_entries(map(_perhaps, later))
     return replace(state, body=body.copied(visit, "claimCheck restores it here"), headers=restored)
 
 

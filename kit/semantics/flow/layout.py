@@ -1,5 +1,6 @@
 """The steps of one file, indexed in the way that the analysis walks them."""
 
+from kit.catalog_data.constants import as_camel_reads
 from kit.catalog_data.entries import Kind
 from kit.routes.model import JAVA_CODE
 from kit.routes.walk import Visit, is_language
@@ -56,8 +57,10 @@ class Layout:
     def option(self, visit: Visit, name: str) -> str | None:
         """Returns an option's value, which is `COMPUTED` if it differs between profiles."""
         text = visit.step.options.get(name)
-        if text is None or "{{" not in text.value:
-            return text.value if text else None
+        if text is None:
+            return None
+        if "{{" not in text.value:
+            return as_camel_reads(text.value, self.semantics.catalog)
         values = {each.text.value for each in self.semantics.resolve(text, visit)}
         return values.pop() if len(values) == 1 else COMPUTED
 

@@ -52,6 +52,9 @@ class Named(Record, frozen=True, gc=False):
     is_certain: bool = True
     """It is false for a name that is absent, unless a sender or a reply has brought it."""
 
+    is_parameter: bool = False
+    """It is a parameter in the path of a REST service."""
+
     used_at: Cause | None = None
     """The producer that has already obeyed this header."""
 
@@ -229,7 +232,7 @@ def _blurred(entry: Named) -> Named:
     if entry.presence is Presence.PERHAPS and is_vague:
         return entry
     vague = Value(cause=value.cause, is_sent=value.is_sent)
-    return Named(entry.name, Presence.PERHAPS, vague, entry.is_from_component)
+    return replace(entry, presence=Presence.PERHAPS, value=vague)
 
 
 def _joined(first: Named, second: Named) -> Named | None:

@@ -109,6 +109,8 @@ def follow(start: Start, given: State | None, summaries: Summaries) -> Followed:
     end = follower.block(visit, state)
     if end and layout.child(visit, "outputType"):
         end = end.with_body(Value())
+    if end:
+        follower.after[visit.order] = end
     return Followed(follower.before, follower.after, follower.calls, end)
 
 

@@ -52,6 +52,7 @@ def _call(
     pattern = _WAITING.get(wait.value if wait else "") or state.pattern.constant
     if pattern == "InOnly":
         return dropping(state, end, visit, f"{endpoint.scheme} gets a copy, and gives no reply")
+    end = end and state.taking(end)
     return end if pattern == "InOut" and end else joined((state, end))
 
 
@@ -65,6 +66,7 @@ def _enrich(follower: Follower, visit: Visit, state: State) -> State | None:
     reply = _to(follower, visit, state)
     if has_strategy(visit):
         return merged(follower, visit, state, reply or ANYTHING)
+    reply = reply and state.taking(reply)
     if reply is None or reply.body is state.body:
         return reply
     note = "enrich has no aggregation strategy, so the reply replaces the body"

@@ -21,7 +21,7 @@ from kit.sources.text import COMPUTED
 Setter = Callable[[Layout, Visit, State], State]
 
 PART_SET_BY = {"setHeader": Part.HEADER, "setProperty": Part.PROPERTY, "setVariable": Part.VARIABLE}
-_CONVERTED = {"convertHeaderTo": Part.HEADER, "convertVariableTo": Part.VARIABLE}
+PART_CONVERTED_BY = {"convertHeaderTo": Part.HEADER, "convertVariableTo": Part.VARIABLE}
 _REMOVED = {
     **dict.fromkeys(("removeHeader", "removeHeaders"), Part.HEADER),
     **dict.fromkeys(("removeProperty", "removeProperties"), Part.PROPERTY),
@@ -48,7 +48,7 @@ def _set_names(layout: Layout, visit: Visit, state: State) -> State:
 
 
 def _convert(layout: Layout, visit: Visit, state: State) -> State:
-    part = _CONVERTED.get(visit.step.name, Part.BODY)
+    part = PART_CONVERTED_BY.get(visit.step.name, Part.BODY)
     name = layout.option(visit, "name") or ""
     old = state.value(part, name)
 
@@ -122,7 +122,7 @@ SETTERS: dict[str, Setter] = {
     **dict.fromkeys(("setBody", "transform"), _set_body),
     **dict.fromkeys(PART_SET_BY, _set_name),
     **dict.fromkeys(("setHeaders", "setVariables"), _set_names),
-    **dict.fromkeys(("convertBodyTo", *_CONVERTED), _convert),
+    **dict.fromkeys(("convertBodyTo", *PART_CONVERTED_BY), _convert),
     **dict.fromkeys(("removeHeader", "removeProperty", "removeVariable"), _remove_name),
     **dict.fromkeys(("removeHeaders", "removeProperties"), _remove_names),
     **dict.fromkeys(("marshal", "unmarshal"), _format),

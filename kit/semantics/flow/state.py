@@ -13,6 +13,7 @@ from kit.semantics.flow.values import UNKNOWN, Cause, Value
 NAMED_PARTS = (Part.HEADER, Part.PROPERTY, Part.VARIABLE)
 NOUNS = {Part.HEADER: "header", Part.PROPERTY: "exchange property", Part.VARIABLE: "variable"}
 
+_NOT_GAINED = (Presence.REMOVED, Presence.NEVER_SET)
 _FIELDS = {Part.HEADER: "headers", Part.PROPERTY: "properties", Part.VARIABLE: "variables"}
 
 
@@ -34,6 +35,9 @@ class State(Record, frozen=True, gc=False):
 
     has_sender: bool = False
     """Somebody outside the application has sent the message, and has chosen its headers."""
+
+    has_reply: bool = False
+    """A producer may have added the headers of a reply."""
 
     checked: frozenset[str] = frozenset()
     """The functions of Simple, as written, whose values a predicate has restricted."""
@@ -101,6 +105,7 @@ class State(Record, frozen=True, gc=False):
             self.is_conditional or other.is_conditional,
             self.is_called or other.is_called,
             self.has_sender or other.has_sender,
+            self.has_reply or other.has_reply,
             self.checked & other.checked,
             self.claims if self.claims == other.claims else (),
         )
@@ -110,22 +115,36 @@ class State(Record, frozen=True, gc=False):
         state = self
         for part in NAMED_PARTS:
             own, theirs = self.names(part), copy.names(part)
-            if own.others is Others.CODE or own is theirs:
+            if own is theirs:
                 continue
             lost = [
                 _lost(entry, cause, is_certain=own.others is Others.NOBODY)
                 for key, entry in theirs.entries.items()
-                if key not in own.entries and entry.presence is not Presence.REMOVED
+                if key not in own.entries and entry.presence not in _NOT_GAINED
                 if not entry.is_from_component or entry.presence is Presence.SET
             ]
             state = state.with_names(part, own.with_entries(lost)) if lost else state
         return state
+
+    def taking(self, copy: "State") -> "State":
+        """Mirrors ExchangeHelper.copyResults, which adds a copy's properties and removes none."""
+        for part in (Part.PROPERTY, Part.VARIABLE):
+            own, theirs = self.names(part), copy.names(part)
+            if own is not theirs and not theirs.is_blurred:
+                changed = (
+                    it for key, it in theirs.entries.items() if own.entries.get(key) is not it
+                )
+                kept = (it for it in changed if it.presence is not Presence.REMOVED)
+                copy = copy.with_names(part, own.opened(theirs.others).with_entries(kept))
+        return copy
 
     def after_route(self, summary: "State") -> "State":
         """Returns the state after a called route, whose `summary` is its end from `INCOMING`."""
         state = replace(
             self, body=self._given(summary.body), checked=self.checked | summary.checked
         )
+        if summary.has_reply:
+            state = replace(state, has_reply=True)
         if summary.claims or summary.headers.is_blurred:
             state = replace(state, claims=())
         if not summary.pattern.is_incoming:
@@ -146,7 +165,7 @@ class State(Record, frozen=True, gc=False):
         if entry.presence is not Presence.LOST:
             value = self._given(entry.value)
             return entry if value is entry.value else replace(entry, value=value)
-        if key in own.entries or own.others is Others.CODE:
+        if key in own.entries:
             return None
         return replace(entry, is_certain=own.others is Others.NOBODY)
 

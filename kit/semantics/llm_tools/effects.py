@@ -3,13 +3,11 @@
 import re
 
 from kit.catalog_data.schemes import ALWAYS_SENDING, IN_MEMORY, is_file_component
-from kit.routes.model import Step
 from kit.routes.walk import Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.llm_tools.configured import Configured
 from kit.semantics.llm_tools.model import Effect
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import whole_flow
 from kit.semantics.whole_application import whole_application
 
 _WRITING_STATEMENT = r"(?i)\s*(insert|update|delete|merge|drop|truncate|alter)\s"
@@ -35,25 +33,25 @@ def effect_of(endpoint: Configured, writer: BoundEndpoint | None) -> Effect:
 
 def visits_from(start: Visit, semantics: Semantics) -> list[Visit]:
     """Returns the steps of the route, and of the routes that it calls in memory."""
-    flow = semantics.once(whole_flow)
-    routes, visits = [start.route], []
+    whole = semantics.once(whole_application)
+    routes, visits = [start], []
     for route in routes:
-        for visit in flow.visits_of(route):
+        for visit in whole.route_around(route):
             if visit.disabled:
                 continue
             visits.append(visit)
-            endpoint = flow.endpoint(visit.step)
+            endpoint = whole.endpoint_of_step.get(id(visit.step))
             called = semantics.once(_in_memory_routes).get(_address(endpoint)) if endpoint else None
-            is_new = called and all(called is not each for each in routes)
-            if is_new and len(routes) < _MAX_ROUTES:
+            is_new = called and all(called.route is not each.route for each in routes)
+            if called and is_new and len(routes) < _MAX_ROUTES:
                 routes.append(called)
     return visits
 
 
 def writer_of(start: Visit, semantics: Semantics) -> BoundEndpoint | None:
-    flow = semantics.once(whole_flow)
-    endpoints = filter(None, (flow.endpoint(visit.step) for visit in visits_from(start, semantics)))
-    return next(filter(_writes, endpoints), None)
+    of_step = semantics.once(whole_application).endpoint_of_step
+    endpoints = (of_step.get(id(visit.step)) for visit in visits_from(start, semantics))
+    return next((each for each in endpoints if each and _writes(each)), None)
 
 
 def _writes(endpoint: BoundEndpoint) -> bool:
@@ -72,9 +70,9 @@ def _address(endpoint: BoundEndpoint) -> tuple[str, str]:
     return endpoint.scheme, name.value if name else ""
 
 
-def _in_memory_routes(semantics: Semantics) -> dict[tuple[str, str], Step | None]:
+def _in_memory_routes(semantics: Semantics) -> dict[tuple[str, str], Visit]:
     return {
-        _address(each): each.endpoint.visit.route
+        _address(each): each.endpoint.visit
         for each in semantics.once(whole_application).of_component(*IN_MEMORY)
         if each.scheme in IN_MEMORY and each.endpoint.visit.step.name == "from"
     }

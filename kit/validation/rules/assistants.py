@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from kit.catalog_data.schemes import CLOCKS, IN_MEMORY
+from kit.routes.effects import Part
+from kit.semantics.flow.analysis import flow_at
+from kit.semantics.flow.mentions import count_setters
+from kit.semantics.flow.names import Others, Presence
 from kit.semantics.llm_tools.model import AGENT, OPENAI, Assistant, Wiring
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import Scope, whole_flow
-from kit.sources.text import COMPUTED, Text
+from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
 
@@ -189,19 +191,20 @@ def _has_memory(assistant: Assistant, semantics: Semantics) -> bool:
 
 
 def _memory_id(assistant: Assistant, semantics: Semantics) -> Iterator[Finding]:
-    flow, visit = semantics.once(whole_flow), assistant.endpoint.visit
-    consumer = flow.consumer(visit)
-    scheme = consumer.scheme if consumer else ""
-
-    if write := flow.last_write(Scope.HEADER, _MEMORY_ID, visit):
-        value = flow.expression(write.step)
-        is_plain = value and value.language in ("constant", "simple") and scheme not in CLOCKS
-        if value and is_plain and not {"$", COMPUTED} & set(value.text.value):
+    visit = assistant.endpoint.visit
+    flow = flow_at(visit, semantics)
+    state = flow.before(visit)
+    header = state.headers.get(_MEMORY_ID)
+    if header.presence in (Presence.SET, Presence.PERHAPS) and not header.is_from_component:
+        setter = flow.step_of(header.value.cause)
+        value = setter.step.children[0].value if setter and setter.step.children else None
+        if value and header.value.constant is not None and state.has_sender:
             message = "the memory id is a constant, so all users share one history"
-            yield Finding(value.text, message, subject=_MEMORY_ID)
+            yield Finding(value, message, subject=_MEMORY_ID)
         return
 
-    is_handed_on = scheme in IN_MEMORY and flow.writes(Scope.HEADER, _MEMORY_ID)
+    is_open = state.properties.others is not Others.NOBODY
+    is_handed_on = is_open and count_setters(semantics, Part.HEADER, _MEMORY_ID)
     facts = semantics.facts_for(assistant.endpoint.at)
     is_in_code = facts.uses_name("MEMORY_ID", "MemoryId", "AiAgentBody")
     if not (is_handed_on or is_in_code or facts.has_string(_MEMORY_ID) or semantics.is_snippet):

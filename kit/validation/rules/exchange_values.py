@@ -1,47 +1,28 @@
-"""Rules about headers, exchange properties and variables that are misspelt or never set."""
+"""Rules about a header, an exchange property or a variable that the message doesn't have."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from kit.catalog_data.schemes import TIMERS
-from kit.near_names import certain_name
-from kit.routes.walk import Expression, Visit
+from kit.routes.effects import Part
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.flow.analysis import flow_of, state_before
+from kit.semantics.flow.missing import Missing, Reason, missing_in
+from kit.semantics.flow.names import ABSENT, Others
+from kit.semantics.flow.state import NOUNS
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import (
-    Read,
-    RouteFlow,
-    Scope,
-    file_flow,
-    is_set_anywhere,
-    may_be_intercepted,
-)
-from kit.semantics.whole_application import BoundFile, bound_file, per_file
+from kit.semantics.whole_application import BoundFile
 from kit.sources.source import UnreadableError
-from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, nearest, quoted, rule
-from kit.workspace.query_group import memoised
-
-_NOUNS = {Scope.HEADER: "header", Scope.PROPERTY: "exchange property", Scope.VARIABLE: "variable"}
-_IN_CODE = {
-    Scope.HEADER: ("setHeader", "headers"),
-    Scope.PROPERTY: ("setProperty", "exchangeProperties"),
-    Scope.VARIABLE: ("setVariable", "variables"),
-}
-
-_IN_SIMPLE = re.compile(
-    r"""(?:\$|simple)\{(?:in\.)?headers?(?:[.:]|\[['"]?|As\(['"]?)(Camel[\w.]*\w)"""
-)
-_HEADER_STEPS = ("setHeader", "removeHeader", "convertHeaderTo", "header")
+from kit.validation.rule import Finding, also, quoted, rule
 
 
 @rule("mixed-up-scope", Level.WARNING)
 def mixed_up_scope(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A route sets a header, a property or a variable, and then reads it as one of the other two.
 
-    Reading a property as a header is not reported, because Camel falls back on the property.
+    Reading a property with `${header.name}` is not reported, because Camel falls back on the
+    property. `getHeader` in code and `:#name` in SQL don't.
 
     ```yaml wrong
     - from:
@@ -58,25 +39,29 @@ def mixed_up_scope(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
           - log: In ${variable.currency}
     ```
     """
-    for read in _unset_reads(file, semantics):
-        if other := _scope_set_instead(read, file_flow(file, semantics), semantics):
-            name = read.name.value
-            message = f"{quoted(name)} is read as {_a(read.scope)}, but set as {_a(other)}"
-            yield Finding(read.name, message, f"use {other}.{name}", subject=name)
+    for each in _missing(file, semantics, Reason.OTHER_PART):
+        name, wanted = each.use.name.value, each.use.part
+        message = f"{quoted(name)} is read as {_a(wanted)}, but set as {_a(each.part)}"
+        is_in_simple = each.use.name.whole is not None and Part.BODY not in each.use.also_in
+        advice = f"use {each.part}.{name}" if is_in_simple else f"set it as {_a(wanted)}"
+        yield _finding(each, message, advice, file, semantics)
 
 
 @rule("never-set", Level.WARNING)
 def never_set(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """A timer's route reads a header, a property or a variable that nothing can have set.
+    """A step needs a header, a property or a variable that nothing sets on the way to it.
 
-    kit checks the route up to the first step that could set anything, such as `bean` or `to`.
+    A sender may give a message any header. So after a consumer such as `kafka`, a header is only
+    reported if nothing in the application sets it and the message has a very similar one. It is
+    an error if the step fails without the value, as `aggregate` does without its correlation key,
+    and `sql` without a parameter.
 
     ```yaml wrong
     - from:
         uri: timer:tick
         steps:
           - setHeader: {name: orderId, constant: "7"}
-          - log: Order ${header.order}
+          - log: Order ${header.order_id}
     ```
     ```yaml right
     - from:
@@ -86,24 +71,113 @@ def never_set(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
           - log: Order ${header.orderId}
     ```
     """
-    flow = file_flow(file, semantics)
-    for read in _unset_reads(file, semantics):
-        visit, name = read.visit, read.name.value
-        if id(visit.step) not in _steps_near_timers(file, semantics) or name == "firedTime":
-            continue
-        if not (_scope_set_instead(read, flow, semantics) or may_be_intercepted(semantics, visit)):
-            steps = (each.step for each in flow.earlier(visit, 200))
-            known = [each.options["name"].value for each in steps if "name" in each.options]
-            message = f"nothing has set the {_NOUNS[read.scope]} {quoted(name)} here"
-            yield Finding(read.name, message, nearest(name, known), subject=name)
+    for each in _missing(file, semantics, Reason.NEVER_SET, Reason.OTHER_NAME):
+        message = f"nothing sets the {_named(each)} before this step"
+        advice = None
+        if each.reason is Reason.OTHER_NAME:
+            is_same_part = each.part in (each.use.part, *each.use.also_in)
+            advice = each.entry.name if is_same_part else f"{each.part}.{each.entry.name}"
+        elif each.entry.value.cause:
+            message += f": {each.entry.value.cause.note}"
+        yield _finding(each, message, advice, file, semantics)
+
+
+@rule("removed-value", Level.WARNING)
+def removed_value(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """A step needs a header, a property or a variable that an earlier step has removed.
+
+    ```yaml wrong
+    - from:
+        uri: platform-http:/orders/{id}
+        steps:
+          - removeHeaders: {pattern: "*"}
+          - toD: https://shop.example.org/orders/${header.id}
+    ```
+    ```yaml right
+    - from:
+        uri: platform-http:/orders/{id}
+        steps:
+          - removeHeaders: {pattern: "*", excludePattern: id}
+          - toD: https://shop.example.org/orders/${header.id}
+    ```
+    """
+    for each in _missing(file, semantics, Reason.REMOVED):
+        advice = "exclude it from the removal, or remove it later"
+        yield _finding(each, f"the {_named(each)} has been removed", advice, file, semantics)
+
+
+@rule("lost-value", Level.WARNING)
+def lost_value(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """A step needs a header, a property or a variable that was set only on a copy of the message.
+
+    `split`, `multicast`, `recipientList`, `wireTap`, `aggregate` and a one-way `seda` work on
+    copies. What their steps set doesn't reach the steps after them, or a sibling branch.
+
+    ```yaml wrong
+    - from:
+        uri: direct:lines
+        steps:
+          - split:
+              tokenize: ","
+              steps: [setProperty: {name: last, simple: "${body}"}]
+          - log: Ended with ${exchangeProperty.last}
+    ```
+    ```yaml right
+    - from:
+        uri: direct:lines
+        steps:
+          - split:
+              tokenize: ","
+              steps:
+                - setProperty: {name: last, simple: "${body}"}
+                - log: Got to ${exchangeProperty.last}
+    ```
+    """
+    for each in _missing(file, semantics, Reason.LOST):
+        cause = each.entry.value.cause
+        message = f"the {_named(each)} doesn't get here: {cause.note if cause else ''}"
+        advice = "set it before the copy is made, or pass it on with an aggregation strategy"
+        yield _finding(each, message, advice, file, semantics)
+
+
+@also("renamed-header")
+def renamed_header_is_read(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    for each in _missing(file, semantics, Reason.FORMER_NAME):
+        written, name = each.use.path or each.use.name.value, each.entry.name
+        message = f"nothing sets the header {quoted(written)}; in {semantics.camel} it is '{name}'"
+        yield _finding(each, message, name, file, semantics)
+
+
+def _missing(file: BoundFile, semantics: Semantics, *reasons: Reason) -> Iterator[Missing]:
+    return (each for each in missing_in(file, semantics) if each.reason in reasons)
+
+
+def _finding(
+    missing: Missing, message: str, advice: str | None, file: BoundFile, semantics: Semantics
+) -> Finding:
+    use = missing.use
+    related = flow_of(file, semantics).related(missing.entry.value.cause)
+    if use.name.source != use.visit.step.at.source or use.is_in_code:
+        related = ((use.visit.step.at, "this step needs it"), *related)
+    message += f", and {use.failure}" if use.failure else ""
+    level = Level.ERROR if missing.fails and not use.visit.disabled else None
+    return Finding(use.name, message, advice, level=level, subject=use.name.value, related=related)
+
+
+def _named(missing: Missing) -> str:
+    return f"{NOUNS[missing.use.part]} {quoted(missing.use.name.value)}"
+
+
+def _a(part: Part) -> str:
+    return f"{'an' if part is Part.PROPERTY else 'a'} {NOUNS[part]}"
 
 
 @rule("unset-path-parameter", Level.WARNING, only=["rest-openapi"])
 def unset_path_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """A timer's route calls an OpenAPI operation, but nothing sets one of its path parameters.
+    """A route calls an OpenAPI operation, but nothing sets one of its path parameters.
 
-    Camel takes the value from a header, a variable or an option of the endpoint. A route with
-    another consumer is not checked, because its messages may already have the header.
+    Camel takes the value from a header, a variable or an option of the endpoint. A route is not
+    checked if its messages may already have the header, as those of an HTTP consumer may.
 
     ```yaml file=shop.yaml
     openapi: 3.0.3
@@ -126,8 +200,10 @@ def unset_path_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Itera
     ```
     """
     visit = endpoint.endpoint.visit
-    file = bound_file(visit.file, semantics)
-    flow = file_flow(file, semantics)
+    state = state_before(visit, semantics)
+    if state.headers.others is not Others.NOBODY or endpoint.partial:
+        return
+
     named, _, operation = endpoint.uri.path.value.rpartition("#")
     if not named and (given := endpoint.value_of("specificationUri")):
         named = given.value if endpoint.uri.path.value != given.value else ""
@@ -135,17 +211,13 @@ def unset_path_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Itera
         operation = given.value
 
     document = semantics.resources.find(named or "openapi.json")
-    is_closed = id(visit.step) in _steps_near_timers(file, semantics) and not endpoint.partial
-    if document is None or not is_closed or may_be_intercepted(semantics, visit):
+    if document is None:
         return
 
     options = {each.name.value for each in (*endpoint.uri.query, *endpoint.endpoint.parameters)}
     for name in re.findall(r"\{([\w-]+)\}", _path_of(operation, document, semantics)):
-        is_set = any(
-            flow.last_write(scope, name, visit) or is_set_anywhere(semantics, scope, COMPUTED)
-            for scope in (Scope.HEADER, Scope.VARIABLE)
-        )
-        if not is_set and name not in options:
+        entries = (state.headers.get(name), state.variables.get(name))
+        if all(each.presence in ABSENT for each in entries) and name not in options:
             message = f"nothing sets the path parameter {quoted(name)} of {quoted(operation)}"
             yield Finding(endpoint.uri.scheme, message, "set a header of that name", subject=name)
 
@@ -157,118 +229,3 @@ def _path_of(operation: str, document: Path, semantics: Semantics) -> str:
     except UnreadableError:
         return ""
     return next((each.path for each in operations if each.id == operation), "")
-
-
-@per_file
-def _unset_reads(file: BoundFile, semantics: Semantics) -> list[Read]:
-    """Returns the reads of the user's own names that no step of any route sets in that scope."""
-    flow = file_flow(file, semantics)
-    return [
-        read
-        for expression in file.expressions
-        if expression.visit.route and not expression.visit.template
-        for read in flow.reads(expression)
-        if read.is_custom and not _is_set(read, semantics)
-    ]
-
-
-def _is_set(read: Read, semantics: Semantics) -> bool:
-    """Mirrors ExpressionBuilder.headerExpression, which falls back on an exchange property."""
-    scopes = (read.scope, Scope.PROPERTY) if read.scope is Scope.HEADER else (read.scope,)
-    return any(is_set_anywhere(semantics, scope, read.name.value) for scope in scopes)
-
-
-def _scope_set_instead(read: Read, flow: RouteFlow, semantics: Semantics) -> Scope | None:
-    name = read.name.value
-    for scope in _NOUNS:
-        if write := flow.last_write(scope, name, read.visit):
-            # A copy of a header that came with the message leaves that header in place.
-            source = flow.expression(write.step)
-            is_copy = source is None or any(each.scope is read.scope for each in flow.reads(source))
-            return None if is_copy or _is_set_by_code(read, semantics) else scope
-    return None
-
-
-def _is_set_by_code(read: Read, semantics: Semantics) -> bool:
-    """Whether Java code, a script, a REST path or one of Simple's setters may set the name."""
-    name, facts = read.name.value, semantics.facts_for(read.name)
-    setter, entries = _IN_CODE[read.scope]
-    assignments = (f'= "{name}"', f"{entries}['{name}']", f"{entries}.{name} =")
-    return (
-        facts.calls(setter, name)
-        or facts.calls("put", name)
-        or facts.has_constant(name)
-        or facts.has_text(*assignments, f"/{{{name}}}")
-        or facts.uses_name(f"/{{{name}}}")
-    )
-
-
-@per_file
-def _steps_near_timers(file: BoundFile, semantics: Semantics) -> set[int]:
-    """Returns the steps at which a timer's message holds only what the route itself has set."""
-    flow = file_flow(file, semantics)
-    near = set()
-    for timer in file.of_component(*TIMERS):
-        start = timer.endpoint.visit
-        is_consumer = flow.consumer(start) is timer and timer.scheme in TIMERS
-        for visit in flow.visits_of(start.route) if is_consumer else ():
-            is_transparent = flow.is_transparent(visit.step)
-            if is_transparent or visit.step.name in ("to", "toD"):
-                near.add(id(visit.step))
-            if not is_transparent:
-                break
-    return near
-
-
-def _a(scope: Scope) -> str:
-    return f"{'an' if scope is Scope.PROPERTY else 'a'} {_NOUNS[scope]}"
-
-
-@rule("unknown-header", Level.WARNING, only=_HEADER_STEPS)
-def unknown_header(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
-    """The name of a `Camel*` header looks like a typo of a real header.
-
-    ```yaml wrong
-    - from:
-        uri: timer:tick
-        steps:
-          - setHeader: {name: CamelFilenme, constant: out.txt}
-          - to: file:out
-    ```
-    ```yaml right
-    - from:
-        uri: timer:tick
-        steps:
-          - setHeader: {name: CamelFileName, constant: out.txt}
-          - to: file:out
-    ```
-    """
-    name = visit.step.options.get("name") or visit.step.value
-    if name and name.value.startswith("Camel"):
-        yield from _misspelt_header(name, semantics)
-
-
-@also("unknown-header", only=["simple"])
-def unknown_header_in_simple(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
-    for match in _IN_SIMPLE.finditer(expression.text.value):
-        name = expression.text.part(*match.span(1))
-        # What follows a dot may be part of the name, or a method.
-        if name.value.lower() not in _header_names(semantics):
-            yield from _misspelt_header(name.part(0, len(name.value.partition(".")[0])), semantics)
-
-
-def _misspelt_header(name: Text, semantics: Semantics) -> Iterator[Finding]:
-    # Reading a header that isn't set gives the exchange property of that name.
-    is_property = name.value in semantics.catalog.exchange_property_names()
-    if is_property or "." in name.value or name.value.lower() in _header_names(semantics):
-        return
-
-    if meant := certain_name(name.value, semantics.catalog.header_names()):
-        message = f"no component of {semantics.camel} has the header {quoted(name.value)}"
-        yield Finding(name, message, meant, subject=name.value)
-
-
-@memoised
-def _header_names(semantics: Semantics) -> frozenset[str]:
-    """Returns the names in lower case, because Camel ignores the case of a header's name."""
-    return frozenset(name.lower() for name in semantics.catalog.header_names())

@@ -11,9 +11,10 @@ from kit.routes.uri import without_raw
 from kit.routes.walk import Expression, Visit
 from kit.semantics.absence import doubt, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.flow.mentions import count_setters
+from kit.semantics.flow.reads import part_of
 from kit.semantics.libraries import Wanted
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import scope_of, whole_flow
 from kit.semantics.setting import Setting
 from kit.semantics.simple_texts import simple_of
 from kit.semantics.step_content import has_parse_error
@@ -224,15 +225,15 @@ def parameter_read_as_simple(expression: Expression, semantics: Semantics) -> It
     declared = (step for step in template.children if step.name == "templateParameter")
     parameters = {step.options["name"].value for step in declared if "name" in step.options}
     for function in simple_of(expression, semantics).functions:
-        scope = scope_of(function)
-        name = function.argument if function.name == "properties" else scope and function.key
+        part = part_of(function)
+        name = function.argument if function.name == "properties" else part and function.key
         if not name or name not in parameters or semantics.properties.definitions(name):
             continue
 
         # Many Kamelets let a header override a parameter that they also use.
         uses = (f"{{{{{prefix}{name}" for prefix in ("", "?", "!"))
         is_used = semantics.facts_in(expression.text.source).has_text(*uses)
-        if not is_used and not (scope and semantics.once(whole_flow).writes(scope, name)):
+        if not is_used and not (part and count_setters(semantics, part, name)):
             message = f"{quoted(name)} is a parameter of the template, which Simple can't see"
             at = expression.text.part(function.start, function.end)
             yield Finding(at, message, f"{{{{{name}}}}}", subject=name)

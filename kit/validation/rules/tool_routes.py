@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from kit.routes.effects import Part
 from kit.routes.walk import Expression
+from kit.semantics.flow.analysis import flow_at, state_before
+from kit.semantics.flow.mentions import count_setters
+from kit.semantics.flow.names import Others
+from kit.semantics.flow.reads import reads
+from kit.semantics.flow.state import NAMED_PARTS, State
 from kit.semantics.llm_tools.effects import visits_from
 from kit.semantics.llm_tools.model import Effect, Tool, Wiring
 from kit.semantics.model import Semantics
-from kit.semantics.route_flow import Scope, may_be_intercepted, whole_flow
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
+from kit.semantics.whole_application import whole_application
 from kit.validation.report import Level
 from kit.validation.rule import Finding, nearest, quoted, rule
 
-_LEAVING_HEADERS = frozenset({"setBody", "transform", "validate", "convertBodyTo", "doTry"})
 _BODY_FUNCTIONS = frozenset({"body", "bodyAs", "mandatoryBodyAs", "bodyOneLine", "prettyBody"})
 _BODY_LANGUAGES = frozenset({"jsonpath", "jq", "xpath"})
 
@@ -56,7 +61,7 @@ def unchecked_tool_argument(wiring: Wiring, semantics: Semantics) -> Iterator[Fi
           - setBody: {constant: Cancelled}
     ```
     """
-    flow = semantics.once(whole_flow)
+    whole = semantics.once(whole_application)
     for tool in wiring.tools:
         constrained = [each for each in tool.arguments or () if each.constraint]
         changes = tool.effect in (Effect.WRITES, Effect.DESTRUCTIVE)
@@ -64,9 +69,10 @@ def unchecked_tool_argument(wiring: Wiring, semantics: Semantics) -> Iterator[Fi
             continue
 
         steps = [visit.step for visit in visits_from(tool.endpoint.visit, semantics)]
-        if any(each.scheme.endswith("validator") for each in map(flow.endpoint, steps) if each):
+        endpoints = (whole.endpoint_of_step.get(id(step)) for step in steps)
+        if any(each.scheme.endswith("validator") for each in endpoints if each):
             continue
-        predicates = (each for each in map(flow.expression, steps) if each and each.predicate)
+        predicates = (each for each in map(whole.expression_of, steps) if each and each.predicate)
         checked = re.findall(r"[\w-]+", " ".join(each.text.value for each in predicates).lower())
         for argument in constrained:
             name = argument.name.value
@@ -95,25 +101,27 @@ def undeclared_tool_argument(wiring: Wiring, semantics: Semantics) -> Iterator[F
         steps: [setBody: {simple: "Order ${header.orderId}"}]
     ```
     """
-    flow = semantics.once(whole_flow)
-    for tool in _plain_tools(wiring, semantics):
-        for visit in flow.visits_of(tool.endpoint.visit.route):
-            expression = flow.expression(visit.step)
-            if expression and expression.visit is visit:
+    whole = semantics.once(whole_application)
+    for tool in _plain_tools(wiring):
+        for visit in whole.route_around(tool.endpoint.visit):
+            if expression := whole.expression_of_step.get(id(visit.step)):
                 yield from _undeclared_headers(tool, expression, semantics)
-                yield from _unset_body(expression, semantics)
-            if not flow.is_transparent(visit.step) and visit.step.name not in _LEAVING_HEADERS:
-                break
+                if _has_first_body(tool, state_before(visit, semantics), semantics):
+                    yield from _unset_body(expression, semantics)
 
 
-def _plain_tools(wiring: Wiring, semantics: Semantics) -> list[Tool]:
+def _has_first_body(tool: Tool, state: State | None, semantics: Semantics) -> bool:
+    """Whether the body is still the one that the tool's consumer gives."""
+    start = tool.endpoint.visit
+    return state is not None and state.body is state_before(start, semantics).body
+
+
+def _plain_tools(wiring: Wiring) -> list[Tool]:
     """Returns the tools whose exchange starts with nothing but their arguments, as headers."""
     return [
         tool
         for tool in wiring.tools
-        if tool.endpoint.visit.route
-        and not tool.is_old
-        and not may_be_intercepted(semantics, tool.endpoint.visit)
+        if tool.endpoint.visit.route and not tool.is_old
         if not tool.endpoint.value("argumentsAsBody")
     ]
 
@@ -123,22 +131,27 @@ def _undeclared_headers(
 ) -> Iterator[Finding]:
     if tool.arguments is None:
         return
-    flow = semantics.once(whole_flow)
+    state = state_before(expression.visit, semantics)
     names = [argument.name.value for argument in tool.arguments]
-    for read in flow.reads(expression):
+    for read in reads(expression, semantics):
         name = read.name.value
         is_declared = name.lower() in map(str.lower, names)
-        if read.scope is not Scope.HEADER or not read.is_custom or is_declared:
+        is_own = name.replace("-", "_").isidentifier() and not name.lower().startswith("camel")
+        if (
+            read.part is not Part.HEADER
+            or not is_own
+            or is_declared
+            or state.has_reply
+            or state.headers.others is Others.CODE
+        ):
             continue
         # An agent hands its tools a copy of its exchange, with what any route has put in it.
-        if not any(flow.writes(scope, name) for scope in Scope):
+        if not any(count_setters(semantics, part, name) for part in NAMED_PARTS):
             message = f"the tool declares no argument {quoted(name)}, so the header is null"
             yield Finding(read.name, message, nearest(name, names), subject=name)
 
 
 def _unset_body(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
-    if semantics.once(whole_flow).last_write(Scope.BODY, "", expression.visit):
-        return
     text = expression.text
     names_a_source = "source" in expression.visit.step.options or "header" in text.value
     message = "a tool gets its arguments as headers, so the body is null here"
@@ -165,9 +178,14 @@ def no_tool_result(wiring: Wiring, semantics: Semantics) -> Iterator[Finding]:
         steps: [setBody: {constant: Shipped}]
     ```
     """
-    flow = semantics.once(whole_flow)
-    for tool in _plain_tools(wiring, semantics):
-        steps = [visit.step for visit in flow.visits_of(tool.endpoint.visit.route)]
-        if all(flow.is_transparent(step) or step.name == "validate" for step in steps):
+    for tool in _plain_tools(wiring):
+        consumer = tool.endpoint.visit
+        end = flow_at(consumer, semantics).after(consumer.parent or consumer)
+        # A route that sends the message on has an effect, and may need no result.
+        steps = semantics.once(whole_application).route_around(consumer)
+        uris = (it.step.options.get("uri") for it in steps if it.step is not consumer.step)
+        if _has_first_body(tool, end, semantics) and all(
+            it.value.startswith("log") for it in uris if it
+        ):
             message = "the tool's route never sets a body, so the model is told 'No result'"
             yield Finding(tool.endpoint.at, message, subject=tool.name.value)

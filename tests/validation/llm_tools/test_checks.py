@@ -240,7 +240,7 @@ CASES = {
     "header before a bean": (
         "warning undeclared-tool-argument",
         in_steps(
-            schema(), [("log", "${header.a}"), DONE], [("to", "mock:a"), ("log", "${header.a}")]
+            schema(), [("log", "${header.a}"), DONE], [("to", "https://h"), ("log", "${header.a}")]
         ),
     ),
     "body before it is set": (

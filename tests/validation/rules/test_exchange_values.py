@@ -29,7 +29,7 @@ def test_code_may_set_it(write):
 def test_never_set(write):
     routes = steps(
         "- setHeader: {name: a.b, constant: x}",
-        "- log: ${header.a.b} ${header.firedTime} ${exchangeProperty.CamelTimerCounter}",
+        "- log: ${header.a.b} ${header.CamelAnything}",
         "- log: ${variable.global:a}",
         "- log: ${header.c}  # warning: never-set",
         "- to: http://h",

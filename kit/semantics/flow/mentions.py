@@ -1,0 +1,110 @@
+"""Answers whether anything in the application sets or reads a name, on whichever path."""
+
+from collections import Counter
+
+from kit.record import Record
+from kit.routes.effects import Part
+from kit.routes.model import Dsl
+from kit.semantics.flow.setters import PART_CONVERTED_BY, PART_SET_BY
+from kit.semantics.flow.uses import written_uses
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import BoundFile, bound_file, per_file
+from kit.sources.text import COMPUTED, Text
+from kit.workspace.query_group import memoised
+
+Key = tuple[Part, str]
+
+_IN_CODE = {
+    Part.HEADER: ("setHeader", "headers"),
+    Part.PROPERTY: ("setProperty", "exchangeProperties"),
+    Part.VARIABLE: ("setVariable", "variables"),
+}
+
+
+class _Mentions(Record, frozen=True):
+    setters: Counter[Key]
+    readers: Counter[Key]
+    literals: Counter[str]
+    """How often the Java DSL has each name as a string of its own."""
+
+
+def key_of(part: Part, name: str) -> Key:
+    """Camel finds a header whatever its case."""
+    if COMPUTED in name or "{" in name:
+        return part, COMPUTED
+    return part, name.lower() if part is Part.HEADER else name
+
+
+@memoised
+def count_setters(semantics: Semantics, part: Part, name: str) -> int:
+    """Counts the steps that set the name. `COMPUTED` counts those that compute their name."""
+    return _mentions(semantics).setters[key_of(part, name)]
+
+
+@memoised
+def is_read_by_a_step(semantics: Semantics, part: Part, name: str) -> bool:
+    return key_of(part, name) in _mentions(semantics).readers
+
+
+def is_named_in_code(name: str, at: Text, semantics: Semantics, known: int = 0) -> bool:
+    """Whether Java code has the name as a string, apart from steps and `known` other places."""
+    return semantics.facts_for(at).count_literals(name) > _count_literals(semantics, name) + known
+
+
+def may_be_set_by_code(part: Part, name: str, at: Text, semantics: Semantics, known: int) -> bool:
+    """Whether code or a script that the analysis doesn't follow may set the name."""
+    facts = semantics.facts_for(at)
+    setter, entries = _IN_CODE[part]
+    in_scripts = (
+        *(f"{entries}[{quote}{name}{quote}]" for quote in "'\""),
+        *(f"{setter}({quote}{name}" for quote in ("'", '"', "")),
+        *(f"{entries}.{name} =", f"{entries}.put(", f"/{{{name}}}"),
+    )
+    return (
+        is_named_in_code(name, at, semantics, known)
+        or facts.has_constant(name)
+        or facts.has_text(*in_scripts)
+    )
+
+
+@memoised
+def _count_literals(semantics: Semantics, name: str) -> int:
+    return _mentions(semantics).literals[name]
+
+
+@memoised
+def _mentions(semantics: Semantics) -> _Mentions:
+    whole = _Mentions(Counter(), Counter(), Counter())
+    for file in semantics.contents.files:
+        found = _mentions_in(bound_file(file, semantics), semantics)
+        whole.setters.update(found.setters)
+        whole.readers.update(found.readers)
+        if file.source.path not in semantics.properties.tests:
+            whole.literals.update(found.literals)
+    return whole
+
+
+@per_file
+def _mentions_in(file: BoundFile, semantics: Semantics) -> _Mentions:
+    written: list[tuple[Part, Text]] = []
+    for visit in file.named(*PART_SET_BY, *PART_CONVERTED_BY):
+        step = visit.step
+        part = PART_SET_BY.get(step.name) or PART_CONVERTED_BY[step.name]
+        if name := step.options.get("name" if step.name in PART_SET_BY else "toName"):
+            written.append((part, name))
+    for visit in file.with_option("variableReceive"):
+        written.append((Part.VARIABLE, visit.step.options["variableReceive"]))
+
+    uses = written_uses(file, semantics)
+    removed = (each.step.options.get("name") for each in file.named(*_REMOVING))
+    texts = (*(name for _, name in written), *(use.name for use in uses), *filter(None, removed))
+    # Several steps may take their name from one constant.
+    literals = {it for it in texts if it.whole is None} if file.file.dsl is Dsl.JAVA else set()
+    return _Mentions(
+        Counter(key_of(part, name.value) for part, name in written),
+        Counter(key_of(use.part, use.name.value) for use in uses),
+        Counter(each.value for each in literals),
+    )
+
+
+_REMOVING = ("removeHeader", "removeProperty", "removeVariable")

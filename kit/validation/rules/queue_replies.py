@@ -1,0 +1,111 @@
+"""A rule about a producer that waits for a reply which the route has no use for."""
+
+from collections.abc import Iterator
+
+from kit.catalog_data.message_effects import QUEUES
+from kit.routes.model import REST_VERBS
+from kit.routes.walk import Role, Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.flow.analysis import flow_at
+from kit.semantics.flow.components import is_switched_on
+from kit.semantics.flow.layout import Layout, layout_of
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import bound_file
+from kit.validation.report import Level
+from kit.validation.rule import Finding, rule
+from kit.workspace.query_group import memoised
+
+_ABOUT_REPLIES = ("exchangePattern", "replyTo", "replyToType", "requestTimeout", "replyTimeout")
+_KEEPING_THE_BODY = (
+    "setHeader",
+    "setHeaders",
+    "setProperty",
+    "removeHeader",
+    "removeHeaders",
+    "log",
+)
+
+
+@rule("unwanted-reply", Level.WARNING, only=QUEUES)
+def unwanted_reply(producer: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    """A route sends an HTTP request on to a queue, and so waits for a reply that it doesn't use.
+
+    The exchange of an HTTP consumer is InOut. If the queue's reader sends no reply, the caller gets
+    an error when the producer's timeout has passed. kit reports a topic, and a queue whose reply
+    the next steps throw away. It is silent if the endpoint says anything about replies.
+
+    ```yaml wrong
+    - from:
+        uri: platform-http:/repairs
+        steps:
+          - to: jms:queue:repairs
+          - setBody: {constant: Queued}
+    ```
+    ```yaml right
+    - from:
+        uri: platform-http:/repairs
+        steps:
+          - to: {uri: "jms:queue:repairs", pattern: InOnly}
+          - setBody: {constant: Queued}
+    ```
+    """
+    visit = producer.endpoint.visit
+    if visit.step.name not in ("to", "toD") or "pattern" in visit.step.options:
+        return
+    flow = flow_at(visit, semantics)
+    pattern = flow.before(visit).pattern
+    origin = flow.step_of(pattern.cause) if pattern.constant == "InOut" else None
+    if origin is None or origin.step.name not in ("from", *REST_VERBS):
+        return
+    if any(map(producer.value_of, _ABOUT_REPLIES)) or is_switched_on(
+        producer, "disableReplyTo", semantics
+    ):
+        return
+
+    layout = layout_of(bound_file(visit.file, semantics), semantics)
+    is_topic = producer.uri.path.value.startswith("topic:")
+    is_unused = is_topic or _is_thrown_away(visit, layout)
+    # A route of the application replies by itself.
+    if is_unused and _destination(producer) not in _consumed(semantics):
+        message = f"the exchange is InOut, so {producer.scheme} fails unless it gets a reply"
+        advice = "set the pattern of this step to InOnly"
+        related = flow.related(pattern.cause)
+        yield Finding(
+            producer.uri.scheme, message, advice, subject=producer.scheme, related=related
+        )
+
+
+def _is_thrown_away(producer: Visit, layout: Layout) -> bool:
+    """Whether the next steps replace the body without reading it, or answer 202 Accepted."""
+    steps = layout.steps(producer.parent) if producer.parent else []
+    for visit in (each for each in steps if each.order > producer.order):
+        language = layout.language(visit)
+        text = language.step.value.value if language and language.step.value else ""
+        is_plain = language is not None and language.step.name in ("constant", "simple")
+        if visit.step.name in ("setBody", "transform"):
+            return is_plain and "body" not in text
+        if layout.option(visit, "name") == "CamelHttpResponseCode" and text in ("202", "204"):
+            return True
+        if (
+            visit.step.name not in _KEEPING_THE_BODY
+            or "body" in text
+            or (language and not is_plain)
+        ):
+            return False
+    return False
+
+
+def _destination(endpoint: BoundEndpoint) -> str:
+    return endpoint.uri.path.value.removeprefix("queue:")
+
+
+@memoised
+def _consumed(semantics: Semantics) -> frozenset[str]:
+    files = (bound_file(each, semantics) for each in semantics.contents.files)
+    return frozenset(
+        _destination(each)
+        for file in files
+        for each in file.of_component(*QUEUES)
+        if each.endpoint.role is Role.CONSUMER and not each.value_of("disableReplyTo")
+        if not semantics.in_tests(each.endpoint.uri)
+    )
