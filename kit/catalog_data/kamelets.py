@@ -35,18 +35,20 @@ def open_kamelets(
     *,
     version: str | None = None,
     application: Application | None = None,
+    optional: bool = False,
 ) -> Kamelets:
     """Opens the Kamelets of `version`, of the application's version, or else of Camel's version.
 
-    The whole process shares the result. Raises UnavailableError.
+    The whole process shares the result. Raises UnavailableError. If they are `optional`, kit
+    remembers for some minutes that no repository has them.
     """
     chosen = version or (application and declared_version(application))
     if chosen:
-        return Kamelets.open(chosen, repositories)
+        return Kamelets.open(chosen, repositories, optional=optional)
 
     camel_version = binding.required_version()
     try:
-        return Kamelets.open(camel_version, repositories)
+        return Kamelets.open(camel_version, repositories, optional=optional)
     except TemporaryError:
         raise
     except UnavailableError as error:

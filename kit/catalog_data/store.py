@@ -211,19 +211,19 @@ class Published:
     artifact: ClassVar[str]
     """The artifact, written as `group:artifact`."""
 
-    def __init__(self, version: str, repositories: Repositories) -> None:
+    def __init__(self, version: str, repositories: Repositories, optional: bool = False) -> None:
         self.version = version
         group, artifact = self.artifact.split(":")
-        self._store = Store(Coordinate(group, artifact, version), repositories)
+        self._store = Store(Coordinate(group, artifact, version), repositories, optional=optional)
         self.provenance = (self._store.provenance,)
 
     @classmethod
-    def open(cls, version: str, repositories: Repositories) -> Self:
+    def open(cls, version: str, repositories: Repositories, *, optional: bool = False) -> Self:
         """Returns an instance that the whole process shares. Raises UnavailableError."""
         key = (cls.artifact, version, repositories, cache_folder())
         published = _open.get(key)
         if not isinstance(published, cls) or not published._store.is_current():
-            published = cls(version, repositories)
+            published = cls(version, repositories, optional)
             if len(_open) >= _MAX_OPEN:
                 _open.clear()
             _open[key] = published

@@ -5,7 +5,7 @@ import time
 from base64 import b64encode
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from fnmatch import fnmatchcase
 from itertools import product
 from pathlib import Path
@@ -30,6 +30,9 @@ MAX_SECONDS = 900
 TIMEOUT = httpx2.Timeout(15, connect=4)
 PAUSES = (0.3, 1.2)
 """The seconds to wait before each further attempt."""
+
+SINGLE_ATTEMPT_SECONDS = 600
+"""How long a file gets only one attempt in each run, after all of its attempts failed."""
 
 BACK_OFF_SECONDS = 30
 """How long kit leaves a server alone that gives no answer, or that keeps answering with 429."""
@@ -88,14 +91,26 @@ class Downloader:
                 raise
 
     def _download_with_retries(self, coordinate: Coordinate, target: Path) -> None:
-        for pause in PAUSES:
+        """If the retries have just failed in another run, this one doesn't wait for them again."""
+        failure = self._limit.note_on(coordinate.path)
+        has_just_failed = False
+        with suppress(OSError):
+            has_just_failed = time.time() - failure.stat().st_mtime < SINGLE_ATTEMPT_SECONDS
+
+        for pause in () if has_just_failed else PAUSES:
             try:
                 return self._attempt(coordinate, target)
             except _TooManyRequestsError:
                 self._limit.pause(pause)
             except _RetryableError:
                 time.sleep(pause)
-        return self._attempt(coordinate, target)
+
+        try:
+            return self._attempt(coordinate, target)
+        except _RetryableError:
+            if not has_just_failed:
+                failure.touch()
+            raise
 
     def _attempt(self, coordinate: Coordinate, target: Path) -> None:
         self._limit.wait()

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import cycle
+from pathlib import Path
 from zlib import crc32
 
 from filelock import FileLock, Timeout
@@ -41,6 +42,10 @@ class RateLimit:
                 time.sleep(0.002)
         with lock:
             yield
+
+    def note_on(self, path: str) -> Path:
+        """Returns a file in which processes can leave a note about one of the server's paths."""
+        return Path(f"{self._file}.{crc32(path.encode()):08x}")
 
     def pause(self, seconds: float) -> None:
         """Records that the server wants no request for this long."""

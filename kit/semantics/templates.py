@@ -49,7 +49,9 @@ class Templates:
             application, repositories = self._semantics.application, self._semantics.repositories
             binding = self._semantics.catalog.binding
             try:
-                self._published = open_kamelets(binding, repositories, application=application)
+                self._published = open_kamelets(
+                    binding, repositories, application=application, optional=True
+                )
             except TemporaryError:
                 raise
             except UnavailableError as error:

@@ -132,3 +132,21 @@ def test_an_optional_catalog_is_no_exception(validate, mirror, home, artifact, r
     assert validate({".camel-kit/config.properties": config, ROUTES: route(uri)}).returncode == 3
     del mirror.files[path]
     assert validate({}).returncode == 0
+
+
+def test_a_later_run_does_not_wait_for_retries_that_have_just_failed(mirror):
+    mirror.files[PATH] = 503
+    for requests in (3, 4, 5):
+        with pytest.raises(TemporaryError):
+            Repositories().fetch(LIBRARY)
+        assert [path for path, _ in mirror.requests].count(PATH) == requests
+
+    mirror.files[PATH] = POM
+    assert Repositories().fetch(LIBRARY).read_bytes() == POM
+
+
+def test_missing_kamelets_are_not_asked_for_in_every_run(validate, mirror):
+    config = {".camel-kit/config.properties": "project.camelVersion=4.22.3"}
+    for files in (config | {ROUTES: route("kamelet:log-sink")}, {}):
+        assert "camel-kamelets:4.22.3 is unavailable" in validate(files).stdout
+    assert sum(path.endswith("camel-kamelets-4.22.3.jar") for path, _ in mirror.requests) == 1
