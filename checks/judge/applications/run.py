@@ -33,6 +33,7 @@ from checks.judge.applications.storage import CACHE, creating, digest, digest_of
 # A run mostly waits, so a few can share a core.
 JOBS = 3
 _JUDGE_FRAME = re.compile(r"^\tat judge\..*\n", re.M)
+_DECIDING_MODULES = ("builds.py", "jvm.py", "project.py", "quarkus.py", "run.py")
 _TRACING = ["-Djudge.steps=true", "-Dcamel.main.sourceLocationEnabled=true"]
 
 
@@ -68,7 +69,7 @@ def _verdict(project: Project, builds: Builds, steps: bool) -> Verdict:
 
 
 def _entry(project: Project, steps: bool) -> Path:
-    sources = digest_of_sources("java/**/*.java", "builds.py", "quarkus.py", "project.py")
+    sources = digest_of_sources("java/**/*.java", *_DECIDING_MODULES)
     return CACHE / "runs" / digest(project.content_digest, project.given_trial, steps, sources)
 
 
@@ -119,6 +120,7 @@ def _launch(
 
     if not record.exists():
         raise Unavailable(f"the JVM ended without a record: {printed[-2000:]}")
+    printed = printed.replace(str(built), str(scratch / "project" / "target"))
     (output / "log").write_text(_JUDGE_FRAME.sub("", printed))
 
 

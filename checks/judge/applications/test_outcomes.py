@@ -117,7 +117,8 @@ APPLICATIONS = {
     ),
 }
 
-QUEUED = '{"observe": "mock:out", "expected": "x"}'
+QUEUED = '{"observe": "mock:out", "expected": "x", "patience": 1500}'
+LATER = '{"expected": "x", "patience": 3000}'
 EXPERIMENTS = f"""
 #### works: a reply {{"expected": "x"}}
 from("direct:in").log("seen");
@@ -127,9 +128,9 @@ from("direct:in").log("seen");
 from("direct:in").to("mock:out").to("mock:out");
 #### message: behind a queue, though the output is right {QUEUED}
 from("direct:in").to("mock:out").to("seda:a"); from("seda:a").{FAIL};
-#### message: behind a wire tap {{"expected": "x"}}
+#### message: behind a wire tap {LATER}
 from("direct:in").wireTap("direct:a"); from("direct:a").{FAIL};
-#### message: after an aggregation {{"expected": "x"}}
+#### message: after an aggregation {LATER}
 from("direct:in").aggregate(constant(1), AggregationStrategies.useLatest())
     .completionSize(1).{FAIL};
 #### message: a handler that does not handle {{"expected": "x"}}
@@ -151,6 +152,16 @@ from("seda:a").{FAIL};
 from("direct:in").process(it -> it.getContext().createProducerTemplate()
     .send("direct:a", ExchangePattern.InOnly, copy -> {{ }}));
 from("direct:a").{FAIL};
+#### message: an HTTP service {{"entry": "http://localhost:18081/a", "patience": 3000}}
+onException(Exception.class).log("seen"); from("netty-http:http://localhost:18081/a").{FAIL};
+#### wrong-output: a service that handles {{"entry": "http://localhost:18082/a", "expected": "y"}}
+onException(Exception.class).handled(true); from("netty-http:http://localhost:18082/a").{FAIL};
+#### wrong-output: a service that catches {{"entry": "http://localhost:18083/a", "expected": "y"}}
+from("netty-http:http://localhost:18083/a").doTry().to("direct:a")
+    .doCatch(Exception.class).log("seen").end();
+from("direct:a").{FAIL};
+#### wrong-output: a handler that continues {{"expected": "y"}}
+onException(Exception.class).continued(true); from("direct:in").{FAIL}.log("seen");
 #### environment: a server that is not there {{"expected": "x"}}
 from("direct:in").to("http://localhost:18098/stock");
 #### started: steps
@@ -168,7 +179,8 @@ def verdicts(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def experiments():
-    return experiment(EXPERIMENTS, ["camel-http", "camel-sql", "com.h2database:h2:2.3.232"])
+    artifacts = ["camel-http", "camel-netty-http", "camel-sql", "com.h2database:h2:2.3.232"]
+    return experiment(EXPERIMENTS, artifacts)
 
 
 @pytest.mark.parametrize("name", APPLICATIONS)

@@ -117,14 +117,27 @@ final class Recorder {
             afterSending.run();
         } else if (event instanceof CamelEvent.ExchangeFailureHandlingEvent it) {
             noteHandling(it.getExchange());
-        } else if (event instanceof CamelEvent.ExchangeCompletedEvent) {
-            finishedExchanges++;
-        } else if (event instanceof CamelEvent.ExchangeFailedEvent it && it.getExchange().getException() != null) {
-            finishedExchanges++;
-            Throwable exception = it.getExchange().getException();
-            handled.remove(exception);
-            failures.add(new Failure(exception, isAwaited(it.getExchange())));
+        } else if (event instanceof CamelEvent.ExchangeCompletedEvent || event instanceof CamelEvent.ExchangeFailedEvent) {
+            noteEnd(((CamelEvent.ExchangeEvent) event).getExchange());
         }
+    }
+
+    private void noteEnd(Exchange exchange) {
+        finishedExchanges++;
+        Throwable exception = exchange.getException() != null ? exchange.getException() : sentToClient(exchange);
+        if (exception != null) {
+            handled.remove(exception);
+            failures.add(new Failure(exception, isAwaited(exchange)));
+        }
+    }
+
+    /** An HTTP consumer such as netty-http's clears an unhandled exception once it has answered with 500. */
+    private static Throwable sentToClient(Exchange exchange) {
+        var state = exchange.getExchangeExtension();
+        // A doCatch leaves the same state, but removes the failure's route.
+        boolean cleared = state.isFailureHandled() && state.isErrorHandlerHandledSet() && !state.isErrorHandlerHandled()
+                && exchange.getProperty(Exchange.FAILURE_ROUTE_ID) != null;
+        return cleared ? exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class) : null;
     }
 
     /** A handler may take over what failed another exchange. If it gives up, its own exchange fails later. */

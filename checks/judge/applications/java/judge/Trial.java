@@ -76,7 +76,7 @@ final class Trial {
         String entry = trial.getString("entry");
         try {
             if (entry.startsWith("http://")) {
-                request(entry, message);
+                call(request(entry, message));
                 return;
             }
 
@@ -99,7 +99,15 @@ final class Trial {
         }
     }
 
-    private void request(String entry, JsonObject message) throws IOException, InterruptedException {
+    private static HttpRequest request(String entry, JsonObject message) {
+        try {
+            return builder(entry, message).build();
+        } catch (IllegalArgumentException failure) {
+            throw new IllegalStateException("The judge could not write the trial's request", failure);
+        }
+    }
+
+    private static HttpRequest.Builder builder(String entry, JsonObject message) {
         String body = Objects.toString(message.get("body"), "");
         String method = message.getStringOrDefault("method", body.isEmpty() ? "GET" : "POST");
         var request = HttpRequest.newBuilder(URI.create(entry).resolve(message.getStringOrDefault("path", entry)))
@@ -110,11 +118,14 @@ final class Trial {
             request.setHeader("Content-Type", json ? "application/json" : body.startsWith("<") ? "application/xml" : "text/plain");
         }
         headers(message).forEach((name, value) -> request.setHeader(name, String.valueOf(value)));
+        return request;
+    }
 
+    private void call(HttpRequest request) throws IOException, InterruptedException {
         if (client == null) {
             client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
         }
-        var response = client.send(request.build(), HttpResponse.BodyHandlers.ofString());
+        var response = client.send(request, HttpResponse.BodyHandlers.ofString());
         observer.addReply(response.body(), response.statusCode() + " " + response.body());
     }
 
