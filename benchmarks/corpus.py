@@ -63,7 +63,7 @@ class Code(NamedTuple):
 
 def write_application(folder: Path, files: int, seed: int = 1) -> list[Path]:
     """`files` route files of one to four routes, a third in each DSL, beside a POM."""
-    _write(folder / "pom.xml", _pom("shop", _versions() + _dependencies()))
+    write(folder / "pom.xml", _pom("shop", _versions() + _dependencies()))
     return _write_sources(folder, files, Random(seed))
 
 
@@ -72,12 +72,12 @@ def write_modules(folder: Path, modules: int, files: int = 10, seed: int = 1) ->
     names = [f"service-{number}" for number in range(modules)]
     listing = "".join(f"    <module>{name}</module>\n" for name in names)
     packaging = f"  <packaging>pom</packaging>\n  <modules>\n{listing}  </modules>\n"
-    _write(folder / "pom.xml", _pom("shop", packaging + _versions()))
+    write(folder / "pom.xml", _pom("shop", packaging + _versions()))
 
     random, paths = Random(seed), []
     parent = f"  <parent>{_coordinate('shop')}</parent>\n"
     for name in names:
-        _write(folder / name / "pom.xml", _pom(name, parent + _dependencies()))
+        write(folder / name / "pom.xml", _pom(name, parent + _dependencies()))
         paths += _write_sources(folder / name, files, random)
     return paths
 
@@ -88,7 +88,7 @@ def write_long_file(folder: Path, routes: int, dsl: str = "yaml", seed: int = 1)
 
 
 def _write_sources(folder: Path, files: int, random: Random) -> list[Path]:
-    _write(folder / "src/main/resources/application.properties", PROPERTIES)
+    write(folder / "src/main/resources/application.properties", PROPERTIES)
     return [
         _write_routes(folder, number, DSLS[number % 3], random.randint(1, 4), random)
         for number in range(files)
@@ -101,12 +101,12 @@ def _write_routes(folder: Path, number: int, dsl: str, count: int, random: Rando
     resources = folder / "src/main/resources/camel"
 
     if dsl == "yaml":
-        return _write(resources / f"{name}.camel.yaml", routes.yaml)
+        return write(resources / f"{name}.camel.yaml", routes.yaml)
     if dsl == "xml":
         root = '<routes xmlns="http://camel.apache.org/schema/xml-io">'
-        return _write(resources / f"{name}.xml", f"{root}\n{indent(routes.xml, '  ')}</routes>\n")
+        return write(resources / f"{name}.xml", f"{root}\n{indent(routes.xml, '  ')}</routes>\n")
 
-    return _write(
+    return write(
         folder / f"src/main/java/shop/{name.title()}Routes.java",
         "package shop;\n\nimport org.apache.camel.builder.RouteBuilder;\n\n"
         f"public class {name.title()}Routes extends RouteBuilder {{\n"
@@ -118,9 +118,9 @@ def _write_routes(folder: Path, number: int, dsl: str, count: int, random: Rando
 def _route(file: str, index: int, count: int, random: Random) -> Code:
     """A file's routes form pairs: the first hands over to the second by `direct`."""
     name = f"{file}-{index}"
-    start = f"direct:{name}" if index % 2 else _uri(CONSUMERS, name, random)
+    start = f"direct:{name}" if index % 2 else random_uri(CONSUMERS, name, random)
     hands_over = index % 2 == 0 and index + 1 < count
-    end = f"direct:{file}-{index + 1}" if hands_over else _uri(PRODUCERS, name, random)
+    end = f"direct:{file}-{index + 1}" if hands_over else random_uri(PRODUCERS, name, random)
     steps = _joined([*(_step(random, 2) for _ in range(random.randint(1, 5))), _to(end)])
 
     return Code(
@@ -139,7 +139,7 @@ def _step(random: Random, depth: int) -> Code:
 
     match random.choice(kinds + ["filter", "split", "choice"] * bool(depth)):
         case "to":
-            return _to(_uri(PRODUCERS, f"{word}{random.randint(1, 999)}", random))
+            return _to(random_uri(PRODUCERS, f"{word}{random.randint(1, 999)}", random))
         case "log":
             text = f"Handled {word} {value}"
             return Code(f'- log: "{text}"\n', f'<log message="{text}"/>\n', f'.log("{text}")\n')
@@ -192,7 +192,7 @@ def _to(uri: str) -> Code:
     return Code(step, f'<to uri="{escape(uri)}"/>\n', f'.to("{uri}")\n')
 
 
-def _uri(endpoints: dict[str, list[str]], name: str, random: Random) -> str:
+def random_uri(endpoints: dict[str, list[str]], name: str, random: Random) -> str:
     address, options = random.choice(list(endpoints.items()))
     query = "&".join(random.sample(options, random.randint(0, min(3, len(options)))))
     return _filled(f"{address}?{query}" if query else address, name, random)
@@ -232,7 +232,7 @@ def _dependencies() -> str:
     return f"  <dependencies>\n{listing}  </dependencies>\n"
 
 
-def _write(path: Path, text: str) -> Path:
+def write(path: Path, text: str) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     return path

@@ -2,11 +2,14 @@
 
 import json
 import subprocess
+import sys
 import time
 from itertools import count
 from typing import NamedTuple
 
 import psutil
+
+KIT = [sys.executable, "-P", "-m", "kit"]
 
 HANDSHAKE = {
     "protocolVersion": "2025-06-18",
@@ -15,12 +18,13 @@ HANDSHAKE = {
 }
 
 
-def seconds_of(command: list[str], cwd: object) -> float:
+def seconds_of(command: list[str], cwd: object, input: bytes = b"") -> float:
     start = time.perf_counter()
-    finished = subprocess.run(command, cwd=cwd, capture_output=True)
+    finished = subprocess.run(command, cwd=cwd, input=input, capture_output=True)
     seconds = time.perf_counter() - start
-    # A real project has findings, which are exit 1. So is a crash, which prints none.
-    if finished.returncode not in (0, 1) or (finished.returncode and not finished.stdout):
+    # A real project has findings or gaps, which are exit 1 or 3. A crash prints no report.
+    has_failed = finished.returncode and not finished.stdout
+    if has_failed or finished.returncode not in (0, 1, 3) or b"not checked" in finished.stderr:
         raise RuntimeError(f"{command} exited with {finished.returncode}: {finished.stderr[-500:]}")
     return seconds
 

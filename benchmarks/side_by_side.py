@@ -1,35 +1,49 @@
-"""Compares kit with a JVM program (the peer), in turns, on the same inputs and with warm caches.
+"""Compares kit with a JVM program (the peer), in turns and on the same inputs.
 
-    python -m benchmarks.side_by_side [--seed N] [--real FOLDER] [--plot docs/performance.svg]
+    python -m benchmarks.side_by_side [--edit PROJECT] [--real FOLDER] [--update-docs]
 
-It needs a JDK and Maven for the peer, which benchmarks/peer/commands.py describes.
+It needs a JDK and Maven for the peer, which benchmarks/peer/commands.py describes. kit runs offline
+with a cache of its own, so the artifacts of each project's version must be in the Maven repository.
 """
 
 import argparse
 import compileall
-import sys
+import json
+import os
+import re
+import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
-from itertools import chain
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 from benchmarks import corpus
+from benchmarks.after_edit import add_route, builders_of, edit_times, endpoints_of, let_files_age
+from benchmarks.java_corpus import write_java_project
 from benchmarks.peer.commands import serve_command, validate_command
-from benchmarks.processes import Server, megabytes_of, seconds_of
+from benchmarks.processes import KIT, Server, megabytes_of, seconds_of
 
-KIT = str(Path(sys.executable).with_name("kit"))
+ROOT = Path(__file__).parents[1]
+HEAD = "| Input | Work | kit | Peer | Ratio |\n|---|---|---|---|---|\n"
+
+# The peer's optimising compiler needs some calls before it is at its best.
+PEER_WARM_UP_SECONDS = 8
 
 
 class Row(NamedTuple):
     work: str
-    unit: str
     kit: float
     peer: float
+    unit: str = "ms"
+
+    def line(self, input: str) -> str:
+        figures = [f"{it:,.{int(it < 10)}f} {self.unit}" for it in (self.kit, self.peer)]
+        return f"| {' | '.join([input, self.work, *figures])} | {self.peer / self.kit:.1f}x |\n"
 
 
 def interleaved(rounds: int, *measures: Callable[[], float]) -> list[float]:
@@ -38,24 +52,73 @@ def interleaved(rounds: int, *measures: Callable[[], float]) -> list[float]:
     return [median(column) for column in zip(*results[1:], strict=True)]
 
 
-def commands_for(arguments: list[str], is_large: bool = False) -> list:
-    """Returns kit's command and the peer's, which takes only the path."""
-    return [
-        [KIT, "validate", *arguments],
-        [*validate_command(is_large), arguments[0]],
-    ]
+def forget_the_files() -> None:
+    """Leaves only what kit knows of Camel's catalogs and of jars."""
+    for name in ("results", "builds"):
+        shutil.rmtree(Path(os.environ["KIT_CACHE_DIR"], name), ignore_errors=True)
 
 
-def time_row(work: str, folder: Path, commands: list, rounds: int = 15) -> Row:
-    measures = (partial(seconds_of, command, folder) for command in commands)
-    return Row(work, "ms", *(1000 * each for each in interleaved(rounds, *measures)))
+def unseen_row(folder: Path, rounds: int, *flags: str, is_large: bool = True) -> Row:
+    def kit() -> float:
+        forget_the_files()
+        return 1000 * seconds_of([*KIT, "validate", *flags], folder)
+
+    def peer() -> float:
+        return 1000 * seconds_of([*validate_command(is_large), "."], folder)
+
+    return Row("No file seen before", *interleaved(rounds, kit, peer))
 
 
-def small_rows(work: str, folder: Path) -> Iterator[Row]:
-    commands = commands_for(["."])
-    yield time_row(work, folder, commands)
-    measures = (partial(megabytes_of, command, folder) for command in commands)
-    yield Row(work, "MB", *interleaved(3, *measures))
+def small_rows(folder: Path) -> Iterator[Row]:
+    yield unseen_row(folder, 11, is_large=False)
+    forget_the_files()
+    commands = ([*KIT, "validate"], [*validate_command(), "."])
+    yield Row("The same, memory", *(megabytes_of(each, folder) for each in commands), "MB")
+
+
+def command_rows(folder: Path, builders: list[Path], peer: float) -> Iterator[Row]:
+    def validate(file: Path) -> float:
+        return seconds_of([*KIT, "validate"], folder)
+
+    def hook(file: Path) -> float:
+        event = {"session_id": "a", "cwd": str(folder), "tool_input": {"file_path": str(file)}}
+        return seconds_of([*KIT, "hook", "claude"], folder, json.dumps(event).encode())
+
+    def after_edit(check: Callable[[Path], float], files: Iterator[Path]) -> float:
+        add_route(file := next(files))
+        return 1000 * check(file)
+
+    sample = builders[:: max(1, len(builders) // 12)]
+    for check in (validate, hook):
+        [time] = interleaved(len(sample), partial(after_edit, check, cycle(sample)))
+        yield Row(f"One edit, `kit {check.__name__}`", time, peer)
+
+
+def running_rows(folder: Path, builders: list[Path], peer: float) -> Iterator[Row]:
+    """The servers run one after the other, since the peer's compiler works in the background."""
+    with Server([*KIT, "serve", "camel"], folder) as server:
+        whole = median(edit_times(server, builders))
+        own = median(edit_times(server, builders, only_the_file=True))
+    with Server(serve_command(), folder) as server:
+        while time.perf_counter() - server.started < PEER_WARM_UP_SECONDS:
+            endpoints_of(server.call("camel_validate_project", {}).result)
+        running = median(edit_times(server, builders))
+
+    yield Row("One edit, MCP call for that file's findings", own, peer)
+    yield Row("One edit, MCP call for all findings", whole, peer)
+    yield Row("The same, with the peer kept running", whole, running)
+
+
+def project_rows(folder: Path) -> Iterator[Row]:
+    builders = builders_of(folder)
+    yield (unseen := unseen_row(folder, 5))
+    yield from command_rows(folder, builders, unseen.peer)
+    yield from running_rows(folder, builders, unseen.peer)
+
+
+def large_rows(folder: Path) -> Iterator[Row]:
+    yield (unseen := unseen_row(folder, 3))
+    yield from running_rows(folder, builders_of(folder)[:9], unseen.peer)
 
 
 def server_rows(folder: Path, routes: list[str]) -> Iterator[Row]:
@@ -64,97 +127,68 @@ def server_rows(folder: Path, routes: list[str]) -> Iterator[Row]:
         "camel_validate_route": [{"route": route} for route in routes],
         "camel_catalog_component_doc": [{"component": name} for name in components * 30],
     }
-    commands = [[KIT, "serve", "camel"], serve_command()]
-    megabytes: dict[int, float] = {}
+    commands = [[*KIT, "serve", "camel"], serve_command()]
 
-    def first_answer(side: int) -> float:
-        with Server(commands[side], folder) as server:
+    def first_answer(command: list[str]) -> float:
+        with Server(command, folder) as server:
             answer = server.call("camel_validate_route", {"route": routes[0]})
-            seconds, megabytes[side] = time.perf_counter() - server.started, server.megabytes()
+            seconds = time.perf_counter() - server.started
         if answer.result.get("isError"):
             raise RuntimeError(answer.result)
         return 1000 * seconds
 
-    work = "Server start to first validated answer"
-    starts = (lambda side=side: first_answer(side) for side in range(len(commands)))
-    yield Row(work, "ms", *interleaved(9, *starts))
-    yield Row(work, "MB", *megabytes.values())
+    starts = (partial(first_answer, command) for command in commands)
+    yield Row("From the start to the first answer", *interleaved(5, *starts))
 
     with ExitStack() as stack:
         sides = [stack.enter_context(Server(command, folder)) for command in commands]
         for tool, arguments in calls.items():
             seconds = [[side.call(tool, each).seconds for side in sides] for each in arguments]
             figures = (1000 * median(column) for column in zip(*seconds, strict=True))
-            yield Row(f"A call of {tool}", "ms", *figures)
+            yield Row(f"A call of `{tool}`", *figures)
 
 
-def all_rows(folder: Path, seed: int) -> Iterator[Row]:
-    corpus.write_application(folder / "ten", 10, seed)
-    yield from small_rows("Ten files in YAML, XML and Java", folder / "ten")
-
-    for path in corpus.write_application(folder / "yaml", 30, seed):
-        if path.suffix != ".yaml":
-            path.unlink()
-    yield from small_rows("Ten files in YAML", folder / "yaml")
-
-    large = commands_for(["."], is_large=True)
-    routes = corpus.write_application(folder / "large", 5000, seed)
-    yield time_row("5,000 files in one application", folder / "large", large, rounds=5)
-
-    named = corpus.write_modules(folder / "modules", 200, 25, seed)[2500]
-    yield time_row("5,000 files in 200 modules", folder / "modules", large, rounds=5)
-    commands = commands_for([str(named)])
-    yield time_row("One named file among 200 modules", folder / "modules", commands)
-
+def all_rows(folder: Path, given: argparse.Namespace) -> Iterator[tuple[str, Row]]:
+    copies = [shutil.copytree(it, folder / it.name, symlinks=True) for it in given.edit]
+    write_java_project(folder / "java", seed=given.seed)
+    corpus.write_application(folder / "ten", 10, given.seed)
+    routes = corpus.write_application(folder / "large", 5000, given.seed)
     texts = [path.read_text() for path in routes if path.suffix == ".yaml"][:300]
-    yield from server_rows(folder / "ten", texts)
+    let_files_age()
 
-
-def real_rows(folders: list[Path]) -> Iterator[Row]:
-    """Times real projects on the one Camel version that the peer has."""
-    arguments = [".", "--camel-version", corpus.CAMEL_VERSION]
-    for folder in folders:
-        yield time_row(folder.name, folder, commands_for(arguments, is_large=True), rounds=5)
-
-
-def shown(figure: float, unit: str) -> str:
-    return f"{figure:,.{2 if figure < 10 else 1 if unit == 'MB' else 0}f} {unit}"
-
-
-def plot(rows: list[Row], file: Path) -> None:
-    from matplotlib import pyplot
-
-    labels = [row.work + (", memory" if row.unit == "MB" else "") for row in rows]
-    figure, axes = pyplot.subplots(figsize=(10, 4.5), layout="constrained")
-    bars = axes.barh(labels, [row.peer / row.kit for row in rows], color="#2a6f97")
-    axes.bar_label(bars, fmt="%.1fx", padding=3)
-    axes.axvline(1, color="grey", linewidth=1)
-    axes.invert_yaxis()
-    axes.set_xlabel("The peer's figure divided by kit's: above 1, kit is ahead")
-    pyplot.rcParams["svg.fonttype"] = "none"
-    figure.savefig(file, metadata={"Date": None} if file.suffix == ".svg" else None)
+    inputs = {
+        **{copy.name: project_rows(copy) for copy in copies},
+        "Generated Java project": project_rows(folder / "java"),
+        "Ten files": small_rows(folder / "ten"),
+        "5,000 files": large_rows(folder / "large"),
+        "A server": server_rows(folder / "ten", texts),
+    }
+    yield from ((name, row) for name, rows in inputs.items() for row in rows)
+    for real in given.real:
+        yield real.name, unseen_row(real, 3, "--camel-version", corpus.CAMEL_VERSION)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    folders = {"type": lambda name: Path(name).resolve(), "action": "append", "default": []}
+    parser.add_argument("--edit", **folders, help="a Java project to time, also after edits")
+    parser.add_argument("--real", **folders, help="a folder to time on the peer's Camel version")
     parser.add_argument("--seed", type=int, default=7)
-    parser.add_argument("--real", type=Path, action="append", default=[], help="also time it")
-    parser.add_argument("--plot", type=Path, help="also draw the ratios (needs matplotlib)")
-    arguments = parser.parse_args()
+    parser.add_argument("--update-docs", action="store_true", help="rewrite the table in docs/")
+    given = parser.parse_args()
 
-    # As an installer does.
-    compileall.compile_dir(Path(__file__).parents[1] / "kit", quiet=1)
-
-    print("| Work | kit | Peer | Ratio |", "|---|---|---|---|", sep="\n")
-    rows = []
+    compileall.compile_dir(ROOT / "kit", quiet=1)  # An installer does so too.
+    validate_command()  # This builds the peer.
+    print(table := HEAD, end="")
     with tempfile.TemporaryDirectory() as folder:
-        for row in chain(all_rows(Path(folder), arguments.seed), real_rows(arguments.real)):
-            rows.append(row)
-            cells = [row.work, shown(row.kit, row.unit), shown(row.peer, row.unit)]
-            cells.append(f"{row.peer / row.kit:.1f}x")
-            print(f"| {' | '.join(cells)} |", flush=True)
-    if arguments.plot:
-        plot(rows, arguments.plot)
+        os.environ |= {"KIT_CACHE_DIR": f"{folder}/cache", "KIT_OFFLINE": "1"}
+        for name, row in all_rows(Path(folder).resolve(), given):
+            print(line := row.line(name), end="", flush=True)
+            table += line
+
+    if given.update_docs:
+        page = ROOT / "docs" / "performance.md"
+        page.write_text(re.sub(rf"{re.escape(HEAD)}(\|.*\n)*", table, page.read_text()))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import json
 import subprocess
 
 from benchmarks.corpus import write_application
+from benchmarks.java_corpus import write_java_project
 from benchmarks.peer.commands import validate_command
 from checks.judge.driver import judge
 
@@ -22,6 +23,16 @@ def test_camel_kit_and_the_peer_accept_the_corpus(tmp_path, kit):
     assert verdict.accepted, verdict.causes
     assert ours["errors"] == theirs["errors"] == 0
     assert ours["endpoints"] == theirs["endpoints"]
+
+
+def test_kit_and_the_peer_accept_the_java_project(tmp_path, kit):
+    write_java_project(tmp_path, builders=10)
+
+    ours = json.loads(kit("validate", "--format", "json").stdout)["summary"]
+    theirs = peer_report(tmp_path)["summary"]
+
+    assert ours["errors"] == theirs["errors"] == 0
+    assert ours["endpoints"] > theirs["endpoints"] > 100  # The peer follows no helper.
 
 
 def test_the_peer_finds_faults_in_each_kind_of_file(write):

@@ -1,6 +1,6 @@
 """Fuzzes one of kit's parsers with atheris, which kit's own environment needn't have.
 
-    python -m checks.fuzz.run uri|simple|placeholders|ranges [SECONDS]
+    python -m checks.fuzz.run uri|simple|placeholders|ranges|class-file|jar [SECONDS]
 
 It goes on after a failure, and prints the shortest text that it has met for each.
 """
@@ -15,7 +15,10 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["kit.routes", "kit.knowledge_index", "kit.sources"]):
+_FUZZED = ["kit.routes", "kit.knowledge_index", "kit.sources", "kit.class_path", "zipfile"]
+
+with atheris.instrument_imports(include=_FUZZED):
+    from checks.fuzz import binaries
     from checks.fuzz.invariants import INVARIANTS
     from checks.fuzz.seeds import SEEDS, WORDS
 
@@ -23,18 +26,20 @@ _SLOW_SECONDS = 0.5
 
 
 def main(name, seconds="600"):
-    invariant = INVARIANTS[name]
+    is_binary = name in binaries.INVARIANTS
+    invariant = (INVARIANTS | binaries.INVARIANTS)[name]
+    seeds = binaries.seeds(name) if is_binary else [seed.encode() for seed in SEEDS[name]]
     shortest = {}
     executions = 0
-    invariant(SEEDS[name][0])
+    invariant(seeds[0] if is_binary else SEEDS[name][0])
     deadline = time.monotonic() + int(seconds)
 
     def run_one(data):
         nonlocal executions
         executions += 1
-        text = data.decode(errors="ignore")
+        text = data if is_binary else data.decode(errors="ignore")
         failure = _failure(invariant, text)
-        if failure and len(text) < len(shortest.get(failure, text + " ")):
+        if failure and (failure not in shortest or len(text) < len(shortest[failure])):
             shortest[failure] = text
             print(f"{failure}: {text!r}", flush=True)
 
@@ -48,11 +53,12 @@ def main(name, seconds="600"):
     with tempfile.TemporaryDirectory() as folder:
         corpus, words = Path(folder, "corpus"), Path(folder, "words")
         corpus.mkdir()
-        for number, seed in enumerate(SEEDS[name]):
-            (corpus / str(number)).write_bytes(seed.encode())
-        words.write_text("".join(f'"{_escaped(word)}"\n' for word in WORDS[name]))
+        for number, seed in enumerate(seeds):
+            (corpus / str(number)).write_bytes(seed)
+        words.write_text("".join(f'"{_escaped(word)}"\n' for word in WORDS.get(name, ["Code"])))
 
-        options = [f"-dict={words}", "-max_len=1024", f"-artifact_prefix={folder}/"]
+        length = max(1024, *map(len, seeds))
+        options = [f"-dict={words}", f"-max_len={length}", f"-artifact_prefix={folder}/"]
         atheris.Setup([sys.argv[0], str(corpus), *options], run_one)
         atheris.Fuzz()
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from checks.fuzz import binaries
 from checks.fuzz.invariants import INVARIANTS
 from checks.fuzz.seeds import SEEDS, WORDS
 
@@ -17,3 +18,12 @@ def test_a_seed_with_words_spliced_in_keeps_the_invariants(name, data):
         text = text[:place] + word + text[place:]
 
     INVARIANTS[name](text)
+
+
+@pytest.mark.parametrize("name", binaries.INVARIANTS)
+@given(data=st.data())
+def test_a_seed_with_changed_bytes_keeps_the_invariants(name, data):
+    seed = data.draw(st.sampled_from(binaries.seeds(name)))
+    place, patch = data.draw(st.integers(0, len(seed))), data.draw(st.binary(max_size=4))
+
+    binaries.INVARIANTS[name](seed[:place] + patch + seed[place + len(patch) :])

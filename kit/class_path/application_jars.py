@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from kit.class_path.hierarchy import may_be_in_jdk
-from kit.class_path.jar import Jar, open_jar
+from kit.class_path.jar import DamagedJarError, Jar, open_jar
 from kit.class_path.jar_set import JarSet
 from kit.errors import UnavailableError, UsageError
 from kit.maven.coordinate import Coordinate, is_well_formed
@@ -26,7 +26,11 @@ class ClassPath(JarSet):
     """The libraries of an application. Its own classes and those of its modules are not here."""
 
     def __init__(
-        self, libraries: dict[Jar, Declaration], reason: str | None, lacks_unknown: bool = True
+        self,
+        libraries: dict[Jar, Declaration],
+        reason: str | None,
+        lacks_unknown: bool = True,
+        damage: str | None = None,
     ) -> None:
         super().__init__(libraries)
         self.libraries = libraries
@@ -38,6 +42,15 @@ class ClassPath(JarSet):
 
         self.lacks_unknown = lacks_unknown and not self.is_complete
         """Whether more is missing than Camel's own jars and well-known libraries."""
+
+        self._damage = damage
+
+    def why_unreadable(self, name: str) -> str | None:
+        """Says which jar or class file is damaged or too large, if that may hide the class."""
+        try:
+            return None if self.find_class(name) else self._damage
+        except UnavailableError as error:
+            return str(error)
 
     def lacks_class(self, name: str) -> bool:
         """Whether it is certain that neither a library nor the JDK has the class."""
@@ -97,7 +110,7 @@ def _class_path(
     if tree.problem:
         (problems if tree.may_have_more else of_known).append(tree.problem)
 
-    jars, well_known = {}, set(tree.well_known)
+    jars, well_known, damage = {}, set(tree.well_known), None
     for library in tree.libraries:
         if library.scope == "test" and not in_tests:
             continue
@@ -109,12 +122,13 @@ def _class_path(
                 found.append(f"the POM of {library} is not on this machine or can't be read")
         except UnavailableError as error:
             found.append(str(error))
+            damage = damage or (str(error) if isinstance(error, DamagedJarError) else None)
 
     lacks_unknown = bool(problems)
     problems += of_known
     if len(problems) > 1:
         problems[0] += f" (the first of {len(problems)} problems)"
-    return ClassPath(jars, next(iter(problems), None), lacks_unknown)
+    return ClassPath(jars, next(iter(problems), None), lacks_unknown, damage)
 
 
 def _locate(workspace: Workspace, repositories: Repositories, library: Declaration) -> Path:

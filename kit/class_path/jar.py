@@ -34,6 +34,10 @@ _MANIFEST = "META-INF/MANIFEST.MF"
 _VERSIONED = re.compile(r"META-INF/versions/\d+/(?!META-INF/)(.+)")
 
 
+class DamagedJarError(UnavailableError):
+    """A jar, or a file in it, is damaged or too large."""
+
+
 class _Place(Record, frozen=True, array_like=True, gc=False):
     offset: int
     packed_size: int
@@ -48,7 +52,7 @@ class _Index(Record, frozen=True, array_like=True):
 
 
 class Jar:
-    """Holds no open file. Raises UnavailableError for what is damaged or too large."""
+    """Holds no open file. Raises DamagedJarError."""
 
     def __init__(self, path: Path, signature: tuple[int, ...] | None = None) -> None:
         """The index is cached for as long as the file keeps its `signature`."""
@@ -92,7 +96,7 @@ class Jar:
         except (BadZipFile, NotImplementedError, OSError, OverflowError, ValueError) as error:
             what = f"{name} in {self.path}" if name else self.path
             cause = getattr(error, "strerror", None) or error
-            raise UnavailableError(one_line(f"{what} can't be read: {cause}")) from error
+            raise DamagedJarError(one_line(f"{what} can't be read: {cause}")) from error
 
 
 def open_jar(workspace: Workspace, path: Path) -> Jar:

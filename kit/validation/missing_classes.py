@@ -12,7 +12,7 @@ from kit.semantics.libraries import Chance, Supplier, Wanted
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, nearest, quoted
+from kit.validation.rule import Finding, nearest, quoted, skipped
 
 # ObjectHelper.loadSimpleType knows these without their package.
 _SIMPLE_TYPES = (
@@ -66,6 +66,9 @@ def _not_on_class_path(name: Text, semantics: Semantics, is_needed: bool) -> Ite
             is_certain = is_needed and semantics.runtime is not Runtime.SPRING_BOOT
             level = None if is_certain else Level.WARNING
             yield Finding(name, message, found.name, found.name, level, name.value)
+        return
+    if damage := semantics.jars(in_tests).why_unreadable(name.value):
+        yield skipped(name, damage, name.value)
         return
 
     meant, supplier = _nearby(package, simple, facts, semantics), _supplier(name, facts, semantics)

@@ -1,6 +1,7 @@
 package peer;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,22 +21,28 @@ public final class Peer {
             return;
         }
 
+        JsonObject report = report(new Validator(), List.of(arguments).subList(1, arguments.length));
+        System.out.println(report.toJson());
+        System.exit(report.getCollection("findings").isEmpty() ? 0 : 1);
+    }
+
+    static JsonObject report(Validator validator, List<String> roots) {
         List<Path> files = new ArrayList<>();
-        for (String argument : List.of(arguments).subList(1, arguments.length)) {
+        for (String argument : roots) {
             try (Stream<Path> paths = Files.walk(Path.of(argument))) {
                 paths.filter(Peer::isSource).forEach(files::add);
+            } catch (IOException unreadable) {
+                throw new UncheckedIOException(unreadable);
             }
         }
 
-        Validator validator = new Validator();
         Stream<Path> work = files.size() < FILES_WORTH_MORE_THREADS ? files.stream() : files.parallelStream();
         List<Validator.Result> results = work.map(file -> validate(validator, file)).toList();
 
         List<JsonObject> findings = results.stream().flatMap(result -> result.findings().stream()).toList();
         int endpoints = results.stream().mapToInt(Validator.Result::endpoints).sum();
         var summary = Map.of("files", files.size(), "endpoints", endpoints, "errors", findings.size());
-        System.out.println(new JsonObject(Map.of("findings", findings, "summary", summary)).toJson());
-        System.exit(findings.isEmpty() ? 0 : 1);
+        return new JsonObject(Map.of("findings", findings, "summary", summary));
     }
 
     private static boolean isSource(Path path) {

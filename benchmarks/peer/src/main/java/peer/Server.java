@@ -14,7 +14,7 @@ import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
 import org.apache.camel.util.json.JsonObject;
 
-/** Two of the Camel MCP server's tools, on the MCP Java SDK. */
+/** Three of kit's tools, on the MCP Java SDK. */
 final class Server {
     private static final int OPTIONS_PER_PAGE = 20;
     private static final Map<String, String> TEXT = Map.of("type", "string");
@@ -24,12 +24,14 @@ final class Server {
     static void serve() throws InterruptedException {
         Server server = new Server();
         Tool validate = tool("camel_validate_route", Map.of("uri", TEXT, "route", TEXT));
+        Tool project = tool("camel_validate_project", Map.of());
         Tool document = tool("camel_catalog_component_doc", Map.of("component", TEXT));
 
         McpServer.sync(new StdioServerTransportProvider(McpJsonDefaults.getMapper(), exitingAtEnd(), System.out))
                 .serverInfo("peer", "1")
                 .immediateExecution(true)
                 .toolCall(validate, (exchange, request) -> result(server.validateRoute(request.arguments())))
+                .toolCall(project, (exchange, request) -> result(Peer.report(server.validator, List.of("."))))
                 .toolCall(document, (exchange, request) -> result(server.componentDoc(request.arguments())))
                 .build();
         Thread.currentThread().join();
