@@ -55,6 +55,12 @@ PATH_IS_CODE = ("language", "bean", "class")
 EVALUATING_THEIR_PATH = (*PATH_IS_SQL, *PATH_IS_CODE, "controlbus")
 """They give `${...}` in their path a meaning of their own."""
 
+UNEVALUATED_OPTIONS = {
+    **dict.fromkeys(("smtp", "smtps"), ("to", "cc", "bcc", "from", "subject")),
+    "exec": ("args",),
+}
+"""Authors expect Simple in these, but MailBinding and DefaultExecBinding take them as they are."""
+
 PATH_ENDS_IN_RESOURCE = ("olingo2", "olingo4")
 """Whatever their syntax says, they read their path as a method and then a resource's path."""
 

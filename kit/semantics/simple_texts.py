@@ -62,3 +62,11 @@ def file_settings(endpoint: BoundEndpoint, names: tuple[str, ...]) -> Iterator[S
     """Yields the settings of the named options on `file`, `ftp` or a similar component."""
     if is_file_component(endpoint.component):
         yield from (setting for setting in endpoint.settings if setting.option.name in names)
+
+
+def outline(text: str, simple: Simple) -> str:
+    """Returns the text with each function blanked out as `$___`, so that offsets stay the same."""
+    for each in simple.functions:
+        if each.depth == 0:
+            text = text[: each.start] + "$".ljust(each.end - each.start, "_") + text[each.end :]
+    return text

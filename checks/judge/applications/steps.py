@@ -46,7 +46,10 @@ _IMPORT = re.compile(r"^import .*;", re.M)
 
 
 def experiment(
-    text: str, artifacts: Sequence[str] = USUAL_ARTIFACTS, version: str = VERSIONS[0]
+    text: str,
+    artifacts: Sequence[str] = USUAL_ARTIFACTS,
+    version: str = VERSIONS[0],
+    resources: dict[str, str] | None = None,
 ) -> dict[str, Verdict]:
     """Returns the verdict on each block of the text, with its steps, by the block's name."""
     shared, *blocks = re.split(r"^#### ", text, flags=re.M)
@@ -58,6 +61,8 @@ def experiment(
         scratch, classes = Path(name), Path(name, "classes")
         classes.mkdir()
         trials = _write_routes(shared, blocks, classes)
+        for path, content in (resources or {}).items():
+            (classes / path).write_text(content)
         jars = builds.resolver.jars(adding("", coordinates))
         if errors := builds.compiler.compile([classes / "Lab.java"], jars, classes, ["-proc:none"]):
             raise ValueError(errors.replace(f"{classes}/", ""))

@@ -85,10 +85,25 @@ def pool_above_its_maximum(visit: Visit, semantics: Semantics) -> Iterator[Findi
     if most and 0 < _number(most, semantics) < _number(size, semantics):
         yield _conflict(most, "threads needs a 'maxPoolSize' of at least its 'poolSize'")
 
+    if (size is None) != (most is None) and "executorService" not in visit.step.options:
+        yield from _beyond_the_default_pool(visit, size, most, semantics)
+
     for name in _POOL_OPTIONS if "executorService" in visit.step.options else ():
         if given := visit.step.options.get(name):
             message = f"threads takes 'executorService' or '{name}', not both"
             yield Finding(given, message, subject=name)
+
+
+def _beyond_the_default_pool(
+    visit: Visit, size: Text | None, most: Text | None, semantics: Semantics
+) -> Iterator[Finding]:
+    """The size that is not given comes from the default profile, which has 10 to 20 threads."""
+    is_above, is_below = _number(size, semantics) > 20, 0 < _number(most, semantics) < 10
+    if (at := size if is_above else most if is_below else None) and not visit.step.is_open:
+        facts = semantics.facts_for(at)
+        if not facts.sets_option("threadpool") and not facts.uses_name("hreadPoolProfile"):
+            other = "'maxPoolSize', which is 20" if is_above else "'poolSize', which is 10"
+            yield _conflict(at, f"with this size, threads also needs a {other} by default")
 
 
 @also("conflicting-options", only=["weightedLoadBalancer", "weighted"])

@@ -21,6 +21,8 @@ from kit.validation.rule import Finding, also, quoted, rule
 
 _SCRIPTS = ("groovy", "jactl", "jq", "js", "mvel", "ognl", "python", "spel", "xpath")
 _SETTERS = {"setBody", "setHeader", "setProperty", "setVariable", "transform"}
+_TAKING_CONSTANTS = {*_SETTERS, "correlationExpression", "idempotentConsumer", "split"}
+_TAKING_CONSTANTS |= {"filter", "when", "onWhen", "validate", "completionPredicate"}
 
 # Components evaluate what these headers hold, and SQL has parameters such as `:#${body}`.
 _EVALUATED_LATER = re.compile("template|script|query|expression", re.IGNORECASE)
@@ -173,7 +175,7 @@ def simple_in_other_language(expression: Expression, semantics: Semantics) -> It
     if expression.language == "constant":
         name = parent.step.options.get("name")
         is_for_later = before.endswith(":#") or (name and _EVALUATED_LATER.search(name.value))
-        if is_for_later or parent.step.name not in _SETTERS:
+        if is_for_later or parent.step.name not in _TAKING_CONSTANTS:
             return
     elif before.strip():
         # Further on, it may be in one of the script's own template strings.

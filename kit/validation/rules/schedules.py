@@ -50,14 +50,14 @@ def invalid_schedule(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[
     """Checks only the number of fields. The rest depends on the build's cron implementation."""
     for setting in endpoint.settings:
         fields = _fields(setting.value) if setting.option.name == "schedule" else []
-        if fields and not 5 <= len(fields) <= 7:
+        if fields and fields[0][0] != "@" and not 5 <= len(fields) <= 7:
             message = f"a schedule has 5 to 7 fields, not {len(fields)}"
             yield Finding(setting.at, message, subject="schedule")
 
 
 def _fields(expression: Text) -> list[str]:
     """Returns the fields, or none if part of the expression is only known at run time."""
-    is_literal = re.fullmatch(r"[A-Za-z0-9*?/,#+\s-]+", expression.value)
+    is_literal = re.fullmatch(r"[A-Za-z0-9*?/,#@+\s-]+", expression.value)
     return expression.value.replace("+", " ").split() if is_literal else []
 
 
@@ -74,9 +74,12 @@ def _cron_error(fields: list[str]) -> str | None:
         return f"Quartz needs 6 or 7 fields, starting with the seconds, not {len(fields)}"
 
     for field, (name, lowest, highest) in zip(fields, _LIMITS, strict=False):
-        for number in re.findall(r"(?:^|,)([0-9]{1,9})(?=$|,)", field):
+        for number in re.findall(r"(?:^|,|(?<=[0-9])-)([0-9]{1,9})(?=$|[,-])", field):
             if not lowest <= int(number) <= highest:
                 return f"the {name} must be from {lowest} to {highest} for Quartz, not {number}"
+        for number in re.findall(r"/([0-9]{1,9})(?=$|,)", field):
+            if int(number) > highest:
+                return f"the step of the {name} must be at most {highest} for Quartz, not {number}"
 
     if (fields[_DAY_OF_MONTH] == "?") == (fields[_DAY_OF_WEEK] == "?"):
         return "Quartz needs '?' for either the day of the month or the day of the week"

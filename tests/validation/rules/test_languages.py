@@ -32,7 +32,7 @@ def test_regular_expressions(write):
     routes = steps(
         "- validate: {simple: \"${body} regex '[a'\"}  # error: invalid-regex",
         '- setBody: {tokenize: {token: "(", regex: true}}  # error: invalid-regex',
-        '- setBody: {tokenize: {token: "("}}',
+        '- setBody: {tokenize: {token: "("}}  # error: misread-pattern',
         "- poll: file:a?exclude=*.tmp  # error: invalid-regex",
         r"- poll: file:a?include=.*\\.csv  # warning: over-escaped-regex",
         consumer=r"file:a?include=(?i).*\.csv",

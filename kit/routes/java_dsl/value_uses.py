@@ -1,0 +1,138 @@
+"""Finds code that mixes up building a route, which happens once, with handling a message."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from kit.routes.code_records import Use, ValueUse
+from kit.routes.java_dsl.project_classes import ProjectClasses
+from kit.routes.java_dsl.receivers import camel_type, is_builder
+from kit.routes.java_dsl.scopes import Scope
+from kit.routes.java_dsl.syntax import field, java_file, parts
+from kit.routes.java_dsl.values import text_of
+from kit.sources.source import Source
+from kit.workspace.workspace import Workspace
+
+_EXPRESSIONS = (
+    "body", "bodyAs", "constant", "exchangeProperty", "exceptionMessage", "header", "jsonpath",
+    "simple", "variable", "xpath",
+)  # fmt: skip
+_COMPARISONS = {"isEqualTo", "isNotEqualTo", "isEqualToIgnoreCase", "isGreaterThan", "isLessThan"}
+_COMPARISONS |= {"isGreaterThanOrEqualTo", "isLessThanOrEqualTo"}
+_TAKING_TEXT = {*_COMPARISONS, "append", "prepend", "contains", "startsWith", "endsWith"}
+_ARGUMENT_USES = {"tokenize": Use.TOKEN, "regex": Use.REGEX, "regexReplaceAll": Use.REGEX}
+_GIVING_EXPRESSIONS = {"append", "prepend", "convertToString", "convertTo", "regexReplaceAll"}
+_FORMATTERS = {"format", "formatted", "concat", "valueOf", "toF", "simpleF"}
+_SETTERS = ("setBody", "setHeader", "setProperty", "setVariable")
+
+_CHANGING = re.compile(
+    rb"\b(?:UUID\.randomUUID|System\.(?:currentTimeMillis|nanoTime)|Math\.random"
+    rb"|(?:Instant|(?:Local|Zoned|Offset)(?:Date|Time|DateTime))\.now|incrementAndGet"
+    rb"|getAndIncrement|nextInt)(?=\()|\bnew (?:java\.util\.)?Date(?=\(\))"
+)
+_DEFERRING = ("lambda_expression", "method_reference", "class_body", "block")
+
+
+def value_uses_in(source: Source, workspace: Workspace) -> list[ValueUse]:
+    """Raises UnreadableError."""
+    file = java_file(source, workspace)
+    return list(_uses(Scope(file, file.root, ProjectClasses(workspace))))
+
+
+def _uses(top: Scope) -> Iterator[ValueUse]:
+    for name in _EXPRESSIONS:
+        for call in _calls_of(name, top):
+            is_plain = field(call, "object") == call and not _is_own_method(name, top.at(call))
+            if is_plain and is_builder(None, name, top.at(call)):
+                yield from _uses_of_expression(call, top)
+
+    for call in _calls_of("throwException", top):
+        for created in _arguments(call)[:1]:
+            if created.type == "object_creation_expression":
+                yield from _plain_text(_arguments(created), "an exception's constructor", top)
+
+    for name in _SETTERS:
+        for call in _calls_of(name, top):
+            if _sets_data(call, top):
+                yield from _plain_text(_arguments(call)[-1:], f"a message's {name}", top)
+    yield from _computed_once(top)
+
+
+def _calls_of(name: str, top: Scope) -> Iterator[Node]:
+    for word in top.file.occurrences(name, top.node):
+        call = word.parent
+        if call and call.type == "method_invocation" and field(call, "name") == word:
+            yield call
+
+
+def _name(call: Node, top: Scope) -> str:
+    return top.file.word(field(call, "name")) if call.type == "method_invocation" else ""
+
+
+def _arguments(call: Node) -> list[Node]:
+    return parts(field(call, "arguments"))
+
+
+def _is_own_method(name: str, scope: Scope) -> bool:
+    return any(name in each.methods for outer in scope.enclosing_classes for each in outer.lineage)
+
+
+def _uses_of_expression(call: Node, top: Scope) -> Iterator[ValueUse]:
+    at, end, is_expression = top.file.text(field(call, "name")), call, True
+    while (outer := end.parent) and _name(outer, top) and field(outer, "object") == end:
+        name, first = _name(outer, top), _arguments(outer)[:1]
+        if name == "toString" and is_expression:
+            yield ValueUse(Use.IN_STRING, at)
+        elif name in _ARGUMENT_USES and first and is_expression:
+            yield ValueUse(_ARGUMENT_USES[name], text_of(first[0], top.at(outer)), name)
+        elif name in _TAKING_TEXT and is_expression:
+            yield from _plain_text(first, name, top)
+            if first and end == call and outer.parent and outer.parent.type == "argument_list":
+                operand = text_of(first[0], top.at(outer)).value
+                yield ValueUse(Use.CONDITION, top.file.text(call), name, operand)
+        end, is_expression = outer, is_expression and name in _GIVING_EXPRESSIONS
+
+    if outer is None or not is_expression:
+        return
+    taker = outer.parent if outer.type == "argument_list" and outer.parent else outer
+    is_joined = outer.type == "binary_expression" and field(outer, "operator").type == "+"
+    if is_joined or _name(taker, top) in _FORMATTERS:
+        yield ValueUse(Use.IN_STRING, at)
+    elif _name(taker, top) == "constant" and at.value != "constant":
+        yield ValueUse(Use.AS_VALUE, at, "constant")
+    elif _name(taker, top) in _SETTERS and _sets_data(taker, top):
+        yield ValueUse(Use.AS_VALUE, at, f"a message's {_name(taker, top)}")
+
+
+def _sets_data(call: Node, top: Scope) -> bool:
+    """Whether the call is on a message or an exchange, and no component evaluates what it sets."""
+    receiver, arguments = field(call, "object"), _arguments(call)
+    name = top.file.word(arguments[0]) if len(arguments) > 1 else ""
+    if receiver == call or re.search("(?i)file_?name|template|script|query|expression|sql", name):
+        return False
+    if receiver.type == "method_invocation":
+        return _name(receiver, top) in ("getIn", "getMessage", "getOut")
+    return camel_type(receiver, top.at(call)) in ("Message", "Exchange")
+
+
+def _plain_text(arguments: list[Node], taker: str, top: Scope) -> Iterator[ValueUse]:
+    for argument in arguments:
+        if "${" in top.file.word(argument) and argument.type != "method_invocation":
+            yield ValueUse(Use.PLAIN_TEXT, text_of(argument, top.at(argument)), taker)
+
+
+def _computed_once(top: Scope) -> Iterator[ValueUse]:
+    file = top.file
+    for found in _CHANGING.finditer(file.data):
+        start = node = file.root.descendant_for_byte_range(*found.span())
+        while start and node and node.type not in (*_DEFERRING, "string_literal"):
+            name = _name(node, top) if node != start else ""
+            arguments = field(node, "arguments")
+            is_file = name in ("to", "toD", "toF") and "fileName=" in file.word(arguments)
+            is_taker = is_file or name in ("constant", "simple", "simpleF")
+            if is_taker and arguments.start_byte < found.start():
+                if is_builder(None, name, top.at(node)):
+                    yield ValueUse(Use.COMPUTED_ONCE, file.text(start, found[0].decode()), name)
+                break
+            node = node.parent

@@ -1,0 +1,174 @@
+"""Rules about steps and branches that no message can reach."""
+
+import operator
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kit.routes.code_records import Use
+from kit.routes.model import JAVA_CODE
+from kit.routes.walk import Visit
+from kit.semantics.flow.layout import Layout, layout_of
+from kit.semantics.java_sources import value_uses
+from kit.semantics.links import address_of
+from kit.semantics.model import Semantics
+from kit.semantics.step_order import leaves_the_body
+from kit.semantics.whole_application import BoundFile
+from kit.sources.text import COMPUTED
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted, rule
+
+_ORDERINGS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+_TEXT_TESTS = {"contains": str.__contains__, "startsWith": str.startswith, "endsWith": str.endswith}
+_OF_METHOD = {
+    "isEqualTo": "==",
+    "isGreaterThan": ">",
+    "isGreaterThanOrEqualTo": ">=",
+    "isLessThan": "<",
+    "isLessThanOrEqualTo": "<=",
+}
+_COMPARISON = re.compile(r"(\$\{[\w.\[\]]+(?:\(\))?\}) (\S+) (?:'([^'$]*)'|(-?[0-9.]+|true|false))")
+_NUMBER = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,9})?")
+_MAX_COMPARED = 50
+
+
+class _Condition(NamedTuple):
+    left: str
+    operator: str
+    right: str
+
+
+@rule("unreachable-step", Level.WARNING)
+def step_after_the_end(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """No message can reach a step, a branch or a handler.
+
+    A step may follow `stop`, `rollback` or `throwException`. An earlier `when` or `doCatch` may
+    take every message that a later one is for. Of two `onException` for one class, the last wins.
+
+    ```yaml wrong
+    - from:
+        uri: direct:orders
+        steps:
+          - choice:
+              when:
+                - {simple: "${header.total} > 100", steps: [to: "log:large"]}
+                - {simple: "${header.total} > 1000", steps: [to: "log:huge"]}
+    ```
+    ```yaml right
+    - from:
+        uri: direct:orders
+        steps:
+          - choice:
+              when:
+                - {simple: "${header.total} > 1000", steps: [to: "log:huge"]}
+                - {simple: "${header.total} > 100", steps: [to: "log:large"]}
+    ```
+    """
+    for end in file.named("stop", "rollback", "throwException"):
+        block = end.parent
+        if block is None or block.step.is_open or end.disabled or file.file.errors:
+            continue
+        later = [it for it in layout_of(file, semantics).steps(block) if it.order > end.order]
+        name = later[0].step.name if later else "stop"
+        if name == "stop" or block.step.name in ("multicast", "loadBalance"):
+            continue
+        if end.step.name == "stop" or not semantics.facts_for(end.step.at).has_name("continued"):
+            message = f"no message gets to this step, because of the {end.step.name} before it"
+            related = ((end.step.at, "every message ends here"),)
+            yield Finding(later[0].step.at, message, related=related)
+
+
+@also("unreachable-step")
+def shadowed_branch(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    for choice in file.named("choice"):
+        layout = layout_of(file, semantics)
+        branches = [it for it in layout.children(choice) if it.step.name == "when"]
+        if len(branches) < 2 or choice.step.is_open:
+            continue
+
+        earlier: list[tuple[Visit, _Condition]] = []
+        for branch in branches:
+            if branch.disabled or (condition := _condition(branch, layout)) is None:
+                continue
+            recent = earlier[-_MAX_COMPARED:]
+            if first := next((it for it, other in recent if _implies(condition, other)), None):
+                message = f"the when at line {first.step.at.line} takes all messages for this one"
+                advice = "put the narrower test first"
+                related = ((first.step.at, "the wider test"),)
+                yield Finding(branch.step.at, message, advice, related=related)
+            earlier.append((branch, condition))
+
+
+def _condition(branch: Visit, layout: Layout) -> _Condition | None:
+    language = layout.language(branch)
+    if language is None:
+        return None
+
+    step = language.step
+    if step.name == JAVA_CODE:
+        for use in value_uses(layout.file, layout.semantics, Use.CONDITION):
+            if (use.at.line, use.at.column) == (step.at.line, step.at.column):
+                is_known = COMPUTED not in use.operand
+                name = _OF_METHOD.get(use.taker, use.taker)
+                return _Condition(use.at.value, name, use.operand) if is_known else None
+        return None
+
+    text = step.value.value.strip() if step.value else ""
+    if step.name == "simple" and (found := _COMPARISON.fullmatch(text)):
+        return _Condition(found[1], found[2], found[3] or found[4] or "")
+    is_constant = text and not step.options and not re.search(f"{COMPUTED}|random|bean:", text)
+    return _Condition(step.name, "", text) if is_constant else None
+
+
+def _implies(later: _Condition, earlier: _Condition) -> bool:
+    if later == earlier or later.left != earlier.left:
+        return later == earlier
+    if test := _TEXT_TESTS.get(earlier.operator):
+        is_narrower = later.operator in ("==", earlier.operator) or earlier.operator == "contains"
+        is_text = later.operator == "==" or later.operator in _TEXT_TESTS
+        return is_narrower and is_text and test(later.right, earlier.right)
+
+    holds = _ORDERINGS.get(earlier.operator)
+    if holds is None or not all(map(_NUMBER.fullmatch, (later.right, earlier.right))):
+        return False
+    is_alike = later.operator == "==" or later.operator[:1] == earlier.operator[0]
+    bound, other = float(later.right), float(earlier.right)
+    return is_alike and (holds(bound, other) or (bound == other and later.operator in "<>"))
+
+
+@rule("endless-route", Level.ERROR)
+def endless_route(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """A route sends every message to its own `direct:` endpoint, so it never ends.
+
+    ```yaml wrong
+    - from: {uri: "direct:orders", steps: [log: Received, to: "direct:orders"]}
+    ```
+    ```yaml right
+    - from: {uri: "direct:orders", steps: [log: Received, to: "log:orders"]}
+    ```
+    """
+    own = {
+        id(each.endpoint.visit.route): address_of(each)
+        for each in file.of_component("direct")
+        if each.endpoint.visit.step.name == "from"
+    }
+    for endpoint in file.of_component("direct"):
+        visit, address = endpoint.endpoint.visit, address_of(endpoint)
+        route = visit.parent
+        if visit.step.name != "to" or route is None or route.step is not visit.route:
+            continue
+        if address is None or COMPUTED in address or address != own.get(id(route.step)):
+            continue
+
+        layout = layout_of(file, semantics)
+        earlier = (each for each in layout.steps(route) if each.order < visit.order)
+        # Any other step may end the message, by a condition or by an exception.
+        is_certain = all(_only_sets(each, layout) for each in earlier)
+        if is_certain and not route.step.is_open and not file.named("interceptSendToEndpoint"):
+            message = f"the route from {quoted(address)} sends every message to itself"
+            yield Finding(endpoint.endpoint.uri, message, subject=address)
+
+
+def _only_sets(visit: Visit, layout: Layout) -> bool:
+    is_plain = visit.step.name in ("setBody", "transform") or leaves_the_body(visit, layout)
+    return is_plain and visit.step.name != "validate"

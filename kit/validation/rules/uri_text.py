@@ -1,0 +1,94 @@
+"""Rules about values in a URI that reach the component, or the server, otherwise than meant."""
+
+import re
+from collections.abc import Iterator
+
+from kit.catalog_data.message_effects import HTTP_CLIENTS
+from kit.catalog_data.schemes import UNEVALUATED_OPTIONS
+from kit.routes.uri import without_raw
+from kit.routes.walk import Role, Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.model import Semantics
+from kit.semantics.setting import find_option
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted, rule
+
+_CLIENT_TIMEOUT = re.compile(r"(?:socket|so|connect|connection|read|request|response)Timeout")
+_ADDRESSES = ("to", "cc", "bcc", "from", "replyTo", "username")
+
+
+@rule("decoded-value", Level.WARNING)
+def decoded_value(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    """A password, an address or a file filter has a `+`, which Camel turns into a space.
+
+    Camel decodes the values in a URI, even those that a placeholder gives. `RAW(...)` keeps a
+    value as it is written.
+
+    ```yaml wrong
+    - from: {uri: "file:orders?include=[0-9]+.csv", steps: [to: "log:out"]}
+    ```
+    ```yaml right
+    - from: {uri: "file:orders?include=RAW([0-9]+.csv)", steps: [to: "log:out"]}
+    ```
+    """
+    # Whatever the Endpoint DSL and YAML's `parameters` are given is encoded first.
+    for pair in endpoint.uri.query if "+" in endpoint.resolved.text.value else ():
+        name, value = pair.name.value, pair.value.value
+        option = endpoint.options.get(name)
+        if option is None or "+" not in value or without_raw(pair.value) is not pair.value:
+            continue
+
+        is_filter = name in ("include", "exclude") and re.search(r"(?:[\]).]|\\\w)\+", value)
+        is_address = name in _ADDRESSES and re.fullmatch(r"[\w.-]+\+[\w.-]+@[\w.-]+", value)
+        if option.secret or is_filter or is_address:
+            message = f"Camel turns the '+' in the value of {name} into a space"
+            yield Finding(pair.name, message, f"{name}=RAW(...)", subject=name)
+
+
+@also("unknown-option", only=HTTP_CLIENTS)
+def option_sent_to_server(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    component = endpoint.component
+    if component is None or not component.lenient or endpoint.endpoint.role is not Role.PRODUCER:
+        return
+
+    for given in endpoint.unknown:
+        name = given.name.value
+        option = find_option(component.component_options, name)
+        if not option and not _CLIENT_TIMEOUT.fullmatch(name):
+            continue
+        from kit.semantics.component_classes import Answer, endpoint_takes
+
+        # `toD` moves every option that the catalog doesn't list into the request's query.
+        is_dynamic = endpoint.endpoint.visit.step.name == "toD"
+        if is_dynamic or endpoint_takes(component, name, semantics) is Answer.PASSED_ON:
+            message = (
+                f"{quoted(name)} is not an option of this endpoint, "
+                "so it goes to the server as a query parameter"
+            )
+            timeouts = [it for it in component.component_options if _CLIENT_TIMEOUT.fullmatch(it)]
+            keys = " or ".join([option[0].name] if option else timeouts)
+            advice = f"set {keys} under camel.component.{endpoint.scheme}" if keys else None
+            yield Finding(given.name, message, advice, level=Level.WARNING, subject=name)
+
+
+@also("static-uri-expression", only=[*HTTP_CLIENTS, *UNEVALUATED_OPTIONS])
+def expression_in_static_query(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    visit = endpoint.endpoint.visit
+    if endpoint.component is None or visit.step.name != "to" or visit.camel_context:
+        return
+
+    names = UNEVALUATED_OPTIONS.get(endpoint.component.name, ())
+    values = [each.value for each in endpoint.settings if each.option.name in names]
+    values += (each.value for each in endpoint.unknown if endpoint.component.lenient)
+    for value in values:
+        if found := re.search(r"\$\{[^}]*\}", value.value):
+            message = f"{quoted(found[0])} is not evaluated in this URI: use toD"
+            yield Finding(value.part(*found.span()), message, subject=endpoint.component.name)
+
+
+@also("unknown-header", only=["setHeader"])
+def name_of_a_constant(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    name = visit.step.options.get("name")
+    if name and re.fullmatch(r"(?:Exchange|[A-Z]\w+Constants)\.[A-Z_]+", name.value):
+        message = f"{quoted(name.value)} is the name of a Java constant, and not of a header"
+        yield Finding(name, message, "use the constant's value", subject=name.value)

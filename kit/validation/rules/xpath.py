@@ -1,0 +1,217 @@
+"""Rules about XPath and XSLT that the JDK can't run, or that select something other than meant."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from kit.routes.languages.xpath import later_feature, scalar_type, without_strings, xpath_error
+from kit.routes.walk import Expression, Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.flow.layout import Layout, layout_of
+from kit.semantics.model import Semantics
+from kit.semantics.simple_texts import SIMPLE_LANGUAGES, is_predicate, simple_of
+from kit.semantics.step_order import earlier_steps, leaves_the_body
+from kit.semantics.whole_application import BoundFile, bound_file
+from kit.sources.text import COMPUTED, Text
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted, rule
+from kit.workspace.query_group import memoised
+
+_NAMED_SETTERS = {
+    "setHeader": "header",
+    "setProperty": "exchangeProperty",
+    "setVariable": "variable",
+}
+_SETTERS = (*_NAMED_SETTERS, "setBody", "transform")
+_RESULT_OPTIONS = ("resultType", "resultQName")
+_ELEMENTS = re.compile(r"(?://?[\w:.-]+(?:\[[^\[\]]*\])*)+")
+
+
+@memoised
+def _lacks_saxon(semantics: Semantics, in_tests: bool) -> bool:
+    """Whether the whole class path is known, and has only the processors for XPath 1.0."""
+    if semantics.application.build is None or semantics.is_snippet:
+        return False
+    jars = semantics.jars(in_tests)
+    return jars.is_complete and not jars.has_package("net.sf.saxon")
+
+
+def _is_plain(expression: Expression) -> bool:
+    value = expression.text.value
+    is_known = COMPUTED not in value and not value.lstrip().startswith("resource:")
+    return is_known and xpath_error(value) is None
+
+
+def _has_result_type(expression: Expression, semantics: Semantics) -> bool:
+    if not expression.visit.step.options.keys().isdisjoint(_RESULT_OPTIONS):
+        return True
+    facts = semantics.facts_for(expression.text)
+    is_in_code = facts.uses_name("esultQName", "setResultType", "XPathLanguage")
+    return is_in_code or facts.sets_option("language.xpath.result")
+
+
+@also("invalid-xpath", only=["xpath"])
+def beyond_the_jdk(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
+    text, parent = expression.text, expression.visit.parent
+    if not _is_plain(expression):
+        return
+
+    if found := later_feature(text.value):
+        if _lacks_saxon(semantics, semantics.in_tests(text)):
+            at = text.part(*found.span(found.lastindex or 0))
+            message = f"{quoted(at.value)} is XPath 2.0, and the JDK has only XPath 1.0"
+            yield Finding(at, message, "add camel-saxon", subject=at.value)
+        return
+
+    kind = scalar_type(text.value) if parent and parent.step.name in _SETTERS else None
+    if kind and not _has_result_type(expression, semantics):
+        message = f"Camel asks XPath for nodes, but this expression gives a {kind}"
+        level = None if _lacks_saxon(semantics, semantics.in_tests(text)) else Level.WARNING
+        yield Finding(text, message, f"resultType: {kind}", level=level, subject=kind)
+
+
+@also("invalid-stylesheet", only=["xslt"])
+def stylesheet_beyond_the_jdk(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    from kit.semantics.xslt import later_xslt
+
+    name, path = endpoint.value_of("resourceUri"), _stylesheet(endpoint, semantics)
+    found = path and later_xslt(semantics.application.workspace, path)
+    if name and path and found and _lacks_saxon(semantics, semantics.in_tests(name)):
+        message = f"{quoted(path.name)} has {found[0]}, but the JDK has only XSLT 1.0"
+        level = None if found[1] else Level.WARNING
+        yield Finding(name, message, "use xslt-saxon", level=level, subject=name.value)
+
+
+def _stylesheet(endpoint: BoundEndpoint, semantics: Semantics) -> Path | None:
+    name = endpoint.value_of("resourceUri")
+    if name is None or semantics.is_snippet or endpoint.value_of("uriResolver"):
+        return None
+    return semantics.resources.find(name.value, semantics.in_tests(name))
+
+
+@rule("misread-xpath", Level.WARNING, only=["xpath"])
+def misread_xpath(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
+    """An XPath expression selects nothing, or gives elements where the route uses text.
+
+    Positions start at 1, and text needs quotes. After a `split`, the root is the element that
+    was split off. A name without a prefix never matches an element that a stylesheet has put in a
+    namespace. Without a `resultType`, an element becomes text with its tags.
+
+    ```yaml wrong
+    - from:
+        uri: file:orders
+        steps:
+          - setHeader: {name: id, xpath: /order/id}
+          - log: "Order ${header.id}"
+    ```
+    ```yaml right
+    - from:
+        uri: file:orders
+        steps:
+          - setHeader: {name: id, xpath: {expression: /order/id, resultType: String}}
+          - log: "Order ${header.id}"
+    ```
+    """
+    text, visit = expression.text, expression.visit
+    if not _is_plain(expression):
+        return
+
+    code = without_strings(text.value)
+    if found := re.search(r"\[0\]", code):
+        yield Finding(text.part(*found.span()), "positions in XPath start at 1", "[1]")
+    elif found := re.search(r"@[\w-]+ ?!?= ?([A-Za-z]\w*) ?(?:\]|$)", code):
+        message = f"without quotes, {quoted(found[1])} is the name of an element"
+        yield Finding(text.part(*found.span(1)), message, f"'{found[1]}'")
+    elif found := re.search(r"(?<!simple\(['\"])\$\{[^}]*\}", text.value):
+        if found.start() and "simple(" not in text.value:
+            message = f"{quoted(found[0])} is Simple, which XPath doesn't evaluate"
+            yield Finding(text.part(*found.span()), message, "read a header as $name")
+    elif visit.step.options.keys().isdisjoint(("source", "headerName")):
+        file = bound_file(visit.file, semantics)
+        yield from _wrong_root(text, code, visit, layout_of(file, semantics))
+        yield from _elements_as_text(expression, file, semantics)
+
+
+def _wrong_root(text: Text, code: str, visit: Visit, layout: Layout) -> Iterator[Finding]:
+    first = re.match(r"\s*(?:\w+\()?/(/?)([A-Za-z_][\w.-]*+)(?![:(])", code)
+    if first is None or "|" in code or (visit.parent is None):
+        return
+    owner = visit.parent
+    while owner.parent and not (owner.model and "disabled" in owner.model.options):
+        owner = owner.parent
+    earlier = (it for it in earlier_steps(owner, layout) if not leaves_the_body(it, layout))
+    source = next(earlier, None)
+    if source is None or (root := _root_after(source, visit, layout)) is None:
+        return
+
+    at, related = text.part(*first.span(2)), ((source.step.at, "the body comes from here"),)
+    if root[0] and not first[1]:
+        message = f"the root has the namespace {root[0]}, so {quoted(at.value)} needs a prefix"
+        yield Finding(at, message, "declare the namespace", subject=at.value, related=related)
+    elif not first[1] and root[1] != at.value:
+        message = f"the body's root is <{root[1]}>, so a path from /{at.value} selects nothing"
+        yield Finding(at, message, f"start at /{root[1]}", subject=at.value, related=related)
+
+
+def _root_after(source: Visit, user: Visit, layout: Layout) -> tuple[str, str] | None:
+    """Returns the namespace and the name of the root that a stylesheet or a `split` gives."""
+    semantics, endpoints = layout.semantics, layout.endpoints(source)
+    if len(endpoints) == 1 and endpoints[0].scheme in ("xslt", "xslt-saxon"):
+        from kit.semantics.xslt import written_root
+
+        path = _stylesheet(endpoints[0], semantics)
+        is_body = source.step.name == "to" and "variableReceive" not in source.step.options
+        return written_root(semantics.application.workspace, path) if path and is_body else None
+
+    around: Visit | None = user
+    while around and around is not source:
+        around = around.parent
+    language = layout.language(source) if around and source.step.name == "split" else None
+    path_text = language.step.value if language and language.step.name == "xpath" else None
+    if path_text is None or not _ELEMENTS.fullmatch(path_text.value):
+        return None
+    last = re.sub(r"\[[^\[\]]*\]", "", path_text.value).rpartition("/")[2]
+    return None if ":" in last or last.startswith(".") else ("", last)
+
+
+def _elements_as_text(
+    expression: Expression, file: BoundFile, semantics: Semantics
+) -> Iterator[Finding]:
+    text, setter = expression.text, expression.visit.parent
+    name = setter.step.options.get("name") if setter else None
+    if setter is None or name is None or setter.step.name not in _NAMED_SETTERS:
+        return
+    if not _ELEMENTS.fullmatch(text.value.strip()) or _has_result_type(expression, semantics):
+        return
+
+    kind = _NAMED_SETTERS[setter.step.name]
+    uses = _uses_as_text(kind, name.value, setter, file, semantics)
+    use = name if name.value == "CamelFileName" else next(uses, None)
+    if use:
+        message = f"{quoted(name.value)} gets elements, which become text with their tags"
+        related = ((use, "it is used as text here"),)
+        yield Finding(text, message, "resultType: String", subject=name.value, related=related)
+
+
+def _uses_as_text(
+    kind: str, name: str, setter: Visit, file: BoundFile, semantics: Semantics
+) -> Iterator[Text]:
+    """Yields the later reads in the route, except those that build XML or call a method."""
+    for each in file.expressions:
+        if each.visit.route is not setter.route or each.visit.order <= setter.order:
+            continue
+        parent = each.visit.parent
+        if each.language == kind and each.text.value == name:
+            if parent and parent.step.name == "javaCode":
+                yield each.text
+        elif each.language in SIMPLE_LANGUAGES:
+            for read in simple_of(each, semantics).functions:
+                is_whole = read.end - read.start == len(each.text.value)
+                is_text = is_predicate(each) or not (is_whole or "<" in each.text.value)
+                if read.name == kind and read.argument == name and is_text:
+                    yield each.text.part(read.start, read.end)
+
+    for endpoint in file.endpoints:
+        uri, visit = endpoint.endpoint.uri, endpoint.endpoint.visit
+        if visit.route is setter.route and f"${{{kind}.{name}}}" in uri.value:
+            yield uri

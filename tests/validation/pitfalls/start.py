@@ -1,0 +1,60 @@
+"""Routes that compile, but that Camel refuses to start."""
+
+from tests.validation.pitfalls.case import error
+
+IDLE = 'IN.log("a");'
+
+
+def step(rule, text):
+    return error(rule, f'IN{text}.log("a");')
+
+
+def consumer(rule, *uris):
+    return error(rule, IDLE + "".join(f'from("{uri}").log("a");' for uri in uris))
+
+
+CASES = {
+    "pool above the default": step("conflicting-options", ".threads(30«¦, 40»)"),
+    "pool below the default": step(
+        "conflicting-options", ".threads()«¦.poolSize(2)».maxPoolSize(5)"
+    ),
+    "period of 0": step("invalid-value", ".throttle(5).timePeriodMillis(«0¦1»)"),
+    "permissions": step("invalid-value", '.to("file:target/out?chmod=«rwx¦700»")'),
+    "block and discard": error(
+        "conflicting-options",
+        'IN.to("seda:a?blockWhenFull=true«&discardWhenFull=true¦»"); from("seda:a").log("a");',
+    ),
+    "two sizes": error(
+        "conflicting-options", 'IN.to("seda:a?size=«20¦10»"); from("seda:a?size=10").log("a");'
+    ),
+    "no consumers": consumer("invalid-value", "seda:a?concurrentConsumers=«0¦1»"),
+    "too many consumers": consumer("conflicting-options", "seda:a?concurrentConsumers=«600¦2»"),
+    "time of day": consumer("invalid-value", "timer:a?time=«¦2099-01-01T»10:00:00"),
+    "lock without a repository": consumer(
+        "conflicting-options", "file:in?readLock=«idempotent¦none»"
+    ),
+    "backoff": consumer(
+        "conflicting-options", "file:in?backoffMultiplier=3«¦&backoffIdleThreshold=1»"
+    ),
+    "cron without a scheduler": consumer(
+        "conflicting-options", "file:in?«¦scheduler=quartz&»scheduler.cron=0+0+0+*+*+?"
+    ),
+    "scheduler without a cron": consumer(
+        "conflicting-options", "file:in?scheduler=quartz«¦&scheduler.cron=0+0+0+*+*+?»"
+    ),
+    "sorting": consumer("invalid-simple", "file:in?sortBy=«¦file:»name"),
+    "filter": consumer("invalid-simple", "file:in?filterFile=«*.txt¦${file:size} > 0»"),
+    "range of weekdays": consumer("invalid-cron", "quartz:a?cron=0+0+12+?+*+«0¦1»-5"),
+    "step of minutes": consumer("invalid-cron", "quartz:a?cron=0+0/«90¦30»+*+*+*+?"),
+    "one trigger twice": consumer(
+        "conflicting-options", "quartz:a?cron=0+0+1+*+*+?", "quartz:«a¦b»?cron=0+0+2+*+*+?"
+    ),
+    "timeout of Camel 3": error(
+        "unknown-option",
+        IDLE + 'from("direct:a").to("http://localhost:1/a?httpClient.«socket¦response»Timeout=5");',
+    ),
+    "status range": error(
+        "invalid-value",
+        IDLE + 'from("direct:a").to("http://localhost:1?okStatusCodeRange=«2xx¦200»");',
+    ),
+}
