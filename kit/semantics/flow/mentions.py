@@ -58,7 +58,7 @@ def may_be_set_by_code(part: Part, name: str, at: Text, semantics: Semantics, kn
     in_scripts = (
         *(f"{entries}[{quote}{name}{quote}]" for quote in "'\""),
         *(f"{setter}({quote}{name}" for quote in ("'", '"', "")),
-        *(f"{entries}.{name} =", f"{entries}.put(", f"/{{{name}}}"),
+        *(f"{entries}.{name} =", f"{entries}.put("),
     )
     return (
         is_named_in_code(name, at, semantics, known)

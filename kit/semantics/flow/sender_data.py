@@ -101,7 +101,10 @@ def _is_sent(part: Part, name: str, state: State, semantics: Semantics) -> bool:
         lower.startswith(_CAMELS_HEADERS) and not lower.startswith(_SENT_HEADERS)
     ):
         return False
-    return state.headers.others is not Others.CODE or not semantics.facts.calls("setHeader", name)
+    # Code on the way, or the route that has put the message on a queue, may have set it.
+    may_be_own = state.headers.others is Others.CODE or state.is_called
+    facts = semantics.facts
+    return not (may_be_own and (facts.calls("setHeader", name) or facts.has_constant(name)))
 
 
 def _is_harmless(function: Function) -> bool:

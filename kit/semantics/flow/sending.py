@@ -35,7 +35,10 @@ def _send(follower: Follower, visit: Visit, endpoint: BoundEndpoint, state: Stat
         end = _call(follower, visit, endpoint, address, given)
     else:
         end = produced(endpoint, visit, given, follower.semantics)
-    return replace(end, pattern=state.pattern) if end and pattern else end
+    if end is None or end.pattern is state.pattern:
+        return end
+    # Whether a pattern that the called route sets lasts beyond the call depends on the release.
+    return replace(end, pattern=state.pattern if pattern else state.pattern.joined(end.pattern))
 
 
 def _call(

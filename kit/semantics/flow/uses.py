@@ -140,7 +140,7 @@ def _of_read(
 ) -> Use:
     """Mirrors ExpressionBuilder.headerExpression, which falls back on an exchange property."""
     name = read.name.becomes(as_camel_reads(read.name.value, semantics.catalog))
-    path = read.function.argument if read.function else ""
+    path = read.function.argument.strip("[]'\"") if read.function else ""
     path = path if path.startswith(f"{name.value}.") else ""
     also_in = (Part.PROPERTY,) if read.part is Part.HEADER and "(" not in path else ()
     return Use(read.part, name, visit, also_in, path, is_optional, failure)

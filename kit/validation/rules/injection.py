@@ -87,13 +87,13 @@ def endpoint_injection(file: BoundFile, semantics: Semantics) -> Iterator[Findin
 
     ```yaml wrong
     - from:
-        uri: platform-http:/fetch
+        uri: kafka:fetch
         steps:
           - toD: https://${header.host}/status
     ```
     ```yaml right
     - from:
-        uri: platform-http:/fetch
+        uri: kafka:fetch
         steps:
           - toD: https://status.example.org/?host=${header.host}
     ```

@@ -81,6 +81,7 @@ def _is_thrown_away(producer: Visit, layout: Layout) -> bool:
     for visit in (each for each in steps if each.order > producer.order):
         language = layout.language(visit)
         text = language.step.value.value if language and language.step.value else ""
+        text += layout.option(visit, "message") or ""
         is_plain = language is not None and language.step.name in ("constant", "simple")
         if visit.step.name in ("setBody", "transform"):
             return is_plain and "body" not in text
