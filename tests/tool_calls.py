@@ -114,6 +114,8 @@ ON_THE_CATALOG = [
          lambda it: "split" in names(it["eips"])),
     Call("camel_catalog_eip_doc", {"eip": "aggregate"},
          lambda it: "completionSize" in names(it["options"])),
+    Call("camel_catalog_properties", {"group": "camel.health"},
+         lambda it: "exposureLevel" in names(it["options"])),
     Call("camel_catalog_verify", {"items": ["kafka", "kafak"]},
          lambda it: names(it["records"], "status") == ["VERIFIED", "NOT_FOUND"], "NOT_FOUND"),
     Call("camel_component_properties", {"component": "seda"},

@@ -51,7 +51,7 @@ _SECTIONS = {
 
 
 def documentation(result: Json) -> Iterator[str]:
-    yield from _wrapped(f"{result['name']}: {result['description']}")
+    yield from _wrapped(f"{result['name']}: {result.get('description', '')}")
     facts = {title: result.get(field) for field, title in _FACTS.items()}
     facts["Notes"] = [note for field, note in _NOTES.items() if result.get(field)]
     facts["Dependency"] = ":".join(
@@ -59,13 +59,19 @@ def documentation(result: Json) -> Iterator[str]:
     )
     facts["YAML keys"] = result.get("yaml", {}).get("keys")
     facts |= {f"API {name}": methods for name, methods in result.get("apis", {}).items()}
+    facts["More APIs"] = result.get("omitted", {}).get("apis")
     for title, value in facts.items():
         if value:
             text = value if isinstance(value, str) else ", ".join(value)
             yield from _wrapped(text, first=f"  {one_line(title):11} ", rest=" " * 14)
 
+    if "example" in result:
+        yield from ("", "Example", *(f"  {line}".rstrip() for line in example(result["example"])))
+
     for field, title in _SECTIONS.items():
-        omitted = result.get("omitted", {}).get(field)
+        omitted = list(result.get("omitted", {}).get(field, ()))
+        if unnamed := max(result.get("omittedCounts", {}).get(field, 0) - len(omitted), 0):
+            omitted.append(f"{unnamed} more")
         if result.get(field) or omitted:
             yield from ("", title)
         for item in result.get(field, ()):
@@ -73,6 +79,11 @@ def documentation(result: Json) -> Iterator[str]:
             yield from _wrapped(item["description"], first=" " * 6, rest=" " * 6)
         if omitted:
             yield from _wrapped(f"With --all: {', '.join(omitted)}", first="  ", rest="    ")
+
+
+def example(shown: Json) -> list[str]:
+    imports = [f"// import {name};" for name in shown.get("imports", ())]
+    return [*imports, *shown["code"].splitlines()]
 
 
 def entries(items: Sequence[Json]) -> Iterator[str]:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from kit.project.application import Application
 from kit.project.binding import Binding, BindingRequest
+from kit.project.discovery import listed_application
+from kit.project.layout import root_of
 from kit.project.project import Project
 
 
@@ -21,6 +23,16 @@ def applications_at(binding: Binding, project: Project, path: str | None) -> lis
 
     request = BindingRequest(binding.runtime, binding.camel_version, binding.platform_bom)
     return project.applications(request, str(place))
+
+
+def applications_around(binding: Binding, project: Project, path: str | None) -> list[Application]:
+    """Returns the applications at the path, or the one that a new file there would belong to."""
+    place = nearest_existing(project, path)
+    if (found := applications_at(binding, project, path)) or not place.is_relative_to(project.root):
+        return found
+
+    root = root_of(place.parent if project.workspace.is_file(place) else place, project.workspace)
+    return [listed_application(root, BindingRequest(), project.repositories)]
 
 
 def only_application(binding: Binding, project: Project, path: str | None) -> Application | None:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, get_type_hints
 from msgspec import Meta
 
 from kit.project.binding import Runtime
+from kit.tools.abridging import Abridged
 from kit.tools.arguments import Parameter, input_schema
 from kit.tools.evidence import Result
 from kit.tools.schemas import result_schema
@@ -98,10 +99,12 @@ class Tool:
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
-        """The function's own parameters, followed by those that choose a binding."""
+        """The function's own parameters, followed by those that the registry handles."""
         gained: dict[str, Any] = dict(_REQUEST_PARAMETERS) if self.takes_request else {}
         if self.is_bound:
             gained["path"] = str
+        if issubclass(self._hints["return"], Abridged):
+            gained["full"] = bool
         return (
             *self.own_parameters.values(),
             *(

@@ -10,6 +10,7 @@ from kit.errors import KitError, UsageError, described
 from kit.project.binding import Binding, BindingRequest, BindingSource, Runtime, binding_request
 from kit.project.project import Project
 from kit.secrets.masking import masked_message
+from kit.tools.abridging import Abridged, abridged
 from kit.tools.arguments import checked
 from kit.tools.definition import Injected, Server, Tool
 from kit.tools.evidence import PathBinding, Result, Status
@@ -25,8 +26,10 @@ def invoke(
     """Returns the tool's result. The only exception is a UsageError for bad arguments."""
     project.refresh()
     supplied: dict[Injected, Any] = {Injected.PROJECT: project}
+    values: dict[str, Any] = {}
     try:
-        result = _run(tool, checked(tool.name, tool.parameters, arguments), supplied, flags)
+        values = checked(tool.name, tool.parameters, arguments)
+        result = _run(tool, values, supplied, flags)
     except NoAnswerError as error:
         result = error.result
     except UsageError as error:
@@ -34,7 +37,8 @@ def invoke(
     except Exception as error:
         result = Result(status=Status.UNVERIFIED, reason=_reason(tool, error))
 
-    return cleaned(_with_evidence(result, supplied), tool.verbatim)
+    result = cleaned(_with_evidence(result, supplied), tool.verbatim)
+    return abridged(result) if isinstance(result, Abridged) and not values.get("full") else result
 
 
 def _run(

@@ -8,9 +8,14 @@ from msgspec import Meta
 
 from kit.tools.evidence import Result
 
-RESULT_BYTES = 16_000
-LIST_BYTES = RESULT_BYTES - 2_000
+RESULT_BYTES = 5_800
+"""The size of a default result, which is about 1,500 tokens."""
+
+LIST_BYTES = RESULT_BYTES - 700
 """The space for a result's lists. The rest is reserved for its other fields."""
+
+FILE_BYTES = 14_000
+"""The space for a generated file. It is larger, since a part of a file is of no use."""
 
 Limit = Annotated[int, Meta(ge=0)]
 Offset = Annotated[int, Meta(ge=0)]
@@ -58,14 +63,19 @@ def page(
 def _fitting(items: Sequence[object], budget: int) -> int:
     """Counts the items that fit. The count is at least one, so that paging always advances."""
     for count, item in enumerate(items):
-        try:
-            budget -= len(msgspec.json.encode(item)) + 1
-        except UnicodeEncodeError:
-            # A file's name can hold lone surrogates, which are only removed from the result.
-            budget -= len(ascii(item))
+        budget -= size_of(item) + 1
         if budget < 0:
             return max(count, 1)
     return len(items)
+
+
+def size_of(value: object) -> int:
+    """Returns the number of bytes of the value's JSON."""
+    try:
+        return len(msgspec.json.encode(value))
+    except UnicodeEncodeError:
+        # A file's name can hold lone surrogates, which are only removed from the result.
+        return len(ascii(value))
 
 
 class PagedResult(Result, frozen=True, kw_only=True):
@@ -96,7 +106,7 @@ class GeneratedFile(Result, frozen=True, kw_only=True):
 
 
 def file_fields(
-    name: str, text: str, limit: int | None, offset: int, budget: int
+    name: str, text: str, limit: int | None, offset: int, budget: int = FILE_BYTES
 ) -> dict[str, Any]:
     """Returns the fields of a `GeneratedFile`, with the text in the field `name`.
 

@@ -24,6 +24,7 @@ _MODULES_BY_PREFIX = {
     "camel_catalog_component_": "camel.catalog_components",
     "camel_catalog_example": "camel.catalog_examples",
     "camel_catalog_kamelet": "camel.catalog_kamelets",
+    "camel_catalog_properties": "camel.catalog_properties",
     "camel_catalog_verify": "camel.catalog_verify",
     "camel_catalog_": "camel.catalog_models camel.catalog_lists",
     "camel_component_properties": "camel.catalog_components",
@@ -49,6 +50,7 @@ def tool(
     Its parameters are the tool's arguments, except those that the registry fills by type. A
     `Catalog` or a `Binding` binds the tool: it gains `runtime`, `camelVersion`, `platformBom`
     and `path`. A `BindingRequest` adds the first three. A `Project` is passed through.
+    A tool whose result is `Abridged` gains `full`.
 
     `verbatim` names the result's fields that keep their control characters, for conversions.
     """

@@ -23,7 +23,7 @@ from kit.validation.report import (
 from kit.validation.snippets import CheckedSnippet, check_snippet
 
 _MAX_CANDIDATES = 10
-_COVERAGE_BYTES = 1_000
+_COVERAGE_BYTES = 400
 _ABSENT = frozenset(
     {"unknown-component", "unknown-language", "unknown-data-format", "unknown-kamelet"}
 )
@@ -62,7 +62,7 @@ def verdict_fields(
     findings: Sequence[ReportedFinding],
     limit: int | None = None,
     offset: int = 0,
-    budget: int = 12_000,
+    budget: int = 4_000,
     coverage: Coverage | None = None,
 ) -> dict[str, Any]:
     """Returns the fields of a `Verdict`."""

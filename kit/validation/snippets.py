@@ -106,6 +106,20 @@ def check_snippet(
     return checked
 
 
+def check_saved(
+    file: Path, application: Application, catalog: Catalog, repositories: Repositories, base: Path
+) -> CheckedSnippet | None:
+    """Checks one file with all of its application. Returns None if that has no routes from it."""
+    semantics = Semantics(replace(application, selected=(file,)), catalog, repositories)
+    if not any(each.source.path == file and each.steps for each in semantics.contents.files):
+        return None
+
+    checked = check(semantics, base)
+    findings = sorted(checked.findings, key=lambda it: (it.level is not Level.ERROR, it.line))
+    whole = semantics.once(whole_application)
+    return CheckedSnippet(tuple(findings), checked.coverage, semantics, whole, 0)
+
+
 def without_files(catalog: Catalog) -> Application:
     """Returns an empty application, for a snippet that belongs to no project."""
     return Application(Path("snippet"), catalog.binding, Workspace(Path("snippet")))

@@ -24,6 +24,7 @@ from kit.cli.options import (
 )
 from kit.cli.output import EXIT_CODES, print_json
 from kit.errors import UsageError
+from kit.routes.model import Dsl
 from kit.tools.evidence import Status
 
 app = typer.Typer(help=__doc__, no_args_is_help=True)
@@ -35,12 +36,14 @@ class Kind(StrEnum):
     LANGUAGE = "language"
     EIP = "eip"
     KAMELET = "kamelet"
+    PROPERTIES = "properties"
 
 
 def _kind_named(word: str) -> Kind:
     """Accepts the plural too, as in `kit catalog list data-formats`."""
     try:
-        return Kind(word.lower().replace("-", "").removesuffix("s"))
+        name = word.lower().replace("-", "")
+        return Kind.PROPERTIES if name.startswith("propert") else Kind(name.removesuffix("s"))
     except ValueError:
         raise UsageError(f"'{word[:100]}' is not one of {', '.join(Kind)}") from None
 
@@ -52,31 +55,35 @@ _KINDS = f"One of {', '.join(Kind)}."
 @with_options(BindingOptions)
 def show(
     options: BindingOptions,
-    name: Annotated[str, typer.Argument(help="Such as kafka, split, csv or simple.")],
+    name: Annotated[str, typer.Argument(help="Such as kafka, split, csv or camel.main.")],
     kind: Annotated[
         str | None, typer.Option(help=f"{_KINDS} By default, all kinds are tried.")
     ] = None,
     option: Annotated[str, typer.Option(help="Show only options whose name contains this.")] = "",
     all_: Annotated[bool, typer.Option("--all", help="Show every option and header.")] = False,
+    dsl: Annotated[
+        Dsl | None, typer.Option(help="The DSL of the example. By default, the project's.")
+    ] = None,
     output: ResultFormatOption = Format.TEXT,
     path: PathOption = None,
 ) -> None:
-    """Show a component, data format, language, EIP or Kamelet, with its options."""
+    """Show a component, data format, language, EIP, Kamelet or group of properties."""
     if not name.strip():
         raise UsageError("the name is empty")
     tools = Tools(path, options)
 
     def documentation(kind: Kind) -> Json:
-        arguments = {
-            kind.value: name,
-            "optionsFilter": option,
-            "includeOptions": "all" if all_ else None,
-        }
-        headers = {"includeHeaders": all_} if kind is Kind.COMPONENT else {}
-        return tools.call(f"camel_catalog_{kind}_doc", **arguments, **headers)
+        arguments: Json = {"optionsFilter": option, "includeOptions": "all" if all_ else None}
+        if kind is Kind.PROPERTIES:
+            return tools.call("camel_catalog_properties", group=name, **arguments)
 
-    if kind:
-        found = _kind_named(kind)
+        arguments[kind.value] = name
+        arguments["includeHeaders"] = all_ if kind is Kind.COMPONENT else None
+        arguments["dsl"] = None if kind is Kind.KAMELET else dsl
+        return tools.call(f"camel_catalog_{kind}_doc", **arguments)
+
+    if kind or name.startswith("camel."):
+        found = _kind_named(kind or Kind.PROPERTIES)
         result = documentation(found)
     else:
         found, result = _find_in_any_kind(name, documentation, tools)
@@ -101,8 +108,12 @@ def list_(
     """List all the components, or all of another kind."""
     tools = Tools(path, options)
     listed = _kind_named(kind)
-    if label and listed in (Kind.DATA_FORMAT, Kind.LANGUAGE):
+    if label and listed in (Kind.DATA_FORMAT, Kind.LANGUAGE, Kind.PROPERTIES):
         raise UsageError("--label is for components, EIPs and Kamelets")
+
+    if listed is Kind.PROPERTIES:
+        result = tools.call("camel_catalog_properties", includeOptions="all")
+        finish(result, output, catalog_text.entries(result.get("groups", ())))
 
     narrowed = {"type" if listed is Kind.KAMELET else "label": label}
     result = tools.call(f"camel_catalog_{listed}s", limit=EVERYTHING, **narrowed)
@@ -122,6 +133,11 @@ def search(
     """Search the components or another kind of entry. The best match comes first."""
     tools = Tools(path, options)
     searched = _kind_named(kind)
+    if searched is Kind.PROPERTIES:
+        arguments = {"optionsFilter": "".join(words), "includeOptions": "all"}
+        result = tools.call("camel_catalog_properties", **arguments)
+        finish(result, output, catalog_text.entries(result.get("options", ())))
+
     result = tools.call(f"camel_catalog_{searched}s", filter=" ".join(words), limit=limit)
     finish(result, output, _entries(result, searched))
 

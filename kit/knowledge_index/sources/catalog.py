@@ -67,6 +67,17 @@ def collect_pages(version: str, name: str, repositories: Repositories) -> None:
     store(Collection(name, origin, version, provenance=catalog.provenance[0]), pages)
 
 
+def pages_about(entry: Entry, catalog: Catalog) -> list[Page]:
+    """Reads an entry's page from the jar, without its option tables. Before 4.22 there is none."""
+    artifact = re.sub("^camel-(quarkus-)?|-starter$", "", entry.artifact_id)
+    # Jackson's formats have a page for each of its major versions.
+    stems = dict.fromkeys((entry.name, f"{entry.name}2", artifact))
+    names = [f"{_DOCS}{stem}{_SUFFIXES[entry.kind]}.adoc" for stem in stems]
+    with jars.opened(catalog.jar) as jar:
+        texts = {it: jar.read(it).decode(errors="replace") for it in names if it in jar.NameToInfo}
+    return [read_asciidoc(name, text, partial(_include, None)) for name, text in texts.items()]
+
+
 def collect_advisories(version: str, name: str, repositories: Repositories) -> None:
     catalog = plain_catalog(version, repositories)
     data = catalog.document("advisories/camel-security-advisories.json")

@@ -7,7 +7,9 @@ from msgspec import Meta, field
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind, Option
 from kit.catalog_data.lookup import look_up
+from kit.project.project import Project
 from kit.record import Record
+from kit.routes.model import Dsl
 from kit.tools.camel.catalog_options import (
     Documentation,
     Include,
@@ -21,11 +23,15 @@ from kit.tools.camel.catalog_options import (
     rank_of,
 )
 from kit.tools.evidence import Quoted, Result
+from kit.tools.examples import Example, example_of
+from kit.tools.paging import size_of
 from kit.tools.registry import Server, tool
 from kit.tools.results import from_attributes, unverified
 
 # Most options exist on both the component and the endpoint, so the second list is cut first.
 _SECOND_PLACE = 12
+_LAST_PLACE = 200
+_API_BYTES = 1_200
 
 
 class HeaderDoc(Record, frozen=True):
@@ -56,6 +62,7 @@ class ComponentDoc(Documentation, frozen=True, kw_only=True):
     component_options: tuple[OptionDoc, ...]
     headers: tuple[HeaderDoc, ...] | None = None
     apis: Annotated[dict[str, tuple[str, ...]], Meta(description="Each API's methods.")] = {}
+    example: Example | None = None
 
 
 class MavenDependency(Result, frozen=True, kw_only=True):
@@ -102,12 +109,15 @@ class ComponentProperties(Documentation, frozen=True, kw_only=True):
 @tool("camel_catalog_component_doc", server=Server.CAMEL, tags=("catalog",))
 def component_doc(
     catalog: Catalog,
+    project: Project,
     component: str,
     options_filter: OptionsFilter = "",
     include_options: Include | None = None,
     include_headers: bool = False,
+    dsl: Dsl | None = None,
+    path: str | None = None,
 ) -> ComponentDoc:
-    """A component's URI syntax and options: by default the common ones, the rest by name."""
+    """A component's URI syntax, an example, and its options: the common ones, the rest by name."""
     lookup = look_up(catalog, Kind.COMPONENT, component.strip())
     entry = found_entry(lookup)
 
@@ -117,7 +127,10 @@ def component_doc(
     )
     lists = {
         "endpoint_options": selection.options(entry.options),
-        "component_options": selection.options(entry.component_options, _SECOND_PLACE),
+        "component_options": [
+            item._replace(rank=_LAST_PLACE) if item.record.name in entry.options else item
+            for item in selection.options(entry.component_options, _SECOND_PLACE)
+        ],
     }
     if include_headers:
         docs = (
@@ -125,9 +138,21 @@ def component_doc(
         )
         lists["headers"] = [Item(each, -1) for each in docs]
 
+    # The methods of many APIs don't fit. The filter picks APIs as it picks options.
     apis = {name: tuple(api.methods) for name, api in entry.apis.items()}
+    if include_options is not Include.ALL and size_of(apis) > _API_BYTES:
+        asked = selection.matching(entry.apis) if options_filter else ()
+        apis = {api.name: apis[api.name] for api in asked}
+    left_out = tuple(name for name in entry.apis if name not in apis)
     return selection.fitted(
-        ComponentDoc, entry, lists, **evidence_of(lookup), headers=None, apis=apis
+        ComponentDoc,
+        entry,
+        lists,
+        **evidence_of(lookup),
+        headers=None,
+        apis=apis,
+        omitted={"apis": left_out} if left_out else {},
+        example=example_of(entry, dsl, catalog, project, path),
     )
 
 

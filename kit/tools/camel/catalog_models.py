@@ -8,7 +8,9 @@ from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Function, Kind
 from kit.catalog_data.lookup import Lookup, look_up, look_up_eip
 from kit.errors import UnavailableError
+from kit.project.project import Project
 from kit.record import Record
+from kit.routes.model import Dsl
 from kit.tools.camel.catalog_options import (
     Documentation,
     Include,
@@ -21,6 +23,7 @@ from kit.tools.camel.catalog_options import (
     found_entry,
 )
 from kit.tools.evidence import Quoted
+from kit.tools.examples import Example, example_of
 from kit.tools.registry import Server, tool
 from kit.tools.results import from_attributes
 
@@ -41,6 +44,7 @@ class DataFormatDoc(Documentation, frozen=True, kw_only=True):
     jvm_only: JvmOnly = False
     model_name: Annotated[str, Meta(description="Its key in YAML and its element in XML.")]
     options: tuple[OptionDoc, ...]
+    example: Example | None = None
 
 
 class ParameterDoc(Record, frozen=True):
@@ -92,32 +96,42 @@ class EipDoc(Documentation, frozen=True, kw_only=True):
     options: tuple[OptionDoc, ...]
     exchange_properties: tuple[str, ...] = ()
     yaml: YamlShape | None = None
+    example: Example | None = None
 
 
 @tool("camel_catalog_dataformat_doc", server=Server.CAMEL, tags=("catalog",))
 def data_format_doc(
     catalog: Catalog,
+    project: Project,
     dataformat: str,
     options_filter: OptionsFilter = "",
     include_options: Include | None = None,
+    dsl: Dsl | None = None,
+    path: str | None = None,
 ) -> DataFormatDoc:
-    """A data format's options and dependency."""
+    """A data format's options and dependency, with an example."""
     lookup = look_up(catalog, Kind.DATA_FORMAT, dataformat.strip())
     entry = found_entry(lookup)
 
     selection = Selection.of(options_filter, include_options)
     lists = {"options": selection.options(entry.options)}
-    return selection.fitted(DataFormatDoc, entry, lists, **_heading(catalog, lookup))
+    example = example_of(entry, dsl, catalog, project, path)
+    return selection.fitted(
+        DataFormatDoc, entry, lists, **_heading(catalog, lookup), example=example
+    )
 
 
 @tool("camel_catalog_language_doc", server=Server.CAMEL, tags=("catalog",))
 def language_doc(
     catalog: Catalog,
+    project: Project,
     language: str,
     options_filter: OptionsFilter = "",
     include_options: Include | None = None,
+    dsl: Dsl | None = None,
+    path: str | None = None,
 ) -> LanguageDoc:
-    """A language's options and dependency, and Simple's functions and operators."""
+    """A language's options, dependency and example, and Simple's functions and operators."""
     lookup = look_up(catalog, Kind.LANGUAGE, language.strip())
     entry = found_entry(lookup)
 
@@ -132,17 +146,21 @@ def language_doc(
         "functions": functions,
         "operators": operators,
     }
-    return selection.fitted(LanguageDoc, entry, lists, **_heading(catalog, lookup))
+    example = example_of(entry, dsl, catalog, project, path)
+    return selection.fitted(LanguageDoc, entry, lists, **_heading(catalog, lookup), example=example)
 
 
 @tool("camel_catalog_eip_doc", server=Server.CAMEL, tags=("catalog",))
 def eip_doc(
     catalog: Catalog,
+    project: Project,
     eip: str,
     options_filter: OptionsFilter = "",
     include_options: Include | None = None,
+    dsl: Dsl | None = None,
+    path: str | None = None,
 ) -> EipDoc:
-    """An EIP's options and its shape in YAML, by name or alias."""
+    """An EIP's options, its shape in YAML and an example, by name or alias."""
     lookup = look_up_eip(catalog, eip.strip())
     entry = found_entry(lookup)
 
@@ -154,6 +172,7 @@ def eip_doc(
         **evidence_of(lookup),
         exchange_properties=tuple(entry.exchange_properties),
         yaml=yaml_shape(catalog, entry),
+        example=example_of(entry, dsl, catalog, project, path),
     )
 
 

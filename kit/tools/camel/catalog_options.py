@@ -5,18 +5,22 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import Annotated, Any, NamedTuple, TypeVar
 
-from msgspec import Meta, json
+from msgspec import Meta
 from msgspec.structs import replace
 
 from kit.catalog_data.entries import Entry, Option
 from kit.catalog_data.lookup import Lookup
 from kit.record import Record
 from kit.spellings import bare
-from kit.tools.evidence import Quoted, Result, Status
-from kit.tools.paging import LIST_BYTES
+from kit.tools.abridging import Partial
+from kit.tools.evidence import Quoted, Status
+from kit.tools.paging import LIST_BYTES, page, size_of
 from kit.tools.results import NoAnswerError, from_attributes
 
 _SHORT_CHARACTERS = 160
+_SHARE_OF_NAMES = 0.6
+"""The most of the space that goes to the names of items that have no record."""
+
 # The full stop comes first, so that the search can skip to each one.
 _SENTENCE_END = re.compile(r"\.(?<!e\.g\.)(?<!i\.e\.)\s")
 
@@ -47,10 +51,10 @@ class OptionDoc(Record, frozen=True, kw_only=True):
     """It is only set if `type` is object."""
 
 
-class Documentation(Result, frozen=True, kw_only=True):
+class Documentation(Partial, frozen=True, kw_only=True):
     omitted: Annotated[
         dict[str, tuple[str, ...]],
-        Meta(description="For each list, the names left out by includeOptions or for size."),
+        Meta(description="For each list, the names left out, as far as they fit."),
     ] = {}
     shortened: Annotated[
         bool, Meta(description="Descriptions are cut to their first sentence, for size.")
@@ -111,21 +115,10 @@ class Selection(Record, frozen=True):
             note = "it exists, but no option's name matches the filter"
             result = replace(result, reason=f"{result.reason}; {note}" if result.reason else note)
 
-        whole = _filled(result, lists, shortened=False)
-        if self.include is Include.ALL or _size(whole) <= LIST_BYTES:
+        whole = _filled(result, lists)
+        if self.include is Include.ALL or size_of(whole) <= LIST_BYTES:
             return whole
-
-        # Every item is listed by name. The best ranked ones get a full record while space lasts.
-        chosen = {field: [Item(it.record, 0, False) for it in lists[field]] for field in lists}
-        room = LIST_BYTES - _size(_filled(result, chosen, shortened=True))
-        places = [(field, at) for field in lists for at, it in enumerate(lists[field]) if it.wanted]
-        for field, at in sorted(places, key=lambda place: lists[place[0]][place[1]].rank):
-            record = _shortened(lists[field][at].record)
-            cost = _size(record) - _size(record.name)
-            if cost <= room:
-                room -= cost
-                chosen[field][at] = Item(record, 0)
-        return _filled(result, chosen, shortened=True)
+        return _cut(replace(result, shortened=True), lists)
 
 
 def evidence_of(lookup: Lookup) -> dict[str, Any]:
@@ -156,22 +149,66 @@ def rank_of(option: Option) -> int:
     # Everyday options have short names (`groupId`), and tuning knobs long ones with a default.
     is_knob = option.default_value is not None and not option.enum
     is_one_sided = option.group not in ("", "common")
-    return len(option.name) + 8 * is_knob + 5 * is_one_sided + 100 * (not _is_common(option))
+    return (
+        len(option.name)
+        + 8 * (is_knob or option.type == "object")
+        + 5 * is_one_sided
+        + 100 * (not _is_common(option))
+    )
 
 
 def _is_common(option: Option) -> bool:
     return not (option.deprecated or "advanced" in option.labels or "advanced" in option.group)
 
 
-def _filled(result: D, lists: Mapping[str, Sequence[Item]], shortened: bool) -> D:
+def _cut(result: D, lists: Mapping[str, Sequence[Item]]) -> D:
+    """Gives the best ranked items a short record, and lists the next ones by name."""
+    places = [(field, at) for field, items in lists.items() for at in range(len(items))]
+    ranked = {place: lists[place[0]][place[1]] for place in places}
+    places.sort(key=lambda place: ranked[place].rank)
+
+    room = LIST_BYTES - size_of(_filled(result, dict.fromkeys(lists, ()), lists))
+    room -= sum(len(field) + 6 for field in lists)  # The keys of `omitted`.
+    names = [ranked[place].record.name for place in places]
+    for_names = min(size_of(names), int(room * _SHARE_OF_NAMES))
+
+    chosen = {}
+    for place in places:
+        record = _shortened(ranked[place].record)
+        if ranked[place].wanted and size_of(record) < room - for_names:
+            room -= size_of(record) + 1
+            chosen[place] = Item(record, 0)
+
+    rest = [place for place in places if place not in chosen]
+    named = page([ranked[place].record.name for place in rest], budget=room).items
+    chosen |= {place: Item(ranked[place].record, 0, False) for place in rest[: len(named)]}
+
+    kept: dict[str, list[Item]] = {field: [] for field in lists}
+    for (field, _), item in sorted(chosen.items(), key=lambda each: each[0]):
+        kept[field].append(item)
+    return _filled(result, kept, lists)
+
+
+def _filled(
+    result: D,
+    lists: Mapping[str, Sequence[Item]],
+    whole: Mapping[str, Sequence[Item]] | None = None,
+) -> D:
+    """Puts the lists into the result, and says what they lack of the `whole` lists."""
     wire_names = dict(zip(result.__struct_fields__, result.__struct_encode_fields__, strict=True))
     kept = {field: tuple(it.record for it in items if it.wanted) for field, items in lists.items()}
-    omitted = {
+    omitted = result.omitted | {
         wire_names[field]: names
         for field, items in lists.items()
         if (names := tuple(it.record.name for it in items if not it.wanted))
     }
-    return replace(result, **kept, omitted=omitted, shortened=shortened)
+    counts = {
+        wire_names[field]: count
+        for field, items in (whole or lists).items()
+        if (count := len(items) - len(kept[field]))
+    }
+    more = {"includeOptions": Include.ALL.value} if omitted or counts or result.shortened else {}
+    return replace(result, **kept, omitted=omitted, omitted_counts=counts, more=more)
 
 
 def _shortened(record: Any) -> Any:
@@ -184,7 +221,3 @@ def first_sentence(text: str) -> str:
     if len(sentence) <= _SHORT_CHARACTERS:
         return sentence
     return sentence[:_SHORT_CHARACTERS].rsplit(" ", 1)[0] + "…"
-
-
-def _size(value: object) -> int:
-    return len(json.encode(value))

@@ -11,10 +11,11 @@ from kit.project.pom_text import PomText, read_pom_text
 from kit.project.project import Project
 from kit.record import Record
 from kit.semantics.dependencies import dependency_line
-from kit.tools.evidence import Quoted, Result, Status
-from kit.tools.paging import page
+from kit.tools.abridging import Abridged
+from kit.tools.evidence import Quoted, Status
 from kit.tools.registry import Server, tool
 from kit.tools.results import from_attributes
+from kit.tools.route_text import ROUTE_SUFFIXES, RouteText, routes_of
 from kit.tools.verdicts import ShownFinding, verdict_fields
 from kit.validation.report import Level
 
@@ -68,7 +69,7 @@ class DependencySummary(Record, frozen=True):
     healthy: bool
 
 
-class CheckedDependencies(Result, frozen=True, kw_only=True):
+class CheckedDependencies(Abridged, frozen=True, kw_only=True):
     sanitization_warnings: tuple[str, ...] = ()
     project_info: ProjectInfo
     version_status: VersionStatus
@@ -84,13 +85,15 @@ def dependency_check(
     project: Project,
     request: BindingRequest,
     pom_content: str,
-    routes: str | None = None,
+    routes: RouteText = None,
     sanitize_pom: bool = True,
     path: str | None = None,
 ) -> CheckedDependencies:
     """Finds the artifacts that routes need and a POM lacks, and mixed Camel versions."""
     pom = read_pom_text(pom_content, project, path)
     own = pom.binding(project)
+    if not routes and path and path.endswith(ROUTE_SUFFIXES) and not path.endswith("pom.xml"):
+        routes, _ = routes_of(None, project, path)
     catalog = open_catalog(_binding(pom, own, request, project), project.repositories)
 
     checked = check_dependencies(pom, routes, catalog, project.repositories, own.camel_version)
@@ -140,9 +143,9 @@ def dependency_check(
             own.camel_version, own.runtime, java and java[:20], len(pom.build.dependencies)
         ),
         version_status=version,
-        missing_dependencies=page(missing, budget=5_500).items,
-        version_conflicts=page(conflicts, budget=2_000).items,
-        recommendations=page(recommendations, budget=3_000).items,
+        missing_dependencies=tuple(missing),
+        version_conflicts=tuple(conflicts),
+        recommendations=tuple(recommendations),
         findings=verdict["findings"],
         summary=DependencySummary(
             version.outdated, len(missing), len(conflicts), issues, is_healthy

@@ -105,7 +105,7 @@ def _result(found: Diagnosis, catalog: Catalog | None, reason: str) -> Diagnosed
             documentation_links=tuple(each.documentation_url for each in (*components, *eips)),
         )
 
-    verdict = verdict_fields(found.findings, budget=2_500)
+    verdict = verdict_fields(found.findings, budget=1_500)
     return Diagnosed(
         status=verdict["status"] if found.findings else Status.UNVERIFIED,
         reason=None if found.findings else reason,
@@ -117,7 +117,7 @@ def _result(found: Diagnosis, catalog: Catalog | None, reason: str) -> Diagnosed
         route_id=found.route_id,
         locations=found.locations,
         findings=verdict["findings"],
-        identified_exceptions=page(raised[::-1], budget=5_000).items[::-1],
+        identified_exceptions=page(raised[::-1], budget=2_000).items[::-1],
         identified_components=components,
         identified_eips=eips,
         summary=DiagnosisSummary(

@@ -20,13 +20,13 @@ from kit.project.binding import (
 from kit.project.pom_text import PomText, read_pom_text
 from kit.project.project import Project
 from kit.record import Record
-from kit.tools.evidence import Quoted, Result, Status
-from kit.tools.paging import page
+from kit.tools.abridging import Abridged
+from kit.tools.evidence import Quoted, Status
 from kit.tools.registry import Server, tool
 from kit.validation.report import Level
 
 
-class Analysis(Result, frozen=True, kw_only=True):
+class Analysis(Abridged, frozen=True, kw_only=True):
     camel_version: str | None
     major_version: int | None
     runtime_type: str
@@ -43,7 +43,7 @@ class MappedDependency(Record, frozen=True):
     replacement: str | None
 
 
-class Migration(Result, frozen=True, kw_only=True):
+class Migration(Abridged, frozen=True, kw_only=True):
     source_runtime: str
     source_camel_version: str | None
     target_runtime: Runtime
@@ -88,8 +88,8 @@ def migration_analyze(
         runtime_type=container_of(pom.build, pom.text) or own.runtime,
         java_version=pom.build.java_version and pom.build.java_version[:20],
         target_version=target.version if target else None,
-        camel_components=page(_artifacts(pom), budget=4_000).items,
-        warnings=page(warnings, budget=6_000).items,
+        camel_components=tuple(_artifacts(pom)),
+        warnings=tuple(warnings),
         migration_guide_urls=tuple(guides),
     )
 
@@ -143,14 +143,14 @@ def migration_wildfly_karaf(
         source_camel_version=own.camel_version,
         target_runtime=runtime,
         target_camel_version=target_bound.camel_version,
-        detected_dependencies=page(list(fates), budget=1_500).items,
-        dependency_mapping=page(mapping, budget=4_000).items,
+        detected_dependencies=tuple(fates),
+        dependency_mapping=tuple(mapping),
         archetype_command=_archetype_command(target_bound, mapping),
-        migration_steps=page(steps, budget=2_500).items,
+        migration_steps=tuple(steps),
         migration_guide_urls=tuple(
             guide_urls(own.camel_version, target_bound.camel_version or "4.0")
         ),
-        warnings=page(warnings, budget=2_000).items,
+        warnings=tuple(warnings),
     )
 
 

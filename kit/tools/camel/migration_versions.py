@@ -109,7 +109,7 @@ def migration_compatibility(
 
     status = Status.UNVERIFIED if caveat else Status.VERIFIED
     status = Status.INVALID if Level.ERROR in levels else status
-    shown = page(remarks, None, offset, budget=11_000)
+    shown = page(remarks, None, offset, budget=3_600)
     is_known = java.required and java_number(java_version)
     return Compatibility(
         status=status,
@@ -225,7 +225,7 @@ def migration_guide_search(
         status = Status.UNVERIFIED
         lines = ", ".join(guides.missing)
         reason = f"the index lacks the guides of {lines}: {guides.reason}"[:1_500]
-    shown = page(hits, limit if limit > 3 else None, budget=12_000).items
+    shown = page(hits, limit if limit > 3 else None).items
     return GuideHits(
         status=status, reason=reason, query=query[:1_000], result_count=len(shown), results=shown
     )

@@ -21,7 +21,7 @@ from kit.tools.registry import Server, tool
 
 Spec = Annotated[str, Meta(max_length=MAX_FILE_BYTES // 4)]
 
-_MOCK_BYTES = 10_000
+_MOCK_BYTES = 3_600
 
 _WITHOUT_A_ROUTE = {
     MissingOperation.FAIL: "Camel refuses to start while an operation has no route.",
@@ -53,7 +53,7 @@ def openapi_validate(spec: Spec, offset: Offset = 0) -> ContractVerdict:
     """Validates OpenAPI 3.0 or 3.1 text, JSON or YAML, for Camel's contract-first REST DSL."""
     contract = _reviewed(spec)
     remarks = [remark for severity in Severity for remark in contract.of_severity(severity)]
-    shown = page(remarks, offset=offset, budget=12_000)
+    shown = page(remarks, offset=offset)
     errors, warnings, info = (
         _messages([remark for remark in shown.items if remark.severity is severity])
         for severity in Severity
@@ -110,7 +110,7 @@ def openapi_scaffold(
         spec_filename=spec_filename,
         missing_operation=missing_operation,
         api_title=contract.title[:200],
-        errors=_messages(page(errors, budget=10_000).items),
+        errors=_messages(page(errors, budget=4_000).items),
         unrouted=page(unrouted, budget=2_000).items,
     )
 
@@ -159,7 +159,7 @@ def openapi_mock_guidance(
         configuration_yaml=rest_block(name, mode),
         directory_structure="\n".join(sorted(it.file_path for it in shown.items)) or None,
         mock_files=shown.items,
-        errors=_messages(page(errors, budget=10_000).items),
+        errors=_messages(page(errors, budget=4_000).items),
         **shown.extent,
     )
 

@@ -10,21 +10,20 @@ from kit.catalog_data.entries import Entry, Kind
 from kit.project.project import Project
 from kit.record import Record
 from kit.routes.model import Dsl
-from kit.routes.reading import guess_dsl
 from kit.semantics.usage import uses
-from kit.tools.evidence import Quoted, Result
-from kit.tools.paging import page
+from kit.tools.abridging import Abridged
+from kit.tools.evidence import Quoted
 from kit.tools.registry import Server, tool
 from kit.tools.results import from_attributes
-from kit.tools.verdicts import ShownCoverage, ShownFinding, checked_in_project, verdict_fields
+from kit.tools.route_text import RouteText, checked_routes
+from kit.tools.verdicts import ShownCoverage, ShownFinding, verdict_fields
 from kit.validation.report import Level
-from kit.validation.snippets import CheckedSnippet, route_snippet
+from kit.validation.snippets import CheckedSnippet
 
-RouteText = Annotated[str, Meta(description="Routes in YAML, XML or Java")]
 Format = Annotated[Literal["yaml", "xml", "java"] | None, Meta(description="Detected if left out")]
 
 
-class RouteResult(Result, frozen=True, kw_only=True):
+class RouteResult(Abridged, frozen=True, kw_only=True):
     format: Dsl
     complete: bool
     """False if a list was cut to fit. The counts are of the whole lists."""
@@ -43,12 +42,12 @@ class Used(Record, frozen=True):
 
 
 def read_route(
-    route: str, format: str | None, catalog: Catalog, project: Project, path: str | None
+    route: str | None, format: str | None, catalog: Catalog, project: Project, path: str | None
 ) -> tuple[CheckedSnippet, dict[str, Any]]:
     """Checks the routes and returns the fields of a `RouteResult`. `yaml` may mean any format."""
-    dsl = Dsl(format) if format in ("xml", "java") else guess_dsl(route)
-    checked = checked_in_project(route_snippet(route, dsl, catalog), catalog, project, path)
-    verdict = verdict_fields(checked.findings, budget=1_500, coverage=checked.coverage)
+    dsl = Dsl(format) if format in ("xml", "java") else None
+    checked, dsl = checked_routes(route, dsl, catalog, project, path)
+    verdict = verdict_fields(checked.findings, budget=1_000, coverage=checked.coverage)
 
     fields = {name: verdict[name] for name in ("status", "reason", "candidates", "coverage")}
     errors = tuple(each for each in verdict["findings"] if each.level is Level.ERROR)
@@ -100,23 +99,21 @@ class RouteContext(RouteResult, frozen=True, kw_only=True):
 def route_context(
     catalog: Catalog,
     project: Project,
-    route: RouteText,
+    route: RouteText = None,
     format: Format = None,
     path: str | None = None,
 ) -> RouteContext:
     """Lists the components, EIPs, data formats and languages that routes use, from the catalog."""
     checked, fields = read_route(route, format, catalog, project, path)
     used = used_entries(checked)
-    components = page(
-        [described(UsedComponent, each, catalog) for each in used[Kind.COMPONENT]], budget=6_000
-    )
-    eips = page([described(Used, each, catalog) for each in used[Kind.MODEL]], budget=5_000)
+    components = tuple(described(UsedComponent, each, catalog) for each in used[Kind.COMPONENT])
+    eips = tuple(described(Used, each, catalog) for each in used[Kind.MODEL])
     return RouteContext(
         **fields,
-        complete=components.complete and eips.complete,
-        components=components.items,
-        eips=eips.items,
+        complete=True,
+        components=components,
+        eips=eips,
         data_formats=tuple(each.name for each in used[Kind.DATA_FORMAT]),
         languages=tuple(each.name for each in used[Kind.LANGUAGE]),
-        summary=RouteSummary(components.total, eips.total),
+        summary=RouteSummary(len(components), len(eips)),
     )

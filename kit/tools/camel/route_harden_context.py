@@ -18,7 +18,6 @@ from kit.semantics.credentials import is_credential_option
 from kit.tools.camel.route_context import (
     Format,
     RouteResult,
-    RouteText,
     Used,
     brief,
     described,
@@ -26,10 +25,8 @@ from kit.tools.camel.route_context import (
     used_entries,
 )
 from kit.tools.evidence import Quoted
-from kit.tools.paging import page
 from kit.tools.registry import Server, tool
-
-_MAX_ADVISORIES = 20
+from kit.tools.route_text import RouteText
 
 
 class SensitiveComponent(Used, frozen=True):
@@ -98,7 +95,7 @@ class HardenContext(RouteResult, frozen=True, kw_only=True):
 def route_harden_context(
     catalog: Catalog,
     project: Project,
-    route: RouteText,
+    route: RouteText = None,
     format: Format = None,
     path: str | None = None,
 ) -> HardenContext:
@@ -125,24 +122,16 @@ def route_harden_context(
             sensitive.append(described(SensitiveComponent, entry, catalog, **risk_fields))
     sensitive.sort(key=lambda each: SEVERITIES.index(each.risk_level))
 
-    components = page(sensitive, budget=3_000)
-    shown = page([ShownConcern(*astuple(each)) for each in concerns], budget=4_000)
-    protections = page(positives, budget=1_000)
-    listed = page(advisories, default_limit=_MAX_ADVISORIES, budget=4_000)
-    if not listed.complete:
-        note += f" The {len(listed.items)} most severe are listed."
-
+    shown = tuple(ShownConcern(*astuple(each)) for each in concerns)
     levels = [each.risk_level for each in sensitive]
     categories = {each.category for each in positives}
     return HardenContext(
         **fields,
-        complete=all(each.complete for each in (components, shown, protections, listed)),
-        security_sensitive_components=components.items,
-        security_analysis=SecurityAnalysis(
-            shown.items, protections.items, len(concerns), len(positives)
-        ),
+        complete=True,
+        security_sensitive_components=tuple(sensitive),
+        security_analysis=SecurityAnalysis(shown, tuple(positives), len(concerns), len(positives)),
         security_best_practices=tuple(practices([*used[Kind.COMPONENT], *used[Kind.MODEL]])),
-        known_security_advisories=listed.items,
+        known_security_advisories=tuple(advisories),
         advisories_note=note,
         summary=SecuritySummary(
             security_component_count=len(sensitive),

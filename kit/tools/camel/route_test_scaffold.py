@@ -3,6 +3,7 @@
 from typing import Literal
 
 from kit.catalog_data.catalog import Catalog
+from kit.errors import UsageError
 from kit.features.scaffolds import requirements
 from kit.features.scaffolds.isolation import Isolation
 from kit.features.scaffolds.junit import file_holding, junit_test, placement, usual_file
@@ -10,13 +11,13 @@ from kit.project.application import FileKind
 from kit.project.project import Project
 from kit.record import Record
 from kit.routes.model import Dsl
-from kit.routes.reading import guess_dsl
 from kit.routes.walk import Role
 from kit.tools.applications import only_application
 from kit.tools.evidence import Quoted, Status
 from kit.tools.paging import GeneratedFile, Lines, Offset, file_fields, page
 from kit.tools.registry import Server, tool
 from kit.tools.results import from_attributes
+from kit.tools.route_text import RouteText, routes_of
 from kit.tools.verdicts import ShownCoverage, ShownFinding, shown_coverage, verdict_fields
 from kit.validation.report import Level
 from kit.validation.snippets import check_snippet, route_snippet
@@ -71,7 +72,7 @@ class RouteTestScaffold(GeneratedFile, frozen=True, kw_only=True):
 def route_test_scaffold(
     catalog: Catalog,
     project: Project,
-    route: str,
+    route: RouteText = None,
     format: Literal["yaml", "xml"] | None = None,
     path: str | None = None,
     limit: Lines | None = None,
@@ -79,7 +80,10 @@ def route_test_scaffold(
 ) -> RouteTestScaffold:
     """Writes a JUnit test that loads a route file, replaces its consumers and mocks the rest."""
     binding = catalog.binding
-    dsl = Dsl(format or ("xml" if guess_dsl(route) is Dsl.XML else "yaml"))
+    if not route and (path or "").endswith(".java"):
+        raise UsageError("a test can only be written for a YAML or XML route file")
+    route, seeming = routes_of(route, project, path)
+    dsl = Dsl(format or ("xml" if seeming is Dsl.XML else "yaml"))
     application = only_application(binding, project, path)
 
     snippet = route_snippet(route, dsl, catalog)

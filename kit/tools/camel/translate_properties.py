@@ -67,14 +67,14 @@ def properties_translate(
     counts = Counter(line.outcome for line in lines)
     left = [line.key[:200] for line in lines if line.key and line.outcome is Outcome.UNKNOWN]
 
-    shown = page([_shown(line) for line in lines], limit, offset, budget=12_500)
+    shown = page([_shown(line) for line in lines], limit, offset, budget=4_400)
     return Translation(
         status=Status.UNVERIFIED if left else Status.VERIFIED,
         reason=f"kit knows no equivalent on {target} for {len(left)} of the keys" if left else None,
         from_runtime=origin,
         to_runtime=target,
         summary=TranslationSummary(len(lines), *(counts[outcome] for outcome in Outcome)),
-        without_equivalent=page(left, budget=2_500).items,
+        without_equivalent=page(left, budget=900).items,
         properties=shown.items,
         complete=shown.complete,
         next_offset=shown.next_offset,

@@ -41,11 +41,11 @@ def validate_project(
     bindings = {each.binding for each in checked}
     artifacts = list(dict.fromkeys(artifact for each in checked for artifact in each.provenance))
     result = ProjectVerdict(
-        **verdict_fields(report.findings, limit, offset, budget=8_500, coverage=report.coverage),
+        **verdict_fields(report.findings, limit, offset, budget=3_400, coverage=report.coverage),
         binding=checked[0].binding if len(bindings) == 1 else None,
-        provenance=page(artifacts, budget=1_500).items,
+        provenance=page(artifacts, budget=500).items,
         applications=page(
-            [PathBinding(each.path, each.binding) for each in checked], budget=2_000
+            [PathBinding(each.path, each.binding) for each in checked], budget=700
         ).items,
         summary=report.summary,
     )

@@ -16,6 +16,7 @@ from kit.semantics.conversions import ValueType, value_type
 from kit.tools.evidence import Quoted, Status
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
+from kit.tools.route_text import file_at
 from kit.tools.verdicts import Verdict, checked_in_project, verdict_fields
 from kit.validation.report import Level, ReportedFinding
 from kit.validation.snippets import properties_snippet
@@ -78,12 +79,17 @@ class PropertiesVerdict(Verdict, frozen=True, kw_only=True):
 def validate_configuration(
     catalog: Catalog,
     project: Project,
-    properties: Annotated[str, Meta(description="Lines of application.properties, or its YAML")],
+    properties: Annotated[
+        str | None, Meta(description="Properties or their YAML. Omit to read the file at path")
+    ] = None,
     path: str | None = None,
     limit: Limit | None = None,
     offset: Offset = 0,
 ) -> PropertiesVerdict:
     """Validates camel.* properties: of components, data formats, languages and camel.main."""
+    if not properties:
+        file = file_at(project, path, "properties", (".properties", ".yaml", ".yml"))
+        properties = file.without_stray_bytes().text
     snippet = properties_snippet(properties, catalog)
     checked = checked_in_project(snippet, catalog, project, path)
 
@@ -106,9 +112,9 @@ def validate_configuration(
         unchecked=sum(not line.accepted for line in lines),
     )
 
-    shown = page(sorted(lines, key=lambda line: not line.issues), limit, offset, budget=9_500)
+    shown = page(sorted(lines, key=lambda line: not line.issues), limit, offset, budget=3_200)
     fields = verdict_fields(
-        checked.findings, limit, offset, budget=4_000, coverage=checked.coverage
+        checked.findings, limit, offset, budget=1_500, coverage=checked.coverage
     )
     following = [each for each in (shown.next_offset, fields["next_offset"]) if each is not None]
     fields["complete"] &= shown.complete

@@ -10,7 +10,6 @@ from kit.errors import UsageError
 from kit.project.project import Project
 from kit.record import Record
 from kit.routes.model import Dsl
-from kit.routes.reading import guess_dsl
 from kit.routes.walk import Role, Visit
 from kit.secrets.masking import MASK, masked
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -19,13 +18,14 @@ from kit.sources.text import COMPUTED
 from kit.tools.evidence import Quoted
 from kit.tools.paging import Limit, Offset, page
 from kit.tools.registry import Server, tool
+from kit.tools.route_text import RouteText, checked_routes
 from kit.tools.verdicts import Verdict, checked_in_project, verdict_fields
 from kit.validation.checking import merged_coverage
 from kit.validation.redaction import Redaction
 from kit.validation.report import Level, ReportedFinding
-from kit.validation.snippets import CheckedSnippet, route_snippet, uri_snippet
+from kit.validation.snippets import CheckedSnippet, uri_snippet
 
-_LISTED = 20
+_LISTED = 10
 
 
 class UriErrors(Record, frozen=True):
@@ -52,7 +52,7 @@ def validate_route(
     catalog: Catalog,
     project: Project,
     uri: Annotated[str | None, Meta(description="An endpoint URI")] = None,
-    route: Annotated[str | None, Meta(description="Routes in YAML, XML or Java")] = None,
+    route: RouteText = None,
     role: Annotated[
         Literal["consumer", "producer"] | None, Meta(description="The side that uri is on")
     ] = None,
@@ -60,16 +60,17 @@ def validate_route(
     limit: Limit | None = None,
     offset: Offset = 0,
 ) -> RouteVerdict:
-    """Validates an endpoint URI or whole routes: components, options, values and expressions."""
-    snippets = []
-    if uri:
-        snippets.append(uri_snippet(uri, Role(role) if role else Role.EITHER))
-    if route:
-        snippets.append(route_snippet(route, guess_dsl(route), catalog, may_be_steps=True))
-    if not snippets:
-        raise UsageError("camel_validate_route needs 'uri' or 'route'")
+    """Validates an endpoint URI, or routes in YAML, XML or Java."""
+    if not (uri or route or path):
+        raise UsageError("camel_validate_route needs 'uri' or 'route', or a file's 'path'")
 
-    checked = [checked_in_project(snippet, catalog, project, path) for snippet in snippets]
+    checked = []
+    if uri:
+        snippet = uri_snippet(uri, Role(role) if role else Role.EITHER)
+        checked.append(checked_in_project(snippet, catalog, project, path))
+    if has_routes := bool(route or not uri):
+        checked.append(checked_routes(route, None, catalog, project, path, may_be_steps=True)[0])
+
     findings = [finding for each in checked for finding in each.findings]
     errors = [finding for finding in findings if finding.level is Level.ERROR][:_LISTED]
     endpoints = [endpoint for each in checked for endpoint in each.endpoints]
@@ -79,14 +80,14 @@ def validate_route(
 
     coverage = merged_coverage(each.coverage for each in checked)
     return RouteVerdict(
-        **verdict_fields(findings, limit, offset, budget=6_000, coverage=coverage),
+        **verdict_fields(findings, limit, offset, budget=2_800, coverage=coverage),
         uri=shown_uri,
-        route_provided=bool(route),
+        route_provided=has_routes,
         errors=_by_kind(errors, endpoints) if errors else None,
         suggestions={
             each.subject: each.suggestion for each in errors if each.subject and each.suggestion
         },
-        uri_validations=_uri_validations(checked[-1]) if route else {},
+        uri_validations=_uri_validations(checked[-1]) if has_routes else {},
     )
 
 
@@ -105,7 +106,7 @@ def _uri_validations(checked: CheckedSnippet) -> dict[str, bool]:
         verdicts[name] = verdicts.get(name, True) and not is_doubted
 
     failing_first = sorted(verdicts.items(), key=lambda verdict: verdict[1])
-    return dict(page(failing_first, budget=2_500).items)
+    return dict(page(failing_first, budget=900).items)
 
 
 def _lines_of(bound: BoundEndpoint, checked: CheckedSnippet) -> set[int]:
@@ -170,15 +171,15 @@ class YamlVerdict(Verdict, frozen=True, kw_only=True):
 def validate_yaml_dsl(
     catalog: Catalog,
     project: Project,
-    route: Annotated[str, Meta(description="A YAML DSL file's content")],
+    route: RouteText = None,
     path: str | None = None,
     limit: Limit | None = None,
     offset: Offset = 0,
 ) -> YamlVerdict:
     """Validates a YAML DSL file as Camel loads it: structure, endpoints and expressions."""
-    checked = checked_in_project(route_snippet(route, Dsl.YAML, catalog), catalog, project, path)
+    checked, _ = checked_routes(route, Dsl.YAML, catalog, project, path)
     fields = verdict_fields(
-        checked.findings, limit, offset, budget=5_500, coverage=checked.coverage
+        checked.findings, limit, offset, budget=2_200, coverage=checked.coverage
     )
 
     visits = [each for each in checked.whole.visits if checked.semantics.is_reported(each.step.at)]

@@ -18,6 +18,7 @@ from kit.project.project import Project
 from kit.project.resolver import bound_application
 from kit.project.walk import roots_at
 from kit.record import Record
+from kit.tools.abridging import Abridged
 from kit.tools.evidence import Quoted, Result, Status
 from kit.tools.paging import LIST_BYTES, Limit, Listing, Offset, page, paging_of
 from kit.tools.registry import Server, tool
@@ -57,7 +58,7 @@ class CitrusComponents(Listing, frozen=True, kw_only=True):
     components: tuple[ComponentSummary, ...]
 
 
-class CitrusComponent(Result, frozen=True, kw_only=True):
+class CitrusComponent(Abridged, frozen=True, kw_only=True):
     name: str
     full_name: str
     version: str

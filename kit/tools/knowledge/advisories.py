@@ -37,7 +37,7 @@ from kit.tools.paging import Offset, page
 from kit.tools.registry import Server, tool
 
 _BRIEF_BYTES = 400
-_FULL_BYTES = 4_000
+_FULL_BYTES = 2_000
 
 
 class AdvisoryHit(Record, frozen=True, rename=None):
@@ -94,7 +94,7 @@ def cve_search(
 
     hits = [_hit(each, in_full=cve is not None) for each in found]
     limit = clamped(max_results)
-    shown = page(hits, limit if limit > 10 else None, offset, default_limit=limit)
+    shown = page(hits, limit if limit > 10 else None, offset, default_limit=limit, budget=4_400)
 
     status, reason = Status.VERIFIED, None
     candidates: tuple[str, ...] = ()

@@ -45,8 +45,8 @@ if TYPE_CHECKING:
     from kit.knowledge_index.library import Library
 
 _HIT_BYTES = 2_700
-_READ_BYTES = 10_500
-_OUTLINE_BYTES = 3_000
+_READ_BYTES = 4_200
+_OUTLINE_BYTES = 900
 _TITLE_BYTES = 120
 
 

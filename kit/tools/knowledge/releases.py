@@ -25,7 +25,7 @@ from kit.tools.paging import Offset, page
 from kit.tools.registry import Server, tool
 
 _TITLE_BYTES = 300
-_DESCRIPTION_BYTES = 8_000
+_DESCRIPTION_BYTES = 4_200
 
 
 class IssueHit(Record, frozen=True, rename=None):
@@ -64,7 +64,7 @@ class JiraIssue(Found, frozen=True, kw_only=True, rename=None):
 def release_info(
     version: Annotated[str, Meta(description="A release such as 4.14.1, or a line such as 4.14.")],
     project: Project,
-    max_results: int = 20,
+    max_results: int | None = None,
     offset: Offset = 0,
 ) -> ReleaseInfo:
     """Lists the issues that a Camel release resolved, with its date, Java versions and end of
@@ -75,7 +75,7 @@ def release_info(
 
     notes, missing = release_notes(version, project.repositories)
     hits = [_resolved(issue, each.source) for each in notes for issue in each.issues]
-    shown = page(hits, clamped(max_results), offset)
+    shown = page(hits, max_results and clamped(max_results), offset, default_limit=20, budget=4_400)
     absence = f"no notes of {version} are indexed, and {unavailable_reason(missing)}"
 
     return ReleaseInfo(

@@ -63,7 +63,7 @@ def test_filter_and_label(call):
 
 
 def test_eips_are_listed_without_other_models(call):
-    eips = call("eips")
+    eips = call("eips", limit=500)
 
     assert eips["complete"]
     assert {"split", "marshal", "onException"} <= by_name(eips["eips"]).keys()
@@ -80,7 +80,24 @@ def test_a_large_component_names_what_it_leaves_out(call):
     assert "omitted" not in everything
     for field in ("endpointOptions", "componentOptions"):
         named = [*by_name(default[field]), *default["omitted"][field]]
-        assert sorted(named) == sorted(by_name(everything[field]))
+        assert set(named) <= by_name(everything[field]).keys()
+        assert len(default[field]) + default["omittedCounts"][field] == len(everything[field])
+    assert len(default["omitted"]["endpointOptions"]) > 100
+    assert call("component_doc", component="kafka", **default["more"]) == everything
+
+
+def test_property_groups_and_their_keys(call):
+    assert {"camel.main", "camel.rest"} <= by_name(call("properties")["groups"]).keys()
+
+    for spelling in ("camel.main", "main", "camel.main.*"):
+        main = call("properties", group=spelling)
+        assert main["name"] == "camel.main"
+        assert "shutdownTimeout" in [*by_name(main["options"]), *main["omitted"]["options"]]
+
+    keys = by_name(call("properties", optionsFilter="shutdown-timeout")["options"])
+    assert keys["camel.main.shutdownTimeout"]["defaultValue"] == "45"
+    assert call("properties", optionsFilter="noSuchKey")["status"] == "NOT_FOUND"
+    assert call("properties", group="camel.mian")["candidates"][0] == "camel.main"
 
 
 def test_options_by_name(call):

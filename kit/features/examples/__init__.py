@@ -1,0 +1,1 @@
+"""Short routes that show how to use a component, an EIP, a data format or a language."""
