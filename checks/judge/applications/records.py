@@ -112,14 +112,15 @@ def _outcome(record: Record, trial: Trial, log: str) -> tuple[Outcome, Failure |
         return Outcome.START, record.start_failure or Failure(causes)
 
     # A caller that got an exception has dealt with it if the right output still came.
-    unresolved = [it for it in record.failures if not (it.awaited and record.as_expected)]
+    is_right = record.as_expected and trial.expected is not None
+    unresolved = [it for it in record.failures if not (it.awaited and is_right)]
     if failures := (*record.refusals, *unresolved):
         return Outcome.MESSAGE, failures[0]
     if record.unanswered:
         return Outcome.MESSAGE, Failure(("The application never answered the message.",))
     if trial.expected is None:
         return Outcome.STARTED, None
-    return Outcome.WORKS if record.as_expected else Outcome.WRONG_OUTPUT, None
+    return Outcome.WORKS if is_right else Outcome.WRONG_OUTPUT, None
 
 
 def _last_logged_chain(log: str) -> tuple[str, ...]:
