@@ -12,6 +12,7 @@ from kit.record import Record
 from kit.routes.model import Dsl
 from kit.semantics.usage import uses
 from kit.tools.abridging import Abridged
+from kit.tools.camel.route_steps import StepMessage, step_messages
 from kit.tools.evidence import Quoted
 from kit.tools.registry import Server, tool
 from kit.tools.results import from_attributes
@@ -88,6 +89,7 @@ class RouteSummary(Record, frozen=True):
 
 
 class RouteContext(RouteResult, frozen=True, kw_only=True):
+    steps: tuple[StepMessage, ...]
     components: tuple[UsedComponent, ...]
     eips: tuple[Used, ...]
     data_formats: tuple[str, ...]
@@ -102,8 +104,9 @@ def route_context(
     route: RouteText = None,
     format: Format = None,
     path: str | None = None,
+    from_line: Annotated[int, Meta(description="Skip the steps before it")] = 1,
 ) -> RouteContext:
-    """Lists the components, EIPs, data formats and languages that routes use, from the catalog."""
+    """Gives the body's type, headers and variables at each step of routes, and what they use."""
     checked, fields = read_route(route, format, catalog, project, path)
     used = used_entries(checked)
     components = tuple(described(UsedComponent, each, catalog) for each in used[Kind.COMPONENT])
@@ -111,6 +114,7 @@ def route_context(
     return RouteContext(
         **fields,
         complete=True,
+        steps=step_messages(checked, from_line),
         components=components,
         eips=eips,
         data_formats=tuple(each.name for each in used[Kind.DATA_FORMAT]),

@@ -157,7 +157,9 @@ def _finding(
 ) -> Finding:
     use = missing.use
     related = flow_of(file, semantics).related(missing.entry.value.cause)
-    if use.name.source != use.visit.step.at.source or use.is_in_code:
+    if missing.reason in (Reason.OTHER_NAME, Reason.OTHER_PART):
+        related = related[:1]
+    if use.is_in_code:
         related = ((use.visit.step.at, "this step needs it"), *related)
     message += f", and {use.failure}" if use.failure else ""
     level = Level.ERROR if missing.fails and not use.visit.disabled else None

@@ -109,3 +109,21 @@ def test_the_path_may_be_of_a_file_that_is_yet_to_be_written(call, write, tool):
 def test_the_coverage_is_that_of_validation(call, tool, route):
     expected = call("camel_validate_yaml_dsl", route=route)["coverage"]
     assert call(tool, route=route)["coverage"] == expected
+
+
+def test_the_message_at_each_step(call):
+    route = """from("platform-http:/orders/{id}").removeHeaders("Camel*")
+        .setBody(constant("text"))
+        .filter(header("fast")).setVariable("lane", body()).end()
+        .log("done");"""
+    items = call("camel_route_context", route=route)["steps"]
+    assert (items[0]["step"], items[0]["pattern"], items[0]["variables"]) == ("from", "InOut", [])
+    assert items[2:] == [
+        {"line": 2, "step": "setBody", "headers": ["id", "..."]},
+        {"line": 3, "step": "filter", "body": "String"},
+        {"line": 3, "step": "setVariable"},
+        {"line": 4, "step": "log", "variables": ["lane?: String"]},
+        {"line": 4, "step": "end"},
+    ]
+    first = call("camel_route_context", route=route, fromLine=4)["steps"][0]
+    assert (first["step"], first["body"], first["pattern"]) == ("log", "String", "InOut")

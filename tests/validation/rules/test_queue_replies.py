@@ -1,0 +1,36 @@
+import pytest
+
+from tests.marked_projects import assert_marked, steps
+
+MARK = "  # warning: unwanted-reply"
+ANSWER = "- setBody: {constant: Queued}"
+
+ROUTES = [
+    ["- to: jms:queue:a" + MARK, "- log: Sent", ANSWER],
+    ["- to: jms:queue:a" + MARK, "- setHeader: {name: CamelHttpResponseCode, constant: '202'}"],
+    ["- to: jms:topic:a" + MARK],
+    ["- to: spring-rabbitmq:a" + MARK, ANSWER],
+    ["- to: jms:queue:a"],
+    ["- to: jms:queue:a", "- setBody: {simple: 'Got ${body}'}"],
+    ["- to: jms:queue:a", "- log: Got ${body}", ANSWER],
+    ["- to: jms:queue:a?disableReplyTo=true", ANSWER],
+    ["- to: jms:queue:a?requestTimeout=500", ANSWER],
+    ["- to: jms:queue:a?exchangePattern=InOnly", ANSWER],
+    ["- setExchangePattern: InOnly", "- to: jms:queue:a", ANSWER],
+    ["- wireTap: {uri: 'jms:queue:a'}", ANSWER],
+    ["- to: jms:queue:answered", ANSWER],
+]
+
+
+@pytest.mark.parametrize("lines", ROUTES, ids=lambda lines: " ".join(lines)[2:70])
+def test_a_request_goes_to_a_queue(write, lines):
+    routes = steps(*lines, consumer="platform-http:/in") + steps(
+        "- log: a", consumer="jms:answered"
+    )
+    assert_marked(write({"a.camel.yaml": routes}), ["unwanted-reply"])
+
+
+@pytest.mark.parametrize("consumer", ["timer:a", "direct:a", "kafka:a"])
+def test_another_consumer_waits_for_no_reply(write, consumer):
+    routes = steps("- to: jms:queue:a", ANSWER, consumer=consumer)
+    assert_marked(write({"a.camel.yaml": routes}), ["unwanted-reply"])
