@@ -1,7 +1,7 @@
 """What is known about the message at each step of a file, as `camel_route_context` shows it."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 from msgspec.structs import asdict
@@ -41,7 +41,7 @@ def step_messages(checked: CheckedSnippet, first_line: int) -> tuple[StepMessage
     for visit, name, description in (each for file in files for each in _steps(file, semantics)):
         if (line := visit.step.at.line - checked.lines_added) < first_line:
             continue
-        fields = asdict(description) | {"pattern": description.pattern or "unknown"}
+        fields: dict[str, Any] = asdict(description) | {"pattern": description.pattern or "unknown"}
         changed = {
             key: it for key, it in fields.items() if name == "from" or previous.get(key) != it
         }
