@@ -2,7 +2,7 @@
 
 A comment `error: RULE`, `warning: RULE` or `unverified: RULE` marks its own line, or the next one
 if it stands alone. Every error must be marked, and so must every other finding of the rules that
-the test is about.
+the test is about. The exception is `empty-body`, since most tests start from a timer for brevity.
 """
 
 import re
@@ -41,7 +41,9 @@ def assert_marked(folder, rules=(), version="4.22.3", runtime=None):
 
     watched = {*rules, *(rule for *_, rule in marked)}
     findings = [
-        each for each in report.findings if each.level is Level.ERROR or each.rule in watched
+        each
+        for each in report.findings
+        if each.rule in watched or (each.level is Level.ERROR and each.rule != "empty-body")
     ]
     found = [(each.file, each.line, each.level.value, each.rule) for each in findings]
     assert sorted(found) == sorted(marked), "\n".join(map(str, findings))

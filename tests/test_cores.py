@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="nothing forks here"
 )
 
-MISTAKES = ["- to: sftp:h?password=k7Qp2vLx&binry=true", "- to: direct:nobody"]
+MISTAKES = ["- to: sftp:h?password=k7Qp2vLx&binry=true&allowNullBody=true", "- to: direct:nobody"]
 
 
 @pytest.mark.parametrize(

@@ -140,7 +140,8 @@ class _Reader:
             case "@":
                 return self._annotation(table, depth + 1)
             case "[":
-                return tuple(self._value(table, depth + 1) for _ in range(table.number()))
+                items = [self._value(table, depth + 1) for _ in range(table.number())]
+                return tuple(each for each in items if not isinstance(each, tuple))
             case "Z":
                 return bool(pool.number(table.number()))
             case "C":

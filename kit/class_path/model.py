@@ -2,6 +2,7 @@
 
 from enum import IntFlag
 
+from kit.class_path.java_type import JavaType
 from kit.record import Record
 
 
@@ -24,7 +25,8 @@ class Annotation(Record, frozen=True):
     """Only the values that are written. An enum constant or a class is given by its name."""
 
 
-AnnotationValue = str | int | float | bool | Annotation | tuple["AnnotationValue", ...]
+_Element = str | int | float | bool | Annotation
+AnnotationValue = _Element | tuple[_Element, ...]
 
 
 class Field(Record, frozen=True):
@@ -35,6 +37,8 @@ class Field(Record, frozen=True):
     """The value of a `final String` that the compiler knew."""
 
     annotations: tuple[Annotation, ...] = ()
+    full_type: JavaType | None = None
+    """The type with its type arguments, which is only known from source code."""
 
 
 class Parameter(Record, frozen=True):
@@ -43,6 +47,7 @@ class Parameter(Record, frozen=True):
     """It is known if the class was compiled with `-parameters` or with debug information."""
 
     annotations: tuple[Annotation, ...] = ()
+    full_type: JavaType | None = None
 
 
 class Operand(Record, frozen=True):
@@ -84,6 +89,8 @@ class Method(Record, frozen=True):
     return_type: str = "void"
     annotations: tuple[Annotation, ...] = ()
     code: Code = Code()
+    full_type: JavaType | None = None
+    """The return type with its type arguments, which a class file doesn't give."""
 
     @property
     def is_private(self) -> bool:
@@ -102,6 +109,7 @@ class JavaClass(Record, frozen=True):
     fields: tuple[Field, ...] = ()
     methods: tuple[Method, ...] = ()
     annotations: tuple[Annotation, ...] = ()
+    type_parameters: tuple[str, ...] = ()
 
     @property
     def is_abstract(self) -> bool:

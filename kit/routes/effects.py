@@ -45,6 +45,15 @@ class Read(Record, frozen=True):
     is_certain: bool = True
     """Every run of the code gets as far as the read, its cast and its dereference."""
 
+    is_optional: bool = False
+    """The code tests the value, or has a default for it."""
+
+    items_used_at: Text | None = None
+    """The place where code takes an item of the value as the type argument that it declares."""
+
+    is_changed: bool = False
+    """The code may add to the collection that it has read, or remove from it."""
+
 
 class Throw(Record, frozen=True):
     type: str
@@ -59,3 +68,39 @@ class Effect(Record, frozen=True):
     reads: tuple[Read, ...] = ()
     throws: tuple[Throw, ...] = ()
     """Only those of the code's own `throw` statements, which it doesn't catch itself."""
+
+    result: JavaType = ANY
+    """The type of the value that the code returns."""
+
+    is_open: bool = False
+    """The exchange reaches code that kit can't follow, so `writes` is incomplete."""
+
+    null_use: Text | None = None
+    """The place where the code always fails, since it uses a parameter that Camel leaves null."""
+
+
+class Aggregation(Record, frozen=True):
+    """One call of an aggregation strategy."""
+
+    keeps_old: bool
+    """It returns the old exchange. Otherwise it returns the new one."""
+
+    writes: tuple[Write, ...] = ()
+    """What it does to the exchange that it returns."""
+
+
+class Strategy(Record, frozen=True):
+    first: Aggregation | None = None
+    """The call that has no old exchange. Like `later`, it is None if it is unknown."""
+
+    later: Aggregation | None = None
+    new_reads: tuple[Read, ...] = ()
+    """What the later calls read from the new exchange."""
+
+    old_reads: tuple[Read, ...] = ()
+    first_reads: tuple[Read, ...] = ()
+    null_use: Text | None = None
+    """The place where the first call always fails, since it uses the old exchange."""
+
+    returns_null_first: Text | None = None
+    """The place where the first call always returns null."""

@@ -11,6 +11,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from kit.class_path.hierarchy import Hierarchy, hierarchy_of, may_be_in_jdk, well_known_class
+from kit.class_path.jdk_types import jdk_name
 from kit.class_path.model import JavaClass
 from kit.errors import UnavailableError
 from kit.semantics.facts import Facts
@@ -87,17 +88,26 @@ def _with_supertypes(
     semantics: Semantics, declared: JavaClass, prefixes: tuple[str, ...], in_tests: bool
 ) -> JavaClass:
     """Qualifies the supertypes that the file names without importing them by name."""
-
-    def qualified(written: str) -> str:
-        names = [prefix + written for prefix in prefixes] if written[:1].isupper() else []
-        nearby = (it for it in names if _declarations(semantics, it, in_tests))
-        in_jdk = filter(well_known_class, names)
-        in_jars = (it for it in names if find_class(semantics, it, in_tests))
-        return next(nearby, None) or next(in_jdk, None) or next(in_jars, written)
-
+    qualified = partial(_qualified, semantics, prefixes, in_tests)
     superclass = declared.superclass and qualified(declared.superclass)
     interfaces = tuple(map(qualified, declared.interfaces))
     return replace(declared, superclass=superclass, interfaces=interfaces)
+
+
+def qualified_in(semantics: Semantics, owner: str, written: str, in_tests: bool) -> str:
+    """Returns the full name of a type that a source class names, or else the name as written."""
+    declared = _declarations(semantics, owner, in_tests)
+    return _qualified(semantics, declared[0][1], in_tests, written) if declared else written
+
+
+def _qualified(
+    semantics: Semantics, prefixes: tuple[str, ...], in_tests: bool, written: str
+) -> str:
+    names = [prefix + written for prefix in prefixes] if written[:1].isupper() else []
+    nearby = (it for it in names if _declarations(semantics, it, in_tests))
+    in_jdk = (it for it in names if well_known_class(it) or jdk_name(it, ()))
+    in_jars = (it for it in names if find_class(semantics, it, in_tests))
+    return next(nearby, None) or next(in_jdk, None) or next(in_jars, written)
 
 
 def all_facts(semantics: Semantics, in_tests: bool) -> Iterator[Facts]:

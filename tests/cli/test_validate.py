@@ -58,8 +58,12 @@ def test_json_follows_the_contract(write, kit):
         ("log:a", ["--camel-version", "4.99.0"], 3),
         ("log:a", ["--runtime", "wildfly"], 2),
         ("log:a", ["missing.yaml"], 2),
-        ("file:a?delete=true", ["--camel-version", "4.22.3"], 0),
-        ("file:a?delete=true", ["--camel-version", "4.22.3", "--fail-on", "warning"], 1),
+        ("file:a?delete=true&allowNullBody=true", ["--camel-version", "4.22.3"], 0),
+        (
+            "file:a?delete=true&allowNullBody=true",
+            ["--camel-version", "4.22.3", "--fail-on", "warning"],
+            1,
+        ),
         ("'{{env:URI}}'", ["--camel-version", "4.22.3", "--fail-on", "warning"], 0),
         ("'{{env:URI}}'", ["--camel-version", "4.22.3", "--fail-on", "unverified"], 1),
     ],
@@ -119,7 +123,7 @@ def test_suppression_by_comment_and_config(write, kit):
         "# kit: ignore",
         "- to: log:b?x=1",
         "- to: log:c?x=1  # kit: ignore[wrong-side]",
-        "- to: file:d?delete=true",
+        "- to: file:d?delete=true&allowNullBody=true",
     )
     config = "validate.ignore = wrong-side-option\nvalidate.ignore.unknown-option = old/\n"
     write(

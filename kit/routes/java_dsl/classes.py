@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from kit.class_path.java_type import JavaType, parse_type
 from kit.class_path.model import Access, Annotation, Field, JavaClass, Method, Parameter
 from kit.record import Record
 from kit.routes.java_dsl.syntax import (
@@ -84,7 +85,7 @@ class _Reader:
         fields = [each for each in members if each.type == "field_declaration"]
         if node.type == "record_declaration":
             components = self._parameters(node)
-            methods += (Method(it.name or "", return_type=it.type) for it in components)
+            methods += (_getter(it.name or "", it) for it in components)
             methods.append(Method("<init>", parameters=components))
         if self._has_lombok:
             methods += self._lombok_methods(node, fields)
@@ -93,6 +94,7 @@ class _Reader:
         if not is_interface and all(each.name != "<init>" for each in methods):
             methods.append(Method("<init>"))
 
+        variables = node.child_by_field_name("type_parameters")
         return JavaClass(
             self._names[node],
             access,
@@ -101,6 +103,9 @@ class _Reader:
             tuple(each for declaration in fields for each in self._fields(declaration)),
             tuple(methods),
             self._annotations(node),
+            tuple(self._file.word(parts(each)[0]) for each in parts(variables))
+            if variables
+            else (),
         )
 
     def _lombok_methods(self, node: Node, fields: list[Node]) -> Iterator[Method]:
@@ -115,7 +120,8 @@ class _Reader:
             present, access = on_class | self._annotated(declaration), self._access(declaration)
             for declarator in declaration.children_by_field_name("declarator"):
                 name = self._file.word(field(declarator, "name"))
-                value = Parameter(self._type(field(declaration, "type")), name)
+                written = field(declaration, "type")
+                value = Parameter(self._type(written), name, (), self._full_type(written))
                 yield from _accessors(value, present)
                 if Access.STATIC not in access:
                     is_unset = declarator.child_by_field_name("value") is None
@@ -141,7 +147,8 @@ class _Reader:
         written, annotations = self._type(field(node, "type")), self._annotations(node)
         for declarator in node.children_by_field_name("declarator"):
             name = self._file.word(field(declarator, "name"))
-            yield Field(name, written, self._access(node), annotations=annotations)
+            full_type = self._full_type(field(node, "type"))
+            yield Field(name, written, self._access(node), None, annotations, full_type)
 
     def _method(self, node: Node) -> Method:
         result = node.child_by_field_name("type")
@@ -151,6 +158,7 @@ class _Reader:
             self._parameters(node),
             self._type(result) if result else "void",
             self._annotations(node),
+            full_type=self._full_type(result),
         )
 
     def _parameters(self, node: Node) -> tuple[Parameter, ...]:
@@ -159,6 +167,7 @@ class _Reader:
                 self._type(field(each, "type")) if each.type == "formal_parameter" else "[]",
                 self._file.word(field(parts(each)[-1], "name")),
                 self._annotations(each),
+                self._full_type(each.child_by_field_name("type")),
             )
             for each in parts(field(node, "parameters"))
         )
@@ -166,6 +175,9 @@ class _Reader:
     def _type(self, node: Node) -> str:
         node = parts(node)[-1] if node.type == "annotated_type" else node
         return self._qualified(self._file.type_name(node))
+
+    def _full_type(self, node: Node | None) -> JavaType | None:
+        return parse_type(self._file.word(node), self._qualified) if node else None
 
     def _qualified(self, written: str) -> str:
         first, dot, rest = written.partition(".")
@@ -189,13 +201,17 @@ class _Reader:
         )
 
 
+def _getter(name: str, value: Parameter) -> Method:
+    return Method(name, return_type=value.type, full_type=value.full_type)
+
+
 def _accessors(value: Parameter, annotations: set[str]) -> Iterator[Method]:
     name = value.name or ""
     # The accessors of `boolean isOpen` are `isOpen` and `setOpen`.
     is_flag = value.type == "boolean" and name[:2] == "is" and name[2:3].isupper()
     stem = name[2:] if is_flag else name[:1].upper() + name[1:]
     if annotations & _GETTERS:
-        yield Method(("is" if value.type == "boolean" else "get") + stem, return_type=value.type)
+        yield _getter(("is" if value.type == "boolean" else "get") + stem, value)
     if annotations & _SETTERS:
         yield Method(f"set{stem}", parameters=(value,))
     if "With" in annotations:

@@ -30,7 +30,9 @@ class FileFlow:
         self._semantics = semantics
         self._before: dict[int, State] = {}
         self._after: dict[int, State] = {}
+        self._replies: dict[int, State] = {}
         for each in followed:
+            self._replies |= each.replies
             self._before |= each.before
             self._after |= each.after
 
@@ -52,6 +54,10 @@ class FileFlow:
     def after(self, visit: Visit) -> State | None:
         """Returns the message that a step passes on, or None if it passes none on."""
         return self._after.get(visit.order)
+
+    def reply(self, visit: Visit) -> State | None:
+        """Returns the message that a step gives to its aggregation strategy as the new one."""
+        return self._replies.get(visit.order)
 
     def related(self, cause: Cause | None) -> tuple[tuple[Text, str], ...]:
         """Returns a chain of causes as the related locations of a finding, the nearest first."""

@@ -1,13 +1,22 @@
 """The questions that the analysis asks about Java's types and about the project's code.
 
-An empty tuple of types, or an effect of None, means that nothing is known.
+An empty tuple of types, or an effect of None, means that nothing is known. The reader of Java code
+is imported only for a step that has such code.
 """
 
-from kit.class_path.java_type import JavaType
-from kit.routes.effects import Effect
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from kit.catalog_data.body_types import GROUPING_STRATEGIES
+from kit.class_path.java_type import ANY, JSON_VALUE, JavaType
+from kit.routes.effects import Aggregation, Effect, Part, Read, Write
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.flow.effects import after_effect
 from kit.semantics.flow.state import State
+from kit.semantics.java_types import body_types, data_formats, ognl, rest_binding
+from kit.semantics.java_types.type_system import TypeSystem
 from kit.semantics.model import Semantics
 
 Types = tuple[JavaType, ...]
@@ -16,11 +25,41 @@ Types = tuple[JavaType, ...]
 def code_effect(
     visit: Visit, state: State, semantics: Semantics, endpoint: BoundEndpoint | None = None
 ) -> Effect | None:
-    """Returns what a `process`, `bean`, `method`, Java lambda or `bean:` endpoint does.
+    """Returns what a `process`, `bean`, `method`, Java lambda or `bean:` endpoint does."""
+    from kit.semantics.java_types.code_effects import effect_of
 
-    The result of an expression is the effect's last write to the body.
-    """
-    return None
+    effect = effect_of(visit, state.body.types, semantics, endpoint)
+    if effect is None or effect.is_open:
+        return None
+    return replace(effect, writes=(*_changes(effect.reads, state), *effect.writes))
+
+
+def _changes(reads: Iterable[Read], state: State) -> list[Write]:
+    """Code that adds to a Map or a List outdates what is known of its content."""
+    writes: list[Write] = []
+    for read in reads:
+        value, held_as = state.value(read.part, read.name), read.converted_to or read.cast_to
+        is_container = held_as is None or held_as.name.startswith("java.util.")
+        if (
+            read.is_changed
+            and is_container
+            and (value.is_incoming or any(map(_has_content, value.types)))
+        ):
+            plain = [JavaType(each.name, (), each.is_exact) for each in value.types] or [ANY]
+            is_body = read.part is Part.BODY
+            writes += (
+                Write(read.part, read.name, read.at, each, is_certain=is_body and each is plain[0])
+                for each in (plain if is_body else [ANY])
+            )
+    return writes
+
+
+def _has_content(java_type: JavaType) -> bool:
+    return (
+        bool(java_type.entries)
+        or java_type == JSON_VALUE
+        or any(map(_has_content, java_type.arguments))
+    )
 
 
 def after_strategy(
@@ -31,44 +70,71 @@ def after_strategy(
     For `enrich` and `pollEnrich` these are the step's input and the reply. For `split`,
     `multicast`, `recipientList` and `aggregate`, `reply` is one of the messages that it merges.
     """
-    return None
+    from kit.semantics.java_types.code_effects import strategy_class, strategy_of
+
+    is_enriching = visit.step.name in ("enrich", "pollEnrich")
+    strategy = strategy_of(visit, semantics)
+    if strategy is None:
+        grouped = GROUPING_STRATEGIES.get(strategy_class(visit, semantics))
+        if grouped is None or is_enriching:
+            return None
+        item = reply.body.type if grouped == "body" else JavaType(grouped)
+        body = Write(Part.BODY, "", visit.step.at, JavaType("java.util.List", (item,)))
+        return after_effect(reply.blurred(), Effect((body,)))
+
+    def after(call: Aggregation | None, old: State) -> State | None:
+        if call is None:
+            return None
+        kept, reads = (old, strategy.old_reads) if call.keeps_old else (reply, strategy.new_reads)
+        return after_effect(kept, Effect((*_changes(reads, kept), *call.writes)))
+
+    if is_enriching:
+        return after(strategy.later, original)
+    first = after(strategy.first, reply)
+    later = first and after(strategy.later, first)
+    return first and later and first.joined(later)
 
 
 def ognl_types(types: Types, path: str, visit: Visit, semantics: Semantics) -> Types:
     """Returns the types that a path such as `.items[0]` gives on a value of one of the types."""
-    return ()
+    found = ognl.follow_path(types, path, TypeSystem(semantics, visit.step.at))
+    return found if isinstance(found, tuple) else ()
 
 
 def element_types(types: Types, visit: Visit, semantics: Semantics) -> Types:
     """Returns the types of the parts that `split` makes of a value."""
-    return ()
+    is_plain = visit.step.options.keys().isdisjoint(("group", "delimiter"))
+    return body_types.element_types(types, TypeSystem(semantics, visit.step.at)) if is_plain else ()
 
 
 def named_type(name: str, visit: Visit, semantics: Semantics) -> Types:
     """Returns the type that an option such as `resultType` or `convertBodyTo`'s `type` names."""
-    return ()
+    named = TypeSystem(semantics, visit.step.at).named(name)
+    return () if named == ANY else (named,)
+
+
+def constant_types(language: Visit, semantics: Semantics) -> Types:
+    """Returns the type of the value in Java's `constant(...)`."""
+    from kit.semantics.java_types.code_effects import constant_type
+
+    found = constant_type(language.step.at, semantics)
+    return () if found == ANY else (found,)
 
 
 def language_types(language: Visit, state: State, semantics: Semantics) -> Types:
     """Returns the result of a language such as `jsonpath` or `tokenize` with no `resultType`."""
-    return ()
-
-
-def consumed_types(consumer: BoundEndpoint, semantics: Semantics) -> Types:
-    """Returns the body that a consumer gives, in a `from`, a `poll` or a `pollEnrich`."""
-    return ()
-
-
-def rest_types(verb: Visit, semantics: Semantics) -> Types:
-    """Returns the body that a REST verb gives after its binding."""
-    return ()
+    return body_types.language_types(language, state.body.types, semantics)
 
 
 def produced_types(producer: BoundEndpoint, state: State, semantics: Semantics) -> Types:
     """Returns a producer's result. It is not asked for one that leaves the body alone."""
-    return ()
+    return body_types.produced_types(producer, state.body.constant, semantics)
 
 
 def formatted_types(step: Visit, state: State, semantics: Semantics) -> Types:
     """Returns the result of a `marshal` or an `unmarshal` step."""
-    return ()
+    return data_formats.formatted_types(step, semantics)
+
+
+consumed_types = body_types.consumed_types
+rest_types = rest_binding.rest_types

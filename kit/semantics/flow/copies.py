@@ -19,6 +19,7 @@ def has_strategy(visit: Visit) -> bool:
 
 def merged(follower: Follower, visit: Visit, original: State, reply: State) -> State:
     """Returns what the step's aggregation strategy makes of the messages."""
+    follower.replies[visit.order] = reply
     result = code.after_strategy(visit, original, reply, follower.semantics)
     return result or original.joined(reply).blurred()
 

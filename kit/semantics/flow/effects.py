@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from kit.class_path.java_type import NULL
 from kit.routes.effects import Effect, Part
 from kit.semantics.flow.state import NOUNS, State
 from kit.semantics.flow.values import caused, shown_types, typed
@@ -20,7 +21,9 @@ def after_effect(state: State, effect: Effect | None) -> State:
 
         value = typed(write.type)
         note = body_note(shown_types(value)) if part is Part.BODY else set_note(part, name)
-        value = replace(value, cause=caused(write.at, note))
+        # Code mostly makes the new body out of the old one.
+        is_sent = part is Part.BODY and state.body.is_sent and write.type != NULL
+        value = replace(value, cause=caused(write.at, note), is_sent=is_sent)
         state = state.with_value(part, name, value, write.is_certain)
     return state
 

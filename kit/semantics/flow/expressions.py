@@ -17,6 +17,7 @@ from kit.semantics.flow.reads import PARTS, part_of
 from kit.semantics.flow.sender_data import is_harmless_type, sent_parts
 from kit.semantics.flow.state import State
 from kit.semantics.flow.values import UNKNOWN, Value, typed
+from kit.semantics.java_types.syntaxes import syntax_of_text
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.sources.text import COMPUTED
@@ -73,10 +74,11 @@ def _of_code(layout: Layout, language: Visit, state: State) -> tuple[Value, Stat
             return UNKNOWN, state
         return UNKNOWN, state.blurred()
 
-    writes = list(effect.writes)
-    results = [index for index, write in enumerate(writes) if write.part is Part.BODY]
-    value = typed(writes.pop(results[-1]).type) if results else UNKNOWN
-    return value, after_effect(state, replace(effect, writes=tuple(writes)))
+    if not is_code(language):
+        # BeanExpression calls the bean on a copy of the exchange, and takes back only some names.
+        writes = (replace(it, is_certain=False) for it in effect.writes if it.part is not Part.BODY)
+        effect = replace(effect, writes=tuple(writes))
+    return typed(effect.result), after_effect(state, effect)
 
 
 def _pure(
@@ -91,7 +93,8 @@ def _pure(
     # Java's `constant(5)` and `constant("5")` are the same to the reader.
     is_unsure = language.file.dsl is Dsl.JAVA and _JAVA_LITERAL.fullmatch(text)
     is_known = COMPUTED not in text and not text.startswith("resource:")
-    return Value(() if is_unsure else (STRING,), constant=text if is_known else None)
+    types = code.constant_types(language, semantics) if is_unsure else (STRING,)
+    return Value(types, constant=text if is_known else None, syntax=syntax_of_text(text))
 
 
 def named_value(part: Part, name: str, state: State) -> Value:
@@ -107,12 +110,12 @@ def _simple(expression: Expression, state: State, semantics: Semantics) -> Value
         return UNKNOWN
     if not outer:
         is_plain = COMPUTED not in text and "${" not in text
-        return Value((STRING,), constant=text) if is_plain else UNKNOWN
+        return Value((STRING,), constant=text, syntax=syntax_of_text(text)) if is_plain else UNKNOWN
 
     if len(outer) == 1 and outer[0].end - outer[0].start == len(text):
         return _function(outer[0], expression, state, semantics)
     is_text = not _OPERATOR.search(text) and "$init{" not in text
-    return Value((STRING,) if is_text else ())
+    return Value((STRING,), syntax=syntax_of_text(text)) if is_text else UNKNOWN
 
 
 def _function(

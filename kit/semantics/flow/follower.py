@@ -38,6 +38,7 @@ class Follower:
 
         self.before: dict[int, State] = {}
         self.after: dict[int, State] = {}
+        self.replies: dict[int, State] = {}
         self.calls: dict[tuple[int, str], State] = {}
         """What each step sends to another route, by the step's order and the address."""
 

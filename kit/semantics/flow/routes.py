@@ -37,6 +37,7 @@ class Start(Record, frozen=True, eq=False):
 class Followed(Record, frozen=True, eq=False):
     before: dict[int, State]
     after: dict[int, State]
+    replies: dict[int, State]
     calls: dict[tuple[int, str], State]
     end: State | None
 
@@ -111,7 +112,7 @@ def follow(start: Start, given: State | None, summaries: Summaries) -> Followed:
         end = end.with_body(Value())
     if end:
         follower.after[visit.order] = end
-    return Followed(follower.before, follower.after, follower.calls, end)
+    return Followed(follower.before, follower.after, follower.replies, follower.calls, end)
 
 
 def _after_from(start: Start, given: State | None) -> State:

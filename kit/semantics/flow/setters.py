@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from kit.class_path.java_type import NULL
+from kit.class_path.java_type import BYTES, NULL, STRING
 from kit.routes.effects import Part
 from kit.routes.walk import Visit
 from kit.semantics.flow import code
@@ -16,6 +16,7 @@ from kit.semantics.flow.names import Others, Presence, Removal
 from kit.semantics.flow.sender_data import after_check, converted
 from kit.semantics.flow.state import State
 from kit.semantics.flow.values import Value, caused
+from kit.semantics.java_types.syntaxes import syntax_of_format
 from kit.sources.text import COMPUTED
 
 Setter = Callable[[Layout, Visit, State], State]
@@ -56,6 +57,8 @@ def _convert(layout: Layout, visit: Visit, state: State) -> State:
     value = converted(part, name, wanted, state, layout.semantics)
     if NULL not in old.types and "mandatory" not in visit.step.options:
         value = replace(value, types=code.named_type(wanted, visit, layout.semantics))
+    if value.type in (STRING, BYTES):
+        value = replace(value, syntax=old.syntax)
     if part is Part.BODY:
         return state.with_body(with_body_cause(value, visit))
 
@@ -88,6 +91,8 @@ def _remove_names(layout: Layout, visit: Visit, state: State) -> State:
 def _format(layout: Layout, visit: Visit, state: State) -> State:
     """A data format may set headers such as Content-Type, which no rule takes to be absent."""
     value = Value(code.formatted_types(visit, state, layout.semantics), is_sent=state.body.is_sent)
+    if visit.step.name == "marshal" and visit.step.children:
+        value = replace(value, syntax=syntax_of_format(visit.step.children[0].name))
     if all(each.name == "custom" for each in visit.step.children):
         state = state.each_names(lambda names: names.opened(Others.CODE))
     return state.with_body(with_body_cause(value, visit))

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from kit.class_path.java_type import OBJECT, JavaType
 from kit.record import Record
 from kit.routes.walk import Visit
+from kit.semantics.java_types.syntaxes import Syntax
 from kit.sources.text import Text
 
 StepPlace = tuple[str, int]
@@ -50,6 +51,9 @@ class Value(Record, frozen=True, gc=False):
     read_at: Cause | None = None
     """The step that has already read it, if it is a stream."""
 
+    syntax: Syntax | None = None
+    """Whether its text or its bytes are JSON or XML, if a step shows that."""
+
     @property
     def type(self) -> JavaType:
         """The one type that the value has, or else `Object`."""
@@ -69,6 +73,7 @@ class Value(Record, frozen=True, gc=False):
             self.is_sent or other.is_sent,
             self.is_inherited or other.is_inherited,
             read_at=self.read_at and other.read_at,
+            syntax=self.syntax if self.syntax is other.syntax else None,
         )
 
     def copied(self, at: Visit | Text, note: str) -> "Value":

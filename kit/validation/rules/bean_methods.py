@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from kit.near_names import certain_name
 from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.java_classes import MADE_OTHERWISE, class_name, class_of_bean, declared_type
+from kit.semantics.java_classes import MADE_OTHERWISE, class_name
+from kit.semantics.java_types.bean_calls import (
+    BeanCall,
+    call_of_endpoint,
+    call_of_step,
+    call_on_bean,
+)
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
-from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, nearest, quoted, rule
 
@@ -19,14 +24,6 @@ if TYPE_CHECKING:
 
 _SIMPLE_CALL = re.compile(r"([\w-]+)(?:\.|::|\?method=)(\w+)(?:$|[(.&])")
 _SPRING_FACTORY = "org.springframework.beans.factory.FactoryBean"
-
-
-class _Call(NamedTuple):
-    class_name: str
-    at: Text
-    method: Text | None
-    is_declared_type: bool = False
-    """In Java, the class may only be the declared type of an instance of a subclass."""
 
 
 @rule("unknown-bean-method", Level.ERROR, only=["bean", "method"])
@@ -50,12 +47,12 @@ def unknown_bean_method(visit: Visit, semantics: Semantics) -> Iterator[Finding]
     - from: {uri: "timer:tick", steps: [bean: {beanType: Auditor, method: audit}]}
     ```
     """
-    return _unknown_method(_call_of_step(visit, semantics), semantics)
+    return _unknown_method(call_of_step(visit, semantics), semantics)
 
 
 @also("unknown-bean-method", only=["bean", "class"])
 def unknown_method_of_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    return _unknown_method(_call_of_endpoint(endpoint, semantics), semantics)
+    return _unknown_method(call_of_endpoint(endpoint, semantics), semantics)
 
 
 @also("unknown-bean-method", only=SIMPLE_LANGUAGES)
@@ -68,7 +65,7 @@ def unknown_method_in_simple(expression: Expression, semantics: Semantics) -> It
         if call and not any(it.startswith(f"{call[1]}.") for it in semantics.bean_types):
             argument = expression.text.part(function.argument_start)
             bean, method = argument.part(*call.span(1)), argument.part(*call.span(2))
-            yield from _unknown_method(_call_on_bean(bean, method, semantics), semantics)
+            yield from _unknown_method(call_on_bean(bean, method, semantics), semantics)
 
 
 @also("unknown-bean-method", only=["beanFactory", "templateBean"])
@@ -93,59 +90,7 @@ def unknown_method_of_declaration(visit: Visit, semantics: Semantics) -> Iterato
             yield Finding(name, message, nearest(name.value, known), None, level, name.value)
 
 
-@rule("ambiguous-bean-method", Level.WARNING, only=["bean", "method"])
-def ambiguous_bean_method(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
-    """A route names no method, and the class has several methods with the same single parameter.
-
-    Camel cannot choose between them, so every message fails.
-
-    ```java file=Auditor.java
-    public class Auditor {
-        public void audit(String body) {}
-        public void archive(String body) {}
-    }
-    ```
-    ```yaml wrong
-    - from: {uri: "direct:audit", steps: [bean: {beanType: Auditor}]}
-    ```
-    ```yaml right
-    - from: {uri: "direct:audit", steps: [bean: {beanType: Auditor, method: audit}]}
-    ```
-    """
-    return _ambiguous_method(_call_of_step(visit, semantics), semantics)
-
-
-@also("ambiguous-bean-method", only=["bean"])
-def ambiguous_method_of_endpoint(
-    endpoint: BoundEndpoint, semantics: Semantics
-) -> Iterator[Finding]:
-    return _ambiguous_method(_call_of_endpoint(endpoint, semantics), semantics)
-
-
-def _call_of_step(visit: Visit, semantics: Semantics) -> _Call | None:
-    options = visit.step.options
-    if at := options.get("ref"):
-        return _call_on_bean(at, options.get("method"), semantics)
-    at = options.get("beanType")
-    return _Call(at.value, at, options.get("method"), visit.file.is_compiled) if at else None
-
-
-def _call_of_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> _Call | None:
-    at, method = endpoint.value_of("beanName"), endpoint.value_of("method")
-    if at is None or endpoint.partial:
-        return None
-    is_class = "." in at.value and at.value not in semantics.bean_types and ":" not in at.value
-    return _Call(at.value, at, method) if is_class else _call_on_bean(at, method, semantics)
-
-
-def _call_on_bean(at: Text, method: Text | None, semantics: Semantics) -> _Call | None:
-    if exact := class_of_bean(at.value, semantics):
-        return _Call(exact, at, method)
-    declared = declared_type(at.value, semantics)
-    return _Call(declared, at, method, is_declared_type=True) if declared else None
-
-
-def _unknown_method(call: _Call | None, semantics: Semantics) -> Iterator[Finding]:
+def _unknown_method(call: BeanCall | None, semantics: Semantics) -> Iterator[Finding]:
     if call is None or call.method is None:
         return
     name = call.method.part(0, len(re.split(r"\s*[(.]", call.method.value)[0]))
@@ -202,35 +147,3 @@ def _has_method(target: "Hierarchy", name: str) -> bool:
 
 def _callable(target: "Hierarchy") -> list[str]:
     return [each.name for each in target.methods if not each.is_private]
-
-
-def _ambiguous_method(call: _Call | None, semantics: Semantics) -> Iterator[Finding]:
-    if call is None or call.method:
-        return
-
-    from kit.class_path.model import Access
-    from kit.semantics.classes import source_hierarchy, subclasses
-
-    in_tests = semantics.in_tests(call.at)
-    target = source_hierarchy(semantics, call.class_name, in_tests)
-    if not target.is_complete or any(each.is_abstract for each in target.classes):
-        return
-
-    inherited_from_object = target.classes[-1].methods
-    own = [each for each in target.methods if each not in inherited_from_object]
-    is_annotated = any(
-        each.annotations or any(it.annotations for it in each.parameters) for each in own
-    )
-    methods = [each for each in own if Access.PUBLIC in each.access]
-    signatures = {each.parameter_types for each in own if each.parameters}
-    is_tie = len(signatures) == 1 and all(len(each.parameters) == 1 for each in methods)
-    if is_annotated or len(methods) < 2 or not is_tie:
-        return
-
-    facts = semantics.facts_for(call.at)
-    is_named_by_header = facts.uses_name("BEAN_METHOD_NAME") or facts.has_text("BeanMethodName")
-    may_be_subclass = call.is_declared_type and subclasses(semantics, call.class_name, in_tests)
-    if not (is_named_by_header or may_be_subclass):
-        names = ", ".join(each.name for each in methods[:5])
-        message = f"Camel can't choose between the methods of {call.class_name}: {names}"
-        yield Finding(call.at, message, "name one with 'method'", subject=call.class_name)

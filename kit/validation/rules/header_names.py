@@ -203,14 +203,14 @@ def unknown_header(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
 
     ```yaml wrong
     - from:
-        uri: timer:tick
+        uri: direct:save
         steps:
           - setHeader: {name: CamelFilenme, constant: out.txt}
           - to: file:out
     ```
     ```yaml right
     - from:
-        uri: timer:tick
+        uri: direct:save
         steps:
           - setHeader: {name: CamelFileName, constant: out.txt}
           - to: file:out

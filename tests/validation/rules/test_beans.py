@@ -68,7 +68,7 @@ def test_uses(write):
     routes = steps(
         "- bean: {ref: auditor, method: 'audt(${body})'}  # error: unknown-bean-method",
         "- to: bean:auditor?method=audt  # error: unknown-bean-method",
-        "- bean: {ref: auditor}  # warning: ambiguous-bean-method",
+        "- bean: {ref: auditor}",
         "- process: {ref: auditor}  # error: wrong-bean-type",
         "- process: {ref: seen}  # warning: wrong-bean-type",
         "- idempotentConsumer: {idempotentRepository: seen, header: a, steps: [log: a]}",

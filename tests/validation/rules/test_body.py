@@ -7,14 +7,20 @@ EMPTY, WRONG = (f"  # warning: {rule}" for rule in RULES)
 JSON = """- setBody: {constant: '{"a": 1}'}"""
 
 ROUTES = [
-    ["- log: a", "- unmarshal: {json: {}}" + EMPTY],
+    ["- log: a", "- unmarshal: {json: {}}  # error: empty-body"],
+    ["- to: file:out  # error: empty-body"],
+    ["- to: file:out?allowNullBody=true"],
     ["- setHeader: {name: a, jsonpath: $.a}" + EMPTY],
     ["- filter:\n    simple: ${body.a} == 1" + EMPTY + "\n    steps: [log: a]"],
     ["- setBody: {jq: '{a: 1}'}"],
     ["- bean: {ref: a}", "- log: ${body.a}"],
     ["- setHeader: {name: a, groovy: 'exchange.in.body = [a: 1]'}", "- log: ${body.a}"],
     ["- choice:\n    when: [{constant: true, steps: [to: 'direct:a']}]", "- log: ${body.a}"],
-    [JSON, "- log: ${body.a}" + WRONG],
+    [JSON, "- log: ${body.a}  # error: unknown-member"],
+    [JSON, "- setHeader: {name: a, xpath: /a}  # error: wrong-body-type"],
+    ["- setBody: {constant: <a/>}", "- unmarshal: {json: {}}  # error: wrong-body-type"],
+    [JSON, "- unmarshal: {json: {}}", "- to: http://localhost/a" + WRONG],
+    [JSON, "- unmarshal: {json: {}}", "- to: http://localhost/a?httpMethod=GET"],
     [JSON, "- log: ${body.length} ${body.trim()} ${body}"],
     [JSON, "- unmarshal: {json: {}}", "- unmarshal: {json: {}}" + WRONG],
     [JSON, "- unmarshal: {json: {}}", "- to: file:out" + WRONG],

@@ -9,6 +9,7 @@ def test_parameters(write):
         "- to: sql:select 1 from t where a=:a  # warning: unbound-sql-parameter",
         "- to: sql:select a::text, b[1 :n], ' :x' from t where a = :#a and b = :#${body}",
         "- to: sql:begin x := :new.a; end",
+        consumer="direct:a",
     )
     assert_marked(write({"a.camel.yaml": routes}), RULES)
 

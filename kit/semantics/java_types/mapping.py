@@ -1,0 +1,193 @@
+"""Finds what keeps Jackson, with no settings, from writing or reading a class of the project."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kit.class_path.java_type import JavaType
+from kit.class_path.model import Access, Annotation, Field, JavaClass, Method
+from kit.semantics.java_types.type_system import Family, TypeSystem
+
+_MAX_CLASSES = 40
+_GETTER = re.compile(r"(?:get|is)([A-Z].*)")
+_SETTER = re.compile(r"set([A-Z].*)")
+_HARMLESS = frozenset(
+    {"JsonProperty", "JsonFormat", "JsonInclude", "JsonAlias", "JsonPropertyOrder"}
+)
+_WITH_ARGUMENTS = frozenset({"AllArgsConstructor", "Builder", "Value"})
+_TIME_CLASSES = re.compile(r"java\.time\.(Instant|Duration|(Local|Offset|Zoned)\w+)")
+
+
+class Obstacle(NamedTuple):
+    message: str
+    advice: str
+    class_name: str
+    is_certain: bool
+
+
+class Property(NamedTuple):
+    name: str
+    type: JavaType
+    is_filled: bool = False
+    """The project's code gives it a value."""
+
+
+def _marks(*holders: JavaClass | Field | Method) -> set[str]:
+    annotations: list[Annotation] = [it for each in holders for it in each.annotations]
+    for each in holders:
+        if isinstance(each, Method):
+            annotations += (it for parameter in each.parameters for it in parameter.annotations)
+    return {each.type.rpartition(".")[2] for each in annotations}
+
+
+def _members_of(classes: list[JavaClass]) -> list[Field | Method]:
+    fields = (field for each in classes for field in each.fields)
+    return [*fields, *(method for each in classes for method in each.methods)]
+
+
+def _is_customised(marks: set[str]) -> bool:
+    return any(it.startswith(("Json", "Jackson")) and it not in _HARMLESS for it in marks)
+
+
+def _lineage(name: str, types: TypeSystem) -> list[JavaClass]:
+    """Returns the class and its supertypes, or nothing unless Jackson's defaults apply to it."""
+    if types.family(name) is not Family.OBJECT or not types.source_class(name):
+        return []
+    classes = [each for each in types.hierarchy(name).classes if not each.name.startswith("java.")]
+    marks = _marks(*classes) - {"JsonIgnoreProperties"}
+    members = _marks(*_members_of(classes))
+    is_own_way = {"JsonValue", "JsonAnyGetter", "JsonAnySetter", "JsonUnwrapped"} & members
+    return [] if _is_customised(marks) or is_own_way else classes
+
+
+def _is_record(declared: JavaClass) -> bool:
+    return declared.superclass == "java.lang.Record"
+
+
+def properties_of(name: str, types: TypeSystem) -> list[Property] | None:
+    """Returns the properties that Jackson maps in its usual way, or None if that is unknown."""
+    lineage = _lineage(name, types)
+    facts = types.facts
+    found: dict[str, Property] = {}
+    customised = set()
+    for owner in lineage:
+        for field, member in _accessors(owner):
+            if _is_customised(_marks(member)):
+                customised.add(field)
+            is_private_field = isinstance(member, Field) and Access.PUBLIC not in member.access
+            if not is_private_field or "JsonProperty" in _marks(member):
+                is_final = isinstance(member, Field) and Access.FINAL in member.access
+                setter = f"set{field[:1].upper()}{field[1:]}"
+                is_filled = _is_record(owner) or is_final or facts.calls(setter)
+                found.setdefault(field, Property(field, types.type_of(member, owner), is_filled))
+    return [each for each in found.values() if each.name not in customised] if lineage else None
+
+
+def _accessors(owner: JavaClass) -> Iterator[tuple[str, Field | Method]]:
+    """Yields each field and each getter, with the name of its property."""
+    yield from ((each.name, each) for each in owner.fields if Access.STATIC not in each.access)
+    if _is_record(owner):
+        components = owner.methods[-1].parameters if owner.methods[-1].name == "<init>" else ()
+        for each in components:
+            yield (
+                each.name or "",
+                Field("", each.type, Access.PUBLIC, None, each.annotations, each.full_type),
+            )
+
+    for method in owner.methods:
+        getter = _GETTER.fullmatch(method.name)
+        is_open = Access.PUBLIC in method.access or Access.INTERFACE in owner.access
+        if getter and is_open and not method.parameters and Access.STATIC not in method.access:
+            yield getter[1][0].lower() + getter[1][1:], method
+
+
+def _reached(start: JavaType, types: TypeSystem) -> Iterator[tuple[JavaType, str, bool]]:
+    """Yields each type in an object graph, with its holder, and whether it is surely there."""
+    pending, seen = [(start, "", True)], set[JavaType]()
+    for java_type, holder, is_sure in pending:
+        java_type = JavaType(
+            java_type.name.removesuffix("[]"), java_type.arguments, False, java_type.entries
+        )
+        yield java_type, holder, is_sure
+        if java_type in seen or len(seen) > _MAX_CLASSES:
+            continue
+        seen.add(java_type)
+
+        if types.family(java_type.name) in (Family.MAP, Family.COLLECTION):
+            pending += ((each, holder, is_sure) for each in java_type.arguments[-1:])
+            pending += ((each, f"the key '{key}'", is_sure) for key, each in java_type.entries)
+        for each in properties_of(java_type.name, types) or ():
+            where = f"{java_type.simple_name}.{each.name}"
+            pending.append((each.type, where, is_sure and each.is_filled))
+
+
+def _time_obstacle(java_type: JavaType, holder: str, verb: str, is_certain: bool) -> Obstacle:
+    what = f"the {java_type.simple_name} in {holder}" if holder else f"a {java_type.simple_name}"
+    return Obstacle(
+        f"Jackson can't {verb} {what}, because this data format has no JavaTimeModule",
+        "add jackson-datatype-jsr310, and name its JavaTimeModule in 'moduleClassNames'",
+        holder or java_type.name,
+        is_certain,
+    )
+
+
+def writing_obstacles(body: JavaType, types: TypeSystem) -> Iterator[Obstacle]:
+    for java_type, holder, is_sure in _reached(body, types):
+        name = java_type.name
+        if _TIME_CLASSES.fullmatch(name):
+            yield _time_obstacle(java_type, holder, "write", is_sure)
+        elif (lineage := _lineage(name, types)) and types.classes_of(java_type) == [name]:
+            members = _members_of(lineage)
+            is_marked = any(
+                it.startswith(("Json", "Xml", "Jackson")) for it in _marks(*lineage, *members)
+            )
+            if not (is_marked or _is_record(lineage[0]) or properties_of(name, types)):
+                message = f"Jackson can't write {name}, which has no getter and no public field"
+                yield Obstacle(message, "add getters", name, is_sure)
+
+
+def reading_obstacles(wanted: JavaType, types: TypeSystem) -> Iterator[Obstacle]:
+    """A nested value only fails the messages that have it, so its obstacle is not certain."""
+    for java_type, holder, _ in _reached(wanted, types):
+        name = java_type.name
+        if _TIME_CLASSES.fullmatch(name):
+            yield _time_obstacle(java_type, holder, "read", False)
+        elif (lineage := _lineage(name, types)) and (cause := _why_not_created(lineage[0])):
+            # lombok.config can annotate a constructor, and a single argument can take a scalar.
+            constructors = (it for it in lineage[0].methods if it.name == "<init>")
+            is_plain = all(len(each.parameters) != 1 for each in constructors)
+            is_certain = not holder and is_plain and not _marks(lineage[0]) & _WITH_ARGUMENTS
+            advice = "add a constructor with no parameters, or mark one with @JsonCreator"
+            yield Obstacle(f"Jackson can't create {name}: {cause}", advice, name, is_certain)
+
+
+def _why_not_created(declared: JavaClass) -> str | None:
+    marks = _marks(declared)
+    makers = [it for it in declared.methods if it.name == "<init>" or Access.STATIC in it.access]
+    if _is_record(declared) or {"JsonCreator", "JsonProperty", "ConstructorProperties"} & _marks(
+        *makers
+    ):
+        return None
+    if declared.is_abstract:
+        return "it is abstract"
+
+    # Lombok's `Data` adds no constructor beside another one.
+    has_other = marks & _WITH_ARGUMENTS and not marks & {
+        "NoArgsConstructor",
+        "RequiredArgsConstructor",
+    }
+    empty = [each for each in makers if each.name == "<init>" and not each.parameters]
+    if len(empty) <= (1 if has_other and "Data" in marks else 0):
+        return "it has no constructor without parameters"
+    return None
+
+
+def unknown_keys(keys: list[str], wanted: JavaType, types: TypeSystem) -> list[str]:
+    """Returns the keys of a JSON object for which a class has no property."""
+    lineage = _lineage(wanted.name, types)
+    members = _members_of(lineage)
+    if not lineage or any(it.startswith(("Json", "Xml")) for it in _marks(*lineage, *members)):
+        return []
+    known = {each.name.lower() for each in properties_of(wanted.name, types) or ()}
+    known |= {setter[1].lower() for each in members if (setter := _SETTER.fullmatch(each.name))}
+    return [key for key in keys if key.lower() not in known]

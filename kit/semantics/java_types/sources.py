@@ -1,0 +1,62 @@
+"""Opens the project's Java code for the reader of message code."""
+
+from pathlib import Path
+
+from kit.project.modules import ModuleSources
+from kit.routes.java_code.steps import bean_expression
+from kit.routes.java_dsl.project_classes import ProjectClasses
+from kit.routes.java_dsl.scopes import Bound, Scope, file_scope
+from kit.semantics.model import Semantics
+from kit.sources.text import Text
+from kit.workspace.query_group import memoised
+
+
+def open_file(path: Path, semantics: Semantics) -> Scope | None:
+    """Returns None unless the file is Java. Each call starts a reading of its own."""
+    application = semantics.application
+    if path.suffix != ".java" or semantics.is_snippet:
+        return None
+    modules = ModuleSources.of(application, semantics.repositories)
+    project = ProjectClasses(application.workspace, modules, catalog=semantics.catalog)
+    return file_scope(project.source_at(path), project)
+
+
+def class_scope(name: str, semantics: Semantics) -> Scope | None:
+    """Returns the declaration of a class of the application, such as `a.Outer$Inner`."""
+    package, _, last = name.rpartition(".")
+    names = last.split("$")
+    for path in _paths_named(semantics, names[0]):
+        scope = open_file(path, semantics)
+        if scope and scope.file.package == package:
+            for each in names:
+                scope = scope and scope.classes.get(each)
+            return scope
+    return None
+
+
+def declared_bean(name: str, semantics: Semantics) -> Bound | None:
+    """Returns the expression with which Java code makes a bean."""
+    at = _bean_name(semantics, name)
+    file = at and open_file(at.source.path, semantics)
+    return bean_expression(at, file) if at and file else None
+
+
+@memoised
+def _bean_name(semantics: Semantics, name: str) -> Text | None:
+    """Returns None also for a name that is declared twice."""
+    beans = (bean for file in semantics.contents.files for bean in file.beans)
+    names = [each.name for each in beans if each.name.value == name]
+    return names[0] if len(names) == 1 else None
+
+
+@memoised
+def _paths_named(semantics: Semantics, stem: str) -> list[Path]:
+    return _paths_by_stem(semantics).get(stem, [])
+
+
+@memoised
+def _paths_by_stem(semantics: Semantics) -> dict[str, list[Path]]:
+    paths: dict[str, list[Path]] = {}
+    for file in semantics.application.files:
+        paths.setdefault(file.path.stem, []).append(file.path)
+    return paths

@@ -1,0 +1,23 @@
+"""Tells JSON from XML, where a step shows which of the two a text is."""
+
+import re
+from enum import StrEnum
+
+
+class Syntax(StrEnum):
+    JSON = "JSON"
+    XML = "XML"
+
+
+_FORMATS = {"json": Syntax.JSON, "jacksonXml": Syntax.XML, "jaxb": Syntax.XML}
+
+
+def syntax_of_text(text: str) -> Syntax | None:
+    if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
+        return Syntax.JSON
+    return Syntax.XML if re.match(r"\s*<[?\w]", text) else None
+
+
+def syntax_of_format(name: str) -> Syntax | None:
+    """Returns what a data format writes and reads."""
+    return _FORMATS.get(name)

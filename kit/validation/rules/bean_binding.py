@@ -1,0 +1,125 @@
+"""Rules about how Camel chooses a bean's method, and what it gives to the method's parameters."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kit.class_path.java_type import is_primitive
+from kit.plurals import counted
+from kit.routes.walk import Role, Visit
+from kit.semantics.flow.analysis import flow_of
+from kit.semantics.flow.state import State
+from kit.semantics.java_types.bean_calls import BeanCall, call_of_endpoint, call_of_step
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import BoundFile
+from kit.validation.report import Level
+from kit.validation.rule import Finding, quoted, rule
+
+if TYPE_CHECKING:
+    from kit.semantics.java_types.bean_effects import BoundCall
+
+
+@rule("ambiguous-bean-method", Level.ERROR)
+def ambiguous_bean_method(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """Camel can't choose one of a bean's methods, so every message fails.
+
+    Without a method's name, Camel takes the one with `@Handler`, the only one with an annotated
+    or an `Exchange` parameter, or the only one that can take the body. This is a warning if the
+    choice depends on the body or on the exchange pattern.
+
+    ```java file=Auditor.java
+    public class Auditor {
+        public String audit(String body) { return body; }
+        public String archive(String body) { return body; }
+    }
+    ```
+    ```yaml wrong
+    - from: {uri: "direct:audit", steps: [bean: {beanType: Auditor}]}
+    ```
+    ```yaml right
+    - from: {uri: "direct:audit", steps: [bean: {beanType: Auditor, method: audit}]}
+    ```
+    """
+    for call, bound, state in _calls(file, semantics):
+        from kit.semantics.java_types.method_choice import Refusal
+
+        refusal, operations = bound.choice.refusal, bound.choice.operations
+        names = ", ".join(list(dict.fromkeys(each.method.name for each in operations))[:5])
+        if refusal is Refusal.NO_METHOD:
+            message = f"Camel finds no method of {bound.class_name} that takes the message"
+        elif refusal in (Refusal.AMBIGUOUS, Refusal.MAY_BE_AMBIGUOUS):
+            message = f"Camel can't choose between the methods of {bound.class_name}: {names}"
+        else:
+            continue
+
+        is_certain = refusal is not Refusal.MAY_BE_AMBIGUOUS and state.is_certain(state.body)
+        advice = "write its arguments in brackets" if call.method else "name one with 'method'"
+        level = None if is_certain else Level.WARNING
+        yield Finding(call.at, message, advice, None, level, bound.class_name)
+
+
+@rule("wrong-bean-arguments", Level.WARNING)
+def wrong_bean_arguments(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """A parameter of a bean's method gets no value.
+
+    Camel gives the body to the first parameter that has no annotation, and null to each further
+    one. It is an error if the method then always fails.
+
+    ```java file=Pricer.java
+    public class Pricer {
+        public String price(String item, String currency) { return item + currency; }
+    }
+    ```
+    ```yaml wrong
+    - from: {uri: "direct:price", steps: [bean: {beanType: Pricer, method: price}]}
+    ```
+    ```yaml right
+    - from:
+        uri: direct:price
+        steps:
+          - bean: {beanType: Pricer, method: "price(${body}, 'EUR')"}
+    ```
+    """
+    for call, bound, _ in _calls(file, semantics):
+        from kit.semantics.java_types.method_choice import Refusal
+
+        if not bound.choice.operations:
+            continue
+        at, method = call.method or call.at, bound.choice.operations[0].method
+        name, count = (
+            f"{bound.class_name}.{method.name}",
+            counted(len(method.parameters), "parameter"),
+        )
+        if bound.choice.refusal is Refusal.NEEDS_ARGUMENTS:
+            message = f"{name} has {count}, but the empty brackets ask for a method with none"
+            yield Finding(at, message, method.name, None, Level.ERROR, method.name)
+
+        unbound = [method.parameters[index] for index in bound.unbound]
+        if unbound:
+            used_at = bound.effect.null_use if bound.effect else None
+            fails = used_at or any(is_primitive(each.type) for each in unbound)
+            first = quoted(unbound[0].name) if unbound[0].name else bound.unbound[0] + 1
+            yield Finding(
+                at,
+                f"the parameter {first} of {name} is always null",
+                "annotate it with @Header, or write the arguments in brackets",
+                level=Level.ERROR if fails else None,
+                subject=method.name,
+                related=((used_at, "the method uses it here"),) if used_at else (),
+            )
+
+
+def _calls(file: BoundFile, semantics: Semantics) -> Iterator[tuple[BeanCall, "BoundCall", State]]:
+    calls: list[tuple[Visit, BeanCall | None]] = [
+        (visit, call_of_step(visit, semantics)) for visit in file.named("bean", "method")
+    ]
+    for endpoint in file.of_component("bean", "class"):
+        if endpoint.endpoint.role is Role.PRODUCER:
+            calls.append((endpoint.endpoint.visit, call_of_endpoint(endpoint, semantics)))
+
+    for visit, call in calls:
+        if call and not visit.disabled:
+            from kit.semantics.java_types.code_effects import remembered_call
+
+            state = flow_of(file, semantics).before(visit)
+            if bound := remembered_call(call, state.body.types, semantics):
+                yield call, bound, state

@@ -1,0 +1,182 @@
+"""Rules about what the project's beans, processors and strategies take from a message."""
+
+from collections.abc import Iterable, Iterator
+
+from kit.class_path.java_type import NULL, JavaType
+from kit.project.binding import Runtime
+from kit.routes.effects import Part, Read
+from kit.routes.model import JAVA_CODE
+from kit.routes.walk import Role, Visit
+from kit.semantics.flow.analysis import FileFlow, flow_of
+from kit.semantics.flow.names import Presence
+from kit.semantics.flow.state import NOUNS, State
+from kit.semantics.java_types.converters import Convertibility, convertibility
+from kit.semantics.java_types.type_system import Family, TypeSystem, described
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import BoundFile, per_file
+from kit.sources.text import Text
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted, rule
+
+_Mismatch = tuple[str, str | None, bool]
+"""A message, its advice, and whether the code then always fails."""
+
+
+@rule("wrong-value-type", Level.ERROR)
+def wrong_value_type(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """Code takes a header, a property or a variable for a type that it doesn't have.
+
+    A cast never converts, and `getHeader(name, type)` gives null if Camel has no converter.
+
+    ```java wrong
+    from("direct:orders")
+        .setHeader("limit", simple("10"))
+        .process(exchange -> System.out.println((Integer) exchange.getIn().getHeader("limit")));
+    ```
+    ```java right
+    from("direct:orders")
+        .setHeader("limit", simple("10"))
+        .process(exchange -> System.out.println(exchange.getIn().getHeader("limit", Long.class)));
+    ```
+    """
+    return _of_rule("wrong-value-type", file, semantics)
+
+
+@also("wrong-body-type")
+def wrong_body_in_code(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    return _of_rule("wrong-body-type", file, semantics)
+
+
+@also("empty-body")
+def empty_body_in_code(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    return _of_rule("empty-body", file, semantics)
+
+
+def _of_rule(wanted: str, file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    return (finding for rule_id, finding in _findings(file, semantics) if rule_id == wanted)
+
+
+@per_file
+def _findings(file: BoundFile, semantics: Semantics) -> list[tuple[str, Finding]]:
+    flow = flow_of(file, semantics)
+    found: dict[object, tuple[str, Finding]] = {}
+    for visit, state, reads in _code_reads(file, flow, semantics):
+        for read in reads:
+            if checked := _checked(read, visit, state, flow, semantics):
+                found.setdefault((checked[1].at, checked[1].subject), checked)
+    return list(found.values())
+
+
+def _code_reads(
+    file: BoundFile, flow: FileFlow, semantics: Semantics
+) -> Iterator[tuple[Visit, State, Iterable[Read]]]:
+    calls = [(it, None) for it in file.named("process", "bean", "method", JAVA_CODE)]
+    beans = [it for it in file.of_component("bean", "class") if it.endpoint.role is Role.PRODUCER]
+    merging = file.with_option("aggregationStrategy")
+    if not (calls or beans or merging):
+        return
+
+    from kit.semantics.java_types.code_effects import effect_of, strategy_of
+
+    for visit, endpoint in (*calls, *((each.endpoint.visit, each) for each in beans)):
+        state = flow.before(visit)
+        effect = None if visit.disabled else effect_of(visit, state.body.types, semantics, endpoint)
+        yield visit, state, effect.reads if effect else ()
+
+    for visit in merging:
+        reply = flow.reply(visit)
+        if reply and not visit.disabled and (strategy := strategy_of(visit, semantics)):
+            if visit.step.name.endswith("nrich"):
+                yield visit, flow.before(visit), strategy.old_reads
+                yield visit, reply, strategy.new_reads
+            else:
+                yield visit, reply, (*strategy.first_reads, *strategy.new_reads)
+
+
+def _checked(
+    read: Read, visit: Visit, state: State, flow: FileFlow, semantics: Semantics
+) -> tuple[str, Finding] | None:
+    is_body = read.part is Part.BODY
+    value = state.value(read.part, read.name)
+    is_set = is_body or state.names(read.part).get(read.name).presence is Presence.SET
+    if not (is_set and value.types):
+        return None
+
+    noun = "the body" if is_body else f"the {NOUNS[read.part]} {quoted(read.name)}"
+    rule_id = "wrong-body-type" if is_body else "wrong-value-type"
+    types = TypeSystem(semantics, visit.step.at)
+    if value.types != (NULL,):
+        mismatch = _mismatch(read, value.types, noun, types)
+    elif is_body and read.dereferenced_at and not _wraps_message(read, types):
+        rule_id = "empty-body"
+        mismatch = "the body is null here, but this code uses it", None, not value.is_sent
+    else:
+        return None
+    if mismatch is None:
+        return None
+
+    # A finding belongs to the file of its step, and the code in another file is a related place.
+    message, advice, fails = mismatch
+    at = read.at if read.at.source == visit.file.source else visit.step.at
+    places: list[tuple[Text | None, str]] = [
+        (read.at, "the code reads it here"),
+        (read.items_used_at or read.dereferenced_at, "the code uses it here"),
+        (visit.step.at, "this step runs the code"),
+    ]
+    own = {(it.source, it.line): (it, note) for it, note in reversed(places) if it}
+    related = [each for key, each in reversed(own.items()) if key != (at.source, at.line)]
+
+    is_certain = fails and read.is_certain and state.is_certain(value)
+    level = Level.ERROR if is_certain else Level.WARNING
+    causes = (*related, *flow.related(value.cause))
+    return rule_id, Finding(at, message, advice, None, level, read.name or "body", related=causes)
+
+
+def _wraps_message(read: Read, types: TypeSystem) -> bool:
+    """For a null body Camel converts the message itself, and Spring puts that in a collection."""
+    wanted = read.converted_to and types.family(read.converted_to.name)
+    return wanted is Family.COLLECTION and types.semantics.runtime is Runtime.SPRING_BOOT
+
+
+def _mismatch(
+    read: Read, given: tuple[JavaType, ...], noun: str, types: TypeSystem
+) -> _Mismatch | None:
+    opening = f"{noun} is {described(given)}"
+    if (cast := read.cast_to) and not any(types.may_be(each, cast.name) for each in given):
+        is_convertible = convertibility(given, cast.name, types) is Convertibility.POSSIBLE
+        advice = (
+            f"ask Camel to convert it, with {cast.simple_name}.class" if is_convertible else None
+        )
+        return f"{opening}, so the cast to {cast.simple_name} fails", advice, True
+
+    wanted = read.converted_to
+    verdict = convertibility(given, wanted.name, types) if wanted else Convertibility.POSSIBLE
+    if wanted and verdict is not Convertibility.POSSIBLE:
+        # Code that tests the result may expect several types.
+        if read.is_optional and not read.is_mandatory and read.part is not Part.BODY:
+            return None
+        message = f"{opening}, which Camel can't convert to {wanted.simple_name}"
+        fails = read.is_mandatory or read.dereferenced_at is not None
+        is_own = types.family(wanted.name) is Family.OBJECT and read.part is Part.BODY
+        return (
+            message if read.is_mandatory else f"{message}, so the code gets null",
+            _advice(given, wanted, types) if is_own else None,
+            fails and verdict is Convertibility.IMPOSSIBLE,
+        )
+
+    held = wanted or read.cast_to
+    if held and read.items_used_at and types.family(held.name) is Family.COLLECTION:
+        item = held.argument(0)
+        lists = [each for each in given if types.family(each.name) is Family.COLLECTION]
+        items = tuple(each.argument(0) for each in lists if each.name.startswith("java."))
+        if len(items) == len(given) and not any(types.may_be(each, item.name) for each in items):
+            message = f"each item of {noun} is {described(items)}, and not {described((item,))}"
+            return message, None, True
+    return None
+
+
+def _advice(given: tuple[JavaType, ...], wanted: JavaType, types: TypeSystem) -> str | None:
+    if all(each.argument(0).name == wanted.name for each in given):
+        return "split it first"
+    is_object = any(types.family(each.name) is Family.OBJECT for each in given)
+    return None if is_object else f"unmarshal it to {wanted.simple_name} first"

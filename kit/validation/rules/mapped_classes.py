@@ -1,0 +1,153 @@
+"""Rules about the classes that data formats write and read."""
+
+import json
+from collections.abc import Iterator
+
+from kit.catalog_data.body_types import JACKSON_2, JACKSON_3, MAPPER_SETTINGS
+from kit.class_path.java_type import JavaType
+from kit.routes.model import REST_VERBS
+from kit.routes.walk import Visit
+from kit.semantics.flow.analysis import FileFlow, flow_of
+from kit.semantics.flow.layout import layout_of
+from kit.semantics.flow.values import Value
+from kit.semantics.java_types import mapping
+from kit.semantics.java_types.data_formats import DataFormat, data_format_of, unmarshal_type
+from kit.semantics.java_types.mapping import Obstacle
+from kit.semantics.java_types.rest_binding import binding_mode, is_default_format, rest_types
+from kit.semantics.java_types.type_system import Family, TypeSystem
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import BoundFile
+from kit.validation.report import Level
+from kit.validation.rule import Finding, nearest, quoted, rule
+
+_BINDY_RECORDS = {"CsvRecord", "FixedLengthRecord", "Message"}
+
+
+@rule("unmappable-class", Level.ERROR)
+def unmappable_class(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """Jackson or Bindy can't write or read a class, in a data format or in REST binding.
+
+    Camel makes its own `ObjectMapper`, which has no module for `java.time`, whatever Spring Boot
+    or Quarkus configure for theirs. Jackson also needs a constructor that it can call, and a getter
+    or a public field. This is a warning if only the messages that have a certain property fail.
+
+    ```java file=Order.java
+    public class Order {
+        private final String id;
+        private final int amount;
+        public Order(String id, int amount) { this.id = id; this.amount = amount; }
+    }
+    ```
+    ```java file=Invoice.java
+    public record Invoice(String id, int amount) {}
+    ```
+    ```yaml wrong
+    - from: {uri: "direct:read", steps: [unmarshal: {json: {unmarshalType: Order}}]}
+    ```
+    ```yaml right
+    - from: {uri: "direct:read", steps: [unmarshal: {json: {unmarshalType: Invoice}}]}
+    ```
+    """
+    flow = flow_of(file, semantics)
+    for visit in file.named("marshal", "unmarshal", *REST_VERBS):
+        if visit.disabled:
+            continue
+        types = TypeSystem(semantics, visit.step.at)
+        is_rest = visit.step.name in REST_VERBS
+        found = _of_verb(visit, file, flow, types) if is_rest else _of_step(visit, flow, types)
+        if worst := max(found, key=lambda each: each[0].is_certain, default=None):
+            obstacle, body = worst
+            is_certain = obstacle.is_certain and flow.before(visit).is_certain(body)
+            yield Finding(
+                visit.step.at,
+                obstacle.message,
+                obstacle.advice,
+                level=None if is_certain else Level.WARNING,
+                subject=obstacle.class_name,
+                related=flow.related(body.cause),
+            )
+
+
+def _of_step(visit: Visit, flow: FileFlow, types: TypeSystem) -> Iterator[tuple[Obstacle, Value]]:
+    found, body = data_format_of(visit, types.semantics), flow.before(visit).body
+    wanted = found and unmarshal_type(found, types)
+    if found and found.name == "bindy" and wanted:
+        own = types.source_class(wanted.name)
+        if own and not any(it.type.rpartition(".")[2] in _BINDY_RECORDS for it in own.annotations):
+            message = f"Bindy can't map {own.name}, which has no annotation such as @CsvRecord"
+            yield Obstacle(message, "add one", own.name, is_certain=True), Value()
+    if found is None or not found.is_jackson or not MAPPER_SETTINGS.isdisjoint(found.options):
+        return
+
+    if visit.step.name == "marshal":
+        yield from _written(body, types)
+    elif wanted:
+        yield from _read(wanted, types)
+        if found.name == "json" and body.constant:
+            yield from ((each, body) for each in _of_constant(body.constant, wanted, found, types))
+
+
+def _of_verb(
+    verb: Visit, file: BoundFile, flow: FileFlow, types: TypeSystem
+) -> Iterator[tuple[Obstacle, Value]]:
+    semantics = types.semantics
+    if binding_mode(verb, semantics) != "json" or not is_default_format(verb, semantics):
+        return
+    for wanted in rest_types(verb, semantics):
+        yield from _read(wanted, types)
+
+    # RestBindingAdvice writes no reply that has an error code or another content type.
+    target = layout_of(file, semantics).child(verb, "to")
+    end = target and flow.after(target)
+    names = ("CamelHttpResponseCode", "Content-Type")
+    if end and all(end.headers.get(name).value.constant in (None, "200", "201") for name in names):
+        yield from _written(end.body, types)
+
+
+def _written(body: Value, types: TypeSystem) -> Iterator[tuple[Obstacle, Value]]:
+    """An obstacle is only certain if each type that the body can have meets one."""
+    each_type = [list(mapping.writing_obstacles(each, types)) for each in body.types]
+    is_always = all(any(it.is_certain for it in each) for each in each_type)
+    for obstacle in (it for each in each_type for it in each):
+        if (is_known := _is_jackson_2(types)) is not False:
+            is_certain = bool(obstacle.is_certain and is_always and is_known)
+            yield obstacle._replace(is_certain=is_certain), body
+
+
+def _read(wanted: JavaType, types: TypeSystem) -> Iterator[tuple[Obstacle, Value]]:
+    for obstacle in mapping.reading_obstacles(wanted, types):
+        if (is_known := _is_jackson_2(types)) is not False:
+            yield obstacle._replace(is_certain=obstacle.is_certain and bool(is_known)), Value()
+
+
+def _is_jackson_2(types: TypeSystem) -> bool | None:
+    """Jackson 3 has other defaults. Returns None if the jars don't show which one runs."""
+    jars = types.semantics.jars(types.in_tests)
+    return False if jars.has_class(JACKSON_3) else jars.has_class(JACKSON_2) or None
+
+
+def _of_constant(
+    text: str, wanted: JavaType, found: DataFormat, types: TypeSystem
+) -> Iterator[Obstacle]:
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        return
+    name, is_list = wanted.name, found.is_on("useList") or found.is_on("collectionType")
+    properties = mapping.properties_of(name, types)
+    if types.family(name) is not Family.OBJECT or properties is None or not _is_jackson_2(types):
+        return
+
+    if isinstance(document, list) and not is_list:
+        message = f"the body is a JSON array, which Jackson can't read as one {wanted.simple_name}"
+        yield Obstacle(message, "set 'useList'", name, is_certain=True)
+    elif isinstance(document, dict) and is_list:
+        message = "the body is a single JSON object, which Jackson can't read as a List"
+        yield Obstacle(message, "leave out 'useList'", name, is_certain=True)
+
+    items = document if isinstance(document, list) else [document]
+    keys = [key for each in items if isinstance(each, dict) for key in each]
+    for key in mapping.unknown_keys(keys, wanted, types):
+        near = nearest(key, (each.name for each in properties))
+        advice = near or "add it, or @JsonIgnoreProperties(ignoreUnknown = true)"
+        yield Obstacle(f"{name} has no property for the key {quoted(key)}", advice, name, True)

@@ -1,0 +1,177 @@
+"""The rules that need Java's types. checks/java_types compares many more routes with real Camel."""
+
+import pytest
+
+from tests.class_path.jars import built_pom, camel
+from tests.marked_projects import assert_marked, steps
+
+RULES = [
+    *("unknown-member", "unknown-map-key", "wrong-body-type", "wrong-value-type", "empty-body"),
+    *("ambiguous-bean-method", "wrong-bean-arguments", "unmappable-class"),
+    *("ineffective-split", "garbled-body"),
+]
+CLASSES = {
+    "Order": "class Order { public int open; public List<Item> getItems() { return null; } }",
+    "Item": "record Item(String sku, Map<String, Order> orders) {}",
+    "Pet": "class Pet {}",
+    "Dog": "class Dog extends Pet { public String getBreed() { return null; } }",
+    "Box": "class Box<T> { public T getContent() { return null; } }",
+    "Short": "@lombok.Data class Short { private String name; }",
+    "Shop": """class Shop {
+        public Order load() { return new Order(); }
+        public Pet pet() { return find(); }
+        public Box<Item> box() { return find(); }
+        public String total(Order order) { return ""; }
+        public String price(String item, String currency) { return currency.trim(); }
+        public void mark(Exchange exchange) { exchange.getIn().setHeader("order", new Order()); }
+        public void leak(Exchange exchange) { Library.use(exchange); }
+    }""",
+    "Twins": "class Twins { public void a(Exchange e) {} public void b(Exchange e) {} }",
+    "Loader": """class Loader implements Processor {
+        public void process(Exchange exchange) { fill(exchange.getMessage()); }
+        private void fill(Message message) { message.setBody(new Order()); }
+    }""",
+    "Reader": """class Reader implements Processor {
+        public void process(Exchange exchange) { exchange.getIn().getBody(Order.class).getItems(); }
+    }""",
+}
+TEXT, ORDER = 'setBody(constant("a"))', "process(new Loader())"
+IMPORTS = "package shop; import java.util.*; import org.apache.camel.*;"
+
+
+def project(*routes, classes=CLASSES):
+    lines = "".join(
+        f'from("direct:{number}").{code};{" //" + mark if mark else ""}\n'
+        for number, (code, _, mark) in enumerate(each.partition(" //") for each in routes)
+    )
+    builder = (
+        f"class Routes extends org.apache.camel.builder.RouteBuilder {{\n{_configure(lines)}}}"
+    )
+    sources = {**classes, "Routes": builder}
+    files = {f"src/main/java/shop/{name}.java": _public(it) for name, it in sources.items()}
+    return files | {"pom.xml": built_pom(str(camel("direct")), str(camel("file")))}
+
+
+def _configure(lines):
+    return f"public void configure() {{\n{lines}}}"
+
+
+def _public(declaration):
+    return f"{IMPORTS} public {declaration}"
+
+
+def test_paths(write):
+    routes = project(
+        f'{ORDER}.log("${{body.items[0].sku}} ${{body.getItems().size()}} ${{body.class.name}}")',
+        f'{ORDER}.log("${{body.itms}}") // error: unknown-member',
+        f'{ORDER}.log("${{body.open}}") // error: unknown-member',
+        f'{ORDER}.log("${{body[items]}}") // error: unknown-member',
+        f'{ORDER}.log("${{body.items.sku}}") // error: unknown-member',
+        f'{ORDER}.log("${{body.items[0].orders[a].id}}") // error: unknown-member',
+        f'{ORDER}.log(LoggingLevel.DEBUG, "${{body.id}}") // warning: unknown-member',
+        f'{ORDER}.split(simple("${{body.items}}")).log("${{body.getSku()}}")'
+        " // error: unknown-member",
+        'bean(Shop.class, "pet").log("${body.breed}")',
+        'bean(Shop.class, "pet").log("${body.age}") // error: unknown-member',
+        'bean(Shop.class, "box").log("${body.content.id}") // error: unknown-member',
+        'bean(Shop.class, "mark").log("${header.order.id}") // error: unknown-member',
+        f'{ORDER}.bean(Shop.class, "leak").log("${{body.id}}")',
+        'setBody(e -> new Short()).log("${body.name}")',
+        'setBody(e -> Map.of("id", 1)).log("${body[id]}")',
+        'setBody(e -> Map.of("id", 1)).log("${body[key]}") // warning: unknown-map-key',
+        'setBody(e -> Map.of("id", 1)).process(e -> fill(e.getIn().getBody())).log("${body[key]}")',
+        'log("${bodyAs(shop.Order).id}") // error: unknown-member',
+    )
+    assert_marked(write(routes), RULES)
+
+
+def test_a_path_has_its_cause_and_the_nearest_name(write):
+    folder = write(project(f'{ORDER}.log("${{body.itms}}") // error: unknown-member'))
+    [finding] = assert_marked(folder, RULES)
+    assert finding.message == "the body is an Order, which has no property 'itms'"
+    assert finding.suggestion == "items"
+    assert [each.file for each in finding.related] == ["src/main/java/shop/Loader.java"]
+
+
+def test_bodies(write):
+    routes = project(
+        f'{ORDER}.to("file:out") // error: wrong-body-type',
+        f'{ORDER}.bean(Shop.class, "total").to("file:out")',
+        f'{TEXT}.bean(Shop.class, "total") // error: wrong-body-type',
+        f"{TEXT}.process(new Reader()) // error: wrong-body-type",
+        f"{ORDER}.process(new Reader())",
+        f"{TEXT}.convertBodyTo(Map.class) // error: wrong-body-type",
+        f"{TEXT}.process(e -> use(e.getIn().getBody(Order.class))) // warning: wrong-body-type",
+        f"{TEXT}.process(e -> use((Order) e.getIn().getBody())) // error: wrong-body-type",
+        f"{TEXT}.process(e -> {{ Object it = e.getIn().getBody(); "
+        "if (it instanceof Order) use((Order) it); })",
+        "setBody(e -> null).process(new Reader()) // error: empty-body",
+        'setHeader("a", constant(1)).process(e -> use((Integer) e.getIn().getHeader("a")))',
+        'setHeader("a", constant(1)).process(e -> use((Long) e.getIn().getHeader("a")))'
+        " // error: wrong-value-type",
+        f'{ORDER}.split(body()).log("a") // warning: ineffective-split',
+        f"{ORDER}.convertBodyTo(String.class) // warning: garbled-body",
+    )
+    assert_marked(write(routes), RULES)
+
+
+def test_the_project_can_have_a_converter(write):
+    converter = "class Maker { @Converter public static Order order(String text) { return null; } }"
+    routes = project(
+        f'{TEXT}.bean(Shop.class, "total")',
+        f"{TEXT}.convertBodyTo(Item.class) // error: wrong-body-type",
+        classes=CLASSES | {"Maker": converter},
+    )
+    assert_marked(write(routes), RULES)
+
+
+def test_the_choice_of_a_method_and_its_arguments(write):
+    routes = project(
+        "bean(Twins.class) // error: ambiguous-bean-method",
+        'bean(Twins.class, "a")',
+        "bean(Loader.class)",
+        'bean(Shop.class, "price") // error: wrong-bean-arguments',
+        'bean(Shop.class, "price()") // error: wrong-bean-arguments',
+        "bean(Shop.class, \"price(${body}, 'a, b')\")",
+        'bean(Shop.class, "load(1)")',
+    )
+    assert_marked(write(routes), RULES)
+
+
+def test_a_strategy_decides_the_body(write):
+    merge = "(old, next) -> { old.getIn().setBody(new Order()); return old; }"
+    use = "(old, next) -> { next.getIn().getBody(Order.class).getItems(); return old; }"
+    routes = project(
+        TEXT,
+        f'enrich("direct:0", {merge}).log("${{body.items}}")',
+        f'enrich("direct:0", {merge}).log("${{body.id}}") // error: unknown-member',
+        f'enrich("direct:0", {use}) // error: wrong-body-type',
+    )
+    assert_marked(write(routes), RULES)
+
+
+MAPPED = {
+    "class A { public java.time.LocalDate day; }": True,
+    "class A { @JsonDeserialize(using = B.class) public java.time.LocalDate day; }": False,
+    "class A { public java.util.List<B> all; } class B { B(int a, int b) {} }": True,
+    "class A { @JsonCreator A(int a, int b) {} }": False,
+    "interface A {}": True,
+    "@lombok.Data @lombok.AllArgsConstructor class A { int a; int b; }": True,
+    "@lombok.Data class A { int a; }": False,
+    "record A(int a) {}": False,
+}
+
+
+@pytest.mark.parametrize("declaration", MAPPED)
+def test_what_jackson_can_read(write, declaration):
+    mark = "  # warning: unmappable-class" if MAPPED[declaration] else ""
+    routes = steps(
+        f"- unmarshal: {{json: {{unmarshalType: A}}}}{mark}",
+        "- to: direct:b",
+        consumer="direct:a",
+    ) + steps(
+        "- marshal: {json: {autoDiscoverObjectMapper: true}}",
+        "- unmarshal: {json: {unmarshalType: A, autoDiscoverObjectMapper: true}}",
+        consumer="direct:b",
+    )
+    assert_marked(write({"A.java": declaration, "a.camel.yaml": routes}), RULES)
