@@ -192,6 +192,18 @@ class Catalog:
             return False
         return all(store.is_current() for store in self._stores)
 
+    def _renewed(self, reopened: "Catalog") -> "Catalog":
+        """Returns this catalog if nothing has changed, so that results that used it are kept."""
+
+        def state(it: Catalog) -> tuple[object, ...]:
+            doubts = it.caveat, it.keys_caveat, it.gaps, it._runtime.had_temporary_error
+            return it.provenance, it._snapshot_fingerprint, doubts
+
+        if state(self) != state(reopened) or not all(it.is_current() for it in self._stores):
+            return reopened
+        self._opened_at = reopened._opened_at
+        return self
+
 
 _open: dict[tuple[Binding, Repositories, Path], Catalog] = {}
 
@@ -201,7 +213,8 @@ def open_catalog(binding: Binding, repositories: Repositories) -> Catalog:
     key = (binding, repositories, cache_folder())
     catalog = _open.get(key)
     if catalog is None or not catalog._is_current():
-        catalog = Catalog(binding, repositories)
+        reopened = Catalog(binding, repositories)
+        catalog = catalog._renewed(reopened) if catalog else reopened
         if len(_open) >= _MAX_OPEN_CATALOGS:
             _open.clear()
         _open[key] = catalog

@@ -25,7 +25,7 @@ _GROUPS = {
     "Check": ("validate", "explain", "audit", "evidence"),
     "Look up": ("catalog", "docs", "examples", "call"),
     "Work on routes": ("graph", "diagnose", "scaffold", "convert", "translate", "upgrade"),
-    "For agents and editors": ("serve", "hook"),
+    "For agents and editors": ("serve", "lsp", "hook"),
     "LLM tool calling": ("tools", "ask", "chat", "worker"),
 }
 _GROUP_OF = {name: group for group, names in _GROUPS.items() for name in names}

@@ -59,7 +59,7 @@ class Queries:
         with self._lock:
             self._revision += 1
             if len(self._memos) > self._sweep_size:
-                self._drop_unused()
+                self.drop_unused()
 
     def get(
         self, key: Hashable, compute: Callable[[], T], given: object = None, is_input: bool = False
@@ -110,7 +110,8 @@ class Queries:
         if stack := self._running.stack:
             stack[-1][_Memo(lambda: time.monotonic() >= deadline, None, is_input=True)] = False
 
-    def _drop_unused(self) -> None:
+    def drop_unused(self) -> None:
+        """Forgets the results that nothing has asked for since the last call."""
         memos = self._memos.copy().items()
         self._memos = {key: memo for key, memo in memos if memo.state[0] >= self._last_sweep}
         self._last_sweep = self._revision

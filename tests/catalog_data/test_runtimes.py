@@ -1,5 +1,6 @@
 import pytest
 
+from kit.catalog_data.catalog import open_catalog
 from kit.catalog_data.entries import Kind, Support
 from kit.catalog_data.lookup import look_up
 from kit.project.binding import Runtime
@@ -124,3 +125,12 @@ def test_quarkus_without_its_list_proves_no_component(small, bound, platform):
     assert not look_up(catalog, Kind.COMPONENT, "qute").proven
     assert look_up(catalog, Kind.MODEL, "split").proven
     assert "Quarkus extensions" in catalog.gaps[0]
+
+
+def test_a_catalog_that_still_lacks_an_artifact_stays_the_same_object(small, bound, monkeypatch):
+    """A server would otherwise read every file again each time that it looks for the artifact."""
+    catalog = bound(VERSION, Runtime.SPRING_BOOT)
+    monkeypatch.setattr("kit.catalog_data.catalog._SECONDS_BEFORE_RETRY", -1)
+
+    assert catalog.caveat
+    assert open_catalog(catalog.binding, catalog._repositories) is catalog

@@ -1,0 +1,189 @@
+"""Decides when to check, publishes the diagnostics, and starts the downloads that they wait for.
+
+Everything but a download runs on the event loop, so no two queries run at once.
+"""
+
+import asyncio
+import gc
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from kit.features.editing.diagnostics import Diagnostic, diagnostics_of, fetch_what_checks_need
+from kit.features.editing.session import Session
+from kit.maven.coordinate import Coordinate
+from kit.maven.deferred import DeferredRepositories
+from kit.project.layout import Root
+from kit.servers.lsp.wire import Wire
+from kit.validation.report import Level
+
+_PAUSE_SECONDS = 0.004
+"""An editor asks for completion right after a change, and that request goes first."""
+
+_MIN_POLL_SECONDS = 1
+_MAX_POLL_SECONDS = 30
+_POLL_SHARE = 0.005
+"""Not every editor reports changes on disk, so an idle server spends this share on looking."""
+
+_CHANGES_PER_SWEEP = 50
+"""An answer about a half-typed name keeps a whole earlier state of the application in memory."""
+
+_SEVERITIES = {
+    Level.ERROR: types.DiagnosticSeverity.Error,
+    Level.WARNING: types.DiagnosticSeverity.Warning,
+    Level.UNVERIFIED: types.DiagnosticSeverity.Hint,
+}
+
+
+class Checker:
+    """Checks each application that has an open file."""
+
+    def __init__(
+        self,
+        server: LanguageServer,
+        wire: Wire,
+        repositories: DeferredRepositories,
+        show_unverified: bool,
+        report_failure: Callable[[Exception], None],
+    ) -> None:
+        self._server = server
+        self._wire = wire
+        self._session: Session = wire.session
+        self._repositories = repositories
+        self._show_unverified = show_unverified
+        self._report_failure = report_failure
+
+        self._found: dict[Root, list[Diagnostic]] = {}
+        self._current: set[Root] = set()
+        self._published: dict[Path, tuple[int | None, list[types.Diagnostic]]] = {}
+        self._task: asyncio.Task[None] | None = None
+        self._is_downloading = False
+        self._changes = 0
+        self._next_pause: float = _MIN_POLL_SECONDS
+
+    def changed(self, path: Path | None = None, is_typing: bool = False) -> None:
+        """Checks again, starting with the application of `path`."""
+        self._current.clear()
+        self._changes += 1
+        self.stop()
+        self._task = asyncio.get_running_loop().create_task(self._run(path, is_typing))
+
+    def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    def diagnostics(self, root: Root) -> list[Diagnostic]:
+        """Returns the application's diagnostics for the latest text."""
+        if root not in self._current:
+            self._found[root] = diagnostics_of(self._session, root, self._show_unverified)
+            self._current.add(root)
+        return self._found[root]
+
+    async def _run(self, first: Path | None, is_typing: bool) -> None:
+        await asyncio.sleep(_PAUSE_SECONDS)
+        pause = float(_MIN_POLL_SECONDS)
+        while True:
+            try:
+                await self._check_all(first)
+                # While the user types, a version may be half typed and not worth downloading.
+                if not is_typing:
+                    self._start_downloads()
+                self._free_memory(is_typing)
+            except Exception as error:
+                self._report_failure(error)
+            if not self._session.texts:
+                return
+
+            await asyncio.sleep(pause)
+            pause, is_typing = self._next_pause, False
+            self._current.clear()
+
+    async def _check_all(self, first: Path | None) -> None:
+        session, started = self._session, time.thread_time()
+        session.workspace.refresh()
+        self._repositories.wanted.clear()
+
+        paths = sorted(session.texts, key=lambda path: path != first)
+        roots = list(dict.fromkeys(map(session.root_of, paths)))
+        self._found = {root: found for root, found in self._found.items() if root in roots}
+        for root in roots:
+            self.diagnostics(root)
+            self._publish()
+            await asyncio.sleep(0)
+        if not roots:
+            self._publish()
+
+        pause = (time.thread_time() - started) / _POLL_SHARE
+        self._next_pause = min(max(pause, _MIN_POLL_SECONDS), _MAX_POLL_SECONDS)
+
+    def _free_memory(self, is_typing: bool) -> None:
+        """Waits for a pause if it can, because collecting takes as long as several checks."""
+        if self._changes >= _CHANGES_PER_SWEEP * (2 if is_typing else 1):
+            self._changes = 0
+            self._session.workspace.queries.drop_unused()
+            gc.collect()
+
+    def _publish(self) -> None:
+        """Sends each file's diagnostics if they or the file's version have changed."""
+        by_file: dict[Path, dict[Diagnostic, None]] = {}
+        waiting = set()
+        for root, found in self._found.items():
+            for each in found:
+                by_file.setdefault(each.span.path, {})[each] = None
+                waiting |= set() if root in self._current else {each.span.path}
+
+        opened = (it for it in self._session.texts if self._session.root_of(it) in self._current)
+        for path in dict.fromkeys((*by_file, *self._published, *opened)):
+            state = self._wire.versions.get(path), list(map(self.on_wire, by_file.get(path, ())))
+            if path not in waiting and state != self._published.get(path, (None, [])):
+                parameters = types.PublishDiagnosticsParams(
+                    self._wire.uri(path), state[1], state[0]
+                )
+                self._server.text_document_publish_diagnostics(parameters)
+                self._published[path] = state
+        self._published = {it: was for it, was in self._published.items() if was != (None, [])}
+
+    def on_wire(self, diagnostic: Diagnostic) -> types.Diagnostic:
+        finding, wire = diagnostic.finding, self._wire
+        is_deprecated = finding is not None and finding.rule.startswith("deprecated")
+        related = [
+            types.DiagnosticRelatedInformation(wire.location(span), words)
+            for span, words in diagnostic.related
+        ]
+        return types.Diagnostic(
+            wire.range(diagnostic.span),
+            diagnostic.message,
+            _SEVERITIES[finding.level] if finding else types.DiagnosticSeverity.Information,
+            code=finding.rule if finding else None,
+            source="kit",
+            tags=[types.DiagnosticTag.Deprecated] if is_deprecated else None,
+            related_information=related or None,
+        )
+
+    def _start_downloads(self) -> None:
+        wanted = set(self._repositories.wanted)
+        if wanted and not self._is_downloading:
+            self._is_downloading = True
+            folders = [root.folder for root in self._found]
+            work = partial(self._download, wanted, folders, asyncio.get_running_loop())
+            threading.Thread(target=work, daemon=True).start()
+
+    def _download(
+        self, wanted: set[Coordinate], folders: list[str], loop: asyncio.AbstractEventLoop
+    ) -> None:
+        # Whatever fails here fails again in the next check, which can tell the user why.
+        with suppress(Exception):
+            rest = partial(fetch_what_checks_need, folders, self._session.request)
+            self._repositories.download(wanted, rest)
+        with suppress(RuntimeError):  # The server has stopped.
+            loop.call_soon_threadsafe(self._downloaded)
+
+    def _downloaded(self) -> None:
+        self._is_downloading = False
+        self.changed(is_typing=True)
