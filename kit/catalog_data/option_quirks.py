@@ -37,6 +37,9 @@ _CLOSED_LISTS = {
     "dataformat": "operation",
     "jms": _JMS_LISTS,
     "activemq": _JMS_LISTS,
+    # Kafka's ConsumerConfig and ProducerConfig validate these.
+    "kafka": "autoOffsetReset compressionCodec isolationLevel requestRequiredAcks",
+    **dict.fromkeys(("rest", "get", "post", "put", "delete", "patch", "head"), "bindingMode"),
 }
 
 # The EIP's reifier never converts these options, or reads them as a duration.
@@ -96,8 +99,9 @@ def takes_plain_number(owner: Entry, option: str) -> bool:
     return option in _PLAIN_NUMBERS.get(owner.name, "").split()
 
 
-def has_closed_list(owner: Entry, option: str) -> bool:
-    return option in _CLOSED_LISTS.get(owner.name, "").split()
+def refuses_unlisted(owner: Entry, option: str, value: str) -> bool:
+    is_closed = option in _CLOSED_LISTS.get(owner.name, "").split()
+    return is_closed and not takes_unlisted_value(owner, option, value)
 
 
 def is_unconverted(owner: Entry, option: str, in_uri: bool, release: behaviours.Release) -> bool:
@@ -123,4 +127,5 @@ def may_be_unlisted(component: Entry, option: str) -> bool:
 def takes_unlisted_value(owner: Entry, option: str, value: str) -> bool:
     """`dumpRoutes` was once a boolean, and XML Security's lists hold the names of constants."""
     is_switch = option == "dumpRoutes" and value.lower() in ("true", "false")
-    return is_switch or (owner.name == "xmlSecurity" and "://" in value)
+    is_kafkas = option == "autoOffsetReset" and value.startswith("by_duration:")
+    return is_switch or is_kafkas or (owner.name == "xmlSecurity" and "://" in value)

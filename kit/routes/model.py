@@ -32,6 +32,9 @@ JAVA_CODE = "javaCode"
 JAVA_PREDICATE = "javaPredicate"
 """The step within such code around a language that is used as a predicate, as in `not(...)`."""
 
+STRATEGY_TYPE = "strategyType"
+"""The option for the class whose method Java code adapts as a step's aggregation strategy."""
+
 Place = tuple[str, int, int]
 """A path, a line and a column."""
 

@@ -30,6 +30,7 @@ _LIBRARY_WORDS = """
     reactive redis repository required requires rest service source spring sql ssl stream string
     supported supports system task transaction user validator vertx web connection s sqs sns
 """
+_ONE_WORD_NAMES = ("cxf", "environment", "flyway", "gson", "jsonb", "liquibase", "mongo", "vertx")
 _LIBRARY_KINDS = """
     bridge builder client driver encoder endpoint executor factory indicator manager mapper model
     operations properties registry scheduler sender store template
@@ -38,6 +39,8 @@ _LIBRARY_KINDS = """
 
 def is_library_name(name: str) -> bool:
     """Whether the name is like `jmsConnectionFactory`, with no word of the application's own."""
+    if len(words_of(name)) == 1:
+        return name in _ONE_WORD_NAMES
     known = f"{_LIBRARY_WORDS} {_LIBRARY_KINDS}".split()
     return all(word in known or word.isdigit() for word in words_of(name))
 

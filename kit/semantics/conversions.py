@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from kit.catalog_data.entries import Kind, Option
-from kit.catalog_data.option_quirks import has_closed_list, takes_plain_number
+from kit.catalog_data.option_quirks import refuses_unlisted, takes_plain_number
 from kit.routes.time_pattern import is_read_as_meant, parse_long, to_milliseconds
 from kit.semantics.setting import Place, Setting
 
@@ -89,7 +89,7 @@ def convert(setting: Setting, release: tuple[int, ...]) -> Conversion:
         # A component collects an option with a prefix itself, in any form that it likes.
         accepted = bool(option.prefix) and "=" in value and place in (Place.QUERY, Place.PARAMETERS)
     else:
-        is_closed = option.enum and has_closed_list(setting.owner, option.name)
+        is_closed = option.enum and refuses_unlisted(setting.owner, option.name, value)
         accepted = not is_closed or is_listed(value, option)
     return Conversion.ACCEPTED if accepted else Conversion.REFUSED
 

@@ -71,10 +71,16 @@ def is_likely_computed(semantics: Semantics, address: str) -> bool:
     Such a value is most often the parameter of a route template.
     """
     matches = (re.fullmatch(pattern, address) for pattern, _ in _computed_consumers(semantics))
-    parts = [match[1] for match in matches if match and match[1] not in ("", address)]
+    parts = [match[1] for match in matches if match and match[1]]
+    if address in parts:
+        parameters = semantics.once(whole_application).named("parameter")
+        given = (each.step.options.get("value") for each in parameters)
+        if any(each and each.value == address for each in given):
+            return True
     return any(
         re.search(rf"(?:^|=){re.escape(part)}(?:&|$)", line)
         for part in parts
+        if part != address
         for line in semantics.facts.lines_with(part)
     )
 

@@ -71,6 +71,12 @@ def _annotation_names(declared: AnnotatedClass) -> set[str]:
     return {each.name for each in declared.annotations}.difference(_PLAIN_ANNOTATIONS.split())
 
 
+def is_managed(declared: AnnotatedClass) -> bool:
+    """Returns whether the runtime creates the class or a subclass, and fills its members."""
+    injections = (each for each in declared.all_annotations() if each.name == "PropertyInject")
+    return declared.is_builder or bool(_annotation_names(declared)) or any(injections)
+
+
 def why_not_found(declared: AnnotatedClass, semantics: Semantics) -> tuple[str, str] | None:
     """Returns why the runtime doesn't find a class, and what to do. None means that it may."""
     if "abstract" in declared.keywords:

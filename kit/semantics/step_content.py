@@ -6,7 +6,6 @@ from kit.catalog_data.entries import Kind
 from kit.routes.definitions import HANDLERS
 from kit.routes.model import Dsl, ParseErrorKind, RouteFile, Step
 from kit.routes.walk import Visit
-from kit.semantics.facts import Facts
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 
@@ -19,9 +18,7 @@ def namespace_prefixes(visit: Visit, semantics: Semantics) -> frozenset[str] | N
     # Properties and beans can declare them for every expression.
     if facts.sets_option("language.xpath.namespaces") or facts.uses_name("XPathLanguage"):
         return None
-    # Java passes them as an object, which the model doesn't hold.
-    is_passed = semantics.facts_in(visit.file.source).most_arguments("xpath") > 1
-    if is_passed or (visit.file.is_compiled and _has_namespace_objects(facts)):
+    if visit.file.is_compiled and facts.calls("setNamespaces"):
         return None
 
     keys = [each.options.get("key") for each in visit.step.children if each.name == "namespace"]
@@ -29,10 +26,6 @@ def namespace_prefixes(visit: Visit, semantics: Semantics) -> frozenset[str] | N
     is_known = len(prefixes) == len(keys) and "namespacesRef" not in visit.step.options
     # The XML reader leaves out `xsi`, which nearly every file declares for its schema.
     return frozenset((*prefixes, "xsi")) if is_known and not has_parse_error(visit) else None
-
-
-def _has_namespace_objects(facts: Facts) -> bool:
-    return facts.uses_name("Namespace") or facts.calls("namespace") or facts.calls("namespaces")
 
 
 def idle_handlers(file: RouteFile, semantics: Semantics) -> Iterator[tuple[Text, str]]:

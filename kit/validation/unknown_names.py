@@ -26,7 +26,10 @@ def unknown_name(kind: Kind, name: Text, semantics: Semantics) -> Finding:
         return Finding(name, message, subject=name.value)
 
     message = f"{semantics.camel} has no {noun} {quoted(name.value)}"
-    finding = misspelt(name, message, catalog.names(kind))
+    beans = semantics.bean_types if kind is Kind.COMPONENT else {}
+    own = {it for it in beans if (beans[it] or "").endswith(("Component", "Endpoint"))}
+    own.difference_update(catalog.names(kind))
+    finding = misspelt(name, message, (*catalog.names(kind), *own))
     meant = finding.replacement
     is_typo = meant is not None and is_typing_error(name.value, meant, catalog)
     if supplier := _possible_supplier(name, is_typo, semantics):
@@ -34,6 +37,7 @@ def unknown_name(kind: Kind, name: Text, semantics: Semantics) -> Finding:
         # Nobody can act on this while the library's jar is not on the machine.
         # Libraries often extend a known name, as in `acme-http`, so that suggests no mistake.
         is_near = finding.suggestion and (meant or finding.suggestion.lower() not in name.value)
+        is_near = is_near or finding.suggestion in own
         is_unknowable = ":" in supplier and not (is_near or semantics.jars().is_complete)
         level = Level.UNVERIFIED if is_unknowable else Level.WARNING
         return replace(finding, message=message, level=level, replacement=None)

@@ -1,7 +1,7 @@
 """A Java file as a framework scans it: its top-level classes, with their annotations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from tree_sitter import Node
 
@@ -18,6 +18,7 @@ _BUILDERS = ("RouteBuilder", "RouteConfigurationBuilder")
 _CONDITIONS = ("Conditional", "Profile", "IfBuild", "UnlessBuild", "LookupIf")
 _OPTIONAL_TYPES = ("Optional", "Provider", "Supplier", "Instance", "ConfigValue")
 _KEY = re.compile(r"(?<![:{])\$\{([\w.-]+)\}")
+_WHOLE_KEY = re.compile(r"[${]*([\w.-]+)\}*")
 
 
 class Annotation(Record, frozen=True):
@@ -59,19 +60,20 @@ class AnnotatedClass(Record, frozen=True):
         """Whether an annotation such as `@Profile` may keep the framework from using it."""
         return any(each.name.startswith(_CONDITIONS) for each in self.all_annotations())
 
-    def required_keys(self) -> Iterator[Text]:
-        """Yields the keys that a `@Value` or a `@ConfigProperty` needs, since it has no default."""
-        if self.is_conditional:
-            return
-        for member in self.members:
+    def required_keys(self, annotations: Container[str]) -> Iterator[Text]:
+        """Yields the keys that such annotations as `@Value` need, since they have no default."""
+        for member in () if self.is_conditional else self.members:
             is_optional = member.type.rpartition(".")[2].startswith(_OPTIONAL_TYPES)
             for each in member.annotations:
-                if each.name == "Value":
-                    for text in each.values.get("value", ()):
+                if each.name not in annotations or "defaultValue" in each.values:
+                    continue
+                element = "name" if each.name == "ConfigProperty" else "value"
+                for text in each.values.get(element, ()):
+                    if each.name == "Value":
                         yield from (text.part(*it.span(1)) for it in _KEY.finditer(text.value))
-                elif each.name == "ConfigProperty" and "defaultValue" not in each.values:
-                    names = () if is_optional else each.values.get("name", ())
-                    yield from (name for name in names if COMPUTED not in name.value)
+                    elif not is_optional and (key := _WHOLE_KEY.fullmatch(text.value)):
+                        is_camels = each.name == "PropertyInject" and text.value.startswith("{{")
+                        yield text.part(*key.span(1)) if is_camels else text
 
 
 def annotated_classes(source: Source, workspace: Workspace) -> list[AnnotatedClass]:

@@ -88,13 +88,24 @@ class Chains:
         may_add = self.has_definitions and not first.name.startswith("get")
         if receiver and may_add and STEP_DEFINITION.fullmatch(camel_type(receiver, scope)):
             return self.pipeline(first, scope), calls
-        if len(calls) > 1 and _starts_own_route(receiver, first, scope):
+        if receiver and may_add and camel_type(receiver, scope) == "RestDefinition":
+            return self._unknown_rest(first, scope), calls
+        returned = _own_methods_type(receiver, first, scope) if len(calls) > 1 else ""
+        if STEP_DEFINITION.fullmatch(returned):
             return self.pipeline(first, scope), calls[1:]
+        if returned == "RestDefinition":
+            return self._unknown_rest(first, scope), calls[1:]
         return None, calls
 
     def pipeline(self, call: Call, scope: Scope) -> Chain:
         """Returns a chain for steps that belong to a route which is not known."""
         return RouteChain(self._add("pipeline", call, scope), self._words)
+
+    def _unknown_rest(self, call: Call, scope: Scope) -> Chain:
+        """Returns a chain that continues a REST service whose path and last verb are not known."""
+        chain = RestChain(self._add("rest", call, scope), self._words)
+        chain.continue_unknown(scope.file.text(call.at, COMPUTED))
+        return chain
 
     def _declare(self, name: str, call: Call, scope: Scope) -> Chain:
         option, chain = _DECLARATIONS[name]
@@ -145,11 +156,11 @@ def _is_own_overload(call: Call, scope: Scope) -> bool:
     return method is not None and field(method.node, "type").type == "void_type"
 
 
-def _starts_own_route(receiver: Node | None, call: Call, scope: Scope) -> bool:
-    """Returns whether the call is to one of the project's methods that returns a route."""
+def _own_methods_type(receiver: Node | None, call: Call, scope: Scope) -> str:
+    """Returns the result type of the builder's own method that is called, or else ""."""
     if receiver is not None and receiver.type not in ("this", "super"):
-        return False
+        return ""
     for owner in (each for outer in scope.enclosing_classes for each in outer.lineage):
         if method := owner.methods.get(call.name):
-            return bool(STEP_DEFINITION.fullmatch(owner.file.type_name(field(method, "type"))))
-    return False
+            return owner.file.type_name(field(method, "type"))
+    return ""

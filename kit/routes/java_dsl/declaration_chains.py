@@ -12,6 +12,7 @@ from kit.routes.java_dsl.syntax import Call
 from kit.routes.java_dsl.values import text_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
 from kit.routes.model import REST_VERBS, ParseError, ParseErrorKind
+from kit.sources.text import Text
 
 _SECTIONS = {"param", "responseMessage", "securityDefinitions"}
 
@@ -51,6 +52,13 @@ class RestChain(_Chain):
         other = copy(self)
         other._is_shared = True
         return other
+
+    def continue_unknown(self, computed: Text) -> None:
+        """Starts at a verb that other code has declared, such as a helper method."""
+        self._root.options["path"] = computed
+        self._current = self._root.add(StepBuilder("verb", self._root.at))
+        self._is_shared = True
+        self.leave_open()
 
     def follow(self, call: Call, scope: Scope) -> None:
         if call.name in _SECTIONS and not call.arguments:

@@ -11,14 +11,15 @@ from kit.routes.java_dsl.receivers import CAMEL
 from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.step_builder import StepBuilder, option_value
 from kit.routes.java_dsl.syntax import Call
-from kit.routes.java_dsl.values import elements, origin, text_of, type_of
+from kit.routes.java_dsl.values import class_literal, elements, origin, text_of, type_of
 from kit.routes.java_dsl.vocabulary import Vocabulary
-from kit.routes.model import JAVA_CODE
+from kit.routes.model import JAVA_CODE, STRATEGY_TYPE
 from kit.sources.text import COMPUTED, Text
 
 # For other EIPs, the arguments are the model's required attributes, and then its expression.
 _POSITIONS = {
     "claimCheck": ("operation", "key", "filter"),
+    "convertBodyTo": ("type", "charset"),
     "convertHeaderTo": ("name",),
     "convertVariableTo": ("name",),
     "interceptFrom": ("uri",),
@@ -63,7 +64,10 @@ def fill(step: StepBuilder, call: Call, scope: Scope, words: Vocabulary) -> bool
 
     names = _POSITIONS.get(step.name, required)
     for name, argument in zip(names, call.arguments, strict=False):
-        step.options[name] = option_value(options.get(name), argument, scope)
+        if name != "charset" or argument.type not in ("true", "false"):
+            step.options[name] = option_value(options.get(name), argument, scope)
+    if step.name == "multicast" and call.arguments:
+        set_strategy(step, call.arguments[0], scope)
 
     remaining = call.arguments[len(names) :]
     if not has_expression:
@@ -97,8 +101,10 @@ def _add_expression(
         correlation = step.add(StepBuilder("correlationExpression", step.at))
         correlation.add(expression_of(arguments[1], scope, words))
     elif step.name == "split" and len(arguments) == 2:
-        second = text_of(arguments[1], scope)
-        step.options["aggregationStrategy" if second.value == COMPUTED else "delimiter"] = second
+        if (second := text_of(arguments[1], scope)).value == COMPUTED:
+            set_strategy(step, arguments[1], scope)
+        else:
+            step.options["delimiter"] = second
     return False
 
 
@@ -119,6 +125,17 @@ def set_strategy(step: StepBuilder, argument: Node, scope: Scope) -> None:
     name = step.options["aggregationStrategy"] = text_of(argument, scope)
     if step.name == "aggregate" and name.value == COMPUTED:
         step.is_open |= not _is_plain_strategy(*origin(argument, scope))
+
+    # `AggregationStrategies.bean(Joiner.class, "join")` adapts a method of a plain class.
+    if argument.type == "method_invocation" and "AggregationStrategies" in scope.file.word(
+        argument
+    ):
+        call = scope.file.chain(argument)[1][-1]
+        if call.name in ("bean", "beanAllowNull") and len(call.arguments) == 2:
+            target, method = call.arguments
+            if java_type := class_literal(target, scope) or type_of(target, scope):
+                step.options[STRATEGY_TYPE] = scope.file.text(target, java_type)
+                step.options["aggregationStrategyMethodName"] = text_of(method, scope)
 
 
 def _is_plain_strategy(node: Node, scope: Scope) -> bool:

@@ -42,12 +42,9 @@ def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -
         return _code(node, scope)
 
     if written.type == "object_creation_expression":
-        name, arguments = words.model_of_class(type_of(written, home)), field(written, "arguments")
-        call = Call(name or "", field(written, "type"), parts(arguments))
-
         # An object that a variable holds may be changed by its setters.
-        is_plain = len(call.arguments) == 1 and written == bare(node)
-        return (language_of(call, home, words) if is_plain else None) or _code(node, scope)
+        language = _created_language(written, home, words) if written == bare(node) else None
+        return language or _code(node, scope)
 
     if written.type != "method_invocation":
         text = text_of(node, scope)
@@ -61,11 +58,22 @@ def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -
         return _built_language(calls[1:], home, words) or _code(node, scope)
 
     language = language_of(calls[0], home, words)
+    if language and (len(calls) > 1 or written != bare(node)):
+        _allow_namespaces(language)
     if language and len(calls) == 1:
         return language
+    return _code_around(language, calls, _code(node, scope), home, words, depth)
 
-    # In `simple("${body}").isEqualTo(...)` the predicate is the code, not the Simple text.
-    code = _code(node, scope)
+
+def _code_around(
+    language: StepBuilder | None,
+    calls: list[Call],
+    code: StepBuilder,
+    home: Scope,
+    words: Vocabulary,
+    depth: int,
+) -> StepBuilder:
+    """In `simple("${body}").isEqualTo(...)` the predicate is the code, not the Simple text."""
     code.children = [language] if language else []
     code.children += (_method_of_value(call, home) for call in calls[1:] if call.name == "method")
     for call in calls[1:] if language else calls:
@@ -85,6 +93,12 @@ def expression_of(node: Node, scope: Scope, words: Vocabulary, depth: int = 0) -
     return code
 
 
+def _created_language(creation: Node, scope: Scope, words: Vocabulary) -> StepBuilder | None:
+    name, arguments = words.model_of_class(type_of(creation, scope)), field(creation, "arguments")
+    call = Call(name or "", field(creation, "type"), parts(arguments))
+    return language_of(call, scope, words) if len(call.arguments) == 1 else None
+
+
 def _built_language(calls: list[Call], scope: Scope, words: Vocabulary) -> StepBuilder | None:
     """Reads the calls after `expression()`, such as `jsonpath("$.a").unpackArray(true).end()`."""
     first, *settings = calls
@@ -94,6 +108,7 @@ def _built_language(calls: list[Call], scope: Scope, words: Vocabulary) -> StepB
 
     language = language_of(first, scope, words) or StepBuilder(name, scope.file.name(first))
     options = words.options(name)
+    _allow_namespaces(language)
     for call in settings:
         if call.name == "expression" and call.arguments:
             language.value = text_of(call.arguments[0], scope)
@@ -151,7 +166,15 @@ def language_of(call: Call, scope: Scope, words: Vocabulary) -> StepBuilder | No
     else:
         language.value = text_of(first, scope)
         _set_result_type(language, others, scope)
+        if any(each.type != "class_literal" for each in others):
+            _allow_namespaces(language)
     return language
+
+
+def _allow_namespaces(language: StepBuilder) -> None:
+    """Notes that code may give an XPath its namespaces, as an object that the model lacks."""
+    if language.name == "xpath":
+        language.options["namespacesRef"] = language.at.becomes(COMPUTED)
 
 
 def _set_result_type(language: StepBuilder, arguments: list[Node], scope: Scope) -> None:

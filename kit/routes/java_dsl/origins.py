@@ -25,7 +25,7 @@ from kit.routes.java_dsl.variable_uses import assignments_to, is_compared, is_te
 T = TypeVar("T")
 Traced = tuple[Bound, Injected | None]
 
-MAX_VARIANTS = 32
+MAX_VARIANTS = 64
 _MAX_DEPTH = 40
 _MAX_STEPS = 20_000
 _MIN_STEPS = 200

@@ -1,5 +1,6 @@
 """Rules about an endpoint's component, its URI syntax, and its use as consumer or producer."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -58,8 +59,17 @@ def unknown_component(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
 
     if not scheme.value:
         yield Finding(endpoint.endpoint.uri, "the endpoint's URI has no scheme, such as 'log:'")
+    elif _is_host_and_port(endpoint, semantics):
+        message = f"{quoted(scheme.value)} is read as the URI's scheme, but it is a host"
+        yield Finding(scheme, message, "start with a scheme such as http://", subject=scheme.value)
     else:
         yield unknown_name(Kind.COMPONENT, scheme, semantics)
+
+
+def _is_host_and_port(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
+    is_host = endpoint.scheme == "localhost" or "." in endpoint.scheme
+    has_port = re.match(r"\d+(?:/|$)", endpoint.uri.path.value)
+    return bool(is_host and has_port) and not any(COMPUTED in it for it in semantics.bean_types)
 
 
 @rule("unverified-endpoint", Level.UNVERIFIED)

@@ -1,5 +1,6 @@
 """Rules about references to route configurations and resource files."""
 
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from posixpath import basename, dirname, normpath, splitext
@@ -12,10 +13,12 @@ from kit.routes.walk import Expression
 from kit.semantics.absence import doubt, is_ruled_out, other_supplier
 from kit.semantics.libraries import Supplier, Wanted
 from kit.semantics.llm_tools.wiring import is_own_schema
+from kit.semantics.missing_keys import injected_classes
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Place, Setting
 from kit.semantics.whole_application import WholeApplication
 from kit.sources.text import COMPUTED, Text
+from kit.spellings import folded
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, nearest, quoted, rule
 from kit.workspace.query_group import memoised
@@ -23,6 +26,11 @@ from kit.workspace.query_group import memoised
 _IN_PROPERTIES = (Place.PROPERTY, Place.SPRING_PROPERTY)
 # The folders in which well-known libraries keep their own files.
 _LIBRARY_FOLDERS = ("org/", "com/", "io/", "net/", "jakarta/", "javax/", "schemas/", "kamelets/")
+_LOADING_KEYS = {
+    "camel.main.routesincludepattern": (Runtime.MAIN, Runtime.SPRING_BOOT),
+    "camel.component.properties.location": (Runtime.MAIN,),
+    "spring.config.import": (Runtime.SPRING_BOOT,),
+}
 _RESOURCE_OPTIONS = ("resourceUri", "specificationUri", "specification")
 # These load their file through Camel's resource loader, and can't work without it.
 _NEEDING_RESOURCE = frozenset(
@@ -76,7 +84,7 @@ def undefined_route_configuration(
 
 @rule("missing-resource", Level.ERROR, when=_can_name_resource)
 def missing_resource(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
-    """A stylesheet, a template, a schema or a script is not among the application's files.
+    """A stylesheet, a template, a script or a properties file is not among the application's files.
 
     It is an error if the step can't work without the file, and
     [nothing else can supply it](validating.md#what-is-missing), or if it is a tool's `argSchema`.
@@ -114,6 +122,34 @@ def _is_in_template_folder(name: str, component: str, semantics: Semantics) -> b
 def missing_script(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     if expression.text.value.startswith("resource:"):
         yield from _missing(expression.text.part(len("resource:")), semantics)
+
+
+@also("missing-resource")
+def missing_configuration_file(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+    return iter(_missing_configuration_files(semantics))
+
+
+@memoised
+def _missing_configuration_files(semantics: Semantics) -> list[Finding]:
+    """The application doesn't start without a file that it is told to load."""
+    properties, facts, places = semantics.properties, semantics.facts, list[Text]()
+    for key in (each for each in properties.names if folded(each) in _LOADING_KEYS):
+        entry = properties.effective(key, None)
+        if entry and semantics.runtime in _LOADING_KEYS[folded(key)]:
+            places.append(entry.value)
+    if facts.has_annotation("PropertySource") and not facts.has_name("ignoreResourceNotFound"):
+        classes = (each for each in injected_classes(semantics) if not each.is_conditional)
+        sources = (it for each in classes for it in each.annotations if it.name == "PropertySource")
+        places += (text for each in sources for text in each.values.get("value", ()))
+
+    if not places or facts.sets_option("ignoreMissingLocation"):
+        return []
+    return [
+        finding
+        for text in places
+        for found in re.finditer(r"(?:^|,)\s*(classpath:[\w./-]+)(?=\s*(?:,|$))", text.value)
+        for finding in _missing(text.part(*found.span(1)), semantics)
+    ]
 
 
 def _missing(resource: Text, semantics: Semantics, level: Level | None = None) -> Iterator[Finding]:

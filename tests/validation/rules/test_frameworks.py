@@ -339,7 +339,7 @@ def test_quarkus_finds_templates_in_their_own_folder(write):
 def test_a_config_server_may_define_any_key(write):
     routes = steps(
         "- log: a {{shop.colour}}  # unverified: undefined-placeholder",
-        "- log: a {{shop.greting}}  # warning: undefined-placeholder",
+        "- log: a {{shop.greting}}  # error: undefined-placeholder",
     )
     properties = "spring.config.import=configserver:\nshop.greeting=Hello"
     files = {"camel/a.yaml": routes, "application.properties": properties}
@@ -386,7 +386,7 @@ def test_modules_on_one_class_path_share_their_keys(write, routes, keys):
     ("runtime", "member", "level"),
     [
         ("spring-boot", '@Value("${shop.size}") int size;', "warning"),
-        ("spring-boot", 'Bell(@Value("${shop.nmae}") String name) {}', "warning"),
+        ("spring-boot", 'Bell(@Value("${shop.nmae}") String name) {}', "error"),
         ("spring-boot", '@Value("${shop.password}") String password;', "unverified"),
         ("spring-boot", '@Value("${shop.size:1} ${shop.name} ${random.int}") String a;', None),
         ("quarkus", '@ConfigProperty(name = "shop.size") int size;', "warning"),

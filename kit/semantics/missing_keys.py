@@ -1,0 +1,142 @@
+"""The property keys that code needs, and what shows that a missing one is a mistake."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kit.near_names import OwnNames, extended_names, misspelt_name
+from kit.project.binding import Runtime
+from kit.secrets.names import is_secret_name
+from kit.semantics.absence import runs_by_itself
+from kit.semantics.facts import Facts
+from kit.semantics.libraries import dependent_modules
+from kit.semantics.model import Semantics
+from kit.semantics.property_sources import has_outside_source
+from kit.sources.text import Text
+from kit.spellings import folded, words_of
+from kit.workspace.query_group import memoised
+
+if TYPE_CHECKING:
+    from kit.routes.java_dsl.annotated_classes import AnnotatedClass
+
+_INJECTIONS = {
+    Runtime.MAIN: ("PropertyInject",),
+    Runtime.SPRING_BOOT: ("PropertyInject", "Value", "PropertySource"),
+    Runtime.QUARKUS: ("PropertyInject", "ConfigProperty"),
+}
+_KEEPING = ("Named", "Startup", "Unremovable", "Path", "Produces", "Observes", "Scheduled")
+_SETTERS = ("setProperty", "put", "addInitialProperty", "addOverrideProperty")
+_FRAMEWORKS = ("camel.", "spring.", "quarkus.", "server.", "management.", "logging.", "mp.")
+
+
+def injected_classes(semantics: Semantics) -> Iterator["AnnotatedClass"]:
+    """Yields the classes of the main sources that the runtime fills with properties."""
+    names = list(filter(semantics.facts.has_annotation, _INJECTIONS[semantics.runtime]))
+    if not names or semantics.application.build is None:
+        return
+    from kit.semantics.registration import classes_in, is_managed
+
+    sources = {source for name in names for source in semantics.facts.sources_naming(name)}
+    for source in sorted(sources, key=lambda each: each.path):
+        for declared in filter(is_managed, classes_in(source, semantics)):
+            if semantics.runtime is not Runtime.QUARKUS or _is_kept(declared, semantics):
+                yield declared
+
+
+def _is_kept(declared: "AnnotatedClass", semantics: Semantics) -> bool:
+    """Quarkus removes a bean that nothing uses, and then doesn't need its keys."""
+    is_marked = any(each.name in _KEEPING for each in declared.all_annotations())
+    is_used = len(semantics.facts.sources_naming(declared.name.value)) > 1
+    return declared.is_builder or is_marked or is_used
+
+
+@memoised
+def injected_keys(semantics: Semantics) -> list[tuple[Text, bool]]:
+    """Returns each injected key that has no default, and whether a route builder needs it."""
+    names = _INJECTIONS[semantics.runtime]
+    classes = injected_classes(semantics)
+    return [(key, each.is_builder) for each in classes for key in each.required_keys(names)]
+
+
+def is_defined_as_written(key: str, semantics: Semantics, in_tests: bool = False) -> bool:
+    """Only Spring Boot finds a key in another spelling, and only if it is asked in lower case."""
+    properties = semantics.properties
+    entries = (*properties.definitions(key), *properties.definitions(f"{key}[0]"))
+    if any(in_tests or not semantics.in_tests(each.key) for each in entries):
+        return True
+    names = properties.folded_names() if in_tests else properties.folded_main_names()
+    is_relaxed = semantics.runtime is Runtime.SPRING_BOOT and key == key.lower()
+    is_respelt = is_relaxed and not names.isdisjoint((folded(key), folded(f"{key}[0]")))
+    return is_respelt or properties.is_predefined(key)
+
+
+def is_set_elsewhere(key: str, facts: Facts, semantics: Semantics) -> bool:
+    """Returns whether code, a command line, a Compose file or a Kubernetes file may set the key."""
+    variable = key.upper().replace(".", "_").replace("-", "_")
+    is_named = facts.has_entry(key) or facts.has_text(f"{key}=")
+    if key.isupper() or is_named or facts.sets_variable(variable):
+        return True
+    settings = (f"-D{key}=", f"--{key}=", f"{variable}=")
+    is_launched_with = any(it in each for each in _launch_commands(semantics) for it in settings)
+    return is_launched_with or any(facts.calls(each, key) for each in _SETTERS)
+
+
+@memoised
+def _launch_commands(semantics: Semantics) -> tuple[str, ...]:
+    return semantics.resources.launch_commands()
+
+
+@memoised
+def may_be_defined_outside(semantics: Semantics) -> bool:
+    """A module that others depend on gets its properties from wherever they are launched."""
+    is_used = semantics.application.build and any(dependent_modules(semantics))
+    return bool(is_used) or has_outside_source(semantics)
+
+
+@memoised
+def is_only_missing_key(semantics: Semantics, key: str) -> bool:
+    """Whether the application's own files define every other key that it needs, and some key."""
+    if not runs_by_itself(semantics) or may_be_defined_outside(semantics):
+        return False
+    facts = semantics.facts
+    needed = set(re.findall(r"\{\{([\w.-]+)\}\}", "\n".join(facts.lines_with("{{"))))
+    needed.update(each.value for each, _ in injected_keys(semantics))
+    missing = (each for each in needed - {key} if not is_defined_as_written(each, semantics))
+    has_own = any(not each.startswith(_FRAMEWORKS) for each in semantics.properties.names)
+    return has_own and all(is_set_elsewhere(each, facts, semantics) for each in missing)
+
+
+@memoised
+def meant_key(semantics: Semantics, key: str) -> str | None:
+    """Returns the key that was evidently meant, so that no deployment will define this one."""
+    known = semantics.once(defined_keys).to_compare() - {key}
+    if meant := misspelt_name(key, known):
+        changed = sorted(set(words_of(key)) ^ set(words_of(meant)), key=len)
+        is_respelt = folded(key) == folded(meant)
+        # `host` and `post`, or `topic` and `topics`, may both be keys.
+        is_garbled = changed and len(changed[-1]) > 4 and not changed[-1].startswith(changed[0])
+        if is_garbled or (is_respelt and not may_be_defined_outside(semantics)):
+            return meant
+
+    similar = [meant] if meant else []
+    if not is_secret_name(key):
+        group = key.partition(".")[0]
+        similar += (each for each in extended_names(key, known) if each.startswith(f"{group}."))
+    unused = next((each for each in similar if _is_unused(each, semantics)), None)
+    return unused if unused and is_only_missing_key(semantics, key) else None
+
+
+def defined_keys(semantics: Semantics) -> OwnNames:
+    return OwnNames(semantics.properties.names)
+
+
+def _is_unused(key: str, semantics: Semantics) -> bool:
+    facts, parts = semantics.facts, key.split(".")
+    if key.startswith(_FRAMEWORKS) or not semantics.properties.effective(key, None):
+        return False
+    # A class can be bound to all keys under a prefix.
+    is_bound = any(map(facts.has_annotation, ("ConfigurationProperties", "ConfigMapping")))
+    if is_bound and any(facts.has_string(".".join(parts[:end])) for end in range(1, len(parts))):
+        return False
+    whole_key = re.compile(rf"(?<![\w.-]){re.escape(key)}(?![\w.-])")
+    return not any(map(whole_key.search, facts.lines_with(key)))

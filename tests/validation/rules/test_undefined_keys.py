@@ -1,0 +1,103 @@
+"""A key that code needs is reported by how certain it is that no deployment defines it."""
+
+import pytest
+
+from tests.marked_projects import report_of
+from tests.maven_machine import pom
+
+JAVA, PROPERTIES = "src/main/java/shop/", "src/main/resources/application.properties"
+BUILDS = {
+    "main": pom(uses=["org.apache.camel:camel-main:4.22.3"]),
+    "spring": pom(uses=["org.apache.camel.springboot:camel-spring-boot-starter:4.22.3"]),
+}
+KEYS = "shop.incoming-queue=a\nshop.topic=b\nshop.size=ten\nshop.limit=5\n"
+RULES = ("undefined-placeholder", "invalid-value", "invalid-placeholder", "missing-resource")
+
+
+@pytest.fixture
+def levels(write):
+    def run(steps="", member="", runtime="spring", keys=KEYS, annotation="@Component"):
+        route = f'from("timer:a").to("log:{{{{shop.incoming-queue}}}}"){steps};'
+        builder = f"class Routes extends RouteBuilder {{ void configure() {{ {route} }} }}"
+        classes = {
+            "Shop": "@SpringBootApplication class Shop {}",
+            "Routes": f"@Component {builder}",
+            "Bean": f"{annotation} class Bean {{ {member} }}",
+        }
+        files = {f"{JAVA}{name}.java": f"package shop;\n{code}" for name, code in classes.items()}
+        report = report_of(write(files | {"pom.xml": BUILDS[runtime], PROPERTIES: keys}), None)
+        return [each.level.value for each in report.findings if each.rule in RULES]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ('.to("log:{{shop.incomming-queue}}")', ["error"]),
+        ('.to("log:{{shop.orders-topic}}")', ["error"]),
+        ('.to("log:{{shop.incomingQueue}}")', ["error"]),
+        ('.log("${properties:shop.orders-topic}")', ["error"]),
+        ('.to("log:{{shop.topic}")', ["error"]),
+        ('.to("log:{{shop.orders-topic}}").log("{{shop.topic}}")', ["warning"]),
+        ('.to("log:{{shop.orders-topic}}").log("{{deployed.name}}")', ["warning", "warning"]),
+        ('.to("log:{{shop.incoming-queues}}")', ["warning"]),
+        ('.to("log:{{shop.topic-password}}")', ["warning"]),
+        ('.to("log:{{shop.region}}")', ["warning"]),
+        ('.to("log:{shop.topic}")', ["warning"]),
+        ('.to("log:{{shop.incomingqueue}}").log("${properties:shop.region:eu}")', []),
+    ],
+)
+def test_a_placeholder_in_a_route(steps, expected, levels):
+    assert levels(steps) == expected
+
+
+def test_camel_main_finds_a_key_only_as_it_is_written(levels):
+    assert levels('.to("log:{{shop.incomingqueue}}")', runtime="main") == ["error"]
+
+
+def test_only_a_garbled_word_is_certain_if_a_server_gives_keys(levels):
+    keys = KEYS + "spring.config.import=configserver:"
+    assert levels('.log("{{shop.incomming-queue}}")', keys=keys) == ["error"]
+    assert levels('.log("{{shop.orders-topic}}")', keys=keys) == ["unverified"]
+
+
+@pytest.mark.parametrize(
+    ("member", "expected"),
+    [
+        ('@Value("${shop.orders-topic}") String a;', ["error"]),
+        ('Bean(@Value("${billing.url}") String a) {}', ["warning"]),
+        ('@PropertyInject("{{shop.region}}") String a;', ["warning"]),
+        ('@Value("${billing.url}") String a; @Value("${billing.user}") String b;', []),
+        ('@Value("${shop.region:eu}") String a; @Value("{{shop.topic}}") String b;', []),
+        ('@Bean @ConditionalOnProperty("a") A a(@Value("${shop.region}") String a) {}', []),
+        ('void a() { context.resolvePropertyPlaceholders("{{shop.region}}"); }', ["warning"]),
+        ('@Value("${shop.size}") int a;', ["error"]),
+        ('@Value("${shop.limit}") boolean a;', ["error"]),
+        ('@Value("{{shop.limit}}") int a;', ["error"]),
+        ('@Value("shop.limit") long a;', ["error"]),
+        ('@Value("${shop.limit}") int a; @Value("7") int b; @Value("#{1 + 1}") int c;', []),
+    ],
+)
+def test_a_key_in_any_bean(member, expected, levels):
+    assert levels(member=member) == expected
+
+
+def test_spring_fills_no_class_that_is_not_a_bean(levels):
+    assert levels(member='@Value("${shop.orders-topic}") String a;', annotation="") == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "annotation", "expected"),
+    [
+        ("spring.config.import=classpath:more.yaml", "", ["error"]),
+        ("spring.config.import=optional:classpath:more.yaml", "", []),
+        ("camel.main.routes-include-pattern=classpath:camel/a.yaml", "", ["error"]),
+        ("camel.main.routes-include-pattern=classpath:camel/*.yaml", "", []),
+        ("", '@PropertySource("classpath:sql.properties")', ["error"]),
+        ("", '@PropertySource("classpath:application.properties")', []),
+        ("", '@PropertySource(value = "classpath:a.b", ignoreResourceNotFound = true)', []),
+    ],
+)
+def test_a_file_that_must_be_loaded(keys, annotation, expected, levels):
+    assert levels(keys=KEYS + keys, annotation=f"@Configuration {annotation}") == expected
