@@ -74,8 +74,10 @@ def misspelt_name(name: str, known: Iterable[str]) -> str | None:
         if is_restyled or not is_family:
             return certain
     # `jsonToXml` and `xmlToJson` are opposites.
-    same = (each for each in sorted(names - {name}) if sorted(words_of(each)) == sorted(words))
-    return next(same, None) if words and not {"to", "2", "from"} & set(words) else None
+    own = set(words)
+    alike = (each for each in names - {name} if own.issuperset(words_of(each)))
+    same = (each for each in alike if sorted(words_of(each)) == sorted(words))
+    return min(same, default=None) if words and not {"to", "2", "from"} & own else None
 
 
 def extended_names(name: str, known: Iterable[str]) -> list[str]:
@@ -92,6 +94,8 @@ def reworded_names(name: str, known: Iterable[str]) -> list[str]:
     """Returns the names that share at least half of their words with this one, the best first."""
     words, ranked = set(words_of(name)), []
     for each in known:
+        if words.isdisjoint(words_of(each)):
+            continue
         others = set(words_of(each))
         shared, most = len(words & others), max(len(words), len(others), 1)
         if each != name and 2 * shared >= most and not any(map(str.isdigit, words ^ others)):

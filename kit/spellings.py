@@ -1,6 +1,7 @@
 """Other spellings of a name."""
 
 import re
+from functools import lru_cache
 
 
 def folded(name: str) -> str:
@@ -10,7 +11,7 @@ def folded(name: str) -> str:
 
 def unseparated(name: str) -> str:
     """Removes case, dashes and underscores."""
-    return folded(name).replace("_", "")
+    return name.lower().replace("-", "").replace("_", "")
 
 
 def bare(name: str) -> str:
@@ -23,6 +24,7 @@ def camel_case(name: str) -> str:
     return re.sub("-+(.?)", lambda dashed: dashed[1].upper(), name)
 
 
-def words_of(name: str) -> list[str]:
+@lru_cache(maxsize=8192)  # An application's names are compared with each other.
+def words_of(name: str) -> tuple[str, ...]:
     """Splits a name in any style into lower-case words: `toXMLFile-2` has to, xml, file and 2."""
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+    return tuple(map(str.lower, re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)))

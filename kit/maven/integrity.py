@@ -1,5 +1,6 @@
 """Detects a damaged artifact, or a login page that was saved under an artifact's name."""
 
+import hashlib
 import re
 from pathlib import Path
 
@@ -10,8 +11,6 @@ NOT_FOUND = "not found"
 
 
 def digest_of(file: Path, algorithm: str) -> str:
-    import hashlib  # It loads OpenSSL, which a run with a warm cache doesn't need.
-
     with file.open("rb") as content:
         digest = hashlib.file_digest(content, lambda: hashlib.new(algorithm, usedforsecurity=False))
     return digest.hexdigest()

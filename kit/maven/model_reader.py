@@ -30,6 +30,9 @@ class Files(Protocol):
 
     def fetch(self, coordinate: Coordinate) -> Path: ...
 
+    @property
+    def is_offline(self) -> bool: ...
+
 
 class ModelReader:
     """Reads the models of one project and of what it refers to. Raises UnavailableError."""
@@ -74,7 +77,8 @@ class ModelReader:
     def may_download(self, wanted: Declaration) -> bool:
         """Whether `artifact` may have to wait for a repository."""
         key = str(wanted)
-        return not (key in self._models or key in self._releases or self.module(wanted))
+        is_at_hand = self._files.is_offline or key in self._models or key in self._releases
+        return not (is_at_hand or self.module(wanted))
 
     def _published(self, wanted: Declaration) -> Model:
         if model := self._releases.get(str(wanted)):

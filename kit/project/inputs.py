@@ -46,6 +46,10 @@ class Inputs:
         self._expires = math.inf
         """When to ask the network again, after a failure or for a SNAPSHOT. 0 means at once."""
 
+    @property
+    def is_offline(self) -> bool:
+        return self.repositories.told_offline
+
     def watch(self, path: Path | str) -> None:
         """Records a file, a folder's listing, or that there is no such thing."""
         name = str(path)

@@ -5,7 +5,7 @@ answer is remembered, so after an edit a question reads only the files that chan
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -245,7 +245,10 @@ class Facts:
 
     def sources_with(self, text: str) -> list[Source]:
         """Returns the files that have the text anywhere, even in a comment."""
-        return sorted(self._ask_files(("text", text), bool, [text]), key=lambda each: each.path)
+        return sorted(self._with(text), key=lambda each: each.path)
+
+    def _with(self, text: str) -> dict[Source, bool]:
+        return self._ask_files(("text", text), bool, [text])
 
     def _classes(self, sources: Iterable[Source]) -> "list[FileClasses]":
         ordered = sorted(sources, key=lambda each: each.path)
@@ -297,7 +300,7 @@ class Facts:
         return self._ask_files(key, lambda source: question(facts_of(source, workspace)), words)
 
     def _ask_files(
-        self, key: Hashable, question: Callable[[Source], T], words: Iterable[str]
+        self, key: Hashable, question: Callable[[Source], T], words: Sequence[str]
     ) -> dict[Source, T]:
         current = self._sources()
         remembered: _Answers = self.queries.get("answers", dict)
@@ -306,7 +309,9 @@ class Facts:
             return answers
 
         sources: Iterable[Source] = current - asked
-        for word in words:
+        if len(words) > 1:  # Many questions share their first word, which is a method's name.
+            sources = self._with(words[0]).keys() & sources
+        for word in words[len(words) > 1 :]:
             wanted = word.encode(errors="replace")
             sources = [source for source in sources if wanted in source.data]
 

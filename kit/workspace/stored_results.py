@@ -9,7 +9,7 @@ way is not stored, so a forgotten checkpoint costs time but never gives a stale 
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import blake2b
 from importlib import import_module
 from pathlib import Path
@@ -176,12 +176,18 @@ def _encoded_call(call: partial[Any], caller: partial[Any]) -> bytes:
 
 
 def _call(encoded: bytes, workspace: Workspace, caller: partial[Any]) -> object:
-    def read(argument: object) -> object:
-        if isinstance(argument, bytes):
-            return Path(os.fsdecode(argument))
-        return caller.args[argument] if isinstance(argument, int) else argument
+    function, arguments = _decoded_call(encoded)
+    return function(workspace, *[caller.args[it] if type(it) is int else it for it in arguments])
 
+
+@lru_cache(maxsize=8192)  # The files of an application make much the same calls.
+def _decoded_call(encoded: bytes) -> tuple[Callable[..., object], list[Any]]:
     module, name, *arguments = msgpack.decode(encoded)
     if module.startswith("kit."):
         import_module(module)
-    return _CHECKPOINTS[module, name](workspace, *map(read, arguments))
+    return _CHECKPOINTS[module, name], [_path(it) if type(it) is bytes else it for it in arguments]
+
+
+@lru_cache(maxsize=8192)  # A key with the very same path is found without comparing paths.
+def _path(name: bytes) -> Path:
+    return Path(os.fsdecode(name))

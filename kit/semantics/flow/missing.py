@@ -26,11 +26,10 @@ from kit.semantics.flow.uses import Use, uses_in, written_uses
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, bound_file, per_file
 from kit.sources.text import COMPUTED
-from kit.spellings import unseparated
+from kit.spellings import unseparated, words_of
 from kit.workspace.query_group import memoised
 
 _PLAIN_NAME = re.compile(r"[\w.-]+")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NOT_MAPS = ("null", "java.lang.String", "byte[]", "java.lang.Integer", "java.lang.Long")
 _NOT_MAP_ENDINGS = ("InputStream", "List", "GenericFile")
 _REDELIVERY_HOOKS = ("onRedelivery", "onExceptionOccurred")
@@ -224,14 +223,18 @@ def _similar(
     yield from ((part, each) for part, each in entries if unseparated(each.name) == wanted)
 
     # A name that differs more may well be another value, unless nothing else reads it.
-    words = {each.lower() for each in _WORD.findall(use.name.value)}
+    words = _words_in(use.name.value)
     for part, entry in entries:
-        other, spelling = {it.lower() for it in _WORD.findall(entry.name)}, unseparated(entry.name)
+        other, spelling = _words_in(entry.name), unseparated(entry.name)
         is_typo = words != other and _is_typo(wanted, spelling)
         is_loose = is_certain or part is not Part.HEADER or entry.is_parameter
         is_part = is_loose and part in _named_parts(use) and (words < other or other < words)
         if (is_typo or is_part) and (is_certain or _is_unused(part, entry, use, semantics)):
             yield part, entry
+
+
+def _words_in(name: str) -> set[str]:
+    return set(filter(str.isalpha, words_of(name)))
 
 
 def _is_typo(wanted: str, spelling: str) -> bool:

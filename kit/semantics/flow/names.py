@@ -180,7 +180,7 @@ class Names(Record, frozen=True, gc=False):
 
     def joined(self, other: "Names") -> "Names":
         """Returns what is known where two paths meet."""
-        if self is other:
+        if self == other:
             return self
 
         entries, removals = dict(self.entries), self.removals
@@ -190,9 +190,9 @@ class Names(Record, frozen=True, gc=False):
                 for each in (*removals, *other.removals)
             )
 
-        for key, entry in (other.entries | self.entries).items():
-            ours, theirs = self.entries.get(key), other.entries.get(key)
-            if ours is theirs:
+        own, given = self.entries, other.entries
+        for key, entry in (given | own).items():
+            if (ours := own.get(key)) is (theirs := given.get(key)):
                 continue
             pair = (ours or self.get(entry.name), theirs or other.get(entry.name))
             if both := _joined(*pair):
