@@ -121,7 +121,9 @@ def _route(file: str, index: int, count: int, random: Random) -> Code:
     start = f"direct:{name}" if index % 2 else random_uri(CONSUMERS, name, random)
     hands_over = index % 2 == 0 and index + 1 < count
     end = f"direct:{file}-{index + 1}" if hands_over else random_uri(PRODUCERS, name, random)
-    steps = _joined([*(_step(random, 2) for _ in range(random.randint(1, 5))), _to(end)])
+    header = random.choice(WORDS)
+    between = (_step(random, header, 2) for _ in range(random.randint(1, 4)))
+    steps = _joined([_set_header(header, f"{name}-${{exchangeId}}"), *between, _to(end)])
 
     return Code(
         f'- route:\n    id: {name}\n    from:\n      uri: "{start}"\n      steps:\n'
@@ -132,9 +134,9 @@ def _route(file: str, index: int, count: int, random: Random) -> Code:
     )
 
 
-def _step(random: Random, depth: int) -> Code:
+def _step(random: Random, header: str, depth: int) -> Code:
     word = random.choice(WORDS)
-    value, test = (_filled(random.choice(texts), word, random) for texts in (VALUES, TESTS))
+    value, test = (_filled(random.choice(texts), header, random) for texts in (VALUES, TESTS))
     kinds = ["to", "to", "log", "setHeader", "setBody", "marshal"]
 
     match random.choice(kinds + ["filter", "split", "choice"] * bool(depth)):
@@ -144,11 +146,7 @@ def _step(random: Random, depth: int) -> Code:
             text = f"Handled {word} {value}"
             return Code(f'- log: "{text}"\n', f'<log message="{text}"/>\n', f'.log("{text}")\n')
         case "setHeader":
-            return Code(
-                f'- setHeader:\n    name: {word}\n    simple: "{value}"\n',
-                f'<setHeader name="{word}"><simple>{value}</simple></setHeader>\n',
-                f'.setHeader("{word}", simple("{value}"))\n',
-            )
+            return _set_header(word, value)
         case "setBody":
             return Code(
                 f'- setBody:\n    expression:\n      simple:\n        expression: "{value}"\n',
@@ -162,7 +160,7 @@ def _step(random: Random, depth: int) -> Code:
                 ".marshal().json()\n",
             )
         case "choice":
-            when = _block("when", test, random, depth)
+            when = _block("when", test, random, header, depth)
             listed = when.yaml.replace("- when:\n    ", "  - ", 1)
             return Code(
                 "- choice:\n    when:\n" + indent(listed, "    "),
@@ -170,11 +168,19 @@ def _step(random: Random, depth: int) -> Code:
                 f".choice(){when.java}",
             )
         case eip:
-            return _block(eip, test if eip == "filter" else "${body}", random, depth)
+            return _block(eip, test if eip == "filter" else "${body}", random, header, depth)
 
 
-def _block(eip: str, simple: str, random: Random, depth: int) -> Code:
-    steps = _joined([_step(random, depth - 1) for _ in range(random.randint(1, 2))])
+def _set_header(name: str, value: str) -> Code:
+    return Code(
+        f'- setHeader:\n    name: {name}\n    simple: "{value}"\n',
+        f'<setHeader name="{name}"><simple>{value}</simple></setHeader>\n',
+        f'.setHeader("{name}", simple("{value}"))\n',
+    )
+
+
+def _block(eip: str, simple: str, random: Random, header: str, depth: int) -> Code:
+    steps = _joined([_step(random, header, depth - 1) for _ in range(random.randint(1, 2))])
     return Code(
         f'- {eip}:\n    simple: "{simple}"\n    steps:\n{indent(steps.yaml, " " * 6)}',
         f"<{eip}>\n  <simple>{escape(simple)}</simple>\n{indent(steps.xml, '  ')}</{eip}>\n",

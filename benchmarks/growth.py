@@ -1,6 +1,6 @@
 """Shows that the time and memory of `kit validate` grow no faster than its input.
 
-    python benchmarks/growth.py [CASE...]
+    python -m benchmarks.growth [CASE...]
 
 Each case runs at one size and at ten times that size, as a whole process. Time is CPU time, of all
 cores. Growth is what the large run costs beyond a tiny one, over what the small run does:
@@ -16,8 +16,17 @@ from functools import partial
 from multiprocessing import Process
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import ZipFile
 
-from corpus import CAMEL_VERSION, DSLS, write_application, write_long_file
+from benchmarks.corpus import (
+    CAMEL_VERSION,
+    DSLS,
+    write,
+    write_application,
+    write_long_file,
+    write_modules,
+)
+from benchmarks.java_corpus import write_java_project
 
 WORST_GROWTH = 20
 
@@ -91,6 +100,49 @@ def loose_folders(folder: Path, count: int) -> None:
         (folder / f"example-{number}" / "a.camel.yaml").write_text(route)
 
 
+def chained(folder: Path, links: int) -> None:
+    """Each route sets a header and calls the next, and the last calls the first again."""
+    routes = [ROUTE.replace("log: done", "to: direct:step0")]
+    for number in range(links):
+        route = ROUTE.replace("timer:tick", f"direct:step{number}")
+        steps = [
+            f"setHeader: {{name: h{number}, constant: a}}",
+            f"to: direct:step{(number + 1) % links}",
+        ]
+        routes.append(route + "".join(f"      - {step}\n" for step in steps))
+    for start in range(0, len(routes), 10):
+        (folder / f"a{start}.camel.yaml").write_text("".join(routes[start : start + 10]))
+
+
+def helpers(folder: Path, depth: int) -> None:
+    """Each method uses the next for a route's URI, and the last uses the first again."""
+    methods = (
+        f'String uri{it}(String name) {{ return uri{(it + 1) % depth}(name + "a"); }}'
+        for it in range(depth)
+    )
+    routes = (f'from("timer:t{it}").to(uri{it}("log:"));' for it in range(depth))
+    head, _, tail = MISTAKEN_ROUTES["java"]
+    (folder / "A.java").write_text("\n".join([head, *routes, tail[0], *methods, tail[1]]))
+
+
+def jars(folder: Path, count: int) -> None:
+    """A route names a class that none of the libraries has."""
+    write_application(folder, 3)
+    dependencies = ""
+    for name in (f"lib{number}" for number in range(count)):
+        coordinate = f"<groupId>acme</groupId><artifactId>{name}</artifactId><version>1</version>"
+        dependencies += f"<dependency>{coordinate}</dependency>"
+        pom = write(
+            folder / f".repo/acme/{name}/1/{name}-1.pom", f"<project>{coordinate}</project>"
+        )
+        with ZipFile(pom.with_suffix(".jar"), "w") as jar:
+            for number in range(100):
+                jar.writestr(f"acme/{name}/part{number % 10}/Class{number}.class", "")
+
+    build = (folder / "pom.xml").read_text()
+    write(folder / "pom.xml", build.replace("</dependencies>", f"{dependencies}</dependencies>"))
+
+
 CASES: dict[str, tuple[Writer, int]] = {
     "files": (write_application, 5000),
     **{f"routes-{dsl}": (partial(write_long_file, dsl=dsl), 10_000) for dsl in DSLS},
@@ -103,22 +155,28 @@ CASES: dict[str, tuple[Writer, int]] = {
     "long-placeholders": (partial(long_value, step='log: "%s"', piece="{{a#:b}} "), 2**20),
     "undefined-names": (undefined_names, 5000),
     "unconsumed": (unconsumed, 5000),
+    "builders": (write_java_project, 400),
+    "modules": (partial(write_modules, files=3), 500),
+    "links": (chained, 5000),
+    "helpers": (helpers, 200),
+    "jars": (jars, 1000),
     "folders": (loose_folders, 3000),
 }
 
 
-def cost_of(write: Writer, size: int) -> Cost:
-    """The least of three runs. The first also reads the build, which the others find cached."""
+def cost_of(fill: Writer, size: int) -> Cost:
+    """The lesser of two runs. The first also reads the build, which the second finds cached."""
     with tempfile.TemporaryDirectory() as folder:
         # A process starts with its parent's peak of memory, so this one has to stay small.
-        writer = Process(target=write, args=(Path(folder), size))
+        writer = Process(target=fill, args=(Path(folder), size))
         writer.start()
         writer.join()
-        return Cost(*map(min, zip(*(cost_of_run(folder) for _ in range(3)), strict=True)))
+        return Cost(*map(min, zip(*(cost_of_run(folder) for _ in range(2)), strict=True)))
 
 
 def cost_of_run(folder: str) -> Cost:
     command = [sys.executable, "-m", "kit", "validate", "--camel-version", CAMEL_VERSION]
+    command += ["--no-cache", "--offline", "--repos", Path(folder, ".repo").as_uri()]
     process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
 
@@ -134,9 +192,9 @@ def main(names: list[str]) -> None:
 
     worst = 0.0
     for name in names or CASES:
-        write, size = CASES[name]
-        floor = cost_of(write, size // 1000 + 2)
-        small, large = cost_of(write, size // 10), cost_of(write, size)
+        fill, size = CASES[name]
+        floor = cost_of(fill, size // 1000 + 2)
+        small, large = cost_of(fill, size // 10), cost_of(fill, size)
         time, memory = (
             (high - base) / max(low - base, least)
             for low, high, base, least in zip(

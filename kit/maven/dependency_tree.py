@@ -142,12 +142,12 @@ class DependencyTree:
         return self._chosen[wanted.key]
 
     def _raise_versions(self) -> bool:
-        from jgo.maven import compare_versions
-
         before = dict(self._raised)
         for key, versions in self._asked.items():
             exact = {each for each in (*versions, before.get(key, "")) if each[:1].isdigit()}
             if len(versions) > 1 and exact:
+                from jgo.maven import compare_versions
+
                 self._raised[key] = max(sorted(exact), key=cmp_to_key(compare_versions))
         return self._raised != before
 

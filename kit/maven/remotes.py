@@ -1,6 +1,9 @@
 """Which repositories are asked, in which order, and where they keep an artifact."""
 
 import re
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -38,13 +41,25 @@ def parse_repos(repos: str) -> list[Remote]:
     return remotes
 
 
+@cache
+def central_url() -> str:
+    """Returns jgo's address of Maven Central. Importing jgo would double a small run's time."""
+    spec = find_spec("jgo")
+    with suppress(OSError, ValueError):
+        constants = Path((spec and spec.origin) or "").with_name("constants.py").read_bytes()
+        if found := re.search(rb'(?m)^MAVEN_CENTRAL_URL = "([^"]+)"', constants):
+            return found[1].decode()
+
+    from jgo.constants import MAVEN_CENTRAL_URL
+
+    return str(MAVEN_CENTRAL_URL)
+
+
 def configured_remotes(settings: Settings) -> list[Remote]:
     """Returns the active profiles' repositories and Maven Central, or their mirrors."""
     repositories = list(settings.repositories)
     if all(repository.id != "central" for repository in repositories):
-        from jgo.constants import MAVEN_CENTRAL_URL
-
-        repositories.append(Remote("central", MAVEN_CENTRAL_URL, snapshots=False))
+        repositories.append(Remote("central", central_url(), snapshots=False))
 
     remotes: dict[tuple[str, str], Remote] = {}
     for repository in repositories:

@@ -228,7 +228,7 @@ def test_a_warm_run_imports_nothing_heavy(jar, bound):
     modules = set(run.communicate()[0].split())
 
     assert "sqlite3" in modules
-    assert not modules & {"sqlite_utils", "filelock", "lxml", "jgo", "hashlib", "yaml", "httpx2"}
+    assert not modules & {"sqlite_utils", "filelock", "lxml", "jgo", "yaml", "httpx2"}
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

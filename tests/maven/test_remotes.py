@@ -1,6 +1,7 @@
 import pytest
+from jgo.constants import MAVEN_CENTRAL_URL
 
-from kit.maven.remotes import configured_remotes
+from kit.maven.remotes import central_url, configured_remotes
 from kit.maven.settings import read_settings
 from tests.maven_machine import tags
 
@@ -49,3 +50,7 @@ def test_user_settings_dominate_the_installations(home):
 
     settings = read_settings()
     assert (settings.local_repository.name, settings.offline) == ("mine", True)
+
+
+def test_the_address_of_maven_central_is_jgos():
+    assert central_url() == MAVEN_CENTRAL_URL
