@@ -18,6 +18,7 @@ from pathlib import Path
 
 import pytest
 
+from kit.maven.settings import read_settings
 from kit.tools.registry import Server, tools
 
 INSTALLS = Path(__file__).resolve().parents[2] / "build" / "clients"
@@ -78,6 +79,8 @@ class Client:
             "KIT_CACHE_DIR": os.environ["KIT_CACHE_DIR"],
             "PYTHONPATH": str(INSTALLS.parents[1]),
             "KIT_OFFLINE": "1",
+            # The client has another home, and the cache may not have compiled the grammars yet.
+            "KIT_REPOS": f"{os.environ['KIT_REPOS']},{read_settings().local_repository.as_uri()}",
             "KIT_DOCS_BACKGROUND": "0",
         }
 

@@ -20,6 +20,7 @@ from kit.semantics.model import Semantics
 from kit.sources.text import COMPUTED
 from kit.validation.redaction import Redaction
 
+_STAND_IN = "stand1n"
 _MAX_VALUES = 10
 _MAX_VALUE_LENGTH = 200
 _FROM_CATALOG = (
@@ -99,12 +100,19 @@ def _shown_value(entry: Property, redaction: Redaction) -> str:
 
 
 def _is_secret(key: str, semantics: Semantics, seen: set[str]) -> bool:
-    """A key also holds a secret if a secret key takes its value from it."""
+    """A key also holds a secret if another key puts its value where a secret stands."""
     if is_secret_name(key):
         return True
+
     seen.add(key)
-    reference = rf"[{{$]\{{[?!]*{re.escape(key)}[}}:]"
-    users = (it for it in semantics.properties.entries() if re.search(reference, it.value.value))
-    return any(
-        it.key.value not in seen and _is_secret(it.key.value, semantics, seen) for it in users
+    reference = (
+        rf"\{{\{{[?!]*{re.escape(key)}(:[^{{}}]*)?\}}\}}|\$\{{{re.escape(key)}(:[^{{}}]*)?\}}"
     )
+    for user in semantics.properties.entries():
+        filled, count = re.subn(reference, _STAND_IN, user.value.value)
+        is_new = count and user.key.value not in seen
+        if is_new and (
+            _STAND_IN not in masked(filled) or _is_secret(user.key.value, semantics, seen)
+        ):
+            return True
+    return False

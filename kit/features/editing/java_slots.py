@@ -246,7 +246,7 @@ def _chain_methods(document: Document, chain: list[_Call]) -> Iterator[Candidate
 def _first_methods(document: Document, is_in_route: bool) -> Iterator[Candidate]:
     """Yields the methods that start a chain, for hover only."""
     catalog, words = document.catalog, vocabulary_of(document.catalog)
-    for name in words.languages if is_in_route else _ROUTE_OPENERS:
+    for name in words.languages if is_in_route else (*_ROUTE_OPENERS, "rest", "restConfiguration"):
         yield replace(name_in_step(catalog, "", name, name), is_offered=False)
     if is_in_route and ".builder.endpoint." in document.text:
         for entry in catalog.summaries(Kind.COMPONENT):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from kit.catalog_data.entries import Kind, Option
 from kit.features.editing.candidates import Candidate, CandidateKind, Slot, type_name
 from kit.features.editing.declarations import bean_names, property_keys
@@ -17,12 +19,14 @@ from kit.semantics.flow.analysis import flow_of, state_at
 from kit.semantics.flow.description import described
 from kit.semantics.flow.names import Presence
 from kit.semantics.flow.state import ANYTHING, NOUNS, State
-from kit.semantics.flow.values import shown_types
+from kit.semantics.flow.values import Value, shown_types
+from kit.semantics.java_types.ognl import BadAccess, follow_path, member_names
+from kit.semantics.java_types.type_system import TypeSystem
 from kit.semantics.whole_application import BoundFile
-from kit.sources.text import COMPUTED
+from kit.sources.text import COMPUTED, Text
 
 _PARTS = {"header": Part.HEADER, "exchangeProperty": Part.PROPERTY, "variable": Part.VARIABLE}
-_NAMED = r"(?:in\.)?(header|exchangeProperty|variable)s?(?:[.:]|\[['\"]?|As\()([\w.-]*)"
+_NAMED = r"(?:in\.)?(header|exchangeProperty|variable)s?([.:]|\[['\"]?|As\()([\w.-]*)"
 _PATH = r"(?:in\.)?(body|header|exchangeProperty|variable)s?((?<=body)|\.[\w-]+)(.*?)\??\.(\w*)"
 _MAX_LISTED_NAMES = 12
 
@@ -34,9 +38,9 @@ def simple_slot(document: Document, value: TypedValue) -> Slot | None:
 
     typed, at = opened[1], value.offset
     closing = "" if re.match(r"[^{}\s\"]*\}", value.after) else "}"
-    if (named := re.fullmatch(_NAMED, typed)) and "." not in named[2]:
-        part = _PARTS[named[1]]
-        return value.slot(named[2], r"[\w-]*", lambda: message_names(document, at, part), True)
+    if (named := re.fullmatch(_NAMED, typed)) and ("." not in named[3] or named[2] != "."):
+        part, rest = _PARTS[named[1]], r"[\w-]*" if named[2] == "." else r"[\w.-]*"
+        return value.slot(named[3], rest, lambda: message_names(document, at, part), True)
     if path := re.fullmatch(_PATH, typed):
         return value.slot(path[4], r"\w*", lambda: _members(document, at, path), True)
     if key := re.fullmatch(r"properties(?:Exist)?:!?([\w.-]*)", typed):
@@ -137,7 +141,25 @@ def _documented_names(document: Document, part: Part) -> dict[str, Option]:
 
 
 def _members(document: Document, offset: int, path: re.Match[str]) -> Iterator[Candidate]:
-    yield from ()
+    """Yields the properties of the value that a path such as `body.lines[0]` leads to."""
+    part = _PARTS.get(path[1], Part.BODY)
+    if part is not Part.BODY:
+        # A name can have dots of its own, as `kafka.KEY` does.
+        begun = f"{path[2][1:]}{path[3]}."
+        names = (it for it in message_names(document, offset, part) if it.name.startswith(begun))
+        yield from (replace(each, name=each.name.removeprefix(begun)) for each in names)
+
+    start = _state(document, offset).value(part, path[2].removeprefix(".")).types
+    types = TypeSystem(document.semantics, Text("", document.source, 1, 1, 1))
+    reached = follow_path(start, path[3], types) if path[3] else start
+    if isinstance(reached, BadAccess):
+        return
+
+    for name in member_names(reached, types):
+        result = follow_path(reached, f".{name}", types)
+        detail = "" if isinstance(result, BadAccess) else shown_types(Value(result))
+        owner = (f"It is a property of {shown_types(Value(reached))}.",)
+        yield Candidate(name, CandidateKind.MESSAGE_PART, detail, owner)
 
 
 def _functions(document: Document, offset: int, needs_type: bool) -> Iterator[Candidate]:

@@ -20,7 +20,8 @@ from kit.sources.text import COMPUTED
 from kit.spellings import unseparated
 from kit.workspace.workspace import EntryKind
 
-_NOT_SEARCHED = ("target", "build", "bin", "out", "node_modules", ".git", ".gradle", ".venv")
+_OUTPUT_FOLDERS = ("target", "build", "bin", "out")
+_TOOL_FOLDERS = ("node_modules", ".git", ".gradle", ".idea", ".venv")
 _PROSE = (".md", ".adoc", ".rst", ".log")
 _NO_PROPERTY = r"(?:[hH]eader|[vV]ariable|exchangeProperty|routeId|\bid)\(\s*\"?\Z"
 
@@ -40,15 +41,24 @@ def route_obstacles(
                 continue
             if written == new:
                 yield f"{place_name(uri)} already uses the new name"
-            pattern = ".*".join(map(re.escape, written.split(COMPUTED)))
-            if COMPUTED in written and any(re.fullmatch(pattern, it) for it in (route.name, new)):
+            if _could_be(written, route.name) or _could_be(written, new):
                 yield f"the name at {place_name(uri)} is computed, and could be this one"
+
+        for bound in semantics.once(whole_application).of_component(""):
+            address = bound.resolved.text.value.partition("?")[0]
+            if address.strip(f"{COMPUTED}:") and _could_be(address, str(route)):
+                yield f"the URI at {place_name(bound.endpoint.uri)} is computed, and could be this"
 
         if is_supplied(semantics, Wanted.CONSUMER, route.name, True):
             yield "a library uses it too"
 
     yield from _partial_addresses(route, new, endpoint_lines, scope)
     yield from _uses_outside_routes(route, scope)
+
+
+def _could_be(computed: str, name: str) -> bool:
+    pattern = ".*".join(map(re.escape, re.split(f"{COMPUTED}+", computed)))
+    return COMPUTED in computed and re.fullmatch(pattern, name) is not None
 
 
 def _partial_addresses(
@@ -100,7 +110,7 @@ def key_obstacles(key: str, new: str, mentions: list[Mention], scope: Scope) -> 
 
     known = {each.span for each in mentions}
     for source in chain(scope.sources(), _other_files(scope)):
-        for mention in _possible_uses(key, source):
+        for mention in chain(_possible_uses(key, source), _starts_of(key, source)):
             if mention.span not in known and not mention.in_comment:
                 yield f"{_place(mention)} may use it in a way that kit can't rename"
         if not any(each.path == source.path for each in known) and _is_nested_in(source, key):
@@ -134,10 +144,14 @@ def _uses_of_new_key(new: str, scope: Scope) -> Iterator[str]:
 
 
 def _possible_uses(key: str, source: Source) -> Iterator[Mention]:
-    """Yields the key in any spelling, and the texts from which code could build it."""
+    """Yields the key in any spelling. A key without a dot could be any word, so fewer count."""
     is_code, words = kind_of(source.path.name) in CODE, re.split(r"[._-]", key)
     if words[0].lower().encode()[:3] not in source.data.lower():
         return
+
+    for mention, match in matches(source, r"[{$]\{[?!]*([\w.-]+)(?=[}:?])", "{"):
+        if unseparated(match[1]) == unseparated(key):
+            yield mention
 
     if "." in key:
         relaxed = "[._-]?".join(map(re.escape, "".join(words)))
@@ -148,19 +162,25 @@ def _possible_uses(key: str, source: Source) -> Iterator[Mention]:
             if match[1] == key or (not is_one_word and (is_in_string or not is_code)):
                 yield mention
     elif is_code:
-        for mention, match in matches(source, f'"({re.escape(key)})"'):
+        for mention, match in matches(source, f'"({re.escape(key)})["=]', key):
             if not re.search(_NO_PROPERTY, match.string[: match.start()]):
                 yield mention
     else:
         variable = re.escape("_".join(words).upper())
-        pattern = rf"(?:-D|--)({re.escape(key)})=|(?<![\w-])({variable})(?![\w-])"
+        pattern = rf"(?:-D|--|^\s*|- )({re.escape(key)})=(?![\"'])|(?<![\w-])({variable})(?![\w-])"
         yield from (mention for mention, _ in matches(source, pattern))
 
-    for mention, match in matches(source, r"""(\{\{|\$\{|")([\w.-]+)(?=(\{\{|\$\{|"))"""):
-        start, is_literal = match[2], match[1] == match[3] == '"'
+
+def _starts_of(key: str, source: Source) -> Iterator[Mention]:
+    """Yields the texts from which the key could be built, and the prefixes of bound classes."""
+    pattern = r"""(\{\{|\$\{|")([\w.-]+)(?=(\{\{|\$\{|"))"""
+    for mention, match in matches(source, pattern, key[:2]):
+        opener, start, closer = match.groups()
+        is_literal = opener == closer == '"'
         is_group = key.startswith(f"{start}.") and re.search("(?i)prefix|Config", match.string)
         is_start = key.startswith(start) and key != start and (start[-1] == "." or not is_literal)
-        if (is_start and match[1] + match[3] != '"{{') or (is_code and is_literal and is_group):
+        is_bound = is_literal and is_group and kind_of(source.path.name) in CODE
+        if is_bound or (is_start and (opener, closer) != ('"', "{{")):
             yield mention
 
 
@@ -192,14 +212,12 @@ def _files_below(application: Application) -> Iterator[Path]:
         with suppress(UnreadableError):
             for name, kind in workspace.entries(folder).items():
                 path = folder / name
-                is_output = name in _NOT_SEARCHED and (
-                    folder == application.root or name[0] in ".n"
-                )
+                is_output = name in _OUTPUT_FOLDERS and folder == application.root
                 if kind is EntryKind.FILE:
                     yield path
-                elif kind is EntryKind.FOLDER and not is_output:
+                elif kind is EntryKind.FOLDER and not is_output and name not in _TOOL_FOLDERS:
                     is_own = root_of(path, workspace).folder == str(application.root)
-                    folders += [path] * is_own
+                    folders += [path] if is_own else []
 
 
 def _place(mention: Mention) -> str:

@@ -21,7 +21,8 @@ _MARKUP = re.compile(
 )
 _ATTRIBUTE = r"""([\w:.-]+)\s*=\s*(?:"[^"]*"|'[^']*')"""
 _OPEN_VALUE = r"""([\w:.-]+)\s*=\s*(["'])(.*)"""
-_ROOTS = ("camel", "routes", "route", "rests", "routeTemplates", "routeConfigurations")
+_SINGLES = ("route", "rest", "routeTemplate", "templatedRoute", "routeConfiguration")
+_ROOTS = ("camel", *_SINGLES, *(f"{name}s" for name in _SINGLES))
 _WORD = r"[\w.-]*"
 
 

@@ -73,3 +73,51 @@ def test_hover_gives_the_type_of_the_body(tmp_path, step, expected):
     editor = Editor(tmp_path, CALLER | {"a.camel.yaml": steps(step, consumer="direct:in")})
 
     assert expected in editor.hover()
+
+
+ORDER = {
+    "Order.java": """
+        package com.acme;
+        import java.util.List;
+        public class Order {
+            public String getId() { return ""; }
+            public List<Line> getLines() { return null; }
+            public void setId(String id) {}
+            public record Line(String sku, int count) {}
+        }
+        """,
+    "caller.camel.yaml": steps(
+        "- unmarshal: {json: {unmarshalType: com.acme.Order}}",
+        "- setHeader: {name: order, simple: '${body}'}",
+        "- to: direct:in",
+        consumer="file:in",
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("${body.‸}", {"id": "String", "lines": "List<Line>"}),
+        ("${body?.li‸", {"id": "String", "lines": "List<Line>"}),
+        ("${header.order.‸}", {"id": "String", "lines": "List<Line>"}),
+        ("${body.lines[0].‸}", {"sku": "String", "count": "Integer"}),
+        ("${body.none.‸}", {}),
+    ],
+)
+@pytest.mark.parametrize("dsl", ["yaml", "java"])
+def test_the_properties_of_the_body_come_from_its_class(tmp_path, typed, expected, dsl):
+    route = {
+        "yaml": {"a.camel.yaml": steps(f"- log: {typed}", consumer="direct:in")},
+        "java": {"R.java": java(f'from("direct:in").log("{typed}')},
+    }
+    offered = Editor(tmp_path, ORDER | route[dsl]).candidates()
+
+    assert {name: each.detail for name, each in offered.items()} == expected
+
+
+def test_a_header_with_a_dot_is_offered_whole(tmp_path):
+    route = steps("- log: ${header.kafka.K‸}", consumer="kafka:in")
+    editor = Editor(tmp_path, {"a.camel.yaml": route}, version="4.18.1")
+
+    assert editor.accept("KEY") == "- log: ${header.kafka.KEY}"

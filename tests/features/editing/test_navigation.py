@@ -138,6 +138,9 @@ def test_hover(tmp_path, name, text, expected):
         ("word=tr0ub4dor\ndb.password={{word}}", "log:{{wo‸rd}}"),
         ("word=tr0ub4dor\nother={{word}}", "ftp:host?password={{other}}&username={{wo‸rd}}"),
         ("out=ftp://ann:tr0ub4dor@host/in", "{{o‸ut}}"),
+        ("out=ftp:host/in?password=a1b2c3&username=tr0ub4dor", "{{o‸ut}}"),
+        ("out=jira:a?password=a1b2c3&verificationCode=tr0ub4dor", "{{o‸ut}}"),
+        ("word=tr0ub4dor\nout=ftp:host?password={{word}}", "log:{{wo‸rd}}"),
         ("out=ftp:host/in?password=RAW(tr0ub4dor)", "{{o‸ut}}"),
         ("out=aws2-s3:bucket?customerKeyId=a&secretKey=tr0ub4dor", "{{o‸ut}}"),
         (

@@ -12,6 +12,7 @@ KEY = {
     "a.camel.yaml": steps('- to: "kafka:{{orders.to‸pic}}"'),
     "application.properties": "orders.topic=orders\n",
 }
+WORD = {"a.camel.yaml": steps('- log: "{{cr‸on}}"'), "application.properties": "cron=a"}
 
 
 def assert_renames(folder, files, old, new):
@@ -146,6 +147,11 @@ def test_a_rename_follows_modules_and_leaves_other_applications_alone(tmp_path):
         (KEY | {"C.java": 'class C { String a = read("orders." + b); }'}, "new", "C.java:1"),
         (KEY | {"C.java": '@ConfigurationProperties("orders") class C {}'}, "new", "C.java:1"),
         (KEY | {"b.camel.xml": xml('<log message="{{orders.{{a}}}}"/>')}, "new", "b.camel.xml:4"),
+        (ROUTE | {"b.camel.xml": xml('<to uri="{{env:BUS}}:orders"/>')}, "new", "b.camel.xml:4"),
+        (WORD | {"C.java": '@Scheduled(cron = "${cron}") class C {}'}, "new", "C.java:1"),
+        (WORD | {"C.java": '@SpringBootTest("cron=a") class C {}'}, "new", "C.java:1"),
+        (WORD | {"map.yaml": "data:\n  a: |\n    cron=a"}, "new", "map.yaml:3"),
+        (WORD | {"b.camel.xml": xml('<log message="{{Cron}}"/>')}, "new", "b.camel.xml:4"),
         (KEY, "camel.main.name", "the framework reads"),
         (
             KEY | {"a.camel.yaml": steps("- log: a"), "b.properties": "un‸used=a"},
