@@ -21,6 +21,15 @@ WARNED_OF = (
     "java-route-builder-without-component",
 )
 
+FOUND_BY_FLOW = (
+    "java-header-never-set",
+    "java-http-proxy-without-bridge",
+    "java-rest-to-queue-waits-for-reply",
+    "java-stream-read-twice",
+    "yaml-kafka-header-renamed",
+    "yaml-mail-headers-not-used",
+)
+
 
 def stops_the_start(case):
     return case["camel"] == "start" or (case["camel"], case["expect"]) == ("not run", "error")
@@ -86,3 +95,11 @@ def test_an_application_that_works_passes(name, findings_of):
     assert Level.ERROR not in {each.level for each in findings}, described(findings)
     if CASES[name]["expect"] == "clean":
         assert not findings, described(findings)
+
+
+@cases(FOUND_BY_FLOW)
+def test_a_mistake_in_a_messages_headers_is_found(name, findings_of):
+    findings = findings_of(name)
+    assert CASES[name]["expect"] in levels_at_the_mistake(findings, CASES[name]), described(
+        findings
+    )

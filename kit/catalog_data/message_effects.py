@@ -6,6 +6,9 @@ Each table holds for every Camel 4. checks/test_message_flow.py compares them wi
 HTTP_SERVERS = ("platform-http", "servlet", "jetty", "undertow", "netty-http", "rest")
 """Their consumers make an InOut exchange of a request, and copy its headers and parameters."""
 
+OTHER_HTTP_SERVERS = ("servlet", "jetty", "undertow", "netty-http")
+"""Unlike platform-http, they cut their own path from `CamelHttpPath`, unless it has a parameter."""
+
 HTTP_CLIENTS = ("http", "https", "vertx-http", "undertow", "netty-http")
 
 REQUEST_HEADERS = ("CamelHttpMethod", "CamelHttpUri", "CamelHttpUrl", "CamelHttpPath")
@@ -53,6 +56,10 @@ READING_THE_BODY = frozenset(
 CALLING_CODE = ("bean", "class")
 RUNNING_ANYTHING = ("language", "kamelet", "ref", "dynamic-router", "stub", "controlbus")
 """Their producers hand the exchange to a script or to a route that kit doesn't follow."""
+
+KEEPING_THE_LATEST = ("UseLatestAggregationStrategy", "useLatest")
+KEEPING_THE_ORIGINAL = ("UseOriginalAggregationStrategy", "useOriginal")
+"""Camel's own aggregation strategies, by their class and by their factory method."""
 
 EIP_PROPERTIES = {
     "split": ("CamelSplitIndex", "CamelSplitSize", "CamelSplitComplete"),

@@ -9,12 +9,15 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from kit.catalog_data.body_types import GROUPING_STRATEGIES
+from kit.catalog_data.message_effects import KEEPING_THE_LATEST, KEEPING_THE_ORIGINAL
 from kit.class_path.java_type import ANY, JSON_VALUE, JavaType
 from kit.routes.effects import Aggregation, Effect, Part, Read, Write
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.effects import after_effect
+from kit.semantics.flow.names import Removal
 from kit.semantics.flow.state import State
+from kit.semantics.flow.values import caused
 from kit.semantics.java_types import body_types, data_formats, ognl, rest_binding
 from kit.semantics.java_types.type_system import TypeSystem
 from kit.semantics.model import Semantics
@@ -75,12 +78,21 @@ def after_strategy(
     is_enriching = visit.step.name in ("enrich", "pollEnrich")
     strategy = strategy_of(visit, semantics)
     if strategy is None:
-        grouped = GROUPING_STRATEGIES.get(strategy_class(visit, semantics))
+        name = strategy_class(visit, semantics)
+        if name in KEEPING_THE_LATEST:
+            return reply
+        if name in KEEPING_THE_ORIGINAL and visit.step.name != "aggregate":
+            return original
+        grouped = GROUPING_STRATEGIES.get(name)
         if grouped is None or is_enriching:
             return None
         item = reply.body.type if grouped == "body" else JavaType(grouped)
         body = Write(Part.BODY, "", visit.step.at, JavaType("java.util.List", (item,)))
-        return after_effect(reply.blurred(), Effect((body,)))
+        if grouped != "body":
+            cause = caused(visit, f"{name} starts a new message, which has no headers")
+            headers = reply.headers.after(Removal("*", (), cause))
+            reply = replace(reply.blurred(), headers=headers)
+        return after_effect(reply, Effect((body,)))
 
     def after(call: Aggregation | None, old: State) -> State | None:
         if call is None:

@@ -1,4 +1,4 @@
-"""What a consumer gives to a route, and what a producer does to the message."""
+"""What a producer does to a message, and what it shares with a consumer."""
 
 import re
 from collections.abc import Iterable
@@ -7,67 +7,20 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from kit.catalog_data import message_effects as tables
-from kit.catalog_data.schemes import CLOCKS, is_file_component
+from kit.catalog_data.schemes import is_file_component
 from kit.routes.effects import Part
 from kit.routes.walk import Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow import code
 from kit.semantics.flow.effects import after_effect, body_note, set_note
-from kit.semantics.flow.layout import Layout
 from kit.semantics.flow.names import Named, Others, Presence
-from kit.semantics.flow.state import ANYTHING, State
+from kit.semantics.flow.state import State
 from kit.semantics.flow.values import Cause, Value, caused, shown_types
 from kit.semantics.model import Semantics
 from kit.spellings import folded
 from kit.workspace.query_group import memoised
 
-_PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")
 _UPDATE = re.compile(r"(?is)\s*(insert|update|delete|merge)\b(?!.*\b(returning|output)\b)")
-
-
-def consumed(consumer: BoundEndpoint, visit: Visit, semantics: Semantics) -> State:
-    """Returns the message that a consumer makes, in a `from`, a `poll` or a `pollEnrich`."""
-    component = consumer.component
-    if component is None or component.is_custom or component.name in tables.RUNNING_ANYTHING:
-        return replace(ANYTHING, body=Value(is_sent=True), has_sender=True)
-
-    name = component.name
-    body = Value(code.consumed_types(consumer, semantics), is_sent=name not in CLOCKS)
-    state = State(with_body_cause(body, visit), has_sender=name not in CLOCKS)
-    if name in tables.HTTP_SERVERS:
-        methods = consumer.value_of("httpMethodRestrict") or consumer.value_of("method")
-        state = _request(
-            state, visit, consumer.uri.path.value, methods.value if methods else "", semantics
-        )
-    elif name in tables.ONE_WAY_CONSUMERS:
-        state = with_pattern(state, "InOnly", visit)
-    if pattern := consumer.value_of("exchangePattern"):
-        state = with_pattern(state, pattern.value, visit)
-
-    is_closed = name in tables.OWN_HEADERS_ONLY
-    headers = state.headers if is_closed else state.headers.opened(Others.SENDER)
-    state = replace(state, headers=headers.with_entries(_listed(consumer, visit, Role.CONSUMER)))
-    return _without_metadata(state, consumer, visit, semantics) if name == "timer" else state
-
-
-def _without_metadata(
-    state: State, timer: BoundEndpoint, visit: Visit, semantics: Semantics
-) -> State:
-    if is_switched_on(timer, "includeMetadata", semantics):
-        cause = caused(visit, "timer sets it here")
-        entries = [
-            Named(it, Presence.PERHAPS, Value(cause=cause), True) for it in tables.TIMER_METADATA
-        ]
-    else:
-        cause = caused(visit, "timer sets it only with includeMetadata=true")
-        entries = [
-            Named(it, Presence.NEVER_SET, Value(cause=cause)) for it in tables.TIMER_METADATA
-        ]
-    headers, properties = (
-        state.headers.with_entries(entries),
-        state.properties.with_entries(entries),
-    )
-    return replace(state, headers=headers, properties=properties)
 
 
 def is_switched_on(endpoint: BoundEndpoint, option: str, semantics: Semantics) -> bool:
@@ -89,39 +42,6 @@ def _may_be_configured(semantics: Semantics, scheme: str, option: str) -> bool:
     return (
         in_bean or facts.has_name(setter) or any(key.endswith(f".{folded(option)}") for key in keys)
     )
-
-
-def requested(layout: Layout, verb: Visit) -> State:
-    """Returns the message that a verb of the REST DSL gives to its `to`."""
-    body = Value(code.rest_types(verb, layout.semantics), is_sent=True)
-    paths = (layout.option(each, "path") or "" for each in (verb.parent, verb) if each)
-    state = _request(
-        State(with_body_cause(body, verb)), verb, "/".join(paths), verb.step.name, layout.semantics
-    )
-
-    for parameter in layout.children(verb):
-        if parameter.step.name == "param" and (name := layout.option(parameter, "name")):
-            value = Value(cause=caused(parameter, f"the parameter '{name}' is declared here"))
-            state = state.with_value(Part.HEADER, name, replace(value, is_sent=True), False)
-    return replace(state, headers=state.headers.opened(Others.SENDER))
-
-
-def _request(state: State, visit: Visit, path: str, method: str, semantics: Semantics) -> State:
-    own = Value(cause=caused(visit, "the request sets it here"), is_sent=True)
-    entries = [Named(name, Presence.SET, own, True) for name in tables.REQUEST_HEADERS]
-    if path and semantics.runtime != "spring-boot":
-        value = replace(own, constant=f"/{path.replace('//', '/').strip('/')}")
-        entries.append(Named("CamelHttpPath", Presence.SET, value, is_from_component=True))
-    if method.isalpha():
-        value = replace(own, constant=method.upper())
-        entries.append(Named("CamelHttpMethod", Presence.SET, value, is_from_component=True))
-    for name in _PATH_PARAMETER.findall(path):
-        cause = caused(visit, f"the path parameter '{name}' is declared here")
-        entries.append(
-            Named(name, Presence.SET, Value(cause=cause, is_sent=True), is_parameter=True)
-        )
-    state = replace(state, headers=state.headers.with_entries(entries), has_sender=True)
-    return with_pattern(state, "InOut", visit)
 
 
 def with_pattern(state: State, pattern: str, visit: Visit) -> State:
@@ -150,7 +70,7 @@ def produced(producer: BoundEndpoint, visit: Visit, state: State, semantics: Sem
     if not is_one_way and name not in tables.ADDING_NO_HEADERS:
         state = replace(state, headers=state.headers.opened(Others.SENDER), has_reply=True)
     state = replace(
-        state, headers=state.headers.with_entries(_listed(producer, visit, Role.PRODUCER))
+        state, headers=state.headers.with_entries(listed(producer, visit, Role.PRODUCER))
     )
     if is_one_way or _keeps_body(producer):
         return state
@@ -199,7 +119,7 @@ def _keeps_body(producer: BoundEndpoint) -> bool:
     return is_update or (noop is not None and noop.value.lower() == "true")
 
 
-def _listed(endpoint: BoundEndpoint, visit: Visit, role: Role) -> Iterable[Named]:
+def listed(endpoint: BoundEndpoint, visit: Visit, role: Role) -> Iterable[Named]:
     """Returns the headers that the catalog lists for the component, as perhaps set."""
     if endpoint.component is None:
         return ()

@@ -21,7 +21,11 @@ def merged(follower: Follower, visit: Visit, original: State, reply: State) -> S
     """Returns what the step's aggregation strategy makes of the messages."""
     follower.replies[visit.order] = reply
     result = code.after_strategy(visit, original, reply, follower.semantics)
-    return result or original.joined(reply).blurred()
+    if result is None:
+        return original.joined(reply).blurred()
+    if visit.step.name != "aggregate":
+        result = original.taking(result)
+    return dropping(result, reply, visit, "the aggregation strategy doesn't pass it on")
 
 
 def gathered(follower: Follower, visit: Visit, state: State, ends: list[State | None]) -> State:

@@ -5,31 +5,32 @@ code may have set any name, a use only counts if something shows that another na
 """
 
 import re
-from collections.abc import Iterator
 from enum import Enum, auto
 
-from kit.near_names import within_edits
+from msgspec.structs import replace
+
+from kit.catalog_data.message_effects import EIP_PROPERTIES
 from kit.record import Record
 from kit.routes.effects import Part
+from kit.semantics.flow import code
 from kit.semantics.flow.analysis import flow_of
 from kit.semantics.flow.component_headers import listed_name_for
+from kit.semantics.flow.meant_names import meant_by
 from kit.semantics.flow.mentions import (
     count_setters,
-    is_named_in_code,
-    is_read_by_a_step,
     key_of,
     may_be_set_by_code,
 )
 from kit.semantics.flow.names import ABSENT, Named, Others, Presence
-from kit.semantics.flow.state import NAMED_PARTS, State
-from kit.semantics.flow.uses import Use, uses_in, written_uses
+from kit.semantics.flow.state import State
+from kit.semantics.flow.uses import Use, uses_in
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import BoundFile, bound_file, per_file
+from kit.semantics.whole_application import BoundFile, per_file
 from kit.sources.text import COMPUTED
-from kit.spellings import unseparated, words_of
 from kit.workspace.query_group import memoised
 
-_PLAIN_NAME = re.compile(r"[\w.-]+")
+_PLAIN_NAME = re.compile(r"(?:global:)?[\w.-]+")
+_OF_AN_EIP = (*EIP_PROPERTIES["split"], *EIP_PROPERTIES["loop"], *EIP_PROPERTIES["aggregate"])
 _NOT_MAPS = ("null", "java.lang.String", "byte[]", "java.lang.Integer", "java.lang.Long")
 _NOT_MAP_ENDINGS = ("InputStream", "List", "GenericFile")
 _REDELIVERY_HOOKS = ("onRedelivery", "onExceptionOccurred")
@@ -46,8 +47,14 @@ class Reason(Enum):
     OTHER_NAME = auto()
     """A similar name is set."""
 
+    FIELD = auto()
+    """The body is an object that has such a field, but Camel only looks into a Map."""
+
     FORMER_NAME = auto()
     """The consumer sets the header, but under another name in the bound version."""
+
+
+_REASONS = {Presence.REMOVED: Reason.REMOVED, Presence.LOST: Reason.LOST}
 
 
 class Missing(Record, frozen=True):
@@ -88,8 +95,7 @@ def _may_have(use: Use, state: State) -> bool:
     names = [use.name.value]
     for part in use.path.split(".")[1:]:
         names.append(f"{names[-1]}.{part}")
-    parts = (part for part in (use.part, *use.also_in) if part is not Part.BODY)
-    entries = (state.names(part).get(name) for part in parts for name in names)
+    entries = (state.names(part).get(name) for part in use.named_parts for name in names)
     return any(each.presence in (Presence.SET, Presence.PERHAPS) for each in entries)
 
 
@@ -101,46 +107,109 @@ def _diagnosed(
     use: Use, entry: Named, state: State, semantics: Semantics, is_given: bool
 ) -> Missing | None:
     name, part = use.name.value, use.part
-    if Part.BODY in use.also_in and not _is_no_map(state):
+    in_body = _is_in_body(use, state, semantics) if Part.BODY in use.also_in else False
+    if in_body:
         return None
     if part is Part.HEADER and (listed := listed_name_for(use.path or name, state.headers)):
         is_set = count_setters(semantics, part, name) or _is_set_by_code(use, semantics)
         return None if is_set else Missing(use, Reason.FORMER_NAME, listed, part)
 
-    is_certain = _is_certainly_absent(entry) and not _may_be_redelivered(use, semantics)
+    is_certain = (
+        _is_certainly_absent(entry)
+        and in_body is False
+        and all(state.names(each).others is not Others.CODE for each in use.named_parts[1:])
+        and not _may_be_redelivered(use, semantics)
+        and ":" not in name
+    )
     fails = bool(use.failure) and is_certain and state.are_names_certain
-    for other in use.also_in:
-        if other is not Part.BODY and state.names(other).others is Others.CODE:
-            is_certain = fails = False
+    if entry.presence not in ABSENT or entry.value.cause is None:
+        return _never_set(use, entry, state, semantics, is_given, is_certain, fails)
 
-    if entry.presence in ABSENT and entry.value.cause:
-        reasons = {Presence.REMOVED: Reason.REMOVED, Presence.LOST: Reason.LOST}
-        missing = Missing(use, reasons.get(entry.presence, Reason.NEVER_SET), entry, part, fails)
-        if entry.presence is Presence.REMOVED and _may_be_set_again(use, entry, semantics):
-            return None
-        is_likely = is_certain or _is_likely_gone(use, entry, state, semantics, is_given)
-        return missing if is_likely else None
-
-    instead = _set_instead(use, state, semantics, is_certain)
-    if _is_camels(name, semantics) and not (instead and instead[0] is Reason.OTHER_PART):
+    if entry.presence is Presence.REMOVED and _may_be_set_again(use, entry, semantics):
         return None
+    if in_body is None or not (
+        is_certain or _is_likely_gone(use, entry, state, semantics, is_given)
+    ):
+        return None
+    return Missing(use, _REASONS.get(entry.presence, Reason.NEVER_SET), entry, part, fails)
+
+
+def _never_set(
+    use: Use,
+    entry: Named,
+    state: State,
+    semantics: Semantics,
+    is_given: bool,
+    is_certain: bool,
+    fails: bool,
+) -> Missing | None:
+    name, meant = use.name.value, meant_by(use, state, semantics, is_certain)
+    if _is_camels(name, semantics) and not (meant and meant.is_same_name):
+        # Only an EIP sets these, and it would be on the way here.
+        is_outside = name in _OF_AN_EIP and state.properties.others is not Others.CODE
+        is_outside = is_outside and not state.is_called and not semantics.is_snippet
+        return Missing(use, Reason.NEVER_SET, entry, use.part) if is_outside else None
+
+    missing = Missing(use, Reason.NEVER_SET, entry, use.part, fails)
+    if meant:
+        reason = Reason.OTHER_PART if meant.is_same_name else Reason.OTHER_NAME
+        missing = Missing(use, reason, meant.entry, meant.part, fails)
+    elif Part.BODY in use.also_in and _is_field_of_body(use, state, semantics):
+        missing = Missing(
+            use, Reason.FIELD, Named(name, Presence.SET, state.body), Part.BODY, fails
+        )
     if is_certain:
-        return Missing(use, *(instead or (Reason.NEVER_SET, entry, part)), fails)
+        return missing
 
-    # A caller that kit can't see rarely gives anything but a body and headers.
-    is_unlikely = part is not Part.HEADER and state.names(part).others is Others.SENDER
-    is_unlikely &= not (use.is_optional or semantics.is_snippet)
-    if instead and not is_given and not _is_set_anywhere(use, semantics):
-        return Missing(use, *instead)
+    # A caller that kit can't see gives a body and headers. Only code gives more, and names it.
+    has_no_giver = use.part is not Part.HEADER and state.names(use.part).others is Others.SENDER
+    has_no_giver = has_no_giver and not semantics.is_snippet and ":" not in name
+    if (
+        missing.reason is not Reason.NEVER_SET
+        and not is_given
+        and not _is_set_anywhere(use, semantics)
+    ):
+        is_sure = has_no_giver and missing.reason is Reason.OTHER_PART and state.are_names_certain
+        return replace(missing, fails=is_sure and bool(use.failure))
     may_be_given = _is_set_anywhere if state.is_called else _is_set_by_code
-    if is_unlikely and not may_be_given(use, semantics):
-        return Missing(use, *(instead or (Reason.NEVER_SET, entry, part)))
-    return None
+    return (
+        missing
+        if has_no_giver and not use.is_optional and not may_be_given(use, semantics)
+        else None
+    )
 
 
-def _is_no_map(state: State) -> bool:
-    names = [each.name for each in state.body.types]
-    return bool(names) and all(it in _NOT_MAPS or it.endswith(_NOT_MAP_ENDINGS) for it in names)
+def _is_in_body(use: Use, state: State, semantics: Semantics) -> bool | None:
+    """Whether the body is a Map that has the name. None means that kit can't tell."""
+    verdicts: set[bool | None] = set()
+    for each in state.body.types:
+        if each.has_all_entries:
+            verdicts.add(use.name.value.lower() in (key.lower() for key, _ in each.entries))
+        elif each.name.endswith("Map"):
+            verdicts.add(True)
+        elif each.name in _NOT_MAPS or each.name.endswith(_NOT_MAP_ENDINGS):
+            verdicts.add(False)
+        else:
+            verdicts.add(False if _is_field_of_body(use, state, semantics) else None)
+
+    if True in verdicts:
+        return True
+    facts = semantics.facts_for(use.name)
+    may_convert = (
+        facts.has_annotation("Converter")
+        or facts.has_text("TypeConverter")
+        or facts.uses_name("TypeConverter")
+    )
+    return False if verdicts == {False} and not may_convert else None
+
+
+def _is_field_of_body(use: Use, state: State, semantics: Semantics) -> bool:
+    """Whether the body is an object of the application's own, with a getter for the name."""
+    types = state.body.types
+    is_own = bool(types) and not any(
+        it.name.startswith("java.") or "." not in it.name or "Map" in it.name for it in types
+    )
+    return is_own and bool(code.ognl_types(types, f".{use.name.value}", use.visit, semantics))
 
 
 def _may_be_redelivered(use: Use, semantics: Semantics) -> bool:
@@ -161,7 +230,7 @@ def _is_likely_gone(
     use: Use, entry: Named, state: State, semantics: Semantics, is_given: bool
 ) -> bool:
     """Judges a removed or lost name that a sender, a reply or code may also have set."""
-    has_code = any(state.names(it).others is Others.CODE for it in _named_parts(use))
+    has_code = any(state.names(it).others is Others.CODE for it in use.named_parts)
     if has_code and _is_set_by_code(use, semantics):
         return False
     if entry.presence is not Presence.LOST:
@@ -170,13 +239,9 @@ def _is_likely_gone(
     return not is_given and (is_set_once or not (has_code or state.is_called))
 
 
-def _named_parts(use: Use) -> list[Part]:
-    return [part for part in (use.part, *use.also_in) if part is not Part.BODY]
-
-
 def _is_set_anywhere(use: Use, semantics: Semantics) -> bool:
     names = (use.name.value, use.path, COMPUTED)
-    counts = (count_setters(semantics, it, name) for it in _named_parts(use) for name in names)
+    counts = (count_setters(semantics, it, name) for it in use.named_parts for name in names)
     return any(counts) or _is_set_by_code(use, semantics)
 
 
@@ -194,80 +259,3 @@ def listed_headers(semantics: Semantics) -> frozenset[str]:
     """Returns the catalog's headers in lower case, without plain words such as `type` or `key`."""
     names = semantics.catalog.header_names()
     return frozenset(name.lower() for name in names if not (name.isalpha() and name.islower()))
-
-
-def _set_instead(
-    use: Use, state: State, semantics: Semantics, is_certain: bool
-) -> tuple[Reason, Named, Part] | None:
-    """Returns the name that was probably meant."""
-    name = use.name.value
-    for part in NAMED_PARTS:
-        entry = state.names(part).get(name)
-        is_both = entry.is_from_component and (part is not Part.HEADER or "Time" in name)
-        if entry.presence in (Presence.SET, Presence.PERHAPS) and not is_both:
-            is_copy = not is_certain and _is_copied_from(entry, use, semantics)
-            return None if is_copy else (Reason.OTHER_PART, entry, part)
-
-    for part, entry in _similar(use, state, semantics, is_certain):
-        if is_certain or not _is_copied_from(entry, use, semantics):
-            return Reason.OTHER_NAME, entry, part
-    return None
-
-
-def _similar(
-    use: Use, state: State, semantics: Semantics, is_certain: bool
-) -> Iterator[tuple[Part, Named]]:
-    wanted = unseparated(use.name.value)
-    entries = [(part, each) for part in NAMED_PARTS for each in state.names(part).present()]
-    entries = [(part, each) for part, each in entries if not each.is_from_component]
-    yield from ((part, each) for part, each in entries if unseparated(each.name) == wanted)
-
-    # A name that differs more may well be another value, unless nothing else reads it.
-    words = _words_in(use.name.value)
-    for part, entry in entries:
-        other, spelling = _words_in(entry.name), unseparated(entry.name)
-        is_typo = words != other and _is_typo(wanted, spelling)
-        is_loose = is_certain or part is not Part.HEADER or entry.is_parameter
-        is_part = is_loose and part in _named_parts(use) and (words < other or other < words)
-        if (is_typo or is_part) and (is_certain or _is_unused(part, entry, use, semantics)):
-            yield part, entry
-
-
-def _words_in(name: str) -> set[str]:
-    return set(filter(str.isalpha, words_of(name)))
-
-
-def _is_typo(wanted: str, spelling: str) -> bool:
-    if min(len(wanted), len(spelling)) < 4 or abs(len(wanted) - len(spelling)) > 2:
-        return False
-    return bool(within_edits(wanted, [spelling], 1 if len(wanted) < 11 else 2))
-
-
-def _is_unused(part: Part, entry: Named, use: Use, semantics: Semantics) -> bool:
-    parts = (part, Part.HEADER) if part is Part.PROPERTY else (part,)
-    if any(is_read_by_a_step(semantics, each, entry.name) for each in parts):
-        return False
-    is_set_in_code = entry.value.cause is not None and not isinstance(
-        entry.value.cause.place, tuple
-    )
-    return is_set_in_code or not is_named_in_code(entry.name, use.name, semantics)
-
-
-def _is_copied_from(entry: Named, use: Use, semantics: Semantics) -> bool:
-    """Whether the step that sets the entry reads the name, which then came with the message."""
-    flow = flow_of(bound_file(use.visit.file, semantics), semantics)
-    setter = flow.step_of(entry.value.cause)
-    if setter is None:
-        return False
-    key = key_of(use.part, use.name.value)
-    return any(
-        key_of(each.part, each.name.value) == key and _is_within(each, setter.order)
-        for each in written_uses(bound_file(setter.file, semantics), semantics)
-    )
-
-
-def _is_within(use: Use, order: int) -> bool:
-    visit = use.visit
-    while visit.parent and visit.order > order:
-        visit = visit.parent
-    return visit.order == order

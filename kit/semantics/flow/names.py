@@ -147,7 +147,7 @@ class Names(Record, frozen=True, gc=False):
             if entry.presence in ABSENT or not removal.removes(entry.name):
                 continue
             if removal.is_certain:
-                cause = replace(removal.cause, earlier=entry.value.cause)
+                cause = gone(removal.cause, entry)
                 entries[key] = replace(entry, presence=Presence.REMOVED, value=Value(cause=cause))
             else:
                 entries[key] = replace(entry, presence=Presence.PERHAPS)
@@ -216,6 +216,12 @@ class Names(Record, frozen=True, gc=False):
 
     def _key(self, name: str) -> str:
         return name.lower() if self.ignores_case else name
+
+
+def gone(cause: Cause, entry: Named) -> Cause:
+    """Adds the place that had set a name to the cause of its loss."""
+    setter = entry.value.cause
+    return replace(cause, earlier=setter and Cause(setter.place, setter.note))
 
 
 def _uncertain(removal: Removal) -> Removal:

@@ -7,7 +7,7 @@ from kit.record import Record
 from kit.routes.effects import Part
 from kit.routes.model import REST_VERBS
 from kit.routes.walk import Role, Visit
-from kit.semantics.flow.components import consumed, requested
+from kit.semantics.flow.consumers import consumed, requested
 from kit.semantics.flow.follower import Follower, Summaries
 from kit.semantics.flow.interference import EIPS, Interference, interference_in
 from kit.semantics.flow.layout import HANDLERS, Layout, layout_of

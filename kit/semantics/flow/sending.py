@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.flow.components import consumed, produced, with_pattern
+from kit.semantics.flow.components import produced, with_pattern
+from kit.semantics.flow.consumers import consumed
 from kit.semantics.flow.copies import gathered, has_strategy, merged
 from kit.semantics.flow.expressions import after_text, evaluated
 from kit.semantics.flow.follower import Eip, Follower, dropping, prepared

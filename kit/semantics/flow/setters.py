@@ -12,7 +12,7 @@ from kit.semantics.flow.components import with_body_cause, with_pattern
 from kit.semantics.flow.effects import after_effect, set_note
 from kit.semantics.flow.expressions import after_text, evaluated
 from kit.semantics.flow.layout import Layout
-from kit.semantics.flow.names import Others, Presence, Removal
+from kit.semantics.flow.names import Others, Presence, Removal, gone
 from kit.semantics.flow.sender_data import after_check, converted
 from kit.semantics.flow.state import State
 from kit.semantics.flow.values import Value, caused
@@ -69,8 +69,7 @@ def _convert(layout: Layout, visit: Visit, state: State) -> State:
 
 def _remove_name(layout: Layout, visit: Visit, state: State) -> State:
     part, name = _REMOVED[visit.step.name], layout.option(visit, "name") or COMPUTED
-    earlier = state.names(part).get(name).value.cause
-    cause = caused(visit, "it is removed here", earlier)
+    cause = gone(caused(visit, "it is removed here"), state.names(part).get(name))
     return state.with_names(part, state.names(part).without(name, cause))
 
 

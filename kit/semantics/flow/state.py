@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kit.record import Record
 from kit.routes.effects import Part
-from kit.semantics.flow.names import ABSENT, Named, Names, Others, Presence
+from kit.semantics.flow.names import ABSENT, Named, Names, Others, Presence, gone
 from kit.semantics.flow.values import UNKNOWN, Cause, Value
 
 NAMED_PARTS = (Part.HEADER, Part.PROPERTY, Part.VARIABLE)
@@ -182,7 +182,7 @@ class State(Record, frozen=True, gc=False):
 
 def _lost(entry: Named, cause: Cause, is_certain: bool) -> Named:
     if entry.presence is not Presence.LOST:
-        entry = replace(entry, value=Value(cause=replace(cause, earlier=entry.value.cause)))
+        entry = replace(entry, value=Value(cause=gone(cause, entry)))
     return replace(entry, presence=Presence.LOST, is_certain=is_certain)
 
 

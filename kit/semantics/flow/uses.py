@@ -53,6 +53,10 @@ class Use(Record, frozen=True):
 
     is_in_code: bool = False
 
+    @property
+    def named_parts(self) -> list[Part]:
+        return [part for part in (self.part, *self.also_in) if part is not Part.BODY]
+
 
 @per_file
 def written_uses(file: BoundFile, semantics: Semantics) -> list[Use]:

@@ -71,12 +71,15 @@ def never_set(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
           - log: Order ${header.orderId}
     ```
     """
-    for each in _missing(file, semantics, Reason.NEVER_SET, Reason.OTHER_NAME):
+    for each in _missing(file, semantics, Reason.NEVER_SET, Reason.OTHER_NAME, Reason.FIELD):
         message = f"nothing sets the {_named(each)} before this step"
         advice = None
         if each.reason is Reason.OTHER_NAME:
             is_same_part = each.part in (each.use.part, *each.use.also_in)
             advice = each.entry.name if is_same_part else f"{each.part}.{each.entry.name}"
+        elif each.reason is Reason.FIELD:
+            message += ": the body has such a field, but it is not a Map"
+            advice = f":#${{body.{each.use.name.value}}}"
         elif each.entry.value.cause:
             message += f": {each.entry.value.cause.note}"
         yield _finding(each, message, advice, file, semantics)
@@ -85,6 +88,8 @@ def never_set(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
 @rule("removed-value", Level.WARNING)
 def removed_value(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A step needs a header, a property or a variable that an earlier step has removed.
+
+    `getOut()` in a processor drops all headers too: use `getMessage()` instead.
 
     ```yaml wrong
     - from:
@@ -103,7 +108,13 @@ def removed_value(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """
     for each in _missing(file, semantics, Reason.REMOVED):
         advice = "exclude it from the removal, or remove it later"
-        yield _finding(each, f"the {_named(each)} has been removed", advice, file, semantics)
+        message, cause = f"the {_named(each)} has been removed", each.entry.value.cause
+        if cause and "new message" in cause.note:
+            message, advice = (
+                f"the {_named(each)} is gone: {cause.note}",
+                "use an exchange property",
+            )
+        yield _finding(each, message, advice, file, semantics)
 
 
 @rule("lost-value", Level.WARNING)

@@ -52,7 +52,7 @@ def missing_bridge_endpoint(producer: BoundEndpoint, semantics: Semantics) -> It
         yield Finding(producer.uri.scheme, message, advice, None, level, uri.name, related=related)
 
 
-@rule("leftover-http-header", Level.WARNING, only=_CLIENTS)
+@rule("leftover-http-header", Level.WARNING, only=(*_CLIENTS, "netty-http"))
 def leftover_http_header(producer: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """A header that belongs to an earlier request changes the address or the method of a call.
 
@@ -83,7 +83,9 @@ def leftover_http_header(producer: BoundEndpoint, semantics: Semantics) -> Itera
         producer, semantics
     ):
         return
-    if _is_requests(headers[0]) and not _is_bridge(producer, semantics):
+    if producer.scheme not in _CLIENTS:
+        headers = headers[1:]  # NettyHttpHelper.createURL ignores `CamelHttpUri`.
+    elif _is_requests(headers[0]) and not _is_bridge(producer, semantics):
         return
 
     for header in (each for each in headers if each.presence is Presence.SET):
@@ -167,5 +169,5 @@ def _is_bridge(producer: BoundEndpoint, semantics: Semantics) -> bool:
 
 
 def _path_of(producer: BoundEndpoint) -> str:
-    address = producer.uri.path.value.removeprefix("//")
+    address = producer.uri.path.value.rpartition("//")[2]
     return "" if COMPUTED in address else address.partition("/")[2].strip("/")

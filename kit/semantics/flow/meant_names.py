@@ -1,0 +1,108 @@
+"""Finds what a step probably meant, when the message lacks the name that it uses."""
+
+from collections.abc import Iterator
+
+from kit.near_names import within_edits
+from kit.record import Record
+from kit.routes.effects import Part
+from kit.semantics.flow.analysis import flow_of
+from kit.semantics.flow.mentions import (
+    is_named_in_code,
+    is_read_by_a_step,
+    key_of,
+)
+from kit.semantics.flow.names import Named, Presence
+from kit.semantics.flow.state import NAMED_PARTS, State
+from kit.semantics.flow.uses import Use, written_uses
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import bound_file
+from kit.sources.text import Text
+from kit.spellings import unseparated, words_of
+
+
+class Meant(Record, frozen=True):
+    entry: Named
+    part: Part
+    is_same_name: bool
+    """It has the very name that is used, but in another part of the message."""
+
+
+def meant_by(use: Use, state: State, semantics: Semantics, is_certain: bool) -> Meant | None:
+    """`is_certain` says that nobody can have set the name, so that a weaker likeness will do."""
+    name = use.name.value
+    for part in NAMED_PARTS:
+        entry = state.names(part).get(name.removeprefix("global:"))
+        # Camel keeps some values of its own both as a header and as a property.
+        is_both = entry.is_from_component and (part is not Part.HEADER or "Time" in name)
+        if entry.presence in (Presence.SET, Presence.PERHAPS) and not is_both:
+            is_copy = not is_certain and _is_copied_from(entry, use, semantics)
+            return None if is_copy else Meant(entry, part, part is not use.part)
+
+    for part, entry in _similar(use, state, semantics, is_certain):
+        if is_certain or not _is_copied_from(entry, use, semantics):
+            return Meant(entry, part, is_same_name=False)
+    return None
+
+
+def _similar(
+    use: Use, state: State, semantics: Semantics, is_certain: bool
+) -> Iterator[tuple[Part, Named]]:
+    """Yields the names that look like the one that is used, the likeliest first."""
+    wanted, words = unseparated(use.name.value), _words_in(use.name.value)
+    entries = [(part, each) for part in NAMED_PARTS for each in state.names(part).present()]
+    entries = [(part, each) for part, each in entries if not each.is_from_component]
+    yield from ((part, each) for part, each in entries if unseparated(each.name) == wanted)
+
+    # A name that differs more may well be another value, unless nothing else reads it.
+    for part, entry in entries:
+        other = _words_in(entry.name)
+        is_typo = words != other and _is_typo(wanted, unseparated(entry.name), is_certain)
+        # A header that a route sets and never reads is most often meant for whoever gets it.
+        is_loose = is_certain or part is not Part.HEADER or entry.is_parameter or use.failure
+        is_part = is_loose and part in use.named_parts and (words < other or other < words)
+        if (is_typo or is_part) and (is_certain or _is_unused(part, entry, use, semantics)):
+            yield part, entry
+
+    if use.part is Part.HEADER and wanted.endswith("id") and "-" not in use.name.value:
+        in_path = (it for _, it in entries if it.is_parameter and it.presence is Presence.SET)
+        yield from ((use.part, it) for it in in_path if _is_unused(use.part, it, use, semantics))
+
+
+def _words_in(name: str) -> set[str]:
+    return set(filter(str.isalpha, words_of(name)))
+
+
+def _is_typo(wanted: str, spelling: str, is_certain: bool) -> bool:
+    """Short names such as `code` and `mode` are often alike by chance."""
+    length = min(len(wanted), len(spelling))
+    if length < (4 if is_certain else 6) or abs(len(wanted) - len(spelling)) > 2:
+        return False
+    return bool(within_edits(wanted, [spelling], 1 if length < 11 else 2))
+
+
+def _is_unused(part: Part, entry: Named, use: Use, semantics: Semantics) -> bool:
+    parts = (part, Part.HEADER) if part is Part.PROPERTY else (part,)
+    if any(is_read_by_a_step(semantics, each, entry.name) for each in parts):
+        return False
+    is_set_in_code = entry.value.cause is not None and isinstance(entry.value.cause.place, Text)
+    return not is_named_in_code(entry.name, use.name, semantics, known=is_set_in_code)
+
+
+def _is_copied_from(entry: Named, use: Use, semantics: Semantics) -> bool:
+    """Whether the step that sets the entry reads the name, which then came with the message."""
+    flow = flow_of(bound_file(use.visit.file, semantics), semantics)
+    setter = flow.step_of(entry.value.cause)
+    if setter is None:
+        return False
+    key = key_of(use.part, use.name.value)
+    return any(
+        key_of(each.part, each.name.value) == key and _is_within(each, setter.order)
+        for each in written_uses(bound_file(setter.file, semantics), semantics)
+    )
+
+
+def _is_within(use: Use, order: int) -> bool:
+    visit = use.visit
+    while visit.parent and visit.order > order:
+        visit = visit.parent
+    return visit.order == order
