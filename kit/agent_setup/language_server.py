@@ -24,7 +24,8 @@ def add_language_server(edit: Edit, target: Target) -> bool:
         return False
 
     launcher = next(entry.launcher for entry in file.entries if entry.launcher)
-    entries: dict[str, object] = {_NAME: {"command": [*launcher, "lsp"], "extensions": _EXTENSIONS}}
+    command = [*launcher, "lsp", "--hide-old-findings"]
+    entries: dict[str, object] = {_NAME: {"command": command, "extensions": _EXTENSIONS}}
     if not stated:
         entries |= {name: {"disabled": True} for name in _BUILT_IN}
         edit.notes.append(

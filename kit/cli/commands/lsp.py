@@ -9,6 +9,7 @@ from kit.cli.options import BindingOptions, with_options
 from kit.cli.output import note
 from kit.maven.deferred import DeferredRepositories
 from kit.maven.remotes import parse_repos
+from kit.servers.lsp.checker import Shown
 from kit.servers.lsp.server import KitServer, serve
 
 
@@ -17,6 +18,13 @@ def lsp(
     options: BindingOptions,
     show_unverified: Annotated[
         bool, typer.Option("--show-unverified", help="Show what could not be verified as hints.")
+    ] = False,
+    hide_old_findings: Annotated[
+        bool,
+        typer.Option(
+            "--hide-old-findings",
+            help="In files that are not open, hide the findings that were there at the start.",
+        ),
     ] = False,
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,
 ) -> None:
@@ -27,4 +35,4 @@ def lsp(
         note("Waiting for an editor on stdin. kit validate runs the same checks by hand.")
 
     repositories = DeferredRepositories(options.repos, options.repositories.told_offline)
-    serve(KitServer(options.request, repositories, show_unverified))
+    serve(KitServer(options.request, repositories, Shown(show_unverified, not hide_old_findings)))

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -41,6 +42,12 @@ _SEVERITIES = {
 }
 
 
+class Shown(NamedTuple):
+    unverified: bool
+    old_findings: bool
+    """Whether a file that is not open shows the findings that it had in the first whole check."""
+
+
 class Checker:
     """Checks each application that has an open file."""
 
@@ -49,17 +56,18 @@ class Checker:
         server: LanguageServer,
         wire: Wire,
         repositories: DeferredRepositories,
-        show_unverified: bool,
+        shown: Shown,
         report_failure: Callable[[Exception], None],
     ) -> None:
         self._server = server
         self._wire = wire
         self._session: Session = wire.session
         self._repositories = repositories
-        self._show_unverified = show_unverified
+        self._shown = shown
         self._report_failure = report_failure
 
         self._found: dict[Root, list[Diagnostic]] = {}
+        self._old: dict[Root, set[tuple[Path, object]]] = {}
         self._current: set[Root] = set()
         self._published: dict[Path, tuple[int | None, list[types.Diagnostic]]] = {}
         self._task: asyncio.Task[None] | None = None
@@ -81,9 +89,23 @@ class Checker:
     def diagnostics(self, root: Root) -> list[Diagnostic]:
         """Returns the application's diagnostics for the latest text."""
         if root not in self._current:
-            self._found[root] = diagnostics_of(self._session, root, self._show_unverified)
+            found = diagnostics_of(self._session, root, self._shown.unverified)
+            self._found[root] = found if self._shown.old_findings else self._new(root, found)
             self._current.add(root)
         return self._found[root]
+
+    def _new(self, root: Root, found: list[Diagnostic]) -> list[Diagnostic]:
+        """An agent's client tells its model of every file's errors after each edit."""
+        names = [
+            (it.span.path, it.finding and (it.finding.rule, it.finding.subject or it.message))
+            for it in found
+        ]
+        if root not in self._old and not self._repositories.wanted:
+            self._old[root] = set(names)
+
+        old, opened = self._old.get(root, names), self._session.texts
+        pairs = zip(found, names, strict=True)
+        return [each for each, name in pairs if each.span.path in opened or name not in old]
 
     async def _run(self, first: Path | None, is_typing: bool) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)

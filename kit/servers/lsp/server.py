@@ -29,7 +29,7 @@ from kit.project.binding import BindingRequest
 from kit.secrets.masking import masked_message
 from kit.semantics.model import semantics_of
 from kit.servers.lsp import presentation
-from kit.servers.lsp.checker import Checker
+from kit.servers.lsp.checker import Checker, Shown
 from kit.servers.lsp.wire import Wire
 
 _TRIGGERS = [":", "?", "&", "=", "{", ".", "#", "<", '"', "/", ";"]
@@ -40,13 +40,13 @@ _MAX_FIXED_FINDINGS = 5
 
 class KitServer(LanguageServer):
     def __init__(
-        self, request: BindingRequest, repositories: DeferredRepositories, show_unverified: bool
+        self, request: BindingRequest, repositories: DeferredRepositories, shown: Shown
     ) -> None:
         # pygls applies partial changes wrongly after a form feed or U+2028, so texts come whole.
         super().__init__("kit", __version__, types.TextDocumentSyncKind.Full)
         self.session = Session(request, repositories)
         self.wire = Wire(self.session)
-        self.checker = Checker(self, self.wire, repositories, show_unverified, self._report)
+        self.checker = Checker(self, self.wire, repositories, shown, self._report)
         self.is_shut_down = False
         self._last_failure = ""
 

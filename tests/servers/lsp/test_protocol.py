@@ -64,10 +64,10 @@ class Editor:
 
 @asynccontextmanager
 async def started(
-    folder, client="visual-studio-code", encoding=None, start=("-m", "kit"), env=None
+    folder, client="visual-studio-code", encoding=None, start=("-m", "kit"), env=None, flags=()
 ):
     config = ClientServerConfig(
-        [sys.executable, *start, "lsp"], server_env=os.environ | (env or {})
+        [sys.executable, *start, "lsp", *flags], server_env=os.environ | (env or {})
     )
     session = await config.start()
     session.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
@@ -272,6 +272,23 @@ async def test_it_answers_while_a_download_hangs_and_checks_when_it_ends(write, 
                 "a.camel.yaml", lambda found: "Check the version" in found[0].message
             )
             assert sum(path.endswith("catalog-4.0.99.jar") for path, _ in mirror.requests) == 1
+
+
+async def test_an_agent_is_told_of_new_findings_and_of_its_own_files_only(write):
+    old = steps("- to: log:a?levle=INFO", "- to: direct:in")
+    folder = write(
+        BOUND | {"old.camel.yaml": old, "a.camel.xml": xml("<stop/>", consumer="direct:in")}
+    )
+    async with started(folder, flags=["--hide-old-findings"]) as editor:
+        editor.open("a.camel.xml")
+        await editor.findings("a.camel.xml")
+        assert editor.uri("old.camel.yaml") not in editor.client.diagnostics
+
+        editor.change("a.camel.xml", xml("<stop/>", consumer="direct:other"))
+        await editor.findings("old.camel.yaml", "no-consumer")
+
+        editor.open("old.camel.yaml")
+        await editor.findings("old.camel.yaml", "unknown-option", "no-consumer")
 
 
 FAULTY = """
