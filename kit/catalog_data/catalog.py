@@ -108,7 +108,7 @@ class Catalog:
 
     def exchange_property_names(self) -> frozenset[str]:
         """Returns the exchange properties that Camel's EIPs set. Older catalogs list none."""
-        return self._store.decoded("exchange-property-names", frozenset[str]) or frozenset()
+        return self._exchange_property_names
 
     def quarkus_keys(self, key: str) -> dict[str, bool]:
         """Returns the keys of the extensions that may define `key`, and which are deprecated.
@@ -163,6 +163,10 @@ class Catalog:
     @cached_property
     def _origin(self) -> str:
         return f"Catalog({self.binding.runtime} {self.provenance} {self._snapshot_fingerprint})"
+
+    @cached_property
+    def _exchange_property_names(self) -> frozenset[str]:
+        return self._store.decoded("exchange-property-names", frozenset[str]) or frozenset()
 
     @cached_property
     def _header_names(self) -> frozenset[str]:

@@ -32,6 +32,9 @@ _MAX_RESULTS_OF_FILE = 16
 
 
 class StoredResult(Record, frozen=True, array_like=True, gc=False):
+    size: int
+    """The size of the file. Most results for an earlier content can be told by it."""
+
     calls: list[bytes]
     """The checkpoints that the result depends on, as `stored_results` encodes them."""
 
@@ -58,7 +61,8 @@ class ResultFiles:
 
     def add(self, path: bytes, name: bytes, result: StoredResult) -> None:
         results = self.of_file(path)
-        results.pop(name, None)
+        for old in [key for key, it in results.items() if key == name or it.size != result.size]:
+            del results[old]
         results[name] = result
         if len(results) > _MAX_RESULTS_OF_FILE:
             del results[next(iter(results))]

@@ -58,8 +58,8 @@ def stored(
 ) -> T:
     """Returns the result of `compute`, from an earlier run if possible. Call it within a query.
 
-    The first argument of `compute` is a `Source`, and the result holds no other source. The `repr`
-    of every other argument shows all that the result depends on.
+    The first argument of `compute` is a `Source`. The `repr` of every other argument shows all
+    that the result depends on.
     """
     results = stored_results(workspace)
     return results.get(workspace, kind, compute, is_final) if results else compute()
@@ -83,12 +83,13 @@ class StoredResults:
         described = ascii((_name_of(compute.func), workspace, arguments))
         name = blake2b(described.encode(), digest_size=12).digest()
 
-        if result := self._files.of_file(source.path).get(name):
+        result = self._files.of_file(source.path).get(name)
+        if result and result.size == len(source.data):
             with suppress(Exception):  # Whatever is wrong with it, computing again settles that.
                 answers = [_call(each, workspace, compute) for each in result.calls]
                 if plain := decrypted(result.encrypted, _inputs(source, name, answers)):
-                    sources = {Source: source}
-                    return msgpack.decode(plain, type=kind, dec_hook=sources.get)
+                    sources = _sources_among(source, answers)
+                    return msgpack.decode(plain, type=kind, dec_hook=lambda _, at: sources[at])
 
         def is_checkpoint(call: partial[Any]) -> bool:
             return _name_of(call.func) in _CHECKPOINTS and call.args[0] is workspace
@@ -129,23 +130,22 @@ def stored_results(workspace: Workspace) -> StoredResults | None:
 
 def _encoded(computed: _Computed) -> tuple[bytes, bytes, StoredResult] | None:
     source = computed.compute.args[0]
-    if source.encoding != "utf-8":  # Parsing has changed the source.
+    if source.encoding.lower() != "utf-8":  # Parsing has changed the source.
         return None
 
-    def own_source(other: object) -> None:
-        if other is not source:
-            raise TypeError("a stored result holds no other source")
-
-    with suppress(TypeError, UnicodeError, OverflowError, RecursionError):
-        plain = msgpack.encode(computed.value, enc_hook=own_source)
+    answers = [answer for _, answer in computed.answers]
+    positions = {id(each): at for at, each in enumerate(_sources_among(source, answers))}
+    with suppress(KeyError, TypeError, UnicodeError, OverflowError, RecursionError):
+        plain = msgpack.encode(computed.value, enc_hook=lambda other: positions[id(other)])
         calls = [_encoded_call(call, computed.compute) for call, _ in computed.answers]
-        inputs = _inputs(source, computed.name, (answer for _, answer in computed.answers))
-        return (
-            os.fsencode(source.path),
-            computed.name,
-            StoredResult(calls, encrypted(plain, inputs)),
-        )
+        data = encrypted(plain, _inputs(source, computed.name, answers))
+        return os.fsencode(source.path), computed.name, StoredResult(len(source.data), calls, data)
     return None
+
+
+def _sources_among(own: Source, answers: list[object]) -> list[Source]:
+    """Returns the sources that a result can hold. It names each by its position here."""
+    return [own, *(each for each in answers if isinstance(each, Source))]
 
 
 def _inputs(source: Source, name: bytes, answers: Iterable[object]) -> bytes:

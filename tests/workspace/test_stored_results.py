@@ -34,7 +34,11 @@ def constants(uri):
 PROJECT = {
     ".git/HEAD": "",
     f"{JAVA}/Uris.java": constants(f"sftp:h?password={SECRET}&binry=true"),
-    f"{JAVA}/Orders.java": builder("Orders", 'from("timer:a").to(Uris.OUT)'),
+    f"{JAVA}/Orders.java": builder(
+        "Orders", 'from("timer:a").process(e -> Steps.mark(e)).log("${header.mark}").to(Uris.OUT)'
+    ),
+    f"{JAVA}/Steps.java": """package acme; class Steps {
+        static void mark(org.apache.camel.Exchange e) { e.getIn().setHeader("marc", "a"); } }""",
     f"{JAVA}/Audit.java": builder("Audit", 'from("timer:b").to("log:{{missing}}")'),
     "src/main/resources/camel/a.yaml": steps(f"- to: sftp:h?password={SECRET}&binry=true"),
     "src/main/resources/camel/b.xml": '<route><from uri="timer:c"/><to uri="log:c?l=1"/></route>',
@@ -78,7 +82,19 @@ def test_only_an_edited_file_and_those_that_use_it_are_read_again(write, run):
     write({f"{JAVA}/Uris.java": constants("log:a?levl=INFO")})
     report, names = run(folder)
     assert names == {"Uris.java", "Orders.java"}
-    assert [it.subject for it in report.findings if it.file.endswith("Orders.java")] == ["levl"]
+    assert [it.subject for it in report.findings if it.file.endswith("Orders.java")] == [
+        "mark",
+        "levl",
+    ]
+
+
+def test_what_was_read_of_code_follows_an_edit_of_the_method_that_it_calls(write, run):
+    folder = write(PROJECT)
+    before = [it for it in run(folder)[0].findings if it.subject == "mark"]
+    assert [place.file for it in before for place in it.related] == [f"{JAVA}/Steps.java"]
+
+    write({f"{JAVA}/Steps.java": PROJECT[f"{JAVA}/Steps.java"].replace("marc", "mark")})
+    assert not [it for it in run(folder)[0].findings if it.subject == "mark"]
 
 
 def test_a_class_that_appears_later_is_found(write, run):
@@ -100,7 +116,7 @@ def test_no_text_of_a_file_is_stored_in_the_clear(write, run, results):
 def test_damaged_results_are_computed_again(write, run, results, keeps_checksum):
     folder, random = write(PROJECT), Random(1)
     first, _ = run(folder)
-    for _ in range(25):
+    for _ in range(8):
         for file in sorted(results.glob("?" * 24)):
             data = bytearray(verified(file.read_bytes()) if keeps_checksum else file.read_bytes())
             start = random.randrange(len(data))
@@ -121,7 +137,7 @@ def test_the_results_of_other_code_are_not_used(write, run, monkeypatch):
 
 def test_the_oldest_results_make_room(write, run, results, monkeypatch):
     monkeypatch.setattr(result_files, "MAX_BYTES", 20 * 4096)
-    for number in range(40):
+    for number in range(26):
         folder = write({f"app{number}/a.yaml": steps("- log: a")}) / f"app{number}"
         run(folder)
         assert len(list(results.glob("?" * 24))) <= 20

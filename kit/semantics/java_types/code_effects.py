@@ -23,7 +23,8 @@ from kit.semantics.java_types.bean_calls import (
     call_on_bean,
 )
 from kit.semantics.java_types.bean_effects import BoundCall, bind_call, code_of, concrete_class
-from kit.semantics.java_types.sources import declared_bean, open_file
+from kit.semantics.java_types.file_code import read_code as read_code
+from kit.semantics.java_types.sources import declared_bean
 from kit.semantics.java_types.type_system import TypeSystem
 from kit.semantics.model import Semantics
 from kit.sources.text import COMPUTED, Text
@@ -92,20 +93,6 @@ def strategy_class(visit: Visit, semantics: Semantics) -> str:
 def constant_type(at: Text, semantics: Semantics) -> JavaType:
     """Returns the type of the value of Java's `constant(...)`."""
     return read_code(steps.constant_type, at, semantics) or ANY
-
-
-def read_code(read: Callable[[Text, Scope], T], at: Text, semantics: Semantics) -> T | None:
-    """Applies a reader to the Java code at a place."""
-
-    def compute() -> T | None:
-        file = open_file(at.source.path, semantics)
-        if file is None or file.file.source != at.source:
-            return None
-        found = read(at, file)
-        # With several variants, the code depends on who calls the method around it.
-        return found if file.project.variants == 1 else None
-
-    return semantics.queries.get((read, *_place(at)), compute, at)
 
 
 def _remembered(read: Callable[[Text, Semantics], T], at: Text, semantics: Semantics) -> T:
