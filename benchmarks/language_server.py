@@ -114,13 +114,18 @@ def measure_requests(editor: Editor, file: Path) -> None:
     for name, (statement, expected) in COMPLETIONS.items():
         editor.type(file, "" if "pasted" in name else re.sub(r".\|", "", statement))
         editor.checked()
-        with editor.timed(f"change and completion of {name}"):
+        with editor.timed(f"keystroke and completion of {name}"):
             answer = editor.request("textDocument/completion", **editor.type(file, statement))
         labels = [item["label"] for item in answer["items"]]
         assert labels and (expected is None or expected in labels), (file, name)
         editor.checked()
 
-    with editor.timed("change and diagnostics"):
+    editor.type(file, "")
+    editor.checked()
+    with editor.timed("new routes and diagnostics"):
+        editor.type(file, ROUTE.replace("levle", "level"))
+        editor.checked()
+    with editor.timed("keystroke and diagnostics"):
         at = editor.type(file, ROUTE)
         found = editor.checked()
     assert any("levle" in each["message"] for each in found), file
@@ -141,9 +146,6 @@ def measure_requests(editor: Editor, file: Path) -> None:
         with editor.timed(method):
             answer = editor.request(method, **params)
         assert answer or method == "textDocument/rename", (file, method)  # It may refuse.
-
-    editor.type(file, "")
-    editor.checked()
 
 
 def main(project: Path, edits: int) -> None:

@@ -14,12 +14,11 @@ from kit.maven.repositories import Repositories
 from kit.plain_text import one_line
 from kit.project.binding import BindingRequest
 from kit.project.discovery import listed_application
-from kit.project.layout import Root, kind_of, root_of
+from kit.project.layout import Root, root_of
 from kit.record import Record
 from kit.routes.model import ParseErrorKind
-from kit.routes.recognition import may_be_camels
 from kit.secrets.masking import masked_message
-from kit.sources.source import Source, UnreadableError
+from kit.sources.source import UnreadableError
 from kit.validation.report import Level, Report, ReportedFinding
 from kit.validation.runner import validate
 
@@ -38,6 +37,8 @@ def diagnostics_of(session: Session, root: Root, show_unverified: bool = False) 
     folder = Path(root.folder)
     opened = [path for path in session.texts if session.root_of(path) == root]
     try:
+        if not session.may_use_camel(root):
+            return []
         report = validate([session.application(root)], session.repositories, folder)
     except Exception as error:
         cause = masked_message(str(error)) if isinstance(error, KitError) else described(error)
@@ -100,11 +101,11 @@ def _notices(session: Session, opened: list[Path], messages: list[str]) -> Itera
     for path in opened:
         start = span_in_line(path, 1, 1)
         try:
-            source = Source.of(path.name, session.texts[path])
+            session.shown(path)
         except UnreadableError as error:
             if is_source(path):
                 yield Diagnostic(start, f"kit can't check the unsaved text: {error.cause}")
             continue
 
-        if messages and (kind := kind_of(path.name)) and may_be_camels(source, kind):
+        if messages and session.looks_like_camels(path):
             yield from (Diagnostic(start, one_line(message)) for message in messages)

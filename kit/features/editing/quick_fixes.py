@@ -38,9 +38,9 @@ def fixes_for(
     if safe := _safe_fix(session, root, diagnostic):
         yield safe
     elif edit := _suggested_edit(session.source(span.path), span, finding):
-        # A suggestion may be advice, or may be meant for a part of the span. So it is tried.
-        gone, new = _effect(session, root, [edit], everything)
-        if gone[span.path, span.line, finding.rule] and not any(map(_is_unreadable, new)):
+        # A suggestion may be advice, or may be meant for a part of the span. Then it is tried.
+        is_for_span = _is_subject(session.source(span.path), span, finding)
+        if is_for_span or _mends(session, root, edit, finding.rule, everything):
             yield QuickFix(f"Replace with '{edit.text}'", (edit,))
 
     if comment := _suppression(session.source(span.path), span.line, finding.rule):
@@ -74,7 +74,7 @@ def _safe_fix(session: Session, root: Root, diagnostic: Diagnostic) -> QuickFix 
         build = path_of(lines.file, root)
         if session.is_in_step(build):
             edit = Edit(span_in_line(build, lines.line, 1), lines.text)
-            return QuickFix(f"Add the dependency to {build.name}", (edit,), is_safe=True)
+            return QuickFix(f"Add {finding.subject} to {build.name}", (edit,), is_safe=True)
     return None
 
 
@@ -82,12 +82,27 @@ def _suggested_edit(source: Source, span: Span, finding: ReportedFinding) -> Edi
     word = re.fullmatch(r"""(['"]?)([^\s'"]+)\1""", finding.suggestion or "")
     if word is None or MASK in word[2] or "..." in word[2] or span.line != span.end_line:
         return None
+    if not _written(source, span):
+        return None
 
-    # Where the span holds more than the misspelt name, only that name is replaced.
-    written = source.lines[span.line - 1][span.column - 1 : span.end_column - 1]
-    if written in (finding.subject, (finding.subject or "").rpartition(":")[2]):
-        return Edit(span, word[2])
-    return Edit(span, word[2]) if re.fullmatch(r"[\w.$-]+", written) else None
+    is_name = re.fullmatch(r"[\w.$-]+", _written(source, span))
+    return Edit(span, word[2]) if is_name or _is_subject(source, span, finding) else None
+
+
+def _written(source: Source, span: Span) -> str:
+    return source.lines[span.line - 1][span.column - 1 : span.end_column - 1]
+
+
+def _is_subject(source: Source, span: Span, finding: ReportedFinding) -> bool:
+    """The subject of a finding on `direct:a` is the address, and its span has only the name."""
+    subject = finding.subject or ""
+    return _written(source, span) in (subject, subject.rpartition(":")[2])
+
+
+def _mends(session: Session, root: Root, edit: Edit, rule: str, before: list[Diagnostic]) -> bool:
+    gone, new = _effect(session, root, [edit], before)
+    is_broken = any(each.rule == ParseErrorKind.UNREADABLE for each in new)
+    return gone[edit.span.path, edit.span.line, rule] > 0 and not is_broken
 
 
 def _effect(
@@ -102,10 +117,6 @@ def _effect(
         after = diagnostics_of(session, root)
     old, new = Counter(map(place, before)), Counter(map(place, after))
     return old - new, [it.finding for it in after if it.finding and new[place(it)] > old[place(it)]]
-
-
-def _is_unreadable(finding: ReportedFinding) -> bool:
-    return finding.rule == ParseErrorKind.UNREADABLE
 
 
 def _suppression(source: Source, line: int, rule: str) -> Edit | None:

@@ -17,7 +17,9 @@ from kit.project.application import Application, FileKind
 from kit.project.binding import BindingRequest, BindingSource
 from kit.project.config import CONFIG_FILE
 from kit.project.discovery import listed_application
-from kit.project.layout import Root, kind_of, root_of, workspace_of
+from kit.project.layout import Claim, Root, kind_of, root_of, workspace_of
+from kit.project.resolver import bound_application
+from kit.routes.recognition import may_be_camels
 from kit.semantics.model import Semantics, semantics_of
 from kit.semantics.whole_application import BoundFile, bound_file
 from kit.sources.source import Source, UnreadableError
@@ -111,6 +113,21 @@ class Session:
     def application(self, root: Root) -> Application:
         return whole(listed_application(root, self.request, self.repositories))
 
+    def may_use_camel(self, root: Root) -> bool:
+        """An editor starts kit for every Java project, and it should not read all of each."""
+        binding = bound_application(root, self.request, self.repositories).binding
+        if root.claim is not Claim.BUILD or binding.source is not BindingSource.DEFAULT:
+            return True
+        return any(
+            self.looks_like_camels(it) for it in self.texts if it.is_relative_to(root.folder)
+        )
+
+    def looks_like_camels(self, path: Path) -> bool:
+        with suppress(UnreadableError):
+            kind = kind_of(path.name)
+            return kind is not None and may_be_camels(self.shown(path), kind)
+        return False
+
     def document(self, path: Path, typed_line: int = 0) -> "Document | None":
         """Returns None unless the file is a source of a Camel application whose catalog is here.
 
@@ -124,6 +141,8 @@ class Session:
         may_lag = self._has_only_word_changed(path, typed_line)
         with suppress(UnreadableError, UnavailableError):
             root = root_of(path.parent, self._workspace if may_lag else self.workspace)
+            if not self.may_use_camel(root):
+                return None
             application = self.application(root)
             semantics = semantics_of(application, self.repositories)
             if semantics is None and application.binding.source is not BindingSource.DEFAULT:

@@ -27,6 +27,10 @@ from kit.validation.report import Level
 _PAUSE_SECONDS = 0.004
 """An editor asks for completion right after a change, and that request goes first."""
 
+_SLOW_CHECK_SECONDS = 0.15
+_LONG_PAUSE_SECONDS = 0.3
+"""Where a check takes longer than a keystroke, as in a base class, it waits for a pause."""
+
 _MIN_POLL_SECONDS = 1
 _MAX_POLL_SECONDS = 30
 _POLL_SHARE = 0.005
@@ -73,7 +77,7 @@ class Checker:
         self._task: asyncio.Task[None] | None = None
         self._is_downloading = False
         self._changes = 0
-        self._next_pause: float = _MIN_POLL_SECONDS
+        self._slow_file: Path | None = None
 
     def changed(self, path: Path | None = None, is_typing: bool = False) -> None:
         """Checks again, starting with the application of `path`."""
@@ -108,11 +112,16 @@ class Checker:
         return [each for each, name in pairs if each.span.path in opened or name not in old]
 
     async def _run(self, first: Path | None, is_typing: bool) -> None:
-        await asyncio.sleep(_PAUSE_SECONDS)
-        pause = float(_MIN_POLL_SECONDS)
+        is_slow = is_typing and first is not None and first == self._slow_file
+        await asyncio.sleep(_LONG_PAUSE_SECONDS if is_slow else _PAUSE_SECONDS)
+        pause, is_idle = float(_MIN_POLL_SECONDS), False
         while True:
             try:
-                await self._check_all(first)
+                seconds = await self._check_all(first)
+                if is_typing:
+                    self._slow_file = first if seconds > _SLOW_CHECK_SECONDS else None
+                elif is_idle:
+                    pause = min(max(seconds / _POLL_SHARE, _MIN_POLL_SECONDS), _MAX_POLL_SECONDS)
                 # While the user types, a version may be half typed and not worth downloading.
                 if not is_typing:
                     self._start_downloads()
@@ -123,10 +132,11 @@ class Checker:
                 return
 
             await asyncio.sleep(pause)
-            pause, is_typing = self._next_pause, False
+            is_typing, is_idle = False, True
             self._current.clear()
 
-    async def _check_all(self, first: Path | None) -> None:
+    async def _check_all(self, first: Path | None) -> float:
+        """Returns the CPU time that it took."""
         session, started = self._session, time.thread_time()
         session.workspace.refresh()
         self._repositories.wanted.clear()
@@ -140,9 +150,7 @@ class Checker:
             await asyncio.sleep(0)
         if not roots:
             self._publish()
-
-        pause = (time.thread_time() - started) / _POLL_SHARE
-        self._next_pause = min(max(pause, _MIN_POLL_SECONDS), _MAX_POLL_SECONDS)
+        return time.thread_time() - started
 
     def _free_memory(self, is_typing: bool) -> None:
         """Waits for a pause if it can, because collecting takes as long as several checks."""

@@ -206,7 +206,7 @@ class KitServer(LanguageServer):
 
     def _workspace_symbols(self, params: types.WorkspaceSymbolParams) -> object:
         session, symbols = self.session, list[Symbol]()
-        for root in dict.fromkeys(map(session.root_of, session.texts)):
+        for root in filter(session.may_use_camel, {session.root_of(it) for it in session.texts}):
             with suppress(UnavailableError):
                 if semantics := semantics_of(session.application(root), session.repositories):
                     symbols += routes_matching(params.query, semantics)
