@@ -50,7 +50,7 @@ def property_keys(document: Document, suffix: str) -> Iterator[Candidate]:
         yield Candidate(key, CandidateKind.PROPERTY, detail, suffix=suffix, rank=rank)
 
 
-def bean_names(document: Document, prefix: str = "") -> Iterator[Candidate]:
+def bean_names(document: Document, prefix: str = "", suffix: str = "") -> Iterator[Candidate]:
     semantics, in_tests = document.semantics, document.in_tests
     for name, bean in semantics.beans.items():
         if COMPUTED not in name and (in_tests or not semantics.in_tests(bean.name)):
@@ -60,6 +60,7 @@ def bean_names(document: Document, prefix: str = "") -> Iterator[Candidate]:
                 bean.type or "",
                 (f"The bean is declared at {place_name(bean.name)}.",),
                 prefix,
+                suffix,
                 declared_at=bean.name,
             )
 

@@ -22,6 +22,9 @@ class TypedValue(Record, frozen=True):
     in_template: bool = False
     """The value may be in a route template, whose parameters are placeholders too."""
 
+    is_unquoted: bool = False
+    """It is a scalar of YAML without quotes, so a `#` at its start would begin a comment."""
+
     def led_by(self, start: str) -> "TypedValue":
         """Adds text that comes before the value but is written elsewhere, or is implied."""
         return replace(self, before=start + self.before)
@@ -62,6 +65,7 @@ def option_value_slot(
 
     reference = re.fullmatch(r"(#(?:bean:)?)?([\w.$-]*)", typed)
     if reference and (reference[1] or option.type == "object"):
-        prefix = "" if reference[1] else "#bean:"
-        return value.slot(reference[2], r"[\w.$-]*", lambda: bean_names(document, prefix), True)
+        quote = '"' if value.is_unquoted and value.before == typed else ""
+        around = ("", "") if reference[1] else (f"{quote}#bean:", quote)
+        return value.slot(reference[2], r"[\w.$-]*", lambda: bean_names(document, *around), True)
     return None

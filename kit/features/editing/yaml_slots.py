@@ -47,7 +47,7 @@ def typed_value(node: Node, offset: int) -> TypedValue:
     before, _, after = written.partition(CURSOR)
     quote = before[:1] if before[:1] in ("'", '"') else ""
     before, after = before.removeprefix(quote), after.removesuffix(quote)
-    return TypedValue(offset, before, after, (quote + node.closers,))
+    return TypedValue(offset, before, after, (quote + node.closers,), is_unquoted=not quote)
 
 
 class _Place:

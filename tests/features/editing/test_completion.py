@@ -195,6 +195,9 @@ def test_a_bean_for_an_endpoint_is_written_as_a_reference(tmp_path):
 
     assert editor.accept("auditor") == "- to: log:a?exchangeFormatter=#bean:auditor"
 
+    editor.type(YAML, steps("- to:\n    uri: log:a\n    parameters:\n      exchangeFormatter: ‸"))
+    assert editor.accept("auditor") == 'exchangeFormatter: "#bean:auditor"'
+
 
 def test_the_names_of_the_tests_are_offered_only_to_tests(tmp_path):
     files = {
