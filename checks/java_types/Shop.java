@@ -33,6 +33,8 @@ public class Shop extends RouteBuilder {
     public record Sailing(String id, LocalDate day) {}
     public static class Hidden { private String id = "a"; }
     public static class Fixed { public Fixed(String id, int n) {} public String getId() { return "a"; } }
+    public class Inner { public String id; }
+    public static class Stamped { public Instant at = Instant.now(); }
     public abstract static class Shape { public String id; }
     public static class Refusal extends RuntimeException { public int getCode() { return 1; } }
 

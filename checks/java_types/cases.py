@@ -33,6 +33,9 @@ BODIES = [
     f'{XML}.split(xpath("/root/id"))',
     'setBody(constant("id,b")).unmarshal().csv()',
     'setBody(constant("id,b")).unmarshal().csv().split(body())',
+    f'{JSON}.split(body(), AggregationStrategies.groupedExchange()).log("a").end()',
+    f'{JSON}.split(body(), AggregationStrategies.groupedBody()).log("a").end()',
+    'setBody(simple("Order ${exchangeId}"))',
     f'to("{SELECT}")',
     f'to("{SELECT}?outputType=SelectOne")',
 ]
@@ -62,7 +65,7 @@ STEPS = [
 BEANS = ("Twins", "QuietTwins", "Exchanges", "Handled", "Overloads", "Idle", "Annotated")
 METHODS = ("two", "two(${body})", "two(${body}, 'a')", "flag", "lenient", "text()", "text(*, 1)")
 HEADER = 'setHeader("h", constant("2020-01-01"))'
-FORMATTED = ("Order", "Line", "Sailing", "Hidden", "Fixed", "Shape")
+FORMATTED = ("Order", "Line", "Sailing", "Hidden", "Fixed", "Shape", "Inner")
 OTHERS = [
     *(f'{JSON}.bean({name}.class).log("${{body.id}}")' for name in BEANS),
     *(f'{JSON}.bean(Takers.class, "{method}")' for method in METHODS),
@@ -80,7 +83,13 @@ OTHERS = [
     ),
     'setBody(e -> new Sailing("a", LocalDate.now())).marshal().json()',
     'setBody(e -> Map.of("at", Instant.now())).marshal().json()',
-    "setBody(e -> new Hidden()).marshal().json()",
+    *(f"setBody(e -> new {name}()).marshal().json()" for name in ("Hidden", "Stamped")),
+    f'{HEADER}.log("${{date:header.h:yyyy}}")',
+    *(
+        f"{JSON}.unmarshal().json().process(e -> {{ Object it = ({name}) "
+        'e.getIn().getBody(Map.class).get("id"); })'
+        for name in ("String", "Item")
+    ),
     'setBody(e -> new Order()).bean(Takers.class, "touch").log("${body.id} ${header.seen}")',
     'setBody(e -> new Order()).process(e -> e.getOut().setHeader("a", 1)).to("file:out")',
     'setBody(e -> new Order()).setProperty("o", body()).log("${exchangeProperty.o.total}")',

@@ -7,6 +7,7 @@ entries that run without an outside service on real Camel.
 STREAM = "java.io.InputStream"
 GENERIC_FILE = "org.apache.camel.component.file.GenericFile"
 JSON_NODE = "com.fasterxml.jackson.databind.JsonNode"
+EXCHANGE = "org.apache.camel.Exchange"
 XML_DOCUMENT = "org.w3c.dom.Document"
 
 TEXT_CONSUMERS = {"aws2-sqs": "Sqs2Consumer", "stream": "StreamConsumer"}
@@ -16,7 +17,20 @@ BYTES_CONSUMERS = {
     "google-pubsub": "CamelMessageReceiver",
 }
 
-HTTP_CLIENTS = {"http": "HttpProducer", "https": "HttpProducer", "vertx-http": "VertxHttpProducer"}
+HTTP_SERVERS = {
+    "platform-http": "VertxPlatformHttpConsumer",
+    "netty-http": "DefaultNettyHttpBinding",
+    "servlet": "DefaultHttpBinding",
+    "jetty": "DefaultHttpBinding",
+}
+"""They give a request's content as a stream, as bytes or as text, and a form as a Map."""
+
+HTTP_CLIENTS = {
+    "http": "HttpProducer",
+    "https": "HttpProducer",
+    "vertx-http": "VertxHttpProducer",
+    "netty-http": "DefaultNettyHttpBinding",
+}
 """Their reply is a stream or bytes."""
 
 TEMPLATES = {
@@ -30,6 +44,7 @@ TEMPLATES = {
 TAKING_A_STREAM = {
     "http": "HttpProducer",
     "https": "HttpProducer",
+    "netty-http": "DefaultNettyHttpBinding",
     "aws2-s3": "AWS2S3Producer",
     "json-validator": "JsonValidatorEndpoint",
 }
@@ -40,6 +55,9 @@ TAKING_XML = {
     "xslt-saxon": "XmlSourceHandlerFactoryImpl",
     "validator": "ValidatingProcessor",
 }
+
+JMS_COMPONENTS = ("jms", "activemq", "activemq6", "amqp")
+"""JmsBinding chooses the kind of their messages by the class of the body."""
 
 BYTE_FORMATS = {
     "base64": "Base64DataFormat",
@@ -81,6 +99,7 @@ IMPLEMENTATIONS = {
     XML_DOCUMENT: (XML_DOCUMENT,),
     STREAM: ("java.io.ByteArrayInputStream",),
     GENERIC_FILE: (GENERIC_FILE,),
+    EXCHANGE: ("org.apache.camel.support.DefaultExchange",),
     JSON_NODE: tuple(
         f"com.fasterxml.jackson.databind.node.{each}Node" for each in ("Object", "Array", "Text")
     ),
@@ -118,9 +137,7 @@ ADDING_CONVERTERS = ("camel-mapstruct",)
 
 GROUPING_STRATEGIES = {
     **dict.fromkeys(("GroupedBodyAggregationStrategy", "groupedBody"), "body"),
-    **dict.fromkeys(
-        ("GroupedExchangeAggregationStrategy", "groupedExchange"), "org.apache.camel.Exchange"
-    ),
+    **dict.fromkeys(("GroupedExchangeAggregationStrategy", "groupedExchange"), EXCHANGE),
     "GroupedMessageAggregationStrategy": "org.apache.camel.Message",
 }
 """The items of the List that each of these makes the body, by its class or its factory method."""

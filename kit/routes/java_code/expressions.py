@@ -203,6 +203,12 @@ class ExpressionReader(ABC):
                 self.trace.update(target, is_changed=True)
             elif name in ("get", "getFirst", "forEach", "stream") and self.trace.is_sure:
                 self._note_items(target, node, scope)
+            keys = arguments_of(call) if name in ("get", "containsKey") else []
+            if len(keys) == 1 and keys[0].node.type.endswith("literal"):
+                at = scope.file.text(keys[0].node)
+                item = self.trace.item(target, at.value.strip('"'), at)
+                self.trace.test(item if name == "containsKey" else None)
+                return item if name == "get" else None
         is_short = receiver is not None and receiver.end_byte - receiver.start_byte < 40
         return self._pass(call, f"{scope.file.word(receiver)}.{name}" if is_short else name)
 

@@ -7,12 +7,13 @@ from kit.routes.effects import Aggregation, Effect, Part, Read, Strategy, Write
 from kit.routes.java_code.expression_types import common_type, expression_type, project_class
 from kit.routes.java_code.statements import Exit, follow, parameter_names
 from kit.routes.java_code.trace import Absent, Handle, Holder, Path, Trace, Value
-from kit.routes.java_dsl.members import parameters_of
+from kit.routes.java_dsl.members import arguments_of, parameters_of
 from kit.routes.java_dsl.origins import Tracer, origin
 from kit.routes.java_dsl.scopes import Bound, Instance, Scope
 from kit.routes.java_dsl.syntax import annotations_of, has_modifier, parts
-from kit.routes.java_dsl.usages import is_overridden
+from kit.routes.java_dsl.usages import instances, is_overridden
 from kit.routes.java_dsl.values import text_of
+from kit.routes.java_dsl.variable_uses import assignments_to
 from kit.sources.text import COMPUTED, Text
 
 _NEW, _OLD = Handle(Holder.EXCHANGE), Handle(Holder.EXCHANGE, is_old=True)
@@ -76,6 +77,17 @@ def annotated_name(method: Scope, index: int, annotation: str) -> Text | None:
             name = text_of(value, method).value
             return None if COMPUTED in name else method.file.text(value, name)
     return None
+
+
+def is_initialised(name: str, owner: Scope) -> bool:
+    """Whether a field has an initializer, or a constructor that the code calls assigns it."""
+    variable = owner.member(name)
+    if variable is None or variable.initializer:
+        return variable is not None and variable.initializer is not None
+    holders = (variable.scope.at(each) for each in assignments_to(variable))
+    constructors = [it.parent for it in holders if it.node.type == "constructor_body" and it.parent]
+    counts = {len(arguments_of(each.creation)) for each in instances(owner) if each.creation}
+    return any(len(parameters_of(each.node)) in counts for each in constructors)
 
 
 def effect_of_code(code: Scope, arguments: list[Holder | Read | Absent | None]) -> Effect:

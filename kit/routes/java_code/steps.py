@@ -185,8 +185,12 @@ def _created_options(argument: Bound) -> tuple[JavaType, dict[str, str]] | None:
         return None
     options: dict[str, str] = {}
     for each in arguments_of(Bound(node, scope)):
-        is_class = each.node.type == "class_literal"
-        options.setdefault("unmarshalType" if is_class else "argument", _option_value(each))
+        given = origin(*each)
+        if given.node.type == "method_invocation" and called_name(given) == "newInstance":
+            classes = arguments_of(given)  # A JAXBContext.
+            given = classes[0] if len(classes) == 1 else given
+        is_class = given.node.type == "class_literal"
+        options.setdefault("unmarshalType" if is_class else "argument", _option_value(given))
 
     holder = node.parent
     if holder is not None and holder.type == "variable_declarator":

@@ -1,5 +1,6 @@
 """Collects the reads and writes of a message while its code is followed along every path."""
 
+import re
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -80,11 +81,22 @@ class Trace:
         self.reads.append((handle.is_old, read))
         return Incoming(len(self.reads) - 1)
 
+    def item(self, whole: Incoming, key: str, at: Text) -> Incoming | None:
+        """Returns what code takes from the body, by a key or a position."""
+        is_old, read = self.reads[whole.number]
+        if read.part is not Part.BODY or read.is_changed or not re.fullmatch(r"[\w-]+", key):
+            return None
+        path = f"{read.path}[{key}]"
+        is_tested = (is_old, read.part, path) in self._tested
+        item = Read(read.part, "", at, is_certain=self.is_sure, is_optional=is_tested, path=path)
+        self.reads.append((is_old, item))
+        return Incoming(len(self.reads) - 1)
+
     def test(self, value: Value) -> None:
         """Notes that code looks at a value, so that it may expect null or another class."""
         if isinstance(value, Incoming):
             is_old, read = self.reads[value.number]
-            self._tested.add((is_old, read.part, read.name))
+            self._tested.add((is_old, read.part, read.name + read.path))
             if not (read.dereferenced_at or read.cast_to):
                 self.update(value, is_optional=True)
 

@@ -16,7 +16,7 @@ from kit.semantics.flow.layout import layout_of
 from kit.semantics.flow.names import Others
 from kit.semantics.flow.routes import Followed, Start, follow, starts_in
 from kit.semantics.flow.state import ANYTHING, FROM_UNSEEN_CALLER, INCOMING, State, joined
-from kit.semantics.flow.values import Cause
+from kit.semantics.flow.values import Cause, Value
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, bound_file, per_file
 from kit.sources.text import COMPUTED, Text
@@ -82,6 +82,26 @@ _WITHIN = ("setHeader", "setVariable")
 @per_file
 def flow_of(file: BoundFile, semantics: Semantics) -> FileFlow:
     return FileFlow(_followed_in(semantics, file.name), semantics)
+
+
+def rest_reply(verb: Visit, file: BoundFile, semantics: Semantics) -> State | None:
+    """Returns the message with which a REST verb replies, if RestBindingAdvice would bind it."""
+    target = layout_of(file, semantics).child(verb, "to")
+    end = flow_of(file, semantics).after(target) if target else None
+    if end is None or end.headers.others is Others.CODE:
+        return None
+    code, kind = (end.headers.get(name) for name in ("CamelHttpResponseCode", "Content-Type"))
+    is_success = (
+        code not in end.headers.present()
+        or code.is_from_component
+        or (code.value.constant or "")[:1] == "2"
+    )
+    is_json = (
+        kind not in end.headers.present()
+        or kind.is_from_component
+        or "json" in (kind.value.constant or "")
+    )
+    return end if is_success and is_json else None
 
 
 def flow_at(visit: Visit, semantics: Semantics) -> FileFlow:
@@ -242,7 +262,8 @@ def _entry(sent: tuple[State, ...], is_exposed: bool) -> State:
     code calls it too, a name that they don't set may be set by that code.
     """
     state = joined(sent)
-    state = state.inherited() if state else FROM_UNSEEN_CALLER
+    body = Value(is_sent=True, is_unseen=not is_exposed)
+    state = state.inherited() if state else FROM_UNSEEN_CALLER.with_body(body)
     if not is_exposed:
         return state
     return replace(state.each_names(lambda names: names.opened(Others.SENDER)), is_called=True)

@@ -25,6 +25,7 @@ from kit.sources.text import COMPUTED, Text
 _STREAM = (tables.STREAM,)
 _XML = (tables.XML_DOCUMENT, tables.STREAM)
 _OTHER_SOURCES = frozenset({"source", "headerName", "propertyName", "variableName", "documentType"})
+_OTHER_INPUTS = ("operation", "pojoRequest", "headerName")
 _WITH_BODY = ("POST", "PUT", "PATCH")
 
 
@@ -93,12 +94,10 @@ def _of_producer(endpoint: BoundEndpoint, state: State) -> Iterator[Need]:
     elif name in tables.TAKING_XML and options.isdisjoint({"headerName", "source"}):
         on_null = OnNull.PASSES if "failOnNullBody" in options else OnNull.FAILS
         yield Need(visit, at, name, _XML, Syntax.XML, on_null)
-    elif name in ("http", "https"):
+    elif name in tables.HTTP_CLIENTS and name in tables.TAKING_A_STREAM:
         if _sends_body(endpoint, state):
-            yield Need(visit, at, name, _STREAM)
-    elif name in tables.TAKING_A_STREAM and options.isdisjoint(
-        {"operation", "pojoRequest", "headerName"}
-    ):
+            yield Need(visit, at, name, (*_STREAM, "byte[]") if name == "netty-http" else _STREAM)
+    elif name in tables.TAKING_A_STREAM and options.isdisjoint(_OTHER_INPUTS):
         yield Need(visit, at, name, _STREAM, is_certain=name != "aws2-s3")
 
 

@@ -52,7 +52,10 @@ class Value(Record, frozen=True, gc=False):
     """The step that has already read it, if it is a stream."""
 
     syntax: Syntax | None = None
-    """Whether its text or its bytes are JSON or XML, if a step shows that."""
+    """Whether its text or its bytes are JSON, XML or plain text, if a step shows that."""
+
+    is_unseen: bool = False
+    """It is the body with which a route starts that nothing in the application calls."""
 
     @property
     def type(self) -> JavaType:
@@ -74,6 +77,7 @@ class Value(Record, frozen=True, gc=False):
             self.is_inherited or other.is_inherited,
             read_at=self.read_at and other.read_at,
             syntax=self.syntax if self.syntax is other.syntax else None,
+            is_unseen=self.is_unseen and other.is_unseen,
         )
 
     def copied(self, at: Visit | Text, note: str) -> "Value":

@@ -38,11 +38,11 @@ def consumed_types(consumer: BoundEndpoint, semantics: Semantics) -> Types:
 
     if is_file_component(consumer.component):
         return (JavaType(tables.GENERIC_FILE),) if name == "file" or "ftp" in name else ()
-    if name in ("platform-http", "rest"):
+    if name in (*tables.HTTP_SERVERS, "rest"):
         is_get = _value(consumer, "httpMethodRestrict").upper() == "GET"
         if is_get or consumer.uri.path.value.startswith("get:"):
             return (NULL,)
-        is_plain = name != "rest" and not facts.uses_name(*_OWN_BINDINGS)
+        is_plain = name != "rest" and not _has_own_binding(consumer, semantics)
         return request_types(_value(consumer, "consumes")) if is_plain else ()
     if name == "kafka":
         is_changed = facts.sets_option("eserializer", "batching") or facts.uses_name(
@@ -60,6 +60,12 @@ def consumed_types(consumer: BoundEndpoint, semantics: Semantics) -> Types:
     return (BYTES,) if name in tables.BYTES_CONSUMERS else ()
 
 
+def _has_own_binding(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
+    facts = semantics.facts_for(endpoint.uri.path)
+    is_set = any(_value(endpoint, each) for each in ("disableStreamCache", "transferException"))
+    return is_set or facts.uses_name(*_OWN_BINDINGS) or facts.has_text("x-java-serialized")
+
+
 def request_types(consumes: str) -> Types:
     """Returns the body of an HTTP request. The fields of a form arrive as a Map."""
     return (
@@ -71,8 +77,7 @@ def produced_types(producer: BoundEndpoint, body: str | None, semantics: Semanti
     """Returns a producer's result. `body` is the text that it is sent, if that is constant."""
     name = producer.component.name if producer.component else ""
     if name in tables.HTTP_CLIENTS:
-        is_plain = not semantics.facts_for(producer.uri.path).has_text("x-java-serialized")
-        return (STREAM, BYTES) if is_plain else ()
+        return () if _has_own_binding(producer, semantics) else (STREAM, BYTES)
     if name in tables.TEMPLATES:
         return (STRING,)
     if name in ("xslt", "xslt-saxon"):
@@ -152,5 +157,7 @@ def _elements(whole: JavaType, types: TypeSystem) -> Types:
     if whole.name == "org.w3c.dom.NodeList":
         return (JavaType("org.w3c.dom.Node"),)
     if family is Family.COLLECTION or whole.name == "java.util.Iterator":
-        return (whole.argument(0) if jdk_class(whole.name) else ANY,)
+        # Splitter makes a part that is a Message the message of its exchange.
+        is_plain = jdk_class(whole.name) and whole.argument(0).name != "org.apache.camel.Message"
+        return (whole.argument(0) if is_plain else ANY,)
     return (whole if whole == STRING or family is Family.OBJECT else ANY,)

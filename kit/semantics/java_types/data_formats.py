@@ -130,7 +130,8 @@ def _has_links(types: TypeSystem) -> bool:
 
 def _xml_root(jaxb: DataFormat, types: TypeSystem) -> Types:
     """Returns the one class of the context's package that is a root element."""
-    path = jaxb.options.get("contextPath") or jaxb.options.get("argument") or ""
+    names = ("contextPath", "unmarshalType", "argument")
+    path = next((jaxb.options[each] for each in names if each in jaxb.options), "")
     facts = types.facts
     if jaxb.is_on("partClass") or facts.has_name("ObjectFactory"):
         return ()
@@ -141,4 +142,7 @@ def _xml_root(jaxb: DataFormat, types: TypeSystem) -> Types:
         if path in (each.name.rpartition(".")[0], each.name)
         if any(mark.type.endswith("XmlRootElement") for mark in each.annotations)
     ]
+    # A context also has the classes that its own refer to.
+    if path in roots and sum(1 for _ in facts.files_naming("XmlRootElement")) > 1:
+        return ()
     return tuple(map(JavaType, roots)) if len(roots) < 4 else ()

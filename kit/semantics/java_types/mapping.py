@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kit.catalog_data.body_types import EXCHANGE, GENERIC_FILE
 from kit.class_path.java_type import JavaType
 from kit.class_path.model import Access, Annotation, Field, JavaClass, Method
-from kit.semantics.java_types.type_system import Family, TypeSystem
+from kit.semantics.java_types.type_system import Family, TypeSystem, described
 
 _MAX_CLASSES = 40
 _GETTER = re.compile(r"(?:get|is)([A-Z].*)")
@@ -118,7 +119,18 @@ def _reached(start: JavaType, types: TypeSystem) -> Iterator[tuple[JavaType, str
             pending += ((each, f"the key '{key}'", is_sure) for key, each in java_type.entries)
         for each in properties_of(java_type.name, types) or ():
             where = f"{java_type.simple_name}.{each.name}"
-            pending.append((each.type, where, is_sure and each.is_filled))
+            is_time = _TIME_CLASSES.fullmatch(each.type.name) is not None
+            is_filled = each.is_filled or (is_time and _is_initialised(java_type, each.name, types))
+            pending.append((each.type, where, is_sure and is_filled))
+
+
+def _is_initialised(owner: JavaType, name: str, types: TypeSystem) -> bool:
+    """Whether a field gets a value where it is declared, or in a constructor that is used."""
+    from kit.routes.java_code.functions import is_initialised
+    from kit.semantics.java_types.sources import class_scope
+
+    scope = class_scope(owner.name, types.semantics)
+    return scope is not None and is_initialised(name, scope)
 
 
 def _time_obstacle(java_type: JavaType, holder: str, verb: str, is_certain: bool) -> Obstacle:
@@ -136,6 +148,12 @@ def writing_obstacles(body: JavaType, types: TypeSystem) -> Iterator[Obstacle]:
         name = java_type.name
         if _TIME_CLASSES.fullmatch(name):
             yield _time_obstacle(java_type, holder, "write", is_sure)
+        elif name in (EXCHANGE, GENERIC_FILE):
+            advice = (
+                "group the bodies and not the exchanges" if name == EXCHANGE else "read it first"
+            )
+            message = f"Jackson can't write {described((java_type,))}"
+            yield Obstacle(message, advice, name, is_sure)
         elif (lineage := _lineage(name, types)) and types.classes_of(java_type) == [name]:
             members = _members_of(lineage)
             is_marked = any(
@@ -152,16 +170,28 @@ def reading_obstacles(wanted: JavaType, types: TypeSystem) -> Iterator[Obstacle]
         name = java_type.name
         if _TIME_CLASSES.fullmatch(name):
             yield _time_obstacle(java_type, holder, "read", False)
-        elif (lineage := _lineage(name, types)) and (cause := _why_not_created(lineage[0])):
+        elif (lineage := _lineage(name, types)) and (cause := _why_not_created(lineage[0], types)):
             # lombok.config can annotate a constructor, and a single argument can take a scalar.
             constructors = (it for it in lineage[0].methods if it.name == "<init>")
             is_plain = all(len(each.parameters) != 1 for each in constructors)
             is_certain = not holder and is_plain and not _marks(lineage[0]) & _WITH_ARGUMENTS
-            advice = "add a constructor with no parameters, or mark one with @JsonCreator"
+            advice = "use a static class with a constructor that has no parameters or @JsonCreator"
             yield Obstacle(f"Jackson can't create {name}: {cause}", advice, name, is_certain)
+        elif lineage and lineage[0].fields and _is_closed(lineage, types):
+            message = f"Jackson can't fill {name}, which has no setter, getter or public field"
+            yield Obstacle(message, "add getters and setters", name, not holder)
 
 
-def _why_not_created(declared: JavaClass) -> str | None:
+def _is_closed(lineage: list[JavaClass], types: TypeSystem) -> bool:
+    members = _members_of(lineage)
+    is_marked = any(it.startswith(("Json", "Xml", "Jackson")) for it in _marks(*lineage, *members))
+    has_setter = any(_SETTER.fullmatch(each.name) for each in members)
+    takes_scalar = any(it.name == "<init>" and it.parameters for it in lineage[0].methods)
+    is_open = is_marked or has_setter or takes_scalar or _is_record(lineage[0])
+    return not is_open and not properties_of(lineage[0].name, types)
+
+
+def _why_not_created(declared: JavaClass, types: TypeSystem) -> str | None:
     marks = _marks(declared)
     makers = [it for it in declared.methods if it.name == "<init>" or Access.STATIC in it.access]
     if _is_record(declared) or {"JsonCreator", "JsonProperty", "ConstructorProperties"} & _marks(
@@ -170,6 +200,9 @@ def _why_not_created(declared: JavaClass) -> str | None:
         return None
     if declared.is_abstract:
         return "it is abstract"
+    outer = types.source_class(declared.name.rpartition("$")[0]) if "$" in declared.name else None
+    if outer and Access.INTERFACE not in outer.access and Access.STATIC not in declared.access:
+        return "it is an inner class that is not static"
 
     # Lombok's `Data` adds no constructor beside another one.
     has_other = marks & _WITH_ARGUMENTS and not marks & {

@@ -1,4 +1,4 @@
-"""Tells JSON from XML, where a step shows which of the two a text is."""
+"""Tells JSON, XML and plain text apart, where a step shows which of them a text is."""
 
 import re
 from enum import StrEnum
@@ -7,6 +7,7 @@ from enum import StrEnum
 class Syntax(StrEnum):
     JSON = "JSON"
     XML = "XML"
+    PLAIN = "plain text"
 
 
 _FORMATS = {"json": Syntax.JSON, "jacksonXml": Syntax.XML, "jaxb": Syntax.XML}
@@ -15,6 +16,8 @@ _FORMATS = {"json": Syntax.JSON, "jacksonXml": Syntax.XML, "jaxb": Syntax.XML}
 def syntax_of_text(text: str) -> Syntax | None:
     if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
         return Syntax.JSON
+    if re.match(r"\s*(?!true|false|null|resource:)[A-Za-z]+\b", text):
+        return Syntax.PLAIN
     return Syntax.XML if re.match(r"\s*<[?\w]", text) else None
 
 

@@ -86,7 +86,7 @@ def _mismatch(need: Need, state: State, semantics: Semantics) -> tuple[str, str,
     body, types = state.body, TypeSystem(semantics, need.at)
     if need.syntax and body.syntax and body.syntax is not need.syntax:
         message = f"the body is {body.syntax}, but {need.subject} needs {need.syntax}"
-        return message, f"convert it to {need.syntax} first", need.is_certain
+        return message, "do this before the body is replaced, or convert it", need.is_certain
 
     given = need.items(body.types, types)
     verdicts = {convertibility(given, each, types) for each in need.targets}

@@ -1,22 +1,28 @@
 """Rules about what the project's beans, processors and strategies take from a message."""
 
+import re
 from collections.abc import Iterable, Iterator
 
-from kit.class_path.java_type import NULL, JavaType
+from kit.class_path.java_type import JSON_VALUE, NULL, STRING, JavaType
 from kit.project.binding import Runtime
 from kit.routes.effects import Part, Read
 from kit.routes.model import JAVA_CODE
-from kit.routes.walk import Role, Visit
-from kit.semantics.flow.analysis import FileFlow, flow_of
-from kit.semantics.flow.names import Presence
-from kit.semantics.flow.state import NOUNS, State
+from kit.routes.walk import Expression, Role, Visit
+from kit.semantics.flow.analysis import FileFlow, flow_at, flow_of
+from kit.semantics.flow.assumed import noun_of, value_read
+from kit.semantics.flow.state import State
 from kit.semantics.java_types.converters import Convertibility, convertibility
+from kit.semantics.java_types.ognl import BadAccess, follow_path
 from kit.semantics.java_types.type_system import Family, TypeSystem, described
 from kit.semantics.model import Semantics
+from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.semantics.whole_application import BoundFile, per_file
 from kit.sources.text import Text
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, quoted, rule
+from kit.validation.rule import Finding, also, nearest, quoted, rule
+
+_DATE_SOURCE = re.compile(r"(header|exchangeProperty|variable)\.(\w+):")
+_RARELY_PARSED = ("Long", "Float", "Short", "BigDecimal")
 
 _Mismatch = tuple[str, str | None, bool]
 """A message, its advice, and whether the code then always fails."""
@@ -40,6 +46,31 @@ def wrong_value_type(file: BoundFile, semantics: Semantics) -> Iterator[Finding]
     ```
     """
     return _of_rule("wrong-value-type", file, semantics)
+
+
+@also("wrong-value-type", only=SIMPLE_LANGUAGES)
+def text_as_date(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
+    visit = expression.visit
+    for function in (
+        simple_of(expression, semantics).functions if "{date" in expression.text.value else ()
+    ):
+        source = _DATE_SOURCE.match(function.argument) if function.name == "date" else None
+        if source is None or visit.disabled:
+            continue
+        flow = flow_at(visit, semantics)
+        state, part = flow.before(visit), Part(source[1])
+        value = value_read(state, part, source[2], visit, semantics)
+        if STRING in value.types and all(
+            it.name.endswith(("String", "List")) for it in value.types
+        ):
+            yield Finding(
+                expression.text.part(function.start, function.end),
+                f"{noun_of(value, part, source[2])} is text, but 'date' needs a date or a number",
+                "parse it first",
+                level=None if state.is_certain(value) else Level.WARNING,
+                subject=source[2],
+                related=flow.related(value.cause),
+            )
 
 
 @also("wrong-body-type")
@@ -97,15 +128,18 @@ def _checked(
     read: Read, visit: Visit, state: State, flow: FileFlow, semantics: Semantics
 ) -> tuple[str, Finding] | None:
     is_body = read.part is Part.BODY
-    value = state.value(read.part, read.name)
-    is_set = is_body or state.names(read.part).get(read.name).presence is Presence.SET
-    if not (is_set and value.types):
+    if not (read.converted_to or read.cast_to or read.dereferenced_at):
+        return None
+    value = value_read(state, read.part, read.name, visit, semantics)
+    if not value.types or (value.is_unseen and (read.is_optional or read.path)):
         return None
 
-    noun = "the body" if is_body else f"the {NOUNS[read.part]} {quoted(read.name)}"
+    noun = noun_of(value, read.part, read.name)
     rule_id = "wrong-body-type" if is_body else "wrong-value-type"
     types = TypeSystem(semantics, visit.step.at)
-    if value.types != (NULL,):
+    if read.path:
+        mismatch = _mismatch_of_item(read, value.types, types)
+    elif value.types != (NULL,):
         mismatch = _mismatch(read, value.types, noun, types)
     elif is_body and read.dereferenced_at and not _wraps_message(read, types):
         rule_id = "empty-body"
@@ -126,10 +160,31 @@ def _checked(
     own = {(it.source, it.line): (it, note) for it, note in reversed(places) if it}
     related = [each for key, each in reversed(own.items()) if key != (at.source, at.line)]
 
-    is_certain = fails and read.is_certain and state.is_certain(value)
+    is_certain = fails and read.is_certain and state.is_certain(value) and not value.is_unseen
     level = Level.ERROR if is_certain else Level.WARNING
     causes = (*related, *flow.related(value.cause))
-    return rule_id, Finding(at, message, advice, None, level, read.name or "body", related=causes)
+    return rule_id, Finding(
+        at, message, advice, None, level, read.name or f"body{read.path}", related=causes
+    )
+
+
+def _mismatch_of_item(
+    read: Read, whole: tuple[JavaType, ...], types: TypeSystem
+) -> _Mismatch | None:
+    found, noun = follow_path(whole, read.path, types), f"the value at {read.path} in the body"
+    if isinstance(found, BadAccess):
+        keys = [key for each in found.types for key, _ in each.entries]
+        if not (keys and read.dereferenced_at):
+            return None
+        message = f"the body has no key {quoted(found.access.name)}, so the code gets null"
+        return message, nearest(found.access.name, keys), False
+
+    if found == (JSON_VALUE,) and read.cast_to and read.cast_to.simple_name in _RARELY_PARSED:
+        message = (
+            f"Jackson gives an Integer or a Double, so the cast to {read.cast_to.simple_name} fails"
+        )
+        return message, "cast it to Number", False
+    return _mismatch(read, found, noun, types) if found else None
 
 
 def _wraps_message(read: Read, types: TypeSystem) -> bool:

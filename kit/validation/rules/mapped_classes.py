@@ -7,11 +7,10 @@ from kit.catalog_data.body_types import JACKSON_2, JACKSON_3, MAPPER_SETTINGS
 from kit.class_path.java_type import JavaType
 from kit.routes.model import REST_VERBS
 from kit.routes.walk import Visit
-from kit.semantics.flow.analysis import FileFlow, flow_of
-from kit.semantics.flow.layout import layout_of
+from kit.semantics.flow.analysis import FileFlow, flow_of, rest_reply
 from kit.semantics.flow.values import Value
 from kit.semantics.java_types import mapping
-from kit.semantics.java_types.data_formats import DataFormat, data_format_of, unmarshal_type
+from kit.semantics.java_types.data_formats import STREAM, DataFormat, data_format_of, unmarshal_type
 from kit.semantics.java_types.mapping import Obstacle
 from kit.semantics.java_types.rest_binding import binding_mode, is_default_format, rest_types
 from kit.semantics.java_types.type_system import Family, TypeSystem
@@ -25,7 +24,7 @@ _BINDY_RECORDS = {"CsvRecord", "FixedLengthRecord", "Message"}
 
 @rule("unmappable-class", Level.ERROR)
 def unmappable_class(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """Jackson or Bindy can't write or read a class, in a data format or in REST binding.
+    """Jackson, JAXB or Bindy can't write or read a class, in a data format or in REST binding.
 
     Camel makes its own `ObjectMapper`, which has no module for `java.time`, whatever Spring Boot
     or Quarkus configure for theirs. Jackson also needs a constructor that it can call, and a getter
@@ -54,7 +53,7 @@ def unmappable_class(file: BoundFile, semantics: Semantics) -> Iterator[Finding]
             continue
         types = TypeSystem(semantics, visit.step.at)
         is_rest = visit.step.name in REST_VERBS
-        found = _of_verb(visit, file, flow, types) if is_rest else _of_step(visit, flow, types)
+        found = _of_verb(visit, file, types) if is_rest else _of_step(visit, flow, types)
         if worst := max(found, key=lambda each: each[0].is_certain, default=None):
             obstacle, body = worst
             is_certain = obstacle.is_certain and flow.before(visit).is_certain(body)
@@ -76,6 +75,11 @@ def _of_step(visit: Visit, flow: FileFlow, types: TypeSystem) -> Iterator[tuple[
         if own and not any(it.type.rpartition(".")[2] in _BINDY_RECORDS for it in own.annotations):
             message = f"Bindy can't map {own.name}, which has no annotation such as @CsvRecord"
             yield Obstacle(message, "add one", own.name, is_certain=True), Value()
+    if found and found.name == "jaxb" and wanted and visit.step.name == "unmarshal":
+        is_own = types.source_class(wanted.name) and not found.is_on("partClass")
+        if is_own and not any(map(types.facts.has_name, ("XmlRootElement", "XmlElementDecl"))):
+            message = f"JAXB can't read {wanted.name}, which is not marked as a root element"
+            yield Obstacle(message, "add @XmlRootElement", wanted.name, is_certain=True), Value()
     if found is None or not found.is_jackson or not MAPPER_SETTINGS.isdisjoint(found.options):
         return
 
@@ -87,25 +91,24 @@ def _of_step(visit: Visit, flow: FileFlow, types: TypeSystem) -> Iterator[tuple[
             yield from ((each, body) for each in _of_constant(body.constant, wanted, found, types))
 
 
-def _of_verb(
-    verb: Visit, file: BoundFile, flow: FileFlow, types: TypeSystem
-) -> Iterator[tuple[Obstacle, Value]]:
+def _of_verb(verb: Visit, file: BoundFile, types: TypeSystem) -> Iterator[tuple[Obstacle, Value]]:
     semantics = types.semantics
     if binding_mode(verb, semantics) != "json" or not is_default_format(verb, semantics):
         return
     for wanted in rest_types(verb, semantics):
         yield from _read(wanted, types)
 
-    # RestBindingAdvice writes no reply that has an error code or another content type.
-    target = layout_of(file, semantics).child(verb, "to")
-    end = target and flow.after(target)
-    names = ("CamelHttpResponseCode", "Content-Type")
-    if end and all(end.headers.get(name).value.constant in (None, "200", "201") for name in names):
-        yield from _written(end.body, types)
+    if reply := rest_reply(verb, file, semantics):
+        yield from _written(reply.body, types)
 
 
 def _written(body: Value, types: TypeSystem) -> Iterator[tuple[Obstacle, Value]]:
     """An obstacle is only certain if each type that the body can have meets one."""
+    is_cached = not (types.facts.sets_option("treamCach") or types.facts.uses_name("treamCach"))
+    if body.syntax and STREAM in body.types and is_cached and _is_jackson_2(types):
+        message = f"the body is already {body.syntax}, as a stream that Jackson can't write"
+        yield Obstacle(message, "marshal it only once", "stream", is_certain=True), body
+
     each_type = [list(mapping.writing_obstacles(each, types)) for each in body.types]
     is_always = all(any(it.is_certain for it in each) for each in each_type)
     for obstacle in (it for each in each_type for it in each):

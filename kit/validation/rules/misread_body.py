@@ -1,77 +1,40 @@
 """Rules about steps that accept a body, but do something else with it than the route means."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from kit.catalog_data.body_types import GENERIC_FILE, STREAM
-from kit.catalog_data.message_effects import QUEUES
+from kit.catalog_data.body_types import GENERIC_FILE, JMS_COMPONENTS
 from kit.class_path.java_type import STRING, JavaType
+from kit.routes.model import REST_VERBS
 from kit.routes.walk import Role, Visit
-from kit.semantics.flow.analysis import flow_of
-from kit.semantics.flow.layout import layout_of
+from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.flow.analysis import FileFlow, flow_at, flow_of, rest_reply
 from kit.semantics.flow.values import Value
 from kit.semantics.java_types.data_formats import data_format_of
 from kit.semantics.java_types.ognl import member_names
+from kit.semantics.java_types.rest_binding import binding_mode
 from kit.semantics.java_types.syntaxes import Syntax
 from kit.semantics.java_types.type_system import Family, TypeSystem, described
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
-from kit.validation.rule import Finding, rule
+from kit.validation.rule import Finding, also, rule
 
 _TEXT_OF_OBJECT = frozenset({"Data", "Value", "ToString"})
 
+_Verdict = tuple[str, str] | None
+"""A message and its advice."""
 
-@rule("ineffective-split", Level.WARNING)
-def ineffective_split(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """`split` is given a body that it doesn't split into its records.
-
-    An object, a file or a stream stays one part, and JSON as text is cut at each comma.
-
-    ```yaml wrong
-    - from:
-        uri: file:orders
-        steps:
-          - split: {simple: "${body}", steps: [to: "log:line"]}
-    ```
-    ```yaml right
-    - from:
-        uri: file:orders
-        steps:
-          - split: {tokenize: {token: "\\n"}, steps: [to: "log:line"]}
-    ```
-    """
-    for visit in file.named("split"):
-        language = layout_of(file, semantics).language(visit)
-        text = language.step.value if language and language.step.name == "simple" else None
-        if visit.disabled or text is None or text.value.strip() != "${body}":
-            continue
-
-        flow = flow_of(file, semantics)
-        body = flow.before(visit).body
-        if "delimiter" not in visit.step.options and (found := _unsplit(body, visit, semantics)):
-            yield Finding(visit.step.at, *found, subject="split", related=flow.related(body.cause))
-
-
-def _unsplit(body: Value, visit: Visit, semantics: Semantics) -> tuple[str, str] | None:
-    types = TypeSystem(semantics, visit.step.at)
-    families = {types.family(each.name) for each in body.types}
-    whole = f"the body is {described(body.types)}, which split leaves as one part"
-    if body.syntax is Syntax.JSON:
-        return "the body is JSON as text, which split doesn't parse", "unmarshal it first"
-    if families == {Family.OBJECT}:
-        return whole, "split one of its properties, as in ${body.items}"
-    if families == {Family.BINARY} and any(it.name in (STREAM, GENERIC_FILE) for it in body.types):
-        return whole, "use tokenize, or unmarshal it first"
-    return None
+_Check = Callable[[Value, TypeSystem], _Verdict]
 
 
 @rule("garbled-body", Level.WARNING)
 def garbled_body(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A step runs without failing, but what it makes of the body is of no use.
 
-    JSON that is marshalled again becomes one quoted string. An object with no `toString()` becomes
-    text such as `Order@1b6d3586`, in `convertBodyTo` and in Kafka's default serializer. JMS sends
-    an empty message for an object that is not `Serializable`.
+    JSON that is marshalled again, by a step or by REST binding, becomes one quoted string.
+    An object with no `toString()` becomes text such as `Order@1b6d3586`, in `convertBodyTo`,
+    in Kafka's default serializer and in a REST reply with no binding. JMS sends an
+    empty message for an object that is not `Serializable`.
 
     ```yaml wrong
     - from:
@@ -89,67 +52,127 @@ def garbled_body(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     ```
     """
     flow = flow_of(file, semantics)
-    sent = (it for it in file.of_component("kafka", *QUEUES) if it.endpoint.role is Role.PRODUCER)
-    steps = [(each, "") for each in file.named("marshal", "convertBodyTo")]
-    for visit, component in (*steps, *((it.endpoint.visit, it.scheme) for it in sent)):
-        body = flow.before(visit).body
-        if (
+    for visit, body, describe in _uses(file, flow, semantics):
+        found = (
             body.types
             and not visit.disabled
-            and (found := _garbled(visit, component, body, semantics))
+            and describe(body, TypeSystem(semantics, visit.step.at))
+        )
+        if found:
+            related = flow.related(body.cause)
+            yield Finding(visit.step.at, *found, subject=visit.step.name, related=related)
+
+
+def _uses(
+    file: BoundFile, flow: FileFlow, semantics: Semantics
+) -> Iterator[tuple[Visit, Value, _Check]]:
+    for visit in file.named("marshal"):
+        found = data_format_of(visit, semantics) if flow.before(visit).body.types else None
+        if found and found.is_jackson:
+            yield visit, flow.before(visit).body, _marshalled_again
+    for visit in file.named("convertBodyTo"):
+        if visit.step.options.get("type", visit.step.at).value in ("String", STRING.name):
+            yield visit, flow.before(visit).body, _as_text
+
+    for endpoint in file.of_component("kafka", *JMS_COMPONENTS):
+        visit, is_kafka = endpoint.endpoint.visit, endpoint.scheme == "kafka"
+        if endpoint.endpoint.role is Role.PRODUCER and (
+            is_kafka or _is_plain_jms(endpoint, semantics)
         ):
-            subject = component or visit.step.name
-            yield Finding(visit.step.at, *found, subject=subject, related=flow.related(body.cause))
+            yield visit, flow.before(visit).body, _to_kafka if is_kafka else _to_jms
+
+    for verb in file.named(*REST_VERBS):
+        mode, reply = binding_mode(verb, semantics), rest_reply(verb, file, semantics)
+        if reply and mode in ("off", "json"):
+            yield verb, reply.body, _unbound_reply if mode == "off" else _marshalled_again
 
 
-def _garbled(
-    visit: Visit, component: str, body: Value, semantics: Semantics
-) -> tuple[str, str] | None:
-    types, step = TypeSystem(semantics, visit.step.at), visit.step
+def _marshalled_again(body: Value, types: TypeSystem) -> _Verdict:
     families = {types.family(each.name) for each in body.types}
-    opening = f"the body is {described(body.types)}"
-    if step.name == "marshal":
-        found = data_format_of(visit, semantics)
-        if not (found and found.is_jackson):
-            return None
-        if body.syntax and families <= {Family.TEXT, Family.BINARY}:
-            message = f"the body is already {body.syntax}, and this writes it as a single value"
-            return message, "remove this step, or unmarshal it first"
-        is_raw = families == {Family.BINARY}
-        return (f"{opening}, and this doesn't parse it", "unmarshal it first") if is_raw else None
+    if body.syntax in (Syntax.JSON, Syntax.XML) and body.types == (STRING,):
+        message = f"the body is already {body.syntax}, which Jackson writes as one quoted string"
+        return message, "unmarshal it first, or don't marshal it again"
+    is_raw = families == {Family.BINARY} and not body.syntax and body.type.name != GENERIC_FILE
+    message = f"the body is {described(body.types)}, which Jackson writes without parsing it"
+    return (message, "unmarshal it first, or don't marshal it") if is_raw else None
 
-    if families != {Family.OBJECT} or types.facts.uses_name("Converter", "XmlRootElement"):
+
+def _as_text(body: Value, types: TypeSystem) -> _Verdict:
+    is_object = {types.family(each.name) for each in body.types} == {Family.OBJECT}
+    if not is_object or _has_converters(types) or any(_has_text(it, types) for it in body.types):
         return None
-    if component and component != "kafka":
-        is_lost = all(
-            types.is_subtype(it.name, "java.io.Serializable") is False for it in body.types
+    result = "with no toString(), so it becomes its class name and hash"
+    return f"the body is {described(body.types)} {result}", "marshal it first"
+
+
+def _to_kafka(body: Value, types: TypeSystem) -> _Verdict:
+    has_own = types.facts.sets_option("erializer") or types.facts.uses_name("Serializer")
+    return None if has_own else _as_text(body, types)
+
+
+def _to_jms(body: Value, types: TypeSystem) -> _Verdict:
+    is_object = {types.family(each.name) for each in body.types} == {Family.OBJECT}
+    if not is_object or _has_converters(types) or True in _serializable(body, types):
+        return None
+    message = f"the body is {described(body.types)}, which is not Serializable, so JMS drops it"
+    return message, "marshal it first"
+
+
+def _unbound_reply(body: Value, types: TypeSystem) -> _Verdict:
+    families = {types.family(each.name) for each in body.types}
+    if not families <= {Family.OBJECT, Family.MAP, Family.COLLECTION} or _has_converters(types):
+        return None
+    if any(types.source_class(it.name) and _has_own_text(it, types) for it in body.types):
+        return None
+    message = f"the reply is {described(body.types)}, and no binding turns it into JSON"
+    return message, "set bindingMode to json, or marshal it"
+
+
+@also("wrong-body-type", only=JMS_COMPONENTS)
+def object_message(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    """JmsBinding makes an ObjectMessage of a Serializable body, which new releases refuse."""
+    visit, switch = endpoint.endpoint.visit, endpoint.options.get("objectMessageEnabled")
+    if endpoint.endpoint.role is not Role.PRODUCER or switch is None or visit.disabled:
+        return
+    flow, types = flow_at(visit, semantics), TypeSystem(semantics, visit.step.at)
+    state = flow.before(visit)
+    body, families = state.body, {types.family(each.name) for each in state.body.types}
+    is_object = families <= {Family.OBJECT, Family.COLLECTION} and _serializable(body, types) == {
+        True
+    }
+    if is_object and _is_plain_jms(endpoint, semantics):
+        message = (
+            f"the body is {described(body.types)}, and {semantics.camel} sends no ObjectMessage"
         )
-        is_plain = (
-            is_lost
-            and "rabbit" not in component
-            and not types.facts.sets_option("essageConverter", "jmsMessageType", "transferExchange")
-        )
-        return (
-            (f"{opening} that is not Serializable, so JMS sends no body", "marshal it first")
-            if is_plain
-            else None
+        level = None if state.is_certain(body) else Level.WARNING
+        related = flow.related(body.cause)
+        yield Finding(
+            visit.step.at, message, "marshal it first", None, level, "jms", related=related
         )
 
-    wanted = step.options.get("type")
-    if component:
-        is_text = not (types.facts.sets_option("erializer") or types.facts.uses_name("Serializer"))
-    else:
-        is_text = wanted is not None and types.named(wanted.value) == STRING
-    if (
-        is_text
-        and not types.facts.sets_option("EnableTypeConverter")
-        and not any(_has_text(it, types) for it in body.types)
-    ):
-        return (
-            f"{opening} with no toString(), so it becomes its class name and hash",
-            "marshal it first",
-        )
-    return None
+
+def _is_plain_jms(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
+    facts = semantics.facts_for(endpoint.uri.path)
+    words = ("essageConverter", "msMessageType", "ransferExchange", "bjectMessageEnabled")
+    return not (
+        endpoint.partial or facts.sets_option(*words) or facts.uses_name(*words, "JMS_MESSAGE_TYPE")
+    )
+
+
+def _serializable(body: Value, types: TypeSystem) -> set[bool]:
+    classes = (name for each in body.types for name in types.classes_of(each) or ())
+    return {types.is_subtype(name, "java.io.Serializable") is not False for name in classes}
+
+
+def _has_converters(types: TypeSystem) -> bool:
+    facts = types.facts
+    return facts.uses_name("Converter", "XmlRootElement") or facts.sets_option(
+        "EnableTypeConverter"
+    )
+
+
+def _has_own_text(java_type: JavaType, types: TypeSystem) -> bool:
+    return "toString" in member_names((java_type,), types)
 
 
 def _has_text(java_type: JavaType, types: TypeSystem) -> bool:
@@ -157,4 +180,4 @@ def _has_text(java_type: JavaType, types: TypeSystem) -> bool:
     owners = [it for name in classes or () for it in types.hierarchy(name).classes]
     marks = {mark.type.rpartition(".")[2] for each in owners for mark in each.annotations}
     is_generated = marks & _TEXT_OF_OBJECT or any(it.name == "java.lang.Record" for it in owners)
-    return bool(not classes or is_generated or "toString" in member_names((java_type,), types))
+    return bool(not classes or is_generated or _has_own_text(java_type, types))

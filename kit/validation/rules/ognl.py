@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from kit.class_path.java_type import JSON_VALUE, NULL, STRING
+from kit.class_path.java_type import JSON_VALUE, NULL, STRING, JavaType
 from kit.near_names import certain_name
+from kit.routes.effects import Part
 from kit.routes.simple.model import Function
 from kit.routes.walk import Expression, Visit
 from kit.semantics.flow.analysis import flow_of
+from kit.semantics.flow.assumed import noun_of, value_read
 from kit.semantics.flow.names import Presence
 from kit.semantics.flow.reads import part_of
-from kit.semantics.flow.state import NOUNS, State
+from kit.semantics.flow.state import State
 from kit.semantics.flow.values import Value, caused
 from kit.semantics.java_types.ognl import BadAccess, Outcome, follow_path, member_names
 from kit.semantics.java_types.type_system import Family, TypeSystem, described
@@ -27,6 +29,7 @@ from kit.validation.rule import Finding, also, nearest, quoted, rule
 _PATH_START = re.compile(r"\??[.\[]")
 _TYPE_TEST = re.compile(r" !?is |\.class\b|getClass")
 _QUIET_LEVELS = ("DEBUG", "TRACE", "OFF")
+_USUAL_BODIES = ("java.io.File", "java.io.InputStream", "java.time.LocalDate", "org.w3c.dom.Node")
 _FIRST_ITEM = "take an item first, as in [0], or split it"
 
 
@@ -117,7 +120,8 @@ def _path_of(
     text, name, part = expression.text, function.name, part_of(function)
     start = function.argument_start
     if name == "body":
-        value, noun = state.body, "the body"
+        value = value_read(state, Part.BODY, "", expression.visit, semantics)
+        noun = noun_of(value, Part.BODY, "")
     elif name in ("bodyAs", "mandatoryBodyAs"):
         start = text.value.find(")", start) + 1
         written = text.value[function.argument_start : start - 1].strip("'\"")
@@ -132,7 +136,8 @@ def _path_of(
         names = state.names(part)
         if names.get(function.key).presence is not Presence.SET or whole.lower() in names.entries:
             return None
-        value, noun = state.value(part, function.key), f"the {NOUNS[part]} {quoted(function.key)}"
+        value = value_read(state, part, function.key, expression.visit, semantics)
+        noun = noun_of(value, part, function.key)
     else:
         return None
 
@@ -181,6 +186,11 @@ def _checked(
     level = visit.step.options.get("loggingLevel")
     is_quiet = level is not None and level.value.upper() in _QUIET_LEVELS
     is_certain = bad.outcome is Outcome.FAILS and state.is_certain(path.value) and not is_quiet
+    # A caller that is yet to be written can only send an object of a class that has the member.
+    stem = access.name[:1].upper() + access.name[1:]
+    members = (access.name, f"get{stem}", f"is{stem}")
+    if path.value.is_unseen and (access.is_index or _is_any_member(members, types)):
+        is_certain = False
     kind = "property" if access.arguments is None else "method"
     lacks = f"no {'index' if access.is_index else kind} {quoted(access.name)}"
     names = [] if access.is_index else member_names(bad.types, types)
@@ -193,6 +203,12 @@ def _checked(
         access.name,
     )
     return "unknown-member", finding
+
+
+def _is_any_member(names: tuple[str, ...], types: TypeSystem) -> bool:
+    usual = (JSON_VALUE, *map(JavaType, _USUAL_BODIES))
+    is_usual = not isinstance(follow_path(usual, f".{names[0]}", types), BadAccess)
+    return is_usual or any(map(types.semantics.facts_with_tests.names_in_code, names))
 
 
 def _advice(bad: BadAccess, names: list[str], types: TypeSystem) -> str | None:

@@ -175,3 +175,60 @@ def test_what_jackson_can_read(write, declaration):
         consumer="direct:b",
     )
     assert_marked(write({"A.java": declaration, "a.camel.yaml": routes}), RULES)
+
+
+def test_a_route_that_nothing_calls(write):
+    routes = project(
+        'log("${body.guests}") // error: unknown-member',
+        'log("${body.items}") // warning: unknown-member',
+        'log("${body.length} ${body.trim()}")',
+        'bean(Shop.class, "total") // warning: wrong-body-type',
+        "process(e -> { if (e.getIn().getBody(Order.class) != null) use(); })",
+    )
+    assert_marked(write(routes), RULES)
+
+
+def test_code_may_call_a_route_with_anything(write):
+    caller = "class Caller { ProducerTemplate template; }"
+    routes = project('log("${body.guests}")', classes={"Caller": caller})
+    assert_marked(write(routes), RULES)
+
+
+def test_what_code_takes_from_a_map(write):
+    fill = 'setBody(e -> Map.of("id", "a"))'
+    get = "e.getIn().getBody(Map.class).get"
+    routes = project(
+        f'{fill}.process(e -> use((String) {get}("id")))',
+        f'{fill}.process(e -> use((Integer) {get}("id"))) // error: wrong-body-type',
+        f'{fill}.process(e -> {get}("key").toString()) // warning: wrong-body-type',
+    )
+    assert_marked(write(routes), RULES)
+
+
+@pytest.mark.parametrize(
+    ("mode", "code", "mark"),
+    [
+        (
+            "off",
+            'process(e -> use((Integer) e.getIn().getHeader("id")))',
+            "error: wrong-value-type",
+        ),
+        ("off", 'process(e -> use((Long) e.getIn().getHeader("max")))', "error: wrong-value-type"),
+        ("off", 'process(e -> use((String) e.getIn().getHeader("max")))', ""),
+        ("off", 'log("${body.id}")', "error: unknown-member"),
+        ("off", 'setBody(e -> Map.of("a", 1))', "warning: garbled-body"),
+        ("json", 'setBody(e -> Map.of("a", 1))', ""),
+        ("json", 'log("${body.id}")', ""),
+        ("json", "unmarshal().json()", "warning: wrong-body-type"),
+        ("json", 'setBody(constant("{\\"a\\": 1}"))', "warning: garbled-body"),
+    ],
+)
+def test_rest(write, mode, code, mark):
+    source = f"""import java.util.*; import org.apache.camel.builder.RouteBuilder;
+        class Api extends RouteBuilder {{ public void configure() {{
+            restConfiguration().bindingMode(RestBindingMode.{mode});
+            // {mark}
+            rest().post("/{{id}}").type(Order.class).to("direct:a"); from("direct:a").{code};
+        }} }}
+        record Order(String id) {{}}"""
+    assert_marked(write({"Api.java": source}), RULES)
