@@ -36,7 +36,7 @@ def value_read(state: State, part: Part, name: str, visit: Visit, semantics: Sem
     is_request = request.presence is Presence.SET and request.is_from_component
     is_sent = entry.presence is Presence.UNKNOWN and state.headers.others is Others.SENDER
     is_plain = part is Part.HEADER and name.isalnum() and not name.startswith(("Camel", "JMS"))
-    if is_request and is_sent and is_plain and not state.is_called:
+    if is_request and is_sent and is_plain and not state.has_reply:
         return Value((STRING, _SEVERAL), request.value.cause, is_sent=True)
     return Value()
 

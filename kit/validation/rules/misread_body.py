@@ -83,7 +83,8 @@ def _uses(
 
     for verb in file.named(*REST_VERBS):
         mode, reply = binding_mode(verb, semantics), rest_reply(verb, file, semantics)
-        if reply and mode in ("off", "json"):
+        produces = (each.step.options.get("produces") for each in (verb, verb.parent) if each)
+        if reply and mode in ("off", "json") and all("json" in it.value for it in produces if it):
             yield verb, reply.body, _unbound_reply if mode == "off" else _marshalled_again
 
 
