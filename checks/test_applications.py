@@ -14,25 +14,7 @@ from kit.validation.runner import validate
 FOLDER = Path(__file__).resolve().parents[2] / "shared" / "cases" / "applications"
 CASES = {it.parent.name: json.loads(it.read_text()) for it in sorted(FOLDER.glob("*/expect.json"))}
 
-# These start, and kit finds their mistakes without following a message.
-WARNED_OF = (
-    "java-endchoice-instead-of-end",
-    "java-no-consumer-hidden-by-master-helper",
-    "java-route-builder-without-component",
-)
-
-FOUND_BY_FLOW = (
-    "java-header-never-set",
-    "java-http-proxy-without-bridge",
-    "java-rest-to-queue-waits-for-reply",
-    "java-stream-read-twice",
-    "yaml-kafka-header-renamed",
-    "yaml-mail-headers-not-used",
-)
-
-
-def stops_the_start(case):
-    return case["camel"] == "start" or (case["camel"], case["expect"]) == ("not run", "error")
+ERRORS, PASSES = ("error", "unread"), ("clean", "no-error")
 
 
 def cases(names):
@@ -68,12 +50,12 @@ def described(findings):
 
 
 def test_the_cases_are_there(shared):
-    assert sum(map(stops_the_start, CASES.values())) >= 20
-    assert set(WARNED_OF) <= set(CASES)
+    assert len(CASES) >= 80
+    assert {case["expect"] for case in CASES.values()} <= {*ERRORS, "warning", *PASSES}
 
 
-@cases(name for name, case in CASES.items() if stops_the_start(case))
-def test_a_mistake_that_stops_the_start_is_an_error(name, findings_of):
+@cases(name for name, case in CASES.items() if case["expect"] == "error")
+def test_a_mistake_that_fails_is_an_error(name, findings_of):
     findings = findings_of(name)
     assert Level.ERROR in levels_at_the_mistake(findings, CASES[name]), described(findings)
 
@@ -83,23 +65,15 @@ def test_the_mistake_in_a_groovy_builder_is_an_error(findings_of):
     assert [it.file for it in findings if it.level is Level.ERROR and it.file.endswith(".groovy")]
 
 
-@cases(WARNED_OF)
-def test_a_mistake_in_the_structure_is_at_least_a_warning(name, findings_of):
+@cases(name for name, case in CASES.items() if case["expect"] == "warning")
+def test_any_other_mistake_is_at_least_a_warning(name, findings_of):
     findings = findings_of(name)
     assert levels_at_the_mistake(findings, CASES[name]), described(findings)
 
 
-@cases(name for name in CASES if name.startswith("ok-"))
+@cases(name for name, case in CASES.items() if case["expect"] in PASSES)
 def test_an_application_that_works_passes(name, findings_of):
     findings = findings_of(name)
     assert Level.ERROR not in {each.level for each in findings}, described(findings)
     if CASES[name]["expect"] == "clean":
         assert not findings, described(findings)
-
-
-@cases(FOUND_BY_FLOW)
-def test_a_mistake_in_a_messages_headers_is_found(name, findings_of):
-    findings = findings_of(name)
-    assert CASES[name]["expect"] in levels_at_the_mistake(findings, CASES[name]), described(
-        findings
-    )

@@ -1,11 +1,14 @@
 """Real Camel fails what the tests call an error, and treats each mistake unlike its mended twin."""
 
 import json
+import os
 
 import pytest
 
+from checks.judge.applications.run import judge
 from checks.judge.applications.steps import experiment
-from tests.validation.pitfalls.case import IMPORTS
+from tests.validation.pitfalls.applications import APPLICATIONS
+from tests.validation.pitfalls.case import IMPORTS, version
 from tests.validation.pitfalls.cases import ARTIFACTS, CASES
 
 FAILED = ("start", "message")
@@ -18,7 +21,7 @@ def verdicts():
         for is_right in (False, True):
             # Each version gets its own copy of the case's classes.
             holder = f"Holder{number}{is_right}"
-            classes, code = (case.version(it, is_right) for it in (case.classes, case.code))
+            classes, code = (version(it, is_right) for it in (case.classes, case.code))
             shared.append(
                 f"public static class {holder} extends RouteBuilder {{ {classes}"
                 f" public void configure() throws Exception {{ {code} }} }}"
@@ -26,7 +29,7 @@ def verdicts():
             blocks.append(f"#### {name} {is_right} {json.dumps(case.trial)}")
             blocks.append(f"getContext().addRoutes(new {holder}());")
             for path, text in case.files.items():
-                files[case.version(path, is_right)] = case.version(text, is_right)
+                files[version(path, is_right)] = version(text, is_right)
     return experiment("\n".join((IMPORTS, *shared, *blocks)), ARTIFACTS, resources=files)
 
 
@@ -38,3 +41,22 @@ def test_camel_agrees(name, verdicts):
         assert wrong.outcome in FAILED, wrong.observed
     else:
         assert wrong.outcome in FAILED or wrong.observed != right.observed, wrong.observed
+
+
+def test_the_frameworks_agree(tmp_path):
+    """Each start takes seconds, so only `ALL_WIRINGS=1` tries every application and its twin."""
+    is_whole = "ALL_WIRINGS" in os.environ
+    names = APPLICATIONS if is_whole else ("no component", "made with new", "unused class")
+    runs = [(name, is_right) for name in names for is_right in (False, True)[: 1 + is_whole]]
+
+    trial = {"entry": "direct:in", "observe": "reply", "messages": [{"body": "x"}]}
+    folders = [tmp_path / f"application{number}" for number in range(len(runs))]
+    for folder, (name, is_right) in zip(folders, runs, strict=True):
+        files = APPLICATIONS[name].files(is_right) | {"expect.json": json.dumps({"trial": trial})}
+        for path, text in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_text(text)
+
+    outcomes = {run: each.outcome for run, each in zip(runs, judge(folders), strict=True)}
+    expected = {False: FAILED, True: ("started", "works")}
+    assert {run: it for run, it in outcomes.items() if it not in expected[run[1]]} == {}

@@ -5,17 +5,18 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from kit.routes.code_records import Use, ValueUse
+from kit.routes.code_records import ManagedClass, Use, ValueUse
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
 from kit.sources.source import Source, UnreadableError
+from kit.workspace.query_group import memoised
 from kit.workspace.stored_results import stored
 from kit.workspace.workspace import Workspace
 
 T = TypeVar("T")
 
 
-def read_java(
+def _read_java(
     source: Source,
     semantics: Semantics,
     kind: type[list[T]],
@@ -33,7 +34,7 @@ def read_java(
 def value_uses(file: BoundFile, semantics: Semantics, kind: Use) -> list[ValueUse]:
     if not file.file.is_compiled or not file.named("route", "onException"):
         return []
-    uses = read_java(file.file.source, semantics, list[ValueUse], _value_uses)
+    uses = _read_java(file.file.source, semantics, list[ValueUse], _value_uses)
     return [each for each in uses if each.kind is kind]
 
 
@@ -41,3 +42,32 @@ def _value_uses(source: Source, workspace: Workspace) -> list[ValueUse]:
     from kit.routes.java_dsl.value_uses import value_uses_in
 
     return value_uses_in(source, workspace)
+
+
+def managed_classes(source: Source, semantics: Semantics) -> list[ManagedClass]:
+    return _read_java(source, semantics, list[ManagedClass], _managed_classes)
+
+
+def _managed_classes(source: Source, workspace: Workspace) -> list[ManagedClass]:
+    from kit.routes.java_dsl.managed_classes import managed_classes
+
+    return managed_classes(source, workspace)
+
+
+@memoised
+def main_sources_with(semantics: Semantics, *words: str) -> tuple[Source, ...]:
+    """Returns the Java files in `src/main` that may have one of the words in their code."""
+    folder, wanted = semantics.application.root / "src/main", [it.encode() for it in words]
+    sources = (it for it in semantics.contents.sources if any(word in it.data for word in wanted))
+    in_main = (it for it in sources if it.path.suffix == ".java" and it.path.is_relative_to(folder))
+    return tuple(sorted(in_main, key=lambda each: each.path))
+
+
+@memoised
+def managed_class(semantics: Semantics, full_name: str) -> ManagedClass | None:
+    """Returns a class of the main sources. A nested class is written as `a.Outer$Inner`."""
+    simple = full_name.replace("$", ".").rpartition(".")[2]
+    words = (f"{kind} {simple}" for kind in ("class", "interface", "record"))
+    sources = main_sources_with(semantics, *words)
+    classes = (it for source in sources for it in managed_classes(source, semantics))
+    return next((each for each in classes if each.full_name == full_name), None)

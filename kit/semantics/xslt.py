@@ -201,3 +201,11 @@ def _cause(element: Element) -> str | None:
         return "<xsl:template> needs 'match' or 'name'"
 
     return next((error.message for path in _paths(element) if (error := xpath_error(path))), None)
+
+
+@query
+def target_namespace(workspace: Workspace, path: Path) -> str | None:
+    """Returns the namespace of the root of every document that an XML schema accepts."""
+    root = _root(workspace, path)
+    given = root.attributes.get("targetNamespace") if root and not root.find_all("import") else None
+    return given.value if given else None

@@ -15,6 +15,7 @@ from kit.routes.model import REST_VERBS, ParseError, ParseErrorKind
 from kit.sources.text import Text
 
 _SECTIONS = {"param", "responseMessage", "securityDefinitions"}
+_NEEDING_A_VERB = {"to", "type", "outType"}
 
 
 class _Chain:
@@ -61,6 +62,12 @@ class RestChain(_Chain):
         self.leave_open()
 
     def follow(self, call: Call, scope: Scope) -> None:
+        is_own = self._current.name == "rest" and not self._is_shared
+        if call.name in _NEEDING_A_VERB and is_own and not self._root.children:
+            message = f"{call.name}() applies to a verb, but no verb comes before it"
+            at, advice = scope.file.name(call), "call get() or post() first"
+            self._root.errors.append(ParseError(ParseErrorKind.REFUSED_CALL, at, message, advice))
+
         if call.name in _SECTIONS and not call.arguments:
             self._in_section = True
         elif call.name in ("endParam", "endResponseMessage", "end"):

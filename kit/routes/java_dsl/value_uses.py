@@ -9,8 +9,8 @@ from kit.routes.code_records import Use, ValueUse
 from kit.routes.java_dsl.project_classes import ProjectClasses
 from kit.routes.java_dsl.receivers import camel_type, is_builder
 from kit.routes.java_dsl.scopes import Scope
-from kit.routes.java_dsl.syntax import field, java_file, parts
-from kit.routes.java_dsl.values import text_of
+from kit.routes.java_dsl.syntax import BRANCHES, ancestors, field, java_file, parts
+from kit.routes.java_dsl.values import class_literal, items_of, origin, text_of
 from kit.sources.source import Source
 from kit.workspace.workspace import Workspace
 
@@ -31,6 +31,9 @@ _CHANGING = re.compile(
     rb"|(?:Instant|(?:Local|Zoned|Offset)(?:Date|Time|DateTime))\.now|incrementAndGet"
     rb"|getAndIncrement|nextInt)(?=\()|\bnew (?:java\.util\.)?Date(?=\(\))"
 )
+_LOOPS = ("for_statement", "enhanced_for_statement")
+_AROUND_LOOPS = {*_LOOPS, *BRANCHES, "lambda_expression", "class_body"}
+_COUNTING = re.compile(r"for\(int(\w+)=([0-9]{1,9});\1<(=?)[\w.]+;(?:\1\+\+|\+\+\1)\)")
 _DEFERRING = ("lambda_expression", "method_reference", "class_body", "block")
 
 
@@ -51,12 +54,25 @@ def _uses(top: Scope) -> Iterator[ValueUse]:
         for created in _arguments(call)[:1]:
             if created.type == "object_creation_expression":
                 yield from _plain_text(_arguments(created), "an exception's constructor", top)
+                if all(each.type.endswith("literal") for each in _arguments(created)):
+                    name = top.at(call).qualified(top.file.type_name(field(created, "type")))
+                    yield ValueUse(Use.THROWN, top.file.text(field(call, "name")), operand=name)
 
     for name in _SETTERS:
         for call in _calls_of(name, top):
             if _sets_data(call, top):
                 yield from _plain_text(_arguments(call)[-1:], f"a message's {name}", top)
     yield from _computed_once(top)
+    yield from _objects_of_steps(top)
+    yield from _repeated(top)
+    yield from _same_objects(top)
+
+
+def _same_objects(top: Scope) -> Iterator[ValueUse]:
+    for found in re.finditer(rb'[=!]=(?=\s*")|(?<=")\s*[=!]=', top.file.data):
+        sign = top.file.root.descendant_for_byte_range(found.end() - 2, found.end())
+        if sign and sign.type in ("==", "!="):
+            yield ValueUse(Use.SAME_OBJECT, top.file.text(sign))
 
 
 def _calls_of(name: str, top: Scope) -> Iterator[Node]:
@@ -86,6 +102,10 @@ def _uses_of_expression(call: Node, top: Scope) -> Iterator[ValueUse]:
             yield ValueUse(Use.IN_STRING, at)
         elif name in _ARGUMENT_USES and first and is_expression:
             yield ValueUse(_ARGUMENT_USES[name], text_of(first[0], top.at(outer)), name)
+        elif name in ("isNull", "isNotNull") and end == call and _arguments(call):
+            yield ValueUse(
+                Use.NULL_TEST, at, name, text_of(_arguments(call)[0], top.at(call)).value
+            )
         elif name in _TAKING_TEXT and is_expression:
             yield from _plain_text(first, name, top)
             if first and end == call and outer.parent and outer.parent.type == "argument_list":
@@ -136,3 +156,58 @@ def _computed_once(top: Scope) -> Iterator[ValueUse]:
                     yield ValueUse(Use.COMPUTED_ONCE, file.text(start, found[0].decode()), name)
                 break
             node = node.parent
+
+
+def _objects_of_steps(top: Scope) -> Iterator[ValueUse]:
+    file = top.file
+    for name in ("bean", "method", "process"):
+        for call in _calls_of(name, top):
+            arguments, scope = _arguments(call), top.at(call)
+            is_strategy = file.word(field(call, "object")) == "AggregationStrategies"
+            if not arguments or is_strategy or not is_builder(None, name, scope):
+                continue
+
+            method = text_of(arguments[1], scope).value if arguments[1:] else ""
+            method = "process" if name == "process" else method.partition("(")[0]
+            node, home = origin(arguments[0], scope)
+            if given := class_literal(arguments[0], scope):
+                yield ValueUse(Use.CLASS, file.text(arguments[0], given), name, method)
+            elif node.type == "object_creation_expression" and home.file is file:
+                created = home.qualified(file.type_name(field(node, "type")))
+                if _is_only_given_to_steps(node, top):
+                    yield ValueUse(Use.CREATED, file.text(node, created), name, method)
+
+
+def _is_only_given_to_steps(creation: Node, top: Scope) -> bool:
+    holder = creation.parent
+    if holder is None or holder.type != "variable_declarator":
+        return holder is not None and holder.type == "argument_list"
+    uses = top.file.occurrences(top.file.word(field(holder, "name")), top.node)
+    takers = (use.parent.parent for use in uses if use.parent and use.parent != holder)
+    return all(each and _name(each, top) in ("bean", "method", "process") for each in takers)
+
+
+def _repeated(top: Scope) -> Iterator[ValueUse]:
+    for name in ("routeId", "from"):
+        for call in _calls_of(name, top):
+            if [each.type for each in _arguments(call)] != ["string_literal"]:
+                continue
+            around = (it for it in ancestors(call, top.node)[::-1] if it.type in _AROUND_LOOPS)
+            loop, scope = next(around, None), top.at(call)
+            if loop is None or loop.type not in _LOOPS or not is_builder(None, name, scope):
+                continue
+            # The reader itself repeats the routes of a loop over known items.
+            if loop.type == "for_statement" or items_of(field(loop, "value"), scope) is None:
+                is_whole = not re.search(r"\b(?:break|return|continue)\b", top.file.word(loop))
+                at = text_of(_arguments(call)[0], scope)
+                if is_whole:
+                    yield ValueUse(Use.REPEATED, at, name, _rounds(loop, scope))
+
+
+def _rounds(loop: Node, scope: Scope) -> str:
+    head = scope.file.data[loop.start_byte : field(loop, "body").start_byte].decode()
+    found = _COUNTING.fullmatch("".join(head.split()))
+    limit = text_of(parts(field(loop, "condition"))[-1], scope).value if found else ""
+    if found is None or not re.fullmatch("[0-9]{1,9}", limit):
+        return ""
+    return str(int(limit) - int(found[2]) + len(found[3]))

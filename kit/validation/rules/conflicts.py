@@ -99,6 +99,7 @@ def _beyond_the_default_pool(
 ) -> Iterator[Finding]:
     """The size that is not given comes from the default profile, which has 10 to 20 threads."""
     is_above, is_below = _number(size, semantics) > 20, 0 < _number(most, semantics) < 10
+    is_above &= size is not None and size.value.isdigit()
     if (at := size if is_above else most if is_below else None) and not visit.step.is_open:
         facts = semantics.facts_for(at)
         if not facts.sets_option("threadpool") and not facts.uses_name("hreadPoolProfile"):

@@ -1,16 +1,21 @@
 """Rules about a body that a route computes, and that Camel then throws away."""
 
+import re
 from collections.abc import Iterator
 
+from kit.catalog_data.schemes import is_file_component
 from kit.routes.walk import Visit, is_set_to
+from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.model import Semantics
 from kit.semantics.results import is_code, reads_the_body, result_of
 from kit.semantics.step_order import later_steps, steps_within
 from kit.semantics.whole_application import BoundFile
+from kit.sources.text import COMPUTED
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, rule
+from kit.validation.rule import Finding, also, quoted, rule
 
+_NAMED_SETTERS = ("setHeader", "setProperty", "setVariable")
 _SETTERS = ("setBody", "transform")
 
 
@@ -20,7 +25,8 @@ def discarded_parts(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
 
     Without an aggregation strategy, `split` goes on with the original message, and `multicast`
     with the result of its last branch. What the steps of `aggregate` or `onCompletion` compute is
-    never the reply.
+    never the reply. Also reported are a text that a processor computes but doesn't set, a file that
+    each part of a `split` overwrites, and a default that a handler sets before it ends the route.
 
     ```yaml wrong
     - from:
@@ -67,6 +73,60 @@ def discarded_after_the_reply(file: BoundFile, semantics: Semantics) -> Iterator
             is_late = step.name == "onCompletion"
             advice = "set the mode BeforeConsumer" if is_late else "send it to an endpoint"
             yield _finding(block, result, f"{message}: it is not the reply", advice)
+
+
+@also("discarded-result")
+def default_after_the_end(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """A handler that only sets what the route's steps read is meant to let them go on."""
+    for handler in file.named("onException"):
+        layout = layout_of(file, semantics)
+        steps = [each for each in layout.steps(handler) if each.step.name != "log"]
+        names = [
+            each.step.options.get("name") for each in steps if each.step.name in _NAMED_SETTERS
+        ]
+        if not layout.child(handler, "handled") or handler.step.is_open or len(names) < len(steps):
+            continue
+
+        for name in filter(None, names):
+            read = re.compile(
+                rf"\$\{{(?:headers?|exchangeProperty|variable)\.{re.escape(name.value)}\}}"
+            )
+            own = {id(each) for each in steps_within(handler, layout)}
+            others = (it for it in file.expressions if it.visit.route and id(it.visit) not in own)
+            if reader := next((each for each in others if read.search(each.text.value)), None):
+                message = (
+                    f"handled ends the route, so its steps never read this {quoted(name.value)}"
+                )
+                related = ((reader.text, "the route reads it here"),)
+                yield Finding(name, message, "use continued", subject=name.value, related=related)
+                break
+
+
+@also("discarded-result", only=["process"])
+def text_that_is_not_set(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    if not visit.file.is_compiled:
+        return
+    from kit.routes.java_code.slips import dropped_text
+    from kit.semantics.java_types.code_effects import read_code
+
+    if at := read_code(dropped_text, visit.step.at, semantics):
+        message = f"{at.value}() returns a new text, which the processor doesn't set as the body"
+        related = ((visit.step.at, "the processor runs here"),)
+        yield Finding(at, message, "pass it to setBody()", subject=at.value, related=related)
+
+
+@also("discarded-result", when=is_file_component)
+def overwritten_file(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    name, block = endpoint.value_of("fileName"), endpoint.endpoint.visit.parent
+    if name is None or block is None or block.step.name not in ("split", "loop"):
+        return
+    is_constant = not any(mark in name.value for mark in ("$", COMPUTED))
+    is_plain = endpoint.endpoint.visit.step.name == "to" and not endpoint.partial
+    is_overruled = semantics.facts_for(name).uses_name("OVERRULE_FILE_NAME", "OverruleFileName")
+    if is_constant and is_plain and not endpoint.value_of("fileExist") and not is_overruled:
+        message = f"each message of the {block.step.name} overwrites {quoted(name.value)}"
+        related = ((block.step.at, "this makes several messages"),)
+        yield Finding(name, message, "fileExist=Append", subject=name.value, related=related)
 
 
 def _has_no_strategy(visit: Visit) -> bool:

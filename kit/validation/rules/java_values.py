@@ -104,3 +104,33 @@ def invalid_regex_in_code(file: BoundFile, semantics: Semantics) -> Iterator[Fin
     for use in value_uses(file, semantics, Use.REGEX):
         if COMPUTED not in use.at.value and (error := regex_error(use.at.value)):
             yield Finding(error.place_in(use.at), f"invalid regular expression: {error.message}")
+
+
+@rule("text-compared-by-identity", Level.WARNING)
+def text_compared_by_identity(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """The Java code of a route builder compares text with `==`, as Simple does.
+
+    In Java that compares objects, so text that comes from a message never equals the literal.
+
+    ```java wrong
+    import org.apache.camel.builder.RouteBuilder;
+
+    public class Routes extends RouteBuilder {
+        public void configure() {
+            from("direct:orders").filter(e -> e.getIn().getHeader("tier") == "gold").to("log:a");
+        }
+    }
+    ```
+    ```java right
+    import org.apache.camel.builder.RouteBuilder;
+
+    public class Routes extends RouteBuilder {
+        public void configure() {
+            from("direct:orders").filter(header("tier").isEqualTo("gold")).to("log:a");
+        }
+    }
+    ```
+    """
+    for use in value_uses(file, semantics, Use.SAME_OBJECT):
+        message = f"in Java, '{use.at.value}' compares objects, and not their text"
+        yield Finding(use.at, message, "use equals()")

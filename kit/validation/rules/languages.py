@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kit.catalog_data.schemes import is_file_component
+from kit.routes.code_records import Use
 from kit.routes.languages.java_regex import regex_error
 from kit.routes.languages.jsonpath import jsonpath_error
 from kit.routes.languages.xpath import xpath_error
@@ -11,10 +12,12 @@ from kit.routes.model import ParseError
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression, Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.java_sources import value_uses
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, file_settings, simple_of
 from kit.semantics.step_content import namespace_prefixes
+from kit.semantics.whole_application import BoundFile
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
@@ -114,7 +117,8 @@ def invalid_jsonpath(expression: Expression, semantics: Semantics) -> Iterator[F
 def misread_jsonpath(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     """An index follows a filter, or Camel's short form of a comparison is used outside a predicate.
 
-    Jayway applies the index to each match rather than to the list of matches.
+    Jayway applies the index to each match rather than to the list of matches. It throws for a
+    missing field, so a route that tests the result for null needs `suppressExceptions`.
 
     ```yaml wrong
     - from:
@@ -141,6 +145,34 @@ def misread_jsonpath(expression: Expression, semantics: Semantics) -> Iterator[F
     if comparison and parent and parent.step.name in _SETTERS:
         message = "JSONPath takes a bare comparison only as a predicate"
         yield Finding(text.part(*comparison.span(1)), message)
+
+
+@also("misread-jsonpath")
+def optional_field(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """A route that tests the result for null expects a path that may be missing."""
+    for visit in file.named("jsonpath"):
+        setter, path = visit.parent, visit.step.value
+        name = setter.step.options.get("name") if setter else None
+        if not (name and path and re.fullmatch(r"\$(?:\.\w+)+", path.value)):
+            continue
+        facts = semantics.facts_for(path)
+        is_suppressed = (
+            facts.sets_option("suppressExceptions") or facts.most_arguments("jsonpath") > 1
+        )
+        if is_suppressed or not visit.step.options.keys().isdisjoint(
+            ("suppressExceptions", "option")
+        ):
+            continue
+
+        tests = [
+            it.at for it in value_uses(file, semantics, Use.NULL_TEST) if it.operand == name.value
+        ]
+        tested = re.compile(rf"\.{re.escape(name.value)}\}} [=!]= null")
+        tests += (each.text for each in file.expressions if tested.search(each.text.value))
+        if tests:
+            message = "JSONPath throws if this field is missing, so the test for null never sees it"
+            related = ((tests[0], "the route tests for null here"),)
+            yield Finding(path, message, "suppressExceptions: true", related=related)
 
 
 @rule("simple-in-other-language", Level.WARNING, only=["constant", *_SCRIPTS])

@@ -32,7 +32,7 @@ _CONDITION = rf"\$\{{[^{{}}]*\}}(?: \S+ {_VALUE})?"
 _TERNARY = re.compile(rf"{_CONDITION} (\?) {_VALUE} : {_VALUE}")
 _ELVIS = re.compile(rf"\}} ?(\?:) ?{_VALUE}")
 _COMPARISON = re.compile(
-    rf"\$\{{[^{{}}]*\}} (?:([=!<>]=) {_VALUE}|([<>]) -?[0-9.]+)(?: &&| \|\||\Z)"
+    rf"\$\{{[^{{}}]*\}} ?(?:([=!<>]=) ?{_VALUE}|([<>]) ?-?[0-9.]+)(?: &&| \|\||\Z)"
 )
 _FOREIGN_FILTER = re.compile(r"\[\?\(|\.[?!^$]\[")
 _ENCLOSED = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|'[^']*'|"[^"]*"|\{.*\}""")
@@ -224,7 +224,10 @@ def _operator_as_text(expression: Expression, semantics: Semantics) -> Finding |
         return None
 
     found = _COMPARISON.match(text.value.rstrip())
-    if found and not parse_simple(text.value, semantics.catalog, predicate=True).errors:
+    is_whole = found and found.end() == len(text.value.rstrip())
+    if found and (
+        is_whole or not parse_simple(text.value, semantics.catalog, predicate=True).errors
+    ):
         group = found.lastindex or 0
         message = f"this is not a predicate, so '{found[group]}' is plain text"
         return Finding(text.part(*found.span(group)), message, "resultType: boolean")

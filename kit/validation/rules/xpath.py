@@ -74,7 +74,7 @@ def beyond_the_jdk(expression: Expression, semantics: Semantics) -> Iterator[Fin
 def stylesheet_beyond_the_jdk(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     from kit.semantics.xslt import later_xslt
 
-    name, path = endpoint.value_of("resourceUri"), _stylesheet(endpoint, semantics)
+    name, path = endpoint.value_of("resourceUri"), _resource(endpoint, semantics)
     found = path and later_xslt(semantics.application.workspace, path)
     if name and path and found and _lacks_saxon(semantics, semantics.in_tests(name)):
         message = f"{quoted(path.name)} has {found[0]}, but the JDK has only XSLT 1.0"
@@ -82,7 +82,7 @@ def stylesheet_beyond_the_jdk(endpoint: BoundEndpoint, semantics: Semantics) -> 
         yield Finding(name, message, "use xslt-saxon", level=level, subject=name.value)
 
 
-def _stylesheet(endpoint: BoundEndpoint, semantics: Semantics) -> Path | None:
+def _resource(endpoint: BoundEndpoint, semantics: Semantics) -> Path | None:
     name = endpoint.value_of("resourceUri")
     if name is None or semantics.is_snippet or endpoint.value_of("uriResolver"):
         return None
@@ -94,8 +94,8 @@ def misread_xpath(expression: Expression, semantics: Semantics) -> Iterator[Find
     """An XPath expression selects nothing, or gives elements where the route uses text.
 
     Positions start at 1, and text needs quotes. After a `split`, the root is the element that
-    was split off. A name without a prefix never matches an element that a stylesheet has put in a
-    namespace. Without a `resultType`, an element becomes text with its tags.
+    was split off. A name without a prefix never matches an element that a stylesheet or a schema
+    puts in a namespace. Without a `resultType`, an element keeps its tags.
 
     ```yaml wrong
     - from:
@@ -139,29 +139,39 @@ def _wrong_root(text: Text, code: str, visit: Visit, layout: Layout) -> Iterator
     owner = visit.parent
     while owner.parent and not (owner.model and "disabled" in owner.model.options):
         owner = owner.parent
-    earlier = (it for it in earlier_steps(owner, layout) if not leaves_the_body(it, layout))
-    source = next(earlier, None)
-    if source is None or (root := _root_after(source, visit, layout)) is None:
+    for source in earlier_steps(owner, layout):
+        if (root := _root_after(source, visit, layout)) or not leaves_the_body(source, layout):
+            break
+    else:
+        return
+    if root is None:
         return
 
-    at, related = text.part(*first.span(2)), ((source.step.at, "the body comes from here"),)
+    at, related = text.part(*first.span(2)), ((source.step.at, "this step shows what the root is"),)
     if root[0] and not first[1]:
         message = f"the root has the namespace {root[0]}, so {quoted(at.value)} needs a prefix"
         yield Finding(at, message, "declare the namespace", subject=at.value, related=related)
-    elif not first[1] and root[1] != at.value:
+    elif not first[1] and root[1] not in ("", at.value):
         message = f"the body's root is <{root[1]}>, so a path from /{at.value} selects nothing"
         yield Finding(at, message, f"start at /{root[1]}", subject=at.value, related=related)
 
 
 def _root_after(source: Visit, user: Visit, layout: Layout) -> tuple[str, str] | None:
-    """Returns the namespace and the name of the root that a stylesheet or a `split` gives."""
+    """Returns the namespace and the name of the root after `xslt`, `validator` or `split`."""
     semantics, endpoints = layout.semantics, layout.endpoints(source)
     if len(endpoints) == 1 and endpoints[0].scheme in ("xslt", "xslt-saxon"):
         from kit.semantics.xslt import written_root
 
-        path = _stylesheet(endpoints[0], semantics)
+        path = _resource(endpoints[0], semantics)
         is_body = source.step.name == "to" and "variableReceive" not in source.step.options
         return written_root(semantics.application.workspace, path) if path and is_body else None
+
+    if len(endpoints) == 1 and endpoints[0].scheme == "validator":
+        from kit.semantics.xslt import target_namespace
+
+        path = _resource(endpoints[0], semantics)
+        namespace = path and target_namespace(semantics.application.workspace, path)
+        return (namespace, "") if namespace and not endpoints[0].value_of("headerName") else None
 
     around: Visit | None = user
     while around and around is not source:

@@ -23,9 +23,10 @@ class Case(NamedTuple):
     files: dict = {}
     classes: str = ""
 
-    def version(self, text, is_right):
-        text = re.sub("«(.*?)¦(.*?)»", lambda edit: edit[2 if is_right else 1], text, flags=re.S)
-        return re.sub(r"\bIN\b", 'from("direct:in")', text)
+
+def version(text, is_right):
+    text = re.sub("«(.*?)¦(.*?)»", lambda edit: edit[2 if is_right else 1], text, flags=re.S)
+    return re.sub(r"\bIN\b", 'from("direct:in")', text)
 
 
 def error(rule, code, files={}, classes="", **trial):  # noqa: B006

@@ -57,4 +57,26 @@ CASES = {
         "invalid-value",
         IDLE + 'from("direct:a").to("http://localhost:1?okStatusCodeRange=«2xx¦200»");',
     ),
+    "no constructor for Camel": error(
+        "missing-constructor",
+        'IN.bean(Prices.class, "get");',
+        classes="public static class Prices { public Prices(«int a¦») {} public void get() {} }",
+    ),
+    "class that is not public": error(
+        "missing-constructor",
+        'IN.bean(Prices.class, "get");',
+        classes="«¦public» static class Prices { public void get() {} }",
+    ),
+    "exception without a message": error(
+        "missing-constructor",
+        'onException(Late.class).handled(true); IN.throwException(Late.class, "a");',
+        classes="public static class Late extends Exception { public Late(«¦String a») {} }",
+    ),
+    "unassigned processor": error(
+        "null-field", "IN.process(audit);", classes="private Processor audit«¦ = e -> {}»;"
+    ),
+    "one id in a loop": error(
+        "duplicate-id",
+        IDLE + 'for (int i = 0; i < 2; i++) from("direct:" + i).routeId("a"«¦ + i»).log("a");',
+    ),
 }

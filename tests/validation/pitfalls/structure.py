@@ -1,9 +1,15 @@
 """Handlers and blocks that silently do something other than meant."""
 
-from tests.validation.pitfalls.case import warning
+from tests.validation.pitfalls.case import error, warning
 
 PARTS = 'AggregationStrategies.string("/")'
 THROW = 'IN.throwException(new IOException("a"));'
+CALLED = (
+    'from("direct:called")«¦.errorHandler(noErrorHandler())».throwException(new IOException("a"));'
+)
+HANDLED = 'onException(IOException.class).handled(true).setBody(constant("handled"))'
+CAUGHT = '.setBody(constant("caught")).end();'
+GATHER = 'sum.getIn().setBody(sum.getIn().getBody() + "+" + part.getIn().getBody());'
 
 
 def says(word):
@@ -42,5 +48,69 @@ CASES = {
         "unhandled-reply",
         "onException(Exception.class).handled(«false¦true»)"
         f'.setHeader(Exchange.HTTP_RESPONSE_CODE, constant(400)).to("log:a");{THROW}',
+    ),
+    "catch of another class": warning(
+        "missed-exception",
+        'IN.doTry().process(e -> { if (e.getIn().getBody() != null) throw new IOException("a"); })'
+        f".doCatch(«IllegalStateException¦IOException».class){CAUGHT}",
+    ),
+    "handler of another class": warning(
+        "missed-exception",
+        "onException(«IllegalArgumentException¦org.apache.camel.ValidationException».class)"
+        ".handled(true); IN.validate(body().isNull());",
+    ),
+    "unchecked catch of Jackson": warning(
+        "missed-exception",
+        f"IN.doTry().unmarshal().json().endDoTry().doCatch(«RuntimeException¦IOException».class){CAUGHT}",
+    ),
+    "handled in the called route": warning(
+        "missed-exception",
+        f'{HANDLED}; IN.doTry().to("direct:called").doCatch(Exception.class){CAUGHT}{CALLED}',
+    ),
+    "handler of the caller": warning(
+        "missed-exception", f'IN.{HANDLED}.end().to("direct:called");{CALLED}'
+    ),
+    "wider catch first": warning(
+        "unreachable-step",
+        'IN.doTry().throwException(new IOException("a"))«.doCatch(Exception.class).log("a")¦»'
+        f".doCatch(IOException.class){CAUGHT}",
+    ),
+    "two handlers of one class": warning(
+        "unreachable-step", f"{HANDLED};«onException(IOException.class).handled(true);¦»{THROW}"
+    ),
+    "exception in a handler": error(
+        "cleared-exception",
+        "onException(Exception.class).handled(true).process(e -> e.getIn().setBody("
+        f"e.«getException(¦getProperty(Exchange.EXCEPTION_CAUGHT»).toString()));{THROW}",
+    ),
+    "default in a handler": warning(
+        "discarded-result",
+        'onException(IOException.class).«handled¦continued»(true).setHeader("zone", constant("a"));'
+        'IN.process(e -> { throw new IOException("a"); }).setBody(simple("${header.zone}"));',
+    ),
+    "no case for the first": error(
+        "null-old-exchange",
+        f"IN.split(body(), (sum, part) -> {{ «¦if (sum == null) return part;» {GATHER}"
+        ' return sum; }).log("a");',
+    ),
+    "null for the first": error(
+        "null-old-exchange",
+        'IN.aggregate(constant(1), (sum, part) -> «sum¦part»).completionSize(1).log("a");',
+    ),
+    "gathered and dropped": warning(
+        "discarded-result",
+        f"IN.split(body(), (sum, part) -> {{ if (sum == null) return part; {GATHER}"
+        ' return «part¦sum»; }).log("a");',
+        body="a,b",
+    ),
+    "text that is not set": warning(
+        "discarded-result",
+        "IN.process(e -> «¦e.getIn().setBody(»e.getIn().getBody(String.class).toUpperCase()«¦)»);",
+    ),
+    "one file for all parts": warning(
+        "discarded-result",
+        'IN.split(body()).to("file:target/«wrong¦right»?fileName=all«¦&fileExist=Append»").end()'
+        '.pollEnrich("file:target/«wrong¦right»?noop=true", 2000).convertBodyTo(String.class);',
+        body="a,b",
     ),
 }

@@ -10,6 +10,10 @@ database.setURL("jdbc:h2:mem:");
 bindToRegistry("database", database);
 """
 ORDER = '<order type="gold"><id>7</id><line sku="a"/><line sku="b"/></order>'
+SCHEMA = (
+    '<schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="urn:a">'
+    '<element name="a"/></schema>'
+)
 ONE = {"a": "1"}
 
 
@@ -108,17 +112,17 @@ CASES = {
     "invalid regex in code": error("invalid-regex", 'IN.filter(body().regex("«¦.»*a")).log("a");'),
     "wildcard in a name": warning(
         "misread-pattern",
-        'IN.removeHeader«¦s»("a*").setBody(e -> e.getIn().getHeader("a"));',
+        'IN.removeHeader«¦s»("a*").setBody(e -> e.getIn().getHeaders().size());',
         headers=ONE,
     ),
     "list of headers": warning(
         "misread-pattern",
-        'IN.removeHeaders("a«,¦|»b").setBody(e -> e.getIn().getHeader("a"));',
+        'IN.removeHeaders("a«,¦|»b").setBody(e -> e.getIn().getHeaders().size());',
         headers=ONE,
     ),
     "kept header": warning(
         "misread-pattern",
-        'IN.removeHeaders("b«", "¦|»a").setBody(e -> e.getIn().getHeader("a"));',
+        'IN.removeHeaders("b«", "¦|»a").setBody(e -> e.getIn().getHeaders().size());',
         headers=ONE,
     ),
     "extension with a dot": picked("misread-pattern", "?includeExt=«.¦»csv"),
@@ -179,5 +183,20 @@ CASES = {
     ),
     "undeclared prefix": stylesheet(
         error, "invalid-stylesheet", "f", '<b«¦ xmlns:o="urn:o"»><xsl:value-of select="o:id"/></b>'
+    ),
+    "comparison as a value": warning(
+        "misread-simple",
+        'IN.setBody(simple(«"${body}>1"¦"${body} > 1", Boolean.class»));',
+        body="2",
+    ),
+    "identity of text": warning(
+        "text-compared-by-identity",
+        f'IN.filter(e -> e.getIn().getBody()« == "x"¦.equals("x")»){YES}',
+    ),
+    "namespace of a schema": warning(
+        "misread-xpath",
+        f'IN.to("validator:a.xsd").filter(xpath("/«a¦*[local-name()=\'a\']»")){YES}',
+        {"a.xsd": SCHEMA},
+        body='<a xmlns="urn:a"/>',
     ),
 }

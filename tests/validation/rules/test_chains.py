@@ -126,3 +126,17 @@ def test_indentation(write, code):
 def test_end_choice_follows_the_bound_version(write, version, mark):
     folder = write({"Routes.java": builder(NESTED % mark)})
     assert_marked(folder, ["misleading-indentation"], version)
+
+
+def test_a_rest_option_needs_a_verb_before_it(write):
+    code = """
+        import org.apache.camel.builder.RouteBuilder;
+
+        public class Routes extends RouteBuilder {
+            public void configure() {
+                rest("/a").type(String.class).post().to("log:a"); // error: refused-call
+                rest("/b").post().type(String.class).to("log:b");
+            }
+        }
+    """
+    assert_marked(write({"Routes.java": code}), ["refused-call"])

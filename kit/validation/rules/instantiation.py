@@ -1,0 +1,122 @@
+"""Rules about the classes that Camel must create or read, and about routes made in a loop."""
+
+from collections.abc import Iterator
+
+from kit.project.binding import Runtime
+from kit.routes.code_records import ManagedClass, Use
+from kit.routes.walk import Visit
+from kit.semantics.absence import runs_by_itself
+from kit.semantics.container import INJECTING, WITHOUT_EFFECT
+from kit.semantics.java_sources import main_sources_with, managed_class, managed_classes, value_uses
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import BoundFile
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, quoted
+
+_BINDY_RECORDS = {"Csv": "CsvRecord", "Fixed": "FixedLengthRecord", "KeyValue": "Message"}
+
+
+@also("missing-constructor")
+def class_without_object(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    # Spring fills the parameters of a constructor itself.
+    if semantics.runtime is Runtime.SPRING_BOOT or semantics.application.build is None:
+        return
+
+    for use in value_uses(file, semantics, Use.CLASS):
+        declared = None if semantics.in_tests(use.at) else managed_class(semantics, use.at.value)
+        cause = declared and _why_not_created(declared)
+        if declared is None or not cause or _may_be_registered(declared, semantics):
+            continue
+        from kit.class_path.model import Access
+        from kit.semantics.classes import source_hierarchy
+
+        target = source_hierarchy(semantics, declared.full_name, False)
+        methods = [it for it in target.methods if use.operand in ("", it.name)]
+        is_static = any(Access.STATIC in each.access for each in methods)
+        if methods and not is_static and runs_by_itself(semantics) and not semantics.modules():
+            name = declared.name.value
+            message = f"no bean has the type {name}, and Camel can't create one, because {cause}"
+            related = ((declared.name, "the class"),)
+            advice = "give the step an object"
+            yield Finding(use.at, message, advice, subject=name, related=related)
+
+
+def _why_not_created(declared: ManagedClass) -> str | None:
+    keywords = declared.keywords
+    if "interface" in keywords or "abstract" in keywords:
+        return "it is an interface" if "interface" in keywords else "it is abstract"
+    if declared.constructors and (True, 0) not in declared.constructors:
+        return "it has no public constructor without parameters"
+    if "public" not in keywords:
+        return "the class is not public"
+    is_inner = "nested" in keywords and "static" not in keywords and not declared.constructors
+    return "it is a nested class that is not static" if is_inner else None
+
+
+def _may_be_registered(declared: ManagedClass, semantics: Semantics) -> bool:
+    """Whether an annotation, the project's code or a setting may make an object of the class."""
+    name = declared.name.value
+    if declared.annotations.keys() - WITHOUT_EFFECT or semantics.facts.has_subclass(name):
+        return True
+    if declared.inner_annotations - WITHOUT_EFFECT - INJECTING or semantics.facts.has_text(name):
+        return True
+    if "interface" in declared.keywords and semantics.facts.calls("bind"):
+        return True
+    sources = main_sources_with(semantics, name)
+    classes = (it for source in sources for it in managed_classes(source, semantics))
+    is_lambda = "interface" in declared.keywords
+    return any(
+        name in each.created
+        or (is_lambda and not each.inner_annotations.isdisjoint(("BindToRegistry", "Produces")))
+        for each in classes
+    )
+
+
+@also("missing-constructor", only=["throwException"])
+def exception_without_text(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    given = visit.step.options.get("exceptionType")
+    if given is None or "message" not in visit.step.options:
+        return
+    declared = None if semantics.in_tests(given) else managed_class(semantics, given.value)
+    if declared is None or declared.annotations.keys() - WITHOUT_EFFECT:
+        return
+
+    if len(declared.types) > 1 and (True, 1) not in declared.constructors:
+        name = declared.name.value
+        message = f"{name} has no public constructor for a message, so Camel can't throw it"
+        yield Finding(given, message, subject=name, related=((declared.name, "the class"),))
+
+
+@also("wrong-bean-type", only=["bindy"])
+def class_without_record(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    given, kind = visit.step.options.get("classType"), visit.step.options.get("type")
+    wanted = _BINDY_RECORDS.get(kind.value) if kind else None
+    declared = managed_class(semantics, given.value) if given and wanted else None
+    if given is None or declared is None or len(declared.types) > 1:
+        return
+
+    if wanted not in declared.annotations and declared.inner_annotations.isdisjoint(
+        ("Link", "OneToMany")
+    ):
+        message = f"Bindy needs @{wanted} on {declared.name.value}"
+        yield Finding(given, message, subject=given.value, related=((declared.name, "the class"),))
+
+
+@also("duplicate-id")
+def id_in_a_loop(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    return _in_a_loop(file, semantics, "routeId", "gives each of its routes the id")
+
+
+@also("duplicate-consumer")
+def consumer_in_a_loop(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    findings = _in_a_loop(file, semantics, "from", "makes each of its routes consume from")
+    return (it for it in findings if it.at.value.startswith("direct:") and "{{" not in it.at.value)
+
+
+def _in_a_loop(file: BoundFile, semantics: Semantics, call: str, effect: str) -> Iterator[Finding]:
+    for use in value_uses(file, semantics, Use.REPEATED):
+        rounds = int(use.operand) if use.operand else None
+        if use.taker == call and (rounds is None or rounds > 1):
+            level = None if rounds and not semantics.in_tests(use.at) else Level.WARNING
+            message = f"the loop {effect} {quoted(use.at.value)}"
+            yield Finding(use.at, message, level=level, subject=use.at.value)

@@ -1,0 +1,73 @@
+"""Rules about the code of aggregation strategies."""
+
+from collections.abc import Iterator
+
+from kit.routes.effects import Strategy
+from kit.routes.walk import Visit
+from kit.semantics.model import Semantics
+from kit.validation.report import Level
+from kit.validation.rule import Finding, also, rule
+
+# `enrich` and `pollEnrich` give their strategy the original message, and never null.
+_GATHERING = ("aggregate", "split", "multicast", "recipientList")
+
+
+def _strategy(visit: Visit, semantics: Semantics) -> Strategy | None:
+    if "aggregationStrategy" not in visit.step.options:
+        return None
+    from kit.semantics.java_types.code_effects import strategy_of  # It loads the Java parser.
+
+    return strategy_of(visit, semantics)
+
+
+@rule("null-old-exchange", Level.ERROR, only=_GATHERING)
+def null_old_exchange(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    """An aggregation strategy has no case for the first message, whose old exchange is null.
+
+    ```java wrong
+    import org.apache.camel.builder.RouteBuilder;
+
+    public class Routes extends RouteBuilder {
+        public void configure() {
+            from("direct:lines").split(body(), (sum, part) -> {
+                sum.getMessage().setBody(sum.getMessage().getBody() + "+");
+                return sum;
+            }).to("log:line");
+        }
+    }
+    ```
+    ```java right
+    import org.apache.camel.builder.RouteBuilder;
+
+    public class Routes extends RouteBuilder {
+        public void configure() {
+            from("direct:lines").split(body(), (sum, part) -> {
+                if (sum == null) return part;
+                sum.getMessage().setBody(sum.getMessage().getBody() + "+");
+                return sum;
+            }).to("log:line");
+        }
+    }
+    ```
+    """
+    strategy, step = _strategy(visit, semantics), visit.step
+    advice = "return the new exchange if the old one is null"
+    related = ((step.at, f"this {step.name} uses the strategy"),)
+    if strategy and strategy.null_use:
+        message = "the old exchange is null for the first message, so this fails"
+        yield Finding(strategy.null_use, message, advice, related=related)
+    elif strategy and strategy.returns_null_first:
+        # `split` and the others then go on with the original message.
+        level = None if step.name == "aggregate" else Level.WARNING
+        message = "the strategy returns null for the first message, so it gathers nothing"
+        yield Finding(strategy.returns_null_first, message, advice, level=level, related=related)
+
+
+@also("discarded-result", only=_GATHERING)
+def gathered_and_dropped(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    strategy = _strategy(visit, semantics)
+    later = strategy.later if strategy else None
+    if strategy and later and strategy.old_reads and not (later.keeps_old or later.writes):
+        message = "the strategy returns the new exchange unchanged, and drops what it has gathered"
+        related = ((visit.step.at, f"this {visit.step.name} uses the strategy"),)
+        yield Finding(strategy.old_reads[0].at, message, "return the old exchange", related=related)
