@@ -44,8 +44,8 @@ class _NotFoundError(UnavailableError):
     """The server doesn't have the file."""
 
 
-class _ForbiddenError(UnavailableError):
-    """The server answered with HTTP 403."""
+class _ForbiddenError(TemporaryError):
+    """The server answered with HTTP 403, which doesn't say that it lacks the file."""
 
 
 class _UnreachableError(TemporaryError):
@@ -223,10 +223,10 @@ class Downloader:
         if status in (404, 410):
             raise _NotFoundError(integrity.NOT_FOUND)
         if status in (401, 403):
-            kind = _ForbiddenError if status == 403 else UnavailableError
+            kind = _ForbiddenError if status == 403 else TemporaryError
             raise kind(f"HTTP {status}: {self._about_login()}")
         if status == 407:
-            raise UnavailableError("HTTP 407: check the <proxy> in settings.xml")
+            raise TemporaryError("HTTP 407: check the <proxy> in settings.xml")
         if status in (408, 429) or status >= 500:
             seconds = asked_seconds(response.headers)
             self._limit.pause(seconds or 0)

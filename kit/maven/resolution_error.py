@@ -24,7 +24,9 @@ def resolution_error(
     is_temporary = any(isinstance(failure, TemporaryError) for _, failure in failures)
 
     remedies = []
-    if is_temporary:
+    if any(re.match("HTTP 40[137]", cause) for cause in places):
+        remedies.append("correct the login")
+    elif is_temporary:
         remedies.append("try again later")
     elif NOT_ASKED in places:
         remedies.append(f"allow the network ({why_offline})")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kit.errors import UsageError
 from kit.maven.repositories import Repositories
-from kit.project.application import Application, ProjectFile
+from kit.project.application import Application, FileKind, ProjectFile
 from kit.project.binding import BindingRequest
 from kit.project.config import CONFIG_FILE, DEFAULT_BASELINE, nearest_config
 from kit.project.disk_names import as_listed
@@ -17,7 +17,7 @@ from kit.project.layout import (
     existing,
     is_build_file,
     is_in_tests,
-    kind_of,
+    kind_in_folder,
     root_of,
 )
 from kit.project.resolver import bound_application
@@ -93,13 +93,17 @@ def _touched_by(path: Path, workspace: Workspace) -> Iterator[tuple[Root, Iterab
         yield from _touched_by_folder(str(path), workspace)
     elif is_build_file(path.name):
         yield root_of(path.parent, workspace), ()
-    elif file_kind := kind_of(path.name):
+    elif file_kind := _kind_at(path, workspace):
         if kind is not EntryKind.FILE:
             raise UsageError(f"{str(path)!r} is not a regular file")
         root = root_of(path.parent, workspace)
         file = ProjectFile(path, file_kind, is_in_tests(str(path.parent), root))
         # The application's listing has a link that leaves the repository as an unread path.
         yield root, () if any(path == each.path for each in listing_of(root).unread) else [file]
+
+
+def _kind_at(path: Path, workspace: Workspace) -> FileKind | None:
+    return kind_in_folder(path.name, str(path.parent), root_of(path.parent, workspace).workspace)
 
 
 def _touched_by_folder(

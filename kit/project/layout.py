@@ -153,6 +153,15 @@ def kind_of(name: str) -> FileKind | None:
     return kind
 
 
+def kind_in_folder(name: str, folder: str, workspace: Workspace) -> FileKind | None:
+    """Adds JavaScript to `kind_of`, but only in the places where Camel would load it."""
+    if not name.endswith(".js"):
+        return kind_of(name)
+    beside = (it for it in workspace.names_in(folder) if ".camel." in it or it == MARKERS[0])
+    is_loaded = os.path.basename(folder) == "camel" or any(beside)
+    return FileKind.OTHER_JVM if is_loaded else None
+
+
 def is_in_tests(folder: str, root: Root) -> bool:
     """Returns whether a folder is in a test source set, or in Camel JBang's `test` folder."""
     names = folder[len(root.folder) :].strip(os.sep).split(os.sep)

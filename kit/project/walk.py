@@ -8,7 +8,16 @@ from pathlib import Path
 from kit.project.application import ProjectFile, UnreadPath
 from kit.project.git_index import is_tracked
 from kit.project.ignore_rules import IgnoreRules, is_ignored, parse_rules
-from kit.project.layout import Claim, Root, claim_of, is_in_tests, kind_of, root_of, starts_another
+from kit.project.layout import (
+    Claim,
+    Root,
+    claim_of,
+    is_in_tests,
+    kind_in_folder,
+    kind_of,
+    root_of,
+    starts_another,
+)
 from kit.record import Record
 from kit.sources.source import UnreadableError
 from kit.workspace.workspace import LEAVES_THE_REPOSITORY, EntryKind, Workspace, query
@@ -96,7 +105,9 @@ class _Walk:
                 counts = not is_excluded or self._counts_anyway(path)
                 if counts and (not is_link or self._follows(path)):
                     yield path, _EVERYTHING if is_excluded else rules, is_link
-            elif actual is EntryKind.FILE and (kind := kind_of(name)):
+            elif actual is EntryKind.FILE and (
+                kind := kind_in_folder(name, folder, self._workspace)
+            ):
                 is_excluded = is_ignored(rules, path, name, is_folder=False)
                 if name.startswith(("._", ".#")) or (is_excluded and not self._counts_anyway(path)):
                     continue

@@ -194,6 +194,14 @@ def embeds_routes(source: Source) -> bool:
     return any(re.search(signs, block[2]) for block in blocks)
 
 
+def has_routes_in_string(source: Source) -> bool:
+    """Returns whether Java code that uses Camel has the text of a route file in a string."""
+    if b"org.apache.camel." not in source.data or not re.search(rb"<from\s|from:", source.data):
+        return False
+    strings = "\n".join(re.findall(_CODE_COMMENT, source.text)).replace("\\n", "\n")
+    return any(re.search(each, strings.replace('\\"', '"')) for each in _ROUTES.values())
+
+
 def may_be_camel_java(data: bytes) -> bool:
     """Returns False if the code can't hold a route, an endpoint or a bean."""
     if b"org.apache.camel" in data or may_build_routes(data):

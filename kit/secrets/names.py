@@ -81,6 +81,7 @@ _IN_MAP = rf"""[:=]\s*+({_STRING})|{_STRING}"""
 _VALUE_KEY = r"(?:value|constant|simple|expression|default(?:Value)?)\b"
 _ARGUMENTS = rf'\s*+\(((?:[^()"]{{0,80}}+\(){{0,3}}+(?:[^()"]{{0,80}}+(?="){_STRING})++)'
 _NEXT_ARGUMENT = rf'"?\s*+(?:,|\)\s*+\.)\s*+(?:[\w.]{{1,80}}+\(\s*+){{0,3}}+({_STRINGS})'
+_ROUTE_NAME = r'\b(?:routeId\("|(?:from|to|toD|wireTap)\("(?:direct|seda):)$'
 _NEXT_KEY = (
     rf"""["']?(?:\s++[\w:]++="[^"]{{0,80}}+"){{0,3}}?"""
     rf"(?:(?:>[^<]{{0,200}}+|\s*+)<{_VALUE_KEY}[^<>]{{0,80}}+>"
@@ -175,7 +176,12 @@ def _values_of(text: str, start: int, end: int) -> Iterable[Span]:
         pattern = _ARGUMENTS if following == "(" else r"[ \t]++(\S++)[ \t]*+(?m:$)"
         return [match.span(1)] if (match := re.compile(pattern).match(text, end)) else []
     is_java_name = following == '"' or text[start:end].isupper()
-    if is_java_name and (match := re.compile(_NEXT_ARGUMENT).match(text, end)):
+    is_route_name = text.startswith('")', end) and re.search(_ROUTE_NAME, lead)
+    if (
+        is_java_name
+        and not is_route_name
+        and (match := re.compile(_NEXT_ARGUMENT).match(text, end))
+    ):
         return [match.span(1)]
     if lead.rstrip(" \"'").endswith((":", "=")) and (key := re.compile(_NEXT_KEY).match(text, end)):
         return _under_next_key(text, key)

@@ -1,8 +1,10 @@
 """What the name of a missing bean shows: whose it can be, and which bean was meant."""
 
+import re
 from typing import TYPE_CHECKING
 
 from kit.semantics.model import Semantics
+from kit.sources.text import Text
 from kit.spellings import words_of
 from kit.workspace.query_group import memoised
 
@@ -35,6 +37,13 @@ _LIBRARY_KINDS = """
     bridge builder client driver encoder endpoint executor factory indicator manager mapper model
     operations properties registry scheduler sender store template
 """
+
+# These Java calls and annotations declare no bean under the name that they are given.
+_REFERRING = re.compile(
+    r"(?:.*\.)?(?:bean|method|process|policy|transacted|(?:un)?marshal|errorHandler|onPrepare"
+    r"|aggregationStrategy|\w*[eE]xecutorService|\w+Repository|\w+Ref|getBean|lookupByName\w*"
+    r"|BeanInject|DependsOn|routeId|id|log|build|threadName)"
+)
 
 
 def is_library_name(name: str) -> bool:
@@ -88,3 +97,23 @@ def _is_plain(declared: "JavaClass") -> bool:
 def _are_understood(annotations: "tuple[Annotation, ...]") -> bool:
     names = {each.type.rpartition(".")[2] for each in annotations}
     return all(it in _UNDERSTOOD.split() or it.startswith("ConditionalOn") for it in names)
+
+
+def is_used_by_name(name: str, semantics: Semantics) -> bool:
+    """Whether a URI or a call in the main sources refers to a bean by this name."""
+    facts = semantics.facts
+    is_in_uri = facts.has_text(f"#{name}", f"bean:{name}", f"jdbc:{name}", f"ref:{name}")
+    return is_in_uri or any(
+        at.value == name and _REFERRING.fullmatch(call) for at, call in facts.placed_literals(name)
+    )
+
+
+def may_be_bound_by_code(name: Text, semantics: Semantics) -> bool:
+    """Whether code binds the name, or passes it to a method that may."""
+    facts = semantics.facts_for(name)
+    if any(facts.calls(each, name.value) for each in ("bind", "Named", "Identifier")):
+        return True
+    if facts.count_literals(name.value) < 2:
+        return False  # The only literal may be this reference.
+    calls = (call for at, call in facts.placed_literals(name.value) if at.value == name.value)
+    return not all(map(_REFERRING.fullmatch, calls))

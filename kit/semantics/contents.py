@@ -16,7 +16,13 @@ from kit.project.properties import read_properties
 from kit.record import Record
 from kit.routes.model import Dsl, ParseError, ParseErrorKind, RouteFile
 from kit.routes.reading import read_java, read_routes
-from kit.routes.recognition import embeds_routes, is_citrus_test, may_be_camels, shows_routes
+from kit.routes.recognition import (
+    embeds_routes,
+    has_routes_in_string,
+    is_citrus_test,
+    may_be_camels,
+    shows_routes,
+)
 from kit.sources.source import Source, TooLargeError, UnreadableError
 from kit.sources.text import Text
 from kit.workspace.stored_results import NewResults, StoredResults, stored, stored_results
@@ -140,6 +146,8 @@ def parse_source(
         return _unreadable(source, kind, UnreadableError(described(error)))
 
     reason = _why_unread(file) if file else _why_passed_over(source, kind)
+    if kind is FileKind.JAVA and not reason and has_routes_in_string(source):
+        reason = "kit doesn't read the routes in XML or YAML that its strings hold"
     unread = (UnreadPath(source.path, reason),) if reason else ()
     return Contents((source,), (file,) if file else (), properties, unread=unread)
 
@@ -181,7 +189,9 @@ def _why_passed_over(source: Source, kind: FileKind) -> str | None:
     if not shows_routes(source, kind):
         return None
     if kind is FileKind.OTHER_JVM and source.path.suffix not in TRANSLATED_SUFFIXES:
-        return "kit doesn't read routes in Kotlin scripts, in Scala or in a similar language"
+        return (
+            "kit doesn't read routes in Kotlin scripts, Scala, JavaScript or in a similar language"
+        )
     return "it seems to hold routes, but not in a form that kit reads"
 
 

@@ -21,7 +21,8 @@ _DUMMY = (
     r"(?:my|the|a|some|your)?(?:pass(?:word|phrase)?|pwd|(?:api|access|secret|client)?"
     r"(?:key|token|secret))|true|false|null|none|empty|unused|na|tbd|foo|bar|test|demo|guest"
     # What the usual containers for development come with.
-    r"|artemis|postgres|mysql|mariadb|ollama|minioadmin|passw0rd"
+    r"|artemis|postgres|mysql|mariadb|ollama|minioadmin|passw0rd|(?:my)?root|admin"
+    r"|(?:admin|pass(?:word)?|test)?123(?:45?6?)?"
     r"|(.)\1*|(?:your|insert|enter|replace|put|add|set)\w*(?:here|me|this|key|token|secret|password)"
     r"|\w*(?:change(?:me|it|this)|replace(?:me|with)|placeholder|dummy|example|fake|todo|xxxx"
     r"|redacted|notneeded|notused|notset|notreal)\w*"

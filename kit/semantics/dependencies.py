@@ -92,7 +92,8 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
             continue  # Camel K works out the dependencies of such a file.
         is_only_for_tests = artifact in for_tests and not need.in_tests
         absence = _absence(each, need.in_tests, build, tree)
-        if is_only_for_tests and build.tool is BuildTool.MAVEN and need.artifacts == (artifact,):
+        is_cut_off = is_only_for_tests and need.artifacts == (artifact,)
+        if is_cut_off and build.tool is BuildTool.MAVEN and is_launched(build, tree):
             absence = Absence.PROVEN  # A direct dependency's scope outranks that of any other path.
         if absence:
             reported.add(artifact)
@@ -266,7 +267,8 @@ def stray_dependencies(build: Build, tree: Classpath, versions: list[str]) -> li
     # What a stray dependency brings in goes with it.
     direct = [each for each in strays.values() if each in build.dependencies]
     explained = {each.version for each in direct}
-    return [*direct, *(each for each in strays.values() if each.version not in explained)]
+    brought = {(it.line, it.version): it for it in reversed(strays.values())}
+    return [*direct, *(each for each in brought.values() if each.version not in explained)]
 
 
 def place_in_build(dependency: Dependency, build_file: Source) -> Text:

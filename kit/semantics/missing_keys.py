@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kit.near_names import OwnNames, extended_names, misspelt_name
+from kit.near_names import OwnNames, extended_names, misspelt_name, reworded_names
 from kit.project.binding import Runtime
-from kit.secrets.names import is_secret_name
 from kit.semantics.absence import runs_by_itself
 from kit.semantics.facts import Facts
 from kit.semantics.libraries import dependent_modules
 from kit.semantics.model import Semantics
-from kit.semantics.property_sources import has_outside_source
+from kit.semantics.property_sources import has_outside_source, is_deployment_setting
 from kit.sources.text import Text
 from kit.spellings import folded, words_of
 from kit.workspace.query_group import memoised
@@ -118,12 +117,21 @@ def meant_key(semantics: Semantics, key: str) -> str | None:
         if is_garbled or (is_respelt and not may_be_defined_outside(semantics)):
             return meant
 
-    similar = [meant] if meant else []
-    if not is_secret_name(key):
-        group = key.partition(".")[0]
-        similar += (each for each in extended_names(key, known) if each.startswith(f"{group}."))
-    unused = next((each for each in similar if _is_unused(each, semantics)), None)
-    return unused if unused and is_only_missing_key(semantics, key) else None
+    if meant and _is_unused(meant, semantics) and is_only_missing_key(semantics, key):
+        return meant
+    if is_deployment_setting(key) or not is_only_missing_key(semantics, key):
+        return None
+
+    # Two keys that only share their first part may have nothing to do with each other.
+    first, _, rest = key.partition(".")
+    group = [
+        each
+        for each in known
+        if each.startswith(f"{first}.") and semantics.properties.effective(each, None)
+        if not set(words_of(each.removeprefix(first))).isdisjoint(words_of(rest))
+    ]
+    unused = (each for each in reworded_names(key, group) if _is_unused(each, semantics))
+    return next(unused, None) or meant or next(iter(extended_names(key, group)), None)
 
 
 def defined_keys(semantics: Semantics) -> OwnNames:

@@ -56,13 +56,18 @@ def has_outside_source(semantics: Semantics) -> bool:
     )
 
 
+def is_deployment_setting(key: str) -> bool:
+    """Returns whether the key is a secret or an address, which deployments commonly supply."""
+    return is_secret_name(key) or bool(_ADDRESS.search(key))
+
+
 @memoised
 def may_come_from_deployment(semantics: Semantics, key: str) -> bool:
     """Returns False only for a plain setting whose neighbours are in the main properties.
 
     Most applications get their secrets, addresses and whole groups of keys from outside.
     """
-    if has_outside_source(semantics) or is_secret_name(key) or _ADDRESS.search(key):
+    if has_outside_source(semantics) or is_deployment_setting(key):
         return True
     group, properties = key.rpartition(".")[0], semantics.properties
     neighbours = (name for name in properties.names if name.rpartition(".")[0] == group)

@@ -34,6 +34,8 @@ class Clash(NamedTuple):
 def clashes(groups: Mapping[K, list[Claim]], semantics: Semantics) -> Iterator[tuple[K, Clash]]:
     """Yields each later claim of a group with the earlier one that it conflicts with.
 
+    If they are in two files, it also yields the pair the other way round, as either may be new.
+
     A claim also conflicts with itself if two builders run it, as those with one base class do.
     """
     if not any(len(same) > 1 or same[0][1].file.builders for same in groups.values()):
@@ -46,6 +48,7 @@ def clashes(groups: Mapping[K, list[Claim]], semantics: Semantics) -> Iterator[t
 
 
 def _clashes_among(claims: list[Claim], runs: BuilderRuns, semantics: Semantics) -> Iterator[Clash]:
+    reported: set[int] = set()
     for index, (text, visit) in enumerate(claims):
         if not index and not visit.file.builders:
             continue
@@ -53,7 +56,11 @@ def _clashes_among(claims: list[Claim], runs: BuilderRuns, semantics: Semantics)
         for earlier, other in claims[max(0, index - _MAX_COMPARED) : index]:
             if runs.are_together(visit, other):
                 are_variants = semantics.once(RouteLoading).seem_variants(visit, other)
-                yield Clash(text, visit, earlier, Level.WARNING if are_variants else None)
+                level = Level.WARNING if are_variants else None
+                yield Clash(text, visit, earlier, level)
+                if earlier.source is not text.source and id(other) not in reported:
+                    yield Clash(earlier, other, text, level)
+                reported.update((id(visit), id(other)))
                 break
         else:
             if runs.is_shared(visit) and len(builders := runs.loaded_by(visit)) > 1:

@@ -60,11 +60,11 @@ def run_rules(semantics: Semantics) -> list[Finding]:
 
 
 def _softened(finding: Finding, whole: WholeApplication, semantics: Semantics) -> Finding:
-    """Turns an error into a warning if Camel may never get its file as it is written."""
+    """Makes an error unverified if Camel may never get its file as it is written."""
     file = whole.by_path.get(str(finding.at.source.path)) if finding.level is Level.ERROR else None
     if file and (reason := why_not_loaded_as_written(file.file, semantics)):
         message = f"{finding.message}; this is not certain, because {reason}"
-        return replace(finding, message=message, level=Level.WARNING)
+        return replace(finding, message=message, level=Level.UNVERIFIED)
     return finding
 
 

@@ -39,6 +39,7 @@ def unknown_name(kind: Kind, name: Text, semantics: Semantics) -> Finding:
         is_near = finding.suggestion and (meant or finding.suggestion.lower() not in name.value)
         is_near = is_near or finding.suggestion in own
         is_unknowable = ":" in supplier and not (is_near or semantics.jars().is_complete)
+        is_unknowable = is_unknowable or (not meant and semantics.in_tests(name))
         level = Level.UNVERIFIED if is_unknowable else Level.WARNING
         return replace(finding, message=message, level=level, replacement=None)
     return finding

@@ -32,12 +32,12 @@ def route(uri):
 @pytest.mark.parametrize(
     ("files", "is_temporary"),
     [
-        *(({PATH: status}, True) for status in (202, 204, 408, 429, 500, 502, 503)),
+        *(({PATH: status}, True) for status in (202, 204, 401, 403, 407, 408, 429, 500, 503)),
         ({PATH: PATH}, True),
         ({PATH: POM[:30]}, True),
         ({PATH: POM, f"{PATH}.sha1": sha1(b"other")}, True),
         ({PATH: POM, f"{PATH}.sha1": 500}, True),
-        *(({PATH: status}, False) for status in (401, 403, 404, 410)),
+        *(({PATH: status}, False) for status in (404, 410)),
     ],
 )
 def test_which_answers_may_pass(mirror, serve, files, is_temporary):

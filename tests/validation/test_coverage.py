@@ -176,3 +176,42 @@ def test_a_rule_that_fails_is_no_pass_and_hides_nothing(write, monkeypatch, faul
 
     coverage = report_of(folder, paths=["b.yaml"]).coverage
     assert [(it.check, it.blocking) for it in coverage.skipped_checks] == [("wrong-side", True)]
+
+
+SCRIPT = "from('timer:tick').to('log:a');"
+XML_IN_STRING = 'class A { String routes = "<route><from uri=\\"timer:a\\"/></route>"; }'
+NEW_ROUTE = 'class A { void a() { context.add(new RouteDefinition("timer:a")); } }'
+USES_CAMEL = "import org.apache.camel.model.*;\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_unread"),
+    [
+        ("tick.js", SCRIPT, True),
+        ("tick.js", "import { from } from 'rxjs'; from([1]).pipe(log);", False),
+        ("web/tick.js", SCRIPT, False),
+        ("A.java", USES_CAMEL + XML_IN_STRING, True),
+        ("A.java", USES_CAMEL + '// <from uri="timer:a"/>\nclass A {}', False),
+        ("A.java", USES_CAMEL + NEW_ROUTE, True),
+    ],
+)
+def test_routes_in_a_form_that_is_not_read_are_not_silent(write, name, text, is_unread):
+    folder = write({"a.camel.yaml": steps("- log: a"), name: text})
+    for paths in (["."], [name]) if is_unread else (["."],):
+        unread = report_of(folder, paths=paths).coverage.unread_files
+        assert [each.file for each in unread if each.blocking] == [name] * is_unread
+
+
+def test_a_route_on_a_new_definition_is_read(write):
+    code = 'class A { void a() { c.add(new RouteDefinition().from("timer:a?perod=1").log("a")); } }'
+    report = report_of(write({"A.java": USES_CAMEL + code}))
+    assert [each.rule for each in report.findings] == ["unknown-option"]
+    assert report.coverage.is_complete
+
+
+def test_a_clash_is_reported_in_each_of_its_files(write):
+    route = steps("- log: a", consumer="direct:orders")
+    folder = write({"a.camel.yaml": route, "b.camel.yaml": route})
+    for name in ("a.camel.yaml", "b.camel.yaml"):
+        findings = report_of(folder, paths=[name]).findings
+        assert [(each.file, each.rule) for each in findings] == [(name, "duplicate-consumer")]

@@ -80,6 +80,8 @@ class Chains:
             root = self._add("route", first, scope) if first.name in ROUTES else self.top
             return RouteChain(root, self._words), calls
 
+        if receiver and first.name in ROUTES and _is_new_route(receiver, scope):
+            return RouteChain(self._add("route", first, scope), self._words), calls
         if first.name == "builder" and scope.file.word(receiver) == "TemplatedRouteBuilder":
             named = replace(first, arguments=first.arguments[1:])
             return self._declare("templatedRoute", named, scope), calls[1:]
@@ -96,6 +98,11 @@ class Chains:
         if returned == "RestDefinition":
             return self._unknown_rest(first, scope), calls[1:]
         return None, calls
+
+    def note_creation(self, creation: Node, scope: Scope) -> None:
+        """`new RouteDefinition(uri)` starts a route in a form that is not read."""
+        if parts(field(creation, "arguments")) and _creates_route(creation, scope):
+            self.unread = self.unread or scope.file.text(creation)
 
     def pipeline(self, call: Call, scope: Scope) -> Chain:
         """Returns a chain for steps that belong to a route which is not known."""
@@ -145,6 +152,15 @@ def is_value_used(expression: Node, file: JavaFile) -> bool:
     if holder.type == "method_declaration":
         return file.source.path.suffix == ".groovy" and field(holder, "type").type != "void_type"
     return holder.type in ("lambda_expression", "switch_rule")
+
+
+def _is_new_route(receiver: Node, scope: Scope) -> bool:
+    return receiver.type == "object_creation_expression" and _creates_route(receiver, scope)
+
+
+def _creates_route(creation: Node, scope: Scope) -> bool:
+    name = scope.file.type_name(field(creation, "type"))
+    return name.rpartition(".")[2] == "RouteDefinition" and scope.file.names_camel
 
 
 def _is_own_overload(call: Call, scope: Scope) -> bool:

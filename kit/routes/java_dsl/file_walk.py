@@ -183,6 +183,8 @@ class Walk:
             if value.type == "method_invocation":
                 return self._read_chain(value, scope, target)
             self._keep_alias(target, value, scope)
+        elif kind == "object_creation_expression" and self.chains.has_definitions:
+            self.chains.note_creation(node, scope)
         elif kind == "method_declaration":
             return self._body_of(scope)
         return node.named_children

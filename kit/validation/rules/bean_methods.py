@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kit.near_names import certain_name
+from kit.routes.model import STRATEGY_TYPE
 from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.java_classes import MADE_OTHERWISE, class_name
@@ -16,6 +17,8 @@ from kit.semantics.java_types.bean_calls import (
 )
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
+from kit.sources.text import Text
+from kit.spellings import words_of
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, nearest, quoted, rule
 
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
     from kit.class_path.hierarchy import Hierarchy
 
 _SIMPLE_CALL = re.compile(r"([\w-]+)(?:\.|::|\?method=)(\w+)(?:$|[(.&])")
+_BUILDER = re.compile(r"org\.apache\.camel\.[\w.]*Route(?:Configuration)?Builder")
+_FRAMEWORKS = ("org.apache.camel.", "org.springframework.", "jakarta.", "io.quarkus.")
 _SPRING_FACTORY = "org.springframework.beans.factory.FactoryBean"
 
 
@@ -32,8 +37,8 @@ def unknown_bean_method(visit: Visit, semantics: Semantics) -> Iterator[Finding]
 
     The class may be in the sources, in another module or in a library that the build has
     downloaded. Inherited methods count, and so do those of records and of Lombok. If a subclass
-    could add the method, this is at most a warning. If an interface is unknown, only a likely typo
-    is reported. If a superclass is unknown, the class is not checked.
+    could add the method, this is at most a warning. If a supertype is unknown, and is not a route
+    builder or a framework's interface, only a likely typo or another class's method is reported.
 
     ```java file=Auditor.java
     public class Auditor {
@@ -53,6 +58,21 @@ def unknown_bean_method(visit: Visit, semantics: Semantics) -> Iterator[Finding]
 @also("unknown-bean-method", only=["bean", "class"])
 def unknown_method_of_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     return _unknown_method(call_of_endpoint(endpoint, semantics), semantics)
+
+
+@also("unknown-bean-method", when=lambda model: "aggregationStrategyMethodName" in model.options)
+def unknown_method_of_strategy(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    options = visit.step.options
+    method, bean = options.get("aggregationStrategyMethodName"), options.get("aggregationStrategy")
+    if method and (at := options.get(STRATEGY_TYPE)):
+        yield from _unknown_method(BeanCall(at.value, at, method, True), semantics)
+    elif method and bean and (call := call_on_bean(bean, method, semantics)):
+        from kit.semantics.classes import source_hierarchy
+
+        # Camel ignores the method's name if the bean is a strategy itself.
+        types = source_hierarchy(semantics, call.class_name, semantics.in_tests(bean))
+        if types.is_complete and not any("AggregationStrategy" in each for each in types.names):
+            yield from _unknown_method(call, semantics)
 
 
 @also("unknown-bean-method", only=SIMPLE_LANGUAGES)
@@ -107,9 +127,8 @@ def _unknown_method(call: BeanCall | None, semantics: Semantics) -> Iterator[Fin
     # Spring registers what a FactoryBean makes.
     if _SPRING_FACTORY in target.names or _has_method(target, name.value):
         return
-    # An unknown interface can add default methods, but hardly one that looks like a typing error.
-    is_typo = target.has_all_superclasses and certain_name(name.value, _callable(target))
-    if not (target.lacks_only_jdk_interfaces or is_typo):
+    is_known = _is_known_enough(target, name.value)
+    if not (is_known or target.lacks_only_jdk_interfaces or _is_astray(target, name, semantics)):
         return
 
     # Camel first seeks a bean of the type, and a profile or a test can bind a subclass.
@@ -128,7 +147,7 @@ def _unknown_method(call: BeanCall | None, semantics: Semantics) -> Iterator[Fin
     if is_open and may_be_added:
         return
 
-    is_certain = target.is_complete and not (may_be_added or has_unseen_subclass)
+    is_certain = is_known and not (may_be_added or has_unseen_subclass)
     level = None if is_certain else Level.WARNING
     if any(each.name == name.value for each in target.methods):
         message = f"Camel can't call the private method {quoted(name.value)} of {own.name}"
@@ -137,6 +156,31 @@ def _unknown_method(call: BeanCall | None, semantics: Semantics) -> Iterator[Fin
         message = f"{own.name} has no method {quoted(name.value)}"
         suggestion = nearest(name.value, _callable(target))
         yield Finding(name, message, suggestion, level=level, subject=name.value)
+
+
+def _is_known_enough(target: "Hierarchy", name: str) -> bool:
+    """Whether none of the supertypes that were not found can have the method that a route calls.
+
+    A class must implement all methods of a framework's interface, except a few defaults.
+    """
+    if target.is_complete or not target.classes or target.classes[0].is_abstract:
+        return target.is_complete
+    superclasses = {each.superclass for each in target.classes}
+    return all(
+        _BUILDER.fullmatch(each) and not name.startswith("get")
+        if each in superclasses
+        else each.startswith(_FRAMEWORKS)
+        for each in target.missing
+    )
+
+
+def _is_astray(target: "Hierarchy", name: Text, semantics: Semantics) -> bool:
+    """Whether the name is a typo, or evidently belongs to another of the application's classes."""
+    if target.classes and certain_name(name.value, _callable(target)):
+        return target.has_all_superclasses or not target.classes[0].is_abstract
+    is_concrete = target.classes and not target.classes[0].is_abstract
+    is_specific = len(words_of(name.value)) > 2 and not name.value.startswith("get")
+    return bool(is_concrete and is_specific and semantics.facts_for(name).count_methods(name.value))
 
 
 def _has_method(target: "Hierarchy", name: str) -> bool:

@@ -8,7 +8,13 @@ from kit.near_names import OwnNames, certain_name, extended_names, misspelt_name
 from kit.project.binding import Runtime
 from kit.routes.walk import Expression
 from kit.semantics.absence import doubt, is_ruled_out, other_supplier
-from kit.semantics.bean_names import is_library_kind, is_library_name, namesake_class
+from kit.semantics.bean_names import (
+    is_library_kind,
+    is_library_name,
+    is_used_by_name,
+    may_be_bound_by_code,
+    namesake_class,
+)
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.facts import Facts
 from kit.semantics.libraries import Chance, Wanted
@@ -45,13 +51,6 @@ _NAMING_ANNOTATIONS = {
     Runtime.SPRING_BOOT: "@Component",
     Runtime.QUARKUS: "@Singleton @Named",
 }
-
-# These Java calls and annotations declare no bean under the name that they are given.
-_REFERRING = re.compile(
-    r"(?:.*\.)?(?:bean|method|process|policy|transacted|(?:un)?marshal|errorHandler|onPrepare"
-    r"|aggregationStrategy|\w*[eE]xecutorService|\w+Repository|\w+Ref|getBean|lookupByName\w*"
-    r"|BeanInject|DependsOn|routeId|id|log|build|threadName)"
-)
 
 
 def _can_name_bean(option: Option) -> bool:
@@ -130,7 +129,7 @@ def _undefined(
     name = at.value
     if semantics.is_snippet or not name.replace("-", "").replace("_", "").isalnum():
         return
-    if _is_declared(at, semantics) or _is_named_in_code(at, semantics):
+    if _is_declared(at, semantics) or may_be_bound_by_code(at, semantics):
         return
     supplier = other_supplier(semantics, Wanted.BEAN, name, at)
     if supplier and supplier.is_found:
@@ -228,7 +227,7 @@ def _meant_bean(semantics: Semantics, name: str) -> str | None:
 
     for each in extended_names(name, known):
         is_same_kind = words_of(each)[-1] in (words_of(name)[-1], "impl", "bean")
-        if is_same_kind and not (_is_used_by_name(each, semantics) or _may_wrap(each, name, facts)):
+        if is_same_kind and not (is_used_by_name(each, semantics) or _may_wrap(each, name, facts)):
             return each
     return None
 
@@ -243,27 +242,8 @@ def _may_wrap(own: str, name: str, facts: Facts) -> bool:
     return not any(f".{each}".endswith(f".{capitalised}") for each in types)
 
 
-def _is_used_by_name(name: str, semantics: Semantics) -> bool:
-    facts = semantics.facts
-    is_in_uri = facts.has_text(f"#{name}", f"bean:{name}", f"jdbc:{name}", f"ref:{name}")
-    return is_in_uri or any(
-        at.value == name and _REFERRING.fullmatch(call) for at, call in facts.placed_literals(name)
-    )
-
-
 def _comparable_names(semantics: Semantics) -> OwnNames:
     return OwnNames(_declared_names(semantics))
-
-
-def _is_named_in_code(name: Text, semantics: Semantics) -> bool:
-    """Whether code binds the name, or passes it to a method that may."""
-    facts = semantics.facts_for(name)
-    if any(facts.calls(each, name.value) for each in ("bind", "Named", "Identifier")):
-        return True
-    if facts.count_literals(name.value) < 2:
-        return False  # The only literal may be this reference.
-    calls = (call for at, call in facts.placed_literals(name.value) if at.value == name.value)
-    return not all(map(_REFERRING.fullmatch, calls))
 
 
 @memoised

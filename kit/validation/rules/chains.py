@@ -137,7 +137,8 @@ def unused_handler(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
               handled: {constant: true}
     ```
     """
-    if semantics.is_snippet:
+    # A test often hands its builder to code that adds the routes.
+    if semantics.is_snippet or file.file.source.path in semantics.properties.tests:
         return
     for at, holder in idle_handlers(file.file, semantics):
         message = f"{at.value} covers only the routes of its own {holder}, which has none"

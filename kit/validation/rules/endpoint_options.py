@@ -1,5 +1,6 @@
 """Rules about an endpoint's options that are missing, repeated, deprecated or without effect."""
 
+import re
 from collections.abc import Iterator
 
 from kit.catalog_data.entries import Entry, Option
@@ -54,6 +55,8 @@ def wrong_side_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
     component, role = endpoint.component, endpoint.endpoint.role
     if component is None or component.consumer_only or component.producer_only:
         return
+    if re.fullmatch(r"\{\{[^{}]*\}\}", endpoint.endpoint.uri.value):
+        return  # A property that holds a whole URI often serves both sides.
 
     for setting in endpoint.settings:
         if setting.option.kind != "path" and is_for_other_side(setting.option, role):
@@ -143,6 +146,9 @@ def missing_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fi
     for option in required_options(component):
         if option.name in given or (option.kind == "path" and endpoint.uri.path.value):
             continue
+        is_sending_file = component.name == "file" and endpoint.endpoint.role is Role.PRODUCER
+        if is_sending_file and "fileName" in given and not endpoint.endpoint.parameters:
+            continue  # The name of the file can be a whole path.
         misspelt_names = (each.name.value for each in endpoint.unknown)
         if any(option.name in near_names(name, endpoint.options) for name in misspelt_names):
             continue  # `unknown-option` reports the misspelt name.

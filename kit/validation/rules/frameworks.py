@@ -16,6 +16,7 @@ from kit.semantics.libraries import Wanted
 from kit.semantics.links import name_in_memory
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, whole_application
+from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
 
@@ -38,7 +39,8 @@ def unregistered_builder(file: BoundFile, semantics: Semantics) -> Iterator[Find
     bean in a scanned package, Quarkus a public builder or a CDI bean, and Camel Main a builder in
     its base package. Before Camel 4.14, Quarkus also removes an `@Identifier` bean that nothing
     injects. A class that the project's code creates or names is not reported. It is an error if a
-    route that is loaded sends to a `direct:` consumer that only the missing builder has.
+    route that is loaded sends to a `direct:` consumer that only the missing builder has, or if a
+    step calls the missing bean.
 
     ```xml file=pom.xml
     <project>
@@ -130,7 +132,20 @@ def unregistered_bean(file: BoundFile, semantics: Semantics) -> Iterator[Finding
         for name in [at.value] if at.value in names else names:
             if is_named_by_route(semantics, name):
                 message = f"a route names the bean {quoted(name)}, but {cause}"
-                yield Finding(at, message, remedy, subject=name)
+                level = Level.ERROR if _is_needed(name, at, semantics) else None
+                yield Finding(at, message, remedy, level=level, subject=name)
+
+
+def _is_needed(name: str, at: Text, semantics: Semantics) -> bool:
+    """Whether a step calls the bean, and no other declaration or library gives the name."""
+    beans = (bean for file in semantics.contents.files for bean in file.beans)
+    if sum(bean.name.value == name for bean in beans) > 1:
+        return False
+    steps = semantics.once(whole_application).named("process", "bean", "method")
+    called = (each.step.options.get("ref") for each in steps if not each.disabled)
+    is_called = any(it and it.value == name and not semantics.in_tests(it) for it in called)
+    supplier = other_supplier(semantics, Wanted.BEAN, name, at) if is_called else None
+    return is_called and is_ruled_out(supplier, is_own=True, is_near_miss=True)
 
 
 @rule("ignored-annotation", Level.WARNING)

@@ -78,7 +78,17 @@ def unknown_option(entry: BoundProperty, semantics: Semantics) -> Iterator[Findi
         finding = misspelt(name, message, entry.options, Level.UNVERIFIED)
     else:
         finding = _in_same_style(misspelt(name, message, entry.options))
+        if _may_be_starters_own(owner, semantics) and not finding.replacement:
+            message += ", unless its starter adds it"
+            finding = replace(finding, message=message, level=Level.UNVERIFIED)
     yield from _as_runtime_takes_it(finding, entry, semantics)
+
+
+def _may_be_starters_own(owner: Entry, semantics: Semantics) -> bool:
+    """Starters of their own bind these groups, and only their jars list all of the keys."""
+    is_starters = owner.name.startswith(("camel.metrics", "camel.cluster.", "camel.opentelemetry"))
+    on_spring = semantics.runtime is Runtime.SPRING_BOOT
+    return is_starters and on_spring and not semantics.jars().is_complete
 
 
 def _is_known_to_jars(

@@ -43,8 +43,8 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
     in capitals, which are meant to come from the environment, are not reported.
 
     It is an error if the key misspells one of yours. It is also an error if it is the only key
-    that is missing, and a key that nothing uses has nearly its name. If the application takes keys
-    from its deployment, a key that is like no other is unverified.
+    that is missing, it is no secret or address, and one of your keys has nearly its name. If the
+    application takes keys from its deployment, a key that is like no other is unverified.
 
     ```properties
     orders.topic = orders

@@ -155,7 +155,8 @@ def unlisted_value(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     ```
     """
     option, value = setting.option, setting.value.value
-    if not value or "${" in value or value.startswith("#"):
+    # `region=region` shows where the user is to fill a value in.
+    if value in ("", option.name) or "${" in value or value.startswith("#"):
         return
     if value_type(option, setting.place) in (ValueType.ENUM, ValueType.OBJECT):
         return

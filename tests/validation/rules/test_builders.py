@@ -89,7 +89,7 @@ def test_builders_in_one_file_are_checked_apart(write):
 def test_base_class_is_part_of_its_subclass(write):
     route = 'from("timer:%s").routeId("same").log("a");'
     files = {
-        "Base.java": builder(route % "a", "Base", before="abstract"),
+        "Base.java": builder(f"{route % 'a'} // error: duplicate-id", "Base", before="abstract"),
         "Calls.java": builder(
             f"super.configure();\n{route % 'b'} // error: duplicate-id", "Calls", "Base"
         ),

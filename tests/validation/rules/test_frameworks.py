@@ -417,7 +417,7 @@ spec:
 @pytest.mark.parametrize(
     ("code", "level"),
     [
-        ('ResourceHelper.fromString(name + ".kamelet.yaml", completed(text))', "warning"),
+        ('ResourceHelper.fromString(name + ".kamelet.yaml", completed(text))', "unverified"),
         ('name.endsWith(".kamelet.yaml")', "error"),
     ],
 )
@@ -428,7 +428,7 @@ def test_a_kamelet_that_code_loads_from_text(write, code, level):
 
 @pytest.mark.parametrize(
     ("namespace", "level"),
-    [("", "warning"), (' xmlns="http://camel.apache.org/schema/spring"', "error")],
+    [("", "unverified"), (' xmlns="http://camel.apache.org/schema/spring"', "error")],
 )
 def test_a_context_without_a_namespace(write, namespace, level):
     route = f'<from uri="timer:a?perod=1"/> <!-- {level}: unknown-option --> <to uri="log:a"/>'

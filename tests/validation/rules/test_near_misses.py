@@ -151,3 +151,39 @@ def test_names_are_compared_by_their_words():
     known = ["order-audit-service", "orderService", "mailService", "orderService2", "a"]
     assert reworded_names("ORDER_SERVICE", known) == [known[1], known[0], known[2]]
     assert extended_names("auditService", known) == [known[0]]
+
+
+@pytest.mark.parametrize(("steps", "expected"), [('.process("far")', "error"), ("", None)])
+def test_a_bean_outside_the_scanned_packages_is_an_error_if_it_is_called(
+    steps, expected, level, write
+):
+    write({"src/main/java/other/Far.java": "package other;\n@Component class Far {}"})
+    assert level(steps, PRIVATE) == expected
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ('bean(this, "finish")', "error"),
+        ('bean(this, "getContext")', None),
+        ('bean(Listener.class, "finish")', "error"),
+        ('bean(Heir.class, "finish")', None),
+        ('bean(Heir.class, "stat")', "warning"),
+        ('bean(Heir.class, "clearFailedOrders")', "warning"),
+        ('split(body(), AggregationStrategies.bean(Listener.class, "join"))', "error"),
+        ('multicast(AggregationStrategies.bean(Listener.class, "clearFailedOrders"))', None),
+        ('multicast().aggregationStrategy("own").aggregationStrategyMethodName("join")', "error"),
+    ],
+)
+def test_a_method_is_checked_as_far_as_the_supertypes_allow(step, expected, write):
+    imports = "import org.apache.camel.builder.RouteBuilder;\n"
+    route = f'void configure() {{ from("timer:a").{step}.log("a"); }}'
+    classes = {
+        "Routes": f"{imports}class Routes extends RouteBuilder {{ {route} }}",
+        "Listener": "class Listener implements jakarta.A { void clearFailedOrders() {} }",
+        "Heir": "class Heir extends com.lib.Base { void start() {} }",
+        "Own": '@Named("own") class Own {}',
+    }
+    findings = report_of(write({f"{name}.java": code for name, code in classes.items()})).findings
+    levels = [each.level.value for each in findings if each.rule == "unknown-bean-method"]
+    assert levels == ([expected] if expected else [])

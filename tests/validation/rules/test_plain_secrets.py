@@ -89,3 +89,11 @@ def test_a_jaas_entry_is_named_by_its_option(write):
     folder = write({"application.properties": f"camel.component.kafka.sasl-jaas-config={jaas}"})
     [finding] = report_of(folder).findings
     assert finding.message.startswith("'camel.component.kafka.sasl-jaas-config' is a secret")
+
+
+def test_a_route_that_is_named_for_tokens_masks_nothing_after_it(write):
+    chain = 'from("direct:newToken")\n.setHeader("access_token", constant("k7Qp2vLx"));'
+    code = f"class A extends RouteBuilder {{ void configure() {{ {chain} }} }}"
+    [finding] = report_of(write({"A.java": code})).findings
+    assert finding.message.startswith("'access_token' is")
+    assert "k7Qp2vLx" not in finding.excerpt.text

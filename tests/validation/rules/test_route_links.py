@@ -18,16 +18,18 @@ def test_clashes_across_files_and_dsls(write):
           </route>
         </routes>
     """
-    assert_marked(write({"east.yaml": route("a", "direct:in"), "west.xml": xml}), RULES)
+    east = route("a", "direct:in", mark="  # error: duplicate-id # error: duplicate-consumer")
+    assert_marked(write({"east.yaml": east, "west.xml": xml}), RULES)
 
 
-def test_a_clash_is_at_the_later_route_and_points_at_the_earlier(write):
+def test_each_side_of_a_clash_points_at_the_other(write):
     folder = write({"east.yaml": route("a", "timer:a"), "west.yaml": route("a", "timer:b")})
 
     [finding] = report_of(folder, paths=["west.yaml"]).findings
 
     assert [place.file for place in finding.related] == ["east.yaml"]
-    assert report_of(folder).findings == (finding,)
+    east, west = report_of(folder).findings
+    assert (west, [place.file for place in east.related]) == (finding, ["west.yaml"])
 
 
 @pytest.mark.parametrize(
@@ -55,8 +57,8 @@ def test_routes_that_never_meet(write, files):
 
 
 def test_variants_of_one_file_get_a_warning(write):
-    second = route("a", "timer:a", mark="  # warning: duplicate-id")
-    assert_marked(write({"orders-tls.yaml": route("a", "timer:a"), "orders.yaml": second}), RULES)
+    marked = route("a", "timer:a", mark="  # warning: duplicate-id")
+    assert_marked(write({"orders-tls.yaml": marked, "orders.yaml": marked}), RULES)
 
 
 def test_consumers(write):
