@@ -17,6 +17,9 @@ REQUEST_HEADERS = ("CamelHttpMethod", "CamelHttpUri", "CamelHttpUrl", "CamelHttp
 ADDRESS_HEADERS = ("CamelHttpUri", "CamelHttpPath", "CamelHttpQuery")
 """They change the address that an HTTP producer calls: see HttpHelper.createURL."""
 
+STEERING_HEADERS = (*ADDRESS_HEADERS, "CamelHttpMethod", "CamelHttpResponseCode", "CamelFileName")
+"""HttpProducer, the HTTP bindings and GenericFileProducer read these from the headers alone."""
+
 ONLY_READ_BY_PRODUCERS = frozenset(
     {*ADDRESS_HEADERS, "CamelHttpMethod", "CamelFileName", "CamelOverruleFileName", "CamelSqlQuery"}
     | {"To", "Cc", "Bcc", "From", "Reply-To", "Subject", "CamelKafkaKey", "kafka.KEY"}
@@ -25,6 +28,13 @@ ONLY_READ_BY_PRODUCERS = frozenset(
 
 QUEUES = ("jms", "activemq", "activemq6", "amqp", "sjms", "sjms2", "spring-rabbitmq")
 """Their producers wait for a reply if the exchange is InOut: see JmsProducer.process."""
+
+FILTERING_QUEUES = ("jms", "activemq", "activemq6", "amqp", "sjms", "sjms2")
+"""No header that starts with `Camel` crosses their brokers: see JmsHeaderFilterStrategy."""
+
+FILE_HEADERS = ("CamelFileName", "CamelFileNameOnly", "zipFileName")
+NAMING_A_FILE = ("zipFile", "tarFile", "mimeMultipart")
+"""These data formats set headers, such as the name of an entry: see ZipFileDataFormat."""
 
 ONE_WAY_CONSUMERS = frozenset(
     {"timer", "scheduler", "cron", "quartz", "file", "ftp", "ftps", "sftp"}

@@ -16,6 +16,7 @@ from kit.semantics.flow.names import Named, Others, Presence
 from kit.semantics.flow.state import ANYTHING, State
 from kit.semantics.flow.values import Value, caused
 from kit.semantics.model import Semantics
+from kit.sources.source import UnreadableError
 from kit.workspace.query_group import memoised
 
 _PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")
@@ -43,6 +44,13 @@ def consumed(consumer: BoundEndpoint, visit: Visit, semantics: Semantics) -> Sta
     is_closed = name in tables.OWN_HEADERS_ONLY
     headers = state.headers if is_closed else state.headers.opened(Others.SENDER)
     state = replace(state, headers=headers.with_entries(listed(consumer, visit, Role.CONSUMER)))
+    if name in tables.FILTERING_QUEUES and not is_switched_on(
+        consumer, "headerFilterStrategy", semantics
+    ):
+        cause = caused(visit, f"{name} filters out the headers that start with Camel")
+        names = (it for it in tables.FILE_HEADERS if it.startswith("Camel"))
+        filtered = (Named(it, Presence.NEVER_SET, Value(cause=cause)) for it in names)
+        state = replace(state, headers=state.headers.with_entries(filtered))
     return _without_metadata(state, consumer, visit, semantics) if name == "timer" else state
 
 
@@ -84,6 +92,35 @@ def requested(layout: Layout, verb: Visit) -> State:
     return replace(state, headers=state.headers.opened(Others.SENDER).with_entries(entries))
 
 
+def contracted(visit: Visit, semantics: Semantics) -> dict[str, State]:
+    """Returns the message that a contract-first `openApi` gives to the route of each operation."""
+    written = visit.step.options.get("specification")
+    name = semantics.resolve(written, visit)[0].text.value if written else None
+    document = semantics.resources.find(name, semantics.in_tests(visit.step.at)) if name else None
+    try:
+        operations = semantics.resources.operations(document) if document else ()
+    except UnreadableError:
+        return {}
+
+    states = {}
+    for operation in operations:
+        state = _request(State(Value(is_sent=True)), visit, operation.path, operation.method, False)
+        cause = caused(visit, "the contract declares it")
+        declared = (
+            Named(
+                str(each.get("name")),
+                Presence.PERHAPS,
+                Value(cause=cause, is_sent=True),
+                is_parameter=True,
+            )
+            for each in operation.parameters
+            if each.get("in") in ("query", "header")
+        )
+        headers = state.headers.opened(Others.SENDER).with_entries(declared)
+        states[f"direct:{operation.id}"] = replace(state, headers=headers)
+    return states
+
+
 @memoised
 def _serves_with_platform_http(semantics: Semantics) -> bool:
     build = semantics.application.build
@@ -105,6 +142,7 @@ def _request(state: State, visit: Visit, path: str, method: str, keeps_path: boo
         values["CamelHttpMethod"] = replace(own, constant=method.upper())
 
     entries = [Named(name, Presence.SET, value, True) for name, value in values.items()]
+    entries.append(Named("CamelHttpQuery", Presence.PERHAPS, own, is_from_component=True))
     for name in parameters:
         cause = caused(visit, f"the path parameter '{name}' is declared here")
         value = Value((STRING,), cause, is_sent=True)

@@ -7,7 +7,7 @@ from kit.semantics.flow import code
 from kit.semantics.flow.components import with_body_cause
 from kit.semantics.flow.expressions import evaluated
 from kit.semantics.flow.follower import Eip, Follower, dropping, inside, prepared
-from kit.semantics.flow.names import Named, Presence
+from kit.semantics.flow.names import Named, Others, Presence
 from kit.semantics.flow.state import ANYTHING, State, joined
 from kit.semantics.flow.values import Value
 from kit.sources.text import COMPUTED
@@ -46,6 +46,10 @@ def _split(follower: Follower, visit: Visit, state: State) -> State:
     types = code.element_types(whole.types, visit, follower.semantics)
     element = Value(types, whole.cause, None, whole.is_sent, whole.is_inherited)
     part = inside(visit, state.with_body(with_body_cause(element, visit)))
+
+    if not types or any(each.name.startswith("org.apache.camel.") for each in types):
+        # An element that is a Message brings its own headers, as an entry of a ZIP file does.
+        part = replace(part, headers=part.headers.opened(Others.SENDER))
 
     end = follower.block(visit, prepared(visit, part))
     if has_strategy(visit):

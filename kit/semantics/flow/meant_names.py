@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from kit.near_names import within_edits
 from kit.record import Record
 from kit.routes.effects import Part
-from kit.semantics.flow.analysis import flow_of
+from kit.routes.walk import Visit
+from kit.semantics.flow.analysis import flow_at
+from kit.semantics.flow.layout import HANDLERS
 from kit.semantics.flow.mentions import (
     is_named_in_code,
     is_read_by_a_step,
     key_of,
+    names_spelt,
 )
 from kit.semantics.flow.names import Named, Presence
 from kit.semantics.flow.state import NAMED_PARTS, State
@@ -29,19 +32,48 @@ class Meant(Record, frozen=True):
 
 def meant_by(use: Use, state: State, semantics: Semantics, is_certain: bool) -> Meant | None:
     """`is_certain` says that nobody can have set the name, so that a weaker likeness will do."""
+    if other := in_other_part(use, state):
+        return other if is_certain or not _is_copied_from(other.entry, use, semantics) else None
+
+    for part, entry in _similar(use, state, semantics, is_certain):
+        if is_certain or not _is_copied_from(entry, use, semantics):
+            return Meant(entry, part, is_same_name=False)
+    return _set_elsewhere(use, state, semantics)
+
+
+def in_other_part(use: Use, state: State) -> Meant | None:
     name = use.name.value
     for part in NAMED_PARTS:
         entry = state.names(part).get(name.removeprefix("global:"))
         # Camel keeps some values of its own both as a header and as a property.
         is_both = entry.is_from_component and (part is not Part.HEADER or "Time" in name)
         if entry.presence in (Presence.SET, Presence.PERHAPS) and not is_both:
-            is_copy = not is_certain and _is_copied_from(entry, use, semantics)
-            return None if is_copy else Meant(entry, part, part is not use.part)
-
-    for part, entry in _similar(use, state, semantics, is_certain):
-        if is_certain or not _is_copied_from(entry, use, semantics):
-            return Meant(entry, part, is_same_name=False)
+            return Meant(entry, part, is_same_name=part is not use.part)
     return None
+
+
+def _set_elsewhere(use: Use, state: State, semantics: Semantics) -> Meant | None:
+    """Looks in the other routes, for a handler and for a message that has crossed a broker."""
+    is_handler = use.visit.route is None or any(it in HANDLERS for it in _around(use.visit))
+    for part, entry in names_spelt(semantics, unseparated(use.name.value)):
+        is_same_name = key_of(use.part, entry.name) == key_of(use.part, use.name.value)
+        is_near = is_handler or (
+            part is use.part is Part.HEADER and not is_same_name and not state.is_called
+        )
+        if not is_near or (is_same_name and part in use.named_parts):
+            continue
+        setter = flow_at(use.visit, semantics).step_of(entry.value.cause)
+        is_own = setter is not None and setter.route is use.visit.route and not is_handler
+        is_unused = is_handler or _is_unused(part, entry, use, semantics)
+        if is_unused and not is_own and not _is_copied_from(entry, use, semantics):
+            return Meant(entry, part, is_same_name)
+    return None
+
+
+def _around(visit: Visit) -> Iterator[str]:
+    while visit.parent:
+        visit = visit.parent
+        yield visit.step.name
 
 
 def _similar(
@@ -90,7 +122,7 @@ def _is_unused(part: Part, entry: Named, use: Use, semantics: Semantics) -> bool
 
 def _is_copied_from(entry: Named, use: Use, semantics: Semantics) -> bool:
     """Whether the step that sets the entry reads the name, which then came with the message."""
-    flow = flow_of(bound_file(use.visit.file, semantics), semantics)
+    flow = flow_at(use.visit, semantics)
     setter = flow.step_of(entry.value.cause)
     if setter is None:
         return False

@@ -5,11 +5,15 @@ from collections import Counter
 from kit.record import Record
 from kit.routes.effects import Part
 from kit.routes.model import Dsl
+from kit.semantics.flow.effects import set_note
+from kit.semantics.flow.names import Named, Presence
 from kit.semantics.flow.setters import PART_CONVERTED_BY, PART_SET_BY
 from kit.semantics.flow.uses import written_uses
+from kit.semantics.flow.values import Value, caused
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, bound_file, per_file
 from kit.sources.text import COMPUTED, Text
+from kit.spellings import unseparated
 from kit.workspace.query_group import memoised
 
 Key = tuple[Part, str]
@@ -26,6 +30,9 @@ class _Mentions(Record, frozen=True):
     readers: Counter[Key]
     literals: Counter[str]
     """How often the Java DSL has each name as a string of its own."""
+
+    spelt: dict[str, list[tuple[Part, Named]]]
+    """The names that steps set, by their spelling without case and separators."""
 
 
 def key_of(part: Part, name: str) -> Key:
@@ -44,6 +51,12 @@ def count_setters(semantics: Semantics, part: Part, name: str) -> int:
 @memoised
 def is_read_by_a_step(semantics: Semantics, part: Part, name: str) -> bool:
     return key_of(part, name) in _mentions(semantics).readers
+
+
+@memoised
+def names_spelt(semantics: Semantics, spelling: str) -> list[tuple[Part, Named]]:
+    """Returns the names that the steps of one file set, and that `unseparated` spells so."""
+    return _mentions(semantics).spelt.get(spelling, [])
 
 
 def is_named_in_code(name: str, at: Text, semantics: Semantics, known: int = 0) -> bool:
@@ -74,28 +87,33 @@ def _count_literals(semantics: Semantics, name: str) -> int:
 
 @memoised
 def _mentions(semantics: Semantics) -> _Mentions:
-    whole = _Mentions(Counter(), Counter(), Counter())
+    whole = _Mentions(Counter(), Counter(), Counter(), {})
     for file in semantics.contents.files:
         found = _mentions_in(bound_file(file, semantics), semantics)
         whole.setters.update(found.setters)
         whole.readers.update(found.readers)
         if file.source.path not in semantics.properties.tests:
             whole.literals.update(found.literals)
+            whole.spelt.update(found.spelt)
     return whole
 
 
 @per_file
 def _mentions_in(file: BoundFile, semantics: Semantics) -> _Mentions:
     written: list[tuple[Part, Text]] = []
+    spelt: dict[str, list[tuple[Part, Named]]] = {}
     for visit in file.named(*PART_SET_BY, *PART_CONVERTED_BY):
         step = visit.step
         part = PART_SET_BY.get(step.name) or PART_CONVERTED_BY[step.name]
         if name := step.options.get("name" if step.name in PART_SET_BY else "toName"):
             written.append((part, name))
+            value = Value(cause=caused(visit, set_note(part, name.value)))
+            entry = Named(name.value, Presence.PERHAPS, value)
+            spelt.setdefault(unseparated(name.value), []).append((part, entry))
     for visit in file.with_option("variableReceive"):
         written.append((Part.VARIABLE, visit.step.options["variableReceive"]))
 
-    uses = written_uses(file, semantics)
+    uses = [each for each in written_uses(file, semantics) if not each.is_implied]
     removed = (each.step.options.get("name") for each in file.named(*_REMOVING))
     texts = (*(name for _, name in written), *(use.name for use in uses), *filter(None, removed))
     # Several steps may take their name from one constant.
@@ -104,6 +122,7 @@ def _mentions_in(file: BoundFile, semantics: Semantics) -> _Mentions:
         Counter(key_of(part, name.value) for part, name in written),
         Counter(key_of(use.part, use.name.value) for use in uses),
         Counter(each.value for each in literals),
+        spelt,
     )
 
 

@@ -15,7 +15,7 @@ from kit.routes.effects import Part
 from kit.semantics.flow import code
 from kit.semantics.flow.analysis import flow_of
 from kit.semantics.flow.component_headers import listed_name_for
-from kit.semantics.flow.meant_names import meant_by
+from kit.semantics.flow.meant_names import in_other_part, meant_by
 from kit.semantics.flow.mentions import (
     count_setters,
     key_of,
@@ -73,10 +73,10 @@ class Missing(Record, frozen=True):
 @per_file
 def missing_in(file: BoundFile, semantics: Semantics) -> list[Missing]:
     flow, found = flow_of(file, semantics), []
-    taken_as_given: set[tuple[int, Part, str]] = set()
+    taken_as_given, reported = set[tuple[int, Part, str]](), set[tuple[int, Part, str]]()
     for use in uses_in(file, semantics):
         state, name = flow.before(use.visit), use.name.value
-        is_judged = use.visit.route and not use.visit.template and _PLAIN_NAME.fullmatch(name)
+        is_judged = not use.visit.template and _PLAIN_NAME.fullmatch(name)
         if not is_judged or _may_have(use, state):
             continue
 
@@ -84,7 +84,10 @@ def missing_in(file: BoundFile, semantics: Semantics) -> list[Missing]:
         key = (id(use.visit.route), *key_of(use.part, name))
         is_given = key in taken_as_given and not _is_certainly_absent(entry)
         if missing := _diagnosed(use, entry, state, semantics, is_given):
-            found.append(missing)
+            # Once is enough for a name that a route only logs.
+            if use.visit.step.name != "log" or key not in reported:
+                found.append(missing)
+            reported.add(key)
         elif entry.presence is Presence.UNKNOWN:
             # Nothing was amiss at this use, so the route expects the name from outside.
             taken_as_given.add(key)
@@ -123,9 +126,15 @@ def _diagnosed(
     )
     fails = bool(use.failure) and is_certain and state.are_names_certain
     if entry.presence not in ABSENT or entry.value.cause is None:
-        return _never_set(use, entry, state, semantics, is_given, is_certain, fails)
+        if _is_camels(name, semantics):
+            return _of_camel(use, entry, state, semantics)
+        if is_certain:
+            return replace(_explained(use, entry, state, semantics, is_certain), fails=fails)
+        return _probably_unset(use, entry, state, semantics, is_given)
 
     if entry.presence is Presence.REMOVED and _may_be_set_again(use, entry, semantics):
+        return None
+    if entry.presence is Presence.NEVER_SET and use.is_implied:
         return None
     if in_body is None or not (
         is_certain or _is_likely_gone(use, entry, state, semantics, is_given)
@@ -134,48 +143,48 @@ def _diagnosed(
     return Missing(use, _REASONS.get(entry.presence, Reason.NEVER_SET), entry, part, fails)
 
 
-def _never_set(
-    use: Use,
-    entry: Named,
-    state: State,
-    semantics: Semantics,
-    is_given: bool,
-    is_certain: bool,
-    fails: bool,
-) -> Missing | None:
-    name, meant = use.name.value, meant_by(use, state, semantics, is_certain)
-    if _is_camels(name, semantics) and not (meant and meant.is_same_name):
-        # Only an EIP sets these, and it would be on the way here.
-        is_outside = name in _OF_AN_EIP and state.properties.others is not Others.CODE
-        is_outside = is_outside and not state.is_called and not semantics.is_snippet
-        return Missing(use, Reason.NEVER_SET, entry, use.part) if is_outside else None
-
-    missing = Missing(use, Reason.NEVER_SET, entry, use.part, fails)
-    if meant:
+def _explained(
+    use: Use, entry: Named, state: State, semantics: Semantics, is_certain: bool
+) -> Missing:
+    if meant := meant_by(use, state, semantics, is_certain):
         reason = Reason.OTHER_PART if meant.is_same_name else Reason.OTHER_NAME
-        missing = Missing(use, reason, meant.entry, meant.part, fails)
-    elif Part.BODY in use.also_in and _is_field_of_body(use, state, semantics):
-        missing = Missing(
-            use, Reason.FIELD, Named(name, Presence.SET, state.body), Part.BODY, fails
-        )
-    if is_certain:
-        return missing
+        return Missing(use, reason, meant.entry, meant.part)
+    if Part.BODY in use.also_in and _is_field_of_body(use, state, semantics):
+        return Missing(use, Reason.FIELD, Named(entry.name, Presence.SET, state.body), Part.BODY)
+    return Missing(use, Reason.NEVER_SET, entry, use.part)
 
+
+def _of_camel(use: Use, entry: Named, state: State, semantics: Semantics) -> Missing | None:
+    """Camel sets names of its own in many steps, so that only two mistakes are plain."""
+    other = in_other_part(use, state)
+    if other and not _is_set_anywhere(use, semantics):
+        return Missing(use, Reason.OTHER_PART, other.entry, other.part)
+
+    # Only an EIP sets these, and it would be on the way here.
+    is_outside = use.name.value in _OF_AN_EIP and state.properties.others is not Others.CODE
+    is_outside = is_outside and not state.is_called and not semantics.is_snippet
+    return Missing(use, Reason.NEVER_SET, entry, use.part) if is_outside else None
+
+
+def _probably_unset(
+    use: Use, entry: Named, state: State, semantics: Semantics, is_given: bool
+) -> Missing | None:
+    """Judges a name that a sender or code may have set."""
     # A caller that kit can't see gives a body and headers. Only code gives more, and names it.
     has_no_giver = use.part is not Part.HEADER and state.names(use.part).others is Others.SENDER
-    has_no_giver = has_no_giver and not semantics.is_snippet and ":" not in name
-    if (
-        missing.reason is not Reason.NEVER_SET
-        and not is_given
-        and not _is_set_anywhere(use, semantics)
+    has_no_giver = has_no_giver and not semantics.is_snippet and ":" not in use.name.value
+    is_unset = has_no_giver and not use.is_optional
+    if (is_given and not is_unset) or (
+        _is_set_by_a_step(use, semantics) and (state.is_called or not is_unset)
     ):
-        is_sure = has_no_giver and missing.reason is Reason.OTHER_PART and state.are_names_certain
-        return replace(missing, fails=is_sure and bool(use.failure))
-    may_be_given = _is_set_anywhere if state.is_called else _is_set_by_code
-    return (
-        missing
-        if has_no_giver and not use.is_optional and not may_be_given(use, semantics)
-        else None
+        return None
+
+    missing = _explained(use, entry, state, semantics, is_certain=False)
+    if (missing.reason is Reason.NEVER_SET and not is_unset) or _is_set_by_code(use, semantics):
+        return None
+    is_sure = has_no_giver and missing.reason is Reason.OTHER_PART and state.are_names_certain
+    return replace(
+        missing, fails=is_sure and bool(use.failure) and not _is_set_by_a_step(use, semantics)
     )
 
 
@@ -220,9 +229,12 @@ def _may_be_redelivered(use: Use, semantics: Semantics) -> bool:
 
 def _may_be_set_again(use: Use, entry: Named, semantics: Semantics) -> bool:
     """Camel sets names of its own in many steps, and a reply brings the usual headers of HTTP."""
-    name = use.name.value
+    name, cause = use.name.value, entry.value.cause
+    is_by_name = cause is not None and cause.note.startswith("it is removed")
+    if use.is_implied and (is_by_name or entry.is_from_component):
+        return True  # The route may want the default.
     if _is_camels(name, semantics) and not entry.is_from_component:
-        return entry.value.cause is None or entry.value.cause.earlier is None
+        return cause is None or cause.earlier is None
     return not entry.is_certain and ("-" in name or name.lower() in _HTTP_HEADERS)
 
 
@@ -240,9 +252,13 @@ def _is_likely_gone(
 
 
 def _is_set_anywhere(use: Use, semantics: Semantics) -> bool:
+    return _is_set_by_a_step(use, semantics) or _is_set_by_code(use, semantics)
+
+
+def _is_set_by_a_step(use: Use, semantics: Semantics) -> bool:
     names = (use.name.value, use.path, COMPUTED)
     counts = (count_setters(semantics, it, name) for it in use.named_parts for name in names)
-    return any(counts) or _is_set_by_code(use, semantics)
+    return any(counts)
 
 
 def _is_set_by_code(use: Use, semantics: Semantics) -> bool:

@@ -7,7 +7,7 @@ from kit.record import Record
 from kit.routes.effects import Part
 from kit.routes.model import REST_VERBS
 from kit.routes.walk import Role, Visit
-from kit.semantics.flow.consumers import consumed, requested
+from kit.semantics.flow.consumers import consumed, contracted, requested
 from kit.semantics.flow.follower import Follower, Summaries
 from kit.semantics.flow.interference import EIPS, Interference, interference_in
 from kit.semantics.flow.layout import HANDLERS, Layout, layout_of
@@ -18,7 +18,7 @@ from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, per_file
 from kit.sources.text import COMPUTED
 
-_STARTS = ("route", *HANDLERS, *REST_VERBS)
+_STARTS = ("route", "openApi", *HANDLERS, *REST_VERBS)
 
 
 class Start(Record, frozen=True, eq=False):
@@ -69,6 +69,9 @@ def starts_in(file: BoundFile, semantics: Semantics) -> Starts:
             elif endpoint.endpoint.role is not Role.CONSUMER:
                 otherwise.add(address)
 
+    for visit in file.named("openApi"):
+        sends[visit.order] += contracted(visit, semantics)
+
     in_tests = bool(file.visits) and semantics.in_tests(file.visits[0].step.at)
     interference = interference_in(file, semantics)
     starts = [
@@ -90,6 +93,10 @@ _NOT_FOLLOWED = frozenset(
 def follow(start: Start, given: State | None, summaries: Summaries) -> Followed:
     """`given` is what the route's callers send. It is None if the route has its own consumer."""
     visit, layout = start.visit, start.layout
+    if visit.step.name == "openApi":
+        states = contracted(visit, layout.semantics).items()
+        return Followed({}, {}, {}, {(visit.order, address): it for address, it in states}, None)
+
     is_route = visit.step.name == "route"
     # Code may add steps that kit can't see to an open route.
     between = ANYTHING if is_route and visit.step.is_open else start.interference.between_steps

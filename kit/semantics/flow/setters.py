@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from kit.catalog_data.message_effects import FILE_HEADERS, NAMING_A_FILE
 from kit.class_path.java_type import BYTES, NULL, STRING
 from kit.routes.effects import Part
 from kit.routes.walk import Visit
@@ -12,7 +13,7 @@ from kit.semantics.flow.components import with_body_cause, with_pattern
 from kit.semantics.flow.effects import after_effect, set_note
 from kit.semantics.flow.expressions import after_text, evaluated
 from kit.semantics.flow.layout import Layout
-from kit.semantics.flow.names import Others, Presence, Removal, gone
+from kit.semantics.flow.names import Named, Others, Presence, Removal, gone
 from kit.semantics.flow.sender_data import after_check, converted
 from kit.semantics.flow.state import State
 from kit.semantics.flow.values import Value, caused
@@ -92,6 +93,10 @@ def _format(layout: Layout, visit: Visit, state: State) -> State:
     value = Value(code.formatted_types(visit, state, layout.semantics), is_sent=state.body.is_sent)
     if visit.step.name == "marshal" and visit.step.children:
         value = replace(value, syntax=syntax_of_format(visit.step.children[0].name))
+    if any(each.name in NAMING_A_FILE for each in visit.step.children):
+        cause = caused(visit, "the data format may set it here")
+        named = (Named(it, Presence.PERHAPS, Value(cause=cause), True) for it in FILE_HEADERS)
+        state = replace(state, headers=state.headers.opened(Others.SENDER).with_entries(named))
     if all(each.name == "custom" for each in visit.step.children):
         state = state.each_names(lambda names: names.opened(Others.CODE))
     return state.with_body(with_body_cause(value, visit))

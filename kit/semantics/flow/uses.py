@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kit.catalog_data.constants import as_camel_reads
 from kit.catalog_data.message_effects import CALLING_CODE
-from kit.catalog_data.schemes import BODY_IS_SQL
+from kit.catalog_data.schemes import BODY_IS_SQL, is_file_component
 from kit.record import Record
 from kit.routes.effects import Part
 from kit.routes.model import JAVA_CODE
@@ -52,6 +52,8 @@ class Use(Record, frozen=True):
     """How the step fails without the value, if it is certain to."""
 
     is_in_code: bool = False
+    is_implied: bool = False
+    """The producer looks for the name by itself, and has a default."""
 
     @property
     def named_parts(self) -> list[Part]:
@@ -153,6 +155,9 @@ def _of_read(
 def _in_producer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Use]:
     visit, name = endpoint.endpoint.visit, endpoint.component and endpoint.component.name
     templates = [each.value for each in file_settings(endpoint, ("fileName",))]
+    if is_file_component(endpoint.component) and not templates:
+        at = endpoint.uri.scheme.becomes("CamelFileName")
+        yield Use(Part.HEADER, at, visit, is_optional=True, is_implied=True)
     if name == "sql" and (query := endpoint.value_of("query")):
         templates.append(query)
         if not any(map(endpoint.value_of, _OTHER_BINDING)):

@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from kit.catalog_data.constants import as_camel_reads
+from kit.catalog_data.message_effects import STEERING_HEADERS
 from kit.routes.effects import Part
+from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.analysis import flow_of, state_before
+from kit.semantics.flow.mentions import count_setters, is_read_by_a_step
 from kit.semantics.flow.missing import Missing, Reason, missing_in
 from kit.semantics.flow.names import ABSENT, Others
 from kit.semantics.flow.state import NOUNS
@@ -45,6 +49,23 @@ def mixed_up_scope(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
         is_in_simple = each.use.name.whole is not None and Part.BODY not in each.use.also_in
         advice = f"use {each.part}.{name}" if is_in_simple else f"set it as {_a(wanted)}"
         yield _finding(each, message, advice, file, semantics)
+
+
+@also("mixed-up-scope", only=["setProperty", "setVariable"])
+def header_set_as_something_else(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    """A component takes its instructions, such as `CamelHttpMethod`, only from the headers."""
+    written = visit.step.options.get("name")
+    name = as_camel_reads(written.value, semantics.catalog) if written else ""
+    if not written or name not in STEERING_HEADERS:
+        return
+    part = Part.PROPERTY if visit.step.name == "setProperty" else Part.VARIABLE
+    # A route may keep a header's value aside, and set it again later.
+    is_kept = count_setters(semantics, Part.HEADER, name) > 0
+    language = visit.step.children[0] if visit.step.children else None
+    is_new = language and language.value and name not in language.value.value
+    if is_new and not is_kept and not is_read_by_a_step(semantics, part, name):
+        message = f"Camel reads {quoted(name)} only as a header, but it is set as {_a(part)}"
+        yield Finding(written, message, "use setHeader", subject=name)
 
 
 @rule("never-set", Level.WARNING)

@@ -9,6 +9,8 @@ from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.analysis import flow_at
 from kit.semantics.flow.components import is_switched_on
 from kit.semantics.flow.layout import Layout, layout_of
+from kit.semantics.flow.state import State
+from kit.semantics.flow.values import UNKNOWN
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import bound_file
 from kit.validation.report import Level
@@ -55,7 +57,8 @@ def unwanted_reply(producer: BoundEndpoint, semantics: Semantics) -> Iterator[Fi
     flow = flow_at(visit, semantics)
     pattern = flow.before(visit).pattern
     origin = flow.step_of(pattern.cause) if pattern.constant == "InOut" else None
-    if origin is None or origin.step.name not in ("from", *REST_VERBS):
+    is_request = origin is not None and origin.step.name in ("from", *REST_VERBS)
+    if not is_request and not _answers_a_caller(visit, flow.before(visit)):
         return
     if any(map(producer.value_of, _ABOUT_REPLIES)) or is_switched_on(
         producer, "disableReplyTo", semantics
@@ -63,16 +66,26 @@ def unwanted_reply(producer: BoundEndpoint, semantics: Semantics) -> Iterator[Fi
         return
 
     layout = layout_of(bound_file(visit.file, semantics), semantics)
-    is_topic = producer.uri.path.value.startswith("topic:")
+    is_topic = is_request and producer.uri.path.value.startswith("topic:")
     is_unused = is_topic or _is_thrown_away(visit, layout)
     # A route of the application replies by itself.
     if is_unused and _destination(producer) not in _consumed(semantics):
         message = f"the exchange is InOut, so {producer.scheme} fails unless it gets a reply"
+        if not is_request:
+            message = f"{producer.scheme} waits for a reply too, if the route's caller does"
         advice = "set the pattern of this step to InOnly"
         related = flow.related(pattern.cause)
         yield Finding(
             producer.uri.scheme, message, advice, subject=producer.scheme, related=related
         )
+
+
+def _answers_a_caller(visit: Visit, state: State) -> bool:
+    """Whether only code calls the route, and the route's last step makes an answer for it."""
+    first, *_, last = visit.route.children if visit.route else (visit.step, visit.step)
+    uri = first.options.get("uri")
+    is_entry = uri is not None and uri.value.startswith("direct:") and state.pattern == UNKNOWN
+    return is_entry and not state.is_called and last.name in ("setBody", "transform")
 
 
 def _is_thrown_away(producer: Visit, layout: Layout) -> bool:

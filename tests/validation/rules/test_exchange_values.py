@@ -59,6 +59,21 @@ AFTER_A_TIMER = {
         "- log: ${header.a}",
     ],
     "in a file name": ["- to: file:out?fileName=${header.b}" + NEVER],
+    "the name of a file": [
+        "- setHeader: {name: CamelFileName, constant: a}",
+        "- removeHeaders: {pattern: 'Camel*'}",
+        "- to: file:out" + REMOVED,
+    ],
+    "a file that gets a generated name": [
+        "- setHeader: {name: CamelFileName, constant: a}",
+        "- removeHeader: {name: CamelFileName}",
+        "- to: file:out",
+    ],
+    "a producer's header as a property": [
+        "- setProperty: {name: CamelHttpMethod, constant: PUT}" + SCOPE,
+        "- setProperty: {name: CamelHttpPath, header: CamelHttpPath}",
+        "- to: https://h",
+    ],
     "in a REST call": ["- to: rest:get:orders/{b}?host=h" + NEVER],
     "as a source": ["- setBody: {jsonpath: {expression: $.a, source: 'variable:b'}}" + NEVER],
     "a timer's counter": ["- log: ${exchangeProperty.CamelTimerCounter}" + NEVER],
@@ -287,3 +302,41 @@ def test_what_code_and_strategies_leave_of_a_message(write):
         }
     """
     assert_marked(write({"Routes.java": code}), RULES)
+
+
+def test_a_handler_and_the_far_side_of_a_queue(write):
+    handler = """\
+- onException:
+    exception: [java.lang.Exception]
+    steps:
+      - log: ${exchangeProperty.orderId}  # warning: mixed-up-scope
+      - log: ${header.orderId} ${header.other}
+"""
+    sender = steps(
+        "- setHeader: {name: orderId, constant: x}",
+        "- setHeader: {name: shopName, constant: x}",
+        "- setHeader: {name: userId, header: user_id}",
+        "- to: jms:a",
+        consumer="kafka:in",
+    )
+    reader = steps(
+        "- log: ${header.shop_name}" + NEVER, "- log: ${header.user_id}", consumer="jms:a"
+    )
+    assert_marked(write({"a.camel.yaml": handler + sender + reader}), RULES)
+
+
+def test_the_parameters_of_a_contract(write):
+    contract = '{"openapi": "3.0.3", "paths": {"/a/{petId}": {"get": {"operationId": "pet"}}}}'
+    routes = "- rest: {openApi: {specification: pets.json}}\n" + steps(
+        "- log: ${header.id}" + NEVER,
+        "- to: https://h  # error: missing-bridge-endpoint",
+        consumer="direct:pet",
+    )
+    assert_marked(write({"a.camel.yaml": routes, "pets.json": contract}), RULES)
+
+
+def test_a_files_name_does_not_cross_jms(write):
+    read = "- log: ${header.CamelFileName}"
+    routes = steps(read + NEVER, "- to: file:out", consumer="jms:a")
+    routes += steps("- unmarshal: {zipFile: {}}", read, consumer="jms:b")
+    assert_marked(write({"a.camel.yaml": routes}), RULES)

@@ -47,7 +47,7 @@ def test_the_bound_version_decides_what_a_consumer_sets(write, version, right, w
     routes = steps(
         f"- log: ${{header[{right}]}} ${{header.{right}}}",
         f"- log: ${{header[{wrong}]}}" + RENAMED,
-        f"- log: ${{header.{wrong}}}" + RENAMED,
+        f"- setBody: {{simple: '${{header.{wrong}}}'}}" + RENAMED,
         consumer="kafka:in",
     )
     findings = assert_marked(write({"a.camel.yaml": routes}), RULES, version)

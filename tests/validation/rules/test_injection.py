@@ -14,7 +14,7 @@ ROUTES = [
         "- log: a",
         "- to: jdbc:d",
     ],
-    ["- setBody: {simple: 'a is ${header.a}'}", "- to: xslt:a.xsl", "- to: jdbc:d"],
+    ["- setBody: {simple: '<a>${header.a}</a>'}", "- to: xslt:a.xsl", "- to: jdbc:d"],
     ["- setHeader: {name: CamelSqlQuery, simple: 'select ${header.a}'}" + SQL],
     ["- setVariable: {name: a, jsonpath: $.a}", "- toD: sql:select ${variable.a}" + SQL],
     ["- setHeader: {name: a, simple: 'x${header.a}'}", "- toD: sql:select ${header.A}" + SQL],

@@ -30,7 +30,14 @@ def test_a_request_goes_to_a_queue(write, lines):
     assert_marked(write({"a.camel.yaml": routes}), ["unwanted-reply"])
 
 
-@pytest.mark.parametrize("consumer", ["timer:a", "direct:a", "kafka:a"])
+@pytest.mark.parametrize("consumer", ["timer:a", "kafka:a"])
 def test_another_consumer_waits_for_no_reply(write, consumer):
     routes = steps("- to: jms:queue:a", ANSWER, consumer=consumer)
+    assert_marked(write({"a.camel.yaml": routes}), ["unwanted-reply"])
+
+
+def test_a_route_that_answers_a_caller_in_code(write):
+    routes = steps("- to: jms:queue:a" + MARK, ANSWER, consumer="direct:answers")
+    routes += steps("- to: jms:queue:a", ANSWER, "- to: log:a", consumer="direct:goes-on")
+    routes += steps("- to: direct:called") + steps("- to: jms:a", ANSWER, consumer="direct:called")
     assert_marked(write({"a.camel.yaml": routes}), ["unwanted-reply"])
