@@ -71,7 +71,7 @@ class ExpressionReader(ABC):
                 return self.run(parts(node)[0], scope)
             case "cast_expression":
                 value = self.run(field(node, "value"), scope)
-                self.trace.cast(value, written_type(field(node, "type"), scope))
+                self._cast(value, field(node, "type"), scope)
                 return self.held(value, field(node, "type"), node, scope)
             case "method_invocation":
                 return self._call(node, scope)
@@ -142,6 +142,12 @@ class ExpressionReader(ABC):
                 return self._truth(field(node, "right"), scope)
             return left
         return None
+
+    def _cast(self, value: Value, target: Node, scope: Scope) -> None:
+        # An item of a typed collection is unboxed first, so a cast such as `(long)` only widens it.
+        is_item = isinstance(value, Incoming) and self.trace.reads[value.number][1].path
+        if not (is_item and is_primitive(scope.file.word(target))):
+            self.trace.cast(value, written_type(target, scope))
 
     def _create(self, node: Node, scope: Scope) -> None:
         self._pass(Bound(node, scope), scope.file.type_name(field(node, "type")))

@@ -10,12 +10,13 @@ from kit.routes.java_code.trace import Absent, Handle, Holder, Path, Trace, Valu
 from kit.routes.java_dsl.members import arguments_of, parameters_of
 from kit.routes.java_dsl.origins import Tracer, origin
 from kit.routes.java_dsl.scopes import Bound, Instance, Scope
-from kit.routes.java_dsl.syntax import annotations_of, has_modifier, parts
+from kit.routes.java_dsl.syntax import annotations_of, field, has_modifier, parts
 from kit.routes.java_dsl.usages import instances, is_overridden
 from kit.routes.java_dsl.values import text_of
 from kit.routes.java_dsl.variable_uses import assignments_to
 from kit.sources.text import COMPUTED, Text
 
+_EXCHANGE_COUNTS = {"process": 1, "aggregate": 2}
 _NEW, _OLD = Handle(Holder.EXCHANGE), Handle(Holder.EXCHANGE, is_old=True)
 
 
@@ -27,13 +28,26 @@ def function_of(argument: Bound, method: str) -> Scope | None:
     if node.type == "lambda_expression":
         found = Scope(scope.file, node, scope)
     elif node.type == "method_reference":
-        found = _referred_method(node, scope)
+        found = _referred_method(node, scope, method)
     else:
         instance = Tracer(project).instance(argument)
         found = instance and method_of(instance, method)
 
+    # A step also takes a Supplier of a processor or of a strategy.
+    if found and method in _EXCHANGE_COUNTS and not _takes_exchanges(found, method):
+        body = field(found.node, "body")
+        is_supplier = found.node.type == "lambda_expression" and not parameter_names(found)
+        made = Tracer(project).instance(Bound(body, found)) if is_supplier else None
+        found = made and method_of(made, method)
+
     # With several variants, the argument depends on who calls the code around it.
     return None if project.variants > 1 or (found and found.file.translation) else found
+
+
+def _takes_exchanges(code: Scope, method: str) -> bool:
+    declared = (each.child_by_field_name("type") for each in parameters_of(code.node))
+    names = {code.file.word(each).rpartition(".")[2] for each in declared if each}
+    return len(parameter_names(code)) == _EXCHANGE_COUNTS[method] and names <= {"Exchange", "var"}
 
 
 def method_of(instance: Instance, name: str, count: int | None = None) -> Scope | None:
@@ -57,8 +71,12 @@ def method_of(instance: Instance, name: str, count: int | None = None) -> Scope 
     return None
 
 
-def _referred_method(reference: Node, scope: Scope) -> Scope | None:
+def _referred_method(reference: Node, scope: Scope, called: str) -> Scope | None:
     holder, name = parts(reference)[0], scope.file.word(parts(reference)[-1])
+    if reference.children[-1].type == "new":
+        made = scope.find_class(name) if called in _EXCHANGE_COUNTS else None
+        return made and method_of(Instance(made, is_exact=True), called)
+
     instance = Tracer(scope.project).instance(Bound(holder, scope))
     if instance is None and scope.variable(holder) is None:
         owner = scope.find_class(scope.file.word(holder))

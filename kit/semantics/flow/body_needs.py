@@ -91,7 +91,7 @@ def _of_producer(endpoint: BoundEndpoint, state: State) -> Iterator[Need]:
     if is_file_component(endpoint.component) and "operation" not in options:
         on_null = OnNull.PASSES if "allowNullBody" in options else OnNull.FAILS
         yield Need(visit, at, endpoint.scheme, _STREAM, None, on_null)
-    elif name in tables.TAKING_XML and options.isdisjoint({"headerName", "source"}):
+    elif name in tables.TAKING_XML and options.isdisjoint({"headerName", "source", "useJsonBody"}):
         on_null = OnNull.PASSES if "failOnNullBody" in options else OnNull.FAILS
         yield Need(visit, at, name, _XML, Syntax.XML, on_null)
     elif name in tables.HTTP_CLIENTS and name in tables.TAKING_A_STREAM:

@@ -7,7 +7,7 @@ from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.java_classes import class_of_bean, declared_type
 from kit.semantics.model import Semantics
-from kit.sources.text import Text
+from kit.sources.text import COMPUTED, Text
 
 _METHOD = re.compile(r"\s*(\w+)\s*(?:\((.*)\))?\s*", re.DOTALL)
 _ARGUMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|\$\{(?:[^{}]|\{[^{}]*\})*\}|[^,])+""")
@@ -48,7 +48,9 @@ def call_on_bean(at: Text, method: Text | None, semantics: Semantics) -> BeanCal
 def name_and_arguments(method: str) -> tuple[str, list[str] | None] | None:
     """Splits `audit(${body}, 'a')`. Returns None for anything else, such as a chain of calls."""
     match = _METHOD.fullmatch(method)
-    if match is None or re.search(r"\)\s*\??\.\w+\([^}]*$", match[2] or ""):
+    if match is None or COMPUTED in method or "{{" in method:
+        return None
+    if re.search(r"\)\s*\??\.\w+\([^}]*$", match[2] or ""):
         return None
     listed = match[2]
     return match[1], None if listed is None else [it.strip() for it in _ARGUMENT.findall(listed)]

@@ -49,7 +49,7 @@ def rest_types(verb: Visit, semantics: Semantics) -> Types:
         return ()
     if "type" not in options:
         is_plain = mode == "json" and not verb.step.is_open and is_default_format(verb, semantics)
-        return (JSON_OBJECT, JSON_ARRAY) if is_plain else ()
+        return (JSON_OBJECT, JSON_ARRAY, NULL) if is_plain else ()
 
     # RestBindingAdvice takes `Order[]` to mean a List.
     written = options["type"].value

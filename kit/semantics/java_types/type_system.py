@@ -183,6 +183,10 @@ def _dotted(name: str) -> str:
     return name.replace("$", ".")
 
 
+def not_null(types: tuple[JavaType, ...]) -> tuple[JavaType, ...]:
+    return tuple(each for each in types if each != NULL)
+
+
 def described(types: tuple[JavaType, ...]) -> str:
     """Returns words such as `a Map or a List`, for a message."""
     return " or ".join(dict.fromkeys(map(_described, types)))

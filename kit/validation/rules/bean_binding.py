@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kit.class_path.java_type import is_primitive
+from kit.class_path.java_type import NULL, is_primitive
 from kit.plurals import counted
 from kit.routes.walk import Role, Visit
 from kit.semantics.flow.analysis import flow_of
@@ -51,7 +51,11 @@ def ambiguous_bean_method(file: BoundFile, semantics: Semantics) -> Iterator[Fin
         else:
             continue
 
-        is_certain = refusal is not Refusal.MAY_BE_AMBIGUOUS and state.is_certain(state.body)
+        # Some servers give a GET an empty body in place of null.
+        is_sure = state.is_certain(state.body) and not (
+            state.body.is_sent and NULL in state.body.types
+        )
+        is_certain = is_sure and refusal is not Refusal.MAY_BE_AMBIGUOUS
         advice = "write its arguments in brackets" if call.method else "name one with 'method'"
         level = None if is_certain else Level.WARNING
         yield Finding(call.at, message, advice, None, level, bound.class_name)

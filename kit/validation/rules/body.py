@@ -7,7 +7,7 @@ from kit.semantics.flow.analysis import flow_of
 from kit.semantics.flow.body_needs import Need, OnNull, needs_in
 from kit.semantics.flow.state import State
 from kit.semantics.java_types.converters import Convertibility, convertibility
-from kit.semantics.java_types.type_system import Family, TypeSystem, described
+from kit.semantics.java_types.type_system import Family, TypeSystem, described, not_null
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
@@ -88,13 +88,15 @@ def _mismatch(need: Need, state: State, semantics: Semantics) -> tuple[str, str,
         message = f"the body is {body.syntax}, but {need.subject} needs {need.syntax}"
         return message, "do this before the body is replaced, or convert it", need.is_certain
 
-    given = need.items(body.types, types)
+    if NULL in body.types and need.on_null is OnNull.PASSES:
+        return None
+    given = need.items(not_null(body.types), types)
     verdicts = {convertibility(given, each, types) for each in need.targets}
     if not verdicts or Convertibility.POSSIBLE in verdicts:
         return None
 
     is_parsed = not {types.family(each.name) for each in given} & {Family.TEXT, Family.BINARY}
-    noun = "the body" if given == body.types else "each item of the body"
+    noun = "the body" if given == not_null(body.types) else "each item of the body"
     is_certain = need.is_certain and verdicts == {Convertibility.IMPOSSIBLE}
     if need.visit.step.name == "unmarshal" and is_parsed:
         return (

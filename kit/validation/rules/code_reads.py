@@ -13,7 +13,7 @@ from kit.semantics.flow.assumed import noun_of, value_read
 from kit.semantics.flow.state import State
 from kit.semantics.java_types.converters import Convertibility, convertibility
 from kit.semantics.java_types.ognl import BadAccess, follow_path
-from kit.semantics.java_types.type_system import Family, TypeSystem, described
+from kit.semantics.java_types.type_system import Family, TypeSystem, described, not_null
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.semantics.whole_application import BoundFile, per_file
@@ -140,7 +140,7 @@ def _checked(
     if read.path:
         mismatch = _mismatch_of_item(read, value.types, types)
     elif value.types != (NULL,):
-        mismatch = _mismatch(read, value.types, noun, types)
+        mismatch = _mismatch(read, not_null(value.types), noun, types)
     elif is_body and read.dereferenced_at and not _wraps_message(read, types):
         rule_id = "empty-body"
         mismatch = "the body is null here, but this code uses it", None, not value.is_sent
@@ -151,6 +151,7 @@ def _checked(
 
     # A finding belongs to the file of its step, and the code in another file is a related place.
     message, advice, fails = mismatch
+    fails = fails and (NULL not in value.types or read.dereferenced_at is not None)
     at = read.at if read.at.source == visit.file.source else visit.step.at
     places: list[tuple[Text | None, str]] = [
         (read.at, "the code reads it here"),

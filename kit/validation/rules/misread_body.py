@@ -82,10 +82,11 @@ def _uses(
             yield visit, flow.before(visit).body, _to_kafka if is_kafka else _to_jms
 
     for verb in file.named(*REST_VERBS):
-        mode, reply = binding_mode(verb, semantics), rest_reply(verb, file, semantics)
+        reply = rest_reply(verb, file, semantics)
         produces = (each.step.options.get("produces") for each in (verb, verb.parent) if each)
-        if reply and mode in ("off", "json") and all("json" in it.value for it in produces if it):
-            yield verb, reply.body, _unbound_reply if mode == "off" else _marshalled_again
+        is_json = all("json" in each.value for each in produces if each)
+        if reply and is_json and binding_mode(verb, semantics) == "json":
+            yield verb, reply.body, _marshalled_again
 
 
 def _marshalled_again(body: Value, types: TypeSystem) -> _Verdict:
@@ -117,16 +118,6 @@ def _to_jms(body: Value, types: TypeSystem) -> _Verdict:
         return None
     message = f"the body is {described(body.types)}, which is not Serializable, so JMS drops it"
     return message, "marshal it first"
-
-
-def _unbound_reply(body: Value, types: TypeSystem) -> _Verdict:
-    families = {types.family(each.name) for each in body.types}
-    if not families <= {Family.OBJECT, Family.MAP, Family.COLLECTION} or _has_converters(types):
-        return None
-    if any(types.source_class(it.name) and _has_own_text(it, types) for it in body.types):
-        return None
-    message = f"the reply is {described(body.types)}, and no binding turns it into JSON"
-    return message, "set bindingMode to json, or marshal it"
 
 
 @also("wrong-body-type", only=JMS_COMPONENTS)
@@ -172,13 +163,9 @@ def _has_converters(types: TypeSystem) -> bool:
     )
 
 
-def _has_own_text(java_type: JavaType, types: TypeSystem) -> bool:
-    return "toString" in member_names((java_type,), types)
-
-
 def _has_text(java_type: JavaType, types: TypeSystem) -> bool:
     classes = types.classes_of(java_type)
     owners = [it for name in classes or () for it in types.hierarchy(name).classes]
     marks = {mark.type.rpartition(".")[2] for each in owners for mark in each.annotations}
     is_generated = marks & _TEXT_OF_OBJECT or any(it.name == "java.lang.Record" for it in owners)
-    return bool(not classes or is_generated or _has_own_text(java_type, types))
+    return bool(not classes or is_generated or "toString" in member_names((java_type,), types))

@@ -28,6 +28,7 @@ from kit.validation.rule import Finding, also, nearest, quoted, rule
 
 _PATH_START = re.compile(r"\??[.\[]")
 _TYPE_TEST = re.compile(r" !?is |\.class\b|getClass")
+_EXPECTS_NULL = re.compile(r"\bnull\b|\?:")
 _QUIET_LEVELS = ("DEBUG", "TRACE", "OFF")
 _USUAL_BODIES = ("java.io.File", "java.io.InputStream", "java.time.LocalDate", "org.w3c.dom.Node")
 _FIRST_ITEM = "take an item first, as in [0], or split it"
@@ -108,7 +109,12 @@ def _findings(file: BoundFile, semantics: Semantics) -> list[tuple[str, Finding]
             flow = flow_of(file, semantics)
             state = flow.before(visit)
             path = _path_of(function, expression, state, semantics)
-            if path and (checked := _checked(path, visit, state, semantics)):
+            checked = path and _checked(path, visit, state, semantics)
+            if (
+                path
+                and checked
+                and not (checked[0] == "unknown-map-key" and _EXPECTS_NULL.search(text))
+            ):
                 related = flow.related(path.value.cause)
                 found.append((checked[0], replace(checked[1], related=related)))
     return found
