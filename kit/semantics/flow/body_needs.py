@@ -62,7 +62,9 @@ def needs_in(file: BoundFile, semantics: Semantics) -> list[Need]:
     flow = flow_of(file, semantics)
 
     def is_typed(visit: Visit) -> bool:
-        return not visit.disabled and bool(flow.before(visit).body.types)
+        body = flow.before(visit).body
+        is_conversion = visit.step.name in ("marshal", "convertBodyTo")
+        return not visit.disabled and bool(body.types or (body.is_unseen and is_conversion))
 
     found: list[Need] = []
     for endpoint in file.endpoints:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from kit.class_path.java_type import NULL
+from kit.routes.effects import Part
 from kit.semantics.flow.analysis import flow_of
+from kit.semantics.flow.assumed import noun_of, value_read
 from kit.semantics.flow.body_needs import Need, OnNull, needs_in
-from kit.semantics.flow.state import State
+from kit.semantics.flow.values import Value
 from kit.semantics.java_types.converters import Convertibility, convertibility
 from kit.semantics.java_types.type_system import Family, TypeSystem, described, not_null
 from kit.semantics.model import Semantics
@@ -75,15 +77,18 @@ def wrong_body_type(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     flow = flow_of(file, semantics)
     for need in needs_in(file, semantics):
         state = flow.before(need.visit)
-        if state.body.types and (mismatch := _mismatch(need, state, semantics)):
-            message, advice, is_certain = mismatch
-            level = None if is_certain and state.is_certain(state.body) else Level.WARNING
+        body = value_read(state, Part.BODY, "", need.visit, semantics)
+        if body.types and (mismatch := _mismatch(need, body, semantics)):
+            message, advice, fails = mismatch
+            level = (
+                None if fails and state.is_certain(body) and not body.is_unseen else Level.WARNING
+            )
             related = flow.related(state.body.cause)
             yield Finding(need.at, message, advice, None, level, need.subject, related=related)
 
 
-def _mismatch(need: Need, state: State, semantics: Semantics) -> tuple[str, str, bool] | None:
-    body, types = state.body, TypeSystem(semantics, need.at)
+def _mismatch(need: Need, body: Value, semantics: Semantics) -> tuple[str, str, bool] | None:
+    types = TypeSystem(semantics, need.at)
     if need.syntax and body.syntax and body.syntax is not need.syntax:
         message = f"the body is {body.syntax}, but {need.subject} needs {need.syntax}"
         return message, "do this before the body is replaced, or convert it", need.is_certain
@@ -96,7 +101,9 @@ def _mismatch(need: Need, state: State, semantics: Semantics) -> tuple[str, str,
         return None
 
     is_parsed = not {types.family(each.name) for each in given} & {Family.TEXT, Family.BINARY}
-    noun = "the body" if given == not_null(body.types) else "each item of the body"
+    noun = (
+        noun_of(body, Part.BODY, "") if given == not_null(body.types) else "each item of the body"
+    )
     is_certain = need.is_certain and verdicts == {Convertibility.IMPOSSIBLE}
     if need.visit.step.name == "unmarshal" and is_parsed:
         return (

@@ -133,6 +133,7 @@ def test_the_choice_of_a_method_and_its_arguments(write):
         "bean(Twins.class) // error: ambiguous-bean-method",
         'bean(Twins.class, "a")',
         "bean(Loader.class)",
+        'bean(Shop.class, "total(${body}") // error: wrong-bean-arguments',
         'bean(Shop.class, "price") // error: wrong-bean-arguments',
         'bean(Shop.class, "price()") // error: wrong-bean-arguments',
         "bean(Shop.class, \"price(${body}, 'a, b')\")",
@@ -185,6 +186,7 @@ def test_a_route_that_nothing_calls(write):
         'log("${body.guests}") // error: unknown-member',
         'log("${body.items}") // warning: unknown-member',
         'log("${body.length} ${body.trim()}")',
+        "convertBodyTo(Order.class) // warning: wrong-body-type",
         'bean(Shop.class, "total") // warning: wrong-body-type',
         "process(e -> { if (e.getIn().getBody(Order.class) != null) use(); })",
     )
