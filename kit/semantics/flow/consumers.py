@@ -31,7 +31,7 @@ def consumed(consumer: BoundEndpoint, visit: Visit, semantics: Semantics) -> Sta
     name = component.name
     body = Value(code.consumed_types(consumer, semantics), is_sent=name not in CLOCKS)
     state = State(with_body_cause(body, visit), has_sender=name not in CLOCKS)
-    if name in tables.HTTP_SERVERS:
+    if name in tables.HTTP_SERVERS and not consumer.uri.path.value.startswith("proxy:"):
         methods = consumer.value_of("httpMethodRestrict") or consumer.value_of("method")
         path = re.sub(r"^(?:\w+:)?//[^/]*|^\w+:", "", consumer.uri.path.value)
         method = methods.value if methods else ""

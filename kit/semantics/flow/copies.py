@@ -68,7 +68,12 @@ def _multicast(follower: Follower, visit: Visit, state: State) -> State:
 
 
 def _aggregate(follower: Follower, visit: Visit, state: State) -> State:
-    end = follower.block(visit, inside(visit, merged(follower, visit, state, state)))
+    group = inside(visit, merged(follower, visit, state, state))
+    if predicate := follower.layout.child(visit, "completionPredicate"):
+        is_eager = "eagerCheckCompletion" in visit.step.options
+        follower.before[predicate.order] = inside(visit, state) if is_eager else group
+
+    end = follower.block(visit, group)
     return dropping(state, end, visit, "only the steps in aggregate get the aggregated message")
 
 

@@ -19,22 +19,26 @@ from kit.semantics.flow.meant_names import in_other_part, meant_by
 from kit.semantics.flow.mentions import (
     count_setters,
     key_of,
-    may_be_set_by_code,
 )
 from kit.semantics.flow.names import ABSENT, Named, Others, Presence
 from kit.semantics.flow.state import State
+from kit.semantics.flow.unseen_setters import (
+    is_camels,
+    is_likely_gone,
+    is_set_anywhere,
+    is_set_by_a_step,
+    is_set_by_code,
+    may_be_set_again,
+    may_be_set_on_failure,
+)
 from kit.semantics.flow.uses import Use, uses_in
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, per_file
-from kit.sources.text import COMPUTED
-from kit.workspace.query_group import memoised
 
 _PLAIN_NAME = re.compile(r"(?:global:)?[\w.-]+")
 _OF_AN_EIP = (*EIP_PROPERTIES["split"], *EIP_PROPERTIES["loop"], *EIP_PROPERTIES["aggregate"])
 _NOT_MAPS = ("null", "java.lang.String", "byte[]", "java.lang.Integer", "java.lang.Long")
 _NOT_MAP_ENDINGS = ("InputStream", "List", "GenericFile")
-_REDELIVERY_HOOKS = ("onRedelivery", "onExceptionOccurred")
-_HTTP_HEADERS = frozenset({"location", "etag", "date", "server", "authorization", "host", "link"})
 
 
 class Reason(Enum):
@@ -114,30 +118,30 @@ def _diagnosed(
     if in_body:
         return None
     if part is Part.HEADER and (listed := listed_name_for(use.path or name, state.headers)):
-        is_set = count_setters(semantics, part, name) or _is_set_by_code(use, semantics)
+        is_set = count_setters(semantics, part, name) or is_set_by_code(use, semantics)
         return None if is_set else Missing(use, Reason.FORMER_NAME, listed, part)
 
     is_certain = (
         _is_certainly_absent(entry)
         and in_body is False
         and all(state.names(each).others is not Others.CODE for each in use.named_parts[1:])
-        and not _may_be_redelivered(use, semantics)
+        and not may_be_set_on_failure(use, semantics)
         and ":" not in name
     )
     fails = bool(use.failure) and is_certain and state.are_names_certain
     if entry.presence not in ABSENT or entry.value.cause is None:
-        if _is_camels(name, semantics):
+        if is_camels(name, semantics):
             return _of_camel(use, entry, state, semantics)
         if is_certain:
             return replace(_explained(use, entry, state, semantics, is_certain), fails=fails)
         return _probably_unset(use, entry, state, semantics, is_given)
 
-    if entry.presence is Presence.REMOVED and _may_be_set_again(use, entry, semantics):
+    if entry.presence is Presence.REMOVED and may_be_set_again(use, entry, semantics):
         return None
     if entry.presence is Presence.NEVER_SET and use.is_implied:
         return None
     if in_body is None or not (
-        is_certain or _is_likely_gone(use, entry, state, semantics, is_given)
+        is_certain or is_likely_gone(use, entry, state, semantics, is_given)
     ):
         return None
     return Missing(use, _REASONS.get(entry.presence, Reason.NEVER_SET), entry, part, fails)
@@ -157,7 +161,7 @@ def _explained(
 def _of_camel(use: Use, entry: Named, state: State, semantics: Semantics) -> Missing | None:
     """Camel sets names of its own in many steps, so that only two mistakes are plain."""
     other = in_other_part(use, state)
-    if other and not _is_set_anywhere(use, semantics):
+    if other and not is_set_anywhere(use, semantics):
         return Missing(use, Reason.OTHER_PART, other.entry, other.part)
 
     # Only an EIP sets these, and it would be on the way here.
@@ -173,18 +177,18 @@ def _probably_unset(
     # A caller that kit can't see gives a body and headers. Only code gives more, and names it.
     has_no_giver = use.part is not Part.HEADER and state.names(use.part).others is Others.SENDER
     has_no_giver = has_no_giver and not semantics.is_snippet and ":" not in use.name.value
-    is_unset = has_no_giver and not use.is_optional
+    is_unset = has_no_giver and not use.is_optional and not may_be_set_on_failure(use, semantics)
     if (is_given and not is_unset) or (
-        _is_set_by_a_step(use, semantics) and (state.is_called or not is_unset)
+        is_set_by_a_step(use, semantics) and (state.is_called or not is_unset)
     ):
         return None
 
     missing = _explained(use, entry, state, semantics, is_certain=False)
-    if (missing.reason is Reason.NEVER_SET and not is_unset) or _is_set_by_code(use, semantics):
+    if (missing.reason is Reason.NEVER_SET and not is_unset) or is_set_by_code(use, semantics):
         return None
     is_sure = has_no_giver and missing.reason is Reason.OTHER_PART and state.are_names_certain
     return replace(
-        missing, fails=is_sure and bool(use.failure) and not _is_set_by_a_step(use, semantics)
+        missing, fails=is_sure and bool(use.failure) and not is_set_by_a_step(use, semantics)
     )
 
 
@@ -219,59 +223,3 @@ def _is_field_of_body(use: Use, state: State, semantics: Semantics) -> bool:
         it.name.startswith("java.") or "." not in it.name or "Map" in it.name for it in types
     )
     return is_own and bool(code.ognl_types(types, f".{use.name.value}", use.visit, semantics))
-
-
-def _may_be_redelivered(use: Use, semantics: Semantics) -> bool:
-    """Whether a processor of the error handler may set the name before a step is tried again."""
-    has_hooks = semantics.facts_for(use.name).uses_name(*_REDELIVERY_HOOKS)
-    return has_hooks and _is_set_by_code(use, semantics)
-
-
-def _may_be_set_again(use: Use, entry: Named, semantics: Semantics) -> bool:
-    """Camel sets names of its own in many steps, and a reply brings the usual headers of HTTP."""
-    name, cause = use.name.value, entry.value.cause
-    is_by_name = cause is not None and cause.note.startswith("it is removed")
-    if use.is_implied and (is_by_name or entry.is_from_component):
-        return True  # The route may want the default.
-    if _is_camels(name, semantics) and not entry.is_from_component:
-        return cause is None or cause.earlier is None
-    return not entry.is_certain and ("-" in name or name.lower() in _HTTP_HEADERS)
-
-
-def _is_likely_gone(
-    use: Use, entry: Named, state: State, semantics: Semantics, is_given: bool
-) -> bool:
-    """Judges a removed or lost name that a sender, a reply or code may also have set."""
-    has_code = any(state.names(it).others is Others.CODE for it in use.named_parts)
-    if has_code and _is_set_by_code(use, semantics):
-        return False
-    if entry.presence is not Presence.LOST:
-        return True
-    is_set_once = count_setters(semantics, use.part, use.name.value) <= 1
-    return not is_given and (is_set_once or not (has_code or state.is_called))
-
-
-def _is_set_anywhere(use: Use, semantics: Semantics) -> bool:
-    return _is_set_by_a_step(use, semantics) or _is_set_by_code(use, semantics)
-
-
-def _is_set_by_a_step(use: Use, semantics: Semantics) -> bool:
-    names = (use.name.value, use.path, COMPUTED)
-    counts = (count_setters(semantics, it, name) for it in use.named_parts for name in names)
-    return any(counts)
-
-
-def _is_set_by_code(use: Use, semantics: Semantics) -> bool:
-    # A read in code has the name as a string too.
-    return may_be_set_by_code(use.part, use.name.value, use.name, semantics, use.is_in_code)
-
-
-def _is_camels(name: str, semantics: Semantics) -> bool:
-    return name.lower().startswith("camel") or name.lower() in listed_headers(semantics)
-
-
-@memoised
-def listed_headers(semantics: Semantics) -> frozenset[str]:
-    """Returns the catalog's headers in lower case, without plain words such as `type` or `key`."""
-    names = semantics.catalog.header_names()
-    return frozenset(name.lower() for name in names if not (name.isalpha() and name.islower()))

@@ -13,7 +13,8 @@ from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression, Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow import code
-from kit.semantics.flow.analysis import flow_of
+from kit.semantics.flow.analysis import FileFlow, flow_of
+from kit.semantics.flow.names import Presence
 from kit.semantics.flow.reads import PARTS, Read, reads, reads_in_simple
 from kit.semantics.flow.state import State
 from kit.semantics.model import Semantics
@@ -85,7 +86,8 @@ def written_uses(file: BoundFile, semantics: Semantics) -> list[Use]:
 @per_file
 def uses_in(file: BoundFile, semantics: Semantics) -> list[Use]:
     """Returns all uses, those in the code that the steps call too, in the order of their steps."""
-    flow, found = flow_of(file, semantics), list(written_uses(file, semantics))
+    flow = flow_of(file, semantics)
+    found = [each for each in written_uses(file, semantics) if not _is_replaced(each, flow)]
     for visit in file.named("process", "bean", "method", JAVA_CODE):
         found += _in_code(visit, flow.before(visit), None, semantics)
     for endpoint in file.of_component(*CALLING_CODE):
@@ -103,6 +105,16 @@ def uses_in(file: BoundFile, semantics: Semantics) -> list[Use]:
             )
             found += (Use(Part.HEADER, name, visit, failure=failure) for name in names)
     return sorted(found, key=lambda use: use.visit.order)
+
+
+def _is_replaced(use: Use, flow: FileFlow) -> bool:
+    """Whether this is a parameter of an SQL statement that a header may replace."""
+    if Part.BODY not in use.also_in:
+        return False
+    return flow.before(use.visit).headers.get("CamelSqlQuery").presence in (
+        Presence.SET,
+        Presence.PERHAPS,
+    )
 
 
 def _in_expression(expression: Expression, semantics: Semantics) -> Iterator[Use]:

@@ -7,7 +7,7 @@ from kit.routes.walk import Role
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.analysis import FileFlow, flow_at
 from kit.semantics.flow.components import is_switched_on
-from kit.semantics.flow.names import Named, Presence
+from kit.semantics.flow.names import Named, Others, Presence
 from kit.semantics.flow.state import State
 from kit.semantics.model import Semantics
 from kit.sources.text import COMPUTED
@@ -41,7 +41,9 @@ def missing_bridge_endpoint(producer: BoundEndpoint, semantics: Semantics) -> It
     """
     flow, state = _flow_and_state(producer, semantics)
     uri = state.headers.get("CamelHttpUri")
-    if _is_requests(uri) and _obeys(producer, semantics) and not _is_bridge(producer, semantics):
+    # Code that sets headers under computed names may have replaced it.
+    is_kept = _is_requests(uri) and state.headers.others is not Others.CODE
+    if is_kept and _obeys(producer, semantics) and not _is_bridge(producer, semantics):
         message = (
             f"the request's header CamelHttpUri replaces the address of {producer.scheme}, "
             "so every call fails"
@@ -109,9 +111,10 @@ def _effect_of_earlier_call(
     if header.name == "CamelHttpUri" and _is_bridge(producer, semantics):
         return None
 
-    # The same path on another server is a mirror or a fallback.
+    # An endpoint with no path or no query of its own may be meant to get the same one.
     is_same = uri.value.partition("?")[0] == producer.endpoint.uri.value.partition("?")[0]
-    if is_same or not (_path_of(producer) or header.name == "CamelHttpUri"):
+    own = {"CamelHttpPath": _path_of(producer), "CamelHttpQuery": producer.unknown}
+    if is_same or not own.get(header.name, True):
         return None
     return f"{header.name} is still set from an earlier call, and changes the address of this one"
 

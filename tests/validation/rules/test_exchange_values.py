@@ -340,3 +340,28 @@ def test_a_files_name_does_not_cross_jms(write):
     routes = steps(read + NEVER, "- to: file:out", consumer="jms:a")
     routes += steps("- unmarshal: {zipFile: {}}", read, consumer="jms:b")
     assert_marked(write({"a.camel.yaml": routes}), RULES)
+
+
+def test_unusual_routes_that_work(write):
+    code = """
+        import org.apache.camel.builder.RouteBuilder;
+        class Routes extends RouteBuilder {
+            public void configure() {
+                onException(Exception.class).handled(true).setProperty("failed", constant(true));
+                getContext().setVariable("rate", 2);
+                from("timer:a").split(constant("a,b"), (old, next) -> next).to("https://h").end()
+                    .log("${exchangeProperty.failed}");
+                from("timer:b").setVariable("rate", constant(1)).log("${variable.global:rate}");
+                from("timer:c").setHeader("CamelSqlQuery", constant("select 1"))
+                    .to("sql:select :#unused");
+                from("timer:d")
+                    .aggregate(constant(1), (a, b) -> { b.getIn().setHeader("n", 1); return b; })
+                    .completionPredicate(simple("${header.n} > ${header.CamelAggregatedSize}"))
+                    .log("done");
+                from("direct:a").wireTap("direct:audit").log("${header.user}")
+                    .removeHeaders("secret*").validate(simple("${header.secretKey} == null"));
+                from("direct:audit").setHeader("user", simple("${header.user.trim()}"));
+            }
+        }
+    """
+    assert_marked(write({"Routes.java": code}), RULES)

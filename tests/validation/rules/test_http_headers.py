@@ -53,8 +53,8 @@ def test_a_get_sends_no_body(write):
 @pytest.mark.parametrize(
     "second",
     [
-        "https://other/b" + LEFT,
-        "https://mirror",
+        "https://other/b?page=2" + LEFT,
+        "https://other/b",
         "https://h/a",
         "https://other/b?skipControlHeaders=true",
     ],
