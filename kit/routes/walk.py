@@ -11,6 +11,15 @@ from kit.routes.model import JAVA_PREDICATE, REST_VERBS, Parameter, RouteFile, S
 from kit.sources.text import Text
 
 
+class Anchor(Record, frozen=True, gc=False):
+    """A route, or a step at the top of a file."""
+
+    name: str
+    """It is unique in the file, and stays the same when other routes are added or removed."""
+
+    order: int
+
+
 class Visit(Record, frozen=True, gc=False):
     """A step, with what surrounds it."""
 
@@ -21,6 +30,9 @@ class Visit(Record, frozen=True, gc=False):
 
     order: int
     """Its index among the visits of its file."""
+
+    anchor: Anchor
+    """The nearest one that the step is in, or the step itself."""
 
     parent: "Visit | None" = None
     route: Step | None = None
@@ -92,19 +104,34 @@ def walk(file: RouteFile, catalog: Catalog) -> list[Visit]:
     """Returns every step of a file, in the order written."""
     model_of = cache(partial(catalog.entry, Kind.MODEL))  # The catalog doesn't cache misses.
     visits: list[Visit] = []
+    counts: dict[str, int] = {}
 
     # Steps can nest deeper than Python recurses.
     pending: list[tuple[Step, Visit | None]] = [(step, None) for step in reversed(file.steps)]
     while pending:
         step, parent = pending.pop()
-        visit = _visit(step, file, model_of(step.name), len(visits), parent)
+        is_route = step.name == "route"
+        anchor = parent.anchor if parent and not is_route else _anchor(step, len(visits), counts)
+        visit = _visit(step, file, model_of(step.name), len(visits), anchor, parent)
         visits.append(visit)
         pending += [(child, visit) for child in reversed(step.children)]
     return visits
 
 
+def _anchor(step: Step, order: int, counts: dict[str, int]) -> Anchor:
+    uri = next((each.options["uri"] for each in step.children if "uri" in each.options), None)
+    name = f"{step.name} {uri.value if uri else ''}"
+    counts[name] = counts.get(name, 0) + 1
+    return Anchor(f"{name} {counts[name]}", order)
+
+
 def _visit(
-    step: Step, file: RouteFile, model: Entry | None, order: int, parent: Visit | None
+    step: Step,
+    file: RouteFile,
+    model: Entry | None,
+    order: int,
+    anchor: Anchor,
+    parent: Visit | None,
 ) -> Visit:
     switch = step.options.get("disabled")
     disabled = switch is not None and (switch.value.lower() == "true" or "{{" in switch.value)
@@ -116,6 +143,7 @@ def _visit(
         file,
         model,
         order,
+        anchor,
         parent,
         step if step.name == "route" else parent.route if parent else None,
         step if step.name == "routeTemplate" else parent.template if parent else None,

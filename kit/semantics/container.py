@@ -11,6 +11,7 @@ from kit.routes.code_records import Annotations, InjectionPoint, ManagedClass, P
 from kit.semantics.absence import runs_by_itself
 from kit.semantics.java_sources import main_sources_with, managed_classes
 from kit.semantics.model import Semantics
+from kit.sources.source import Source
 from kit.sources.text import COMPUTED, Text
 from kit.workspace.query_group import memoised
 
@@ -101,7 +102,7 @@ def container(semantics: Semantics) -> Container | None:
 
     sources = main_sources_with(semantics, "@")
     classes = [it for source in sources for it in managed_classes(source, semantics)]
-    beans = tuple(bean for each in classes for bean in _beans_of(each, semantics))
+    beans = tuple(bean for source in sources for bean in _beans_in(source, semantics))
     by_type: dict[str, list[ManagedBean]] = {}
     for bean in beans:
         for name in bean.types:
@@ -113,15 +114,24 @@ def container(semantics: Semantics) -> Container | None:
     return Container(beans, by_type, frozenset(listed))
 
 
+@memoised
 def _is_whole(semantics: Semantics) -> bool:
     facts, keys = semantics.facts, semantics.properties.names
-    is_translated = any(it.path.suffix in TRANSLATED_SUFFIXES for it in semantics.contents.sources)
+    is_translated = any(it.path.suffix in TRANSLATED_SUFFIXES for it in semantics.application.files)
     if is_translated or semantics.modules() or semantics.has_unread_routes():
         return False
     if facts.uses_name(*_OTHER_WAYS) or any(key.startswith("quarkus.arc.") for key in keys):
         return False
     has_lists = semantics.resources.has_files("src/main/resources/META-INF/spring*")
     return not has_lists and runs_by_itself(semantics)
+
+
+def _beans_in(source: Source, semantics: Semantics) -> list[ManagedBean]:
+    def compute() -> list[ManagedBean]:
+        classes = managed_classes(source, semantics)
+        return [bean for each in classes for bean in _beans_of(each, semantics)]
+
+    return semantics.queries.get((_beans_in, source.path), compute, given=source)
 
 
 def _beans_of(declared: ManagedClass, semantics: Semantics) -> Iterator[ManagedBean]:

@@ -7,6 +7,7 @@ answer is remembered, so after an edit a question reads only the files that chan
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kit.project.application import PROPERTY_KINDS, FileKind
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
     from kit.routes.java_dsl.classes import FileClasses
 
 T = TypeVar("T")
+
+_path_parts = attrgetter("path.parts")
 
 _MAX_REMEMBERED_QUESTIONS = 5000
 _CONDITION = r"Profile|Conditional\w*|IfBuild\w+|UnlessBuild\w+|LookupIf\w+|Alternative|Vetoed"
@@ -222,7 +225,7 @@ class Facts:
     @memoised
     def declares_type(self, simple_name: str) -> bool:
         """Whether any package has the type, also as a nested one or as the second in its file."""
-        return bool(self._ask(lambda facts: simple_name in facts.types, simple_name))
+        return bool(self._declaring(simple_name))
 
     @memoised
     def classes_named(self, simple_name: str) -> tuple[str, ...]:
@@ -232,26 +235,35 @@ class Facts:
 
     def files_declaring(self, simple_name: str) -> "list[FileClasses]":
         """Returns the classes of each source file that declares a type of that name."""
-        return self._classes(self._ask(lambda facts: simple_name in facts.types, simple_name))
+        return self._classes(self._declaring(simple_name))
+
+    @memoised
+    def _declaring(self, simple_name: str) -> frozenset[Source]:
+        return frozenset(self._ask(lambda facts: simple_name in facts.types, simple_name))
 
     def files_naming(self, name: str) -> "list[FileClasses]":
         """Returns the classes of each source file that has the name in its code."""
-        return self._classes(self._ask(lambda facts: facts.types and name in facts.names, name))
+        return self._classes(self._naming(name))
+
+    @memoised
+    def _naming(self, name: str) -> frozenset[Source]:
+        return frozenset(self._ask(lambda facts: facts.types and name in facts.names, name))
 
     @memoised
     def sources_naming(self, name: str) -> frozenset[Source]:
         """Returns the files that have the name in their code, or within a string."""
         return frozenset(self._ask(lambda facts: name in facts.names or facts.has_text(name), name))
 
+    @memoised
     def sources_with(self, text: str) -> list[Source]:
         """Returns the files that have the text anywhere, even in a comment."""
-        return sorted(self._with(text), key=lambda each: each.path)
+        return sorted(self._with(text), key=_path_parts)
 
     def _with(self, text: str) -> dict[Source, bool]:
         return self._ask_files(("text", text), bool, [text])
 
     def _classes(self, sources: Iterable[Source]) -> "list[FileClasses]":
-        ordered = sorted(sources, key=lambda each: each.path)
+        ordered = sorted(sources, key=_path_parts)
         return [_classes_of(it, self._workspace) for it in ordered]
 
     @memoised
@@ -288,7 +300,7 @@ class Facts:
         from kit.routes.java_dsl.facts import placed_literals
         from kit.routes.java_dsl.syntax import java_file
 
-        files = (java_file(it, self._workspace) for it in sorted(sources, key=lambda it: it.path))
+        files = (java_file(it, self._workspace) for it in sorted(sources, key=_path_parts))
         return [each for file in files for each in placed_literals(file) if part in each[0].value]
 
     def _ask(self, question: Callable[[FileFacts], T], *words: str) -> dict[Source, T]:
@@ -315,8 +327,9 @@ class Facts:
             wanted = word.encode(errors="replace")
             sources = [source for source in sources if wanted in source.data]
 
-        answers = {source: each for source, each in answers.items() if source in current}
-        answers |= {source: each for source in sources if (each := question(source))}
+        if sources or not current.issuperset(answers):
+            answers = {source: each for source, each in answers.items() if source in current}
+            answers |= {source: each for source in sources if (each := question(source))}
 
         if len(remembered) > _MAX_REMEMBERED_QUESTIONS:
             remembered.clear()

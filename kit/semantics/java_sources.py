@@ -1,5 +1,6 @@
 """Asks the Java readers about one source file, and keeps their answers between runs."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -55,19 +56,22 @@ def _managed_classes(source: Source, workspace: Workspace) -> list[ManagedClass]
 
 
 @memoised
-def main_sources_with(semantics: Semantics, *words: str) -> tuple[Source, ...]:
-    """Returns the Java files in `src/main` that may have one of the words in their code."""
-    folder, wanted = semantics.application.root / "src/main", [it.encode() for it in words]
-    sources = (it for it in semantics.contents.sources if any(word in it.data for word in wanted))
-    in_main = (it for it in sources if it.path.suffix == ".java" and it.path.is_relative_to(folder))
-    return tuple(sorted(in_main, key=lambda each: each.path))
+def main_sources_with(semantics: Semantics, word: str) -> tuple[Source, ...]:
+    """Returns the Java files in `src/main` that may have the word in their code."""
+    return tuple(it for it in semantics.facts.sources_with(word) if is_main_java(it, semantics))
+
+
+def is_main_java(source: Source, semantics: Semantics) -> bool:
+    name, folder = str(source.path), f"{semantics.application.root}{os.sep}src{os.sep}main{os.sep}"
+    return name.endswith(".java") and name.startswith(folder)
 
 
 @memoised
 def managed_class(semantics: Semantics, full_name: str) -> ManagedClass | None:
     """Returns a class of the main sources. A nested class is written as `a.Outer$Inner`."""
     simple = full_name.replace("$", ".").rpartition(".")[2]
-    words = (f"{kind} {simple}" for kind in ("class", "interface", "record"))
-    sources = main_sources_with(semantics, *words)
+    words = [f"{kind} {simple}".encode() for kind in ("class", "interface", "record")]
+    naming = main_sources_with(semantics, simple)
+    sources = (source for source in naming if any(word in source.data for word in words))
     classes = (it for source in sources for it in managed_classes(source, semantics))
     return next((each for each in classes if each.full_name == full_name), None)

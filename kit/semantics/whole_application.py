@@ -155,6 +155,17 @@ def bound_file(file: RouteFile, semantics: Semantics) -> BoundFile:
     return semantics.queries.get((BoundFile, str(file.source.path)), compute, given=id(file))
 
 
+@memoised
+def route_file_at(semantics: Semantics, path: str) -> RouteFile | None:
+    """A query that uses this doesn't depend on the other files."""
+    return _route_files(semantics).get(path)
+
+
+@memoised
+def _route_files(semantics: Semantics) -> dict[str, RouteFile]:
+    return {str(file.source.path): file for file in semantics.contents.files}
+
+
 def per_file(derive: Callable[[BoundFile, Semantics], T]) -> Callable[[BoundFile, Semantics], T]:
     """Memoises a function of one file, so that an edit elsewhere doesn't make it run again."""
 

@@ -72,6 +72,7 @@ class Queries:
         memo = self._memos.get(key)
         if memo is None or (memo.given is not given and memo.given != given):
             memo = self._memos[key] = _Memo(compute, given, is_input)
+        memo.given = given  # Comparing is quicker next time if its parts are the same objects.
 
         # Most questions are asked many times in a revision, so their path makes no call.
         value: T
@@ -126,7 +127,21 @@ class Queries:
         value = old
         if memo.is_input:
             value = memo.compute()
-        elif old is _NO_VALUE or self._has_changed(reads):
+        elif old is _NO_VALUE:
+            value, reads = self._compute(memo)
+        else:
+            # This loop is most of what a server does after an edit, so it avoids calls.
+            try:
+                for read, seen in reads.items():
+                    checked, now, _ = read.state
+                    if (now if checked >= revision else self._current(read)) is not seen:
+                        break
+                else:
+                    if memo.state[0] < revision:
+                        memo.state = revision, old, reads
+                    return old
+            except Exception:
+                pass  # Computing again raises it where the query can handle it.
             value, reads = self._compute(memo)
 
         # An equal result keeps its identity, so the queries that used it stay current.
@@ -135,17 +150,6 @@ class Queries:
         if memo.state[0] < revision:  # Else another thread was quicker.
             memo.state = revision, value, reads
         return value
-
-    def _has_changed(self, reads: _Reads) -> bool:
-        try:
-            # This loop is most of what a server does after an edit, so it avoids calls.
-            for memo, seen in reads.items():
-                checked, value, _ = memo.state
-                if (value if checked == self._revision else self._current(memo)) is not seen:
-                    return True
-        except Exception:
-            return True  # Computing again raises it where the query can handle it.
-        return False
 
     def _compute(self, memo: _Memo) -> tuple[object, _Reads]:
         stack = self._running.stack

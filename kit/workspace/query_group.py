@@ -19,7 +19,8 @@ class QueryGroup:
 
     def get(self, key: Hashable, compute: Callable[[], T], given: object = None) -> T:
         """Works like `Queries.get`. The result must be immutable, and must read nothing later."""
-        return self._queries.get((self._name, key), compute, (self._version, given))
+        subject = self._version if given is None else (self._version, given)
+        return self._queries.get((self._name, key), compute, subject)
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keeps a result for this revision only, so it may do its own reading lazily."""

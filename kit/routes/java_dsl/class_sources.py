@@ -26,7 +26,7 @@ def source_roots(root: Path) -> list[Path]:
 def source_at(workspace: Workspace, path: Path) -> Source | None:
     """Returns None if the file is missing or can't be read."""
     with suppress(UnreadableError):
-        return workspace.find(path)
+        return workspace.read(path) if workspace.is_file(path) else None
     return None
 
 
@@ -48,7 +48,7 @@ def source_of_class(
             yield beside / name
         if modules:
             yield from (each / relative for each in _modules_with(workspace, top, modules))
-        yield from translated_files(workspace, full_name, root, modules)
+        yield from _translated_names(workspace, root, modules).get(full_name, ())
 
     return next(filter(None, (source_at(workspace, path) for path in paths())), None)
 

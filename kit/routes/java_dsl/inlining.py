@@ -4,10 +4,11 @@ import re
 
 from tree_sitter import Node
 
+from kit.routes.java_dsl.followed_calls import followed_calls, is_followed
 from kit.routes.java_dsl.members import arguments_of, find_method, parameters_of
 from kit.routes.java_dsl.origins import Tracer, is_called_by_framework, origin, this_in
 from kit.routes.java_dsl.scopes import Bound, Scope
-from kit.routes.java_dsl.syntax import JavaFile, ancestors, bare, field, has_modifier, parts
+from kit.routes.java_dsl.syntax import JavaFile, ancestors, field, has_modifier, parts
 from kit.routes.java_dsl.usages import is_overridden
 from kit.routes.java_dsl.values import items_of, type_of
 
@@ -19,7 +20,7 @@ _STARTS_ROUTE = re.compile(rb"from(?<!\wfrom)[FV]?\s*\(")
 
 def called_route_method(call: Bound) -> Scope | None:
     """Returns the method that is to be read in place of a call, with its arguments bound."""
-    if not _is_followed(call) or _is_ruled_out_by_type(call):
+    if not is_followed(call) or _is_ruled_out_by_type(call):
         return None
     method, instance = Tracer(call.scope.project).declared_target(call)
     if method is None:
@@ -139,9 +140,8 @@ def is_read_at_calls(method: Scope) -> tuple[bool, bool]:
     """Returns whether a method is read at some of its calls, and whether that is all of them."""
     if not _is_route_method(method):
         return False, False
-    callers = Tracer(method.project).callers(method)
-    followed = [each for each in callers if each and each.call and _is_followed(each.call)]
-    return bool(followed), bool(followed) and len(followed) == len(callers)
+    calls = followed_calls(method)
+    return any(calls), bool(calls) and all(calls)
 
 
 def is_definition(declaration: Node, file: JavaFile) -> bool:
@@ -180,10 +180,3 @@ def _starts_route(method: Scope) -> bool:
 def _is_in_other_module(method: Scope, call: Bound) -> bool:
     reader = call.scope.project.reader
     return reader is not None and method.file.source_roots[0] not in reader.source_roots
-
-
-def _is_followed(call: Bound) -> bool:
-    """Returns whether a call starts a chain, in a file whose every method is walked."""
-    receiver = call.node.child_by_field_name("object")
-    is_first = receiver is None or bare(receiver).type != "method_invocation"
-    return is_first and call.scope.file.may_build_routes

@@ -1,6 +1,6 @@
 """Follows a Java expression through the project's code, to the place where its value is written."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from tree_sitter import Node
@@ -266,9 +266,14 @@ class Tracer:
         return list(cache[key])
 
     def _callers(self, method: Scope) -> list[Scope | None]:
+        is_private = has_modifier(method.node, "private")
+        return self.calls_among(usages(method.name, method, is_private=is_private), method)
+
+    def calls_among(self, names: Iterable[tuple[Node, Scope]], method: Scope) -> list[Scope | None]:
+        """Works like `callers`, for some occurrences of the name, each with its file's scope."""
         found: list[Scope | None] = []
-        count, is_private = len(parameters_of(method.node)), has_modifier(method.node, "private")
-        for name, file in usages(method.name, method, is_private=is_private):
+        count = len(parameters_of(method.node))
+        for name, file in names:
             use = name.parent
             if use and use.type == "method_reference":
                 found.append(None)

@@ -31,7 +31,7 @@ class ProjectClasses:
         catalog: Catalog | None = None,
     ) -> None:
         self.workspace = workspace
-        self._modules = modules
+        self.modules = modules
         self.reader = reader
         """The file that is being read."""
 
@@ -62,12 +62,12 @@ class ProjectClasses:
         # Camel JBang keeps classes side by side, whatever their package.
         beside = user.source.path.parent if ".".join(names[:top]) == user.package else None
         outermost, root = ".".join(names[: top + 1]), user.source_roots[0]
-        return source_of_class(self.workspace, outermost, root, beside, self._modules), names[top:]
+        return source_of_class(self.workspace, outermost, root, beside, self.modules), names[top:]
 
     def translated_files(self, full_name: str, user: JavaFile) -> list[Path]:
         """Returns the Kotlin and Groovy files that may declare a top-level name."""
         workspace, root = self.workspace, user.source_roots[0]
-        return translated_files(workspace, full_name, root, self._modules) if workspace else []
+        return translated_files(workspace, full_name, root, self.modules) if workspace else []
 
     def source_at(self, path: Path) -> Source | None:
         return source_at(self.workspace, path) if self.workspace else None

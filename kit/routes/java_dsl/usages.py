@@ -18,12 +18,17 @@ def usages(name: str, owner: Scope, *, is_private: bool = False) -> Iterator[tup
     """Yields each occurrence of a name in the source folder of `owner`, and its file's scope."""
     files = [list(owner.outwards())[-1]]
     if not is_private:
-        sources = map(owner.project.source_at, _other_files(files_using, name, owner))
+        sources = map(owner.project.source_at, other_users(name, owner))
         files += filter(None, (file_scope(each, owner.project) for each in sources))
 
     for scope in files:
         for node in scope.file.occurrences(name, scope.node):
             yield node, scope
+
+
+def other_users(name: str, owner: Scope) -> list[Path]:
+    """Returns the other files in the source folder of `owner` that may use the name."""
+    return _other_files(files_using, name, owner)
 
 
 def is_overridden(name: str, base: Scope) -> bool:

@@ -5,7 +5,7 @@ and gives each route's summary. The second goes the other way, and starts each r
 callers send. A route is followed again after an edit only if its file or those inputs changed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from kit.routes.walk import Visit
 from kit.semantics.flow.layout import layout_of
 from kit.semantics.flow.names import Others
+from kit.semantics.flow.places import CodePlace, text_at, visit_at
 from kit.semantics.flow.routes import Followed, Start, follow, starts_in
 from kit.semantics.flow.state import ANYTHING, FROM_UNSEEN_CALLER, INCOMING, State, joined
 from kit.semantics.flow.values import Cause, Value
@@ -63,17 +64,15 @@ class FileFlow:
         """Returns a chain of causes as the related locations of a finding, the nearest first."""
         found = []
         while cause:
-            place = cause.place
-            at = place if isinstance(place, Text) else _visit_at(self._semantics, *place).step.at
-            found.append((at, cause.note))
+            found.append((text_at(self._semantics, cause.place), cause.note))
             cause = cause.earlier
         return tuple(found)
 
     def step_of(self, cause: Cause | None) -> Visit | None:
         """Returns the step that a cause names, or None if it names a place in code."""
-        if cause is None or isinstance(cause.place, Text):
+        if cause is None or isinstance(cause.place, CodePlace):
             return None
-        return _visit_at(self._semantics, *cause.place)
+        return visit_at(self._semantics, cause.place)
 
 
 _WITHIN = ("setHeader", "setVariable")
@@ -146,12 +145,6 @@ def _start_of(visit: Visit) -> tuple[int, int]:
 
 
 @memoised
-def _visit_at(semantics: Semantics, path: str, order: int) -> Visit:
-    file = next(each for each in semantics.contents.files if str(each.source.path) == path)
-    return bound_file(file, semantics).visits[order]
-
-
-@memoised
 def _followed_in(semantics: Semantics, path: str) -> list[Followed]:
     return _followed(semantics).get(path, [])
 
@@ -170,51 +163,48 @@ class _Analysis:
         self._computed = tuple(
             each.partition(COMPUTED)[0] for each in self._sent_otherwise if COMPUTED in each
         )
-        self._consumers: dict[str, list[Start]] = {}
+
+        # A route of the main sources never leads to one of the tests.
+        self._consumers: dict[bool, dict[str, list[Start]]] = {False: {}, True: {}}
         for start in self._starts:
             for address in start.consumes:
-                self._consumers.setdefault(address, []).append(start)
+                for in_tests in {True, start.in_tests}:
+                    self._consumers[in_tests].setdefault(address, []).append(start)
+        self._callees = {
+            start: [it for each in start.sends_to for it in self._reached(start, each)]
+            for start in self._starts
+        }
 
     def run(self) -> dict[str, list[Followed]]:
         order = self._callees_first()
-        called = {id(each) for start in order for each in self._callees(start)}
-        summaries: dict[int, State | None] = {}
-        known = {}
+        called = set[Start]().union(*self._callees.values())
+        summaries: dict[Start, State | None] = {}
+        known, sent = {}, dict[Start, list[State]]()
         for start in order:
-            known[id(start)] = self._summaries_for(start, summaries)
-            if id(start) in called:
-                summaries[id(start)] = self._follow(start, INCOMING, known[id(start)]).end
+            # A call that closes a cycle comes too late for the route that it leads to.
+            sent |= {each: [ANYTHING] for each in self._callees[start] if each not in summaries}
+            known[start] = self._summaries_for(start, summaries)
+            if start in called:
+                summaries[start] = self._follow(start, INCOMING, known[start]).end
 
-        # A call that closes a cycle comes too late for the route that it leads to.
-        ranks = {id(start): rank for rank, start in enumerate(order)}
-        sent: dict[int, list[State]] = {
-            id(callee): [ANYTHING]
-            for start in order
-            for callee in self._callees(start)
-            if ranks[id(callee)] >= ranks[id(start)]
-        }
         by_file: dict[str, list[Followed]] = {}
         for start in reversed(order):
-            followed = self._follow(start, self._given(start, sent), known[id(start)])
+            given = self._given(start, sent.get(start, [])) if start.consumes else None
+            followed = self._follow(start, given, known[start])
             by_file.setdefault(start.layout.file.name, []).append(followed)
             for (_, address), state in followed.calls.items():
                 for callee in self._reached(start, address):
                     if callee.in_tests or not start.in_tests:
-                        sent.setdefault(id(callee), []).append(state)
+                        sent.setdefault(callee, []).append(state)
         return by_file
 
-    def _given(self, start: Start, sent: dict[int, list[State]]) -> State | None:
-        if not start.consumes:
-            return None
-        states = tuple(sent.get(id(start), ()))
-        is_exposed = any(
-            each in self._sent_otherwise or each.startswith(self._computed)
-            for each in start.consumes
+    def _given(self, start: Start, sent: list[State]) -> State:
+        is_exposed = not self._sent_otherwise.isdisjoint(start.consumes) or any(
+            each.startswith(self._computed) for each in start.consumes
         )
-        key = (_entry, start.layout.file.name, start.visit.order)
-        return self._semantics.queries.get(
-            key, partial(_entry, states, is_exposed), (states, is_exposed)
-        )
+        key = (_entry, start.layout.file.name, start.visit.anchor.name)
+        inputs = (tuple(sent), is_exposed)
+        return self._semantics.queries.get(key, partial(_entry, *inputs), inputs)
 
     def _follow(
         self, start: Start, given: State | None, summaries: dict[str, State | None]
@@ -224,31 +214,28 @@ class _Analysis:
         return self._semantics.queries.get(key, partial(follow, *inputs), inputs)
 
     def _summaries_for(
-        self, start: Start, summaries: dict[int, State | None]
+        self, start: Start, summaries: dict[Start, State | None]
     ) -> dict[str, State | None]:
-        return {
-            address: joined(summaries.get(id(each), ANYTHING) for each in callees)
-            for address in start.sends_to
-            if (callees := self._reached(start, address))
-        }
+        found = {}
+        for address in start.sends_to:
+            if ends := [summaries.get(it, ANYTHING) for it in self._reached(start, address)]:
+                found[address] = joined(ends) if len(ends) > 1 else ends[0]
+        return found
 
-    def _reached(self, start: Start, address: str) -> list[Start]:
-        """A route of the main sources never leads to one of the tests."""
-        consumers = self._consumers.get(address, ())
-        return [each for each in consumers if start.in_tests or not each.in_tests]
-
-    def _callees(self, start: Start) -> Iterator[Start]:
-        return (each for address in start.sends_to for each in self._reached(start, address))
+    def _reached(self, start: Start, address: str) -> Sequence[Start]:
+        return self._consumers[start.in_tests].get(address, ())
 
     def _callees_first(self) -> list[Start]:
         """Returns the routes in postorder. A chain can be longer than Python recurses."""
-        order, seen = [], set[int]()
+        order, seen = [], set[Start]()
         pending: list[tuple[Start | None, Iterator[Start]]] = [(None, iter(self._starts))]
         while pending:
             start, callees = pending[-1]
-            if callee := next((each for each in callees if id(each) not in seen), None):
-                seen.add(id(callee))
-                pending.append((callee, self._callees(callee)))
+            for callee in callees:
+                if callee not in seen:
+                    seen.add(callee)
+                    pending.append((callee, iter(self._callees[callee])))
+                    break
             else:
                 pending.pop()
                 order += [start] if start else []

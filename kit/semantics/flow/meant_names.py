@@ -15,11 +15,11 @@ from kit.semantics.flow.mentions import (
     names_spelt,
 )
 from kit.semantics.flow.names import Named, Presence
+from kit.semantics.flow.places import CodePlace
 from kit.semantics.flow.state import NAMED_PARTS, State
 from kit.semantics.flow.uses import Use, written_uses
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import bound_file
-from kit.sources.text import Text
 from kit.spellings import unseparated, words_of
 
 
@@ -116,7 +116,9 @@ def _is_unused(part: Part, entry: Named, use: Use, semantics: Semantics) -> bool
     parts = (part, Part.HEADER) if part is Part.PROPERTY else (part,)
     if any(is_read_by_a_step(semantics, each, entry.name) for each in parts):
         return False
-    is_set_in_code = entry.value.cause is not None and isinstance(entry.value.cause.place, Text)
+    is_set_in_code = entry.value.cause is not None and isinstance(
+        entry.value.cause.place, CodePlace
+    )
     return not is_named_in_code(entry.name, use.name, semantics, known=is_set_in_code)
 
 

@@ -5,11 +5,9 @@ from msgspec.structs import replace
 from kit.class_path.java_type import OBJECT, JavaType
 from kit.record import Record
 from kit.routes.walk import Visit
+from kit.semantics.flow.places import CodePlace, StepPlace, place_of
 from kit.semantics.java_types.syntaxes import Syntax
 from kit.sources.text import Text
-
-StepPlace = tuple[str, int]
-"""A file's path and a visit's order. Unlike a `Text`, it stays equal through most edits."""
 
 _MAX_TYPES = 4
 _MAX_CAUSES = 5
@@ -18,14 +16,14 @@ _MAX_CAUSES = 5
 class Cause(Record, frozen=True, gc=False):
     """A place that made a value what it is. `FileFlow.related` turns it into related locations."""
 
-    place: StepPlace | Text
+    place: StepPlace | CodePlace
     note: str
     earlier: "Cause | None" = None
     length: int = 1
 
 
 def caused(at: Visit | Text, note: str, earlier: Cause | None = None) -> Cause:
-    place = (str(at.file.source.path), at.order) if isinstance(at, Visit) else at
+    place = place_of(at)
     if earlier is None or earlier.length >= _MAX_CAUSES:
         return Cause(place, note)
     return Cause(place, note, earlier, earlier.length + 1)

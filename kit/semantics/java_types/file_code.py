@@ -15,12 +15,13 @@ from kit.class_path.java_type import JavaType
 from kit.project.modules import ModuleSources
 from kit.record import Record
 from kit.routes.effects import Effect
-from kit.routes.java_code import steps
+from kit.routes.java_code import slips, steps
 from kit.routes.java_dsl.project_classes import ProjectClasses
 from kit.routes.java_dsl.scopes import Scope, file_scope
 from kit.routes.model import JAVA_CODE, RouteFile
 from kit.semantics.java_types.sources import open_file
 from kit.semantics.model import Semantics
+from kit.semantics.whole_application import route_file_at
 from kit.sources.source import Source
 from kit.sources.text import Text
 from kit.workspace.query_group import memoised
@@ -36,6 +37,7 @@ _Place = tuple[int, int, int, str]
 class _FileCode(Record, frozen=True):
     processors: dict[_Place, Effect | None] = {}
     expressions: dict[_Place, Effect | None] = {}
+    dropped_texts: dict[_Place, Text | None] = {}
     constants: dict[_Place, JavaType | None] = {}
 
 
@@ -43,6 +45,7 @@ class _FileCode(Record, frozen=True):
 _READERS: dict[Callable[[Text, Scope], object], str] = {
     steps.processor_effect: "process",
     steps.expression_effect: JAVA_CODE,
+    slips.dropped_text: "process",
     steps.constant_type: "constant",
 }
 
@@ -80,23 +83,13 @@ def _read_once(read: Callable[[Text, Scope], T], at: Text, file: Scope) -> T | N
 def _code_in(
     semantics: Semantics, path: str
 ) -> tuple[Source | None, dict[object, dict[_Place, object]]]:
-    code, file = _FileCode(), _route_file(semantics, path)
+    code, file = _FileCode(), route_file_at(semantics, path)
     if file:
         application, catalog = semantics.application, semantics.catalog
         modules = ModuleSources.of(application, semantics.repositories)
         arguments = (_places_in(file), application.workspace, modules, catalog)
         code = stored(application.workspace, _FileCode, partial(_read_all, file.source, *arguments))
     return file.source if file else None, dict(zip(_READERS, astuple(code), strict=True))
-
-
-@memoised
-def _route_file(semantics: Semantics, path: str) -> RouteFile | None:
-    return _route_files(semantics).get(path)
-
-
-@memoised
-def _route_files(semantics: Semantics) -> dict[str, RouteFile]:
-    return {str(file.source.path): file for file in semantics.contents.files}
 
 
 def _places_in(file: RouteFile) -> list[list[_Place]]:
@@ -107,7 +100,7 @@ def _places_in(file: RouteFile) -> list[list[_Place]]:
         waiting += step.children
         if step.name in places and not step.children and step.at.whole is None:
             places[step.name].append(_place_of(step.at))
-    return list(places.values())
+    return [places[name] for name in _READERS.values()]
 
 
 def _read_all(

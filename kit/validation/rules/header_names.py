@@ -15,6 +15,7 @@ from kit.semantics.flow.component_headers import meant_header
 from kit.semantics.flow.components import is_switched_on
 from kit.semantics.flow.mentions import is_named_in_code, is_read_by_a_step
 from kit.semantics.flow.names import Named, Presence
+from kit.semantics.flow.places import StepPlace
 from kit.semantics.flow.state import State
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
@@ -140,15 +141,16 @@ def _is_set_for(entry: Named, producer: BoundEndpoint) -> bool:
     visit, cause = producer.endpoint.visit, entry.value.cause
     siblings = visit.parent.step.children if visit.parent else ()
     senders = [each for each in siblings if each.name in ("to", "toD") and each is not visit.step]
-    if not (cause and isinstance(cause.place, tuple) and visit.parent):
+    if not (cause and isinstance(cause.place, StepPlace) and visit.parent):
         return False
-    path, order = cause.place
+    place, anchor = cause.place, visit.anchor
     has_rival = any(
         not it.options["uri"].value.startswith(("log:", "mock:"))
         for it in senders
         if "uri" in it.options
     )
-    return path == str(visit.file.source.path) and order > visit.parent.order and not has_rival
+    is_in_route = (place.path, place.anchor) == (str(visit.file.source.path), anchor.name)
+    return is_in_route and anchor.order + place.offset > visit.parent.order and not has_rival
 
 
 def _lacks_recipients(producer: BoundEndpoint, semantics: Semantics) -> bool:
