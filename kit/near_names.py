@@ -63,14 +63,15 @@ def likeliest_name(name: str, known: Iterable[str]) -> str | None:
 def misspelt_name(name: str, known: Iterable[str]) -> str | None:
     """Returns the name that differs only by a typing error, its style or the order of its words.
 
-    Names that differ in a number or a short word, such as `step1` and `step2`, or `toXml` and
-    `toXsl`, belong to one family and are no misspellings of each other.
+    Names that differ in a number, a short word or a word's first letter belong to one family, and
+    are no misspellings of each other: `step1` and `step2`, `toXml` and `toXsl`, `sync` and `async`.
     """
     names, words = frozenset(known), words_of(name)
     if certain := certain_name(name, names):
         changed = set(words).symmetric_difference(words_of(certain))
         is_restyled = unseparated(name) == unseparated(certain)
         is_family = any(map(str.isdigit, changed)) or all(len(word) < 4 for word in changed)
+        is_family = is_family or any(word[1:] in changed for word in changed)
         if is_restyled or not is_family:
             return certain
     # `jsonToXml` and `xmlToJson` are opposites.

@@ -128,4 +128,5 @@ def takes_unlisted_value(owner: Entry, option: str, value: str) -> bool:
     """`dumpRoutes` was once a boolean, and XML Security's lists hold the names of constants."""
     is_switch = option == "dumpRoutes" and value.lower() in ("true", "false")
     is_kafkas = option == "autoOffsetReset" and value.startswith("by_duration:")
+    is_kafkas = is_kafkas or (option, value) == ("compressionCodec", "zstd")
     return is_switch or is_kafkas or (owner.name == "xmlSecurity" and "://" in value)

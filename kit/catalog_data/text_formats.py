@@ -27,6 +27,12 @@ _LOOKALIKES = {bare(alias): name for alias, name in _ALIASES.items()} | _FOREIGN
 
 CHARSET_OPTIONS = ("charset", "encoding", "charsetName")
 
+KAFKA_PACKAGE = "org.apache.kafka.common.serialization."
+KAFKA_TYPES = """
+    Boolean ByteArray ByteBuffer Bytes Double Float Integer List Long Short String UUID Void
+"""
+"""Kafka's package has a serializer and a deserializer for each."""
+
 PARTS_OF_PATH = {"google-pubsub": 2, "master": 2, "rest": 2}
 """GooglePubsubComponent, MasterComponent and RestComponent refuse a path with fewer parts."""
 

@@ -77,14 +77,17 @@ def other_supplier(semantics: Semantics, wanted: Wanted, name: str, at: Text) ->
     return likeliest((library, _doubt_about_any(semantics, wanted)))
 
 
-def is_ruled_out(supplier: Supplier | None, *, is_own: bool, is_near_miss: bool) -> bool:
+def is_ruled_out(
+    supplier: Supplier | None, *, is_own: bool, is_near_miss: bool, is_misspelt: bool = False
+) -> bool:
     """Whether the name is certain to be missing, given what the name itself shows.
 
     `is_own` says that no well-known library has such a name. `is_near_miss` says that the
     application declares what was evidently meant, which outweighs a library that kit can't see.
+    `is_misspelt` says that the two differ only in spelling, which outweighs a module's users too.
     """
-    outweighed = Chance.UNSEEN if is_near_miss else Chance.WELL_KNOWN if is_own else 0
-    return supplier is None or supplier.chance <= outweighed
+    outweighed = {Chance.WELL_KNOWN: is_own, Chance.UNSEEN: is_near_miss, Chance.OPEN: is_misspelt}
+    return supplier is None or any(outweighed[it] for it in outweighed if it >= supplier.chance)
 
 
 def doubt(supplier: Supplier | None, semantics: Semantics) -> str:
@@ -120,6 +123,10 @@ def _doubt_about_any(semantics: Semantics, wanted: Wanted) -> Supplier | None:
         return Supplier(reason)
 
     suppliers = [generating_step(semantics, wanted)]
+    if not runs_by_itself(semantics):
+        suppliers.append(
+            Supplier("this module may be a library, or run in a container", Chance.OPEN)
+        )
     if maker := next(filter(semantics.facts.uses_name, _RARE_MAKERS.get(wanted, ())), None):
         suppliers.append(Supplier(_USES_MAKER.format(maker), Chance.UNSEEN))
     for artifact in profile_dependencies(semantics):
@@ -136,8 +143,6 @@ def _doubts(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
     facts, is_file = semantics.facts, wanted in (Wanted.CLASS, Wanted.RESOURCE)
     if wanted is not Wanted.RESOURCE and semantics.has_unread_routes():
         yield "a file of the main sources was not read"
-    if not runs_by_itself(semantics):
-        yield "this module may be a library, or run in a container"
     if maker := next(filter(facts.uses_name, _MAKERS[wanted]), None):
         yield _USES_MAKER.format(maker)
     if wanted is Wanted.RESOURCE and facts.sets_option(*_RESOURCE_OPTIONS):

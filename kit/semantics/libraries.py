@@ -42,6 +42,9 @@ class Chance(IntEnum):
     UNSEEN = auto()
     """kit can't look into a library or a step of the build, but nothing points to it."""
 
+    OPEN = auto()
+    """The module may be a library, which leaves some names to its users."""
+
     POSSIBLE = auto()
     FOUND = auto()
 

@@ -17,7 +17,7 @@ from kit.semantics.java_types.bean_calls import (
 )
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
-from kit.sources.text import Text
+from kit.sources.text import COMPUTED, Text
 from kit.spellings import words_of
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, nearest, quoted, rule
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from kit.class_path.hierarchy import Hierarchy
 
 _SIMPLE_CALL = re.compile(r"([\w-]+)(?:\.|::|\?method=)(\w+)(?:$|[(.&])")
-_BUILDER = re.compile(r"org\.apache\.camel\.[\w.]*Route(?:Configuration)?Builder")
+_BUILDER = re.compile(r"(?:org\.apache\.camel\.[\w.]*)?Route(?:Configuration)?Builder")
 _FRAMEWORKS = ("org.apache.camel.", "org.springframework.", "jakarta.", "io.quarkus.")
 _SPRING_FACTORY = "org.springframework.beans.factory.FactoryBean"
 
@@ -112,6 +112,10 @@ def unknown_method_of_declaration(visit: Visit, semantics: Semantics) -> Iterato
 
 def _unknown_method(call: BeanCall | None, semantics: Semantics) -> Iterator[Finding]:
     if call is None or call.method is None:
+        return
+    written = call.method.value.strip()
+    if re.fullmatch(r"\w+\([^()]*", written) and COMPUTED not in written and "{{" not in written:
+        yield Finding(call.method, "no ')' closes the method's arguments")
         return
     name = call.method.part(0, len(re.split(r"\s*[(.]", call.method.value)[0]))
     if not name.value.isidentifier() or call.class_name.startswith("java."):

@@ -86,10 +86,10 @@ def undefined_bean(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     ```
     """
     at = _bean_name(setting, semantics)
-    if at is None:
+    option = setting.option
+    if at is None or ("ExecutorService" in option.java_type and _may_be_profile(at, semantics)):
         return
 
-    option = setting.option
     is_own_type = bool(_OWN_TYPES.fullmatch(option.java_type.partition("<")[0]))
     if option.name in _BEAN_NAMES.get(setting.owner.name, ()):
         is_needed, is_own_type = option.name not in _OPTIONAL, True
@@ -143,7 +143,10 @@ def _undefined(
         # These frameworks also register beans from code, which no jar's annotations show.
         is_plain = not is_library_name(name)
         is_own = is_plain and is_own_type and not (supplier and is_library_kind(name))
-    is_unclaimed = is_ruled_out(supplier, is_own=is_own, is_near_miss=bool(meant))
+    is_misspelt = bool(meant and misspelt_name(name, [meant]))
+    is_unclaimed = is_ruled_out(
+        supplier, is_own=is_own, is_near_miss=bool(meant), is_misspelt=is_misspelt
+    )
     is_unclaimed = is_unclaimed and bool(is_own or meant)
 
     message = f"the application declares no bean {quoted(name)}"
@@ -156,6 +159,15 @@ def _undefined(
         is_likely = is_likely or not _has_unseen_beans(semantics)
         level = Level.WARNING if is_likely else Level.UNVERIFIED
     yield Finding(at, message, meant or typo_of or closest, level=level, subject=name)
+
+
+def _may_be_profile(name: Text, semantics: Semantics) -> bool:
+    """Whether the name of an executor may be the id of a thread pool profile."""
+    facts, properties = semantics.facts_for(name), semantics.properties
+    keys = (key for key in properties.names if key.startswith("camel.threadpool."))
+    ids = {entry.value.value for key in keys for entry in properties.definitions(key)}
+    is_in_code = facts.uses_name("ThreadPoolProfile") and facts.has_constant(name.value)
+    return is_in_code or name.value in (*ids, "defaultThreadPoolProfile")
 
 
 def _has_no_container(semantics: Semantics) -> bool:

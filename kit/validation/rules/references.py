@@ -180,7 +180,10 @@ def _missing(resource: Text, semantics: Semantics, level: Level | None = None) -
 
     meant = None if is_local else _meant_file(semantics, wanted)
     is_own = not wanted.startswith(_LIBRARY_FOLDERS)
-    is_missing = is_ruled_out(supplier, is_own=is_own, is_near_miss=bool(meant))
+    is_misspelt = bool(meant and misspelt_name(wanted, [meant]))
+    is_missing = is_ruled_out(
+        supplier, is_own=is_own, is_near_miss=bool(meant), is_misspelt=is_misspelt
+    )
     # Camel decodes a name, and takes options out of it, before it looks for the file.
     is_certain = is_missing and not {"%", "?", " "} & set(path)
     level = level or (Level.ERROR if is_certain else Level.WARNING)

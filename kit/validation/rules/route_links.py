@@ -182,27 +182,26 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
         yield Finding(name, message, level=Level.WARNING, subject=address, related=related)
     else:
         message = f"nothing in this application consumes from {quoted(address)}"
-        meant, closest = _nearest_consumed(semantics, endpoint.scheme, name.value)
-        is_missing = is_ruled_out(supplier, is_own=True, is_near_miss=bool(meant))
+        misspelt, unused, closest = _nearest_consumed(semantics, endpoint.scheme, name.value)
+        is_missing = is_ruled_out(
+            supplier, is_own=True, is_near_miss=bool(unused), is_misspelt=bool(misspelt)
+        )
         message += "" if is_missing else doubt(supplier, semantics)
         is_fatal = is_missing and fails_without_consumer(endpoint, semantics)
         level = Level.ERROR if is_fatal else Level.WARNING
-        yield Finding(name, message, meant or closest, None, level, address)
+        yield Finding(name, message, misspelt or unused or closest, None, level, address)
 
 
 @memoised
 def _nearest_consumed(
     semantics: Semantics, scheme: str, name: str
 ) -> tuple[str | None, str | None]:
-    """Returns the consumer that was evidently meant, and the one with the nearest name.
-
-    The first is one that the name misspells, or a similar one that nothing sends to.
-    """
+    """Returns the consumer that the name misspells, a similar unused one, and the nearest one."""
     known = semantics.once(_consumed_names).get(scheme, OwnNames(())).to_compare()
     found = links(semantics)
     sent = found.sent_by_gets | found.sent_otherwise
     unused = (each for each in reworded_names(name, known) if f"{scheme}:{each}" not in sent)
-    return misspelt_name(name, known) or next(unused, None), likeliest_name(name, known)
+    return misspelt_name(name, known), next(unused, None), likeliest_name(name, known)
 
 
 def _consumed_names(semantics: Semantics) -> dict[str, OwnNames]:

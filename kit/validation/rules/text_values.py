@@ -5,14 +5,20 @@ from collections.abc import Iterator
 from functools import cache
 
 from kit.catalog_data.requirements import HTTP_SERVERS
-from kit.catalog_data.text_formats import CHARSET_OPTIONS, PARTS_OF_PATH, meant_charset
+from kit.catalog_data.text_formats import (
+    CHARSET_OPTIONS,
+    KAFKA_PACKAGE,
+    KAFKA_TYPES,
+    PARTS_OF_PATH,
+    meant_charset,
+)
 from kit.near_names import certain_name
 from kit.routes.walk import Visit
 from kit.semantics.absence import other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.libraries import Chance, Wanted, module_facts
 from kit.semantics.model import Semantics
-from kit.semantics.setting import Setting
+from kit.semantics.setting import Place, Setting
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
@@ -61,11 +67,25 @@ def _time_zones() -> frozenset[str]:
     return frozenset(available_timezones())
 
 
+@also("invalid-value", when=lambda option: re.fullmatch("(key|value)(S|Des)erializer", option.name))
+def wrong_kafka_serializer(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
+    value = setting.value.value
+    kind = setting.option.name.removeprefix("key").removeprefix("value")
+    known = [f"{KAFKA_PACKAGE}{each}{kind}" for each in KAFKA_TYPES.split()]
+    if value.startswith(KAFKA_PACKAGE) and COMPUTED not in value and value not in known:
+        simple = value.removeprefix(KAFKA_PACKAGE)
+        meant = next((it for it in known if it.removesuffix(kind) in value), None)
+        # A component's setting is unused if no endpoint is on that side.
+        level = None if setting.place in (Place.QUERY, Place.PARAMETERS) else Level.WARNING
+        message = f"Kafka has no {kind.lower()} {quoted(simple)}"
+        yield Finding(setting.at, message, meant, level=level, subject=simple)
+
+
 @also("missing-option", only=PARTS_OF_PATH)
 def short_path(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     path, component = endpoint.uri.path, endpoint.component
     if component and path.value and not endpoint.endpoint.parameters:
-        is_short = path.value.rstrip(":").count(":") + 1 < PARTS_OF_PATH[component.name]
+        is_short = path.value.count(":") + 1 < PARTS_OF_PATH[component.name]
         if is_short and COMPUTED not in path.value and "${" not in path.value:
             message = f"{endpoint.scheme}'s path lacks a part: it is {component.syntax}"
             yield Finding(path, message, subject=component.name)
@@ -94,8 +114,10 @@ def rest_component_is_no_server(setting: Setting, semantics: Semantics) -> Itera
     name = setting.value.value
     if setting.owner.name not in ("restConfiguration", "camel.rest") or name in HTTP_SERVERS:
         return
-    is_known = semantics.component(name) or certain_name(name, HTTP_SERVERS)
-    if is_known and name not in semantics.bean_types and _has_rest_service(semantics):
+    component = semantics.component(name)
+    is_client = component and (component.producer_only or name == "netty")
+    is_wrong = is_client or (not component and certain_name(name, HTTP_SERVERS))
+    if is_wrong and name not in semantics.bean_types and _has_rest_service(semantics):
         message = f"{quoted(name)} is no HTTP server, so it can't serve a REST service"
         yield Finding(setting.at, message, nearest(name, HTTP_SERVERS), subject=name)
 

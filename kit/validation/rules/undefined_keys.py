@@ -217,4 +217,5 @@ def _value_of(key: str, semantics: Semantics) -> str:
     entry = properties.effective(key, None)
     in_main = [each for each in properties.definitions(key) if not semantics.in_tests(each.key)]
     is_fixed = len(in_main) == 1 and not is_set_elsewhere(key, semantics.facts, semantics)
+    is_fixed = is_fixed and not may_be_defined_outside(semantics)
     return properties.value_of(entry).written.value if entry and is_fixed else ""

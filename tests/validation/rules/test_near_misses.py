@@ -141,7 +141,13 @@ def test_an_expression_in_the_name_of_a_static_direct_is_an_error(write):
 
 
 @pytest.mark.parametrize(
-    ("name", "known"), [("step1", "step2"), ("toXml", "toXsl"), ("xmlToJson", "jsonToXml")]
+    ("name", "known"),
+    [
+        ("step1", "step2"),
+        ("syncOrder", "asyncOrder"),
+        ("toXml", "toXsl"),
+        ("xmlToJson", "jsonToXml"),
+    ],
 )
 def test_members_of_a_family_are_no_misspellings(name, known):
     assert misspelt_name(name, [known]) is None
@@ -166,6 +172,7 @@ def test_a_bean_outside_the_scanned_packages_is_an_error_if_it_is_called(
     [
         ('bean(this, "finish")', "error"),
         ('bean(this, "getContext")', None),
+        ('bean(Heir.class, "start(${body}")', "error"),
         ('bean(Listener.class, "finish")', "error"),
         ('bean(Heir.class, "finish")', None),
         ('bean(Heir.class, "stat")', "warning"),
@@ -187,3 +194,22 @@ def test_a_method_is_checked_as_far_as_the_supertypes_allow(step, expected, writ
     findings = report_of(write({f"{name}.java": code for name, code in classes.items()})).findings
     levels = [each.level.value for each in findings if each.rule == "unknown-bean-method"]
     assert levels == ([expected] if expected else [])
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ('.to("direct:storeOrdr")', "error"),
+        ('.bean("orderServce")', "error"),
+        ('.to("xslt:sheets/used_order.xsl")', "error"),
+        ('.to("direct:cleanName")', "warning"),
+        ('.to("xslt:xsl/spare-invoice.xsl")', "warning"),
+    ],
+)
+def test_only_a_misspelling_is_certain_in_a_library(steps, expected, level):
+    assert level(steps, WELL_KNOWN, {"Shop": "class Shop {}"}) == expected
+
+
+def test_an_executor_may_be_a_profile_that_code_registers(level):
+    pools = 'class Pools { static final String ID = "big"; Object a = new ThreadPoolProfile(ID); }'
+    assert level(".threads().executorService(Pools.ID)", WELL_KNOWN, {"Pools": pools}) is None

@@ -3,6 +3,8 @@ import pytest
 from kit.catalog_data.text_formats import meant_charset
 from tests.marked_projects import assert_marked, steps
 
+KAFKA = "org.apache.kafka.common.serialization."
+
 
 def builder(code):
     return {
@@ -23,6 +25,9 @@ def test_text_that_names_something(write):
         "- to: http://shop:port/orders  # warning: invalid-uri",
         "- to: http://user:{{env:PASSWORD}}@shop:80/orders",
         "- to: kafka:a?brokers=b:1&compressionCodec=zip  # error: invalid-value",
+        f"- to: kafka:a?brokers=b:1&keySerializer={KAFKA}StringDeserializer # error: invalid-value",
+        f"- to: kafka:a?brokers=b:1&keySerializer={KAFKA}JsonSerializer # error: invalid-value",
+        f"- to: kafka:a?brokers=b:1&keySerializer={KAFKA}LongSerializer",
         "- poll: kafka:a?brokers=b:1&autoOffsetReset=by_duration:PT1H",
         "- marshal: {json: {timezone: Europe/Olso}}  # warning: misread-value",
         "- marshal: {json: {timezone: Europe/Oslo}}",
