@@ -147,6 +147,9 @@ def measure_requests(editor: Editor, file: Path) -> None:
             answer = editor.request(method, **params)
         assert answer or method == "textDocument/rename", (file, method)  # It may refuse.
 
+    editor.type(file, "")
+    editor.checked()
+
 
 def main(project: Path, edits: int) -> None:
     sources = sorted(project.rglob("src/main/**/*.java"))
@@ -166,7 +169,9 @@ def main(project: Path, edits: int) -> None:
         figures = statistics.median(wall), wall[len(wall) * 9 // 10], statistics.median(cpu)
         print(f"{name:56}" + "".join(f"{each:9.1f}" for each in figures))
 
-    for number, file in enumerate(islice(cycle(builders), edits + 1)):
+    # Each file keeps its last edit, which every subclass of an abstract builder would inherit.
+    concrete = [file for file in builders if "abstract class" not in file.read_text()]
+    for number, file in enumerate(islice(cycle(concrete), edits + 1)):
         if number % max(edits // 10, 1) == 0:
             print(f"after {number} more edits: {editor.process.memory_info().rss / 1e6:.0f} MB")
         statement = (
@@ -181,4 +186,4 @@ def main(project: Path, edits: int) -> None:
 
 if __name__ == "__main__":
     os.environ["KIT_OFFLINE"] = "1"
-    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 2000)
+    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 1000)
