@@ -36,7 +36,8 @@ def test_an_old_setup_keeps_every_field_and_gains_a_version(kit, setup_file):
     assert kit("init", "--no-fetch").returncode == 0
 
     new = json.loads(setup_file.read_text())
-    assert new | {"tools": old["tools"]} == {"version": 1} | old
+    assert new | {"tools": old["tools"], "created": old["created"]} == {"version": 1} | old
+    assert set(new["created"]) >= set(old["created"])
     assert new["tools"]["camel"] == old["tools"]["camel"]
 
 

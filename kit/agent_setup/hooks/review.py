@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterator
 from operator import attrgetter
@@ -27,6 +28,7 @@ from kit.workspace.workspace import Workspace
 MOST_FINDINGS = 10
 
 _CHANGES_WITH_CONTENT = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size")
+_CLOSING_TAG = re.compile("</(?!(?:dependency|groupId|artifactId|version|scope)>)")
 _PATIENCE_SECONDS = 10
 """After this long, no further application of a large repository is checked."""
 
@@ -177,4 +179,4 @@ def _as_json(finding: ReportedFinding) -> str:
     }
     shown = {key: value for key, value in fields.items() if value}
     # Clients put the text between tags, which a route's text must not be able to close.
-    return json.dumps(shown, ensure_ascii=False).replace("</", "<\\/")
+    return _CLOSING_TAG.sub(r"<\\/", json.dumps(shown, ensure_ascii=False))
