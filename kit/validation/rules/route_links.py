@@ -193,9 +193,7 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
 
 
 @memoised
-def _nearest_consumed(
-    semantics: Semantics, scheme: str, name: str
-) -> tuple[str | None, str | None]:
+def _nearest_consumed(semantics: Semantics, scheme: str, name: str) -> tuple[str | None, ...]:
     """Returns the consumer that the name misspells, a similar unused one, and the nearest one."""
     known = semantics.once(_consumed_names).get(scheme, OwnNames(())).to_compare()
     found = links(semantics)
