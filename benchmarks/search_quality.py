@@ -19,7 +19,7 @@ import numpy as np
 from kit.knowledge_index import building
 from kit.knowledge_index.embedding import onnx_files
 from kit.knowledge_index.library import opened
-from kit.knowledge_index.ranking import Ranker, Signals
+from kit.knowledge_index.ranking import Ranker
 from kit.knowledge_index.sources import folder
 from kit.knowledge_index.words import query_terms
 from kit.maven.repositories import Repositories
@@ -27,6 +27,7 @@ from kit.maven.repositories import Repositories
 VERSION = "4.8.0"
 WORK = Path(__file__).parents[1] / "build" / "search-quality"
 PEERS_HITS = 90
+OFFLINE = Repositories(offline=True)
 
 
 def read_queries(file):
@@ -47,6 +48,15 @@ def unpacked(site):
             archive.extractall(WORK / "site.part", filter="data")
         (WORK / "site.part").rename(pages)
     return pages
+
+
+def indexed(site, version):
+    """Builds the version's index and vectors in a cache of the benchmarks' own."""
+    os.environ.update(KIT_CACHE_DIR=str(WORK / "cache"), KIT_DOCS_BACKGROUND="0")
+    onnx_files(may_download=True)
+    folder.collect(unpacked(site), VERSION, print)
+    building.fetch_sources(version, OFFLINE)
+    building.embed(version, OFFLINE, lambda done, total: None)
 
 
 def measure(rank, queries):
@@ -92,27 +102,36 @@ def baselines(ranker):
     }
 
 
-def fitted_weights(ranker, queries):
-    """Maximises the softmax probability of the relevant pages, by damped Newton steps."""
-    signals = np.array([np.transpose(ranker.signals(each["query"])[0]) for each in queries])
-    paths = [page.path for page in ranker.index.pages]
-    relevant = np.array([np.isin(paths, each["relevant"]) for each in queries])
+def fitted(samples, decay):
+    """Maximises the softmax probability of the relevant items, by damped Newton steps.
 
-    decay = 2e-4
-    weights = np.zeros(len(Signals._fields))
+    Each sample is a row of signals for each item, and whether each item is relevant.
+    """
+    weights = np.zeros(samples[0][0].shape[1])
     for _ in range(80):
-        scores = signals @ weights
-        chances = np.exp(scores - scores.max(axis=1, keepdims=True))
-        chances /= chances.sum(axis=1, keepdims=True)
-        wanted = chances * relevant / (chances * relevant).sum(axis=1, keepdims=True)
+        gradient, hessian = decay * weights, decay * np.eye(len(weights))
+        for signals, relevant in samples:
+            scores = signals @ weights
+            chances = np.exp(scores - scores.max())
+            chances /= chances.sum()
+            wanted = chances * relevant / (chances * relevant).sum()
 
-        gradient = np.einsum("qp,qps->s", chances - wanted, signals) / len(queries)
-        centred = signals - np.einsum("qp,qps->qs", chances, signals)[:, None]
-        hessian = np.einsum("qp,qps,qpt->st", chances, centred, centred, optimize=True)
-        hessian = hessian / len(queries) + decay * np.eye(len(weights))
-        step = np.linalg.solve(hessian, gradient + decay * weights)
+            centred = signals - chances @ signals
+            gradient += (chances - wanted) @ signals / len(samples)
+            hessian += (centred.T * chances) @ centred / len(samples)
+
+        step = np.linalg.solve(hessian, gradient)
         weights -= step / max(2, np.linalg.norm(step))
-    return tuple(weights.round(1).tolist())
+    return weights
+
+
+def fitted_weights(ranker, queries):
+    paths = [page.path for page in ranker.index.pages]
+    samples = [
+        (np.transpose(ranker.signals(each["query"])[0]), np.isin(paths, each["relevant"]))
+        for each in queries
+    ]
+    return tuple(fitted(samples, decay=2e-4).round(1).tolist())
 
 
 def main():
@@ -122,11 +141,7 @@ def main():
     parser.add_argument("--fit", action="store_true", help="print weights for ranking.py")
     arguments = parser.parse_args()
 
-    os.environ.update(KIT_CACHE_DIR=str(WORK / "cache"), KIT_DOCS_BACKGROUND="0")
-    offline = Repositories(offline=True)
-    onnx_files(may_download=True)
-    folder.collect(unpacked(arguments.site), VERSION, print)
-    building.embed(VERSION, offline, lambda done, total: None)
+    indexed(arguments.site, VERSION)
 
     tuning, held_back = split(arguments.site)
     own = read_queries(Path(__file__).with_name("search_queries.model-labelled.jsonl"))
@@ -134,7 +149,7 @@ def main():
     if arguments.held_back:
         parts |= {"held back": held_back, "both halves": tuning + held_back}
 
-    with opened(VERSION, offline) as library:
+    with opened(VERSION, OFFLINE) as library:
         without_vectors = Ranker(library.ranker.index, VERSION)
         if arguments.fit:
             print("HYBRID_WEIGHTS =", fitted_weights(library.ranker, tuning + own))

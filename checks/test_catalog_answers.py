@@ -1,7 +1,5 @@
 """The catalog's tools on every entry of every version, and on the runtimes' real lists."""
 
-import json
-
 import pytest
 
 from checks.releases.test_releases import RELEASES
@@ -11,6 +9,7 @@ from kit.maven.repositories import Repositories
 from kit.project.binding import Binding, BindingSource, Runtime
 from kit.project.project import Project
 from kit.tools import registry
+from kit.tools.paging import RESULT_BYTES, size_of
 from kit.tools.results import as_json
 
 DOCUMENTED = [
@@ -38,23 +37,23 @@ def caller(folder, repositories, **binding):
 
     def call(name, **arguments):
         result = as_json(registry.call(name, arguments | binding, project))
-        # Also as a client would write it that puts a space after each comma and colon.
-        assert "limit" in arguments or len(json.dumps(result)) <= 16 * 1024, (name, arguments)
+        assert "limit" in arguments or size_of(result) <= RESULT_BYTES, (name, arguments)
         return result
 
     return call
 
 
-def named(result, field):
+def assert_accounts_for(result, field, names):
     shown = [item["name"] for item in result.get(field, ())]
-    return sorted(shown + result.get("omitted", {}).get(field, []))
+    assert {*shown, *result.get("omitted", {}).get(field, ())} <= set(names)
+    assert len(shown) + result.get("omittedCounts", {}).get(field, 0) == len(names)
 
 
 @pytest.mark.parametrize(
     ("runtime", "version"),
     [(Runtime.MAIN, version) for version in RELEASES] + [(Runtime.SPRING_BOOT, "4.22.3")],
 )
-def test_every_default_answer_fits_and_names_all(tmp_path, runtime, version):
+def test_every_default_answer_fits_and_counts_all(tmp_path, runtime, version):
     call = caller(tmp_path, Repositories(), runtime=runtime, camelVersion=version)
     binding = Binding(runtime=runtime, camel_version=version, source=BindingSource.ARGUMENT)
     catalog = open_catalog(binding, Repositories())
@@ -66,8 +65,8 @@ def test_every_default_answer_fits_and_names_all(tmp_path, runtime, version):
             entry = catalog.entry(kind, name)
 
             assert result["status"] == "VERIFIED", result
-            for field in SOURCES.keys() & {*result, *result.get("omitted", ())}:
-                assert named(result, field) == sorted(getattr(entry, SOURCES[field]))
+            for field in SOURCES.keys() & {*result, *result.get("omittedCounts", ())}:
+                assert_accounts_for(result, field, getattr(entry, SOURCES[field]))
 
 
 @pytest.mark.parametrize("version", ["4.0.0", "4.4.0", "4.8.0", "4.10.0", "4.14.0", "4.18.0"])

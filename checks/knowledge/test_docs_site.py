@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks import search_quality
+from benchmarks import how_to_quality, search_quality
 from kit.knowledge_index import building
 from kit.knowledge_index.advisories.advisory import advisory_in, parse_affected, parse_fixed
 from kit.knowledge_index.collection import stored, stored_collections
@@ -33,7 +33,7 @@ def test_search_quality(shared, site, machine, model):
     reciprocal_rank, hits = search_quality.measure(rank, tuning + held_back)
 
     # A little under what docs/knowledge.md reports: 8-bit arithmetic differs between processors.
-    assert reciprocal_rank >= 0.75 and hits >= 0.85
+    assert reciprocal_rank >= 0.82 and hits >= 0.92
 
 
 def test_every_advisory_is_read_and_its_range_parsed(shared, site):
@@ -89,3 +89,14 @@ def test_the_catalogs_pages_get_the_addresses_that_the_site_has(site, machine):
 
     assert len(shared_pages) > 500
     assert [page for page in shared_pages if not page.is_file()] == []
+
+
+def test_how_to_questions_are_answered_before_the_vectors_are_built(site, machine):
+    folder.collect(site / "manual", VERSION, pytest.fail)
+
+    def search(query, **more):
+        return machine.search(query, version=how_to_quality.VERSION, **more)["results"]
+
+    figures, _ = how_to_quality.score(search, how_to_quality.split()[0])
+
+    assert figures["answers"] >= 0.5 and figures["has an example"] >= 0.5

@@ -4,9 +4,9 @@ import sys
 from textwrap import indent, shorten
 from typing import Any
 
-Json = dict[str, Any]
+from kit.cli.catalog_text import example
 
-_PASSAGE_LINES = 12
+Json = dict[str, Any]
 
 
 def print_result(tool: str, result: Json) -> None:
@@ -35,20 +35,34 @@ def print_result(tool: str, result: Json) -> None:
 def _print_passages(result: Json) -> None:
     for number, hit in enumerate(result.get("results", ()), 1):
         label = " ".join(filter(None, (hit["doc_type"], hit["source_version"])))
+        label += ", newer than the project" * hit.get("newer", False)
         print(f"{number}. {' > '.join((hit['title'], *hit['heading_path']))} ({label})")
         print(f"   {hit['url']}")
 
         lines = [line for line in hit["content"].splitlines() if line.strip()]
-        shown = lines[:_PASSAGE_LINES] + ["..."] * (len(lines) > _PASSAGE_LINES)
-        print(indent("\n".join(shown), "   | "), end="\n\n")
+        print(indent("\n".join(lines + ["..."] * hit.get("truncated", False)), "   | "))
+        if "example" in hit:
+            print("   Example:", indent("\n".join(example(hit["example"])), "     "), sep="\n")
+        for option in hit.get("options", ()):
+            print(f"   Option: {': '.join(option.splitlines()[:2])}")
+        if others := hit.get("other_sections"):
+            print(f"   See also: {'; '.join(others)}")
+        _print_lacking(hit, result, "   ")
+        print()
 
     if sections := result.get("sections"):
         print(f"Sections: {'; '.join(sections)}")
 
 
+def _print_lacking(text: Json, result: Json, margin: str) -> None:
+    if names := text.get("not_in_version"):
+        print(f"{margin}Not in Camel {result['binding']['camelVersion']}: {', '.join(names)}")
+
+
 def _print_page(result: Json) -> None:
     if result.get("found"):
         print(f"# {result['title']}\n\n{result['url']}\n\n{result['content']}")
+        _print_lacking(result, result, "\n")
     elif sections := result.get("sections"):
         print(f"Sections: {'; '.join(sections)}")
 

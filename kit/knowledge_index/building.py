@@ -38,7 +38,7 @@ def builder_lock() -> Path:
 
 def fetch_sources(version: str, repositories: Repositories, force: bool = False) -> None:
     refresh(sources_of(version), repositories, force)
-    # A line that turns out to have no archive gains another source for the manual.
+    # A version that turns out to have no archive, or no pages, gains the sources of a newer one.
     refresh(sources_of(version), repositories)
 
 

@@ -3,7 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from kit.knowledge_index.pages import Block, BlockKind, Page, PageKind, Section, kind_of
+from kit.knowledge_index.excerpts import is_route
+from kit.knowledge_index.pages import (
+    Block,
+    BlockKind,
+    Page,
+    PageKind,
+    Section,
+    kind_of,
+)
 from kit.knowledge_index.words import spelled_out
 from kit.record import Record
 
@@ -36,6 +44,12 @@ class Chunk(Record, frozen=True):
     meaning: str
     """The text to embed. It is empty if the chunk is found only by its words."""
 
+    section: int
+    block: int
+    """This number and the section's say where in its page the chunk starts."""
+
+    has_route: bool = False
+
     @property
     def is_row(self) -> bool:
         return self.kind in _ROWS
@@ -46,11 +60,13 @@ def chunks_of(page: Page) -> Iterator[Chunk]:
     seen: set[str] = set()
 
     # Endpoint options come after their twins on the component, and are what most readers want.
-    for section in sorted(_sections(page), key=lambda s: s.headings[:1] == ("Component Options",)):
+    sections = list(enumerate(_sections(page)))
+    sections.sort(key=lambda each: each[1].headings[:1] == ("Component Options",))
+    for number, section in sections:
         if boilerplate and section.headings and boilerplate.match(section.headings[0]):
             continue
 
-        for block in section.blocks:
+        for at, block in enumerate(section.blocks):
             if block.kind in _ROWS:
                 meaning = _row_meaning(block)
                 identity = block.text if block.kind is BlockKind.ISSUE else meaning
@@ -59,10 +75,10 @@ def chunks_of(page: Page) -> Iterator[Chunk]:
                     # Spring Boot's keys repeat the component's options under longer names.
                     kept = "" if block.text.startswith("camel.component.") else meaning
                     anchor = block.anchor or section.anchor
-                    yield Chunk(section.headings, anchor, block.kind, block.text, kept)
+                    yield Chunk(section.headings, anchor, block.kind, block.text, kept, number, at)
 
-        for blocks in _passages(section):
-            yield _passage_chunk(page, section, blocks)
+        for at, blocks in _passages(section):
+            yield _passage_chunk(page, section, blocks, number, at)
 
 
 def _sections(page: Page) -> tuple[Section, ...]:
@@ -89,7 +105,9 @@ def _row_meaning(row: Block) -> str:
     return f"{name}: {description[:320]}"
 
 
-def _passage_chunk(page: Page, section: Section, blocks: list[Block]) -> Chunk:
+def _passage_chunk(
+    page: Page, section: Section, blocks: list[Block], number: int, at: int
+) -> Chunk:
     prose = " ".join(block.text for block in blocks if block.kind is not BlockKind.CODE)
     words = re.sub(r"`|\| --- .*|\|", "", prose)
     context = ", ".join((page.title, *section.headings[-2:]))
@@ -100,14 +118,17 @@ def _passage_chunk(page: Page, section: Section, blocks: list[Block]) -> Chunk:
         BlockKind.PROSE if prose else BlockKind.CODE,
         "\n\n".join(block.text for block in blocks),
         f"{context}: {' '.join(words.split())}" if prose and not is_generated else "",
+        number,
+        at,
+        any(map(is_route, blocks)),
     )
 
 
-def _passages(section: Section) -> Iterator[list[Block]]:
-    """Groups blocks into passages. An example stays with the prose that introduces it."""
+def _passages(section: Section) -> Iterator[tuple[int, list[Block]]]:
+    """Yields passages, each with its first block's number. An example stays with its prose."""
     passage: list[Block] = []
-    prose = size = 0
-    for block in section.blocks:
+    start = prose = size = 0
+    for at, block in enumerate(section.blocks):
         if block.kind in _ROWS or _FILLER.match(block.text):
             continue
 
@@ -115,14 +136,15 @@ def _passages(section: Section) -> Iterator[list[Block]]:
             more_prose = 0 if piece.kind is BlockKind.CODE else len(piece.text)
             is_full = more_prose and prose + more_prose > _PROSE_SIZE and prose > _PROSE_SIZE // 4
             if passage and (is_full or size + len(piece.text) > _CHUNK_SIZE):
-                yield passage
+                yield start, passage
                 passage, prose, size = [], 0, 0
+            start = start if passage else at
             passage.append(piece)
             prose += more_prose
             size += len(piece.text)
 
     if passage:
-        yield passage
+        yield start, passage
 
 
 def _pieces(block: Block) -> Iterator[Block]:

@@ -1,21 +1,20 @@
 """Compiles a Camel version's pages into one SQLite file that never changes, and reads it."""
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from hashlib import blake2b, sha256
+from hashlib import sha256
 from pathlib import Path
 from weakref import finalize
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from kit.cache import immutable_address, locked
 from kit.catalog_data.derived import code_version
 from kit.files import replacing
-from kit.knowledge_index.chunks import chunks_of
 from kit.knowledge_index.collection import (
     Collection,
     Origin,
@@ -23,37 +22,19 @@ from kit.knowledge_index.collection import (
     stamps,
     stored_collections,
 )
+from kit.knowledge_index.index_tables import PURPOSES, IndexedPage, write_tables
+from kit.knowledge_index.newer_pages import lender_of, with_newer
 from kit.knowledge_index.pages import (
-    BlockKind,
     Listing,
+    Loan,
     Page,
     PageKind,
     Passage,
+    is_explained,
     kind_of,
-    name_of,
     version_in,
 )
-from kit.knowledge_index.words import any_of, indexed_words
-
-_SCHEMA = """
-    create table pages (
-        id integer primary key, path text, title text, version text, source text, aliases text,
-        content blob);
-    create table links (source integer, target integer);
-    create table chunks (
-        id integer primary key, page integer, is_row integer, meaning integer, headings text,
-        anchor text, text text);
-    -- The texts to embed, each once, and those of them that say what a page is about.
-    create table meanings (id integer primary key, digest blob, text text);
-    create table topics (page integer, meaning integer);
-    create virtual table chunk_words using fts5(
-        title, headings, text, content='', tokenize='porter unicode61');
-    create virtual table page_words using fts5(
-        title, headings, prose, rows, content='', tokenize='porter unicode61');
-"""
-_CHUNK_WORDS = "chunk_words (rowid, title, headings, text)"
-_PAGE_WORDS = "page_words (rowid, title, headings, prose, rows)"
-NO_MEANING = -1
+from kit.knowledge_index.words import any_of
 
 Scores = NDArray[np.float64]
 
@@ -76,11 +57,18 @@ def collections_of(version: str) -> list[Collection]:
     )
 
 
+def used_for(version: str) -> list[Collection]:
+    """Returns the version's own collections, and the one whose newer pages it borrows."""
+    return [*collections_of(version), *filter(None, [lender_of(version)])]
+
+
 def index_path(version: str) -> Path:
     """Returns a path that is named after all its inputs, so the file is never out of date."""
-    files = {collection.file for collection in collections_of(version)}
+    files = {collection.file for collection in used_for(version)}
     inputs = [(file.name, *stamp) for file, *stamp in stamps() if file in files]
-    digest = sha256(repr((inputs, code_version(Path(__file__).parent))).encode()).hexdigest()
+    digest = sha256(
+        repr((inputs, code_version(Path(__file__).parent), code_version(PURPOSES))).encode()
+    ).hexdigest()
     return knowledge_folder() / "indexes" / version / f"{digest[:16]}.sqlite"
 
 
@@ -93,8 +81,7 @@ def built_index(version: str) -> Path:
             return path
 
         with replacing(path) as temporary, closing(sqlite3.connect(temporary)) as database:
-            database.executescript(f"pragma journal_mode = off; pragma synchronous = off;{_SCHEMA}")
-            _fill(database, list(_visible_pages(version)))
+            write_tables(database, list(_visible_pages(version)))
             database.commit()
 
         for outdated in set(path.parent.iterdir()) - {path}:
@@ -103,78 +90,21 @@ def built_index(version: str) -> Path:
     return path
 
 
-def _visible_pages(version: str) -> Iterator[tuple[Page, Collection]]:
+def _visible_pages(version: str) -> Iterator[IndexedPage]:
     seen = set()
     for collection in collections_of(version):
         reference = collection.reference_for(version)
+        pages = []
         for page in collection.pages():
             is_component = kind_of(page.path) is PageKind.COMPONENT
             if page.path not in seen and (not is_component or version_in(page.path) == reference):
                 seen.add(page.path)
-                yield page, collection
+                pages.append(page)
 
-
-def _fill(connection: sqlite3.Connection, pages: list[tuple[Page, Collection]]) -> None:
-    sentences: dict[str, dict[str, None]] = defaultdict(dict)
-    for page, _ in pages:
-        for name, sentence in page.describes:
-            sentences[name][sentence] = None
-
-    meanings: dict[str, int] = {}
-    rows: dict[str, list[tuple[object, ...]]] = defaultdict(list)
-
-    def meaning_id(text: str) -> int:
-        return meanings.setdefault(text, len(meanings)) if text else NO_MEANING
-
-    for number, (page, collection) in enumerate(pages):
-        name = name_of(page.path)
-        is_exact = collection.is_catalog and kind_of(page.path) is PageKind.COMPONENT
-        version = collection.version if is_exact else version_in(page.path)
-        about = (page.path, page.title, version, collection.origin.value, " ".join(page.aliases))
-        rows["pages"].append((number, *about, msgspec.msgpack.encode(page)))
-
-        title = indexed_words(f"{page.title} {name}")
-        chunks = list(chunks_of(page))
-        words: dict[bool, list[str]] = {False: [], True: []}
-        for chunk in chunks:
-            row, text = len(rows["chunks"]), indexed_words(chunk.text)
-            place = ("\n".join(chunk.headings), chunk.anchor, chunk.text)
-            rows["chunks"].append((row, number, chunk.is_row, meaning_id(chunk.meaning), *place))
-            heading = chunk.text.split()[:1] if chunk.kind is BlockKind.OPTION else chunk.headings
-            rows[_CHUNK_WORDS].append((row, title, indexed_words(" ".join(heading)), text))
-            words[chunk.is_row].append(text)
-
-        headings = " ".join(dict.fromkeys(each for chunk in chunks for each in chunk.headings))
-        prose, listed = " ".join(words[False]), " ".join(words[True])
-        rows[_PAGE_WORDS].append((number, title, indexed_words(headings), prose, listed))
-
-        opening = [each.meaning for each in chunks if each.meaning and not each.is_row][:1]
-        for topic in opening + [f"{page.title}: {sentence}" for sentence in sentences[name]]:
-            rows["topics"].append((number, meaning_id(topic)))
-
-    rows["links"] = list(_links([page for page, _ in pages]))
-    rows["meanings"] = [
-        (number, blake2b(text.encode(), digest_size=16).digest(), text)
-        for text, number in meanings.items()
-    ]
-    for table, values in rows.items():
-        if values:
-            marks = ", ".join("?" * len(values[0]))
-            connection.executemany(f"insert into {table} values ({marks})", values)
-
-    for table in ("chunk_words", "page_words"):
-        connection.execute(f"insert into {table} ({table}) values ('optimize')")
-
-
-def _links(pages: list[Page]) -> Iterator[tuple[int, int]]:
-    numbers = defaultdict(list)
-    for number, page in enumerate(pages):
-        numbers[name_of(page.path)].append(number)
-    numbers.pop("index", None)
-
-    for source, page in enumerate(pages):
-        targets = (target for name in page.links for target in numbers[name])
-        yield from ((source, target) for target in targets if target != source)
+        if collection.origin is Origin.CATALOG_OPTIONS and (lender := lender_of(version)):
+            yield from ((page, collection, loan) for page, loan in with_newer(pages, lender))
+        else:
+            yield from ((page, collection, None) for page in pages)
 
 
 class Index:
@@ -194,12 +124,16 @@ class Index:
     def _read_listings(self) -> None:
         self._database.execute("pragma cache_size = -32000")
 
-        columns = "id, path, title, version, source, aliases"
-        self.pages = [Listing(*row) for row in self._rows(f"select {columns} from pages")]
+        columns = "id, path, title, version, source, aliases, loan"
+        loans = msgspec.msgpack.Decoder(Loan | None)
+        listed = self._rows(f"select {columns} from pages")
+        self.pages = [replace(Listing(*row), loan=loans.decode(loan)) for *row, loan in listed]
         self.digests: list[bytes] = [row[0] for row in self._rows("select digest from meanings")]
 
-        chunks = self._columns("select page, is_row, meaning from chunks", 3)
-        self.chunk_pages, self.chunk_is_row, self.chunk_meanings = chunks
+        columns = "page, is_row, meaning, has_route, section"
+        chunks = self._columns(f"select {columns} from chunks", 5)
+        self.chunk_pages, self.chunk_is_row, self.chunk_meanings = chunks[:3]
+        self.chunk_has_route, self.chunk_sections = chunks[3:]
         self.topic_pages, self.topic_meanings = self._columns("select * from topics", 2)
         self.link_sources, self.link_targets = self._columns("select * from links", 2)
 
@@ -231,10 +165,19 @@ class Index:
         match = f"title: ({any_of(terms)})" if terms else ""
         return self._bm25("page_words", "1", match, len(self.pages))
 
+    def chunks_of(self, page: int) -> slice:
+        return slice(*map(int, np.searchsorted(self.chunk_pages, (page, page + 1))))
+
+    def texts(self, chunks: slice) -> list[str]:
+        query = "select text from chunks where id >= ? and id < ?"
+        return [text for (text,) in self._rows(query, chunks.start, chunks.stop)]
+
     def passage(self, chunk: int, score: float) -> Passage:
-        query = "select page, headings, anchor, text from chunks where id = ?"
-        page, headings, anchor, text = self._rows(query, chunk).fetchone()
-        return Passage(self.pages[page], tuple(headings.splitlines()), anchor, text, score)
+        query = "select page, headings, anchor, text, section, block from chunks where id = ?"
+        number, headings, anchor, text, section, block = self._rows(query, chunk).fetchone()
+        page = self.pages[number]
+        place = (section, block) if is_explained(page.path) else None
+        return Passage(page, tuple(headings.splitlines()), anchor, text, score, place)
 
     def content(self, page: Listing) -> Page:
         (data,) = self._rows("select content from pages where id = ?", page.number).fetchone()

@@ -23,10 +23,17 @@ from kit.knowledge_index.embedding import (
     load_embedder,
     load_reranker,
 )
-from kit.knowledge_index.index import Index, built_index, collections_of, index_path
+from kit.knowledge_index.index import Index, built_index, collections_of, index_path, used_for
 from kit.knowledge_index.pages import Listing, Page, PageKind, Passage
 from kit.knowledge_index.ranking import Ranker
-from kit.knowledge_index.refreshing import Missing, is_due, missing_of, refresh, sources_of
+from kit.knowledge_index.refreshing import (
+    Missing,
+    catalog_source,
+    is_due,
+    missing_of,
+    refresh,
+    sources_of,
+)
 from kit.maven.repositories import Repositories
 
 _SECONDS_BETWEEN_CHECKS = 2
@@ -108,7 +115,7 @@ class Library:
 
         sources = sources_of(self.version)
         self.missing = missing_of(sources, self._repositories)
-        used = collections_of(self.version)
+        used = used_for(self.version)
         self.provenance = tuple(dict.fromkeys(each.provenance for each in used if each.provenance))
 
         is_online = not self._repositories.offline
@@ -122,11 +129,10 @@ class Library:
 
     def _fetch_jars(self) -> None:
         """Fetches the version's catalog if nothing else covers it. Offline, reads local jars."""
-        jars = [source for source in sources_of(self.version) if source.lifetime is None]
-        is_covered = any(each.covers(self.version) for each in collections_of(self.version))
-        if not is_covered:
-            refresh(jars[:1], self._repositories)
+        if not any(each.covers(self.version) for each in collections_of(self.version)):
+            refresh([catalog_source(self.version)], self._repositories)
         if self._repositories.offline:
+            jars = [source for source in sources_of(self.version) if source.lifetime is None]
             refresh(jars[1:], self._repositories)
 
     def _load_models(self) -> bool:

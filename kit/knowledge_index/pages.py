@@ -72,6 +72,19 @@ class Page(Record, frozen=True):
     """The catalog's names for what it documents, such as `smtp` for the mail component."""
 
 
+class Loan(Record, frozen=True):
+    """The part of a page that is taken from a newer version's documentation."""
+
+    path: str
+    source: str
+    version: str
+    sections: int | None
+    """How many of the first sections are the newer version's. None means all."""
+
+    lacking: tuple[str, ...]
+    """The newer page's options and headers that this version doesn't have."""
+
+
 class Listing(Record, frozen=True):
     """A page of the index, without its content."""
 
@@ -81,6 +94,7 @@ class Listing(Record, frozen=True):
     version: str
     source: str
     aliases: str
+    loan: Loan | None = None
 
     @property
     def kind(self) -> PageKind:
@@ -93,6 +107,12 @@ class Passage(Record, frozen=True):
     anchor: str
     text: str
     score: float = 0.0
+    place: tuple[int, int] | None = None
+    """The numbers of its section and its first block, on a page that `is_explained`."""
+
+    options: tuple[str, ...] = ()
+    other_sections: tuple[str, ...] = ()
+    """These are the rows and the headings of its page that match next best."""
 
 
 _KINDS = (
@@ -106,6 +126,11 @@ _KINDS = (
 
 def kind_of(path: str) -> PageKind:
     return next((kind for pattern, kind in _KINDS if re.match(pattern, path)), PageKind.MANUAL)
+
+
+def is_explained(path: str) -> bool:
+    """Says whether the page explains how to do things, rather than listing changes or faults."""
+    return kind_of(path) in (PageKind.COMPONENT, PageKind.MANUAL, PageKind.RUNTIME_GUIDE)
 
 
 def version_in(path: str) -> str:
@@ -158,6 +183,8 @@ def page_at(pages: list[Listing], path: str) -> Listing | None:
     """Finds a page by its path, by its bare name, or by a `latest` or `next` path."""
     if exact := next((page for page in pages if page.path == path), None):
         return exact
+    if lent := next((page for page in pages if page.loan and page.loan.path == path), None):
+        return lent
 
     is_unplaced = version_in(path) in ("latest", "next") or "/" not in path
     named = [page for page in pages if is_unplaced and name_of(page.path) == name_of(path)]
@@ -169,6 +196,8 @@ def component_names(page: Listing) -> list[str]:
     name = name_of(page.path)
     stem = next(name.removesuffix(suffix) for suffix in _SUFFIXES if name.endswith(suffix))
     is_named = page.kind is PageKind.COMPONENT and name != "index"
+    if page.loan and page.loan.sections is None:
+        return []  # A page that is wholly a newer version's proves nothing about this one.
     return [stem, *page.aliases.split()] if is_named else []
 
 

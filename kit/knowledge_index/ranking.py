@@ -7,7 +7,9 @@ import numpy as np
 
 from kit.knowledge_index.embedding import Embedder, Vectors
 from kit.knowledge_index.index import Index, Scores
-from kit.knowledge_index.pages import PageKind, Passage, kind_of, line_of, version_in
+from kit.knowledge_index.intent import era_of, intent_of, without_setting
+from kit.knowledge_index.pages import Listing, PageKind, Passage, is_explained
+from kit.knowledge_index.passage_ranking import Match, best_passage
 from kit.knowledge_index.words import (
     query_names,
     query_phrases,
@@ -16,89 +18,6 @@ from kit.knowledge_index.words import (
     without_trace_noise,
 )
 from kit.project.binding import release_of
-from kit.record import Record
-
-Release = tuple[int, ...]
-
-_CUES = {
-    PageKind.UPGRADE_GUIDE: r"upgrad|migrat|no longer|any ?more|deprecat|breaking change|successor"
-    r"|\b(was|were|been|got) .{0,40}(removed|renamed|replaced|dropped)|\b(is|are) gone\b"
-    r"|replace(s|ment)\b|replaced by|instead of camel-|stopped working|by default now"
-    r"|(after|since) (\w+ )?(updat|bump)|\bsince (camel )?[0-9]"
-    r"|\b(from|to) (camel |version )?[2-9]\.[0-9x]"
-    r"|\b(chang|remov|renam)ed\b.*[2-9]\.[0-9]|[2-9]\.[0-9].*\b(chang|remov|renam)ed\b",
-    PageKind.RELEASE_NOTES: r"\b(which|what) (camel )?(patch )?(release|version)|release notes"
-    r"|changelog|\b(was|been|got|bugs?)\b.*\bfixed\b|\bfixed in\b|\bCAMEL-[0-9]|what.s new",
-    PageKind.ADVISORY: r"vulnerab|\bCVE|attack|exploit|advisor|\b(XXE|SSRF|RCE)\b|remote code"
-    r"|security (issue|flaw|fix|hole|problem|bug)",
-}
-_MAJOR = re.compile(r"\b(camel|version) [2-9](?!\w|\.[0-9])", re.IGNORECASE)
-_SETTING = re.compile(r"\bcamel ([2-9](?:\.[0-9x]+){0,2})\b", re.IGNORECASE)
-_HOW_TO = re.compile(r"\bhow (to|(do|can|should) (i|we|you))\b|\bexample", re.IGNORECASE)
-_VERSION = re.compile(
-    r"(?<![\w.])[2-9]\.[0-9]{1,3}(?:\.[0-9]{1,3})?\b"
-    r"|(?:(?<=camel )|(?<=version )|(?<=from )|(?<=to ))[2-9](?!\w|\.[0-9])",
-    re.IGNORECASE,
-)
-_GUIDE = re.compile(r"camel-([0-9]+)-migration|guide[-/]([0-9]+)[_.]([0-9]+)")
-
-
-class Era(Record, frozen=True):
-    """A page's kind and release, which a query about versions is matched against."""
-
-    kind: PageKind
-    release: Release = ()
-    """The line that an upgrade guide leads to, or the release that notes describe."""
-
-
-def era_of(path: str) -> Era:
-    # Camel Quarkus keeps its upgrade guides among its other guides.
-    kind = PageKind.UPGRADE_GUIDE if "/migration-guide/" in path else kind_of(path)
-    if kind is PageKind.UPGRADE_GUIDE and (guide := _GUIDE.search(path)):
-        return Era(kind, (int(guide[1] or guide[2]), int(guide[3] or 0)))
-    if kind is PageKind.RELEASE_NOTES and "-" not in version_in(path):
-        return Era(kind, release_of(version_in(path)))
-    return Era(kind)
-
-
-class Intent(Record, frozen=True):
-    kinds: frozenset[PageKind]
-    versions: tuple[Release, ...]
-    """The versions that the query names, the lowest first."""
-
-    def names(self, era: Era) -> bool:
-        """Says whether the page is for a version that the query names or upgrades through."""
-        if not self.versions or not era.release:
-            return False
-        if era.kind is PageKind.RELEASE_NOTES:
-            return any((*version, 0, 0)[:3] == era.release for version in self.versions)
-
-        start, end = self.versions[0][:2], (*self.versions[-1], 0)[:2]
-        # "From 3 to 4" starts where Camel 3 ends.
-        is_passed = start < era.release[: len(start)] and era.release < end
-        return is_passed or era.release == end
-
-
-def intent_of(query: str) -> Intent:
-    kinds = _kinds_in(query)
-    # A query that says "Camel 4" is usually about the upgrade from Camel 3.
-    if _MAJOR.search(query):
-        kinds |= {PageKind.UPGRADE_GUIDE}
-    return Intent(kinds, tuple(sorted(map(release_of, _VERSION.findall(query)))))
-
-
-def without_setting(query: str, version: str) -> str:
-    """Drops a "Camel 4.8" that only says what the user runs. It would match the upgrade guide."""
-
-    def kept(named: re.Match[str]) -> str:
-        is_setting = _HOW_TO.search(query) or line_of(named[1]) == line_of(version)
-        return "" if is_setting else named[0]
-
-    return query if _kinds_in(query) else _SETTING.sub(kept, query).strip() or query
-
-
-def _kinds_in(query: str) -> frozenset[PageKind]:
-    return frozenset(kind for kind, cue in _CUES.items() if re.search(cue, query, re.IGNORECASE))
 
 
 class Signals(NamedTuple):
@@ -181,7 +100,7 @@ class Ranker:
         if not len(self.index.chunk_pages):
             return []
 
-        signals, chunks = self.signals(query)
+        signals, match = self.signals(query)
         scores = self._weighed(signals)
 
         is_similar = np.maximum(signals.prose, signals.topic) > _LEAST_SIMILARITY
@@ -189,20 +108,25 @@ class Ranker:
         if kind:
             answers &= self._kinds == kind.value
 
-        passages = []
-        terms = set(query_terms(without_trace_noise(query)))
         ranked = np.argsort(-scores, kind="stable")
-        for page in ranked[answers[ranked]][:limit]:
-            start, end = np.searchsorted(self.index.chunk_pages, (page, page + 1))
-            if start < end:
-                # A query that only names a page gets its opening, not the shortest match.
-                is_title = terms <= set(query_terms(self.index.pages[page].title))
-                best = int(start if is_title else start + chunks[start:end].argmax())
-                passages.append(self.index.passage(best, round(float(scores[page]), 2)))
-        return passages
+        pages = (self.index.pages[page] for page in ranked[answers[ranked]][:limit])
+        passages = (self._passage(it, query, match, scores[it.number]) for it in pages)
+        return list(filter(None, passages))
 
-    def signals(self, query: str) -> tuple[Signals, Scores]:
-        """Returns the signals of each page, and the score of each chunk."""
+    def _passage(self, page: Listing, query: str, match: Match, score: float) -> Passage | None:
+        chunks, score = self.index.chunks_of(page.number), round(float(score), 2)
+        if chunks.start == chunks.stop:
+            return None
+
+        # A query that only names a page gets its opening, not the shortest match.
+        if set(query_terms(without_trace_noise(query))) <= set(query_terms(page.title)):
+            return self.index.passage(chunks.start, score)
+        if is_explained(page.path):
+            return best_passage(self.index, page, query, match, score)
+        return self.index.passage(chunks.start + int(match.combined[chunks].argmax()), score)
+
+    def signals(self, query: str) -> tuple[Signals, Match]:
+        """Returns the signals of each page, and how each chunk matches."""
         index = self.index
         query = without_setting(without_trace_noise(query), self._version)
         terms = query_terms(query)
@@ -234,7 +158,13 @@ class Ranker:
             named_version=is_named.astype(float),
             asked_kind=is_asked.astype(float),
         )
-        return signals._replace(cited=self._cited(self._weighed(signals))), chunks
+        match = Match(
+            meaning=near[index.chunk_meanings],
+            words=words / length / 30,
+            coverage=coverage,
+            combined=chunks,
+        )
+        return signals._replace(cited=self._cited(self._weighed(signals))), match
 
     def similarities(self, query: str) -> Scores:
         """Returns the cosine of the query and each embedded text, or zeros without vectors."""

@@ -13,6 +13,7 @@ from kit.cache import cache_folder, locked
 from kit.errors import UnavailableError
 from kit.files import write_atomically
 from kit.knowledge_index.collection import Origin, knowledge_folder, stored, stored_collections
+from kit.knowledge_index.newer_pages import lacks_pages
 from kit.knowledge_index.pages import line_of
 from kit.knowledge_index.sources import catalog, site
 from kit.maven.repositories import Repositories
@@ -86,6 +87,8 @@ def sources_of(version: str) -> list[Source]:
     archives = [archive_source(version)]
     if _attempt(archives[0]).problem == site.NONE_PUBLISHED:
         archives.append(archive_source(DEFAULT_CAMEL_VERSION))  # For the manual.
+    if lacks_pages(version) and release_of(version) < release_of(DEFAULT_CAMEL_VERSION):
+        jars.append(catalog_source(DEFAULT_CAMEL_VERSION))  # For its pages.
     return [catalog_source(version), *jars, *archives, releases, advisories]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import pairwise
 
 _COMPOUND = re.compile(r"\b[A-Za-z][a-z0-9]*+(?:[A-Z_-][A-Za-z0-9]*+)++")
 _PART = re.compile(r"[A-Z]{2,}(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[A-Z][0-9]*|[0-9]+")
@@ -76,15 +76,29 @@ def query_names(query: str) -> list[str]:
     """Returns the names that the query may mean: `maxpollrecords` for "max poll records"."""
     words = [re.sub("[_-]", "", word).lower() for word in _WORD.findall(query)][:_MOST_WORDS]
     runs = (words[start : start + size] for size in (2, 3, 4) for start in range(len(words)))
-    written = ("".join(_PART.findall(name)).lower() for name in _COMPOUND.findall(query))
     joined = ("".join(run) for run in runs if len(run) > 1)
-    return list(dict.fromkeys((*islice(written, _MOST_WORDS), *joined)))
+    return list(dict.fromkeys((*written_names(query), *joined)))
+
+
+def written_names(query: str) -> list[str]:
+    """Returns the compound names in the query, in lower case and without separators."""
+    names = _COMPOUND.findall(query)[:_MOST_WORDS]
+    return ["".join(_PART.findall(name)).lower() for name in names]
 
 
 def query_phrases(query: str) -> list[str]:
     words = [word.lower() for word in re.findall(r"[^\W_]+", query)][:_MOST_WORDS]
     pairs = (pair for pair in pairwise(words) if not _STOP_WORDS.intersection(pair))
     return list(dict.fromkeys(map(" ".join, pairs)))
+
+
+def is_mentioned(option: str, text: str) -> bool:
+    """Says whether the text names the option. A plain word counts only where it is code."""
+    if option not in text:
+        return False
+    name = re.escape(option)
+    is_word = option.isalpha() and option.islower()
+    return bool(re.search(rf"[`?&;]{name}\b|\s{name}[=:]" if is_word else rf"\b{name}\b", text))
 
 
 def any_of(terms: Iterable[str]) -> str:

@@ -11,6 +11,7 @@ from kit.errors import UnavailableError
 from kit.features.examples.draft import Draft, Origin, xml_document
 from kit.features.examples.java_code import imports_of
 from kit.features.examples.project_dsl import dsl_of
+from kit.knowledge_index.pages import Block
 from kit.maven.repositories import Repositories
 from kit.project.binding import Binding
 from kit.project.project import Project
@@ -71,6 +72,20 @@ def example_in(
                 continue
             if draft.origin is not Origin.DOCUMENTATION or shows(checked, entry):
                 return Example(dsl, draft.code, draft.origin, imports)
+    return None
+
+
+def example_among(
+    blocks: Iterable[Block], dsl: Dsl, catalog: Catalog, repositories: Repositories
+) -> Example | None:
+    """Returns the code of a page in the DSL, if it has no error. It may use classes of its own."""
+    from kit.features.examples.checking import validated
+    from kit.features.examples.documented import drafts_in
+
+    for draft in in_dsl(drafts_in(blocks), dsl, catalog):
+        if validated(draft.code, dsl, catalog, repositories, may_be_steps=True):
+            imports = imports_of(draft.code) if dsl is Dsl.JAVA else None
+            return Example(dsl, draft.code, draft.origin, imports or ())
     return None
 
 

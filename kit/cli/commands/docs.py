@@ -24,6 +24,7 @@ from kit.maven.repositories import Repositories
 from kit.plain_text import one_line
 from kit.project.binding import BindingRequest
 from kit.project.project import Project
+from kit.routes.model import Dsl
 from kit.tools import registry
 from kit.tools.results import as_json
 
@@ -110,12 +111,20 @@ def index(
 def search(
     tools: _Tools,
     query: Annotated[list[str], typer.Argument(help="Any text, or - to read it from stdin.")],
-    limit: LimitOption = 5,
+    limit: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="Show this many whole results, instead of one and four short ones."
+        ),
+    ] = None,
     type: Annotated[PageKind | None, typer.Option(help="Only pages of this kind.")] = None,
+    dsl: Annotated[
+        Dsl | None, typer.Option(help="The DSL of the examples. By default, the project's.")
+    ] = None,
 ) -> None:
     """Find the pages that answer a question, an option's name or an error message."""
     text = sys.stdin.buffer.read().decode(errors="replace") if query == ["-"] else " ".join(query)
-    tools.call("search", query=one_line(text), max_results=limit, doc_type=type)
+    tools.call("search", query=one_line(text), max_results=limit, doc_type=type, dsl=dsl)
 
 
 @app.command()

@@ -14,11 +14,11 @@ _LEFT_TO_THE_READER = ("undefined-", "missing-resource", "missing-class", "no-co
 
 
 def validated(
-    code: str, dsl: Dsl, catalog: Catalog, repositories: Repositories
+    code: str, dsl: Dsl, catalog: Catalog, repositories: Repositories, may_be_steps: bool = False
 ) -> CheckedSnippet | None:
     """Returns None if the routes have an error, or are not read completely."""
     try:
-        snippet = route_snippet(code, dsl, catalog)
+        snippet = route_snippet(code, dsl, catalog, may_be_steps)
     except UsageError:
         return None
 

@@ -47,7 +47,12 @@ def whole(code: str, dsl: Dsl) -> str:
     """Puts steps into a route. Code that already defines something is returned as it is."""
     if dsl is Dsl.JAVA:
         return java_route(code) if code.startswith(".") else code
-    return xml_document(code) if _XML_DEFINITION.match(code) else xml_route(code)
+    return whole_xml(code)
+
+
+def whole_xml(code: str) -> str:
+    is_definition = _XML_DEFINITION.search(code) or _XML_WRAPPER.fullmatch(code)
+    return xml_document(code) if is_definition else xml_route(code)
 
 
 def xml_document(code: str) -> str:

@@ -14,6 +14,7 @@ _LISTING = re.compile(r"-{4,}$|\.{4,}$|```")
 _LAYOUT = re.compile(r"//|(={4,}|\*{4,}|_{4,}|--|\+|'''|\[.*\])$|(image|ifn?def|endif|ifeval)::")
 _ITEM = re.compile(r"(\*+|-|\.+|[0-9]+\.|<[0-9]+>) +")
 _LINK = re.compile(r"(?:xref:|link:|(?=https?://))([^\s\[]{1,500})\[([^\]]{0,300})\]")
+_INNER_LINK = re.compile(r"<<[^<>,]{1,200},([^<>]{1,200})>>")
 _MARKUP = re.compile(r"(`[^`]+`)|(?<![\w*])[*_]{1,2}(?=\w)|(?<=[^\s*_/])[*_]{1,2}(?![\w*])")
 _CELL_BORDER = re.compile(r"(?:(?<=\s)[0-9.+^<>]*[am]|^[0-9.+^<>]*[am]?)\||(?<!\\)\|", re.MULTILINE)
 
@@ -101,4 +102,5 @@ class _Reader:
             return link[2].removesuffix("^") or link[1]
 
         text = re.sub(r"\{([\w-]+)\}", lambda name: self._attributes.get(name[1], name[0]), text)
+        text = _INNER_LINK.sub(r"\1", text)
         return _MARKUP.sub(lambda mark: mark[1] or "", _LINK.sub(link_text, text))

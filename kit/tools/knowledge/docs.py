@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from msgspec import Meta, json
-from msgspec.structs import replace
+from msgspec import Meta
 
 from kit.catalog_data.catalog import open_catalog
 from kit.catalog_data.entries import Kind, Support
 from kit.errors import UnavailableError
+from kit.knowledge_index.newer_pages import lender_of
 from kit.knowledge_index.pages import (
     Listing,
     PageKind,
@@ -21,43 +22,61 @@ from kit.knowledge_index.pages import (
     page_at,
     sections_at,
     split_address,
-    url_of,
     version_in,
 )
 from kit.knowledge_index.refreshing import Missing
 from kit.near_names import near_names
 from kit.project.binding import Binding, Runtime
 from kit.project.project import Project
+from kit.routes.model import Dsl
 from kit.tools.evidence import Quoted, Result, Status
+from kit.tools.examples import wanted_dsl
+from kit.tools.knowledge._hits import (
+    TITLE_BYTES,
+    WHOLE_HIT_BYTES,
+    Hits,
+    Newer,
+    NotInVersion,
+    PageHit,
+    lacking_in,
+    newer_reason,
+    source_fields,
+)
 from kit.tools.knowledge._results import (
     Found,
-    Hit,
     VersionArgument,
     asked_binding,
     clamped,
     cut,
     unavailable_reason,
 )
-from kit.tools.paging import Offset
+from kit.tools.paging import LIST_BYTES, Offset, size_of
+from kit.tools.paging import page as fitting
 from kit.tools.registry import Server, tool
 
 if TYPE_CHECKING:
     from kit.knowledge_index.library import Library
 
-_HIT_BYTES = 2_700
+_HIT_SIZES = (WHOLE_HIT_BYTES, 450, 400, 400, 400)
+"""The bytes of each result, unless the caller asks for a number of them."""
+
+_REASON_BYTES = 200
 _READ_BYTES = 4_200
+_OPENING_BYTES = 3_600
 _OUTLINE_BYTES = 900
-_TITLE_BYTES = 120
 
 
 class Searched(Found, frozen=True, kw_only=True, rename=None):
     search_mode: Literal["bm25", "hybrid", "reranked"]
-    results: tuple[Hit, ...]
+    results: tuple[PageHit, ...]
+    more: Annotated[
+        dict[str, int], Meta(description="The added argument that gives every result whole.")
+    ] = {}
 
 
 class ComponentInfo(Found, frozen=True, kw_only=True, rename=None):
     match: Literal["exact", "fuzzy", "none"]
-    results: tuple[Hit, ...]
+    results: tuple[PageHit, ...]
     sections: tuple[Quoted, ...] = ()
 
 
@@ -67,6 +86,8 @@ class Read(Result, frozen=True, kw_only=True, rename=None):
     title: Quoted | None = None
     source: str | None = None
     source_version: str | None = None
+    newer: Newer = False
+    not_in_version: NotInVersion = ()
     content: Quoted | None = None
     total: int | None = None
     complete: bool | None = None
@@ -81,16 +102,27 @@ def search(
     binding: Binding,
     project: Project,
     version: VersionArgument = None,
-    max_results: int = 5,
+    max_results: Annotated[
+        int | None, Meta(description="Each is then whole. Default: one whole and four short.")
+    ] = None,
     doc_type: PageKind | None = None,
+    dsl: Dsl | None = None,
+    path: str | None = None,
 ) -> Searched:
     """Searches Camel's component pages for the project's version, and the manual, upgrade guides,
-    release notes and advisories. Gives the best passage of each page, with its URL."""
+    release notes and advisories. Gives the section of each page that answers, with its URL and
+    its example in the project's DSL."""
     from kit.knowledge_index.library import opened
 
+    find_dsl = partial(wanted_dsl, dsl, binding, project, path)
+    sizes = _HIT_SIZES if max_results is None else (WHOLE_HIT_BYTES,) * clamped(max_results)
     binding, version = asked_binding(binding, version)
     with opened(version, project.repositories) as library:
-        hits = tuple(map(_hit, library.search(query, clamped(max_results), doc_type)))
+        passages = library.search(query, len(sizes), doc_type)
+        hits = tuple(map(Hits(library, project.repositories, find_dsl).of, passages, sizes))
+        more = {"max_results": len(hits)} if max_results is None and len(hits) > 1 else {}
+        if max_results is None:
+            hits = fitting(hits, budget=LIST_BYTES - size_of(library.missing) - _REASON_BYTES).items
 
         status, reason = Status.VERIFIED, None
         if not _reference(library):
@@ -98,6 +130,8 @@ def search(
             reason = f"no component pages of Camel {version} are indexed"
         elif not hits:
             status, reason = _absent(library, "no page matches")
+        elif hits[0].newer:
+            status, reason = Status.UNVERIFIED, newer_reason(version, hits[0].source_version)
 
         return Searched(
             status=status,
@@ -108,6 +142,7 @@ def search(
             total_hits=len(hits),
             search_mode=library.mode.value,
             results=hits,
+            more=more,
             missing=library.missing,
         )
 
@@ -138,6 +173,7 @@ def component_info(
             status = Status.UNVERIFIED
             reason = f"no page has that name, but the catalog of Camel {version} isn't indexed"
 
+        hits = Hits(library, project.repositories, lambda: Dsl.YAML)
         return ComponentInfo(
             status=status,
             reason=reason,
@@ -147,7 +183,9 @@ def component_info(
             found=bool(pages),
             total_hits=len(pages),
             match="exact" if pages else "fuzzy" if candidates else "none",
-            results=tuple(_hit(_opening(library, page)) for page in pages),
+            results=tuple(
+                hits.of(_opening(library, it), _OPENING_BYTES // len(pages)) for it in pages
+            ),
             sections=_outline(library, pages[0]) if pages else (),
             missing=library.missing,
         )
@@ -168,7 +206,9 @@ def read(
     path, anchor = split_address(url)
     # The address of another version's component page asks for that version.
     line = line_of(version_in(path)) if path.startswith("components/") else ""
-    if line == line_of(binding.camel_version or ""):
+    own = binding.camel_version or ""
+    lender = lender_of(own) if line and own else None
+    if line in (line_of(own), lender and line_of(lender.version)):
         line = ""
     binding, version = asked_binding(binding, version or line or None)
 
@@ -187,16 +227,21 @@ def read(
         content = cut(text[offset:], _READ_BYTES)
         end = offset + len(content)
 
+        anchor = sections[0].anchor if place and sections else ""
+        anchors = [each.anchor for each in page.sections]
+        # An option's row has an anchor of its own, and is always the bound version's.
+        source = source_fields(listing, [*anchors, anchor].index(anchor) if anchor else 0, anchor)
+
+        status, doubt = _read_status(bool(sections), source, version)
         return Read(
-            status=Status.VERIFIED if sections else Status.NOT_FOUND,
-            reason=None if sections else "the page has no such section",
+            status=status,
+            reason=doubt,
             binding=binding,
             provenance=library.provenance,
             found=bool(sections),
-            url=url_of(listing.path, sections[0].anchor if place and sections else ""),
-            title=cut(page.title, _TITLE_BYTES),
-            source=listing.source,
-            source_version=listing.version,
+            **source,
+            not_in_version=lacking_in(content, listing),
+            title=cut(page.title, TITLE_BYTES),
             content=content,
             total=len(text),
             complete=content == text,
@@ -205,25 +250,12 @@ def read(
         )
 
 
-def _hit(passage: Passage) -> Hit:
-    page = passage.page
-    title = cut(page.title, _TITLE_BYTES)
-    headings = tuple(cut(heading, _TITLE_BYTES) for heading in passage.headings)
-    hit = Hit(
-        id=page.path,
-        url=url_of(page.path, passage.anchor),
-        title=title,
-        heading_path=headings,
-        section_title=headings[-1] if headings else title,
-        content="",
-        doc_type=page.kind.value,
-        source=page.source,
-        source_version=page.version,
-        score=passage.score or None,
-    )
-
-    content = cut(passage.text, max(_HIT_BYTES - len(json.encode(hit)), _TITLE_BYTES))
-    return replace(hit, content=content, truncated=content != passage.text)
+def _read_status(is_found: bool, source: dict[str, Any], version: str) -> tuple[Status, str | None]:
+    if not is_found:
+        return Status.NOT_FOUND, "the page has no such section"
+    if source.get("newer"):
+        return Status.UNVERIFIED, newer_reason(version, source["source_version"])
+    return Status.VERIFIED, None
 
 
 def _reference(library: Library) -> list[Listing]:

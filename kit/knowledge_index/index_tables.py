@@ -1,0 +1,119 @@
+"""The tables of a documentation index, and how pages are written into them."""
+
+import sqlite3
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator
+from hashlib import blake2b
+from pathlib import Path
+
+import msgspec
+
+from kit.knowledge_index.chunks import chunks_of
+from kit.knowledge_index.collection import (
+    Collection,
+)
+from kit.knowledge_index.pages import (
+    BlockKind,
+    Loan,
+    Page,
+    PageKind,
+    kind_of,
+    name_of,
+    version_in,
+)
+from kit.knowledge_index.words import indexed_words
+
+_SCHEMA = """
+    create table pages (
+        id integer primary key, path text, title text, version text, source text, aliases text,
+        loan blob, content blob);
+    create table links (source integer, target integer);
+    create table chunks (
+        id integer primary key, page integer, is_row integer, meaning integer, has_route integer,
+        section integer, block integer, headings text, anchor text, text text);
+    -- The texts to embed, each once, and those of them that say what a page is about.
+    create table meanings (id integer primary key, digest blob, text text);
+    create table topics (page integer, meaning integer);
+    create virtual table chunk_words using fts5(
+        title, headings, text, content='', tokenize='porter unicode61');
+    create virtual table page_words using fts5(
+        title, headings, prose, rows, content='', tokenize='porter unicode61');
+"""
+_CHUNK_WORDS = "chunk_words (rowid, title, headings, text)"
+_PAGE_WORDS = "page_words (rowid, title, headings, prose, rows)"
+NO_MEANING = -1
+
+PURPOSES = Path(__file__).with_name("purposes.toml")
+
+IndexedPage = tuple[Page, Collection, Loan | None]
+
+
+def write_tables(connection: sqlite3.Connection, pages: list[IndexedPage]) -> None:
+    connection.executescript(f"pragma journal_mode = off; pragma synchronous = off;{_SCHEMA}")
+    sentences: dict[str, dict[str, None]] = defaultdict(dict)
+    for page, *_ in pages:
+        for name, sentence in page.describes:
+            sentences[name][sentence] = None
+    purposes = tomllib.loads(PURPOSES.read_text("utf-8"))
+
+    meanings: dict[str, int] = {}
+    rows: dict[str, list[tuple[object, ...]]] = defaultdict(list)
+
+    def meaning_id(text: str) -> int:
+        return meanings.setdefault(text, len(meanings)) if text else NO_MEANING
+
+    for number, (page, collection, loan) in enumerate(pages):
+        name = name_of(page.path)
+        is_exact = collection.is_catalog and kind_of(page.path) is PageKind.COMPONENT
+        version = collection.version if is_exact else version_in(page.path)
+        about = (page.path, page.title, version, collection.origin.value, " ".join(page.aliases))
+        rows["pages"].append((number, *about, *map(msgspec.msgpack.encode, (loan, page))))
+
+        title = indexed_words(f"{page.title} {name}")
+        chunks = list(chunks_of(page))
+        words: dict[bool, list[str]] = {False: [], True: []}
+        for chunk in chunks:
+            row, text = len(rows["chunks"]), indexed_words(chunk.text)
+            traits = (chunk.is_row, meaning_id(chunk.meaning), chunk.has_route)
+            place = (chunk.section, chunk.block, "\n".join(chunk.headings), chunk.anchor)
+            rows["chunks"].append((row, number, *traits, *place, chunk.text))
+            heading = chunk.text.split()[:1] if chunk.kind is BlockKind.OPTION else chunk.headings
+            if chunk is chunks[0]:
+                heading = (*heading, *purposes.get(name, ()))
+            rows[_CHUNK_WORDS].append((row, title, indexed_words(" ".join(heading)), text))
+            words[chunk.is_row].append(text)
+
+        headings = " ".join(dict.fromkeys(each for chunk in chunks for each in chunk.headings))
+        headings = " ".join((headings, *purposes.get(name, ())))
+        prose, listed = " ".join(words[False]), " ".join(words[True])
+        rows[_PAGE_WORDS].append((number, title, indexed_words(headings), prose, listed))
+
+        opening = [each.meaning for each in chunks if each.meaning and not each.is_row][:1]
+        described = [f"{page.title}: {sentence}" for sentence in sentences[name]]
+        for topic in (*opening, *described, *purposes.get(name, ())):
+            rows["topics"].append((number, meaning_id(topic)))
+
+    rows["links"] = list(_links([page for page, *_ in pages]))
+    rows["meanings"] = [
+        (number, blake2b(text.encode(), digest_size=16).digest(), text)
+        for text, number in meanings.items()
+    ]
+    for table, values in rows.items():
+        if values:
+            marks = ", ".join("?" * len(values[0]))
+            connection.executemany(f"insert into {table} values ({marks})", values)
+
+    for table in ("chunk_words", "page_words"):
+        connection.execute(f"insert into {table} ({table}) values ('optimize')")
+
+
+def _links(pages: list[Page]) -> Iterator[tuple[int, int]]:
+    numbers = defaultdict(list)
+    for number, page in enumerate(pages):
+        numbers[name_of(page.path)].append(number)
+    numbers.pop("index", None)
+
+    for source, page in enumerate(pages):
+        targets = (target for name in page.links for target in numbers[name])
+        yield from ((source, target) for target in targets if target != source)

@@ -1,0 +1,103 @@
+"""A search returns the section that explains, with its example, and labels a newer version's."""
+
+import pytest
+
+from kit.tools.paging import RESULT_BYTES, size_of
+from tests.knowledge_machine import PAGES
+
+GUIDE = """# Routing guide
+
+## Holding back large orders
+
+Put a filter before the slow step. The route below shows it:
+
+```java
+from("direct:orders").filter(header("large")).to("direct:review");
+```
+
+```xml
+<route><from uri="direct:orders"/><filter><header>large</header><to uri="direct:review"/></filter></route>
+```
+
+The other orders go on.
+
+## Counting seconds
+
+```xml
+<route><from uri="timer:clock?periodd=1000"/><to uri="log:out"/></route>
+```
+"""  # noqa: E501
+
+
+def first(machine, query, **arguments):
+    return machine.search(query, **arguments)["results"][0]
+
+
+@pytest.mark.parametrize(
+    ("dsl", "code"),
+    [("java", '.filter(header("large"))'), ("xml", "<header>large<"), ("yaml", "header: large")],
+)
+def test_the_example_is_in_the_dsl_and_the_text_is_the_whole_section(machine, dsl, code):
+    machine.add_folder(PAGES | {"manual/guide.md": GUIDE})
+
+    hit = first(machine, "hold back large orders", dsl=dsl)
+
+    assert hit["example"]["dsl"] == dsl and code in hit["example"]["code"]
+    assert hit["content"].endswith("shows it:\n\n[See the example.]\n\nThe other orders go on.")
+
+
+def test_the_dsl_is_the_projects(machine):
+    machine.add_folder(PAGES | {"manual/guide.md": GUIDE})
+    (machine.root / "a.camel.xml").write_text('<route><from uri="timer:a"/></route>')
+
+    assert first(machine, "hold back large orders")["example"]["dsl"] == "xml"
+
+
+def test_code_with_an_error_is_quoted_but_is_no_example(machine):
+    machine.add_folder(PAGES | {"manual/guide.md": GUIDE})
+
+    hit = first(machine, "counting seconds", dsl="xml")
+
+    assert "example" not in hit and "periodd" in hit["content"]
+
+
+def test_a_question_gets_a_section_and_an_options_name_its_row(machine):
+    explained = machine.search("named parameters in SQL", version="4.22.3", dsl="java")
+    hit = explained["results"][0]
+
+    assert hit["section_title"] == "Using named parameters" and ":#" in hit["example"]["code"]
+    assert explained["status"] == "VERIFIED" and "newer" not in hit
+    for query in ("sql allowNamedParameters", "sql allow named parameters"):
+        assert first(machine, query, version="4.22.3")["content"].startswith("allowNamedParameters")
+
+    whole = machine.search("named parameters in SQL", version="4.22.3", **explained["more"])
+    assert size_of(explained) <= RESULT_BYTES < size_of(whole)
+
+
+def test_a_version_with_only_options_borrows_newer_pages(machine):
+    found = machine.search("kafka saslAuthType authentication", version="4.14.9", dsl="java")
+    hit = found["results"][0]
+
+    assert found["status"] == "UNVERIFIED" and "from Camel 4.22.3" in found["reason"]
+    assert found["binding"]["camelVersion"] == "4.14.9" and size_of(found) <= RESULT_BYTES
+    assert (hit["newer"], hit["source_version"]) == (True, "4.22.3") and "/4.22.x/" in hit["url"]
+    assert "saslAuthType" in hit["not_in_version"] and "brokers" not in hit["not_in_version"]
+    assert "saslAuthType" not in str(hit.get("example"))
+
+    read = machine.call("read", url=hit["url"], camel_version="4.14.9")
+    assert read["newer"] and "saslAuthType" in read["not_in_version"]
+
+    # Options are always the bound version's, and a component that it lacks has no page.
+    row = machine.search("kafka maxPollRecords", version="4.14.9")
+    assert (row["status"], row["results"][0]["source_version"]) == ("VERIFIED", "4.14.9")
+    assert machine.call("component_info", component="openai", version="4.14.9")["found"] is False
+    listed = machine.search("openai chat completion", version="4.14.9", max_results=10)["results"]
+    assert not [each for each in listed if "/openai-" in each["id"]]
+
+
+def test_a_versions_own_pages_end_the_borrowing(machine):
+    assert first(machine, "kafka kerberos config file")["newer"]
+
+    machine.add_folder()
+
+    assert first(machine, "kafka kerberos keytab")["content"] == "Name a keytab."
