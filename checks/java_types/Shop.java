@@ -1,4 +1,5 @@
 import com.fasterxml.jackson.databind.JsonNode;
+import jakarta.xml.bind.JAXBContext;
 import jakarta.xml.bind.annotation.XmlRootElement;
 import java.io.*;
 import java.math.BigDecimal;
@@ -7,7 +8,9 @@ import java.util.*;
 import org.apache.camel.*;
 import org.apache.camel.builder.*;
 import org.apache.camel.component.jackson.*;
-import org.apache.camel.model.dataformat.JsonLibrary;
+import org.apache.camel.converter.jaxb.JaxbDataFormat;
+import org.apache.camel.dataformat.bindy.annotation.*;
+import org.apache.camel.model.dataformat.BindyType;
 
 /** The classes that the routes of cases.py use. The check adds those routes at the last line. */
 public class Shop extends RouteBuilder {
@@ -37,6 +40,21 @@ public class Shop extends RouteBuilder {
     public static class Stamped { public Instant at = Instant.now(); }
     public abstract static class Shape { public String id; }
     public static class Refusal extends RuntimeException { public int getCode() { return 1; } }
+
+    @CsvRecord(separator = "|")
+    public static class Piped { @DataField(pos = 1) String a; @DataField(pos = 2) String b; }
+
+    @CsvRecord(separator = "[|]")
+    public static class Escaped { @DataField(pos = 1) String a; @DataField(pos = 2) String b; }
+
+    @CsvRecord(separator = "[|]")
+    public static class FromZero { @DataField(pos = 0) String a; @DataField(pos = 1) String b; }
+
+    @CsvRecord(separator = "[|]", skipField = true)
+    public static class Skipping { @DataField(pos = 2) String a; @DataField(pos = 3) String b; }
+
+    @CsvRecord(separator = "[|]")
+    public static class Timed { @DataField(pos = 1) String a; @DataField(pos = 2) Instant b; }
 
     public static class Takers {
         public String order(Order order) { return order.getId(); }

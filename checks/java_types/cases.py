@@ -66,7 +66,14 @@ BEANS = ("Twins", "QuietTwins", "Exchanges", "Handled", "Overloads", "Idle", "An
 METHODS = ("two", "two(${body})", "two(${body}, 'a')", "flag", "lenient", "text()", "text(*, 1)")
 HEADER = 'setHeader("h", constant("2020-01-01"))'
 FORMATTED = ("Order", "Line", "Sailing", "Hidden", "Fixed", "Shape", "Inner")
+RECORDS = ("Piped", "Escaped", "FromZero", "Skipping", "Timed", "Item")
 OTHERS = [
+    *(f'setBody(constant("a|b")).unmarshal().bindy(BindyType.Csv, {it}.class)' for it in RECORDS),
+    *(
+        f'setBody(constant("<{name}/>")).validate(xpath("/{name}"))'
+        ".unmarshal(new JaxbDataFormat(JAXBContext.newInstance(Root.class)))"
+        for name in ("root", "Root")
+    ),
     *(f'{JSON}.bean({name}.class).log("${{body.id}}")' for name in BEANS),
     *(f'{JSON}.bean(Takers.class, "{method}")' for method in METHODS),
     *(f"{JSON}.unmarshal().json({name}.class)" for name in FORMATTED),

@@ -12,8 +12,11 @@ from tests.marked_projects import report_of
 
 # Each version's artifacts, and a pattern for the routes that need another.
 VERSIONS = {
-    "4.22.3": (("camel-jackson", "camel-jaxb", "camel-csv", "camel-sql"), "jsonpath"),
-    "4.14.0": (("camel-jackson", "camel-jaxb", "camel-jsonpath"), "csv|sql:"),
+    "4.22.3": (
+        ("camel-jackson", "camel-jaxb", "camel-csv", "camel-sql", "camel-bindy"),
+        "jsonpath",
+    ),
+    "4.14.0": (("camel-jackson", "camel-jaxb", "camel-jsonpath", "camel-bindy"), r"csv\(|sql:"),
 }
 RULES = {"unknown-member", "wrong-body-type", "wrong-value-type", "empty-body", "unmappable-class"}
 RULES |= {"ambiguous-bean-method", "wrong-bean-arguments"}
@@ -49,9 +52,9 @@ def routes_for(version):
 def shop_with(routes):
     """Returns the source, and the line of the first route."""
     starts = range(0, len(routes), ROUTES_PER_METHOD)
-    head = f"{SHOP}public void configure() {{ {' '.join(f'part{it}();' for it in starts)}\n"
+    head = f"{SHOP}public void configure() throws Exception {{ {' '.join(f'part{it}();' for it in starts)}\n"
     lines = (
-        (f"}} void part{number}() {{ " if number in starts else "")
+        (f"}} void part{number}() throws Exception {{ " if number in starts else "")
         + f'from("direct:{number}").errorHandler(noErrorHandler()).{route};\n'
         for number, route in enumerate(routes)
     )

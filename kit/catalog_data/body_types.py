@@ -152,3 +152,14 @@ MAPPER_SETTINGS = frozenset(
     | {"enableJaxbAnnotationModule", "getXmlMapper"}
 )
 """With any of these, AbstractJacksonDataFormat's mapper doesn't have Jackson's defaults."""
+
+BINDY_RECORDS = {"csv": "CsvRecord", "fixed": "FixedLengthRecord", "keyvalue": "Message"}
+"""The annotation that the factory of each type looks for, as BindyCsvFactory does."""
+
+BINDY_DATES = (
+    "java.util.Date",
+    *(f"java.time.{each}" for each in ("LocalDate", "LocalTime", "LocalDateTime", "ZonedDateTime")),
+)
+"""Their formats, such as that of DateFormatFactory, have no default pattern."""
+
+JAXB_RUNTIME = "org.glassfish.jaxb.runtime.v2.ContextFactory"

@@ -8,6 +8,7 @@ from functools import partial
 from tree_sitter import Node
 
 from kit.class_path.java_type import is_primitive
+from kit.routes.java_code.conditions import is_in_condition, known_truth
 from kit.routes.java_code.expression_types import written_type
 from kit.routes.java_code.message_calls import call_on_handle, pass_on
 from kit.routes.java_code.trace import Absent, Handle, Incoming, Path, Trace, Value, merged
@@ -15,7 +16,7 @@ from kit.routes.java_dsl.declarations import opens_scope
 from kit.routes.java_dsl.members import arguments_of
 from kit.routes.java_dsl.origins import Tracer
 from kit.routes.java_dsl.scopes import Bound, Scope
-from kit.routes.java_dsl.syntax import bare, field, parts
+from kit.routes.java_dsl.syntax import field, parts
 
 _UNBOXING = {"-", "*", "/", "%", "<", ">", "<=", ">="}
 _PARSERS = re.compile(r"(?:Integer|Long|Double|Float|Local\w+|Instant)\.parse\w*|BigDecimal")
@@ -116,32 +117,10 @@ class ExpressionReader(ABC):
 
     def condition(self, node: Node, scope: Scope) -> bool | None:
         """Reads a condition, and returns its result if a test of an exchange for null decides."""
-        known = self._truth(node, scope)
+        known = known_truth(node, scope, self.variables)
         if known is None:
             self.dereferenced(node, scope)
         return known
-
-    def _truth(self, node: Node, scope: Scope) -> bool | None:
-        node = bare(node)
-        operator = field(node, "operator").type
-        if node.type == "unary_expression" and operator == "!":
-            known = self._truth(field(node, "operand"), scope)
-            return None if known is None else not known
-
-        words = [scope.file.word(bare(each)) for each in parts(node)]
-        test = re.fullmatch(r"(?:Objects\.)?(isNull|nonNull)\((\w+)\)", scope.file.word(node))
-        if test:
-            operator, words = "==" if test[1] == "isNull" else "!=", [test[2], "null"]
-        if operator in ("==", "!=") and "null" in words:
-            value = self.variables.get(words[words[0] == "null"])
-            is_known = value is Absent.GIVEN or isinstance(value, Handle)
-            return isinstance(value, Handle) == (operator == "!=") if is_known else None
-        if operator in ("&&", "||") and node.end_byte - node.start_byte < 500:
-            left = self._truth(field(node, "left"), scope)
-            if left is not None and left != (operator == "||"):
-                return self._truth(field(node, "right"), scope)
-            return left
-        return None
 
     def _cast(self, value: Value, target: Node, scope: Scope) -> None:
         # An item of a typed collection is unboxed first, so a cast such as `(long)` only widens it.
@@ -255,14 +234,6 @@ class ExpressionReader(ABC):
             self.let_go(value, *argument)
             if isinstance(value, Incoming):
                 # It may be a test such as `isBlank`, or a method that fills a collection.
-                self.trace.test(value if _is_in_condition(node) else None)
+                self.trace.test(value if is_in_condition(node) else None)
                 self.trace.update(value, is_changed=True)
         return None
-
-
-def _is_in_condition(node: Node) -> bool:
-    while (outer := node.parent) and not outer.type.endswith(("statement", "declaration", "block")):
-        if outer.child_by_field_name("condition") == node or outer.type == "binary_expression":
-            return True
-        node = outer
-    return outer is not None and outer.child_by_field_name("condition") == node

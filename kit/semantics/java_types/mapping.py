@@ -8,6 +8,7 @@ from kit.catalog_data.body_types import EXCHANGE, GENERIC_FILE
 from kit.class_path.java_type import JavaType
 from kit.class_path.model import Access, Annotation, Field, JavaClass, Method
 from kit.semantics.java_types.type_system import Family, TypeSystem, described
+from kit.sources.text import Text
 
 _MAX_CLASSES = 40
 _GETTER = re.compile(r"(?:get|is)([A-Z].*)")
@@ -24,6 +25,8 @@ class Obstacle(NamedTuple):
     advice: str
     class_name: str
     is_certain: bool
+    member: str = ""
+    """The field that is at fault, or an annotation of the class, such as `@CsvRecord`."""
 
 
 class Property(NamedTuple):
@@ -31,6 +34,18 @@ class Property(NamedTuple):
     type: JavaType
     is_filled: bool = False
     """The project's code gives it a value."""
+
+
+def annotation_on(holder: JavaClass | Field | Method, *names: str) -> Annotation | None:
+    return next((it for it in holder.annotations if it.type.rpartition(".")[2] in names), None)
+
+
+def places_of(obstacle: Obstacle, types: TypeSystem) -> tuple[tuple[Text, str], ...]:
+    """Returns the declaration that is at fault, as a related place."""
+    from kit.semantics.java_types.sources import declared_at
+
+    at = declared_at(obstacle.class_name, obstacle.member, types.semantics)
+    return ((at, "it is declared here"),) if at else ()
 
 
 def _marks(*holders: JavaClass | Field | Method) -> set[str]:

@@ -6,6 +6,7 @@ from kit.project.modules import ModuleSources
 from kit.routes.java_code.steps import bean_expression
 from kit.routes.java_dsl.project_classes import ProjectClasses
 from kit.routes.java_dsl.scopes import Bound, Scope, file_scope
+from kit.routes.java_dsl.syntax import annotations_of, field
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 from kit.workspace.query_group import memoised
@@ -60,3 +61,14 @@ def _paths_by_stem(semantics: Semantics) -> dict[str, list[Path]]:
     for file in semantics.application.files:
         paths.setdefault(file.path.stem, []).append(file.path)
     return paths
+
+
+def declared_at(class_name: str, member: str, semantics: Semantics) -> Text | None:
+    """Returns the place of a field, of an annotation such as `@CsvRecord`, or else of the class."""
+    scope = class_scope(class_name, semantics)
+    if scope is None:
+        return None
+    marks = (it.at for it in annotations_of(scope.node, scope.file) if f"@{it.name}" == member)
+    variable = scope.member(member)
+    node = next(marks, None) or (variable.declaration if variable else field(scope.node, "name"))
+    return scope.file.text(node, "")

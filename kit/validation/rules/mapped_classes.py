@@ -1,4 +1,4 @@
-"""Rules about the classes that data formats write and read."""
+"""Rules about the classes that Jackson writes and reads."""
 
 import json
 from collections.abc import Iterator
@@ -19,8 +19,6 @@ from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
 from kit.validation.rule import Finding, nearest, quoted, rule
 
-_BINDY_RECORDS = {"CsvRecord", "FixedLengthRecord", "Message"}
-
 
 @rule("unmappable-class", Level.ERROR)
 def unmappable_class(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
@@ -28,7 +26,8 @@ def unmappable_class(file: BoundFile, semantics: Semantics) -> Iterator[Finding]
 
     Camel makes its own `ObjectMapper`, which has no module for `java.time`, whatever Spring Boot
     or Quarkus configure for theirs. Jackson also needs a constructor that it can call, and a getter
-    or a public field. This is a warning if only the messages that have a certain property fail.
+    or a public field. For JAXB and Bindy, kit checks the annotations. This is a warning if only
+    the messages that have a certain property fail.
 
     ```java file=Order.java
     public class Order {
@@ -63,23 +62,13 @@ def unmappable_class(file: BoundFile, semantics: Semantics) -> Iterator[Finding]
                 obstacle.advice,
                 level=None if is_certain else Level.WARNING,
                 subject=obstacle.class_name,
-                related=flow.related(body.cause),
+                related=(*mapping.places_of(obstacle, types), *flow.related(body.cause)),
             )
 
 
 def _of_step(visit: Visit, flow: FileFlow, types: TypeSystem) -> Iterator[tuple[Obstacle, Value]]:
     found, body = data_format_of(visit, types.semantics), flow.before(visit).body
     wanted = found and unmarshal_type(found, types)
-    if found and found.name == "bindy" and wanted:
-        own = types.source_class(wanted.name)
-        if own and not any(it.type.rpartition(".")[2] in _BINDY_RECORDS for it in own.annotations):
-            message = f"Bindy can't map {own.name}, which has no annotation such as @CsvRecord"
-            yield Obstacle(message, "add one", own.name, is_certain=True), Value()
-    if found and found.name == "jaxb" and wanted and visit.step.name == "unmarshal":
-        is_own = types.source_class(wanted.name) and not found.is_on("partClass")
-        if is_own and not any(map(types.facts.has_name, ("XmlRootElement", "XmlElementDecl"))):
-            message = f"JAXB can't read {wanted.name}, which is not marked as a root element"
-            yield Obstacle(message, "add @XmlRootElement", wanted.name, is_certain=True), Value()
     if found is None or not found.is_jackson or not MAPPER_SETTINGS.isdisjoint(found.options):
         return
 

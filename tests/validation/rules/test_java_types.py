@@ -237,3 +237,38 @@ def test_rest(write, mode, code, mark):
         }} }}
         record Order(String id) {{}}"""
     assert_marked(write({"Api.java": source}), RULES)
+
+
+ACCESSORS = "public String getId() { return id; } public void setId(String id) {}"
+ANNOTATED = {
+    f"class A {{ @XmlElement private String id; {ACCESSORS} }}": "twice",
+    f"class A {{ private String id; {ACCESSORS} }}": None,
+    f"@XmlAccessorType(XmlAccessType.FIELD) class A {{ @XmlElement String id; {ACCESSORS} }}": None,
+    "class A { private String id; public String getId() { return id; } }": "nothing",
+    "record A(String id) {}": "constructor",
+    "class A { public java.time.LocalDate day; }": "empty",
+    "class A { @XmlJavaTypeAdapter(B.class) public java.time.LocalDate day; }": None,
+}
+
+
+@pytest.mark.parametrize("declaration", ANNOTATED)
+def test_what_jaxb_can_map(write, declaration):
+    word = ANNOTATED[declaration]
+    mark = "  # warning: unmappable-class" if word else ""
+    routes = steps(f"- unmarshal: {{jaxb: {{contextPath: a}}}}{mark}", consumer="direct:a")
+    folder = write({"A.java": f"package a; @XmlRootElement {declaration}", "a.camel.yaml": routes})
+    for finding in assert_marked(folder, RULES):
+        assert word in finding.message
+        assert finding.related[0].file == "A.java"
+
+
+def test_bindy(write):
+    record = '@CsvRecord(separator = "|") class A { '
+    record += "@DataField(pos = 1) int a; @DataField(pos = 2) int b; }"
+    routes = steps(
+        "- unmarshal: {bindy: {type: Csv, classType: A}}  # error: unmappable-class",
+        "- marshal: {bindy: {type: Csv, classType: A}}",
+        "- marshal: {bindy: {type: Csv, classType: A}}  # warning: garbled-body",
+        consumer="direct:a",
+    )
+    assert_marked(write({"A.java": record, "a.camel.yaml": routes}), RULES)
