@@ -52,7 +52,8 @@ def routes_for(version):
 def shop_with(routes):
     """Returns the source, and the line of the first route."""
     starts = range(0, len(routes), ROUTES_PER_METHOD)
-    head = f"{SHOP}public void configure() throws Exception {{ {' '.join(f'part{it}();' for it in starts)}\n"
+    calls = " ".join(f"part{each}();" for each in starts)
+    head = f"{SHOP}public void configure() throws Exception {{ {calls}\n"
     lines = (
         (f"}} void part{number}() throws Exception {{ " if number in starts else "")
         + f'from("direct:{number}").errorHandler(noErrorHandler()).{route};\n'

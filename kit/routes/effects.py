@@ -54,6 +54,9 @@ class Read(Record, frozen=True):
     is_changed: bool = False
     """The code may add to the collection that it has read, or remove from it."""
 
+    printed_at: Text | None = None
+    """The place where code makes text of the value with `toString()` or `+`, outside a log."""
+
     path: str = ""
     """What the code takes from the value before it casts or uses that, such as `[0][id]`."""
 

@@ -160,6 +160,8 @@ class ExpressionReader(ABC):
                 self.dereferenced(side, scope)
             elif (value := self.run(side, scope)) and operator.type in ("==", "!="):
                 self.trace.test(value)
+            elif value and operator.type == "+":
+                self.trace.print(value, scope.file.text(side))
 
     def _assign(self, node: Node, scope: Scope) -> Value:
         target, value = field(node, "left"), self.run(field(node, "right"), scope)
@@ -184,7 +186,9 @@ class ExpressionReader(ABC):
             return call_on_handle(target, call, values, self.trace)
 
         if isinstance(target, Incoming):
-            if _CHANGES.fullmatch(name):
+            if name == "toString":
+                self.trace.print(target, scope.file.text(field(node, "name")))
+            elif _CHANGES.fullmatch(name):
                 self.trace.update(target, is_changed=True)
             elif name in ("get", "getFirst", "forEach", "stream") and self.trace.is_sure:
                 self._note_items(target, node, scope)
@@ -217,8 +221,12 @@ class ExpressionReader(ABC):
         """Reads the arguments of a method or a constructor, and the method if that is of use."""
         node, scope = call
         arguments = arguments_of(call)
+        is_report = _LOGGING.fullmatch(name) or (name.endswith("Exception") and name[:1].isupper())
+        was_logging = self.trace.is_logging
+        self.trace.is_logging |= bool(is_report)
         values = [self.run(*each) for each in arguments]
-        if _LOGGING.fullmatch(name) or (name.endswith("Exception") and name[:1].isupper()):
+        self.trace.is_logging = was_logging
+        if is_report:
             return None
         if _PARSERS.fullmatch(name) and arguments:
             self.trace.dereference(values[0], scope.file.text(arguments[0].node))

@@ -61,6 +61,7 @@ class Trace:
         self.is_open = False
         self.null_use: Text | None = None
         self.has_out = False
+        self.is_logging = False
         self.copies_headers = False
         self._tested: set[tuple[bool, Part, str]] = set()
 
@@ -114,6 +115,10 @@ class Trace:
             read = self.reads[value.number][1]
             if not (read.is_optional or read.cast_to or read.converted_to):
                 self.update(value, cast_to=java_type, is_certain=self.is_sure)
+
+    def print(self, value: Value, at: Text) -> None:
+        if isinstance(value, Incoming) and not self.is_logging:
+            self.update(value, printed_at=at)
 
     def declare(self, value: Value, declared: JavaType) -> None:
         """Takes the type arguments of the variable that holds a value."""

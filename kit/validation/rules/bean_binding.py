@@ -11,9 +11,8 @@ from kit.semantics.flow.state import State
 from kit.semantics.java_types.bean_calls import BeanCall, call_of_endpoint, call_of_step
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
-from kit.sources.text import COMPUTED
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, quoted, rule
+from kit.validation.rule import Finding, quoted, rule
 
 if TYPE_CHECKING:
     from kit.semantics.java_types.bean_effects import BoundCall
@@ -111,15 +110,6 @@ def wrong_bean_arguments(file: BoundFile, semantics: Semantics) -> Iterator[Find
                 subject=method.name,
                 related=((used_at, "the method uses it here"),) if used_at else (),
             )
-
-
-@also("wrong-bean-arguments", only=["bean", "method"])
-def unclosed_arguments(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
-    method = visit.step.options.get("method")
-    is_plain = method and not any(each in method.value for each in (")", COMPUTED, "{{"))
-    if method and is_plain and "(" in method.value and not visit.disabled:
-        message = "the list of the method's arguments is never closed by a ')'"
-        yield Finding(method, message, f"{method.value})", None, Level.ERROR, "method")
 
 
 def _calls(file: BoundFile, semantics: Semantics) -> Iterator[tuple[BeanCall, "BoundCall", State]]:

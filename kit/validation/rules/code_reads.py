@@ -83,6 +83,11 @@ def empty_body_in_code(file: BoundFile, semantics: Semantics) -> Iterator[Findin
     return _of_rule("empty-body", file, semantics)
 
 
+@also("garbled-body")
+def garbled_body_in_code(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    return _of_rule("garbled-body", file, semantics)
+
+
 def _of_rule(wanted: str, file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     return (finding for rule_id, finding in _findings(file, semantics) if rule_id == wanted)
 
@@ -128,7 +133,7 @@ def _checked(
     read: Read, visit: Visit, state: State, flow: FileFlow, semantics: Semantics
 ) -> tuple[str, Finding] | None:
     is_body = read.part is Part.BODY
-    if not (read.converted_to or read.cast_to or read.dereferenced_at):
+    if not (read.converted_to or read.cast_to or read.dereferenced_at or read.printed_at):
         return None
     value = value_read(state, read.part, read.name, visit, semantics)
     if not value.types or (value.is_unseen and (read.is_optional or read.path)):
@@ -139,6 +144,13 @@ def _checked(
     types = TypeSystem(semantics, visit.step.at)
     if read.path:
         mismatch = _mismatch_of_item(read, value.types, types)
+    elif _prints_identity(read, value.types, types):
+        rule_id, message = "garbled-body", f"{noun} is {described(value.types)}"
+        mismatch = (
+            f"{message}, whose toString() is not its content",
+            "read it as String.class",
+            False,
+        )
     elif value.types != (NULL,):
         mismatch = _mismatch(read, not_null(value.types), noun, types)
     elif is_body and read.dereferenced_at and not _wraps_message(read, types):
@@ -186,6 +198,14 @@ def _mismatch_of_item(
         )
         return message, "cast it to Number", False
     return _mismatch(read, found, noun, types) if found else None
+
+
+def _prints_identity(read: Read, given: tuple[JavaType, ...], types: TypeSystem) -> bool:
+    is_raw = read.printed_at and not (read.converted_to or read.cast_to or read.is_optional)
+    is_binary = (
+        types.family(it.name) is Family.BINARY and it.simple_name != "File" for it in given
+    )
+    return bool(is_raw) and all(is_binary)
 
 
 def _wraps_message(read: Read, types: TypeSystem) -> bool:

@@ -1,5 +1,6 @@
 """Rules about steps that accept a body, but do something else with it than the route means."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from kit.catalog_data.body_types import GENERIC_FILE, JMS_COMPONENTS
@@ -19,6 +20,7 @@ from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, rule
 
+_OPERATOR = re.compile(r" \?:? |~>|\(\$\{body\}|, ?\$\{body\} ?[,)]")
 _TEXT_OF_OBJECT = frozenset({"Data", "Value", "ToString"})
 
 _Verdict = tuple[str, str] | None
@@ -72,6 +74,13 @@ def _uses(
             yield visit, flow.before(visit).body, _marshalled_again
     for visit in file.named("convertBodyTo"):
         if visit.step.options.get("type", visit.step.at).value in ("String", STRING.name):
+            yield visit, flow.before(visit).body, _as_text
+
+    for expression in file.expressions:
+        visit, text = expression.visit, expression.text.value.strip()
+        is_set = visit.parent is not None and visit.parent.step.name in ("setBody", "transform")
+        is_in_text = "${body}" in text and text != "${body}" and not _OPERATOR.search(text)
+        if is_set and is_in_text and expression.language == "simple":
             yield visit, flow.before(visit).body, _as_text
 
     for endpoint in file.of_component("kafka", *JMS_COMPONENTS):

@@ -36,6 +36,7 @@ CLASSES = {
     }""",
 }
 TEXT, ORDER = 'setBody(constant("a"))', "process(new Loader())"
+BYTES = "setBody(e -> new byte[1])"
 IMPORTS = "package shop; import java.util.*; import org.apache.camel.*;"
 
 
@@ -114,6 +115,12 @@ def test_bodies(write):
         " // error: wrong-value-type",
         f'{ORDER}.split(body()).log("a") // warning: ineffective-split',
         f"{ORDER}.convertBodyTo(String.class) // warning: garbled-body",
+        f'{ORDER}.setBody(simple("Got ${{body}}")) // warning: garbled-body',
+        f'{ORDER}.setBody(simple("${{body}}")).log("Got ${{body}}")',
+        f'{BYTES}.process(e -> use("a" + e.getIn().getBody())) // warning: garbled-body',
+        f"{BYTES}.process(e -> use(e.getIn().getBody().toString())) // warning: garbled-body",
+        f'{BYTES}.process(e -> log.info("a" + e.getIn().getBody()))',
+        f'{BYTES}.process(e -> use("a" + e.getIn().getBody(String.class)))',
     )
     assert_marked(write(routes), RULES)
 
@@ -133,7 +140,6 @@ def test_the_choice_of_a_method_and_its_arguments(write):
         "bean(Twins.class) // error: ambiguous-bean-method",
         'bean(Twins.class, "a")',
         "bean(Loader.class)",
-        'bean(Shop.class, "total(${body}") // error: wrong-bean-arguments',
         'bean(Shop.class, "price") // error: wrong-bean-arguments',
         'bean(Shop.class, "price()") // error: wrong-bean-arguments',
         "bean(Shop.class, \"price(${body}, 'a, b')\")",
