@@ -27,7 +27,8 @@ def verdicts():
                 f" public void configure() throws Exception {{ {code} }} }}"
             )
             blocks.append(f"#### {name} {is_right} {json.dumps(case.trial)}")
-            blocks.append(f"getContext().addRoutes(new {holder}());")
+            blocks.append(f"var routes = new {holder}(); getContext().addRoutes(routes);")
+            blocks.append("getContext().addTemplatedRoutes(routes);")
             for path, text in case.files.items():
                 files[version(path, is_right)] = version(text, is_right)
     return experiment("\n".join((IMPORTS, *shared, *blocks)), ARTIFACTS, resources=files)

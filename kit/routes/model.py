@@ -139,6 +139,9 @@ class ParseError(Record, frozen=True):
     tolerated: bool = False
     """Camel loads the file all the same."""
 
+    related: tuple[tuple[Text, str], ...] = ()
+    """Other places that explain it, each with a few words on what is there."""
+
     is_step: bool = False
     """The unknown key stands where a step is expected."""
 

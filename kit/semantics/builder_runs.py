@@ -5,10 +5,14 @@ from collections import Counter
 from kit.project.binding import Runtime
 from kit.routes.model import Builder, Place, RouteFile, place_of
 from kit.routes.walk import Visit
+from kit.semantics.absence import runs_by_itself
+from kit.semantics.facts import facts_of
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import Loading, RouteLoading
+from kit.workspace.query_group import memoised
 
 _BEAN_ANNOTATIONS = {"ApplicationScoped", "Bean", "Component", "Produces", "Singleton"}
+_FILTERS = ("javaRoutes", "routeFilter", "routesCollector", "basePackageScanEnabled")
 
 
 class BuilderRuns:
@@ -69,11 +73,38 @@ class BuilderRuns:
         return self._semantics.facts.may_be_skipped(visit.step.at)
 
     def _is_bean(self, builder: Builder, file: RouteFile) -> bool:
+        if self._semantics.runtime is Runtime.MAIN:
+            return not builder.is_abstract and _is_run_by_main(self._semantics, builder.name.value)
+
         is_discovered = self._semantics.runtime is Runtime.QUARKUS
         is_discovered &= builder.name.value == file.source.path.stem
         is_declared = is_discovered or not builder.annotations.isdisjoint(_BEAN_ANNOTATIONS)
         is_always = self._loading.loading(file) is Loading.ALWAYS
         return is_always and is_declared and not builder.is_abstract
+
+
+@memoised
+def _is_run_by_main(semantics: Semantics, name: str) -> bool:
+    """Whether the one launcher always adds the builder, or only a package scan can find it."""
+    from kit.semantics.registration import classes_in, why_not_found
+
+    facts = semantics.facts
+    if not name or facts.count_methods("main") > 1 or not runs_by_itself(semantics):
+        return False
+    if facts.sets_option(*_FILTERS) or facts.uses_name("outeFilter", "outesExclude"):
+        return False
+
+    sources = facts.sources_naming(name)
+    own = [it for each in sources for it in classes_in(each, semantics) if it.name.value == name]
+    if len(own) != 1 or own[0].annotations or facts.has_text(name):
+        return False
+    if not (others := [each for each in sources if each != own[0].name.source]):
+        is_found = not facts.calls("addRoutesBuilder") or facts.sets_option("basePackageScan")
+        return is_found and "public" in own[0].keywords and not why_not_found(own[0], semantics)
+
+    launcher, workspace = semantics.facts_in(others[0]), semantics.application.workspace
+    is_added = launcher.count_methods("main") and launcher.calls("addRoutesBuilder")
+    return len(others) == 1 and bool(is_added) and not facts_of(others[0], workspace).has_branch
 
 
 def _top(visit: Visit) -> Visit:

@@ -141,6 +141,8 @@ def _beans_of(declared: ManagedClass, semantics: Semantics) -> Iterator[ManagedB
     name = declared.name.value
     usual = name if name[:2].isupper() else name[:1].lower() + name[1:]
     usual = COMPUTED if "nested" in declared.keywords else usual
+    if semantics.runtime is Runtime.QUARKUS:
+        usual = name[:1].lower() + name[1:] if "Named" in annotations else ""
     yield ManagedBean(
         declared.name,
         next(filter(None, given), usual),
@@ -158,7 +160,7 @@ def _beans_of(declared: ManagedClass, semantics: Semantics) -> Iterator[ManagedB
         is_plain = each.annotations.keys() <= {"Bean", "Produces", "Primary", *_known(semantics)}
         yield ManagedBean(
             each.name,
-            each.annotations.get("Bean") or each.annotations.get("Named") or each.name.value,
+            _name_of(each),
             each.types,
             each.annotations,
             each.points,
@@ -167,6 +169,14 @@ def _beans_of(declared: ManagedClass, semantics: Semantics) -> Iterator[ManagedB
             each,
             f"{name}, which declares it, is not a bean",
         )
+
+
+def _name_of(producer: Producer) -> str:
+    annotations, name = producer.annotations, producer.name.value
+    if given := annotations.get("Bean") or annotations.get("Named"):
+        return given
+    # CDI names a getter after its property.
+    return COMPUTED if "Named" in annotations and name.startswith(("get", "is")) else name
 
 
 def _known(semantics: Semantics) -> set[str]:

@@ -44,11 +44,12 @@ def resolve_injected(
     return list(variants.values())
 
 
-def injected_entries(resolved: Resolved, properties: PropertyValues) -> list[Property]:
-    """Returns the entries that gave a value its injected parts."""
-    keys = (key for key, _ in INJECTION.findall(resolved.written.injected))
+def giving_entries(resolved: Resolved, properties: PropertyValues) -> list[Property]:
+    """Returns the entries that gave a value its injected parts and its placeholders."""
+    keys = [key for key, _ in INJECTION.findall(resolved.written.injected)]
+    keys += (each.key for each in resolved.resolution.placeholders) if resolved.resolution else ()
     entries = (_effective(properties, key, resolved.profile, resolved.written) for key in keys)
-    return list(filter(None, entries))
+    return list(dict.fromkeys(filter(None, entries)))
 
 
 def _value(

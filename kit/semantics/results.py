@@ -1,6 +1,7 @@
 """Finds the step that gives a block its result: a body that nothing in the block uses."""
 
 from kit.routes.walk import Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.layout import Layout
 from kit.semantics.links import address_of
 from kit.semantics.model import Semantics
@@ -40,9 +41,23 @@ def result_of(steps: list[Visit], layout: Layout, depth: int = 0) -> Visit | Non
     return None
 
 
-def is_code(visit: Visit) -> bool:
+def only_computes(result: Visit, layout: Layout) -> bool:
     """Code may be run for what else it does, and set the body only in passing."""
-    return visit.step.name in _CODE
+    if result.step.name not in _CODE:
+        return True
+    from kit.routes.java_code.slips import only_sets_the_body
+    from kit.semantics.classes import source_class
+    from kit.semantics.java_types.bean_calls import call_of_step
+    from kit.semantics.java_types.code_effects import read_code
+
+    semantics, at = layout.semantics, result.step.at
+    if result.step.name == "process":
+        return bool(read_code(only_sets_the_body, at, semantics))
+    # A bean that holds nothing has nowhere else to leave its work.
+    call = call_of_step(result, semantics)
+    declared = call and source_class(semantics, call.class_name, semantics.in_tests(at))
+    is_plain = declared and declared.superclass == "java.lang.Object" and not declared.is_abstract
+    return bool(declared and is_plain and not declared.fields)
 
 
 def _sets_the_body(visit: Visit, layout: Layout) -> bool:
@@ -65,9 +80,11 @@ def reads_the_body(visit: Visit, layout: Layout) -> bool:
 def called_route(visit: Visit, layout: Layout) -> Visit | None:
     """Returns the route of the same file that a `to` calls with `direct:`."""
     endpoints = layout.endpoints(visit) if visit.step.name == "to" else []
-    if len(endpoints) != 1 or endpoints[0].scheme != "direct":
-        return None
-    return _direct_routes(layout.file, layout.semantics).get(address_of(endpoints[0]))
+    return route_from(endpoints[0], layout) if len(endpoints) == 1 else None
+
+
+def route_from(endpoint: BoundEndpoint, layout: Layout) -> Visit | None:
+    return _direct_routes(layout.file, layout.semantics).get(address_of(endpoint))
 
 
 @per_file

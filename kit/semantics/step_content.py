@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from kit.catalog_data.entries import Kind
 from kit.routes.definitions import HANDLERS
 from kit.routes.model import Dsl, ParseErrorKind, RouteFile, Step
-from kit.routes.walk import Visit
+from kit.routes.walk import Visit, is_set_to
 from kit.semantics.model import Semantics
 from kit.sources.text import Text
 
+_INLINING_SWITCHES = ("nlineRoutes", "inline-routes", "INLINE_ROUTES", "INLINEROUTES")
 _NOT_STEPS = frozenset({"from", "onWhen", "doCatch", "doFinally", "errorHandler", *HANDLERS})
 
 
@@ -86,3 +87,31 @@ def has_parse_error(visit: Visit) -> bool:
     end = min(later, default=2**31)
     errors = (it for it in visit.file.errors if it.kind is not ParseErrorKind.DEPRECATED_SYNTAX)
     return any(start <= error.at.line < end for error in errors)
+
+
+def inlines_routes(visit: Visit, semantics: Semantics) -> bool:
+    """Whether Camel moves the steps of a `direct:` route into the REST verb that sends to it."""
+    model = semantics.catalog.entry(Kind.MODEL, "restConfiguration")
+    option = model.options.get("inlineRoutes") if model else None
+    is_default = option is not None and option.default_value == "true"
+    facts = semantics.facts_for(visit.step.at)
+    is_switched = facts.uses_name(*_INLINING_SWITCHES) or facts.has_text(*_INLINING_SWITCHES)
+    return is_default and not is_switched
+
+
+def is_switched_off(visit: Visit, semantics: Semantics) -> bool:
+    """Whether a `disabled` or a precondition keeps Camel from building the step in any profile."""
+    around: Visit | None = visit
+    while around:
+        step, parent = around.step, around.parent
+        switches = [(step.options.get("disabled"), "true")]
+        if step.name == "route":
+            switches.append((step.options.get("precondition"), "false"))
+        elif step.name == "when" and parent and is_set_to(parent.step, "precondition", "true"):
+            switches += ((each.value, "false") for each in step.children if each.name == "simple")
+
+        for text, off in switches:
+            if text and all(it.text.value == off for it in semantics.resolve(text, around)):
+                return True
+        around = parent
+    return False

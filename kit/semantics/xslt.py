@@ -53,7 +53,7 @@ def stylesheet_error(workspace: Workspace, path: Path) -> str | None:
 
 
 def _first_error(source: Source) -> UnreadableError | None:
-    if _has_doctype(source):
+    if has_doctype(source):
         return None
 
     try:
@@ -75,14 +75,14 @@ def _first_error(source: Source) -> UnreadableError | None:
     return next(_undeclared_names(root), None)
 
 
-def _has_doctype(source: Source) -> bool:
+def has_doctype(source: Source) -> bool:
     return "<!DOCTYPE" in without_xml_comments(source.data.replace(b"\0", b"").decode("latin-1"))
 
 
-def _root(workspace: Workspace, path: Path) -> Element | None:
+def root_of(workspace: Workspace, path: Path) -> Element | None:
     with suppress(UnreadableError):
         source = workspace.read(path)
-        return None if _has_doctype(source) else parse(source)
+        return None if has_doctype(source) else parse(source)
     return None
 
 
@@ -141,7 +141,7 @@ def later_xslt(workspace: Workspace, path: Path) -> tuple[str, bool] | None:
 
     The JDK compiles an unknown element of a later version, and fails only when it runs it.
     """
-    root, doubtful = _root(workspace, path), None
+    root, doubtful = root_of(workspace, path), None
     version = root.attributes.get("version") if root else None
     for element, around in _within(root) if root else ():
         name, line = element.at.value, element.at.line
@@ -163,7 +163,7 @@ def later_xslt(workspace: Workspace, path: Path) -> tuple[str, bool] | None:
 @query
 def written_root(workspace: Workspace, path: Path) -> tuple[str, str] | None:
     """Returns the namespace and the name of the output's root, if one literal element gives it."""
-    root = _root(workspace, path)
+    root = root_of(workspace, path)
     if root is None or root.namespace != _XSLT:
         return None
     if any(each.at.value in ("import", "include") for each in root.children):
@@ -201,11 +201,3 @@ def _cause(element: Element) -> str | None:
         return "<xsl:template> needs 'match' or 'name'"
 
     return next((error.message for path in _paths(element) if (error := xpath_error(path))), None)
-
-
-@query
-def target_namespace(workspace: Workspace, path: Path) -> str | None:
-    """Returns the namespace of the root of every document that an XML schema accepts."""
-    root = _root(workspace, path)
-    given = root.attributes.get("targetNamespace") if root and not root.find_all("import") else None
-    return given.value if given else None

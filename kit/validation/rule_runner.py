@@ -14,7 +14,7 @@ from kit.routes.model import ParseError
 from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.bound_property import BoundProperty
-from kit.semantics.injected_properties import injected_entries
+from kit.semantics.injected_properties import giving_entries
 from kit.semantics.llm_tools.model import Wiring
 from kit.semantics.llm_tools.wiring import llm_wiring
 from kit.semantics.model import Semantics
@@ -169,16 +169,28 @@ class _RuleRunner:
                 self._fail(each.rule_id, described(error), visit)
 
     def _with_properties(self, finding: Finding, subject: object) -> Finding:
-        """Points a finding at the injected properties that gave the text which it is about."""
-        resolved = subject.resolved if isinstance(subject, BoundEndpoint | Setting) else None
-        if resolved is None or not resolved.written.injected:
+        """Points a finding at the properties that gave the text which it is about."""
+        words, resolved = [finding.at.value], None
+        if isinstance(subject, Expression):
+            step = subject.visit.step
+            written = step.value or step.options.get("message") or step.options.get("uri")
+            variants = self._semantics.resolve(written, subject.visit) if written else []
+            resolved = next((it for it in variants if it.text.value == subject.text.value), None)
+        elif isinstance(subject, BoundEndpoint | Setting):
+            settings = [subject] if isinstance(subject, Setting) else subject.settings
+            about = [it for it in settings if it is subject or it.name == finding.at]
+            words += (each.value.value for each in about)
+            resolved = (about[0].resolved if about else None) or subject.resolved
+        if resolved is None or finding.secret:
             return finding
 
-        words = [finding.at.value, *([subject.value.value] if isinstance(subject, Setting) else [])]
+        if finding.at.is_spelt_out() and not resolved.written.injected:
+            del words[0]  # The route itself has this text.
         related = tuple(
             (entry.value, f"the value of {entry.key.value}")
-            for entry in injected_entries(resolved, self._semantics.properties)
-            if any(word in entry.value.value or entry.value.value in word for word in words)
+            for entry in giving_entries(resolved, self._semantics.properties)
+            if any(word in entry.value.value or entry.value.value in word for word in words if word)
+            if entry.value.value and entry.value.source is not finding.at.source
         )
         return replace(finding, related=finding.related + related)
 

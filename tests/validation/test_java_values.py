@@ -37,7 +37,8 @@ def pom(name, uses=""):
         ("uri", 'String uri; @Value("${shop.export-target}") void set(String u) { uri = u; }'),
         (
             "shop.getExportTarget()",
-            """Shop shop; @ConfigurationProperties(prefix = "shop") static class Shop {
+            """@Inject Shop shop;
+            @ConfigurationProperties(prefix = "shop") static class Shop {
                 private String exportTarget;
                 String getExportTarget() { return exportTarget; }
                 void setExportTarget(String it) { exportTarget = it; }
@@ -45,17 +46,18 @@ def pom(name, uses=""):
         ),
         (
             "shop.exportTarget()",
-            'Shop shop; @ConfigurationProperties("shop") record Shop(String exportTarget) {}',
+            """@Inject Shop shop;
+            @ConfigurationProperties("shop") record Shop(String exportTarget) {}""",
         ),
         (
             "shop.uri()",
-            """Shop shop; @ConfigMapping(prefix = "shop") interface Shop {
+            """@Inject Shop shop; @ConfigMapping(prefix = "shop") interface Shop {
                 @WithName("export-target") String uri();
             }""",
         ),
         (
             "shop.inner().uri()",
-            """Shop shop; interface Inner { String uri(); }
+            """@Inject Shop shop; interface Inner { String uri(); }
             @ConfigMapping(prefix = "shop") interface Shop { Inner inner(); }""",
         ),
     ],

@@ -55,6 +55,19 @@ def _is_used(value: Node, code: Scope) -> bool:
     return holder is not None and is_call and field(holder, "object") == value
 
 
+def only_sets_the_body(at: Text, file: Scope) -> bool:
+    """Whether a processor only declares variables, and then sets the body."""
+    code = _code_of_step(at, file)
+    if code is None:
+        return False
+    body = field(code.node, "body")
+    statements = parts(body) if body.type == "block" else [body]
+    others = [each for each in statements if each.type != "local_variable_declaration"]
+    return (
+        len(others) == 1 and re.match(r"[\w.()]+\.setBody\(", code.file.word(others[0])) is not None
+    )
+
+
 def dropped_text(at: Text, file: Scope) -> Text | None:
     """Returns the call in a processor that makes a new text of the body, and is not assigned."""
     code = _code_of_step(at, file)

@@ -54,7 +54,8 @@ class Indentation:
                 if meant := next(aligned, None):
                     message = f"{at.value}() is indented as a branch of {_named(meant)}"
                     advice = "close the inner block with end() first"
-                    self._report(at, f"{message}, but Camel adds it to {_named(owner)}", advice)
+                    message += f", but Camel adds it to {_named(owner)}"
+                    self._report(at, message, advice, owner)
             if owner.name == "choice":
                 self._step_indents.setdefault(owner, indent)
         self._last_end, self._closed = None, []
@@ -65,7 +66,7 @@ class Indentation:
             step, block, end = self._stray
             message = f"{step.value}() is indented as a step of {_named(block)}"
             cause = f"the {end.value}() at line {end.line} has closed that block"
-            self._report(step, f"{message}, but {cause}", f"remove that {end.value}()")
+            self._report(step, f"{message}, but {cause}", f"remove that {end.value}()", block)
 
         # An end that is aligned with the block shows that the author knew it was still open.
         is_aligned = _starts_line(at) and _indent(at) == _indent(before.step.at)
@@ -92,14 +93,16 @@ class Indentation:
             message += f": the {end.value}() at line {end.line} doesn't close the {owner.name}"
         elif not self.error:
             self._unclosed = owner
-        self._report(self._last_end or at, message, advice)
+        self._report(self._last_end or at, message, advice, owner)
 
     def _is_indented(self, block: Definition) -> bool:
         return _is_deeper(self._step_indents.get(block, ""), _indent(block.step.at))
 
-    def _report(self, at: Text, message: str, advice: str) -> None:
+    def _report(self, at: Text, message: str, advice: str, block: Definition) -> None:
         kind = ParseErrorKind.MISLEADING_INDENTATION
-        self.error = self.error or ParseError(kind, at, message, advice, tolerated=True)
+        related = ((block.step.at, f"the {block.name} starts here"),)
+        error = ParseError(kind, at, message, advice, tolerated=True, related=related)
+        self.error = self.error or error
 
 
 def _named(block: Definition) -> str:

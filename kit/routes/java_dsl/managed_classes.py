@@ -21,7 +21,7 @@ from kit.routes.java_dsl.values import text_of
 from kit.sources.source import Source
 from kit.workspace.workspace import Workspace
 
-_INJECTING = {"Autowired", "Inject"}
+_INJECTING = {"Autowired", "Inject", "BeanInject"}
 _PRODUCING = {"Bean", "Produces"}
 _PRIMITIVES = ("integral_type", "floating_point_type", "boolean_type")
 _SUPERTYPE_CLAUSES = ("superclass", "super_interfaces", "extends_interfaces")
@@ -149,7 +149,7 @@ def _producers(members: list[Node], scope: Scope) -> Iterator[Producer]:
             frozenset(_supertypes(file.type_name(member.child_by_field_name("type")), scope)),
             annotations,
             tuple(_point(field(each, "name"), each, {}, scope) for each in _parameters(member)),
-            frozenset(re.findall(r"(?:\bnew\s+|\breturn\s+)(\w+)", file.word(member))),
+            frozenset(re.findall(r"\b(?:new|return(?!\s+new\b))\s+(\w+)", file.word(member))),
         )
 
 

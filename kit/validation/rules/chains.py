@@ -79,7 +79,8 @@ def misleading_indentation(error: ParseError, semantics: Semantics) -> Iterator[
     }
     ```
     """
-    yield Finding(error.at, error.message, error.suggestion, subject=error.at.value)
+    name = error.at.value
+    yield Finding(error.at, error.message, error.suggestion, subject=name, related=error.related)
 
 
 @rule("late-handler", Level.ERROR, only=[ParseErrorKind.LATE_HANDLER])

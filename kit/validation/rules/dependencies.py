@@ -14,7 +14,9 @@ from kit.semantics.dependencies import (
 )
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import RouteLoading
+from kit.semantics.step_content import is_switched_off
 from kit.semantics.whole_application import WholeApplication
+from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, rule
 
@@ -62,7 +64,7 @@ def missing_dependency(whole: WholeApplication, semantics: Semantics) -> Iterato
 
     for missing in missing_artifacts(build, semantics):
         level = None if missing.is_fatal and missing.is_proven else Level.WARNING
-        if missing.absence is Absence.UNKNOWN:
+        if missing.absence is Absence.UNKNOWN or (level and _is_off(missing.at, whole, semantics)):
             level = Level.UNVERIFIED
         line, artifact = dependency_line(missing.entry, build), missing.entry.artifact_id
         yield Finding(
@@ -73,6 +75,14 @@ def missing_dependency(whole: WholeApplication, semantics: Semantics) -> Iterato
             subject=artifact,
             insertion=missing.addition,
         )
+
+
+def _is_off(at: Text, whole: WholeApplication, semantics: Semantics) -> bool:
+    """Whether the properties switch off every endpoint of the scheme that is written there."""
+    endpoints = whole.of_component(at.value)
+    return bool(endpoints) and all(
+        is_switched_off(it.endpoint.visit, semantics) for it in endpoints
+    )
 
 
 @rule("mixed-camel-versions", Level.WARNING)

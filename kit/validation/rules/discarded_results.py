@@ -8,15 +8,17 @@ from kit.routes.walk import Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.model import Semantics
-from kit.semantics.results import is_code, reads_the_body, result_of
+from kit.semantics.results import only_computes, reads_the_body, result_of, route_from
 from kit.semantics.step_order import later_steps, steps_within
 from kit.semantics.whole_application import BoundFile
 from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
 
+_UNIQUE_NAME = re.compile(rf"{COMPUTED}|\$\{{(?:uuid|file:|date:[^}}]*ss|[\w.]*(?:[iI]d|Index)\}})")
+_LOG_NAME = re.compile(r"(?i)\.log$|\b(?:journal|ledger|history|log)\.(?:txt|csv)$")
 _NAMED_SETTERS = ("setHeader", "setProperty", "setVariable")
-_SETTERS = ("setBody", "transform")
+_READERS = ("setBody", "transform", "log")
 
 
 @rule("discarded-result", Level.WARNING)
@@ -63,12 +65,23 @@ def discarded_branches(file: BoundFile, semantics: Semantics) -> Iterator[Findin
 
 
 @also("discarded-result")
+def discarded_replies(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    for block in filter(_has_no_strategy, file.named("recipientList")):
+        layout = layout_of(file, semantics)
+        routes = filter(None, (route_from(each, layout) for each in layout.endpoints(block)[:-1]))
+        results = filter(None, (result_of(layout.steps(each), layout) for each in routes))
+        if result := next((it for it in results if _is_wanted(it, block, layout)), None):
+            message = "recipientList has no aggregation strategy, so only the last reply is kept"
+            yield _finding(block, result, message)
+
+
+@also("discarded-result")
 def discarded_after_the_reply(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     for block in file.named("aggregate", "onCompletion"):
         layout, step = layout_of(file, semantics), block.step
         if is_set_to(step, "mode", "beforeconsumer") or file.file.errors:
             continue
-        if (result := result_of(layout.steps(block), layout)) and not is_code(result):
+        if (result := result_of(layout.steps(block), layout)) and only_computes(result, layout):
             message = f"the steps of {step.name} end by setting a body that goes nowhere"
             is_late = step.name == "onCompletion"
             advice = "set the mode BeforeConsumer" if is_late else "send it to an endpoint"
@@ -84,7 +97,8 @@ def default_after_the_end(file: BoundFile, semantics: Semantics) -> Iterator[Fin
         names = [
             each.step.options.get("name") for each in steps if each.step.name in _NAMED_SETTERS
         ]
-        if not layout.child(handler, "handled") or handler.step.is_open or len(names) < len(steps):
+        switch = layout.child(handler, "handled")
+        if switch is None or handler.step.is_open or len(names) < len(steps):
             continue
 
         for name in filter(None, names):
@@ -97,7 +111,7 @@ def default_after_the_end(file: BoundFile, semantics: Semantics) -> Iterator[Fin
                 message = (
                     f"handled ends the route, so its steps never read this {quoted(name.value)}"
                 )
-                related = ((reader.text, "the route reads it here"),)
+                related = ((switch.step.at, "this ends it"), (reader.text, "this reads it"))
                 yield Finding(name, message, "use continued", subject=name.value, related=related)
                 break
 
@@ -117,16 +131,22 @@ def text_that_is_not_set(visit: Visit, semantics: Semantics) -> Iterator[Finding
 
 @also("discarded-result", when=is_file_component)
 def overwritten_file(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    name, block = endpoint.value_of("fileName"), endpoint.endpoint.visit.parent
-    if name is None or block is None or block.step.name not in ("split", "loop"):
+    name, visit = endpoint.value_of("fileName"), endpoint.endpoint.visit
+    if name is None or visit.step.name != "to" or visit.parent is None or endpoint.partial:
         return
-    is_constant = not any(mark in name.value for mark in ("$", COMPUTED))
-    is_plain = endpoint.endpoint.visit.step.name == "to" and not endpoint.partial
-    is_overruled = semantics.facts_for(name).uses_name("OVERRULE_FILE_NAME", "OverruleFileName")
-    if is_constant and is_plain and not endpoint.value_of("fileExist") and not is_overruled:
-        message = f"each message of the {block.step.name} overwrites {quoted(name.value)}"
-        related = ((block.step.at, "this makes several messages"),)
+    if endpoint.value_of("fileExist") or _UNIQUE_NAME.search(name.value):
+        return
+    if semantics.facts_for(name).uses_name("OVERRULE_FILE_NAME", "OverruleFileName"):
+        return
+
+    block = visit.parent.step
+    if block.name in ("split", "loop") and "$" not in name.value:
+        message = f"each message of the {block.name} overwrites {quoted(name.value)}"
+        related = ((block.at, "this makes several messages"),)
         yield Finding(name, message, "fileExist=Append", subject=name.value, related=related)
+    elif _LOG_NAME.search(name.value):
+        message = f"each message replaces the content of {quoted(name.value)}, which seems a log"
+        yield Finding(name, message, "fileExist=Append", subject=name.value)
 
 
 def _has_no_strategy(visit: Visit) -> bool:
@@ -140,15 +160,16 @@ def _is_wanted(result: Visit, block: Visit, layout: Layout) -> bool:
     if language and language.step.value and language.step.value.value in ("", "null", "${null}"):
         return False
     is_within = any(each is result for each in steps_within(block, layout))
-    if is_within and not is_code(result):
+    is_computed = only_computes(result, layout)
+    if is_within and is_computed:
         return True
 
     for later in later_steps(block, layout):
         name = later.step.name
-        if name == "marshal" or (name in _SETTERS and reads_the_body(later, layout)):
+        if name == "marshal" or (name in _READERS and reads_the_body(later, layout)):
             return True
         if name in ("to", "toD", "route"):
-            return not is_code(result)
+            return is_computed
         if name not in ("log", "setHeader", "convertBodyTo"):
             return False
     return False

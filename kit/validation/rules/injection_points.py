@@ -170,7 +170,7 @@ def _missing(point: InjectionPoint, near: list[ManagedBean], semantics: Semantic
 
     if wanted and (names := [each.name for each in near if each.presence]):
         message += f" that is named {quoted(wanted)}"
-        return Finding(point.name, message, nearest(wanted, names), subject=wanted)
+        return Finding(point.name, message, nearest(wanted, filter(None, names)), subject=wanted)
     if point.type in _VALUES:
         advice = f"to inject a property, add {'@Value' if is_spring else '@ConfigProperty'}"
     elif cause := next((each.absence for each in near if each.absence), None):

@@ -25,7 +25,7 @@ def class_without_object(file: BoundFile, semantics: Semantics) -> Iterator[Find
     for use in value_uses(file, semantics, Use.CLASS):
         declared = None if semantics.in_tests(use.at) else managed_class(semantics, use.at.value)
         cause = declared and _why_not_created(declared)
-        if declared is None or not cause or _may_be_registered(declared, semantics):
+        if declared is None or not cause or not _is_nowhere(declared, semantics):
             continue
         from kit.class_path.model import Access
         from kit.semantics.classes import source_hierarchy
@@ -33,7 +33,7 @@ def class_without_object(file: BoundFile, semantics: Semantics) -> Iterator[Find
         target = source_hierarchy(semantics, declared.full_name, False)
         methods = [it for it in target.methods if use.operand in ("", it.name)]
         is_static = any(Access.STATIC in each.access for each in methods)
-        if methods and not is_static and runs_by_itself(semantics) and not semantics.modules():
+        if methods and not is_static:
             name = declared.name.value
             message = f"no bean has the type {name}, and Camel can't create one, because {cause}"
             related = ((declared.name, "the class"),)
@@ -60,7 +60,10 @@ def _may_be_registered(declared: ManagedClass, semantics: Semantics) -> bool:
         return True
     if declared.inner_annotations - WITHOUT_EFFECT - INJECTING or semantics.facts.has_text(name):
         return True
-    if "interface" in declared.keywords and semantics.facts.calls("bind"):
+    is_bound = any(semantics.facts.calls(each) for each in ("bind", "bindToRegistry"))
+    if is_bound and ("interface" in declared.keywords or semantics.facts.uses_name("Injector")):
+        return True
+    if any(each and each.endswith(name) for each in semantics.bean_types.values()):
         return True
     sources = main_sources_with(semantics, name)
     classes = (it for source in sources for it in managed_classes(source, semantics))
@@ -70,6 +73,36 @@ def _may_be_registered(declared: ManagedClass, semantics: Semantics) -> bool:
         or (is_lambda and not each.inner_annotations.isdisjoint(("BindToRegistry", "Produces")))
         for each in classes
     )
+
+
+@also("undefined-bean")
+def injected_from_the_registry(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """`@BeanInject` without a name only looks for a bean of the type, and never creates one."""
+    source = file.file.source
+    if not file.file.builders or semantics.runtime is not Runtime.MAIN or semantics.is_snippet:
+        return
+
+    in_tests = source.path in semantics.properties.tests
+    classes = () if in_tests else managed_classes(source, semantics)
+    for point in (it for each in classes for it in each.points):
+        is_by_type = point.annotations == {"BeanInject": ""}
+        declared = managed_class(semantics, point.type) if is_by_type else None
+        if declared and _is_nowhere(declared, semantics):
+            name = declared.name.value
+            yield Finding(
+                point.name,
+                f"Camel's registry has no bean of the type {name}",
+                "add @BindToRegistry to the class",
+                level=Level.ERROR,
+                subject=name,
+                related=((declared.name, "nothing registers this"),),
+            )
+
+
+def _is_nowhere(declared: ManagedClass, semantics: Semantics) -> bool:
+    if semantics.application.build is None or _may_be_registered(declared, semantics):
+        return False
+    return runs_by_itself(semantics) and not semantics.modules()
 
 
 @also("missing-constructor", only=["throwException"])

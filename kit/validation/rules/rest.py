@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
-from kit.catalog_data.entries import Kind
 from kit.routes.model import REST_VERBS, Step
 from kit.routes.walk import Role, Visit
 from kit.semantics.model import Semantics
-from kit.semantics.step_content import has_parse_error
+from kit.semantics.step_content import has_parse_error, inlines_routes
 from kit.semantics.whole_application import WholeApplication, whole_application
 from kit.sources.source import UnreadableError
 from kit.sources.text import COMPUTED
@@ -15,8 +14,6 @@ from kit.spellings import folded
 from kit.validation.clashes import Claim, clashes
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, misspelt, quoted, rule
-
-_INLINING_SWITCHES = ("nlineRoutes", "inline-routes", "INLINE_ROUTES", "INLINEROUTES")
 
 
 @also("missing-key", only=REST_VERBS)
@@ -78,7 +75,7 @@ def duplicate_rest_verb(whole: WholeApplication, semantics: Semantics) -> Iterat
     for same in targets.values():
         same.sort(key=lambda claim: claim[0].position())
     for (_, address), clash in clashes(targets, semantics):
-        if id(clash.visit) not in repeated and _inlines_routes(clash.visit, semantics):
+        if id(clash.visit) not in repeated and inlines_routes(clash.visit, semantics):
             message = (
                 f"the verb at {clash.other_place} also goes to {quoted(address)},"
                 " and Camel can inline a route into only one verb"
@@ -96,15 +93,6 @@ def _request(rest: Step, verb: Step) -> str | None:
     parts = (step.options["path"].value for step in (rest, verb) if "path" in step.options)
     path = "/".join(part.removeprefix("/") for part in parts if part.strip("/"))
     return None if COMPUTED in path else f"{verb.name.upper()} /{path}"
-
-
-def _inlines_routes(visit: Visit, semantics: Semantics) -> bool:
-    model = semantics.catalog.entry(Kind.MODEL, "restConfiguration")
-    option = model.options.get("inlineRoutes") if model else None
-    is_default = option is not None and option.default_value == "true"
-    facts = semantics.facts_for(visit.step.at)
-    is_switched = facts.uses_name(*_INLINING_SWITCHES) or facts.has_text(*_INLINING_SWITCHES)
-    return is_default and not is_switched
 
 
 @rule("missing-operation", Level.ERROR, only=["openApi"])

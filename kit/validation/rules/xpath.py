@@ -167,7 +167,7 @@ def _root_after(source: Visit, user: Visit, layout: Layout) -> tuple[str, str] |
         return written_root(semantics.application.workspace, path) if path and is_body else None
 
     if len(endpoints) == 1 and endpoints[0].scheme == "validator":
-        from kit.semantics.xslt import target_namespace
+        from kit.semantics.xml_schemas import target_namespace
 
         path = _resource(endpoints[0], semantics)
         namespace = path and target_namespace(semantics.application.workspace, path)

@@ -13,6 +13,18 @@ def consumer(rule, *uris):
     return error(rule, IDLE + "".join(f'from("{uri}").log("a");' for uri in uris))
 
 
+def schema(name, content, rule="invalid-schema"):
+    text = f'<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">{content}</xs:schema>'
+    route = f'{IDLE} from("direct:a").to("validator:«wrong¦right»-{name}.xsd");'
+    return error(rule, route, {f"«wrong¦right»-{name}.xsd": text})
+
+
+def content(name, text):
+    return schema(
+        name, f'<xs:element name="a"><xs:complexType>{text}</xs:complexType></xs:element>'
+    )
+
+
 CASES = {
     "pool above the default": step("conflicting-options", ".threads(30«¦, 40»)"),
     "pool below the default": step(
@@ -78,5 +90,19 @@ CASES = {
     "one id in a loop": error(
         "duplicate-id",
         IDLE + 'for (int i = 0; i < 2; i++) from("direct:" + i).routeId("a"«¦ + i»).log("a");',
+    ),
+    "type without a prefix": schema("a", '<xs:element name="a" type="«¦xs:»string"/>'),
+    "misspelt type": schema("b", '<xs:element name="a" type="xs:«D¦d»ecimal"/>'),
+    "unclosed element": schema("c", '<xs:element name="a"«¦/»>'),
+    "assertion": content("d", '«<xs:assert test="1"/>¦»'),
+    "no sequence": content("e", '«¦<xs:sequence>»<xs:element name="b"/>«¦</xs:sequence>»'),
+    "missing inclusion": schema("f", '«<xs:include schemaLocation="z.xsd"/>¦»', "missing-resource"),
+    "polled route": error(
+        "wrong-side", 'IN.«pollEnrich¦enrich»("direct:a"); from("direct:a").log("a");'
+    ),
+    "template with one consumer": error(
+        "duplicate-consumer",
+        IDLE + 'routeTemplate("t").templateParameter("n").from("direct:a«¦{{n}}»").log("{{n}}");'
+        'templatedRoute("t").parameter("n", "1"); templatedRoute("t").parameter("n", "2");',
     ),
 }

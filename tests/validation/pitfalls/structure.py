@@ -9,6 +9,7 @@ CALLED = (
 )
 HANDLED = 'onException(IOException.class).handled(true).setBody(constant("handled"))'
 CAUGHT = '.setBody(constant("caught")).end();'
+SEEN = "new org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository()"
 GATHER = 'sum.getIn().setBody(sum.getIn().getBody() + "+" + part.getIn().getBody());'
 
 
@@ -112,5 +113,35 @@ CASES = {
         'IN.split(body()).to("file:target/«wrong¦right»?fileName=all«¦&fileExist=Append»").end()'
         '.pollEnrich("file:target/«wrong¦right»?noop=true", 2000).convertBodyTo(String.class);',
         body="a,b",
+    ),
+    "replies of recipients": warning(
+        "discarded-result",
+        f'IN.recipientList(constant("direct:a,direct:b"))«¦.aggregationStrategy({PARTS})»;'
+        f'from("direct:a"){says("a")}; from("direct:b"){says("b")};',
+    ),
+    "route that is off": warning(
+        "no-consumer",
+        'IN.to("direct:a?block=false"); from("direct:a")«.autoStartup(false)¦».log("a");',
+    ),
+    "constant key": warning(
+        "ineffective-key",
+        f'IN.idempotentConsumer(simple("«id¦${{body}}»"), {SEEN}){says("new")};',
+        messages=[{"body": "a"}, {"body": "b"}],
+    ),
+    "unique key": warning(
+        "ineffective-key",
+        f'IN.idempotentConsumer(simple("${{«exchangeId¦body»}}"), {SEEN}){says("new")};',
+        messages=[{"body": "a"}, {"body": "a"}],
+    ),
+    "parts from a bean": warning(
+        "discarded-result",
+        f"IN.split(body()«¦, {PARTS}»).bean(Names.class);",
+        classes='public static class Names { public String full(String a) { return a + "!"; } }',
+    ),
+    "log without append": warning(
+        "discarded-result",
+        'IN.to("file:target/«a¦b»?fileName=sales.log«¦&fileExist=Append»")'
+        '.process(e -> e.getIn().setBody(new java.io.File("target/«a¦b»/sales.log").length()));',
+        messages=[{"body": "a"}, {"body": "b"}],
     ),
 }
