@@ -48,6 +48,8 @@ class RestChain(_Chain):
 
     _in_section = False
     _is_shared = False
+    _parameter: StepBuilder | None = None
+    """The parameter that `param()` has started, until it gets its name."""
 
     def fork(self) -> Self:
         other = copy(self)
@@ -70,6 +72,12 @@ class RestChain(_Chain):
 
         if call.name in _SECTIONS and not call.arguments:
             self._in_section = True
+            is_parameter = call.name == "param" and self._current is not self._root
+            self._parameter = StepBuilder("param", scope.file.name(call)) if is_parameter else None
+        elif self._in_section and self._parameter and call.name == "name" and call.arguments:
+            self._parameter.options["name"] = text_of(call.arguments[0], scope)
+            self._current.add(self._parameter)
+            self._parameter = None
         elif call.name in ("endParam", "endResponseMessage", "end"):
             self._in_section = False
         elif call.name in REST_VERBS:
@@ -91,7 +99,8 @@ class RestChain(_Chain):
     def _add_target(self, call: Call, scope: Scope) -> None:
         verb, at = self._current, scope.file.name(call)
         is_single = self._words.catalog.release in behaviours.JAVA_ONE_TARGET_PER_VERB
-        if verb.children and is_single and not verb.is_open:
+        has_target = any(each.name != "param" for each in verb.children)
+        if has_target and is_single and not verb.is_open:
             message = f"the {verb.name} at line {verb.at.line} already has a to()"
             advice = "send to a direct: route, and put the steps there"
             verb.errors.append(ParseError(ParseErrorKind.REFUSED_CALL, at, message, advice))

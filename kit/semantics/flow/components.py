@@ -30,11 +30,11 @@ def is_switched_on(endpoint: BoundEndpoint, option: str, semantics: Semantics) -
     described = endpoint.options.get(option)
     if described is None or described.default_value == "true" or endpoint.partial:
         return True
-    return _may_be_configured(semantics, endpoint.scheme, option)
+    return may_be_configured(semantics, endpoint.scheme, option)
 
 
 @memoised
-def _may_be_configured(semantics: Semantics, scheme: str, option: str) -> bool:
+def may_be_configured(semantics: Semantics, scheme: str, option: str) -> bool:
     """Whether properties, a bean or code may set the option for the whole component."""
     facts, setter = semantics.facts, f"set{option[0].upper()}{option[1:]}"
     in_bean = scheme in semantics.bean_types and (facts.has_name(option) or facts.has_text(option))
@@ -72,6 +72,10 @@ def produced(producer: BoundEndpoint, visit: Visit, state: State, semantics: Sem
     state = replace(
         state, headers=state.headers.with_entries(listed(producer, visit, Role.PRODUCER))
     )
+    if name in tables.HTTP_CLIENTS:
+        status = Value(cause=caused(visit, "this call sets the status"))
+        entry = Named("CamelHttpResponseCode", Presence.SET, status, is_from_component=True)
+        state = replace(state, headers=state.headers.with_entries([entry]))
     if is_one_way or _keeps_body(producer):
         return state
 
@@ -86,12 +90,14 @@ def produced(producer: BoundEndpoint, visit: Visit, state: State, semantics: Sem
 
 def _after_request(state: State, visit: Visit) -> State:
     """Notes the headers that have given a request its address, since they stay on the message."""
-    entries = (state.headers.get(name) for name in tables.ADDRESS_HEADERS)
+    entries = (state.headers.get(name) for name in (*tables.ADDRESS_HEADERS, "CamelHttpMethod"))
     used = [it for it in entries if it.presence is Presence.SET and not it.used_at]
     if visit.step.name != "to":
         # HttpSendDynamicPostProcessor removes the path and the query, but not in every case.
         unsure = (
-            replace(each, presence=Presence.PERHAPS) for each in used if each.name != "CamelHttpUri"
+            replace(each, presence=Presence.PERHAPS)
+            for each in used
+            if each.name in ("CamelHttpPath", "CamelHttpQuery")
         )
         changed = {each.name.lower(): each for each in unsure}
         return replace(

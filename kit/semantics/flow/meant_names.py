@@ -95,6 +95,16 @@ def _similar(
         if (is_typo or is_part) and (is_certain or _is_unused(part, entry, use, semantics)):
             yield part, entry
 
+    if Part.BODY in use.also_in:
+        # A route that sets a header just before a statement, and never reads it, means it for that.
+        flow = flow_at(use.visit, semantics)
+        for part, entry in entries:
+            setter = flow.step_of(entry.value.cause) if part is Part.HEADER else None
+            is_near = setter and setter.parent is use.visit.parent and entry.name.isalnum()
+            is_own = not entry.name.startswith("Camel") and entry.value.constant is None
+            if is_near and is_own and _is_unused(part, entry, use, semantics):
+                yield part, entry
+
     if use.part is Part.HEADER and wanted.endswith("id") and "-" not in use.name.value:
         in_path = (it for _, it in entries if it.is_parameter and it.presence is Presence.SET)
         yield from ((use.part, it) for it in in_path if _is_unused(use.part, it, use, semantics))

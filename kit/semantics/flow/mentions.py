@@ -25,6 +25,9 @@ _IN_CODE = {
 }
 
 
+_ANNOTATIONS = ("Header", "ExchangeProperty", "Variable")
+
+
 class _Mentions(Record, frozen=True):
     setters: Counter[Key]
     readers: Counter[Key]
@@ -68,15 +71,16 @@ def may_be_set_by_code(part: Part, name: str, at: Text, semantics: Semantics, kn
     """Whether code or a script that the analysis doesn't follow may set the name."""
     facts = semantics.facts_for(at)
     setter, entries = _IN_CODE[part]
+    # The string in a parameter's `@Header("name")` counts as a constant too.
+    is_bound = known and any(facts.calls(each, name) for each in _ANNOTATIONS)
+    is_constant = facts.has_constant(name) and not is_bound
     in_scripts = (
         *(f"{entries}[{quote}{name}{quote}]" for quote in "'\""),
         *(f"{setter}({quote}{name}" for quote in ("'", '"', "")),
         *(f"{entries}.{name} =", f"{entries}.put("),
     )
     return (
-        is_named_in_code(name, at, semantics, known)
-        or facts.has_constant(name)
-        or facts.has_text(*in_scripts)
+        is_named_in_code(name, at, semantics, known) or is_constant or facts.has_text(*in_scripts)
     )
 
 

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from kit.catalog_data.message_effects import EIP_PROPERTIES
 from kit.record import Record
 from kit.routes.effects import Part
-from kit.semantics.flow import code
 from kit.semantics.flow.analysis import flow_of
 from kit.semantics.flow.component_headers import listed_name_for
 from kit.semantics.flow.meant_names import in_other_part, meant_by
@@ -21,6 +20,7 @@ from kit.semantics.flow.mentions import (
     key_of,
 )
 from kit.semantics.flow.names import ABSENT, Named, Others, Presence
+from kit.semantics.flow.sql_parameters import is_field_of_body, is_in_body, is_list_of_rows
 from kit.semantics.flow.state import State
 from kit.semantics.flow.unseen_setters import (
     is_camels,
@@ -37,14 +37,15 @@ from kit.semantics.whole_application import BoundFile, per_file
 
 _PLAIN_NAME = re.compile(r"(?:global:)?[\w.-]+")
 _OF_AN_EIP = (*EIP_PROPERTIES["split"], *EIP_PROPERTIES["loop"], *EIP_PROPERTIES["aggregate"])
-_NOT_MAPS = ("null", "java.lang.String", "byte[]", "java.lang.Integer", "java.lang.Long")
-_NOT_MAP_ENDINGS = ("InputStream", "List", "GenericFile")
 
 
 class Reason(Enum):
     NEVER_SET = auto()
     REMOVED = auto()
     LOST = auto()
+    LOST_CHANGE = auto()
+    """The name is set, but has the value from before a `split` that changed it."""
+
     OTHER_PART = auto()
     """The name is set, but as another part of the message."""
 
@@ -53,6 +54,9 @@ class Reason(Enum):
 
     FIELD = auto()
     """The body is an object that has such a field, but Camel only looks into a Map."""
+
+    ROWS = auto()
+    """The body is a List of unmarshalled rows, which the route has not split."""
 
     FORMER_NAME = auto()
     """The consumer sets the header, but under another name in the bound version."""
@@ -81,10 +85,12 @@ def missing_in(file: BoundFile, semantics: Semantics) -> list[Missing]:
     for use in uses_in(file, semantics):
         state, name = flow.before(use.visit), use.name.value
         is_judged = not use.visit.template and _PLAIN_NAME.fullmatch(name)
+        entry = state.names(use.part).get(name)
+        if is_judged and entry.lost_change and not is_camels(name, semantics):
+            found.append(Missing(use, Reason.LOST_CHANGE, entry, use.part))
         if not is_judged or _may_have(use, state):
             continue
 
-        entry = state.names(use.part).get(name)
         key = (id(use.visit.route), *key_of(use.part, name))
         is_given = key in taken_as_given and not _is_certainly_absent(entry)
         if missing := _diagnosed(use, entry, state, semantics, is_given):
@@ -114,7 +120,7 @@ def _diagnosed(
     use: Use, entry: Named, state: State, semantics: Semantics, is_given: bool
 ) -> Missing | None:
     name, part = use.name.value, use.part
-    in_body = _is_in_body(use, state, semantics) if Part.BODY in use.also_in else False
+    in_body = is_in_body(use, state, semantics) if Part.BODY in use.also_in else False
     if in_body:
         return None
     if part is Part.HEADER and (listed := listed_name_for(use.path or name, state.headers)):
@@ -153,8 +159,10 @@ def _explained(
     if meant := meant_by(use, state, semantics, is_certain):
         reason = Reason.OTHER_PART if meant.is_same_name else Reason.OTHER_NAME
         return Missing(use, reason, meant.entry, meant.part)
-    if Part.BODY in use.also_in and _is_field_of_body(use, state, semantics):
+    if Part.BODY in use.also_in and is_field_of_body(use, state, semantics):
         return Missing(use, Reason.FIELD, Named(entry.name, Presence.SET, state.body), Part.BODY)
+    if Part.BODY in use.also_in and is_list_of_rows(use, state, semantics):
+        return Missing(use, Reason.ROWS, Named(entry.name, Presence.SET, state.body), Part.BODY)
     return Missing(use, Reason.NEVER_SET, entry, use.part)
 
 
@@ -190,36 +198,3 @@ def _probably_unset(
     return replace(
         missing, fails=is_sure and bool(use.failure) and not is_set_by_a_step(use, semantics)
     )
-
-
-def _is_in_body(use: Use, state: State, semantics: Semantics) -> bool | None:
-    """Whether the body is a Map that has the name. None means that kit can't tell."""
-    verdicts: set[bool | None] = set()
-    for each in state.body.types:
-        if each.has_all_entries:
-            verdicts.add(use.name.value.lower() in (key.lower() for key, _ in each.entries))
-        elif each.name.endswith("Map"):
-            verdicts.add(True)
-        elif each.name in _NOT_MAPS or each.name.endswith(_NOT_MAP_ENDINGS):
-            verdicts.add(False)
-        else:
-            verdicts.add(False if _is_field_of_body(use, state, semantics) else None)
-
-    if True in verdicts:
-        return True
-    facts = semantics.facts_for(use.name)
-    may_convert = (
-        facts.has_annotation("Converter")
-        or facts.has_text("TypeConverter")
-        or facts.uses_name("TypeConverter")
-    )
-    return False if verdicts == {False} and not may_convert else None
-
-
-def _is_field_of_body(use: Use, state: State, semantics: Semantics) -> bool:
-    """Whether the body is an object of the application's own, with a getter for the name."""
-    types = state.body.types
-    is_own = bool(types) and not any(
-        it.name.startswith("java.") or "." not in it.name or "Map" in it.name for it in types
-    )
-    return is_own and bool(code.ognl_types(types, f".{use.name.value}", use.visit, semantics))

@@ -55,6 +55,9 @@ class Named(Record, frozen=True, gc=False):
     is_parameter: bool = False
     """It is a parameter in the path of a REST service."""
 
+    lost_change: Cause | None = None
+    """The `split` in which a step has changed it, on a copy only."""
+
     used_at: Cause | None = None
     """The producer that has already obeyed this header."""
 

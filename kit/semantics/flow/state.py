@@ -14,6 +14,7 @@ NAMED_PARTS = (Part.HEADER, Part.PROPERTY, Part.VARIABLE)
 NOUNS = {Part.HEADER: "header", Part.PROPERTY: "exchange property", Part.VARIABLE: "variable"}
 
 _NOT_GAINED = (Presence.REMOVED, Presence.NEVER_SET)
+_COUNTERS = ("Integer", "Long", "Boolean", "Double", "BigDecimal")
 _FIELDS = {Part.HEADER: "headers", Part.PROPERTY: "properties", Part.VARIABLE: "variables"}
 
 
@@ -123,6 +124,12 @@ class State(Record, frozen=True, gc=False):
                 if key not in own.entries and entry.presence not in _NOT_GAINED
                 if not entry.is_from_component or entry.presence is Presence.SET
             ]
+            if cause.note.startswith("split"):
+                lost += (
+                    replace(entry, lost_change=gone(cause, other))
+                    for key, entry in own.entries.items()
+                    if (other := theirs.entries.get(key)) and _is_changed(entry, other)
+                )
             state = state.with_names(part, own.with_entries(lost)) if lost else state
         return state
 
@@ -165,8 +172,10 @@ class State(Record, frozen=True, gc=False):
         if entry.presence is not Presence.LOST:
             value = self._given(entry.value)
             return entry if value is entry.value else replace(entry, value=value)
-        if key in own.entries:
-            return None
+        if kept := own.entries.get(key):
+            is_of_split = entry.value.cause and entry.value.cause.note.startswith("split")
+            is_start = is_of_split and _is_start_value(kept)
+            return replace(kept, lost_change=entry.value.cause) if is_start else None
         return replace(entry, is_certain=own.others is Others.NOBODY)
 
     def inherited(self) -> "State":
@@ -178,6 +187,17 @@ class State(Record, frozen=True, gc=False):
         if value.is_incoming:
             return self.body
         return replace(value, is_sent=False) if value.is_sent and not self.body.is_sent else value
+
+
+def _is_start_value(entry: Named) -> bool:
+    """Whether the name has a fixed value, as a counter or a flag has before the work on it."""
+    is_fixed = entry.value.constant is not None or entry.value.type.simple_name in _COUNTERS
+    return is_fixed and entry.presence is Presence.SET and not entry.is_from_component
+
+
+def _is_changed(entry: Named, on_copy: Named) -> bool:
+    has_other_value = on_copy.value != entry.value and on_copy.presence is Presence.SET
+    return has_other_value and _is_start_value(entry)
 
 
 def _lost(entry: Named, cause: Cause, is_certain: bool) -> Named:

@@ -75,6 +75,8 @@ def written_uses(file: BoundFile, semantics: Semantics) -> list[Use]:
         failure = "" if "mandatory" in visit.step.options else "convertVariableTo fails without it"
         if name := visit.step.options.get("name"):
             found.append(Use(Part.VARIABLE, name, visit, failure=failure))
+    for visit in file.named("bean", "method"):
+        found += _in_template(visit.step.options.get("method"), visit, semantics)
     for visit in file.with_option("source"):
         source = visit.step.options["source"]
         prefix, colon, _ = source.value.partition(":")
@@ -167,6 +169,8 @@ def _of_read(
 def _in_producer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Use]:
     visit, name = endpoint.endpoint.visit, endpoint.component and endpoint.component.name
     templates = [each.value for each in file_settings(endpoint, ("fileName",))]
+    if name in CALLING_CODE and (method := endpoint.value_of("method")):
+        templates.append(method)
     if is_file_component(endpoint.component) and not templates:
         at = endpoint.uri.scheme.becomes("CamelFileName")
         yield Use(Part.HEADER, at, visit, is_optional=True, is_implied=True)
@@ -186,9 +190,13 @@ def _in_producer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Use]
     # A dynamic URI is an expression already.
     is_static = not endpoint.endpoint.dynamic or is_set_to(visit.step, "dynamicUri", "false")
     for text in templates if is_static else ():
-        functions = (
-            parse_simple(text.value, semantics.catalog).functions if "{" in text.value else ()
-        )
+        yield from _in_template(text, visit, semantics)
+
+
+def _in_template(text: Text | None, visit: Visit, semantics: Semantics) -> Iterator[Use]:
+    """Yields the uses in an option that Camel evaluates as Simple."""
+    if text and "{" in text.value:
+        functions = parse_simple(text.value, semantics.catalog).functions
         yield from (_of_read(each, visit, semantics) for each in reads_in_simple(text, functions))
 
 

@@ -92,7 +92,9 @@ def never_set(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
           - log: Order ${header.orderId}
     ```
     """
-    for each in _missing(file, semantics, Reason.NEVER_SET, Reason.OTHER_NAME, Reason.FIELD):
+    for each in _missing(
+        file, semantics, Reason.NEVER_SET, Reason.OTHER_NAME, Reason.FIELD, Reason.ROWS
+    ):
         message = f"nothing sets the {_named(each)} before this step"
         advice = None
         if each.reason is Reason.OTHER_NAME:
@@ -101,6 +103,9 @@ def never_set(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
         elif each.reason is Reason.FIELD:
             message += ": the body has such a field, but it is not a Map"
             advice = f":#${{body.{each.use.name.value}}}"
+        elif each.reason is Reason.ROWS:
+            message += ": the body is a List of rows"
+            advice = "split it first, or add batch=true"
         elif each.entry.value.cause:
             message += f": {each.entry.value.cause.note}"
         yield _finding(each, message, advice, file, semantics)
@@ -170,6 +175,15 @@ def lost_value(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
         message = f"the {_named(each)} doesn't get here: {cause.note if cause else ''}"
         advice = "set it before the copy is made, or pass it on with an aggregation strategy"
         yield _finding(each, message, advice, file, semantics)
+
+
+@also("lost-value")
+def lost_change(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    for each in _missing(file, semantics, Reason.LOST_CHANGE):
+        use, related = each.use, flow_of(file, semantics).related(each.entry.lost_change)
+        message = f"the {_named(each)} has its old value: the steps in split change a copy"
+        advice = "collect the result with an aggregation strategy"
+        yield Finding(use.name, message, advice, subject=use.name.value, related=related)
 
 
 @also("renamed-header")

@@ -74,7 +74,8 @@ def ignored_header(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A route sets a header for a producer, but an option makes the producer ignore it.
 
     Newer releases ignore some headers by default, since a sender could set them too. It is an
-    error if a mail is left with no recipient.
+    error if a mail is left with no recipient. Also reported is a header that is removed before it
+    gets to its producer, or that is set after it.
 
     ```yaml wrong
     - from:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from kit.catalog_data.message_effects import ADDRESS_HEADERS
+from kit.class_path.java_type import NULL
 from kit.routes.walk import Role
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.analysis import FileFlow, flow_at
@@ -15,6 +16,7 @@ from kit.validation.report import Level
 from kit.validation.rule import Finding, rule
 
 _CLIENTS = ("http", "https")
+_AS_GET = "an earlier CamelHttpMethod makes this call a GET, which sends no body"
 _REMOVAL = 'removeHeaders("CamelHttp*")'
 
 
@@ -91,37 +93,43 @@ def leftover_http_header(producer: BoundEndpoint, semantics: Semantics) -> Itera
         return
 
     for header in (each for each in headers if each.presence is Presence.SET):
-        if header.is_from_component:
-            effect = _effect_of_request(header, producer, state, flow, semantics)
+        if header.name == "CamelHttpMethod":
+            effect = _AS_GET if _drops_the_body(header, producer, state, flow) else None
+        elif header.is_from_component:
+            effect = _effect_of_request(header, producer)
         else:
-            effect = _effect_of_earlier_call(header, producer, flow, semantics)
+            effect = _effect_of_own_header(header, producer, flow, semantics)
         if effect:
             related = flow.related(header.used_at or header.value.cause)
             advice = f"remove {header.name} before this step"
             yield Finding(producer.uri.scheme, effect, advice, subject=header.name, related=related)
 
 
-def _effect_of_earlier_call(
+def _effect_of_own_header(
     header: Named, producer: BoundEndpoint, flow: FileFlow, semantics: Semantics
 ) -> str | None:
     earlier = flow.step_of(header.used_at)
     uri = earlier.step.options.get("uri") if earlier else None
-    if uri is None or producer.endpoint.visit.step.name == "toD":
+    is_dynamic = producer.endpoint.visit.step.name == "toD"
+    if header.name == "CamelHttpQuery" and producer.unknown and not is_dynamic:
+        return "CamelHttpQuery replaces the query in the endpoint's address"
+    if header.name == "CamelHttpUri" and (header.value.constant or "").startswith("/"):
+        is_bridge = _is_bridge(producer, semantics)
+        return None if is_bridge else "CamelHttpUri replaces the whole address, but is only a path"
+    if uri is None or is_dynamic:
         return None
     if header.name == "CamelHttpUri" and _is_bridge(producer, semantics):
         return None
 
     # An endpoint with no path or no query of its own may be meant to get the same one.
     is_same = uri.value.partition("?")[0] == producer.endpoint.uri.value.partition("?")[0]
-    own = {"CamelHttpPath": _path_of(producer), "CamelHttpQuery": producer.unknown}
+    own = {"CamelHttpPath": _path_of(producer), "CamelHttpQuery": ""}
     if is_same or not own.get(header.name, True):
         return None
     return f"{header.name} is still set from an earlier call, and changes the address of this one"
 
 
-def _effect_of_request(
-    header: Named, producer: BoundEndpoint, state: State, flow: FileFlow, semantics: Semantics
-) -> str | None:
+def _effect_of_request(header: Named, producer: BoundEndpoint) -> str | None:
     step = producer.endpoint.visit.step
     # A proxy wants to pass the path on, and then has none in its endpoint.
     is_path = header.name == "CamelHttpPath" and step.name != "toD"
@@ -129,22 +137,20 @@ def _effect_of_request(
         path = f"/{_path_of(producer)}/{header.value.constant.lstrip('/')}"
         return f"the request's CamelHttpPath is added to the address, so the call goes to {path}"
 
-    is_get = header.name == "CamelHttpMethod" and header.value.constant == "GET"
-    if is_get and not any(map(producer.value_of, ("httpMethod", "getWithBody"))):
-        setter = flow.step_of(state.body.cause)
-        is_built = (
-            setter
-            and setter.route is producer.endpoint.visit.route
-            and setter.step.name in ("marshal", "setBody")
-        )
-        if (
-            is_built
-            and state.body.types
-            and state.body.constant != ""
-            and state.body.types[0].name != "null"
-        ):
-            return "the request's CamelHttpMethod makes this call a GET, which sends no body"
     return None
+
+
+def _drops_the_body(method: Named, producer: BoundEndpoint, state: State, flow: FileFlow) -> bool:
+    """Whether a GET that is left from another request applies to a body that was made since."""
+    is_left = method.value.constant == "GET" and (method.is_from_component or method.used_at)
+    has_own = any(map(producer.value_of, ("httpMethod", "getWithBody")))
+    if not is_left or has_own or "${body" in producer.endpoint.uri.value:
+        return False
+
+    visit, body = producer.endpoint.visit, state.body
+    setter = flow.step_of(body.cause)
+    is_built = setter and setter.route is visit.route and setter.step.name in ("marshal", "setBody")
+    return bool(is_built and body.types) and NULL not in body.types and body.constant != ""
 
 
 def _flow_and_state(producer: BoundEndpoint, semantics: Semantics) -> tuple[FileFlow, State]:

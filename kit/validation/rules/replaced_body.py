@@ -1,9 +1,11 @@
 """A rule about a route that goes on as if a lookup had left its body alone."""
 
+import re
 from collections.abc import Iterator
 
 from kit.routes.walk import Expression
 from kit.semantics.flow.analysis import flow_at
+from kit.semantics.flow.places import CodePlace
 from kit.semantics.flow.reads import reads
 from kit.semantics.flow.values import Cause, Value
 from kit.semantics.model import Semantics
@@ -11,6 +13,7 @@ from kit.validation.report import Level
 from kit.validation.rule import Finding, quoted, rule
 
 _BODY = "${body}"
+_ACTION = re.compile(r"(?:add|audit|log|notify|publish|record|save|send|store|track)(?![a-z])")
 _CALLS = ("enrich", "pollEnrich", "to", "toD")
 
 
@@ -18,7 +21,8 @@ _CALLS = ("enrich", "pollEnrich", "to", "toD")
 def replaced_body(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
     """A text uses the body beside the result of a lookup, but that result has replaced the body.
 
-    `enrich` keeps the original body only with an aggregation strategy, and `to` never does.
+    `enrich` keeps the original body only with an aggregation strategy, and `to` never does. A
+    bean's result replaces it too, even the boolean of a method such as `save`.
 
     ```yaml wrong
     - from:
@@ -43,6 +47,13 @@ def replaced_body(expression: Expression, semantics: Semantics) -> Iterator[Find
 
     flow = flow_at(visit, semantics)
     state = flow.before(visit)
+    cause = state.body.cause
+    method = cause.place.value if cause and isinstance(cause.place, CodePlace) else ""
+    if state.body.type.simple_name == "Boolean" and _ACTION.match(method):
+        message = f"the body has been replaced by the boolean that {quoted(method)} returns"
+        at, related = text.part(start, start + len(_BODY)), flow.related(cause)
+        yield Finding(at, message, "make the method void", subject=method, related=related)
+
     for read in reads(expression, semantics):
         is_plain = read.function is not None and read.function.argument == read.name.value
         if is_plain and _is_copy(state.value(read.part, read.name.value), state.body):

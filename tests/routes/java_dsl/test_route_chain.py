@@ -118,7 +118,7 @@ def test_declarations_other_than_routes(steps):
         "interceptSendToEndpoint(uri=jms*)[onWhen[simple<x>] to(uri=b)]",
         "routeConfiguration(id=c)[onCompletion[to(uri=c)]]",
         "restConfiguration(component=servlet,port=80)",
-        "rest(path=/r)[get(path=/g,produces=x)[to(uri=d)]]",
+        "rest(path=/r)[get(path=/g,produces=x)[param(name=n) to(uri=d)]]",
         "routeTemplate(id=t)[templateParameter(name=p,defaultValue=1) "
         "route[from(uri=e) to(uri=f)]]",
         "templatedRoute(routeTemplateRef=t,routeId=i)[parameter(name=p,value=2)]",

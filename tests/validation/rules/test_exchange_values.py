@@ -10,8 +10,13 @@ SETS_A = steps(f"- {SET_A}", consumer="direct:sets")
 
 AFTER_A_TIMER = {
     "in a split": [f"- split: {{tokenize: ',', steps: [{SET_A}]}}", "- log: ${header.a}" + LOST],
+    "a flag that a split changes": [
+        "- setHeader: {name: a, constant: none}",
+        f"- split: {{tokenize: ',', steps: [{SET_A}]}}",
+        "- log: ${header.a}" + LOST,
+    ],
     "in a split, and before": [
-        f"- {SET_A}",
+        "- setHeader: {name: a, simple: '${exchangeId}'}",
         f"- split: {{tokenize: ',', steps: [{SET_A}]}}",
         "- log: ${header.a}",
     ],
@@ -125,6 +130,11 @@ AFTER_A_SENDER = {
         "- to: sql:select :#hostName" + NEVER,
         "- to: sql:select :#visitor",
     ],
+    "a header meant for a statement": [
+        "- setHeader: {name: magazine, simple: '${body}'}",
+        "- to: sql:select :#title" + NEVER,
+    ],
+    "rows that are not split": ["- unmarshal: {csv: {}}", "- to: sql:select :#name" + NEVER],
     "an index outside its EIP": [
         "- split: {tokenize: ',', steps: [log: '${header.CamelLoopIndex}']}" + NEVER
     ],
@@ -361,6 +371,27 @@ def test_unusual_routes_that_work(write):
                 from("direct:a").wireTap("direct:audit").log("${header.user}")
                     .removeHeaders("secret*").validate(simple("${header.secretKey} == null"));
                 from("direct:audit").setHeader("user", simple("${header.user.trim()}"));
+            }
+        }
+    """
+    assert_marked(write({"Routes.java": code}), RULES)
+
+
+def test_what_a_bean_is_given(write):
+    code = """
+        import org.apache.camel.Header;
+        import org.apache.camel.builder.RouteBuilder;
+        class Routes extends RouteBuilder {
+            public static class Shop {
+                // warning: never-set
+                public String find(@Header("min_price") String price) { return "from " + price; }
+                public String greet(String name) { return name; }
+            }
+            public void configure() {
+                rest("/a").get().param().name("minPrice").endParam().to("direct:find");
+                from("direct:find").bean(Shop.class, "find");
+                from("direct:greet").setVariable("name", body())
+                    .bean(Shop.class, "greet(${header.name})");  // warning: mixed-up-scope
             }
         }
     """

@@ -5,6 +5,8 @@ from tests.marked_projects import assert_marked, steps
 RULES = ["missing-bridge-endpoint", "leftover-http-header"]
 BRIDGE, LEFT = "  # error: missing-bridge-endpoint", "  # warning: leftover-http-header"
 
+GET = "- setHeader: {name: CamelHttpMethod, constant: GET}"
+
 AFTER_A_REQUEST = [
     ["- to: https://h/a" + BRIDGE],
     ["- toD: https://h/a/${header.id}" + BRIDGE],
@@ -64,3 +66,17 @@ def test_a_query_from_an_earlier_call(write, second):
     assert_marked(
         write({"a.camel.yaml": steps(query, "- to: https://h/a", f"- to: {second}")}), RULES
     )
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["- setHeader: {name: CamelHttpQuery, constant: a=1}", "- to: https://h?key=2" + LEFT],
+        ["- setHeader: {name: CamelHttpUri, constant: /orders}", "- to: https://h" + LEFT],
+        [GET, "- to: https://h/a", "- setBody: {constant: text}", "- to: https://h/b" + LEFT],
+        [GET, "- to: https://h/a", "- to: https://h/b"],
+    ],
+    ids=range(4),
+)
+def test_a_header_of_the_routes_own(write, lines):
+    assert_marked(write({"a.camel.yaml": steps(*lines)}), RULES)

@@ -29,3 +29,21 @@ ROUTES = [
 def test_a_lookup_and_the_body(write, lines):
     routes = steps(*lines, consumer="direct:in") + LOOKUP
     assert_marked(write({"a.camel.yaml": routes}), ["replaced-body"])
+
+
+def test_the_boolean_of_an_action(write):
+    code = """
+        import org.apache.camel.builder.RouteBuilder;
+        class Routes extends RouteBuilder {
+            public static class Audit {
+                public boolean record(String entry) { return true; }
+                public boolean isKnown(String entry) { return true; }
+            }
+            public void configure() {
+                from("direct:a").bean(Audit.class, "record")
+                    .transform(simple("${body} received"));  // warning: replaced-body
+                from("direct:b").bean(Audit.class, "isKnown").transform(simple("Known: ${body}"));
+            }
+        }
+    """
+    assert_marked(write({"Routes.java": code}), ["replaced-body"])
