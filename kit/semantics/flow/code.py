@@ -16,7 +16,7 @@ from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.effects import after_effect
 from kit.semantics.flow.names import Removal
-from kit.semantics.flow.state import State
+from kit.semantics.flow.state import NAMED_PARTS, State
 from kit.semantics.flow.values import caused
 from kit.semantics.java_types import body_types, data_formats, ognl, rest_binding
 from kit.semantics.java_types.type_system import TypeSystem
@@ -38,31 +38,34 @@ def code_effect(
 
 
 def _changes(reads: Iterable[Read], state: State) -> list[Write]:
-    """Code that adds to a Map or a List outdates what is known of its content."""
-    writes: list[Write] = []
-    for read in reads:
-        value, held_as = state.value(read.part, read.name), read.converted_to or read.cast_to
-        is_container = held_as is None or held_as.name.startswith("java.util.")
-        if (
-            read.is_changed
-            and is_container
-            and (value.is_incoming or any(map(_has_content, value.types)))
-        ):
-            plain = [JavaType(each.name, (), each.is_exact) for each in value.types] or [ANY]
-            is_body = read.part is Part.BODY
-            writes += (
-                Write(read.part, read.name, read.at, each, is_certain=is_body and each is plain[0])
-                for each in (plain if is_body else [ANY])
-            )
+    """Code that gets a Map or a List may add to it, or to a part of it.
+
+    That outdates what is known of its content, under each name that the message has for it.
+    """
+    taken = [each for each in reads if _may_be_container(each.converted_to or each.cast_to)]
+    if state.body.is_incoming and any(it.is_changed and it.part is Part.BODY for it in taken):
+        return [Write(Part.BODY, "", taken[0].at)]
+    read = next((it for it in taken if _is_filled(state.value(it.part, it.name).types)), None)
+    if read is None:
+        return []
+
+    body = state.body.types if _is_filled(state.body.types) else ()
+    writes = [
+        Write(Part.BODY, "", read.at, JavaType(it.name, (), it.is_exact), is_certain=it is body[0])
+        for it in body
+    ]
+    for part in NAMED_PARTS:
+        filled = (each for each in state.names(part).present() if _is_filled(each.value.types))
+        writes += (Write(part, each.name, read.at, is_certain=False) for each in filled)
     return writes
 
 
-def _has_content(java_type: JavaType) -> bool:
-    return (
-        bool(java_type.entries)
-        or java_type == JSON_VALUE
-        or any(map(_has_content, java_type.arguments))
-    )
+def _may_be_container(held_as: JavaType | None) -> bool:
+    return held_as is None or held_as == ANY or held_as.name.startswith("java.util.")
+
+
+def _is_filled(types: Types) -> bool:
+    return any(it.entries or it == JSON_VALUE or _is_filled(it.arguments) for it in types)
 
 
 def after_strategy(

@@ -209,6 +209,8 @@ def test_what_code_takes_from_a_map(write):
     fill = 'setBody(e -> Map.of("id", "a"))'
     get = "e.getIn().getBody(Map.class).get"
     routes = project(
+        f'{fill}.setProperty("m", body()).process(e -> use(e.getProperty("m")))'
+        '.log("${body[b]}")',
         f'{fill}.process(e -> use((String) {get}("id")))',
         f'{fill}.process(e -> use((Integer) {get}("id"))) // error: wrong-body-type',
         f'{fill}.process(e -> {get}("key").toString()) // warning: wrong-body-type',
