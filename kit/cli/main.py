@@ -103,7 +103,7 @@ def _run() -> None:
             # A command builds many small objects and keeps them, so collecting mostly costs time.
             gc.set_threshold(200_000)
         else:
-            gc.set_threshold(20_000)  # One call of a server makes about as many objects.
+            gc.set_threshold(100_000)  # Most calls of a server then have no collection.
         # On Windows, `*` and `%NAME%` are only expanded in paths, since Simple uses them too.
         app(prog_name="kit", windows_expand_args=sys.argv[1:2] == ["validate"])
     except SystemExit as ending:

@@ -111,9 +111,14 @@ def _profile_dependencies_in(workspace: Workspace, root: Path) -> tuple[str, ...
 
 def _poms(workspace: Workspace, root: Path) -> "Iterator[Element]":
     """Yields the POMs in and above a folder."""
+    yield from filter(None, (_pom_in(workspace, folder) for folder in (root, *root.parents)))
+
+
+@query
+def _pom_in(workspace: Workspace, folder: Path) -> "Element | None":
     from kit.maven.pom import parse_xml
 
-    for folder in (root, *root.parents):
-        with suppress(UnreadableError):
-            if source := workspace.find(folder / "pom.xml"):
-                yield parse_xml(source.data, "project")
+    with suppress(UnreadableError):
+        if source := workspace.find(folder / "pom.xml"):
+            return parse_xml(source.data, "project")
+    return None

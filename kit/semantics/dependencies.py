@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 
 from kit.catalog_data.entries import Entry, Kind
 from kit.catalog_data.requirements import may_well_bring, modules_in
@@ -80,13 +80,14 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
         tree = semantics.classpath
     else:
         tree = classpath(semantics.application, semantics.repositories, needs)
-    unmet = unmet_needs(needs, tree.artifacts)
+    unmet = set(unmet_needs(needs, tree.artifacts))
 
     for_tests = {it.artifact for it in build.dependencies if it.scope == "test"} - direct
     reported: set[str] = set()
-    for need, each in sorted(wanted, key=lambda it: (it[0].in_tests, not it[1].is_sure)):
+    lacking = (it for it in wanted if it[0] in unmet)
+    for need, each in sorted(lacking, key=lambda it: (it[0].in_tests, not it[1].is_sure)):
         artifact = each.entry.artifact_id
-        if need not in unmet or artifact in reported:
+        if artifact in reported or need not in unmet:
             continue
         if semantics.facts_in(each.at.source).has_text("camel-k:"):
             continue  # Camel K works out the dependencies of such a file.
@@ -95,7 +96,9 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
         is_cut_off = is_only_for_tests and need.artifacts == (artifact,)
         if is_cut_off and build.tool is BuildTool.MAVEN and is_launched(build, tree):
             absence = Absence.PROVEN  # A direct dependency's scope outranks that of any other path.
-        if absence:
+        if not absence:
+            unmet.discard(need)
+        else:
             reported.add(artifact)
             lack = "is only a test dependency" if is_only_for_tests else "is not a dependency"
             description = f"{each.user} needs {artifact}, which {lack} in {build.file.name}"
@@ -182,10 +185,15 @@ def _packaged(module: str, runtime: Runtime) -> Entry:
 
 def _need_of(requirement: _Requirement, semantics: Semantics) -> Need:
     """Accepts Camel's plain artifact on any runtime, and also its variant for Jackson 3."""
-    names = [f"camel-{module}" for module in requirement.modules]
+    in_tests = semantics.in_tests(requirement.at)
+    return _need(requirement.entry.artifact_id, requirement.modules, in_tests)
+
+
+@lru_cache(maxsize=1024)  # Many files need the same.
+def _need(artifact: str, modules: tuple[str, ...], in_tests: bool) -> Need:
+    names = [f"camel-{module}" for module in modules]
     names += [name.replace("jackson", "jackson3") for name in names]
-    artifacts = sorted({requirement.entry.artifact_id, *names})
-    return Need(tuple(artifacts), semantics.in_tests(requirement.at))
+    return Need(tuple(sorted({artifact, *names})), in_tests)
 
 
 def _absence(wanted: _Requirement, in_tests: bool, build: Build, tree: Classpath) -> Absence | None:

@@ -15,6 +15,7 @@ from kit.routes.java_dsl.annotated_classes import (
     packages_given_to_main,
 )
 from kit.routes.java_dsl.syntax import java_file
+from kit.semantics.java_sources import is_main_java
 from kit.semantics.libraries import module_facts
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import bound_file
@@ -57,8 +58,7 @@ _OWN_SCANS = """
 def classes_in(source: Source, semantics: Semantics) -> list[AnnotatedClass]:
     """Returns the top-level classes of a Java file in the main sources of a build."""
     application = semantics.application
-    is_built = application.build and source.path.is_relative_to(application.root / "src/main")
-    if is_built and source.path.suffix == ".java" and not semantics.is_snippet:
+    if application.build and is_main_java(source, semantics) and not semantics.is_snippet:
         with suppress(UnreadableError):  # The file's own finding says so.
             compute = partial(annotated_classes, source, application.workspace)
             read = partial(stored, application.workspace, list[AnnotatedClass], compute)

@@ -72,6 +72,7 @@ def xml_routes(random):
 
 
 def java_routes(random, name):
+    start = random.choice(['"timer:m")', '"direct:a")', '"direct:b")\n'])
     parent = random.choice(["Base", "org.apache.camel.builder.RouteBuilder"])
     return f"""package acme;
     @org.springframework.stereotype.Component
@@ -79,6 +80,11 @@ def java_routes(random, name):
         public void configure() {{
             from(Uris.IN).routeId("{random.choice(NAMES)}").to("{uri(random)}").to(OUT);
             {random.choice(["", f'relay("{uri(random)}");', 'from("timer:t").to(target());'])}
+        }}
+        void mark() {{
+            from({start}
+                .process(e -> Steps.mark(e)).removeHeader("{random.choice(NAMES)}")
+                .log("${{header.{random.choice(NAMES)}}}").to("direct:{random.choice(NAMES)}");
         }}
         {random.choice(["", f'String target() {{ return "{uri(random)}"; }}'])}
     }}"""
@@ -90,6 +96,17 @@ def java_base(random):
         static final String OUT = "{uri(random)}";
         String target() {{ return "{uri(random)}"; }}
         void relay(String uri) {{ from(uri).to(target()); }}
+    }}"""
+
+
+def java_steps(random):
+    setter = random.choice(["setProperty", "getIn().setHeader", "getIn().removeHeader"])
+    value = "" if "remove" in setter else ', "x"'
+    return f"""package acme;{random.choice(["", chr(10)])}
+    class Steps {{
+        static void mark(org.apache.camel.Exchange e) {{
+            e.{setter}("{random.choice(NAMES)}"{value});
+        }}
     }}"""
 
 
@@ -127,6 +144,7 @@ def files_of(random, module):
         f"{java}/First.java": java_routes(random, "First"),
         f"{java}/Second.java": java_routes(random, "Second"),
         f"{java}/Base.java": java_base(random),
+        f"{java}/Steps.java": java_steps(random),
         f"{java}/Beans.java": java_beans(random),
         f"{java}/Uris.java": f'package acme; interface Uris {{ String IN = "{uri(random)}"; }}',
         f"{resources}/camel/one.yaml": yaml_routes(random),

@@ -1,6 +1,7 @@
 """Matches a header's name with the one that a component knows it by in the bound version."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from kit.catalog_data.message_effects import ONCE_UNPREFIXED
 from kit.semantics.flow.names import Named, Names
@@ -28,5 +29,6 @@ def _is_prefixed(name: str) -> bool:
     return name.startswith("Camel") or "." in name
 
 
+@lru_cache(maxsize=4096)
 def _spelling(name: str) -> str:
     return unseparated(name.replace("Constants.", "").replace(".", "")).removeprefix("camel")
