@@ -25,7 +25,7 @@ def test_a_run_on_some_paths_gives_the_whole_runs_findings_for_them(write, kit, 
     folder = write(repository(random))
     if seed % 2:
         assert kit("validate", "--write-baseline").returncode == 0
-        for _ in range(4):
+        for _ in range(8):
             edit(random, folder)
     whole = fresh_report(folder, [folder])
     assert whole.findings
