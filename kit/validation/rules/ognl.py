@@ -31,6 +31,7 @@ _TYPE_TEST = re.compile(r" !?is |\.class\b|getClass")
 _EXPECTS_NULL = re.compile(r"\bnull\b|\?:")
 _QUIET_LEVELS = ("DEBUG", "TRACE", "OFF")
 _USUAL_BODIES = ("java.io.File", "java.io.InputStream", "java.time.LocalDate", "org.w3c.dom.Node")
+_MAX_LISTED = 12
 _FIRST_ITEM = "take an item first, as in [0], or split it"
 
 
@@ -234,4 +235,5 @@ def _advice(bad: BadAccess, names: list[str], types: TypeSystem) -> str | None:
             return "unmarshal it first"
     if bad.access.is_index:
         return f"read the property with .{name}" if name.isidentifier() else None
-    return nearest(short, names)
+    listed = f"its properties are {', '.join(names)}" if own and names else None
+    return nearest(short, names) or (listed if len(names) <= _MAX_LISTED else None)

@@ -280,3 +280,8 @@ def test_bindy(write):
         consumer="direct:a",
     )
     assert_marked(write({"A.java": record, "a.camel.yaml": routes}), RULES)
+
+
+def test_without_a_near_name_the_properties_are_listed(write):
+    folder = write(project(f'{ORDER}.log("${{body.total}}") // error: unknown-member'))
+    assert assert_marked(folder, RULES)[0].suggestion == "its properties are items"
