@@ -3,13 +3,10 @@
 import operator
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from kit.routes.code_records import Use
-from kit.routes.model import JAVA_CODE
 from kit.routes.walk import Visit
+from kit.semantics.conditions import Condition, condition_of
 from kit.semantics.flow.layout import Layout, layout_of
-from kit.semantics.java_sources import value_uses
 from kit.semantics.links import address_of
 from kit.semantics.model import Semantics
 from kit.semantics.step_order import leaves_the_body
@@ -20,22 +17,8 @@ from kit.validation.rule import Finding, also, quoted, rule
 
 _ORDERINGS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 _TEXT_TESTS = {"contains": str.__contains__, "startsWith": str.startswith, "endsWith": str.endswith}
-_OF_METHOD = {
-    "isEqualTo": "==",
-    "isGreaterThan": ">",
-    "isGreaterThanOrEqualTo": ">=",
-    "isLessThan": "<",
-    "isLessThanOrEqualTo": "<=",
-}
-_COMPARISON = re.compile(r"(\$\{[\w.\[\]]+(?:\(\))?\}) (\S+) (?:'([^'$]*)'|(-?[0-9.]+|true|false))")
 _NUMBER = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,9})?")
 _MAX_COMPARED = 50
-
-
-class _Condition(NamedTuple):
-    left: str
-    operator: str
-    right: str
 
 
 @rule("unreachable-step", Level.WARNING)
@@ -86,9 +69,9 @@ def shadowed_branch(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
         if len(branches) < 2 or choice.step.is_open:
             continue
 
-        earlier: list[tuple[Visit, _Condition]] = []
+        earlier: list[tuple[Visit, Condition]] = []
         for branch in branches:
-            if branch.disabled or (condition := _condition(branch, layout)) is None:
+            if branch.disabled or (condition := condition_of(branch, layout)) is None:
                 continue
             recent = earlier[-_MAX_COMPARED:]
             if first := next((it for it, other in recent if _implies(condition, other)), None):
@@ -99,28 +82,7 @@ def shadowed_branch(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
             earlier.append((branch, condition))
 
 
-def _condition(branch: Visit, layout: Layout) -> _Condition | None:
-    language = layout.language(branch)
-    if language is None:
-        return None
-
-    step = language.step
-    if step.name == JAVA_CODE:
-        for use in value_uses(layout.file, layout.semantics, Use.CONDITION):
-            if (use.at.line, use.at.column) == (step.at.line, step.at.column):
-                is_known = COMPUTED not in use.operand
-                name = _OF_METHOD.get(use.taker, use.taker)
-                return _Condition(use.at.value, name, use.operand) if is_known else None
-        return None
-
-    text = step.value.value.strip() if step.value else ""
-    if step.name == "simple" and (found := _COMPARISON.fullmatch(text)):
-        return _Condition(found[1], found[2], found[3] or found[4] or "")
-    is_constant = text and not step.options and not re.search(f"{COMPUTED}|random|bean:", text)
-    return _Condition(step.name, "", text) if is_constant else None
-
-
-def _implies(later: _Condition, earlier: _Condition) -> bool:
+def _implies(later: Condition, earlier: Condition) -> bool:
     if later == earlier or later.left != earlier.left:
         return later == earlier
     if test := _TEXT_TESTS.get(earlier.operator):

@@ -111,8 +111,8 @@ def never_set(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
         yield _finding(each, message, advice, file, semantics)
 
 
-@rule("removed-value", Level.WARNING)
-def removed_value(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+@rule("read-after-removal", Level.WARNING)
+def read_after_removal(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A step needs a header, a property or a variable that an earlier step has removed.
 
     `getOut()` in a processor drops all headers too: use `getMessage()` instead.

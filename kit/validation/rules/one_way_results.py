@@ -7,7 +7,7 @@ from kit.semantics.flow.analysis import flow_of
 from kit.semantics.flow.layout import layout_of
 from kit.semantics.links import address_of
 from kit.semantics.model import Semantics
-from kit.semantics.results import result_of
+from kit.semantics.results import only_computes, result_of
 from kit.semantics.whole_application import BoundFile
 from kit.validation.rule import Finding, also
 
@@ -30,7 +30,7 @@ def result_of_a_one_way_call(file: BoundFile, semantics: Semantics) -> Iterator[
         is_one_way = flow.before(route).pattern.constant == "InOnly"
         is_copy = visit.step.name == "wireTap" or sender.scheme == "seda"
         result = result_of(layout.steps(route), layout) if is_one_way and is_copy else None
-        if result and result.step.name not in ("process", "bean"):
+        if result and only_computes(result, layout):
             message = "this route works on a copy of the message, so its result goes nowhere"
             advice = "call it with direct: or enrich, or send the result on from here"
             related = ((visit.step.at, "this step doesn't wait for the result"),)

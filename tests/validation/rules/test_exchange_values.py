@@ -2,7 +2,7 @@ import pytest
 
 from tests.marked_projects import assert_marked, steps
 
-RULES = ["mixed-up-scope", "never-set", "removed-value", "lost-value"]
+RULES = ["mixed-up-scope", "never-set", "read-after-removal", "lost-value"]
 SCOPE, NEVER, REMOVED, LOST = (f"  # warning: {rule}" for rule in RULES)
 
 SET_A = "setHeader: {name: a, constant: x}"
@@ -294,7 +294,7 @@ def test_what_code_and_strategies_leave_of_a_message(write):
             public record Order(String id) {}
             public void configure() {
                 from("direct:a").process(e -> e.getOut().setBody("text"))
-                    .log("${header.account}");  // warning: removed-value
+                    .log("${header.account}");  // warning: read-after-removal
                 from("direct:b").setHeader("batch", body())
                     // error: mixed-up-scope
                     .process(e -> e.getProperty("batch", String.class).trim());
@@ -303,7 +303,7 @@ def test_what_code_and_strategies_leave_of_a_message(write):
                 from("direct:tier").setHeader("tier", constant("gold"));
                 from("direct:d").aggregate(header("shop"), AggregationStrategies.groupedExchange())
                     .completionSize(2)
-                    .log("${header.shop}");  // warning: removed-value
+                    .log("${header.shop}");  // warning: read-after-removal
                 from("direct:e").unmarshal().json(Order.class)
                     .to("sql:select :#tenant, :#id");  // warning: never-set
                 from("file:in").unmarshal().json(Order.class)
