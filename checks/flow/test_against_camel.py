@@ -27,7 +27,7 @@ STATES, FINDINGS = (
 )
 SHARED = STATES.partition("####")[0]
 ARTIFACTS = (*USUAL_ARTIFACTS, "camel-mail", "camel-platform-http-vertx")
-FLOW_RULES = re.compile(r".*-(header|value|scope|set|twice|reply|bridge-endpoint)")
+FLOW_RULES = re.compile(r".*-(header|value|removal|scope|set|twice|reply|status|bridge-endpoint)")
 
 # The JVM's own class for a value that the analysis only knows by an interface or a supertype.
 KINDS = {"InputStream": "Stream", "List": "List", "Map": "Map", "Object": ""}
@@ -54,7 +54,7 @@ def applications_of(routes, folder, repositories):
     else:
         imports = re.findall(r"^import .*;", SHARED, flags=re.M)
         (folder / "Lab.java").write_text(
-            "import java.io.InputStream; import org.apache.camel.*;"
+            "package lab; import java.io.InputStream; import org.apache.camel.*;"
             "import org.apache.camel.builder.*;"
             f"{''.join(imports)}\npublic class Lab extends RouteBuilder {{\n"
             f"public record Order(String id) {{}}\npublic void configure() {{\n{routes}}} }}"

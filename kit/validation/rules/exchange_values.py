@@ -186,8 +186,8 @@ def lost_change(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
         yield Finding(use.name, message, advice, subject=use.name.value, related=related)
 
 
-@also("renamed-header")
-def renamed_header_is_read(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+@also("misnamed-header")
+def misnamed_header_is_read(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     for each in _missing(file, semantics, Reason.FORMER_NAME):
         written, name = each.use.path or each.use.name.value, each.entry.name
         message = f"nothing sets the header {quoted(written)}; in {semantics.camel} it is '{name}'"

@@ -31,8 +31,8 @@ _HEADER_STEPS = ("setHeader", "removeHeader", "convertHeaderTo", "header")
 _RECIPIENTS = ("to", "cc", "bcc")
 
 
-@rule("renamed-header", Level.WARNING)
-def renamed_header(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+@rule("misnamed-header", Level.WARNING)
+def misnamed_header(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A header has the name that it has in another Camel version, or a short form of its name.
 
     The producer then ignores the header, and an expression that reads it gets null.

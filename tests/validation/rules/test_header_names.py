@@ -2,7 +2,7 @@ import pytest
 
 from tests.marked_projects import assert_marked, steps
 
-RULES = ["renamed-header", "ignored-header", "never-set"]
+RULES = ["misnamed-header", "ignored-header", "never-set"]
 RENAMED, IGNORED, _ = (f"  # warning: {rule}" for rule in RULES)
 
 
