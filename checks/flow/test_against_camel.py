@@ -74,7 +74,7 @@ def predicted_states(routes, folder):
 
 def is_of_type(real, value):
     def fits(type):
-        is_same = real.type.replace("$", ".") == type.name.replace("$", ".")
+        is_same = real.type.replace("$", ".") == type.name.removeprefix("lab.").replace("$", ".")
         kind = KINDS.get(type.simple_name)
         return is_same or (not type.is_exact and kind is not None and kind in real.type)
 

@@ -47,6 +47,6 @@ def test_only_the_files_that_an_edit_affects_are_parsed_and_checked(write, monke
     assert registry.call("camel_validate_project", {}, project).total == 1
     assert (parsed, checked) == (["C"], ["C"])
 
-    write({f"{java}/Uris.java": 'package acme; interface Uris { String OUT = "logg:b"; }'})
+    write({f"{java}/Uris.java": 'package acme; interface Uris { String OUT = "log:b?levl=INFO"; }'})
     assert registry.call("camel_validate_project", {}, project).total == 2
     assert (parsed, checked) == (["C", "Uris"], ["C", "B"])

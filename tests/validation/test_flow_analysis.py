@@ -12,6 +12,7 @@ from kit.semantics.flow import analysis
 from kit.semantics.flow.description import described
 from kit.semantics.model import semantics_of
 from kit.semantics.whole_application import whole_application
+from kit.validation.runner import validate
 from kit.workspace.workspace import Workspace
 from tests.marked_projects import report_of, steps
 
@@ -147,3 +148,30 @@ def test_the_order_of_routes_without_a_cycle_changes_nothing(write, seed):
         return [it and (it.body, set(it.headers), set(it.properties)) for it in descriptions]
 
     assert ends(routes) == ends(routes[::-1])[::-1]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_edits_a_server_finds_what_a_fresh_run_finds(write, seed):
+    chance = random.Random(seed)
+    consumers = ("timer:a", "platform-http:/a/{a}", "direct:a", "direct:b", "direct:c", "seda:a")
+
+    def edit(number):
+        lines = [f"- {random_step(chance, 2)}" for _ in range(chance.randrange(1, 5))]
+        text = "\n" * chance.randrange(3) + steps(*lines, consumer=consumers[number])
+        return {f"r{number}.camel.yaml": text}
+
+    def findings(workspace):
+        workspace.refresh()
+        request = binding_request(None, "4.22.3", None)
+        applications = find_applications([folder], request, REPOSITORIES, workspace)
+        return validate(applications, REPOSITORIES, folder).findings
+
+    folder = write({name: text for n in range(len(consumers)) for name, text in edit(n).items()})
+    server, rules = Workspace(folder), set()
+    for _ in range(12):
+        write(edit(chance.randrange(len(consumers))))
+        found = findings(server)
+        assert found == findings(Workspace(folder))
+        assert not [each for each in found if "internal error" in each.message]
+        rules |= {each.rule for each in found}
+    assert rules & {"never-set", "lost-value", "read-after-removal", "missing-bridge-endpoint"}
