@@ -6,7 +6,7 @@ answer is remembered, so after an edit a question reads only the files that chan
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -225,7 +225,7 @@ class Facts:
     @memoised
     def declares_type(self, simple_name: str) -> bool:
         """Whether any package has the type, also as a nested one or as the second in its file."""
-        return bool(self._declaring(simple_name))
+        return bool(self.sources_declaring(simple_name))
 
     @memoised
     def classes_named(self, simple_name: str) -> tuple[str, ...]:
@@ -235,11 +235,12 @@ class Facts:
 
     def files_declaring(self, simple_name: str) -> "list[FileClasses]":
         """Returns the classes of each source file that declares a type of that name."""
-        return self._classes(self._declaring(simple_name))
+        return self._classes(self.sources_declaring(simple_name))
 
     @memoised
-    def _declaring(self, simple_name: str) -> frozenset[Source]:
-        return frozenset(self._ask(lambda facts: simple_name in facts.types, simple_name))
+    def sources_declaring(self, simple_name: str) -> list[Source]:
+        found = self._ask(lambda facts: simple_name in facts.types, simple_name)
+        return sorted(found, key=_path_parts)
 
     def files_naming(self, name: str) -> "list[FileClasses]":
         """Returns the classes of each source file that has the name in its code."""
@@ -320,15 +321,16 @@ class Facts:
         if asked is current:
             return answers
 
-        sources: Iterable[Source] = current - asked
-        if len(words) > 1:  # Many questions share their first word, which is a method's name.
-            sources = self._with(words[0]).keys() & sources
-        for word in words[len(words) > 1 :]:
+        sources, gone = _changes(asked, current)
+        if len(words) > 1 and len(sources) > 1:
+            # Many questions share their first word, which is a method's name.
+            sources = list(self._with(words[0]).keys() & sources)
+        for word in words[::-1]:
             wanted = word.encode(errors="replace")
             sources = [source for source in sources if wanted in source.data]
 
-        if sources or not current.issuperset(answers):
-            answers = {source: each for source, each in answers.items() if source in current}
+        if sources or not gone.isdisjoint(answers):
+            answers = {source: each for source, each in answers.items() if source not in gone}
             answers |= {source: each for source in sources if (each := question(source))}
 
         if len(remembered) > _MAX_REMEMBERED_QUESTIONS:
@@ -343,6 +345,14 @@ class Facts:
     @memoised
     def _folded_keys(self) -> str:
         return folded("\n".join(each.key.value for each in self._read().properties))
+
+
+@lru_cache(maxsize=4)  # After an edit, every question has the same two sets.
+def _changes(
+    old: frozenset[Source], new: frozenset[Source]
+) -> tuple[list[Source], frozenset[Source]]:
+    """Returns the added sources and the removed ones."""
+    return list(new - old), old - new
 
 
 def _has_conditional_class(facts: FileFacts) -> bool:

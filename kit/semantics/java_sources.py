@@ -70,8 +70,7 @@ def is_main_java(source: Source, semantics: Semantics) -> bool:
 def managed_class(semantics: Semantics, full_name: str) -> ManagedClass | None:
     """Returns a class of the main sources. A nested class is written as `a.Outer$Inner`."""
     simple = full_name.replace("$", ".").rpartition(".")[2]
-    words = [f"{kind} {simple}".encode() for kind in ("class", "interface", "record")]
-    naming = main_sources_with(semantics, simple)
-    sources = (source for source in naming if any(word in source.data for word in words))
+    declaring = semantics.facts.sources_declaring(simple)
+    sources = (source for source in declaring if is_main_java(source, semantics))
     classes = (it for source in sources for it in managed_classes(source, semantics))
     return next((each for each in classes if each.full_name == full_name), None)

@@ -28,15 +28,20 @@ _SETTERS = ("setProperty", "put", "addInitialProperty", "addOverrideProperty")
 _FRAMEWORKS = ("camel.", "spring.", "quarkus.", "server.", "management.", "logging.", "mp.")
 
 
-def injected_classes(semantics: Semantics) -> Iterator["AnnotatedClass"]:
-    """Yields the classes of the main sources that the runtime fills with properties."""
+@memoised
+def injected_classes(semantics: Semantics) -> list["AnnotatedClass"]:
+    """Returns the classes of the main sources that the runtime fills with properties."""
+    return list(_injected_classes(semantics))
+
+
+def _injected_classes(semantics: Semantics) -> Iterator["AnnotatedClass"]:
     names = list(filter(semantics.facts.has_annotation, _INJECTIONS[semantics.runtime]))
     if not names or semantics.application.build is None:
         return
     from kit.semantics.registration import classes_in, is_managed
 
     sources = {source for name in names for source in semantics.facts.sources_naming(name)}
-    for source in sorted(sources, key=lambda each: each.path):
+    for source in sorted(sources, key=lambda each: each.path.parts):
         for declared in filter(is_managed, classes_in(source, semantics)):
             if semantics.runtime is not Runtime.QUARKUS or _is_kept(declared, semantics):
                 yield declared

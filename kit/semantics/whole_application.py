@@ -16,7 +16,7 @@ After an edit, the rules on the whole application run again. The others run agai
 files that the edit affects.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, wraps
 from itertools import chain, islice, takewhile
 from typing import TypeVar
@@ -31,6 +31,7 @@ from kit.semantics.bound_property import BoundProperty, bind_property
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
 from kit.sources.text import COMPUTED, Text
+from kit.workspace.queries import Memo
 from kit.workspace.query_group import memoised
 
 T = TypeVar("T")
@@ -100,6 +101,9 @@ class BoundFile(Subjects):
     def __init__(self, file: RouteFile, semantics: Semantics) -> None:
         self.file = file
         self.name = str(file.source.path)
+        self.memos: dict[Hashable, Memo] = {}
+        """The results of `per_file`."""
+
         self.visits = walk(file, semantics.catalog)
         self.endpoints = bind_endpoints(endpoints_in(self.visits), semantics)
         self.expressions = list(_resolved(expressions_in(self.visits), semantics))
@@ -127,9 +131,9 @@ class WholeApplication(Subjects):
         self.visits = list(chain.from_iterable(file.visits for file in files))
         self.endpoints = list(chain.from_iterable(file.endpoints for file in files))
         self.expressions = list(chain.from_iterable(file.expressions for file in files))
-        self.by_name = _Merged([file.by_name for file in files])
-        self.by_option = _Merged([file.by_option for file in files])
-        self.by_component = _Merged([file.by_component for file in files])
+        self.by_name = _Merged([file.by_name for file in files if file.visits])
+        self.by_option = _Merged([file.by_option for file in files if file.visits])
+        self.by_component = _Merged([file.by_component for file in files if file.endpoints])
         self.endpoint_of_step, self.expression_of_step = {}, {}
         for file in files:
             self.endpoint_of_step |= file.endpoint_of_step
@@ -156,6 +160,12 @@ def bound_file(file: RouteFile, semantics: Semantics) -> BoundFile:
 
 
 @memoised
+def files_with_steps(semantics: Semantics) -> list[BoundFile]:
+    """Leaves out the many files that only declare beans."""
+    return [bound_file(file, semantics) for file in semantics.contents.files if file.steps]
+
+
+@memoised
 def route_file_at(semantics: Semantics, path: str) -> RouteFile | None:
     """A query that uses this doesn't depend on the other files."""
     return _route_files(semantics).get(path)
@@ -171,8 +181,11 @@ def per_file(derive: Callable[[BoundFile, Semantics], T]) -> Callable[[BoundFile
 
     @wraps(derive)
     def ask(file: BoundFile, semantics: Semantics) -> T:
-        compute = partial(derive, file, semantics)
-        return semantics.queries.get((derive, file.name), compute, given=file)
+        key = (derive, semantics.queries.version)
+        if (memo := file.memos.get(key)) is None:
+            memo = file.memos[key] = Memo(partial(derive, file, semantics))
+        value: T = semantics.queries.value_of(memo)
+        return value
 
     return ask
 

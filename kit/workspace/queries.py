@@ -14,20 +14,29 @@ T = TypeVar("T")
 
 _MIN_SWEEP_SIZE = 10_000
 _NO_VALUE = object()
+_FOR_EVER = 2**30 - 1
+"""The revision of a result that read nothing, which no change can affect."""
 
-_Reads = dict["_Memo", object]
+_Reads = dict["Memo", object]
 """The memos that a computation used, in order, each with the very object that it gave."""
 
+_UNKNOWN: tuple[object, _Reads] = (_NO_VALUE, {})
 
-class _Memo:
-    __slots__ = ("compute", "given", "is_input", "state")
 
-    def __init__(self, compute: Callable[[], object], given: object, is_input: bool) -> None:
+class Memo:
+    __slots__ = ("checked", "compute", "given", "is_input", "state")
+
+    def __init__(
+        self, compute: Callable[[], object], given: object = None, is_input: bool = False
+    ) -> None:
         self.compute = compute
         self.given = given
         self.is_input = is_input
-        self.state: tuple[int, Any, _Reads] = (-1, _NO_VALUE, {})
-        """The last revision in which the value was current, the value, and what was read for it.
+        self.checked = -1
+        """The last revision in which the value was current. It is set after `state`."""
+
+        self.state: tuple[Any, _Reads] = _UNKNOWN
+        """The value, and what was read for it.
 
         They are replaced together, so that no thread pairs a value with another thread's reads.
         """
@@ -45,7 +54,7 @@ class Queries:
     """
 
     def __init__(self) -> None:
-        self._memos: dict[Hashable, _Memo] = {}
+        self._memos: dict[Hashable, Memo] = {}
         self._revision = 0
         self._running = _Running()
         self._lock = threading.Lock()
@@ -71,14 +80,13 @@ class Queries:
         """
         memo = self._memos.get(key)
         if memo is None or (memo.given is not given and memo.given != given):
-            memo = self._memos[key] = _Memo(compute, given, is_input)
+            memo = self._memos[key] = Memo(compute, given, is_input)
         memo.given = given  # Comparing is quicker next time if its parts are the same objects.
+        return self.value_of(memo)  # type: ignore[no-any-return]
 
-        # Most questions are asked many times in a revision, so their path makes no call.
-        value: T
-        checked, value, _ = memo.state
-        if checked != self._revision:
-            value = self._current(memo)
+    def value_of(self, memo: Memo) -> Any:
+        """Works like `get`, for a memo that the caller keeps."""
+        value = memo.state[0] if memo.checked >= self._revision else self._current(memo)
         if (stack := self._running.stack) and stack[-1].setdefault(memo, value) is not value:
             _note(stack[-1], memo, value)
         return value
@@ -90,7 +98,7 @@ class Queries:
 
         The list is None if the result also depends on an input that none of those covers.
         """
-        value, reads = self._compute(_Memo(compute, None, is_input=False))
+        value, reads = self._compute(Memo(compute))
         for memo, answer in reads.items() if self._running.stack else ():
             _note(self._running.stack[-1], memo, answer)
 
@@ -101,45 +109,44 @@ class Queries:
             if isinstance(memo.compute, partial) and is_wanted(memo.compute):
                 used.append((memo.compute, answer))
             else:
-                waiting += [it for it in memo.state[2].items() if it[0] not in reads]
-                reads |= memo.state[2]
+                waiting += [it for it in memo.state[1].items() if it[0] not in reads]
+                reads |= memo.state[1]
         return cast("T", value), used
 
     def expire_in(self, seconds: float) -> None:
         """Limits how long the running queries are remembered. With 0, it is for this revision."""
         deadline = time.monotonic() + seconds
         if stack := self._running.stack:
-            stack[-1][_Memo(lambda: time.monotonic() >= deadline, None, is_input=True)] = False
+            stack[-1][Memo(lambda: time.monotonic() >= deadline, is_input=True)] = False
 
     def drop_unused(self) -> None:
         """Forgets the results that nothing has asked for since the last call."""
         memos = self._memos.copy().items()
-        self._memos = {key: memo for key, memo in memos if memo.state[0] >= self._last_sweep}
+        self._memos = {key: memo for key, memo in memos if memo.checked >= self._last_sweep}
+        for memo in self._memos.copy().values():
+            if memo.checked == _FOR_EVER:  # Its next use shows that it is still needed.
+                memo.checked = self._revision - 1
         self._last_sweep = self._revision
         self._sweep_size = _MIN_SWEEP_SIZE + len(self._memos) * 3 // 2
 
-    def _current(self, memo: _Memo) -> Any:
+    def _current(self, memo: Memo) -> Any:
+        """Brings a memo up to date that has not been checked in this revision."""
         revision = self._revision
-        checked, old, reads = memo.state
-        if checked == revision:
-            return old
-
-        value = old
+        old, reads = memo.state
         if memo.is_input:
             value = memo.compute()
-        elif old is _NO_VALUE:
-            value, reads = self._compute(memo)
         else:
             # This loop is most of what a server does after an edit, so it avoids calls.
             try:
                 for read, seen in reads.items():
-                    checked, now, _ = read.state
-                    if (now if checked >= revision else self._current(read)) is not seen:
+                    now = read.state[0] if read.checked >= revision else self._current(read)
+                    if now is not seen:
                         break
                 else:
-                    if memo.state[0] < revision:
-                        memo.state = revision, old, reads
-                    return old
+                    if old is not _NO_VALUE:
+                        if memo.checked < revision:
+                            memo.checked = revision if reads else _FOR_EVER
+                        return old
             except Exception:
                 pass  # Computing again raises it where the query can handle it.
             value, reads = self._compute(memo)
@@ -147,11 +154,12 @@ class Queries:
         # An equal result keeps its identity, so the queries that used it stay current.
         if value is not old and old is not _NO_VALUE and value == old:
             value = old
-        if memo.state[0] < revision:  # Else another thread was quicker.
-            memo.state = revision, value, reads
+        if memo.checked < revision:  # Else another thread was quicker.
+            memo.state = value, reads
+            memo.checked = revision
         return value
 
-    def _compute(self, memo: _Memo) -> tuple[object, _Reads]:
+    def _compute(self, memo: Memo) -> tuple[object, _Reads]:
         stack = self._running.stack
         reads: _Reads = {}
         stack.append(reads)
@@ -166,6 +174,6 @@ class Queries:
             stack.pop()
 
 
-def _note(reads: _Reads, memo: _Memo, value: object) -> None:
+def _note(reads: _Reads, memo: Memo, value: object) -> None:
     if reads.setdefault(memo, value) is not value:
         reads[memo] = _NO_VALUE  # Another thread refreshed, and this query saw both values.

@@ -15,11 +15,14 @@ class QueryGroup:
         """The results under `name` are kept for as long as `subject` stays equal."""
         self._queries = queries
         self._name = queries.get((QueryGroup, name), object)
-        self._version = queries.get(self._name, object, subject)
+        self.version = queries.get(self._name, object, subject)
+        """It is another object when the results are forgotten."""
+
+        self.value_of = queries.value_of
 
     def get(self, key: Hashable, compute: Callable[[], T], given: object = None) -> T:
         """Works like `Queries.get`. The result must be immutable, and must read nothing later."""
-        subject = self._version if given is None else (self._version, given)
+        subject = self.version if given is None else (self.version, given)
         return self._queries.get((self._name, key), compute, subject)
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:

@@ -19,7 +19,7 @@ from kit.semantics.flow.routes import Followed, Start, follow, starts_in
 from kit.semantics.flow.state import ANYTHING, FROM_UNSEEN_CALLER, INCOMING, State, joined
 from kit.semantics.flow.values import Cause, Value
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import BoundFile, bound_file, per_file
+from kit.semantics.whole_application import BoundFile, bound_file, files_with_steps, per_file
 from kit.sources.text import COMPUTED, Text
 from kit.workspace.query_group import memoised
 
@@ -157,7 +157,7 @@ def _followed(semantics: Semantics) -> dict[str, list[Followed]]:
 class _Analysis:
     def __init__(self, semantics: Semantics) -> None:
         self._semantics = semantics
-        files = [starts_in(bound_file(it, semantics), semantics) for it in semantics.contents.files]
+        files = [starts_in(file, semantics) for file in files_with_steps(semantics)]
         self._starts = [start for file in files for start in file.starts]
         self._sent_otherwise = frozenset[str]().union(*(file.sent_otherwise for file in files))
         self._computed = tuple(

@@ -12,7 +12,7 @@ from kit.semantics.flow.names import Others
 from kit.semantics.flow.sending import SENDING
 from kit.semantics.flow.state import INCOMING, State, joined
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import BoundFile, bound_file, per_file
+from kit.semantics.whole_application import BoundFile, files_with_steps, per_file
 from kit.workspace.query_group import memoised
 
 EIPS = BRANCHING | COPYING | SENDING
@@ -42,9 +42,10 @@ def _shared(semantics: Semantics) -> Interference:
     found = Interference()
     if semantics.facts.uses_name(*_HOOKS):
         found = Interference(INCOMING.each_names(lambda names: names.opened(Others.CODE)))
-    for file in semantics.contents.files:
-        if file.source.path not in semantics.properties.tests:
-            found = found.joined(_defined_in(bound_file(file, semantics), semantics)[1])
+    for file in files_with_steps(semantics):
+        shared = _defined_in(file, semantics)[1]
+        if shared != Interference() and file.file.source.path not in semantics.properties.tests:
+            found = found.joined(shared)
     return found
 
 

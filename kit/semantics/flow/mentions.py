@@ -1,6 +1,7 @@
 """Answers whether anything in the application sets or reads a name, on whichever path."""
 
 from collections import Counter
+from functools import partial
 
 from kit.record import Record
 from kit.routes.effects import Part
@@ -11,7 +12,7 @@ from kit.semantics.flow.setters import PART_CONVERTED_BY, PART_SET_BY
 from kit.semantics.flow.uses import written_uses
 from kit.semantics.flow.values import Value, caused
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import BoundFile, bound_file, per_file
+from kit.semantics.whole_application import BoundFile, files_with_steps, per_file
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import unseparated
 from kit.workspace.query_group import memoised
@@ -91,12 +92,20 @@ def _count_literals(semantics: Semantics, name: str) -> int:
 
 @memoised
 def _mentions(semantics: Semantics) -> _Mentions:
+    # Most edits leave their file's mentions as they are.
+    parts = [
+        (_mentions_in(file, semantics), file.file.source.path in semantics.properties.tests)
+        for file in files_with_steps(semantics)
+    ]
+    return semantics.queries.get(_joined, partial(_joined, parts), given=parts)
+
+
+def _joined(parts: list[tuple[_Mentions, bool]]) -> _Mentions:
     whole = _Mentions(Counter(), Counter(), Counter(), {})
-    for file in semantics.contents.files:
-        found = _mentions_in(bound_file(file, semantics), semantics)
+    for found, in_tests in parts:
         whole.setters.update(found.setters)
         whole.readers.update(found.readers)
-        if file.source.path not in semantics.properties.tests:
+        if not in_tests:
             whole.literals.update(found.literals)
             whole.spelt.update(found.spelt)
     return whole
