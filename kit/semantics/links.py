@@ -19,10 +19,7 @@ class Links(Record, frozen=True):
     """Each address is a scheme and a name, such as `direct:orders`, and may be partly computed."""
 
     consumed: frozenset[str]
-    sent_by_gets: frozenset[str]
-    """The addresses that a REST service's GET without a body leads to."""
-
-    sent_otherwise: frozenset[str]
+    sent: frozenset[str]
 
 
 def name_in_memory(endpoint: BoundEndpoint) -> Text | None:
@@ -42,8 +39,7 @@ def links(semantics: Semantics) -> Links:
     parts = [_links_in(file, semantics) for file in semantics.once(whole_application).files]
     return Links(
         frozenset().union(*(each.consumed for each in parts)),
-        frozenset().union(*(each.sent_by_gets for each in parts)),
-        frozenset().union(*(each.sent_otherwise for each in parts)),
+        frozenset().union(*(each.sent for each in parts)),
     )
 
 
@@ -92,14 +88,6 @@ def computed_consumer(semantics: Semantics, address: str) -> Text | None:
 
 
 @memoised
-def is_called_only_by_gets(semantics: Semantics, address: str) -> bool:
-    found = links(semantics)
-    if address not in found.sent_by_gets or address in found.sent_otherwise:
-        return False
-    return not any(COMPUTED in each and each.startswith("direct:") for each in found.sent_otherwise)
-
-
-@memoised
 def _computed_consumers(semantics: Semantics) -> list[tuple[str, Text]]:
     """Returns a pattern and the URI of each consumer whose address is only partly known."""
     files = semantics.once(whole_application).files
@@ -141,12 +129,5 @@ def _consumers_in(file: BoundFile, semantics: Semantics) -> list[tuple[str, Text
 @per_file
 def _links_in(file: BoundFile, semantics: Semantics) -> Links:
     consumed = {address for address, _ in _consumers_in(file, semantics)}
-    by_gets, otherwise = set[str](), set[str]()
-    for bound in file.of_component(*IN_MEMORY):
-        visit, name = bound.endpoint.visit, name_in_memory(bound)
-        if name and visit.step.name != "from":
-            verb = visit.parent.step if visit.parent and visit.step.name == "to" else visit.step
-            # A GET that declares a type expects a body all the same.
-            is_get = verb.name == "get" and "type" not in verb.options
-            (by_gets if is_get else otherwise).add(f"{bound.scheme}:{name.value}")
-    return Links(frozenset(consumed), frozenset(by_gets), frozenset(otherwise))
+    senders = (it for it in file.of_component(*IN_MEMORY) if it.endpoint.visit.step.name != "from")
+    return Links(frozenset(consumed), frozenset(filter(None, map(address_of, senders))))

@@ -14,6 +14,7 @@ from kit.class_path.java_type import ANY, JSON_VALUE, JavaType
 from kit.routes.effects import Aggregation, Effect, Part, Read, Write
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.flow import notes
 from kit.semantics.flow.effects import after_effect
 from kit.semantics.flow.names import Removal
 from kit.semantics.flow.state import NAMED_PARTS, State
@@ -92,7 +93,7 @@ def after_strategy(
         item = reply.body.type if grouped == "body" else JavaType(grouped)
         body = Write(Part.BODY, "", visit.step.at, JavaType("java.util.List", (item,)))
         if grouped != "body":
-            cause = caused(visit, f"{name} starts a new message, which has no headers")
+            cause = caused(visit, f"{name} {notes.NEW_MESSAGE}")
             headers = reply.headers.after(Removal("*", (), cause))
             reply = replace(reply.blurred(), headers=headers)
         return after_effect(reply, Effect((body,)))

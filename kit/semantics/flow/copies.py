@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from kit.routes.walk import Visit
-from kit.semantics.flow import code
+from kit.semantics.flow import code, notes
 from kit.semantics.flow.components import with_body_cause
 from kit.semantics.flow.expressions import evaluated
 from kit.semantics.flow.follower import Eip, Follower, dropping, inside, prepared
@@ -54,7 +54,7 @@ def _split(follower: Follower, visit: Visit, state: State) -> State:
     end = follower.block(visit, prepared(visit, part))
     if has_strategy(visit):
         return merged(follower, visit, state, end or ANYTHING)
-    return dropping(state, end, visit, "split goes on with the original message")
+    return dropping(state, end, visit, notes.AFTER_SPLIT)
 
 
 def _multicast(follower: Follower, visit: Visit, state: State) -> State:

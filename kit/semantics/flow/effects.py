@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from kit.class_path.java_type import NULL
 from kit.routes.effects import Effect, Part
+from kit.semantics.flow import notes
 from kit.semantics.flow.names import Removal
 from kit.semantics.flow.state import NOUNS, State
 from kit.semantics.flow.values import caused, shown_types, typed
@@ -16,11 +17,11 @@ def after_effect(state: State, effect: Effect | None) -> State:
     for write in effect.writes:
         part, name = write.part, write.name
         if write.is_removal and write.is_certain and write.at.value == "getOut":
-            cause = caused(write.at, "getOut() starts a new message, which has no headers")
+            cause = caused(write.at, f"getOut() {notes.NEW_MESSAGE}")
             state = state.with_names(part, state.names(part).after(Removal("*", (), cause)))
             continue
         if write.is_removal and part is not Part.BODY:
-            cause = caused(write.at, "it is removed here")
+            cause = caused(write.at, notes.REMOVED_BY_NAME)
             state = state.with_names(part, state.names(part).without(name, cause, write.is_certain))
             continue
 

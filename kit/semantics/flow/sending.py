@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.flow import notes
 from kit.semantics.flow.components import produced, with_pattern
 from kit.semantics.flow.consumers import consumed
 from kit.semantics.flow.copies import gathered, has_strategy, merged
@@ -73,8 +74,7 @@ def _enrich(follower: Follower, visit: Visit, state: State) -> State | None:
     reply = reply and state.taking(reply)
     if reply is None or reply.body is state.body:
         return reply
-    note = "enrich has no aggregation strategy, so the reply replaces the body"
-    return reply.with_body(reply.body.copied(visit, note))
+    return reply.with_body(reply.body.copied(visit, notes.ENRICHED))
 
 
 def _poll(follower: Follower, visit: Visit, state: State) -> State:

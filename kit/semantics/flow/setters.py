@@ -8,7 +8,7 @@ from kit.catalog_data.message_effects import FILE_HEADERS, NAMING_A_FILE
 from kit.class_path.java_type import BYTES, NULL, STRING
 from kit.routes.effects import Part
 from kit.routes.walk import Visit
-from kit.semantics.flow import code
+from kit.semantics.flow import code, notes
 from kit.semantics.flow.components import with_body_cause, with_pattern
 from kit.semantics.flow.effects import after_effect, set_note
 from kit.semantics.flow.expressions import after_text, evaluated
@@ -70,7 +70,7 @@ def _convert(layout: Layout, visit: Visit, state: State) -> State:
 
 def _remove_name(layout: Layout, visit: Visit, state: State) -> State:
     part, name = _REMOVED[visit.step.name], layout.option(visit, "name") or COMPUTED
-    cause = gone(caused(visit, "it is removed here"), state.names(part).get(name))
+    cause = gone(caused(visit, notes.REMOVED_BY_NAME), state.names(part).get(name))
     return state.with_names(part, state.names(part).without(name, cause))
 
 

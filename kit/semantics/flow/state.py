@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from kit.record import Record
 from kit.routes.effects import Part
+from kit.semantics.flow import notes
 from kit.semantics.flow.names import ABSENT, Named, Names, Others, Presence, gone
 from kit.semantics.flow.values import UNKNOWN, Cause, Value
 
@@ -124,7 +125,7 @@ class State(Record, frozen=True, gc=False):
                 if key not in own.entries and entry.presence not in _NOT_GAINED
                 if not entry.is_from_component or entry.presence is Presence.SET
             ]
-            if cause.note.startswith("split"):
+            if cause.note == notes.AFTER_SPLIT:
                 lost += (
                     replace(entry, lost_change=gone(cause, other))
                     for key, entry in own.entries.items()
@@ -173,7 +174,7 @@ class State(Record, frozen=True, gc=False):
             value = self._given(entry.value)
             return entry if value is entry.value else replace(entry, value=value)
         if kept := own.entries.get(key):
-            is_of_split = entry.value.cause and entry.value.cause.note.startswith("split")
+            is_of_split = entry.value.cause and entry.value.cause.note == notes.AFTER_SPLIT
             is_start = is_of_split and _is_start_value(kept)
             return replace(kept, lost_change=entry.value.cause) if is_start else None
         return replace(entry, is_certain=own.others is Others.NOBODY)

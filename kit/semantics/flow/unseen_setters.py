@@ -1,5 +1,6 @@
 """Decides whether something that the analysis doesn't follow may set a name that a step uses."""
 
+from kit.semantics.flow import notes
 from kit.semantics.flow.analysis import flow_at
 from kit.semantics.flow.mentions import (
     count_setters,
@@ -33,7 +34,7 @@ def may_be_set_again(use: Use, entry: Named, semantics: Semantics) -> bool:
     name, cause = use.name.value, entry.value.cause
     if use.is_optional and cause and cause.earlier is None and use.name.whole:
         return True  # The route makes sure that a sender's header is gone.
-    is_by_name = cause is not None and cause.note.startswith("it is removed")
+    is_by_name = cause is not None and cause.note == notes.REMOVED_BY_NAME
     if use.is_implied and (is_by_name or entry.is_from_component):
         return True  # The route may want the default.
     if is_camels(name, semantics) and not entry.is_from_component:

@@ -9,6 +9,7 @@ from kit.catalog_data.message_effects import STEERING_HEADERS
 from kit.routes.effects import Part
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.flow import notes
 from kit.semantics.flow.analysis import flow_of, state_before
 from kit.semantics.flow.mentions import count_setters, is_read_by_a_step
 from kit.semantics.flow.missing import Missing, Reason, missing_in
@@ -135,7 +136,7 @@ def read_after_removal(file: BoundFile, semantics: Semantics) -> Iterator[Findin
     for each in _missing(file, semantics, Reason.REMOVED):
         advice = "exclude it from the removal, or remove it later"
         message, cause = f"the {_named(each)} has been removed", each.entry.value.cause
-        if cause and "new message" in cause.note:
+        if cause and cause.note.endswith(notes.NEW_MESSAGE):
             message, advice = (
                 f"the {_named(each)} is gone: {cause.note}",
                 "use an exchange property",

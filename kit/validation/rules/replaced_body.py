@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kit.routes.walk import Expression
+from kit.semantics.flow import notes
 from kit.semantics.flow.analysis import flow_at
 from kit.semantics.flow.places import CodePlace
 from kit.semantics.flow.reads import reads
@@ -77,7 +78,7 @@ def _is_copy(value: Value, body: Value) -> bool:
     if value.constant is not None:
         return value.constant == body.constant
     source = value.cause and value.cause.earlier
-    is_enriched = body.cause is not None and body.cause.note.startswith("enrich")
+    is_enriched = body.cause is not None and body.cause.note == notes.ENRICHED
     origins: tuple[Cause | None, ...] = (
         body.cause,
         body.cause.earlier if body.cause and is_enriched else None,

@@ -197,7 +197,7 @@ def _nearest_consumed(semantics: Semantics, scheme: str, name: str) -> tuple[str
     """Returns the consumer that the name misspells, a similar unused one, and the nearest one."""
     known = semantics.once(_consumed_names).get(scheme, OwnNames(())).to_compare()
     found = links(semantics)
-    sent = found.sent_by_gets | found.sent_otherwise
+    sent = found.sent
     unused = (each for each in reworded_names(name, known) if f"{scheme}:{each}" not in sent)
     return misspelt_name(name, known), next(unused, None), likeliest_name(name, known)
 

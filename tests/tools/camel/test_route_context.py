@@ -119,7 +119,7 @@ def test_the_message_at_each_step(call):
     items = call("camel_route_context", route=route)["steps"]
     assert (items[0]["step"], items[0]["pattern"], items[0]["variables"]) == ("from", "InOut", [])
     assert items[2:] == [
-        {"line": 2, "step": "setBody", "headers": ["id", "..."]},
+        {"line": 2, "step": "setBody", "headers": ["id: String", "..."]},
         {"line": 3, "step": "filter", "body": "String"},
         {"line": 3, "step": "setVariable"},
         {"line": 4, "step": "log", "variables": ["lane?: String"]},
