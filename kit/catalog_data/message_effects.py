@@ -32,6 +32,12 @@ QUEUES = ("jms", "activemq", "activemq6", "amqp", "sjms", "sjms2", "spring-rabbi
 FILTERING_QUEUES = ("jms", "activemq", "activemq6", "amqp", "sjms", "sjms2")
 """No header that starts with `Camel` crosses their brokers: see JmsHeaderFilterStrategy."""
 
+DROPPED_BY_JMS = (
+    *("java.time.", "java.util.UUID", "java.util.List", "java.util.ArrayList", "java.util.Set"),
+    *("java.util.Map", "java.util.HashMap", "java.util.LinkedHashMap"),
+)
+"""A header of such a type doesn't cross them either: see JmsBinding.getValidJMSHeaderValue."""
+
 FILE_HEADERS = ("CamelFileName", "CamelFileNameOnly", "zipFileName")
 NAMING_A_FILE = ("zipFile", "tarFile", "mimeMultipart")
 """These data formats set headers, such as the name of an entry: see ZipFileDataFormat."""

@@ -1,8 +1,9 @@
-"""A rule about a producer that waits for a reply which the route has no use for."""
+"""Rules about a message that goes to a queue: the wait for a reply, and headers that it loses."""
 
 from collections.abc import Iterator
 
-from kit.catalog_data.message_effects import QUEUES
+from kit.catalog_data.message_effects import DROPPED_BY_JMS, FILTERING_QUEUES, QUEUES
+from kit.routes.effects import Part
 from kit.routes.model import REST_VERBS
 from kit.routes.walk import Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -10,11 +11,12 @@ from kit.semantics.flow.analysis import flow_at
 from kit.semantics.flow.components import is_switched_on
 from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.flow.state import State
-from kit.semantics.flow.values import UNKNOWN
+from kit.semantics.flow.uses import uses_in
+from kit.semantics.flow.values import UNKNOWN, shown_types
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import bound_file
+from kit.semantics.whole_application import BoundFile, bound_file
 from kit.validation.report import Level
-from kit.validation.rule import Finding, rule
+from kit.validation.rule import Finding, also, quoted, rule
 from kit.workspace.query_group import memoised
 
 _ABOUT_REPLIES = ("exchangePattern", "replyTo", "replyToType", "requestTimeout", "replyTimeout")
@@ -80,6 +82,25 @@ def unwanted_reply(producer: BoundEndpoint, semantics: Semantics) -> Iterator[Fi
         )
 
 
+@also("ignored-header", only=FILTERING_QUEUES)
+def header_that_jms_drops(producer: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    """Mirrors JmsBinding.getValidJMSHeaderValue, which keeps only text, numbers and the like."""
+    visit = producer.endpoint.visit
+    if producer.endpoint.role is not Role.PRODUCER or producer.value_of("transferExchange"):
+        return
+    flow = flow_at(visit, semantics)
+    for header in flow.before(visit).headers.present():
+        types = header.value.types
+        is_dropped = types and all(each.name.startswith(DROPPED_BY_JMS) for each in types)
+        if is_dropped and header.name.lower() in _headers_read(semantics, _destination(producer)):
+            message = f"{producer.scheme} drops the header {quoted(header.name)}, "
+            message += f"because it is {shown_types(header.value)}"
+            related = flow.related(header.value.cause)
+            yield Finding(
+                producer.uri.scheme, message, "set it as text", subject=header.name, related=related
+            )
+
+
 def _answers_a_caller(visit: Visit, state: State) -> bool:
     """Whether only code calls the route, and the route's last step makes an answer for it."""
     first, *_, last = visit.route.children if visit.route else (visit.step, visit.step)
@@ -115,11 +136,25 @@ def _destination(endpoint: BoundEndpoint) -> str:
 
 @memoised
 def _consumed(semantics: Semantics) -> frozenset[str]:
-    files = (bound_file(each, semantics) for each in semantics.contents.files)
+    """Returns the destinations whose readers reply."""
+    readers = (each for _, each in _readers(semantics) if not each.value_of("disableReplyTo"))
+    return frozenset(map(_destination, readers))
+
+
+@memoised
+def _headers_read(semantics: Semantics, destination: str) -> frozenset[str]:
+    """Returns the headers, in lower case, that the destination's routes read."""
     return frozenset(
-        _destination(each)
-        for file in files
-        for each in file.of_component(*QUEUES)
-        if each.endpoint.role is Role.CONSUMER and not each.value_of("disableReplyTo")
-        if not semantics.in_tests(each.endpoint.uri)
+        use.name.value.lower()
+        for file, reader in _readers(semantics)
+        if _destination(reader) == destination
+        for use in uses_in(file, semantics)
+        if use.part is Part.HEADER and use.visit.route is reader.endpoint.visit.route
     )
+
+
+def _readers(semantics: Semantics) -> Iterator[tuple[BoundFile, BoundEndpoint]]:
+    for file in (bound_file(each, semantics) for each in semantics.contents.files):
+        for each in file.of_component(*QUEUES):
+            if each.endpoint.role is Role.CONSUMER and not semantics.in_tests(each.endpoint.uri):
+                yield file, each

@@ -41,3 +41,21 @@ def test_a_route_that_answers_a_caller_in_code(write):
     routes += steps("- to: jms:queue:a", ANSWER, "- to: log:a", consumer="direct:goes-on")
     routes += steps("- to: direct:called") + steps("- to: jms:a", ANSWER, consumer="direct:called")
     assert_marked(write({"a.camel.yaml": routes}), ["unwanted-reply"])
+
+
+def test_a_header_that_jms_cannot_carry(write):
+    code = """
+        import java.time.LocalDate;
+        import org.apache.camel.builder.RouteBuilder;
+        class Routes extends RouteBuilder {
+            public void configure() {
+                from("timer:a").setHeader("day", () -> LocalDate.now())
+                    .to("jms:read")  // warning: ignored-header
+                    .to("jms:other")
+                    .convertHeaderTo("day", String.class).to("jms:read");
+                from("jms:read").log("${header.day}");
+                from("jms:other").log("${body}");
+            }
+        }
+    """
+    assert_marked(write({"Routes.java": code}), ["ignored-header"])
