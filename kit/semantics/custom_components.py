@@ -15,6 +15,8 @@ from kit.semantics.classes import all_facts, hierarchy, source_class
 from kit.semantics.model import Semantics
 from kit.workspace.query_group import memoised
 
+_BASE = "org.apache.camel.support.DefaultEndpoint"
+
 # Only these types are checked in a source file, since the others may have converters.
 _TYPES = {"int": "integer", "long": "integer", "boolean": "boolean"}
 _BOXES = {"Integer": "int", "Long": "long", "Boolean": "boolean"}
@@ -24,7 +26,12 @@ _BOXES = {"Integer": "int", "Long": "long", "Boolean": "boolean"}
 def custom_component(semantics: Semantics, scheme: str) -> Entry | None:
     """Returns an entry from the `@UriEndpoint` in the sources, or from the JSON in a jar."""
     if scheme in semantics.bean_types:
-        return _from_annotations(semantics, scheme, semantics.bean_types[scheme] or "")
+        # The component's class may have the scheme as its bean name too.
+        beans = (bean for file in semantics.contents.files for bean in file.beans)
+        classes = [semantics.bean_types[scheme]]
+        classes += (each.type for each in beans if each.name.value == scheme)
+        entries = (_from_annotations(semantics, scheme, each) for each in classes if each)
+        return next(filter(None, entries), None)
 
     # A damaged description is as good as none.
     with suppress(UnavailableError, MsgspecError, AttributeError, KeyError, TypeError, ValueError):
@@ -42,10 +49,13 @@ def _from_annotations(semantics: Semantics, scheme: str, endpoint_class: str) ->
     endpoint = hierarchy(semantics, endpoint_class)
     bases = (each.superclass or "" for each in endpoint.classes)
     is_derived = any(name.startswith("org.apache.camel.component.") for name in bases)
-    if is_derived or not endpoint.has_all_superclasses:
+    is_plain = endpoint.missing == (_BASE,)
+    if is_derived or not (endpoint.has_all_superclasses or is_plain):
         return None
 
     options = {each.name: each for each in _options(endpoint, semantics)}
+    # The base class has this option besides those that every endpoint takes.
+    options.setdefault("exceptionHandler", Option("exceptionHandler", "parameter"))
     entry = Entry(Kind.COMPONENT, scheme, java_type=endpoint_class, syntax=f"{scheme}:path")
     return replace(entry, options=options, is_custom=True)
 

@@ -74,6 +74,20 @@ def is_defined_as_written(key: str, semantics: Semantics, in_tests: bool = False
     return is_respelt or properties.is_predefined(key)
 
 
+@memoised
+def unloaded_definition(semantics: Semantics, key: str) -> Text | None:
+    """Returns the key's place if only resources that nothing loads define it."""
+    properties, resources = semantics.properties, semantics.application.root / "src/main/resources"
+    places = [each.key for each in properties.definitions(key) if not semantics.in_tests(each.key)]
+    paths = [each.source.path for each in places]
+    if not paths or any(properties.is_loaded(it) or it.parent != resources for it in paths):
+        return None
+    # Code may put a file's name together, as ResourceBundle does.
+    is_named = any(semantics.facts.has_string(each.stem.partition("-")[0]) for each in paths)
+    is_closed = runs_by_itself(semantics) and not may_be_defined_outside(semantics)
+    return places[0] if is_closed and not is_named else None
+
+
 def is_set_elsewhere(key: str, facts: Facts, semantics: Semantics) -> bool:
     """Returns whether code, a command line, a Compose file or a Kubernetes file may set the key."""
     variable = key.upper().replace(".", "_").replace("-", "_")
@@ -99,15 +113,14 @@ def may_be_defined_outside(semantics: Semantics) -> bool:
 
 @memoised
 def is_only_missing_key(semantics: Semantics, key: str) -> bool:
-    """Whether the application's own files define every other key that it needs, and some key."""
+    """Whether the application's own files define every other key that it needs."""
     if not runs_by_itself(semantics) or may_be_defined_outside(semantics):
         return False
     facts = semantics.facts
     needed = set(re.findall(r"\{\{([\w.-]+)\}\}", "\n".join(facts.lines_with("{{"))))
     needed.update(each.value for each, _ in injected_keys(semantics))
     missing = (each for each in needed - {key} if not is_defined_as_written(each, semantics))
-    has_own = any(not each.startswith(_FRAMEWORKS) for each in semantics.properties.names)
-    return has_own and all(is_set_elsewhere(each, facts, semantics) for each in missing)
+    return all(is_set_elsewhere(each, facts, semantics) for each in missing)
 
 
 @memoised

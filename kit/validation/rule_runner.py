@@ -60,8 +60,11 @@ def run_rules(semantics: Semantics) -> list[Finding]:
 
 
 def _softened(finding: Finding, whole: WholeApplication, semantics: Semantics) -> Finding:
-    """Makes an error unverified if Camel may never get its file as it is written."""
-    file = whole.by_path.get(str(finding.at.source.path)) if finding.level is Level.ERROR else None
+    """Makes a likely failure unverified if Camel may never get its file as it is written."""
+    is_failure = finding.level is Level.ERROR or (
+        finding.level is Level.WARNING and all_rules()[finding.rule].level is Level.ERROR
+    )
+    file = whole.by_path.get(str(finding.at.source.path)) if is_failure else None
     if file and (reason := why_not_loaded_as_written(file.file, semantics)):
         message = f"{finding.message}; this is not certain, because {reason}"
         return replace(finding, message=message, level=Level.UNVERIFIED)

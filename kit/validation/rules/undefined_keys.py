@@ -16,6 +16,7 @@ from kit.semantics.missing_keys import (
     is_set_elsewhere,
     may_be_defined_outside,
     meant_key,
+    unloaded_definition,
 )
 from kit.semantics.model import Semantics
 from kit.semantics.property_sources import is_defined_nearby, may_come_from_deployment
@@ -66,11 +67,28 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
     facts, in_tests = semantics.facts_for(written), semantics.in_tests(written)
     for placeholder in resolved.resolution.placeholders if resolved.resolution else ():
         key, whole = placeholder.key, written.part(placeholder.start, placeholder.end)
+        if whole.value == f"{{{{{key}}}}}" and not in_tests and not placeholder.undefined:
+            yield from _only_in_unloaded_file(whole, key, semantics)
         is_respelt = whole.value == f"{{{{{key}}}}}" and _is_respelt(key, in_tests, semantics)
         if not (placeholder.undefined or is_respelt) or facts.has_string(key):
             continue
         if not _is_for_tests(key, semantics) or not may_come_from_deployment(semantics, key):
-            yield from _undefined(key, whole, may_be_defined_outside(semantics), semantics)
+            # `name={{other}}` in a properties file is how an application asks for an outside value.
+            is_asked_for = key not in whole.value and _is_whole_value(semantics, key)
+            may_be_outside = is_asked_for or may_be_defined_outside(semantics)
+            yield from _undefined(key, whole, may_be_outside, semantics)
+
+
+@memoised
+def _is_whole_value(semantics: Semantics, key: str) -> bool:
+    return any(it.value.value.strip() == f"{{{{{key}}}}}" for it in semantics.properties.entries())
+
+
+def _only_in_unloaded_file(at: Text, key: str, semantics: Semantics) -> Iterator[Finding]:
+    place = None if semantics.is_snippet else unloaded_definition(semantics, key)
+    if place and not is_set_elsewhere(key, semantics.facts, semantics):
+        message = f"only {place.source.path.name} defines {quoted(key)}, and nothing loads it"
+        yield Finding(at, message, subject=key, related=((place, "the definition"),))
 
 
 def _is_respelt(key: str, in_tests: bool, semantics: Semantics) -> bool:
@@ -102,7 +120,7 @@ def undefined_in_code(whole: WholeApplication, semantics: Semantics) -> Iterator
 
 @memoised
 def _undefined_in_code(semantics: Semantics) -> list[Finding]:
-    keys, findings = list(injected_keys(semantics)), []
+    keys, findings = list(injected_keys(semantics)), list[Finding]()
     if semantics.facts.calls("resolvePropertyPlaceholders"):
         for at, call in semantics.facts.placed_literals("{{"):
             found = re.fullmatch(r"\{\{([\w.-]+)\}\}", at.value)
@@ -111,6 +129,7 @@ def _undefined_in_code(semantics: Semantics) -> list[Finding]:
 
     for at, is_in_builder in keys:
         key = at.value
+        findings += _only_in_unloaded_file(at, key, semantics)
         if not is_defined_as_written(key, semantics):
             may_be_outside = may_come_from_deployment(semantics, key) and (
                 is_secret_name(key) or not is_only_missing_key(semantics, key)

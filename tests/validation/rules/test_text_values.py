@@ -2,6 +2,7 @@ import pytest
 
 from kit.catalog_data.text_formats import meant_charset
 from tests.marked_projects import assert_marked, steps
+from tests.maven_machine import pom
 
 KAFKA = "org.apache.kafka.common.serialization."
 
@@ -85,3 +86,16 @@ def test_a_charset_in_java(write):
             .convertBodyTo(String.class, "UTF_8");  // error: invalid-value
     """
     assert_marked(write(builder(code)))
+
+
+def test_a_component_that_is_a_bean_is_checked_by_its_endpoints_class(write):
+    route = 'from("timer:a").to("depot:a?open=big"); // error: invalid-value'
+    classes = {
+        "DepotComponent": '@Component("depot") class DepotComponent {}',
+        "Endpoint": """import org.apache.camel.support.DefaultEndpoint;
+            @UriEndpoint(scheme = "depot")
+            class Endpoint extends DefaultEndpoint { @UriParam boolean open; }""",
+        "Routes": builder(route)["Routes.java"],
+    }
+    files = {f"src/main/java/{name}.java": code for name, code in classes.items()}
+    assert_marked(write(files | {"pom.xml": pom(uses=["com.acme:private:1"])}))

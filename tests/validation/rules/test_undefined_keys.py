@@ -101,3 +101,21 @@ def test_spring_fills_no_class_that_is_not_a_bean(levels):
 )
 def test_a_file_that_must_be_loaded(keys, annotation, expected, levels):
     assert levels(keys=KEYS + keys, annotation=f"@Configuration {annotation}") == expected
+
+
+def test_a_property_may_leave_its_whole_value_to_the_deployment(levels):
+    assert levels('.log("{{shop.owner}}")', keys=KEYS + "shop.owner={{account}}") == ["unverified"]
+    assert levels('.log("{{shop.owner}}")', keys=KEYS + "shop.owner=a {{account}}") == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("annotation", "expected"),
+    [("", ["warning"]), ('@PropertySource("classpath:sql.properties")', [])],
+)
+def test_a_key_in_a_file_that_nothing_loads(annotation, expected, levels, write):
+    write({"src/main/resources/sql.properties": "sql.all=select 1"})
+    assert levels('.log("{{sql.all}}")', annotation=f"@Configuration {annotation}") == expected
+
+
+def test_the_only_key_of_an_application_with_no_properties(levels):
+    assert levels(member='@Value("${shop.incoming-queue}") String a;', keys="") == ["warning"] * 2
