@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 
 from kit.catalog_data import requirements
 from kit.catalog_data.entries import Kind
@@ -144,8 +145,11 @@ def _uses_of_rest(whole: WholeApplication, semantics: Semantics) -> Iterator[Mod
     if not rests:
         return
 
+    shared = cache(partial(_configured_for_rests, whole, semantics))
+
     def configured(option: str, visit: Visit) -> Text | None:
-        return _rest_option(option, visit, whole, semantics)
+        own = _own_option(option, visit, semantics)
+        return own or shared(option, semantics.in_tests(visit.step.at))
 
     is_named = any("component" in it.step.options for it in whole.named("restConfiguration"))
     for visit in rests:
@@ -182,14 +186,18 @@ def _uses_of_rest(whole: WholeApplication, semantics: Semantics) -> Iterator[Mod
                 yield ModuleUse(f"{kind.upper()} binding", mode, (module,), visit, is_sure)
 
 
-def _rest_option(
-    option: str, visit: Visit, whole: WholeApplication, semantics: Semantics
-) -> Text | None:
-    """Returns the value for a verb or a `rest`. It is COMPUTED if the configurations differ."""
+def _own_option(option: str, visit: Visit, semantics: Semantics) -> Text | None:
+    """Returns the value that a verb has, or the `rest` around it."""
     for holder in filter(None, (visit, visit.parent)):
         if text := holder.step.options.get(option):
             return semantics.resolve(text, holder)[0].text
+    return None
 
+
+def _configured_for_rests(
+    whole: WholeApplication, semantics: Semantics, option: str, in_tests: bool
+) -> Text | None:
+    """Returns COMPUTED if the configurations differ."""
     values = [
         semantics.resolve(each.step.options[option], each)[0].text
         for each in whole.named("restConfiguration")
@@ -201,9 +209,7 @@ def _rest_option(
         if each.setting
         and (each.setting.owner.name, each.setting.option.name) == ("camel.rest", option)
     ]
-    values = [
-        it for it in values if semantics.in_tests(visit.step.at) or not semantics.in_tests(it)
-    ]
+    values = [it for it in values if in_tests or not semantics.in_tests(it)]
     if len({each.value for each in values}) > 1:
         return values[0].becomes(COMPUTED)
     return next(iter(values), None)

@@ -17,7 +17,7 @@ files that the edit affects.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import partial, wraps
+from functools import cached_property, partial, wraps
 from itertools import chain, islice, takewhile
 from typing import TypeVar
 
@@ -125,21 +125,36 @@ class BoundFile(Subjects):
 
 
 class WholeApplication(Subjects):
+    """It is made again after every edit, so it joins the files' contents only on demand."""
+
     def __init__(self, files: Sequence[BoundFile], properties: list[BoundProperty]) -> None:
         self.files = files
         self.properties = properties
-        self.visits = list(chain.from_iterable(file.visits for file in files))
-        self.endpoints = list(chain.from_iterable(file.endpoints for file in files))
-        self.expressions = list(chain.from_iterable(file.expressions for file in files))
         self.by_name = _Merged([file.by_name for file in files if file.visits])
         self.by_option = _Merged([file.by_option for file in files if file.visits])
         self.by_component = _Merged([file.by_component for file in files if file.endpoints])
-        self.endpoint_of_step, self.expression_of_step = {}, {}
-        for file in files:
-            self.endpoint_of_step |= file.endpoint_of_step
-            self.expression_of_step |= file.expression_of_step
         self.by_path = {file.name: file for file in files}
         self._numbers = {id(each.file): number for number, each in enumerate(files)}
+
+    @cached_property
+    def visits(self) -> list[Visit]:  # type: ignore[override]
+        return list(chain.from_iterable(file.visits for file in self.files))
+
+    @cached_property
+    def endpoints(self) -> list[BoundEndpoint]:  # type: ignore[override]
+        return list(chain.from_iterable(file.endpoints for file in self.files))
+
+    @cached_property
+    def expressions(self) -> list[Expression]:  # type: ignore[override]
+        return list(chain.from_iterable(file.expressions for file in self.files))
+
+    @cached_property
+    def endpoint_of_step(self) -> dict[int, BoundEndpoint]:  # type: ignore[override]
+        return {key: it for file in self.files for key, it in file.endpoint_of_step.items()}
+
+    @cached_property
+    def expression_of_step(self) -> dict[int, Expression]:  # type: ignore[override]
+        return {key: it for file in self.files for key, it in file.expression_of_step.items()}
 
     def place_of(self, visit: Visit) -> tuple[int, int]:
         return self._numbers[id(visit.file)], visit.order

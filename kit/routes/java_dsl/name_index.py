@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from kit.project.layout import TRANSLATED_SUFFIXES
+from kit.routes.java_dsl.class_sources import source_roots
 from kit.sources.source import Source, UnreadableError
 from kit.workspace.stored_results import checkpoint, stored
 from kit.workspace.workspace import EntryKind, Workspace, query
@@ -17,14 +18,14 @@ _BRACKET = re.compile(rb"\s*\(")
 
 @checkpoint
 def files_using(workspace: Workspace, root: Path, name: str) -> list[Path]:
-    """Returns the sources below a folder that may call, create or extend a name."""
+    """Returns the sources of a source set that may call, create or extend a name."""
     wanted = name.encode()
     return [path for path, names in _index(workspace, root) if wanted in names]
 
 
 @checkpoint
 def files_declaring(workspace: Workspace, root: Path, name: str) -> list[Path]:
-    """Returns the sources below a folder that may declare a method of the name."""
+    """Returns the sources of a source set that may declare a method of the name."""
     return [path for path in files_using(workspace, root, name) if _declares(workspace, path, name)]
 
 
@@ -45,7 +46,10 @@ def count_declarations(name: str, code: bytes) -> int:
 
 @query
 def _index(workspace: Workspace, root: Path) -> list[tuple[Path, frozenset[bytes]]]:
-    return [(path, _used_names(workspace, path)) for path in _sources(workspace, root)]
+    """Covers the folders of the other languages beside `root` too."""
+    roots = (each for each in source_roots(root) if each.parent == root.parent)
+    paths = (path for each in roots for path in _sources(workspace, each))
+    return [(path, _used_names(workspace, path)) for path in paths]
 
 
 @query

@@ -108,11 +108,7 @@ def _creations(owner: Scope) -> Iterator[Bound]:
 def _other_files(
     search: Callable[[Workspace, Path, str], list[Path]], name: str, owner: Scope
 ) -> list[Path]:
-    workspace, roots = owner.project.workspace, owner.file.source_roots
-    found = (
-        path
-        for root in roots
-        if workspace and root.parent == roots[0].parent
-        for path in search(workspace, root, name)
-    )
-    return [path for path in found if path != owner.file.source.path.absolute()]
+    workspace, file = owner.project.workspace, owner.file
+    found = search(workspace, file.source_roots[0], name) if workspace else []
+    own = file.source.path.absolute()
+    return [path for path in found if path != own]

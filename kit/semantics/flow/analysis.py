@@ -5,7 +5,7 @@ and gives each route's summary. The second goes the other way, and starts each r
 callers send. A route is followed again after an edit only if its file or those inputs changed.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -170,10 +170,11 @@ class _Analysis:
             for address in start.consumes:
                 for in_tests in {True, start.in_tests}:
                     self._consumers[in_tests].setdefault(address, []).append(start)
-        self._callees = {
-            start: [it for each in start.sends_to for it in self._reached(start, each)]
-            for start in self._starts
-        }
+        self._callees: dict[Start, list[Start]] = {start: [] for start in self._starts}
+        for start, callees in self._callees.items():
+            consumers = self._consumers[start.in_tests]
+            for address in start.sends_to:
+                callees += consumers.get(address, ())
 
     def run(self) -> dict[str, list[Followed]]:
         order = self._callees_first()
@@ -182,7 +183,9 @@ class _Analysis:
         known, sent = {}, dict[Start, list[State]]()
         for start in order:
             # A call that closes a cycle comes too late for the route that it leads to.
-            sent |= {each: [ANYTHING] for each in self._callees[start] if each not in summaries}
+            for callee in self._callees[start]:
+                if callee not in summaries:
+                    sent[callee] = [ANYTHING]
             known[start] = self._summaries_for(start, summaries)
             if start in called:
                 summaries[start] = self._follow(start, INCOMING, known[start]).end
@@ -193,7 +196,7 @@ class _Analysis:
             followed = self._follow(start, given, known[start])
             by_file.setdefault(start.layout.file.name, []).append(followed)
             for (_, address), state in followed.calls.items():
-                for callee in self._reached(start, address):
+                for callee in self._consumers[start.in_tests].get(address, ()):
                     if callee.in_tests or not start.in_tests:
                         sent.setdefault(callee, []).append(state)
         return by_file
@@ -216,14 +219,14 @@ class _Analysis:
     def _summaries_for(
         self, start: Start, summaries: dict[Start, State | None]
     ) -> dict[str, State | None]:
-        found = {}
+        found: dict[str, State | None] = {}
         for address in start.sends_to:
-            if ends := [summaries.get(it, ANYTHING) for it in self._reached(start, address)]:
-                found[address] = joined(ends) if len(ends) > 1 else ends[0]
+            callees = self._consumers[start.in_tests].get(address, ())
+            if len(callees) == 1:
+                found[address] = summaries.get(callees[0], ANYTHING)
+            elif callees:
+                found[address] = joined(summaries.get(each, ANYTHING) for each in callees)
         return found
-
-    def _reached(self, start: Start, address: str) -> Sequence[Start]:
-        return self._consumers[start.in_tests].get(address, ())
 
     def _callees_first(self) -> list[Start]:
         """Returns the routes in postorder. A chain can be longer than Python recurses."""
