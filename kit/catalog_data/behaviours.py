@@ -105,6 +105,9 @@ STRICT_DURATIONS = Releases(since=(4, 23), shown_by="TimeUtils")
 LANGUAGES_LACK_EXPRESSION_SETTERS = Releases((4, 4), shown_by="SingleInputTypedLanguageSupport")
 """Properties can't set on a language the options that belong to a single expression."""
 
+JMS_DROPS_CAMEL_HEADERS = Releases(since=(4, 9), shown_by="JmsHeaderFilterStrategy")
+"""A header whose name starts with `Camel` is neither sent nor received."""
+
 STUB_IGNORES_UNKNOWN_PROPERTIES = Releases(since=(4, 19), shown_by="BaseMainSupport")
 OPENAPI_NEEDS_ROUTE_WITHOUT_ID = Releases((4, 22), shown_by="DefaultRestOpenapiProcessorStrategy")
 """An operation that has no `operationId` needs a route too."""

@@ -90,6 +90,11 @@ class Downloader:
                     self._limit.pause(BACK_OFF_SECONDS)
                 raise
 
+    def metadata(self, folder: str) -> bytes | None:
+        """Returns a folder's list of versions, or None if it has none. Raises UnavailableError."""
+        with self._limit.slot():
+            return self._read(f"{folder}/{METADATA}")
+
     def _download_with_retries(self, coordinate: Coordinate, target: Path) -> None:
         """If the retries have just failed in another run, this one doesn't wait for them again."""
         failure = self._limit.note_on(coordinate.path)

@@ -104,6 +104,15 @@ def folder_of(remote: Remote) -> Path | None:
     return Path(url2pathname(re.sub(r"(?i)^file:(//(localhost)?(?=/|\w:))?", "", remote.url)))
 
 
+def listed_versions(metadata: bytes) -> list[str]:
+    """Returns the versions in an artifact's maven-metadata.xml."""
+    try:
+        elements = parse_xml(metadata, "metadata").find_all("versioning/versions/version")
+    except UnreadableError:
+        return []
+    return [each.content for each in elements if is_well_formed(each.content)]
+
+
 def snapshot_path(coordinate: Coordinate, metadata: bytes) -> str:
     """Returns the path of a SNAPSHOT's newest build, which is filed under its timestamp."""
     try:

@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +14,14 @@ from kit.cache import cache_folder, locked
 from kit.errors import TemporaryError, UnavailableError
 from kit.maven.coordinate import Coordinate
 from kit.maven.integrity import why_unusable
-from kit.maven.remotes import METADATA, configured_remotes, folder_of, parse_repos, snapshot_path
+from kit.maven.remotes import (
+    METADATA,
+    configured_remotes,
+    folder_of,
+    listed_versions,
+    parse_repos,
+    snapshot_path,
+)
 from kit.maven.resolution_error import NOT_ASKED, resolution_error
 from kit.maven.settings import (
     Remote,
@@ -85,6 +93,17 @@ class Repositories:
         if not why_unusable(cached := self._cached(coordinate), coordinate.extension):
             return cached
         raise resolution_error(coordinate, failures, self._why_offline())
+
+    def versions(self, coordinate: Coordinate) -> set[str]:
+        """Returns an artifact's versions in the repositories that answer. They are not cached."""
+        folder, found = coordinate.folder.rpartition("/")[0], set[str]()
+        for remote in self._remotes(coordinate):
+            with suppress(UnavailableError, OSError):
+                if local := folder_of(remote):
+                    found.update(listed_versions((local / folder / METADATA).read_bytes()))
+                elif not (self.offline or remote.blocked):
+                    found.update(listed_versions(self._downloader(remote).metadata(folder) or b""))
+        return found
 
     def deciding_files(self, coordinate: Coordinate) -> list[Path]:
         """Returns the files and folders whose change or arrival can change what `fetch` gives."""

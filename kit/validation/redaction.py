@@ -231,6 +231,12 @@ class Redaction:
         return self._endpoints_by_line(source).get(number, [])
 
 
+def masked_line(source: Source, number: int, redactions: list[Redaction]) -> str:
+    """Returns a whole line without the secrets that any of the redactions knows of."""
+    spans = [span for each in redactions for span in each._spans_in(source, number)]
+    return replaced(source.lines[number - 1], merged(spans))
+
+
 @memoised
 def _endpoints_in(semantics: Semantics, path: Path) -> list[BoundEndpoint]:
     file = semantics.once(whole_application).by_path.get(str(path))

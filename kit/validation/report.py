@@ -37,6 +37,13 @@ class ChangeKind(StrEnum):
     REMOVED_ARTIFACT = "removed-artifact"
     MOVED_ARTIFACT = "moved-artifact"
     DEPRECATED_ARTIFACT = "deprecated-artifact"
+    CHANGED_SYNTAX = "changed-syntax"
+    DISABLED_BEHAVIOUR = "disabled-behaviour"
+    REMOVED_CLASS = "removed-class"
+    REMOVED_MEMBER = "removed-member"
+    PLATFORM_VERSION = "platform-version"
+    JAKARTA_PACKAGE = "jakarta-package"
+    LOCKED_VERSION = "locked-version"
     JAVA_VERSION = "java-version"
     UNSUPPORTED_CONTAINER = "unsupported-container"
 

@@ -2,8 +2,11 @@
 
 import os
 import shutil
+import signal
 import stat
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from kit.files import replacing
@@ -35,6 +38,42 @@ def rewrite(workspace: Workspace, original: Source, data: bytes) -> None:
                 raise NotWrittenError("it has changed since kit read it")
     except OSError as error:
         raise NotWrittenError(f"it can't be written: {error.strerror or error}") from error
+
+
+def rewrite_all(files: Sequence[tuple[Workspace, Source, bytes]]) -> None:
+    """Replaces all of the files or none. Raises NotWrittenError, with a message that names one."""
+    written = []
+    with _uninterrupted():
+        try:
+            for workspace, original, _ in files:
+                check_writable(workspace, original.path)
+            for workspace, original, data in files:
+                rewrite(workspace, original, data)
+                written.append((workspace, Source(original.path, data), original.data))
+        except NotWrittenError as error:
+            cause = f"{original.path.name} in {original.path.parent} is affected, and {error}"
+            for workspace, changed, data in written:
+                try:
+                    rewrite(workspace, changed, data)
+                except NotWrittenError as second:
+                    cause += f". {changed.path} stays changed, because {second}"
+            raise NotWrittenError(cause) from error
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Holds back Ctrl+C and the like until the block has ended, where the system can."""
+    if sys.platform == "win32":
+        yield
+        return
+
+    former = signal.pthread_sigmask(
+        signal.SIG_BLOCK, (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
+    )
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, former)
 
 
 def check_writable(workspace: Workspace, path: Path) -> None:

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import PACKAGED_KINDS, Entry, Kind
+from kit.catalog_data.upgrades import RENAMED, REPLACED
 from kit.knowledge_index.advisories.exposure import artifact_name
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.maven.repositories import Repositories
@@ -82,7 +83,8 @@ def fate_of(
     message = f"{artifact} is not in Camel {target.version}"
     if current:
         was_listed = module in modules(current.version, repositories)
-        return Fate(Level.ERROR, message) if was_listed else Fate(None)
+        renamed = _packaged(known.get(RENAMED.get(module, ""), []), target)
+        return Fate(Level.ERROR, message, renamed) if was_listed else Fate(None)
 
     heir = became(module, target)
     if heir is None:
@@ -95,48 +97,10 @@ def _packaged(entries: list[Entry], catalog: Catalog) -> str | None:
     return next((f"{entry.group_id}:{entry.artifact_id}" for entry in found), None)
 
 
-# Modules and schemes of Camel 2 and 3 with their replacements, or "" where there is none.
-_DROPPED = {
-    # From the migration guide of Camel 3
-    **{f"{name}4": name for name in ("http", "netty")},
-    **{f"{name}2": name for name in ("quartz", "mina", "hdfs", "rxjava")},
-    "netty4-http": "netty-http",
-    "https4": "https",
-    "mongodb3": "mongodb",
-    "restlet": "platform-http",
-    "spark-rest": "platform-http",
-    "activemq-camel": "activemq",
-    **dict.fromkeys(("aws", "script", "xmljson", "linkedin", "boon", "castor", "ejb"), ""),
-    # From the migration guide of Camel 4
-    "directvm": "direct",
-    "direct-vm": "direct",
-    "vm": "seda",
-    "dozer": "mapstruct",
-    "elasticsearch-rest": "elasticsearch",
-    "johnzon": "jackson",
-    "microprofile-metrics": "micrometer",
-    "opentracing": "opentelemetry",
-    "zipkin": "opentelemetry",
-    "rabbitmq": "spring-rabbitmq",
-    "rest-swagger": "rest-openapi",
-    "swagger-java": "openapi-java",
-    "websocket": "vertx-websocket",
-    "websocket-jsr356": "vertx-websocket",
-    "vertx-kafka": "kafka",
-    "xstream": "jacksonxml",
-    "cxf": "cxf-soap",
-    "test": "test-junit5",
-    "test-spring": "test-spring-junit5",
-    **dict.fromkeys(("cdi", "test-cdi", "blueprint", "test-blueprint", "core-osgi"), ""),
-    **dict.fromkeys(("any23", "atmos", "corda", "gora", "hbase", "iota", "ipfs", "jbpm"), ""),
-    **dict.fromkeys(("jclouds", "resteasy", "spark", "spring-integration", "weka"), ""),
-}
-
-
 def became(name: str, target: Catalog) -> str | None:
     """Returns the replacement of an old module or scheme: "" for none, and None if unknown."""
-    if name in _DROPPED:
-        return _DROPPED[name]
+    if name in RENAMED or name in REPLACED:
+        return RENAMED.get(name) or REPLACED[name]
 
     # The first AWS components were replaced during Camel 3 by versions for the newer SDK.
     twin = name.replace("aws-", "aws2-", 1)

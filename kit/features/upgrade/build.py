@@ -7,13 +7,17 @@ from functools import lru_cache
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.lookup import NOUNS
+from kit.catalog_data.upgrades import RENAMED
 from kit.features.upgrade.artifacts import fate_of, is_camels, module_of, modules
 from kit.features.upgrade.change import Change
+from kit.features.upgrade.rewriting.declarations import BuildText
+from kit.features.upgrade.rewriting.edits import Edits, added_lines, matches_in, replaced, together
 from kit.knowledge_index.pages import line_of
 from kit.knowledge_index.releases import listed_releases
 from kit.maven.repositories import Repositories
-from kit.project.application import Build
-from kit.project.binding import Binding, Runtime, release_of
+from kit.project.application import Build, Dependency
+from kit.project.binding import CAMEL, CAMEL_SPRING_BOOT, Binding, Runtime, release_of
+from kit.project.build_edits import added_dependency
 from kit.record import Record
 from kit.semantics.dependencies import dependency_line, place_in_build
 from kit.semantics.model import Semantics
@@ -26,19 +30,32 @@ _JAVA_SETTING = re.compile(
     r"<(maven\.compiler\.(release|target|source)|java\.version|release|target)>(?=[0-9])"
     r"|(source|target)Compatibility|JavaLanguageVersion|jvmToolchain"
 )
+_LOCKED_CAMEL = r"^org\.apache\.camel:camel-api:([^=]+)"
 
 
-def build_changes(build: Build, before: Semantics | None, after: Semantics) -> Iterator[Change]:
+def build_changes(
+    build: Build, text: BuildText, before: Semantics | None, after: Semantics
+) -> Iterator[Change]:
     source = after.application.workspace.read(build.file)
-    yield from _of_dependencies(build, source, before, after)
+    yield from _of_dependencies(build, text, source, before, after)
     if before:
-        yield from _moved(build, before, after)
+        yield from _moved(build, source, before, after)
 
     need = java_need(build.java_version, after.catalog.binding, after.repositories)
     former = before and java_need(build.java_version, before.catalog.binding, before.repositories)
-    if need.level and not (former and former.level is need.level):
-        at = _first_line(source, _JAVA_SETTING)
-        yield Change(ChangeKind.JAVA_VERSION, at, need.message, "Java", level=need.level)
+    if need.level and need.required and not (former and former.level is need.level):
+        older = [it for it in text.java_versions if (java_number(it.value) or 0) < need.required]
+        at = next(iter(older or text.java_versions), _first_line(source, _JAVA_SETTING))
+        edits = together(*(replaced(each, str(need.required)) for each in older))
+        yield Change(
+            ChangeKind.JAVA_VERSION, at, need.message, "Java", None, need.level, edits=edits
+        )
+
+    locks = matches_in(text.lock_file, _LOCKED_CAMEL) if text.lock_file else []
+    if locked := next((at for at in locks if at.value != after.catalog.version), None):
+        message = f"Gradle has locked Camel to {locked.value}"
+        advice = "run `gradle dependencies --write-locks` after the upgrade"
+        yield Change(ChangeKind.LOCKED_VERSION, locked, message, "Camel", advice, Level.ERROR)
 
     if before is None and (container := container_of(build, source.text)):
         at = _first_line(source, re.compile(f"<packaging>|{container}|blueprint|osgi"))
@@ -47,17 +64,51 @@ def build_changes(build: Build, before: Semantics | None, after: Semantics) -> I
 
 
 def _of_dependencies(
-    build: Build, source: Source, before: Semantics | None, after: Semantics
+    build: Build, text: BuildText, source: Source, before: Semantics | None, after: Semantics
 ) -> Iterator[Change]:
     for dependency in filter(is_camels, build.dependencies):
         name, at = dependency.artifact, place_in_build(dependency, source)
         fate = fate_of(name, before.catalog if before else None, after.catalog, after.repositories)
         if fate.level and fate.message:
             kind = ChangeKind.REMOVED_ARTIFACT
-            yield Change(kind, at, fate.message, module_of(name), fate.successor, fate.level, name)
+            change = Change(
+                kind, at, fate.message, module_of(name), fate.successor, fate.level, name
+            )
+            yield change.with_edits(_renamed(dependency, fate.replacement, build, text))
         elif before and _is_deprecated(name, after) and not _is_deprecated(name, before):
             message = f"{name} is deprecated in {after.camel}"
             yield Change(ChangeKind.DEPRECATED_ARTIFACT, at, message, module_of(name), owner=name)
+        elif not fate.level and dependency.group == CAMEL and name.endswith("-starter"):
+            message = f"{name} is in the group {CAMEL_SPRING_BOOT} in {after.camel}"
+            change = Change(ChangeKind.MOVED_ARTIFACT, at, message, name, None, Level.ERROR, name)
+            yield change.with_edits(_named(dependency, CAMEL_SPRING_BOOT, name, text))
+
+
+def _renamed(dependency: Dependency, successor: str | None, build: Build, text: BuildText) -> Edits:
+    group, _, artifact = (successor or "").partition(":")
+    is_renamed = module_of(dependency.artifact) in RENAMED and dependency.group.startswith(CAMEL)
+    is_declared = any(each.artifact == artifact for each in build.dependencies)
+    return (
+        _named(dependency, group, artifact, text)
+        if artifact and is_renamed and not is_declared
+        else ()
+    )
+
+
+def _named(dependency: Dependency, group: str, artifact: str, text: BuildText) -> Edits:
+    """Gives a dependency another name, also where it is only managed."""
+    name = dependency.group, dependency.artifact
+    places = [
+        (at, new)
+        for each in text.declarations
+        if (each.group, each.artifact) == name
+        for at, old, new in (
+            (each.group_at, each.group, group),
+            (each.artifact_at, each.artifact, artifact),
+        )
+        if old != new
+    ]
+    return together(*(replaced(at, new) if at else () for at, new in places))
 
 
 def _is_deprecated(artifact: str, semantics: Semantics) -> bool:
@@ -66,7 +117,7 @@ def _is_deprecated(artifact: str, semantics: Semantics) -> bool:
     return bool(entries) and all(entry.deprecated for entry in entries)
 
 
-def _moved(build: Build, before: Semantics, after: Semantics) -> Iterator[Change]:
+def _moved(build: Build, source: Source, before: Semantics, after: Semantics) -> Iterator[Change]:
     declared = {module_of(dependency.artifact) for dependency in build.dependencies}
     for use in before.once(artifact_uses):
         kind, name = use.entry.kind, use.entry.name
@@ -81,7 +132,10 @@ def _moved(build: Build, before: Semantics, after: Semantics) -> Iterator[Change
                 f" to {packaged.artifact_id} in {after.camel}"
             )
             line = dependency_line(packaged, build, after.catalog.version)
-            yield Change(ChangeKind.MOVED_ARTIFACT, use.at, message, name, line, owner=was)
+            change = Change(ChangeKind.MOVED_ARTIFACT, use.at, message, name, line, owner=was)
+            wanted = Dependency(packaged.group_id, packaged.artifact_id)
+            added = added_dependency(wanted, build, source, after.classpath)
+            yield change.with_edits(added_lines(source, added.line, added.value) if added else ())
 
 
 def _first_line(source: Source, pattern: re.Pattern[str]) -> Text:
@@ -132,7 +186,7 @@ class JavaNeed(Record, frozen=True):
 
 def java_number(version: str | None) -> int | None:
     """Returns 8 for `1.8`, and 17 for `17.0.2`."""
-    numbers = release_of((version or "").strip())
+    numbers = release_of((version or "").strip().replace("_", "."))
     return next(iter(numbers[1:] if numbers[:1] == (1,) else numbers), None)
 
 

@@ -1,6 +1,9 @@
 """A difference between two Camel versions that affects the project, and its explanation."""
 
+from msgspec.structs import replace
+
 from kit.catalog_data.entries import Entry
+from kit.features.upgrade.rewriting.edits import Edits
 from kit.record import Record
 from kit.sources.text import Text
 from kit.validation.explanation import Explanation
@@ -19,6 +22,12 @@ class Change(Record, frozen=True):
 
     needs_proof: bool = False
     """Whether validation must confirm it, since the models change more often than the DSLs."""
+
+    edits: Edits = ()
+    """What `--fix` does about it. A changed default is only pinned with `--keep-defaults`."""
+
+    def with_edits(self, edits: Edits) -> "Change":
+        return replace(self, edits=edits)
 
 
 def owner_of(entry: Entry) -> str:
@@ -50,8 +59,8 @@ _MEANINGS = {
         Level.WARNING,
         "The project leaves an option unset, and its default changes.",
         "kafka's 'lingerMs' goes from 0 to 5 in Camel 4.19. To keep the old value, set it on the\n"
-        "endpoint or the component. To accept the new one, put `# kit: ignore[changed-default]`\n"
-        "on the line.",
+        "endpoint or the component, as `--fix --keep-defaults` does. To accept the new one, put\n"
+        "`# kit: ignore[changed-default]` on the line.",
     ),
     ChangeKind.CHANGED_UNIT: (
         Level.WARNING,
@@ -82,6 +91,44 @@ _MEANINGS = {
         Level.WARNING,
         "A dependency of the build is newly deprecated.",
         "It still works, and a later version may remove it.",
+    ),
+    ChangeKind.CHANGED_SYNTAX: (
+        Level.ERROR,
+        "A step is written in another way in the target version, or Java's calls nest otherwise.",
+        "For example, a saga's compensation is an option since Camel 4.19, and since Camel 4.12\n"
+        "endChoice() no longer leaves a nested choice.",
+    ),
+    ChangeKind.DISABLED_BEHAVIOUR: (
+        Level.WARNING,
+        "The project relies on behaviour that a new option must now switch on.",
+        "For example, smtp ignores the header 'To' unless useHeaderRecipients is true. Camel\n"
+        "added these options for security, so remove such headers from what others send.",
+    ),
+    ChangeKind.REMOVED_CLASS: (
+        Level.ERROR,
+        "The project names a class that the jars of the target version lack.",
+        "The suggestion is the class that it has become. Outside code it is a warning.",
+    ),
+    ChangeKind.REMOVED_MEMBER: (
+        Level.ERROR,
+        "Code uses a method or a constant of Camel that the jars of the target version lack.",
+        "The code no longer compiles. The suggestion is the member's new name.",
+    ),
+    ChangeKind.PLATFORM_VERSION: (
+        Level.ERROR,
+        "The build has an older Spring Boot or Spring than the target version is built on.",
+        "It is a warning if only the minor version is older.",
+    ),
+    ChangeKind.JAKARTA_PACKAGE: (
+        Level.ERROR,
+        "The project uses the javax packages of Java EE.",
+        "Camel 4 and its runtimes only know those classes in the jakarta packages. Spring Boot 4 also\n"
+        "ignores annotations such as javax.annotation.PostConstruct, which Spring Boot 3 obeyed.",
+    ),
+    ChangeKind.LOCKED_VERSION: (
+        Level.ERROR,
+        "Gradle's lock file holds the current version of Camel.",
+        "The build fails until `gradle dependencies --write-locks` has written it again.",
     ),
     ChangeKind.JAVA_VERSION: (
         Level.ERROR,

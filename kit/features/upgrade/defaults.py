@@ -5,8 +5,13 @@ from functools import cached_property
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind, Option
+from kit.catalog_data.upgrades import TEST_DOUBLES
 from kit.features.upgrade.change import Change, owner_of
 from kit.features.upgrade.differences import changed_defaults
+from kit.features.upgrade.rewriting.edits import Edits
+from kit.features.upgrade.rewriting.properties import added_key, in_style_of
+from kit.features.upgrade.rewriting.steps import endpoint_with, step_with
+from kit.project.binding import Runtime
 from kit.routes.model import Dsl
 from kit.routes.walk import Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -66,19 +71,43 @@ class Defaults:
         for name in self._before.catalog.names(Kind.PROPERTY_GROUP):
             yield from self._of_group(name)
 
+    def is_set(self, endpoint: BoundEndpoint, component: Entry, name: str) -> bool:
+        """Whether the endpoint, a property or the component's bean sets an option."""
+        return (
+            any(setting.option.name == name for setting in endpoint.settings)
+            or self._has_property(component, endpoint.scheme, name, endpoint.uri.scheme)
+            or self._is_set_on_bean(endpoint, name)
+        )
+
+    def setting(self, endpoint: BoundEndpoint, component: Entry, name: str, value: str) -> Edits:
+        """Sets an option on the endpoint, or else for its whole component."""
+        if name in component.options and (edits := endpoint_with(endpoint, name, value)):
+            return edits
+
+        prefix = endpoint.scheme
+        if self._before.runtime is Runtime.SPRING_BOOT:
+            # Only a starter binds the key, and it names the prefix for the component's class.
+            build = self._before.application.build
+            starters = [it.artifact for it in build.dependencies] if build else []
+            if component.artifact_id not in starters or prefix in self._before.beans:
+                return ()
+            class_name = component.java_type.rpartition(".")[2].removesuffix("Component")
+            prefix = prefix if folded(prefix) == folded(class_name) else class_name.lower()
+            name = in_style_of("-", name)
+        if folded(name) not in map(folded, component.component_options):
+            return ()
+        return added_key(self._before, f"camel.component.{prefix}.{name}", value)
+
     def _of_endpoint(self, endpoint: BoundEndpoint, component: Entry) -> Iterator[Change]:
-        at = endpoint.uri.scheme
-        for pair in self._changed(component):
-            name = pair[0].name
-            is_set = (
-                any(setting.option.name == name for setting in endpoint.settings)
-                or self._has_property(component, endpoint.scheme, name, at)
-                or self._is_set_on_bean(endpoint, name)
-            )
-            if not is_set and _applies(pair[1], endpoint.endpoint.role):
+        for pair in () if component.name in TEST_DOUBLES else self._changed(component):
+            name, value = pair[0].name, pair[0].default_value or ""
+            if _applies(pair[1], endpoint.endpoint.role) and not self.is_set(
+                endpoint, component, name
+            ):
                 # The part of the URI that is computed may set it.
                 level = Level.UNVERIFIED if endpoint.partial else Level.WARNING
-                yield self._change(component, pair, at, level)
+                edits = () if endpoint.partial else self.setting(endpoint, component, name, value)
+                yield self._change(component, pair, endpoint.uri.scheme, edits, level)
 
     def _of_step(self, visit: Visit, model: Entry) -> Iterator[Change]:
         step, facts = visit.step, self._before.facts_in(visit.file.source)
@@ -93,7 +122,8 @@ class Defaults:
                 )
             )
             if not is_set:
-                yield self._change(model, pair, step.at)
+                edits = step_with(visit, name, pair[0].default_value or "")
+                yield self._change(model, pair, step.at, edits)
 
     def _configured_by(self, visit: Visit) -> list[Entry]:
         """Returns the data format, language or group whose properties give a step's defaults."""
@@ -115,7 +145,10 @@ class Defaults:
         places += [visit.step.at for visit in users[:1]]
         for pair in self._changed(group) if places else ():
             if not self._has_property(group, name, pair[0].name, places[0]):
-                yield self._change(group, pair, places[0])
+                edits = added_key(
+                    self._before, f"{name}.{pair[0].name}", pair[0].default_value or ""
+                )
+                yield self._change(group, pair, places[0], edits)
 
     def _changed(self, entry: Entry) -> list[Pair]:
         key = entry.kind, entry.name
@@ -158,12 +191,15 @@ class Defaults:
     def _entries_of_steps(self) -> dict[int, Entry]:
         return {id(use.visit): use.entry for use in self._before.once(uses)}
 
-    def _change(self, owner: Entry, pair: Pair, at: Text, level: Level = Level.WARNING) -> Change:
+    def _change(
+        self, owner: Entry, pair: Pair, at: Text, edits: Edits, level: Level = Level.WARNING
+    ) -> Change:
         was = pair[0]
         keep = None if was.secret else f"set {was.name}={was.default_value} to keep it as it is"
         message = default_change(owner, pair, self._target)
         kind = ChangeKind.CHANGED_DEFAULT
-        return Change(kind, at, message, was.name, keep, level, owner_of(owner))
+        change = Change(kind, at, message, was.name, keep, level, owner_of(owner))
+        return change if was.secret else change.with_edits(edits)
 
 
 def _applies(option: Option, role: Role) -> bool:

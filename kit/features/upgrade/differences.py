@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from kit.catalog_data.catalog import Catalog
-from kit.catalog_data.entries import Entry, Option
+from kit.catalog_data.entries import Entry, Kind, Option
+from kit.catalog_data.upgrades import MISSTATED_DEFAULTS, RENAMED_OPTIONS
 from kit.near_names import near_names
 from kit.semantics.conversions import is_listed
+from kit.spellings import folded
 
 Options = Mapping[str, Option]
 
@@ -29,6 +31,8 @@ def changed_defaults(
         is_respelt = _meaning(was.default_value) == _meaning(now.default_value)
         # For example, the default of avro's `library` was given as the name of a data format.
         was_misstated = bool(was.enum) and not is_listed(was.default_value, was)
+        if (owners := MISSTATED_DEFAULTS.get((name, was.default_value))) is not None:
+            was_misstated = not owners or old.name in owners
         if not (is_respelt or was_misstated or went_to_milliseconds(old, was, now, catalog)):
             yield was, now
 
@@ -53,11 +57,28 @@ def _meaning(default: str) -> float | str:
     return re.sub(r"[-_/ ]", "", text) if re.search("[a-z]", text) else text
 
 
+def new_name(name: str, after: Options) -> str | None:
+    """Returns what a removed option is certainly called now, such as `key` for `keyRef`."""
+    renamed = RENAMED_OPTIONS.get(name) or re.sub("(Ref|Name)$", "", name)
+    return renamed if renamed in after else None
+
+
 def successor(name: str, before: Options, after: Options) -> str | None:
-    """Returns the new option that resembles a removed one, such as `key` for `keyRef`."""
-    added = after.keys() - before.keys()
-    stem = re.sub("(Ref|Name)$", "", name)
-    return stem if stem in added else next(iter(near_names(name, added)), None)
+    """Returns a removed option's new name, or else the new option that resembles it."""
+    added = {each: after[each] for each in after.keys() - before.keys()}
+    renamed = new_name(name, after if name in RENAMED_OPTIONS else added)
+    return renamed or next(iter(near_names(name, added.keys())), None)
+
+
+def keys_in_groups(name: str, target: Catalog) -> list[str]:
+    """Returns the keys that a moved option may have: `traceEnabled` is `camel.trace.enabled`."""
+    groups = (target.entry(Kind.PROPERTY_GROUP, it) for it in target.names(Kind.PROPERTY_GROUP))
+    return [
+        f"{group.name}.{option}"
+        for group in filter(None, groups)
+        for option in group.options
+        if folded(name) in (folded(option), folded(group.name.removeprefix("camel.") + option))
+    ]
 
 
 def changed_headers(old: Entry, new: Entry) -> dict[str, str | None]:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
+from itertools import takewhile
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
+from kit.catalog_data.upgrades import ADVICE
 from kit.features.upgrade.change import Change, owner_of
 from kit.features.upgrade.differences import changed_headers
+from kit.features.upgrade.rewriting.edits import replaced, together
+from kit.semantics.flow.names import matches
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
@@ -33,10 +36,13 @@ def header_changes(before: Semantics, target: Catalog) -> Iterator[Change]:
             if now is None and name in target.header_names():
                 continue
             is_distinctive = _is_distinctive(name, scheme)
-            for at in _uses(name, is_distinctive, before):
-                # Elsewhere, a word such as `operation` is as likely to be the project's own.
-                if is_distinctive or at.source in sources:
-                    yield _change(old, name, now, at, target)
+            places = list(_uses(name, is_distinctive, before))
+            # Elsewhere, a word such as `operation` is as likely to be the project's own.
+            reported = [at for at in places if is_distinctive or at.source in sources]
+            is_certain = is_distinctive or (reported == places and _is_set(name, before))
+            # A route that reads one name and sets another would break, so all change or none.
+            edits = together(*(replaced(at, now) for at in places)) if now and is_certain else ()
+            yield from (_change(old, name, now, at, target).with_edits(edits) for at in reported)
         yield from _outgrown_patterns(old, changed, before, target)
 
 
@@ -45,7 +51,15 @@ def _change(owner: Entry, name: str, now: str | None, at: Text, target: Catalog)
     if now is None:
         kind, fate = ChangeKind.REMOVED_HEADER, "is not"
     message = f"{owner.name}'s header '{name}' {fate} in Camel {target.version}"
-    return Change(kind, at, message, name, now, owner=owner_of(owner))
+    return Change(kind, at, message, name, now or ADVICE.get(name), owner=owner_of(owner))
+
+
+def _is_set(name: str, before: Semantics) -> bool:
+    """Whether a route sets the header, which could otherwise be a part of the application's API."""
+    names = (
+        it.step.options.get("name") for it in before.once(whole_application).named("setHeader")
+    )
+    return any(each and each.value.lower() == name.lower() for each in names)
 
 
 def _is_distinctive(name: str, scheme: str) -> bool:
@@ -85,11 +99,12 @@ def _outgrown_patterns(
         pattern = visit.step.options.get("pattern")
         if pattern is None:
             continue
-        for name, now in changed.items():
-            if now and _matches(name, pattern) and not _matches(now, pattern):
-                yield _change(owner, name, now, pattern, target)
-                break
-
-
-def _matches(name: str, pattern: Text) -> bool:
-    return fnmatchcase(name.lower(), pattern.value.lower())
+        written = pattern.value
+        matched = {old: now for old, now in changed.items() if now and matches(old, written)}
+        if missed := {old: now for old, now in matched.items() if not matches(now, written)}:
+            # Camel takes a regular expression too, so the pattern keeps what else it matched.
+            columns = takewhile(lambda it: len(set(it)) == 1, zip(*missed.values(), strict=False))
+            start = "".join(letters[0] for letters in columns)
+            wider = re.sub(r"(?<!\.)\*$", ".*", written) + f"|{start}{'.*' * (len(missed) > 1)}"
+            edits = replaced(pattern, wider) if start not in "Camel" else ()
+            yield _change(owner, *next(iter(missed.items())), pattern, target).with_edits(edits)

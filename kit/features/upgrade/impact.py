@@ -4,20 +4,19 @@ The two catalogs name most changes. The rest, such as those of the DSLs and of S
 the validator finds in the target version and not in the current one.
 """
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
 from kit.catalog_data.entries import Option
+from kit.catalog_data.upgrades import RENAMED
 from kit.features.upgrade.artifacts import became
-from kit.features.upgrade.build import build_changes
 from kit.features.upgrade.change import Change, owner_of
-from kit.features.upgrade.defaults import Defaults
 from kit.features.upgrade.guides import section_url
-from kit.features.upgrade.headers import header_changes
-from kit.features.upgrade.removals import removals
+from kit.features.upgrade.rewriting.edits import Edits, added_lines, replaced
 from kit.knowledge_index.upgrade_guides import UpgradeGuides
 from kit.secrets.names import is_secret_name
 from kit.semantics.model import Semantics
@@ -27,16 +26,24 @@ from kit.sources.text import Text
 from kit.spellings import folded
 from kit.validation.checking import check, to_finding
 from kit.validation.redaction import Redaction
-from kit.validation.report import Level, ReportedFinding, shown_path
+from kit.validation.report import ChangeKind, Fix, Level, ReportedFinding, shown_path
 from kit.validation.rule import Finding
 from kit.validation.suppression import Suppression
 
 # Other warnings depend on how detailed a catalog is, and not on what Camel does.
 _RELEVANT_WARNINGS = ("deprecated-", "ignored-", "misread-", "unknown-", "invalid-", "misplaced-")
+_SYNTAX_RULES = (
+    "unknown-key",
+    "unknown-data-format",
+    "misplaced-key",
+    "missing-key",
+    "wrong-type",
+    "refused-call",
+)
 _NEWLY_REQUIRED = ("missing-key", "missing-option")
 
-# The build still has the current version's dependencies, and `headers.py` compares the headers.
-_COMPARED_ELSEWHERE = ("missing-dependency", "unknown-header")
+# The build still has the current version's dependencies, and other modules compare the headers.
+_COMPARED_ELSEWHERE = ("missing-dependency", "unknown-header", "ignored-header")
 
 Line = tuple[str, int]
 
@@ -45,34 +52,44 @@ class Impact(ReportedFinding, frozen=True):
     guide: str | None = None
     """The address of the upgrade guide's section about it."""
 
+    is_fixable: bool = False
+    """Whether `kit upgrade --fix` makes the change, for a default only with `--keep-defaults`."""
+
 
 def impacts(
-    before: Semantics | None, after: Semantics, guides: UpgradeGuides, base: Path
-) -> list[Impact]:
-    """Returns what the upgrade breaks. Without `before`, that is every error in the target."""
-    former_secrets = _secrets(before) if before else []
-    redaction = Redaction(before or after, _secrets(after) + former_secrets)
+    changes: Iterable[Change],
+    before: Semantics | None,
+    after: Semantics,
+    guides: UpgradeGuides,
+    base: Path,
+) -> dict[Impact, Edits]:
+    """Returns what the upgrade breaks, with the edits that mend it.
+
+    Without `before`, that includes every error in the target.
+    """
+    former_secrets = secrets_of(before) if before else []
+    redaction = Redaction(before or after, secrets_of(after) + former_secrets)
     suppression = Suppression(after.application.config)
 
     unexplained: dict[Line, list[ReportedFinding]] = {}
     for finding in _new_findings(before, after, base):
         unexplained.setdefault((finding.file, finding.line), []).append(finding)
 
-    found: dict[object, tuple[ReportedFinding, str]] = {}
+    found: dict[object, tuple[ReportedFinding, str, Edits]] = {}
     explained: set[ReportedFinding] = set()
-    for change in _changes(before, after):
+    for change in changes:
         raw = Finding(change.at, change.message, change.suggestion, subject=change.subject)
         finding = to_finding(change.kind.value, change.level, raw, base, redaction)
 
-        duplicates = _same_removal(finding, change, unexplained)
+        duplicates = _same_change(finding, change, unexplained)
         explained.update(duplicates)
         if duplicates:
             # The validator's level fits the runtime. For example, Spring Boot ignores a bad key.
             finding = replace(finding, level=duplicates[0].level)
-        is_wanted = after.is_reported(change.at) and (duplicates or not change.needs_proof)
+        is_wanted = _is_reported(change, after) and (duplicates or not change.needs_proof)
         if is_wanted and not suppression.covers(finding.rule, change.at.source, finding.line):
-            identity = finding.file, finding.line, finding.rule, finding.subject, finding.column
-            found.setdefault(identity, (finding, change.owner))
+            identity = finding.file, finding.line, finding.column, finding.subject
+            found.setdefault(identity, (finding, change.owner, change.edits))
 
     owners = _owners(before or after, base) if unexplained else {}
     hidden = _lines_of(former_secrets, base)
@@ -80,24 +97,38 @@ def impacts(
         for finding in (each for each in findings if each not in explained):
             # The target's catalog may no longer know that the line holds a secret.
             shown = replace(finding, fix=None, excerpt=None if line in hidden else finding.excerpt)
-            found[finding] = shown, owners.get(line, "")
+            found[finding] = shown, owners.get(line, ""), edits_of(finding, after, base)
 
     url_about = cache(partial(section_url, guides))
-    return [
+    return {
         Impact(
-            **asdict(finding), guide=url_about(owner, finding.subject) if finding.subject else None
-        )
-        for finding, owner in found.values()
-    ]
+            **asdict(finding),
+            guide=url_about(owner, finding.subject) if finding.subject else None,
+            is_fixable=bool(edits),
+        ): edits
+        for finding, owner, edits in found.values()
+    }
 
 
-def _changes(before: Semantics | None, after: Semantics) -> Iterator[Change]:
-    if before:
-        yield from removals(before, after)
-        yield from Defaults(before, after.catalog).changes()
-        yield from header_changes(before, after.catalog)
-    if build := after.application.build:
-        yield from build_changes(build, before, after)
+def edits_of(finding: ReportedFinding, after: Semantics, base: Path) -> Edits:
+    """Returns the validator's own safe fix for a finding."""
+    lines, fix = finding.insertion, finding.fix
+    if not (lines or fix):
+        return ()
+
+    path = Path(os.path.normpath(base / (lines or finding).file))
+    source = after.application.workspace.read(path)
+    if lines:
+        return added_lines(source, lines.line, lines.text)
+    assert fix
+    return replaced(Text(fix.old, source, finding.line, finding.column, finding.line), fix.new)
+
+
+def _is_reported(change: Change, after: Semantics) -> bool:
+    """A place in a parent POM or a version catalog counts as one in the application's build."""
+    build, path = after.application.build, change.at.source.path
+    is_above = build and not path.is_relative_to(after.application.root)
+    return after.reports(build.file if build and is_above else path)
 
 
 def _new_findings(
@@ -145,21 +176,31 @@ def _is_relevant(finding: ReportedFinding) -> bool:
 
 
 def _with_successor(finding: ReportedFinding, after: Semantics) -> ReportedFinding:
-    is_scheme = finding.rule == "unknown-component" and finding.subject
-    successor = became(finding.subject or "", after.catalog) if is_scheme else None
-    return finding if successor is None else replace(finding, suggestion=successor or None)
+    name = finding.subject or ""
+    successor = became(name, after.catalog) if finding.rule == "unknown-component" else None
+    if successor is None:
+        return finding
+    fix = Fix(name, successor) if name in RENAMED else None
+    return replace(finding, suggestion=successor or None, fix=fix)
 
 
-def _same_removal(
+def _same_change(
     finding: ReportedFinding, change: Change, others: dict[Line, list[ReportedFinding]]
 ) -> list[ReportedFinding]:
-    """Returns the validator's findings about the same removal, which the change replaces."""
+    """Returns the validator's findings about the same change, which the change replaces."""
+    if change.kind is ChangeKind.CHANGED_SYNTAX:
+        numbers = [finding.line, *(at[0] for edit in change.edits for at in (edit.start, edit.end))]
+        lines = range(min(numbers), max(max(numbers), finding.line + 1) + 1)
+        found = (each for line in lines for each in others.get((finding.file, line), ()))
+        return [each for each in found if each.rule in _SYNTAX_RULES]
     if not change.kind.startswith("removed-"):
         return []
     return [
         other
         for other in others.get((finding.file, finding.line), ())
         if other.column == finding.column
+        # A key of a property is reported at the part that is unknown.
+        or (change.subject.startswith("camel.") and other.rule.startswith("unknown-"))
         # The readers go on as if the successor had been written, and check the value against it.
         or (change.suggestion is not None and other.subject == change.suggestion)
         or (
@@ -169,7 +210,7 @@ def _same_removal(
     ]
 
 
-def _secrets(semantics: Semantics) -> list[Text]:
+def secrets_of(semantics: Semantics) -> list[Text]:
     whole = semantics.once(whole_application)
     of_properties = (entry.setting for entry in whole.properties if entry.setting)
     settings = whole.settings(_is_secret) + [it for it in of_properties if _is_secret(it.option)]

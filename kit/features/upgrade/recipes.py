@@ -42,7 +42,7 @@ def recipes_for(
         raise UnavailableError(target.problem or "the target's Camel version isn't known")
 
     artifact, usual = _ARTIFACTS[target.runtime]
-    # The recipes are released with the first Camel of a line, and not with its patches.
+    # The first release of a line always has recipes, and only some of its patches do.
     coordinate = Coordinate(_GROUP, artifact, f"{line_of(target.camel_version)}.0")
     try:
         found, caveat = _recipes_in(locate(coordinate, repositories, optional=True)), None

@@ -5,8 +5,17 @@ from collections.abc import Iterator
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.catalog_data.lookup import NOUNS
+from kit.catalog_data.upgrades import GROUPS_OF_OTHER_SERVERS, RENAMED
 from kit.features.upgrade.change import Change, owner_of
-from kit.features.upgrade.differences import Options, successor, went_to_milliseconds
+from kit.features.upgrade.differences import (
+    Options,
+    keys_in_groups,
+    new_name,
+    successor,
+    went_to_milliseconds,
+)
+from kit.features.upgrade.option_edits import Holder, removed_option_edits
+from kit.features.upgrade.rewriting.edits import replaced
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import bind_endpoints
@@ -17,7 +26,6 @@ from kit.semantics.setting import Place, Setting
 from kit.semantics.usage import artifact_uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
-from kit.spellings import folded
 from kit.validation.report import ChangeKind, Level
 
 
@@ -25,7 +33,14 @@ def removals(before: Semantics, after: Semantics) -> Iterator[Change]:
     for use in before.once(artifact_uses):
         if message := absence(use.entry, after.catalog):
             kind, entry = ChangeKind.REMOVED_COMPONENT, use.entry
-            yield Change(kind, use.at, message, entry.name, None, Level.ERROR, owner_of(entry))
+            name = RENAMED.get(entry.name, "")
+            renamed = name if after.catalog.entry(entry.kind, name) else None
+            change = Change(
+                kind, use.at, message, entry.name, renamed, Level.ERROR, owner_of(entry)
+            )
+            # A data format's element and method have changes of their own.
+            is_name = renamed and not (use.visit and use.at is use.visit.step.at)
+            yield change.with_edits(replaced(use.at, name) if is_name else ())
 
     yield from _of_endpoints(before, after)
     yield from _of_properties(before, after)
@@ -49,14 +64,15 @@ def _of_endpoints(before: Semantics, after: Semantics) -> Iterator[Change]:
         new = next((each for each in rebound if each.scheme == old.scheme), None)
         if new and new.component:
             for setting in old.settings:
-                yield from _of_setting(setting, old.options, new.options, before, after)
+                yield from _of_setting(setting, old.options, new.options, before, after, old)
 
 
 def _of_properties(before: Semantics, after: Semantics) -> Iterator[Change]:
     for old in before.once(whole_application).properties:
         new = bind_property(old.entry, after)
-        if old.setting and (new.owner or old.kind is Kind.PROPERTY_GROUP):
-            yield from _of_setting(old.setting, old.options, new.options, before, after)
+        is_springs = old.entry.key.value.startswith("camel.springboot.")  # See `spring_keys`.
+        if old.setting and not is_springs and (new.owner or old.kind is Kind.PROPERTY_GROUP):
+            yield from _of_setting(old.setting, old.options, new.options, before, after, old)
 
 
 def _of_step(visit: Visit, before: Semantics, after: Semantics) -> Iterator[Change]:
@@ -105,10 +121,11 @@ def _of_setting(
     new: Options,
     before: Semantics,
     after: Semantics,
-    visit: Visit | None = None,
+    holder: Holder,
 ) -> Iterator[Change]:
     was, owner, value = setting.option, setting.owner, setting.value.value.strip()
     named = f"{owner.name}'s option '{was.name}'"
+    visit = holder if isinstance(holder, Visit) else None
 
     def change(kind: ChangeKind, at: Text, message: str, suggestion: str | None = None) -> Change:
         is_step = visit is not None and kind is ChangeKind.REMOVED_OPTION
@@ -120,8 +137,11 @@ def _of_setting(
     now = new.get(was.name)
     if now is None:
         message = f"{named} is not in {after.camel}{_note(was.deprecation_note)}"
-        meant = _moved_key(setting, before, after) or successor(was.name, old, new)
-        yield change(ChangeKind.REMOVED_OPTION, setting.name, message, meant)
+        moved = _moved_key(setting, after)
+        meant = moved or successor(was.name, old, new)
+        is_certain = bool(moved) or meant == new_name(was.name, new)
+        edits = removed_option_edits(setting, holder, meant if is_certain else None)
+        yield change(ChangeKind.REMOVED_OPTION, setting.name, message, meant).with_edits(edits)
     elif setting.place is Place.PATH and now.kind != "path":
         message = f"{named} is not part of the path in {after.camel}"
         yield change(ChangeKind.REMOVED_OPTION, setting.name, message, "set it in the query")
@@ -131,22 +151,17 @@ def _of_setting(
         yield change(ChangeKind.REMOVED_VALUE, setting.at, message, listed)
     elif value.isdecimal() and went_to_milliseconds(owner, was, now, before.catalog):
         message = f"{named} is in seconds in {before.camel}, and in milliseconds in {after.camel}"
-        yield change(ChangeKind.CHANGED_UNIT, setting.at, message, f"{value}000")
+        edits = replaced(setting.value, f"{value}000")
+        yield change(ChangeKind.CHANGED_UNIT, setting.at, message, f"{value}000").with_edits(edits)
 
 
-def _moved_key(setting: Setting, before: Semantics, after: Semantics) -> str | None:
+def _moved_key(setting: Setting, after: Semantics) -> str | None:
     """Finds a key that moved to another group, as `camel.main.routeControllerInitialDelay` did."""
-    if setting.owner.kind is not Kind.PROPERTY_GROUP:
-        return None
-
-    wanted = folded(setting.option.name)
+    name, group = setting.option.name, setting.owner
+    keys = keys_in_groups(name, after.catalog) if group.kind is Kind.PROPERTY_GROUP else []
+    # An option of the same name in another group only counts if that is a server's.
     keys = [
-        f"{name}.{option}"
-        for name in after.catalog.names(Kind.PROPERTY_GROUP)
-        if (group := after.catalog.entry(Kind.PROPERTY_GROUP, name))
-        and not before.catalog.entry(Kind.PROPERTY_GROUP, name)
-        for option in group.options
-        if wanted in (folded(option), folded(name.removeprefix("camel.") + option))
+        it for it in keys if not it.endswith(f".{name}") or it.startswith(GROUPS_OF_OTHER_SERVERS)
     ]
     return keys[0] if len(keys) == 1 else None
 

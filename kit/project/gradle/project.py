@@ -31,9 +31,14 @@ _SCOPES = {
 }
 _TOOL_CONFIGURATIONS = r"(?i).*(annotationProcessor|kapt|ksp|checkstyle|pmd|errorprone|classpath)"
 _TEST_CONFIGURATIONS = r"(?i)\w*test\w*(Implementation|Api|Only|Compile|Runtime)"
-_JAVA_VERSION = (
-    r"(?:JavaLanguageVersion\.of\(|jvmToolchain\(|(?:source|target)Compatibility[\s='\"]+"
-    r"(?:JavaVersion\.VERSION_)?)(\d+(?:[._]\d+)?)"
+JAVA_VERSION = (
+    r"(?:JavaLanguageVersion\.of\(|jvmToolchain\(|"
+    r"(?:(?:source|target)Compatibility|options\.release(?:\.set)?)[\s=(]+"
+    r"(?:JavaVersion\.(?:VERSION_|toVersion\())?)\s*['\"]?(\d+(?:[._]\d+)?)"
+)
+_COMPUTED_JAVA_VERSION = (
+    r"(?:JavaLanguageVersion\.of|jvmToolchain|JavaVersion\.toVersion)\((.+?)(?:\.toInt\w*\(\))?\)+$"
+    r"|(?:source|target)Compatibility\s*=\s*(?!JavaVersion)(.+)"
 )
 _DEPENDENCIES = r"(?:\w+\.)?dependencies(?:\.constraints)?(?: \w+ ->)?"
 _UNRELATED_PLATFORM = r"(?:[\w.]+\.)?BOM_COORDINATES|kotlin\(.*\)"
@@ -145,8 +150,11 @@ class Project:
         elif any(re.fullmatch(_DEPENDENCIES, each) for each in line.blocks):
             if name not in ("constraints", "because"):
                 self._read_dependency(line, name, arguments)
-        elif java := re.search(_JAVA_VERSION, line.text):
+        elif java := re.search(JAVA_VERSION, line.text):
             self.java_version = java[1].replace("_", ".")
+        elif java := re.search(_COMPUTED_JAVA_VERSION, line.text):
+            value = self.scripts.values.of(java[1] or java[2])
+            self.java_version = value if value[:1].isdigit() else self.java_version
 
     def _is_about_last(self, line: Line) -> bool:
         """Returns whether it is in the block of the latest dependency."""

@@ -161,7 +161,7 @@ def test_a_comment_accepts_a_change(report):
     assert brief(report({"a.camel.yaml": steps})) == []
 
 
-@pytest.mark.parametrize("target", ["3.22.0", "4.22", "latest", "../4.22.3"])
+@pytest.mark.parametrize("target", ["3.22.0", "4.22", "newest", "../4.22.3"])
 def test_bad_targets(report, target):
     with pytest.raises(UsageError):
         report({"a.camel.yaml": route("to: log:a")}, to=target)

@@ -1,0 +1,121 @@
+"""Finds the steps that the target version writes or nests in another way."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from kit.catalog_data import behaviours
+from kit.catalog_data.upgrades import RENAMED_ELEMENTS
+from kit.features.upgrade.change import Change
+from kit.features.upgrade.rewriting import yaml_entries
+from kit.features.upgrade.rewriting.edits import Edits, replaced, together
+from kit.features.upgrade.rewriting.steps import renamed_step, step_with, without_empty_element
+from kit.routes.java_dsl.syntax import java_file
+from kit.routes.model import Dsl, Place, place_of
+from kit.routes.walk import Visit, is_language
+from kit.semantics.model import Semantics
+from kit.semantics.whole_application import BoundFile, whole_application
+from kit.sources.text import Text
+from kit.validation.report import ChangeKind, Level
+
+_SAGA_ACTIONS = ("compensation", "completion")
+_INTERCEPTORS = ("intercept", "interceptFrom", "interceptSendToEndpoint")
+_BRANCHES = ("when", "otherwise", "doCatch", "doFinally", "onFallback")
+
+
+def syntax_changes(before: Semantics, after: Semantics) -> Iterator[Change]:
+    later = after.once(whole_application).by_path
+    for file in before.once(whole_application).files:
+        if file.file.dsl is not Dsl.JAVA:
+            yield from (it for visit in file.visits for it in _of_step(visit, after))
+        elif file.name in later:
+            yield from _of_nesting(file, later[file.name], before, after)
+
+
+def _of_step(visit: Visit, after: Semantics) -> Iterator[Change]:
+    step, parent = visit.step, visit.parent.step.name if visit.parent else ""
+
+    def change(at: Text, new_form: str, edits: Edits) -> Change:
+        message = f"'{at.value}' {new_form} in {after.camel}"
+        kind = ChangeKind.CHANGED_SYNTAX
+        return Change(kind, at, message, at.value, None, Level.ERROR, step.name, True, edits)
+
+    for each in RENAMED_ELEMENTS:
+        if step.at.value == each.old and (not each.parents or parent in each.parents):
+            yield change(step.at, f"is named '{each.new}'", renamed_step(visit, each.new))
+
+    if step.name == "when" and parent in _INTERCEPTORS and visit.file.dsl is Dsl.XML:
+        edits = renamed_step(visit, "onWhen") if len(step.children) == 1 else ()
+        yield change(step.at, f"in {parent} is named 'onWhen'", edits)
+    elif step.name in _SAGA_ACTIONS and visit.parent and (uri := step.options.get("uri")):
+        yield change(step.at, "is an option of saga, with the URI as its value", _flat(visit, uri))
+
+
+def _flat(action: Visit, uri: Text) -> Edits:
+    if action.file.dsl is Dsl.YAML:
+        entry = yaml_entries.entry_at(action.step.at)
+        return yaml_entries.unwrapped(entry, "uri") if entry else ()
+    assert action.parent
+    attribute = step_with(action.parent, action.step.name, uri.value)
+    return together(attribute, without_empty_element(action.step.at))
+
+
+def _of_nesting(
+    old: BoundFile, new: BoundFile, before: Semantics, after: Semantics
+) -> Iterator[Change]:
+    """Yields the first step of each route that the same calls put into another block."""
+    parents = {(visit.step.name, place_of(visit.step.at)): _parent(visit) for visit in new.visits}
+    routes: set[int] = set()
+    for visit in old.visits:
+        now = parents.get((visit.step.name, place_of(visit.step.at)), ())
+        is_moved = now != _parent(visit) if now != () else visit.step.name in _BRANCHES
+        is_step = visit.model is not None and not is_language(visit.model)
+        if is_moved and is_step and visit.route and id(visit.route) not in routes:
+            routes.add(id(visit.route))
+            ends = _leaving_calls(old.route_around(visit), before, after)
+            edits = together(*(replaced(each, "end().endChoice") for each in ends))
+            cause = "endChoice() no longer leaves a nested choice, so " if ends else ""
+            message = f"{cause}'{visit.step.at.value}' belongs to another block in {after.camel}"
+            advice = "call end() before that endChoice()" if ends else "check the calls of end()"
+            at, kind = visit.step.at, ChangeKind.CHANGED_SYNTAX
+            level = Level.ERROR if ends else Level.WARNING
+            yield Change(kind, at, message, "endChoice", advice, level, edits=edits)
+
+
+def _parent(visit: Visit) -> Place | None:
+    return place_of(visit.parent.step.at) if visit.parent else None
+
+
+def _leaving_calls(route: list[Visit], before: Semantics, after: Semantics) -> list[Text]:
+    """Returns the calls of `endChoice()` that leave a nested choice only in the current version."""
+    was, now = (
+        any(each.release in releases for releases in behaviours.JAVA_END_CHOICE_LEAVES)
+        for each in (before, after)
+    )
+    if now or not was:
+        return []
+
+    file = java_file(route[0].file.source, before.application.workspace)
+    steps = {place_of(visit.step.at): visit for visit in route}
+    found = []
+    for node in file.occurrences("endChoice", file.root):
+        calls = file.chain(node.parent or node)[1][-2::-1]
+        since = list(takewhile(lambda call: place_of(file.name(call)) not in steps, calls))
+        if len(since) == len(calls):
+            continue
+
+        # Each end() since the latest step, and each endChoice() that left, has closed one block.
+        blocks = _blocks_around(steps[place_of(file.name(calls[len(since)]))])
+        blocks = blocks[sum(it.name == "end" or file.name(it) in found for it in since) :]
+        if blocks[:2] == ["choice", "choice"]:
+            found.append(file.text(node))
+    return found
+
+
+def _blocks_around(visit: Visit | None) -> list[str]:
+    names = []
+    while visit:
+        has_steps = visit.step.name == "choice" or (visit.model and visit.model.takes_steps)
+        if has_steps and visit.step.name not in _BRANCHES:
+            names.append(visit.step.name)
+        visit = visit.parent
+    return names
