@@ -122,7 +122,7 @@ _MEANINGS = {
     ChangeKind.JAKARTA_PACKAGE: (
         Level.ERROR,
         "The project uses the javax packages of Java EE.",
-        "Camel 4 and its runtimes only know those classes in the jakarta packages. Spring Boot 4 also\n"
+        "Camel 4 only knows those classes in the jakarta packages. Spring Boot 4 also\n"
         "ignores annotations such as javax.annotation.PostConstruct, which Spring Boot 3 obeyed.",
     ),
     ChangeKind.LOCKED_VERSION: (

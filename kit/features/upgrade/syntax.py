@@ -63,11 +63,15 @@ def _of_nesting(
     old: BoundFile, new: BoundFile, before: Semantics, after: Semantics
 ) -> Iterator[Change]:
     """Yields the first step of each route that the same calls put into another block."""
-    parents = {(visit.step.name, place_of(visit.step.at)): _parent(visit) for visit in new.visits}
+    # A helper method's steps can be in several blocks, and all have the same place.
+    parents: dict[tuple[str, Place], set[Place | None]] = {}
+    for visit in new.visits:
+        parents.setdefault((visit.step.name, place_of(visit.step.at)), set()).add(_parent(visit))
+
     routes: set[int] = set()
     for visit in old.visits:
-        now = parents.get((visit.step.name, place_of(visit.step.at)), ())
-        is_moved = now != _parent(visit) if now != () else visit.step.name in _BRANCHES
+        now = parents.get((visit.step.name, place_of(visit.step.at)))
+        is_moved = _parent(visit) not in now if now else visit.step.name in _BRANCHES
         is_step = visit.model is not None and not is_language(visit.model)
         if is_moved and is_step and visit.route and id(visit.route) not in routes:
             routes.add(id(visit.route))
