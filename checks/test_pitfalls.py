@@ -7,7 +7,8 @@ import pytest
 
 from checks.judge.applications.run import judge
 from checks.judge.applications.steps import experiment
-from tests.validation.pitfalls.applications import APPLICATIONS
+from tests.marked_projects import report_of
+from tests.validation.pitfalls.applications import APPLICATIONS, spring
 from tests.validation.pitfalls.case import IMPORTS, version
 from tests.validation.pitfalls.cases import ARTIFACTS, CASES
 
@@ -44,19 +45,39 @@ def test_camel_agrees(name, verdicts):
         assert wrong.outcome in FAILED or wrong.observed != right.observed, wrong.observed
 
 
+def written(folder, files):
+    trial = {"entry": "direct:in", "observe": "reply", "messages": [{"body": "x"}]}
+    for path, text in (files | {"expect.json": json.dumps({"trial": trial})}).items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text)
+    return folder
+
+
+def test_spring_boot_needs_a_jdbc_driver(tmp_path):
+    application = spring("", "", '.to("sql:select 1")')
+    libraries = (
+        "org.apache.camel.springboot:camel-sql-starter",
+        "org.springframework.boot:spring-boot-starter-jdbc:4.1.1",
+    )
+    lacking = written(tmp_path / "lacking", application.files(True, *libraries))
+    whole = written(tmp_path / "whole", application.files(True, *libraries, ARTIFACTS[-1]))
+
+    assert [each.outcome in FAILED for each in judge([lacking, whole])] == [True, False]
+    reports = (report_of(each, version=None) for each in (lacking, whole))
+    errors = [[it.rule for it in each.findings if it.level == "error"] for each in reports]
+    assert errors == [["missing-dependency"], []]
+
+
 def test_the_frameworks_agree(tmp_path):
     """Each start takes seconds, so only `ALL_WIRINGS=1` tries every application and its twin."""
     is_whole = "ALL_WIRINGS" in os.environ
     names = APPLICATIONS if is_whole else ("no component", "made with new", "unused class")
     runs = [(name, is_right) for name in names for is_right in (False, True)[: 1 + is_whole]]
 
-    trial = {"entry": "direct:in", "observe": "reply", "messages": [{"body": "x"}]}
-    folders = [tmp_path / f"application{number}" for number in range(len(runs))]
-    for folder, (name, is_right) in zip(folders, runs, strict=True):
-        files = APPLICATIONS[name].files(is_right) | {"expect.json": json.dumps({"trial": trial})}
-        for path, text in files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_text(text)
+    folders = [
+        written(tmp_path / f"application{number}", APPLICATIONS[name].files(is_right))
+        for number, (name, is_right) in enumerate(runs)
+    ]
 
     outcomes = {run: each.outcome for run, each in zip(runs, judge(folders), strict=True)}
     expected = {False: FAILED, True: ("started", "works")}

@@ -77,7 +77,7 @@ def is_file_component(component: Entry | None) -> bool:
 def takes_one_consumer(component: Entry | None) -> bool:
     """Whether InternalRouteStartupManager refuses a second consumer of the very same URI."""
     return component is not None and (
-        is_file_component(component) or component.name == "platform-http"
+        is_file_component(component) or component.name in ("platform-http", "netty-http")
     )
 
 

@@ -36,6 +36,9 @@ class Use(StrEnum):
     THROWN = auto()
     """`throwException` gets a new exception that has no cause. The operand is its class."""
 
+    PARSED = auto()
+    """A string with a `{{placeholder}}` is parsed as a number."""
+
     SAME_OBJECT = auto()
     """A string literal is compared with `==` or `!=`."""
 

@@ -35,6 +35,7 @@ WITHOUT_EFFECT = {
 
 INJECTING = {"Autowired", "Inject", "Value", "ConfigProperty", "Qualifier", "Named", "Identifier"}
 
+_PLATFORMS = ("org.apache.camel", "org.springframework.boot", "io.quarkus", "com.h2database")
 _NAMING = ("Named", "Identifier", "Qualifier")
 _NO_BEAN_ALONE = {"ConfigurationProperties", "BindToRegistry", "Primary"}
 _SETTINGS = {"EnableConfigurationProperties", "ConfigurationPropertiesScan", "EnableScheduling"}
@@ -115,6 +116,28 @@ def container(semantics: Semantics) -> Container | None:
 
 
 @memoised
+def has_only_platforms(semantics: Semantics) -> bool:
+    """Whether the build names no library that could declare beans of its own."""
+    build = semantics.application.build
+    groups = (it.group for it in build.dependencies if it.scope != "test") if build else ()
+    return all(group.startswith((*_PLATFORMS, "com.fasterxml.jackson")) for group in groups)
+
+
+def is_removed_as_unused(declared: ManagedClass, semantics: Semantics) -> bool:
+    """Quarkus removes an unnamed bean that nothing injects, even if a route names its class."""
+    scopes = SCOPES[Runtime.QUARKUS]
+    if semantics.runtime is not Runtime.QUARKUS or scopes.isdisjoint(declared.annotations):
+        return False
+    is_plain = declared.annotations.keys() <= (WITHOUT_EFFECT - {"Unremovable"}) | scopes
+    is_plain &= declared.inner_annotations <= WITHOUT_EFFECT | INJECTING
+    known = container(semantics) if is_plain and len(declared.types) == 1 else None
+    if known is None or semantics.facts.has_subclass(declared.name.value):
+        return False
+    return all(
+        it.type not in ("", declared.full_name) for each in known.beans for it in each.points
+    )
+
+
 def _is_whole(semantics: Semantics) -> bool:
     facts, keys = semantics.facts, semantics.properties.names
     is_translated = any(it.path.suffix in TRANSLATED_SUFFIXES for it in semantics.application.files)

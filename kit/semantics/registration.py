@@ -282,3 +282,9 @@ def is_named_by_route(semantics: Semantics, name: str) -> bool:
         for text in (*step.options.values(), *(each.value for each in step.parameters))
     )
     return any(word.search(each) for each in texts)
+
+
+def scanned_packages(semantics: Semantics) -> list[str]:
+    """Returns the packages that Camel Main is certain to scan."""
+    is_steered = semantics.facts.sets_option("basePackageScanEnabled", "javaRoutes")
+    return [] if is_steered else list(filter(None, _main_packages(semantics)))

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from kit.record import Record
 from kit.routes.code_records import Use
 from kit.routes.effects import Throw
+from kit.routes.java_code.slips import is_rethrown
 from kit.routes.model import JAVA_CODE
 from kit.routes.walk import Visit
 from kit.semantics.flow.layout import Layout
 from kit.semantics.java_sources import value_uses
-from kit.semantics.java_types.code_effects import effect_of
+from kit.semantics.java_types.code_effects import effect_of, read_code
 from kit.semantics.java_types.type_system import TypeSystem
 from kit.semantics.results import called_route
 
@@ -83,7 +84,8 @@ def _of_code(visit: Visit, layout: Layout) -> Iterator[Throw | None]:
     if effect is None or effect.is_open or not effect.throws:
         yield None
     for each in effect.throws if effect else ():
-        yield None if each.type.rpartition(".")[2] in _WRAPPERS else each
+        is_wrapper = each.type.rpartition(".")[2] in _WRAPPERS
+        yield None if is_wrapper or read_code(is_rethrown, each.at, layout.semantics) else each
 
 
 def _of_step(visit: Visit, layout: Layout) -> Throw | None:

@@ -55,6 +55,13 @@ def _is_used(value: Node, code: Scope) -> bool:
     return holder is not None and is_call and field(holder, "object") == value
 
 
+def is_rethrown(at: Text, file: Scope) -> bool:
+    """Whether a `throw` is in a `catch`, where it most often wraps another exception."""
+    node = file.file.node_at(at)
+    around = ancestors(node, file.node) if node else []
+    return any(each.type == "catch_clause" for each in around)
+
+
 def only_sets_the_body(at: Text, file: Scope) -> bool:
     """Whether a processor only declares variables, and then sets the body."""
     code = _code_of_step(at, file)

@@ -104,7 +104,12 @@ def _annotations(declaration: Node, scope: Scope) -> Annotations:
     found = {}
     for name, _, values in annotations_of(declaration, scope.file):
         is_old = scope.file.imports(name) and scope.file.imported(name)[0].startswith("javax.")
-        given = values.get("value") or values.get("name") or values.get("required")
+        given = (
+            values.get("value")
+            or values.get("name")
+            or values.get("prefix")
+            or values.get("required")
+        )
         found[f"javax.{name}" if is_old else name] = text_of(given, scope).value if given else ""
     return found
 
@@ -113,8 +118,9 @@ def _points(
     members: list[Node], constructors: list[Node], scope: Scope
 ) -> Iterator[InjectionPoint]:
     has_lombok_constructor = "RequiredArgsConstructor" in _annotations(scope.node, scope)
-    for member in members:
-        annotations = _annotations(member, scope)
+    # A record's own declaration is its constructor.
+    for member in (*members, *(each for each in constructors if each == scope.node)):
+        annotations = {} if member == scope.node else _annotations(member, scope)
         is_injected = not _INJECTING.isdisjoint(annotations)
         if "static" in _keywords(member):
             continue

@@ -66,6 +66,17 @@ def _uses(top: Scope) -> Iterator[ValueUse]:
     yield from _objects_of_steps(top)
     yield from _repeated(top)
     yield from _same_objects(top)
+    yield from _parsed_placeholders(top)
+
+
+def _parsed_placeholders(top: Scope) -> Iterator[ValueUse]:
+    for found in re.finditer(
+        rb'\b(?:Integer|Long|Double)\.(?:parse\w+|valueOf)\("\{\{', top.file.data
+    ):
+        quote = top.file.root.descendant_for_byte_range(found.end() - 3, found.end() - 2)
+        literal = quote.parent if quote else None
+        if literal and literal.type == "string_literal" and literal.start_byte == found.end() - 3:
+            yield ValueUse(Use.PARSED, text_of(literal, top.at(literal)))
 
 
 def _same_objects(top: Scope) -> Iterator[ValueUse]:

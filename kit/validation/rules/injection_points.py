@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
+from kit.catalog_data.frameworks import CONFIGURED_BY_MODULE, NEVER_CONFIGURED
 from kit.project.binding import Runtime
 from kit.routes.code_records import InjectionPoint
 from kit.semantics.container import (
@@ -11,6 +12,7 @@ from kit.semantics.container import (
     ManagedBean,
     Presence,
     container,
+    has_only_platforms,
     qualifier_of,
     simple_name,
 )
@@ -24,11 +26,6 @@ from kit.workspace.query_group import memoised
 
 _PLAIN = {"Autowired", "Inject", "Qualifier", "Named", *WITHOUT_EFFECT}
 _VALUES = ("String", "int", "long", "boolean", "double", "Integer", "Long", "Boolean", "Double")
-_PLATFORMS = ("org.apache.camel", "org.springframework.boot", "io.quarkus", "com.h2database")
-
-# Spring Boot configures none of these. From version 4 on, its mapper is Jackson 3's.
-_NEVER_CONFIGURED = ("org.springframework.web.client.RestTemplate", "java.time.Clock")
-_JACKSON_2 = "com.fasterxml.jackson.databind.ObjectMapper"
 
 
 @rule("unresolved-injection", Level.ERROR)
@@ -90,11 +87,21 @@ def _findings(semantics: Semantics) -> list[Finding]:
     for bean in certain:
         for point in filter(_is_required, bean.points):
             found.append(_unresolved(point, bean, known, semantics))
+    found += map(_without_constructor, certain if is_spring else ())
     if is_spring and not semantics.facts.sets_option("allowCircularReferences"):
         found.append(_cycle(certain, known))
     if is_spring and not semantics.facts.sets_option("allowBeanDefinitionOverriding"):
         found += _repeated_names(certain)
     return list(filter(None, found))
+
+
+def _without_constructor(bean: ManagedBean) -> Finding | None:
+    owner, counts = bean.owner, [count for _, count in bean.owner.constructors]
+    is_chosen = not owner.inner_annotations.isdisjoint(("Autowired", "Inject"))
+    if bean.producer or is_chosen or len(counts) < 2 or 0 in counts:
+        return None
+    message = f"{owner.name.value} has several constructors, and nothing says which one to use"
+    return Finding(owner.name, message, "add @Autowired to one", subject=owner.name.value)
 
 
 def _is_required(point: InjectionPoint) -> bool:
@@ -127,7 +134,7 @@ def _unresolved(
     if name in known.listed or any(it.presence is Presence.PERHAPS for it in candidates):
         return None
     if point.type in _VALUES or _is_never_configured(point.type, semantics):
-        is_alone = _has_only_platforms(semantics) and not qualifier_of(point.annotations)
+        is_alone = has_only_platforms(semantics) and not qualifier_of(point.annotations)
         return _missing(point, candidates, semantics) if is_alone else None
 
     own = managed_class(semantics, point.type)
@@ -140,16 +147,10 @@ def _unresolved(
 def _is_never_configured(java_type: str, semantics: Semantics) -> bool:
     if semantics.runtime is not Runtime.SPRING_BOOT:
         return False
-    if java_type != _JACKSON_2 or semantics.release not in behaviours.SPRING_BOOT_4:
-        return java_type in _NEVER_CONFIGURED
-    jars = semantics.jars()
-    return jars.is_complete and not jars.has_package("org.springframework.boot.jackson2")
-
-
-def _has_only_platforms(semantics: Semantics) -> bool:
-    build = semantics.application.build
-    groups = (it.group for it in build.dependencies if it.scope != "test") if build else ()
-    return all(group.startswith((*_PLATFORMS, "com.fasterxml.jackson")) for group in groups)
+    package = CONFIGURED_BY_MODULE.get(java_type)
+    if package is None or semantics.release not in behaviours.SPRING_BOOT_4:
+        return java_type in NEVER_CONFIGURED
+    return semantics.jars().is_complete and not semantics.jars().has_package(package)
 
 
 def _may_be_generated(name: str, known: Container, semantics: Semantics) -> bool:
@@ -199,7 +200,7 @@ def _ambiguous(
     # Types are compared by simple name, and a library may have a primary bean of its own type.
     name = simple_name(point.type)
     declared = semantics.facts.classes_named(name)
-    if declared != (point.type,) and (declared or not _has_only_platforms(semantics)):
+    if declared != (point.type,) and (declared or not has_only_platforms(semantics)):
         return None
 
     message = f"{len(matches)} beans have the type {name}, and nothing says which one to inject"

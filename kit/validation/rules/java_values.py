@@ -134,3 +134,10 @@ def text_compared_by_identity(file: BoundFile, semantics: Semantics) -> Iterator
     for use in value_uses(file, semantics, Use.SAME_OBJECT):
         message = f"in Java, '{use.at.value}' compares objects, and not their text"
         yield Finding(use.at, message, "use equals()")
+
+
+@also("invalid-value")
+def parsed_placeholder(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    for use in value_uses(file, semantics, Use.PARSED):
+        message = f"Java parses {quoted(use.at.value)} as a number before Camel can resolve it"
+        yield Finding(use.at, message, "give the step the text", subject=use.at.value)

@@ -8,8 +8,8 @@ from kit.semantics.container import (
     INJECTING,
     SCOPES,
     WITHOUT_EFFECT,
-    container,
     ignores_javax,
+    is_removed_as_unused,
     simple_name,
 )
 from kit.semantics.java_sources import managed_class, managed_classes, value_uses
@@ -168,20 +168,13 @@ def _why_not_injected(kind: Use, declared: ManagedClass, semantics: Semantics) -
     if kind is Use.CREATED:
         return "nothing is injected into an object that is made with new"
 
-    # Spring injects into the objects that Camel makes, and Quarkus doesn't.
-    scopes = SCOPES[semantics.runtime]
-    is_plain = declared.annotations.keys() <= WITHOUT_EFFECT | scopes
-    is_plain &= declared.inner_annotations <= WITHOUT_EFFECT | INJECTING
-    if semantics.runtime is not Runtime.QUARKUS or not is_plain or len(declared.types) > 1:
-        return None
-    if semantics.facts.has_subclass(declared.name.value):
-        return None
-    if scopes.isdisjoint(declared.annotations):
-        return "its class has no scope, so it is not a CDI bean"
+    if is_removed_as_unused(declared, semantics):
+        return "nothing injects that bean, so Quarkus removes it as unused"
 
-    known = container(semantics)
-    if known is None or "Unremovable" in declared.annotations:
+    # Spring injects into the objects that Camel makes, and Quarkus doesn't.
+    is_plain = declared.annotations.keys() <= WITHOUT_EFFECT
+    is_plain &= declared.inner_annotations <= WITHOUT_EFFECT | INJECTING
+    if semantics.runtime is not Runtime.QUARKUS or not is_plain:
         return None
-    points = (point.type for bean in known.beans for point in bean.points)
-    is_injected = any(each in ("", declared.full_name) for each in points)
-    return None if is_injected else "nothing injects that bean, so Quarkus removes it as unused"
+    has_heir = semantics.facts.has_subclass(declared.name.value)
+    return None if has_heir else "its class has no scope, so it is not a CDI bean"

@@ -37,9 +37,10 @@ class Application(NamedTuple):
     rule: str
     classes: dict
 
-    def files(self, is_right):
-        files = {"pom.xml": _pom(*_BUILDS[self.runtime])}
-        files["src/main/resources/application.properties"] = "word = a"
+    def files(self, is_right, *more_libraries):
+        boms, libraries = _BUILDS[self.runtime]
+        files = {"pom.xml": _pom(boms, [*libraries, *more_libraries])}
+        files["src/main/resources/application.properties"] = "word=a\nshop.name=a\nshop.open-days=5"
         launcher = {"Shop": _LAUNCHER} if self.runtime == "spring-boot" else {}
         for written, code in (self.classes | launcher).items():
             folder, _, name = version(written, is_right).rpartition("/")
@@ -176,5 +177,43 @@ APPLICATIONS = {
             members='@ConfigProperty(name = "word") String word;',
             result="word.trim()",
         ),
+    ),
+    "record as a component": spring(
+        UNRESOLVED,
+        "@Autowired Prices prices;",
+        scope="@Component «¦@EnableConfigurationProperties(Prices.class)»",
+        steps='.log("a")',
+        Prices='«@Component¦» @ConfigurationProperties("a") public record Prices(String word) {}',
+    ),
+    "two constructors": spring(
+        UNRESOLVED, "«¦@Autowired» Routes(CamelContext a) {} Routes(int a) {}", '.log("a")'
+    ),
+    "interface without a bean": spring(
+        "missing-constructor",
+        "",
+        '.bean(Source.class, "get")',
+        Source=SOURCE,
+        Prices=prices("«¦@Component»", tail="implements Source"),
+    ),
+    "prefix with a capital": spring(
+        "refused-configuration", "", '.log("a")', '@Component @ConfigurationProperties("a«B¦-b»")'
+    ),
+    "removed with its constructor": quarkus(
+        "missing-constructor",
+        "",
+        '.bean(Prices.class, "get")',
+        Prices=prices("@Singleton «¦@Named»", members="Prices(CamelContext a) {}"),
+    ),
+    "empty default": quarkus(
+        "refused-configuration",
+        '@ConfigProperty(name = "title", defaultValue = "«¦a»") String title;',
+        '.log("a" + title)',
+    ),
+    "unmapped key": quarkus(
+        "refused-configuration",
+        "@Inject Shop shop;",
+        ".log(shop.name())",
+        Shop='@io.smallrye.config.ConfigMapping(prefix = "shop")'
+        " public interface Shop { String name(); «¦int openDays();» }",
     ),
 }

@@ -105,4 +105,7 @@ CASES = {
         IDLE + 'routeTemplate("t").templateParameter("n").from("direct:a«¦{{n}}»").log("{{n}}");'
         'templatedRoute("t").parameter("n", "1"); templatedRoute("t").parameter("n", "2");',
     ),
+    "placeholder as a number": error(
+        "invalid-value", 'IN.loop(«Integer.parseInt¦simple»("{{rounds:2}}")).log("a");'
+    ),
 }

@@ -76,3 +76,17 @@ def test_camel_injects_only_a_registered_bean(write, head, mark):
     files["src/main/java/shop/Prices.java"] = "package shop;" + prices(head)
     files["src/main/resources/application.properties"] = "camel.main.basePackageScan = shop"
     assert_marked(write(files), ["undefined-bean"], version=None)
+
+
+@pytest.mark.parametrize(
+    ("scan", "mark"), [("shop", "// error: missing-constructor"), ("other", "")]
+)
+def test_camel_main_creates_what_its_scan_finds(write, scan, mark):
+    builder = f"""package shop; import org.apache.camel.builder.RouteBuilder;
+        public class Routes extends RouteBuilder {{ {mark}
+            public Routes(String name) {{}}
+            public void configure() {{ from("direct:in").to("log:a"); }}
+        }}"""
+    files = {"pom.xml": POM, "src/main/java/shop/Routes.java": builder}
+    files["src/main/resources/application.properties"] = f"camel.main.basePackageScan = {scan}"
+    assert_marked(write(files), version=None)
