@@ -24,9 +24,9 @@ from kit.secrets.names import Span, is_secret_name
 from kit.secrets.shapes import command_arguments, is_literal
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.setting import find_option
+from kit.semantics.setting import Setting, find_option
 from kit.semantics.templates import Templates
-from kit.semantics.whole_application import whole_application
+from kit.semantics.whole_application import BoundFile, per_file, whole_application
 from kit.sources.source import Source
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Excerpt
@@ -252,7 +252,7 @@ def _secret_properties_in(semantics: Semantics, path: Path) -> list[Text]:
 def _secret_properties(semantics: Semantics) -> list[Text]:
     """Returns the values of the properties that are given to secret options."""
     whole = semantics.once(whole_application)
-    settings = whole.settings(lambda option: option.secret)
+    settings = [each for file in whole.files for each in _secret_settings(file, semantics)]
     secrets = []
     for each in whole.properties:
         if each.setting and each.setting.option.secret:
@@ -273,6 +273,11 @@ def _secret_properties(semantics: Semantics) -> list[Text]:
                 if entry.value.value == setting.value.value
             ]
     return secrets
+
+
+@per_file
+def _secret_settings(file: BoundFile, semantics: Semantics) -> list[Setting]:
+    return file.settings(lambda option: option.secret)
 
 
 def _within(spans: list[Span], start: int, end: int) -> list[Span]:

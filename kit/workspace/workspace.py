@@ -195,7 +195,10 @@ class Workspace:
 
         kind = _KINDS.get(stat.S_IFMT(found.st_mode), EntryKind.OTHER)
         modified, changed = found.st_mtime_ns, found.st_ctime_ns
-        is_recent = time.time_ns() - max(modified, changed) < _CLOCK_TICK_NANOSECONDS
+        # A file system that keeps fractions of a second has a tick of at most 16 ms.
+        is_precise = modified % 10**9 and changed % 10**9
+        tick = _CLOCK_TICK_NANOSECONDS // (20 if is_precise else 1)
+        is_recent = time.time_ns() - max(modified, changed) < tick
         if is_recent or (self._buffers and kind is EntryKind.FOLDER and self._unsaved(name)):
             return Status(kind, target, version=object())
         return Status(kind, target, (hash(found.st_ino), modified, changed, found.st_size))

@@ -241,7 +241,8 @@ def _pipeline(step: StepBuilder, arguments: list[Node], scope: Scope, words: Voc
 def _log(step: StepBuilder, arguments: list[Node], scope: Scope, words: Vocabulary) -> None:
     if len(arguments) > 1:
         options = words.options("log")
-        is_language = text_of(arguments[0], scope).value != COMPUTED
+        is_level = scope.file.word(arguments[0]).startswith("LoggingLevel.")
+        is_language = not is_level and text_of(arguments[0], scope).value != COMPUTED
         names = ("logLanguage", *_LOG_POSITIONS) if is_language else _LOG_POSITIONS
         for name, argument in zip(names, arguments[:-1], strict=False):
             step.options[name] = option_value(options.get(name), argument, scope)

@@ -211,9 +211,9 @@ def _is_declared(name: Text, semantics: Semantics) -> bool:
 @memoised
 def _declared_names(semantics: Semantics) -> frozenset[str]:
     """Returns the beans' names, and the ids of everything else that is declared outside routes."""
-    visits = semantics.once(whole_application).with_option("id", "name")
-    options = (each.step.options for each in visits if each.route is None)
-    ids = (each[key].value for each in options for key in ("id", "name") if key in each)
+    by_option = semantics.once(whole_application).by_option
+    named = ((key, visit) for key in ("id", "name") for visit in by_option.get(key, ()))
+    ids = (visit.step.options[key].value for key, visit in named if visit.route is None)
     return frozenset((*semantics.bean_types, *ids))
 
 
