@@ -16,10 +16,19 @@ class Use(StrEnum):
     COMPUTED_ONCE = auto()
     """The time or a random value is computed for a step."""
 
+    SHARED = auto()
+    """A new collection is given to `constant`."""
+
     PLAIN_TEXT = auto()
     """A string with `${` is given to a method that takes it as it is."""
 
     TOKEN = auto()
+    LIST_AS_TEXT = auto()
+    """`in` gets one string with commas."""
+
+    NODES_COMPARED = auto()
+    """An `xpath` without a result type is compared with a value."""
+
     REGEX = auto()
     CONDITION = auto()
     """A predicate compares an expression with a literal."""

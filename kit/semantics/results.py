@@ -48,9 +48,12 @@ def only_computes(result: Visit, layout: Layout) -> bool:
     from kit.routes.java_code.slips import only_sets_the_body
     from kit.semantics.classes import source_class
     from kit.semantics.java_types.bean_calls import call_of_step
-    from kit.semantics.java_types.code_effects import read_code
+    from kit.semantics.java_types.code_effects import effect_of, read_code
 
     semantics, at = layout.semantics, result.step.at
+    effect = effect_of(result, (), semantics)
+    if effect is None or effect.throws:
+        return False
     if result.step.name == "process":
         return bool(read_code(only_sets_the_body, at, semantics))
     # A bean that holds nothing has nowhere else to leave its work.

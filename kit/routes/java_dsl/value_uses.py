@@ -31,6 +31,7 @@ _CHANGING = re.compile(
     rb"|(?:Instant|(?:Local|Zoned|Offset)(?:Date|Time|DateTime))\.now|incrementAndGet"
     rb"|getAndIncrement|nextInt)(?=\()|\bnew (?:java\.util\.)?Date(?=\(\))"
 )
+_NEW_COLLECTION = re.compile(r"new [\w.]*(?:List|Map|Set|StringBuilder|Atomic\w+)(?:<.*>)?\(0?\)")
 _LOOPS = ("for_statement", "enhanced_for_statement")
 _AROUND_LOOPS = {*_LOOPS, *BRANCHES, "lambda_expression", "class_body"}
 _COUNTING = re.compile(r"for\(int(\w+)=([0-9]{1,9});\1<(=?)[\w.]+;(?:\1\+\+|\+\+\1)\)")
@@ -106,6 +107,7 @@ def _is_own_method(name: str, scope: Scope) -> bool:
 
 
 def _uses_of_expression(call: Node, top: Scope) -> Iterator[ValueUse]:
+    yield from _of_first_call(call, top)
     at, end, is_expression = top.file.text(field(call, "name")), call, True
     while (outer := end.parent) and _name(outer, top) and field(outer, "object") == end:
         name, first = _name(outer, top), _arguments(outer)[:1]
@@ -134,6 +136,23 @@ def _uses_of_expression(call: Node, top: Scope) -> Iterator[ValueUse]:
         yield ValueUse(Use.AS_VALUE, at, "constant")
     elif _name(taker, top) in _SETTERS and _sets_data(taker, top):
         yield ValueUse(Use.AS_VALUE, at, f"a message's {_name(taker, top)}")
+
+
+def _of_first_call(call: Node, top: Scope) -> Iterator[ValueUse]:
+    name, given = _name(call, top), [top.file.word(each) for each in _arguments(call)]
+    if name == "constant" and _NEW_COLLECTION.fullmatch("".join(given)):
+        yield ValueUse(Use.SHARED, top.file.text(_arguments(call)[0]))
+
+    outer = call.parent
+    taker = _name(outer, top) if outer and field(outer, "object") == call else ""
+    if (
+        outer
+        and taker == "in"
+        and re.fullmatch(r'\("\w+(?:, ?\w+)+"\)', top.file.word(field(outer, "arguments")))
+    ):
+        yield ValueUse(Use.LIST_AS_TEXT, text_of(_arguments(outer)[0], top.at(outer)))
+    elif name == "xpath" and len(given) == 1 and taker in _COMPARISONS:
+        yield ValueUse(Use.NODES_COMPARED, text_of(_arguments(call)[0], top.at(call)), taker)
 
 
 def _sets_data(call: Node, top: Scope) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kit.catalog_data.schemes import is_file_component
-from kit.routes.walk import Visit, is_set_to
+from kit.routes.walk import Expression, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.model import Semantics
@@ -17,7 +17,6 @@ from kit.validation.rule import Finding, also, quoted, rule
 
 _UNIQUE_NAME = re.compile(rf"{COMPUTED}|\$\{{(?:uuid|file:|date:[^}}]*ss|[\w.]*(?:[iI]d|Index)\}})")
 _LOG_NAME = re.compile(r"(?i)\.log$|\b(?:journal|ledger|history|log)\.(?:txt|csv)$")
-_NAMED_SETTERS = ("setHeader", "setProperty", "setVariable")
 _READERS = ("setBody", "transform", "log")
 
 
@@ -88,32 +87,16 @@ def discarded_after_the_reply(file: BoundFile, semantics: Semantics) -> Iterator
             yield _finding(block, result, f"{message}: it is not the reply", advice)
 
 
-@also("discarded-result")
-def default_after_the_end(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """A handler that only sets what the route's steps read is meant to let them go on."""
-    for handler in file.named("onException"):
-        layout = layout_of(file, semantics)
-        steps = [each for each in layout.steps(handler) if each.step.name != "log"]
-        names = [
-            each.step.options.get("name") for each in steps if each.step.name in _NAMED_SETTERS
-        ]
-        switch = layout.child(handler, "handled")
-        if switch is None or handler.step.is_open or len(names) < len(steps):
-            continue
-
-        for name in filter(None, names):
-            read = re.compile(
-                rf"\$\{{(?:headers?|exchangeProperty|variable)\.{re.escape(name.value)}\}}"
-            )
-            own = {id(each) for each in steps_within(handler, layout)}
-            others = (it for it in file.expressions if it.visit.route and id(it.visit) not in own)
-            if reader := next((each for each in others if read.search(each.text.value)), None):
-                message = (
-                    f"handled ends the route, so its steps never read this {quoted(name.value)}"
-                )
-                related = ((switch.step.at, "this ends it"), (reader.text, "this reads it"))
-                yield Finding(name, message, "use continued", subject=name.value, related=related)
-                break
+@also("discarded-result", only=["simple", "constant"])
+def result_of_script(expression: Expression, semantics: Semantics) -> Iterator[Finding]:
+    parent, text = expression.visit.parent, expression.text.value
+    if (
+        parent
+        and parent.step.name == "script"
+        and not re.search(r"\(|bean:|\w\.\w+\.|body\.|resource:", text)
+    ):
+        message = "script drops the result of its expression, and this one does nothing else"
+        yield Finding(parent.step.at, message, "use setBody or transform", subject="script")
 
 
 @also("discarded-result", only=["process"])
@@ -161,7 +144,7 @@ def _is_wanted(result: Visit, block: Visit, layout: Layout) -> bool:
         return False
     is_within = any(each is result for each in steps_within(block, layout))
     is_computed = only_computes(result, layout)
-    if is_within and is_computed:
+    if is_within and result.step.name not in ("bean", "process"):
         return True
 
     for later in later_steps(block, layout):
@@ -179,42 +162,3 @@ def _finding(block: Visit, result: Visit, message: str, advice: str | None = Non
     advice = advice or "give it an aggregationStrategy"
     related = ((result.step.at, "the body is set here"),)
     return Finding(block.step.at, message, advice, subject=block.step.name, related=related)
-
-
-@rule("unhandled-reply", Level.WARNING)
-def unhandled_reply(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """An `onException` prepares a reply, but doesn't mark the exception as handled.
-
-    The caller gets the exception, or the status 500, and never the body that the handler set.
-
-    ```yaml wrong
-    - onException:
-        exception: [java.lang.Exception]
-        steps: [setBody: {constant: Sorry}]
-    - from: {uri: "direct:orders", steps: [to: "log:out"]}
-    ```
-    ```yaml right
-    - onException:
-        exception: [java.lang.Exception]
-        handled: {constant: true}
-        steps: [setBody: {constant: Sorry}]
-    - from: {uri: "direct:orders", steps: [to: "log:out"]}
-    ```
-    """
-    for handler in file.named("onException"):
-        layout = layout_of(file, semantics)
-        if handler.step.is_open or file.file.errors or _may_be_handled(handler, layout):
-            continue
-
-        names = ((it, it.step.options.get("name")) for it in layout.steps(handler))
-        statuses = (it for it, name in names if name and name.value == "CamelHttpResponseCode")
-        if reply := result_of(layout.steps(handler), layout) or next(statuses, None):
-            message = "this handler sets a reply, but the caller gets the exception instead"
-            related = ((reply.step.at, "the reply is set here"),)
-            yield Finding(handler.step.at, message, "set handled to true", related=related)
-
-
-def _may_be_handled(handler: Visit, layout: Layout) -> bool:
-    switches = filter(None, (layout.child(handler, name) for name in ("handled", "continued")))
-    languages = (layout.language(each) for each in switches)
-    return any(not it or not it.step.value or it.step.value.value != "false" for it in languages)

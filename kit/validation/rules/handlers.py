@@ -17,6 +17,9 @@ from kit.validation.report import Level
 from kit.validation.rule import Finding, also, rule
 
 _EVERYTHING = ("Exception", "Throwable", "java.lang.Exception", "java.lang.Throwable")
+
+# Code throws these without a `throw` of its own.
+_IMPLICIT = ("NumberFormat", "NullPointer", "Arithmetic", "ClassCast", "OutOfBounds", "DateTime")
 _PASS_ON = "give the called route errorHandler(noErrorHandler())"
 _MAX_COMPARED = 20
 
@@ -87,6 +90,8 @@ def _classes(handler: Visit) -> list[Text]:
 def _wrong_classes(handlers: list[Visit], steps: list[Visit], layout: Layout) -> Iterator[Finding]:
     classes = [name for each in handlers for name in _classes(each)]
     if not classes or any(each.value in (*_EVERYTHING, COMPUTED) for each in classes):
+        return
+    if any(word in each.value for each in classes for word in _IMPLICIT):
         return
     from kit.semantics.thrown_exceptions import is_caught, thrown_by
 

@@ -13,8 +13,6 @@ from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted
 
-_BINDY_RECORDS = {"Csv": "CsvRecord", "Fixed": "FixedLengthRecord", "KeyValue": "Message"}
-
 
 @also("missing-constructor")
 def class_without_object(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
@@ -176,21 +174,6 @@ def exception_without_text(visit: Visit, semantics: Semantics) -> Iterator[Findi
         name = declared.name.value
         message = f"{name} has no public constructor for a message, so Camel can't throw it"
         yield Finding(given, message, subject=name, related=((declared.name, "the class"),))
-
-
-@also("wrong-bean-type", only=["bindy"])
-def class_without_record(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
-    given, kind = visit.step.options.get("classType"), visit.step.options.get("type")
-    wanted = _BINDY_RECORDS.get(kind.value) if kind else None
-    declared = managed_class(semantics, given.value) if given and wanted else None
-    if given is None or declared is None or len(declared.types) > 1:
-        return
-
-    if wanted not in declared.annotations and declared.inner_annotations.isdisjoint(
-        ("Link", "OneToMany")
-    ):
-        message = f"Bindy needs @{wanted} on {declared.name.value}"
-        yield Finding(given, message, subject=given.value, related=((declared.name, "the class"),))
 
 
 @also("duplicate-id")

@@ -88,6 +88,23 @@ def computed_once(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
             yield Finding(use.at, message, advice, subject=name)
 
 
+@also("computed-once")
+def shared_collection(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    # An empty collection that nothing fills can be shared.
+    for use in value_uses(file, semantics, Use.SHARED):
+        facts = semantics.facts_in(use.at.source)
+        if any(map(facts.calls, ("add", "put", "append", "AndGet", "merge"))):
+            message = "this object is made once, as the route is built, so all messages share it"
+            yield Finding(use.at, message, "make it in a lambda", subject=use.at.value)
+
+
+@also("misread-pattern")
+def list_in_one_string(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    for use in value_uses(file, semantics, Use.LIST_AS_TEXT):
+        message = f"in() takes {quoted(use.at.value)} as one value"
+        yield Finding(use.at, message, "give each value as an argument", subject=use.at.value)
+
+
 @also("simple-in-other-language")
 def simple_in_java_string(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     for use in value_uses(file, semantics, Use.PLAIN_TEXT):

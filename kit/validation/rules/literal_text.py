@@ -23,6 +23,9 @@ _NUMBER = r"[0-9]+(?:\.[0-9]+)?"
 _OPERAND = rf"\(*(?:\$_+|{_NUMBER})\)*"
 _CALCULATION = re.compile(rf"\s*{_OPERAND}(?:(?: [-+/%] | ?\* ?){_OPERAND})+\s*")
 _JOINING = re.compile(r"""(?:['"] ?(\+) ?\$_|\$_+ ?(\+) ?['"])""")
+_TWO_TESTS = re.compile(
+    r"(\$\{[\w.]+\}) ([=!]=) ('[A-Za-z][\w -]*') (&&|\|\|) \1 \2 ('[A-Za-z][\w -]*')"
+)
 _NUMERIC_TYPE = re.compile(r"(?i)(?:java\.\w+\.)?(?:int|integer|long|double|float|big\w+)")
 _NUMERIC_EIPS = ("delay", "loop", "throttle")
 
@@ -71,6 +74,8 @@ def _in_value(expression: Expression, shape: str) -> Finding | None:
     if re.fullmatch(_READ, shape) and shape != "body":
         message = f"without braces, {quoted(shape)} is plain text"
         return Finding(text, message, f"${{{shape}}}", subject=shape)
+    if re.fullmatch(r"'[\w -]+'", shape):
+        return Finding(text, "outside a predicate, the quotes are part of the text", shape[1:-1])
     if found := _JOINING.search(shape):
         message = "Simple joins text without an operator, so the '+' and the quotes stay in it"
         return Finding(text.part(*found.span(found.lastindex or 0)), message)
@@ -101,6 +106,13 @@ def _in_predicate(
                 yield finding
 
     unquoted = re.sub(r"""'[^']*'|"[^"]*\"""", lambda string: "_" * len(string[0]), shape)
+    if (pair := _TWO_TESTS.fullmatch(text.value.strip())) and pair[3] != pair[5]:
+        outcome = {("==", "&&"): "never", ("!=", "||"): "always"}.get((pair[2], pair[4]))
+        if outcome:
+            meant = "||" if pair[4] == "&&" else "&&"
+            at = text.part(text.value.index(pair[0]) + pair.start(4)).part(0, 2)
+            yield Finding(at, f"with '{pair[4]}', this predicate is {outcome} true", meant)
+
     first_or = unquoted.find(" || ")
     later_and = unquoted.find(" && ", first_or)
     if 0 <= first_or < later_and and semantics.release in behaviours.SIMPLE_COMPARED:

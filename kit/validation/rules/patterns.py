@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from kit.catalog_data.schemes import is_file_component
 from kit.routes.code_records import Use
 from kit.routes.languages.java_regex import regex_error
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.java_sources import managed_class, value_uses
+from kit.semantics.java_sources import value_uses
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
 from kit.sources.text import COMPUTED, Text
@@ -24,7 +22,7 @@ _DATA_FILE = r"(?i)[^/]*\w\.(?:csv|txt|json|xml|zip|pdf|xlsx?|html|dat)$"
 def token_is_a_regex(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     r"""A separator, a file filter or a pattern of names doesn't match what it seems to.
 
-    The token of `tokenize` and Bindy's `separator` are regular expressions, so `|` splits between
+    The token of `tokenize` is always a regular expression, so `|` splits between
     all characters. A file's `include` must match the whole name, `includeExt` takes no dot, and
     `fileName` no wildcard. The path of a file endpoint is a folder. `removeHeader` takes one name,
     and `removeHeaders` one pattern, after which come the names to keep.
@@ -47,22 +45,6 @@ def token_is_a_regex(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
 def token_in_code(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     for use in value_uses(file, semantics, Use.TOKEN):
         yield from _misread_token(use.at)
-
-
-@also("misread-pattern", only=["bindy"])
-def separator_is_a_regex(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
-    given = visit.step.options.get("classType")
-    is_read = visit.parent is not None and visit.parent.step.name == "unmarshal"
-    if declared := managed_class(semantics, given.value) if given and is_read else None:
-        from kit.semantics.registration import classes_in
-
-        classes = (
-            it for it in classes_in(declared.name.source, semantics) if it.name == declared.name
-        )
-        records = (it for each in classes for it in each.annotations if it.name == "CsvRecord")
-        for separator in (it for each in records for it in each.values.get("separator", ())):
-            related = ((visit.step.at, "Bindy reads the class here"),)
-            yield from (replace(it, related=related) for it in _misread_token(separator))
 
 
 def _misread_token(token: Text) -> Iterator[Finding]:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from kit.routes.code_records import Use
 from kit.routes.languages.xpath import later_feature, scalar_type, without_strings, xpath_error
 from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.layout import Layout, layout_of
+from kit.semantics.java_sources import value_uses
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, is_predicate, simple_of
 from kit.semantics.step_order import earlier_steps, leaves_the_body
@@ -130,6 +132,14 @@ def misread_xpath(expression: Expression, semantics: Semantics) -> Iterator[Find
         file = bound_file(visit.file, semantics)
         yield from _wrong_root(text, code, visit, layout_of(file, semantics))
         yield from _elements_as_text(expression, file, semantics)
+
+
+@also("misread-xpath")
+def elements_compared(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    for use in value_uses(file, semantics, Use.NODES_COMPARED):
+        if _ELEMENTS.fullmatch(use.at.value):
+            message = f"{use.taker} compares the element with its tags, and not its text"
+            yield Finding(use.at, message, "give xpath the type String.class", subject=use.at.value)
 
 
 def _wrong_root(text: Text, code: str, visit: Visit, layout: Layout) -> Iterator[Finding]:

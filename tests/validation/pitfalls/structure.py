@@ -144,4 +144,12 @@ CASES = {
         '.process(e -> e.getIn().setBody(new java.io.File("target/«a¦b»/sales.log").length()));',
         messages=[{"body": "a"}, {"body": "b"}],
     ),
+    "body in doFinally": warning(
+        "discarded-result",
+        'IN.doTry().throwException(new IOException("a"))'
+        f'.doCatch(Exception.class){says("failed")}.doFinally()«{says("done")}¦.log("a")».end();',
+    ),
+    "script for its result": warning(
+        "discarded-result", 'IN.«script¦setBody»(simple("${body}!"));'
+    ),
 }

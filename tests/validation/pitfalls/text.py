@@ -199,4 +199,19 @@ CASES = {
         {"a.xsd": SCHEMA},
         body='<a xmlns="urn:a"/>',
     ),
+    "quotes in a value": value("misread-simple", "«'gold'¦gold»"),
+    "never true": condition("${body} == 'x' «&&¦||» ${body} == 'y'"),
+    "always true": condition("${body} != 'x' «||¦&&» ${body} != 'y'"),
+    "list in one string": warning("misread-pattern", f'IN.filter(body().in("x«,¦", "»y")){YES}'),
+    "elements compared": warning(
+        "misread-xpath",
+        f'IN.filter(xpath("/order/id"«¦, String.class»).isEqualTo("7")){YES}',
+        body=ORDER,
+    ),
+    "shared list": warning(
+        "computed-once",
+        "IN.setBody(«constant(new ArrayList<>())¦e -> new ArrayList<>()»)"
+        '.process(e -> e.getIn().getBody(List.class).add("a")).setBody(simple("${body.size}"));',
+        messages=[{"body": "a"}, {"body": "b"}],
+    ),
 }

@@ -50,14 +50,39 @@ def test_a_branch_that_is_switched_off_needs_no_dependency(write, value, level):
     assert_marked(write(BUILD | files), ["missing-dependency"], version=None)
 
 
-@pytest.mark.parametrize(
-    ("separator", "mark"), [("|", "// warning: misread-pattern"), (r"\\|", "")]
-)
-def test_the_separator_of_bindy_is_a_regular_expression(write, separator, mark):
-    route = 'from("direct:a").unmarshal().bindy(BindyType.Csv, Rate.class);'
-    files = {"pom.xml": pom("camel-main", "camel-core", "camel-bindy")}
-    files[f"{MAIN}/One.java"] = java(builder("One", route))
-    files[f"{MAIN}/Rate.java"] = java(
-        f'@CsvRecord(separator = "{separator}") class Rate {{}} {mark}'
-    )
-    assert_marked(write(files), ["misread-pattern"], version=None)
+def test_a_property_that_a_slip_leaves_unread(write):
+    members = """
+        @Value("${shop.greting:Hello}") String misspelt; // warning: unread-property
+        @Value("shop.name") String plain; // warning: unread-property
+        @Value("${shop.other:a}") String optional;
+        @Value("${shop.name:a}") String defined;
+    """
+    route = """
+        from("direct:a").setBody(constant("${shop.name}")); // warning: unread-property
+        from("direct:b").setBody(constant("{{shop.name}}"));
+    """
+    files = {"pom.xml": pom("camel-spring-boot-starter")}
+    files[f"{MAIN}/One.java"] = java(builder("One", route, "@SpringBootApplication", members))
+    files[f"{RESOURCES}/application.properties"] = "shop.greeting = Dear\nshop.name = Shop"
+    assert_marked(write(files), ["unread-property"], version=None)
+
+
+QUIET = {
+    "a bean that checks the parts": """from("direct:a").split(body()).bean(Check.class); }
+        public static class Check { public String apply(String a) {
+            if (a.isEmpty()) throw new IllegalStateException(); return a; }""",
+    "an exception that the JDK throws": """from("direct:a").doTry().process(e -> {
+        if (e.getIn().getBody() == null) throw new IllegalStateException(); Integer.parseInt("x");
+        }).doCatch(NumberFormatException.class).log("a");""",
+    "the cause of an exception": """from("direct:a").doTry().process(e -> { try { read(); }
+        catch (java.io.IOException cause) { throw new IllegalStateException(cause); }
+        }).doCatch(java.io.IOException.class).log("a");""",
+    "a dash between values": 'from("direct:a").setBody(simple("${header.a} - ${header.b}"));',
+    "dates": 'from("direct:a").log("${date:now:hh:mm a} ${date:now:YYYY-ww} ${date:now:yyyyDDD}");',
+}
+
+
+@pytest.mark.parametrize("name", QUIET)
+def test_unusual_routes_that_work_have_no_warning(write, name):
+    folder = write(BUILD | {f"{MAIN}/One.java": java(builder("One", QUIET[name]))})
+    assert [it for it in report_of(folder, version=None).findings if it.level != "unverified"] == []
