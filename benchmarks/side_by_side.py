@@ -117,7 +117,7 @@ def project_rows(folder: Path) -> Iterator[Row]:
 
 
 def large_rows(folder: Path) -> Iterator[Row]:
-    yield (unseen := unseen_row(folder, 3))
+    yield (unseen := unseen_row(folder, 2))
     yield from running_rows(folder, builders_of(folder)[:9], unseen.peer)
 
 
