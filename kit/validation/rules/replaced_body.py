@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from kit.routes.walk import Expression
+from kit.routes.walk import Expression, Visit
 from kit.semantics.flow import notes
-from kit.semantics.flow.analysis import flow_at
+from kit.semantics.flow.analysis import flow_at, flow_of
+from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.flow.places import CodePlace
 from kit.semantics.flow.reads import reads
 from kit.semantics.flow.values import Cause, Value
 from kit.semantics.model import Semantics
+from kit.semantics.results import called_route
+from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
-from kit.validation.rule import Finding, quoted, rule
+from kit.validation.rule import Finding, also, quoted, rule
 
 _BODY = "${body}"
 _ACTION = re.compile(r"(?:add|audit|log|notify|publish|record|save|send|store|track)(?![a-z])")
+_FANNING_OUT = ("multicast", "loadBalance", "pipeline")
 _CALLS = ("enrich", "pollEnrich", "to", "toD")
 
 
@@ -23,7 +28,8 @@ def replaced_body(expression: Expression, semantics: Semantics) -> Iterator[Find
     """A text uses the body beside the result of a lookup, but that result has replaced the body.
 
     `enrich` keeps the original body only with an aggregation strategy, and `to` never does. A
-    bean's result replaces it too, even the boolean of a method such as `save`.
+    bean's result replaces it too, even the boolean of a method such as `save`. In Java,
+    `to(a, b)` gives `b` the body that `a` has made for its own receiver.
 
     ```yaml wrong
     - from:
@@ -71,6 +77,32 @@ def replaced_body(expression: Expression, semantics: Semantics) -> Iterator[Find
                 at, related = text.part(start, start + len(_BODY)), flow.related(state.body.cause)
                 yield Finding(at, message, advice, subject=read.name.value, related=related)
                 return
+
+
+@also("replaced-body")
+def pipeline_taken_for_multicast(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """Java's `to(a, b)` is a pipeline, but its routes each make a message for a receiver."""
+    for first, second in pairwise(file.named("to")):
+        is_one_call = first.step.at == second.step.at and first.parent is second.parent
+        if not is_one_call or first.parent is None or first.parent.step.name in _FANNING_OUT:
+            continue
+        flow, layout = flow_of(file, semantics), layout_of(file, semantics)
+        if all(_serves_a_receiver(each, layout) for each in (first, second)):
+            message = "to() with several endpoints is a pipeline, so this one gets a changed body"
+            advice = "put multicast() before it, to give each endpoint the same message"
+            related = flow.related(flow.before(second).body.cause)
+            at = second.step.options["uri"]
+            yield Finding(at, message, advice, subject=at.value, related=related)
+
+
+def _serves_a_receiver(call: Visit, layout: Layout) -> bool:
+    """Whether the called route makes a new body, and ends by sending it away."""
+    route = called_route(call, layout)
+    *earlier, last = (layout.steps(route) if route else None) or [call]
+    is_sent = any(each.scheme not in ("log", "direct", "bean") for each in layout.endpoints(last))
+    return is_sent and any(
+        each.step.name in ("setBody", "transform", "marshal") for each in earlier
+    )
 
 
 def _is_copy(value: Value, body: Value) -> bool:

@@ -47,3 +47,21 @@ def test_the_boolean_of_an_action(write):
         }
     """
     assert_marked(write({"Routes.java": code}), ["replaced-body"])
+
+
+def test_several_endpoints_in_one_call(write):
+    code = """
+        import org.apache.camel.builder.RouteBuilder;
+        class Routes extends RouteBuilder {
+            public void configure() {
+                from("direct:a").to("direct:claim", "direct:order");  // warning: replaced-body
+                from("direct:b").multicast().to("direct:claim", "direct:order");
+                from("direct:c").to("direct:trim", "direct:order");
+                from("direct:d").to("direct:claim").to("direct:order");
+                from("direct:trim").transform(simple("${body.trim()}"));
+                from("direct:claim").setBody(simple("Claim ${body}")).to("file:claims");
+                from("direct:order").setBody(simple("Order ${body}")).to("file:orders");
+            }
+        }
+    """
+    assert_marked(write({"Routes.java": code}), ["replaced-body"])
