@@ -108,6 +108,9 @@ LANGUAGES_LACK_EXPRESSION_SETTERS = Releases((4, 4), shown_by="SingleInputTypedL
 JMS_DROPS_CAMEL_HEADERS = Releases(since=(4, 9), shown_by="JmsHeaderFilterStrategy")
 """A header whose name starts with `Camel` is neither sent nor received."""
 
+POLLED_FILES_ARE_LIMITED_FIRST = Releases(since=(4, 13), shown_by="GenericFilePollingConsumer")
+"""`poll` and `pollEnrich` take the first file that they find, before any sorting."""
+
 STUB_IGNORES_UNKNOWN_PROPERTIES = Releases(since=(4, 19), shown_by="BaseMainSupport")
 OPENAPI_NEEDS_ROUTE_WITHOUT_ID = Releases((4, 22), shown_by="DefaultRestOpenapiProcessorStrategy")
 """An operation that has no `operationId` needs a route too."""

@@ -108,11 +108,17 @@ DESERIALIZATION_FILTER = "!java.net.**;java.**;javax.**;org.apache.camel.**;!*"
 CLASSIC_JMS_HEADERS = "#class:org.apache.camel.component.jms.ClassicJmsHeaderFilterStrategy"
 """The `headerFilterStrategy` that lets Camel's own headers pass, as the default once did."""
 
-ADVICE = dict.fromkeys(
-    ("CamelBeanMethodName", "BEAN_METHOD_NAME"),  # AbstractBeanProcessor
-    'give the bean\'s method as an option, as in toD("bean:name?method=${header.method}")',
-)
-"""What takes the place of a header or a constant that has no successor."""
+ADVICE = {
+    **dict.fromkeys(
+        ("CamelBeanMethodName", "BEAN_METHOD_NAME"),  # AbstractBeanProcessor
+        'give the method as an option, as in toD("bean:name?method=${header.method}")',
+    ),
+    **dict.fromkeys(
+        ("formatRef", "setFormatRef", "getFormatRef"),  # CsvDataFormat's `format` takes no bean.
+        "set the options of the format, such as delimiter, on csv itself",
+    ),
+}
+"""What takes the place of a header, an option or a member that has no successor."""
 
 RENAMED_CLASSES = {
     "FilesHeaders": "FilesConstants",

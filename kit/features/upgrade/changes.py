@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kit.features.upgrade.bean_methods import METHOD_CONSTANT, METHOD_HEADER, method_header_edits
 from kit.features.upgrade.build import build_changes
 from kit.features.upgrade.change import Change
 from kit.features.upgrade.defaults import Defaults
@@ -31,6 +32,14 @@ class Origin(Record, frozen=True):
 
 def changes(origin: Origin, before: Semantics | None, after: Semantics) -> Iterator[Change]:
     """`before` is None if there is no catalog of the current version."""
+    for change in _changes(origin, before, after):
+        if before and change.subject in (METHOD_HEADER, METHOD_CONSTANT):
+            yield change.with_edits(before.once(method_header_edits))
+        else:
+            yield change
+
+
+def _changes(origin: Origin, before: Semantics | None, after: Semantics) -> Iterator[Change]:
     application = after.application
     if before:
         yield from syntax_changes(before, after)

@@ -18,6 +18,7 @@ from kit.features.upgrade.change import Change, owner_of
 from kit.features.upgrade.guides import section_url
 from kit.features.upgrade.rewriting.edits import Edits, added_lines, replaced
 from kit.knowledge_index.upgrade_guides import UpgradeGuides
+from kit.routes.shape_errors import FORMER_NAMES
 from kit.secrets.names import is_secret_name
 from kit.semantics.model import Semantics
 from kit.semantics.usage import uses
@@ -89,7 +90,9 @@ def impacts(
         is_wanted = _is_reported(change, after) and (duplicates or not change.needs_proof)
         if is_wanted and not suppression.covers(finding.rule, change.at.source, finding.line):
             identity = finding.file, finding.line, finding.column, finding.subject
-            found.setdefault(identity, (finding, change.owner, change.edits))
+            # The catalogs and the jars can show the same change, and only one may have its edit.
+            if identity not in found or (change.edits and not found[identity][2]):
+                found[identity] = finding, change.owner, change.edits
 
     owners = _owners(before or after, base) if unexplained else {}
     hidden = _lines_of(former_secrets, base)
@@ -177,6 +180,10 @@ def _is_relevant(finding: ReportedFinding) -> bool:
 
 def _with_successor(finding: ReportedFinding, after: Semantics) -> ReportedFinding:
     name = finding.subject or ""
+    former = next((new for old, new in FORMER_NAMES.items() if folded(old) == folded(name)), None)
+    if finding.rule == "unknown-key" and former and former == finding.suggestion:
+        return replace(finding, fix=Fix(name, former))
+
     successor = became(name, after.catalog) if finding.rule == "unknown-component" else None
     if successor is None:
         return finding

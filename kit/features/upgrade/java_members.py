@@ -237,7 +237,7 @@ def _new_names(name: str) -> Iterator[str]:
     """Yields what a method may be called now. An accessor follows the name of its option."""
     if name in RENAMED_MEMBERS:
         yield RENAMED_MEMBERS[name]
-    if (stem := re.sub("(Ref|Name)$", "", name)) != name:
+    if (stem := re.sub("(Ref|Name)$", "", name)) != name and name not in ADVICE:
         yield stem
     for old, new in RENAMED_OPTIONS.items():
         if old not in VALUE_PREFIXES and name.lower().endswith(old.lower()):

@@ -16,11 +16,13 @@ from kit.features.upgrade.rewriting.steps import (
     step_without,
     without_parameter,
 )
+from kit.features.upgrade.rewriting.yaml_entries import is_yaml
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.bound_property import BoundProperty
 from kit.semantics.setting import Setting
+from kit.spellings import folded
 
 Holder = BoundEndpoint | BoundProperty | Visit
 """Where an option is set."""
@@ -29,6 +31,8 @@ Holder = BoundEndpoint | BoundProperty | Visit
 def removed_option_edits(setting: Setting, holder: Holder, name: str | None) -> Edits:
     """`name` is the option's new name, or the whole key if it has moved to another group."""
     option = setting.option.name
+    if isinstance(holder, Visit) and folded(setting.name.value) != folded(option):
+        return ()  # The key isn't written beside its value.
     if (setting.owner.name, option) in IDLE_OPTIONS:
         return _deleted(setting, holder)
     if isinstance(holder, Visit) and option == "inheritErrorHandler":
@@ -41,6 +45,15 @@ def removed_option_edits(setting: Setting, holder: Holder, name: str | None) -> 
         return ()
 
     edits = _renamed(setting, holder, name)
+    # Only the reifier of a step takes a bean's name without a `#` for a reference.
+    is_bare = option.endswith("Ref") and not setting.value.value.startswith("#")
+    if is_bare and not isinstance(holder, Visit):
+        takes_sign = isinstance(holder, BoundProperty) and not is_yaml(setting.value.source)
+        return (
+            together(edits, replaced(setting.value, f"#{setting.value.value}"))
+            if takes_sign
+            else ()
+        )
     if prefix := VALUE_PREFIXES.get(option):
         return together(edits, replaced(setting.value, prefix + setting.value.value))
     return edits

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.catalog_data.lookup import NOUNS
-from kit.catalog_data.upgrades import GROUPS_OF_OTHER_SERVERS, RENAMED
+from kit.catalog_data.upgrades import ADVICE, GROUPS_OF_OTHER_SERVERS, RENAMED
 from kit.features.upgrade.change import Change, owner_of
 from kit.features.upgrade.differences import (
     Options,
@@ -16,6 +16,7 @@ from kit.features.upgrade.differences import (
 )
 from kit.features.upgrade.option_edits import Holder, removed_option_edits
 from kit.features.upgrade.rewriting.edits import replaced
+from kit.features.upgrade.rewriting.yaml_entries import entry_at, is_yaml
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import bind_endpoints
@@ -26,6 +27,7 @@ from kit.semantics.setting import Place, Setting
 from kit.semantics.usage import artifact_uses
 from kit.semantics.whole_application import whole_application
 from kit.sources.text import Text
+from kit.spellings import folded
 from kit.validation.report import ChangeKind, Level
 
 
@@ -101,6 +103,8 @@ def _of_step(visit: Visit, before: Semantics, after: Semantics) -> Iterator[Chan
 
 def _key_of(name: str, value: Text) -> Text:
     """Finds the key in the source, since the model only has the position of its value."""
+    if is_yaml(value.source) and (entry := entry_at(value)):
+        return entry.name if folded(entry.name.value) == folded(name) else value
     column = value.source.lines[value.line - 1].rfind(name, 0, value.column) + 1
     return Text(name, value.source, value.line, column, value.line) if column else value
 
@@ -138,7 +142,7 @@ def _of_setting(
     if now is None:
         message = f"{named} is not in {after.camel}{_note(was.deprecation_note)}"
         moved = _moved_key(setting, after)
-        meant = moved or successor(was.name, old, new)
+        meant = ADVICE.get(was.name) or moved or successor(was.name, old, new)
         is_certain = bool(moved) or meant == new_name(was.name, new)
         edits = removed_option_edits(setting, holder, meant if is_certain else None)
         yield change(ChangeKind.REMOVED_OPTION, setting.name, message, meant).with_edits(edits)

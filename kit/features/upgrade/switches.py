@@ -1,7 +1,8 @@
-"""Finds the headers that the project relies on, and that a new option must now allow."""
+"""Finds the behaviour that the project relies on, and that an option must now ask for."""
 
 from collections.abc import Iterator
 
+from kit.catalog_data import behaviours
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry
 from kit.catalog_data.upgrades import HEADER_SWITCHES
@@ -33,6 +34,7 @@ class Switches:
         for endpoint in self._endpoints:
             if (component := endpoint.component) and not component.is_custom:
                 yield from self._of_endpoint(endpoint, component)
+                yield from self._of_sorted_poll(endpoint, component)
 
         for use in self._after.once(artifact_uses):
             visit = use.visit
@@ -52,6 +54,23 @@ class Switches:
             if what := self._loss(endpoint, component, switch):
                 change = self._change(component, switch, endpoint.uri.scheme, what)
                 yield change.with_edits(self._defaults.setting(endpoint, component, switch, "true"))
+
+    def _of_sorted_poll(self, endpoint: BoundEndpoint, component: Entry) -> Iterator[Change]:
+        releases, option = behaviours.POLLED_FILES_ARE_LIMITED_FIRST, "eagerMaxMessagesPerPoll"
+        was_limited = self._current is not None and self._current.release in releases
+        visit = endpoint.endpoint.visit
+        steps = {each.step.name for each in (visit, visit.parent) if each}
+        if (
+            self._after.release in releases
+            and not was_limited
+            and not steps.isdisjoint(("poll", "pollEnrich"))
+            and option in component.options
+            and any(map(endpoint.value_of, ("sortBy", "sorter")))
+            and not self._defaults.is_set(endpoint, component, option)
+        ):
+            what = "polls one file before it sorts"
+            change = self._change(component, option, endpoint.uri.scheme, what, "false")
+            yield change.with_edits(self._defaults.setting(endpoint, component, option, "false"))
 
     def _new_switches(self, entry: Entry) -> list[str]:
         names = [it for it in HEADER_SWITCHES if it in entry.options]
@@ -95,7 +114,9 @@ class Switches:
     def _is_set_as(self, name: str) -> bool:
         return any(self._after.facts.calls(method, name) for method in ("etHeader", "put"))
 
-    def _change(self, owner: Entry, switch: str, at: Text, what: str) -> Change:
-        message = f"{owner.name} {what} in {self._after.camel}, unless '{switch}' is true"
-        kind, advice = ChangeKind.DISABLED_BEHAVIOUR, f"set {switch}=true"
+    def _change(
+        self, owner: Entry, switch: str, at: Text, what: str, value: str = "true"
+    ) -> Change:
+        message = f"{owner.name} {what} in {self._after.camel}, unless '{switch}' is {value}"
+        kind, advice = ChangeKind.DISABLED_BEHAVIOUR, f"set {switch}={value}"
         return Change(kind, at, message, switch, advice, Level.WARNING, owner_of(owner))

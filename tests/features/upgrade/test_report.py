@@ -69,7 +69,7 @@ def test_what_is_wrong_already_is_left_out(report):
 
 
 def test_a_removal_is_one_finding_with_its_successor(report):
-    [finding] = report({"a.camel.yaml": route("marshal: {csv: {formatRef: a}}")}).findings
+    [finding] = report({"a.camel.yaml": route("marshal: {csv: {formatName: EXCEL}}")}).findings
     assert (finding.rule, finding.level, finding.suggestion) == (
         "removed-option",
         "error",

@@ -90,6 +90,19 @@ NESTED = """from("direct:a").choice().when(header("a"))
 MODEL = "import org.apache.camel.model.dataformat.CsvDataFormat;"
 
 FROM_4_8 = [
+    java(
+        'from("direct:a").setHeader([[Exchange.BEAN_METHOD_NAME|"CamelBeanMethod"]], body())'
+        '.[[to|toD]]("bean:a[[|?method=${header.CamelBeanMethod}]]");',
+        "import org.apache.camel.Exchange;",
+    ),
+    route("marshal: {csv: {[[format-name|format]]: EXCEL}}"),
+    java('from("direct:a").marshal(dataFormat().csv().[[formatName|format]]("EXCEL").end());'),
+    route('pollEnrich: {constant: "file:a?sortBy=file:name[[|&eagerMaxMessagesPerPoll=false]]"}'),
+    route("pollEnrich: {constant: 'file:a'}", start="file:b?sortBy=file:name"),
+    route(
+        "setHeader: {name: CamelBeanMethod[[Name|]], simple: '${body}'}",
+        "[[to|toD]]: bean:a[[|?method=${header.CamelBeanMethod}]]",
+    ),
     route('log: "${header.[[kafka.KEY|CamelKafkaKey]]}"', start="kafka:a"),
     xml(
         '<setHeader name="[[kafka.KEY|CamelKafkaKey]]"><constant>a</constant></setHeader>'
@@ -170,6 +183,19 @@ def test_what_code_uses_and_the_target_lacks_is_left(fix, code, imports, left):
     assert_changes(fix, {"A.java": text}, "4.8.0", [left] if left else [])
 
 
+@pytest.mark.parametrize("calls", [["to: bean:a", "to: bean:b"], ["to: bean:a?method=b"]])
+def test_the_header_for_a_beans_method_is_left_where_an_option_would_differ(fix, calls):
+    text = route("setHeader: {name: CamelBeanMethodName, constant: a}", *calls)
+    assert_changes(
+        fix, {"a.camel.yaml": text}, "4.8.0", [("removed-header", "CamelBeanMethodName")]
+    )
+
+
+def test_a_format_bean_of_csv_has_no_successor(fix):
+    text = route("marshal: {csv: {formatRef: mine}}")
+    assert_changes(fix, {"a.camel.yaml": text}, left=[("removed-option", "formatRef")])
+
+
 def test_a_likely_successor_is_only_suggested(fix):
     files = {
         "a.camel.yaml": route("log: a"),
@@ -188,6 +214,7 @@ def test_a_common_word_as_a_header_is_left_unless_the_routes_set_it(fix):
     [
         ("application.properties", "a=1\n[[camel.main.lightweight = true\n|]]b=2\n"),
         ("application.properties", "camel.dataformat.csv.[[format-name|format]]=EXCEL\n"),
+        ("application.properties", "camel.dataformat.jaxb.namespacePrefix[[Ref=|=#]]mine\n"),
         ("application.yaml", "camel:\n[[  main:\n    lightweight: true\n|]]  rest:\n    port: 1\n"),
         ("application.yaml", "camel:\n  dataformat.csv:\n    [[formatName|format]]: EXCEL\n"),
     ],

@@ -13,6 +13,7 @@ from kit.features.upgrade.rewriting.edits import (
     together,
     without_lines,
 )
+from kit.project.layout import TRANSLATED_SUFFIXES
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -20,7 +21,7 @@ from kit.sources.source import Source
 from kit.sources.text import COMPUTED, Text
 
 _PLAIN_VALUE = r"[\w.-]+"
-_URI_VALUE = r"[\w.:;!*#/-]+"
+_URI_VALUE = r"[\w.:;!*#/-]+|\$\{[\w.]+\}"
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 
 
@@ -30,6 +31,11 @@ def endpoint_with(bound: BoundEndpoint, name: str, value: str) -> Edits:
     # The Endpoint DSL of Java takes an option only as a call.
     written = endpoint.uri.source.lines[endpoint.uri.line - 1][endpoint.uri.column - 1 :]
     if not re.fullmatch(_URI_VALUE, value) or (dsl is Dsl.JAVA and re.match(r"\w+\(", written)):
+        return ()
+    # Kotlin and Groovy would fill in a function of Simple, and YAML's braces would end at it.
+    entry = yaml_entries.entry_at(endpoint.uri) if dsl is Dsl.YAML else None
+    is_bare = entry and entry.map.flow_style and not written.startswith(("'", '"'))
+    if "$" in value and (is_bare or endpoint.uri.source.path.suffix in TRANSLATED_SUFFIXES):
         return ()
     if endpoint.parameters:
         value = value if re.fullmatch(_PLAIN_VALUE, value) else f'"{value}"'
