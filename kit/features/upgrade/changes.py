@@ -10,10 +10,11 @@ from kit.features.upgrade.headers import header_changes
 from kit.features.upgrade.java_classes import camel_library, class_changes
 from kit.features.upgrade.java_members import member_changes
 from kit.features.upgrade.jms import jms_changes
-from kit.features.upgrade.platforms import jakarta_changes, platform_changes
+from kit.features.upgrade.platforms import jakarta_changes, platform_changes, reaches_spring_boot_4
 from kit.features.upgrade.removals import removals
 from kit.features.upgrade.rewriting.build_text import build_text
 from kit.features.upgrade.spring_boot_classes import spring_boot_library
+from kit.features.upgrade.spring_jackson import jackson_changes
 from kit.features.upgrade.spring_keys import spring_key_changes
 from kit.features.upgrade.switches import Switches
 from kit.features.upgrade.syntax import syntax_changes
@@ -55,6 +56,8 @@ def _changes(origin: Origin, before: Semantics | None, after: Semantics) -> Iter
     text = build_text(application, after.repositories)
     if build := application.build:
         yield from build_changes(build, text, before, after)
+        if origin.camel and reaches_spring_boot_4(origin.camel, after):
+            yield from jackson_changes(build, text, after)
 
     sources = [application.workspace.read(build.file)] if build else after.contents.sources
     for top in (Text("", source, 1, 1, 1) for source in sources[:1]):

@@ -36,6 +36,7 @@ _RELEVANT_WARNINGS = ("deprecated-", "ignored-", "misread-", "unknown-", "invali
 _SYNTAX_RULES = (
     "unknown-key",
     "unknown-data-format",
+    "unknown-language",
     "misplaced-key",
     "missing-key",
     "wrong-type",

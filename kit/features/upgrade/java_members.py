@@ -21,6 +21,7 @@ from kit.semantics.model import Semantics
 from kit.validation.report import ChangeKind, Level
 
 _STRING, _OBJECT = "java.lang.String", "java.lang.Object"
+_LIST = "java.util.List"
 _DECLARATIONS = ("local_variable_declaration", "field_declaration")
 _PARAMETERS = ("formal_parameter", "enhanced_for_statement", "resource")
 _CREATION = "object_creation_expression"
@@ -69,6 +70,8 @@ class _Uses:
     def _of_call(self, node: Node) -> Iterator[Change]:
         receiver, at = node.child_by_field_name("object"), field(node, "name")
         name, arguments = self._file.word(at), self._given(node)
+        if f"{self._file.word(receiver)}.{name}" in ("List.of", "Arrays.asList"):
+            self._types[node.id] = _LIST
         if receiver and receiver.type not in ("this", "super"):
             owners = [self._type_of(receiver)]
         else:
@@ -222,7 +225,8 @@ def _overloads(jars: ReleaseJars, owner: str, name: str, arguments: Arguments) -
             return True
         if argument == _STRING:
             return parameter in ("java.lang.CharSequence", "java.lang.Comparable")
-        is_known = _is_whole(jars, argument) and parameter.startswith((CAMEL, _STRING))
+        is_known = argument == _LIST or _is_whole(jars, argument)
+        is_known &= parameter.startswith((CAMEL, _STRING))
         return not is_known or parameter in jars.hierarchy(argument).names
 
     def fits(parameters: tuple[str, ...]) -> bool:

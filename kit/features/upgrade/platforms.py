@@ -58,13 +58,13 @@ def _of_unknown_spring_boot(current: str | None, after: Semantics, top: Text) ->
     inherits = build and any(
         it.group == SPRING_BOOT and not it.version for it in build.dependencies
     )
-    if inherits and current and _reaches_spring_boot_4(current, after):
+    if inherits and current and reaches_spring_boot_4(current, after):
         message = f"{after.camel} is built on Spring Boot 4, and the build's version isn't known"
         advice = "check the version in the parent POM, BOM or plugin that sets it"
         yield Change(ChangeKind.PLATFORM_VERSION, top, message, "Spring Boot", advice)
 
 
-def _reaches_spring_boot_4(current: str, after: Semantics) -> bool:
+def reaches_spring_boot_4(current: str, after: Semantics) -> bool:
     was, now = (it in behaviours.SPRING_BOOT_4 for it in (release_of(current), after.release))
     return after.runtime is Runtime.SPRING_BOOT and now and not was
 
@@ -101,7 +101,7 @@ def _renamed_starters(text: BuildText, boot: str) -> Iterator[Change]:
 def jakarta_changes(current: str, text: BuildText, after: Semantics, top: Text) -> Iterator[Change]:
     """Yields the uses of Java EE's `javax` packages, which Camel 3 was built on."""
     is_from_java_ee = () < release_of(current) < (4,)
-    leaves_spring_6 = _reaches_spring_boot_4(current, after)
+    leaves_spring_6 = reaches_spring_boot_4(current, after)
     if not (is_from_java_ee or leaves_spring_6):
         return
 

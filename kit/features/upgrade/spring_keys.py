@@ -39,7 +39,17 @@ def spring_key_changes(before: Semantics | None, after: Semantics) -> Iterator[C
         # In YAML the group is renamed as a whole, and validation then names the key that moved.
         written = entry.key.value.replace(_OLD, _NEW) if is_yaml(source) else key
         is_free = (source, entry.profiles, folded(key)) not in taken
-        yield change(entry.key, key, renamed_key(entry, written) if is_free else ())
+        yield change(entry.key, key, renamed_key(entry, written, "springboot") if is_free else ())
+
+    main = after.catalog.entry(Kind.PROPERTY_GROUP, _NEW[:-1])
+    for entry in entries if main and "runController" in main.options else ():
+        # The commonest of the keys has also lost a word.
+        if folded(entry.key.value) == f"{_NEW}mainruncontroller":
+            key = in_style_of(entry.key.value, f"{_NEW}runController")
+            message = f"'{entry.key.value}' is named '{key}' in {after.camel}"
+            is_free = (entry.key.source, entry.profiles, folded(key)) not in taken
+            renamed = Change(ChangeKind.REMOVED_OPTION, entry.key, message, entry.key.value, key)
+            yield renamed.with_edits(renamed_key(entry, key) if is_free else ())
 
     # Placeholders and the properties of tests name the keys too.
     for source in after.facts_with_tests.sources_with(_OLD):

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from kit.catalog_data import behaviours
+from kit.catalog_data.entries import Kind
 from kit.catalog_data.upgrades import RENAMED_ELEMENTS
 from kit.features.upgrade.change import Change
 from kit.features.upgrade.rewriting import yaml_entries
 from kit.features.upgrade.rewriting.edits import Edits, replaced, together
-from kit.features.upgrade.rewriting.steps import renamed_step, step_with, without_empty_element
+from kit.features.upgrade.rewriting.steps import renamed_step, step_with, without_element
 from kit.routes.java_dsl.syntax import java_file
 from kit.routes.model import Dsl, Place, place_of
 from kit.routes.walk import Visit, is_language
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, whole_application
 from kit.sources.text import Text
+from kit.spellings import folded
 from kit.validation.report import ChangeKind, Level
 
 _SAGA_ACTIONS = ("compensation", "completion")
@@ -43,11 +45,33 @@ def _of_step(visit: Visit, after: Semantics) -> Iterator[Change]:
         if step.at.value == each.old and (not each.parents or parent in each.parents):
             yield change(step.at, f"is named '{each.new}'", renamed_step(visit, each.new))
 
+    old, new = visit.model, after.catalog.entry(Kind.MODEL, step.name)
+    for name in {child.at.value for child in step.children} if old and new else ():
+        assert old and new
+        was, now = old.options.get(name), new.options.get(name)
+        if was and now and (was.type, now.type) == ("array", "string"):
+            at, edits = _joined(visit, name)
+            yield change(at, f"of {step.name} is one text with commas", edits)
+
     if step.name == "when" and parent in _INTERCEPTORS and visit.file.dsl is Dsl.XML:
         edits = renamed_step(visit, "onWhen") if len(step.children) == 1 else ()
         yield change(step.at, f"in {parent} is named 'onWhen'", edits)
     elif step.name in _SAGA_ACTIONS and visit.parent and (uri := step.options.get("uri")):
         yield change(step.at, "is an option of saga, with the URI as its value", _flat(visit, uri))
+
+
+def _joined(visit: Visit, name: str) -> tuple[Text, Edits]:
+    """Returns the place of an option that was a list, and the edits that make a text of it."""
+    items = [child for child in visit.step.children if child.at.value == name]
+    if visit.file.dsl is Dsl.YAML:
+        owner = yaml_entries.entry_at(visit.step.at)
+        entries = owner.children() if owner else []
+        entry = next((it for it in entries if folded(it.name.value) == folded(name)), None)
+        return (entry.name, yaml_entries.joined(entry)) if entry else (items[0].at, ())
+
+    words = [item.value.value for item in items if item.value and "," not in item.value.value]
+    attribute = step_with(visit, name, ",".join(words)) if len(words) == len(items) else ()
+    return items[0].at, together(attribute, *(without_element(item.at) for item in items))
 
 
 def _flat(action: Visit, uri: Text) -> Edits:
@@ -56,7 +80,7 @@ def _flat(action: Visit, uri: Text) -> Edits:
         return yaml_entries.unwrapped(entry, "uri") if entry else ()
     assert action.parent
     attribute = step_with(action.parent, action.step.name, uri.value)
-    return together(attribute, without_empty_element(action.step.at))
+    return together(attribute, without_element(action.step.at))
 
 
 def _of_nesting(

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.features.upgrade.test_report import pom, route
-from tests.features.upgrade.test_versions import STARTER, project
+from tests.features.upgrade.test_versions import BOOT, STARTER, named, project
 
 
 def xml(steps):
@@ -64,6 +64,15 @@ FROM_4_14 = [
     route("to: smtp://host?to=b", "to: exec:ls", start="timer:a"),
     route(TO, "removeHeaders: {pattern: '*'}", "to: smtp://host?to=b"),
     # Shapes
+    route('marshal: {csv: {header: [[[a, b]|"a,b"]], useMaps: true}}'),
+    route(
+        "marshal:\n          csv:\n            header:"
+        '[[\n              - a\n              - b| "a,b"]]'
+    ),
+    xml(
+        '<marshal><csv[[| header="a,b"]]>\n'
+        "[[<header>a</header>\n<header>b</header>\n|]]</csv></marshal>"
+    ),
     route("saga:\n          compensation:[[\n            uri:|]] direct:a", "log: a"),
     xml(
         '<saga[[| completion="direct:a"]]>\n'
@@ -235,6 +244,7 @@ def test_properties(fix, name, text):
             "camel.[[springboot.route-controller-initial-delay|routecontroller.initial-delay]]=5\n",
         ),
         ("application.yaml", "camel:\n  [[springboot|main]]:\n    name: a\n    tracing: true\n"),
+        ("application.properties", "camel.[[springboot.main-|main.]]run-controller=true\n"),
         ("application.yaml", "camel.[[springboot|main]].name: a\n"),
         (
             "application.yaml",
@@ -246,6 +256,34 @@ def test_properties(fix, name, text):
 def test_the_keys_of_spring_boot(fix, name, text):
     build = project(dependencies=[f"{STARTER}:[[4.8.0|4.22.3]]"])
     assert_changes(fix, {"pom.xml": build, f"src/main/resources/{name}": text}, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "application.properties",
+            "[[|spring.http.converters.preferred-json-mapper=jackson2\n]]"
+            "spring.jackson[[|2]].locale=de\nspring.jackson[[|2]].time-zone=UTC\n",
+        ),
+        (
+            "application.yaml",
+            "spring:\n  jackson[[|2]]:\n    locale: de"
+            "[[|\n  http.converters.preferred-json-mapper: jackson2]]\n",
+        ),
+    ],
+)
+def test_an_injected_mapper_of_jackson_2(fix, name, text):
+    parent = named("parent", f"{BOOT}:spring-boot-starter-parent:[[3.4.4|4.1.3]]")
+    build = project(parent, dependencies=[f"{STARTER}:[[4.14.9|4.22.3]]"])
+    added = named("dependency", f"{BOOT}:spring-boot-jackson2")
+    files = {
+        "pom.xml": build.replace("</dependencies>", f"[[|{added}]]</dependencies>"),
+        "src/main/java/A.java": "import com.fasterxml.jackson.databind.ObjectMapper;\n"
+        "@Component class A { A(ObjectMapper mapper) {} }",
+        f"src/main/resources/{name}": text,
+    }
+    assert_changes(fix, files, None)
 
 
 def test_a_default_is_pinned_only_on_request(fix):
@@ -269,8 +307,8 @@ def test_an_endpoint_that_is_written_elsewhere_gets_a_property(fix):
 
 def test_a_header_of_camel_that_jms_no_longer_carries(fix):
     classic = "#class:org.apache.camel.component.jms.ClassicJmsHeaderFilterStrategy"
-    named = "setHeader: {name: CamelFileName, constant: a}"
-    text = route("to: jms:a", named, f"to: jms:b[[|?headerFilterStrategy={classic}]]")
+    naming = "setHeader: {name: CamelFileName, constant: a}"
+    text = route("to: jms:a", naming, f"to: jms:b[[|?headerFilterStrategy={classic}]]")
     assert_changes(fix, {"a.camel.yaml": text}, "4.8.0", keeps_defaults=True)
 
 

@@ -15,8 +15,8 @@ def in_style_of(written: str, key: str) -> str:
     return re.sub("[A-Z]", lambda capital: f"-{capital[0].lower()}", key)
 
 
-def renamed_key(entry: Property, key: str) -> Edits:
-    """In YAML, a group such as `springboot` is renamed with all the keys that are below it."""
+def renamed_key(entry: Property, key: str, group: str | None = None) -> Edits:
+    """`group` is the part of the key that is renamed for all keys, which YAML writes only once."""
     if not yaml_entries.is_yaml(entry.key.source):
         return replaced(entry.key, key)
 
@@ -26,7 +26,7 @@ def renamed_key(entry: Property, key: str) -> Edits:
         head = head.removesuffix(place.name.value)
         if key.startswith(head) and key.endswith(tail):
             name = key[len(head) : len(key) - len(tail)]
-            if tail and not place.name.value.endswith("springboot"):
+            if tail and not (group and group in place.name.value.split(".")):
                 return ()  # The other keys of the group stay where they are.
             other = place.sibling(name)
             return yaml_entries.merged_into(place, other) if other else replaced(place.name, name)

@@ -114,9 +114,10 @@ def step_without(visit: Visit, key: Text) -> Edits:
     return _without_match(key, r"\s*", rf"\s*=\s*{_QUOTED}") if is_xml else ()
 
 
-def without_empty_element(at: Text) -> Edits:
-    """Removes an element of XML that is written on one line, such as `<stop/>`."""
-    return _without_match(at, r"<(?:\w+:)?", rf"(?:\s+\w+\s*=\s*{_QUOTED})*\s*/>")
+def without_element(at: Text) -> Edits:
+    """Removes an element of XML that holds no other, and that is written on one line."""
+    rest = rf"(?:\s+\w+\s*=\s*{_QUOTED})*\s*(?:/>|>[^<]*</[\w:]+>)"
+    return _without_match(at, r"<(?:\w+:)?", rest)
 
 
 def _without_match(at: Text, before: str, after: str) -> Edits:

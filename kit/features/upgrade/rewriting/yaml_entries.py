@@ -131,6 +131,18 @@ def unwrapped(entry: YamlEntry, inner: str) -> Edits:
     return (opening, closing) if children[0].map.flow_style else (opening,)
 
 
+def joined(entry: YamlEntry) -> Edits:
+    """Turns a list of words into one text with commas."""
+    if not isinstance(entry.value, yaml.SequenceNode):
+        return ()
+    items = entry.value.value
+    words = [item.value for item in items if isinstance(item, yaml.ScalarNode)]
+    if not words or len(words) < len(items) or any(set(it) & set(',"\\\n') for it in words):
+        return ()
+    end = _end(entry.value if entry.value.flow_style else items[-1])
+    return (Edit(entry.source, _end(entry.key), end, f': "{",".join(words)}"'),)
+
+
 def merged_into(entry: YamlEntry, other: YamlEntry) -> Edits:
     """Moves the lines below one key of a block to the end of those below another key."""
     own, theirs = entry.children(), other.children()
