@@ -10,24 +10,27 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kit.catalog_data.upgrades import ADVICE, RENAMED_MEMBERS, RENAMED_OPTIONS, VALUE_PREFIXES
-from kit.class_path.model import Access, Method
-from kit.class_path.release_jars import ReleaseJars
 from kit.features.upgrade.change import Change
 from kit.features.upgrade.java_classes import Library, parsed
+from kit.features.upgrade.java_lookup import (
+    LIST,
+    OBJECT,
+    STRING,
+    Arguments,
+    fields_of,
+    is_whole,
+    methods_of,
+    overloads,
+)
 from kit.features.upgrade.rewriting.edits import replaced
 from kit.project.binding import CAMEL
 from kit.routes.java_dsl.syntax import JavaFile, annotations_of, field, parts
 from kit.semantics.model import Semantics
 from kit.validation.report import ChangeKind, Level
 
-_STRING, _OBJECT = "java.lang.String", "java.lang.Object"
-_LIST = "java.util.List"
 _DECLARATIONS = ("local_variable_declaration", "field_declaration")
 _PARAMETERS = ("formal_parameter", "enhanced_for_statement", "resource")
 _CREATION = "object_creation_expression"
-
-Arguments = list[str | None]
-"""The type of each argument, where it is known."""
 
 
 def member_changes(library: Library, after: Semantics) -> Iterator[Change]:
@@ -71,7 +74,7 @@ class _Uses:
         receiver, at = node.child_by_field_name("object"), field(node, "name")
         name, arguments = self._file.word(at), self._given(node)
         if f"{self._file.word(receiver)}.{name}" in ("List.of", "Arrays.asList"):
-            self._types[node.id] = _LIST
+            self._types[node.id] = LIST
         if receiver and receiver.type not in ("this", "super"):
             owners = [self._type_of(receiver)]
         else:
@@ -79,11 +82,11 @@ class _Uses:
 
         for owner in filter(None, owners):
             yield from self._of_method(owner, name, at, arguments)
-            methods = _overloads(self._library.new, owner, name, arguments)
-            methods = methods or _overloads(self._library.old, owner, name, arguments)
+            methods = overloads(self._library.new, owner, name, arguments)
+            methods = methods or overloads(self._library.old, owner, name, arguments)
             if len(results := {method.return_type for method in methods}) == 1:
                 # A clause returns a type variable, which is the definition that it was made for.
-                is_clause = owner.endswith("Clause") and _OBJECT in results
+                is_clause = owner.endswith("Clause") and OBJECT in results
                 definition = f"{CAMEL}.model.ProcessorDefinition"
                 self._types[node.id] = definition if is_clause else results.pop()
 
@@ -96,21 +99,21 @@ class _Uses:
 
     def _of_method(self, owner: str, name: str, at: Node, arguments: Arguments) -> Iterator[Change]:
         old, new = self._library.old, self._library.new
-        if not _is_whole(new, owner) or _overloads(new, owner, name, arguments):
+        if not is_whole(new, owner) or overloads(new, owner, name, arguments):
             return
-        if _overloads(old, owner, name, arguments):
-            successors = (it for it in _new_names(name) if _overloads(new, owner, it, arguments))
+        if overloads(old, owner, name, arguments):
+            successors = (it for it in _new_names(name) if overloads(new, owner, it, arguments))
             what = "constructor" if name == "<init>" else f"method {name}()"
-            is_overloaded = any(each.name == name for each in _methods(new, owner))
+            is_overloaded = any(each.name == name for each in methods_of(new, owner))
             what += " for these arguments" if is_overloaded else ""
             yield self._change(owner, what, at, next(successors, None))
 
     def _of_field(self, owner: str | None, node: Node, part: str) -> Iterator[Change]:
         old, new, at = self._library.old, self._library.new, field(node, part)
         name = self._file.word(at)
-        if owner and _is_whole(new, owner) and name not in (kept := _fields(new, owner)):
+        if owner and is_whole(new, owner) and name not in (kept := fields_of(new, owner)):
             successor = RENAMED_MEMBERS.get(name, "")
-            if name in _fields(old, owner):
+            if name in fields_of(old, owner):
                 what = f"constant {name}"
                 yield self._change(owner, what, at, successor if successor in kept else None)
 
@@ -131,7 +134,7 @@ class _Uses:
         if node.type in (_CREATION, "cast_expression"):
             return self._class(field(node, "type"))
         if node.type == "string_literal":
-            return _STRING
+            return STRING
         if node.type == "field_access" and field(node, "object").type == "this":
             node = field(node, "field")
         if node.type not in ("identifier", "field_access"):
@@ -173,7 +176,7 @@ class _Uses:
             field(node, "type") if node and node.type == _CREATION else node
         )
         if name == "String":
-            return _STRING
+            return STRING
         if re.fullmatch(rf"{re.escape(CAMEL)}[a-z0-9.]*\.[A-Z]\w*", name):
             return name
         names = self._file.imported(name) if re.fullmatch(r"[A-Z]\w*", name) else []
@@ -196,45 +199,6 @@ class _Uses:
             it for each in lists for it in (parts(each) if each.type == "type_list" else [each])
         )
         return [self._class(each) for each in types]
-
-
-def _is_whole(jars: ReleaseJars, owner: str) -> bool:
-    hierarchy = jars.hierarchy(owner)
-    return bool(hierarchy.classes) and not any(it.startswith(CAMEL) for it in hierarchy.missing)
-
-
-def _methods(jars: ReleaseJars, owner: str) -> Iterator[Method]:
-    for index, declaring in enumerate(jars.hierarchy(owner).classes):
-        for method in declaring.methods:
-            is_visible = not method.is_private and Access.SYNTHETIC not in method.access
-            if is_visible and (index == 0 or method.name != "<init>"):
-                yield method
-
-
-def _fields(jars: ReleaseJars, owner: str) -> set[str]:
-    fields = (each for it in jars.hierarchy(owner).classes for each in it.fields)
-    return {each.name for each in fields if Access.PRIVATE not in each.access}
-
-
-def _overloads(jars: ReleaseJars, owner: str, name: str, arguments: Arguments) -> list[Method]:
-    """Returns the methods that may take the arguments. Any array may stand for varargs."""
-
-    def takes(parameter: str, argument: str | None) -> bool:
-        parameter = parameter.removesuffix("[]")
-        if argument is None or argument == parameter or parameter == _OBJECT:
-            return True
-        if argument == _STRING:
-            return parameter in ("java.lang.CharSequence", "java.lang.Comparable")
-        is_known = argument == _LIST or _is_whole(jars, argument)
-        is_known &= parameter.startswith((CAMEL, _STRING))
-        return not is_known or parameter in jars.hierarchy(argument).names
-
-    def fits(parameters: tuple[str, ...]) -> bool:
-        if parameters and parameters[-1].endswith("[]"):
-            parameters = parameters[:-1] + parameters[-1:] * (len(arguments) - len(parameters) + 1)
-        return len(parameters) == len(arguments) and all(map(takes, parameters, arguments))
-
-    return [it for it in _methods(jars, owner) if it.name == name and fits(it.parameter_types)]
 
 
 def _new_names(name: str) -> Iterator[str]:
