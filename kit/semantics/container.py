@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import chain
 
 from kit.catalog_data import behaviours
 from kit.project.binding import Runtime
@@ -101,9 +102,9 @@ def container(semantics: Semantics) -> Container | None:
     if not _is_whole(semantics):
         return None
 
-    sources = main_sources_with(semantics, "@")
-    classes = [it for source in sources for it in managed_classes(source, semantics)]
-    beans = tuple(bean for source in sources for bean in _beans_in(source, semantics))
+    parts = [_beans_in(source, semantics) for source in main_sources_with(semantics, "@")]
+    beans = tuple(chain.from_iterable(parts))
+    classes = [bean.owner for bean in beans if bean.producer is None]
     by_type: dict[str, list[ManagedBean]] = {}
     for bean in beans:
         for name in bean.types:
@@ -138,6 +139,7 @@ def is_removed_as_unused(declared: ManagedClass, semantics: Semantics) -> bool:
     )
 
 
+@memoised
 def _is_whole(semantics: Semantics) -> bool:
     facts, keys = semantics.facts, semantics.properties.names
     is_translated = any(it.path.suffix in TRANSLATED_SUFFIXES for it in semantics.application.files)
@@ -154,7 +156,7 @@ def _beans_in(source: Source, semantics: Semantics) -> list[ManagedBean]:
         classes = managed_classes(source, semantics)
         return [bean for each in classes for bean in _beans_of(each, semantics)]
 
-    return semantics.queries.get((_beans_in, source.path), compute, given=source)
+    return semantics.queries.get((_beans_in, str(source.path)), compute, given=source)
 
 
 def _beans_of(declared: ManagedClass, semantics: Semantics) -> Iterator[ManagedBean]:
