@@ -66,7 +66,12 @@ def misspelt_name(name: str, known: Iterable[str]) -> str | None:
     Names that differ in a number, a short word or a word's first letter belong to one family, and
     are no misspellings of each other: `step1` and `step2`, `toXml` and `toXsl`, `sync` and `async`.
     """
-    names, words = frozenset(known), words_of(name)
+    return _misspelt_name(name, frozenset(known))
+
+
+@lru_cache(maxsize=64)  # A server asks the same again after each edit.
+def _misspelt_name(name: str, names: frozenset[str]) -> str | None:
+    words = words_of(name)
     if certain := certain_name(name, names):
         changed = set(words).symmetric_difference(words_of(certain))
         is_restyled = unseparated(name) == unseparated(certain)
