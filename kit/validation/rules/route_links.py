@@ -9,7 +9,6 @@ from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.absence import doubt, is_ruled_out, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.delivery import fails_without_consumer, must_arrive
-from kit.semantics.flow.skipped_sends import is_never_sent_to
 from kit.semantics.libraries import Wanted
 from kit.semantics.links import (
     computed_consumer,
@@ -166,8 +165,6 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     if "${" in address:
         return  # `static-uri-expression` reports it.
     if is_consumed(semantics, address) or is_likely_computed(semantics, address):
-        return
-    if is_never_sent_to(semantics, address):
         return
     supplier = other_supplier(semantics, Wanted.CONSUMER, name.value, name)
     if supplier and (supplier.is_found or is_consumed_by_user(semantics, address)):

@@ -117,7 +117,7 @@ ROUTED = {"no-consumer", "undefined-route-template", "unknown-kamelet", "undefin
             {"no-consumer"},
         ),
         (
-            {OTHER: "- interceptSendToEndpoint: {uri: 'a*', skipSendToOriginalEndpoint: true}"},
+            {OTHER: "- interceptSendToEndpoint: {uri: '*', skipSendToOriginalEndpoint: true}"},
             {"no-consumer"},
         ),
         (

@@ -92,14 +92,3 @@ def test_a_template_consumes_from_what_its_parameters_say(write):
               - to: direct:greet-de  # warning: no-consumer
     """
     assert_marked(write({"a.camel.yaml": routes}))
-
-
-def test_an_interceptor_stands_in_for_the_consumer(write):
-    interceptor = """\
-- interceptSendToEndpoint:
-    uri: direct:bank*
-    skipSendToOriginalEndpoint: true
-    steps: [log: simulated]
-"""
-    routes = steps("- to: direct:bank-refund", "- to: direct:other  # warning: no-consumer")
-    assert_marked(write({"a.camel.yaml": interceptor + routes}), ["no-consumer"])
