@@ -34,7 +34,7 @@ class Use(StrEnum):
     """A predicate compares an expression with a literal."""
 
     NULL_TEST = auto()
-    """A predicate tests a header, a property or a variable for null. The operand is its name."""
+    """A predicate tests a value for null. The operand is its name, or "" for the body."""
 
     CREATED = auto()
     """A step gets an object that the builder creates. The operand is the method that it calls."""

@@ -1,10 +1,12 @@
 """Whether a message that is sent to `direct:` or `seda:` needs a consumer."""
 
-from kit.routes.walk import Role, Visit
+from fnmatch import fnmatchcase
+
+from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import RouteLoading
-from kit.semantics.whole_application import whole_application
+from kit.semantics.whole_application import bound_file, whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.workspace.query_group import memoised
 
@@ -19,7 +21,21 @@ def must_arrive(endpoint: BoundEndpoint, name: Text, semantics: Semantics) -> bo
         return False
     # Tests add consumers as they go, and a template's user brings its own.
     is_open = visit.template or visit.disabled or semantics.in_tests(name)
-    return not is_open and not endpoint.value_of("failIfNoConsumers")
+    return not (
+        is_open or endpoint.value_of("failIfNoConsumers") or _is_skipped(endpoint, semantics)
+    )
+
+
+def _is_skipped(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
+    """Whether an interceptor of the same file may take the endpoint's place."""
+    file = bound_file(endpoint.endpoint.visit.file, semantics)
+    steps = (each.step for each in file.named("interceptSendToEndpoint"))
+    skipping = (it for it in steps if is_set_to(it, "skipSendToOriginalEndpoint", "true"))
+    patterns = (
+        it.options["uri"].value.replace("://", ":") for it in skipping if "uri" in it.options
+    )
+    address = f"{endpoint.scheme}:{endpoint.uri.path.value}"
+    return any(fnmatchcase(address, each) for each in patterns)
 
 
 def fails_without_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> bool:

@@ -115,10 +115,9 @@ def _uses_of_expression(call: Node, top: Scope) -> Iterator[ValueUse]:
             yield ValueUse(Use.IN_STRING, at)
         elif name in _ARGUMENT_USES and first and is_expression:
             yield ValueUse(_ARGUMENT_USES[name], text_of(first[0], top.at(outer)), name)
-        elif name in ("isNull", "isNotNull") and end == call and _arguments(call):
-            yield ValueUse(
-                Use.NULL_TEST, at, name, text_of(_arguments(call)[0], top.at(call)).value
-            )
+        elif name in ("isNull", "isNotNull") and end == call:
+            tested = (text_of(each, top.at(call)).value for each in _arguments(call))
+            yield ValueUse(Use.NULL_TEST, at, name, next(tested, ""))
         elif name in _TAKING_TEXT and is_expression:
             yield from _plain_text(first, name, top)
             if first and end == call and outer.parent and outer.parent.type == "argument_list":

@@ -8,6 +8,9 @@ import re
 
 from kit.routes.model import ParseError, error_at, expression_error
 
+ELEMENT_PATH = re.compile(r"(?://?[\w:.-]+(?:\[[^\[\]]*\])*)+")
+"""A path from the root that selects elements, and neither attributes nor text."""
+
 _TOKEN = re.compile(
     r"""'[^']*+'|"[^"]*+"|(?P<quote>['"])|(?P<foreign>==|&&|<>|///|\[\s*+\]|@\s*+(?![\w*]))"""
     r"|(?P<open>[(\[])|(?P<close>[)\]])"

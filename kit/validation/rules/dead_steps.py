@@ -4,12 +4,14 @@ import operator
 import re
 from collections.abc import Iterator
 
+from kit.routes.code_records import Use
 from kit.routes.walk import Visit
 from kit.semantics.conditions import Condition, condition_of
 from kit.semantics.flow.layout import Layout, layout_of
+from kit.semantics.java_sources import value_uses
 from kit.semantics.links import address_of
 from kit.semantics.model import Semantics
-from kit.semantics.step_order import leaves_the_body
+from kit.semantics.step_order import earlier_steps, leaves_the_body
 from kit.semantics.whole_application import BoundFile
 from kit.sources.text import COMPUTED
 from kit.validation.report import Level
@@ -18,6 +20,7 @@ from kit.validation.rule import Finding, also, quoted, rule
 _ORDERINGS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 _TEXT_TESTS = {"contains": str.__contains__, "startsWith": str.startswith, "endsWith": str.endswith}
 _NUMBER = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,9})?")
+_OTHER_OUTPUTS = ("outputType", "outputHeader", "noop")
 _MAX_COMPARED = 50
 
 
@@ -96,6 +99,32 @@ def _implies(later: Condition, earlier: Condition) -> bool:
     is_alike = later.operator == "==" or later.operator[:1] == earlier.operator[0]
     bound, other = float(later.right), float(earlier.right)
     return is_alike and (holds(bound, other) or (bound == other and later.operator in "<>"))
+
+
+@also("unreachable-step")
+def rows_tested_for_null(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """A select that finds no row gives an empty list."""
+    if not file.of_component("sql"):
+        return
+
+    layout = layout_of(file, semantics)
+    in_code = value_uses(file, semantics, Use.NULL_TEST)
+    places = {(each.at.line, each.at.column) for each in in_code if each.at.value == "body"}
+    for branch in file.named("when", "filter"):
+        test = language.step if (language := layout.language(branch)) else branch.step
+        is_simple = test.value and re.fullmatch(r"\$\{body\} [=!]= null", test.value.value.strip())
+        if not is_simple and (test.at.line, test.at.column) not in places:
+            continue
+
+        owner = branch.parent if branch.step.name == "when" and branch.parent else branch
+        earlier = (it for it in earlier_steps(owner, layout) if not leaves_the_body(it, layout))
+        for source in layout.endpoints(next(earlier, branch))[:1]:
+            query = source.value_of("query") if source.scheme == "sql" else None
+            is_list = not source.partial and not any(map(source.value_of, _OTHER_OUTPUTS))
+            if query and is_list and query.value.lstrip().lower().startswith("select"):
+                message = "the body is never null here: a select without rows gives an empty list"
+                related = ((source.uri.scheme, "the body is a List from here"),)
+                yield Finding(test.at, message, "${body.size()} == 0", related=related)
 
 
 @rule("endless-route", Level.ERROR)

@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from kit.routes.code_records import Use
-from kit.routes.languages.xpath import later_feature, scalar_type, without_strings, xpath_error
+from kit.routes.languages.xpath import (
+    ELEMENT_PATH,
+    later_feature,
+    scalar_type,
+    without_strings,
+    xpath_error,
+)
 from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.java_sources import value_uses
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, is_predicate, simple_of
-from kit.semantics.step_order import earlier_steps, leaves_the_body
 from kit.semantics.whole_application import BoundFile, bound_file
+from kit.semantics.xml_resources import resource_of
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
@@ -26,7 +30,6 @@ _NAMED_SETTERS = {
 }
 _SETTERS = (*_NAMED_SETTERS, "setBody", "transform")
 _RESULT_OPTIONS = ("resultType", "resultQName")
-_ELEMENTS = re.compile(r"(?://?[\w:.-]+(?:\[[^\[\]]*\])*)+")
 
 
 @memoised
@@ -76,19 +79,12 @@ def beyond_the_jdk(expression: Expression, semantics: Semantics) -> Iterator[Fin
 def stylesheet_beyond_the_jdk(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     from kit.semantics.xslt import later_xslt
 
-    name, path = endpoint.value_of("resourceUri"), _resource(endpoint, semantics)
+    name, path = endpoint.value_of("resourceUri"), resource_of(endpoint, semantics)
     found = path and later_xslt(semantics.application.workspace, path)
     if name and path and found and _lacks_saxon(semantics, semantics.in_tests(name)):
         message = f"{quoted(path.name)} has {found[0]}, but the JDK has only XSLT 1.0"
         level = None if found[1] else Level.WARNING
         yield Finding(name, message, "use xslt-saxon", level=level, subject=name.value)
-
-
-def _resource(endpoint: BoundEndpoint, semantics: Semantics) -> Path | None:
-    name = endpoint.value_of("resourceUri")
-    if name is None or semantics.is_snippet or endpoint.value_of("uriResolver"):
-        return None
-    return semantics.resources.find(name.value, semantics.in_tests(name))
 
 
 @rule("misread-xpath", Level.WARNING, only=["xpath"])
@@ -130,68 +126,15 @@ def misread_xpath(expression: Expression, semantics: Semantics) -> Iterator[Find
             yield Finding(text.part(*found.span()), message, "read a header as $name")
     elif visit.step.options.keys().isdisjoint(("source", "headerName")):
         file = bound_file(visit.file, semantics)
-        yield from _wrong_root(text, code, visit, layout_of(file, semantics))
         yield from _elements_as_text(expression, file, semantics)
 
 
 @also("misread-xpath")
 def elements_compared(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     for use in value_uses(file, semantics, Use.NODES_COMPARED):
-        if _ELEMENTS.fullmatch(use.at.value):
+        if ELEMENT_PATH.fullmatch(use.at.value):
             message = f"{use.taker} compares the element with its tags, and not its text"
             yield Finding(use.at, message, "give xpath the type String.class", subject=use.at.value)
-
-
-def _wrong_root(text: Text, code: str, visit: Visit, layout: Layout) -> Iterator[Finding]:
-    first = re.match(r"\s*(?:\w+\()?/(/?)([A-Za-z_][\w.-]*+)(?![:(])", code)
-    if first is None or "|" in code or (visit.parent is None):
-        return
-    owner = visit.parent
-    while owner.parent and not (owner.model and "disabled" in owner.model.options):
-        owner = owner.parent
-    for source in earlier_steps(owner, layout):
-        if (root := _root_after(source, visit, layout)) or not leaves_the_body(source, layout):
-            break
-    else:
-        return
-    if root is None:
-        return
-
-    at, related = text.part(*first.span(2)), ((source.step.at, "this step shows what the root is"),)
-    if root[0] and not first[1]:
-        message = f"the root has the namespace {root[0]}, so {quoted(at.value)} needs a prefix"
-        yield Finding(at, message, "declare the namespace", subject=at.value, related=related)
-    elif not first[1] and root[1] not in ("", at.value):
-        message = f"the body's root is <{root[1]}>, so a path from /{at.value} selects nothing"
-        yield Finding(at, message, f"start at /{root[1]}", subject=at.value, related=related)
-
-
-def _root_after(source: Visit, user: Visit, layout: Layout) -> tuple[str, str] | None:
-    """Returns the namespace and the name of the root after `xslt`, `validator` or `split`."""
-    semantics, endpoints = layout.semantics, layout.endpoints(source)
-    if len(endpoints) == 1 and endpoints[0].scheme in ("xslt", "xslt-saxon"):
-        from kit.semantics.xslt import written_root
-
-        path = _resource(endpoints[0], semantics)
-        is_body = source.step.name == "to" and "variableReceive" not in source.step.options
-        return written_root(semantics.application.workspace, path) if path and is_body else None
-
-    if len(endpoints) == 1 and endpoints[0].scheme == "validator":
-        from kit.semantics.xml_schemas import target_namespace
-
-        path = _resource(endpoints[0], semantics)
-        namespace = path and target_namespace(semantics.application.workspace, path)
-        return (namespace, "") if namespace and not endpoints[0].value_of("headerName") else None
-
-    around: Visit | None = user
-    while around and around is not source:
-        around = around.parent
-    language = layout.language(source) if around and source.step.name == "split" else None
-    path_text = language.step.value if language and language.step.name == "xpath" else None
-    if path_text is None or not _ELEMENTS.fullmatch(path_text.value):
-        return None
-    last = re.sub(r"\[[^\[\]]*\]", "", path_text.value).rpartition("/")[2]
-    return None if ":" in last or last.startswith(".") else ("", last)
 
 
 def _elements_as_text(
@@ -201,7 +144,7 @@ def _elements_as_text(
     name = setter.step.options.get("name") if setter else None
     if setter is None or name is None or setter.step.name not in _NAMED_SETTERS:
         return
-    if not _ELEMENTS.fullmatch(text.value.strip()) or _has_result_type(expression, semantics):
+    if not ELEMENT_PATH.fullmatch(text.value.strip()) or _has_result_type(expression, semantics):
         return
 
     kind = _NAMED_SETTERS[setter.step.name]

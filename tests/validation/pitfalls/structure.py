@@ -152,4 +152,16 @@ CASES = {
     "script for its result": warning(
         "discarded-result", 'IN.«script¦setBody»(simple("${body}!"));'
     ),
+    "one header for all parts": warning(
+        "discarded-result",
+        'IN.setHeader("a", constant("all")).split(body())'
+        '.to("file:target/«c¦d»?fileName=${header.a}«¦&fileExist=Append»").end()'
+        '.process(e -> e.getIn().setBody(new java.io.File("target/«c¦d»/all").length()));',
+        body="a,b",
+    ),
+    "pipeline for copies": warning(
+        "discarded-result",
+        'IN«¦.multicast()».to("direct:a", "direct:b");'
+        f'from("direct:a"){says("a")}.to("mock:a"); from("direct:b").to("mock:b");',
+    ),
 }

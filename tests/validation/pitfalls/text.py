@@ -214,4 +214,22 @@ CASES = {
         '.process(e -> e.getIn().getBody(List.class).add("a")).setBody(simple("${body.size}"));',
         messages=[{"body": "a"}, {"body": "b"}],
     ),
+    "prefix in another path": warning(
+        "misread-xpath",
+        'var ns = new org.apache.camel.support.builder.Namespaces("m", "urn:a");'
+        'IN.setHeader("a").xpath("/m:a", String.class, ns)'
+        f'.filter().xpath(«"/a"¦"/m:a", ns»){YES}',
+        body='<a xmlns="urn:a"/>',
+    ),
+    "text read as XML": warning(
+        "misread-xpath",
+        'IN.setBody().xpath("/all/order"«, String.class¦»)'
+        '.setBody(xpath("/order/id", String.class));',
+        body=f"<all>{ORDER}</all>",
+    ),
+    "rows tested for null": warning(
+        "unreachable-step",
+        f'{DATABASE}IN.to("sql:select 1 where 1 = 2«¦?outputType=SelectOne»")'
+        f".filter(body().isNull()){YES}",
+    ),
 }

@@ -68,6 +68,8 @@ def test_a_property_that_a_slip_leaves_unread(write):
 
 
 QUIET = {
+    "an endpoint that is skipped": """interceptSendToEndpoint("direct:bank*")
+        .skipSendToOriginalEndpoint().log("a"); from("direct:a").to("direct:bank-refund");""",
     "a bean that checks the parts": """from("direct:a").split(body()).bean(Check.class); }
         public static class Check { public String apply(String a) {
             if (a.isEmpty()) throw new IllegalStateException(); return a; }""",
