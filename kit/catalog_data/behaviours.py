@@ -94,6 +94,9 @@ JAVA_ONE_OTHERWISE = Releases(since=(4, 12), shown_by="ChoiceDefinition")
 JAVA_ONE_ROUTE_ID = Releases(since=(4, 6), shown_by="RouteDefinition")
 JAVA_ONE_TARGET_PER_VERB = Releases(since=(4, 9), shown_by="VerbDefinition")
 
+SCRIPT_NEEDS_TEXT = Releases(since=(4, 22), shown_by="ScriptReifier")
+"""`script` refuses a language that has no text, such as `method`."""
+
 STEP_IDS_UNIQUE_WITHIN_A_ROUTE = Releases(since=(4, 18), shown_by="RouteDefinitionHelper")
 """Earlier releases only compare the ids of one route's steps with those of other routes."""
 

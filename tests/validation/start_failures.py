@@ -67,6 +67,11 @@ ANY = "exception: [java.lang.Exception]"
 
 # The rule, the wrong project and the right one.
 CASES = {
+    "script without a text": (
+        "missing-key",
+        step("script: {method: {beanType: java.lang.Object, method: toString}}"),
+        step("setBody: {method: {beanType: java.lang.Object, method: toString}}"),
+    ),
     "verb without to": ("missing-key", rest("path: /b"), rest("path: /b, disabled: true")),
     "same verb": (
         "duplicate-rest-verb",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from kit.catalog_data import behaviours
 from kit.catalog_data import option_limits as limits
 from kit.catalog_data.schemes import is_file_component
 from kit.routes.model import REST_VERBS
@@ -112,6 +113,18 @@ def dropped_client_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
         if meant := limits.DROPPED_HTTP_CLIENT_OPTIONS.get(name := setting.name.value):
             message = f"Camel 4 uses HttpClient 5, which has no option {quoted(name)}"
             yield Finding(setting.name, message, meant, subject=name)
+
+
+@also("missing-key", only=["method"])
+def script_without_text(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    is_script = visit.parent is not None and visit.parent.step.name == "script"
+    if (
+        is_script
+        and not visit.file.is_compiled
+        and semantics.release in behaviours.SCRIPT_NEEDS_TEXT
+    ):
+        message = f"script needs a language with a text in {semantics.camel}"
+        yield Finding(visit.step.at, message, "use a bean step", subject="script")
 
 
 @also("invalid-uri", only=["rest", *REST_VERBS])
