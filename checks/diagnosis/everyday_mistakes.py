@@ -58,7 +58,7 @@ EVERYDAY_MISTAKES = [
         "org.postgresql.ds.PGSimpleDataSource",
         above("- beans: [{name: shop, type: org.postgresql.ds.PGSimpleDataSource}]"),
     ),
-    Broken("missing-option", "connectionFactory", yaml(start="jms:queue:orders<<")),
+    Broken("missing-connection-factory", "connectionFactory", yaml(start="jms:queue:orders<<")),
     Broken(
         "missing-option",
         "completion",

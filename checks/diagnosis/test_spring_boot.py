@@ -24,7 +24,7 @@ def built(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "fault", ["unknown-option", "invalid-value", "no-consumer", "type-conversion", "other"]
+    "fault", ["unknown-option", "invalid-value", "no-consumer", "type-conversion", "number"]
 )
 def test_cause_and_line(built, kit, fault):
     folder, class_path = built
@@ -34,7 +34,7 @@ def test_cause_and_line(built, kit, fault):
 
     found = json.loads(kit("diagnose", "--format", "json", cwd=folder, stdin=log).stdout)
 
-    assert found["diagnosis"]["cause"] == fault
+    assert found["diagnosis"]["cause"] == ("type-conversion" if fault == "number" else fault)
     [place] = found["diagnosis"]["locations"]
     line = (folder / place["file"]).read_text().splitlines()[place["line"] - 1]
     assert line.endswith(f"// {fault}") or fault in place["file"]

@@ -10,8 +10,9 @@ from kit.catalog_data.catalog import open_catalog
 from kit.cli.options import BindingOptions, Format, with_options
 from kit.cli.output import print_json
 from kit.errors import UnavailableError, UsageError
-from kit.features.diagnosis.diagnosis import MAX_LOG_CHARACTERS, Diagnosis
+from kit.features.diagnosis.diagnosis import MAX_LOG_CHARACTERS, Diagnosis, Location
 from kit.features.diagnosis.diagnosis import diagnose as diagnosis_of
+from kit.features.diagnosis.remedies import Remedy
 from kit.plain_text import one_line
 from kit.project.binding import BindingSource
 
@@ -25,7 +26,7 @@ def diagnose(
     project: Annotated[Path, typer.Option(help="The application that wrote the log.")] = Path(),
     format: Annotated[Format, typer.Option(help="How to print the diagnosis.")] = Format.TEXT,
 ) -> None:
-    """Find the root cause in a stack trace, and its line in the project.
+    """Find the root cause in a stack trace, its line in the project and a remedy.
 
     Exits 1 if the log holds a failure, 0 if it holds none, and 2 on bad usage.
     """
@@ -83,7 +84,18 @@ def _as_text(found: Diagnosis, unverified: str | None) -> str:
         ("Property", found.key),
         ("Expression", found.expression),
         *(("At", f"{at.file}:{at.line}:{at.column}") for at in found.locations),
-        *(("Finding", f"{each.advice} [{each.rule}]") for each in found.findings),
+        *(("Finding", f"{each.message} [{each.rule}]") for each in found.findings),
+        *(_remedy_rows(found.remedy, found.locations) if found.remedy else ()),
         ("Unverified", unverified),
     ]
     return "\n".join(f"{name + ':':<12}{one_line(text)}" for name, text in rows if text)
+
+
+def _remedy_rows(remedy: Remedy, locations: tuple[Location, ...]) -> list[tuple[str, str]]:
+    is_there = [(at.file, at.line) for at in locations[:1]] == [(remedy.file, remedy.line)]
+    place = "" if is_there or not remedy.file else f"{remedy.file}:{remedy.line}: "
+    return [
+        *(("Related", f"{at.file}:{at.line}: {at.message}") for at in remedy.related),
+        ("Remedy", place + remedy.action),
+        ("Choices", ", ".join(remedy.choices)),
+    ]

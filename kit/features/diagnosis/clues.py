@@ -10,8 +10,7 @@ from kit.routes.walk import Role
 
 _ROUTE_ID = re.compile(
     r"Failed to (?:create|start) route:? (?!because)([^\s:]+)|Route\(([^()\s]+)\)\["
-    r"|^ *(?:\S+:\d+ +)?([\w.-]+)/[\w.-]+ +from\[|[Rr]oute ?[Ii]d[=:] ?([\w.-]+)",
-    re.MULTILINE,
+    r"|[Rr]oute ?[Ii]d[=:] ?([\w.-]+)"
 )
 _HANDLER = re.compile(r"\.reifier\.errorhandler\.(\w+)Reifier@")
 _STEP_CLASS = re.compile(
@@ -38,8 +37,12 @@ _EXPRESSION = re.compile(r"\b([a-z]\w*)\{(.*?)\}(?: -> \[.*)?$", re.DOTALL)
 
 _FILE = r"([^\s:()\[\]]+\.(?:ya?ml|xml|java))"
 _PARSER_PLACE = re.compile(r"\bin (?:\w+:)?(.+?\.(?:ya?ml|xml)), line (\d{1,9})")
-_HISTORY_ROW = re.compile(rf"^ *(?:\w+:)?{_FILE}:(\d{{1,9}}) +\S+/\S+ ", re.MULTILINE)
-_HISTORY_STEP = re.compile(r"^.{0,200}? \S+/\S+ +(\w+)(?:\[(.*)\])? +\d+$", re.MULTILINE)
+_HISTORY_ROW = re.compile(
+    r"^ *(?:(?P<source>\S+):(?P<line>\d{1,9}) +)?(?P<route>[^\s/]+)/(?P<id>\S+) +"
+    r"(?P<label>\S.*?) +\d+$",
+    re.MULTILINE,
+)
+_FROM = re.compile(r"Route\([^()\s]*\)\[From\[([^\]?\s]+?)(?:[\]?]|\.\.\.|\s)")
 _ROUTE_SOURCE = re.compile(rf"\(source: (?:\w+:)?{_FILE}:(\d{{1,9}})\)")
 
 _PREDICATES = frozenset({"filter", "when", "choice", "validate", "onWhen"})
@@ -49,8 +52,17 @@ FileLine = tuple[str, int]
 
 class Clues(Record, frozen=True):
     route_id: str | None
+    route_from: str | None
+    """The URI that the route consumes from, which identifies a route that has no id."""
+
     step: str | None
     """The step's name, spelt as in the catalog."""
+
+    step_id: str | None
+    """The id in the message history. Camel numbers the steps that have none, as in `to2`."""
+
+    label: str
+    """What Camel prints of the step's URI, expression or name. It may be cut short."""
 
     building: tuple[str, ...]
     """The steps whose classes the frames pass through, the innermost first."""
@@ -74,7 +86,9 @@ def clues_in(chain: Chain, log: str) -> Clues:
     messages = "\n".join(thrown.message for thrown in chain)
     classes = (_STEP_CLASS.fullmatch(frame.type) for frame in chain[-1].frames)
     building = dict.fromkeys(_uncapitalised(each[1]) for each in classes if each)
-    step, label = _step_in(messages, log)
+    rows = list(_HISTORY_ROW.finditer(log))
+    last = rows[-1] if rows and not rows[-1]["label"].startswith("from[") else None
+    step, label = _step_in(messages)
 
     # A step's label has the URI as it was written, before Camel resolved and sorted it.
     endpoint = _first(_ENDPOINT, messages)
@@ -88,10 +102,23 @@ def clues_in(chain: Chain, log: str) -> Clues:
     elif not endpoint and (named := _EXPRESSION.match(label)):
         language, expression = named[1], named[2]
 
+    # The history cuts a long label short, so that label can locate the step but is not validated.
+    if last and not step:
+        step, label = _step_of_row(last)
+
+    route_id = rows[-1]["route"] if rows else _first(_ROUTE_ID, messages)
+    starts = (it["label"] for it in rows if it["route"] == route_id)
+    consumed = (it[5:].removesuffix("]") for it in starts if it.startswith("from["))
+    is_placed = last and last["source"] and re.search(f"{_FILE}$", last["source"])
+    row_place = (is_placed[1], int(last["line"])) if last and is_placed else None
+
     key, value = _property_in(messages)
     return Clues(
-        route_id=_first(_ROUTE_ID, messages) or _first(_ROUTE_ID, log),
+        route_id=route_id,
+        route_from=next(consumed, None) or _first(_FROM, messages),
         step=step or None,
+        step_id=last["id"] if last else None,
+        label=label,
         building=tuple(building),
         endpoint=endpoint and decoded(endpoint),
         role=_role(step, messages),
@@ -100,7 +127,7 @@ def clues_in(chain: Chain, log: str) -> Clues:
         language=language,
         expression=expression,
         is_predicate=step in _PREDICATES,
-        exact_place=_last(_PARSER_PLACE, messages) or _last(_HISTORY_ROW, log),
+        exact_place=_last(_PARSER_PLACE, messages) or row_place,
         route_place=_last(_ROUTE_SOURCE, messages),
         template=_first(_TEMPLATE, messages),
     )
@@ -111,17 +138,22 @@ def decoded(uri: str) -> str:
     return unquote(re.sub("(?i)%(?=26|3F)", "%25", uri))
 
 
-def _step_in(messages: str, log: str) -> tuple[str, str]:
+def _step_in(messages: str) -> tuple[str, str]:
     """Returns the name and the label of the step that failed. Either may be empty."""
     # If Camel can't build an error handler, it marks the first step that the handler guards.
     if handlers := _HANDLER.findall(messages):
         return _uncapitalised(handlers[-1]), ""
     if marked := _STEP.search(messages):
         return _uncapitalised(marked[1]), marked[2] or ""
+    return "", ""
 
-    # The history cuts a long label short, so only the name of its last step is of use.
-    passed = [name for name, _ in _HISTORY_STEP.findall(log) if name != "from"]
-    return _uncapitalised(passed[-1]) if passed else "", ""
+
+def _step_of_row(row: re.Match[str]) -> tuple[str, str]:
+    if named := re.match(r"(\w+)\[(.*)", row["label"]):
+        return _uncapitalised(named[1]), named[2]
+    # A processor's label is only its reference or its address, but a generated id has the name.
+    numbered = re.fullmatch(r"([a-zA-Z]+)\d+", row["id"])
+    return numbered[1] if numbered else "", row["label"].removeprefix("ref:")
 
 
 def _property_in(messages: str) -> tuple[str | None, str | None]:

@@ -1,13 +1,13 @@
 """Confirms the cause of a failure by validating the endpoint, property or route that failed."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry, Kind
 from kit.catalog_data.lookup import NOUNS
 from kit.features.diagnosis.causes import Cause, CauseKind
 from kit.features.diagnosis.clues import Clues
+from kit.features.diagnosis.explanations import kind_of
 from kit.maven.repositories import Repositories
 from kit.near_names import certain_name, likeliest_name
 from kit.routes.model import Dsl, RouteFile, Step
@@ -16,8 +16,7 @@ from kit.semantics.dependencies import dependency_line
 from kit.semantics.model import Semantics
 from kit.sources.source import Source
 from kit.sources.text import Text
-from kit.validation.checking import check
-from kit.validation.report import Level, ReportedFinding, shown_path
+from kit.validation.report import Level, ReportedFinding
 from kit.validation.snippets import check_snippet, properties_snippet, uri_snippet
 
 _UNKNOWN = "{{unknown}}"
@@ -116,53 +115,3 @@ def _snippets(clues: Clues, catalog: Catalog) -> Iterator[Contents]:
         eip = "validate" if clues.is_predicate else "setBody"
         step = Step(eip, text, children=(Step(clues.language, text, value=text),))
         yield Contents((source,), (RouteFile(source, Dsl.JAVA, (step,)),))
-
-
-_CAUSES_BY_RULE = {kind.value: kind for kind in CauseKind} | {
-    "invalid-simple": CauseKind.INVALID_EXPRESSION,
-    "unknown-simple-function": CauseKind.INVALID_EXPRESSION,
-    "invalid-xpath": CauseKind.INVALID_EXPRESSION,
-    "invalid-jsonpath": CauseKind.INVALID_EXPRESSION,
-    "invalid-regex": CauseKind.INVALID_EXPRESSION,
-    "invalid-cron": CauseKind.INVALID_VALUE,
-    "wrong-bean-type": CauseKind.INVALID_BEAN,
-    "unknown-bean-method": CauseKind.UNKNOWN_METHOD,
-    "unknown-api-method": CauseKind.UNKNOWN_METHOD,
-    "duplicate-rest-verb": CauseKind.DUPLICATE_CONSUMER,
-    "missing-key": CauseKind.MISSING_OPTION,
-    "kamelet-parameter": CauseKind.MISSING_OPTION,
-    "misplaced-key": CauseKind.INVALID_ROUTE,
-    "duplicate-key": CauseKind.INVALID_ROUTE,
-    "wrong-type": CauseKind.INVALID_ROUTE,
-}
-
-
-def kind_of(finding: ReportedFinding) -> CauseKind:
-    return _CAUSES_BY_RULE.get(finding.rule, CauseKind.OTHER)
-
-
-def suspect(cause: Cause, place: Text, semantics: Semantics, base: Path) -> ReportedFinding | None:
-    """Returns a validation error that explains more than the trace, and agrees with it."""
-    if cause.is_guess or cause.kind is CauseKind.OTHER:
-        return _error_near(place, semantics, base)
-
-    found = _error_near(place, semantics, base) if cause.subject is None else None
-    return found if found and kind_of(found) is cause.kind else None
-
-
-def _error_near(place: Text, semantics: Semantics, base: Path) -> ReportedFinding | None:
-    """Returns the first error on the place's line, or else the only error in its route."""
-    files = [file for file in semantics.contents.files if file.source is place.source]
-    starts = [step.at.line for file in files for step in file.steps]
-    first = max((line for line in starts if line <= place.line), default=1)
-    end = min((line for line in starts if line > place.line), default=len(place.source.lines) + 1)
-    errors = [
-        each
-        for each in check(semantics, base).findings
-        if each.level is Level.ERROR
-        and kind_of(each) is not CauseKind.OTHER
-        and each.file == shown_path(place.source.path, base)
-        and first <= each.line < end
-    ]
-    on_line = (each for each in errors if each.line == place.position()[0])
-    return next(on_line, errors[0] if len(errors) == 1 else None)

@@ -4,17 +4,20 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, astuple, replace
 
 from kit.catalog_data.catalog import Catalog
 from kit.errors import UsageError
-from kit.features.diagnosis.causes import Cause, CauseKind, cause_of, is_in_startup
+from kit.features.diagnosis.causes import Cause, CauseKind
+from kit.features.diagnosis.classification import is_in_startup
 from kit.features.diagnosis.clues import Clues, clues_in
-from kit.features.diagnosis.confirmation import findings_about, kind_of, refined, suspect
-from kit.features.diagnosis.places import places_in
-from kit.features.diagnosis.traces import Chain, Thrown, chains, log_lines
+from kit.features.diagnosis.confirmation import findings_about, refined
+from kit.features.diagnosis.explanations import explained, kind_of
+from kit.features.diagnosis.failures import first_failure
+from kit.features.diagnosis.places import own_frames, places_in
+from kit.features.diagnosis.remedies import Remedy, action_for, choices_for
+from kit.features.diagnosis.traces import Chain, Thrown, log_lines
 from kit.maven.repositories import Repositories
 from kit.plain_text import one_line, plain
 from kit.project.application import Application
@@ -27,24 +30,17 @@ from kit.sources.text import Text
 from kit.validation.redaction import is_harmless_parameter
 from kit.validation.report import ReportedFinding, shown_path
 
-T = TypeVar("T")
-
 MAX_LOG_CHARACTERS = 8_000_000
 
-_MAX_CHAINS = 40
-_MAX_BARE_LINES = 200
-_MAX_DEPTH = 12
 _MAX_PLACES = 8
 _MAX_TEXT = 500
 
-_SPRINGS_ANALYSIS = "APPLICATION FAILED TO START"
 _DUE_TO = " due to"
 _COMPONENT = re.compile(r"camel\.component\.([\w-]+)\.|(?<![\w+-])([a-z][\w+-]*+)://")
 _REFUSED_OPTION = re.compile(
     r"with name: (\S+) on bean: .*? with value: (.+?)(?: due to .*)?$", re.MULTILINE
 )
 _CLASS_NAME = re.compile(r"(?:[a-z]+\.){2,}[A-Z][A-Za-z$]+")
-_STARTING = re.compile(r"Failed to (create|start) route|, line \d+, column")
 _EXCERPT = re.compile(r"\n\n|\n ?in .+, line \d|\n.*\n *[*^]$", re.MULTILINE)
 
 
@@ -78,6 +74,7 @@ class Diagnosis(Record, frozen=True):
     expression: str | None = None
     locations: tuple[Location, ...] = ()
     findings: tuple[ReportedFinding, ...] = ()
+    remedy: Remedy | None = None
 
 
 def diagnose(
@@ -91,73 +88,50 @@ def diagnose(
     if len(log) > MAX_LOG_CHARACTERS:
         raise UsageError(f"the log is longer than the limit of {MAX_LOG_CHARACTERS:,} characters")
 
-    failure = _failure(log_lines(log))
+    failure = first_failure(log_lines(log))
     if failure is None:
         return None
 
-    chain, cause, above = failure
-    messages = "\n".join(thrown.message for thrown in chain)
-    clues = clues_in(chain, above)
-
-    mask = _masker(messages, catalog)
+    chain, cause = failure.chain, failure.cause
+    clues = clues_in(chain, failure.history)
+    clues = replace(clues, exact_place=failure.place or clues.exact_place)
+    mask = _masker("\n".join(thrown.message for thrown in chain), catalog)
     if catalog is None:
         return _described(chain, cause, clues, (), [], mask)
 
     semantics, places = _located(clues, cause, chain, applications, catalog, repositories)
-    findings = findings_about(clues, cause, places, semantics, catalog, repositories)
-    cause = refined(cause, findings, catalog)
+    confirmed = findings_about(clues, cause, places, semantics, catalog, repositories)
+    cause = refined(cause, confirmed, catalog)
     locations = [
         Location(plain(shown_path(at.source.path, base)), *at.position())
         for at in places[:_MAX_PLACES]
     ]
 
-    is_open = not findings and is_in_startup(chain)
-    if semantics and is_open and (found := suspect(cause, places[0], semantics, base)):
-        cause, findings = Cause(kind_of(found), found.subject), [found]
-        locations = [Location(plain(found.file), found.line, found.column)]
-    return _described(chain, cause, clues, tuple(dict.fromkeys(locations)), findings, mask)
+    explaining = []
+    if semantics:
+        cause = _of_own_code(cause, chain, clues, semantics)
+        explaining = explained(cause, chain, places, semantics, base)
+    if explaining:
+        first = explaining[0]
+        is_vague = cause.is_guess or cause.kind is CauseKind.OTHER
+        is_named = len(places) == 1 and (bool(confirmed) or places[0].value == cause.subject)
+        if is_vague and kind_of(first) not in (CauseKind.OTHER, cause.kind):
+            cause = Cause(kind_of(first), first.subject or cause.subject)
+        elif kind_of(first) is cause.kind:
+            cause = Cause(cause.kind, cause.subject or first.subject)
 
+        # A finding says which line is meant where a failed start names only the route or a step.
+        if not places or (is_in_startup(chain) and not is_named):
+            locations = [Location(plain(it.file), it.line, it.column) for it in explaining]
 
-def _failure(lines: list[str]) -> tuple[Chain, Cause, str] | None:
-    """Returns the log's most informative chain, its cause, and its message history."""
-    found = [_both_ends(chain, _MAX_DEPTH) for chain in _both_ends(chains(lines), _MAX_CHAINS)]
-    if _SPRINGS_ANALYSIS in lines:
-        # Spring Boot prints this in place of the trace that stopped it.
-        analysis = lines[lines.index(_SPRINGS_ANALYSIS) :][:_MAX_BARE_LINES]
-        found = _bare_message(analysis) or found
-    found = found or _bare_message(_both_ends(lines, _MAX_BARE_LINES))
-    if not found:
-        return None
-
-    def weight(each: tuple[Chain, Cause]) -> tuple[bool, bool, bool]:
-        chain, cause = each
-        stops_camel = any("RouteException" in thrown.type for thrown in chain)
-        is_whole = any(thrown.frames for thrown in chain)
-        return stops_camel and is_whole, is_whole, cause.kind is not CauseKind.OTHER
-
-    # On a tie the first chain wins, since later failures tend to follow from it.
-    chain, cause = max(((chain, cause_of(chain)) for chain in found), key=weight)
-    return chain, cause, _history_of(chain, lines)
-
-
-def _bare_message(lines: list[str]) -> list[Chain]:
-    """Returns the first known Camel message that was logged without an exception."""
-    for at, line in enumerate(lines):
-        if _STARTING.search(line) or cause_of([Thrown("", [line], [])]).kind is not CauseKind.OTHER:
-            return [[Thrown("", lines[at : at + _MAX_DEPTH], [])]]
-    return []
-
-
-def _both_ends(items: list[T], most: int) -> list[T]:
-    return items if len(items) <= most else [*items[: most // 2], *items[-most // 2 :]]
-
-
-def _history_of(chain: Chain, lines: list[str]) -> str:
-    header = f"{chain[0].type}: {chain[0].message_lines[0]}".rstrip(": ")
-    end = next((at for at, line in enumerate(lines) if line.startswith(header)), 0)
-    above = "\n".join(lines[max(0, end - 60) : end])
-    _, title, history = above.rpartition("Message History")
-    return history if title and "\tat " not in history else ""
+    at = locations[0] if locations else Location("trace", 1, 1)
+    placed = [replace(it, **asdict(at), fix=None, insertion=None) for it in confirmed]
+    by_line = {(it.file, it.line): it for it in locations[:_MAX_PLACES]}
+    found = _described(chain, cause, clues, tuple(by_line.values()), explaining or placed, mask)
+    if semantics and found.remedy and not found.remedy.fix:
+        choices = tuple(map(one_line, choices_for(cause, chain, clues, semantics)))
+        return replace(found, remedy=replace(found.remedy, choices=choices))
+    return found
 
 
 def _located(
@@ -172,13 +146,23 @@ def _located(
     for application in applications:
         semantics = Semantics(application, catalog, repositories)
         rank, places = places_in(semantics, clues, cause, chain)
-        if places:
+        if places or len(applications) == 1:
             found.append((rank, semantics, places))
     if not found:
         return None, []
 
     best, semantics, _ = min(found, key=lambda each: each[0])
     return semantics, [at for rank, _, places in found if rank == best for at in places]
+
+
+def _of_own_code(cause: Cause, chain: Chain, clues: Clues, semantics: Semantics) -> Cause:
+    """Names an unknown failure that the project's own code or a throwException step raised."""
+    root = chain[-1]
+    thrower = [it for it in root.frames if not it.type.startswith(("java.", "jdk."))][:1]
+    is_own = any(own_frames([replace(root, frames=thrower)], semantics.contents.sources))
+    if cause.kind is CauseKind.OTHER and (is_own or clues.step == "throwException"):
+        return Cause(CauseKind.UNCAUGHT_EXCEPTION, root.type or None, is_guess=True)
+    return cause
 
 
 def _masker(messages: str, catalog: Catalog | None) -> Callable[[str], str]:
@@ -220,21 +204,25 @@ def _described(
         """Returns the message without a parser's source excerpt, which may hold secrets."""
         return shown(_EXCERPT.split(thrown.message)[0])
 
-    at = locations[0] if locations else Location("trace", 1, 1)
-    placed = (
+    safe = [
         replace(
             each,
-            file=at.file,
-            line=at.line,
-            column=at.column,
             message=shown(each.message),
             suggestion=optional(each.suggestion),
             subject=optional(each.subject),
-            fix=None,
             excerpt=None,
         )
         for each in findings[:_MAX_PLACES]
-    )
+    ]
+
+    remedy = None
+    first = findings[0] if findings else None
+    if action := action_for(cause, chain, first):
+        remedy = Remedy(shown(action), *(astuple(locations[0]) if locations else ()))
+        if first and locations:
+            place = plain(first.file), first.line, first.column
+            edits = {"fix": first.fix, "insertion": first.insertion}
+            remedy = replace(Remedy(remedy.action, *place, first.rule, first.related), **edits)
     return Diagnosis(
         cause.kind,
         tuple(Raised(each.type[:200], own_words(each)) for each in chain if each.type),
@@ -247,5 +235,6 @@ def _described(
         optional(clues.key),
         optional(clues.expression),
         locations,
-        tuple(placed),
+        tuple(safe),
+        remedy,
     )

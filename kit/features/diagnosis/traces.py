@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 import msgspec
 
@@ -19,14 +20,19 @@ _GUTTER = re.compile(
     rf"(?:[\w.-]+ +\| ?|\[pod/[^\]]+\] |{_TIME} (?:std(?:out|err) F )?|\[(?:INFO|ERROR|WARNING)\] "
     r"|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \S+ \S+: ){0,3}"
 )
-_LOG_ENTRY = re.compile(r" *\[?(?:\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL|SEVERE)\b)")
+_LOG_ENTRY = re.compile(
+    r" *(?:\[[^\]]{1,200}\] )?\[?(?:\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL|SEVERE)\b)"
+    r"|\s*Message History \("
+)
 _THROWABLE = re.compile(
     r"(?<![\w.$])((?:[a-z_]\w*+\.)++[A-Z][\w$]*(?:Exception|Error|Throwable|Fault|Failure)[\w$]*+)"
-    r"(?::(?: |$)(.*)|\s*$)"
+    r"(?:[:;](?: |$)(.*)|\s*$)"
 )
+# A class with any name is an exception if frames follow it.
+_ANY_CLASS = re.compile(r"(?:^|: )((?:[a-z_]\w*+\.)++[A-Z][\w$]*+)(?:: (.*))?$")
 # The YAML parser's exceptions print their message without their class.
 _LINK = re.compile(
-    r"(\s*)(Caused by|Suppressed|Wrapped by): *(?:((?:\w++\.)++[A-Z][\w$]*+)(?:: ?|\s*$))?(.*)"
+    r"(\s*)(Caused by|Suppressed|Wrapped by): *(?:((?:\w++\.)++[A-Z][\w$]*+)(?:[:;] ?|\s*$))?(.*)"
 )
 _YAML_MARK = re.compile(r" ?in .+, line \d+, column \d+")
 _THREAD = re.compile(r'^Exception in thread "[^"]*" ')
@@ -44,6 +50,8 @@ class Thrown(Record, frozen=True):
     type: str
     message_lines: list[str]
     frames: list[Frame]
+    start: int = 0
+    """The index of its first line in the log."""
 
     @property
     def message(self) -> str:
@@ -80,14 +88,17 @@ def chains(lines: list[str]) -> list[Chain]:
     is_in_message = False
     loose: list[str] = []
 
-    for line in _without_suppressed(lines):
+    for at, line in _without_suppressed(lines):
         if link := _LINK.match(line):
-            current, is_in_message, loose = Thrown(link[3] or "", [link[4]], []), True, []
+            current, is_in_message, loose = Thrown(link[3] or "", [link[4]], [], at), True, []
             found = found or [[]]
             found[-1].insert(0 if link[2] == "Wrapped by" else len(found[-1]), current)
         elif (frame := _FRAME.match(line)) or _ELISION.match(line):
             if any(_YAML_MARK.match(each) for each in loose):
-                current = Thrown("", loose[-_MAX_MESSAGE_LINES:], [])
+                current = Thrown("", loose[-_MAX_MESSAGE_LINES:], [], at)
+                found.append([current])
+            elif loose and (named := _ANY_CLASS.search(loose[-1])):
+                current = Thrown(named[1], [named[2] or ""], [], at - 1)
                 found.append([current])
             is_in_message, loose = False, []
             if current and frame and frame[3]:
@@ -95,7 +106,8 @@ def chains(lines: list[str]) -> list[Chain]:
         elif current and is_in_message and not _ends_message(line, current):
             current.message_lines.append(line)
         elif thrown := _THROWABLE.search(line):
-            current, is_in_message, loose = Thrown(thrown[1], [thrown[2] or ""], []), True, []
+            current = Thrown(thrown[1], [thrown[2] or ""], [], at)
+            is_in_message, loose = True, []
             found.append([current])
         else:
             is_in_message = False
@@ -103,6 +115,22 @@ def chains(lines: list[str]) -> list[Chain]:
                 loose.clear()
             loose.append(_THREAD.sub("", line))
     return found
+
+
+def is_frame(line: str) -> bool:
+    return bool(_ELISION.match(line) or _FRAME.match(line))
+
+
+def first_suppressed(lines: list[str]) -> Chain | None:
+    """Returns the first suppressed exception of the trace that begins these lines."""
+    for at, line in enumerate(lines[1:], 1):
+        if (link := _LINK.match(line)) and link[2] == "Suppressed":
+            inner = takewhile(lambda it: not _starts_anew(it), lines[at + 1 :])
+            own = (it.removeprefix(link[1]) for it in inner if it.startswith(link[1]))
+            return chains([line.replace("Suppressed", "Caused by", 1), *own])[0]
+        if _starts_anew(line):
+            break
+    return None
 
 
 def _ends_message(line: str, thrown: Thrown) -> bool:
@@ -113,10 +141,10 @@ def _starts_anew(line: str) -> bool:
     return bool(_LOG_ENTRY.match(line) or _THROWABLE.match(line))
 
 
-def _without_suppressed(lines: list[str]) -> Iterator[str]:
+def _without_suppressed(lines: list[str]) -> Iterator[tuple[int, str]]:
     """Drops suppressed exceptions and their causes, which Java indents more than the main chain."""
     depth = None
-    for line in lines:
+    for at, line in enumerate(lines):
         link = _LINK.match(line)
         if link and link[2] == "Suppressed":
             depth = min(len(link[1]), depth if depth is not None else _MAX_LINE)
@@ -125,4 +153,4 @@ def _without_suppressed(lines: list[str]) -> Iterator[str]:
             if is_outer_cause or (not link and _starts_anew(line)):
                 depth = None
         if depth is None:
-            yield line
+            yield at, line

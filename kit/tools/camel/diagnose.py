@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from kit.catalog_data.catalog import Catalog, open_catalog
 from kit.catalog_data.entries import Entry, Kind
@@ -20,6 +20,7 @@ from kit.tools.paging import page
 from kit.tools.registry import Server, tool
 from kit.tools.results import from_attributes
 from kit.tools.verdicts import ShownFinding, verdict_fields
+from kit.validation.report import Level
 
 
 class IdentifiedException(Record, frozen=True):
@@ -47,6 +48,17 @@ class RootCause(Record, frozen=True):
     expression: Quoted | None
 
 
+class ShownRemedy(Record, frozen=True):
+    action: Quoted
+    file: Quoted | None
+    line: int | None
+    column: int | None
+    rule: str | None
+    choices: tuple[Quoted, ...] = ()
+    old: Quoted | None = None
+    new: Quoted | None = None
+
+
 class DiagnosisSummary(Record, frozen=True):
     exception_count: int
     component_count: int
@@ -58,6 +70,7 @@ class Diagnosed(Result, frozen=True, kw_only=True):
     root_cause: RootCause | None = None
     route_id: Quoted | None = None
     locations: tuple[Location, ...] = ()
+    remedy: ShownRemedy | None = None
     findings: tuple[ShownFinding, ...] = ()
     identified_exceptions: tuple[IdentifiedException, ...]
     identified_components: tuple[Identified, ...]
@@ -69,7 +82,7 @@ class Diagnosed(Result, frozen=True, kw_only=True):
 def error_diagnose(
     binding: Binding, project: Project, error: str, path: str | None = None
 ) -> Diagnosed:
-    """Finds the root cause in a stack trace or log, validates it and locates its line."""
+    """Finds the root cause in a stack trace or log, its line and a remedy."""
     catalog, reason = None, "the trace names the cause, and the catalog can't confirm it"
     try:
         catalog = open_catalog(binding, project.repositories)
@@ -101,14 +114,16 @@ def _result(found: Diagnosis, catalog: Catalog | None, reason: str) -> Diagnosed
         raised[-1] = replace(
             raised[-1],
             common_causes=tuple(each.message for each in found.findings[:2]),
-            suggested_fixes=tuple(each.hint for each in found.findings[:2] if each.hint),
+            suggested_fixes=(found.remedy.action,) if found.remedy else (),
             documentation_links=tuple(each.documentation_url for each in (*components, *eips)),
         )
 
     verdict = verdict_fields(found.findings, budget=1_500)
+    is_confirmed = any(each.level is Level.ERROR for each in found.findings)
+    edit = asdict(found.remedy.fix) if found.remedy and found.remedy.fix else {}
     return Diagnosed(
-        status=verdict["status"] if found.findings else Status.UNVERIFIED,
-        reason=None if found.findings else reason,
+        status=verdict["status"] if is_confirmed else Status.UNVERIFIED,
+        reason=None if is_confirmed else reason,
         candidates=verdict["candidates"],
         provenance=catalog.provenance if catalog else (),
         root_cause=from_attributes(
@@ -116,6 +131,7 @@ def _result(found: Diagnosis, catalog: Catalog | None, reason: str) -> Diagnosed
         ),
         route_id=found.route_id,
         locations=found.locations,
+        remedy=from_attributes(ShownRemedy, found.remedy, **edit) if found.remedy else None,
         findings=verdict["findings"],
         identified_exceptions=page(raised[::-1], budget=2_000).items[::-1],
         identified_components=components,

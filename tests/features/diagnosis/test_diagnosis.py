@@ -10,8 +10,6 @@ from kit.features.diagnosis.diagnosis import diagnose
 from kit.features.diagnosis.traces import chains, log_lines
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.maven.repositories import Repositories
-from kit.project.binding import BindingRequest
-from kit.project.discovery import find_applications
 
 ROUTES = """
 - route:
@@ -40,17 +38,6 @@ kafka://orders?broker=a due to: There are 1 parameters. Unknown parameters=[{bro
 """
 
 
-@pytest.fixture
-def diagnosed(write):
-    def run(log, files=None):
-        folder, repositories = write(files or {"a.camel.yaml": ROUTES}), Repositories()
-        applications = find_applications([folder], BindingRequest(), repositories)
-        catalog = plain_catalog("4.22.3", repositories)
-        return diagnose(log, catalog, applications, repositories, folder)
-
-    return run
-
-
 def places(found):
     return [(each.file, each.line) for each in found.locations]
 
@@ -72,7 +59,11 @@ def test_an_exception_of_the_projects_own_points_at_its_code(diagnosed):
     )
     files = {f"{name}/Pay.java": "class Pay {\n  void charge() {}\n}" for name in ("com/acme", "b")}
     found = diagnosed(log, files)
-    assert (found.cause, found.root, found.message) == ("other", "com.acme.Declined", "no funds")
+    assert (found.cause, found.root, found.message) == (
+        "uncaught-exception",
+        "com.acme.Declined",
+        "no funds",
+    )
     assert places(found) == [("com/acme/Pay.java", 2)]
 
 
@@ -161,7 +152,11 @@ def test_the_command(write, kit):
         ("IllegalStateException: No", "org.apache.camel.language.a.Parser", "invalid-expression"),
         ("IllegalStateException: No", "com.acme.Pay", "other"),
         ("IllegalArgumentException: a and b cannot go together", "a.B", "conflicting-options"),
-        ("ClassCastException: A cannot be cast to B (both are in one module)", "a.B", "other"),
+        (
+            "ClassCastException: A cannot be cast to B (both are in one module)",
+            "a.B",
+            "type-conversion",
+        ),
         ("IllegalStateException: Unsupported definition: null", "a.B", "missing-option"),
     ],
 )

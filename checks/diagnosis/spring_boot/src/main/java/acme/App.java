@@ -20,8 +20,8 @@ public class App extends RouteBuilder {
                     .to("file:out?filname=a.txt"); // unknown-option
             case "no-consumer" -> from(ONCE).routeId("two")
                     .to("direct:nobody?timeout=10"); // no-consumer
-            case "other" -> from(ONCE).routeId("three")
-                    .process(exchange -> Integer.parseInt("a")); // other
+            case "number" -> from(ONCE).routeId("three")
+                    .process(exchange -> Integer.parseInt("a")); // number
             case "type-conversion" -> from(ONCE).setBody(constant("x"))
                     .convertBodyTo(java.util.Date.class); // type-conversion
             default -> { }
