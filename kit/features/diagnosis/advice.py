@@ -38,6 +38,8 @@ BY_MESSAGE = (
     (_K.TYPE_CONVERSION, r"cannot be cast to class (\S+)",
      "replace the cast with Camel's conversion, as in getBody({0}.class) or getHeader(name, "
      "{0}.class)"),
+    (_K.TYPE_CONVERSION, r"required type: java\.io\.Serializable",
+     "marshal the body before this step, or make its class Serializable"),
     (_K.TYPE_CONVERSION, r"to convert .* required type: (?:java\.io\.InputStream|byte\[\])",
      "marshal the body before this step, or remove the step if it unmarshals an object again"),
     (_K.TYPE_CONVERSION, r"available to convert .* required type: ([\w.$]+)",

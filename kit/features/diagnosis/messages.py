@@ -18,6 +18,8 @@ MESSAGES = (
     (_K.UNDEFINED_PLACEHOLDER, r"Failed to load config value of type .{1,99} for: (\S+)"),
     (_K.UNDEFINED_PLACEHOLDER, r"The config property (\S+) is required"),
     (_K.MISSING_OPTION, r"Failed to configure a (DataSource)"),
+    (_K.CSV_MAPPING, r"No position \d+ defined for the field"),
+    (_K.TYPE_CONVERSION, r"Cannot find Date(?:/long)? object at command: (\S+)"),
     (_K.STATIC_URI, r"Dynamic expressions with \$\{ \} placeholders is not allowed"),
     (_K.STATIC_URI, r"No consumers available on endpoint: (\S*\$(?:%7B|\{)\S*?)\.?(?:\s|$)"),
     (_K.MISSING_BRIDGE, r"enable the bridgeEndpoint option"),

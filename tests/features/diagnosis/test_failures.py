@@ -74,6 +74,8 @@ def test_a_start_with_no_routes_is_a_failure(diagnosed, log, cause):
             "a.BException: No consumers available on endpoint: direct://$%7Ba%7D",
             "static-uri-expression",
         ),
+        ("a.BException: No position 3 defined for the field: 0 must be specified", "csv-mapping"),
+        ("a.BException: Cannot find Date/long object at command: header.a", "type-conversion"),
         ("java.lang.NullPointerException", "null-value"),
     ],
 )
