@@ -68,9 +68,13 @@ HEADER = 'setHeader("h", constant("2020-01-01"))'
 FORMATTED = ("Order", "Line", "Sailing", "Hidden", "Fixed", "Shape", "Inner")
 RECORDS = ("Piped", "Escaped", "FromZero", "Skipping", "Timed", "Item")
 OTHERS = [
+    *(
+        f'setBody(constant("Welcome, Ann")).setHeader("a").jsonpath({arguments})'
+        for arguments in ('"$.id"', '"$.id", true', '"$..id"')
+    ),
     *(f'setBody(constant("a|b")).unmarshal().bindy(BindyType.Csv, {it}.class)' for it in RECORDS),
     *(
-        f'setBody(constant("<{name}/>")).validate(xpath("/{name}"))'
+        f'setBody(constant("<{name}/>")).filter(xpath("/{name}"))'
         ".unmarshal(new JaxbDataFormat(JAXBContext.newInstance(Root.class)))"
         for name in ("root", "Root")
     ),

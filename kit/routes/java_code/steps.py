@@ -127,15 +127,27 @@ def constant_type(at: Text, file: Scope) -> JavaType:
     return expression_type(*arguments[0]) if len(arguments) == 1 else ANY
 
 
+def calls_at(at: Text, file: Scope) -> tuple[str, ...]:
+    """Returns the names in an argument that is a chain of calls, such as `body().isNull()`."""
+    argument = argument_at(at, file)
+    return tuple(each.name for each in file.file.chain(argument.node)[1]) if argument else ()
+
+
 def has_one_text(at: Text, file: Scope) -> bool:
-    """Whether a call such as `xpath(...)` has no text after its expression, and no further call."""
+    """Whether a call such as `xpath(...)` has no text or flag after its expression."""
     call = call_at(at, file)
     if call is None:
         return False
     following = next_call(call)
     is_changed = following is not None and called_name(following) in _SOURCE_SETTERS
-    others = (expression_type(*each) for each in arguments_of(call)[1:])
-    return not is_changed and STRING not in others
+    return not is_changed and all(
+        it.node.type == "class_literal" or _is_object(it) for it in arguments_of(call)[1:]
+    )
+
+
+def _is_object(argument: Bound) -> bool:
+    """A text names a source, and a flag suppresses exceptions."""
+    return expression_type(*argument).name not in (STRING.name, "java.lang.Boolean")
 
 
 def strategy_at(at: Text, file: Scope) -> Strategy | None:
@@ -165,6 +177,9 @@ def format_at(at: Text, file: Scope) -> tuple[JavaType, dict[str, str]] | bool:
     arguments = arguments_of(call) if call else []
     if arguments:
         written = origin(*arguments[0])
+        variable = arguments[0].scope.variable(arguments[0].node)
+        if variable and variable.initializer and variable.initializer.type == "method_invocation":
+            return False  # The variable may get further settings.
         is_built = written.scope.file.word(written.node).startswith("dataFormat()")
         return is_built or _created_options(arguments[0]) or False
 
@@ -195,9 +210,16 @@ def _created_options(argument: Bound) -> tuple[JavaType, dict[str, str]] | None:
     holder = node.parent
     if holder is not None and holder.type == "variable_declarator":
         for use in scope.file.occurrences(scope.file.word(field(holder, "name")), scope.node):
+            outer = use.parent
+            if use.type != "identifier":
+                continue
+            if outer and outer.type == "field_access" and field(outer, "field") == use:
+                if scope.at(outer).variable(outer) is None:
+                    continue  # It is a part of another name, such as a package's.
+                use = outer
             if use.parent != holder and not _read_use(use, scope, options):
                 return None
-    elif node != argument.node:
+    elif node != argument.node and (holder is None or holder.type != "return_statement"):
         return None
     return JavaType(scope.qualified(scope.file.type_name(field(node, "type")))), options
 
@@ -205,6 +227,8 @@ def _created_options(argument: Bound) -> tuple[JavaType, dict[str, str]] | None:
 def _read_use(use: Node, scope: Scope, options: dict[str, str]) -> bool:
     """Returns False unless the use of a variable sets an option, or gives it to a step."""
     outer = use.parent
+    if outer is not None and outer.type == "return_statement":
+        return True
     if outer is None or field(outer, "object") != use:
         taker = outer and outer.parent
         return taker is not None and called_name(Bound(taker, scope)).endswith("marshal")

@@ -26,6 +26,7 @@ _STREAM = (tables.STREAM,)
 _XML = (tables.XML_DOCUMENT, tables.STREAM)
 _OTHER_SOURCES = frozenset({"source", "headerName", "propertyName", "variableName", "documentType"})
 _OTHER_INPUTS = ("operation", "pojoRequest", "headerName")
+_FIELD_PATH = re.compile(r"\$(\.\w+(\[\d+\])?)+")
 _WITH_BODY = ("POST", "PUT", "PATCH")
 
 
@@ -133,10 +134,10 @@ def _of_expression(expression: Expression, semantics: Semantics) -> Iterator[Nee
     if language in ("xpath", "xquery") and not re.match(r"\s*(\$|\w+:\w+\()", text.value):
         yield Need(visit, text, "XPath", _XML[:1], Syntax.XML, OnNull.MAY_FAIL)
     elif language == "jsonpath" or (language == "jq" and text.value.startswith(".")):
-        is_strict = "suppressExceptions" not in visit.step.options
-        yield Need(
-            visit, text, language, (), Syntax.JSON, OnNull.MAY_FAIL, is_strict and language == "jq"
-        )
+        # A lenient parser takes plain text for one value, in which a path finds no field.
+        is_strict = language == "jq" or _FIELD_PATH.fullmatch(text.value.strip()) is not None
+        is_certain = is_strict and "suppressExceptions" not in visit.step.options
+        yield Need(visit, text, language, (), Syntax.JSON, OnNull.MAY_FAIL, is_certain)
 
 
 def _has_one_argument(language: Visit, semantics: Semantics) -> bool:

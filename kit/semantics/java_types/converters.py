@@ -200,3 +200,11 @@ def _declared_in(owner: JavaClass) -> Iterator[_Converter]:
             yield _Converter(boxed(method.parameter_types[0]), boxed(method.return_type))
         elif owner.name.rpartition(".")[2] not in body_types.NARROW_FALLBACK_CONVERTERS:
             yield _Converter(OBJECT, OBJECT)
+
+
+def may_convert_objects(types: TypeSystem) -> bool:
+    """Whether the project may have a converter for its own classes."""
+    facts = types.facts
+    return facts.uses_name("Converter", "XmlRootElement") or facts.sets_option(
+        "EnableTypeConverter"
+    )

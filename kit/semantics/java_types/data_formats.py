@@ -128,6 +128,19 @@ def _has_links(types: TypeSystem) -> bool:
     return any(it.has_annotation("Link") for it in all_facts(types.semantics, types.in_tests))
 
 
+def _holds_root(name: str, types: TypeSystem) -> bool:
+    classes = list(filter(None, [types.source_class(name)]))
+    for owner in classes:
+        marks = {each.type.rpartition(".")[2] for each in owner.annotations}
+        if "XmlSeeAlso" in marks or ("XmlRootElement" in marks and owner.name != name):
+            return True
+        held = [types.type_of(each, owner) for each in owner.fields]
+        names = (it.name.rstrip("[]") for each in held for it in (each, *each.arguments))
+        found = filter(None, map(types.source_class, (*names, owner.superclass or "")))
+        classes += [each for each in found if each not in classes]
+    return False
+
+
 def _xml_root(jaxb: DataFormat, types: TypeSystem) -> Types:
     """Returns the one class of the context's package that is a root element."""
     names = ("contextPath", "unmarshalType", "argument")
@@ -143,6 +156,6 @@ def _xml_root(jaxb: DataFormat, types: TypeSystem) -> Types:
         if any(mark.type.endswith("XmlRootElement") for mark in each.annotations)
     ]
     # A context also has the classes that its own refer to.
-    if path in roots and sum(1 for _ in facts.files_naming("XmlRootElement")) > 1:
+    if path in roots and _holds_root(path, types):
         return ()
     return tuple(map(JavaType, roots)) if len(roots) < 4 else ()

@@ -20,6 +20,14 @@ from kit.validation.report import Level
 from kit.validation.rule import Finding, nearest, quoted, rule
 
 
+_FRAMEWORK_SETTINGS = (
+    "spring.jackson.deserialization.fail-on-unknown-properties",
+    "spring.jackson.property-naming-strategy",
+    "quarkus.jackson.fail-on-unknown-properties",
+    "quarkus.jackson.property-naming-strategy",
+)
+
+
 @rule("unmappable-class", Level.ERROR)
 def unmappable_class(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """Jackson, JAXB or Bindy can't write or read a class, in a data format or in REST binding.
@@ -106,7 +114,19 @@ def _written(body: Value, types: TypeSystem) -> Iterator[tuple[Obstacle, Value]]
             yield obstacle._replace(is_certain=is_certain), body
 
 
+def _unused_settings(wanted: JavaType, types: TypeSystem) -> Iterator[Obstacle]:
+    """Spring Boot's and Quarkus's properties are for their own mapper."""
+    name = (wanted.argument(0) if wanted.arguments else wanted).name
+    if mapping.unknown_keys(["?"], JavaType(name), types):
+        for key in (each for each in _FRAMEWORK_SETTINGS if types.facts.sets_option(each)):
+            message = f"Camel reads {name} with its own ObjectMapper, which ignores {key}"
+            yield Obstacle(
+                message, "set 'autoDiscoverObjectMapper', or annotate the class", name, False
+            )
+
+
 def _read(wanted: JavaType, types: TypeSystem) -> Iterator[tuple[Obstacle, Value]]:
+    yield from ((each, Value()) for each in _unused_settings(wanted, types))
     for obstacle in mapping.reading_obstacles(wanted, types):
         if (is_known := _is_jackson_2(types)) is not False:
             yield obstacle._replace(is_certain=obstacle.is_certain and bool(is_known)), Value()

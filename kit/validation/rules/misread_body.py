@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 
-from kit.catalog_data.body_types import GENERIC_FILE, JMS_COMPONENTS
+from kit.catalog_data.body_types import GENERIC_FILE
 from kit.class_path.java_type import STRING, JavaType
 from kit.routes.model import REST_VERBS
 from kit.routes.walk import Role, Visit
-from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.flow.analysis import FileFlow, flow_at, flow_of, rest_reply
+from kit.semantics.flow.analysis import FileFlow, flow_of, rest_reply
 from kit.semantics.flow.values import Value
+from kit.semantics.java_types.converters import may_convert_objects
 from kit.semantics.java_types.data_formats import data_format_of
 from kit.semantics.java_types.ognl import member_names
 from kit.semantics.java_types.rest_binding import binding_mode
@@ -18,7 +18,7 @@ from kit.semantics.java_types.type_system import Family, TypeSystem, described
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, rule
+from kit.validation.rule import Finding, rule
 
 _OPERATOR = re.compile(r" \?:? |~>|\(\$\{body\}|, ?\$\{body\} ?[,)]")
 _TEXT_OF_OBJECT = frozenset({"Data", "Value", "ToString"})
@@ -83,12 +83,9 @@ def _uses(
         if is_set and is_in_text and expression.language == "simple":
             yield visit, flow.before(visit).body, _as_text
 
-    for endpoint in file.of_component("kafka", *JMS_COMPONENTS):
-        visit, is_kafka = endpoint.endpoint.visit, endpoint.scheme == "kafka"
-        if endpoint.endpoint.role is Role.PRODUCER and (
-            is_kafka or _is_plain_jms(endpoint, semantics)
-        ):
-            yield visit, flow.before(visit).body, _to_kafka if is_kafka else _to_jms
+    for endpoint in file.of_component("kafka"):
+        if endpoint.endpoint.role is Role.PRODUCER:
+            yield endpoint.endpoint.visit, flow.before(endpoint.endpoint.visit).body, _to_kafka
 
     for verb in file.named(*REST_VERBS):
         reply = rest_reply(verb, file, semantics)
@@ -110,7 +107,11 @@ def _marshalled_again(body: Value, types: TypeSystem) -> _Verdict:
 
 def _as_text(body: Value, types: TypeSystem) -> _Verdict:
     is_object = {types.family(each.name) for each in body.types} == {Family.OBJECT}
-    if not is_object or _has_converters(types) or any(_has_text(it, types) for it in body.types):
+    if (
+        not is_object
+        or may_convert_objects(types)
+        or any(_has_text(it, types) for it in body.types)
+    ):
         return None
     result = "with no toString(), so it becomes its class name and hash"
     return f"the body is {described(body.types)} {result}", "marshal it first"
@@ -119,57 +120,6 @@ def _as_text(body: Value, types: TypeSystem) -> _Verdict:
 def _to_kafka(body: Value, types: TypeSystem) -> _Verdict:
     has_own = types.facts.sets_option("erializer") or types.facts.uses_name("Serializer")
     return None if has_own else _as_text(body, types)
-
-
-def _to_jms(body: Value, types: TypeSystem) -> _Verdict:
-    is_object = {types.family(each.name) for each in body.types} == {Family.OBJECT}
-    if not is_object or _has_converters(types) or True in _serializable(body, types):
-        return None
-    message = f"the body is {described(body.types)}, which is not Serializable, so JMS drops it"
-    return message, "marshal it first"
-
-
-@also("wrong-body-type", only=JMS_COMPONENTS)
-def object_message(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    """JmsBinding makes an ObjectMessage of a Serializable body, which new releases refuse."""
-    visit, switch = endpoint.endpoint.visit, endpoint.options.get("objectMessageEnabled")
-    if endpoint.endpoint.role is not Role.PRODUCER or switch is None or visit.disabled:
-        return
-    flow, types = flow_at(visit, semantics), TypeSystem(semantics, visit.step.at)
-    state = flow.before(visit)
-    body, families = state.body, {types.family(each.name) for each in state.body.types}
-    is_object = families <= {Family.OBJECT, Family.COLLECTION} and _serializable(body, types) == {
-        True
-    }
-    if is_object and _is_plain_jms(endpoint, semantics):
-        message = (
-            f"the body is {described(body.types)}, and {semantics.camel} sends no ObjectMessage"
-        )
-        level = None if state.is_certain(body) else Level.WARNING
-        related = flow.related(body.cause)
-        yield Finding(
-            visit.step.at, message, "marshal it first", None, level, "jms", related=related
-        )
-
-
-def _is_plain_jms(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
-    facts = semantics.facts_for(endpoint.uri.path)
-    words = ("essageConverter", "msMessageType", "ransferExchange", "bjectMessageEnabled")
-    return not (
-        endpoint.partial or facts.sets_option(*words) or facts.uses_name(*words, "JMS_MESSAGE_TYPE")
-    )
-
-
-def _serializable(body: Value, types: TypeSystem) -> set[bool]:
-    classes = (name for each in body.types for name in types.classes_of(each) or ())
-    return {types.is_subtype(name, "java.io.Serializable") is not False for name in classes}
-
-
-def _has_converters(types: TypeSystem) -> bool:
-    facts = types.facts
-    return facts.uses_name("Converter", "XmlRootElement") or facts.sets_option(
-        "EnableTypeConverter"
-    )
 
 
 def _has_text(java_type: JavaType, types: TypeSystem) -> bool:

@@ -285,3 +285,63 @@ def test_bindy(write):
 def test_without_a_near_name_the_properties_are_listed(write):
     folder = write(project(f'{ORDER}.log("${{body.total}}") // error: unknown-member'))
     assert assert_marked(folder, RULES)[0].suggestion == "its properties are items"
+
+
+def test_a_data_format_that_code_creates(write):
+    source = """import org.apache.camel.component.jackson.JacksonDataFormat;
+        class Api extends org.apache.camel.builder.RouteBuilder {
+            JacksonDataFormat made() { return new JacksonDataFormat(Order.class); }
+            public void configure() {
+                var jackson = new org.apache.camel.component.jackson.JacksonDataFormat(Order.class);
+                var list = made();
+                list.useList();
+                from("direct:a").unmarshal(jackson).log("${body.sum}"); // error: unknown-member
+                from("direct:b").unmarshal(made()).log("${body.sum}"); // error: unknown-member
+                from("direct:c").unmarshal(list).log("${body.size}");
+            }
+        }
+        record Order(String id) {}"""
+    assert_marked(write({"Api.java": source}), RULES)
+
+
+def test_text_that_a_step_gives(write):
+    source = """class Api extends org.apache.camel.builder.RouteBuilder { public void configure() {
+        from("direct:a").setBody().xpath("/a/b", String.class)
+            .setHeader("c").xpath("/b/c", String.class); // warning: wrong-body-type
+        from("direct:b").setBody(simple("Hello ${body}"))
+            .setHeader("c").jsonpath("$.c", true)
+            .setHeader("c").jsonpath("$.c"); // error: wrong-body-type
+        from("direct:c").setBody(e -> new Order("a"))
+            .to("jms:a?jmsMessageType=Object"); // error: wrong-body-type
+        from("direct:f").setBody(e -> new Order("a")).to("jms:a?jmsMessageType=Text");
+        from("direct:d").to("sql:select a from b")
+            .filter(body().isNull()).log("a"); // warning: never-null
+        from("direct:e").to("sql:select * from b?outputType=SelectOne")
+            .filter(body().isNull()).log("a");
+    } }
+    record Order(String id) {}"""
+    assert_marked(write({"Api.java": source}), [*RULES, "never-null"])
+
+
+def test_jms(write):
+    source = """class Api extends org.apache.camel.builder.RouteBuilder { public void configure() {
+        from("direct:a").setBody(e -> new Plain()).to("jms:a"); // warning: garbled-body
+        from("direct:b").setBody(e -> new Stored()).to("jms:a"); // error: wrong-body-type
+        from("direct:c").setBody(e -> java.util.Map.of("a", 1)).to("jms:a");
+    } }
+    record Plain() {}
+    record Stored() implements java.io.Serializable {}"""
+    assert_marked(write({"Api.java": source}), RULES)
+
+
+@pytest.mark.parametrize("annotation", ["", "@JsonIgnoreProperties(ignoreUnknown = true)"])
+def test_the_frameworks_mapper_is_not_camels(write, annotation):
+    mark = "" if annotation else "  # warning: unmappable-class"
+    files = {
+        "A.java": f"{annotation} record A(String id) {{}}",
+        "application.properties": "quarkus.jackson.fail-on-unknown-properties=false",
+        "a.camel.yaml": steps(
+            f"- unmarshal: {{json: {{unmarshalType: A}}}}{mark}", consumer="direct:a"
+        ),
+    }
+    assert_marked(write(files), RULES)
