@@ -1,1 +1,1 @@
-"""Converts route files between the YAML and XML DSLs."""
+"""Converts route files between the YAML and XML DSLs, and from Java."""

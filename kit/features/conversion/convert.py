@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from kit.catalog_data.catalog import Catalog
+from kit.features.conversion import handlers
 from kit.features.conversion.comparison import first_difference
 from kit.features.conversion.original import read_original, read_valid
 from kit.features.conversion.refusal import FaultyError, RefusedError
@@ -13,6 +14,7 @@ from kit.routes.model import Dsl, Step
 from kit.routes.yaml_dsl.grammar import STEPS, grammar_of
 from kit.semantics.endpoint_uris import UriError, with_whole_uris
 from kit.sources.source import Source, UnreadableError
+from kit.workspace.workspace import Workspace
 
 _WRITERS = {Dsl.XML: write_xml, Dsl.YAML: write_yaml}
 
@@ -23,24 +25,36 @@ class Conversion(Record, frozen=True):
     """Describes what the conversion changed or left out."""
 
 
-def convert(source: Source, dsl: Dsl, target: Dsl, catalog: Catalog) -> Conversion:
-    """Converts the file. Raises RefusedError if anything would be lost or change its meaning."""
-    if dsl is Dsl.JAVA:
-        raise RefusedError("Java routes cannot be converted, since they can hold any code")
+def convert(
+    source: Source, dsl: Dsl, target: Dsl, catalog: Catalog, workspace: Workspace | None = None
+) -> Conversion:
+    """Converts the file. Raises RefusedError if anything would be lost or change its meaning.
+
+    Java takes the constants of other classes from the workspace.
+    """
     if target is Dsl.JAVA:
         raise RefusedError("the target format must be YAML or XML")
     if dsl is target:
         return Conversion(read_valid(source, dsl, catalog).source.text)
 
-    original = read_original(source, dsl, catalog)
+    if dsl is Dsl.JAVA:
+        from kit.features.conversion.java_builder import read_builder
+
+        original = read_builder(source, catalog, workspace)
+    else:
+        original = read_original(source, dsl, catalog)
     try:
         steps = [with_whole_uris(step, catalog) for step in _unwrapped(original.steps)]
     except UriError as error:
         raise (FaultyError if error.is_invalid else RefusedError)(str(error), error.at) from error
 
+    notes = original.notes
+    if target is Dsl.XML and (moved := handlers.with_handlers_in_routes(steps)) != steps:
+        steps, notes = moved, (*notes, handlers.NOTE)
+
     text = _WRITERS[target](steps, original.comments, catalog)
     _check_same(steps, text, target, catalog)
-    return Conversion(text, original.notes)
+    return Conversion(text, notes)
 
 
 def _unwrapped(steps: Iterable[Step]) -> list[Step]:

@@ -120,8 +120,8 @@ def read_original(source: Source, dsl: Dsl, catalog: Catalog) -> Original:
 
     source = file.source
     steps, notes = _without_contexts(file.steps)
-    every_step = list(_descendants(file.steps))
-    places = {(text.line, text.column) for step in every_step for text in _texts(step)}
+    every_step = list(descendants(file.steps))
+    places = {(text.line, text.column) for step in every_step for text in texts_of(step)}
 
     if dsl is Dsl.XML:
         root = xml_tree.parse(source)
@@ -142,15 +142,15 @@ def read_original(source: Source, dsl: Dsl, catalog: Catalog) -> Original:
     return Original(steps, comments, notes)
 
 
-def _descendants(steps: Iterable[Step], depth: int = 1) -> Iterator[Step]:
+def descendants(steps: Iterable[Step], depth: int = 1) -> Iterator[Step]:
     for step in steps:
         if depth > MAX_DEPTH:
             raise RefusedError(f"its steps nest deeper than the limit of {MAX_DEPTH}", step.at)
         yield step
-        yield from _descendants(step.children, depth + 1)
+        yield from descendants(step.children, depth + 1)
 
 
-def _texts(step: Step) -> Iterator[Text]:
+def texts_of(step: Step) -> Iterator[Text]:
     yield step.at
     yield from step.options.values()
     yield from (parameter.value for parameter in step.parameters)

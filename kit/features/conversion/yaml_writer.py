@@ -53,6 +53,11 @@ class _Writer:
 
     def key_for(self, step: Step, shape: Shape, owner: str) -> str:
         name, keys = step.name, shape.keys
+        # Camel warns of a language that is not in its `expression` wrapper.
+        wrapper = keys.get("expression")
+        if wrapper and wrapper.holds is Holds.WRAPPER and name in self.grammar[wrapper.shape].keys:
+            return "expression"
+
         for key in (name, *keys) if name in keys else keys:
             meaning = keys[key]
             if meaning.holds not in _NOT_CHILDREN and name == (meaning.within or meaning.step):
@@ -78,8 +83,6 @@ class _Writer:
         if holds is Holds.WRAPPER:
             return _nested(key, self._children(steps, shape, key))
         if holds in (Holds.CHILD, Holds.FROM):
-            if first.value and not (first.options or first.children) and _is_short(shape):
-                return entry(key, first.value.value)
             return _nested(key, self._map(first, shape))
 
         if meaning.shape == STEPS:
@@ -156,10 +159,6 @@ class _Writer:
             elif value := child.options.get("value"):
                 lines += entry(word, value.value)
         return _nested(key, lines)
-
-
-def _is_short(shape: Shape) -> bool:
-    return bool(shape.inline) and shape.keys[shape.inline].holds is Holds.VALUE
 
 
 def _nested(key: str, lines: Lines, empty: str = "{}") -> Lines:

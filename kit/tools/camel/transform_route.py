@@ -7,6 +7,7 @@ from msgspec import Meta
 from kit.catalog_data.catalog import Catalog
 from kit.features.conversion.convert import convert
 from kit.features.conversion.refusal import FaultyError, RefusedError
+from kit.project.layout import workspace_of
 from kit.project.project import Project
 from kit.routes.model import Dsl
 from kit.secrets.masking import masked
@@ -39,14 +40,18 @@ def transform_route(
     limit: Lines | None = None,
     offset: Offset = 0,
 ) -> Transformed:
-    """Converts routes or path's file between YAML and XML. Refuses Java, and any loss."""
+    """Converts routes or path's file to YAML or XML, also from Java. Refuses any loss."""
     text = None
     original, seeming = routes_of(route, project, path)
     dsl = Dsl(from_format or seeming)
     source = Source.of("route", route) if route else file_at(project, path, "route")
     try:
-        conversion = convert(source, dsl, Dsl(to_format), catalog)
-        if not route and _has_secret(original, dsl, catalog, project):
+        conversion = convert(
+            source, dsl, Dsl(to_format), catalog, None if route else workspace_of(project.root)
+        )
+        # Java can take a value from another file, so the result is searched too.
+        texts = ((original, dsl), (conversion.text, Dsl(to_format)))
+        if not route and any(_has_secret(*each, catalog, project) for each in texts):
             raise RefusedError(
                 "the file seems to hold a secret, and kit returns no secret that it read itself."
                 " The same text is converted when it is given as 'route'"

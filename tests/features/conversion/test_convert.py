@@ -174,7 +174,8 @@ def test_any_value_survives_both_ways(text):
     steps = [{"log": text}, {"setBody": {"constant": constant}}]
     back = to_yaml(to_xml(json.dumps([{"from": {"uri": "direct:a", "steps": steps}}])))
     log, set_body = yaml.load(back, yaml.CBaseLoader)[0]["route"]["from"]["steps"]
-    assert (log["log"]["message"], set_body["setBody"]["constant"]) == (text, constant)
+    assert log["log"]["message"] == text
+    assert set_body["setBody"]["expression"]["constant"] == constant
 
 
 def test_the_command_writes_a_file_and_overwrites_none(kit, write):
