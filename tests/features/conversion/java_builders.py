@@ -47,7 +47,8 @@ from("direct:a").loop(3).copy().to("mock:a").end().to(ExchangePattern.InOnly, "s
 
 from("direct:a").recipientList(header("to")).parallelProcessing().end().enrich("direct:b");
 
-from("direct:a").bean(IOException.class, "toString").throwException(IOException.class, "no ${body}");
+from("direct:a").bean(IOException.class, "toString")
+    .throwException(IOException.class, "no ${body}");
 
 from("direct:a").removeHeaders("Camel*", "CamelFileName")
     .setExchangePattern(ExchangePattern.InOut);
