@@ -25,6 +25,9 @@ class Write(Record, frozen=True):
     is_certain: bool = True
     """Every run of the code that ends normally makes it."""
 
+    kept: tuple[str, ...] | None = None
+    """The patterns that a removal by pattern excludes, if all of its patterns are known."""
+
 
 class Read(Record, frozen=True):
     """Code reads a part of the message as it came in, before any write of its own to that part."""

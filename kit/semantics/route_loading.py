@@ -108,7 +108,10 @@ class RouteLoading:
         if facts.has_conditional_class():
             return Loading.PERHAPS
         # Camel Main finds its classes by a package scan, or is handed them, both in code.
-        is_component = runtime is Runtime.SPRING_BOOT and facts.has_annotation("Component")
+        # A library of Spring's components is bound to Camel Main, as it has no starter.
+        is_component = facts.has_annotation("Component") and (
+            runtime is Runtime.SPRING_BOOT or facts.has_name("stereotype")
+        )
         return Loading.ALWAYS if is_component or runtime is Runtime.QUARKUS else Loading.PERHAPS
 
     def _of_resource(self, relative: str) -> Loading:

@@ -52,10 +52,12 @@ def call_on_handle(handle: Handle, call: Bound, values: list[Value], trace: Trac
         trace.is_open |= trace.has_out and handle.holder is Holder.MESSAGE and accessor[1] != "get"
         return _access(handle, accessor[1], _PARTS[accessor[3]], at, arguments, trace)
     elif name in _REMOVALS and arguments:
-        pattern = _name(arguments[0]).replace("*", COMPUTED)
-        is_plain = len(arguments) == 1 and re.fullmatch(r"[\w-]*\*?", text_of(*arguments[0]).value)
-        pattern = pattern if is_plain else COMPUTED
-        trace.write(handle, Write(_REMOVALS[name], pattern, at, ANY, True, bool(is_plain)))
+        patterns = [text_of(*each).value for each in arguments]
+        is_plain = bool(re.fullmatch(r"[\w-]*\*?", patterns[0]))
+        is_plain = is_plain and not any(COMPUTED in each for each in patterns)
+        pattern = patterns[0].replace("*", COMPUTED) if is_plain else COMPUTED
+        kept = tuple(patterns[1:]) if is_plain else None
+        trace.write(handle, Write(_REMOVALS[name], pattern, at, ANY, True, is_plain, kept))
     else:
         trace.is_open |= not _LOOKS.fullmatch(name)
     return None

@@ -8,6 +8,7 @@ from kit.semantics.flow import notes
 from kit.semantics.flow.names import Removal
 from kit.semantics.flow.state import NOUNS, State
 from kit.semantics.flow.values import caused, shown_types, typed
+from kit.sources.text import COMPUTED
 
 
 def after_effect(state: State, effect: Effect | None) -> State:
@@ -19,6 +20,11 @@ def after_effect(state: State, effect: Effect | None) -> State:
         if write.is_removal and write.is_certain and write.at.value == "getOut":
             cause = caused(write.at, f"getOut() {notes.NEW_MESSAGE}")
             state = state.with_names(part, state.names(part).after(Removal("*", (), cause)))
+            continue
+        if write.kept is not None:
+            cause = caused(write.at, f"{write.at.value} removes it here")
+            removal = Removal(name.replace(COMPUTED, "*"), write.kept, cause, write.is_certain)
+            state = state.with_names(part, state.names(part).after(removal))
             continue
         if write.is_removal and part is not Part.BODY:
             cause = caused(write.at, notes.REMOVED_BY_NAME)

@@ -3,13 +3,15 @@
 None stands for the state on a path that no message gets to the end of, as after `stop`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
 from kit.catalog_data.message_effects import EIP_PROPERTIES
+from kit.record import Record
 from kit.routes.effects import Part
 from kit.routes.walk import Visit
+from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.effects import set_note
 from kit.semantics.flow.layout import Layout
 from kit.semantics.flow.names import Named, Presence
@@ -17,6 +19,7 @@ from kit.semantics.flow.setters import SETTERS
 from kit.semantics.flow.state import State, joined
 from kit.semantics.flow.streams import after_reading
 from kit.semantics.flow.values import Value, caused
+from kit.sources.text import COMPUTED
 
 Summaries = Mapping[str, State | None]
 """The summary of the route behind each `direct:` or `seda:` address."""
@@ -24,11 +27,36 @@ Summaries = Mapping[str, State | None]
 Eip = Callable[["Follower", Visit, State], State | None]
 
 _MAX_DEPTH = 30
+_SENDING = frozenset({"to", "toD", "wireTap", "enrich", "recipientList", "routingSlip"})
+
+
+class Interceptor(Record, frozen=True):
+    """An `interceptFrom` or an `interceptSendToEndpoint`."""
+
+    scheme: str
+    """The scheme that its pattern asks for. It is empty if the pattern may match any endpoint."""
+
+    summary: State
+
+
+def intercepted(
+    state: State, interceptors: Iterable[Interceptor], endpoints: list[BoundEndpoint]
+) -> State:
+    """Returns the state after those interceptors that may apply to one of the endpoints."""
+    uris = " ".join(each.resolved.text.value.lower() for each in endpoints)
+    is_any = not endpoints or any(mark in uris for mark in (COMPUTED, "{", "ref:"))
+    summary = joined(each.summary for each in interceptors if is_any or each.scheme in uris)
+    return state.joined(state.after_route(summary)) if summary else state
 
 
 class Follower:
     def __init__(
-        self, layout: Layout, eips: Mapping[str, Eip], summaries: Summaries, between: State | None
+        self,
+        layout: Layout,
+        eips: Mapping[str, Eip],
+        summaries: Summaries,
+        between: State | None,
+        on_sending: tuple[Interceptor, ...] = (),
     ) -> None:
         """`between` is the summary of what may happen between any two steps, if anything may."""
         self.layout = layout
@@ -44,6 +72,7 @@ class Follower:
 
         self._eips = eips
         self._between = between
+        self._on_sending = on_sending
         self._depth = 0
 
     def block(self, visit: Visit, state: State | None) -> State | None:
@@ -57,6 +86,7 @@ class Follower:
     def step(self, visit: Visit, state: State) -> State | None:
         if self._between:
             state = state.joined(state.after_route(self._between))
+        state = self._around_sending(visit, state)
         switch = (self.layout.option(visit, "disabled") or "false").lower()
         if switch == "true":
             self.after[visit.order] = state
@@ -68,8 +98,14 @@ class Follower:
         if switch != "false":
             end = joined((state, end))
         if end is not None:
-            self.after[visit.order] = end
+            end = self.after[visit.order] = self._around_sending(visit, end)
         return end
+
+    def _around_sending(self, visit: Visit, state: State) -> State:
+        """An interceptor runs before the endpoint, and may also stand in for it."""
+        if not self._on_sending or visit.step.name not in _SENDING:
+            return state
+        return intercepted(state, self._on_sending, self.layout.endpoints(visit))
 
     def _with_variables(self, visit: Visit, state: State) -> State | None:
         """`variableSend` and `variableReceive` put a variable in the place of the body."""

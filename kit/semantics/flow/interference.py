@@ -1,12 +1,14 @@
 """What interceptors, continuing exception handlers and hooks in code may do to any message."""
 
+import re
+
 from msgspec.structs import replace
 
 from kit.record import Record
 from kit.routes.walk import Visit
 from kit.semantics.flow.branches import BRANCHING
 from kit.semantics.flow.copies import COPYING
-from kit.semantics.flow.follower import Follower
+from kit.semantics.flow.follower import Follower, Interceptor
 from kit.semantics.flow.layout import INTERCEPTORS, layout_of
 from kit.semantics.flow.names import Others
 from kit.semantics.flow.sending import SENDING
@@ -18,17 +20,28 @@ from kit.workspace.query_group import memoised
 EIPS = BRANCHING | COPYING | SENDING
 
 _HOOKS = ("InterceptStrategy", "RoutePolicyFactory", "ExchangeCreatedEvent")
+_REPLACING = ("skipSendToOriginalEndpoint", "afterUri")
+_ONE_SCHEME = re.compile(r"(?:\.\*)?([a-z][a-z0-9-]*)(?::[^|]*|\.?\*)")
 
 
 class Interference(Record, frozen=True):
-    """Two summaries, each of which is None if nothing happens there."""
-
-    at_start: State | None = None
+    at_start: tuple[Interceptor, ...] = ()
     between_steps: State | None = None
+    on_sending: tuple[Interceptor, ...] = ()
 
     def joined(self, other: "Interference") -> "Interference":
-        between_steps = joined((self.between_steps, other.between_steps))
-        return Interference(joined((self.at_start, other.at_start)), between_steps)
+        return Interference(
+            _by_scheme(*self.at_start, *other.at_start),
+            joined((self.between_steps, other.between_steps)),
+            _by_scheme(*self.on_sending, *other.on_sending),
+        )
+
+
+def _by_scheme(*interceptors: Interceptor) -> tuple[Interceptor, ...]:
+    summaries: dict[str, State] = {}
+    for each in interceptors:
+        summaries[each.scheme] = summaries.get(each.scheme, each.summary).joined(each.summary)
+    return tuple(Interceptor(*each) for each in summaries.items())
 
 
 @per_file
@@ -41,7 +54,8 @@ def interference_in(file: BoundFile, semantics: Semantics) -> Interference:
 def _shared(semantics: Semantics) -> Interference:
     found = Interference()
     if semantics.facts.uses_name(*_HOOKS):
-        found = Interference(INCOMING.each_names(lambda names: names.opened(Others.CODE)))
+        opened = INCOMING.each_names(lambda names: names.opened(Others.CODE))
+        found = Interference((Interceptor("", opened),))
     for file in files_with_steps(semantics):
         shared = _defined_in(file, semantics)[1]
         if shared != Interference() and file.file.source.path not in semantics.properties.tests:
@@ -73,8 +87,13 @@ def _of_handler(visit: Visit, file: BoundFile, semantics: Semantics) -> Interfer
     if summary and name == "onException":
         # The messages that don't fail go on with the body that the analysis expects.
         summary = summary.with_body(INCOMING.body)
-    if summary and "skipSendToOriginalEndpoint" in visit.step.options:
+    if summary and not visit.step.options.keys().isdisjoint(_REPLACING):
         summary = summary.blurred()
     if summary is None or replace(summary, is_conditional=False) == INCOMING:
         return None
-    return Interference(summary) if name == "interceptFrom" else Interference(None, summary)
+
+    pattern = _ONE_SCHEME.fullmatch(layout.option(visit, "uri") or "")
+    interceptors = (Interceptor(pattern[1] if pattern else "", summary),)
+    if name == "interceptSendToEndpoint":
+        return Interference(on_sending=interceptors)
+    return Interference(interceptors) if name == "interceptFrom" else Interference((), summary)

@@ -64,8 +64,8 @@ def _set_elsewhere(use: Use, state: State, semantics: Semantics) -> Meant | None
             continue
         setter = flow_at(use.visit, semantics).step_of(entry.value.cause)
         is_own = setter is not None and setter.route is use.visit.route and not is_handler
-        is_unused = is_handler or _is_unused(part, entry, use, semantics)
-        if is_unused and not is_own and not _is_copied_from(entry, use, semantics):
+        is_spare = is_handler or is_unused(part, entry, use, semantics)
+        if is_spare and not is_own and not _is_copied_from(entry, use, semantics):
             return Meant(entry, part, is_same_name)
     return None
 
@@ -80,20 +80,34 @@ def _similar(
     use: Use, state: State, semantics: Semantics, is_certain: bool
 ) -> Iterator[tuple[Part, Named]]:
     """Yields the names that look like the one that is used, the likeliest first."""
-    wanted, words = unseparated(use.name.value), _words_in(use.name.value)
+    wanted, words = unseparated(use.name.value), words_in(use.name.value)
     entries = [(part, each) for part in NAMED_PARTS for each in state.names(part).present()]
     entries = [(part, each) for part, each in entries if not each.is_from_component]
     yield from ((part, each) for part, each in entries if unseparated(each.name) == wanted)
 
     # A name that differs more may well be another value, unless nothing else reads it.
     for part, entry in entries:
-        other = _words_in(entry.name)
+        other = words_in(entry.name)
         is_typo = words != other and _is_typo(wanted, unseparated(entry.name), is_certain)
         # A header that a route sets and never reads is most often meant for whoever gets it.
         is_loose = is_certain or part is not Part.HEADER or entry.is_parameter or use.failure
         is_part = is_loose and part in use.named_parts and (words < other or other < words)
-        if (is_typo or is_part) and (is_certain or _is_unused(part, entry, use, semantics)):
+        if (is_typo or is_part) and (is_certain or is_unused(part, entry, use, semantics)):
             yield part, entry
+
+    if use.part is Part.PROPERTY:
+        # Nothing outside the exchange gets a property, so one that nothing reads was set for this.
+        flow = flow_at(use.visit, semantics)
+        for part, entry in entries:
+            is_alike = part is Part.PROPERTY and not words.isdisjoint(words_in(entry.name))
+            setter = flow.step_of(entry.value.cause) if is_alike else None
+            is_own = setter and setter.route is use.visit.route
+            if (
+                is_own
+                and not entry.name.startswith("Camel")
+                and is_unused(part, entry, use, semantics)
+            ):
+                yield part, entry
 
     if Part.BODY in use.also_in:
         # A route that sets a header just before a statement, and never reads it, means it for that.
@@ -102,15 +116,15 @@ def _similar(
             setter = flow.step_of(entry.value.cause) if part is Part.HEADER else None
             is_near = setter and setter.parent is use.visit.parent and entry.name.isalnum()
             is_own = not entry.name.startswith("Camel") and entry.value.constant is None
-            if is_near and is_own and _is_unused(part, entry, use, semantics):
+            if is_near and is_own and is_unused(part, entry, use, semantics):
                 yield part, entry
 
     if use.part is Part.HEADER and wanted.endswith("id") and "-" not in use.name.value:
         in_path = (it for _, it in entries if it.is_parameter and it.presence is Presence.SET)
-        yield from ((use.part, it) for it in in_path if _is_unused(use.part, it, use, semantics))
+        yield from ((use.part, it) for it in in_path if is_unused(use.part, it, use, semantics))
 
 
-def _words_in(name: str) -> set[str]:
+def words_in(name: str) -> set[str]:
     return set(filter(str.isalpha, words_of(name)))
 
 
@@ -122,7 +136,7 @@ def _is_typo(wanted: str, spelling: str, is_certain: bool) -> bool:
     return bool(within_edits(wanted, [spelling], 1 if length < 11 else 2))
 
 
-def _is_unused(part: Part, entry: Named, use: Use, semantics: Semantics) -> bool:
+def is_unused(part: Part, entry: Named, use: Use, semantics: Semantics) -> bool:
     parts = (part, Part.HEADER) if part is Part.PROPERTY else (part,)
     if any(is_read_by_a_step(semantics, each, entry.name) for each in parts):
         return False

@@ -27,6 +27,7 @@ _IN_CODE = {
 
 
 _ANNOTATIONS = ("Header", "ExchangeProperty", "Variable")
+_NAMING_A_ROUTE = ("direct", "seda", "routeId")
 
 
 class _Mentions(Record, frozen=True):
@@ -65,7 +66,12 @@ def names_spelt(semantics: Semantics, spelling: str) -> list[tuple[Part, Named]]
 
 def is_named_in_code(name: str, at: Text, semantics: Semantics, known: int = 0) -> bool:
     """Whether Java code has the name as a string, apart from steps and `known` other places."""
-    return semantics.facts_for(at).count_literals(name) > _count_literals(semantics, name) + known
+    facts = semantics.facts_for(at)
+    others = facts.count_literals(name) - _count_literals(semantics, name) - known
+    if others <= 0:
+        return False
+    calls = (call for text, call in facts.placed_literals(name) if text.value == name)
+    return others > sum(call.rpartition(".")[2] in _NAMING_A_ROUTE for call in calls)
 
 
 def may_be_set_by_code(part: Part, name: str, at: Text, semantics: Semantics, known: int) -> bool:

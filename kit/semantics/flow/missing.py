@@ -14,12 +14,14 @@ from kit.record import Record
 from kit.routes.effects import Part
 from kit.semantics.flow.analysis import flow_of
 from kit.semantics.flow.component_headers import listed_name_for
+from kit.semantics.flow.layout import layout_of
 from kit.semantics.flow.meant_names import in_other_part, meant_by
 from kit.semantics.flow.mentions import (
     count_setters,
     key_of,
 )
 from kit.semantics.flow.names import ABSENT, Named, Others, Presence
+from kit.semantics.flow.path_parameters import meant_parameter
 from kit.semantics.flow.sql_parameters import is_field_of_body, is_in_body, is_list_of_rows
 from kit.semantics.flow.state import State
 from kit.semantics.flow.unseen_setters import (
@@ -88,6 +90,8 @@ def missing_in(file: BoundFile, semantics: Semantics) -> list[Missing]:
         entry = state.names(use.part).get(name)
         if is_judged and entry.lost_change and not is_camels(name, semantics):
             found.append(Missing(use, Reason.LOST_CHANGE, entry, use.part))
+        if is_judged and (first := _in_first_round(use, file, semantics)):
+            found.append(first)
         if not is_judged or _may_have(use, state):
             continue
 
@@ -102,6 +106,26 @@ def missing_in(file: BoundFile, semantics: Semantics) -> list[Missing]:
             # Nothing was amiss at this use, so the route expects the name from outside.
             taken_as_given.add(key)
     return found
+
+
+def _in_first_round(use: Use, file: BoundFile, semantics: Semantics) -> Missing | None:
+    """A name that a loop's later steps set is no help to its first step, which fails without it."""
+    loop, name = use.visit.parent, use.name.value
+    if not use.failure or loop is None or loop.step.name != "loop" or is_camels(name, semantics):
+        return None
+    flow = flow_of(file, semantics)
+    is_first = layout_of(file, semantics).steps(loop)[:1] == [use.visit]
+    if (
+        not is_first
+        or flow.before(use.visit).names(use.part).get(name).presence is not Presence.PERHAPS
+    ):
+        return None
+    state = flow.before(loop)
+    if _may_have(use, state):
+        return None
+    missing = _diagnosed(use, state.names(use.part).get(name), state, semantics, is_given=False)
+    # The loop's own expression may be code that sets the name.
+    return missing and replace(missing, fails=False)
 
 
 def _may_have(use: Use, state: State) -> bool:
@@ -182,6 +206,12 @@ def _probably_unset(
     use: Use, entry: Named, state: State, semantics: Semantics, is_given: bool
 ) -> Missing | None:
     """Judges a name that a sender or code may have set."""
+    if not is_given and (meant := meant_parameter(use, state, semantics)):
+        is_sure = state.names(use.part).others is Others.SENDER and meant.is_same_name
+        is_sure = is_sure and state.are_names_certain and not is_set_anywhere(use, semantics)
+        reason = Reason.OTHER_PART if meant.is_same_name else Reason.OTHER_NAME
+        return Missing(use, reason, meant.entry, meant.part, is_sure and bool(use.failure))
+
     # A caller that kit can't see gives a body and headers. Only code gives more, and names it.
     has_no_giver = use.part is not Part.HEADER and state.names(use.part).others is Others.SENDER
     has_no_giver = has_no_giver and not semantics.is_snippet and ":" not in use.name.value

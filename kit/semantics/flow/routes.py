@@ -8,7 +8,7 @@ from kit.routes.effects import Part
 from kit.routes.model import REST_VERBS
 from kit.routes.walk import Role, Visit
 from kit.semantics.flow.consumers import consumed, contracted, requested
-from kit.semantics.flow.follower import Follower, Summaries
+from kit.semantics.flow.follower import Follower, Summaries, intercepted
 from kit.semantics.flow.interference import EIPS, Interference, interference_in
 from kit.semantics.flow.layout import HANDLERS, Layout, layout_of
 from kit.semantics.flow.state import ANYTHING, State, joined
@@ -100,11 +100,12 @@ def follow(start: Start, given: State | None, summaries: Summaries) -> Followed:
     is_route = visit.step.name == "route"
     # Code may add steps that kit can't see to an open route.
     between = ANYTHING if is_route and visit.step.is_open else start.interference.between_steps
-    follower = Follower(layout, EIPS, summaries, between if is_route else None)
+    on_sending = start.interference.on_sending
+    follower = Follower(layout, EIPS, summaries, between if is_route else None, on_sending)
     if is_route:
-        state = _after_from(start, given)
-        if intercepted := start.interference.at_start:
-            state = state.joined(state.after_route(intercepted))
+        consumer = layout.child(visit, "from")
+        endpoints = layout.endpoints(consumer) if consumer else []
+        state = intercepted(_after_from(start, given), start.interference.at_start, endpoints)
     elif visit.step.name in REST_VERBS:
         state = requested(layout, visit)
     else:

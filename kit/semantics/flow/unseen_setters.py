@@ -16,6 +16,7 @@ from kit.spellings import unseparated
 from kit.workspace.query_group import memoised
 
 _REDELIVERY_HOOKS = ("onRedelivery", "onExceptionOccurred")
+_LONGEST_WORD = 8
 _HTTP_HEADERS = frozenset({"location", "etag", "date", "server", "authorization", "host", "link"})
 
 
@@ -46,6 +47,10 @@ def is_likely_gone(
     use: Use, entry: Named, state: State, semantics: Semantics, is_given: bool
 ) -> bool:
     """Judges a removed or lost name that a sender, a reply or code may also have set."""
+    # No code has run since such a removal, so only a property could stand in for a header.
+    is_removed = entry.presence is Presence.REMOVED and entry.is_certain
+    if is_removed and not any(count_setters(semantics, it, use.name.value) for it in use.also_in):
+        return True
     has_code = any(state.names(it).others is Others.CODE for it in use.named_parts)
     if has_code and is_set_by_code(use, semantics):
         return False
@@ -83,7 +88,11 @@ def is_set_by_code(use: Use, semantics: Semantics) -> bool:
 
 
 def is_camels(name: str, semantics: Semantics) -> bool:
-    return name.lower().startswith("camel") or name.lower() in listed_headers(semantics)
+    """A component's `ID` or `Name` doesn't make a header of Camel's out of a route's `id`."""
+    is_word = name.isalpha() and name.islower() and len(name) <= _LONGEST_WORD
+    return name.lower().startswith("camel") or (
+        not is_word and name.lower() in listed_headers(semantics)
+    )
 
 
 @memoised

@@ -24,7 +24,7 @@ from kit.semantics.java_types.bean_calls import (
 )
 from kit.semantics.java_types.bean_effects import BoundCall, bind_call, code_of, concrete_class
 from kit.semantics.java_types.file_code import read_code as read_code
-from kit.semantics.java_types.sources import declared_bean
+from kit.semantics.java_types.sources import class_in_xml, declared_bean
 from kit.semantics.java_types.type_system import TypeSystem
 from kit.semantics.model import Semantics
 from kit.sources.text import COMPUTED, Text
@@ -114,13 +114,14 @@ def _named_strategy(name: Text, semantics: Semantics) -> Strategy | None:
 
 
 def _named_code(name: Text, method: str, count: int, semantics: Semantics) -> Scope | None:
-    made = declared_bean(name.value.removeprefix("#").removeprefix("bean:"), semantics)
+    bean = name.value.removeprefix("#").removeprefix("bean:")
+    made = declared_bean(bean, semantics)
     if made and (code := function_of(made, method)):
         return code
 
     types, call = TypeSystem(semantics, name), call_on_bean(name, None, semantics)
-    exact = call and concrete_class(call, types)
-    is_camels = exact and any(
-        it.startswith("org.apache.camel.") for it in types.hierarchy(exact).names
-    )
+    exact = concrete_class(call, types) if call else class_in_xml(semantics, bean)
+    names = types.hierarchy(exact).names if exact else ()
+    is_camels = any(it.startswith("org.apache.camel.") for it in names)
+    is_camels = is_camels and not any(it.endswith("FactoryBean") for it in names)
     return code_of(exact, method, count, types) if exact and is_camels else None

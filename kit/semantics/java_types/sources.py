@@ -43,6 +43,14 @@ def declared_bean(name: str, semantics: Semantics) -> Bound | None:
 
 
 @memoised
+def class_in_xml(semantics: Semantics, name: str) -> str | None:
+    """Returns the `class` of the one Spring `<bean>` of this name, which may be a factory's."""
+    beans = [it for file in semantics.contents.files for it in file.beans if it.name.value == name]
+    is_in_xml = len(beans) == 1 and beans[0].name.source.path.suffix == ".xml"
+    return beans[0].type if is_in_xml else None
+
+
+@memoised
 def _bean_name(semantics: Semantics, name: str) -> Text | None:
     """Returns None also for a name that is declared twice."""
     beans = (bean for file in semantics.contents.files for bean in file.beans)

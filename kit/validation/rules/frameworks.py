@@ -93,6 +93,23 @@ def unregistered_builder(file: BoundFile, semantics: Semantics) -> Iterator[Find
             yield Finding(name, message, cause[1], level=level, subject=name.value)
 
 
+@also("unregistered-class")
+def unregistered_heir(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """A subclass has no steps of its own if its base class writes the routes for it."""
+    bases = [each.name.value for each in file.file.builders if each.is_abstract]
+    if not (bases and _is_built_java(file, semantics) and file.named("route")):
+        return
+    from kit.semantics.registration import classes_in, why_not_found
+
+    sources = {it for base in bases for it in semantics.facts.sources_naming(base)}
+    with_steps = {each.source for each in semantics.contents.files if each.steps}
+    for source in sorted(sources - with_steps, key=lambda each: each.path):
+        for declared in classes_in(source, semantics):
+            if declared.is_builder and (cause := why_not_found(declared, semantics)):
+                message = f"Camel never loads the routes of {declared.name.value}: {cause[0]}"
+                yield Finding(declared.name, message, cause[1], subject=declared.name.value)
+
+
 def _needed_consumer(file: BoundFile, semantics: Semantics) -> str | None:
     """Returns a `direct:` address that only this file consumes, and that a loaded route needs."""
     from kit.semantics.registration import classes_in, why_not_found

@@ -84,7 +84,8 @@ def kamelet_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
     """A Kamelet or a route template lacks a required parameter, or is given an unknown one.
 
     Camel ignores an unknown parameter, so that alone is a warning. A required parameter can also
-    be set in the properties `camel.kamelet.NAME.*` or `camel.component.kamelet.*`.
+    be set in the properties `camel.kamelet.NAME.*` or `camel.component.kamelet.*`. The routes that
+    `camel.route-template[ID].*` properties make are checked too.
 
     ```yaml
     - routeTemplate:
@@ -107,7 +108,7 @@ def kamelet_parameter(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
     # A parameter can share its name with one of the endpoint's own options, such as `timeout`.
     shared = [each.name for each in endpoint.settings if each.name.value in parameters]
     given = [*shared, *(each.name for each in endpoint.unknown)]
-    yield from _parameter_findings(name, parameters, given, semantics)
+    yield from parameter_findings(name, parameters, given, semantics)
 
 
 @rule("undefined-route-template", Level.ERROR, only=["templatedRoute"])
@@ -151,11 +152,11 @@ def template_parameter(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     # Java can pass a whole map of parameters.
     if not any(COMPUTED in each.value for each in given):
         parameters = templates.parameters_at(name) or {}
-        for finding in _parameter_findings(name, parameters, given, semantics):
+        for finding in parameter_findings(name, parameters, given, semantics):
             yield replace(finding, level=Level.WARNING) if visit.step.is_open else finding
 
 
-def _parameter_findings(
+def parameter_findings(
     name: Text, parameters: dict[str, Option], given: Sequence[Text], semantics: Semantics
 ) -> Iterator[Finding]:
     known = set(map(folded, parameters))

@@ -8,6 +8,7 @@ from kit.catalog_data.schemes import is_file_component
 from kit.routes.effects import Part
 from kit.routes.walk import Visit
 from kit.semantics.flow.analysis import flow_at
+from kit.semantics.flow.code import code_effect
 from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.flow.mentions import is_named_in_code, is_read_by_a_step
 from kit.semantics.flow.names import Presence
@@ -52,7 +53,7 @@ def header_set_in_vain(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     later = (each for each in steps if each.order > visit.order)
     following = next((each for each in later if each.step.name not in _SENDING_NOTHING), None)
     if following is not None:
-        after = flow.after(following) if following.step.name == "removeHeaders" else None
+        after = flow.after(following) if _only_removes(following, name, semantics) else None
         if after and after.headers.get(name).presence is Presence.REMOVED:
             message = f"the header {quoted(name)} is removed again before anything can use it"
             related = ((following.step.at, "it is removed here"),)
@@ -66,6 +67,16 @@ def header_set_in_vain(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
         message = f"the header {quoted(name)} is set after the step that would use it"
         related = ((earlier[-1].step.at, "this is the producer"),)
         yield Finding(written, message, "set it before that step", subject=name, related=related)
+
+
+def _only_removes(visit: Visit, header: str, semantics: Semantics) -> bool:
+    """Whether the step may remove the header, and doesn't read it."""
+    if visit.step.name not in ("process", "bean"):
+        return visit.step.name == "removeHeaders"
+    effect = code_effect(visit, flow_at(visit, semantics).before(visit), semantics)
+    if effect is None or not all(each.is_removal for each in effect.writes):
+        return False
+    return all(each.name.lower() != header.lower() for each in effect.reads)
 
 
 def _obeys(step: Visit, header: str, layout: Layout) -> bool:

@@ -22,7 +22,8 @@ _OF_RUNTIME = {
     Runtime.SPRING_BOOT: {"Autowired", "Inject", "Value"},
     Runtime.QUARKUS: {"Inject", "ConfigProperty", "Named", "Identifier"},
 }
-_REFLECTION = ("setAccessible", "ReflectionUtils", "autowireBean", "PropertyBindingSupport")
+_REFLECTION = ("ReflectionUtils", "autowireBean", "PropertyBindingSupport")
+_SIGNS_OF_INJECTION = ("Bean", "nject", "RouteBuilder", "RoutesBuilder", "Processor", "Context")
 
 
 @rule("null-field", Level.ERROR)
@@ -76,14 +77,17 @@ def _in_class(declared: ManagedClass, entry: str | None, semantics: Semantics) -
             continue
         early = [use for use in each.uses if not use.method]
         if cause := _why_never_set(each, declared, semantics):
-            yield _finding(each, each.uses, (entry, ""), *cause)
+            is_certain = not semantics.facts.uses_name("setAccessible")
+            yield _finding(each, each.uses, (entry, "") if is_certain else (), *cause)
         elif early and each.annotations and each.annotations.keys() <= INJECTING:
             cause = "it is only injected later", "make it a parameter of the constructor"
             yield _finding(each, tuple(early), ("",), *cause)
 
 
 def _may_be_set_by_others(each: UnsetField, owner: ManagedClass, semantics: Semantics) -> bool:
-    plain = {*SCOPES[semantics.runtime], *WITHOUT_EFFECT, *INJECTING}
+    # A library of Spring's components is bound to Camel Main, which has no scopes of its own.
+    scopes = SCOPES[semantics.runtime] or SCOPES[Runtime.SPRING_BOOT]
+    plain = {*scopes, *WITHOUT_EFFECT, *INJECTING}
     names = {it.removeprefix("javax.") for it in (*owner.annotations, *each.annotations)}
     # On a class, `@Value` is Lombok's.
     if not names <= plain or "Value" in owner.annotations:
@@ -91,7 +95,13 @@ def _may_be_set_by_others(each: UnsetField, owner: ManagedClass, semantics: Sema
     facts = semantics.facts
     is_visible = "private" not in each.keywords and not each.annotations
     is_shared = is_visible and len(facts.sources_naming(each.name.value)) > 1
-    return is_shared or facts.uses_name(*_REFLECTION)
+    if is_shared or facts.uses_name(*_REFLECTION):
+        return True
+    # Code that opens the fields of other objects, as a mapper does, has no word of these.
+    opening = map(semantics.facts_in, facts.sources_naming("setAccessible"))
+    return any(
+        it.has_name(owner.name.value) or it.uses_name(*_SIGNS_OF_INJECTION) for it in opening
+    )
 
 
 def _why_never_set(
@@ -150,6 +160,7 @@ def object_of_a_step(file: BoundFile, semantics: Semantics) -> Iterator[Finding]
             reads = [it for it in each.uses if use.operand in ("", it.method)] or each.uses
             if is_injected and not _may_be_set_by_others(each, declared, semantics):
                 fatal = [it for it in reads if it.fails_on_null and it.method == use.operand]
+                fatal = [] if semantics.facts.uses_name("setAccessible") else fatal
                 name = simple_name(use.at.value)
                 yield Finding(
                     use.at,

@@ -109,6 +109,19 @@ def single_braces(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fin
             yield Finding(at, message, f"{{{found[0]}}}", level=Level.WARNING, subject=found[1])
 
 
+@also(
+    "invalid-value",
+    only=["keySerializer", "valueSerializer", "keyDeserializer", "valueDeserializer"],
+)
+def serializer_for_other_side(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
+    """Kafka's client refuses a class that doesn't implement the option's interface."""
+    wanted = setting.option.name.removeprefix("key").removeprefix("value")
+    found = re.fullmatch(r"((?:org|io)\.[\w.]+?)(Serializer|Deserializer)", setting.value.value)
+    if found and found[2] != wanted:
+        message = f"{setting.option.name} needs a {wanted}, but is given a {found[2]}"
+        yield Finding(setting.at, message, found[1] + wanted, level=Level.WARNING, subject=wanted)
+
+
 @also("invalid-value", only=["component"])
 def rest_component_is_no_server(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
     name = setting.value.value

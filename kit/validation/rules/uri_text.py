@@ -4,17 +4,25 @@ import re
 from collections.abc import Iterator
 
 from kit.catalog_data.message_effects import HTTP_CLIENTS
-from kit.catalog_data.schemes import UNEVALUATED_OPTIONS
+from kit.catalog_data.schemes import EVALUATING_THEIR_PATH, UNEVALUATED_OPTIONS
 from kit.routes.uri import without_raw
 from kit.routes.walk import Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.setting import find_option
+from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
 
 _CLIENT_TIMEOUT = re.compile(r"(?:socket|so|connect|connection|read|request|response)Timeout")
 _ADDRESSES = ("to", "cc", "bcc", "from", "replyTo", "username")
+_MESSAGE_DATA_IN_QUERY = re.compile(
+    r"[?&]([\w.-]+)=(\$\{(?:headers?|exchangeProperty|variable|body)\b[^{}]*\})"
+)
+# Components do evaluate Simple in options with such names.
+_EVALUATED_OPTION = re.compile(
+    r"(?i)file|move|method|expression|predicate|query|template|script|prefix|sortBy|idempotent|key$"
+)
 
 
 @rule("decoded-value", Level.WARNING)
@@ -84,6 +92,63 @@ def expression_in_static_query(endpoint: BoundEndpoint, semantics: Semantics) ->
         if found := re.search(r"\$\{[^}]*\}", value.value):
             message = f"{quoted(found[0])} is not evaluated in this URI: use toD"
             yield Finding(value.part(*found.span()), message, subject=endpoint.component.name)
+
+
+@also("static-uri-expression")
+def expression_for_unknown_component(
+    endpoint: BoundEndpoint, semantics: Semantics
+) -> Iterator[Finding]:
+    """A base address from a property, or a library's component, hides which options there are."""
+    visit, uri = endpoint.endpoint.visit, endpoint.resolved.text
+    if endpoint.component or visit.step.name != "to" or visit.camel_context:
+        return
+    for found in _MESSAGE_DATA_IN_QUERY.finditer(uri.value):
+        if not _EVALUATED_OPTION.search(found[1]):
+            message = f"to doesn't evaluate {quoted(found[2])}: use toD, unless the component does"
+            yield Finding(uri.part(*found.span(2)), message, subject=found[1])
+            return
+
+
+@also("static-uri-expression")
+def property_in_query(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    """Spring's `${key}` stands where Camel's `{{key}}` was meant."""
+    component, uri = endpoint.component, endpoint.endpoint.uri
+    if component is None or endpoint.endpoint.dynamic or endpoint.endpoint.visit.camel_context:
+        return
+    # Any other type refuses the text, and a route of `to` reports the listed options already.
+    reported = UNEVALUATED_OPTIONS.get(component.name, ())
+    for setting in endpoint.settings if "${" in uri.value else ():
+        option, found = setting.option, re.fullmatch(r"\$\{([\w.-]+)\}", setting.value.value)
+        is_text = option.java_type == "java.lang.String" and option.kind != "path"
+        if (
+            not found
+            or not is_text
+            or option.name in reported
+            or _EVALUATED_OPTION.search(option.name)
+        ):
+            continue
+        is_key = found[0] in uri.value and semantics.properties.definitions(found[1])
+        if is_key and not semantics.resources.is_filled_in(uri):
+            message = (
+                f"{quoted(found[0])} is not evaluated in this URI: write a property as {{{{key}}}}"
+            )
+            yield Finding(setting.value, message, f"{{{{{found[1]}}}}}", subject=found[1])
+
+
+@also("invalid-uri")
+def option_in_path(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    path = endpoint.uri.path
+    found = re.search(r"&(\w+)=", path.value)
+    if not found or not endpoint.component or endpoint.component.name in EVALUATING_THEIR_PATH:
+        return
+    # A computed part may end in a query of its own.
+    option, is_open = endpoint.options.get(found[1]), path.value[: found.start()].endswith(COMPUTED)
+    if option and option.kind != "path" and not is_open:
+        message = (
+            f"the option {quoted(found[1])} is a part of the path, because no '?' is before it"
+        )
+        at = path.part(found.start(), found.start() + 1)
+        yield Finding(at, message, "?", level=Level.WARNING, subject=found[1])
 
 
 @also("unknown-header", only=["setHeader"])
