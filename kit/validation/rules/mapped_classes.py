@@ -19,7 +19,6 @@ from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
 from kit.validation.rule import Finding, nearest, quoted, rule
 
-
 _FRAMEWORK_SETTINGS = (
     "spring.jackson.deserialization.fail-on-unknown-properties",
     "spring.jackson.property-naming-strategy",
