@@ -19,6 +19,7 @@ ROUTES = """\
       uri: kafka:orders?saslJaasConfig=hunter2
       steps:
         - unmarshal: {json: {}}
+        - marshal: {json: {}}
         - to: direct:store
         - filter:
             simple: "${body} != null"
@@ -93,7 +94,7 @@ def test_the_test_is_java_for_the_runtime_and_version(ask, runtime, version, jun
         not Parser(Language(tree_sitter_java.language())).parse(code.encode()).root_node.has_error
     )
     assert (scaffold["junit"], "@SpringBootTest" in code) == (junit, runtime == "spring-boot")
-    assert any("line 19 is not mocked" in note for note in scaffold["notes"])
+    assert any("line 20 is not mocked" in note for note in scaffold["notes"])
 
 
 def test_routes_with_errors_get_findings_in_place_of_a_test(ask):
