@@ -62,9 +62,9 @@ def uri_snippet(uri: str, role: Role) -> Contents:
 
 
 def route_snippet(route: str, dsl: Dsl, catalog: Catalog, may_be_steps: bool = False) -> Contents:
-    if dsl is Dsl.JAVA and not re.search(r"^\s*import\s+org\.apache\.camel", route, re.MULTILINE):
-        route = _as_java_file(route)
-    elif dsl is not Dsl.JAVA and may_be_steps and _starts_with_step(route, catalog):
+    if dsl is Dsl.JAVA:
+        route = as_java_file(route)
+    elif may_be_steps and _starts_with_step(route, catalog):
         route = _as_route(route, dsl)
     source = _source("Route.java" if dsl is Dsl.JAVA else f"route.camel.{dsl}", route)
 
@@ -75,6 +75,17 @@ def route_snippet(route: str, dsl: Dsl, catalog: Catalog, may_be_steps: bool = F
         error = ParseError(ParseErrorKind.UNREADABLE, Text("", source, 1, 1, 1), message)
         contents = replace(contents, errors=(error,))
     return contents
+
+
+def as_java_file(code: str, separator: str = "\n") -> str:
+    """Completes a fragment to a route builder's file. A space as the separator keeps its lines."""
+    if re.search(r"^\s*import\s+org\.apache\.camel", code, re.MULTILINE):
+        return code
+    if re.search(r"(?<![.\w])class\s+\w+", code):
+        return f"{_JAVA_CLASS}}}{separator}{code}"
+    if re.search(r"\bvoid\s+configure\b", code):
+        return f"{_JAVA_CLASS}{separator}{code}\n}}"
+    return f"{_JAVA_CLASS} public void configure() {{{separator}{code}\n;}}}}"
 
 
 def properties_snippet(properties: str, catalog: Catalog) -> Contents:
@@ -181,14 +192,6 @@ def _as_route(steps: str, dsl: Dsl) -> str:
     if dsl is Dsl.XML:
         return f"{_XML_ROUTE}\n{steps}\n</route>"
     return f"{_YAML_ROUTE}\n{indent(steps, _YAML_INDENT)}"
-
-
-def _as_java_file(code: str) -> str:
-    if re.search(r"\bclass\s+\w+", code):
-        return f"{_JAVA_CLASS}}}\n{code}"
-    if re.search(r"\bvoid\s+configure\b", code):
-        return f"{_JAVA_CLASS}\n{code}\n}}"
-    return f"{_JAVA_CLASS} public void configure() {{\n{code}\n;}}}}"
 
 
 def _source(name: str, text: str) -> Source:

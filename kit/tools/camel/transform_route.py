@@ -1,4 +1,4 @@
-"""The tool that converts routes between YAML and XML."""
+"""The tool that converts routes to YAML or XML."""
 
 from typing import Annotated, Literal
 
@@ -16,7 +16,7 @@ from kit.tools.evidence import Quoted, Status
 from kit.tools.paging import GeneratedFile, Lines, Offset, file_fields
 from kit.tools.registry import Server, tool
 from kit.tools.route_text import file_at, routes_of
-from kit.validation.snippets import check_snippet, route_snippet
+from kit.validation.snippets import as_java_file, check_snippet, route_snippet
 
 
 class Transformed(GeneratedFile, frozen=True, kw_only=True):
@@ -44,6 +44,8 @@ def transform_route(
     text = None
     original, seeming = routes_of(route, project, path)
     dsl = Dsl(from_format or seeming)
+    if route and dsl is Dsl.JAVA:
+        route = as_java_file(route, " ")
     source = Source.of("route", route) if route else file_at(project, path, "route")
     try:
         conversion = convert(

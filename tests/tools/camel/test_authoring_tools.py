@@ -56,8 +56,32 @@ def test_a_conversion_keeps_secrets_and_invisible_characters(ask):
 
 
 @pytest.mark.parametrize(
+    "java",
+    [
+        'from("direct:a").to("log:a");',
+        'from("direct:a").to("log:a")',
+        'public void configure() { from("direct:a").to("log:a"); }',
+        'class R extends RouteBuilder { public void configure() { from("direct:a").to("log:a"); }}',
+    ],
+)
+def test_a_fragment_of_java_is_converted(ask, java):
+    converted = ask("camel_transform_route", route=java, fromFormat="java", toFormat="xml")
+    assert converted["status"] == "VERIFIED", converted
+    assert '<to uri="log:a"/>' in converted["result"]
+
+
+def test_a_refusal_names_the_fragments_own_line(ask):
+    java = 'from("direct:a")\n.process(e -> {});'
+    refused = ask("camel_transform_route", route=java, fromFormat="java", toFormat="xml")
+    assert refused["note"].startswith("line 2: a lambda")
+
+
+@pytest.mark.parametrize(
     ("route", "dsl", "status"),
-    [('from("direct:a").to("log:a");', "java", "UNVERIFIED"), ("- form: {}", "yaml", "INVALID")],
+    [
+        ('from("direct:a").process(e -> {});', "java", "UNVERIFIED"),
+        ("- form: {}", "yaml", "INVALID"),
+    ],
 )
 def test_a_refusal_has_a_reason_and_no_result(ask, route, dsl, status):
     refused = ask("camel_transform_route", route=route, fromFormat=dsl, toFormat="xml")
