@@ -202,7 +202,8 @@ def test_the_services_are_those_of_the_versions_catalog(ask):
 
 
 def test_the_builds_own_junit_is_kept(ask, write):
-    build = pom("4.22.3", "main", "test-main-junit5")
-    write({"pom.xml": build, "src/main/resources/camel/a.yaml": ROUTES})
-    scaffold = ask("camel_route_test_scaffold", route=ROUTES)
+    build = pom("4.22.3", "main", "core", "yaml-dsl", "test-main-junit5")
+    route = steps("- to: log:a")
+    write({"pom.xml": build, "src/main/resources/camel/a.yaml": route})
+    scaffold = ask("camel_route_test_scaffold", route=route)
     assert scaffold["mavenDependencies"][0]["artifactId"] == "camel-test-junit5"
