@@ -21,7 +21,7 @@ from kit.routes.facts import (
     yaml_facts,
 )
 from kit.semantics.contents import Contents
-from kit.sources.source import Source, UnreadableError
+from kit.sources.source import Source, UnreadableError, holding
 from kit.sources.text import Text
 from kit.spellings import folded
 from kit.workspace.query_group import QueryGroup, memoised
@@ -326,8 +326,7 @@ class Facts:
             # Many questions share their first word, which is a method's name.
             sources = list(self._with(words[0]).keys() & sources)
         for word in words[::-1]:
-            wanted = word.encode(errors="replace")
-            sources = [source for source in sources if wanted in source.data]
+            sources = holding(word, sources)
 
         if sources or not gone.isdisjoint(answers):
             answers = {source: each for source, each in answers.items() if source not in gone}

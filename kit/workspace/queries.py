@@ -54,7 +54,7 @@ class Queries:
     """
 
     def __init__(self) -> None:
-        self._memos: dict[Hashable, Memo] = {}
+        self.memos: dict[Hashable, Memo] = {}
         self._revision = 0
         self._running = _Running()
         self._lock = threading.Lock()
@@ -67,7 +67,7 @@ class Queries:
         """Starts a new revision, in which every input is asked again when it is next needed."""
         with self._lock:
             self._revision += 1
-            if len(self._memos) > self._sweep_size:
+            if len(self.memos) > self._sweep_size:
                 self.drop_unused()
 
     def get(
@@ -78,9 +78,9 @@ class Queries:
         `given` holds the arguments that are too large or too changeable to be part of the key.
         When they differ from last time, the new result replaces the old one.
         """
-        memo = self._memos.get(key)
+        memo = self.memos.get(key)
         if memo is None or (memo.given is not given and memo.given != given):
-            memo = self._memos[key] = Memo(compute, given, is_input)
+            memo = self.memos[key] = Memo(compute, given, is_input)
         memo.given = given  # Comparing is quicker next time if its parts are the same objects.
         return self.value_of(memo)  # type: ignore[no-any-return]
 
@@ -121,13 +121,13 @@ class Queries:
 
     def drop_unused(self) -> None:
         """Forgets the results that nothing has asked for since the last call."""
-        memos = self._memos.copy().items()
-        self._memos = {key: memo for key, memo in memos if memo.checked >= self._last_sweep}
-        for memo in self._memos.copy().values():
+        memos = self.memos.copy().items()
+        self.memos = {key: memo for key, memo in memos if memo.checked >= self._last_sweep}
+        for memo in self.memos.copy().values():
             if memo.checked == _FOR_EVER:  # Its next use shows that it is still needed.
                 memo.checked = self._revision - 1
         self._last_sweep = self._revision
-        self._sweep_size = _MIN_SWEEP_SIZE + len(self._memos) * 3 // 2
+        self._sweep_size = _MIN_SWEEP_SIZE + len(self.memos) * 3 // 2
 
     def _current(self, memo: Memo) -> Any:
         """Brings a memo up to date that has not been checked in this revision."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import partial, wraps
 from typing import Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
-from kit.workspace.queries import Queries
+from kit.workspace.queries import Memo, Queries
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -25,9 +25,20 @@ class QueryGroup:
         subject = self.version if given is None else (self.version, given)
         return self._queries.get((self._name, key), compute, subject)
 
+    def known(self, key: Hashable) -> Memo | None:
+        """Returns the memo that `get` has made for a key with no `given`."""
+        memo = self._queries.memos.get((self._name, key))
+        return memo if memo and memo.given is self.version else None
+
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keeps a result for this revision only, so it may do its own reading lazily."""
-        return self.get(key, partial(self._for_this_revision, compute)).value
+        memo = self.known(key)
+        unique: _Unique[T] = (
+            self.value_of(memo)
+            if memo
+            else self.get(key, partial(self._for_this_revision, compute))
+        )
+        return unique.value
 
     def expire(self) -> None:
         """Makes the queries that are running compute their results again in the next revision."""
@@ -64,7 +75,9 @@ def memoised(
 
     @wraps(function)
     def ask(owner: OwnerT, /, *arguments: P.args, **keywords: P.kwargs) -> T:
-        compute = partial(function, owner, *arguments, **keywords)
-        return owner.queries.get((function, *arguments), compute)
+        group, key = owner.queries, (function, *arguments)
+        if memo := group.known(key):
+            return group.value_of(memo)  # type: ignore[no-any-return]
+        return group.get(key, partial(function, owner, *arguments, **keywords))
 
     return ask

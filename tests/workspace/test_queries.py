@@ -95,7 +95,7 @@ def test_unused_results_are_dropped_and_used_ones_kept(monkeypatch):
         sheet.formula("kept", lambda: sheet.cell("a"))
         sheet.formula(number, list)
         assert number == 0 or sheet.computed == [number]
-    assert len(sheet._memos) < 100
+    assert len(sheet.memos) < 100
 
 
 def test_a_query_that_saw_two_values_of_one_input_is_computed_again():
