@@ -1,6 +1,8 @@
 """Says which route builders run a step, which may be written in a base class or a helper."""
 
 from collections import Counter
+from functools import cached_property
+from itertools import chain
 
 from kit.project.binding import Runtime
 from kit.routes.model import Builder, Place, RouteFile, place_of
@@ -22,11 +24,20 @@ class BuilderRuns:
         self._semantics = semantics
         self._loading = semantics.once(RouteLoading)
         self._readings: dict[int, Counter[Place]] = {}
-        self._builders: dict[Place, list[tuple[Builder, RouteFile]]] = {}
-        for file in semantics.contents.files:
+        self._files = semantics.contents.files
+
+        builders = (builder for file in self._files for builder in file.builders)
+        counts = Counter(chain.from_iterable(builder.places for builder in builders))
+        self._shared = {place for place, count in counts.items() if count > 1}
+
+    @cached_property
+    def _builders(self) -> dict[Place, list[tuple[Builder, RouteFile]]]:
+        builders: dict[Place, list[tuple[Builder, RouteFile]]] = {}
+        for file in self._files:
             for builder in file.builders:
                 for place in builder.places:
-                    self._builders.setdefault(place, []).append((builder, file))
+                    builders.setdefault(place, []).append((builder, file))
+        return builders
 
     def are_together(self, one: Visit, other: Visit) -> bool:
         """Returns whether one builder runs both steps, or each step is certain to be loaded."""
@@ -42,7 +53,7 @@ class BuilderRuns:
 
     def is_shared(self, visit: Visit) -> bool:
         """Returns whether the step is in code that several builders run."""
-        return len(self._builders.get(place_of(_top(visit).step.at), ())) > 1
+        return place_of(_top(visit).step.at) in self._shared
 
     def loaded_by(self, visit: Visit) -> list[Builder]:
         """Returns the builders that are certain to be loaded and to run the step."""

@@ -82,6 +82,21 @@ def parse_files(
         jobs = [partial(parse, batch) for batch in batched(new, _FILES_PER_JOB)]
         for sent in results_of(jobs, len(new) > _MANY_FILES):
             results.add(sent)
+
+    # After an edit, only the files of one batch have to be looked up again.
+    batches = batched(files, _FILES_PER_JOB)
+    return joined([_parse_batch(workspace, it[0], catalog, modules, files=it) for it in batches])
+
+
+@query
+def _parse_batch(
+    workspace: Workspace,
+    first: ProjectFile,
+    catalog: Catalog,
+    modules: ModuleSources | None,
+    *,
+    files: Sequence[ProjectFile],
+) -> Contents:
     return joined([parse_file(workspace, file, catalog, modules) for file in files])
 
 

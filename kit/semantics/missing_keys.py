@@ -116,11 +116,15 @@ def is_only_missing_key(semantics: Semantics, key: str) -> bool:
     """Whether the application's own files define every other key that it needs."""
     if not runs_by_itself(semantics) or may_be_defined_outside(semantics):
         return False
-    facts = semantics.facts
-    needed = set(re.findall(r"\{\{([\w.-]+)\}\}", "\n".join(facts.lines_with("{{"))))
-    needed.update(each.value for each, _ in injected_keys(semantics))
+    facts, needed = semantics.facts, _needed_keys(semantics)
     missing = (each for each in needed - {key} if not is_defined_as_written(each, semantics))
     return all(is_set_elsewhere(each, facts, semantics) for each in missing)
+
+
+@memoised
+def _needed_keys(semantics: Semantics) -> frozenset[str]:
+    written = re.findall(r"\{\{([\w.-]+)\}\}", "\n".join(semantics.facts.lines_with("{{")))
+    return frozenset((*written, *(each.value for each, _ in injected_keys(semantics))))
 
 
 @memoised

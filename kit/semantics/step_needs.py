@@ -15,8 +15,9 @@ from kit.routes.walk import Role, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, file_settings, simple_of
-from kit.semantics.whole_application import BoundFile, WholeApplication, per_file
+from kit.semantics.whole_application import BoundFile, WholeApplication, part_with, per_file
 from kit.sources.text import COMPUTED, Text
+from kit.workspace.query_group import memoised
 
 _FILE_EXPRESSIONS = ("fileName", "move", "moveFailed", "preMove", "idempotentKey")
 
@@ -49,7 +50,7 @@ class ModuleUse(Record, frozen=True):
 def module_uses(whole: WholeApplication, semantics: Semantics) -> Iterator[ModuleUse]:
     for file in whole.files:
         yield from _uses_in(file, semantics)
-    yield from _uses_of_rest(whole, semantics)
+    yield from _rest_uses(semantics)
     if semantics.runtime is Runtime.MAIN:
         yield from _uses_of_properties(whole, semantics)
 
@@ -138,6 +139,12 @@ def _needs_server(at: Text, semantics: Semantics) -> bool:
     facts = semantics.facts_for(at)
     is_supplied = facts.uses_name("RestConsumerFactory") or facts.sets_option("rest.component")
     return semantics.runtime is not Runtime.QUARKUS and not is_supplied
+
+
+@memoised
+def _rest_uses(semantics: Semantics) -> list[ModuleUse]:
+    part = part_with(semantics, ("rest", "restConfiguration", *REST_VERBS))
+    return list(_uses_of_rest(part, semantics))
 
 
 def _uses_of_rest(whole: WholeApplication, semantics: Semantics) -> Iterator[ModuleUse]:

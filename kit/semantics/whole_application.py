@@ -165,8 +165,12 @@ class WholeApplication(Subjects):
 
 def whole_application(semantics: Semantics) -> WholeApplication:
     """Binds all files of the application. Call it through `semantics.once`."""
-    files = [bound_file(file, semantics) for file in semantics.contents.files]
-    return WholeApplication(files, bound_properties(semantics))
+    return WholeApplication(_bound_files(semantics), bound_properties(semantics))
+
+
+@memoised
+def _bound_files(semantics: Semantics) -> list[BoundFile]:
+    return [bound_file(file, semantics) for file in semantics.contents.files]
 
 
 def bound_file(file: RouteFile, semantics: Semantics) -> BoundFile:
@@ -177,7 +181,17 @@ def bound_file(file: RouteFile, semantics: Semantics) -> BoundFile:
 @memoised
 def files_with_steps(semantics: Semantics) -> list[BoundFile]:
     """Leaves out the many files that only declare beans."""
-    return [bound_file(file, semantics) for file in semantics.contents.files if file.steps]
+    return [each for each in _bound_files(semantics) if each.file.steps]
+
+
+@memoised
+def part_with(semantics: Semantics, steps: tuple[str, ...]) -> WholeApplication:
+    """Returns the files that have any of the steps. An edit of another file doesn't change it."""
+    files = [it for it in files_with_steps(semantics) if not it.by_name.keys().isdisjoint(steps)]
+    given = (files, bound_properties(semantics))
+    return semantics.queries.get(
+        (WholeApplication, steps), partial(WholeApplication, *given), given
+    )
 
 
 @memoised

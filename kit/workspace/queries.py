@@ -87,6 +87,8 @@ class Queries:
     def value_of(self, memo: Memo) -> Any:
         """Works like `get`, for a memo that the caller keeps."""
         value = memo.state[0] if memo.checked >= self._revision else self._current(memo)
+        if memo.checked == _FOR_EVER:
+            return memo.state[0]  # Nothing has to confirm it, so it doesn't count as a read.
         if (stack := self._running.stack) and stack[-1].setdefault(memo, value) is not value:
             _note(stack[-1], memo, value)
         return value
@@ -156,7 +158,7 @@ class Queries:
             value = old
         if memo.checked < revision:  # Else another thread was quicker.
             memo.state = value, reads
-            memo.checked = revision
+            memo.checked = revision if reads or memo.is_input else _FOR_EVER
         return value
 
     def _compute(self, memo: Memo) -> tuple[object, _Reads]:

@@ -112,3 +112,18 @@ def test_a_query_that_saw_two_values_of_one_input_is_computed_again():
     assert sheet.formula("twice", twice) == (True, False)
     sheet.set(a=True)
     assert sheet.formula("twice", twice) == (True, True)
+
+
+def test_a_result_that_read_nothing_is_not_confirmed_again():
+    sheet = Sheet(a=1)
+
+    def total():
+        return sheet.formula("total", lambda: sheet.cell("a") + sheet.formula("two", lambda: 2))
+
+    assert total() == 3
+    assert list(sheet.memos["total"].state[1]) == [sheet.memos["a"]]
+
+    sheet.drop_unused()
+    sheet.set(a=2)
+    assert total() == 4
+    assert sheet.computed == ["total"]

@@ -21,6 +21,7 @@ from kit.semantics.flow.values import Cause, Value
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, bound_file, files_with_steps, per_file
 from kit.sources.text import COMPUTED, Text
+from kit.workspace.queries import Memo
 from kit.workspace.query_group import memoised
 
 
@@ -212,9 +213,12 @@ class _Analysis:
     def _follow(
         self, start: Start, given: State | None, summaries: dict[str, State | None]
     ) -> Followed:
-        key = (follow, start.layout.file.name, start.visit.order, given is INCOMING)
-        inputs = (start, given, summaries)
-        return self._semantics.queries.get(key, partial(follow, *inputs), inputs)
+        memo, inputs = start.memos.get(given is INCOMING), (given, summaries)
+        if memo is None or memo.given != inputs:
+            memo = start.memos[given is INCOMING] = Memo(partial(follow, start, *inputs))
+        memo.given = inputs  # Comparing is quicker next time if its parts are the same objects.
+        followed: Followed = self._semantics.queries.value_of(memo)
+        return followed
 
     def _summaries_for(
         self, start: Start, summaries: dict[Start, State | None]

@@ -17,6 +17,7 @@ from kit.semantics.links import address_of
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, per_file
 from kit.sources.text import COMPUTED
+from kit.workspace.queries import Memo
 
 _STARTS = ("route", "openApi", *HANDLERS, *REST_VERBS)
 
@@ -32,6 +33,8 @@ class Start(Record, frozen=True, eq=False):
     """Its `direct:` or `seda:` address, once for each profile that gives it another."""
 
     sends_to: tuple[str, ...]
+    memos: dict[bool, Memo] = {}
+    """The last results of `follow`, by whether they are for the summary."""
 
 
 class Followed(Record, frozen=True, eq=False):

@@ -13,11 +13,12 @@ from kit.semantics.links import name_in_memory
 from kit.semantics.model import Semantics
 from kit.semantics.step_content import inlines_routes
 from kit.semantics.templates import Templates
-from kit.semantics.whole_application import BoundFile, WholeApplication, per_file
+from kit.semantics.whole_application import BoundFile, WholeApplication, part_with, per_file
 from kit.sources.text import COMPUTED, Text
 from kit.validation.clashes import Claim, clashes
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted
+from kit.workspace.query_group import memoised
 
 _STARTERS = ("startRoute", "startAllRoutes", "RouteController", "RoutePolicy", "routePolicy")
 
@@ -52,15 +53,24 @@ def _senders(
 @also("no-consumer")
 def inlined_consumer(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """DefaultModel moves the steps of a REST verb's `direct:` route into the verb's own route."""
-    if not any(map(whole.by_name.get, REST_VERBS)):
-        return
-
-    by_name: dict[str, list[BoundEndpoint]] = {}
-    for file in whole.files:
-        for name, endpoints in _by_name(file, semantics).items():
-            by_name.setdefault(name, []).extend(endpoints)
+    by_name: dict[str, list[BoundEndpoint]] = {name: [] for name in _rest_targets(semantics)}
+    for file in whole.files if by_name else ():
+        named = _by_name(file, semantics)
+        for name in filter(by_name.__contains__, named):
+            by_name[name] += named[name]
     for same in by_name.values():
         yield from _left_without_consumer(same, semantics) if len(same) > 2 else ()
+
+
+@memoised
+def _rest_targets(semantics: Semantics) -> list[str]:
+    """Returns the `direct:` names that REST verbs send to."""
+    return [
+        name
+        for file in part_with(semantics, REST_VERBS).files
+        for name, same in _by_name(file, semantics).items()
+        if any(_is_rest_target(each.endpoint.visit) for each in same)
+    ]
 
 
 def _left_without_consumer(same: list[BoundEndpoint], semantics: Semantics) -> Iterator[Finding]:

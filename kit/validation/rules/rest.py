@@ -1,19 +1,27 @@
 """Rules about the REST DSL: its verbs, and the operations of an OpenAPI contract."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kit.catalog_data import behaviours
 from kit.routes.model import REST_VERBS, Step
 from kit.routes.walk import Role, Visit
 from kit.semantics.model import Semantics
 from kit.semantics.step_content import has_parse_error, inlines_routes
-from kit.semantics.whole_application import WholeApplication, whole_application
+from kit.semantics.whole_application import WholeApplication, part_with, whole_application
 from kit.sources.source import UnreadableError
 from kit.sources.text import COMPUTED
 from kit.spellings import folded
 from kit.validation.clashes import Claim, clashes
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, misspelt, quoted, rule
+from kit.workspace.query_group import memoised
+
+
+class _Claims(NamedTuple):
+    requests: dict[str, list[Claim]]
+    targets: dict[tuple[int, str], list[Claim]]
+    """By the id of the `rest`, and the address."""
 
 
 @also("missing-key", only=REST_VERBS)
@@ -54,26 +62,13 @@ def duplicate_rest_verb(whole: WholeApplication, semantics: Semantics) -> Iterat
           - {path: /xml, to: "log:xml"}
     ```
     """
-    requests: dict[str, list[Claim]] = {}
-    targets: dict[tuple[int, str], list[Claim]] = {}
-    for visit in (visit for verb in REST_VERBS for visit in whole.named(verb)):
-        if visit.parent is None:
-            continue
-        step, rest = visit.step, visit.parent.step
-        if request := _request(rest, step):
-            requests.setdefault(request, []).append((step.options.get("path", step.at), visit))
-        for uri in (each.options["uri"] for each in _targets(step) if "uri" in each.options):
-            if uri.value.startswith("direct:") and COMPUTED not in uri.value:
-                targets.setdefault((id(rest), uri.value), []).append((uri, visit))
-
+    requests, targets = _claims(semantics)
     repeated = set()
     for request, clash in clashes(requests, semantics):
         repeated.add(id(clash.visit))
         message = f"{quoted(request)} is also defined at {clash.other_place}"
         yield Finding(clash.at, message, level=clash.level, subject=request)
 
-    for same in targets.values():
-        same.sort(key=lambda claim: claim[0].position())
     for (_, address), clash in clashes(targets, semantics):
         if id(clash.visit) not in repeated and inlines_routes(clash.visit, semantics):
             message = (
@@ -82,6 +77,25 @@ def duplicate_rest_verb(whole: WholeApplication, semantics: Semantics) -> Iterat
             )
             advice = "give each verb its own route, or set inlineRoutes to false"
             yield Finding(clash.at, message, advice, level=clash.level, subject=address)
+
+
+@memoised
+def _claims(semantics: Semantics) -> _Claims:
+    part, claims = part_with(semantics, REST_VERBS), _Claims({}, {})
+    for visit in (visit for verb in REST_VERBS for visit in part.named(verb)):
+        if visit.parent is None:
+            continue
+        step, rest = visit.step, visit.parent.step
+        if request := _request(rest, step):
+            at = step.options.get("path", step.at)
+            claims.requests.setdefault(request, []).append((at, visit))
+        for uri in (each.options["uri"] for each in _targets(step) if "uri" in each.options):
+            if uri.value.startswith("direct:") and COMPUTED not in uri.value:
+                claims.targets.setdefault((id(rest), uri.value), []).append((uri, visit))
+
+    for same in claims.targets.values():
+        same.sort(key=lambda claim: claim[0].position())
+    return claims
 
 
 def _targets(verb: Step) -> list[Step]:
