@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import zip_longest
+from typing import NamedTuple
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind
@@ -19,7 +20,7 @@ from kit.routes.shape_errors import FORMER_NAMES
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.conversions import letters_of
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import whole_application
+from kit.semantics.whole_application import BoundFile, files_with_steps, per_file
 from kit.sources.source import Source
 from kit.sources.text import Text
 from kit.validation.report import Level
@@ -151,6 +152,30 @@ def _vocabulary(catalog: Catalog) -> frozenset[str]:
     return frozenset(map(letters_of, names | words))
 
 
+class _Endpoints(NamedTuple):
+    by_name: dict[Text, list[BoundEndpoint]]
+    """Each endpoint is under its scheme and under the name of each option."""
+
+    sources: set[Source]
+    """The files in which those names are written."""
+
+    consumers: dict[int, set[tuple[str, str]]]
+    """The scheme and the path that each route consumes from, by the route's id."""
+
+
+@per_file
+def _indexed_endpoints(file: BoundFile, semantics: Semantics) -> _Endpoints:
+    by_name: dict[Text, list[BoundEndpoint]] = {}
+    consumers: dict[int, set[tuple[str, str]]] = {}
+    for bound in file.endpoints:
+        for name in (bound.uri.scheme, *_option_names(bound)):
+            by_name.setdefault(name, []).append(bound)
+        if bound.endpoint.visit.step.name == "from":
+            addresses = consumers.setdefault(id(bound.endpoint.visit.route), set())
+            addresses.add((bound.scheme, bound.uri.path.value))
+    return _Endpoints(by_name, {name.source for name in by_name}, consumers)
+
+
 class _Surroundings:
     """Finds what stands around a name, to see whether the corrected name would clash with it."""
 
@@ -162,26 +187,30 @@ class _Surroundings:
             self._properties.setdefault((entry.key.source, entry.key.line), []).append(entry)
             self._by_key.setdefault(letters_of(entry.key.value), []).append(entry)
 
-        self._endpoints: dict[Text, list[BoundEndpoint]] = {}
-        self._consumers: dict[int, set[tuple[str, str]]] = {}
-        for bound in semantics.once(whole_application).endpoints:
-            for name in (bound.uri.scheme, *_option_names(bound)):
-                self._endpoints.setdefault(name, []).append(bound)
-            if bound.endpoint.visit.step.name == "from":
-                addresses = self._consumers.setdefault(id(bound.endpoint.visit.route), set())
-                addresses.add((bound.scheme, bound.uri.path.value))
+        # A constant puts the text of one file into the endpoints of others.
+        self._indexes: dict[Source, list[_Endpoints]] = {}
+        for file in files_with_steps(semantics):
+            index = _indexed_endpoints(file, semantics)
+            for source in index.sources:
+                self._indexes.setdefault(source, []).append(index)
 
     def clashes(self, at: Text, meant: str) -> bool:
         return (
-            any(self._clashes_in_endpoint(at, meant, it) for it in self._endpoints.get(at, ()))
+            any(
+                self._clashes_in_endpoint(at, meant, bound, index)
+                for index in self._indexes.get(at.source, ())
+                for bound in index.by_name.get(at, ())
+            )
             or self._repeats_property(at, meant)
             or _repeats(at.value, meant, self._yaml_siblings(at.source).get(at.position(), []))
         )
 
-    def _clashes_in_endpoint(self, at: Text, meant: str, bound: BoundEndpoint) -> bool:
+    def _clashes_in_endpoint(
+        self, at: Text, meant: str, bound: BoundEndpoint, index: _Endpoints
+    ) -> bool:
         if at == bound.uri.scheme:
             # The route would send its messages to itself.
-            own = self._consumers.get(id(bound.endpoint.visit.route), ())
+            own = index.consumers.get(id(bound.endpoint.visit.route), ())
             return (meant, bound.uri.path.value) in own
 
         names = [name.value for name in _option_names(bound)]

@@ -62,6 +62,9 @@ class Workspace:
         self._real_root = _with_separator(os.path.realpath(root))
         self.queries: Queries = beside.queries if beside else Queries()
         self._buffers: dict[str, bytes] = beside._buffers if beside else {}
+        self._unsaved: dict[str, frozenset[str]] = beside._unsaved if beside else {}
+        """The names of the files that have a buffer, by folder."""
+
         self._others: dict[str, Workspace] = beside._others if beside else {}
         self._others.setdefault(str(root), self)
 
@@ -88,11 +91,15 @@ class Workspace:
 
     def set_buffer(self, path: Path, text: str | bytes | None) -> None:
         """Overlays a file with unsaved text or bytes. None goes back to the file on disk."""
+        folder, name = os.path.split(path)
+        others = self._unsaved.get(folder, frozenset()) - {name}
         if text is None:
             self._buffers.pop(str(path), None)
+            self._unsaved[folder] = others
         else:
             data = text if isinstance(text, bytes) else Source.of(path.name, text).data
             self._buffers[str(path)] = data
+            self._unsaved[folder] = others | {name}
         self.refresh()
 
     def status(self, path: Path | str) -> Status:
@@ -174,10 +181,8 @@ class Workspace:
                 found = {entry.name: _kind_of(entry) for entry in listing}
         except (OSError, ValueError) as error:
             raise UnreadableError(getattr(error, "strerror", None) or str(error)) from error
-        return dict(sorted((found | dict.fromkeys(self._unsaved(folder), EntryKind.FILE)).items()))
-
-    def _unsaved(self, folder: str) -> list[str]:
-        return [name for at, name in map(os.path.split, self._buffers.copy()) if at == folder]
+        found |= dict.fromkeys(self._unsaved.get(folder, ()), EntryKind.FILE)
+        return dict(sorted(found.items()))
 
     def _status(self, name: str) -> Status:
         if (buffer := self._buffers.get(name)) is not None:
@@ -198,10 +203,13 @@ class Workspace:
         # A file system that keeps fractions of a second has a tick of at most 16 ms.
         is_precise = modified % 10**9 and changed % 10**9
         tick = _CLOCK_TICK_NANOSECONDS // (20 if is_precise else 1)
-        is_recent = time.time_ns() - max(modified, changed) < tick
-        if is_recent or (self._buffers and kind is EntryKind.FOLDER and self._unsaved(name)):
+        if time.time_ns() - max(modified, changed) < tick:
             return Status(kind, target, version=object())
-        return Status(kind, target, (hash(found.st_ino), modified, changed, found.st_size))
+
+        signature = (hash(found.st_ino), modified, changed, found.st_size)
+        if unsaved := self._unsaved.get(name):
+            return Status(kind, target, version=(signature, unsaved))
+        return Status(kind, target, signature)
 
 
 def query(
