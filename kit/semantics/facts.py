@@ -21,8 +21,9 @@ from kit.routes.facts import (
     yaml_facts,
 )
 from kit.semantics.contents import Contents
-from kit.sources.source import Source, UnreadableError, holding
+from kit.sources.source import Source, UnreadableError
 from kit.sources.text import Text
+from kit.sources.text_search import TextSearch
 from kit.spellings import folded
 from kit.workspace.query_group import QueryGroup, memoised
 from kit.workspace.stored_results import stored
@@ -258,10 +259,7 @@ class Facts:
     @memoised
     def sources_with(self, text: str) -> list[Source]:
         """Returns the files that have the text anywhere, even in a comment."""
-        return sorted(self._with(text), key=_path_parts)
-
-    def _with(self, text: str) -> dict[Source, bool]:
-        return self._ask_files(("text", text), bool, [text])
+        return sorted(self._ask_files(("text", text), bool, [text]), key=_path_parts)
 
     def _classes(self, sources: Iterable[Source]) -> "list[FileClasses]":
         ordered = sorted(sources, key=_path_parts)
@@ -321,12 +319,10 @@ class Facts:
         if asked is current:
             return answers
 
-        sources, gone = _changes(asked, current)
-        if len(words) > 1 and len(sources) > 1:
-            # Many questions share their first word, which is a method's name.
-            sources = list(self._with(words[0]).keys() & sources)
-        for word in words[::-1]:
-            sources = holding(word, sources)
+        added, gone = _changes(asked, current) if asked else (self._search(), asked)
+        sources = added.sources
+        for word in filter(None, words[::-1]):
+            sources = (added if sources is added.sources else TextSearch(sources)).holding(word)
 
         if sources or not gone.isdisjoint(answers):
             answers = {source: each for source, each in answers.items() if source not in gone}
@@ -342,6 +338,10 @@ class Facts:
         return frozenset(self._read().sources)
 
     @memoised
+    def _search(self) -> TextSearch:
+        return TextSearch(self._sources())
+
+    @memoised
     def _folded_keys(self) -> str:
         return folded("\n".join(each.key.value for each in self._read().properties))
 
@@ -349,9 +349,9 @@ class Facts:
 @lru_cache(maxsize=4)  # After an edit, every question has the same two sets.
 def _changes(
     old: frozenset[Source], new: frozenset[Source]
-) -> tuple[list[Source], frozenset[Source]]:
+) -> tuple[TextSearch, frozenset[Source]]:
     """Returns the added sources and the removed ones."""
-    return list(new - old), old - new
+    return TextSearch(new - old), old - new
 
 
 def _has_conditional_class(facts: FileFacts) -> bool:

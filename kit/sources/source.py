@@ -3,8 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 
@@ -12,7 +11,6 @@ MAX_FILE_BYTES = 8 * 2**20
 MAX_LINES = 500_000
 
 _FIRST_BYTES = 2**16
-_ONLY_WORDS = bytes(each if bytes([each]).isalnum() else ord(" ") for each in range(256))
 _DECLARED_ENCODING = r"""\ufeff?<\?xml[^>]*?(encoding\s*=\s*["'][^"']*["'])"""
 
 
@@ -81,11 +79,6 @@ class Source:
         return blake2b(self.data, digest_size=32).digest()
 
     @cached_property
-    def words(self) -> bytes:
-        """Returns each word once, which is several times less to search through than `data`."""
-        return b" ".join(set(_words_in(self.data)))
-
-    @cached_property
     def text(self) -> str:
         """Returns the text without a byte-order mark. Stray bytes are kept as surrogates."""
         return self.data.decode(self.encoding, "surrogateescape").removeprefix("\ufeff")
@@ -93,22 +86,6 @@ class Source:
     @cached_property
     def lines(self) -> list[str]:
         return self.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-
-
-def holding(text: str, sources: Iterable[Source]) -> list[Source]:
-    """Returns the sources that have the text anywhere."""
-    wanted, word = _with_longest_word(text)
-    return [source for source in sources if word in source.words and wanted in source.data]
-
-
-@lru_cache(maxsize=4096)  # A server searches each edited file for the same texts.
-def _with_longest_word(text: str) -> tuple[bytes, bytes]:
-    data = text.encode(errors="replace")
-    return data, max(_words_in(data), key=len, default=b"")
-
-
-def _words_in(data: bytes) -> list[bytes]:
-    return data.translate(_ONLY_WORDS).split()
 
 
 def without_xml_comments(text: str) -> str:
