@@ -56,6 +56,9 @@ class Source:
     def __hash__(self) -> int:
         return self._hash
 
+    def __repr__(self) -> str:
+        return f"Source({str(self.path)!r})"
+
     @classmethod
     def read(cls, path: Path) -> "Source":
         try:

@@ -28,7 +28,7 @@ _GROWTH = "growth"
 """This file gets one byte for each block by which the cache grows, from every process."""
 
 # Results for earlier catalogs or settings make room for newer ones.
-_MAX_RESULTS_OF_FILE = 16
+_MAX_RESULTS_OF_FILE = 128
 
 
 class StoredResult(Record, frozen=True, array_like=True, gc=False):

@@ -97,6 +97,21 @@ def test_what_was_read_of_code_follows_an_edit_of_the_method_that_it_calls(write
     assert not [it for it in run(folder)[0].findings if it.subject == "mark"]
 
 
+def test_what_was_read_of_a_bean_is_kept_until_its_class_changes(write, run):
+    route = 'from("timer:a").bean(Steps.class, "mark").log("${header.mark}")'
+    steps = (
+        PROJECT[f"{JAVA}/Steps.java"].replace("static", "public").replace("class", "public class")
+    )
+    files = {f"{JAVA}/Orders.java": builder("Orders", route), f"{JAVA}/Steps.java": steps}
+    folder = write(PROJECT | files)
+    first, _ = run(folder)
+    assert "mark" in [it.subject for it in first.findings]
+    assert run(folder) == (first, set())
+
+    write({f"{JAVA}/Steps.java": steps.replace("marc", "mark")})
+    assert "mark" not in [it.subject for it in run(folder)[0].findings]
+
+
 def test_a_class_that_appears_later_is_found(write, run):
     folder = write({name: text for name, text in PROJECT.items() if "Uris" not in name})
     run(folder)

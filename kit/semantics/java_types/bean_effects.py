@@ -21,7 +21,7 @@ from kit.semantics.java_types.method_choice import (
     simple_name,
     supplied_type,
 )
-from kit.semantics.java_types.sources import class_scope
+from kit.semantics.java_types.sources import class_scope, read_class
 from kit.semantics.java_types.type_system import TypeSystem
 from kit.sources.text import COMPUTED, Text
 
@@ -39,7 +39,30 @@ _ROUTING = frozenset({"RecipientList", "RoutingSlip", "DynamicRouter"})
 _DEFERRED = re.compile(r"java\.util\.concurrent\.(Completion|Callable|.*Future).*")
 _PLAIN_ARGUMENT = re.compile(r"\$\{(?:body|(header|exchangeProperty|variable)s?\.([\w-]+))\}")
 
-_Argument = Holder | Read | Absent | None
+
+class _Annotated(Record, frozen=True):
+    """A parameter that gets what its annotation names, such as `@Header("id")`."""
+
+    annotation: str
+    read: Read
+
+
+_Argument = Holder | Read | _Annotated | Absent | None
+
+
+class _MethodReader(Record, frozen=True):
+    name: str
+    arguments: list[_Argument]
+
+    def __call__(self, owner: Scope) -> Effect | None:
+        code = _method_in(owner, self.name, len(self.arguments))
+        if code is None:
+            return None
+        named = [
+            _named(each, code, index) if isinstance(each, _Annotated) else each
+            for index, each in enumerate(self.arguments)
+        ]
+        return effect_of_code(code, named)
 
 
 class BoundCall(Record, frozen=True):
@@ -75,8 +98,8 @@ def bind_call(call: BeanCall, body: tuple[JavaType, ...], types: TypeSystem) -> 
         return None
     if call.method is None:
         if PROCESSOR in bean.names and not any(map(is_handler, operations_of(bean))):
-            code = code_of(name, "process", 1, types)
-            return BoundCall(name, effect=effect_of_code(code, [Holder.EXCHANGE]) if code else None)
+            effect = _effect_of_method(name, "process", [Holder.EXCHANGE], call.at, types)
+            return BoundCall(name, effect=effect)
         facts = types.semantics.facts_for(call.at)
         if facts.uses_name("BEAN_METHOD_NAME") or facts.has_text("BeanMethodName"):
             return None
@@ -89,7 +112,24 @@ def bind_call(call: BeanCall, body: tuple[JavaType, ...], types: TypeSystem) -> 
 
 def code_of(class_name: str, method: str, count: int, types: TypeSystem) -> Scope | None:
     owner = class_scope(class_name, types.semantics)
-    return owner and method_of(Instance(owner, is_exact=True), method, count)
+    return owner and _method_in(owner, method, count)
+
+
+def _method_in(owner: Scope, method: str, count: int) -> Scope | None:
+    return method_of(Instance(owner, is_exact=True), method, count)
+
+
+def _effect_of_method(
+    class_name: str, method: str, arguments: list[_Argument], at: Text, types: TypeSystem
+) -> Effect | None:
+    """Returns None if the application doesn't have the method's code."""
+    reader = _MethodReader(method, arguments)
+    return read_class(class_name, reader, Effect | None, at.source, types.semantics)
+
+
+def _named(parameter: _Annotated, code: Scope, index: int) -> Read | None:
+    name = annotated_name(code, index, parameter.annotation)
+    return replace(parameter.read, name=name.value, at=name) if name else None
 
 
 def _effect_of_any(choice: Choice, at: Text) -> Effect | None:
@@ -117,15 +157,13 @@ def _bound(
     ):
         return BoundCall(name, choice)
 
-    code = code_of(name, method.name, len(method.parameters), types)
     given = [*(written or ()), *["*"] * len(method.parameters)]
     arguments = [
-        _argument(operation, index, given[index], code, at, types)
+        _argument(operation, index, given[index], at, types)
         for index in range(len(method.parameters))
     ]
-    if code:
-        effect = effect_of_code(code, arguments)
-    else:
+    effect = _effect_of_method(name, method.name, arguments, at, types)
+    if effect is None:
         reads = tuple(each for each in arguments if isinstance(each, Read))
         effect = Effect(reads=reads, is_open=any(isinstance(each, Holder) for each in arguments))
 
@@ -140,7 +178,7 @@ def _bound(
 
 
 def _argument(
-    operation: Operation, index: int, written: str, code: Scope | None, at: Text, types: TypeSystem
+    operation: Operation, index: int, written: str, at: Text, types: TypeSystem
 ) -> _Argument:
     parameter, source = operation.method.parameters[index], _source_name(operation, index)
     wanted = types.type_of(parameter, operation.owner)
@@ -158,7 +196,6 @@ def _argument(
 
     if index == operation.body_index:
         return read(Part.BODY, "")
-    if source in _PARTS and code:
-        name = annotated_name(code, index, source)
-        return None if name is None else replace(read(_PARTS[source], name.value), at=name)
+    if source in _PARTS:
+        return _Annotated(source, read(_PARTS[source], ""))
     return Absent.GIVEN if source is None and not parameter.annotations else None

@@ -1,35 +1,95 @@
 """Opens the project's Java code for the reader of message code."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
+from kit.catalog_data.catalog import Catalog
 from kit.project.modules import ModuleSources
 from kit.routes.java_code.steps import bean_expression
 from kit.routes.java_dsl.project_classes import ProjectClasses
 from kit.routes.java_dsl.scopes import Bound, Scope, file_scope
 from kit.routes.java_dsl.syntax import annotations_of, field
 from kit.semantics.model import Semantics
+from kit.sources.source import Source
 from kit.sources.text import Text
 from kit.workspace.query_group import memoised
+from kit.workspace.stored_results import stored
+from kit.workspace.workspace import Workspace
+
+T = TypeVar("T")
 
 
 def open_file(path: Path, semantics: Semantics) -> Scope | None:
     """Returns None unless the file is Java. Each call starts a reading of its own."""
+    return None if semantics.is_snippet else _opened(path, *_surroundings(semantics))
+
+
+def _surroundings(semantics: Semantics) -> tuple[Workspace, ModuleSources | None, Catalog]:
     application = semantics.application
-    if path.suffix != ".java" or semantics.is_snippet:
-        return None
     modules = ModuleSources.of(application, semantics.repositories)
-    project = ProjectClasses(application.workspace, modules, catalog=semantics.catalog)
+    return application.workspace, modules, semantics.catalog
+
+
+def _opened(
+    path: Path, workspace: Workspace, modules: ModuleSources | None, catalog: Catalog
+) -> Scope | None:
+    if path.suffix != ".java":
+        return None
+    project = ProjectClasses(workspace, modules, catalog=catalog)
     return file_scope(project.source_at(path), project)
 
 
 def class_scope(name: str, semantics: Semantics) -> Scope | None:
     """Returns the declaration of a class of the application, such as `a.Outer$Inner`."""
+    return _class_among(_paths_of(name, semantics), name, *_surroundings(semantics))
+
+
+def read_class(
+    name: str, read: Callable[[Scope], T], kind: Any, user: Source, semantics: Semantics
+) -> T | None:
+    """Applies a reader to a class, and keeps the result, which is a `kind`, for later runs.
+
+    The reader must be a record of plain data, with no source but `user`.
+    """
+    paths, surroundings = _paths_of(name, semantics), _surroundings(semantics)
+    if not paths:
+        return None
+    compute = partial(_read_class, user, read, paths, name, *surroundings)
+    return stored(semantics.application.workspace, kind, compute)
+
+
+def _read_class(
+    user: Source,
+    read: Callable[[Scope], T],
+    paths: list[Path],
+    name: str,
+    workspace: Workspace,
+    modules: ModuleSources | None,
+    catalog: Catalog,
+) -> T | None:
+    scope = _class_among(paths, name, workspace, modules, catalog)
+    return read(scope) if scope else None
+
+
+def _paths_of(class_name: str, semantics: Semantics) -> list[Path]:
+    outermost = class_name.rpartition(".")[2].partition("$")[0]
+    return [] if semantics.is_snippet else _paths_named(semantics, outermost)
+
+
+def _class_among(
+    paths: list[Path],
+    name: str,
+    workspace: Workspace,
+    modules: ModuleSources | None,
+    catalog: Catalog,
+) -> Scope | None:
     package, _, last = name.rpartition(".")
-    names = last.split("$")
-    for path in _paths_named(semantics, names[0]):
-        scope = open_file(path, semantics)
+    for path in paths:
+        scope = _opened(path, workspace, modules, catalog)
         if scope and scope.file.package == package:
-            for each in names:
+            for each in last.split("$"):
                 scope = scope and scope.classes.get(each)
             return scope
     return None
