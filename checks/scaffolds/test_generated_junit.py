@@ -1,7 +1,6 @@
 """The generated test compiles and passes under Maven, and fails once its route is broken."""
 
 import os
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -59,26 +58,17 @@ def test_the_generated_test_runs_the_real_routes(runtime, write):
     project = write(files)
     pom = Path(shutil.copy(HERE / runtime / "pom.xml", project))
 
-    arguments = {"route": ROUTES, "runtime": runtime, "camelVersion": "4.22.3"}
+    arguments = {"route": ROUTES, "runtime": runtime, "camelVersion": "4.22.3", "limit": 1000}
     scaffold = call("camel_route_test_scaffold", arguments, Project(project, Repositories()))
     assert scaffold.status == "VERIFIED", scaffold
     needed = "".join(map(as_xml, scaffold.maven_dependencies))
     pom.write_text(pom.read_text().replace("<!-- test dependencies -->", needed))
 
-    # A copy of the test loads a copy of the file, in which one producer is gone.
-    broken_test = scaffold.test_code.replace("OrdersTest", "BrokenTest").replace(
-        "camel/orders", "camel/broken"
-    )
-    write(
-        {
-            scaffold.test_file: scaffold.test_code,
-            scaffold.test_file.replace("Orders", "Broken"): broken_test,
-            ROUTE_FILE.replace("orders", "broken"): ROUTES.replace("file:/reports", "mock:nowhere"),
-        }
-    )
-
+    write({scaffold.test_file: scaffold.test_code})
     output = maven_test(project)
-    passed = re.search(r"Tests run: .*OrdersTest", output)
-    assert passed and "Tests run: 3, Failures: 0, Errors: 0" in passed[0], output
-    assert "Tests run: 6, Failures: 1, Errors: 0" in output, output
-    assert "mock://file-reports-daily Received message count 0" in output
+    assert "Tests run: 4, Failures: 0, Errors: 0" in output, output
+
+    write({ROUTE_FILE: ROUTES.replace("file:/reports", "mock:nowhere")})
+    output = maven_test(project)
+    assert "Tests run: 4, Failures: 1, Errors: 0" in output, output
+    assert "at mock:file-reports-daily, but got" in output

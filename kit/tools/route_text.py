@@ -17,8 +17,8 @@ from kit.validation.snippets import CheckedSnippet, check_saved, route_snippet
 
 RouteText = Annotated[str | None, Meta(description="Omit to read the file at path")]
 
-_DSLS = {".yaml": Dsl.YAML, ".yml": Dsl.YAML, ".xml": Dsl.XML, ".java": Dsl.JAVA}
-ROUTE_SUFFIXES = tuple(_DSLS)
+DSLS = {".yaml": Dsl.YAML, ".yml": Dsl.YAML, ".xml": Dsl.XML, ".java": Dsl.JAVA}
+ROUTE_SUFFIXES = tuple(DSLS)
 
 
 def file_at(
@@ -45,7 +45,7 @@ def routes_of(route: str | None, project: Project, path: str | None) -> tuple[st
     if route:
         return route, guess_dsl(route)
     source = file_at(project, path, "route")
-    return source.without_stray_bytes().text, _DSLS[source.path.suffix]
+    return source.without_stray_bytes().text, DSLS[source.path.suffix]
 
 
 def checked_routes(

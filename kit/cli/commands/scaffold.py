@@ -13,16 +13,14 @@ from kit.cli.output import deliver, refuse_existing, tell
 from kit.errors import UsageError
 from kit.features.scaffolds import requirements
 from kit.features.scaffolds.contract_routes import MissingOperation, contract_routes, obstacles
-from kit.features.scaffolds.isolation import Isolation
-from kit.features.scaffolds.junit import junit_test, placement
+from kit.features.scaffolds.junit import junit_test
+from kit.features.scaffolds.launch import launch
 from kit.features.scaffolds.mock_data import mock_files
-from kit.project.application import FileKind
 from kit.project.layout import workspace_of
 from kit.routes.openapi.review import Remark, Severity, review
-from kit.semantics.contents import parse_source
-from kit.sources.source import Source
+from kit.tools.route_text import DSLS
+from kit.tools.routes_under_test import routes_under_test
 from kit.validation.report import Level
-from kit.validation.snippets import check_snippet
 
 app = typer.Typer(help=__doc__)
 
@@ -33,34 +31,36 @@ ContractArgument = Annotated[Path, typer.Argument(help="OpenAPI 3.0 or 3.1, in J
 @with_options(BindingOptions)
 def route_test(
     options: BindingOptions,
-    file: Annotated[Path, typer.Argument(help="A route file in YAML or XML.")],
+    file: Annotated[Path, typer.Argument(help="A route file in Java, YAML or XML.")],
     write: Annotated[
         bool, typer.Option("--write", help="Save the test under src/test/java.")
     ] = False,
     force: ForceOption = False,
 ) -> None:
-    """Write a JUnit test that loads the file, replaces its consumers and mocks the rest."""
+    """Write a JUnit test that sends sample messages through the routes and checks the results."""
     source = read_named(file)
     repositories = options.repositories
     applications = options.applications([file])
-    if not applications or file.suffix not in (".yaml", ".yml", ".xml"):
-        raise UsageError(f"{file} is not a route file in YAML or XML")
+    if not applications or file.suffix not in DSLS:
+        raise UsageError(f"{file} is not a route file in Java, YAML or XML")
 
     application, binding = applications[0], applications[0].binding
     catalog = open_catalog(binding, repositories)
-    kind = FileKind.XML if file.suffix == ".xml" else FileKind.YAML
-
-    # Under its real path it would be a project file, whose findings a snippet's check omits.
-    alone = Source(Path(file.name), source.data)
-    snippet = parse_source(alone, kind, catalog)
-    checked = check_snippet(snippet, catalog, repositories, lambda: application)
-    if errors := [each for each in checked.findings if each.level is Level.ERROR]:
+    within = Path(relpath(file.resolve(), application.root.resolve()))
+    checked, isolation = routes_under_test(
+        source.text,
+        DSLS[file.suffix],
+        application.root / within,
+        application,
+        catalog,
+        repositories,
+    )
+    errors = [each for each in checked.findings if each.level is Level.ERROR]
+    if errors or isolation is None:
         tell(f"{file}:{each.line}: {each.message} [{each.rule}]" for each in errors)
         raise typer.Exit(1)
 
-    within = Path(relpath(file.resolve(), application.root.resolve()))
-    place = placement(application, within, binding.runtime)
-    test = junit_test(Isolation(checked.whole, catalog), place)
+    test = junit_test(isolation, launch(isolation, application, within))
     if write:
         _refuse_outside([application.root / test.file], application.root)
     deliver(test.code, application.root / test.file if write else None, force)

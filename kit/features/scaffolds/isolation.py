@@ -1,27 +1,24 @@
-"""Works out which endpoints a test replaces or mocks, and what it can expect of each route."""
+"""Works out which routes a test starts, and which of their components it replaces with mocks."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from kit.catalog_data import behaviours
-from kit.catalog_data.catalog import Catalog
-from kit.catalog_data.schemes import CORE_IN_MEMORY, OUTSIDE_BUT_NOT_REMOTE, POLLING_EIPS
+from kit.catalog_data.schemes import CORE_IN_MEMORY, IN_MEMORY, OUTSIDE_BUT_NOT_REMOTE
 from kit.record import Record
-from kit.routes.model import Step
+from kit.routes.model import RouteFile, Step
 from kit.routes.uri import parse_uri
 from kit.routes.walk import Role, Visit
 from kit.secrets.masking import masked
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.endpoint_uris import UriError, with_whole_uris
-from kit.semantics.whole_application import WholeApplication
+from kit.semantics.model import Semantics
+from kit.semantics.route_loading import RouteLoading
+from kit.semantics.whole_application import whole_application
+from kit.sources.text import COMPUTED
 
-_ALWAYS_ENTERED = frozenset({"pipeline", "step", "multicast"})
-_MAY_END = frozenset({"stop", "throwException", "rollback", "sample"})
-_MAX_FOLLOWED_ROUTES = 20
-_SAMPLE_BODIES = {
-    **dict.fromkeys(("json", "jsonpath", "jq", "jslt", "jsonata"), "{}"),
-    **dict.fromkeys(("xpath", "xquery", "xtokenize", "xslt", "jaxb", "jacksonXml"), "<test/>"),
-}
+_SCHEME = re.compile(r"[\w+-]+")
+_MAX_NAME = 60
 
 
 class Mock(Record, frozen=True):
@@ -32,50 +29,74 @@ class Mock(Record, frozen=True):
     uri: str
 
 
-class RouteCase(Record, frozen=True):
-    name: str
-    entry: str
-    """Where the test sends its message."""
+class Consumer(NamedTuple):
+    """A route, with the parameters that it has as an instance of a template."""
 
-    body: str
-    expected: tuple[str, ...]
-    """The mocks that every message reaches."""
+    route: Visit
+    endpoint: BoundEndpoint
+    address: str
+    parameters: dict[str, str]
+
+    @property
+    def is_in_memory(self) -> bool:
+        return _is_in_memory(self.endpoint)
 
 
 class Isolation:
-    def __init__(self, whole: WholeApplication, catalog: Catalog) -> None:
-        self.catalog = catalog
+    """The routes of a snippet run alone. Those of a saved file run in their application."""
 
-        # The project's templates may come before the file, and the test doesn't load those.
-        file = whole.visits[-1].file if whole.visits else None
-        self.visits = [each for each in whole.visits if each.file is file]
-        self.endpoints = [each for each in whole.endpoints if each.endpoint.visit.file is file]
+    def __init__(self, semantics: Semantics, file: RouteFile) -> None:
+        self.semantics, self.catalog, self.file = semantics, semantics.catalog, file
+        self.is_alone = semantics.is_snippet
 
-        self.polls = sorted({it.step.name for it in self.visits} & set(POLLING_EIPS))
+        loading = semantics.once(RouteLoading)
+        self.files = [
+            each
+            for each in semantics.once(whole_application).files
+            if each.file is file or not (self.is_alone or loading.is_never_loaded(each.file))
+            if not (each.visits and semantics.in_tests(each.visits[0].step.at))
+        ]
+        self.visits = [visit for each in self.files for visit in each.visits]
+        self.endpoints = [endpoint for each in self.files for endpoint in each.endpoints]
+        self._visits = {id(each.step): each for each in self.visits}
+        self._endpoints = {id(it.endpoint.visit.step): it for it in reversed(self.endpoints)}
+
         self.runs_kamelets = self._needs_kamelet_component()
+        self.consumers = self._consumers()
+        self.schemes = self._replaced_schemes()
 
-        self.routes = [it for it in self.visits if it.step is it.route and not it.template]
-        self._consumers = {
-            self._address(each): each.endpoint.visit.route
-            for each in self.endpoints
-            if each.endpoint.visit.step.name == "from" and each.scheme in CORE_IN_MEMORY
-        }
-
-        producers = [each for each in self.endpoints if each.endpoint.role is Role.PRODUCER]
-        self._producers = {id(each.endpoint.visit.step): each for each in producers}
-        self.unknown = [each for each in producers if not re.fullmatch(r"[\w+-]+", each.scheme)]
+        producers = [each for each in self.endpoints if each.endpoint.visit.step.name != "from"]
+        self.unknown = [each for each in producers if not _SCHEME.fullmatch(each.scheme)]
         self.mocks = [self._mock(each) for each in producers if self._is_mocked(each)]
+        self._mocks = {id(mock.endpoint): mock.uri for mock in self.mocks}
 
-        # The test identifies an endpoint by its address, however the route spells it.
-        by_address = {mock.address: mock.uri for mock in self.mocks}
-        self._mocks = {
-            id(mock.endpoint): by_address.get(self._address(mock.endpoint), mock.uri)
-            for mock in self.mocks
-        }
+    def visit_of(self, step: Step) -> Visit:
+        return self._visits[id(step)]
+
+    def endpoint_of(self, step: Step) -> BoundEndpoint | None:
+        return self._endpoints.get(id(step))
+
+    def named(self, *names: str) -> list[Visit]:
+        return [each for each in self.visits if each.step.name in names]
+
+    def mock_of(self, endpoint: BoundEndpoint) -> str | None:
+        """The test identifies an endpoint by its address, however the route spells it."""
+        named = mock_uri(self.address(endpoint))
+        own = self._mocks.get(id(endpoint))
+        return named if own and named in self._mocks.values() else own
+
+    def address(self, endpoint: BoundEndpoint) -> str:
+        uri, step = endpoint.uri, endpoint.endpoint.visit.step
+        if step.parameters and not uri.has_colon:
+            try:
+                uri = parse_uri(with_whole_uris(step, self.catalog).options["uri"])
+            except UriError:
+                return endpoint.scheme
+        return f"{uri.scheme.value}:{uri.path.value.removeprefix('//')}"
 
     def _needs_kamelet_component(self) -> bool:
-        """Whether the file uses the kamelet EIP, or calls a template that it defines itself."""
-        templates = (it.step.options.get("id") for it in self.visits if it.step is it.template)
+        """Whether a route uses the kamelet EIP, or calls a template that the routes define."""
+        templates = (it.step.options.get("id") for it in self.named("routeTemplate"))
         own = {name.value for name in templates if name}
         return any(
             it.endpoint.visit.step.name == "kamelet" or it.uri.path.value.partition("/")[0] in own
@@ -83,94 +104,89 @@ class Isolation:
             if it.scheme == "kamelet"
         )
 
-    def _is_mocked(self, endpoint: BoundEndpoint) -> bool:
+    def _consumers(self) -> list[Consumer]:
+        found = []
+        for visit in self.named("from"):
+            endpoint, route = self.endpoint_of(visit.step), visit.parent
+            if endpoint is None or route is None or route.step.name != "route":
+                continue
+            instances = self._instances(visit.template) if visit.template else []
+            for parameters in instances:
+                written = endpoint.endpoint.uri.value.partition("?")[0]
+                address = re.sub(r"\{\{.*?\}\}", COMPUTED, with_parameters(written, parameters))
+                found.append(Consumer(route, endpoint, address, parameters))
+            if not instances:
+                found.append(Consumer(route, endpoint, self.address(endpoint), {}))
+        return found
+
+    def _instances(self, template: Step) -> list[dict[str, str]]:
+        def values(step: Step, option: str) -> dict[str, str]:
+            given = (each.options for each in step.children if "arameter" in each.name)
+            return {it["name"].value: it[option].value for it in given if {"name", option} <= {*it}}
+
+        name = template.options.get("id")
+        uses = ((it.step, it.step.options.get("routeTemplateRef")) for it in self.visits)
+        return [
+            values(template, "defaultValue") | values(step, "value")
+            for step, used in uses
+            if name and used and used.value == name.value
+        ]
+
+    def _replaced_schemes(self) -> list[str]:
+        schemes = [each.scheme for each in self.endpoints if self._is_replaced(each)]
+        if self.named("rest"):
+            schemes += ["rest", *["rest-openapi"] * bool(self.named("openApi"))]
+        if any("apiContextPath" in it.step.options for it in self.named("restConfiguration")):
+            schemes.append("rest-api")
+        return list(dict.fromkeys(schemes))
+
+    def _is_replaced(self, endpoint: BoundEndpoint) -> bool:
         component, scheme = endpoint.component, endpoint.scheme
-        if scheme in CORE_IN_MEMORY:
-            address = self._address(endpoint)
-            is_known = _is_plain(address) and not endpoint.endpoint.visit.template
-            return is_known and address not in self._consumers
+        if _is_in_memory(endpoint) or not _SCHEME.fullmatch(scheme):
+            return False
         if scheme == "kamelet":
             return not self.runs_kamelets
-        if component is None:
-            return re.fullmatch(r"[\w+-]+", scheme) is not None
+        is_consumer = endpoint.endpoint.visit.step.name == "from"
+        if component is None or is_consumer or component.name in OUTSIDE_BUT_NOT_REMOTE:
+            return True
 
         # Early catalogs don't say which components are remote.
-        is_marked = self.catalog.release in behaviours.CATALOG_MARKS_REMOTE_COMPONENTS
-        if not is_marked and component.name not in OUTSIDE_BUT_NOT_REMOTE:
+        if self.catalog.release not in behaviours.CATALOG_MARKS_REMOTE_COMPONENTS:
             return {"core", "transformation", "validation"}.isdisjoint(component.label.split(","))
-        return component.remote or component.name in OUTSIDE_BUT_NOT_REMOTE
+        return component.remote
+
+    def _is_mocked(self, endpoint: BoundEndpoint) -> bool:
+        if endpoint.scheme in CORE_IN_MEMORY and self.is_alone:
+            address, visit = self.address(endpoint), endpoint.endpoint.visit
+            is_known = is_plain(address) and not visit.template
+            is_sent = is_known and endpoint.endpoint.role is Role.PRODUCER
+            return is_sent and all(each.address != address for each in self.consumers)
+        return endpoint.scheme in self.schemes
 
     def _mock(self, endpoint: BoundEndpoint) -> Mock:
-        address = self._address(endpoint)
-        # A dynamic URI is rewritten by Camel, and a property's value may be a secret.
-        written = endpoint.endpoint.uri.value.partition("?")[0]
-        is_open = endpoint.endpoint.dynamic or "{{" in written
-        if endpoint.scheme not in CORE_IN_MEMORY and (is_open or not _is_plain(address)):
+        address = self.address(endpoint)
+        # A property's value may be a secret.
+        is_open = "{{" in endpoint.endpoint.uri.value.partition("?")[0]
+        is_open = is_open or bool(endpoint.endpoint.uri.injected) or endpoint.endpoint.dynamic
+        if endpoint.scheme not in CORE_IN_MEMORY and (is_open or not is_plain(address)):
             address = endpoint.scheme
-        return Mock(endpoint, address, "mock:" + re.sub(r"[\W_]+", "-", address).strip("-"))
-
-    def _address(self, endpoint: BoundEndpoint) -> str:
-        uri, step = endpoint.uri, endpoint.endpoint.visit.step
-        if step.parameters and not uri.has_colon:
-            try:
-                uri = parse_uri(with_whole_uris(step, self.catalog).options["uri"])
-            except UriError:
-                return endpoint.scheme
-        return f"{uri.scheme.value}:{uri.path.value}"
-
-    def cases(self) -> Iterator[RouteCase]:
-        entries = {id(route): address for address, route in self._consumers.items()}
-        replaced = 0
-        for number, visit in enumerate(self.routes, 1):
-            route = visit.step
-            consumer = next(child for child in route.children if child.name == "from")
-            written = consumer.options["uri"].value.partition(":")[0]
-            if written in CORE_IN_MEMORY:
-                entry = entries.get(id(route), "")
-                if not _is_plain(entry):
-                    continue
-            else:
-                replaced += 1
-                entry = f"direct:consumer-{replaced}"
-
-            name = route.options["id"].value if "id" in route.options else f"route {number}"
-            reached = self._reached(route)
-            yield RouteCase(name, entry, self._body(visit), tuple(dict.fromkeys(reached)))
-
-    def _reached(self, route: Step) -> Iterator[str]:
-        """Follows the route and those it calls, up to the first step at which a message may end."""
-        entered = {id(route)}
-        waiting = list(reversed(route.children))
-        while waiting and len(entered) <= _MAX_FOLLOWED_ROUTES:
-            step = waiting.pop()
-            if "disabled" in step.options or step.name.startswith("on"):
-                continue
-
-            if step.name in _ALWAYS_ENTERED:
-                waiting += reversed(step.children)
-            elif step.name in ("to", "wireTap") and (to := self._producers.get(id(step))):
-                called = self._consumers.get(self._address(to))
-                if id(to) in self._mocks:
-                    yield self._mocks[id(to)]
-                elif called and id(called) not in entered:
-                    entered.add(id(called))
-                    waiting += reversed(called.children)
-            elif _may_end(step):
-                return
-
-    def _body(self, route: Visit) -> str:
-        names = (
-            producer.scheme if (producer := self._producers.get(id(it.step))) else it.step.name
-            for it in self.visits
-            if it.route is route.step and not (it.parent and it.parent.step.name == "marshal")
-        )
-        return next((_SAMPLE_BODIES[name] for name in names if name in _SAMPLE_BODIES), "test")
+        return Mock(endpoint, address, mock_uri(address))
 
 
-def _is_plain(address: str) -> bool:
-    is_simple = re.fullmatch(r"[\w+-]+:[\w./:-]+", address, re.ASCII) is not None
-    return is_simple and masked(address) == address
+def _is_in_memory(endpoint: BoundEndpoint) -> bool:
+    return (endpoint.component.name if endpoint.component else endpoint.scheme) in IN_MEMORY
 
 
-def _may_end(step: Step) -> bool:
-    return step.name in _MAY_END or any(map(_may_end, step.children))
+def mock_uri(address: str) -> str:
+    """Mirrors `words` in the test's template."""
+    return "mock:" + re.sub(r"[^A-Za-z0-9]+", "-", address)[:_MAX_NAME].removesuffix("-")
+
+
+def is_plain(address: str) -> bool:
+    """Whether all of an address is known, and it can be shown."""
+    is_known = re.fullmatch(rf"[\w+-]+:[^@%{COMPUTED}]+", address) is not None
+    return is_known and address.isascii() and masked(address) == address
+
+
+def with_parameters(text: str, parameters: dict[str, str]) -> str:
+    return re.sub(r"\{\{([\w.-]+)\}\}", lambda it: parameters.get(it[1], it[0]), text)

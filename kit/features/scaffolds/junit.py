@@ -1,80 +1,34 @@
 """Writes the JUnit test of a route file, from the templates of its runtime."""
 
-import json
 import re
-from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 from textwrap import indent
 
-from kit.catalog_data import behaviours
-from kit.catalog_data.schemes import CORE_IN_MEMORY, ROUTING_EIPS
+from kit.catalog_data.schemes import CLOCKS, CORE_IN_MEMORY, ROUTING_EIPS
 from kit.errors import UsageError
-from kit.features.scaffolds.isolation import Isolation, RouteCase
-from kit.project.application import Application, FileKind
+from kit.features.scaffolds.cases import Case, cases
+from kit.features.scaffolds.isolation import Isolation
+from kit.features.scaffolds.java_literals import literal
+from kit.features.scaffolds.launch import Launch
 from kit.project.binding import Runtime
 from kit.record import Record
-from kit.sources.source import Source, UnreadableError
-
-_RESOURCES = Path("src/main/resources")
-
-
-class Placement(Record, frozen=True):
-    location: str
-    """The location from which Camel loads the route file."""
-
-    package: str = ""
-    """The package of the Spring Boot application. A test must be in it to find the class."""
-
-
-def placement(application: Application | None, route_file: Path, runtime: Runtime) -> Placement:
-    """Returns where Camel finds `route_file`, which is in the application or relative to it."""
-    if application and route_file.is_relative_to(application.root):
-        route_file = route_file.relative_to(application.root)
-
-    if route_file.is_relative_to(_RESOURCES):
-        location = f"classpath:{route_file.relative_to(_RESOURCES).as_posix()}"
-    else:
-        location = f"file:{route_file.as_posix()}"
-
-    is_boot = runtime is Runtime.SPRING_BOOT
-    return Placement(location, _boot_package(application) if application and is_boot else "")
-
-
-def usual_file(suffix: str) -> Path:
-    return _RESOURCES / "camel" / f"route.camel.{suffix}"
-
-
-def file_holding(application: Application, text: str, kind: FileKind) -> Path | None:
-    """Returns the application's file that has this content, ignoring white space."""
-    words = text.encode(errors="replace").split()
-    for source in _main_sources(application, kind):
-        is_near = len(text) // 2 < len(source.data) < 4 * len(text)
-        if is_near and source.data.removeprefix(BOM_UTF8).split() == words:
-            return source.path
-    return None
-
-
-def _boot_package(application: Application) -> str:
-    classes = _main_sources(application, FileKind.JAVA)
-    for source in sorted(classes, key=lambda each: len(each.path.parts)):
-        if b"@SpringBootApplication" in source.data:
-            package = re.search(r"^\s*package\s+([\w.]+)\s*;", source.text, re.MULTILINE)
-            return package[1] if package else ""
-    return ""
-
-
-def _main_sources(application: Application, kind: FileKind) -> Iterator[Source]:
-    for file in application.files:
-        if file.kind is kind and not file.in_tests:
-            with suppress(UnreadableError):
-                yield application.workspace.read(file.path)
-
+from kit.sources.text import Text
 
 _TEMPLATES = Path(__file__).parents[2] / "templates" / "scaffolds"
 _IMPORT = re.compile(r"^import .*\n+", re.MULTILINE)
+
+# Each of these templates has a method, and is only included if the test calls that.
+_METHODS = {"answer": "answer", "assertFailure": "assert-failure", "assertSent": "assert-sent"}
+_METHODS |= {"completeGroups": "complete-groups", "list": "list", "make": "make", "row": "row"}
+
+_THREADED_EIPS = ("wireTap", "threads", "aggregate", "resequence", "onCompletion")
+_VARYING = re.compile(
+    rb"(?i)random|uuid|nanoTime|currentTimeMillis|\.now\(|new Date\(\)|date:(now|exchange)"
+    rb"|\$\{date-with|thread(Name|Id)|currentThread|messageTimestamp|messageHistory|hostname"
+)
 
 
 class JUnitTest(Record, frozen=True):
@@ -85,93 +39,133 @@ class JUnitTest(Record, frozen=True):
     notes: tuple[str, ...]
 
 
-def junit_test(isolation: Isolation, place: Placement) -> JUnitTest:
-    cases = list(isolation.cases())
-    if not cases:
-        raise UsageError("there is no route here that a test could send a message to")
-    if any(visit.camel_context for visit in isolation.visits):
+def junit_test(isolation: Isolation, launch: Launch) -> JUnitTest:
+    if any(visit.camel_context for visit in isolation.visits if visit.file is isolation.file):
         raise UsageError("a <camelContext> is loaded by Spring or Blueprint, not as a route file")
-    if re.search(r"[,*?$]|\{\{", place.location):
-        raise UsageError("Camel would read the route file's name as a pattern or a placeholder")
+    found = list(cases(isolation))
+    if not found:
+        raise UsageError("there is no route here that a test could send a message to")
 
-    catalog = isolation.catalog
-    runtime = catalog.binding.runtime
-    stem = place.location.rpartition("/")[2].rpartition(":")[2].partition(".")[0]
-    name = _identifier(stem, "Route") + "Test"
-    reads_main_keys = catalog.release in behaviours.SPRING_BOOT_READS_MAIN_KEYS
-    is_early_boot = runtime is Runtime.SPRING_BOOT and not reads_main_keys
-    prefix = "camel.springboot" if is_early_boot else "camel.main"
-    configuration = _template("within-application" if place.package else "alone")
+    stem = launch.location.rpartition("/")[2].rpartition(":")[2].partition(".")[0]
+    name, runtime = _identifier(stem, "Route") + "Test", isolation.catalog.binding.runtime
+    tests = "\n".join(_tests(found)).rstrip()
+    called = (template for method, template in _METHODS.items() if f"{method}(" in tests)
+    support = [_sending(isolation, found, name), *map(_filled, called), _isolation(isolation)]
 
-    body = _template(runtime).substitute(
+    settings = dict(launch.settings)
+    if runtime is Runtime.MAIN:
+        listener = f"{launch.package}.{name}$Isolation".lstrip(".")
+        settings["camel.main.main-listener-classes"] = listener
+    separator = "=" if runtime is Runtime.SPRING_BOOT else '", "'
+    pairs = (literal(key)[:-1] + separator + literal(it)[1:] for key, it in settings.items())
+    body = _filled(
+        runtime,
         name=name,
-        prefix=prefix,
-        location=_literal(place.location),
-        configuration=configuration.template.strip(),
-        tests="\n".join(_tests(cases)).rstrip(),
-        isolation=_isolation(isolation).rstrip(),
+        settings=",".join(f"\n{' ' * 12}{each}" for each in pairs),
+        launch=f"{launch.main_class}.main(new String[0])" if launch.main_class else _PLAIN_MAIN,
+        configuration=_filled("within-application" if launch.main_class else "alone").rstrip(),
+        tests=tests,
+        support="\n".join(support).rstrip(),
     )
-    package = f"package {place.package};\n\n" if place.package else ""
-    file = Path("src/test/java", *place.package.split("."), f"{name}.java").as_posix()
+    package = f"package {launch.package};\n\n" if launch.package else ""
+    file = Path("src/test/java", *launch.package.split("."), f"{name}.java").as_posix()
     return JUnitTest(file, package + _with_imports_first(body), tuple(_notes(isolation)))
 
 
-def _template(name: str) -> Template:
-    return Template((_TEMPLATES / f"{name}.java.txt").read_text(encoding="utf-8"))
+_PLAIN_MAIN = "new org.apache.camel.main.Main().run()"
 
 
-def _tests(cases: Iterable[RouteCase]) -> Iterator[str]:
-    names: set[str] = set()
-    for number, case in enumerate(cases, 1):
-        name = "test" + _identifier(case.name, "Route")
-        if name in names:
-            name += f"_{number}"
-        names.add(name)
+def _filled(template: str, /, **values: str) -> str:
+    text = (_TEMPLATES / f"{template}.java.txt").read_text(encoding="utf-8")
+    return Template(text).substitute(values)
 
-        expectations = (
-            f"mock({_literal(uri)}).expectedMinimumMessageCount(1);\n" for uri in case.expected
-        )
-        yield _template("case").substitute(
-            name=name,
-            expectations=indent("".join(expectations) + "\n" * bool(case.expected), " " * 8),
-            entry=_literal(case.entry),
-            body=_literal(case.body),
-        )
+
+def _tests(found: list[Case]) -> Iterator[str]:
+    counts: Counter[str] = Counter()
+    for case in found:
+        name = "test" + _identifier(case.entry.name, "Route") + "Rejects" * bool(case.failures)
+        counts[name.lower()] += 1
+        name += f"_{counts[name.lower()]}" if counts[name.lower()] > 1 else ""
+        statements = indent("\n".join(_statements(case, name)), " " * 8)
+        yield _filled("case", name=name, statements=statements)
+
+
+def _statements(case: Case, name: str) -> Iterator[str]:
+    for mock, answers in case.answers.items():
+        given = (f"with({literal(each.body)}, {literal(each.headers)})" for each in answers)
+        yield f"answer({literal(mock)}, {', '.join(given)});"
+
+    pattern = "ExchangePattern.InOut" if case.entry.expects_reply else "ExchangePattern.InOnly"
+    body, headers = map(literal, case.message)
+    sending = f"send({literal(case.entry.to)}, {pattern}, {body}, {headers});"
+    if case.sendings > 1:
+        sending = f"for (int n = 0; n < {case.sendings}; n++) {{\n{indent(sending, '    ')}\n}}"
+    yield sending
+    if any(each.name == "aggregate" for each in case.steps):
+        yield "completeGroups();"
+
+    failures = ", ".join(map(literal, case.failures))
+    yield f"\nassertFailure({failures});" if failures else "\nassertNoFailure();"
+    for to, body in case.sent:
+        yield f"assertSent({literal(to)}, {literal(body)});"
+    yield f"assertAsRecorded({literal(name)});"
+
+
+def _sending(isolation: Isolation, found: list[Case], name: str) -> str:
+    steps = [step for each in found for step in each.steps]
+    is_threaded = bool(isolation.named(*_THREADED_EIPS)) or any(
+        "parallelProcessing" in each.options or "executorService" in each.options for each in steps
+    )
+    is_threaded |= any(each.scheme == "seda" for each in isolation.endpoints)
+
+    # A resequencer holds its messages back for a second, unless it has another timeout.
+    timeouts = [
+        int(given.value) if given and given.value.isdigit() else 1000
+        for each in isolation.named("resequence", "batchConfig", "streamConfig")
+        for given in [each.step.options.get("batchTimeout") or each.step.options.get("timeout")]
+    ]
+    quiet = 1500 + min(max(timeouts), 10_000) if timeouts else 400 if is_threaded else 20
+    varies = any(_VARYING.search(each.data) for each in isolation.semantics.contents.sources)
+    return _filled(
+        "sending",
+        name=name,
+        quiet=str(quiet),
+        order="toString" if is_threaded else "to",
+        varying=_filled("varying").rstrip() if varies else "",
+        timer=_filled("timer") if any(each.entry.scheme in CLOCKS for each in found) else "",
+    )
 
 
 def _isolation(isolation: Isolation) -> str:
-    remote = [mock for mock in isolation.mocks if mock.endpoint.scheme not in CORE_IN_MEMORY]
-    schemes = dict.fromkeys(mock.endpoint.scheme for mock in remote)
-    mocks = {mock.address: mock.uri for mock in remote if ":" in mock.address}
-    entries = (f"\n{' ' * 12}Map.entry({_literal(it)}, {_literal(mocks[it])})" for it in mocks)
-
-    elsewhere = {it.address: it.uri for it in isolation.mocks if it.endpoint.scheme not in schemes}
+    inner = [mock for mock in isolation.mocks if mock.endpoint.scheme in CORE_IN_MEMORY]
+    named = (mock.uri for mock in isolation.mocks if ":" in mock.address and mock not in inner)
     stand_ins = (
-        _template("elsewhere").substitute(address=_literal(address), mock=_literal(uri))
-        for address, uri in elsewhere.items()
+        _filled("elsewhere", address=literal(address), mock=literal(uri))
+        for address, uri in {mock.address: mock.uri for mock in inner}.items()
     )
-    polls = (
-        _template("poll").substitute(definition=f"{name[0].upper()}{name[1:]}Definition")
-        for name in isolation.polls
-    )
-    return _template("isolation").substitute(
-        mocks=",".join(entries),
-        schemes=", ".join(map(_literal, schemes)),
+    return _filled(
+        "isolation",
+        mocks=",".join(f"\n{' ' * 12}{literal(uri)}" for uri in dict.fromkeys(named)),
+        schemes=", ".join(map(literal, isolation.schemes)),
         elsewhere="".join(stand_ins),
-        polls="".join(polls),
     )
 
 
 def _notes(isolation: Isolation) -> Iterator[str]:
+    yield "Its first run records the messages in src/test/resources. Review and commit them."
     for endpoint in isolation.unknown:
-        line = endpoint.endpoint.uri.line
-        yield f"The endpoint on line {line} is not mocked: its component is only known at run time."
+        where = _place(endpoint.endpoint.uri, isolation)
+        yield f"The endpoint on {where} is not mocked: its component is only known at run time."
     if isolation.runs_kamelets:
-        yield "Kamelets are not mocked: the file has the kamelet EIP or calls its own template."
-    for visit in isolation.visits:
-        if visit.step.name in ROUTING_EIPS:
-            where = f"{visit.step.name} on line {visit.step.at.line}"
-            yield f"An endpoint of {where} is only mocked if the file names its component."
+        yield "Kamelets are not mocked: a route has the kamelet EIP or calls its own template."
+    for visit in isolation.named(*ROUTING_EIPS):
+        where = f"{visit.step.name} on {_place(visit.step.at, isolation)}"
+        yield f"An endpoint of {where} is only mocked if a route names its component."
+
+
+def _place(at: Text, isolation: Isolation) -> str:
+    is_own = at.source is isolation.file.source
+    return f"line {at.line}" + ("" if is_own else f" of {at.source.path.name}")
 
 
 def _with_imports_first(code: str) -> str:
@@ -185,8 +179,3 @@ def _with_imports_first(code: str) -> str:
 def _identifier(words: str, otherwise: str) -> str:
     name = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", words))[:80]
     return name if name[:1].isalpha() else otherwise + name
-
-
-def _literal(text: str) -> str:
-    """Returns a Java string literal. Every JSON escape is also valid in Java."""
-    return json.dumps(text)

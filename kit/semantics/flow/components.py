@@ -76,7 +76,7 @@ def produced(producer: BoundEndpoint, visit: Visit, state: State, semantics: Sem
         status = Value(cause=caused(visit, "this call sets the status"))
         entry = Named("CamelHttpResponseCode", Presence.SET, status, is_from_component=True)
         state = replace(state, headers=state.headers.with_entries([entry]))
-    if is_one_way or _keeps_body(producer):
+    if is_one_way or keeps_body(producer):
         return state
 
     result = Value(code.produced_types(producer, state, semantics))
@@ -114,7 +114,7 @@ def waits_for_reply(producer: BoundEndpoint, state: State) -> bool:
     return not is_disabled and state.pattern.constant != "InOnly"
 
 
-def _keeps_body(producer: BoundEndpoint) -> bool:
+def keeps_body(producer: BoundEndpoint) -> bool:
     name = producer.component.name if producer.component else ""
     if is_file_component(producer.component) or name in tables.KEEPING_THE_BODY:
         return True

@@ -104,16 +104,16 @@ def _place(at: Text) -> tuple[object, ...]:
 
 
 def _named_processor(name: Text, semantics: Semantics) -> Effect | None:
-    code = _named_code(name, "process", 1, semantics)
+    code = named_code(name, "process", 1, semantics)
     return effect_of_code(code, [Holder.EXCHANGE]) if code else None
 
 
 def _named_strategy(name: Text, semantics: Semantics) -> Strategy | None:
-    code = _named_code(name, "aggregate", 2, semantics)
+    code = named_code(name, "aggregate", 2, semantics)
     return strategy_of_code(code) if code else None
 
 
-def _named_code(name: Text, method: str, count: int, semantics: Semantics) -> Scope | None:
+def named_code(name: Text, method: str, count: int, semantics: Semantics) -> Scope | None:
     bean = name.value.removeprefix("#").removeprefix("bean:")
     made = declared_bean(bean, semantics)
     if made and (code := function_of(made, method)):

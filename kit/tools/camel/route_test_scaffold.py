@@ -1,12 +1,11 @@
 """The tool that writes a JUnit test for routes."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from kit.catalog_data.catalog import Catalog
-from kit.errors import UsageError
 from kit.features.scaffolds import requirements
-from kit.features.scaffolds.isolation import Isolation
-from kit.features.scaffolds.junit import file_holding, junit_test, placement, usual_file
+from kit.features.scaffolds.junit import junit_test
+from kit.features.scaffolds.launch import file_holding, launch, usual_file
 from kit.project.application import FileKind
 from kit.project.project import Project
 from kit.record import Record
@@ -14,13 +13,13 @@ from kit.routes.model import Dsl
 from kit.routes.walk import Role
 from kit.tools.applications import only_application
 from kit.tools.evidence import Quoted, Status
-from kit.tools.paging import GeneratedFile, Lines, Offset, file_fields, page
+from kit.tools.paging import GeneratedFile, Lines, Offset, file_fields, page, size_of
 from kit.tools.registry import Server, tool
 from kit.tools.results import from_attributes
 from kit.tools.route_text import RouteText, routes_of
+from kit.tools.routes_under_test import routes_under_test
 from kit.tools.verdicts import ShownCoverage, ShownFinding, shown_coverage, verdict_fields
 from kit.validation.report import Level
-from kit.validation.snippets import check_snippet, route_snippet
 
 
 class DetectedComponent(Record, frozen=True):
@@ -73,22 +72,23 @@ def route_test_scaffold(
     catalog: Catalog,
     project: Project,
     route: RouteText = None,
-    format: Literal["yaml", "xml"] | None = None,
+    format: Literal["yaml", "xml", "java"] | None = None,
     path: str | None = None,
     limit: Lines | None = None,
     offset: Offset = 0,
 ) -> RouteTestScaffold:
-    """Writes a JUnit test that loads a route file, replaces its consumers and mocks the rest."""
+    """Writes a JUnit test that sends sample messages through routes and checks the results."""
     binding = catalog.binding
-    if not route and (path or "").endswith(".java"):
-        raise UsageError("a test can only be written for a YAML or XML route file")
-    route, seeming = routes_of(route, project, path)
-    dsl = Dsl(format or ("xml" if seeming is Dsl.XML else "yaml"))
-    application = only_application(binding, project, path)
+    text, seeming = routes_of(route, project, path)
+    dsl, application = Dsl(format or seeming), only_application(binding, project, path)
+    saved = project.resolve(path) if path and not route else None
+    if route and application:
+        saved = file_holding(application, text, FileKind(dsl))
 
-    snippet = route_snippet(route, dsl, catalog)
-    checked = check_snippet(snippet, catalog, project.repositories, lambda: application)
-    if errors := [finding for finding in checked.findings if finding.level is Level.ERROR]:
+    repositories = project.repositories
+    checked, isolation = routes_under_test(text, dsl, saved, application, catalog, repositories)
+    errors = [finding for finding in checked.findings if finding.level is Level.ERROR]
+    if errors or isolation is None:
         verdict = verdict_fields(errors)
         return RouteTestScaffold(
             **{name: verdict[name] for name in ("status", "candidates", "findings")},
@@ -98,9 +98,7 @@ def route_test_scaffold(
             coverage=shown_coverage(checked.coverage),
         )
 
-    saved = file_holding(application, route, FileKind(dsl)) if application else None
-    place = placement(application, saved or usual_file(dsl), binding.runtime)
-    isolation = Isolation(checked.whole, catalog)
+    place = launch(isolation, application, saved or usual_file(dsl))
     test = junit_test(isolation, place)
     unsaved = f"No file holds these routes, so the test expects {usual_file(dsl).as_posix()}."
 
@@ -114,8 +112,15 @@ def route_test_scaffold(
         from_attributes(DetectedComponent, it, scheme=it.name) for it in components.values()
     ]
 
+    lists: dict[str, Any] = {
+        "detected_components": page(detected, budget=1_300).items,
+        "mock_endpoints": page(mocks, budget=1_500).items,
+        "test_infra_services": page(services, budget=1_400).items,
+        "notes": page(test.notes if saved else (unsaved, *test.notes), budget=700).items,
+    }
     return RouteTestScaffold(
-        **file_fields("test_code", test.code, limit, offset, budget=9_500),
+        **file_fields("test_code", test.code, limit, offset, budget=14_700 - size_of(lists)),
+        **lists,
         status=Status.VERIFIED,
         runtime=binding.runtime,
         format=dsl,
@@ -123,9 +128,6 @@ def route_test_scaffold(
         test_file=test.file,
         route_file=place.location,
         junit=junit,
-        detected_components=page(detected, budget=1_300).items,
-        mock_endpoints=page(mocks, budget=1_500).items,
-        test_infra_services=page(services, budget=1_400).items,
         maven_dependencies=requirements.dependencies(binding.runtime, catalog.version, junit),
         summary=ScaffoldSummary(
             len(components),
@@ -134,5 +136,4 @@ def route_test_scaffold(
             roles.count(Role.CONSUMER),
             roles.count(Role.PRODUCER),
         ),
-        notes=page(test.notes if saved else (unsaved, *test.notes), budget=700).items,
     )

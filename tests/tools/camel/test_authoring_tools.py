@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 import tree_sitter_java
@@ -91,7 +92,7 @@ def test_a_refusal_has_a_reason_and_no_result(ask, route, dsl, status):
 
 def test_the_test_loads_the_projects_file_and_expects_only_what_is_sure(ask, write):
     write({"routes/orders.camel.yaml": ROUTES, "application.properties": "archive=kafka:hidden"})
-    scaffold = ask("camel_route_test_scaffold", route=ROUTES)
+    scaffold = ask("camel_route_test_scaffold", route=ROUTES, limit=1000)
 
     assert scaffold["routeFile"] == "file:routes/orders.camel.yaml"
     assert {each["originalUri"]: each["mockUri"] for each in scaffold["mockEndpoints"]} == {
@@ -103,22 +104,29 @@ def test_the_test_loads_the_projects_file_and_expects_only_what_is_sure(ask, wri
         "direct:billing": "mock:direct-billing",
     }
     first = scaffold["testCode"].partition("testTakeOrders")[2].partition("@Test")[0]
-    assert 'mock("mock:jms-stored").expected' in first
-    assert 'send("direct:consumer-1", "{}")' in first
-    assert "kafka-some" not in first and "kafka-rest" not in first
+    assert 'send("kafka:orders", ExchangePattern.InOnly, "{}", map())' in first
+    assert 'assertSent("mock:jms-stored", ' in first
+    assert "kafka-rest" not in first
     assert "hunter2" not in str(scaffold) and "hidden" not in str(scaffold)
 
 
 @pytest.mark.parametrize(("version", "junit"), [("4.22.3", 6), ("4.14.9", 5)])
 @pytest.mark.parametrize("runtime", ["main", "spring-boot"])
 def test_the_test_is_java_for_the_runtime_and_version(ask, runtime, version, junit):
-    scaffold = ask("camel_route_test_scaffold", route=ROUTES, runtime=runtime, camelVersion=version)
+    scaffold = ask(
+        "camel_route_test_scaffold", route=ROUTES, runtime=runtime, camelVersion=version, limit=1000
+    )
     code = scaffold["testCode"]
     assert (
         not Parser(Language(tree_sitter_java.language())).parse(code.encode()).root_node.has_error
     )
     assert (scaffold["junit"], "@SpringBootTest" in code) == (junit, runtime == "spring-boot")
     assert any("line 20 is not mocked" in note for note in scaffold["notes"])
+
+
+def test_a_small_test_fits_one_result(ask):
+    scaffold = ask("camel_route_test_scaffold", route=steps("- to: kafka:a", "- to: http://b"))
+    assert scaffold["complete"] and len(json.dumps(scaffold)) < 16_000
 
 
 def test_routes_with_errors_get_findings_in_place_of_a_test(ask):
@@ -171,7 +179,7 @@ def test_a_large_file_only_comes_when_asked_for(ask, tool, field, more):
     assert (field in unasked, unasked["complete"]) == (False, False)
 
     whole = ask(tool, route=routes, limit=unasked["total"], **more)
-    assert whole["complete"] and "kafka:b199" in whole[field]
+    assert whole["complete"] and re.search("kafka[:-]b199", whole[field])
 
     first = ask(tool, route=routes, limit=700, **more)
     rest = ask(tool, route=routes, offset=first["nextOffset"], limit=10_000, **more)

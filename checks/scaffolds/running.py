@@ -1,0 +1,144 @@
+"""Generates the tests of an application, compiles them, and runs them with only loopback."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from checks.judge.applications import quarkus
+from checks.judge.applications.builds import Builds
+from checks.judge.applications.dependencies import Jars, Unavailable, dependency_part
+from checks.judge.applications.jvm import run_isolated
+from checks.judge.applications.project import Project
+
+_RUNNER = Path(__file__).with_name("RunTests.java")
+_ROUTE = re.compile(r"(?:(?<![.\w])|\)\s*\.|\b[a-z]+\.)(fromF?|rest)\(|\bfrom:|<from\b|- rest:")
+
+_MANAGING = r"<parent>.*</parent>|<dependencyManagement>.*</dependencyManagement>"
+_PLATFORM_BOM = re.compile(
+    r"<groupId>(io\.quarkus[\w.]*)</groupId><artifactId>([\w-]+)</artifactId><version>([^<]+)"
+)
+_PROPERTIES = (
+    "<dependency><groupId>{}</groupId><artifactId>{}-quarkus-platform-properties</artifactId>"
+    "<version>{}</version><type>properties</type></dependency>"
+)
+
+# Loading classes is most of a run.
+_NO_VERIFICATION = ("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote")
+
+# Surefire adds this by itself.
+_LAUNCHER = "org.junit.platform:junit-platform-launcher"
+
+
+class Failed(Exception):
+    """No test was generated, or it doesn't compile."""
+
+
+class Results(NamedTuple):
+    passed: int
+    failures: list[str]
+
+
+def route_files(project: Project) -> dict[str, str]:
+    texts = {
+        name: content.decode(errors="replace")
+        for name, content in project.files.items()
+        if re.fullmatch(r"src/main/.*\.(java|ya?ml|xml)", name)
+    }
+    return {
+        name: text
+        for name, text in texts.items()
+        if _ROUTE.search(text)
+        and (not name.endswith(".java") or re.search("RouteBuilder|extends", text))
+    }
+
+
+class ScaffoldedProject:
+    """A copy of an application, with the tests that `kit scaffold test --write` adds."""
+
+    def __init__(self, project: Project, folder: Path, builds: Builds) -> None:
+        self.folder, self._builds = folder, builds
+        shutil.rmtree(folder, ignore_errors=True)
+        project.copy_to(folder)
+
+        needed = self._generate(project)
+        sources = sorted(folder.glob("src/test/java/**/*.java"))
+        root = folder / "src/test/java"
+        self._classes = [".".join(it.relative_to(root).with_suffix("").parts) for it in sources]
+        self._jars = self._test_jars(project, needed)
+
+        self._own = [folder / "target/test-classes", folder / "target/classes"]
+        self._own[0].mkdir(parents=True)
+        self.use(project)
+        class_path = (self._own[1], *self._jars)
+        if errors := builds.compiler.compile([*sources, _RUNNER], class_path, self._own[0]):
+            raise Failed(f"the test doesn't compile: {' '.join(errors.split())}")
+
+    def use(self, project: Project) -> None:
+        """Replaces the application's classes and resources, and keeps its tests."""
+        shutil.rmtree(self._own[1], ignore_errors=True)
+        shutil.copytree(self._builds.of(project)[0] / "classes", self._own[1])
+
+    def run(self, name: str) -> Results:
+        results, log = (self.folder / "target" / f"{name}.{it}" for it in ("txt", "log"))
+        options = [*_NO_VERIFICATION, f"-Dmaven.repo.local={Path.home()}/.m2/repository"]
+        if any(jar.name.startswith("quarkus-core") for jar in self._jars):
+            options.append(quarkus.LOG_MANAGER)
+        arguments = [*options, "RunTests", str(results), *self._classes]
+        run_isolated(self.folder, self._own, self._jars, arguments, log)
+        if not results.exists():
+            return Results(0, [f"JUnit didn't finish: {log.read_text(errors='replace')[-300:]}"])
+        passed, *failures = results.read_text().splitlines()
+        return Results(int(passed), failures)
+
+    def _generate(self, project: Project) -> list[str]:
+        """Returns the dependencies that kit names."""
+        needed, refusal = [], "it has no route file"
+        for name in route_files(project):
+            command = [sys.executable, "-m", "kit", "scaffold", "test", name, "--write"]
+            done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+            if named := re.search(r"In test scope it needs (.*)\.", done.stderr):
+                needed = named[1].split(", ")
+            elif "no route here" in done.stderr:
+                refusal = done.stderr
+            else:
+                raise Failed(f"no test of {name}: {' '.join(done.stderr.split())[-400:]}")
+        if not needed:
+            raise Failed(f"no test: {refusal.strip()}")
+        return needed
+
+    def _test_jars(self, project: Project, needed: list[str]) -> Jars:
+        resolver, is_quarkus = self._builds.resolver, project.runtime == "quarkus"
+        added = "".join(map(_as_xml, needed + [_LAUNCHER] * (project.runtime != "main")))
+        part = dependency_part(project.pom)
+        managing = "".join(re.findall(_MANAGING, part))
+        if "${" in managing:
+            managing += "".join(re.findall("<properties>.*</properties>", part))
+
+        if is_quarkus:
+            platform = "".join(_PROPERTIES.format(*it) for it in _PLATFORM_BOM.findall(managing))
+            resolver.jars(f"{managing}<dependencies>{platform}</dependencies>")
+
+            # Quarkus's test reads the POM, and finds the jars for its build in the repository.
+            for_pom = added.replace("</dependency>", "<scope>test</scope></dependency>")
+            start, _, end = project.pom.rpartition("</dependencies>")
+            (self.folder / "pom.xml").write_text(f"{start}{for_pom}</dependencies>{end}")
+            start, _, end = part.rpartition("</dependencies>")
+            jars = resolver.jars(part := f"{start}{added}</dependencies>{end}")
+            resolver.jars(quarkus.deployment_part(part, jars))
+            return jars
+
+        # Many applications share the BOMs, and so one run of Maven.
+        extra = resolver.jars(f"{managing}<dependencies>{added}</dependencies>")
+        build = self._builds.of(project)[1]
+        if build.failure or build.own != ("classes",):
+            raise Unavailable("the judge has no build of one module")
+        own = {Path(jar).parent.parent: Path(jar) for jar in build.jars}
+        return (*own.values(), *(jar for jar in extra if jar.parent.parent not in own))
+
+
+def _as_xml(coordinates: str) -> str:
+    values = zip(("groupId", "artifactId", "version"), coordinates.split(":"), strict=False)
+    return f"<dependency>{''.join(f'<{tag}>{it}</{tag}>' for tag, it in values)}</dependency>"

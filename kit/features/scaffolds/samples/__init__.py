@@ -1,0 +1,1 @@
+"""Builds sample messages from what routes read, and predicts what the routes make of them."""
