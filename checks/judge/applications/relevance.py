@@ -18,6 +18,8 @@ _FRAME = re.compile(
 _QUOTED = re.compile(r"(?<!\w)'([^']{3,})'(?!\w)")
 # Camel's messages repeat the route, which would name every step.
 _WHOLE_ROUTE = re.compile(r"in route: .*? because", re.S)
+_REFUSED_STEP = re.compile(r" at: >>> (.*?) <<<", re.S)
+_LITERAL = re.compile(r'"([^"\\]{8,})"')
 
 Place = tuple[str, int]
 
@@ -35,6 +37,7 @@ class Fault:
         if self._causes and (folder / LOG).exists():
             locations += _FRAME.findall((folder / LOG).read_text())
         places += [place for it in set(locations) for place in _places(folder, it)]
+        places += _refused_places(folder, self._causes)
         self._lines = {
             (file, each) for file, line in places for each in statement_at(folder / file, line)
         }
@@ -84,6 +87,18 @@ def _yaml_step(lines: list[str], line: int) -> set[int]:
     first = max((it for it in starts if it <= line), default=None)
     end = min((it for it in starts if it > line), default=len(lines) + 1)
     return set(range(first, end)) if first else {line}
+
+
+def _refused_places(folder: Path, causes: str) -> Iterator[Place]:
+    """Yields the line of Java with a text of the step that Camel refused, if only one has any."""
+    step = "\n".join(_REFUSED_STEP.findall(causes))
+    found = [
+        (file.relative_to(folder).as_posix(), number)
+        for file in (folder.glob("**/src/main/**/*.java") if step else ())
+        for number, line in enumerate(file.read_text().splitlines(), 1)
+        if any(text in step for text in _LITERAL.findall(line))
+    ]
+    return iter(found if len(found) == 1 else ())
 
 
 def _places(folder: Path, location: str) -> Iterator[Place]:

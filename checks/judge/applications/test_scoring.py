@@ -103,3 +103,12 @@ def test_a_finding_counts_where_camel_failed_or_on_what_it_names(tmp_path):
 )
 def test_what_is_set_aside(outcome, case, is_scored):
     assert ("set_aside" not in labelled(case, Verdict(outcome))) == is_scored
+
+
+def test_the_step_that_camel_refuses_to_create_is_a_place_of_the_fault(tmp_path):
+    file = "src/main/java/Shop.java"
+    write_project(tmp_path, {file: JAVA})
+    cause = "Failed to create route: a at: >>> To[sql:select * from orders ...] <<<"
+    fault = Fault(tmp_path, {"judged": {"causes": [cause]}})
+    assert fault.is_subject_of(finding(file, 4))
+    assert not fault.is_subject_of(finding(file, 6))
