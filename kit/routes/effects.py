@@ -97,6 +97,12 @@ class Aggregation(Record, frozen=True):
     writes: tuple[Write, ...] = ()
     """What it does to the exchange that it returns."""
 
+    dropped: tuple[Write, ...] = ()
+    """What it does to the other exchange."""
+
+    returned: Text | None = None
+    """The place where it returns the exchange."""
+
 
 class Strategy(Record, frozen=True):
     first: Aggregation | None = None

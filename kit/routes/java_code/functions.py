@@ -160,8 +160,10 @@ def _aggregation(exits: list[Exit], trace: Trace) -> Aggregation | None:
     results = {each.value for each in exits}
     if trace.is_open or trace.has_out or results not in ({_NEW}, {_OLD}):
         return None
-    keeps_old = results == {_OLD}
-    return Aggregation(keeps_old, _writes(trace.path or (), keeps_old, trace))
+    keeps_old, path = results == {_OLD}, trace.path or ()
+    kept, dropped = _writes(path, keeps_old, trace), _writes(path, not keeps_old, trace)
+    last = exits[-1].returned
+    return Aggregation(keeps_old, kept, dropped, last and last.scope.file.text(last.node))
 
 
 def _writes(path: Path, is_old: bool, trace: Trace) -> tuple[Write, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kit.routes.effects import Strategy
+from kit.routes.effects import Part, Strategy
 from kit.routes.walk import Visit
 from kit.semantics.model import Semantics
 from kit.validation.report import Level
@@ -10,6 +10,7 @@ from kit.validation.rule import Finding, also, rule
 
 # `enrich` and `pollEnrich` give their strategy the original message, and never null.
 _GATHERING = ("aggregate", "split", "multicast", "recipientList")
+_OF_MESSAGE = (Part.BODY, Part.HEADER)
 
 
 def _strategy(visit: Visit, semantics: Semantics) -> Strategy | None:
@@ -63,11 +64,24 @@ def null_old_exchange(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
         yield Finding(strategy.returns_null_first, message, advice, level=level, related=related)
 
 
-@also("discarded-result", only=_GATHERING)
-def gathered_and_dropped(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+@also("discarded-result", only=(*_GATHERING, "enrich", "pollEnrich"))
+def wrong_exchange_returned(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     strategy = _strategy(visit, semantics)
     later = strategy.later if strategy else None
-    if strategy and later and strategy.old_reads and not (later.keeps_old or later.writes):
-        message = "the strategy returns the new exchange unchanged, and drops what it has gathered"
-        related = ((visit.step.at, f"this {visit.step.name} uses the strategy"),)
-        yield Finding(strategy.old_reads[0].at, message, "return the old exchange", related=related)
+    if strategy is None or later is None or later.writes:
+        return
+
+    related = [(visit.step.at, f"this {visit.step.name} uses the strategy")]
+    related += [(later.returned, "it returns this")] if later.returned else []
+    returned, other = ("old", "new") if later.keeps_old else ("new", "old")
+    message = f"the strategy returns the {returned} exchange unchanged, and drops"
+    advice = f"return the {other} exchange"
+
+    # Camel copies the result onto the original exchange, whose properties and variables stay.
+    changes = [it for it in later.dropped if it.part in _OF_MESSAGE and not it.is_removal]
+    if changes:
+        message += f" its change to the {other} one"
+        yield Finding(changes[0].at, message, advice, related=tuple(related))
+    elif visit.step.name in _GATHERING and strategy.old_reads and not later.keeps_old:
+        message += " what it has gathered"
+        yield Finding(strategy.old_reads[0].at, message, advice, related=tuple(related))
