@@ -40,7 +40,11 @@ def condition_of(branch: Visit, layout: Layout) -> Condition | None:
                 return Condition(use.at.value, name, use.operand) if is_known else None
         return None
 
-    text = step.value.value.strip() if step.value else ""
+    values = layout.semantics.resolve(step.value, language) if step.value else []
+    text = values[0].text.value.strip() if len(values) == 1 else ""
+    if COMPUTED in text or "{{" in text:
+        # The same unknown placeholder still makes two conditions the same.
+        text = step.value.value.strip() if step.value else ""
     if step.name == "simple" and (found := _COMPARISON.fullmatch(text)):
         return Condition(found[1], found[2], found[3] or found[4] or "")
     is_constant = text and not step.options and not re.search(f"{COMPUTED}|random|bean:", text)

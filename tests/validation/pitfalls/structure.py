@@ -26,6 +26,14 @@ CASES = {
     "after stop": warning("unreachable-step", f"IN«.stop()¦»{says('a')}«¦.stop()»;"),
     "wider number first": branches('simple("${body} > 1")', 'simple("${body} >= 5")', body="7"),
     "wider number in code": branches("body().isLessThan(9)", "body().isLessThan(5)", body="1"),
+    "wider number in a placeholder": branches(
+        'simple("${body} > {{low:1}}")', 'simple("${body} > {{high:5}}")', body="7"
+    ),
+    "change to the exchange that is dropped": warning(
+        "discarded-result",
+        'IN.enrich("direct:a", (old, reply) -> { old.getIn().setBody("both"); return «reply¦old»;'
+        f' }}); from("direct:a"){says("a")};',
+    ),
     "wider text first": branches('body().contains("a")', 'body().startsWith("ab")', body="abc"),
     "parts of a split": warning(
         "discarded-result", f'IN.split(body()«¦, {PARTS}»).setBody(simple("${{body}}!")).end();'
