@@ -22,6 +22,7 @@ class Indentation:
         self._unclosed: Definition | None = None
         """The block that `error` says has no `end()`."""
 
+        self._last_step: Text | None = None
         self._last_end: Text | None = None
         self._closed: list[Definition] = []
         """The blocks that were closed since the last step."""
@@ -42,7 +43,7 @@ class Indentation:
             for closed in filter(self._is_indented, self._closed):
                 if self._last_end and self._step_indents[closed] == indent:
                     self._stray = self._stray or (at, closed, self._last_end)
-        self._last_end, self._closed = None, []
+        self._last_step, self._last_end, self._closed = at, None, []
 
     def note_branch(self, at: Text, owner: Definition) -> None:
         if _starts_line(at):
@@ -93,14 +94,17 @@ class Indentation:
             message += f": the {end.value}() at line {end.line} doesn't close the {owner.name}"
         elif not self.error:
             self._unclosed = owner
-        self._report(self._last_end or at, message, advice, owner)
+        last = [(self._last_step, "end() belongs after this step")] if self._last_step else []
+        self._report(end or at, message, advice, owner, *(() if end else last))
 
     def _is_indented(self, block: Definition) -> bool:
         return _is_deeper(self._step_indents.get(block, ""), _indent(block.step.at))
 
-    def _report(self, at: Text, message: str, advice: str, block: Definition) -> None:
+    def _report(
+        self, at: Text, message: str, advice: str, block: Definition, *places: tuple[Text, str]
+    ) -> None:
         kind = ParseErrorKind.MISLEADING_INDENTATION
-        related = ((block.step.at, f"the {block.name} starts here"),)
+        related = ((block.step.at, f"the {block.name} starts here"), *places)
         error = ParseError(kind, at, message, advice, tolerated=True, related=related)
         self.error = self.error or error
 
