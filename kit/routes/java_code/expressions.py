@@ -208,14 +208,24 @@ class ExpressionReader(ABC):
             return
         if name in ("stream", "forEach"):
             taker = user if name == "stream" else call
-            kinds = [each.node.type for each in arguments_of(Bound(taker, scope))]
-            is_cast = kinds == ["lambda_expression"]
+            code = arguments_of(Bound(taker, scope))
+            is_cast = len(code) == 1 and self._takes_item(code[0], collection)
         else:
             held_as = scope.file.type_name(field(user.parent or user, "type"))
             is_assigned = user.type == "variable_declarator" and held_as != "Object"
             is_cast = is_assigned or field(user, "object") == call
         if is_cast:
             self.trace.update(collection, items_used_at=scope.file.text(field(call, "name")))
+
+    def _takes_item(self, code: Bound, collection: Incoming) -> bool:
+        """Whether code is a lambda, or a reference to a method of the items' declared class."""
+        if code.node.type != "method_reference":
+            return code.node.type == "lambda_expression"
+        read = self.trace.reads[collection.number][1]
+        held = read.converted_to or read.cast_to
+        owner, _, method = code.scope.file.word(code.node).partition("::")
+        # `String::valueOf` takes any object.
+        return held is not None and held.argument(0).simple_name == owner and method != "valueOf"
 
     def _pass(self, call: Bound, name: str) -> Value:
         """Reads the arguments of a method or a constructor, and the method if that is of use."""

@@ -236,7 +236,8 @@ def _read_use(use: Node, scope: Scope, options: dict[str, str]) -> bool:
     call = Bound(outer, scope.at(outer))
     while True:
         name, arguments = called_name(call).removeprefix("set"), arguments_of(call)
-        options[name[:1].lower() + name[1:]] = _option_value(arguments[0]) if arguments else "true"
+        value = _option_value(origin(*arguments[0])) if arguments else "true"
+        options[name[:1].lower() + name[1:]] = value
         if (following := next_call(call)) is None:
             return True
         call = following

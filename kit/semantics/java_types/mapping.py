@@ -26,7 +26,9 @@ class Obstacle(NamedTuple):
     class_name: str
     is_certain: bool
     member: str = ""
-    """The field that is at fault, or an annotation of the class, such as `@CsvRecord`."""
+    """The field that is at fault, `<init>`, or an annotation of the class, like `@CsvRecord`."""
+
+    needs_time_module: bool = False
 
 
 class Property(NamedTuple):
@@ -155,6 +157,7 @@ def _time_obstacle(java_type: JavaType, holder: str, verb: str, is_certain: bool
         "add jackson-datatype-jsr310, and name its JavaTimeModule in 'moduleClassNames'",
         holder or java_type.name,
         is_certain,
+        needs_time_module=True,
     )
 
 
@@ -191,7 +194,8 @@ def reading_obstacles(wanted: JavaType, types: TypeSystem) -> Iterator[Obstacle]
             is_plain = all(len(each.parameters) != 1 for each in constructors)
             is_certain = not holder and is_plain and not _marks(lineage[0]) & _WITH_ARGUMENTS
             advice = "use a static class with a constructor that has no parameters or @JsonCreator"
-            yield Obstacle(f"Jackson can't create {name}: {cause}", advice, name, is_certain)
+            message = f"Jackson can't create {name}: {cause}"
+            yield Obstacle(message, advice, name, is_certain, "<init>")
         elif lineage and lineage[0].fields and _is_closed(lineage, types):
             message = f"Jackson can't fill {name}, which has no setter, getter or public field"
             yield Obstacle(message, "add getters and setters", name, not holder)

@@ -120,7 +120,9 @@ def _member(receiver: JavaType, access: Access, types: TypeSystem) -> JavaType |
 
     # The source of an enum doesn't show its methods to kit.
     is_known = all(it.is_complete and "java.lang.Enum" not in it.names for it in hierarchies)
-    is_other_map = not receiver.is_exact and jdk_class(receiver.name) and access.arguments
+    is_data = types.family(receiver.name) is Family.BINARY and name in ("get", "getOrDefault")
+    is_open = not receiver.is_exact and jdk_class(receiver.name) and not is_data
+    is_other_map = is_open and access.arguments
     return Outcome.FAILS if classes and is_known and not is_other_map else ANY
 
 

@@ -132,10 +132,14 @@ def _paths_by_stem(semantics: Semantics) -> dict[str, list[Path]]:
 
 
 def declared_at(class_name: str, member: str, semantics: Semantics) -> Text | None:
-    """Returns the place of a field, of an annotation such as `@CsvRecord`, or else of the class."""
+    """Returns the place of a field, of `<init>`, of an annotation like `@Id`, or of the class."""
     scope = class_scope(class_name, semantics)
     if scope is None:
         return None
+    for each in field(scope.node, "body").named_children if member == "<init>" else ():
+        if each.type == "constructor_declaration":
+            return scope.file.text(field(each, "name"), "")
+
     marks = (it.at for it in annotations_of(scope.node, scope.file) if f"@{it.name}" == member)
     variable = scope.member(member)
     node = next(marks, None) or (variable.declaration if variable else field(scope.node, "name"))

@@ -1,6 +1,7 @@
 """Rules about the classes that Jackson writes and reads."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from kit.catalog_data.body_types import JACKSON_2, JACKSON_3, MAPPER_SETTINGS
@@ -19,6 +20,8 @@ from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
 from kit.validation.rule import Finding, nearest, quoted, rule
 
+_NEW_MAPPER = re.compile(r"new\s+(?:[\w.]+\.)?ObjectMapper\(\)")
+_MODULE_SIGNS = ("Module", "JAVA8_TIMES", "Serializer", "Deserializer", "MixIn", "Introspector")
 _FRAMEWORK_SETTINGS = (
     "spring.jackson.deserialization.fail-on-unknown-properties",
     "spring.jackson.property-naming-strategy",
@@ -75,10 +78,24 @@ def unmappable_class(file: BoundFile, semantics: Semantics) -> Iterator[Finding]
 
 def _of_step(visit: Visit, flow: FileFlow, types: TypeSystem) -> Iterator[tuple[Obstacle, Value]]:
     found, body = data_format_of(visit, types.semantics), flow.before(visit).body
-    wanted = found and unmarshal_type(found, types)
-    if found is None or not found.is_jackson or not MAPPER_SETTINGS.isdisjoint(found.options):
+    if found is None or not found.is_jackson:
         return
 
+    settings = [found.options[each] for each in MAPPER_SETTINGS & found.options.keys()]
+    if not settings:
+        yield from _with_defaults(visit, found, body, types)
+    elif all(map(_NEW_MAPPER.match, settings)) and not types.facts.uses_name(*_MODULE_SIGNS):
+        # The project's own mapper may have any feature, but nothing gives it a module.
+        for obstacle, value in _with_defaults(visit, found, body, types):
+            if obstacle.needs_time_module:
+                advice = "register JavaTimeModule with its ObjectMapper"
+                yield obstacle._replace(advice=advice), value
+
+
+def _with_defaults(
+    visit: Visit, found: DataFormat, body: Value, types: TypeSystem
+) -> Iterator[tuple[Obstacle, Value]]:
+    wanted = unmarshal_type(found, types)
     if visit.step.name == "marshal":
         yield from _written(body, types)
     elif wanted:

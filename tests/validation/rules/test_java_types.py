@@ -304,6 +304,36 @@ def test_a_data_format_that_code_creates(write):
     assert_marked(write({"Api.java": source}), RULES)
 
 
+@pytest.mark.parametrize(
+    ("more", "mark"),
+    [("", "// warning: unmappable-class"), ("mapper.findAndRegisterModules();", "")],
+)
+def test_a_mapper_that_code_creates(write, more, mark):
+    source = f"""import org.apache.camel.component.jackson.JacksonDataFormat;
+        class Api extends org.apache.camel.builder.RouteBuilder {{
+            public void configure() {{
+                var mapper = new ObjectMapper(); {more}
+                from("direct:a").unmarshal(new JacksonDataFormat(mapper, Order.class)); {mark}
+                from("direct:b").unmarshal(new JacksonDataFormat(mapper, Closed.class));
+            }}
+        }}
+        record Order(java.time.LocalDate day) {{}}
+        class Closed {{ private int id; }}"""
+    assert_marked(write({"Api.java": source}), RULES)
+
+
+def test_parsed_json_is_neither_objects_nor_written_json_a_map(write):
+    items = "process(e -> { List<Item> all = e.getIn().getBody(List.class); all.forEach(%s); })"
+    parsed = "unmarshal().json(List.class)"
+    files = project(
+        f"{parsed}.{items % 'Item::sku'} // error: wrong-body-type",
+        f"{parsed}.{items % 'System.out::println'}",
+        """marshal().json().log("${body.get('id')}") // error: unknown-member""",
+    )
+    files["pom.xml"] = built_pom(str(camel("direct")), str(camel("jackson")))
+    assert_marked(write(files), RULES)
+
+
 def test_text_that_a_step_gives(write):
     source = """class Api extends org.apache.camel.builder.RouteBuilder { public void configure() {
         from("direct:a").setBody().xpath("/a/b", String.class)
