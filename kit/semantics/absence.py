@@ -179,7 +179,8 @@ def runs_by_itself(semantics: Semantics) -> bool:
         has_launcher = facts.uses_name("SpringBootApplication", "SpringApplication")
         return has_launcher or _is_set_up(semantics)
     if semantics.runtime is Runtime.QUARKUS:
-        return "quarkus-maven-plugin:build" in goals(semantics) or _is_set_up(semantics)
+        is_built = "quarkus-maven-plugin:build" in goals(semantics)
+        return is_built or _is_set_up(semantics) or _has_unindexed_beans(semantics)
 
     # Only Camel Main is sure to have no other container, such as Guice or Karaf, around it.
     modules = semantics.modules() if facts.count_methods("main") else []
@@ -193,6 +194,16 @@ def _is_set_up(semantics: Semantics) -> bool:
     has_files = semantics.resources.has_files
     is_starter = has_files("src/main/resources/META-INF/spring*", "src/main/*/META-INF/beans.xml")
     return has_files("src/main/resources/application.*") and not is_starter
+
+
+def _has_unindexed_beans(semantics: Semantics) -> bool:
+    """Quarkus only finds a library's beans through an index or a beans.xml."""
+    application = semantics.application
+    if not application.build or application.build.file.name != "pom.xml" or semantics.modules():
+        return False
+    is_indexed = any("jandex" in it or "extension" in it for it in goals(semantics))
+    is_indexed = is_indexed or semantics.resources.has_files("src/main/*/META-INF/beans.xml")
+    return semantics.facts.has_annotation("ApplicationScoped") and not is_indexed
 
 
 def _computes_bean_names(semantics: Semantics) -> bool:

@@ -90,3 +90,12 @@ def test_camel_main_creates_what_its_scan_finds(write, scan, mark):
     files = {"pom.xml": POM, "src/main/java/shop/Routes.java": builder}
     files["src/main/resources/application.properties"] = f"camel.main.basePackageScan = {scan}"
     assert_marked(write(files), version=None)
+
+
+@pytest.mark.parametrize(("is_indexed", "level"), [(False, "error"), (True, "unverified")])
+def test_a_quarkus_library_has_an_index_of_its_beans(write, is_indexed, level):
+    files = quarkus("", "", '.bean("prices")', Prices=prices("@ApplicationScoped")).files(False)
+    del files["src/main/resources/application.properties"]
+    files |= {"src/main/resources/META-INF/beans.xml": "<beans/>"} if is_indexed else {}
+    findings = report_of(write(files), version=None).findings
+    assert [each.level for each in findings if each.rule == "undefined-bean"] == [level]
