@@ -25,6 +25,7 @@ _INJECTIONS = {
 }
 _KEEPING = ("Named", "Startup", "Unremovable", "Path", "Produces", "Observes", "Scheduled")
 _SETTERS = ("setProperty", "put", "addInitialProperty", "addOverrideProperty")
+_PROFILE_KEY = re.compile(r"spring\.profiles\.|quarkus\.(config\.)?profile")
 _FRAMEWORKS = ("camel.", "spring.", "quarkus.", "server.", "management.", "logging.", "mp.")
 
 
@@ -86,6 +87,38 @@ def unloaded_definition(semantics: Semantics, key: str) -> Text | None:
     is_named = any(semantics.facts.has_string(each.stem.partition("-")[0]) for each in paths)
     is_closed = runs_by_itself(semantics) and not may_be_defined_outside(semantics)
     return places[0] if is_closed and not is_named else None
+
+
+@memoised
+def inactive_definitions(semantics: Semantics) -> dict[str, Text]:
+    """Returns the application's keys that only profiles define which it doesn't start with."""
+    active, properties = _active_profiles(semantics), semantics.properties
+    found = {}
+    for key in properties.names if active else ():
+        entries = [it for it in properties.definitions(key) if not semantics.in_tests(it.key)]
+        is_inactive = all(it.profiles and active.isdisjoint(it.profiles) for it in entries)
+        is_named = all(re.fullmatch(r"[\w-]+", name) for it in entries for name in it.profiles)
+        if entries and is_inactive and is_named and not key.startswith(_FRAMEWORKS):
+            found[key] = entries[0].key
+    return found
+
+
+def _active_profiles(semantics: Semantics) -> frozenset[str]:
+    """Returns nothing if the profiles are left to whoever starts the application."""
+    properties = semantics.properties
+    keys = [key for key in properties.names if _PROFILE_KEY.match(key)]
+    if semantics.facts.uses_name(
+        "setAdditionalProfiles", "ActiveProfile", "SpringApplicationBuilder"
+    ):
+        return frozenset()
+    if semantics.runtime is Runtime.QUARKUS and not keys:
+        named = {name for each in properties.entries() for name in each.profiles}
+        return frozenset({"prod"} if named <= {"dev", "test", "prod"} else ())
+
+    is_plain = semantics.runtime is Runtime.SPRING_BOOT and keys == ["spring.profiles.active"]
+    entry = properties.effective(keys[0], None) if is_plain else None
+    is_literal = entry and re.fullmatch(r"[\w, -]+", entry.value.value)
+    return frozenset(re.findall(r"[\w-]+", entry.value.value) if entry and is_literal else ())
 
 
 def is_set_elsewhere(key: str, facts: Facts, semantics: Semantics) -> bool:

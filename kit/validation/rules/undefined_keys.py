@@ -9,6 +9,7 @@ from kit.secrets.names import is_secret_name
 from kit.semantics.absence import runs_by_itself
 from kit.semantics.missing_keys import (
     defined_keys,
+    inactive_definitions,
     injected_classes,
     injected_keys,
     is_defined_as_written,
@@ -19,7 +20,11 @@ from kit.semantics.missing_keys import (
     unloaded_definition,
 )
 from kit.semantics.model import Semantics
-from kit.semantics.property_sources import is_defined_nearby, may_come_from_deployment
+from kit.semantics.property_sources import (
+    is_defined_nearby,
+    is_deployment_setting,
+    may_come_from_deployment,
+)
 from kit.semantics.property_values import Resolved
 from kit.semantics.route_loading import RouteLoading
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES
@@ -44,8 +49,9 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
     in capitals, which are meant to come from the environment, are not reported.
 
     It is an error if the key misspells one of yours. It is also an error if it is the only key
-    that is missing, it is no secret or address, and one of your keys has nearly its name. If the
-    application takes keys from its deployment, a key that is like no other is unverified.
+    that is missing, it is no secret or address, and one of your keys has nearly its name or only an
+    inactive profile defines it. If the application takes keys from its deployment, a key that is
+    like no other is unverified.
 
     ```properties
     orders.topic = orders
@@ -69,6 +75,7 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
         key, whole = placeholder.key, written.part(placeholder.start, placeholder.end)
         if whole.value == f"{{{{{key}}}}}" and not in_tests and not placeholder.undefined:
             yield from _only_in_unloaded_file(whole, key, semantics)
+            yield from _only_in_other_profiles(whole, key, semantics)
         is_respelt = whole.value == f"{{{{{key}}}}}" and _is_respelt(key, in_tests, semantics)
         if not (placeholder.undefined or is_respelt) or facts.has_string(key):
             continue
@@ -89,6 +96,22 @@ def _only_in_unloaded_file(at: Text, key: str, semantics: Semantics) -> Iterator
     if place and not is_set_elsewhere(key, semantics.facts, semantics):
         message = f"only {place.source.path.name} defines {quoted(key)}, and nothing loads it"
         yield Finding(at, message, subject=key, related=((place, "the definition"),))
+
+
+def _only_in_other_profiles(at: Text, key: str, semantics: Semantics) -> Iterator[Finding]:
+    """Several such keys, a secret or an address show that the deployment supplies them."""
+    inactive = inactive_definitions(semantics)
+    if list(inactive) != [key] or is_deployment_setting(key):
+        return
+    if not _is_always_needed(at, semantics) or not is_only_missing_key(semantics, key):
+        return
+    facts = semantics.facts_in(at.source)
+    is_conditional = facts.uses_name("Profile", "Conditional", "IfBuild", "UnlessBuild", "LookupIf")
+    is_conditional = is_conditional or facts.has_name("precondition") or facts.calls("precondition")
+    if not is_conditional and not is_set_elsewhere(key, semantics.facts, semantics):
+        message = f"only a profile that is not active defines {quoted(key)}, and it has no default"
+        advice, related = "define it for all profiles", ((inactive[key], "the definition"),)
+        yield Finding(at, message, advice, level=Level.ERROR, subject=key, related=related)
 
 
 def _is_respelt(key: str, in_tests: bool, semantics: Semantics) -> bool:
@@ -130,6 +153,7 @@ def _undefined_in_code(semantics: Semantics) -> list[Finding]:
     for at, is_in_builder in keys:
         key = at.value
         findings += _only_in_unloaded_file(at, key, semantics)
+        findings += _only_in_other_profiles(at, key, semantics)
         if not is_defined_as_written(key, semantics):
             may_be_outside = may_come_from_deployment(semantics, key) and (
                 is_secret_name(key) or not is_only_missing_key(semantics, key)

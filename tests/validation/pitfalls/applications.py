@@ -27,7 +27,7 @@ _BUILDS = {
     ),
     "quarkus": (
         ["io.quarkus.platform:quarkus-bom:3.27.0", "io.quarkus.platform:quarkus-camel-bom:3.27.0"],
-        [f"org.apache.camel.quarkus:camel-quarkus-{name}" for name in ("bean", "direct")],
+        [f"org.apache.camel.quarkus:camel-quarkus-{name}" for name in ("bean", "direct", "seda")],
     ),
 }
 
@@ -90,6 +90,12 @@ UNRESOLVED, NULL = "unresolved-injection", "null-field"
 SOURCE = "public interface Source { Object get(); }"
 
 APPLICATIONS = {
+    "request scope behind a queue": quarkus(
+        "inactive-scope",
+        "",
+        '.to("seda:a?waitForTaskToComplete=Always"); from("seda:a").bean("prices")',
+        Prices=prices('«@RequestScoped¦@ApplicationScoped» @Named("prices")'),
+    ),
     "no component": spring(UNRESOLVED, "@Autowired Prices prices;", Prices=prices("«¦@Component»")),
     "not scanned": spring(
         UNRESOLVED,

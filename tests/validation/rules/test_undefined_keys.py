@@ -119,3 +119,19 @@ def test_a_key_in_a_file_that_nothing_loads(annotation, expected, levels, write)
 
 def test_the_only_key_of_an_application_with_no_properties(levels):
     assert levels(member='@Value("${shop.incoming-queue}") String a;', keys="") == ["warning"] * 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "key", "expected"),
+    [
+        ("spring.profiles.active=dev", "tax.rate", ["error"]),
+        ("spring.profiles.active=dev,prod", "tax.rate", []),
+        ("spring.profiles.active=${STAGE:dev}", "tax.rate", []),
+        ("spring.profiles.active=dev\nspring.profiles.group.dev=prod", "tax.rate", []),
+        ("", "tax.rate", []),
+        ("spring.profiles.active=dev", "tax.url", []),
+    ],
+)
+def test_a_key_that_only_an_inactive_profile_has(levels, write, settings, key, expected):
+    write({"src/main/resources/application-prod.properties": f"{key}=4"})
+    assert levels(f'.log("{{{{{key}}}}}")', keys=KEYS + settings) == expected
