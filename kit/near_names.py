@@ -1,6 +1,6 @@
 """Finds the names that a misspelt one was probably meant to be."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from kit.spellings import unseparated, words_of
@@ -94,6 +94,26 @@ def extended_names(name: str, known: Iterable[str]) -> list[str]:
         for each in reworded_names(name, known)
         if words <= set(words_of(each)) or words >= set(words_of(each))
     ]
+
+
+def varied_names(name: str, known: Iterable[str]) -> list[str]:
+    """Returns the names that keep three words and add or drop one, or keep two and shorten one.
+
+    So much agreement is hardly ever chance, even if the other name is in use.
+    """
+    words = words_of(name)
+    return [each for each in reworded_names(name, known) if _is_variation(words, words_of(each))]
+
+
+def _is_variation(one: Sequence[str], other: Sequence[str]) -> bool:
+    shared, changed = set(one) & set(other), sorted(set(one) ^ set(other), key=len)
+    if len(changed) == 1:
+        # A library's name may well be the general form of an own one, which has a prefix.
+        return len(shared) >= 3 and one[0] == other[0]
+    if len(changed) != 2 or len(one) != len(other) or len(shared) < 2:
+        return False
+    short, long = changed
+    return len(short) >= 3 and long.startswith(short)
 
 
 def reworded_names(name: str, known: Iterable[str]) -> list[str]:

@@ -63,6 +63,11 @@ _CORE = """
     scheduler seda stub timer validator xpath xslt xml-io xml-jaxb xml-jaxp yaml-io
 """
 
+_INTERNAL = """
+    api base base-engine cloud cluster core-catalog core-model core-processor core-reifier http-base
+    management-api support tooling-model tooling-util util util-json xml-io-util xml-jaxp-util
+"""
+
 _BRINGS = {
     **dict.fromkeys(_CORE.split(), ""),
     **dict.fromkeys(("core", "test-junit5", "test-junit6"), _CORE),
@@ -90,6 +95,8 @@ _BRINGS = {
     "spring-xml": "spring xml-jaxb xml-jaxp",
     "stub": "seda",
     "xml-io-dsl": "xml-io",
+    **dict.fromkeys(_INTERNAL.split(), ""),
+    "http-common": "attachments",
 }
 """All that a widely used module brings in any release. It stands in for an unavailable POM."""
 
@@ -106,14 +113,33 @@ _OFTEN_BROUGHT = """
 """Other components are built on these."""
 
 _BUILT_ON = {
-    "ftp": "azure-files|jsch|smb",
-    "http": "a2a|geocoder|graphql|kamelet|knative|oauth|rest|splunk|weather|webhook",
+    "azure-storage-blob": "azure",
+    "ftp": "azure-files|jsch|sftp|smb",
+    "http": "a2a|geocoder|graphql|http-|kamelet|knative|oauth|rest|sap|splunk|weather|webhook",
+    "jetty": "cometd|jetty|websocket",
     "jms": "amqp|mq",
-    "mail": "as2|mime",
+    "kafka": "debezium|kafka|schema-registry",
+    "mail": "as2|mail|mime",
+    "saxon": "saxon|xj",
+    "servlet": "resteasy|servlet|websocket",
+    "xslt-saxon": "xj",
 }
 """Only the components with such a name are built on these."""
 
-_BUNDLES = r"test|^camel-(?:\w+-)?main$|kamelet|core|spring-boot|cli|debug"
+_NOT_BUILT_ON = """
+    activemq activemq6 amqp aws2-s3 aws2-sns aws2-sqs azure-servicebus bean-validator beanio bindy
+    caffeine cassandraql csv elasticsearch exec fastjson fhir freemarker google-pubsub
+    google-storage gson hazelcast hl7 jacksonxml jcache jdbc jolt jpa jq jslt json-validator jsonata
+    jsonb mapstruct master minio mllp mongodb mustache mybatis netty-http paho paho-mqtt5 quartz
+    salesforce slack snakeyaml spring-rabbitmq spring-redis sql tarfile telegram thymeleaf undertow
+    velocity vertx-http zip-deflater zipfile
+"""
+"""No component is built on these, except perhaps one whose name has a word of theirs."""
+
+_DATA_MODULES = "avro|bean|bindy|csv|jackson|jaxb|json|gson|protobuf|soap|cxf|hl7|fhir"
+"""A data model may depend on these, for their annotations or their classes."""
+
+_BUNDLES = r"test|^camel-(?:\w+-)?main$|kamelet|core|spring-boot|cli|debug|jbang|launcher|plugin"
 """Artifacts with such a name bring many modules, or unusual ones."""
 
 _SERVICE_BUNDLES = r"main$|observability|springdoc|openapi|lra|management"
@@ -156,6 +182,22 @@ def may_well_bring(artifact: str, module: str) -> bool:
         or (module in _BUILT_ON and re.search(_BUILT_ON[module], name))
         or (module in name and module not in _BUILT_ON)
     )
+
+
+def cannot_bring(artifact: str, module: str) -> bool:
+    """Returns whether an artifact of Camel's is known, without its POM, to lack the module."""
+    if may_well_bring(artifact, module):
+        return False
+    if modules_in(artifact)[1] or module in _BUILT_ON:
+        return True
+    is_related = not set(module.split("-")).isdisjoint(artifact.split("-"))
+    return module in _NOT_BUILT_ON.split() and not is_related
+
+
+def is_foreign_to_data(module: str) -> bool:
+    """Returns whether a library of data classes or schemas has no use for the module."""
+    is_listed = module in _BUILT_ON or module in _NOT_BUILT_ON.split()
+    return is_listed and not re.search(_DATA_MODULES, module)
 
 
 # Services

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kit.class_path.hierarchy import may_be_in_jdk
 from kit.class_path.jar import DamagedJarError, Jar, open_jar
@@ -14,9 +15,17 @@ from kit.maven.repositories import Repositories
 from kit.project.application import Application, Build, BuildTool
 from kit.project.binding import CAMEL
 from kit.project.inputs import Inputs
-from kit.project.libraries import is_independent, may_declare_camel
+from kit.project.libraries import (
+    holds_only_data,
+    is_independent,
+    is_named_for_routes,
+    may_declare_camel,
+)
 from kit.record import Record
 from kit.workspace.workspace import Workspace, query
+
+if TYPE_CHECKING:
+    from kit.maven.dependency_tree import DependencyTree
 
 _JAR_TYPES = ("jar", "test-jar", "bundle", "ejb", "ejb-client", "maven-plugin")
 _CLASSIFIERS = {"test-jar": "tests", "ejb-client": "client"}
@@ -31,6 +40,7 @@ class ClassPath(JarSet):
         reason: str | None,
         lacks_unknown: bool = True,
         damage: str | None = None,
+        lacks_camel_code: bool = True,
     ) -> None:
         super().__init__(libraries)
         self.libraries = libraries
@@ -42,6 +52,9 @@ class ClassPath(JarSet):
 
         self.lacks_unknown = lacks_unknown and not self.is_complete
         """Whether more is missing than Camel's own jars and well-known libraries."""
+
+        self.lacks_camel_code = lacks_camel_code and self.lacks_unknown
+        """Whether one of those missing libraries may use Camel."""
 
         self._damage = damage
 
@@ -66,6 +79,9 @@ class _Tree(Record, frozen=True):
 
     well_known: tuple[Declaration, ...] = ()
     """Camel's artifacts, the widely used libraries, and all that those bring in."""
+
+    without_camel: tuple[Declaration, ...] = ()
+    """The other libraries that are known not to use Camel."""
 
 
 def class_path(
@@ -111,10 +127,12 @@ def _class_path(
         (problems if tree.may_have_more else of_known).append(tree.problem)
 
     jars, well_known, damage = {}, set(tree.well_known), None
+    lacks_camel_code, harmless = bool(problems), {*well_known, *tree.without_camel}
     for library in tree.libraries:
         if library.scope == "test" and not in_tests:
             continue
         found = of_known if library in well_known else problems
+        count = len(found)
         try:
             if library.type in _JAR_TYPES:
                 jars[open_jar(workspace, _locate(workspace, repositories, library))] = library
@@ -123,12 +141,13 @@ def _class_path(
         except UnavailableError as error:
             found.append(str(error))
             damage = damage or (str(error) if isinstance(error, DamagedJarError) else None)
+        lacks_camel_code |= len(found) > count and library not in harmless
 
     lacks_unknown = bool(problems)
     problems += of_known
     if len(problems) > 1:
         problems[0] += f" (the first of {len(problems)} problems)"
-    return ClassPath(jars, next(iter(problems), None), lacks_unknown, damage)
+    return ClassPath(jars, next(iter(problems), None), lacks_unknown, damage, lacks_camel_code)
 
 
 def _locate(workspace: Workspace, repositories: Repositories, library: Declaration) -> Path:
@@ -181,7 +200,25 @@ def _read_tree(tool: BuildTool, file: Path, inputs: Inputs) -> _Tree:
     direct = reading.model.dependencies
     unknown = {it.line for it in direct if not _is_well_known(it) or reading.reader.module(it)}
     well_known = tuple(it for it in libraries if _is_well_known(it) or it.line not in unknown)
-    return _Tree(libraries, unresolved, problem, may_have_more, well_known)
+    others = set(libraries).difference(well_known)
+    without_camel = tuple(it for it in libraries if it in others and not _may_use_camel(it, tree))
+    return _Tree(libraries, unresolved, problem, may_have_more, well_known, without_camel)
+
+
+def _may_use_camel(library: Declaration, tree: "DependencyTree") -> bool:
+    """Whether Camel may be among what the library was compiled with, in any scope but `test`."""
+    pending, seen = [library], {library.key}
+    for each in pending:
+        model = tree.model_of(each.key)
+        if is_named_for_routes(each) or (model is None and not holds_only_data(each)):
+            return True
+        if model and model.gap and may_declare_camel(model.gap.parent):
+            return True
+        for used in model.dependencies if model else ():
+            if used.scope != "test" and used.key not in seen and not is_independent(used):
+                seen.add(used.key)
+                pending.append(used)
+    return False
 
 
 def _is_well_known(library: Declaration) -> bool:

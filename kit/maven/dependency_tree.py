@@ -79,6 +79,11 @@ class DependencyTree:
                     pending.append(child.key)
         return [replace(each, scope=scopes[key]) for key, each in self._chosen.items()]
 
+    def model_of(self, key: Key) -> Model | None:
+        """Returns None if the artifact is not in the tree, or its POM was not read."""
+        model = self._models.get(str(self._chosen.get(key)))
+        return model if isinstance(model, Model) else None
+
     def management(self, model: Model, wanted: Declaration, focus: Focus) -> Iterator[Model]:
         """Yields the model and those of its BOMs that may manage an artifact, the dominant first.
 

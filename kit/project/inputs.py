@@ -28,7 +28,7 @@ from kit.workspace.workspace import EntryKind, Workspace, query
 
 T = TypeVar("T")
 
-_FORMAT = 4
+_FORMAT = 5
 _RETRY_SECONDS = 600
 _SERVER_RETRY_SECONDS = 30
 

@@ -1,6 +1,9 @@
 """Widely used libraries whose POMs kit need not download, because they say nothing about Camel."""
 
+import re
+
 from kit.maven.pom import Declaration
+from kit.project.application import Dependency
 
 _INDEPENDENT_GROUPS = """
     ai.timefold biz.aQute ca.uhn.hapi ch.qos co.elastic com.amazonaws com.auth0 com.azure
@@ -50,6 +53,9 @@ _BARE_PARENTS = (
 )
 """They declare no dependency."""
 
+_DATA_LIBRARY = r"-(specs?|schemas?|dtos?|models?|protos?|xsd|wsdl)(-java)?$"
+_ROUTE_LIBRARY = r"(?i)camel|kamelet|rout(e|ing)|integration|flow|\b(eip|eai|esb)\b"
+
 _INDEPENDENT = tuple(f"{group}." for group in _INDEPENDENT_GROUPS.split())
 _UNRELATED = (*_INDEPENDENT, *(f"{group}." for group in _INTEGRATING_GROUPS.split()))
 
@@ -67,6 +73,16 @@ def is_unrelated(pom: Declaration) -> bool:
 def may_declare_camel(parent: Declaration) -> bool:
     """Returns whether a parent POM may give its children a dependency on Camel."""
     return not is_independent(parent) and (parent.group, parent.artifact) not in _BARE_PARENTS
+
+
+def is_named_for_routes(library: Declaration | Dependency) -> bool:
+    """Returns whether the name suggests routes, which in YAML or XML need no dependency."""
+    return bool(re.search(_ROUTE_LIBRARY, f"{library.group}:{library.artifact}"))
+
+
+def holds_only_data(library: Declaration | Dependency) -> bool:
+    """Returns whether it is named as a data model or a contract, like `orders-api-spec`."""
+    return bool(re.search(_DATA_LIBRARY, library.artifact)) and not is_named_for_routes(library)
 
 
 def _is_among(artifact: Declaration, prefixes: tuple[str, ...]) -> bool:

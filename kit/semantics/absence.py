@@ -78,15 +78,26 @@ def other_supplier(semantics: Semantics, wanted: Wanted, name: str, at: Text) ->
 
 
 def is_ruled_out(
-    supplier: Supplier | None, *, is_own: bool, is_near_miss: bool, is_misspelt: bool = False
+    supplier: Supplier | None,
+    *,
+    is_own: bool,
+    is_near_miss: bool,
+    is_misspelt: bool = False,
+    needs_camel: bool = False,
 ) -> bool:
     """Whether the name is certain to be missing, given what the name itself shows.
 
     `is_own` says that no well-known library has such a name. `is_near_miss` says that the
     application declares what was evidently meant, which outweighs a library that kit can't see.
     `is_misspelt` says that the two differ only in spelling, which outweighs a module's users too.
+    `needs_camel` says that only code that uses Camel can supply it.
     """
-    outweighed = {Chance.WELL_KNOWN: is_own, Chance.UNSEEN: is_near_miss, Chance.OPEN: is_misspelt}
+    outweighed = {
+        Chance.WELL_KNOWN: is_own,
+        Chance.WITHOUT_CAMEL: is_own and needs_camel,
+        Chance.UNSEEN: is_near_miss,
+        Chance.OPEN: is_misspelt,
+    }
     return supplier is None or any(outweighed[it] for it in outweighed if it >= supplier.chance)
 
 

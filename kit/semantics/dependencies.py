@@ -5,10 +5,16 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 
 from kit.catalog_data.entries import Entry, Kind
-from kit.catalog_data.requirements import may_well_bring, modules_in
+from kit.catalog_data.requirements import (
+    cannot_bring,
+    is_foreign_to_data,
+    may_well_bring,
+    modules_in,
+)
 from kit.project.application import Build, BuildTool, Classpath, Dependency, Need, unmet_needs
 from kit.project.binding import CAMEL, CAMEL_GROUPS, CAMEL_SPRING_BOOT, Runtime, release_of
 from kit.project.classpath import classpath
+from kit.project.libraries import holds_only_data
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
@@ -103,7 +109,8 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
             lack = "is only a test dependency" if is_only_for_tests else "is not a dependency"
             description = f"{each.user} needs {artifact}, which {lack} in {build.file.name}"
             if absence is Absence.LIKELY:
-                description += f", unless the unavailable POM of {_suspect(tree)} brings it"
+                suspect = _suspects(each, need.in_tests, tree)[0].artifact
+                description += f", unless the unavailable POM of {suspect} brings it"
             elif absence is Absence.UNKNOWN:
                 description += f" as far as kit can resolve it: {tree.reason}"
             is_fatal = each.is_sure and (need.in_tests or not is_used_by_sibling(semantics))
@@ -209,9 +216,10 @@ def _absence(wanted: _Requirement, in_tests: bool, build: Build, tree: Classpath
     if not tree.is_bounded:
         return Absence.UNKNOWN
 
-    others = [*tree.missing_parents, *(it for it in unresolved if it.group not in CAMEL_GROUPS)]
-    if not others and all(modules_in(artifact)[1] for artifact in camels):
+    suspects = _suspects(wanted, in_tests, tree)
+    if not suspects:
         return Absence.PROVEN
+    others = [it for it in suspects if it.group not in CAMEL_GROUPS or it in tree.missing_parents]
 
     # A build that names its own runtime is not meant to get Camel from a parent or a library.
     is_self_reliant = _has_launcher(build.dependencies) and not any(
@@ -221,13 +229,18 @@ def _absence(wanted: _Requirement, in_tests: bool, build: Build, tree: Classpath
     return Absence.LIKELY if is_self_reliant and is_unusual and not in_tests else Absence.UNKNOWN
 
 
-def _suspect(tree: Classpath) -> str:
-    """Names an unavailable POM whose dependencies kit doesn't know."""
-    shipped = (each for each in tree.unresolved if each.scope != "test")
-    unknown = (
-        it for it in shipped if it.group not in CAMEL_GROUPS or not modules_in(it.artifact)[1]
-    )
-    return next(it.artifact for it in (*tree.missing_parents, *unknown))
+def _suspects(wanted: _Requirement, in_tests: bool, tree: Classpath) -> list[Dependency]:
+    """Returns the unavailable POMs that could bring one of the wanted modules."""
+
+    def is_cleared(each: Dependency) -> bool:
+        modules = wanted.modules
+        if each.group not in CAMEL_GROUPS:
+            return bool(modules) and holds_only_data(each) and all(map(is_foreign_to_data, modules))
+        is_excluded = modules and all(cannot_bring(each.artifact, it) for it in modules)
+        return bool(is_excluded) or modules_in(each.artifact)[1]
+
+    unresolved = (each for each in tree.unresolved if in_tests or each.scope != "test")
+    return [*tree.missing_parents, *(each for each in unresolved if not is_cleared(each))]
 
 
 def is_launched(build: Build, tree: Classpath) -> bool:

@@ -39,6 +39,9 @@ class Chance(IntEnum):
     WELL_KNOWN = auto()
     """Only Camel's own jars and widely used libraries are unseen."""
 
+    WITHOUT_CAMEL = auto()
+    """The other unseen libraries don't use Camel, so they have no route and no processor."""
+
     UNSEEN = auto()
     """kit can't look into a library or a step of the build, but nothing points to it."""
 
@@ -161,7 +164,8 @@ def _in_jars(semantics: Semantics, wanted: Wanted, name: str, in_tests: bool) ->
     from kit.class_path.hierarchy import may_be_in_jdk
 
     jars = semantics.jars(in_tests)
-    chance = Chance.UNSEEN if jars.lacks_unknown else Chance.WELL_KNOWN
+    chance = Chance.WITHOUT_CAMEL if jars.lacks_unknown else Chance.WELL_KNOWN
+    chance = Chance.UNSEEN if jars.lacks_camel_code else chance
     is_gap = jars.lacks_unknown or wanted is not Wanted.CONSUMER
     suppliers = [Supplier(jars.reason, chance)] if jars.reason and is_gap else []
     file = f"kamelets/{name}.kamelet.yaml" if wanted is Wanted.TEMPLATE else name.lstrip("/")

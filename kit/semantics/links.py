@@ -2,8 +2,9 @@
 
 import re
 from contextlib import suppress
+from typing import NamedTuple
 
-from kit.catalog_data.schemes import IN_MEMORY
+from kit.catalog_data.schemes import DELEGATING, IN_MEMORY
 from kit.errors import UnavailableError
 from kit.record import Record
 from kit.routes.walk import Role
@@ -20,6 +21,15 @@ class Links(Record, frozen=True):
 
     consumed: frozenset[str]
     sent: frozenset[str]
+    calls: frozenset[tuple[str, str]]
+    """The address that a route consumes from, with each address that it sends to."""
+
+
+class _Consumer(NamedTuple):
+    address: str
+    uri: Text
+    is_configured: bool
+    """Whether a property gives the scheme, and no part of the URI is computed by code."""
 
 
 def name_in_memory(endpoint: BoundEndpoint) -> Text | None:
@@ -40,6 +50,7 @@ def links(semantics: Semantics) -> Links:
     return Links(
         frozenset().union(*(each.consumed for each in parts)),
         frozenset().union(*(each.sent for each in parts)),
+        frozenset().union(*(each.calls for each in parts)),
     )
 
 
@@ -81,32 +92,38 @@ def is_likely_computed(semantics: Semantics, address: str) -> bool:
     )
 
 
-def computed_consumer(semantics: Semantics, address: str) -> Text | None:
-    """Returns the URI of a consumer that is only partly known, and that could be the address."""
-    consumers = _computed_consumers(semantics)
-    return next((uri for pattern, uri in consumers if re.fullmatch(pattern, address)), None)
+def computed_consumer(semantics: Semantics, address: str, is_near_miss: bool) -> Text | None:
+    """Returns the URI of a consumer that is only partly known, and that could be the address.
+
+    Code may compute a name that is close to another, but a deployment doesn't configure one.
+    """
+    for pattern, consumer in _computed_consumers(semantics):
+        if re.fullmatch(pattern, address) and not (is_near_miss and consumer.is_configured):
+            return consumer.uri
+    return None
 
 
 @memoised
-def _computed_consumers(semantics: Semantics) -> list[tuple[str, Text]]:
-    """Returns a pattern and the URI of each consumer whose address is only partly known."""
+def _computed_consumers(semantics: Semantics) -> list[tuple[str, _Consumer]]:
+    """Returns each consumer whose address is only partly known, with a pattern for it."""
     files = semantics.once(whole_application).files
     found = (each for file in files for each in _consumers_in(file, semantics))
-    computed: dict[str, Text] = {}
-    for address, uri in (*found, *_consumers_in_modules(semantics)):
-        if COMPUTED in address and not semantics.in_tests(uri):
-            start, end = address.partition(COMPUTED)[0], address.rpartition(COMPUTED)[2]
-            computed.setdefault(f"{re.escape(start)}(.*){re.escape(end)}", uri)
-    return list(computed.items())
+    computed: dict[tuple[str, bool], _Consumer] = {}
+    for each in (*found, *_consumers_in_modules(semantics)):
+        if COMPUTED in each.address and not semantics.in_tests(each.uri):
+            start, end = each.address.partition(COMPUTED)[0], each.address.rpartition(COMPUTED)[2]
+            pattern = f"{re.escape(start)}(.*){re.escape(end)}"
+            computed.setdefault((pattern, each.is_configured), each)
+    return [(pattern, each) for (pattern, _), each in computed.items()]
 
 
 @memoised
 def _consumed_in_modules(semantics: Semantics) -> frozenset[str]:
-    return frozenset(address for address, _ in _consumers_in_modules(semantics))
+    return frozenset(each.address for each in _consumers_in_modules(semantics))
 
 
 @memoised
-def _consumers_in_modules(semantics: Semantics) -> list[tuple[str, Text]]:
+def _consumers_in_modules(semantics: Semantics) -> list[_Consumer]:
     found = []
     for module in semantics.modules():
         shipped = [file for file in module.files if not file.in_tests]
@@ -116,18 +133,30 @@ def _consumers_in_modules(semantics: Semantics) -> list[tuple[str, Text]]:
 
 
 @per_file
-def _consumers_in(file: BoundFile, semantics: Semantics) -> list[tuple[str, Text]]:
+def _consumers_in(file: BoundFile, semantics: Semantics) -> list[_Consumer]:
     found = []
     for bound in file.of_component(*IN_MEMORY, ""):
         name = name_in_memory(bound)
         address = f"{bound.scheme}:{name.value}" if name else bound.scheme
-        if bound.endpoint.role is not Role.PRODUCER and (name or COMPUTED in address):
-            found.append((address, bound.endpoint.uri))
+        if bound.endpoint.role is not Role.PRODUCER and (name or _may_be_in_memory(bound)):
+            uri = bound.endpoint.uri
+            is_given = not (name or bound.endpoint.visit.template)
+            is_configured = is_given and COMPUTED not in (uri.injected or uri.value)
+            found.append(_Consumer(address, uri, is_configured))
     return found
+
+
+def _may_be_in_memory(consumer: BoundEndpoint) -> bool:
+    """`master:` wraps a consumer of an outside system, and not one that other routes send to."""
+    is_wrapped = consumer.resolved.text.value.partition(":")[0] in DELEGATING
+    return COMPUTED in consumer.scheme and not is_wrapped
 
 
 @per_file
 def _links_in(file: BoundFile, semantics: Semantics) -> Links:
-    consumed = {address for address, _ in _consumers_in(file, semantics)}
-    senders = (it for it in file.of_component(*IN_MEMORY) if it.endpoint.visit.step.name != "from")
-    return Links(frozenset(consumed), frozenset(filter(None, map(address_of, senders))))
+    consumed = frozenset(each.address for each in _consumers_in(file, semantics))
+    named = [(it.endpoint.visit, address_of(it)) for it in file.of_component(*IN_MEMORY)]
+    inputs = {id(visit.route): it for visit, it in named if it and visit.step.name == "from"}
+    sent = [(id(visit.route), it) for visit, it in named if it and visit.step.name != "from"]
+    calls = frozenset((inputs[route], address) for route, address in sent if route in inputs)
+    return Links(consumed, frozenset(address for _, address in sent), calls)

@@ -87,6 +87,8 @@ def why_not_found(declared: AnnotatedClass, semantics: Semantics) -> tuple[str, 
         cause = _unknown_to_spring(declared, semantics)
     else:
         cause = _unknown_to_main(declared, semantics)
+    if not cause and declared.is_builder and not _annotation_names(declared):
+        cause = _unlike_other_builders(declared, semantics)
     return cause if cause and not _is_added_by_code(semantics, declared.name.value) else None
 
 
@@ -122,6 +124,26 @@ def _unknown_to_main(declared: AnnotatedClass, semantics: Semantics) -> tuple[st
         return None
     scanned = f"only scans {', '.join(packages)}" if packages else "scans no package"
     return f"Camel Main {scanned}", "call addRoutesBuilder, or set camel.main.basePackageScan"
+
+
+def _unlike_other_builders(
+    declared: AnnotatedClass, semantics: Semantics
+) -> tuple[str, str] | None:
+    """A library has no launcher, but its other builders show that it counts on Spring's scan."""
+    if not semantics.facts.has_name("stereotype") or _plain_builders(semantics) != 1:
+        return None
+    return "it is not a Spring bean, unlike the module's other builders", "add @Component"
+
+
+@memoised
+def _plain_builders(semantics: Semantics) -> int:
+    """Counts the builders with no annotation, if at least three others are Spring's components."""
+    sources = (file.source for file in semantics.contents.files if file.is_compiled and file.steps)
+    classes = (each for source in sources for each in classes_in(source, semantics))
+    builders = (it for it in classes if it.is_builder and "abstract" not in it.keywords)
+    names = list(map(_annotation_names, builders))
+    is_customary = sum(not each.isdisjoint(_STEREOTYPES) for each in names) >= 3
+    return names.count(set()) if is_customary else 0
 
 
 def _is_within(package: str, scanned: tuple[str, ...]) -> bool:

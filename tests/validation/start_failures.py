@@ -205,6 +205,11 @@ CASES = {
         consumer("file:a?scheduler=quartz&scheduler.cron=0+0+*+*+*+*"),
         consumer("file:a?scheduler=quartz&scheduler.cron=0+0+*+L+*+?"),
     ),
+    "second question mark": (
+        "invalid-uri",
+        consumer("quartz:a?cron=0+0/5+12+*+*+??trigger.timeZone=UTC"),
+        consumer("quartz:a?cron=0+0/5+12+*+*+?&trigger.timeZone=UTC"),
+    ),
     "Sunday as 0": (
         "invalid-cron",
         consumer("quartz:a?cron=0+15+10+?+*+0"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kit.catalog_data.entries import Kind, Option
-from kit.near_names import OwnNames, certain_name, extended_names, misspelt_name
+from kit.near_names import OwnNames, certain_name, extended_names, misspelt_name, varied_names
 from kit.project.binding import Runtime
 from kit.routes.walk import Expression
 from kit.semantics.absence import doubt, is_ruled_out, other_supplier
@@ -44,6 +44,12 @@ _NAMING_OPTIONS = frozenset(name for names in _BEAN_NAMES.values() for name in n
 _OPTIONAL = ("onRedeliveryRef", "onExceptionOccurredRef", "connectionBean")
 _NEEDED_BY_STEPS = (".Processor", "AggregationStrategy", "Repository", "ExecutorService")
 _OWN_TYPES = re.compile(r"org\.apache\.camel\.(?!.*SSL).*|javax\.sql\.DataSource|.*ExecutorService")
+# Camel adapts a plain object to some other types, such as AggregationStrategy.
+_CAMELS_TYPES = (
+    "org.apache.camel.Processor",
+    "org.apache.camel.spi.",
+    "org.apache.camel.component.",
+)
 _NOT_NAMES = ("#class:", "#type:", "#autowired", "#property:", "#valueAs", "class:", "type:")
 
 _NAMING_ANNOTATIONS = {
@@ -100,7 +106,8 @@ def undefined_bean(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
         is_in_uri = setting.place in (Place.QUERY, Place.PARAMETERS) and option.type == "object"
         is_text_too = re.match(r"java\.(lang|util)\.(?!concurrent)", option.java_type)
         is_needed = is_in_uri and not is_text_too
-    yield from _undefined(at, semantics, is_needed, is_own_type)
+    needs_camel = setting.owner.name == "process" or option.java_type.startswith(_CAMELS_TYPES)
+    yield from _undefined(at, semantics, is_needed, is_own_type, needs_camel)
 
 
 @also("undefined-bean", only=["cxf", "cxfrs"])
@@ -123,7 +130,7 @@ def undefined_bean_in_simple(expression: Expression, semantics: Semantics) -> It
 
 
 def _undefined(
-    at: Text, semantics: Semantics, is_needed: bool, is_own_type: bool
+    at: Text, semantics: Semantics, is_needed: bool, is_own_type: bool, needs_camel: bool = False
 ) -> Iterator[Finding]:
     """`is_own_type` says that frameworks supply hardly any bean that fits this place."""
     name = at.value
@@ -145,7 +152,11 @@ def _undefined(
         is_own = is_plain and is_own_type and not (supplier and is_library_kind(name))
     is_misspelt = bool(meant and misspelt_name(name, [meant]))
     is_unclaimed = is_ruled_out(
-        supplier, is_own=is_own, is_near_miss=bool(meant), is_misspelt=is_misspelt
+        supplier,
+        is_own=is_own,
+        is_near_miss=bool(meant),
+        is_misspelt=is_misspelt,
+        needs_camel=needs_camel,
     )
     is_unclaimed = is_unclaimed and bool(is_own or meant)
 
@@ -238,10 +249,22 @@ def _meant_bean(semantics: Semantics, name: str) -> str | None:
         return next(renamed, f'annotate {namesake.rpartition(".")[2]} with {annotation}("{name}")')
 
     for each in extended_names(name, known):
-        is_same_kind = words_of(each)[-1] in (words_of(name)[-1], "impl", "bean")
+        is_same_kind = _kind(each) == _kind(name) or words_of(each)[-1] in ("impl", "bean")
         if is_same_kind and not (is_used_by_name(each, semantics) or _may_wrap(each, name, facts)):
             return each
-    return None
+
+    # The name may also be taken from the bean's class.
+    types = {it: (semantics.bean_types.get(it) or "").rpartition(".")[2] for it in sorted(known)}
+    aliases = {simple: it for it, simple in types.items() if simple and facts.declares_type(simple)}
+    aliases |= {each: each for each in known}
+    varied = (aliases[it] for it in varied_names(name, aliases) if _kind(it) == _kind(name))
+    return next((each for each in varied if not _may_wrap(each, name, facts)), None)
+
+
+def _kind(name: str) -> str:
+    """Returns the word that says what a bean is, which is the same for all thread pools."""
+    words = " ".join(words_of(name))
+    return re.sub(r"(executor service|pool)$", "executor", words).rpartition(" ")[2]
 
 
 def _may_wrap(own: str, name: str, facts: Facts) -> bool:

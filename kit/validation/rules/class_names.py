@@ -7,6 +7,7 @@ from kit.catalog_data.entries import Option
 from kit.routes.walk import Expression, Visit
 from kit.semantics.java_classes import class_name
 from kit.semantics.model import Semantics
+from kit.semantics.resources import Resources
 from kit.semantics.setting import Place, Setting
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.semantics.step_content import has_script
@@ -28,6 +29,7 @@ _FULL_NAME = r"(?:[a-z]\w*\.){2,}[A-Z][\w$]*"
 _CLASS_SUFFIXES = ("Class", "Classes", "ClassName", "erializer", "entityType", "partitioner")
 # Camel or the client fails on these options if the class is missing.
 _LOADED = ("beanName", "ref", "outputClass", "mainListenerClasses", "configurationClasses")
+_SCANNED_PACKAGES = ("mapperPackageName", "bindingPackageScan")
 _LOADED_FROM_URI = ("Serializer", "Deserializer", "partitioner")
 
 
@@ -113,6 +115,21 @@ def missing_class_by_name(setting: Setting, semantics: Semantics) -> Iterator[Fi
     for found in re.finditer(rf"(?:^|,)\s*({_FULL_NAME})(?=\s*(?:,|$))", value.value):
         at = value.part(*found.span(1)) if setting.at is value else setting.at.becomes(found[1])
         yield from class_findings(at, semantics, is_needed)
+
+
+@also("missing-class", when=lambda option: option.name in _SCANNED_PACKAGES)
+def missing_package(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
+    """A scan of a package that doesn't exist finds nothing, and reports nothing."""
+    has_files = semantics.resources.has_files
+    for package in re.findall(r"(?:^|,)\s*((?:\w+\.){3,}\w+)(?=\s*(?:,|$))", setting.value.value):
+        folder = f"src/*/*/{package.replace('.', '/')}"
+        if has_files(folder) or not has_files(folder.rpartition("/")[0]) or semantics.is_snippet:
+            continue
+        # Code that imports from the package shows that a library or the build supplies it.
+        is_used = semantics.facts.names_in_code(package.rpartition(".")[2])
+        if not is_used and not any(Resources(it).has_files(folder) for it in semantics.modules()):
+            message = f"the application has no package {quoted(package)}, so the scan finds nothing"
+            yield Finding(setting.at, message, level=Level.WARNING, subject=package)
 
 
 @also("missing-class", only=SIMPLE_LANGUAGES)

@@ -69,9 +69,16 @@ def completion_and_failure(visit: Visit, semantics: Semantics) -> Iterator[Findi
 def interval_and_timeout(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     options = visit.step.options
     interval, timeout = options.get("completionInterval"), options.get("completionTimeout")
-    if timeout and _number(interval, semantics) > 0 and _number(timeout, semantics) > 0:
-        message = "aggregate takes 'completionInterval' or 'completionTimeout', not both"
-        yield _conflict(timeout, message)
+    if interval and timeout:
+        values = [semantics.resolve(each, visit)[0].text for each in (interval, timeout)]
+        unknown = [each for each in values if COMPUTED in each.value]
+        # Two settings may well be alternatives, of which the deployment sets one to 0.
+        is_set = all(_number(each, semantics) > 0 for each in values if each not in unknown)
+        if is_set and len(unknown) < 2:
+            message = "aggregate takes 'completionInterval' or 'completionTimeout', not both"
+            is_sure = not unknown and any(it.value.isalnum() for it in (interval, timeout))
+            level = None if is_sure else Level.WARNING
+            yield Finding(timeout, message, level=level, subject=values[1].value.strip(COMPUTED))
 
     names = ("completionFromBatchConsumer", "discardOnAggregationFailure")
     if all(is_set_to(visit.step, name, "true") for name in names):

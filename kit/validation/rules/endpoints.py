@@ -146,7 +146,8 @@ def _named_in_path(kind: Kind, name: Text | None, semantics: Semantics) -> Itera
 def invalid_uri(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """Camel cannot parse an endpoint's URI.
 
-    A query must not end in `&` or contain `&&`, and `to` takes only one endpoint.
+    A query must not end in `&` or contain `&&`, and `to` takes only one endpoint. An option
+    after a second `?` becomes a part of the value before it.
 
     ```yaml wrong
     - from:

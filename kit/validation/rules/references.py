@@ -26,6 +26,7 @@ from kit.workspace.query_group import memoised
 _IN_PROPERTIES = (Place.PROPERTY, Place.SPRING_PROPERTY)
 # The folders in which well-known libraries keep their own files.
 _LIBRARY_FOLDERS = ("org/", "com/", "io/", "net/", "jakarta/", "javax/", "schemas/", "kamelets/")
+_IN_TEMPLATE_FOLDER = r"(?:\w+/)?templates/(.+)"
 _LOADING_KEYS = {
     "camel.main.routesincludepattern": (Runtime.MAIN, Runtime.SPRING_BOOT),
     "camel.component.properties.location": (Runtime.MAIN,),
@@ -206,4 +207,11 @@ def _meant_file(semantics: Semantics, path: str) -> str | None:
     similar += (beside[it] for it in reworded_names(stem, beside) if beside[it].endswith(suffix))
     # The path itself may end in the name of the file that was meant.
     lines = semantics.facts.lines_with
-    return next((it for it in similar if all(path in line for line in lines(it))), None)
+    if meant := next((it for it in similar if all(path in line for line in lines(it))), None):
+        return meant
+
+    # A template engine's folder is not a part of the name.
+    templates = {found[1] for it in files if (found := re.match(_IN_TEMPLATE_FOLDER, it))} - {path}
+    retyped = (it for it in sorted(templates) if splitext(it)[0] == splitext(path)[0])
+    unused = (it for it in retyped if all(path in line for line in lines(it)))
+    return misspelt_name(path, templates) or next(unused, None)

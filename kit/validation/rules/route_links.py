@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.schemes import IN_MEMORY, takes_one_consumer
-from kit.near_names import OwnNames, likeliest_name, misspelt_name, reworded_names
+from kit.near_names import OwnNames, likeliest_name, misspelt_name, reworded_names, varied_names
+from kit.routes.model import REST_VERBS
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.absence import doubt, is_ruled_out, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
@@ -31,8 +32,9 @@ from kit.workspace.query_group import memoised
 def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """Two routes, steps or route configurations that are loaded together have the same id.
 
-    Two routes with the same `startupOrder` are reported too. kit does not compare files that may
-    never be loaded together, such as those of two launches or two profiles.
+    Two routes with the same `startupOrder`, and two REST verbs with the same `routeId`, are
+    reported too. kit does not compare files that may never be loaded together, such as those of
+    two launches or two profiles.
 
     ```yaml wrong
     - route:
@@ -62,7 +64,7 @@ def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
 def _claimed_ids(file: BoundFile, semantics: Semantics) -> list[tuple[tuple[str, str], Claim]]:
     return [
         ((noun, value), (name, visit))
-        for visit in file.with_option("id", "startupOrder")
+        for visit in file.with_option("id", "routeId", "startupOrder")
         for noun, name in _identifiers(visit)
         if (value := semantics.resolve(name, visit)[0].text.value) and COMPUTED not in value
     ]
@@ -77,6 +79,8 @@ def _identifiers(visit: Visit) -> Iterator[tuple[str, Text]]:
             yield "route configuration id", name
         elif visit.route and "nodePrefixId" not in visit.route.options and _is_processor(visit):
             yield "step id", name
+    if step.name in REST_VERBS and (name := step.options.get("routeId")):
+        yield "REST verb's route id", name
     if step.name == "route" and (order := step.options.get("startupOrder")):
         yield "startup order", order
 
@@ -170,10 +174,11 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     if supplier and (supplier.is_found or is_consumed_by_user(semantics, address)):
         return
 
+    misspelt, similar, closest = _nearest_consumed(semantics, endpoint.scheme, name.value)
     if semantics.has_unread_routes():
         message = f"the consumer of {quoted(address)} may be in a file that was not read"
         yield Finding(name, message, level=Level.UNVERIFIED, subject=address)
-    elif consumer := computed_consumer(semantics, address):
+    elif consumer := computed_consumer(semantics, address, bool(misspelt or similar)):
         place = f"{consumer.source.path.name}:{consumer.line}"
         message = (
             f"nothing consumes from {quoted(address)}, unless the computed URI at {place} does"
@@ -182,24 +187,31 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
         yield Finding(name, message, level=Level.WARNING, subject=address, related=related)
     else:
         message = f"nothing in this application consumes from {quoted(address)}"
-        misspelt, unused, closest = _nearest_consumed(semantics, endpoint.scheme, name.value)
         is_missing = is_ruled_out(
-            supplier, is_own=True, is_near_miss=bool(unused), is_misspelt=bool(misspelt)
+            supplier,
+            is_own=True,
+            is_near_miss=bool(similar),
+            is_misspelt=bool(misspelt),
+            needs_camel=True,
         )
         message += "" if is_missing else doubt(supplier, semantics)
         is_fatal = is_missing and fails_without_consumer(endpoint, semantics)
         level = Level.ERROR if is_fatal else Level.WARNING
-        yield Finding(name, message, misspelt or unused or closest, None, level, address)
+        yield Finding(name, message, misspelt or similar or closest, None, level, address)
 
 
 @memoised
 def _nearest_consumed(semantics: Semantics, scheme: str, name: str) -> tuple[str | None, ...]:
-    """Returns the consumer that the name misspells, a similar unused one, and the nearest one."""
+    """Returns the consumer that the name misspells, another near miss, and the nearest one."""
     known = semantics.once(_consumed_names).get(scheme, OwnNames(())).to_compare()
-    found = links(semantics)
-    sent = found.sent
-    unused = (each for each in reworded_names(name, known) if f"{scheme}:{each}" not in sent)
-    return misspelt_name(name, known), next(unused, None), likeliest_name(name, known)
+    found, address = links(semantics), f"{scheme}:{name}"
+    similar = [it for it in reworded_names(name, known) if f"{scheme}:{it}" not in found.sent]
+
+    # A route that sends to a name like its own may wrap a library's route.
+    wrappers = {caller for caller, called in found.calls if called == address}
+    similar += (it for it in varied_names(name, known) if f"{scheme}:{it}" not in wrappers)
+    similar += sorted(({f"{it}:{name}" for it in IN_MEMORY} & found.consumed) - wrappers)
+    return misspelt_name(name, known), next(iter(similar), None), likeliest_name(name, known)
 
 
 def _consumed_names(semantics: Semantics) -> dict[str, OwnNames]:

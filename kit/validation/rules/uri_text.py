@@ -19,6 +19,9 @@ _ADDRESSES = ("to", "cc", "bcc", "from", "replyTo", "username")
 _MESSAGE_DATA_IN_QUERY = re.compile(
     r"[?&]([\w.-]+)=(\$\{(?:headers?|exchangeProperty|variable|body)\b[^{}]*\})"
 )
+_CONNECTION_OPTION = re.compile(
+    r"address|brokers|host(?:name)?|region|user(?:[nN]ame)?|password|accessKey|secretKey"
+)
 # Components do evaluate Simple in options with such names.
 _EVALUATED_OPTION = re.compile(
     r"(?i)file|move|method|expression|predicate|query|template|script|prefix|sortBy|idempotent|key$"
@@ -110,6 +113,24 @@ def expression_for_unknown_component(
 
 
 @also("static-uri-expression")
+def message_data_in_connection(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    """A component connects before it has a message, so it evaluates nothing in such options."""
+    component, visit = endpoint.component, endpoint.endpoint.visit
+    if component is None or visit.step.name != "to" or visit.camel_context:
+        return
+    if component.name in (*HTTP_CLIENTS, *EVALUATING_THEIR_PATH):
+        return
+    for found in _MESSAGE_DATA_IN_QUERY.finditer(endpoint.resolved.text.value):
+        option = endpoint.options.get(found[1])
+        is_text = option is not None and option.java_type == "java.lang.String"
+        if is_text and _CONNECTION_OPTION.fullmatch(found[1]):
+            message = f"{quoted(found[2])} is not evaluated in this URI: use toD"
+            at = endpoint.resolved.text.part(*found.span(2))
+            yield Finding(at, message, subject=component.name)
+            return
+
+
+@also("static-uri-expression")
 def property_in_query(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     """Spring's `${key}` stands where Camel's `{{key}}` was meant."""
     component, uri = endpoint.component, endpoint.endpoint.uri
@@ -149,6 +170,24 @@ def option_in_path(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fi
         )
         at = path.part(found.start(), found.start() + 1)
         yield Finding(at, message, "?", level=Level.WARNING, subject=found[1])
+
+
+@also("invalid-uri")
+def option_in_value(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    for pair in endpoint.uri.query if endpoint.resolved.text.value.count("?") > 1 else ():
+        name, value = pair.name.value, pair.value.value
+        # A value that is itself a URI, or a call, may have a query of its own.
+        found = re.match(r"(?:[^:/({]|(?<=[\d*])/)*?(\?)([\w.]+)=", value)
+        option = endpoint.options.get(name)
+        is_text = option is not None and option.java_type == "java.lang.String"
+        if found and is_text and find_option(endpoint.options, found[2]):
+            message = (
+                f"the option {quoted(found[2])} is a part of {name}'s value, after a second '?'"
+            )
+            # Quartz refuses any text after the '?' of a day, and ignores it elsewhere.
+            is_refused = endpoint.scheme == "quartz" and name == "cron" and "??" in value
+            level = None if is_refused else Level.WARNING
+            yield Finding(pair.value.part(*found.span(1)), message, "&", None, level, found[2])
 
 
 @also("unknown-header", only=["setHeader"])

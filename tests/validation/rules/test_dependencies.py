@@ -103,6 +103,7 @@ MANAGEMENT = f"<dependencyManagement><dependencies>{BOM}</dependencies></depende
         ("</dependencies>", unavailable("dependency", "fixtures", "<scope>test</scope>"), "error"),
         ("<dependencies>", unavailable("parent", "parent"), "warning"),
         ("</dependencies>", unavailable("dependency", "library"), "warning"),
+        ("</dependencies>", unavailable("dependency", "orders-model"), "error"),
         ("</dependencies>", unavailable("dependency", "camel-routes"), "unverified"),
     ],
 )
@@ -142,6 +143,27 @@ def test_what_a_module_brings_is_often_known_without_its_pom(write, module, leve
     folder = write({"pom.xml": build, "src/main/resources/camel/a.yaml": steps("- to: seda:a")})
     findings = report_of(folder).findings
     assert [it.level for it in findings if it.rule == "missing-dependency"] == levels
+
+
+@pytest.mark.parametrize(
+    ("group", "artifact", "uri", "level"),
+    [
+        ("org.apache.camel", "camel-jcache", "quartz:a", "error"),
+        ("org.apache.camel", "camel-jcache", "https://example.org", "error"),
+        ("org.apache.camel", "camel-core-model", "kafka:a", "error"),
+        ("org.apache.camel", "camel-jcache", "ssh:a", "warning"),
+        ("org.apache.camel", "camel-aws2-eventbridge", "aws2-sqs:a", "warning"),
+        ("org.apache.camel", "camel-sap-netweaver", "https://example.org", "unverified"),
+        ("org.example", "orders-model", "bean-validator:a", "warning"),
+    ],
+)
+def test_few_modules_are_built_on_others(write, group, artifact, uri, level):
+    unserved = unavailable("dependency", artifact, group=group)
+    build = pom("yaml-dsl", "timer")
+    build = build.replace("</dependencies>", f"{unserved}</dependencies>")
+    folder = write({"pom.xml": build, "src/main/resources/camel/a.yaml": steps(f"- to: {uri}")})
+    findings = report_of(folder).findings
+    assert [it.level for it in findings if it.rule == "missing-dependency"] == [level]
 
 
 def test_a_server_that_a_property_names_is_needed(write):

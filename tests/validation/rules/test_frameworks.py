@@ -465,3 +465,29 @@ def test_a_component_of_the_version_that_the_config_maps_away(write, artifact, l
         f"{RESOURCES}/camel/a.yaml": steps(f"- to: later:a  # {level}: unknown-component"),
     }
     check(write, "main", files)
+
+
+@pytest.mark.parametrize(("plain", "expected"), [("A", ["A"]), ("AB", []), ("", [])])
+def test_the_one_builder_of_a_library_that_is_no_component(write, plain, expected):
+    heads = {name: "public" if name in plain else "@Component public" for name in "ABCDE"}
+    component = "org.springframework.stereotype.Component"
+    files = {f"{MAIN}/{it}.java": java(builder(it, head=heads[it]), component) for it in heads}
+    findings = report_of(write(files | {"pom.xml": pom("camel-core")})).findings
+    assert [it.subject for it in findings if it.rule == "unregistered-class"] == expected
+
+
+@pytest.mark.parametrize(
+    ("package", "is_missing"),
+    [("org.example.shop.mappers", True), ("org.example.shop.mapper", False), ("a.b.c.d", False)],
+)
+def test_a_scan_of_an_own_package_that_does_not_exist(write, package, is_missing):
+    key = "camel.component.mapstruct.mapper-package-name"
+    files = {
+        "pom.xml": pom("camel-main"),
+        f"{MAIN}/shop/mapper/Cars.java": java(
+            "interface Cars {}", package="org.example.shop.mapper"
+        ),
+        f"{RESOURCES}/application.properties": f"{key}={package}",
+    }
+    findings = report_of(write(files)).findings
+    assert any(it.rule == "missing-class" for it in findings) is is_missing

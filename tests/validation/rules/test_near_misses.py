@@ -2,9 +2,10 @@
 
 import pytest
 
+from kit.maven.coordinate import Coordinate
 from kit.near_names import extended_names, misspelt_name, reworded_names
 from tests.marked_projects import report_of
-from tests.maven_machine import pom
+from tests.maven_machine import add_repository, dependency, pom
 
 JAVA, RESOURCES = "src/main/java/com/acme/shop/", "src/main/resources/"
 STARTER = "org.apache.camel.springboot:camel-spring-boot-starter:4.22.3"
@@ -14,10 +15,14 @@ APPLICATION = {
     "Shop": """@SpringBootApplication class Shop {
         @Bean DataSource ordersDb() { return null; }
         @Bean ExecutorService exportWorkerPool() { return null; }
+        @Bean ExecutorService invoiceExecutorService() { return null; }
+        @Bean HeaderFilterStrategy shopHeaderFilterStrategy() { return null; }
         Processor stamp() { return null; }
         @Custom Processor made() { return null; }
     }""",
     "OrderService": "@Service class OrderService { public void save() {} }",
+    "AuthorizationHeaderProcessor": "@Component class AuthorizationHeaderProcessor {}",
+    "ShopDailyPriceRule": '@Component("pricing") class ShopDailyPriceRule {}',
     "Renamed": '@Service("other") class Renamed {}',
     "Plain": "class Plain {}",
     "Marked": "@Custom class Marked {}",
@@ -25,7 +30,9 @@ APPLICATION = {
         from("direct:sanitiseName").to("direct:storeOrder").to("direct:step1");
         from("direct:batchJsonReport").to("xslt:sheets/used-order.xsl");
         from("direct:storeOrder").log("a");
-        from("direct:step1").log("a");
+        from("direct:step1").to("direct:sendLateOrderMail").process("authorizationHeaderProcessor");
+        from("direct:sendLateOrderMail").to("seda:archive");
+        from("seda:archive").to("kafka:a?headerFilterStrategy=#shopHeaderFilterStrategy");
     } }""",
 }
 SHEET = '<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"/>'
@@ -42,6 +49,7 @@ def level(write):
         classes = APPLICATION | routes | (more or {})
         files = {f"{JAVA}{it}.java": f"package com.acme.shop;\n{classes[it]}" for it in classes}
         files |= {f"{RESOURCES}sheets/{it}.xsl": SHEET for it in ("used-order", "spare-invoice")}
+        files[f"{RESOURCES}freemarker/templates/report.ftl"] = "a"
         report = report_of(write(files | {"pom.xml": pom(uses=[STARTER, missing])}), version=None)
         found = [each.level.value for each in report.findings if each.rule in RULES]
         assert len(found) <= 1
@@ -57,6 +65,13 @@ def level(write):
         '.to("direct:store-order")',
         '.to("direct:jsonBatchReport")',
         '.to("direct:cleanName")',
+        '.to("direct:sendOrderMail")',
+        '.to("direct:sendLateOrdMail")',
+        '.to("direct:archive")',
+        '.process("authHeaderProcessor")',
+        '.bean("shopPriceRule")',
+        '.threads().executorService("invoiceExecutor")',
+        '.to("freemarker:report.ftlh")',
         '.bean("orderServce")',
         '.bean("OrderService")',
         '.bean("renamed")',
@@ -82,6 +97,9 @@ def test_a_near_miss_outweighs_a_library_that_is_not_there(steps, level):
         '.to("direct:audit")',
         '.to("direct:step2")',
         '.to("direct:cancelOrder")',
+        '.to("direct:lateOrderMail")',
+        '.to("direct:sendLateInvoiceMail")',
+        '.to("kafka:a?headerFilterStrategy=#headerFilterStrategy")',
         '.bean("inventoryService")',
         '.process("stamp")',
         '.routePolicyRef("officeHours")',
@@ -114,6 +132,66 @@ def test_only_an_unknown_library_could_supply_a_new_name(steps, level):
 )
 def test_what_a_framework_may_supply_is_no_error(steps, expected, level):
     assert level(steps, WELL_KNOWN) == expected
+
+
+def consumers(routes):
+    method = f"public void configure() {{ {routes} }}"
+    field = '@Value("${input}") String input;'
+    return {"More": f"@Component class More extends RouteBuilder {{ {field} {method} }}"}
+
+
+@pytest.mark.parametrize("uri", ["seda:audit", "direct:auditOldOrderLine"])
+def test_a_route_that_wraps_a_librarys_is_no_near_miss_of_it(uri, level):
+    sent = uri.replace("seda", "direct").replace("Old", "")
+    wrapper = consumers(f'from("{uri}").to("{sent}"); from("timer:b").to("{uri}");')
+    assert level("", PRIVATE, wrapper) == "warning"
+
+
+@pytest.mark.parametrize(
+    ("uri", "near_miss", "new_name"),
+    [
+        ('"{{input}}"', "error", "warning"),
+        ("input", "error", "warning"),
+        ('"master:lock:" + Other.uri()', "error", "error"),
+        ("Other.uri()", "warning", "warning"),
+        ('"direct:{{input}}"', "warning", "warning"),
+    ],
+)
+def test_which_computed_consumers_could_be_the_missing_one(uri, near_miss, new_name, level):
+    computed = consumers(f'from({uri}).log("a");')
+    assert level('.to("direct:cleanName")', WELL_KNOWN, computed) == near_miss
+    assert level('.to("direct:audit")', WELL_KNOWN, computed) == new_name
+
+
+CAMEL_API = "org.apache.camel:camel-api:4.22.3"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("storage", {"uses": [WELL_KNOWN]}, "error"),
+        ("storage", {"uses": [dependency(CAMEL_API, scope="test")]}, "error"),
+        ("storage", {"uses": [dependency(CAMEL_API, scope="provided")]}, "warning"),
+        ("storage", {"uses": [dependency(PRIVATE, scope="provided")]}, "warning"),
+        ("storage", {"parent": "com.acme:parent:1"}, "warning"),
+        ("shared-routes", {}, "warning"),
+        ("orders-api-spec", None, "error"),
+    ],
+)
+def test_a_library_without_camel_has_no_route_and_no_processor(
+    name, content, expected, level, tmp_path_factory, monkeypatch
+):
+    library, served = f"com.acme:{name}:1", tmp_path_factory.mktemp("repository")
+    add_repository(monkeypatch, served.as_uri())
+    if content is not None:
+        file = served / Coordinate.parse(library).pom.path
+        file.parent.mkdir(parents=True)
+        file.write_text(pom(library, **content))
+
+    assert level('.to("direct:audit")', library) == expected
+    assert level('.process("auditor")', library) == expected
+    assert level('.bean("auditor")', library) == "warning"
+    assert level('.to("xslt:audit.xsl")', library) == "warning"
 
 
 def test_a_name_that_code_may_bind_is_not_reported(level):

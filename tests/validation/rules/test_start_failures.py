@@ -96,3 +96,30 @@ def test_spring_takes_the_line_breaks_out_of_a_uri(write):
 def test_a_quoted_suggestion_is_not_quoted_again(write):
     text = steps("- validate: {simple: '${header.tier} == gold'}", consumer="direct:a")
     assert [each.hint for each in findings_of(write, text)] == ["did you mean 'gold'?"]
+
+
+def test_mistakes_beside_values_that_are_not_literals(write):
+    java = """
+        import org.apache.camel.builder.RouteBuilder;
+        public class Orders extends RouteBuilder {
+          public void configure() {
+            rest("/a").get().id("a").routeId("orders").to("log:a")
+              .post().id("a").routeId("orders").to("log:b"); // error: duplicate-id
+            from("direct:a").aggregate(body(), strategy).completionInterval(5)
+              .completionTimeout("{{wait}}").log("a"); // error: conflicting-options
+            from("direct:b").aggregate(body(), strategy).completionInterval(5)
+              .completionTimeout(Other.millis()).log("a"); // warning: conflicting-options
+            from("direct:c").aggregate(body(), strategy).completionInterval(5)
+              .completionTimeout("{{never}}").log("a");
+            from("direct:d").aggregate(body(), strategy).completionInterval(Other.first())
+              .completionTimeout(Other.second()).log("a");
+            from("kafka:a?groupId=a?brokers=b") // warning: invalid-uri
+              .to("cxf:bean:a?address=http://example.org/a?username=b")
+              .to("cxf:bean:a?address=${header.url}") // warning: static-uri-expression
+              .toD("cxf:bean:a?address=${header.url}");
+          }
+        }
+    """
+    folder = write({"Orders.java": java, "application.properties": "wait=100\nnever=0"})
+    rules = ("duplicate-id", "conflicting-options", "invalid-uri", "static-uri-expression")
+    assert_marked(folder, rules)
