@@ -1,6 +1,7 @@
 """How Maven is run in a project: the properties and profiles of `.mvn/maven.config`."""
 
 import re
+from functools import lru_cache
 
 from kit.maven.pom import Pom, Profile, Section
 from kit.record import Record
@@ -10,7 +11,7 @@ _LATEST_JDK = 25
 
 
 class Invocation(Record, frozen=True):
-    properties: dict[str, str] = {}
+    properties: tuple[tuple[str, str], ...] = ()
     profiles: frozenset[str] = frozenset()
     """A profile that is switched off has a `!` before it."""
 
@@ -19,14 +20,9 @@ class Invocation(Record, frozen=True):
 
     def sections(self, pom: Pom) -> list[Section]:
         """Returns the sections of the active profiles and of the POM, the dominant one first."""
-        if not pom.profiles:
-            return [pom.section]
-        allowed = [profile for profile in pom.profiles if f"!{profile.id}" not in self.profiles]
-        active = [profile for profile in allowed if self._activates(profile)]
-        active = active or [profile for profile in allowed if profile.by_default]
-        return [*(profile.section for profile in reversed(active)), pom.section]
+        return _with_profiles(self, pom) if pom.profiles else [pom.section]
 
-    def _activates(self, profile: Profile) -> bool:
+    def activates(self, profile: Profile) -> bool:
         conditions = []
         if profile.property_name:
             conditions.append(self._has_property(profile.property_name, profile.property_value))
@@ -38,10 +34,18 @@ class Invocation(Record, frozen=True):
         return profile.id in self.profiles or (bool(conditions) and all(conditions))
 
     def _has_property(self, name: str, expected: str) -> bool:
-        value = self.properties.get(name.removeprefix("!"))
+        value = dict(self.properties).get(name.removeprefix("!"))
         if expected:
             return (value == expected.removeprefix("!")) != expected.startswith("!")
         return bool(value) != name.startswith("!")
+
+
+@lru_cache(maxsize=4096)  # The modules of a build share their parents.
+def _with_profiles(invocation: Invocation, pom: Pom) -> list[Section]:
+    allowed = [each for each in pom.profiles if f"!{each.id}" not in invocation.profiles]
+    active = list(filter(invocation.activates, allowed))
+    active = active or [profile for profile in allowed if profile.by_default]
+    return [*(profile.section for profile in reversed(active)), pom.section]
 
 
 def _is_in(jdk: int, wanted: str) -> bool:
@@ -56,7 +60,7 @@ def parse_maven_config(text: str) -> Invocation:
     definitions = re.findall(r"(?<!\S)(?:-D|--define[\s=])\s*([^\s=]+)(=\S*)?", text)
     profiles = re.findall(r"(?<!\S)(?:-P|--activate-profiles[\s=])\s*(\S+)", text)
     return Invocation(
-        {name: value[1:] if value else "true" for name, value in definitions},
+        tuple((name, value[1:] if value else "true") for name, value in definitions),
         frozenset(
             re.sub("^-", "!", name).lstrip("+?") for names in profiles for name in names.split(",")
         ),

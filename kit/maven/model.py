@@ -4,9 +4,8 @@ kit doesn't use jgo's model, which needs every parent and BOM to be there, and k
 """
 
 import re
-from collections import ChainMap
-from collections.abc import Container, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -44,7 +43,7 @@ class Model(Record, frozen=True, eq=False):
 class Interpolator:
     """Replaces properties, except `${env.*}`, with which a POM could send a secret as a version."""
 
-    def __init__(self, chain: list[Pom], invocation: Invocation) -> None:
+    def __init__(self, chain: Sequence[Pom], invocation: Invocation) -> None:
         self._chain = tuple(chain)
         self._invocation = invocation
         self._values: dict[str, str] = {}
@@ -55,7 +54,7 @@ class Interpolator:
         for pom in reversed(self._chain):
             for section in reversed(self._invocation.sections(pom)):
                 written |= section.properties
-        written |= self._invocation.properties
+        written.update(self._invocation.properties)
 
         pom = self._chain[0]
         version = next((each.version for each in self._chain if each.version), "")
@@ -100,11 +99,21 @@ class _Managed(Mapping[Key, Declaration]):
     """Replaces properties only in what is looked up: a parent may manage thousands of artifacts."""
 
     def __init__(self, sections: list[dict[Key, Declaration]], values: Interpolator) -> None:
-        self._written = ChainMap(*filter(None, sections))
+        self._sections = list(filter(None, sections))
         self._values = values
 
+    @property
+    def _written(self) -> dict[Key, Declaration]:
+        written: dict[Key, Declaration] = {}
+        for section in reversed(self._sections):
+            written |= section
+        return written
+
     def __getitem__(self, key: Key) -> Declaration:
-        return self._values.declaration(self._written[key])
+        for section in self._sections:
+            if key in section:
+                return self._values.declaration(section[key])
+        raise KeyError(key)
 
     def __iter__(self) -> Iterator[Key]:
         return iter(self._written)
@@ -113,10 +122,7 @@ class _Managed(Mapping[Key, Declaration]):
         return len(self._written)
 
     def versions(self, groups: Container[str]) -> set[tuple[str, str]]:
-        written: dict[Key, Declaration] = {}
-        for section in reversed(self._written.maps):
-            written |= section
-        versions = {(it.group, it.version) for it in written.values() if it.group in groups}
+        versions = {(it.group, it.version) for it in self._written.values() if it.group in groups}
         return {(group, self._values.text(version)) for group, version in versions}
 
 
@@ -127,7 +133,10 @@ def managed_versions(model: Model, groups: Container[str]) -> set[tuple[str, str
     return {(it.group, it.version) for it in model.managed.values() if it.group in groups}
 
 
-def effective_model(chain: list[Pom], invocation: Invocation, gap: Gap | None = None) -> Model:
+@lru_cache(maxsize=4096)  # The modules of a build depend on each other.
+def effective_model(
+    chain: tuple[Pom, ...], invocation: Invocation, gap: Gap | None = None
+) -> Model:
     """Merges a POM and its parents. The chain lists the nearest first."""
     values = Interpolator(chain, invocation)
     own = chain[0]

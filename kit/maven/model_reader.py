@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -11,6 +12,7 @@ from kit.maven.coordinate import Coordinate
 from kit.maven.invocation import Invocation
 from kit.maven.model import Gap, Interpolator, Model, effective_model
 from kit.maven.pom import Declaration, Pom, parse_pom
+from kit.paths import path_in
 from kit.plain_text import one_line
 from kit.sources.source import Source, UnreadableError
 
@@ -62,7 +64,7 @@ class ModelReader:
 
     def project(self, file: Path, folders_above: list[Path]) -> Model:
         """`folders_above` are searched for the POMs that list the project's sibling modules."""
-        self._aggregators = [folder / "pom.xml" for folder in folders_above]
+        self._aggregators = [path_in(folder, "pom.xml") for folder in folders_above]
         pom = self._pom(file)
         if pom is None:
             raise UnavailableError(f"{file} is not a regular file")
@@ -101,21 +103,18 @@ class ModelReader:
     def index(self, top: Path) -> ModuleIndex:
         """Reads all modules below an aggregator."""
         index: ModuleIndex = {}
-        for pom, file in self._walk(top, lambda module: True):
+        for pom, file in self._walk(top, None):
             index.setdefault(pom.artifact, []).append(str(file))
         return index
 
     def _candidates(self, wanted: Declaration) -> Iterator[tuple[Pom, Path]]:
-        def is_namesake(module: str) -> bool:
-            return module.rstrip("/").rpartition("/")[2] in wanted.artifact
-
         for aggregator in self._aggregators:
             top = self._pom_if_readable(aggregator)
             if top is None or wanted.group.split(".")[:2] != top.group.split(".")[:2]:
                 continue
 
             # A module's folder usually has the module's name, so those folders are read first.
-            yield from self._walk(aggregator, is_namesake)
+            yield from self._walk(aggregator, wanted.artifact)
 
             # All modules are read only if the group and the version suggest one of them.
             version = Interpolator([top], self._invocation).text(top.version)
@@ -124,7 +123,7 @@ class ModelReader:
                     if pom := self._pom_if_readable(file):
                         yield pom, file
 
-    def _walk(self, top: Path, enters: Callable[[str], bool]) -> Iterator[tuple[Pom, Path]]:
+    def _walk(self, top: Path, artifact: str | None) -> Iterator[tuple[Pom, Path]]:
         pending, seen = [top], set()
         while pending:
             file = pending.pop()
@@ -132,8 +131,7 @@ class ModelReader:
             seen.add(file)
             if pom:
                 yield pom, file
-                names = (name for each in self._invocation.sections(pom) for name in each.modules)
-                pending += (_pom_file(file, it) for it in sorted(filter(enters, names), key=len))
+                pending += _module_files(pom, file, self._invocation, artifact)
 
     def _model(self, pom: Pom, file: Path | None) -> Model:
         """`file` is None for a POM from a repository, which refers to no file beside it."""
@@ -156,7 +154,7 @@ class ModelReader:
                 chain.append(found)
             except UnavailableError as error:
                 gap = Gap(parent, str(error))
-        return effective_model(chain, invocation, gap)
+        return effective_model(tuple(chain), invocation, gap)
 
     def _parent_beside(self, pom: Pom, file: Path, parent: Declaration) -> tuple[Pom, Path] | None:
         path = _pom_file(file, pom.parent_path)
@@ -210,6 +208,16 @@ class ModelReader:
             return None
 
 
+@lru_cache(maxsize=16384)  # Each module of a build searches for much the same others.
+def _module_files(pom: Pom, file: Path, invocation: Invocation, artifact: str | None) -> list[Path]:
+    """With an artifact, it returns only the modules whose folder has a part of its name."""
+    names = [name for each in invocation.sections(pom) for name in each.modules]
+    if artifact is not None:
+        names = [name for name in names if name.rstrip("/").rpartition("/")[2] in artifact]
+    return [_pom_file(file, name) for name in sorted(names, key=len)]
+
+
+@lru_cache(maxsize=8192)
 def _pom_file(beside: Path, relative: str) -> Path:
     path = Path(os.path.normpath(beside.parent / relative.replace("\\", "/")))
     return path if path.suffix == ".xml" else path / "pom.xml"

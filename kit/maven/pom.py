@@ -64,7 +64,9 @@ class Profile(Record, frozen=True):
     """Whether the operating system or a file activates the profile."""
 
 
-class Pom(Record, frozen=True):
+class Pom(Record, frozen=True, eq=False):
+    """`parse_pom` gives the same object for the same content, so it is a cheap key."""
+
     group: str
     artifact: str
     version: str

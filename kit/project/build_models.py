@@ -14,6 +14,7 @@ from kit.maven.model import Model
 from kit.maven.model_reader import ModelReader, Models, ModuleIndex
 from kit.maven.pom import Declaration
 from kit.maven.repositories import Repositories
+from kit.paths import path_in
 from kit.project.application import (
     Build,
     BuildFacts,
@@ -128,7 +129,7 @@ def read_build(
             reader = ModelReader(inputs, Invocation(), leaves_out, releases)
             return BuildReading(build.model, reader, build.declared_version, build.unread)
 
-        configs = (inputs.read(folder / ".mvn" / "maven.config") for folder in folders)
+        configs = (inputs.read(path_in(folder, ".mvn/maven.config")) for folder in folders)
         config = next(filter(None, configs), None)
     except UnreadableError as error:
         raise UnavailableError(f"one of its files can't be read: {error.cause}") from error

@@ -15,6 +15,7 @@ from kit import __version__
 from kit.errors import TemporaryError, UnavailableError
 from kit.maven.coordinate import Coordinate
 from kit.maven.repositories import Repositories
+from kit.paths import is_within
 from kit.sources.source import Source
 from kit.workspace.disk_cache import (
     Entry,
@@ -64,7 +65,7 @@ class Inputs:
         """
         workspace = self.workspace
         is_fetched = path in self._fetched
-        if not (is_fetched or path.is_relative_to(workspace.root)):
+        if not (is_fetched or is_within(path, workspace.root)):
             return None
 
         self.watch(path)
@@ -74,11 +75,11 @@ class Inputs:
 
     def fetch(self, coordinate: Coordinate) -> Path:
         """Raises UnavailableError."""
-        outcome = _fetched(self.workspace, self.repositories, coordinate)
+        outcome, deciding = _fetched(self.workspace, self.repositories, coordinate)
         if not isinstance(outcome, Path) or coordinate.is_snapshot:
             is_temporary = isinstance(outcome, TemporaryError)
             self._expires = min(self._expires, 0 if is_temporary else time.time() + _RETRY_SECONDS)
-            for file in self.repositories.deciding_files(coordinate):
+            for file in deciding:
                 self.watch(file)
 
         if not isinstance(outcome, Path):
@@ -139,17 +140,22 @@ class Inputs:
 @query
 def _fetched(
     workspace: Workspace, repositories: Repositories, coordinate: Coordinate
-) -> Path | UnavailableError:
-    """Fetches an artifact. A failure is remembered too, since modules share their parents."""
+) -> tuple[Path | UnavailableError, list[Path]]:
+    """Fetches an artifact. A failure is remembered too, since modules share their parents.
+
+    Unless it finds a release, it also returns the files that could change the outcome.
+    """
     try:
         file = repositories.fetch(coordinate)
     except UnavailableError as error:
         workspace.expire_in(0 if isinstance(error, TemporaryError) else _SERVER_RETRY_SECONDS)
-        for deciding in repositories.deciding_files(coordinate):
-            workspace.status(deciding)
-        return error
+        deciding = repositories.deciding_files(coordinate)
+        for each in deciding:
+            workspace.status(each)
+        return error, deciding
 
-    if coordinate.is_snapshot:
-        workspace.expire_in(_SERVER_RETRY_SECONDS)
     workspace.status(file)
-    return file
+    if not coordinate.is_snapshot:
+        return file, []
+    workspace.expire_in(_SERVER_RETRY_SECONDS)
+    return file, repositories.deciding_files(coordinate)

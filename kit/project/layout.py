@@ -7,6 +7,7 @@ from enum import IntEnum
 from pathlib import Path
 
 from kit.errors import UsageError
+from kit.paths import folder_above, path_in
 from kit.project.application import FileKind
 from kit.record import Record
 from kit.workspace.workspace import Workspace, query
@@ -65,8 +66,8 @@ def existing(path: Path, workspace: Workspace | None = None) -> Path:
 def folders_up(folder: Path) -> Iterator[Path]:
     """Yields the folder and those above it, up to git's root but not the user's home."""
     yield folder
-    while not os.path.exists(folder / ".git") and _parent_of(str(folder)):
-        folder = folder.parent
+    while not os.path.exists(path_in(folder, ".git")) and _parent_of(str(folder)):
+        folder = folder_above(folder)
         yield folder
 
 

@@ -129,7 +129,7 @@ class _Chain:
         return None
 
     def _property(self, name: str) -> Text | None:
-        if self._config and name in self._invocation.properties:
+        if self._config and name in dict(self._invocation.properties):
             pattern = rf"""(?<![\w.])(?:-D)?{re.escape(name)}=["']?([^\s"']+)"""
             return next(reversed(matches_in(self._config, pattern)), None)
 
