@@ -1,6 +1,7 @@
 """Describes the classes of a Java file as the compiler and Lombok would write them."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 from tree_sitter import Node
 
@@ -48,7 +49,10 @@ def classes_of(file: JavaFile) -> FileClasses:
             names[node] = prefix + file.word(field(node, "name"))
         elif node.type == "object_creation_expression" and parts(node)[-1].type == "class_body":
             names[node] = f"{prefix}{len(names)}"
-        waiting += ((it, f"{names[node]}$" if node in names else prefix) for it in parts(node))
+
+        # Code without a brace declares no class.
+        inner = (it for it in parts(node) if file.data.find(b"{", it.start_byte, it.end_byte) >= 0)
+        waiting += zip(inner, repeat(f"{names[node]}$" if node in names else prefix))
 
     reader = _Reader(file, names)
     wildcards = (name.removesuffix("?") for name in file.imported("?"))
