@@ -10,6 +10,7 @@ from lxml import etree
 
 from checks.judge.driver import jars, judge_files
 from kit.catalog_data.entries import Kind
+from kit.features.conversion import handlers
 from kit.features.conversion.convert import convert
 from kit.features.conversion.refusal import RefusedError
 from kit.routes.model import Dsl
@@ -129,8 +130,9 @@ def test_real_routes_survive_both_ways(shared, version):
         file = read_routes(Source.read(path), Dsl.YAML, catalog)
         if file and not file.resource_kind and not file.errors:
             try:
-                convert(file.source, Dsl.YAML, Dsl.XML, catalog)
-                texts.append(file.source.text)
+                # Copied handlers change the model. test_handlers.py compares what they do.
+                if handlers.NOTE not in convert(file.source, Dsl.YAML, Dsl.XML, catalog).notes:
+                    texts.append(file.source.text)
             except RefusedError as error:
                 refused.append(str(error))
 
