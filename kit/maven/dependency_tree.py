@@ -29,6 +29,9 @@ class Focus:
         return True
 
 
+_EVERYTHING = Focus()
+
+
 class DependencyTree:
     """After `resolve`, `artifacts` is all that was found and `problems` says what is missing."""
 
@@ -42,6 +45,9 @@ class DependencyTree:
         self._focus = focus
         self._models: dict[str, Model | str] = {}
         """The model of each coordinate, or the reason why it is unavailable."""
+
+        self._entries: dict[tuple[Model, Key, Focus], Declaration | None] = {}
+        """What each model manages. Many POMs name the same dependency."""
 
         self._brought: dict[Declaration, list[Declaration]] = {}
         self._raised: dict[Key, str] = {}
@@ -204,7 +210,7 @@ class DependencyTree:
 
             managed = self._managed(written, model, self._focus)
             if not managed.version and not written.version:
-                managed = self._managed(written, model, Focus())
+                managed = self._managed(written, model, _EVERYTHING)
             version = written.version or managed.version
             yield replace(
                 written,
@@ -214,8 +220,11 @@ class DependencyTree:
             )
 
     def _managed(self, written: Declaration, model: Model, focus: Focus) -> Declaration:
-        found = (each.managed.get(written.key) for each in self.management(model, written, focus))
-        return next(filter(None, found), written)
+        key = written.key
+        if (model, key, focus) not in self._entries:
+            found = (each.managed.get(key) for each in self.management(model, written, focus))
+            self._entries[model, key, focus] = next(filter(None, found), None)
+        return self._entries[model, key, focus] or written
 
 
 def _can_bring_more(artifact: Declaration) -> bool:
