@@ -6,7 +6,15 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from kit.knowledge_index.collection import Collection, Origin, stored_collections
-from kit.knowledge_index.pages import BlockKind, Loan, Page, PageKind, kind_of, name_of
+from kit.knowledge_index.pages import (
+    EXCHANGE_PROPERTIES,
+    BlockKind,
+    Loan,
+    Page,
+    PageKind,
+    kind_of,
+    name_of,
+)
 from kit.project.binding import release_of
 
 _ENTRY = re.compile(r"(.+?)2?-(component|dataformat|language)")
@@ -76,5 +84,7 @@ def _stem(name: str) -> str:
 
 
 def _option_names(page: Page) -> set[str]:
-    blocks = (block for section in page.sections for block in section.blocks)
+    # Older catalogs don't list exchange properties, although Camel sets them.
+    sections = (each for each in page.sections if each.headings != (EXCHANGE_PROPERTIES,))
+    blocks = (block for section in sections for block in section.blocks)
     return {it.text.split()[0] for it in blocks if it.kind is BlockKind.OPTION and it.text}

@@ -11,6 +11,8 @@ from kit.spellings import bare
 
 PUBLIC_SITE = "https://camel.apache.org"
 PAGE_SUFFIX = re.compile(r"\.(html?|md|markdown)$", re.IGNORECASE)
+EXCHANGE_PROPERTIES = "Exchange properties"
+"""The heading of an EIP's table of the properties that it sets."""
 
 # If several pages share a name, such as `bean`, the earliest suffix wins.
 _SUFFIXES = ("-component", "-eip", "-dataformat", "-language", "")

@@ -14,7 +14,7 @@ from kit.catalog_data.entries import Entry, Kind, Option
 from kit.errors import UnavailableError
 from kit.knowledge_index.advisories.advisory import CVE_ID, Advisory, page_of
 from kit.knowledge_index.collection import Collection, Origin, store
-from kit.knowledge_index.pages import Page, line_of, name_of
+from kit.knowledge_index.pages import EXCHANGE_PROPERTIES, Page, line_of, name_of
 from kit.knowledge_index.readers.asciidoc_page import read_asciidoc
 from kit.knowledge_index.readers.outline import Outline
 from kit.maven.repositories import Repositories
@@ -35,6 +35,7 @@ _MODULES = {
     "dataformat": "dataformats",
     "language": "languages",
 }
+_MAJOR_VERSION = re.compile("[0-9](?=-dataformat$)")
 _XREF = re.compile(r"xref:(?:(?:components:)?(\w+):)?([\w-]+)\.adoc")
 
 
@@ -61,7 +62,9 @@ def collect_pages(version: str, name: str, repositories: Repositories) -> None:
     for page_name, module in modules.items():
         folder = "" if module == "ROOT" else f"{module}/"
         path = f"components/{line_of(version)}.x/{folder}{page_name}.html"
-        pages.append(_page(path, texts.get(page_name), entries.get(page_name, []), catalog))
+        # Jackson's formats have a page for each of its major versions.
+        listed = entries.get(page_name) or entries.get(_MAJOR_VERSION.sub("", page_name), [])
+        pages.append(_page(path, texts.get(page_name), listed, catalog))
 
     origin = Origin.CATALOG_DOCS if texts else Origin.CATALOG_OPTIONS
     store(Collection(name, origin, version, provenance=catalog.provenance[0]), pages)
@@ -169,6 +172,7 @@ def _options_page(path: str, title: str, entry: Entry, catalog: Catalog) -> Page
         _include(entry, "component-endpoint-headers", outline)
     else:
         _table(outline, 2, "Options", entry.options.values(), anchor="")
+        _table(outline, 2, EXCHANGE_PROPERTIES, entry.exchange_properties.values())
 
     if entry.name == "main":
         for name in catalog.names(Kind.PROPERTY_GROUP):
@@ -195,6 +199,8 @@ def _include(entry: Entry | None, partial_name: str, outline: Outline) -> None:
         _table(outline, 2, "Message Headers", entry.headers.values())
     elif partial_name in ("eip-options", "dataformat-options", "language-options"):
         _rows(outline, options)
+    elif partial_name == "eip-exchangeProperties":
+        _rows(outline, entry.exchange_properties.values())
 
 
 def _table(
