@@ -1,8 +1,8 @@
 """How well the documentation search ranks: MRR@10 and hit@5, counting distinct pages.
 
-    python benchmarks/search_quality.py ../shared/docs-site [--held-back] [--fit]
+    python benchmarks/search_quality.py ../shared/docs-site [--held-back]
 
-The site's 80 queries are split in two, and the weights are fitted on the tuning half together with
+The site's 80 queries are split in two. fit_ranking.py uses the tuning half, together with
 search_queries.model-labelled.jsonl. Leave out --held-back while you tune. A model wrote and
 labelled all of the queries.
 """
@@ -39,6 +39,10 @@ def split(site):
     queries = read_queries(site / "queries.jsonl")
     queries.sort(key=lambda each: (each["kind"], sha256(each["query"].encode()).hexdigest()))
     return queries[0::2], queries[1::2]
+
+
+def further_tuning():
+    return read_queries(Path(__file__).with_name("search_queries.model-labelled.jsonl"))
 
 
 def unpacked(site):
@@ -84,7 +88,7 @@ def baselines(ranker):
         return best_hits(index.chunk_bm25(query_terms(query)))
 
     def vectors(query):
-        return best_hits(ranker.similarities(query)[index.chunk_meanings])
+        return best_hits(ranker.nearness(query).texts[index.chunk_meanings])
 
     def pages_by(score):
         def rank(query):
@@ -102,58 +106,21 @@ def baselines(ranker):
     }
 
 
-def fitted(samples, decay):
-    """Maximises the softmax probability of the relevant items, by damped Newton steps.
-
-    Each sample is a row of signals for each item, and whether each item is relevant.
-    """
-    weights = np.zeros(samples[0][0].shape[1])
-    for _ in range(80):
-        gradient, hessian = decay * weights, decay * np.eye(len(weights))
-        for signals, relevant in samples:
-            scores = signals @ weights
-            chances = np.exp(scores - scores.max())
-            chances /= chances.sum()
-            wanted = chances * relevant / (chances * relevant).sum()
-
-            centred = signals - chances @ signals
-            gradient += (chances - wanted) @ signals / len(samples)
-            hessian += (centred.T * chances) @ centred / len(samples)
-
-        step = np.linalg.solve(hessian, gradient)
-        weights -= step / max(2, np.linalg.norm(step))
-    return weights
-
-
-def fitted_weights(ranker, queries):
-    paths = [page.path for page in ranker.index.pages]
-    samples = [
-        (np.transpose(ranker.signals(each["query"])[0]), np.isin(paths, each["relevant"]))
-        for each in queries
-    ]
-    return tuple(fitted(samples, decay=2e-4).round(1).tolist())
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("site", type=Path)
     parser.add_argument("--held-back", action="store_true")
-    parser.add_argument("--fit", action="store_true", help="print weights for ranking.py")
     arguments = parser.parse_args()
 
     indexed(arguments.site, VERSION)
 
     tuning, held_back = split(arguments.site)
-    own = read_queries(Path(__file__).with_name("search_queries.model-labelled.jsonl"))
-    parts = {"tuning half": tuning, "own tuning": own}
+    parts = {"tuning half": tuning, "own tuning": further_tuning()}
     if arguments.held_back:
         parts |= {"held back": held_back, "both halves": tuning + held_back}
 
     with opened(VERSION, OFFLINE) as library:
         without_vectors = Ranker(library.ranker.index, VERSION)
-        if arguments.fit:
-            print("HYBRID_WEIGHTS =", fitted_weights(library.ranker, tuning + own))
-            print("BM25_WEIGHTS =", fitted_weights(without_vectors, tuning + own))
 
         def paths_of(search):
             return lambda query: [passage.page.path for passage in search(query, 10)]

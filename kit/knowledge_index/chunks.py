@@ -10,16 +10,13 @@ from kit.knowledge_index.pages import (
     Page,
     PageKind,
     Section,
+    Span,
     kind_of,
 )
+from kit.knowledge_index.pieces import CODE_SIZE, PROSE_SIZE, pieces_of
 from kit.knowledge_index.words import spelled_out
 from kit.record import Record
 
-_PROSE_SIZE = 600
-"""This many characters are about the 128 tokens that the model was trained on."""
-
-_CHUNK_SIZE = 2400
-_ROWS = (BlockKind.OPTION, BlockKind.ISSUE)
 _ADVISORY_FIELDS = (("Summary",), ("Severity",), ("Versions affected",), ("Versions fixed",))
 
 # These generated sections are alike on hundreds of pages. They can be read, but aren't searched.
@@ -44,15 +41,9 @@ class Chunk(Record, frozen=True):
     meaning: str
     """The text to embed. It is empty if the chunk is found only by its words."""
 
-    section: int
-    block: int
-    """This number and the section's say where in its page the chunk starts."""
-
+    span: Span
+    is_row: bool = False
     has_route: bool = False
-
-    @property
-    def is_row(self) -> bool:
-        return self.kind in _ROWS
 
 
 def chunks_of(page: Page) -> Iterator[Chunk]:
@@ -66,8 +57,9 @@ def chunks_of(page: Page) -> Iterator[Chunk]:
         if boilerplate and section.headings and boilerplate.match(section.headings[0]):
             continue
 
-        for at, block in enumerate(section.blocks):
-            if block.kind in _ROWS:
+        pieces = pieces_of(section)
+        for at, block in enumerate(pieces):
+            if block.is_row:
                 meaning = _row_meaning(block)
                 identity = block.text if block.kind is BlockKind.ISSUE else meaning
                 if identity not in seen:
@@ -75,10 +67,12 @@ def chunks_of(page: Page) -> Iterator[Chunk]:
                     # Spring Boot's keys repeat the component's options under longer names.
                     kept = "" if block.text.startswith("camel.component.") else meaning
                     anchor = block.anchor or section.anchor
-                    yield Chunk(section.headings, anchor, block.kind, block.text, kept, number, at)
+                    span = Span(number, at, at + 1)
+                    yield Chunk(section.headings, anchor, block.kind, block.text, kept, span, True)
 
-        for at, blocks in _passages(section):
-            yield _passage_chunk(page, section, blocks, number, at)
+        for places in _passages(pieces):
+            span = Span(number, places[0], places[-1] + 1)
+            yield _passage_chunk(page, section, [pieces[at] for at in places], span)
 
 
 def _sections(page: Page) -> tuple[Section, ...]:
@@ -105,9 +99,7 @@ def _row_meaning(row: Block) -> str:
     return f"{name}: {description[:320]}"
 
 
-def _passage_chunk(
-    page: Page, section: Section, blocks: list[Block], number: int, at: int
-) -> Chunk:
+def _passage_chunk(page: Page, section: Section, blocks: list[Block], span: Span) -> Chunk:
     prose = " ".join(block.text for block in blocks if block.kind is not BlockKind.CODE)
     words = re.sub(r"`|\| --- .*|\|", "", prose)
     context = ", ".join((page.title, *section.headings[-2:]))
@@ -118,53 +110,27 @@ def _passage_chunk(
         BlockKind.PROSE if prose else BlockKind.CODE,
         "\n\n".join(block.text for block in blocks),
         f"{context}: {' '.join(words.split())}" if prose and not is_generated else "",
-        number,
-        at,
-        any(map(is_route, blocks)),
+        span,
+        has_route=any(map(is_route, blocks)),
     )
 
 
-def _passages(section: Section) -> Iterator[tuple[int, list[Block]]]:
-    """Yields passages, each with its first block's number. An example stays with its prose."""
-    passage: list[Block] = []
-    start = prose = size = 0
-    for at, block in enumerate(section.blocks):
-        if block.kind in _ROWS or _FILLER.match(block.text):
+def _passages(pieces: list[Block]) -> Iterator[list[int]]:
+    """Yields the numbers of each passage's pieces. An example stays with its prose."""
+    passage: list[int] = []
+    prose = size = 0
+    for at, piece in enumerate(pieces):
+        if piece.is_row or _FILLER.match(piece.text):
             continue
 
-        for piece in _pieces(block):
-            more_prose = 0 if piece.kind is BlockKind.CODE else len(piece.text)
-            is_full = more_prose and prose + more_prose > _PROSE_SIZE and prose > _PROSE_SIZE // 4
-            if passage and (is_full or size + len(piece.text) > _CHUNK_SIZE):
-                yield start, passage
-                passage, prose, size = [], 0, 0
-            start = start if passage else at
-            passage.append(piece)
-            prose += more_prose
-            size += len(piece.text)
+        more_prose = 0 if piece.kind is BlockKind.CODE else len(piece.text)
+        is_full = more_prose and prose + more_prose > PROSE_SIZE and prose > PROSE_SIZE // 4
+        if passage and (is_full or size + len(piece.text) > CODE_SIZE):
+            yield passage
+            passage, prose, size = [], 0, 0
+        passage.append(at)
+        prose += more_prose
+        size += len(piece.text)
 
     if passage:
-        yield start, passage
-
-
-def _pieces(block: Block) -> Iterator[Block]:
-    """Cuts a long block between sentences or lines. Each piece repeats its header or fence."""
-    limit = _CHUNK_SIZE if block.kind is BlockKind.CODE else _PROSE_SIZE
-    if len(block.text) <= limit * 1.25:
-        yield block
-        return
-
-    lines = block.text.split("\n")
-    if block.kind is BlockKind.CODE:
-        before, parts, after, joint = lines[:1], lines[1:-1], lines[-1:], "\n"
-    elif block.kind is BlockKind.TABLE and len(lines) > 2:
-        before, parts, after, joint = lines[:2], lines[2:], [], "\n"
-    else:
-        before, parts, after, joint = [], re.split(r"(?<=[.!?]) ", block.text), [], " "
-
-    start = size = 0
-    for end, part in enumerate(parts, 1):
-        size += len(part) + 1
-        if end == len(parts) or size + len(parts[end]) > limit:
-            yield Block(joint.join((*before, *parts[start:end], *after)), block.kind)
-            start, size = end, 0
+        yield passage

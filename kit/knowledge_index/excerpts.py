@@ -1,9 +1,15 @@
-"""Widens a ranked chunk to the part of its section that explains it, with the nearest examples."""
+"""Fills an answer with the parts of a page that are most likely to answer, and finds examples."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from textwrap import shorten
 
-from kit.knowledge_index.pages import Block, BlockKind, Page, Section
+import msgspec
+
+from kit.knowledge_index.pages import Block, BlockKind, Page, Section, Span
+from kit.knowledge_index.pieces import joined, pieces_of
 from kit.record import Record
 
 _TAB_LABEL = re.compile(r"(Java|(Spring )?XML|YAML)( DSL)?:*$")
@@ -19,45 +25,85 @@ Tabs = tuple[Block, ...]
 """One block, or one example in each of the DSLs that the page shows it in."""
 
 
+_Place = tuple[int, int]
+"""The numbers of a section and of a piece in it."""
+
+_MOST_EXAMPLES = 4
+_EXAMPLE_CHANCE = 0.07
+"""A chunk other than the best must be this likely to answer for its route to be the example."""
+
+_CONTEXT_WORTH = 1e-4
+"""What a byte next to the best chunk is worth, since it helps to understand that chunk."""
+
+_MOST_SECTIONS = 3
+_DESCRIPTION_SIZE = 220
+_VALUES_SIZE = 150
+_OVERHEAD = 8
+"""The bytes that separate a part from the next, on average."""
+
+
 class Excerpt(Record, frozen=True):
-    parts: tuple[Tabs, ...]
-    """The section's content, in order."""
+    text: str
+    """The best chunk's section, and then parts of other sections under their headings."""
 
-    focus: int
-    """The part that the query matched. An answer that can't hold all parts keeps those near it."""
+    is_whole: bool
+    """Whether it has all of the best chunk's section."""
 
-    examples: tuple[Tabs, ...]
-    """The routes that illustrate it, the most apt first. They may be in a later section."""
+    options: tuple[str, ...] = ()
+    other_sections: tuple[str, ...] = ()
+    """The headings of sections that match, but for which there was no room."""
 
 
 def is_route(block: Block) -> bool:
     return block.kind is BlockKind.CODE and _ROUTE.match(block.text) is not None
 
 
-def excerpt_at(page: Page, section: int, block: int) -> Excerpt:
-    """Returns the excerpt around a block, given by its section's number and its own."""
-    blocks = page.sections[section].blocks
-    if blocks[block].kind is BlockKind.OPTION:
-        return Excerpt(((blocks[block],),), 0, tuple(_routes_with_option(page, blocks[block])))
-
-    parts = _parts(blocks)
-    focus = max(len(_parts(blocks[: block + 1])) - 1, 0)
-    own = [*parts[focus:], *reversed(parts[:focus])]
-    later = (part for each in _continuations(page, section) for part in _parts(each.blocks))
-    examples = [part for part in (*own, *later) if any(map(is_route, part))]
-    return Excerpt(tuple(parts), focus, tuple(examples[:3]))
+def examples_at(page: Page, spans: Sequence[Span]) -> list[Tabs]:
+    """Returns the routes that illustrate the spans, the most apt first."""
+    likely = (spans[0], *(span for span in spans[1:] if span.chance >= _EXAMPLE_CHANCE))
+    parts = (part for span in likely for part in _parts_near(page, span))
+    return list(dict.fromkeys(it for it in parts if any(map(is_route, it))))[:_MOST_EXAMPLES]
 
 
-def _parts(blocks: Sequence[Block]) -> list[Tabs]:
-    parts: list[Tabs] = []
-    for block in blocks:
-        if block.kind is BlockKind.OPTION or _TAB_LABEL.match(block.text):
+def _parts_near(page: Page, span: Span) -> Iterator[Tabs]:
+    parts = _parts(page.sections[span.section])
+    if row := _row_at(parts, span):
+        yield from _routes_with_option(page, row)
+        return
+
+    own = min(_covered(parts, span), default=0)
+    yield from (part for at, part in parts.items() if at >= own)
+    yield from (part for at, part in reversed(parts.items()) if at < own)
+    for section in _continuations(page, span.section):
+        yield from _parts(section).values()
+
+
+def _parts(section: Section) -> dict[int, Tabs]:
+    """Returns the section's parts, each under the number of its first piece."""
+    parts: dict[int, Tabs] = {}
+    last = 0
+    for at, piece in enumerate(pieces_of(section)):
+        if _TAB_LABEL.match(piece.text):
             continue
-        if parts and _is_other_tab(block, parts[-1]):
-            parts[-1] += (block,)
+        if parts and _is_other_tab(piece, parts[last]):
+            parts[last] += (piece,)
         else:
-            parts.append((block,))
+            parts[last := at] = (piece,)
     return parts
+
+
+def _row_at(parts: dict[int, Tabs], span: Span) -> Block | None:
+    return next((block for block in parts.get(span.start, ()) if block.is_row), None)
+
+
+def _covered(parts: dict[int, Tabs], span: Span) -> list[int]:
+    """Returns the numbers of the parts in a span. It may start at an example's second tab."""
+    if _row_at(parts, span):
+        return [span.start]
+    within = [at for at in parts if span.start <= at < span.stop and not parts[at][0].is_row]
+    before = [at for at in parts if at < span.start][-1:]
+    is_cut = span.start not in parts and before and len(parts[before[0]]) > 1
+    return before + within if is_cut else within
 
 
 def _is_other_tab(block: Block, tabs: Tabs) -> bool:
@@ -77,40 +123,133 @@ def _continuations(page: Page, section: int) -> Iterator[Section]:
 def _routes_with_option(page: Page, row: Block) -> Iterator[Tabs]:
     setting = re.compile(rf"[?&;\s.]{re.escape(row.text.split()[0])}[=:(]")
     for section in page.sections:
-        for part in _parts(section.blocks):
-            if any(is_route(block) and setting.search(block.text) for block in part):
-                yield part
+        if setting.search(section.text):
+            for part in _parts(section).values():
+                if any(is_route(block) and setting.search(block.text) for block in part):
+                    yield part
 
 
-def text_of(excerpt: Excerpt, language: str, shown: Tabs, size: int) -> tuple[str, bool]:
-    """Returns the parts around the focus that fit, and whether that is all of them.
+def excerpt_of(
+    page: Page, spans: Sequence[Span], language: str, example: Tabs, size: int
+) -> Excerpt:
+    """Returns the first span, and as many of the others as fit in about `size` bytes.
 
-    It only refers to the `shown` example, and of other tabs it takes the one in the language.
+    It only refers to the example, and of other tabs it takes the one in the language.
     """
+    best, *others = spans
+    parts = {section: _parts(page.sections[section]) for section in {it.section for it in spans}}
+    rows = [it for it in others if _row_at(parts[it.section], it)]
+    passages = [best, *(span for span in others if span not in rows)]
+
     texts = {
-        at: next((it for it in part if it.text.startswith(f"```{language}\n")), part[0]).text
-        for at, part in enumerate(excerpt.parts)
+        (span.section, at): _text_of(tabs, language, example)
+        for span in passages
+        for at, tabs in parts[span.section].items()
+        if not tabs[0].is_row or (span is best and at == best.start)
     }
-    texts |= {at: "[See the example.]" for at in texts if excerpt.parts[at] == shown}
-    # What follows the focus is nearer than what precedes it, and further routes come last.
-    nearest = sorted(
-        texts,
-        key=lambda at: (
-            shown not in ((), excerpt.parts[at]) and any(map(is_route, excerpt.parts[at])),
-            at - excerpt.focus if at >= excerpt.focus else 2 * (excerpt.focus - at),
-        ),
+    places = {
+        span: [(span.section, at) for at in _covered(parts[span.section], span)]
+        for span in passages
+    }
+    chosen = _Selection(page, texts, size)
+    for place in places[best]:
+        chosen.add(place)
+
+    briefs = (_brief(parts[row.section][row.start][0].text) for row in rows)
+    options = tuple(filter(chosen.reserve, briefs))
+
+    worth = _worth(texts, places)
+    if _row_at(parts[best.section], best) is None:
+        for section, at in texts:
+            # What follows a chunk is nearer than what precedes it.
+            distance = max(at - best.stop + 1, 2 * (best.start - at))
+            if section == best.section and distance > 0:
+                worth[section, at] += _CONTEXT_WORTH / distance
+    for place in sorted(worth, key=lambda place: -worth[place]):
+        chosen.add(place)
+
+    left = (_heading(page, it.section) for it in passages if it.section not in chosen.sections)
+    return Excerpt(
+        chosen.text(),
+        is_whole=all(chosen.has(place) for place in texts if place[0] == best.section),
+        options=options,
+        other_sections=tuple(dict.fromkeys(left))[:_MOST_SECTIONS],
     )
 
-    kept: list[int] = []
-    for at in nearest:
-        if len(texts[at]) <= size or not kept:
-            kept.append(at)
-            size -= len(texts[at]) + 4
-        elif excerpt.parts[at][0].kind is BlockKind.PROSE:
-            break
 
-    pieces: list[str] = []
-    for before, at in zip([None, *texts], texts, strict=False):
-        if at in kept:
-            pieces += ["[...]"] * (bool(pieces) and before not in kept) + [texts[at]]
-    return "\n\n".join(pieces), len(kept) == len(texts)
+def _worth(texts: dict[_Place, str], places: dict[Span, list[_Place]]) -> dict[_Place, float]:
+    """Returns each part's chance of answering for each byte that its chunk takes."""
+    worth: dict[_Place, float] = defaultdict(float)
+    for span, covered in places.items():
+        size = sum(_size_of(texts[place]) for place in covered)
+        for place in covered:
+            worth[place] += span.chance / size
+    return worth
+
+
+class _Selection:
+    """The parts of a page that an answer holds so far."""
+
+    def __init__(self, page: Page, texts: dict[_Place, str], size: int) -> None:
+        self.sections: dict[int, set[int]] = {}
+        """The numbers of the parts of each section, in the order in which those were added."""
+
+        self._page = page
+        self._texts = texts
+        self._room = size
+
+    def has(self, place: _Place) -> bool:
+        return place[1] in self.sections.get(place[0], ())
+
+    def reserve(self, text: str) -> bool:
+        """Takes the room for a text if there is enough, and says whether there was."""
+        fits = _size_of(text) <= self._room
+        self._room -= _size_of(text) * fits
+        return fits
+
+    def add(self, place: _Place) -> None:
+        """Adds the part if it fits. The first is always added, and may have to be cut."""
+        section, at = place
+        text = self._texts[place]
+        heading = "" if section in self.sections else f"## {_heading(self._page, section)}"
+        if not self.sections:
+            self._room -= _size_of(text)
+        elif self.has(place) or not self.reserve(heading + text):
+            return
+        self.sections.setdefault(section, set()).add(at)
+
+    def text(self) -> str:
+        paragraphs: list[str] = []
+        for section, kept in self.sections.items():
+            paragraphs += [f"## {_heading(self._page, section)}"] * bool(paragraphs)
+            numbers = [at for each, at in self._texts if each == section]
+            for at, following in zip_longest(numbers, numbers[1:]):
+                if at in kept:
+                    paragraphs.append(text := self._texts[section, at])
+                    is_continued = at < max(kept) or text.endswith(":")
+                    paragraphs += ["[...]"] * (is_continued and following not in (*kept, None))
+        return joined(paragraphs)
+
+
+def _heading(page: Page, section: int) -> str:
+    return (page.title, *page.sections[section].headings)[-1]
+
+
+def _text_of(tabs: Tabs, language: str, example: Tabs) -> str:
+    if tabs == example:
+        return "[See the example.]"
+    return next((tab for tab in tabs if tab.text.startswith(f"```{language}\n")), tabs[0]).text
+
+
+def _size_of(text: str) -> int:
+    return len(msgspec.json.encode(text)) + _OVERHEAD
+
+
+def _brief(row: str) -> str:
+    """Shortens an option's description, but keeps its values, its default and its type."""
+    label, _, rest = row.partition("\n")
+    description, _, facts = rest.partition("\n")
+    description, mark, values = description.partition(" Enum values: ")
+    description = shorten(description, _DESCRIPTION_SIZE, placeholder=" ...")
+    values = shorten(values, _VALUES_SIZE, placeholder=" ...")
+    return f"{label}\n{description}{mark}{values}\n{facts}".rstrip()

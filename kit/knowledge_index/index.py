@@ -30,6 +30,7 @@ from kit.knowledge_index.pages import (
     Page,
     PageKind,
     Passage,
+    Span,
     is_explained,
     kind_of,
     version_in,
@@ -130,28 +131,26 @@ class Index:
         self.pages = [replace(Listing(*row), loan=loans.decode(loan)) for *row, loan in listed]
         self.digests: list[bytes] = [row[0] for row in self._rows("select digest from meanings")]
 
-        columns = "page, is_row, meaning, has_route, section"
-        chunks = self._columns(f"select {columns} from chunks", 5)
+        columns = "page, is_row, meaning, has_route, heading_meaning, section, start, stop"
+        chunks = self._columns(f"select {columns} from chunks", 8)
         self.chunk_pages, self.chunk_is_row, self.chunk_meanings = chunks[:3]
-        self.chunk_has_route, self.chunk_sections = chunks[3:]
+        self.chunk_has_route, self.heading_meanings, self.chunk_sections = chunks[3:6]
+        self._spans = chunks[5:].T
+        (self.title_meanings,) = self._columns("select title_meaning from pages", 1)
         self.topic_pages, self.topic_meanings = self._columns("select * from topics", 2)
         self.link_sources, self.link_targets = self._columns("select * from links", 2)
 
-    def chunk_words(self, terms: Sequence[str]) -> tuple[Scores, Scores]:
-        """Returns each chunk's BM25 score, and its share of the terms weighted by rarity."""
-        size = len(self.chunk_pages)
+    def chunk_words(self, terms: Sequence[str]) -> tuple[Scores, NDArray[np.bool_]]:
+        """Returns each chunk's BM25 score, and for each term that occurs, which chunks have it."""
         matches = {term: rows for term in terms if len(rows := self._chunks_with(term))}
-
-        share, whole = np.zeros(size), 0.0
-        for rows in matches.values():
-            rarity = np.log1p(size / len(rows))
-            share[rows] += rarity
-            whole += rarity
+        has_term = np.zeros((len(matches), len(self.chunk_pages)), bool)
+        for marks, rows in zip(has_term, matches.values(), strict=True):
+            marks[rows] = True
 
         rarest = sorted(matches, key=lambda term: len(matches[term]))
         totals = np.cumsum([len(matches[term]) for term in rarest])
         kept = rarest[: max(int((totals <= _MOST_MATCHES).sum()), 1)]
-        return self.chunk_bm25(kept), share / (whole or 1)
+        return self.chunk_bm25(kept), has_term
 
     def chunk_bm25(self, terms: Sequence[str]) -> Scores:
         """Scores each chunk by its title, headings and text."""
@@ -173,11 +172,15 @@ class Index:
         return [text for (text,) in self._rows(query, chunks.start, chunks.stop)]
 
     def passage(self, chunk: int, score: float) -> Passage:
-        query = "select page, headings, anchor, text, section, block from chunks where id = ?"
-        number, headings, anchor, text, section, block = self._rows(query, chunk).fetchone()
+        query = "select page, headings, anchor, text from chunks where id = ?"
+        number, headings, anchor, text = self._rows(query, chunk).fetchone()
         page = self.pages[number]
-        place = (section, block) if is_explained(page.path) else None
-        return Passage(page, tuple(headings.splitlines()), anchor, text, score, place)
+        spans = (self.span(chunk, 1.0),) if is_explained(page.path) else ()
+        return Passage(page, tuple(headings.splitlines()), anchor, text, score, spans)
+
+    def span(self, chunk: int, chance: float) -> Span:
+        section, start, stop = self._spans[chunk].tolist()
+        return Span(section, start, stop, chance)
 
     def content(self, page: Listing) -> Page:
         (data,) = self._rows("select content from pages where id = ?", page.number).fetchone()

@@ -18,20 +18,22 @@ from kit.knowledge_index.pages import (
     Loan,
     Page,
     PageKind,
+    is_explained,
     kind_of,
     name_of,
     version_in,
 )
-from kit.knowledge_index.words import indexed_words
+from kit.knowledge_index.words import indexed_words, spelled_out
 
 _SCHEMA = """
     create table pages (
         id integer primary key, path text, title text, version text, source text, aliases text,
-        loan blob, content blob);
+        loan blob, content blob, title_meaning integer);
     create table links (source integer, target integer);
     create table chunks (
         id integer primary key, page integer, is_row integer, meaning integer, has_route integer,
-        section integer, block integer, headings text, anchor text, text text);
+        heading_meaning integer, section integer, start integer, stop integer,
+        headings text, anchor text, text text);
     -- The texts to embed, each once, and those of them that say what a page is about.
     create table meanings (id integer primary key, digest blob, text text);
     create table topics (page integer, meaning integer);
@@ -68,16 +70,21 @@ def write_tables(connection: sqlite3.Connection, pages: list[IndexedPage]) -> No
         is_exact = collection.is_catalog and kind_of(page.path) is PageKind.COMPONENT
         version = collection.version if is_exact else version_in(page.path)
         about = (page.path, page.title, version, collection.origin.value, " ".join(page.aliases))
-        rows["pages"].append((number, *about, *map(msgspec.msgpack.encode, (loan, page))))
+        stored = map(msgspec.msgpack.encode, (loan, page))
+        explains = is_explained(page.path)
+        rows["pages"].append((number, *about, *stored, meaning_id(page.title * explains)))
 
         title = indexed_words(f"{page.title} {name}")
         chunks = list(chunks_of(page))
         words: dict[bool, list[str]] = {False: [], True: []}
         for chunk in chunks:
             row, text = len(rows["chunks"]), indexed_words(chunk.text)
-            traits = (chunk.is_row, meaning_id(chunk.meaning), chunk.has_route)
-            place = (chunk.section, chunk.block, "\n".join(chunk.headings), chunk.anchor)
-            rows["chunks"].append((row, number, *traits, *place, chunk.text))
+            own_heading = "".join(chunk.headings[-1:]) if explains and not chunk.is_row else ""
+            heading_meaning = meaning_id(spelled_out(own_heading).replace("`", ""))
+            traits = (chunk.is_row, meaning_id(chunk.meaning), chunk.has_route, heading_meaning)
+            place = (chunk.span.section, chunk.span.start, chunk.span.stop)
+            shown = ("\n".join(chunk.headings), chunk.anchor, chunk.text)
+            rows["chunks"].append((row, number, *traits, *place, *shown))
             heading = chunk.text.split()[:1] if chunk.kind is BlockKind.OPTION else chunk.headings
             if chunk is chunks[0]:
                 heading = (*heading, *purposes.get(name, ()))

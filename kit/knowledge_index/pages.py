@@ -45,6 +45,10 @@ class Block(Record, frozen=True, gc=False):
     kind: BlockKind = BlockKind.PROSE
     anchor: str = ""
 
+    @property
+    def is_row(self) -> bool:
+        return self.kind in (BlockKind.OPTION, BlockKind.ISSUE)
+
 
 class Section(Record, frozen=True):
     headings: tuple[str, ...]
@@ -103,18 +107,24 @@ class Listing(Record, frozen=True):
         return kind_of(self.path)
 
 
+class Span(Record, frozen=True, gc=False):
+    """Where a chunk is in its page: its section's number, and a range of that section's pieces."""
+
+    section: int
+    start: int
+    stop: int
+    chance: float = 1.0
+    """How likely it is that this chunk, of all on its page, answers the query."""
+
+
 class Passage(Record, frozen=True):
     page: Listing
     headings: tuple[str, ...]
     anchor: str
     text: str
     score: float = 0.0
-    place: tuple[int, int] | None = None
-    """The numbers of its section and its first block, on a page that `is_explained`."""
-
-    options: tuple[str, ...] = ()
-    other_sections: tuple[str, ...] = ()
-    """These are the rows and the headings of its page that match next best."""
+    spans: tuple[Span, ...] = ()
+    """On a page that `is_explained`, its own place, and then the others that may answer."""
 
 
 _KINDS = (

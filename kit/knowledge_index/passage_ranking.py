@@ -1,112 +1,141 @@
-"""Picks the passage of a page that explains what a query asks, rather than just naming it."""
+"""Ranks the chunks of a page by how likely they are to explain what a query asks."""
 
-from itertools import islice
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from kit.knowledge_index.index import Index, Scores
+from kit.knowledge_index.index_tables import NO_MEANING
 from kit.knowledge_index.intent import asks_how
 from kit.knowledge_index.pages import Listing, Passage
 from kit.knowledge_index.words import is_mentioned, query_names, written_names
 
 _BEST_ROWS = 3
-_RELATED = 2
-_ROW_MARGIN = 0.12
-"""An option is shown beside a passage if it matches nearly as well as anything on the page."""
+_MOST_PASSAGES = 16
+_LEAST_CHANCE = 0.004
+_LEAST_ROW_CHANCE = 0.0002
+"""A row is short, so it is worth showing even if it is unlikely to answer."""
+
+_LEAST_SIMILARITY = 0.1
+"""A chunk that shares no word with the query needs this similarity to be shown."""
 
 _LONGEST_LOOK_UP = 5
+
+ApartFrom = Callable[[int, NDArray[np.int64]], Scores]
+"""`Similarity.apart_from` for one query."""
 
 
 class Match(NamedTuple):
     """How a query matches each chunk of the index."""
 
-    meaning: Scores
+    has_term: NDArray[np.bool_]
+    """A row for each of the query's words."""
+
     words: Scores
-    coverage: Scores
     combined: Scores
+    apart_from: ApartFrom | None
 
 
 class PassageSignals(NamedTuple):
     """Each holds one score for each chunk of a page."""
 
     meaning: Scores
+    """How near it is to the query without the page's title, which all of its chunks share."""
+
+    heading: Scores
+    """The same for its heading alone."""
+
     words: Scores
     coverage: Scores
-    section: Scores
-    """The best match in its section, of which an answer shows more than the chunk."""
+    """Its share of the query's words. Those that are rare on this page count most."""
 
     option: Scores
     """Whether its section names the options whose descriptions match best."""
 
+    length: Scores
     has_route: Scores
     is_row: Scores
     is_opening: Scores
-    is_pattern_row: Scores
     is_pattern_opening: Scores
-    """These two correct the last two for an EIP, whose page opens with the problem it solves."""
+    """A correction: the page of an EIP opens with the problem that it solves."""
 
 
-# Fitted by `benchmarks/how_to_quality.py --fit`, in the order of the signals.
-HYBRID_WEIGHTS = (6.0, 0.6, 4.7, 6.0, 5.7, 2.7, -0.8, -5.6, -6.2, 4.6)
-BM25_WEIGHTS = (0.0, 3.3, 6.0, 9.8, 4.0, 1.8, -1.5, -4.5, -2.2, 4.7)
+# Fitted by `benchmarks/fit_ranking.py`, in the order of the signals.
+HYBRID_WEIGHTS = (9.5, 2.9, 5.5, 1.7, 3.0, 1.0, 0.9, -1.0, -3.4, 2.6)
+BM25_WEIGHTS = (0.0, 0.0, 12.0, 3.0, 2.4, 0.8, 1.1, -1.2, -4.7, 1.9)
+
+
+def coverage_of(has_term: NDArray[np.bool_]) -> Scores:
+    """Returns each chunk's share of the terms, weighted by their rarity among these chunks."""
+    has_term = has_term[has_term.any(axis=1)]
+    rarities = np.log1p(has_term.shape[1] / has_term.sum(axis=1))
+    return np.asarray(np.einsum("t,tc->c", rarities, has_term) / (rarities.sum() or 1), float)
 
 
 def passage_signals(index: Index, page: Listing, match: Match) -> PassageSignals:
     """Returns the signals of the chunks of one page."""
     chunks = index.chunks_of(page.number)
-    is_pattern = "/eips/" in page.path
     texts = index.texts(chunks)
     sections = index.chunk_sections[chunks]
     is_row = index.chunk_is_row[chunks].astype(bool)
     combined = match.combined[chunks]
 
-    def in_section(scores: Scores) -> Scores:
+    def with_section(scores: Scores) -> Scores:
         best = np.zeros(sections.max() + 1)
         np.maximum.at(best, sections[~is_row], scores[~is_row])
-        return np.where(is_row, scores, best[sections])
+        return np.where(is_row, scores, (scores + best[sections]) / 2)
+
+    def nearness(meanings: NDArray[np.int64]) -> Scores:
+        title = int(index.title_meanings[page.number])
+        return match.apart_from(title, meanings) if match.apart_from else np.zeros(len(texts))
 
     option = np.zeros(len(texts))
     best_prose = combined[~is_row].max(initial=0)
     for row in [at for at in np.argsort(-combined) if is_row[at]][:_BEST_ROWS]:
-        mentions = np.array([is_mentioned(texts[row].split()[0], text) for text in texts]) & ~is_row
+        name = texts[row].split()[0]
+        mentions = np.array([is_mentioned(name, text) for text in texts]) & ~is_row
         option = np.maximum(option, mentions * min(np.exp(6 * (combined[row] - best_prose)), 1))
 
-    has_route = index.chunk_has_route[chunks].astype(float)
+    # A chunk that is only code has no vector, so its heading stands for it.
+    meanings, headings = index.chunk_meanings[chunks], index.heading_meanings[chunks]
     return PassageSignals(
-        meaning=match.meaning[chunks],
+        meaning=nearness(np.where(meanings == NO_MEANING, headings, meanings)),
+        heading=nearness(headings),
         words=match.words[chunks],
-        coverage=in_section(match.coverage[chunks]),
-        section=in_section(combined),
-        option=(option + in_section(option)) / 2,
-        has_route=(has_route + in_section(has_route)) / 2,
+        coverage=coverage_of(match.has_term[:, chunks]),
+        option=with_section(option),
+        length=np.log1p(list(map(len, texts))),
+        has_route=with_section(index.chunk_has_route[chunks].astype(float)),
         is_row=is_row.astype(float),
         is_opening=(sections == 0).astype(float),
-        is_pattern_row=is_row * float(is_pattern),
-        is_pattern_opening=(sections == 0) * float(is_pattern),
+        is_pattern_opening=(sections == 0) * float("/eips/" in page.path),
     )
 
 
 def best_passage(index: Index, page: Listing, query: str, match: Match, score: float) -> Passage:
-    """Returns the page's best passage, with the options and the other sections that match."""
+    """Returns the page's best chunk, with the places of the others that may answer."""
     chunks = index.chunks_of(page.number)
     if (row := _named_row(index, chunks, query)) is not None:
         return index.passage(chunks.start + row, score)
 
-    weights = HYBRID_WEIGHTS if match.meaning.any() else BM25_WEIGHTS
-    scores = np.dot(weights, passage_signals(index, page, match))
-    best, *others = np.argsort(-scores, kind="stable") + chunks.start
-    passage = index.passage(int(best), score)
+    weights = HYBRID_WEIGHTS if match.apart_from else BM25_WEIGHTS
+    signals = passage_signals(index, page, match)
+    scores = np.dot(weights, signals)
+    chances = np.exp(scores - scores.max())
+    chances /= chances.sum()
 
-    prose = [int(each) for each in others if not index.chunk_is_row[each]][: _RELATED * 3]
-    headings = (index.passage(each, 0).headings[-1:] for each in prose)
-    sections = dict.fromkeys(it[0] for it in headings if it and it != passage.headings[-1:])
-
-    least = match.combined[chunks].max() - _ROW_MARGIN
-    rows = (each for each in others if index.chunk_is_row[each] and match.combined[each] > least)
-    options = tuple(index.passage(int(each), 0).text for each in islice(rows, _RELATED))
-    return replace(passage, options=options, other_sections=tuple(sections)[:_RELATED])
+    is_row = index.chunk_is_row[chunks]
+    best, *others = np.argsort(-scores, kind="stable").tolist()
+    matches = (signals.coverage > 0) | (signals.meaning > _LEAST_SIMILARITY)
+    others = [at for at in others if matches[at]]
+    rows = [at for at in others if is_row[at] and chances[at] >= _LEAST_ROW_CHANCE]
+    passages = [at for at in others if not is_row[at] and chances[at] >= _LEAST_CHANCE]
+    likely = (best, *passages[:_MOST_PASSAGES], *rows[:_BEST_ROWS])
+    spans = tuple(index.span(chunks.start + at, float(chances[at])) for at in likely)
+    return replace(index.passage(chunks.start + best, score), spans=spans)
 
 
 def _named_row(index: Index, chunks: slice, query: str) -> int | None:

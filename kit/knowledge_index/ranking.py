@@ -1,6 +1,7 @@
 """Ranks pages by a weighted sum of signals: words, meaning, links and what the query asks for."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ from kit.knowledge_index.embedding import Embedder, Vectors
 from kit.knowledge_index.index import Index, Scores
 from kit.knowledge_index.intent import era_of, intent_of, without_setting
 from kit.knowledge_index.pages import Listing, PageKind, Passage, is_explained
-from kit.knowledge_index.passage_ranking import Match, best_passage
+from kit.knowledge_index.passage_ranking import ApartFrom, Match, best_passage, coverage_of
+from kit.knowledge_index.similarity import Similarity
 from kit.knowledge_index.words import (
     query_names,
     query_phrases,
@@ -18,6 +20,14 @@ from kit.knowledge_index.words import (
     without_trace_noise,
 )
 from kit.project.binding import release_of
+
+
+class Nearness(NamedTuple):
+    """How near a query is to the index's texts and topics. Without vectors, all are zero."""
+
+    texts: Scores
+    topics: Scores
+    apart_from: ApartFrom | None
 
 
 class Signals(NamedTuple):
@@ -43,6 +53,9 @@ class Signals(NamedTuple):
     topic: Scores
     """How near its opening or its one-line description is."""
 
+    whitened_topic: Scores
+    """The same, by what sets a page apart from Camel's other pages."""
+
     links: Scores
     """How much other pages link to it, which favours main pages over similarly named ones."""
 
@@ -52,17 +65,21 @@ class Signals(NamedTuple):
     aside: Scores
     """Whether it only lists other pages, or is for an earlier major version not asked about."""
 
+    niche: Scores
+    """Whether it is for a component or format that has few links, and isn't named in the query."""
+
     named_version: Scores
     asked_kind: Scores
 
 
-# Fitted by `benchmarks/search_quality.py --fit`, in the order of the signals.
-HYBRID_WEIGHTS = (4.9, 2.6, 0.8, -1.2, 3.5, 3.9, 7.1, 10.2, 0.8, 4.7, -3.0, 4.0, 6.0)
-BM25_WEIGHTS = (9.1, 3.5, 0.7, 1.0, 5.3, 3.3, 0.0, 0.0, 1.3, 2.1, -3.4, 3.1, 4.7)
+# Fitted by `benchmarks/fit_ranking.py`, in the order of the signals.
+HYBRID_WEIGHTS = (6.6, 2.4, 0.6, -1.3, 3.2, 3.9, 6.3, 5.2, 5.9, 0.2, 3.7, -2.8, -1.5, 4.1, 6.1)
+BM25_WEIGHTS = (12.7, 3.4, 1.0, 1.0, 5.0, 1.3, 0.0, 0.0, 0.0, 0.1, 6.8, -3.8, -1.9, 3.2, 4.9)
 
 _LIST_OF_PAGES = re.compile(
     r"(?<![0-9])/index\.html|(-summary|/list|/enterprise-integration-patterns)\.html"
 )
+_ADD_ON = re.compile(r"-(component|dataformat)\.html|/others/")
 
 _SHARPNESS = 15
 _BEST_CHUNKS = 400
@@ -74,8 +91,7 @@ class Ranker:
     def __init__(self, index: Index, version: str) -> None:
         self.index = index
         self._version = version
-        self._embedder: Embedder | None = None
-        self._vectors = np.zeros((0, 0), np.float32)
+        self._model: tuple[Embedder, Similarity] | None = None
 
         pages = index.pages
         self._kinds = np.array([page.kind.value for page in pages], str)
@@ -88,12 +104,16 @@ class Ranker:
         self._link_shares = 1 / np.bincount(index.link_sources)[index.link_sources]
         self._links = np.log1p(5 * self._sum_over_links(self._link_shares)) / 3
 
+        is_add_on = np.array([bool(_ADD_ON.search(page.path)) for page in pages], bool)
+        self._obscurity = is_add_on * np.maximum(1 - self._links, 0)
+        self._titles = [set(query_terms(page.title)) for page in pages]
+
     @property
     def has_vectors(self) -> bool:
-        return self._embedder is not None
+        return self._model is not None
 
     def use(self, embedder: Embedder, vectors: Vectors) -> None:
-        self._embedder, self._vectors = embedder, vectors
+        self._model = embedder, Similarity(self.index, vectors)
 
     def best_passages(self, query: str, limit: int, kind: PageKind | None = None) -> list[Passage]:
         """Returns the best passage of each of the best pages."""
@@ -134,9 +154,10 @@ class Ranker:
 
         # BM25 isn't divided by the best hit's, which would overrate a poor best hit.
         length = max(len(terms), 1) ** 0.5
-        words, coverage = index.chunk_words(terms)
+        words, has_term = index.chunk_words(terms)
         words += index.chunk_bm25(phrases) / 2
-        near = self.similarities(spelled_out(query))
+        nearness = self.nearness(spelled_out(query))
+        near = nearness.texts
         chunks = near[index.chunk_meanings] + words / length / 30 - 0.08 * index.chunk_is_row
 
         intent = intent_of(query)
@@ -148,36 +169,45 @@ class Ranker:
             page_words=index.page_bm25(terms) / length / 5,
             page_phrases=index.page_bm25(phrases) / length / 5,
             title_words=index.title_bm25(terms) / length / 5,
-            coverage=self.best_of_each_page(coverage),
+            coverage=self.best_of_each_page(coverage_of(has_term)),
             exact_words=self.best_of_each_page(words) / (words.max() or 1) * is_short,
             prose=self.best_of_each_page(near[index.chunk_meanings] * (1 - index.chunk_is_row)),
             topic=self.best_of_each_page(near[index.topic_meanings], index.topic_pages),
+            whitened_topic=self.best_of_each_page(nearness.topics, index.topic_pages),
             links=self._links,
             cited=np.zeros(len(index.pages)),
             aside=(self._is_list | self._is_old & ~is_named).astype(float),
+            niche=self._obscurity * self._unnamed(terms),
             named_version=is_named.astype(float),
             asked_kind=is_asked.astype(float),
         )
         match = Match(
-            meaning=near[index.chunk_meanings],
+            has_term=has_term,
             words=words / length / 30,
-            coverage=coverage,
             combined=chunks,
+            apart_from=nearness.apart_from,
         )
         return signals._replace(cited=self._cited(self._weighed(signals))), match
 
-    def similarities(self, query: str) -> Scores:
-        """Returns the cosine of the query and each embedded text, or zeros without vectors."""
-        if self._embedder is None:
-            return np.zeros(len(self.index.digests) + 1)
-        # einsum keeps to one thread, where BLAS would wake and spin several for 2 ms of work.
-        cosines: Scores = np.einsum("td,d->t", self._vectors, self._embedder.embed([query])[0])
-        return cosines.astype(float)
+    def nearness(self, query: str) -> Nearness:
+        if self._model is None:
+            texts, topics = len(self.index.digests) + 1, len(self.index.topic_pages)
+            return Nearness(np.zeros(texts), np.zeros(topics), None)
+
+        embedder, similarity = self._model
+        vector = embedder.embed([query])[0]
+        apart_from = partial(similarity.apart_from, vector)
+        return Nearness(similarity.to_texts(vector), similarity.to_topics(vector), apart_from)
 
     def best_of_each_page(self, scores: Scores, pages: np.ndarray | None = None) -> Scores:
         best = np.zeros(len(self.index.pages))
         np.maximum.at(best, self.index.chunk_pages if pages is None else pages, scores)
         return best
+
+    def _unnamed(self, terms: list[str]) -> Scores:
+        """Returns the share of each title's words that the query doesn't have."""
+        named = {*terms, *(term.removesuffix("s") for term in terms)}
+        return np.array([len(title - named) / (len(title) or 1) for title in self._titles])
 
     def _weighed(self, signals: Signals) -> Scores:
         weights = HYBRID_WEIGHTS if self.has_vectors else BM25_WEIGHTS

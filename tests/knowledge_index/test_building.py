@@ -44,7 +44,7 @@ def test_a_second_version_embeds_only_what_changed(machine, model):
 
     assert embed(machine) > 100
     machine.add_folder(later, "4.9.0", "later")
-    assert embed(machine, "4.9.0") == 1
+    assert embed(machine, "4.9.0") == 2  # The new page's title and its text.
 
 
 def test_an_interrupted_build_goes_on_where_it_stopped(machine, model):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
 from kit.errors import UnavailableError
-from kit.knowledge_index.excerpts import Excerpt, Tabs, excerpt_at, text_of
-from kit.knowledge_index.pages import Listing, Passage, url_of
+from kit.knowledge_index.excerpts import Tabs, examples_at, excerpt_of
+from kit.knowledge_index.pages import Listing, Page, Passage, Span, url_of
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.knowledge_index.words import is_mentioned
 from kit.maven.repositories import Repositories
@@ -27,9 +27,11 @@ if TYPE_CHECKING:
     from kit.knowledge_index.library import Library
 
 TITLE_BYTES = 120
-WHOLE_HIT_BYTES = 3_300
+WHOLE_HIT_BYTES = 3_700
 
-_OPTION_BYTES = 220
+_HEADINGS_BYTES = 150
+"""The space that is kept for `other_sections` and the names of the fields."""
+
 _LEAST_CONTENT = 100
 _LEAST_WITH_EXAMPLE = 500
 """An example is only shown if it leaves this much space for the text."""
@@ -61,7 +63,7 @@ class Hits:
     def of(self, passage: Passage, size: int = WHOLE_HIT_BYTES) -> PageHit:
         """Returns the result for a passage, in about `size` bytes."""
         page = passage.page
-        section, block = passage.place or (0, 0)
+        section = passage.spans[0].section if passage.spans else 0
         title = cut(page.title, TITLE_BYTES)
         headings = tuple(cut(heading, TITLE_BYTES) for heading in passage.headings)
         hit = PageHit(
@@ -75,31 +77,31 @@ class Hits:
             **source_fields(page, section, passage.anchor),
         )
 
-        if size >= WHOLE_HIT_BYTES:
-            options = tuple(cut(each, _OPTION_BYTES) for each in passage.options)
-            sections = tuple(cut(each, TITLE_BYTES) for each in passage.other_sections)
-            hit = replace(hit, options=options, other_sections=sections)
-
-        text, is_whole, example = passage.text, True, None
         room = max(size - size_of(hit), _LEAST_CONTENT)
-        if passage.place:
-            excerpt = excerpt_at(self._library.content(page), section, block)
-            example, shown = self._example(excerpt, room - _LEAST_WITH_EXAMPLE)
-            room -= size_of(example) if example else 0
-            text, is_whole = text_of(excerpt, self._dsl, shown, room - room // 20)
+        if not passage.spans:
+            return _with_text(hit, page, passage.text, room)
 
-        content = cut(text, room)
-        return replace(
+        content = self._library.content(page)
+        spans = passage.spans if size >= WHOLE_HIT_BYTES else passage.spans[:1]
+        # The text has one source. An option's row is always the bound version's.
+        spans = tuple(it for it in spans if _is_newer(page, it.section) <= hit.newer)
+        room -= _HEADINGS_BYTES * (len(spans) > 1)
+
+        example, shown = self._example(content, spans, room - _LEAST_WITH_EXAMPLE)
+        room -= size_of(example) if example else 0
+        excerpt = excerpt_of(content, spans, self._dsl, shown, room)
+        hit = replace(
             hit,
-            content=content,
-            truncated=content != text or not is_whole,
+            truncated=not excerpt.is_whole,
             example=example,
-            not_in_version=lacking_in(content, page) if hit.newer else (),
+            options=excerpt.options,
+            other_sections=tuple(cut(each, TITLE_BYTES) for each in excerpt.other_sections),
         )
+        return _with_text(hit, page, excerpt.text, room)
 
-    def _example(self, excerpt: Excerpt, size: int) -> tuple[Example | None, Tabs]:
+    def _example(self, page: Page, spans: Sequence[Span], size: int) -> tuple[Example | None, Tabs]:
         with suppress(UnavailableError):  # Without a catalog, the code stays in the text.
-            for tabs in excerpt.examples if size > 0 else ():
+            for tabs in examples_at(page, spans) if size > 0 else ():
                 example = example_among(tabs, self._dsl, self._catalog, self._repositories)
                 if example and size_of(example) <= size:
                     return example, tabs
@@ -114,9 +116,23 @@ class Hits:
         return plain_catalog(self._library.version, self._repositories)
 
 
+def _with_text(hit: PageHit, page: Listing, text: str, size: int) -> PageHit:
+    content = cut(text, size)
+    return replace(
+        hit,
+        content=content,
+        truncated=hit.truncated or content != text,
+        not_in_version=lacking_in("\n".join((content, *hit.options)), page) if hit.newer else (),
+    )
+
+
+def _is_newer(page: Listing, section: int) -> bool:
+    return page.loan is not None and (page.loan.sections is None or section < page.loan.sections)
+
+
 def source_fields(page: Listing, section: int, anchor: str) -> dict[str, Any]:
     """Returns the fields that say where a section of the page comes from."""
-    if (loan := page.loan) and (loan.sections is None or section < loan.sections):
+    if (loan := page.loan) and _is_newer(page, section):
         url = url_of(loan.path, anchor)
         return {"url": url, "source": loan.source, "source_version": loan.version, "newer": True}
     return {"url": url_of(page.path, anchor), "source": page.source, "source_version": page.version}

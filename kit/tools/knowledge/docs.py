@@ -57,7 +57,7 @@ from kit.tools.registry import Server, tool
 if TYPE_CHECKING:
     from kit.knowledge_index.library import Library
 
-_HIT_SIZES = (WHOLE_HIT_BYTES, 450, 400, 400, 400)
+_HIT_SIZES = (WHOLE_HIT_BYTES, 400, 400, 400, 400)
 """The bytes of each result, unless the caller asks for a number of them."""
 
 _REASON_BYTES = 200
@@ -103,7 +103,7 @@ def search(
     project: Project,
     version: VersionArgument = None,
     max_results: Annotated[
-        int | None, Meta(description="Each is then whole. Default: one whole and four short.")
+        int | None, Meta(description="Each is then whole. Default: one whole, the rest short.")
     ] = None,
     doc_type: PageKind | None = None,
     dsl: Dsl | None = None,

@@ -35,7 +35,11 @@ def first(machine, query, **arguments):
 
 @pytest.mark.parametrize(
     ("dsl", "code"),
-    [("java", '.filter(header("large"))'), ("xml", "<header>large<"), ("yaml", "header: large")],
+    [
+        ("java", '.filter(header("large"))'),
+        ("xml", "<header>large<"),
+        ("yaml", "expression: large"),
+    ],
 )
 def test_the_example_is_in_the_dsl_and_the_text_is_the_whole_section(machine, dsl, code):
     machine.add_folder(PAGES | {"manual/guide.md": GUIDE})
@@ -59,6 +63,71 @@ def test_code_with_an_error_is_quoted_but_is_no_example(machine):
     hit = first(machine, "counting seconds", dsl="xml")
 
     assert "example" not in hit and "periodd" in hit["content"]
+
+
+def shop_page(filler):
+    rows = "\n".join(f"| `code{n}` | Stands for {'one of many things ' * 3}|" for n in range(90))
+    return f"""# Shop
+
+Sells things.
+
+## Endpoint Options
+
+### Query Parameters
+
+| Name | Description | Default | Type |
+| --- | --- | --- | --- |
+| **refundDelay** (common) | How long a refund waits. {"It says more. " * 40} | 30 | int |
+
+## Refunds
+
+A refund goes back to the card.
+
+{filler}
+
+## Vouchers
+
+A refund of a voucher is another voucher.
+
+## Codes
+
+| Code | Means |
+| --- | --- |
+{rows}
+| `zebra` | A striped parcel |
+"""
+
+
+def shop_hit(machine, query, filler=""):
+    machine.add_folder(PAGES | {"components/4.8.x/shop-component.md": shop_page(filler)})
+    found = machine.search(query)
+    assert size_of(found) <= RESULT_BYTES
+    return found["results"][0]
+
+
+def test_other_sections_and_options_that_match_follow_the_best_section(machine):
+    hit = shop_hit(machine, "does a refund go back to the card")
+
+    assert hit["section_title"] == "Refunds" and "truncated" not in hit
+    assert hit["content"].startswith("A refund goes back to the card.\n\n## Vouchers\n\nA refund")
+    (option,) = hit["options"]
+    assert option.startswith("refundDelay") and option.endswith("...\nDefault: 30. Type: int.")
+
+
+def test_a_long_section_leaves_room_for_the_options(machine):
+    filler = "\n\n".join(f"Clerk {n} {'counts the coins ' * 20}." for n in range(30))
+
+    hit = shop_hit(machine, "does a refund go back to the card", filler)
+
+    assert hit["truncated"] and hit["content"].startswith("A refund goes back to the card.")
+    assert hit["options"][0].startswith("refundDelay")
+
+
+def test_a_long_table_is_shown_around_the_row_that_matches(machine):
+    hit = shop_hit(machine, "which code means a striped parcel")
+
+    assert "| `zebra` |" in hit["content"] and "`code0`" not in hit["content"]
+    assert hit["content"].count("| Code | Means |") == 1 and hit["truncated"]
 
 
 def test_a_question_gets_a_section_and_an_options_name_its_row(machine):
@@ -90,6 +159,8 @@ def test_a_version_with_only_options_borrows_newer_pages(machine):
     # Options are always the bound version's, and a component that it lacks has no page.
     row = machine.search("kafka maxPollRecords", version="4.14.9")
     assert (row["status"], row["results"][0]["source_version"]) == ("VERIFIED", "4.14.9")
+    asked = machine.search("how do I set kafka's maxPollRecords", version="4.14.9", max_results=5)
+    assert all(each.get("newer") or "\n## " not in each["content"] for each in asked["results"])
     assert machine.call("component_info", component="openai", version="4.14.9")["found"] is False
     listed = machine.search("openai chat completion", version="4.14.9", max_results=10)["results"]
     assert not [each for each in listed if "/openai-" in each["id"]]
