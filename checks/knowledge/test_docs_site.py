@@ -97,6 +97,7 @@ def test_how_to_questions_are_answered_before_the_vectors_are_built(site, machin
     def search(query, **more):
         return machine.search(query, version=how_to_quality.VERSION, **more)["results"]
 
-    figures, _ = how_to_quality.score(search, how_to_quality.split()[0])
+    questions = how_to_quality.read_questions(how_to_quality.TUNING)[:100]
+    figures, _ = how_to_quality.score(search, questions)
 
     assert figures["answers"] >= 0.5 and figures["has an example"] >= 0.5
