@@ -107,8 +107,7 @@ _BRINGS_ON_QUARKUS = {
 }
 
 _OFTEN_BROUGHT = """
-    attachments file health jackson jaxb jsonpath micrometer netty platform-http spring validator
-    xpath xslt
+    attachments file health jackson jaxb micrometer netty platform-http spring validator xpath xslt
 """
 """Other components are built on these."""
 
@@ -118,6 +117,7 @@ _BUILT_ON = {
     "http": "a2a|geocoder|graphql|http-|kamelet|knative|oauth|rest|sap|splunk|weather|webhook",
     "jetty": "cometd|jetty|websocket",
     "jms": "amqp|mq",
+    "jsonpath": "a2a|geocoder|json|openapi|weather",
     "kafka": "debezium|kafka|schema-registry",
     "mail": "as2|mail|mime",
     "saxon": "saxon|xj",
@@ -190,6 +190,8 @@ def cannot_bring(artifact: str, module: str) -> bool:
         return False
     if modules_in(artifact)[1] or module in _BUILT_ON:
         return True
+    if artifact.startswith("camel-quarkus-") and module in ("direct", "seda", "timer"):
+        return True  # Unlike a plain component, an extension never brings all of camel-core.
     is_related = not set(module.split("-")).isdisjoint(artifact.split("-"))
     return module in _NOT_BUILT_ON.split() and not is_related
 

@@ -151,6 +151,7 @@ def test_what_a_module_brings_is_often_known_without_its_pom(write, module, leve
         ("org.apache.camel", "camel-jcache", "quartz:a", "error"),
         ("org.apache.camel", "camel-jcache", "https://example.org", "error"),
         ("org.apache.camel", "camel-core-model", "kafka:a", "error"),
+        ("org.apache.camel.quarkus", "camel-quarkus-jolt", "seda:a", "error"),
         ("org.apache.camel", "camel-jcache", "ssh:a", "warning"),
         ("org.apache.camel", "camel-aws2-eventbridge", "aws2-sqs:a", "warning"),
         ("org.apache.camel", "camel-sap-netweaver", "https://example.org", "unverified"),
