@@ -21,6 +21,7 @@ from kit.routes.java_dsl.syntax import field, parts
 _UNBOXING = {"-", "*", "/", "%", "<", ">", "<=", ">="}
 _PARSERS = re.compile(r"(?:Integer|Long|Double|Float|Local\w+|Instant)\.parse\w*|BigDecimal")
 _LOGGING = re.compile(r"(?i)(?:\w*log\w*\.(?:trace|debug|info|warn|error)f?|System\.\w+\.print\w*)")
+_KEEPING_ITEMS = {"distinct", "findAny", "findFirst", "limit", "max", "min", "skip", "sorted"}
 _CHANGES = re.compile(r"put\w*|add\w*|set|compute\w*|merge|replace\w*|remove\w*|retainAll|clear")
 
 
@@ -208,6 +209,8 @@ class ExpressionReader(ABC):
             return
         if name in ("stream", "forEach"):
             taker = user if name == "stream" else call
+            while scope.file.word(field(taker, "name")) in _KEEPING_ITEMS and taker.parent:
+                taker = taker.parent
             code = arguments_of(Bound(taker, scope))
             is_cast = len(code) == 1 and self._takes_item(code[0], collection)
         else:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kit.routes.code_records import Use, ValueUse
+from kit.routes.java_dsl.members import arguments_of, results_of
+from kit.routes.java_dsl.origins import Tracer
 from kit.routes.java_dsl.project_classes import ProjectClasses
 from kit.routes.java_dsl.receivers import camel_type, is_builder
-from kit.routes.java_dsl.scopes import Scope
+from kit.routes.java_dsl.scopes import Bound, Scope
 from kit.routes.java_dsl.syntax import BRANCHES, ancestors, field, java_file, parts
 from kit.routes.java_dsl.values import class_literal, items_of, origin, text_of
 from kit.sources.source import Source
@@ -185,6 +187,21 @@ def _computed_once(top: Scope) -> Iterator[ValueUse]:
                     yield ValueUse(Use.COMPUTED_ONCE, file.text(start, found[0].decode()), name)
                 break
             node = node.parent
+
+    for call in _calls_of("constant", top):
+        for argument in arguments_of(Bound(call, top.at(call))):
+            is_call = argument.node.type == "method_invocation"
+            method = Tracer(top.project).target(argument)[0] if is_call else None
+            if method and any(map(_changes, results_of(method))):
+                at = file.text(field(argument.node, "name"))
+                yield ValueUse(Use.COMPUTED_ONCE, at, "constant")
+
+
+def _changes(result: Bound) -> bool:
+    """Whether a method's result is the time, a counter or a random value, or is made of one."""
+    is_deferred = result.node.type in (*_DEFERRING, "object_creation_expression")
+    code = result.scope.file.word(result.node).encode()
+    return not is_deferred and b"->" not in code and _CHANGING.search(code) is not None
 
 
 def _objects_of_steps(top: Scope) -> Iterator[ValueUse]:

@@ -4,21 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from kit.catalog_data.schemes import is_file_component
 from kit.routes.walk import Expression, Visit, is_set_to
-from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.model import Semantics
 from kit.semantics.results import called_route, only_computes, reads_the_body, result_of, route_from
 from kit.semantics.step_order import later_steps, leaves_the_body, steps_within
-from kit.semantics.whole_application import BoundFile, bound_file
-from kit.sources.text import COMPUTED
+from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, quoted, rule
+from kit.validation.rule import Finding, also, rule
 
-_UNIQUE_NAME = re.compile(rf"{COMPUTED}|\$\{{(?:uuid|file:|date:[^}}]*ss|[\w.]*(?:[iI]d|Index)\}})")
-_LOG_NAME = re.compile(r"(?i)\.log$|\b(?:journal|ledger|history|log)\.(?:txt|csv)$")
-_NAMED_READ = re.compile(r"\$\{(?:headers?|exchangeProperty)\.(\w+)\}")
 _SIDE_BY_SIDE = ("multicast", "loadBalance", "pipeline")
 _READERS = ("setBody", "transform", "log")
 
@@ -115,46 +109,6 @@ def text_that_is_not_set(visit: Visit, semantics: Semantics) -> Iterator[Finding
         yield Finding(at, message, "pass it to setBody()", subject=at.value, related=related)
 
 
-@also("discarded-result", when=is_file_component)
-def overwritten_file(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
-    name, visit = endpoint.value_of("fileName"), endpoint.endpoint.visit
-    if name is None or visit.step.name != "to" or visit.parent is None or endpoint.partial:
-        return
-    if endpoint.value_of("fileExist") or _UNIQUE_NAME.search(name.value):
-        return
-    if semantics.facts_for(name).uses_name("OVERRULE_FILE_NAME", "OverruleFileName"):
-        return
-
-    block = visit.parent.step
-    if block.name in ("split", "loop") and _is_same_for_all(name.value, visit.parent, semantics):
-        message = f"each message of the {block.name} overwrites {quoted(name.value)}"
-        related = ((block.at, "this makes several messages"),)
-        yield Finding(name, message, "fileExist=Append", subject=name.value, related=related)
-    elif _LOG_NAME.search(name.value):
-        message = f"each message replaces the content of {quoted(name.value)}, which seems a log"
-        yield Finding(name, message, "fileExist=Append", subject=name.value)
-
-
-def _is_same_for_all(name: str, block: Visit, semantics: Semantics) -> bool:
-    """Whether a file's name reads only headers and properties that the block leaves alone."""
-    keys = _NAMED_READ.findall(name)
-    if "$" in _NAMED_READ.sub("", name) or any(each.startswith("Camel") for each in keys):
-        return False
-
-    layout = layout_of(bound_file(block.file, semantics), semantics)
-    language = layout.language(block)
-    # The parts of a zip file, or those that a bean makes, can have headers of their own.
-    is_text = (
-        language is not None and language.step.name != "method" and not layout.file.named("zipFile")
-    )
-    steps = layout.steps(block)
-    is_plain = all(it.step.name in ("setBody", "transform", "log", "marshal", "to") for it in steps)
-    is_sent = all(
-        it.scheme in ("file", "log", "mock") for each in steps for it in layout.endpoints(each)
-    )
-    return not keys or (is_text and is_plain and is_sent)
-
-
 @also("discarded-result")
 def pipeline_for_copies(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """A route that sets the body for its own `to` is not meant to give it to the next one."""
@@ -192,7 +146,7 @@ def _is_wanted(result: Visit, block: Visit, layout: Layout) -> bool:
         name = later.step.name
         if name == "marshal" or (name in _READERS and reads_the_body(later, layout)):
             return True
-        if name in ("to", "toD", "route"):
+        if name in ("to", "toD", "route", "process", "bean"):
             return is_computed
         if name not in ("log", "setHeader", "convertBodyTo"):
             return False

@@ -90,6 +90,8 @@ def _of_step(visit: Visit, flow: FileFlow, types: TypeSystem) -> Iterator[tuple[
             if obstacle.needs_time_module:
                 advice = "register JavaTimeModule with its ObjectMapper"
                 yield obstacle._replace(advice=advice), value
+            elif obstacle.member == "<init>":
+                yield obstacle, value
 
 
 def _with_defaults(

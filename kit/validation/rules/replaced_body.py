@@ -18,7 +18,10 @@ from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
 
 _BODY = "${body}"
-_ACTION = re.compile(r"(?:add|audit|log|notify|publish|record|save|send|store|track)(?![a-z])")
+_ACTION = re.compile(
+    r"(?:add|audit|enqueue|insert|log|mark|note|notify|publish|put|record|register|remember|save"
+    r"|send|store|track|write)(?![a-z])"
+)
 _FANNING_OUT = ("multicast", "loadBalance", "pipeline")
 _CALLS = ("enrich", "pollEnrich", "to", "toD")
 

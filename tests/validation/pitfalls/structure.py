@@ -34,6 +34,28 @@ CASES = {
         'IN.enrich("direct:a", (old, reply) -> { old.getIn().setBody("both"); return «reply¦old»;'
         f' }}); from("direct:a"){says("a")};',
     ),
+    "list with another delimiter": error(
+        "wrong-delimiter",
+        'getContext().getComponent("direct",'
+        " org.apache.camel.component.direct.DirectComponent.class)"
+        '.setBlock(false); IN.setHeader("slip", constant("direct:a«;¦,»direct:a"))'
+        '.routingSlip(header("slip")); from("direct:a").log("a");',
+    ),
+    "one named file for all parts": warning(
+        "discarded-result",
+        'IN.setHeader(Exchange.FILE_NAME, constant("all")).split(body())'
+        '.to("file:target/named-«wrong¦right?fileExist=Append»").end()'
+        '.pollEnrich("file:target/named-«wrong¦right»?noop=true", 2000)'
+        ".convertBodyTo(String.class);",
+        body="a,b",
+    ),
+    "counter behind a method": warning(
+        "computed-once",
+        'IN.loop(2).setHeader("n")«.constant(next())¦.exchange(e -> next())»'
+        '.setBody(simple("${body}${header.n}"));',
+        classes="final java.util.concurrent.atomic.AtomicInteger count = new java.util.concurrent"
+        ".atomic.AtomicInteger(); int next() { return count.incrementAndGet(); }",
+    ),
     "wider text first": branches('body().contains("a")', 'body().startsWith("ab")', body="abc"),
     "parts of a split": warning(
         "discarded-result", f'IN.split(body()«¦, {PARTS}»).setBody(simple("${{body}}!")).end();'
