@@ -6,6 +6,7 @@ those. The exception is a JBang directive such as `//DEPS`, which is a comment t
 
 import re
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -35,6 +36,21 @@ class Call(NamedTuple):
     argument_count: int
 
 
+class NameUse(StrEnum):
+    """What code does with the name of a header, a property or a variable."""
+
+    READS_HEADER = "reads header"
+    READS_PROPERTY = "reads property"
+    READS_VARIABLE = "reads variable"
+    READS_KEY = "reads key"
+    """It looks the name up in a Map, which may be that of the headers."""
+
+    SETS_HEADER = "sets header"
+    SETS_PROPERTY = "sets property"
+    SETS_VARIABLE = "sets variable"
+    UNKNOWN = "unknown"
+
+
 class FileFacts(Record, frozen=True):
     """The facts of one file. The tuples are sorted, and keep repeated items."""
 
@@ -52,6 +68,12 @@ class FileFacts(Record, frozen=True):
 
     constants: frozenset[str] = frozenset()
     """The literals that are assigned to a variable or to an element of an annotation."""
+
+    name_uses: dict[str, frozenset[str]] = {}
+    """What code, apart from a route's steps, does with each constant and each literal in quotes.
+
+    An item is a `NameUse`, or the name of a constant that gets the value.
+    """
 
     calls: tuple[Call, ...] = ()
     method_references: frozenset[str] = frozenset()
@@ -73,6 +95,11 @@ class FileFacts(Record, frozen=True):
 
     def has_text(self, part: str) -> bool:
         return any(part in value for value in self.values)
+
+    def uses_of(self, word: str) -> frozenset[str]:
+        """Code that kit doesn't parse may do anything with a constant that it names."""
+        is_unparsed = word in self.names and word not in self.name_uses
+        return frozenset({NameUse.UNKNOWN} if is_unparsed else self.name_uses.get(word, ()))
 
     def calls_of(self, method: str) -> list[Call]:
         return [call for call in self.calls if call.name == method]

@@ -15,6 +15,7 @@ from kit.project.layout import TRANSLATED_SUFFIXES, kind_of
 from kit.project.properties import read_properties
 from kit.routes.facts import (
     FileFacts,
+    NameUse,
     facts_of_settings,
     facts_of_unparsed,
     xml_facts,
@@ -104,6 +105,12 @@ class Facts:
         return bool(self._ask(lambda facts: any(part in name for name in facts.names), part))
 
     @memoised
+    def names_with(self, part: str) -> frozenset[str]:
+        """Returns the names that make `uses_name` true."""
+        answers = self._ask(lambda facts: [name for name in facts.names if part in name], part)
+        return frozenset[str]().union(*answers.values())
+
+    @memoised
     def has_name(self, name: str) -> bool:
         """Whether code has exactly this name, or a document has it as a key or an element."""
         return bool(self._ask(lambda facts: name in facts.names, name))
@@ -150,6 +157,22 @@ class Facts:
     def has_constant(self, value: str) -> bool:
         """Whether Java code assigns this string to a variable."""
         return bool(self._ask(lambda facts: value in facts.constants, f'"{value}"'))
+
+    @memoised
+    def uses_of(self, name: str) -> frozenset[NameUse]:
+        """Returns what code does with a name, as a literal or through a constant."""
+        found, words = set[NameUse](), [f'"{name}"']
+        for word in words:
+            for use in sorted(self._uses_of_word(word)):
+                if not use.isupper():
+                    found.add(NameUse(use))
+                elif use not in words:
+                    words.append(use)
+        return frozenset(found)
+
+    def _uses_of_word(self, word: str) -> set[str]:
+        answers = self._ask(lambda facts: facts.uses_of(word), word)
+        return set[str]().union(*answers.values())
 
     @memoised
     def calls(self, method: str, argument: str = "") -> bool:

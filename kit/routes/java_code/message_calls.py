@@ -26,6 +26,8 @@ _HOLDERS = {
 _MAP_VERBS = {"get": "get", "getOrDefault": "get", "put": "set", "remove": "remove"}
 _REMOVALS = {"removeHeaders": Part.HEADER, "removeProperties": Part.PROPERTY}
 _LOOKS = re.compile(r"(?:get|is|has|contains)(?!ExchangeExtension)\w*|toString|size|forEach")
+_VIEWS = ("keySet", "entrySet", "values")
+_OF_NO_NAME = ("setMessageId", "setExchangeId")
 
 
 def call_on_handle(handle: Handle, call: Bound, values: list[Value], trace: Trace) -> Value:
@@ -36,11 +38,13 @@ def call_on_handle(handle: Handle, call: Bound, values: list[Value], trace: Trac
     given = [each for each in values if isinstance(each, Handle)]
 
     if name in ("setHeaders", "putAll") and given == [Handle(Holder.HEADERS, handle.is_old)]:
-        trace.copies_headers = True
+        trace.copies_headers |= trace.has_out
     elif name in ("setHeaders", "putAll") and (part or name == "setHeaders"):
         trace.write(handle, Write(part or Part.HEADER, COMPUTED, at, is_certain=False))
     elif given:
         trace.is_open = True
+    elif part and name in _VIEWS and _is_only_read(call):
+        return None
     elif part:
         return _call_on_map(handle, part, at, arguments, trace)
     elif name in ("getIn", "getMessage", "getOut"):
@@ -59,7 +63,7 @@ def call_on_handle(handle: Handle, call: Bound, values: list[Value], trace: Trac
         kept = tuple(patterns[1:]) if is_plain else None
         trace.write(handle, Write(_REMOVALS[name], pattern, at, ANY, True, is_plain, kept))
     else:
-        trace.is_open |= not _LOOKS.fullmatch(name)
+        trace.is_open |= not _LOOKS.fullmatch(name) and name not in _OF_NO_NAME
     return None
 
 
@@ -69,6 +73,15 @@ def pass_on(handle: Handle, at: Text, trace: Trace) -> None:
         trace.write(handle, Write(part, COMPUTED, at, is_certain=False))
     else:
         trace.is_open = True
+
+
+def _is_only_read(view: Bound) -> bool:
+    """Whether code just goes through a view of a map, which it could also remove from."""
+    user = view.node.parent
+    if user is None or user.type != "method_invocation":
+        return user is not None and user.type == "enhanced_for_statement"
+    is_receiver = field(user, "object") == view.node
+    return is_receiver and view.scope.file.word(field(user, "name")) in ("stream", "forEach")
 
 
 def _message(exchange: Handle, at: Text, trace: Trace) -> Handle:

@@ -18,6 +18,10 @@ from kit.sources.text import Text
 
 _CLAUSE_HOLDERS = {"exchange": Holder.EXCHANGE, "message": Holder.MESSAGE}
 _CLAUSE_HOLDERS |= {"inMessage": Holder.MESSAGE, "expression": Holder.EXCHANGE}
+_PLAIN_VALUES = frozenset({"int", "Integer", "long", "Long", "boolean", "Boolean", "Duration"})
+_ONLY_READING = frozenset(
+    {"exceptionMessage", "tokenizeXML", "tokenizePair", "xtokenize", "systemProperty"}
+)
 _SOURCE_SETTERS = ("source", "headerName", "documentType")
 _PLAIN_ARGUMENT = re.compile(
     r'[\w.]*(?:JsonLibrary|BindyType)\.\w+|[\w.\[\]]+\.class|true|false|".*"'
@@ -90,7 +94,9 @@ def expression_effect(at: Text, file: Scope) -> Effect | None:
         call = call_at(at, file) if at.value else None
         return call and _clause_effect(call)
 
-    written = origin(*argument)
+    written, value = origin(*argument), expression_type(*argument)
+    if value.simple_name in _PLAIN_VALUES:
+        return Effect(result=value)
     if written.node.type == "method_invocation" and field(written.node, "object") == written.node:
         return _clause_effect(written)
     functions = (function_of(argument, name) for name in ("matches", "evaluate", "apply", "get"))
@@ -106,15 +112,27 @@ def _clause_effect(call: Bound) -> Effect | None:
         wanted = written_type(parts(arguments.pop(0).node)[0], call.scope)
     body = Read(Part.BODY, "", at, wanted)
 
+    if name in _ONLY_READING:
+        return Effect()
     if name in ("body", "bodyAs") and wanted and not arguments:
         return Effect(reads=(body,), result=wanted)
     code = function_of(arguments[0], "apply") if len(arguments) == 1 else None
+    if code is None and name == "body" and wanted and _takes_one_value(arguments):
+        return Effect(reads=(body,))
     if code is None or (name != "body" and name not in _CLAUSE_HOLDERS):
         return None
     if name == "body":
         # A second parameter gets the headers.
         return effect_of_code(code, [body, Holder.HEADERS])
     return effect_of_code(code, [_CLAUSE_HOLDERS[name]])
+
+
+def _takes_one_value(arguments: list[Bound]) -> bool:
+    """Whether the function is a method of a collection, such as `orders::add`."""
+    if len(arguments) != 1 or arguments[0].node.type != "method_reference":
+        return False
+    node, scope = arguments[0]
+    return expression_type(parts(node)[0], scope).name.startswith("java.util.")
 
 
 def constant_type(at: Text, file: Scope) -> JavaType:

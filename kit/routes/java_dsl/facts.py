@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kit.routes.facts import Call, FileFacts, directives_in
+from kit.routes.java_dsl.name_uses import name_uses
 from kit.routes.java_dsl.syntax import (
     BRANCHES,
     TYPE_DECLARATIONS,
@@ -47,6 +48,7 @@ def java_facts(file: JavaFile) -> FileFacts:
         constants=frozenset(
             string_value(file.word(node)) for node in assigned if node.type == "string_literal"
         ),
+        name_uses=name_uses(file, of_kind("string_literal", "identifier")),
         calls=tuple(sorted(_call(name_of(node), node, file) for node in calls)),
         method_references=frozenset(
             file.word(node).rpartition("::")[2].strip() for node in nodes["method_reference"]

@@ -17,6 +17,7 @@ from kit.semantics.flow.values import Value
 
 _MAX_LOOP_DEPTH = 2
 _TYPE_TEST = re.compile(r"(?is)body.*(?: !?is |null|class|type|instanceof|empty)")
+_PROPERTY_NULL_TEST = re.compile(r"\$\{body(?:\.\w+)+\} [=!]= null")
 
 
 def _choice(follower: Follower, visit: Visit, state: State) -> State | None:
@@ -45,8 +46,8 @@ def _tested(follower: Follower, visit: Visit, state: State) -> State:
     """Returns the state in a branch, which a test of the body's type may keep a message out of."""
     language = follower.layout.language(visit)
     _, state = evaluated(follower.layout, language, state)
-    if state.body.types and language and _may_test_type(language):
-        state = state.with_body(replace(state.body, types=()))
+    if (state.body.types or state.body.likely) and language and _may_test_type(language):
+        state = state.with_body(replace(state.body, types=(), likely=()))
     return replace(state, is_conditional=True)
 
 
@@ -55,9 +56,9 @@ def _may_test_type(language: Visit) -> bool:
     if is_code(language):
         parts = (each.value for each in step.children)
         return not step.children or any(not it or it.value == "${body}" for it in parts)
-    return (
-        not step.value or step.value.value == "${body}" or bool(_TYPE_TEST.search(step.value.value))
-    )
+    if not step.value or step.value.value == "${body}":
+        return True
+    return bool(_TYPE_TEST.search(_PROPERTY_NULL_TEST.sub("", step.value.value)))
 
 
 def _rejoined(before: State, ends: list[State | None]) -> State | None:

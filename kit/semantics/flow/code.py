@@ -34,7 +34,7 @@ def code_effect(
 
     effect = effect_of(visit, state.body.types, semantics, endpoint)
     if effect is None or effect.is_open:
-        return None
+        return effect
     return replace(effect, writes=(*_changes(effect.reads, state), *effect.writes))
 
 

@@ -14,12 +14,24 @@ from kit.sources.text import COMPUTED
 def after_effect(state: State, effect: Effect | None) -> State:
     if effect is None:
         return state.blurred()
+    if effect.is_open:
+        # The code that kit can't follow may undo a removal.
+        known = tuple(each for each in effect.writes if not each.is_removal)
+        return after_effect(state, Effect(known)).blurred()
+
+    body = state.body
+    if not (body.types or body.is_incoming):
+        reads = (it for it in effect.reads if it.part is Part.BODY and not it.path)
+        taken = tuple(dict.fromkeys(filter(None, (it.converted_to or it.cast_to for it in reads))))
+        state = state.with_body(replace(body, likely=taken)) if taken else state
 
     for write in effect.writes:
         part, name = write.part, write.name
-        if write.is_removal and write.is_certain and write.at.value == "getOut":
+        if write.is_removal and write.at.value == "getOut":
             cause = caused(write.at, f"getOut() {notes.NEW_MESSAGE}")
-            state = state.with_names(part, state.names(part).after(Removal("*", (), cause)))
+            removal = Removal("*", (), cause, write.is_certain)
+            names = state.headers.after(removal)
+            state = state.with_names(part, names.hiding(() if write.is_certain else (removal,)))
             continue
         if write.kept is not None:
             cause = caused(write.at, f"{write.at.value} removes it here")

@@ -72,7 +72,7 @@ def after_text(simple: str, state: State) -> State:
 def _of_code(layout: Layout, language: Visit, state: State) -> tuple[Value, State]:
     is_java = is_code(language) or language.step.name == "method"
     effect = code.code_effect(language, state, layout.semantics) if is_java else None
-    if effect is None:
+    if effect is None or effect.is_open:
         # Camel's own builders, as in `header("a").isEqualTo(1)`, run no code of the project.
         inner = layout.children(language) if is_code(language) else []
         if inner and all(it.step.name in (*_PURE, "simple", "javaPredicate") for it in inner):

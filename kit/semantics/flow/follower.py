@@ -44,7 +44,8 @@ def intercepted(
 ) -> State:
     """Returns the state after those interceptors that may apply to one of the endpoints."""
     uris = " ".join(each.resolved.text.value.lower() for each in endpoints)
-    is_any = not endpoints or any(mark in uris for mark in (COMPUTED, "{", "ref:"))
+    schemes = " ".join(f"{each.scheme}:" for each in endpoints)
+    is_any = not endpoints or any(mark in schemes for mark in (COMPUTED, "{", "ref:"))
     summary = joined(each.summary for each in interceptors if is_any or each.scheme in uris)
     return state.joined(state.after_route(summary)) if summary else state
 

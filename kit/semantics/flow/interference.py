@@ -20,6 +20,7 @@ from kit.workspace.query_group import memoised
 EIPS = BRANCHING | COPYING | SENDING
 
 _HOOKS = ("InterceptStrategy", "RoutePolicyFactory", "ExchangeCreatedEvent")
+_ONLY_MEASURING = re.compile(r"(?i:micrometer|metrics)RoutePolicyFactory")
 _REPLACING = ("skipSendToOriginalEndpoint", "afterUri")
 _ONE_SCHEME = re.compile(r"(?:\.\*)?([a-z][a-z0-9-]*)(?::[^|]*|\.?\*)")
 
@@ -53,7 +54,10 @@ def interference_in(file: BoundFile, semantics: Semantics) -> Interference:
 @memoised
 def _shared(semantics: Semantics) -> Interference:
     found = Interference()
-    if semantics.facts.uses_name(*_HOOKS):
+    hooks = {name for each in _HOOKS for name in semantics.facts.names_with(each)}
+    if any(map(_ONLY_MEASURING.fullmatch, hooks)):
+        hooks = {it for it in hooks - {"addRoutePolicyFactory"} if not _ONLY_MEASURING.match(it)}
+    if hooks:
         opened = INCOMING.each_names(lambda names: names.opened(Others.CODE))
         found = Interference((Interceptor("", opened),))
     for file in files_with_steps(semantics):

@@ -9,17 +9,17 @@ from kit.routes.walk import Visit
 from kit.semantics.flow.analysis import flow_at
 from kit.semantics.flow.layout import HANDLERS
 from kit.semantics.flow.mentions import (
-    is_named_in_code,
     is_read_by_a_step,
     key_of,
+    may_be_read_by_code,
     names_spelt,
 )
 from kit.semantics.flow.names import Named, Presence
-from kit.semantics.flow.places import CodePlace
 from kit.semantics.flow.state import NAMED_PARTS, State
 from kit.semantics.flow.uses import Use, written_uses
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import bound_file
+from kit.sources.text import COMPUTED
 from kit.spellings import unseparated, words_of
 
 
@@ -39,6 +39,28 @@ def meant_by(use: Use, state: State, semantics: Semantics, is_certain: bool) -> 
         if is_certain or not _is_copied_from(entry, use, semantics):
             return Meant(entry, part, is_same_name=False)
     return _set_elsewhere(use, state, semantics)
+
+
+def unused_look_alike(use: Use, state: State, semantics: Semantics) -> Meant | None:
+    """Returns a name that nothing reads, and that is spelt almost like the one that is used."""
+    wanted = unseparated(use.name.value)
+    for entry in state.names(use.part).present() if ":" not in use.name.value else ():
+        spelling = unseparated(entry.name)
+        if entry.is_from_component or entry.is_parameter or COMPUTED in entry.name:
+            continue
+        is_alike = spelling == wanted or _is_typo(wanted, spelling, is_certain=False)
+        is_alike = is_alike or (
+            use.part is not Part.HEADER and _is_part(use.name.value, entry.name)
+        )
+        is_spare = is_alike and is_unused(use.part, entry, use, semantics)
+        if is_spare and not _is_copied_from(entry, use, semantics):
+            return Meant(entry, use.part, is_same_name=False)
+    return None
+
+
+def _is_part(name: str, other: str) -> bool:
+    words, others = words_in(name), words_in(other)
+    return bool(words and others) and (words < others or others < words)
 
 
 def in_other_part(use: Use, state: State) -> Meant | None:
@@ -91,7 +113,7 @@ def _similar(
         is_typo = words != other and _is_typo(wanted, unseparated(entry.name), is_certain)
         # A header that a route sets and never reads is most often meant for whoever gets it.
         is_loose = is_certain or part is not Part.HEADER or entry.is_parameter or use.failure
-        is_part = is_loose and part in use.named_parts and (words < other or other < words)
+        is_part = is_loose and part in use.named_parts and _is_part(use.name.value, entry.name)
         if (is_typo or is_part) and (is_certain or is_unused(part, entry, use, semantics)):
             yield part, entry
 
@@ -140,10 +162,7 @@ def is_unused(part: Part, entry: Named, use: Use, semantics: Semantics) -> bool:
     parts = (part, Part.HEADER) if part is Part.PROPERTY else (part,)
     if any(is_read_by_a_step(semantics, each, entry.name) for each in parts):
         return False
-    is_set_in_code = entry.value.cause is not None and isinstance(
-        entry.value.cause.place, CodePlace
-    )
-    return not is_named_in_code(entry.name, use.name, semantics, known=is_set_in_code)
+    return not may_be_read_by_code(entry.name, use.name, semantics)
 
 
 def _is_copied_from(entry: Named, use: Use, semantics: Semantics) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 
 from kit.record import Record
 from kit.routes.effects import Part
-from kit.routes.model import Dsl
+from kit.routes.facts import NameUse
 from kit.semantics.flow.effects import set_note
 from kit.semantics.flow.names import Named, Presence
 from kit.semantics.flow.setters import PART_CONVERTED_BY, PART_SET_BY
@@ -19,23 +19,26 @@ from kit.workspace.query_group import memoised
 
 Key = tuple[Part, str]
 
-_IN_CODE = {
+_SET_IN_CODE = {
+    Part.HEADER: NameUse.SETS_HEADER,
+    Part.PROPERTY: NameUse.SETS_PROPERTY,
+    Part.VARIABLE: NameUse.SETS_VARIABLE,
+}
+_READ_IN_CODE = {
+    Part.HEADER: NameUse.READS_HEADER,
+    Part.PROPERTY: NameUse.READS_PROPERTY,
+    Part.VARIABLE: NameUse.READS_VARIABLE,
+}
+_IN_SCRIPTS = {
     Part.HEADER: ("setHeader", "headers"),
     Part.PROPERTY: ("setProperty", "exchangeProperties"),
     Part.VARIABLE: ("setVariable", "variables"),
 }
 
 
-_ANNOTATIONS = ("Header", "ExchangeProperty", "Variable")
-_NAMING_A_ROUTE = ("direct", "seda", "routeId")
-
-
 class _Mentions(Record, frozen=True):
     setters: Counter[Key]
     readers: Counter[Key]
-    literals: Counter[str]
-    """How often the Java DSL has each name as a string of its own."""
-
     spelt: dict[str, list[tuple[Part, Named]]]
     """The names that steps set, by their spelling without case and separators."""
 
@@ -64,36 +67,30 @@ def names_spelt(semantics: Semantics, spelling: str) -> list[tuple[Part, Named]]
     return _mentions(semantics).spelt.get(spelling, [])
 
 
-def is_named_in_code(name: str, at: Text, semantics: Semantics, known: int = 0) -> bool:
-    """Whether Java code has the name as a string, apart from steps and `known` other places."""
-    facts = semantics.facts_for(at)
-    others = facts.count_literals(name) - _count_literals(semantics, name) - known
-    if others <= 0:
-        return False
-    calls = (call for text, call in facts.placed_literals(name) if text.value == name)
-    return others > sum(call.rpartition(".")[2] in _NAMING_A_ROUTE for call in calls)
+def may_be_read_by_code(name: str, at: Text, semantics: Semantics) -> bool:
+    """Whether Java code may read the name, in whichever part of the message."""
+    return not semantics.facts_for(at).uses_of(name) <= {*_SET_IN_CODE.values()}
 
 
-def may_be_set_by_code(part: Part, name: str, at: Text, semantics: Semantics, known: int) -> bool:
-    """Whether code or a script that the analysis doesn't follow may set the name."""
+def is_only_set(part: Part, name: str, at: Text, semantics: Semantics) -> bool:
+    """Whether a step or code sets the name in this part, and nothing reads it from there."""
+    uses = semantics.facts_for(at).uses_of(name)
+    is_set = _SET_IN_CODE[part] in uses or count_setters(semantics, part, name) > 0
+    is_read = not uses.isdisjoint((_READ_IN_CODE[part], NameUse.READS_KEY))
+    return is_set and not is_read and not is_read_by_a_step(semantics, part, name)
+
+
+def may_be_set_by_code(part: Part, name: str, at: Text, semantics: Semantics) -> bool:
+    """Whether code or a script may set the name."""
     facts = semantics.facts_for(at)
-    setter, entries = _IN_CODE[part]
-    # The string in a parameter's `@Header("name")` counts as a constant too.
-    is_bound = known and any(facts.calls(each, name) for each in _ANNOTATIONS)
-    is_constant = facts.has_constant(name) and not is_bound
+    setter, entries = _IN_SCRIPTS[part]
     in_scripts = (
         *(f"{entries}[{quote}{name}{quote}]" for quote in "'\""),
         *(f"{setter}({quote}{name}" for quote in ("'", '"', "")),
         *(f"{entries}.{name} =", f"{entries}.put("),
     )
-    return (
-        is_named_in_code(name, at, semantics, known) or is_constant or facts.has_text(*in_scripts)
-    )
-
-
-@memoised
-def _count_literals(semantics: Semantics, name: str) -> int:
-    return _mentions(semantics).literals[name]
+    in_java = not facts.uses_of(name).isdisjoint((_SET_IN_CODE[part], NameUse.UNKNOWN))
+    return in_java or facts.has_text(*in_scripts)
 
 
 @memoised
@@ -107,12 +104,11 @@ def _mentions(semantics: Semantics) -> _Mentions:
 
 
 def _joined(parts: list[tuple[_Mentions, bool]]) -> _Mentions:
-    whole = _Mentions(Counter(), Counter(), Counter(), {})
+    whole = _Mentions(Counter(), Counter(), {})
     for found, in_tests in parts:
         whole.setters.update(found.setters)
         whole.readers.update(found.readers)
         if not in_tests:
-            whole.literals.update(found.literals)
             whole.spelt.update(found.spelt)
     return whole
 
@@ -133,16 +129,8 @@ def _mentions_in(file: BoundFile, semantics: Semantics) -> _Mentions:
         written.append((Part.VARIABLE, visit.step.options["variableReceive"]))
 
     uses = [each for each in written_uses(file, semantics) if not each.is_implied]
-    removed = (each.step.options.get("name") for each in file.named(*_REMOVING))
-    texts = (*(name for _, name in written), *(use.name for use in uses), *filter(None, removed))
-    # Several steps may take their name from one constant.
-    literals = {it for it in texts if it.whole is None} if file.file.dsl is Dsl.JAVA else set()
     return _Mentions(
         Counter(key_of(part, name.value) for part, name in written),
         Counter(key_of(use.part, use.name.value) for use in uses),
-        Counter(each.value for each in literals),
         spelt,
     )
-
-
-_REMOVING = ("removeHeader", "removeProperty", "removeVariable")

@@ -12,8 +12,10 @@ from msgspec.structs import replace
 from kit.catalog_data.message_effects import EIP_PROPERTIES
 from kit.record import Record
 from kit.routes.effects import Part
-from kit.semantics.flow.analysis import flow_of
+from kit.routes.model import JAVA_CODE
+from kit.semantics.flow.analysis import flow_at, flow_of
 from kit.semantics.flow.component_headers import listed_name_for
+from kit.semantics.flow.evidence import may_be_sent, probably_gone, set_in_vain
 from kit.semantics.flow.layout import layout_of
 from kit.semantics.flow.meant_names import in_other_part, meant_by
 from kit.semantics.flow.mentions import (
@@ -86,12 +88,15 @@ def missing_in(file: BoundFile, semantics: Semantics) -> list[Missing]:
     taken_as_given, reported = set[tuple[int, Part, str]](), set[tuple[int, Part, str]]()
     for use in uses_in(file, semantics):
         state, name = flow.before(use.visit), use.name.value
+        state = state.blurred() if use.is_in_open_code else state
         is_judged = not use.visit.template and _PLAIN_NAME.fullmatch(name)
         entry = state.names(use.part).get(name)
         if is_judged and entry.lost_change and not is_camels(name, semantics):
             found.append(Missing(use, Reason.LOST_CHANGE, entry, use.part))
         if is_judged and (first := _in_first_round(use, file, semantics)):
             found.append(first)
+        elif is_judged and entry.presence is Presence.PERHAPS:
+            found += filter(None, [_by_evidence(use, state, semantics)])
         if not is_judged or _may_have(use, state):
             continue
 
@@ -164,7 +169,8 @@ def _diagnosed(
             return _of_camel(use, entry, state, semantics)
         if is_certain:
             return replace(_explained(use, entry, state, semantics, is_certain), fails=fails)
-        return _probably_unset(use, entry, state, semantics, is_given)
+        unset = _probably_unset(use, entry, state, semantics, is_given)
+        return unset or _by_evidence(use, state, semantics)
 
     if entry.presence is Presence.REMOVED and may_be_set_again(use, entry, semantics):
         return None
@@ -175,6 +181,17 @@ def _diagnosed(
     ):
         return None
     return Missing(use, _REASONS.get(entry.presence, Reason.NEVER_SET), entry, part, fails)
+
+
+def _by_evidence(use: Use, state: State, semantics: Semantics) -> Missing | None:
+    if is_camels(use.name.value, semantics):
+        return None
+    if entry := probably_gone(use, state, semantics):
+        return Missing(use, _REASONS[entry.presence], entry, use.part)
+    if meant := set_in_vain(use, state, semantics):
+        reason = Reason.OTHER_PART if meant.is_same_name else Reason.OTHER_NAME
+        return Missing(use, reason, meant.entry, meant.part)
+    return None
 
 
 def _explained(
@@ -224,6 +241,10 @@ def _probably_unset(
     missing = _explained(use, entry, state, semantics, is_certain=False)
     if (missing.reason is Reason.NEVER_SET and not is_unset) or is_set_by_code(use, semantics):
         return None
+    if missing.reason is Reason.OTHER_PART and may_be_sent(use, state):
+        setter = flow_at(use.visit, semantics).step_of(missing.entry.value.cause)
+        if setter is None or any(it.name in ("method", JAVA_CODE) for it in setter.step.children):
+            return None
     is_sure = has_no_giver and missing.reason is Reason.OTHER_PART and state.are_names_certain
     return replace(
         missing, fails=is_sure and bool(use.failure) and not is_set_by_a_step(use, semantics)

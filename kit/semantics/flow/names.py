@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import IntEnum, StrEnum
+from functools import reduce
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from kit.sources.text import COMPUTED
 
 _MAX_ENTRIES = 400
 _MAX_REMOVALS = 20
+_MAX_HIDDEN = 40
 _REGEX_SIGNS = frozenset("[](){}|^$+?\\")
 
 
@@ -27,6 +29,7 @@ class Presence(StrEnum):
 
 
 ABSENT = (Presence.REMOVED, Presence.LOST, Presence.NEVER_SET)
+_GONE = (Presence.REMOVED, Presence.LOST)
 
 
 class Others(IntEnum):
@@ -74,6 +77,17 @@ class Removal(Record, frozen=True, gc=False):
     is_before_reply: bool = False
     """A reply has come since, which may have any header."""
 
+    is_loss: bool = False
+    """The name wasn't removed, but set only on a copy of the message."""
+
+    set_since: frozenset[str] = frozenset()
+    """The keys of the names to which a hidden removal no longer applies."""
+
+    @property
+    def holds_for_the_caller(self) -> bool:
+        """It doesn't if the called route has set the name itself, or if only some paths have it."""
+        return self.is_certain and not (self.is_loss or self.cause.earlier)
+
     def removes(self, name: str) -> bool:
         return matches(name, self.pattern) and not any(matches(name, it) for it in self.kept)
 
@@ -101,6 +115,11 @@ class Names(Record, frozen=True, gc=False):
     is_blurred: bool = False
     """Code that kit can't follow may have changed or removed any name."""
 
+    hidden: tuple[Removal, ...] = ()
+    """What was gone before such code ran, or on one of the paths that have met since."""
+
+    is_refilled: bool = False
+
     def get(self, name: str) -> Named:
         if found := self.entries.get(self._key(name)):
             return found
@@ -112,15 +131,24 @@ class Names(Record, frozen=True, gc=False):
             return Named(name, Presence.NEVER_SET)
         return Named(name, Presence.UNKNOWN)
 
+    def probably_gone(self, name: str) -> Named | None:
+        """Returns a hidden removal or loss. It `is_certain` unless some paths don't have it."""
+        for each in reversed(self.hidden):
+            if each.removes(name) and self._key(name) not in each.set_since:
+                presence = Presence.LOST if each.is_loss else Presence.REMOVED
+                return Named(name, presence, Value(cause=each.cause), is_certain=each.is_certain)
+        return None
+
     def present(self) -> list[Named]:
         """Returns the names that are set or perhaps set."""
         return [each for each in self.entries.values() if each.presence not in ABSENT]
 
     def with_entries(self, entries: Iterable[Named]) -> "Names":
         """An entry that is only perhaps set doesn't hide an earlier value of its name."""
-        changed = dict(self.entries)
+        changed, keys = dict(self.entries), set[str]()
         for entry in entries:
             key = self._key(entry.name)
+            keys.add(key)
             old = changed.get(key)
             if entry.presence is Presence.PERHAPS:
                 if old and old.presence not in ABSENT:
@@ -130,11 +158,12 @@ class Names(Record, frozen=True, gc=False):
             changed[key] = entry
         if len(changed) > _MAX_ENTRIES:
             return replace(self, entries={}).blurred()
-        return replace(self, entries=changed)
+        hidden = tuple(replace(each, set_since=each.set_since | keys) for each in self.hidden)
+        return replace(self, entries=changed, hidden=hidden)
 
     def with_value(self, name: str, value: Value, is_certain: bool = True) -> "Names":
         if COMPUTED in name or "{" in name:
-            return self.opened(Others.CODE)
+            return self.refilled()
         presence = Presence.SET if is_certain else Presence.PERHAPS
         return self.with_entries([Named(name, presence, value)])
 
@@ -167,10 +196,15 @@ class Names(Record, frozen=True, gc=False):
         if others is Others.CODE:
             entries = {key: it for key, it in self.entries.items() if it.presence not in ABSENT}
             removals = tuple(map(_uncertain, self.removals))
-        else:
-            entries = {key: _reopened(each) for key, each in self.entries.items()}
-            removals = tuple(replace(each, is_before_reply=True) for each in self.removals)
+            opened = replace(self, entries=entries, removals=removals, others=others)
+            return replace(opened, hidden=self._gone())
+        entries = {key: _reopened(each) for key, each in self.entries.items()}
+        removals = tuple(replace(each, is_before_reply=True) for each in self.removals)
         return replace(self, entries=entries, removals=removals, others=max(self.others, others))
+
+    def refilled(self) -> "Names":
+        """Returns the names after some are set under computed names, which may restore any."""
+        return replace(self.opened(Others.CODE), hidden=(), is_refilled=True)
 
     def blurred(self) -> "Names":
         """Returns the names after code that may have set, changed or removed any of them."""
@@ -179,7 +213,37 @@ class Names(Record, frozen=True, gc=False):
             for key, entry in self.entries.items()
             if entry.presence not in ABSENT
         }
-        return Names(entries, Others.CODE, (), self.ignores_case, is_blurred=True)
+        blurred = replace(self, entries=entries, others=Others.CODE, removals=(), is_blurred=True)
+        return replace(blurred, hidden=self._gone())
+
+    def after_summary(self, change: "Names") -> "Names":
+        """Applies a called route's removals and its unknown code, but none of its entries."""
+        # A removal that is still certain came after all unknown code and all replies.
+        last = [it for it in change.removals if it.is_certain and not it.is_before_reply]
+        first = [it for it in change.removals if it not in last]
+        hidden = [it for it in change.hidden if it.holds_for_the_caller]
+
+        names = reduce(Names.after, first, self)
+        names = reduce(Names.after, hidden, names.refilled() if change.is_refilled else names)
+        names = names.blurred() if change.is_blurred else names.opened(change.others)
+        return reduce(Names.after, last, names)
+
+    def hiding(self, removals: tuple[Removal, ...]) -> "Names":
+        return replace(self, hidden=_latest((*self.hidden, *removals))) if removals else self
+
+    def _gone(self) -> tuple[Removal, ...]:
+        """Returns all that is removed or lost, hidden or not."""
+        named = (
+            Removal(it.name, (), it.value.cause, is_loss=it.presence is Presence.LOST)
+            for it in self.entries.values()
+            if it.presence in _GONE and it.value.cause and not it.is_from_component
+        )
+        patterns = [
+            replace(it, is_before_reply=False, set_since=frozenset(self.entries))
+            for it in self.removals
+            if it.is_certain
+        ]
+        return _latest((*self.hidden, *patterns, *named))
 
     def joined(self, other: "Names") -> "Names":
         """Returns what is known where two paths meet."""
@@ -212,9 +276,13 @@ class Names(Record, frozen=True, gc=False):
         names = replace(self, entries=entries, removals=tuple(dict.fromkeys(removals)))
         if self.is_blurred or other.is_blurred:
             names = replace(names, is_blurred=True)
+        if other.is_refilled:
+            names = replace(names, is_refilled=True)
         if self.others is not other.others:
             others = max(self.others, other.others)
             names = names.opened(others) if others is Others.CODE else replace(names, others=others)
+        if names.others is not Others.NOBODY or self.removals or other.removals:
+            names = replace(names, hidden=_on_either(self._gone(), other._gone()))
         return names.blurred() if len(names.removals) > _MAX_REMOVALS else names
 
     def _key(self, name: str) -> str:
@@ -225,6 +293,23 @@ def gone(cause: Cause, entry: Named) -> Cause:
     """Adds the place that had set a name to the cause of its loss."""
     setter = entry.value.cause
     return replace(cause, earlier=setter and Cause(setter.place, setter.note))
+
+
+def _latest(removals: Iterable[Removal]) -> tuple[Removal, ...]:
+    return tuple({(each.pattern, each.cause): each for each in removals}.values())[-_MAX_HIDDEN:]
+
+
+def _on_either(first: tuple[Removal, ...], second: tuple[Removal, ...]) -> tuple[Removal, ...]:
+    """Joins the hidden removals of two paths. One of a pattern spares what either has set since."""
+    found: dict[tuple[str, Cause], Removal] = {}
+    shared = {(it.pattern, it.cause) for it in first} & {(it.pattern, it.cause) for it in second}
+    for each in (*first, *second):
+        key = (each.pattern, each.cause)
+        earlier = found.get(key, each)
+        is_certain = key in shared and each.is_certain and earlier.is_certain
+        set_since = earlier.set_since | each.set_since
+        found[key] = replace(each, is_certain=is_certain, set_since=set_since)
+    return tuple(found.values())[-_MAX_HIDDEN:]
 
 
 def _uncertain(removal: Removal) -> Removal:

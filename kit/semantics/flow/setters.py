@@ -24,6 +24,7 @@ Setter = Callable[[Layout, Visit, State], State]
 
 PART_SET_BY = {"setHeader": Part.HEADER, "setProperty": Part.PROPERTY, "setVariable": Part.VARIABLE}
 PART_CONVERTED_BY = {"convertHeaderTo": Part.HEADER, "convertVariableTo": Part.VARIABLE}
+_LISTS = ("java.util.List", "java.util.ArrayList")
 _REMOVED = {
     **dict.fromkeys(("removeHeader", "removeHeaders"), Part.HEADER),
     **dict.fromkeys(("removeProperty", "removeProperties"), Part.PROPERTY),
@@ -123,6 +124,13 @@ def _set_pattern(layout: Layout, visit: Visit, state: State) -> State:
     return with_pattern(state, layout.option(visit, "pattern") or "", visit)
 
 
+def _sort(layout: Layout, visit: Visit, state: State) -> State:
+    """Mirrors SortProcessor, which sorts a List in place and converts any other value."""
+    value = evaluated(layout, layout.language(visit), state)[0]
+    is_list = value.types and all(each.name in _LISTS for each in value.types)
+    return state.with_body(value) if is_list else _replace_body(layout, visit, state)
+
+
 def _replace_body(layout: Layout, visit: Visit, state: State) -> State:
     return replace(state, body=Value(is_sent=state.body.is_sent))
 
@@ -137,7 +145,8 @@ SETTERS: dict[str, Setter] = {
     **dict.fromkeys(("marshal", "unmarshal"), _format),
     **dict.fromkeys(("process", "bean"), _run_code),
     **dict.fromkeys(("delay", "throttle", "sample", "threads", "script"), _evaluate),
-    **dict.fromkeys(("sort", "tokenizer"), _replace_body),
+    "sort": _sort,
+    "tokenizer": _replace_body,
     "log": _log,
     "validate": _validate,
     "setExchangePattern": _set_pattern,

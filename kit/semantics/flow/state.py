@@ -162,11 +162,10 @@ class State(Record, frozen=True, gc=False):
             names, change = self.names(part), summary.names(part)
             if change is INCOMING.names(part):
                 continue
-            for removal in change.removals:
-                names = names.after(removal)
-            names = names.blurred() if change.is_blurred else names.opened(change.others)
+            names = names.after_summary(change)
+            own = tuple(each for each in change.hidden if not each.holds_for_the_caller)
             entries = (self._passed_on(key, each, names) for key, each in change.entries.items())
-            state = state.with_names(part, names.with_entries(filter(None, entries)))
+            state = state.with_names(part, names.with_entries(filter(None, entries)).hiding(own))
         return state
 
     def _passed_on(self, key: str, entry: Named, own: Names) -> Named | None:

@@ -81,10 +81,9 @@ def is_set_by_a_step(use: Use, semantics: Semantics) -> bool:
 
 
 def is_set_by_code(use: Use, semantics: Semantics) -> bool:
-    # A read in code has the name as a string too.
     name = use.name.value.removeprefix("global:")
     is_configured = name != use.name.value and semantics.facts.sets_option("camel.variable")
-    return is_configured or may_be_set_by_code(use.part, name, use.name, semantics, use.is_in_code)
+    return is_configured or may_be_set_by_code(use.part, name, use.name, semantics)
 
 
 def is_camels(name: str, semantics: Semantics) -> bool:

@@ -53,6 +53,9 @@ class Use(Record, frozen=True):
     """How the step fails without the value, if it is certain to."""
 
     is_in_code: bool = False
+    is_in_open_code: bool = False
+    """A part of the code can't be followed, and may set the name first."""
+
     is_implied: bool = False
     """The producer looks for the name by itself, and has a default."""
 
@@ -210,7 +213,9 @@ def _in_code(
     visit: Visit, state: State, endpoint: BoundEndpoint | None, semantics: Semantics
 ) -> Iterator[Use]:
     effect = code.code_effect(visit, state, semantics, endpoint)
-    for read in effect.reads if effect else ():
+    if effect is None:
+        return
+    for read in effect.reads:
         if read.part is Part.BODY:
             continue
         # A bean's `@Header` falls back on an exchange property, but `getHeader` doesn't.
@@ -223,6 +228,7 @@ def _in_code(
             (Part.PROPERTY,) if is_bound else (),
             is_optional=not is_needed,
             is_in_code=True,
+            is_in_open_code=effect.is_open,
             failure="the code throws a NullPointerException"
             if is_needed and read.is_certain
             else "",

@@ -55,6 +55,9 @@ class Value(Record, frozen=True, gc=False):
     is_unseen: bool = False
     """It is the body with which a route starts that nothing in the application calls."""
 
+    likely: tuple[JavaType, ...] = ()
+    """If it has no `types`: those that it has on some paths, or that code takes it to have."""
+
     @property
     def type(self) -> JavaType:
         """The one type that the value has, or else `Object`."""
@@ -76,6 +79,9 @@ class Value(Record, frozen=True, gc=False):
             read_at=self.read_at and other.read_at,
             syntax=self.syntax if self.syntax is other.syntax else None,
             is_unseen=self.is_unseen and other.is_unseen,
+            likely=()
+            if is_known
+            else tuple(dict.fromkeys((*types, *self.likely, *other.likely)))[:_MAX_TYPES],
         )
 
     def copied(self, at: Visit | Text, note: str) -> "Value":

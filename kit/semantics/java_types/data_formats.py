@@ -31,8 +31,13 @@ class DataFormat(Record, frozen=True):
         return self.name == "jacksonXml" or (self.name, library.lower()) == ("json", "jackson")
 
 
-def data_format_of(visit: Visit, semantics: Semantics) -> DataFormat | None:
-    """Returns the data format of a `marshal` or an `unmarshal`, if all its options are known."""
+def data_format_of(
+    visit: Visit, semantics: Semantics, for_its_class: bool = False
+) -> DataFormat | None:
+    """Returns the data format of a `marshal` or an `unmarshal`, if all its options are known.
+
+    With `for_its_class`, a step that names a class needs only the options that could replace it.
+    """
     step = visit.step
     in_code: tuple[JavaType, dict[str, str]] | bool | None = True
     if visit.file.is_compiled:
@@ -57,7 +62,11 @@ def data_format_of(visit: Visit, semantics: Semantics) -> DataFormat | None:
     # Properties can set a data format's options for the whole application.
     keys = ("jackson", "json") if child.name == "json" else (child.name,)
     facts = semantics.facts_for(step.at)
-    is_configured = facts.sets_option(*(f"camel.dataformat.{each}" for each in keys))
+    is_typed = for_its_class and child.name == "json" and "unmarshalType" in options
+    endings = [f".{each}" for each in (*_TYPED_BY_MESSAGE, "useList")] if is_typed else [""]
+    is_configured = facts.sets_option(
+        *(f"camel.dataformat.{key}{ending}" for key in keys for ending in endings)
+    )
     is_customised = facts.uses_name("DataFormatCustomizer") or not set(keys).isdisjoint(
         semantics.bean_types
     )
@@ -71,7 +80,7 @@ def formatted_types(visit: Visit, semantics: Semantics) -> Types:
     if visit.step.name == "marshal":
         # With stream caching, MarshalProcessor gives a StreamCache.
         return BYTES, STREAM
-    found = data_format_of(visit, semantics)
+    found = data_format_of(visit, semantics, for_its_class=True)
     if found is None or any(map(found.is_on, (*_TYPED_BY_MESSAGE, "usingIterator"))):
         return ()
 

@@ -10,6 +10,7 @@ from kit.class_path.hierarchy import Hierarchy
 from kit.class_path.java_type import ANY, JSON_VALUE, NULL, OBJECT, JavaType, parse_type
 from kit.class_path.jdk_types import jdk_class
 from kit.class_path.model import JavaClass, Method
+from kit.near_names import extended_names, misspelt_name
 from kit.record import Record
 from kit.semantics.java_types.converters import Convertibility, convertibility
 from kit.semantics.java_types.type_system import Family, TypeSystem
@@ -20,6 +21,7 @@ Types = tuple[JavaType, ...]
 _MEMBER = re.compile(r"(\??)\.([A-Za-z_]\w*)(?=$|[.?\[(])")
 _POSITION = re.compile(r"\d+|last(?:\s*-\s*\d+)?")
 _GETTER = re.compile(r"(?:get|is)([A-Z].*)")
+_THROWABLE = "java.lang.Throwable"
 _BRACKETS = {"(": ")", "[": "]"}
 
 # Whether Camel finds these depends on the release, and on which class declares them.
@@ -40,7 +42,7 @@ class Access(NamedTuple):
 class Outcome(Enum):
     FAILS = auto()
     MAY_FAIL = auto()
-    """It fails unless a library that kit can't see has a converter."""
+    """It fails unless there is a converter, or a subclass, that kit can't see."""
 
     GIVES_NULL = auto()
 
@@ -123,7 +125,28 @@ def _member(receiver: JavaType, access: Access, types: TypeSystem) -> JavaType |
     is_data = types.family(receiver.name) is Family.BINARY and name in ("get", "getOrDefault")
     is_open = not receiver.is_exact and jdk_class(receiver.name) and not is_data
     is_other_map = is_open and access.arguments
-    return Outcome.FAILS if classes and is_known and not is_other_map else ANY
+    if classes or not is_known:
+        return Outcome.FAILS if is_known and not is_other_map else ANY
+    return Outcome.MAY_FAIL if _is_near_miss(name, hierarchies[0], types) else ANY
+
+
+def _is_near_miss(name: str, declared: Hierarchy, types: TypeSystem) -> bool:
+    """Whether a member that a subclass could add is more likely a slip for one of the class's."""
+    own = declared.classes[0]
+    if own.name == OBJECT or (jdk_class(own.name) and _THROWABLE not in declared.names):
+        return False
+    short = re.sub(r"^get([A-Z])", lambda match: match[1].lower(), name)
+    stem = short[:1].upper() + short[1:]
+    if any(map(types.facts.count_methods, (short, f"get{stem}", f"is{stem}"))):
+        return False
+
+    methods = (it for owner in declared.classes if owner.name != OBJECT for it in owner.methods)
+    names = [each for method in methods if not method.parameters for each in _names_of(method)[:1]]
+    if misspelt_name(short, names):
+        return True
+    # Many exceptions add a getter such as `getErrorMessage` to those of a general class.
+    is_general = jdk_class(own.name) or own.name.endswith(("CamelException", "ExecutionException"))
+    return not is_general and bool(extended_names(short, names))
 
 
 def _methods_named(name: str, hierarchy: Hierarchy) -> list[tuple[Method, JavaClass]]:

@@ -11,6 +11,7 @@ from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow import notes
 from kit.semantics.flow.analysis import flow_of, state_before
+from kit.semantics.flow.code import code_effect
 from kit.semantics.flow.mentions import count_setters, is_read_by_a_step
 from kit.semantics.flow.missing import Missing, Reason, missing_in
 from kit.semantics.flow.names import ABSENT, Others
@@ -18,6 +19,7 @@ from kit.semantics.flow.state import NOUNS
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
 from kit.sources.source import UnreadableError
+from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
 
@@ -185,6 +187,26 @@ def lost_change(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
         message = f"the {_named(each)} has its old value: the steps in split change a copy"
         advice = "collect the result with an aggregation strategy"
         yield Finding(use.name, message, advice, subject=use.name.value, related=related)
+
+
+@also("lost-value", only=["process"])
+def set_before_get_out(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    effect = code_effect(visit, state_before(visit, semantics), semantics)
+    writes = [it for it in effect.writes if it.part is Part.HEADER] if effect else []
+    if effect is None or effect.is_open or visit.disabled:
+        return
+    for index, write in enumerate(writes):
+        later = {each.name for each in writes[index + 1 :] if not each.is_removal}
+        out = next((each for each in writes[index + 1 :] if each.at.value == "getOut"), None)
+        is_set = not write.is_removal and (write.name != COMPUTED or write.at.value == "setHeaders")
+        if out and is_set and later.isdisjoint((write.name, COMPUTED)):
+            message = f"getOut() {notes.NEW_MESSAGE}, so those that this code has set are lost"
+            related = (
+                (write.at, "a header is set here"),
+                (visit.step.at, "this step runs the code"),
+            )
+            yield Finding(out.at, message, "use getMessage()", related=related)
+            return
 
 
 @also("misnamed-header")

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from kit.routes.walk import Visit
+from kit.semantics.flow.analysis import flow_of
 from kit.semantics.flow.layout import Layout, layout_of
+from kit.semantics.flow.names import Presence
 from kit.semantics.model import Semantics
 from kit.semantics.results import reads_the_body, result_of
 from kit.semantics.step_order import leaves_the_body, steps_within
@@ -20,6 +22,7 @@ def unhandled_reply(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     """An `onException` prepares a reply, but doesn't mark the exception as handled.
 
     The caller gets the exception, or the status 500, and never the body that the handler set.
+    A handler that sets an error status with `continued` is reported too: the route goes on.
 
     ```yaml wrong
     - onException:
@@ -42,10 +45,36 @@ def unhandled_reply(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
 
         names = ((it, it.step.options.get("name")) for it in layout.steps(handler))
         statuses = (it for it, name in names if name and name.value == "CamelHttpResponseCode")
-        if reply := result_of(layout.steps(handler), layout) or next(statuses, None):
+        reply = result_of(layout.steps(handler), layout) or next(statuses, None)
+        if reply := reply or _status_after(handler, layout)[0]:
             message = "this handler sets a reply, but the caller gets the exception instead"
             related = ((reply.step.at, "the reply is set here"),)
             yield Finding(handler.step.at, message, "set handled to true", related=related)
+
+
+@also("unhandled-reply")
+def refusal_that_goes_on(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    for handler in file.named("onException"):
+        layout = layout_of(file, semantics)
+        switch = layout.child(handler, "continued")
+        language = layout.language(switch) if switch else None
+        if not (switch and language and language.step.value) or layout.child(handler, "handled"):
+            continue
+        setter, status = _status_after(handler, layout)
+        if setter and language.step.value.value == "true" and status[:1] in ("4", "5"):
+            message = f"this handler sets the status {status}, but continued lets the route go on"
+            related = ((setter.step.at, "the status is set here"),)
+            yield Finding(switch.step.at, message, "use handled", related=related)
+
+
+def _status_after(handler: Visit, layout: Layout) -> tuple[Visit | None, str]:
+    """Returns the step that sets the status, also in a called route, and its value if known."""
+    flow = flow_of(layout.file, layout.semantics)
+    end = flow.after(handler)
+    entry = end.headers.get("CamelHttpResponseCode") if end else None
+    if entry is None or entry.presence is not Presence.SET or entry.is_from_component:
+        return None, ""
+    return flow.step_of(entry.value.cause), entry.value.constant or ""
 
 
 def _may_be_handled(handler: Visit, layout: Layout) -> bool:

@@ -13,7 +13,7 @@ from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.analysis import FileFlow, flow_of
 from kit.semantics.flow.component_headers import meant_header
 from kit.semantics.flow.components import is_switched_on
-from kit.semantics.flow.mentions import is_named_in_code, is_read_by_a_step
+from kit.semantics.flow.mentions import is_read_by_a_step, may_be_read_by_code
 from kit.semantics.flow.names import Named, Presence
 from kit.semantics.flow.places import StepPlace
 from kit.semantics.flow.state import State
@@ -181,7 +181,7 @@ def _has_other_use(entry: Named, producer: BoundEndpoint, semantics: Semantics) 
     return (
         is_read
         or is_option
-        or is_named_in_code(entry.name, at, semantics)
+        or may_be_read_by_code(entry.name, at, semantics)
         or semantics.facts.has_constant(entry.name)
     )
 

@@ -10,7 +10,7 @@ from kit.routes.walk import Visit
 from kit.semantics.flow.analysis import flow_at
 from kit.semantics.flow.code import code_effect
 from kit.semantics.flow.layout import Layout, layout_of
-from kit.semantics.flow.mentions import is_named_in_code, is_read_by_a_step
+from kit.semantics.flow.mentions import is_read_by_a_step, may_be_read_by_code
 from kit.semantics.flow.names import Presence
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import bound_file
@@ -32,7 +32,7 @@ def status_under_another_name(visit: Visit, semantics: Semantics) -> Iterator[Fi
     if name is None or unseparated(name.value) not in _TAKEN_FOR_THE_STATUS:
         return
     is_read = is_read_by_a_step(semantics, Part.HEADER, name.value)
-    if not is_read and not is_named_in_code(name.value, name, semantics):
+    if not is_read and not may_be_read_by_code(name.value, name, semantics):
         message = f"the header {quoted(name.value)} doesn't set the status of an HTTP reply"
         yield Finding(name, message, _STATUS, subject=name.value)
 
@@ -74,7 +74,7 @@ def _only_removes(visit: Visit, header: str, semantics: Semantics) -> bool:
     if visit.step.name not in ("process", "bean"):
         return visit.step.name == "removeHeaders"
     effect = code_effect(visit, flow_at(visit, semantics).before(visit), semantics)
-    if effect is None or not all(each.is_removal for each in effect.writes):
+    if effect is None or effect.is_open or not all(each.is_removal for each in effect.writes):
         return False
     return all(each.name.lower() != header.lower() for each in effect.reads)
 

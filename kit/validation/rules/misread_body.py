@@ -14,7 +14,7 @@ from kit.semantics.java_types.data_formats import data_format_of
 from kit.semantics.java_types.ognl import member_names
 from kit.semantics.java_types.rest_binding import binding_mode
 from kit.semantics.java_types.syntaxes import Syntax
-from kit.semantics.java_types.type_system import Family, TypeSystem, described
+from kit.semantics.java_types.type_system import Family, TypeSystem, described, not_null
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
@@ -36,7 +36,7 @@ def garbled_body(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
     JSON that is marshalled again, by a step or by REST binding, becomes one quoted string.
     An object with no `toString()` becomes text such as `Order@1b6d3586`, in `convertBodyTo`,
     in Kafka's default serializer and in a REST reply with no binding. JMS sends an
-    empty message for an object that is not `Serializable`.
+    empty message for an object that is not `Serializable`. `bean-validator` passes any Map or text.
 
     ```yaml wrong
     - from:
@@ -87,6 +87,9 @@ def _uses(
         if endpoint.endpoint.role is Role.PRODUCER:
             yield endpoint.endpoint.visit, flow.before(endpoint.endpoint.visit).body, _to_kafka
 
+    for endpoint in file.of_component("bean-validator"):
+        yield endpoint.endpoint.visit, flow.before(endpoint.endpoint.visit).body, _validated
+
     for verb in file.named(*REST_VERBS):
         reply = rest_reply(verb, file, semantics)
         produces = (each.step.options.get("produces") for each in (verb, verb.parent) if each)
@@ -115,6 +118,17 @@ def _as_text(body: Value, types: TypeSystem) -> _Verdict:
         return None
     result = "with no toString(), so it becomes its class name and hash"
     return f"the body is {described(body.types)} {result}", "marshal it first"
+
+
+def _validated(body: Value, types: TypeSystem) -> _Verdict:
+    plain = (Family.TEXT, Family.BINARY, Family.MAP, Family.COLLECTION)
+    given = not_null(body.types)
+    if not given or any(
+        types.source_class(it.name) or types.family(it.name) not in plain for it in given
+    ):
+        return None
+    message = f"the body is {described(given)}, which has no constraints, so it is always valid"
+    return message, "unmarshal it to the annotated class first"
 
 
 def _to_kafka(body: Value, types: TypeSystem) -> _Verdict:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kit.class_path.java_type import JSON_VALUE, NULL, STRING, JavaType
-from kit.near_names import certain_name
+from kit.near_names import certain_name, extended_names, misspelt_name
 from kit.routes.effects import Part
 from kit.routes.simple.model import Function
 from kit.routes.walk import Expression, Visit
@@ -149,6 +149,9 @@ def _path_of(
         return None
 
     path = text.part(start, function.end - 1)
+    types = TypeSystem(semantics, text)
+    if not value.types and (own := [it for it in value.likely if types.source_class(it.name)]):
+        value = replace(value, types=tuple(own))
     return _Path(value, noun, path) if value.types and _PATH_START.match(path.value) else None
 
 
@@ -184,7 +187,10 @@ def _checked(
     access = bad.access
     at = path.text.part(access.start, access.end)
     holder = path.noun if bad.is_first else f"the value before {quoted(access.name)}"
-    opening = f"{holder} is {described(bad.types)}"
+    is_likely = bool(path.value.likely)
+    if is_likely and not _is_slip(bad, types):
+        return None
+    opening = f"{holder} {'may be' if is_likely else 'is'} {described(bad.types)}"
     if bad.outcome is Outcome.GIVES_NULL:
         keys = [key for each in bad.types for key, _ in each.entries]
         message = f"{opening} with no key {quoted(access.name)}, so this is always null"
@@ -194,9 +200,9 @@ def _checked(
     is_quiet = level is not None and level.value.upper() in _QUIET_LEVELS
     is_certain = bad.outcome is Outcome.FAILS and state.is_certain(path.value) and not is_quiet
     # A caller that is yet to be written can only send an object of a class that has the member.
-    stem = access.name[:1].upper() + access.name[1:]
-    members = (access.name, f"get{stem}", f"is{stem}")
-    if path.value.is_unseen and (access.is_index or _is_any_member(members, types)):
+    if is_likely or (
+        path.value.is_unseen and (access.is_index or _is_any_member(access.name, types))
+    ):
         is_certain = False
     kind = "property" if access.arguments is None else "method"
     lacks = f"no {'index' if access.is_index else kind} {quoted(access.name)}"
@@ -212,7 +218,19 @@ def _checked(
     return "unknown-member", finding
 
 
-def _is_any_member(names: tuple[str, ...], types: TypeSystem) -> bool:
+def _is_slip(bad: BadAccess, types: TypeSystem) -> bool:
+    """Whether the member is hardly meant for a value of some other class."""
+    name = bad.access.name
+    if bad.access.is_index:
+        return False
+    names = member_names(bad.types, types)
+    is_near = misspelt_name(name, names) or extended_names(name, names)
+    return bool(is_near) or not _is_any_member(name, types)
+
+
+def _is_any_member(name: str, types: TypeSystem) -> bool:
+    stem = name[:1].upper() + name[1:]
+    names = (name, f"get{stem}", f"is{stem}")
     usual = (JSON_VALUE, *map(JavaType, _USUAL_BODIES))
     is_usual = not isinstance(follow_path(usual, f".{names[0]}", types), BadAccess)
     return is_usual or any(map(types.semantics.facts_with_tests.names_in_code, names))

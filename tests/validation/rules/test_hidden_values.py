@@ -117,3 +117,119 @@ def test_text_in_a_uri(write, step, rule):
     route = steps(f"- {step}" + (f"  # warning: {rule}" if rule else ""), consumer="kafka:in")
     files = {"a.camel.yaml": route, "application.properties": "mail.user=a\nid=1\n"}
     assert_marked(write(files), ["static-uri-expression", "invalid-uri", "invalid-value"])
+
+
+ORDER = 'static final String ORDER = "order";'
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "mark"),
+    [
+        ('removeHeaders("*")', "", REMOVED),
+        ('removeHeaders("*", ORDER)', "", ""),
+        ('removeHeaders("*")', '.setHeader(ORDER, constant("8"))', ""),
+        ('removeHeaders("*")', ".process(e -> e.getIn().setHeaders(saved))", ""),
+        ('removeHeaders("*")', ".process(e -> new org.library.Task(e).put(ORDER))", ""),
+    ],
+)
+def test_a_removal_before_unknown_code(write, before, after, mark):
+    route = f'from("kafka:in").setHeader(ORDER, body()).{before}.{UNKNOWN}{after}\n'
+    check(
+        write,
+        f'{route}.to("direct:log");\nfrom("direct:log").log("${{header.order}}");{mark}',
+        ORDER,
+    )
+
+
+def test_a_removal_by_one_of_several_callers(write):
+    routes = 'from("kafka:a").setHeader("order", body()).to("direct:send");\n'
+    routes += 'from("kafka:b").setHeader("order", body()).removeHeaders("*").to("direct:send");\n'
+    check(write, f'{routes}from("direct:send").toD("log:${{header.order}}");{REMOVED}')
+
+
+def test_a_step_may_test_which_path_has_removed_a_header(write):
+    routes = 'from("kafka:a").setHeader("order", body()).to("direct:send");\n'
+    routes += 'from("kafka:b").setHeader("order", body()).removeHeaders("*").to("direct:send");\n'
+    check(write, f'{routes}from("direct:send").filter(header("order").isNull()).log("none");')
+
+
+@pytest.mark.parametrize(
+    ("code", "mark"),
+    [
+        ("e.getOut().setBody(1);", REMOVED),
+        ("e.getIn().setHeaders(e.getIn().getHeaders()); e.getOut().setBody(1);", REMOVED),
+        ("e.getOut().setHeaders(e.getIn().getHeaders());", ""),
+        ('e.getOut().setHeader("order", 1);', ""),
+    ],
+)
+def test_get_out_on_one_path(write, code, mark):
+    route = 'from("kafka:in").setHeader("order", body()).filter(body().isNotNull())'
+    check(write, f'{route}.process(e -> {{ {code} }}).end().log("${{header.order}}");{mark}')
+
+
+@pytest.mark.parametrize(
+    ("message", "mark"), [("getOut", " // warning: lost-value"), ("getIn", "")]
+)
+def test_a_header_that_is_set_before_get_out(write, message, mark):
+    code = f'e.getIn().setHeader("order", 1); e.{message}().setBody(1);'
+    route = f'from("kafka:in").process(e -> {{ {code} }}).to("kafka:out");{mark}\n'
+    assert_marked(write({"Routes.java": java(builder("Routes", route))}), ["lost-value"])
+
+
+@pytest.mark.parametrize(
+    ("setter", "mark"),
+    [
+        ("e.getIn().setHeader(ORDER, 1)", SCOPE),
+        ("e.setProperty(ORDER, 1)", ""),
+        ("{ e.getIn().setHeader(ORDER, 1); org.library.Names.put(e, ORDER); }", ""),
+    ],
+)
+def test_a_constant_is_followed_to_its_uses(write, setter, mark):
+    route = f'from("kafka:in").process(e -> {setter}).to("kafka:out");\n'
+    route += f'from("direct:a").{UNKNOWN}.log("${{exchangeProperty.order}}");{mark}'
+    check(write, route, ORDER)
+
+
+def test_code_that_keeps_a_senders_header_as_a_property(write):
+    code = "e.setProperty(ORDER, e.getIn().getHeader(ORDER))"
+    route = f'from("kafka:in").process(e -> {code}).process(e -> e.getIn().getHeader(ORDER));'
+    check(write, route, ORDER)
+
+
+@pytest.mark.parametrize(
+    ("setter", "mark"),
+    [
+        ('setProperty("orderId"', ""),
+        ('setProperty("orderID"', NEVER),
+        ('setHeader("orderId"', SCOPE),
+    ],
+)
+def test_one_of_several_callers_sets_the_wrong_name(write, setter, mark):
+    routes = 'from("kafka:a").setProperty("orderId", body()).to("direct:send");\n'
+    routes += f'from("kafka:b").{setter}, body()).to("direct:send");\n'
+    check(write, f'{routes}from("direct:send").log("${{exchangeProperty.orderId}}");{mark}')
+
+
+@pytest.mark.parametrize(
+    ("harmless", "members"),
+    [
+        ("delay(pause)", "long pause;"),
+        ("setBody(exceptionMessage())", ""),
+        ('split().tokenizeXML("a")', ""),
+        ("process(e -> { for (String name : e.getIn().getHeaders().keySet()) {} })", ""),
+    ],
+)
+def test_steps_that_set_no_names(write, harmless, members):
+    check(write, f'from("timer:a").{harmless}.log("${{exchangeProperty.order}}");{NEVER}', members)
+
+
+@pytest.mark.parametrize(("factory", "mark"), [("Micrometer", NEVER), ("Tenant", "")])
+def test_a_route_policy_that_only_measures(write, factory, mark):
+    routes = f"getContext().addRoutePolicyFactory(new {factory}RoutePolicyFactory());\n"
+    check(write, f'{routes}from("timer:a").log("${{header.order}}");{mark}')
+
+
+def test_an_interceptor_of_another_scheme_than_a_computed_address(write):
+    routes = f'interceptSendToEndpoint("kafka:*").{UNKNOWN};\n'
+    routes += f'from("timer:a").to("log:" + System.nanoTime()).log("${{header.order}}");{NEVER}'
+    check(write, routes)
