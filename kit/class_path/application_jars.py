@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kit.class_path.hierarchy import may_be_in_jdk
 from kit.class_path.jar import DamagedJarError, Jar, open_jar
 from kit.class_path.jar_set import JarSet
 from kit.errors import UnavailableError, UsageError
@@ -64,10 +63,6 @@ class ClassPath(JarSet):
             return None if self.find_class(name) else self._damage
         except UnavailableError as error:
             return str(error)
-
-    def lacks_class(self, name: str) -> bool:
-        """Whether it is certain that neither a library nor the JDK has the class."""
-        return self.is_complete and not may_be_in_jdk(name) and not self.has_class(name)
 
 
 class _Tree(Record, frozen=True):

@@ -9,7 +9,9 @@ from kit.class_path.model import JavaClass
 
 CAMEL_SERVICES = "META-INF/services/org/apache/camel"
 
-_AUTO_CONFIGURATION = "org.springframework.boot.autoconfigure.AutoConfiguration"
+_AUTO_CONFIGURATIONS = (
+    "META-INF/spring/org.springframework.boot.autoconfigure.AutoConfiguration.imports"
+)
 
 
 class JarSet:
@@ -68,19 +70,11 @@ class JarSet:
         file = f"{package}/{name}.json"
         return (self.resource(f"META-INF/{file}") or self.resource(file)) if package else None
 
-    def providers(self, interface: str) -> list[str]:
-        """Returns the classes that Java's ServiceLoader finds for an interface, in all jars."""
-        return self._listed(f"META-INF/services/{interface}")
-
     def auto_configurations(self) -> list[str]:
         """Returns the classes in Spring Boot's `AutoConfiguration.imports`, in all jars."""
-        return self._listed(f"META-INF/spring/{_AUTO_CONFIGURATION}.imports")
-
-    def spring_factories(self, interface: str) -> list[str]:
-        """Returns the classes that `spring.factories` lists for an interface, in all jars."""
-        name = "META-INF/spring.factories"
-        lists = (_properties(jar.read(name)).get(interface, "") for jar in self.jars_with(name))
-        return list(dict.fromkeys(" ".join(lists).replace(",", " ").split()))
+        lists = (jar.read(_AUTO_CONFIGURATIONS) for jar in self.jars_with(_AUTO_CONFIGURATIONS))
+        text = b"\n".join(lists).decode(errors="replace")
+        return list(dict.fromkeys(re.sub("#.*", "", text).split()))
 
     def _add(self, jar: Jar) -> None:
         self.jars.append(jar)
@@ -98,10 +92,6 @@ class JarSet:
     def _folders_below(self, folder: str) -> list[str]:
         prefix = f"{folder}/".lstrip("/")
         return [each for each in self._by_folder if each.startswith(prefix)]
-
-    def _listed(self, name: str) -> list[str]:
-        text = "\n".join(jar.read(name).decode(errors="replace") for jar in self.jars_with(name))
-        return list(dict.fromkeys(re.sub("#.*", "", text).split()))
 
 
 def _properties(data: bytes) -> dict[str, str]:

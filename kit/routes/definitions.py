@@ -8,7 +8,8 @@ from kit.routes.model import Bean, ParseErrorKind, Step
 from kit.routes.shape_errors import ShapeErrors, quoted
 from kit.sources.text import COMPUTED, Text
 
-HANDLERS = ("onException", "onCompletion", "intercept", "interceptFrom", "interceptSendToEndpoint")
+INTERCEPTORS = ("intercept", "interceptFrom", "interceptSendToEndpoint")
+HANDLERS = ("onException", "onCompletion", *INTERCEPTORS)
 
 STEP_NAMES = {
     ("", "bean"): "beanFactory",

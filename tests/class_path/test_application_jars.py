@@ -43,9 +43,8 @@ def test_it_has_transitive_libraries_in_their_scope(home, write):
 
     assert (main.reason, tests.reason) == (None, None)
     assert main.find_class("b.Main").name == "b.Main"
-    assert main.lacks_class("c.Main")
-    assert not tests.lacks_class("c.Main")
-    assert not main.lacks_class("javax.sql.DataSource")
+    assert not main.has_class("c.Main")
+    assert tests.has_class("c.Main")
 
 
 @pytest.mark.parametrize(
@@ -62,11 +61,11 @@ def test_a_gap_proves_no_absence_until_the_build_fills_it(home, write, spoil, re
         write(SOURCE | {"pom.xml": pom(uses=["org.lib:a:1"])})
     )
     assert reason in class_path(application, repositories).reason
-    assert not class_path(application, repositories).lacks_class("x.Y")
+    assert not class_path(application, repositories).is_complete
 
     library(home, "a")
     application.workspace.refresh()
-    assert class_path(application, repositories).lacks_class("x.Y")
+    assert class_path(application, repositories).is_complete
 
 
 def test_a_missing_parent_of_a_library_is_a_gap(home, write):

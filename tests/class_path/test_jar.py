@@ -83,21 +83,16 @@ def test_classes_packages_and_resources(tmp_path):
 
 def test_the_lists_of_all_jars_are_joined(tmp_path):
     imports = "META-INF/spring/org.springframework.boot.autoconfigure.AutoConfiguration.imports"
-    factories = "# a.I=no\nother=x.Y\na.I=\\\r\n  a.A,\\\n  a.B\n"
-    first = {
-        "META-INF/services/a.I": "a.A # why",
-        imports: "a.A",
-        "META-INF/spring.factories": factories,
-    }
-    second = {
-        "META-INF/services/a.I": "a.B",
-        imports: "#\na.B",
-        "META-INF/spring.factories": "a.I = a.C",
-    }
-    jars = jar_set(tmp_path, first, second)
+    jars = jar_set(tmp_path, {imports: "a.A # why"}, {imports: "#\na.B\na.A"})
 
-    assert jars.providers("a.I") == jars.auto_configurations() == ["a.A", "a.B"]
-    assert jars.spring_factories("a.I") == ["a.A", "a.B", "a.C"]
+    assert jars.auto_configurations() == ["a.A", "a.B"]
+
+
+def test_a_service_file_may_have_comments_and_continued_lines(tmp_path):
+    text = "# class=no\nother=x.Y\nclass = \\\r\n  a.A\n"
+    jars = jar_set(tmp_path, {"META-INF/services/org/apache/camel/component/a": text})
+
+    assert jars.service_class("component", "a") == "a.A"
 
 
 def test_camels_services_and_metadata():

@@ -11,7 +11,15 @@ from kit.features.editing.step_names import name_in_step
 from kit.features.editing.typed_value import TypedValue
 from kit.features.editing.values import placeholder_slot, step_value_slot
 from kit.routes.definitions import STEP_NAMES
-from kit.routes.xml_dsl.grammar import APPLICATION, GLOBAL, Child, Shape, grammar_of
+from kit.routes.xml_dsl.grammar import (
+    APPLICATION,
+    DEFINITION_LISTS,
+    DEFINITIONS,
+    GLOBAL,
+    Child,
+    Shape,
+    grammar_of,
+)
 
 # A tag that lacks its end stops at the next tag.
 _MARKUP = re.compile(
@@ -21,8 +29,7 @@ _MARKUP = re.compile(
 )
 _ATTRIBUTE = r"""([\w:.-]+)\s*=\s*(?:"[^"]*"|'[^']*')"""
 _OPEN_VALUE = r"""([\w:.-]+)\s*=\s*(["'])(.*)"""
-_SINGLES = ("route", "rest", "routeTemplate", "templatedRoute", "routeConfiguration")
-_ROOTS = ("camel", *_SINGLES, *(f"{name}s" for name in _SINGLES))
+_ROOTS = ("camel", *DEFINITIONS, *DEFINITION_LISTS)
 _WORD = r"[\w.-]*"
 
 

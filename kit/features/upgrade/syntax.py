@@ -10,6 +10,7 @@ from kit.features.upgrade.change import Change
 from kit.features.upgrade.rewriting import yaml_entries
 from kit.features.upgrade.rewriting.edits import Edits, replaced, together
 from kit.features.upgrade.rewriting.steps import renamed_step, step_with, without_element
+from kit.routes.definitions import INTERCEPTORS
 from kit.routes.java_dsl.syntax import java_file
 from kit.routes.model import Dsl, Place, place_of
 from kit.routes.walk import Visit, is_language
@@ -20,7 +21,6 @@ from kit.spellings import folded
 from kit.validation.report import ChangeKind, Level
 
 _SAGA_ACTIONS = ("compensation", "completion")
-_INTERCEPTORS = ("intercept", "interceptFrom", "interceptSendToEndpoint")
 _BRANCHES = ("when", "otherwise", "doCatch", "doFinally", "onFallback")
 
 
@@ -53,7 +53,7 @@ def _of_step(visit: Visit, after: Semantics) -> Iterator[Change]:
             at, edits = _joined(visit, name)
             yield change(at, f"of {step.name} is one text with commas", edits)
 
-    if step.name == "when" and parent in _INTERCEPTORS and visit.file.dsl is Dsl.XML:
+    if step.name == "when" and parent in INTERCEPTORS and visit.file.dsl is Dsl.XML:
         edits = renamed_step(visit, "onWhen") if len(step.children) == 1 else ()
         yield change(step.at, f"in {parent} is named 'onWhen'", edits)
     elif step.name in _SAGA_ACTIONS and visit.parent and (uri := step.options.get("uri")):

@@ -6,7 +6,9 @@ from collections.abc import Container, Iterator
 from tree_sitter import Node
 
 from kit.record import Record
+from kit.routes.java_dsl.members import parameters_of
 from kit.routes.java_dsl.project_classes import ProjectClasses
+from kit.routes.java_dsl.receivers import BUILDER_SUFFIXES, CAMEL
 from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.syntax import JavaFile, annotations_of, field, java_file, modifiers, parts
 from kit.routes.java_dsl.values import class_literal, elements, text_of
@@ -14,7 +16,6 @@ from kit.sources.source import Source
 from kit.sources.text import COMPUTED, Text
 from kit.workspace.workspace import Workspace
 
-_BUILDERS = ("RouteBuilder", "RouteConfigurationBuilder")
 _CONDITIONS = ("Conditional", "Profile", "IfBuild", "UnlessBuild", "LookupIf")
 _OPTIONAL_TYPES = ("Optional", "Provider", "Supplier", "Instance", "ConfigValue")
 _KEY = re.compile(r"(?<![:{])\$\{([\w.-]+)\}")
@@ -93,14 +94,14 @@ def _class(scope: Scope) -> AnnotatedClass:
         _annotations(node, scope),
         frozenset(each.name for annotations in ancestors for each in annotations),
         tuple(_members(scope)),
-        base.endswith(_BUILDERS) and (base.startswith("org.apache.camel.") or "." not in base),
+        base.endswith(BUILDER_SUFFIXES)
+        and (base.startswith("org.apache.camel.") or "." not in base),
     )
 
 
 def _members(scope: Scope) -> Iterator[Member]:
     for member in parts(field(scope.node, "body")):
-        parameters = member.child_by_field_name("parameters")
-        for node in (member, *(parts(parameters) if parameters else ())):
+        for node in (member, *parameters_of(member)):
             if annotations := _annotations(node, scope):
                 yield Member(scope.file.type_name(node.child_by_field_name("type")), annotations)
 

@@ -5,18 +5,23 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from kit.routes.definitions import HANDLERS
 from kit.routes.java_dsl.receivers import CAMEL, is_builder_class, is_builder_lambda
 from kit.routes.java_dsl.scopes import Scope
-from kit.routes.java_dsl.syntax import BRANCHES, Call, annotations_of, field, modifiers, parts
+from kit.routes.java_dsl.syntax import (
+    BRANCHES,
+    LOOPS,
+    Call,
+    annotations_of,
+    field,
+    modifiers,
+    parts,
+)
 from kit.routes.java_dsl.values import type_of
+from kit.routes.java_dsl.vocabulary import HANDLER_CALLS, ROUTE_CALLS
 from kit.routes.model import Builder, ParseError, ParseErrorKind, Place, place_of
 from kit.sources.text import Text
 
-_ROUTES = ("from", "fromF", "fromV")
-_HANDLERS = (*HANDLERS, "errorHandler")
-_LOOPS = {"for_statement", "enhanced_for_statement", "while_statement", "do_statement"}
-_CONDITIONAL = BRANCHES | _LOOPS | {"switch_block", "binary_expression"}
+_CONDITIONAL = BRANCHES | LOOPS | {"switch_block", "binary_expression"}
 _RUN_LATER = {"lambda_expression", "class_body"}
 _MAX_DEPTH = 100
 _MAX_METHODS = 500
@@ -145,9 +150,9 @@ class _Run:
         is_own = (file.word(receiver) if receiver and not is_super else "this") == frame.builder
         if target := self._target(call, receiver, frame, is_own=is_own, is_super=is_super):
             self.enter(*target, site, is_certain=frame.is_certain, depth=frame.depth)
-        elif is_own and call.name in _ROUTES:
+        elif is_own and call.name in ROUTE_CALLS:
             self._route = self._route or at
-        elif is_own and call.name in _HANDLERS:
+        elif is_own and call.name in HANDLER_CALLS:
             self._add_handler(at, site)
 
     def _target(

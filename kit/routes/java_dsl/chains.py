@@ -12,7 +12,7 @@ from kit.routes.java_dsl.members import find_method
 from kit.routes.java_dsl.receivers import camel_type, is_builder
 from kit.routes.java_dsl.route_chain import RouteChain
 from kit.routes.java_dsl.scopes import Bound, Scope
-from kit.routes.java_dsl.signs import OPENERS, ROUTES
+from kit.routes.java_dsl.signs import OPENERS
 from kit.routes.java_dsl.step_builder import StepBuilder
 from kit.routes.java_dsl.syntax import (
     Call,
@@ -21,7 +21,7 @@ from kit.routes.java_dsl.syntax import (
     parts,
 )
 from kit.routes.java_dsl.values import text_of
-from kit.routes.java_dsl.vocabulary import Vocabulary
+from kit.routes.java_dsl.vocabulary import ROUTE_CALLS, Vocabulary
 from kit.routes.translation.declared_names import BLOCK_RESULT
 from kit.sources.text import COMPUTED, Text
 
@@ -77,10 +77,10 @@ class Chains:
         if first.name in OPENERS and is_builder(receiver, first.name, scope):
             if first.name in _DECLARATIONS:
                 return self._declare(first.name, first, scope), calls[1:]
-            root = self._add("route", first, scope) if first.name in ROUTES else self.top
+            root = self._add("route", first, scope) if first.name in ROUTE_CALLS else self.top
             return RouteChain(root, self._words), calls
 
-        if receiver and first.name in ROUTES and _is_new_route(receiver, scope):
+        if receiver and first.name in ROUTE_CALLS and _is_new_route(receiver, scope):
             return RouteChain(self._add("route", first, scope), self._words), calls
         if first.name == "builder" and scope.file.word(receiver) == "TemplatedRouteBuilder":
             named = replace(first, arguments=first.arguments[1:])

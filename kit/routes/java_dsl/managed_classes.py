@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kit.routes.code_records import Annotations, InjectionPoint, ManagedClass, Producer, UnsetField
+from kit.routes.java_dsl.members import parameters_of
 from kit.routes.java_dsl.project_classes import ProjectClasses
 from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.syntax import (
@@ -51,7 +52,7 @@ def _class(scope: Scope) -> ManagedClass:
         constructors.append(node)
 
     supertypes = _supertypes(scope.name, scope)
-    holders = [(it, scope) for each in members for it in (each, *_parameters(each))]
+    holders = [(it, scope) for each in members for it in (each, *parameters_of(each))]
     holders += ((it.node, it) for it in filter(None, supertypes.values()) if it.node != node)
     flags = {
         "interface": node.type == "interface_declaration",
@@ -65,7 +66,7 @@ def _class(scope: Scope) -> ManagedClass:
         frozenset(supertypes),
         _annotations(node, scope),
         frozenset(it.name for each, home in holders for it in annotations_of(each, home.file)),
-        tuple(("public" in _keywords(each), len(_parameters(each))) for each in constructors),
+        tuple(("public" in _keywords(each), len(parameters_of(each))) for each in constructors),
         tuple(_points(members, constructors, scope)),
         tuple(_producers(members, scope)),
         tuple(_unset_fields(members, scope)),
@@ -76,11 +77,6 @@ def _class(scope: Scope) -> ManagedClass:
 
 def _keywords(declaration: Node) -> frozenset[str]:
     return frozenset(it.type for it in modifiers(declaration) if not it.is_named)
-
-
-def _parameters(member: Node) -> list[Node]:
-    parameters = member.child_by_field_name("parameters")
-    return parts(parameters) if parameters else []
 
 
 def _supertypes(written: str, scope: Scope) -> dict[str, Scope | None]:
@@ -130,7 +126,7 @@ def _points(
             if is_injected or (is_final and has_lombok_constructor and not constructors):
                 yield _point(field(declarator, "name"), member, {}, scope)
         elif is_injected or [member] == constructors:
-            for each in _parameters(member):
+            for each in parameters_of(member):
                 yield _point(field(each, "name"), each, annotations, scope)
 
 
@@ -154,7 +150,7 @@ def _producers(members: list[Node], scope: Scope) -> Iterator[Producer]:
             file.text(field(field(member, "declarator"), "name")),
             frozenset(_supertypes(file.type_name(member.child_by_field_name("type")), scope)),
             annotations,
-            tuple(_point(field(each, "name"), each, {}, scope) for each in _parameters(member)),
+            tuple(_point(field(each, "name"), each, {}, scope) for each in parameters_of(member)),
             frozenset(re.findall(r"\b(?:new|return(?!\s+new\b))\s+(\w+)", file.word(member))),
         )
 

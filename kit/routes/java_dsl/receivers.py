@@ -8,7 +8,7 @@ from kit.routes.java_dsl.values import origin
 
 CAMEL = "org.apache.camel."
 
-_BUILDERS = ("RouteBuilder", "RouteConfigurationBuilder")
+BUILDER_SUFFIXES = ("RouteBuilder", "RouteConfigurationBuilder")
 _TAKE_LAMBDAS = {"addRoutes", "addEndpointRoutes", "addLambdaRouteBuilder", "adviceWith"}
 _TEST_FIELDS = {
     "template": "ProducerTemplate",
@@ -31,7 +31,7 @@ def is_builder(receiver: Node | None, method: str, scope: Scope) -> bool:
         variable = scope.variable(receiver)
         if variable and not variable.type and variable.scope.node.type == "lambda_expression":
             return is_builder_lambda(variable.scope)
-        return camel_type(receiver, scope).endswith(_BUILDERS)
+        return camel_type(receiver, scope).endswith(BUILDER_SUFFIXES)
 
     for outer in scope.enclosing_classes:
         if is_builder_class(outer):
@@ -43,7 +43,7 @@ def is_builder(receiver: Node | None, method: str, scope: Scope) -> bool:
 
 def is_builder_class(scope: Scope) -> bool:
     superclass = scope.library_superclass
-    if superclass.endswith(_BUILDERS) and _may_be_camels(superclass):
+    if superclass.endswith(BUILDER_SUFFIXES) and _may_be_camels(superclass):
         return True
 
     # A base class from a jar can only be recognised by the `configure` method that Camel calls.
@@ -68,7 +68,7 @@ def is_builder_lambda(scope: Scope) -> bool:
         methods = (s.node for s in scope.outwards() if s.node.type == "method_declaration")
         user = next(methods, user)
     typed = holder if holder.type == "cast_expression" else user
-    return scope.file.word(typed.child_by_field_name("type")).endswith(_BUILDERS)
+    return scope.file.word(typed.child_by_field_name("type")).endswith(BUILDER_SUFFIXES)
 
 
 def camel_type(node: Node, scope: Scope) -> str:

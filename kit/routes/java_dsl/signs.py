@@ -10,12 +10,10 @@ from kit.routes.java_dsl.syntax import (
     Call,
 )
 from kit.routes.java_dsl.values import text_of
+from kit.routes.java_dsl.vocabulary import HANDLER_CALLS, ROUTE_CALLS
 
-ROUTES = {"from", "fromF", "fromV"}
-_HANDLERS = {"errorHandler", "onCompletion", "onException"}
-_HANDLERS |= {"intercept", "interceptFrom", "interceptSendToEndpoint"}
 OPENERS = {"rest", "restConfiguration", "routeConfiguration", "routeTemplate", "templatedRoute"}
-OPENERS |= ROUTES | _HANDLERS
+OPENERS |= ROUTE_CALLS | HANDLER_CALLS
 
 _SENDING_STEPS = {"to", "toD", "toF", "wireTap"}
 _OTHER_STEPS = {"bean", "choice", "log", "marshal", "process", "setBody", "setHeader", "unmarshal"}
@@ -44,16 +42,16 @@ def looks_like_route(receiver: Node | None, calls: list[Call], scope: Scope) -> 
         return False  # A test's advice changes a route that is defined elsewhere.
     if len(calls) > 1 and calls[0].name in OPENERS and has_guessed_receiver(calls[0], scope):
         return True
-    if "routeId" in names and not names.isdisjoint(ROUTES | _SENDING_STEPS | _OTHER_STEPS):
+    if "routeId" in names and not names.isdisjoint(ROUTE_CALLS | _SENDING_STEPS | _OTHER_STEPS):
         return True
 
     is_chain = len(calls) > 1 and not names.isdisjoint(_SENDING_STEPS | _OTHER_STEPS)
     for call in calls:
         is_sending = call.name in _SENDING_STEPS and not any(map(_SENDS_NOW.match, names))
-        may_hold_uri = call.name in ROUTES or (is_chain and is_sending)
+        may_hold_uri = call.name in ROUTE_CALLS or (is_chain and is_sending)
         if may_hold_uri and call.arguments and _URI.match(text_of(call.arguments[0], scope).value):
             return is_chain or (call is calls[-1] and receiver is None)
 
     # A class's static `from`, as in Reactor's `Flux.from(source).log()`, starts no route.
     is_static = receiver is not None and re.fullmatch(r"[A-Z][a-z]\w*", scope.file.word(receiver))
-    return calls[0].name in ROUTES and not is_static and not names.isdisjoint(_OTHER_STEPS)
+    return calls[0].name in ROUTE_CALLS and not is_static and not names.isdisjoint(_OTHER_STEPS)

@@ -27,6 +27,7 @@ _WRAPPERS = ("parenthesized_expression", "cast_expression")
 TYPE_DECLARATIONS = frozenset(
     {"class_declaration", "interface_declaration", "enum_declaration", "record_declaration"}
 )
+LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement", "do_statement"})
 BRANCHES = frozenset({"if_statement", "switch_expression", "ternary_expression", "catch_clause"})
 
 

@@ -13,13 +13,12 @@ from kit.routes.java_dsl.origins import origin as origin
 from kit.routes.java_dsl.scopes import STRING_BUILDERS, Bound, Scope, Variable
 from kit.routes.java_dsl.strings import MAX_LENGTH, common_start, formatted, is_known, string_method
 from kit.routes.java_dsl.strings import string_value as string_value
-from kit.routes.java_dsl.syntax import ancestors, bare, field, parts
+from kit.routes.java_dsl.syntax import LOOPS, ancestors, bare, field, parts
 from kit.routes.java_dsl.variable_uses import assignments_to
 from kit.sources.text import COMPUTED, INJECTION, Text, injection
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_LOOPS = {"for_statement", "enhanced_for_statement", "while_statement", "do_statement"}
-_LOOPS |= {"lambda_expression", "class_body"}
+_MAY_REPEAT = LOOPS | {"lambda_expression", "class_body"}
 _BRANCHES = ("alternative", "consequence")
 _BLOCKS = ("block", "constructor_body")
 _LISTS = re.compile(r"(?:java\.util\.)?(?:(?:List|Set|Stream|EnumSet)\.of|Arrays\.asList)")
@@ -253,7 +252,7 @@ class _Evaluation(Tracer):
             if not self.spend():
                 return COMPUTED
             *blocks, statement = [scope.node, *ancestors(change, scope.node)]
-            if any(each.type in _LOOPS and each in around_use for each in blocks[1:]):
+            if any(each.type in _MAY_REPEAT and each in around_use for each in blocks[1:]):
                 return COMPUTED
             if change.end_byte > use.start_byte:
                 continue

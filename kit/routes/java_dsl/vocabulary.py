@@ -5,6 +5,10 @@ from functools import cached_property, lru_cache
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Kind, Option
+from kit.routes.definitions import HANDLERS
+
+ROUTE_CALLS = frozenset({"from", "fromF", "fromV"})
+HANDLER_CALLS = frozenset({*HANDLERS, "errorHandler"})
 
 
 class Vocabulary:

@@ -20,6 +20,9 @@ APPLICATION = "beansDefinition"
 TEXT = "string"
 ANY = "anyType"
 
+DEFINITIONS = ("route", "rest", "routeTemplate", "templatedRoute", "routeConfiguration")
+DEFINITION_LISTS = tuple(f"{name}s" for name in DEFINITIONS)
+
 
 class Child(Record, frozen=True, array_like=True, gc=False):
     shape: str

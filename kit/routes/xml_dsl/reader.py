@@ -7,13 +7,11 @@ from kit.routes.definitions import HANDLERS, beans_of
 from kit.routes.model import Bean, Dsl, ParseErrorKind, RouteFile, Step
 from kit.routes.recognition import has_camel_xml
 from kit.routes.shape_errors import Family, ShapeErrors, correction, quoted, unreadable
-from kit.routes.xml_dsl.grammar import APPLICATION, GLOBAL, Child
+from kit.routes.xml_dsl.grammar import APPLICATION, DEFINITION_LISTS, DEFINITIONS, GLOBAL, Child
 from kit.routes.xml_dsl.steps import CAMEL_NAMESPACE, StepReader, unchecked
 from kit.sources.source import Source, StrayBytesError, UnreadableError, without_xml_comments
 from kit.sources.xml_tree import Element, TrailingContentError, parse, root_name
 
-_SINGLES = ("route", "rest", "routeTemplate", "templatedRoute", "routeConfiguration")
-_LISTS = tuple(f"{name}s" for name in _SINGLES)
 _APPLICATIONS = ("camel", "beans", "blueprint")
 _CONTEXTS = (
     "camelContext",
@@ -22,7 +20,7 @@ _CONTEXTS = (
     "routeTemplateContext",
     "routeConfigurationContext",
 )
-_ROOTS = (*_SINGLES, *_LISTS, *_APPLICATIONS, *_CONTEXTS)
+_ROOTS = (*DEFINITIONS, *DEFINITION_LISTS, *_APPLICATIONS, *_CONTEXTS)
 
 _CONTAINERS = ("http://www.springframework.org/schema/beans", "http://www.osgi.org/xmlns/blueprint")
 _MODEL_NAMESPACES = tuple(CAMEL_NAMESPACE + name for name in ("spring", "xml-io", "blueprint"))
@@ -90,7 +88,7 @@ class _Document:
         else:
             reader = StepReader(self.catalog, self.errors, spring=False)
             step = reader.read(root, name, reader.shapes[GLOBAL].children[name].shape)
-            self.steps += step.children if name in _LISTS else (step,)
+            self.steps += step.children if name in DEFINITION_LISTS else (step,)
 
     def _read_application(self, root: Element) -> None:
         reader = StepReader(self.catalog, self.errors, spring=False)
@@ -104,7 +102,7 @@ class _Document:
             name = element.at.value
             if element.namespace.startswith(_CONTAINERS) or name in _CONTEXTS:
                 self._read_container(element)
-            elif name in (*_LISTS, "beans"):
+            elif name in (*DEFINITION_LISTS, "beans"):
                 self.errors.needless_wrapper(element.at, root.at.value)
                 self._read_application(element)
             elif step := reader.child(element, "", shape):
@@ -139,7 +137,7 @@ def _blueprint_step(reader: StepReader, element: Element, known: dict[str, Child
         children = tuple(_blueprint_step(reader, child, inside) for child in element.children)
         options = {key: text for key, text in element.attributes.items() if " " not in key}
         return Step(name, element.at, options, children)
-    if name in (*_SINGLES, *HANDLERS, "endpoint", "dataFormats") and name in known:
+    if name in (*DEFINITIONS, *HANDLERS, "endpoint", "dataFormats") and name in known:
         return reader.read(element, name, known[name].shape)
     return unchecked(element)
 
