@@ -219,7 +219,7 @@ def _report_setup(plan: Plan, say: Callable[[str], None]) -> None:
         )
         say(f"Set up {', '.join(target.title for target in plan.targets)} with {servers}.")
         if plan.hooked:
-            say(f"kit checks each edit of {', '.join(target.title for target in plan.hooked)}.")
+            say(f"kit checks each edit by {', '.join(target.title for target in plan.hooked)}.")
     else:
         say("No coding agent was found in the project. Name yours: kit init --ai claude,codex")
 

@@ -144,9 +144,10 @@ def _what_fix_does(report: UpgradeReport, has_run: bool) -> str:
     defaults = rules.count(ChangeKind.CHANGED_DEFAULT)
     if has_run or not rules:
         return ""
-    mended = counted(len(rules) - defaults, "finding")
-    pinned = f", and with --keep-defaults {defaults} more" if defaults else ""
-    return f"--fix sets the version and mends {mended}{pinned}. --diff shows how.\n"
+    others = len(rules) - defaults
+    fixed = f" and fixes {counted(others, 'finding')}" if others else ""
+    pinned = f" With --keep-defaults, it pins {counted(defaults, 'default')}." if defaults else ""
+    return f"--fix sets the version{fixed}.{pinned} --diff shows how.\n"
 
 
 def _as_text(report: UpgradeReport, show_unverified: bool, changes: str) -> str:

@@ -94,9 +94,7 @@ class Completion:
         else:
             raise RefusedError("this code has no equivalent outside Java", step.at)
 
-        self.notes[
-            "Java's expression builders, such as header(...).isEqualTo(...), are Simple now."
-        ] = None
+        self.notes["Expressions such as header(...).isEqualTo(...) are converted to Simple."] = None
         trim = {} if text == text.strip() else {"trim": step.at.becomes("false")}
         return Step("simple", step.at, trim, value=step.at.becomes(text))
 

@@ -56,6 +56,18 @@ def test_a_write_that_fails_takes_back_the_earlier_ones(fix, tmp_path, monkeypat
     assert {name: (tmp_path / name).read_text(encoding="utf-8") for name in FILES} == FILES
 
 
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        (CSV, "--fix sets the version and fixes 1 finding. --diff"),
+        (route("to: kafka:a"), "--fix sets the version. With --keep-defaults, it pins 1 default."),
+    ],
+)
+def test_a_report_says_what_fix_would_do(write, kit, text, hint):
+    write({**FILES, NAME: text})
+    assert hint in kit("upgrade", "--to", "4.22.3").stdout
+
+
 def test_git_applies_the_diff(write, kit, tmp_path):
     saga = route("saga:\n          completion:\n            uri: direct:a", "to: kafka:a")
     folder = write({**FILES, NAME: CSV + saga.replace("direct:a", "direct:b", 1)})
