@@ -94,8 +94,7 @@ def _class(scope: Scope) -> AnnotatedClass:
         _annotations(node, scope),
         frozenset(each.name for annotations in ancestors for each in annotations),
         tuple(_members(scope)),
-        base.endswith(BUILDER_SUFFIXES)
-        and (base.startswith("org.apache.camel.") or "." not in base),
+        base.endswith(BUILDER_SUFFIXES) and (base.startswith(CAMEL) or "." not in base),
     )
 
 
