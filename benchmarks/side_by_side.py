@@ -110,7 +110,8 @@ def running_rows(folder: Path, builders: list[Path], peer: float) -> Iterator[Ro
 
 
 def project_rows(folder: Path) -> Iterator[Row]:
-    builders = builders_of(folder)
+    # The peer passes over a builder that imports nothing of Camel's.
+    builders = [each for each in builders_of(folder) if b"org.apache.camel" in each.read_bytes()]
     yield (unseen := unseen_row(folder, 5))
     yield from command_rows(folder, builders, unseen.peer)
     yield from running_rows(folder, builders, unseen.peer)
