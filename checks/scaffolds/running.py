@@ -10,7 +10,7 @@ from typing import NamedTuple
 from checks.judge.applications import quarkus
 from checks.judge.applications.builds import Builds
 from checks.judge.applications.dependencies import Jars, Unavailable, dependency_part
-from checks.judge.applications.jvm import run_isolated
+from checks.judge.applications.jvm import Sharing, run_isolated
 from checks.judge.applications.project import Project
 
 _RUNNER = Path(__file__).with_name("RunTests.java")
@@ -23,6 +23,14 @@ _PLATFORM_BOM = re.compile(
 _PROPERTIES = (
     "<dependency><groupId>{}</groupId><artifactId>{}-quarkus-platform-properties</artifactId>"
     "<version>{}</version><type>properties</type></dependency>"
+)
+
+_SHARING = Sharing(
+    r"(camel-(api|base|base-engine|core(-\w+)?|main|mock|support|util|management-api|spring.*)"
+    r"|spring-(aop|beans|boot|boot-autoconfigure|boot-test.*|context|core|expression|test)"
+    r"|junit-.*|logback-\w+|slf4j-api|maven-.*|quarkus-(bootstrap-.*|junit.*|test-common|core.*)"
+    r"|plexus-.*|guice|jandex|smallrye-config.*|jboss-log\w+)-\d",
+    "org/junit/platform/engine/TestExecutionResult",
 )
 
 # Loading classes is most of a run.
@@ -71,15 +79,15 @@ class ScaffoldedProject:
 
         self._own = [folder / "target/test-classes", folder / "target/classes"]
         self._own[0].mkdir(parents=True)
-        self.use(project)
+        self.use(builds.of(project)[0])
         class_path = (self._own[1], *self._jars)
         if errors := builds.compiler.compile([*sources, _RUNNER], class_path, self._own[0]):
             raise Failed(f"the test doesn't compile: {' '.join(errors.split())}")
 
-    def use(self, project: Project) -> None:
-        """Replaces the application's classes and resources, and keeps its tests."""
+    def use(self, built: Path) -> None:
+        """Takes the application's classes and resources from a build, and keeps the tests."""
         shutil.rmtree(self._own[1], ignore_errors=True)
-        shutil.copytree(self._builds.of(project)[0] / "classes", self._own[1])
+        shutil.copytree(built / "classes", self._own[1])
 
     def run(self, name: str) -> Results:
         results, log = (self.folder / "target" / f"{name}.{it}" for it in ("txt", "log"))
@@ -87,7 +95,7 @@ class ScaffoldedProject:
         if any(jar.name.startswith("quarkus-core") for jar in self._jars):
             options.append(quarkus.LOG_MANAGER)
         arguments = [*options, "RunTests", str(results), *self._classes]
-        run_isolated(self.folder, self._own, self._jars, arguments, log)
+        run_isolated(self.folder, self._own, self._jars, arguments, log, _SHARING)
         if not results.exists():
             return Results(0, [f"JUnit didn't finish: {log.read_text(errors='replace')[-300:]}"])
         passed, *failures = results.read_text().splitlines()
@@ -110,33 +118,33 @@ class ScaffoldedProject:
         return needed
 
     def _test_jars(self, project: Project, needed: list[str]) -> Jars:
-        resolver, is_quarkus = self._builds.resolver, project.runtime == "quarkus"
-        added = "".join(map(_as_xml, needed + [_LAUNCHER] * (project.runtime != "main")))
-        part = dependency_part(project.pom)
+        """Many applications share their BOMs, and so the run of Maven that finds these jars."""
+        resolver, part = self._builds.resolver, dependency_part(project.pom)
         managing = "".join(re.findall(_MANAGING, part))
         if "${" in managing:
             managing += "".join(re.findall("<properties>.*</properties>", part))
+        added = "".join(map(_as_xml, needed + [_LAUNCHER] * (project.runtime != "main")))
+        for_tests = f"{managing}<dependencies>{added}</dependencies>"
+        extra = resolver.jars(for_tests)
 
-        if is_quarkus:
+        build = self._builds.of(project)[1]
+        if build.failure or "<modules>" in project.pom:
+            raise Unavailable("the judge has no build of one module")
+        jars = tuple(map(Path, build.jars))
+        if project.runtime == "quarkus":
+            # Quarkus's test reads the POM, and finds the jars for its build in the repository.
+            scoped = added.replace("</dependency>", "<scope>test</scope></dependency>")
+            start, _, end = project.pom.rpartition("</dependencies>")
+            (self.folder / "pom.xml").write_text(f"{start}{scoped}</dependencies>{end}")
             platform = "".join(_PROPERTIES.format(*it) for it in _PLATFORM_BOM.findall(managing))
             resolver.jars(f"{managing}<dependencies>{platform}</dependencies>")
+            resolver.jars(quarkus.deployment_part(for_tests, extra))
+            jars = resolver.jars(part)
 
-            # Quarkus's test reads the POM, and finds the jars for its build in the repository.
-            for_pom = added.replace("</dependency>", "<scope>test</scope></dependency>")
-            start, _, end = project.pom.rpartition("</dependencies>")
-            (self.folder / "pom.xml").write_text(f"{start}{for_pom}</dependencies>{end}")
-            start, _, end = part.rpartition("</dependencies>")
-            jars = resolver.jars(part := f"{start}{added}</dependencies>{end}")
-            resolver.jars(quarkus.deployment_part(part, jars))
-            return jars
-
-        # Many applications share the BOMs, and so one run of Maven.
-        extra = resolver.jars(f"{managing}<dependencies>{added}</dependencies>")
-        build = self._builds.of(project)[1]
-        if build.failure or build.own != ("classes",):
-            raise Unavailable("the judge has no build of one module")
-        own = {Path(jar).parent.parent: Path(jar) for jar in build.jars}
-        return (*own.values(), *(jar for jar in extra if jar.parent.parent not in own))
+        artifacts = {jar.parent.parent for jar in jars}
+        # The tests don't use Mockito, whose agent takes a second to start.
+        extra = tuple(jar for jar in extra if not jar.name.startswith("mockito"))
+        return (*jars, *(jar for jar in extra if jar.parent.parent not in artifacts))
 
 
 def _as_xml(coordinates: str) -> str:

@@ -4,11 +4,11 @@
 
 A folder is an application, or holds applications. For each whose expect.json says that it works:
 
-1. `kit scaffold test --write` runs on each route file. The tests must pass twice, since the first
-   run records the messages and the second compares them.
+1. `kit scaffold test --write` runs on each route file. The tests must pass.
 2. The routes get one random break. It counts if the application still starts, and its trial on real
    Camel then fails or gives other output. Otherwise the next break is tried.
-3. The same tests run on the broken routes, and must fail.
+3. The same tests run on the broken routes, and must fail. If only the recording of their first run
+   makes them fail, they must also pass again on the working routes.
 """
 
 import argparse
@@ -17,7 +17,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ from checks.judge.applications.project import EXPECTATION, Project
 from checks.judge.applications.records import Outcome
 from checks.judge.applications.run import JOBS, _run_once, projects_in
 from checks.scaffolds.breaks import Break, breaks_of
+from checks.scaffolds.patched_builds import PatchedBuilds
 from checks.scaffolds.running import Failed, ScaffoldedProject, route_files
 
 _MAX_BREAKS = 6
@@ -63,29 +64,34 @@ def _score(project: Project, scratch: Path, builds: Builds, breaking: bool) -> S
     score = Score(project.folder.name, project.runtime)
     try:
         tested = ScaffoldedProject(project, scratch / score.name, builds)
-        for name in ("first", "second")[: 1 + breaking]:
-            results = tested.run(name)
-            if results.failures or not results.passed:
-                return score._replace(detail=f"{name} run: {''.join(results.failures[:1])}")
+        results = tested.run("first")
     except (Failed, Unavailable) as error:
         return score._replace(detail=str(error))
+    if results.failures or not results.passed:
+        return score._replace(detail="".join(results.failures[:1]))
 
-    score = score._replace(passes=True, tests=results.passed)
+    passing = score._replace(passes=True, tests=results.passed)
     found = _broken(project, scratch / f"{score.name}.broken", builds) if breaking else None
     if found is None:
-        return score
+        return passing
 
-    change, broken = found
-    tested.use(broken)
+    change, built = found
+    tested.use(built)
     failures = tested.run("broken").failures
-    return score._replace(
+    is_asserted = any("The messages differ" not in each for each in failures)
+    if failures and not is_asserted:
+        tested.use(builds.of(project)[0])
+        if unstable := tested.run("again").failures:
+            return score._replace(detail=f"when run again: {unstable[0]}")
+    return passing._replace(
         broken_by=f"{change.kind} at {Path(change.file).name}:{change.line}",
         fails_when_broken=bool(failures),
-        fails_without_recording=any("The messages differ" not in each for each in failures),
+        fails_without_recording=is_asserted,
     )
 
 
-def _broken(project: Project, folder: Path, builds: Builds) -> tuple[Break, Project] | None:
+def _broken(project: Project, folder: Path, builds: Builds) -> tuple[Break, Path] | None:
+    """Returns the first break that the trial shows, and its build."""
     if project.given_trial.get("expected") is None:
         return None
     for change in breaks_of(route_files(project), project.folder.name)[:_MAX_BREAKS]:
@@ -94,12 +100,10 @@ def _broken(project: Project, folder: Path, builds: Builds) -> tuple[Break, Proj
         shutil.copy(project.folder / EXPECTATION, folder)
         (folder / change.file).write_text(change.text)
         broken = Project(folder)
-        try:
-            outcome = _run_once(broken, builds, steps=False).outcome
-        except Unavailable:
-            continue
-        if outcome in (Outcome.MESSAGE, Outcome.WRONG_OUTPUT):
-            return change, broken
+        with suppress(Unavailable):
+            used = PatchedBuilds(builds, project, folder / "target")
+            if _run_once(broken, used, False).outcome in (Outcome.MESSAGE, Outcome.WRONG_OUTPUT):
+                return change, used.of(broken)[0]
     return None
 
 
@@ -130,7 +134,7 @@ def main() -> None:
     )
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--keep", type=Path, help="keep the projects, tests and logs here")
-    parser.add_argument("--only-passing", action="store_true", help="only run each test once")
+    parser.add_argument("--only-passing", action="store_true", help="break no route")
     parser.add_argument("--jobs", type=int, default=JOBS, help="how many projects run at once")
     arguments = parser.parse_args()
 

@@ -60,6 +60,6 @@ def test_no_handler_hides_a_failure(shared, write):
     with closing(Builds()) as builds:
         tested = ScaffoldedProject(Project(folder / "working"), folder / "tested", builds)
         assert tested.run("working") == (5, [])
-        tested.use(Project(folder / "failing"))
+        tested.use(builds.of(Project(folder / "failing"))[0])
         failures = tested.run("failing").failures
     assert len([each for each in failures if "The message failed" in each]) == 5, failures

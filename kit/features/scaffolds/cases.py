@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Hashable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from kit.features.scaffolds.entries import Entry, entries, first_message, is_bound
 from kit.features.scaffolds.isolation import Isolation
 from kit.features.scaffolds.samples.eips import Eips
 from kit.features.scaffolds.samples.run import Plan, Received, Run
+from kit.features.scaffolds.samples.sample import Kind
 from kit.features.scaffolds.samples.texts import Data, data_of, is_consistent
-from kit.routes.model import Step
+from kit.routes.model import RouteFile, Step
 
 _MAX_RUNS = 40
 _MAX_CASES = 8
@@ -18,6 +20,7 @@ _IDENTIFYING = re.compile(r"(?i:.*(?<![a-z])id)|.*(Id|ID)")
 # These change a message at places that the follower doesn't see.
 _INTERFERING = ("intercept", "interceptFrom", "interceptSendToEndpoint", "inputType", "outputType")
 
+_HANDLERS = ("onException", "doCatch", "deadLetterChannel")
 _HOOKS = ("onRedelivery", "onExceptionOccurred", "routePolicy", "addInterceptStrategy")
 
 
@@ -44,7 +47,7 @@ class _Attempt:
     """One run of the follower, with a plan for the forks."""
 
     def __init__(self, isolation: Isolation, entry: Entry, plan: Plan) -> None:
-        self.entry, self.run = entry, Run(plan)
+        self.entry, self.run = entry, Run(plan, bool(isolation.named(*_HANDLERS)))
         self.eips = eips = Eips(isolation, self.run, entry.visit)
         self.received, message = first_message(entry, eips.types)
 
@@ -59,23 +62,37 @@ class _Attempt:
                 eips.send(endpoint, message)
             else:
                 eips.follow_all(entry.visit.step.children, message)
-            is_output = entry.expects_reply or not self.run.sent
-            if is_output and not (is_bound(entry, eips.types) or isolation.named("onCompletion")):
-                eips.record("reply", message)
 
-        eips.apart(follow, entry.visit, message)
+        is_sure = eips.apart(follow, entry.visit, message)
+        is_output = is_sure and (entry.expects_reply or not self.run.sent)
+        if is_output and not (is_bound(entry, eips.types) or isolation.named("onCompletion")):
+            eips.record("reply", message)
         for each in isolation.named("onCompletion"):
             with self.run.unsure():
                 eips.follow_all(each.step.children, message.copy())
 
         answers = [it for each in self.run.answers.values() for it in each.values()]
         self.samples = [it for each in (self.received, *answers) for it in each.samples()]
+        self._try_large_numbers()
         self.is_consistent = all(map(is_consistent, self.samples))
         has_hooks = isolation.semantics.facts.uses_name(*_HOOKS) or any(
             option.startswith(_HOOKS) for each in isolation.visits for option in each.step.options
         )
+        if has_hooks and self.run.failures:
+            # The hook may mend the message for its redelivery.
+            self.run.is_doubtful, self.run.failures = True, []
         is_disturbed = has_hooks or isolation.named(*_INTERFERING)
         self.is_predictable = self.is_consistent and not is_disturbed
+
+    def _try_large_numbers(self) -> None:
+        """A fork on a computed value, such as a total, often goes the other way for these."""
+        waits = any(each.name in ("loop", "delay", "throttle") for each in self.eips.steps)
+        is_harmless = self.run.open_forks and not (any(self.run.open_forks) or waits)
+        if is_harmless and self.run.tries("large numbers"):
+            for part in (it for each in self.samples for it in each.parts()):
+                is_number = part.is_numeric or part.kind not in (None, Kind.TEXT, Kind.BOOLEAN)
+                if is_number and not part.width and not part.name.startswith("Camel"):
+                    part.prefer(f"{part.value}00")
 
     @property
     def rank(self) -> tuple[bool, bool, int]:
@@ -107,18 +124,39 @@ class _Attempt:
 
 def cases(isolation: Isolation) -> Iterator[Case]:
     """Yields the cases of the entries whose messages get to the file under test."""
-    entered: set[int] = set()
+    keys: set[str] = set()
     number = 0
+    for attempts in _of_outermost_entries(isolation):
+        for attempt in _covering(attempts):
+            case = attempt.case(number := number + 1)
+            # An idempotent consumer would drop a message whose key an earlier test has used.
+            key = repr([data_of(each) for each in attempt.run.keys])
+            if key not in keys or not attempt.run.keys:
+                keys.add(key)
+                yield case
+
+
+def _of_outermost_entries(isolation: Isolation) -> list[list[_Attempt]]:
+    """A route that gets its messages from other routes may rely on what those have done."""
+    found: dict[int, list[_Attempt]] = {}
+    entered: set[int] = set()
     for entry in entries(isolation):
-        if entry.consumer and entry.consumer.is_in_memory and id(entry.consumer) in entered:
+        is_inner = entry.is_called and any(map(partial(_gets_to, isolation.file), found.values()))
+        if is_inner or (
+            id(entry.consumer) in entered and entry.consumer and entry.consumer.is_in_memory
+        ):
             continue
         attempts = _attempts(isolation, entry)
-        consumers = [it for each in attempts for it in each.eips.entered]
-        entered.update(map(id, consumers))
-        if any(it.file is isolation.file for it in (entry.visit, *(it.route for it in consumers))):
-            for each in _covering(attempts):
-                number += 1
-                yield each.case(number)
+        for consumer in (it for each in attempts for it in each.eips.entered):
+            entered.add(id(consumer))
+            found.pop(id(consumer), None)
+        found[id(entry.consumer or entry.visit)] = attempts
+    return [each for each in found.values() if _gets_to(isolation.file, each)]
+
+
+def _gets_to(file: RouteFile, attempts: list[_Attempt]) -> bool:
+    routes = (it.route for each in attempts for it in each.eips.entered)
+    return any(each.file is file for each in (attempts[0].entry.visit, *routes))
 
 
 def _attempts(isolation: Isolation, entry: Entry) -> list[_Attempt]:

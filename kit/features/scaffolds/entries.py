@@ -34,6 +34,8 @@ class Entry(NamedTuple):
 
     consumer: Consumer | None
     expects_reply: bool
+    is_called: bool = False
+    """A step or an error handler sends to it."""
 
     @property
     def scheme(self) -> str:
@@ -48,8 +50,7 @@ def entries(isolation: Isolation) -> Iterator[Entry]:
         if verb.parent and verb.parent.step.name == "rest" and COMPUTED not in address:
             yield Entry(address.removeprefix("rest:"), address, verb, None, True)
 
-    senders = (it for it in isolation.endpoints if it.endpoint.visit.step.name != "from")
-    called = {isolation.address(it) for it in senders if it.endpoint.visit.parent}
+    called = isolation.called
     has_outputs = any(
         each.scheme in _OUTPUTS and each.endpoint.role is Role.PRODUCER and keeps_body(each)
         for each in isolation.endpoints
@@ -76,7 +77,9 @@ def entries(isolation: Isolation) -> Iterator[Entry]:
             continue
         expects_reply = scheme in HTTP_SERVERS or (scheme == "direct" and not has_outputs)
         name = given or to.partition(":")[2] or to
-        yield Entry(name, to, each.route, each, expects_reply)
+        yield Entry(
+            name, to, each.route, each, expects_reply, each.is_in_memory and each.address in called
+        )
 
 
 def first_message(entry: Entry, types: TypeSystem) -> tuple[Received, Message]:

@@ -66,6 +66,9 @@ class Isolation:
         self.schemes = self._replaced_schemes()
 
         producers = [each for each in self.endpoints if each.endpoint.visit.step.name != "from"]
+        self.called = {self.address(each) for each in producers if each.endpoint.visit.parent}
+        """The addresses that steps and error handlers send to."""
+
         self.unknown = [each for each in producers if not _SCHEME.fullmatch(each.scheme)]
         self.mocks = [self._mock(each) for each in producers if self._is_mocked(each)]
         self._mocks = {id(mock.endpoint): mock.uri for mock in self.mocks}

@@ -4,7 +4,7 @@ import base64
 import json
 import re
 
-from kit.features.scaffolds.samples.texts import Data, Instance, Long, Row
+from kit.features.scaffolds.samples.texts import BigDecimal, Data, Instance, Long, Row
 
 
 def literal(data: Data) -> str:
@@ -20,6 +20,8 @@ def literal(data: Data) -> str:
             return f"map({', '.join(literal(it) for pair in data.items() for it in pair)})"
         case list():
             return f"list({', '.join(map(literal, data))})"
+        case BigDecimal():
+            return f'new java.math.BigDecimal("{data}")'
         case Long():
             return f"{data}L"
         case str() if re.fullmatch(r'[ -\[\]-~]*"[ -\[\]-~]*[}\]>]', data) and '"""' not in data:

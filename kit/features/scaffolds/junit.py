@@ -58,12 +58,15 @@ def junit_test(isolation: Isolation, launch: Launch) -> JUnitTest:
         settings["camel.main.main-listener-classes"] = listener
     separator = "=" if runtime is Runtime.SPRING_BOOT else '", "'
     pairs = (literal(key)[:-1] + separator + literal(it)[1:] for key, it in settings.items())
+    configuration = _filled("within-application" if launch.main_class else "alone")
+    if launch.package and not (launch.main_class or isolation.is_alone):
+        configuration += _filled("scanning")
     body = _filled(
         runtime,
         name=name,
         settings=",".join(f"\n{' ' * 12}{each}" for each in pairs),
         launch=f"{launch.main_class}.main(new String[0])" if launch.main_class else _PLAIN_MAIN,
-        configuration=_filled("within-application" if launch.main_class else "alone").rstrip(),
+        configuration=configuration.rstrip(),
         tests=tests,
         support="\n".join(support).rstrip(),
     )

@@ -95,7 +95,9 @@ def _main_class(application: Application, runtime: Runtime) -> Source | None:
     for each in sorted(
         _main_sources(application, FileKind.JAVA), key=lambda it: len(it.path.parts)
     ):
-        if runtime is Runtime.SPRING_BOOT and b"@SpringBootApplication" in each.data:
+        if runtime is Runtime.SPRING_BOOT and re.search(
+            rb"@[\w.]*SpringBootApplication\b", each.data
+        ):
             return each
         is_main = b"org.apache.camel.main." in each.data and b"System.exit" not in each.data
         runs = re.search(rb"(?s)void\s+main\s*\(.*\.(run|start|main)\(", each.data)

@@ -59,7 +59,11 @@ def answer(
     listed = endpoint.component.headers if endpoint.component else {}
 
     def header(wanted: str) -> Value:
-        is_answered = wanted in listed or is_poll or (name in HTTP_CLIENTS and not message.has_sent)
+        is_answered = (
+            wanted in listed
+            or is_poll
+            or (name in HTTP_CLIENTS and not message.has_senders_headers)
+        )
         if is_answered and wanted.startswith("Camel"):
             return exactly(received.header(wanted))
         return exactly(received.header(wanted)).loosened() if is_answered else earlier(wanted)
@@ -67,7 +71,7 @@ def answer(
     message.sent_header = header
 
 
-def transform(endpoint: BoundEndpoint, message: Message, types: TypeSystem) -> None:
+def transform(endpoint: BoundEndpoint, message: Message, run: Run, types: TypeSystem) -> None:
     """Follows a component that the test doesn't replace, such as `xslt` or `validator`."""
     name, body = endpoint.component.name if endpoint.component else "", message.body
     if name == "dataformat":
@@ -82,6 +86,7 @@ def transform(endpoint: BoundEndpoint, message: Message, types: TypeSystem) -> N
     if name in _READING_JSON:
         body.parsed(JSON)
     elif name.startswith(("xslt", "xquery", "validator")):
+        run.try_malformed(id(endpoint), body, "Exception")
         body.parsed(XML)
         with suppress(UnreadableError):
             if path := resource_of(endpoint, types.semantics):

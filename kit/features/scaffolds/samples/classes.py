@@ -14,12 +14,14 @@ from kit.semantics.java_types.sources import class_scope
 from kit.semantics.java_types.type_system import Family, TypeSystem
 
 _MAX_NESTING = 4
+_WHOLE = ("Integer", "Long")
 _ENUM = "java.lang.Enum"
 _KINDS = {
     "String": Kind.TEXT,
     **dict.fromkeys(("Integer", "Short", "Byte", "BigInteger"), Kind.INTEGER),
     "Long": Kind.LONG,
-    **dict.fromkeys(("Double", "Float", "BigDecimal"), Kind.DECIMAL),
+    **dict.fromkeys(("Double", "Float"), Kind.DECIMAL),
+    "BigDecimal": Kind.BIG_DECIMAL,
     "Boolean": Kind.BOOLEAN,
 }
 _TEXTS = {
@@ -71,6 +73,9 @@ def converted(value: Value, wanted: JavaType, types: TypeSystem) -> Value:
     sample = value.sample
     if sample is None or value.is_length:
         is_text = wanted.simple_name == "String"
+        if value.is_whole and wanted.simple_name in (*_WHOLE, "Object"):
+            return value
+        value = value._replace(is_whole=False)
         return value._replace(is_text=True) if is_text else value.loosened()
     if is_structured(wanted, types):
         own = types.source_class(wanted.name)
@@ -84,8 +89,14 @@ def converted(value: Value, wanted: JavaType, types: TypeSystem) -> Value:
         value.parsed(XML)
     convert(sample, wanted, types)
     if wanted.simple_name == "String":
-        return value._replace(is_text=True, is_parsed=False)
-    return value if keeps_text(wanted) else value._replace(is_retyped=True, is_text=False)
+        return value._replace(is_text=True, is_parsed=False, is_whole=False)
+    if wanted.simple_name in _WHOLE:
+        return value._replace(is_whole=not value.is_retyped, is_text=False)
+    return (
+        value
+        if keeps_text(wanted)
+        else value._replace(is_retyped=True, is_text=False, is_whole=False)
+    )
 
 
 def as_xml_class(body: Value, own: JavaClass | None, types: TypeSystem) -> Value:
@@ -118,7 +129,9 @@ def shape(
     family, own = types.family(java_type.name), types.source_class(java_type.name)
     if sample.java_class or sample.content or sample.is_made or java_type == ANY:
         return
-    if sample.allowed and is_structured(java_type, types):
+    if own and sample.is_unwrapped:
+        sample = sample.only_item()
+    if sample.java_class or (sample.allowed and is_structured(java_type, types)):
         return
     if family is Family.COLLECTION:
         is_array = java_type.name.endswith("[]")

@@ -176,8 +176,7 @@ class CodeSteps:
         wanted = self._types.type_of(parameter, operation.owner)
         if value.sample and "." not in parameter.type and parameter.type.islower():
             value.sample.insist_on_value()
-        value = converted(value, wanted, self._types)
-        return value if value.is_text or value.is_parsed else value._replace(is_retyped=True)
+        return converted(value, wanted, self._types)
 
     def strategy_name(self, visit: Visit) -> str:
         """Returns the name of a strategy of Camel's own, in lower case."""

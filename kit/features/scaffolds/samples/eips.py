@@ -27,6 +27,7 @@ _PARTS = {"Body": Part.BODY, "Header": Part.HEADER}
 _PARTS |= {"Property": Part.PROPERTY, "Variable": Part.VARIABLE}
 _PASSING = {"pipeline", "step", "threads", "transacted", "policy", "delay", "throttle", "saga"}
 _PASSING |= {"resequence", "setHeaders", "setVariables", "idempotentConsumer", "circuitBreaker"}
+_COPYING = {"split", "multicast", "enrich", "wireTap", "aggregate", "recipientList", "doTry"}
 _THROWING = ("throwException", "rollback")
 _GENERAL_EXCEPTIONS = ("Exception", "Throwable")
 _MAX_GROUP = 5
@@ -91,7 +92,7 @@ class Eips(Follower):
         for (part, name), value in list(message.named.items()):
             message.set(part, name, after(name, value) if part is Part.HEADER else value)
         message.sent_header = lambda name: after(name, earlier(name))
-        message.has_sent &= pattern != "*"
+        message.has_senders_headers &= pattern != "*"
 
     def _remove_properties_step(self, visit: Visit, message: Message) -> None:
         for (part, name), value in list(message.named.items()):
@@ -111,6 +112,8 @@ class Eips(Follower):
 
     def _unmarshal_step(self, visit: Visit, message: Message) -> None:
         format = data_formats.format_of(visit, self.types)
+        if format and format.name in ("json", "jaxb", "jacksonXml"):
+            self.run.try_malformed(id(visit.step), message.body, "Exception")
         message.body = data_formats.unmarshalled(message.body, format, self.types)
         self._with_variables(visit.step, message)
 
@@ -182,8 +185,14 @@ class Eips(Follower):
         count = self.expression(visit.step, message, "predicate" if is_while else "value")
         if count.sample and not is_while:
             count.sample.is_numeric = True
+        if is_while:
+            count.steer(True)
         message.loosen()
-        self.run.perhaps(message, [partial(self.follow_all, visit.step.children), Message.loosen])
+        with self.run.unsure():
+            self.follow_all(visit.step.children, message)
+        if is_while:
+            # A mock must give the answer that ends the loop.
+            self.expression(visit.step, message, "predicate").steer(False)
         message.loosen()
 
     def _to(self, step: Step, message: Message, holder: Step | None = None) -> None:
@@ -317,7 +326,8 @@ class Eips(Follower):
         self.sendings = max(self.sendings, min(int(size), _MAX_GROUP) if size.isdigit() else 2)
 
         group = self.code.aggregated(visit, None, [message.copy(), message.copy()])
-        group.loosen()
+        group.join(message)
+        group.body = self.code.aggregated(visit, None, [message.copy()]).body.loosened()
         may_drop = any(each.startswith("discardOn") for each in step.options)
         with self.run.unsure(may_drop):
             self.apart(partial(self.follow_all, step.children, group), visit, group)
@@ -338,6 +348,11 @@ class Eips(Follower):
 
     def handle(self, thrown: Thrown, route: Visit, message: Message) -> None:
         handlers = [each.step for each in self.isolation.named("onException")]
+        if taker := self._only_taker(thrown, handlers):
+            self.run.failures.append(thrown.name)
+            self.follow_all(taker.children, message)
+            raise Stopped
+
         self.run.is_sure = False
         self._follow_handlers(thrown, handlers, message)
         for each in self.isolation.endpoints:
@@ -346,21 +361,45 @@ class Eips(Follower):
                     self.send(each, message.copy())
         raise Stopped
 
+    def _only_taker(self, thrown: Thrown, handlers: list[Step]) -> Step | None:
+        """Returns the onException that is certain to end the whole exchange."""
+        exact = [each for each in handlers if thrown.name in _caught_by(each)]
+        general = [it for it in handlers if len(handlers) == 1 and _catches(it, thrown)]
+        if len(takers := exact or general) != 1 or (exact and thrown.name == "Exception"):
+            return None
+        taker = self.isolation.visit_of(takers[0])
+        flags = (
+            it.value
+            for each in taker.step.children
+            if each.name == "handled"
+            for it in each.children
+        )
+        is_handled = [each.value for each in flags if each] == ["true"]
+        is_plain = _catches(taker.step, thrown) and not taker.step.options and not taker.parent
+        is_near = all(each.route.file is taker.file for each in self.entered)
+        is_whole = _COPYING.isdisjoint(each.name for each in self.steps)
+        is_only = not self.isolation.named("errorHandler") and len(taker.file.builders) < 2
+        return taker.step if is_handled and is_plain and is_near and is_whole and is_only else None
+
     def _follow_handlers(self, thrown: Thrown, handlers: list[Step], message: Message) -> None:
         self.run.failures.append(thrown.name)
 
-        def catches(handler: Step) -> bool:
-            types = (it.value for it in handler.children if it.name == "exception")
-            names = {re.split(r"[.$]", each.value)[-1] for each in types if each}
-            is_plain = all(each.name != "onWhen" for each in handler.children)
-            return is_plain and not names.isdisjoint((thrown.name, *_GENERAL_EXCEPTIONS))
-
         branches = [partial(self.follow_all, each.children) for each in handlers]
-        if handlers and catches(handlers[0]) and self.run.is_sure:
+        if handlers and _catches(handlers[0], thrown) and self.run.is_sure:
             branches[0](message)
         else:
             self.run.is_sure = False
             self.run.perhaps(message, [*branches, Message.loosen])
+
+
+def _caught_by(handler: Step) -> set[str]:
+    types = (each.value for each in handler.children if each.name == "exception")
+    return {re.split(r"[.$]", each.value)[-1] for each in types if each}
+
+
+def _catches(handler: Step, thrown: Thrown) -> bool:
+    is_plain = all(each.name != "onWhen" for each in handler.children)
+    return is_plain and not _caught_by(handler).isdisjoint((thrown.name, *_GENERAL_EXCEPTIONS))
 
 
 def _option(step: Step, name: str) -> str:

@@ -17,12 +17,15 @@ from kit.features.scaffolds.samples.sample import Sample
 from kit.routes.model import JAVA_CODE, Step
 from kit.routes.walk import Role, Visit, is_language, is_set_to
 from kit.secrets.masking import masked
-from kit.secrets.names import is_secret_name
+from kit.secrets.names import is_plainly_harmless, is_secret_name
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.java_types.type_system import TypeSystem
 from kit.sources.text import COMPUTED
 
 _MAX_CALL_DEPTH = 25
+
+# After a handler has taken the failure of a part, the route may go on.
+_GOING_ON = ("split", "multicast", "recipientList")
 _PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
 
 
@@ -33,6 +36,11 @@ class Follower:
         self.isolation, self.run = isolation, run
         self.types = TypeSystem(isolation.semantics, start.step.at)
         self.languages = Languages(self.types, self._with_parameters, self.resolved)
+        self.languages.addresses = [
+            it.address
+            for it in isolation.consumers
+            if it.is_in_memory and COMPUTED not in it.address
+        ]
         code = Code(run, self.types, self.languages, self.send_to_address)
         self.code = CodeSteps(code, self.types, self.languages)
 
@@ -51,7 +59,7 @@ class Follower:
         raise NotImplementedError
 
     def follow_all(self, steps: Sequence[Step], message: Message) -> None:
-        for step in steps:
+        for at, step in enumerate(steps):
             visit = self.isolation.visit_of(step)
             if not self.is_step(step) or is_set_to(step, "disabled", "true"):
                 continue
@@ -61,7 +69,13 @@ class Follower:
             self._current = visit
             self.steps.append(step)
             branch = partial(self.follow, visit)
-            self.run.perhaps(message, [branch, *[lambda _: None] * visit.disabled])
+            try:
+                self.run.perhaps(message, [branch, *[lambda _: None] * visit.disabled])
+            except Thrown:
+                if step.name in _GOING_ON or self.isolation.named("continued"):
+                    with self.run.unsure():
+                        self.follow_all(steps[at + 1 :], message.copy())
+                raise
 
     def is_step(self, step: Step) -> bool:
         model = self.isolation.visit_of(step).model
@@ -80,7 +94,7 @@ class Follower:
         values = {it.text.value for it in self.isolation.semantics.resolve(at, self._current)}
         value = values.pop() if len(values) == 1 else COMPUTED
         is_secret = is_secret_name(placeholder.strip("{}").partition(":")[0])
-        is_hidden = (is_secret and not re.fullmatch(r"\d{1,3}", value)) or masked(value) != value
+        is_hidden = (is_secret and not is_plainly_harmless(value)) or masked(value) != value
         return placeholder if COMPUTED in value or is_hidden else value
 
     def expression(self, holder: Step, message: Message, use: str = "value") -> Value:
@@ -109,8 +123,8 @@ class Follower:
         finally:
             self._calls.pop()
 
-    def apart(self, follow: Callable[[], object], route: Visit, message: Message) -> None:
-        """Follows an exchange of its own, whose end is not the end of the sender's."""
+    def apart(self, follow: Callable[[], object], route: Visit, message: Message) -> bool:
+        """Follows an exchange of its own. Returns whether its message is known at the end."""
         was_sure = self.run.is_sure
         try:
             try:
@@ -121,9 +135,12 @@ class Follower:
                 self.handle(thrown, route, message)
         except Stopped:
             pass
-        except Thrown:
+        except Thrown as again:
             self.run.is_doubtful |= not self.run.failures
-        self.run.is_sure = was_sure
+            self.run.failures += [again.name] * bool(self.run.failures)
+            self.run.is_sure = False
+        is_sure, self.run.is_sure = self.run.is_sure, was_sure
+        return is_sure
 
     def send(self, endpoint: BoundEndpoint, message: Message) -> None:
         isolation, step = self.isolation, endpoint.endpoint.visit.step
@@ -157,7 +174,7 @@ class Follower:
         elif endpoint.component is None:
             self.send_to_any(step, target, message)
         else:
-            answers.transform(endpoint, message, self.types)
+            answers.transform(endpoint, message, self.run, self.types)
 
     def record(self, to: str, message: Message) -> None:
         if self.run.is_sure:
@@ -194,15 +211,20 @@ class Follower:
                  for it in target.parts]  # fmt: skip
         open_parts = [each for each in fixed if not isinstance(each, str)]
         pattern = "".join(re.escape(it) if isinstance(it, str) else "(.*)" for it in fixed)
-        called = {self.isolation.address(it) for it in self.isolation.endpoints if _is_sent_to(it)}
-        matches = [
-            match
-            for each in self.isolation.consumers
-            if each.is_in_memory and each not in self._calls
-            if (match := re.fullmatch(pattern, each.address))
-            if pattern != "(.*)" or each.address not in called or each.address in self.run.texts
+        addresses = [
+            it.address
+            for it in self.isolation.consumers
+            if it.is_in_memory and it not in self._calls
         ]
-        if matches and len(open_parts) == 1 and isinstance(decisive := open_parts[0], Sample):
+        if pattern == "(.*)":
+            addresses = self._likely(addresses, is_free=bool(target.sample and target.sample.name))
+        matches = list(filter(None, (re.fullmatch(pattern, each) for each in addresses)))
+        if (
+            matches
+            and len(open_parts) == 1
+            and isinstance(decisive := open_parts[0], Sample)
+            and decisive.name
+        ):
             value = Value(decisive, (decisive,))
             tests = [partial(value.compared, "==", each[1]) for each in matches]
             chosen = self.run.choose(id(step), tests, [*[False] * len(tests), True])
@@ -216,6 +238,12 @@ class Follower:
         sends = [partial(self.send_to_address, each[0]) for each in matches]
         self.run.perhaps(message, [*sends, Message.loosen])
 
-
-def _is_sent_to(endpoint: BoundEndpoint) -> bool:
-    return endpoint.endpoint.visit.step.name != "from"
+    def _likely(self, addresses: list[str], is_free: bool) -> list[str]:
+        """Returns the addresses that code on the way names, or else those that no step calls."""
+        texts = self.run.texts
+        named = [it for it in addresses if any(it in each for each in texts)]
+        starts = [each for each in texts if ":" in each]
+        begun = [it for it in addresses if it.startswith(tuple(starts))]
+        ended = [it for it in begun if any(it.removeprefix(each) in texts for each in starts)]
+        uncalled = [each for each in addresses if each not in self.isolation.called]
+        return named + ended or [each for each in uncalled if is_free or each in begun]

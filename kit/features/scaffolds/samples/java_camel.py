@@ -55,10 +55,7 @@ def handle_call(
         return UNKNOWN
     if verb == "get":
         value = message.get(part, key)
-        has_default = len(values) > (wanted is not None)
-        if has_default and value.sample and value.sample.is_plain and value.sample.name:
-            is_null = value.compared("null").steer(False)
-            value = value if is_null is False else value.loosened()
+        value = _with_default(value, values[0]) if len(values) > (wanted is not None) else value
         return converted(value, wanted, types) if wanted else value._replace(is_text=False)
 
     value = values[0] if verb == "set" and values else UNKNOWN
@@ -67,6 +64,15 @@ def handle_call(
         value = either(value, old).loosened()
     message.set(part, key, value)
     return UNKNOWN
+
+
+def _with_default(value: Value, default: Value) -> Value:
+    if value.sample is None or not value.sample.is_plain or not value.sample.name:
+        return value
+    # The default is a value that the code is sure to accept.
+    if default.constant is not None:
+        value.sample.prefer(default.constant)
+    return value if value.compared("null").steer(False) is False else value.loosened()
 
 
 def built_expression(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from operator import add, floordiv, mod, mul, sub
 
 from tree_sitter import Node
 
@@ -23,11 +24,11 @@ from kit.features.scaffolds.samples.message import (
     UNKNOWN,
     Message,
     Value,
+    calculated,
     combined,
     constant,
     either,
     exactly,
-    joined,
 )
 from kit.features.scaffolds.samples.paths import comparison, member
 from kit.features.scaffolds.samples.run import Run, Thrown
@@ -48,8 +49,10 @@ from kit.sources.text import COMPUTED
 
 _MAX_DEPTH = 60
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_ARITHMETIC = {"+": add, "-": sub, "*": mul, "/": floordiv, "%": mod}
 _NUMBERS = {"ZERO": "0", "ONE": "1", "TEN": "10", "TRUE": "true", "FALSE": "false"}
 _SENDING = re.compile(r"(async)?(send|request|Send|Request)(Body(AndHeaders?)?)?")
+_FOR_A_VALUE = ("map", "filter", "ifPresent", "ifPresentOrElse")
 _FOR_EACH_ITEM = re.compile(r"forEach|filter|(flatM|m)ap\w*|\w+Match|removeIf|peek")
 
 Sender = Callable[[str, Message], object]
@@ -89,7 +92,9 @@ class Code:
                 return self._text(text_of(node, frame.code).value)
             case "decimal_integer_literal" | "decimal_floating_point_literal" | "true" | "false":
                 value = constant(re.sub(r"_|(?<=\d)[lLdDfF]$", "", word(node)))
-                return value._replace(is_retyped="floating" in node.type)
+                return value._replace(
+                    is_retyped="floating" in node.type, is_whole="integer" in node.type
+                )
             case "this":
                 return frame.this
             case "identifier" | "field_access":
@@ -163,6 +168,8 @@ class Code:
             return Table(tuple(keys))
         given = origin(node, scope)
         held = self.evaluate(given.node, Frame(given.scope)) if given.node != node else UNKNOWN
+        if isinstance(held, Value) and held.steering and self.message:
+            return held
         if isinstance(held, Value) and not (variable.is_final and held.constant is not None):
             # A field outlives the message, and a test's properties may change it.
             return UNKNOWN
@@ -193,12 +200,16 @@ class Code:
         if operator in ("&&", "||"):
             return combined([left, right], deciding=operator == "||")
         if operator == "+" and (left.is_text or right.is_text):
-            return joined([left, right])
+            return self._languages.join([left, right])
         if operator not in _MIRRORED:
             for each in (left, right):
                 if each.sample and not each.is_length and operator != "+":
                     each.sample.insist_on_value()
-            return UNKNOWN
+            return (
+                calculated(left, _ARITHMETIC[operator], right)
+                if operator in _ARITHMETIC
+                else UNKNOWN
+            )
 
         if "null" in map(word, sides):
             held = helds[word(sides[0]) == "null"]
@@ -242,6 +253,10 @@ class Code:
         arguments = [self.evaluate(each.node, frame) for each in given]
         wanted = _class_in(given[-1]) if given else None
 
+        if receiver == UNKNOWN and name in ("get", "getOrDefault", "containsKey", "contains"):
+            receiver = (
+                java_library.configured_table(word(holder), self._types.semantics) or receiver
+            )
         if isinstance(receiver, Handle):
             if name == "setException" and word(given[0].node) != "null":
                 raise Thrown(exception_name(given[0].node, scope))
@@ -279,9 +294,16 @@ class Code:
         for each in arguments:
             if isinstance(each, Handle) and not re.search("(?i)log", word(holder)):
                 each.message.loosen()
+        for function in functions if name != "orElseThrow" else ():
+            with self._run.unsure():
+                self._applied(function, [receiver.loosened()] * (name in _FOR_A_VALUE))
         if holder and is_static:
             owner = self._types.named(scope.qualified(word(holder)))
             simple = word(holder).rpartition(".")[2]
+            if re.fullmatch("parse(Int|Long|Double)", name) and values:
+                self._run.try_malformed(
+                    (scope.file.source.path, node.start_byte), values[0], "NumberFormatException"
+                )
             return java_library.static_call(owner, simple, name, arguments, self._types)
         if name == "stream":
             receiver.each()
@@ -314,7 +336,7 @@ class Code:
     def _for_each(self, items: Value, name: str, functions: list[Function]) -> Value:
         result = UNKNOWN
         with self._run.unsure():
-            if functions and not (items.sample and items.sample.fields):
+            if functions:
                 result = value_of(self._applied(functions[0], [items.each()]))
         if name in ("filter", "allMatch"):
             result.steer(True)

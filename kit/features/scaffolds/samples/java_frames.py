@@ -18,6 +18,7 @@ class Table(NamedTuple):
     """A collection or a map that the code fills with constants."""
 
     keys: tuple[str, ...]
+    is_fixed: bool = False
 
 
 class Function(NamedTuple):

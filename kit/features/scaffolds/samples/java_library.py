@@ -9,7 +9,11 @@ from kit.features.scaffolds.samples.java_frames import Held, Table, value_of
 from kit.features.scaffolds.samples.message import ANY_KEY, UNKNOWN, Value, exactly, joined
 from kit.features.scaffolds.samples.paths import member
 from kit.features.scaffolds.samples.sample import JSON, Format, Sample
+from kit.secrets.masking import masked
+from kit.secrets.names import is_secret_name
 from kit.semantics.java_types.type_system import TypeSystem
+from kit.semantics.model import Semantics
+from kit.spellings import folded
 
 _PARSING = re.compile(r"parse\w*|valueOf|fromString|new")
 _COLLECTION = re.compile(r"\w*(List|Set|Map|Deque|Queue)|StringBuilder|StringJoiner")
@@ -31,7 +35,7 @@ def static_call(
     if written == "String" and name == "format" and first.constant is not None:
         return formatted(first.constant, values[1:])
     if written == "String" and name in ("valueOf", "new"):
-        return first._replace(is_text=True)
+        return first._replace(is_text=True, is_whole=False)
     if written == "String" and name == "join" and len(values) == 2:
         values[1].each()
     elif (name == "new" and _WRAPPERS.fullmatch(written)) or name in ("ofPattern", "compile"):
@@ -42,7 +46,7 @@ def static_call(
         first.sample.insist_on_value()
         if len(values) == 2 and name == "parse" and values[1].constant:
             first.sample.allowed = [date_in(values[1].constant)]
-        return converted(first, owner, types)._replace(is_retyped=True, is_text=False)
+        return converted(first, owner, types)
     return UNKNOWN
 
 
@@ -50,13 +54,13 @@ def _collection(written: str, name: str, arguments: Sequence[Held]) -> Held:
     if name == "new" and arguments and not written.startswith("String"):
         copied = arguments[0]
         if isinstance(copied, Table) or value_of(copied).constant is None:
-            return copied if isinstance(copied, Table) else value_of(copied).loosened()
+            return Table(copied.keys) if isinstance(copied, Table) else value_of(copied).loosened()
 
     values, made = list(map(value_of, arguments)), exactly(Sample.made())
     keys = [each.constant for each in (values[::2] if written.endswith("Map") else values)]
     is_constant = all(each.sample is None or each.constant is not None for each in values)
     if name == "of" and keys and None not in keys and is_constant:
-        return Table(tuple(filter(None, keys)))
+        return Table(tuple(filter(None, keys)), is_fixed=True)
     if written.endswith("Map"):
         for key, value in zip(keys, values[1::2], strict=False):
             made.put(key or ANY_KEY, value)
@@ -65,13 +69,29 @@ def _collection(written: str, name: str, arguments: Sequence[Held]) -> Held:
     return made
 
 
+def configured_table(written: str, semantics: Semantics) -> Table | None:
+    """Guesses the keys of a map or a list that properties fill, from its name in the code."""
+    name = folded(re.sub(r"^get(?=[A-Z])|\(\)$", "", written.rpartition(".")[2]))
+    keys = []
+    for entry in semantics.properties.entries():
+        *_, holder, last = ["", *re.split(r"[.\[]+", entry.key.value.removesuffix("]"))]
+        if is_secret_name(entry.key.value) or masked(entry.value.value) != entry.value.value:
+            continue
+        if folded(holder) == name and not last.isdigit():
+            keys.append(last)
+        elif name in (folded(holder), folded(last)):
+            keys += re.split(r"\s*,\s*", entry.value.value)
+    return Table(tuple(keys)) if name and keys else None
+
+
 def table_call(table: Table, name: str, arguments: Sequence[Held]) -> Held:
     """A lookup gets one of the table's keys."""
     key = value_of(arguments[0]) if arguments else UNKNOWN
     if name == "keySet":
         return table
     if name in ("contains", "containsKey"):
-        return key.loosened().compared("in", ",".join(table.keys))
+        is_exact = table.is_fixed and not any("," in each for each in table.keys)
+        return (key if is_exact else key.loosened()).compared("in", ",".join(table.keys))
     if key.sample and name in ("get", "getOrDefault", "merge", "computeIfPresent", "indexOf"):
         for each in table.keys:
             key.sample.prefer(each)

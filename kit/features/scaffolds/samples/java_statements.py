@@ -18,6 +18,7 @@ from kit.semantics.java_types.type_system import TypeSystem
 
 _MAX_DEPTH = 12
 _LOOPS = ("for_statement", "while_statement", "do_statement", "enhanced_for_statement")
+_SUPERCLASSES = {"NumberFormatException": "IllegalArgumentException"}
 _GENERAL_EXCEPTIONS = ("Exception", "RuntimeException", "Throwable")
 
 
@@ -77,8 +78,12 @@ class Statements:
             is_unconverted = not held.is_text and held.is_exact
             if held.sample and is_unconverted and not held.is_length:
                 shape(held.sample, java_type, self._types)
-            return held._replace(is_text=True)
-        if held.sample and held.is_exact and not (held.is_length or held.is_retyped):
+            return held._replace(is_text=True, is_whole=False)
+        if (
+            held.sample
+            and held.is_exact
+            and not (held.is_length or held.is_retyped or held.is_whole)
+        ):
             is_named = bool(held.sample.name) or not held.sample.is_plain or held.is_parsed
             if is_named and held.constant is None:
                 shape(held.sample, java_type, self._types)
@@ -222,7 +227,8 @@ class Statements:
         except Thrown as thrown:
             for clause in (each for each in parts(node) if each.type == "catch_clause"):
                 words = frame.code.file.word(parts(clause)[0]).replace(".", " ").split()
-                if thrown.name in words or any(each in words for each in _GENERAL_EXCEPTIONS):
+                names = (thrown.name, _SUPERCLASSES.get(thrown.name), *_GENERAL_EXCEPTIONS)
+                if any(each in words for each in names):
                     self._follow(field(clause, "body"), frame)
                     break
             else:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from kit.features.scaffolds.samples.classes import converted
 from kit.features.scaffolds.samples.message import (
@@ -51,6 +52,9 @@ class Languages:
     ) -> None:
         """The two functions replace a template's parameters, and then also the known properties."""
         self._with_parameters = with_parameters
+        self.addresses: list[str] = []
+        """Those of the routes that other routes can call."""
+
         self._types = types
         self._resolved = resolved
 
@@ -107,6 +111,15 @@ class Languages:
             value.sample.placeholder = written
         return value
 
+    def join(self, values: list[Value]) -> Value:
+        """Joins texts. A value that completes an address prefers one that a route has."""
+        for before, value in pairwise(values):
+            start = re.search(r"\w+:[\w.-]*$", before.constant or "")
+            for each in self.addresses if start and value.sample else ():
+                if start and value.sample and each.startswith(start[0]):
+                    value.sample.prefer(each.removeprefix(start[0]))
+        return joined(values)
+
     def simple(self, text: str, message: Message) -> Value:
         values, at = [], 0
         for function in parse_simple(text, self._types.semantics.catalog).functions:
@@ -122,7 +135,7 @@ class Languages:
         if not values:
             return UNKNOWN
         is_plain = not re.search(r"\+\+|--|\?:| \? |[~?]>", text) and masked(text) == text
-        return joined(values) if is_plain else UNKNOWN
+        return self.join(values) if is_plain else UNKNOWN
 
     def _function(self, function: Function, text: str, message: Message) -> Value:
         name, argument, end = function.name, function.argument, function.end - 1

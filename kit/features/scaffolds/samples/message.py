@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 from copy import copy
+from functools import cache
 from typing import NamedTuple
 
 from kit.features.scaffolds.samples.conditions import Condition
-from kit.features.scaffolds.samples.sample import Format, Sample
+from kit.features.scaffolds.samples.sample import Format, Kind, Sample
 from kit.features.scaffolds.samples.texts import text_of
 from kit.routes.effects import Part
 
@@ -37,6 +38,9 @@ class Value(NamedTuple):
     is_text: bool = False
     """It is known to be a String, so `+` joins it."""
 
+    is_whole: bool = False
+    """It is known to be an int or a long."""
+
     @property
     def is_exact(self) -> bool:
         return self.parts == (self.sample,) and self.sample is not None
@@ -54,6 +58,7 @@ class Value(NamedTuple):
 
     def part(self, sample: Sample | None, is_parsed: bool = True) -> "Value":
         value = exactly(sample)._replace(is_parsed=is_parsed)
+        value = value._replace(is_whole=bool(sample and sample.kind in (Kind.INTEGER, Kind.LONG)))
         return value if self.is_exact else value.loosened()
 
     def field(self, key: str) -> "Value":
@@ -91,6 +96,9 @@ class Value(NamedTuple):
         return Value(text) if self.sample and self.is_parsed else UNKNOWN
 
     def compared(self, operator: str, operand: str = "") -> "Value":
+        if self.steering and operator == "==" and operand in ("true", "false"):
+            return self if operand == "true" else self.negated()
+
         def steer(wanted: bool) -> bool | None:
             if self.sample is None or (self.is_length and not self.sample.is_plain):
                 _count_items(self.sample, Condition(operator, operand, wanted))
@@ -128,7 +136,11 @@ class Value(NamedTuple):
 
 def _text(part: TextPart) -> str | None:
     if isinstance(part, Sample):
-        return text_of(part) if part.keeps_text and not part.is_made else None
+        text = text_of(part) if part.keeps_text and not part.is_made else None
+        is_decimal = (
+            part.name and part.kind is not Kind.TEXT and re.fullmatch(r"-?\d+\.\d+", text or "")
+        )
+        return None if is_decimal else text
     return part() if callable(part) else part
 
 
@@ -149,6 +161,33 @@ def joined(values: Iterable[Value]) -> Value:
     shown = (UNKNOWN if each.is_length or each.is_retyped else each for each in values)
     parts = [part for each in shown for part in each.parts]
     return Value(parts=tuple(parts), is_text=True) if len(parts) < 100 else UNKNOWN
+
+
+def calculated(left: Value, operation: Callable[[int, int], int], right: Value) -> Value:
+    """Returns the result of arithmetic on two whole numbers."""
+
+    def number(value: Value) -> int | None:
+        text = _text(value.parts[0]) if len(value.parts) == 1 else None
+        is_property = value.sample and value.sample.placeholder
+        if text is None or is_property or not (value.is_length or text.isdecimal()):
+            return None
+        return len(text) if value.is_length else int(text)
+
+    def result() -> str | None:
+        one, other = number(left), number(right)
+        is_plain = (
+            one is not None
+            and other
+            and not any(
+                it.is_length and it.sample and not it.sample.is_plain for it in (left, right)
+            )
+        )
+        found = operation(one or 0, other or 0) if is_plain else None
+        return str(found) if found is not None and abs(found) < 2**31 else None
+
+    if not all(each.is_whole or each.is_length for each in (left, right)):
+        return UNKNOWN
+    return Value(parts=(cache(result),), is_whole=True)
 
 
 def combined(predicates: list[Value], deciding: bool) -> Value:
@@ -192,8 +231,7 @@ class Message:
 
         self.named: dict[tuple[Part, str], Value] = {}
         self.expects_reply = False
-        self.has_sent = True
-        """It still has the headers of its sender."""
+        self.has_senders_headers = True
 
         self.is_changed = False
         """An unknown step may have changed any header."""

@@ -2,6 +2,7 @@
 
 import re
 
+from kit.features.scaffolds.samples.conditions import Condition
 from kit.features.scaffolds.samples.message import ANY_KEY, UNKNOWN, Value, combined, exactly
 from kit.features.scaffolds.samples.sample import JSON, XML, Format, Kind, Sample
 
@@ -89,6 +90,7 @@ def _of_container(value: Value, sample: Sample, name: str, arguments: list[str |
             sample.kind = sample.kind or Kind.TEXT
         return value._replace(is_length=True)
     if name in ("isEmpty", "isBlank") and not value.is_length:
+        sample.kind = sample.kind or Kind.TEXT
         return value._replace(is_length=True).compared("==", "0")
     return _tested(value, name, arguments) or _of_plain_value(value, sample, name, arguments)
 
@@ -102,6 +104,8 @@ def _tested(value: Value, name: str, arguments: list[str | None]) -> Value | Non
     if name == "in" and None not in arguments:
         return value.compared("in", ",".join(filter(None, arguments)))
     if name in _TESTS:
+        if value.sample and not name.startswith("is"):
+            value.sample.kind = value.sample.kind or Kind.TEXT
         return UNKNOWN if first is None else value.compared(_TESTS[name], first)
     return None
 
@@ -115,11 +119,11 @@ def _of_plain_value(value: Value, sample: Sample, name: str, arguments: list[str
         value.parsed(Format("separated", first)).item(1)
         return UNKNOWN
     if name == "substring":
-        ends = [int(each) for each in arguments if each and each.isdigit()]
-        value._replace(is_length=True).compared(">=", str(max([*ends, 3]) + 1)).steer(True)
+        ends = [int(each[:3]) for each in arguments if each and each.isdigit()]
+        return _substring(value, sample, ends if len(ends) == len(arguments) else [])
     if _OF_NUMBERS.fullmatch(name) and sample.is_plain:
         sample.is_numeric = True
-    elif name in (*_OF_TEXT, "substring"):
+    elif name in _OF_TEXT:
         sample.kind = sample.kind or Kind.TEXT
     elif name not in (*_PASSING_ON, "getBytes", "asBoolean", "filter", "sorted", "skip"):
         return UNKNOWN
@@ -128,6 +132,21 @@ def _of_plain_value(value: Value, sample: Sample, name: str, arguments: list[str
     is_same = name in ("trim", "strip", "asText", "convertToString") and value.is_exact
     is_same = is_same and (value.constant or "") == (value.constant or "").strip()
     return value if is_same else value.loosened()
+
+
+def _substring(value: Value, sample: Sample, ends: list[int]) -> Value:
+    """Digits suit a part that is read as a number, and also one that is not."""
+    if sample.is_plain and not sample.allowed:
+        length = max(ends) + (len(ends) == 1) if ends else 4
+        sample.kind = sample.kind or Kind.TEXT
+        sample.insist_on(Condition("length>=", str(length)))
+        sample.prefer(("123456789" * length)[: length + 1])
+    part = (
+        value.mapped(lambda text: text[slice(*ends, *[None] * (len(ends) == 1))])
+        if ends
+        else UNKNOWN
+    )
+    return part._replace(sample=None)
 
 
 def json_path(body: Value, text: str) -> Value:

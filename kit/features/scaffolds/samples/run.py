@@ -44,7 +44,8 @@ class Received:
 
 
 class Run:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, has_handlers: bool) -> None:
+        self._has_handlers = has_handlers
         self._plan = plan
         self._work = 0
 
@@ -53,6 +54,9 @@ class Run:
 
         self.is_doubtful = False
         """The sample is meant for a branch that fails, but may not take it."""
+
+        self.open_forks: list[bool] = []
+        """For each fork that the sample doesn't decide, whether one of its branches throws."""
 
         self.taken: Plan = {}
         self.branch_counts: Plan = {}
@@ -96,9 +100,24 @@ class Run:
             possible.append(len(tests))
 
         if len(possible) > 1:
+            self.open_forks.append(any(throwing[at] for at in possible))
             self.is_doubtful |= wanted in possible and throwing[wanted]
             possible = [at for at in possible if not throwing[at]] or possible
         return sorted(possible, key=lambda at: at != wanted)
+
+    def try_malformed(self, fork: Hashable, text: Value, exception: str) -> None:
+        """Where an error handler could take over, one run gives a parser text that it rejects."""
+        sample = text.sample
+        is_free = sample and sample.name and sample.is_untouched and text.is_exact
+        is_handled = self._has_handlers and self.is_sure and not self.failures
+        if sample and is_free and is_handled and self.tries(fork):
+            sample.allowed = ["not valid"]
+            raise Thrown(exception)
+
+    def tries(self, fork: Hashable) -> bool:
+        """Offers a variation of the sample, and returns whether this run is the one to try it."""
+        self.branch_counts[fork] = 2
+        return bool(self.taken.setdefault(fork, self._plan.get(fork, 0)))
 
     @contextmanager
     def unsure(self, is_unsure: bool = True) -> Iterator[None]:

@@ -38,6 +38,7 @@ class Kind(Enum):
     INTEGER = auto()
     LONG = auto()
     DECIMAL = auto()
+    BIG_DECIMAL = auto()
     BOOLEAN = auto()
 
 
@@ -114,6 +115,13 @@ class Sample:
         return sample
 
     @property
+    def is_untouched(self) -> bool:
+        """Whether it can still be any text."""
+        is_tested = any(each.operator != "null" or each.wanted for each in self.conditions)
+        is_typed = self.is_numeric or self.allowed or self.kind not in (None, Kind.TEXT)
+        return self.is_plain and not (is_tested or is_typed or self.width)
+
+    @property
     def is_fixed(self) -> bool:
         """Whether it can get no more parts."""
         return self.is_made or bool(self.allowed) or self.depth > _MAX_DEPTH
@@ -159,10 +167,21 @@ class Sample:
         """Returns the content of the text, or None if something reads it in another format."""
         if self.format is None and self.is_plain and not self.is_fixed:
             self.format, self.content = format, Sample("", self.depth + 1)
+            if format.name == "separated":
+                self._pass_conditions_on(self.content, format.separator)
         is_same = self.format == format or (
             self.format and self.format.name == format.name == "csv"
         )
         return self.content if is_same else None
+
+    def _pass_conditions_on(self, cells: "Sample", separator: str) -> None:
+        """What a line must start with or contain goes into its first cell."""
+        for each in self.conditions:
+            text, is_cut, _ = each.operand.partition(separator or ",")
+            is_part = each.wanted and each.operator in ("startsWith", "contains")
+            if is_part and text and (first := cells.item(0)):
+                first.require(Condition("==" if is_cut else each.operator, text))
+                cells.item(1)
 
     def parts(self) -> Iterator["Sample"]:
         """Yields the sample and all that is in it."""
@@ -185,6 +204,9 @@ class Sample:
             return None
         if is_number(condition.operand) and condition.operator in (">", ">=", "<", "<=", "range"):
             self.is_numeric = True
+        if condition.operator == "==" and condition.operand in ("true", "false"):
+            # Camel converts other values to a Boolean in ways that would surprise a reader.
+            self.allowed = self.allowed or ["true", "false"]
         for tried in (condition, condition._replace(wanted=not condition.wanted)):
             self.conditions.append(tried)
             if any(True for _ in self._values()):
@@ -192,10 +214,13 @@ class Sample:
             self.conditions.pop()
         return None
 
+    def insist_on(self, condition: Condition) -> None:
+        """Notes that the message fails unless the condition holds."""
+        if condition not in self.conditions:
+            self.conditions.append(condition)
+
     def insist_on_value(self) -> None:
-        """Notes that null would make the message fail."""
-        if (present := Condition("null", wanted=False)) not in self.conditions:
-            self.conditions.append(present)
+        self.insist_on(Condition("null", wanted=False))
 
     @property
     def has_value(self) -> bool:
@@ -209,9 +234,20 @@ class Sample:
 
     def _values(self) -> Iterator[str | None]:
         suggested = chain.from_iterable(each.suggestions() for each in self.conditions)
-        for value in chain(self._preferred, self.allowed, [self._usual()], suggested):
+        for value in chain(
+            self._preferred, self.allowed, [self._usual()], self._padded(), suggested
+        ):
             if self._can_be(value) and all(each.holds_for(value) for each in self.conditions):
                 yield value
+
+    def _padded(self) -> Iterator[str]:
+        """Yields texts that have all the wanted parts, filled up with digits."""
+        start, middle, end = (
+            "".join(it.operand for it in self.conditions if it.wanted and it.operator == name)
+            for name in ("startsWith", "contains", "endsWith")
+        )
+        if start or middle or end:
+            yield from (start + middle + "1" * count + end for count in (2, *range(20)))
 
     def _can_be(self, value: str | None) -> bool:
         if value is None:
@@ -223,7 +259,9 @@ class Sample:
             return value in ("true", "false")
         if self.kind in (Kind.INTEGER, Kind.LONG):
             return is_number(value) and "." not in value
-        return is_number(value) or not (self.is_numeric or self.kind is Kind.DECIMAL)
+        return is_number(value) or not (
+            self.is_numeric or self.kind in (Kind.DECIMAL, Kind.BIG_DECIMAL)
+        )
 
     def _usual(self) -> str:
         if self.kind is Kind.BOOLEAN:

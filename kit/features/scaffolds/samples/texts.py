@@ -18,6 +18,10 @@ class Long(int):
     """A number that Java code casts to `Long`."""
 
 
+class BigDecimal(float):
+    """A number that Java code casts to `BigDecimal`."""
+
+
 class Instance(NamedTuple):
     """An object of one of the project's classes."""
 
@@ -54,6 +58,8 @@ def data_of(sample: Sample, with_classes: bool = True) -> Data:
         return value == "true"
     if not is_number(value):
         return value
+    if sample.kind is Kind.BIG_DECIMAL:
+        return BigDecimal(value)
     if sample.kind is Kind.DECIMAL or "." in value:
         return float(value)
     return Long(value) if sample.kind is Kind.LONG or abs(int(value)) >= 2**31 else int(value)
@@ -130,7 +136,7 @@ def _line(row: Sample, format: Format) -> str:
 
 def _padded(cell: Sample) -> str:
     text = text_of(cell) or ""
-    if cell.kind in (Kind.INTEGER, Kind.LONG, Kind.DECIMAL):
+    if cell.kind in (Kind.INTEGER, Kind.LONG, Kind.DECIMAL, Kind.BIG_DECIMAL):
         return text.zfill(cell.width)
     return text.ljust(cell.width) if cell.is_left_aligned else text.rjust(cell.width)
 
