@@ -5,6 +5,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from kit.catalog_data import behaviours
@@ -17,6 +18,7 @@ from kit.sources.source import Source, UnreadableError
 
 _RESOURCES = Path("src/main/resources")
 _SCANNING = re.compile(r"camel\.main\.(basepackagescan|routesbuilderclasses)")
+_MAX_BORROWED = 4
 _ENDING_THE_RUN = re.compile(r"camel\.(main|springboot)\.durationmax.*")
 
 
@@ -69,11 +71,25 @@ def launch(isolation: Isolation, application: Application | None, route_file: Pa
         settings["quarkus.http.test-port"] = "0"
     elif runtime is Runtime.MAIN and common and not (main or any(map(_SCANNING.fullmatch, keys))):
         settings["camel.main.base-package-scan"] = common
+    if runtime is Runtime.QUARKUS:
+        settings |= _only_in_production(isolation)
     if runtime is Runtime.MAIN and "camel.server.enabled" in keys:
         settings["camel.server.enabled"] = "false"
 
     package = _package(main) if main else common
     return Launch(location, package, main.path.stem if main else None, settings)
+
+
+def _only_in_production(isolation: Isolation) -> dict[str, str]:
+    """Quarkus runs a test in the profile `test`, where these placeholders have no value."""
+    entries = isolation.semantics.properties.entries()
+    defined = {it.key.value for it in entries if not it.profiles or "test" in it.profiles}
+    missing = {it.key.value for it in entries if "prod" in it.profiles} - defined
+    sources = [each.file.source.data for each in isolation.files]
+    used = (
+        key for key in sorted(missing) if any(f"{{{{{key}}}}}".encode() in it for it in sources)
+    )
+    return {key: f"${{%prod.{key}}}" for key in islice(used, _MAX_BORROWED)}
 
 
 def usual_file(suffix: str) -> Path:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kit.catalog_data.body_types import EXCHANGE, GENERIC_FILE
 from kit.class_path.java_type import JavaType
-from kit.class_path.model import Access, Annotation, Field, JavaClass, Method
+from kit.class_path.model import Access, Annotation, Field, JavaClass, Method, Parameter
 from kit.semantics.java_types.type_system import Family, TypeSystem, described
 from kit.sources.text import Text
 
@@ -38,7 +38,7 @@ class Property(NamedTuple):
     """The project's code gives it a value."""
 
 
-def annotation_on(holder: JavaClass | Field | Method, *names: str) -> Annotation | None:
+def annotation_on(holder: JavaClass | Field | Method | Parameter, *names: str) -> Annotation | None:
     return next((it for it in holder.annotations if it.type.rpartition(".")[2] in names), None)
 
 

@@ -111,6 +111,31 @@ def test_a_property_is_named_and_its_value_is_not_copied(methods):
     assert 'assertSent("reply", "{{greeting}} test")' in test
 
 
+def test_a_records_constructor_and_a_converter_decide_the_message(methods):
+    converter = """package shop; import org.apache.camel.Converter;
+        @Converter public class Codes { @Converter public static Routes.Code code(String text) {
+            return new Routes.Code(text.split("/")[1]); } }"""
+    parsed, *_, text = methods(
+        """from("direct:json").unmarshal().json(Stock.class);
+        from("direct:text").convertBodyTo(Code.class).setBody(simple("${body.name}"));""",
+        """public record Code(String name) {}
+        public record Stock(int count) {
+            public Stock { if (count < 50) throw new IllegalStateException(); }
+        }""",
+        {"src/main/java/shop/Codes.java": converter},
+    )
+    assert int(re.search(r'"count": (\d+)', parsed)[1]) >= 50
+    assert re.search(r'"\d/(\d)", .*assertSent\("reply", "\1"\)', text)
+
+
+def test_a_handler_gets_a_malformed_message(methods):
+    number, malformed = methods("""
+        onException(NumberFormatException.class).handled(true).setBody(constant("no number"));
+        from("direct:in").setBody(e -> Integer.parseInt(e.getIn().getBody(String.class)) * 2);""")
+    assert ' 4, map()); assertNoFailure(); assertSent("reply", "8");' in number
+    assert malformed.endswith('("NumberFormatException"); assertSent("reply", "no number");')
+
+
 def test_code_that_calls_itself_ends(methods):
     [test] = methods(
         'from("direct:in").process(e -> again(e)).to("direct:in");',

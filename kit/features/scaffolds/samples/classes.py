@@ -1,10 +1,10 @@
 """Gives a sample the shape of the Java type that a route reads it as."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from kit.class_path.java_type import ANY, JavaType
-from kit.class_path.model import Access, Field, JavaClass
+from kit.class_path.model import Access, Field, JavaClass, Parameter
 from kit.features.scaffolds.samples.message import UNKNOWN, Value
 from kit.features.scaffolds.samples.sample import DATE, DATE_TIME, XML, Kind, Sample
 from kit.routes.java_dsl.syntax import field, parts
@@ -46,6 +46,11 @@ def date_in(pattern: str) -> str:
     return re.sub("|".join(_DATE_PARTS), lambda part: _DATE_PARTS[part[0]], pattern)
 
 
+class ConvertingTypes(TypeSystem):
+    by_converter: Callable[[Value, JavaType], Value | None]
+    """Follows the project's own type converter, if it has one for the value."""
+
+
 def convert(sample: Sample, java_type: JavaType, types: TypeSystem) -> None:
     """Makes the sample a value that can be converted to the type, such as digits for a number."""
     name, own = java_type.simple_name, types.source_class(java_type.name)
@@ -77,8 +82,14 @@ def converted(value: Value, wanted: JavaType, types: TypeSystem) -> Value:
             return value
         value = value._replace(is_whole=False)
         return value._replace(is_text=True) if is_text else value.loosened()
+    own = types.source_class(wanted.name)
+    is_other = own and not (sample.java_class and types.is_subtype(sample.java_class, own.name))
+    if is_other and isinstance(types, ConvertingTypes) and not sample.is_unwrapped:
+        if result := types.by_converter(value, wanted):
+            return result
+        if sample.java_class:
+            return UNKNOWN
     if is_structured(wanted, types):
-        own = types.source_class(wanted.name)
         if own and sample.is_unwrapped:
             return value.part(sample.only_item())
         if own and sample.is_plain and not value.is_parsed and root_name(own):
@@ -218,14 +229,20 @@ def _with_getters_annotations(member: Field, owner: JavaClass) -> Field:
 def _wire_name(member: Field, own: JavaClass) -> str:
     keys = ("value", "name", "localName", "columnName")
     names = (written(member, annotation, key) for annotation in _NAMING for key in keys)
-    name = next(filter(None, names), member.name)
+    in_creator = (
+        written(each, "JsonProperty", "value")
+        for method in own.methods
+        for each in method.parameters
+        if method.name == "<init>" and each.name == member.name
+    )
+    name = next(filter(None, (*names, *in_creator)), member.name)
     if "snake" in written(own, "JsonNaming", "value").lower() and name == member.name:
         name = re.sub("(?=[A-Z])", "_", name).lower()
     is_attribute = written(member, "JacksonXmlProperty", "isAttribute") == "true"
     return "@" * bool(is_attribute or annotation_on(member, "XmlAttribute")) + name
 
 
-def written(holder: Field | JavaClass, annotation: str, key: str) -> str:
+def written(holder: Field | Parameter | JavaClass, annotation: str, key: str) -> str:
     """Returns a value of an annotation, or "" if it has none."""
     mark = annotation_on(holder, annotation)
     return str(mark.values.get(key, "")).strip('"').replace("\\\\", "\\") if mark else ""

@@ -178,6 +178,34 @@ class CodeSteps:
             value.sample.insist_on_value()
         return converted(value, wanted, self._types)
 
+    def by_converter(self, value: Value, wanted: JavaType) -> Value | None:
+        sample, facts = value.sample, self._types.facts
+        if sample is None or not (sample.is_plain or sample.java_class):
+            return None
+        source = JavaType(sample.java_class or "String").simple_name
+        files = (*facts.files_naming("Converter"), *facts.files_naming("TypeConverterSupport"))
+        for owner in (each for file in files for each in file.classes):
+            for method in owner.methods:
+                types = (method.return_type, *method.parameter_types[:1])
+                names = [JavaType(each).simple_name for each in types]
+                is_annotated = any(simple_name(each) == "Converter" for each in method.annotations)
+                code = code_of(owner.name, method.name, len(method.parameters), self._types)
+                if code and is_annotated and names == [wanted.simple_name, source]:
+                    return value_of(self._code.call(code, [value]))
+                is_general = code and method.name == "convertTo" and sample.is_plain
+                if code and is_general and wanted.simple_name in code.file.word(code.node):
+                    text = converted(value, STRING, self._types)
+                    return value_of(self._code.call(code, [UNKNOWN, UNKNOWN, text]))
+        return None
+
+    def construct(self, parsed: Value) -> None:
+        """Follows the compact constructors of the records that a data format has made."""
+        for sample in list(parsed.sample.parts()) if parsed.sample else ():
+            scope = class_scope(sample.java_class, self._semantics) if sample.java_class else None
+            for member in scope.members if scope else ():
+                if scope and member.type == "compact_constructor_declaration":
+                    self._code.call(Scope(scope.file, member, scope), [], exactly(sample))
+
     def strategy_name(self, visit: Visit) -> str:
         """Returns the name of a strategy of Camel's own, in lower case."""
         return strategy_class(visit, self._semantics).lower()

@@ -115,6 +115,7 @@ class Eips(Follower):
         if format and format.name in ("json", "jaxb", "jacksonXml"):
             self.run.try_malformed(id(visit.step), message.body, "Exception")
         message.body = data_formats.unmarshalled(message.body, format, self.types)
+        self.code.construct(message.body)
         self._with_variables(visit.step, message)
 
     def _marshal_step(self, visit: Visit, message: Message) -> None:
@@ -210,7 +211,10 @@ class Eips(Follower):
         if "variableReceive" in options:
             message.set(Part.VARIABLE, options["variableReceive"].value, message.body)
             message.body = body
-        self._with_variables(holder or step, message)
+        if "variableSend" in options:
+            message.loosen()
+        elif "variableReceive" in options:
+            message.loosen_headers()
 
     def _wire_tap_step(self, visit: Visit, message: Message) -> None:
         copy = message.copy()

@@ -8,6 +8,7 @@ from kit.catalog_data.message_effects import CALLING_CODE
 from kit.catalog_data.schemes import IN_MEMORY
 from kit.features.scaffolds.isolation import Consumer, Isolation, is_plain, with_parameters
 from kit.features.scaffolds.samples import answers
+from kit.features.scaffolds.samples.classes import ConvertingTypes
 from kit.features.scaffolds.samples.code_steps import CodeSteps
 from kit.features.scaffolds.samples.java_expressions import Code
 from kit.features.scaffolds.samples.languages import Languages
@@ -19,7 +20,6 @@ from kit.routes.walk import Role, Visit, is_language, is_set_to
 from kit.secrets.masking import masked
 from kit.secrets.names import is_plainly_harmless, is_secret_name
 from kit.semantics.bound_endpoint import BoundEndpoint
-from kit.semantics.java_types.type_system import TypeSystem
 from kit.sources.text import COMPUTED
 
 _MAX_CALL_DEPTH = 25
@@ -34,7 +34,7 @@ class Follower:
 
     def __init__(self, isolation: Isolation, run: Run, start: Visit) -> None:
         self.isolation, self.run = isolation, run
-        self.types = TypeSystem(isolation.semantics, start.step.at)
+        self.types = ConvertingTypes(isolation.semantics, start.step.at)
         self.languages = Languages(self.types, self._with_parameters, self.resolved)
         self.languages.addresses = [
             it.address
@@ -43,6 +43,7 @@ class Follower:
         ]
         code = Code(run, self.types, self.languages, self.send_to_address)
         self.code = CodeSteps(code, self.types, self.languages)
+        self.types.by_converter = self.code.by_converter
 
         self.entered: list[Consumer] = []
         self.steps: list[Step] = []

@@ -236,13 +236,15 @@ class Code:
         made = exactly(Sample.made(scope.qualified(written)))
         constructors = [it for it in own.members if it.type == "constructor_declaration"]
         fitting = [it for it in constructors if len(parameters_of(it)) == len(arguments)]
-        is_compact = any(it.type == "compact_constructor_declaration" for it in own.members)
         if len(fitting) == 1:
             self.call(Scope(own.file, fitting[0], own), arguments, made)
         elif len(parameters_of(own.node)) == len(arguments):
             for component, held in zip(parameters_of(own.node), arguments, strict=True):
                 held = self._statements.declare(held, field(component, "type"), Frame(own))
-                made.put(own.file.word(field(component, "name")), value_of(held), not is_compact)
+                made.put(own.file.word(field(component, "name")), value_of(held))
+            for each in own.members:
+                if each.type == "compact_constructor_declaration":
+                    self.call(Scope(own.file, each, own), [], made)
         return made
 
     def _invoked(self, node: Node, frame: Frame) -> Held:

@@ -93,8 +93,7 @@ def table_call(table: Table, name: str, arguments: Sequence[Held]) -> Held:
         is_exact = table.is_fixed and not any("," in each for each in table.keys)
         return (key if is_exact else key.loosened()).compared("in", ",".join(table.keys))
     if key.sample and name in ("get", "getOrDefault", "merge", "computeIfPresent", "indexOf"):
-        for each in table.keys:
-            key.sample.prefer(each)
+        key.sample.prefer(*table.keys, is_first=True)
     return UNKNOWN
 
 
@@ -103,6 +102,8 @@ def value_call(receiver: Value, name: str, arguments: Sequence[Held], is_sure: b
     first, sample = values[0] if values else UNKNOWN, receiver.sample
     if receiver.constant is not None and first.sample and first.constant is None:
         return _constant_call(receiver.constant, name, first)
+    if name == "cast":
+        return first
     if name == "put" and len(values) == 2:
         receiver.put(first.constant or ANY_KEY, values[1], is_sure)
     elif re.match("set[A-Z]", name) and len(values) == 1:

@@ -265,6 +265,12 @@ class Message:
         self.body, self.is_changed = self.body.loosened(), True
         self.named = {key: value.loosened() for key, value in self.named.items()}
 
+    def loosen_headers(self) -> None:
+        self.is_changed = True
+        self.named |= {
+            key: it.loosened() for key, it in self.named.items() if key[0] is Part.HEADER
+        }
+
     def become(self, other: "Message") -> None:
         vars(self).update(vars(other.copy()))
 

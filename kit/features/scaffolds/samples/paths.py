@@ -129,7 +129,7 @@ def _of_plain_value(value: Value, sample: Sample, name: str, arguments: list[str
         return UNKNOWN
     if name in _CASES:
         return value.mapped(_CASES[name])
-    is_same = name in ("trim", "strip", "asText", "convertToString") and value.is_exact
+    is_same = name in ("trim", "strip", "asText", "convertToString", "toString") and value.is_exact
     is_same = is_same and (value.constant or "") == (value.constant or "").strip()
     return value if is_same else value.loosened()
 

@@ -191,9 +191,9 @@ class Sample:
                 continue
             yield from each.parts()
 
-    def prefer(self, value: str) -> None:
-        if self._may_show(value):
-            self._preferred.append(value)
+    def prefer(self, *values: str, is_first: bool = False) -> None:
+        shown = list(filter(self._may_show, values))
+        self._preferred = shown + self._preferred if is_first else self._preferred + shown
 
     def require(self, condition: Condition) -> bool | None:
         """Makes the condition hold if it can. Returns the result of its test, or None."""
