@@ -1,7 +1,7 @@
 - rest:
     path: /orders
     post:
-      - to: direct:store
+      - to: kafka:posted
 
 - route:
     id: "take \"orders\" */ \\u0022"

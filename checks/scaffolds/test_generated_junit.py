@@ -13,7 +13,8 @@ from kit.tools.registry import call
 
 HERE = Path(__file__).parent
 ROUTES = (HERE / "orders.camel.yaml").read_text()
-ROUTE_FILE = "src/main/resources/camel/orders.camel.yaml"
+WITHOUT_REST = ROUTES.partition("\n\n")[2]
+BILLING = "- from: {uri: 'direct:billing', steps: [to: 'kafka:bills']}"
 PROPERTIES = """
 archive=kafka:archive
 camel.component.kafka.brokers=127.0.0.1:1
@@ -50,25 +51,34 @@ def as_xml(dependency):
     )
 
 
-@pytest.mark.parametrize("runtime", ["main", "spring-boot"])
-def test_the_generated_test_runs_the_real_routes(runtime, write):
-    files = {ROUTE_FILE: ROUTES, "src/main/resources/application.properties": PROPERTIES}
+@pytest.mark.parametrize(
+    ("runtime", "file", "routes"),
+    [
+        ("main", "routes/orders.camel.yaml", ROUTES),
+        ("spring-boot", "src/main/resources/camel/orders.camel.yaml", WITHOUT_REST),
+    ],
+    ids=["alone on main", "within a spring-boot application"],
+)
+def test_the_generated_test_runs_the_real_routes(runtime, file, routes, write):
+    files = {file: routes, "src/main/resources/application.properties": PROPERTIES}
     if runtime == "spring-boot":
+        files["src/main/resources/camel/billing.camel.yaml"] = BILLING
         files["src/main/java/example/shop/Shop.java"] = BOOT_APPLICATION
     project = write(files)
     pom = Path(shutil.copy(HERE / runtime / "pom.xml", project))
 
-    arguments = {"route": ROUTES, "runtime": runtime, "camelVersion": "4.22.3", "limit": 1000}
+    arguments = {"route": routes, "runtime": runtime, "camelVersion": "4.22.3", "limit": 1000}
     scaffold = call("camel_route_test_scaffold", arguments, Project(project, Repositories()))
-    assert scaffold.status == "VERIFIED", scaffold
+    assert scaffold.status == "VERIFIED", scaffold.findings
     needed = "".join(map(as_xml, scaffold.maven_dependencies))
     pom.write_text(pom.read_text().replace("<!-- test dependencies -->", needed))
 
     write({scaffold.test_file: scaffold.test_code})
+    count = 4 if routes is ROUTES else 3
     output = maven_test(project)
-    assert "Tests run: 4, Failures: 0, Errors: 0" in output, output
+    assert f"Tests run: {count}, Failures: 0, Errors: 0" in output, output
 
-    write({ROUTE_FILE: ROUTES.replace("file:/reports", "mock:nowhere")})
+    write({file: routes.replace("file:/reports", "mock:nowhere")})
     output = maven_test(project)
-    assert "Tests run: 4, Failures: 1, Errors: 0" in output, output
+    assert f"Tests run: {count}, Failures: 1, Errors: 0" in output, output
     assert "at mock:file-reports-daily, but got" in output
