@@ -1,6 +1,6 @@
-"""Fuzzes one of kit's parsers with atheris, which kit's own environment needn't have.
+"""Fuzzes one of kit's parsers or its hook with atheris, which kit's own environment needn't have.
 
-    python -m checks.fuzz.run uri|simple|placeholders|ranges|class-file|jar [SECONDS]
+    python -m checks.fuzz.run uri|simple|placeholders|ranges|class-file|jar|hook [SECONDS]
 
 It goes on after a failure, and prints the shortest text that it has met for each.
 """
@@ -15,10 +15,11 @@ from pathlib import Path
 
 import atheris
 
-_FUZZED = ["kit.routes", "kit.knowledge_index", "kit.sources", "kit.class_path", "zipfile"]
+_PARSERS = ["kit.routes", "kit.knowledge_index", "kit.sources", "kit.class_path", "zipfile"]
+_FUZZED = [*_PARSERS, "kit.agent_setup", "kit.project"]
 
 with atheris.instrument_imports(include=_FUZZED):
-    from checks.fuzz import binaries
+    from checks.fuzz import binaries, hook
     from checks.fuzz.invariants import INVARIANTS
     from checks.fuzz.seeds import SEEDS, WORDS
 
@@ -26,12 +27,12 @@ _SLOW_SECONDS = 0.5
 
 
 def main(name, seconds="600"):
-    is_binary = name in binaries.INVARIANTS
-    invariant = (INVARIANTS | binaries.INVARIANTS)[name]
-    seeds = binaries.seeds(name) if is_binary else [seed.encode() for seed in SEEDS[name]]
+    invariant, seeds, dictionary = _target(name)
+    is_binary = name not in INVARIANTS
     shortest = {}
     executions = 0
-    invariant(seeds[0] if is_binary else SEEDS[name][0])
+    for seed in seeds:  # The first calls import modules and compile catalogs, which is slow.
+        invariant(seed if is_binary else seed.decode())
     deadline = time.monotonic() + int(seconds)
 
     def run_one(data):
@@ -48,6 +49,7 @@ def main(name, seconds="600"):
                 f"{name}: {executions} executions, {time.process_time():.0f} s of CPU", flush=True
             )
             shutil.rmtree(folder)
+            hook.scratch().cleanup()
             os._exit(bool(shortest))  # libFuzzer would take a SystemExit for a crash.
 
     with tempfile.TemporaryDirectory() as folder:
@@ -55,12 +57,23 @@ def main(name, seconds="600"):
         corpus.mkdir()
         for number, seed in enumerate(seeds):
             (corpus / str(number)).write_bytes(seed)
-        words.write_text("".join(f'"{_escaped(word)}"\n' for word in WORDS.get(name, ["Code"])))
+        words.write_text("".join(f'"{_escaped(word)}"\n' for word in dictionary))
 
         length = max(1024, *map(len, seeds))
         options = [f"-dict={words}", f"-max_len={length}", f"-artifact_prefix={folder}/"]
+        if name == "hook":  # It runs too few times for the length to grow step by step.
+            options.append("-len_control=0")
         atheris.Setup([sys.argv[0], str(corpus), *options], run_one)
         atheris.Fuzz()
+
+
+def _target(name):
+    """Returns the invariant, the seeds and the words to splice in."""
+    if name == "hook":
+        return hook.hook, hook.seeds(), hook.WORDS
+    if name in binaries.INVARIANTS:
+        return binaries.INVARIANTS[name], binaries.seeds(name), ["Code"]
+    return INVARIANTS[name], [seed.encode() for seed in SEEDS[name]], WORDS[name]
 
 
 def _failure(invariant, text):
