@@ -140,6 +140,26 @@ def test_without_the_turns_start_git_says_what_was_there_before(agent):
     assert findings(agent.stop()) == [("unknown-option", "new.camel.yaml")]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1", "utf-16"])
+def test_a_committed_mistake_stays_old_in_any_encoding(agent, encoding):
+    route = '<route><from uri="timer:café?perod=5"/><log message="a"/></route>'
+    file = agent.root / "routes.xml"
+    file.write_text(f"<routes>{route}</routes>", encoding, newline="\r\n")
+    commit(agent.root)
+    file.write_text(f"<routes>\n{route}</routes>", encoding, newline="\r\n")
+    assert agent.send("PostToolUse", tool_input={"file_path": file.name}) is None
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_replacement_is_undone_in_a_file_from_windows(agent, line_end):
+    text = f"# café\n{OLD}{BAD}".replace("\n", "\r\n")
+    (agent.root / "old.camel.yaml").write_bytes(text.encode("cp1252"))
+    old, new = (each.replace("\n", line_end) for each in ("old]}\n", f"old]}}\n{BAD}"))
+    tool = {"file_path": "old.camel.yaml", "old_string": old, "new_string": new}
+    told = agent.send("PostToolUse", tool_input=tool)
+    assert ["perod" in line for line in told.splitlines()[1:]] == [True]
+
+
 def test_a_patch_that_deletes_a_folder_is_checked(write, pom):
     routes = "src/main/resources/camel"
     agent = Agent(

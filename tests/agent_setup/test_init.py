@@ -178,6 +178,7 @@ def test_additions_to_kits_entry_survive(init, tmp_path):
         (".mcp.json", "[]", "Expecting an object"),
         (".mcp.json", '{"mcpServers": []}', "must hold servers by name"),
         (".mcp.json", "{}".encode("utf-16"), "UTF-16"),
+        (".claude/settings.json", "{}".encode("utf-16"), r"settings\.json .*UTF-16"),
         pytest.param(".mcp.json", "[" * 100_000, "nested too deeply", id="deep"),
         pytest.param(".mcp.json", b" " * 2**21, "larger than the limit", id="large"),
         (".codex/config.toml", "a = 1\nb = = 2\n", r"config\.toml:2:5: Invalid value"),
