@@ -18,6 +18,10 @@ FILES = {
     '\t\t<log message="done"/>\n\t</route>\n</routes>\n',
     "A.java": "class A extends org.apache.camel.builder.RouteBuilder {\n  void configure() {\n"
     '    from(/* é */ "seda:a?sise=1").log("done");\n  }\n}\n',
+    "A.kt": "class A : org.apache.camel.builder.RouteBuilder() {\n  // Café\n"
+    '  override fun configure() {\n    from(/* é */ "seda:a?sise=1")\n      .log("done")\n  }\n}\n',
+    "A.groovy": "class A extends org.apache.camel.builder.RouteBuilder {\n  // Café\n"
+    "  void configure() {\n    from(/* é */ 'seda:a?sise=1') \\\n      .log 'done'\n  }\n}\n",
     "application.properties": "# Café\ncamel.component.seda.sise=1\n",
     "application.yaml": "# Café\ncamel:\n  component:\n    seda:\n      sise: 1\n",
 }
@@ -26,6 +30,8 @@ FORMS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
+    "mixed": lambda text: text.replace("\n", "\r\n", 2).encode(),
+    "no final newline": lambda text: text.rstrip().encode(),
     "latin-1": lambda text: text.encode("latin-1"),
 }
 POM = """<project><groupId>a</groupId><artifactId>a</artifactId><version>1</version>
@@ -70,6 +76,16 @@ def test_utf_16_is_named_as_the_cause(write, kit, name):
     write({name: FILES[name].encode("utf-16")})
 
     assert "UTF-16" in findings(kit, "error")[0]["message"]
+
+
+@pytest.mark.parametrize("name", ["A.kt", "A.groovy"])
+def test_kotlin_or_groovy_in_utf_16_is_not_passed_over(write, kit, name):
+    write({name: FILES[name].encode("utf-16")})
+
+    run = kit(*VALIDATE)
+
+    assert run.returncode == 3
+    assert "UTF-16" in run.stdout
 
 
 def test_an_option_is_not_found_within_an_entity(write, kit):

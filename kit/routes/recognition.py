@@ -155,12 +155,15 @@ def is_citrus_test(source: Source, kind: FileKind) -> bool:
 
 def may_be_camels(source: Source, kind: FileKind) -> bool:
     """Returns whether a file may belong to a Camel application. Citrus tests count too."""
-    # Dropping the zero bytes lets the signs be seen in UTF-16 too.
-    data = source.data.replace(b"\0", b"").removeprefix(b"\xff\xfe").removeprefix(b"\xfe\xff")
-    data = data.replace(b"\r", b"\n")
     signs = _SIGNS[FileKind.JAVA if source.path.suffix in TRANSLATED_SUFFIXES else kind]
-    has_signs = is_named_as_camels(source.path) or re.search(signs, data) is not None
-    return has_signs or is_citrus_test(source, kind) or shows_routes(source, kind)
+    has_signs = is_named_as_camels(source.path) or re.search(signs, _for_signs(source))
+    return bool(has_signs) or is_citrus_test(source, kind) or shows_routes(source, kind)
+
+
+def _for_signs(source: Source) -> bytes:
+    """Ends lines with line feeds, and drops zero bytes so that the signs show in UTF-16 too."""
+    data = source.data.replace(b"\0", b"").removeprefix(b"\xff\xfe").removeprefix(b"\xfe\xff")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def shows_routes(source: Source, kind: FileKind) -> bool:
@@ -169,9 +172,10 @@ def shows_routes(source: Source, kind: FileKind) -> bool:
     Java is left to its reader, which has the syntax tree.
     """
     if kind is FileKind.OTHER_JVM:
-        if not re.search(rb"from|RouteBuilder|camel", source.data):
+        data = _for_signs(source)
+        if not re.search(rb"from|RouteBuilder|camel", data):
             return False
-        code = re.sub(_CODE_COMMENT, r"\1", "\n".join(source.lines))
+        code = re.sub(_CODE_COMMENT, r"\1", data.decode(errors="replace"))
         is_camels = "org.apache.camel" in code or "RouteBuilder" in code
         if is_camels and re.search(f"{_BUILDER_IN_CODE}|{_STEPS_IN_CODE}", code):
             return True

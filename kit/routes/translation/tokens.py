@@ -18,7 +18,7 @@ _COMMON = (
 _KOTLIN = _COMMON.format(
     quotes=r"""\${0,9}"(?:"")?|\'""", names=r"\w++|`[^`\n]++`", signs=r"!i[ns]\b"
 )
-_GROOVY = _COMMON.format(
+_GROOVY = r"(?P<continuation>\\\n[ \t]*+)|" + _COMMON.format(
     quotes=r"""\"(?:"")?|'(?:'')?|\$/""",
     names=r"[\w$]++",
     signs=r"!in(?:stanceof)?\b|\.\.\.|\*\.(?!\d)|\.[&@]|<=>|==?~|<<=?|\*\*|[|&^?]=",
@@ -63,6 +63,8 @@ class Scanner:
         braces, starts_line = 0, False
         while match := self._pattern.match(self._text, self._offset):
             kind, word, self._offset = match.lastgroup or "", match[0], match.end()
+            if kind == "continuation":
+                continue
             if kind in ("space", "comment"):
                 if kind == "comment":
                     self._skip_comment()

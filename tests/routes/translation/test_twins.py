@@ -32,6 +32,7 @@ TWINS = {
         [
             "from('timer:t').to('log:a')\nfrom('timer:u')\n  // a comment\n  .to 'log:b'",
             "from 'timer:t' to 'log:a'\nfrom('timer:u') to 'log:b'",
+            "from 'timer:t' \\\n  to 'log:a'\nfrom('timer:u').to 'log:' \\\n  + 'b'",
             "from('timer:t').with { to 'log:a' }\nfrom('timer:u').tap { it.to('log:b') }",
             "def r = from(/timer:t/)\nr.to($/log:a/$)\nfrom('''timer:u''').\n  to('log:b')",
         ],
