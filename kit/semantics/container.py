@@ -131,12 +131,18 @@ def is_removed_as_unused(declared: ManagedClass, semantics: Semantics) -> bool:
         return False
     is_plain = declared.annotations.keys() <= (WITHOUT_EFFECT - {"Unremovable"}) | scopes
     is_plain &= declared.inner_annotations <= WITHOUT_EFFECT | INJECTING
-    known = container(semantics) if is_plain and len(declared.types) == 1 else None
-    if known is None or semantics.facts.has_subclass(declared.name.value):
+    if not is_plain or len(declared.types) != 1:
         return False
-    return all(
-        it.type not in ("", declared.full_name) for each in known.beans for it in each.points
-    )
+    is_unused = _is_never_injected(semantics, declared.full_name)
+    return is_unused and not semantics.facts.has_subclass(declared.name.value)
+
+
+@memoised
+def _is_never_injected(semantics: Semantics, full_name: str) -> bool:
+    known = container(semantics)
+    if known is None:
+        return False
+    return all(it.type not in ("", full_name) for each in known.beans for it in each.points)
 
 
 @memoised

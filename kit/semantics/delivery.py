@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.route_loading import RouteLoading
+from kit.semantics.route_loading import is_never_loaded
 from kit.semantics.whole_application import bound_file, whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.workspace.query_group import memoised
@@ -49,7 +49,7 @@ def fails_without_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> boo
         or facts.uses_name(*_SPARING_NAMES)
         or _has_consumer_by_reference(semantics)
         or _is_switched_by_property(visit)
-        or semantics.once(RouteLoading).is_never_loaded(visit.file)
+        or is_never_loaded(semantics, visit.file)
     )
 
 

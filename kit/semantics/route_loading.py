@@ -161,6 +161,15 @@ class RouteLoading:
         return [entry.value.value for entry in entries if not self._semantics.in_tests(entry.key)]
 
 
+def is_never_loaded(semantics: Semantics, file: RouteFile) -> bool:
+    """For a rule on one file, which would run again after every edit if it used `RouteLoading`."""
+    return semantics.queries.get(
+        (is_never_loaded, str(file.source.path)),
+        lambda: semantics.once(RouteLoading).is_never_loaded(file),
+        given=file,
+    )
+
+
 def why_not_loaded_as_written(file: RouteFile, semantics: Semantics) -> str | None:
     """Returns why a file of a build may only be input for the project's own code."""
     if semantics.application.build is None or semantics.is_snippet:

@@ -50,3 +50,24 @@ def test_only_the_files_that_an_edit_affects_are_parsed_and_checked(write, monke
     write({f"{java}/Uris.java": 'package acme; interface Uris { String OUT = "log:b?levl=INFO"; }'})
     assert registry.call("camel_validate_project", {}, project).total == 2
     assert (parsed, checked) == (["C", "Uris"], ["C", "B"])
+
+
+def test_a_missing_consumer_does_not_make_its_file_depend_on_every_edit(write, monkeypatch):
+    java = "src/main/java/acme"
+    folder = write(
+        {
+            ".camel-kit/config.properties": "project.camelVersion=4.22.3",
+            f"{java}/A.java": builder("A", '"direct:nowhere"'),
+            f"{java}/B.java": builder("B", '"log:b"'),
+        }
+    )
+    project = Project(folder, Repositories())
+    findings = registry.call("camel_validate_project", {}, project).findings
+    assert [each.rule for each in findings] == ["no-consumer"]
+    checked = record(
+        monkeypatch, rule_runner._RuleRunner, "check_file", lambda it: it.file.source.path.stem
+    )
+
+    write({f"{java}/B.java": builder("B", '"log:other"')})
+    registry.call("camel_validate_project", {}, project)
+    assert checked == ["B"]

@@ -26,9 +26,9 @@ from kit.semantics.property_sources import (
     may_come_from_deployment,
 )
 from kit.semantics.property_values import Resolved
-from kit.semantics.route_loading import RouteLoading
+from kit.semantics.route_loading import is_never_loaded
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES
-from kit.semantics.whole_application import WholeApplication
+from kit.semantics.whole_application import WholeApplication, route_file_at
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import folded
 from kit.validation.report import Level
@@ -197,8 +197,8 @@ def _is_always_needed(at: Text, semantics: Semantics) -> bool:
         return False
     if at.source.path.suffix in (".java", ".kt", ".groovy"):
         return True
-    files = [each for each in semantics.contents.files if each.source is at.source]
-    return bool(files) and not semantics.once(RouteLoading).is_never_loaded(files[0])
+    file = route_file_at(semantics, str(at.source.path))
+    return file is not None and not is_never_loaded(semantics, file)
 
 
 def _is_for_tests(key: str, semantics: Semantics) -> bool:
