@@ -11,6 +11,7 @@ from kit.semantics.flow.components import is_switched_on
 from kit.semantics.flow.names import Named, Others, Presence
 from kit.semantics.flow.state import State
 from kit.semantics.model import Semantics
+from kit.semantics.whole_application import bound_file
 from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, rule
@@ -94,7 +95,7 @@ def leftover_http_header(producer: BoundEndpoint, semantics: Semantics) -> Itera
 
     for header in (each for each in headers if each.presence is Presence.SET):
         if header.name == "CamelHttpMethod":
-            effect = _AS_GET if _drops_the_body(header, producer, state, flow) else None
+            effect = _AS_GET if _drops_the_body(header, producer, semantics) else None
         elif header.is_from_component:
             effect = _effect_of_request(header, producer)
         else:
@@ -140,16 +141,22 @@ def _effect_of_request(header: Named, producer: BoundEndpoint) -> str | None:
     return None
 
 
-def _drops_the_body(method: Named, producer: BoundEndpoint, state: State, flow: FileFlow) -> bool:
-    """Whether a GET that is left from another request applies to a body that was made since."""
-    is_left = method.value.constant == "GET" and (method.is_from_component or method.used_at)
+def _drops_the_body(method: Named, producer: BoundEndpoint, semantics: Semantics) -> bool:
+    """Whether a GET applies to a body that the route has made for this call."""
+    is_left = method.is_from_component or method.used_at
     has_own = any(map(producer.value_of, ("httpMethod", "getWithBody")))
-    if not is_left or has_own or "${body" in producer.endpoint.uri.value:
+    if method.value.constant != "GET" or has_own or "${body" in producer.endpoint.uri.value:
         return False
 
+    flow, state = _flow_and_state(producer, semantics)
     visit, body = producer.endpoint.visit, state.body
     setter = flow.step_of(body.cause)
-    is_built = setter and setter.route is visit.route and setter.step.name in ("marshal", "setBody")
+    # A route that asks for a GET itself often sets a body only to get rid of the earlier one.
+    builders = ("marshal", "setBody") if is_left else ("marshal",)
+    is_built = setter and setter.route is visit.route and setter.step.name in builders
+    if setter and not is_left:
+        sent = (it.endpoint.visit.order for it in bound_file(visit.file, semantics).endpoints)
+        is_built = is_built and not any(setter.order < each < visit.order for each in sent)
     return bool(is_built and body.types) and NULL not in body.types and body.constant != ""
 
 

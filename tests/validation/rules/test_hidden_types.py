@@ -74,3 +74,20 @@ def test_a_status_that_a_handler_sets_in_another_route(write, switch, status, ma
     handler = f'onException(Exception.class).{switch}.to("direct:refuse");{mark}'
     files = {"Refusal.java": java(builder("Refusal", refusal))}
     check(write, f'{handler}from("platform-http:/a").log("a");', files)
+
+
+@pytest.mark.parametrize(
+    ("method", "between", "mark"),
+    [
+        ("GET", "", " // warning: leftover-http-header"),
+        ("POST", "", ""),
+        ("GET", '.to("file:a")', ""),
+    ],
+)
+def test_a_get_drops_a_body_that_was_marshalled_for_it(write, method, between, mark):
+    route = f'from("timer:a").setBody(e -> new Order()).marshal().json(){between}'
+    route += (
+        f'.setHeader("CamelHttpMethod", constant("{method}")).to("https://example.org");{mark}\n'
+    )
+    sources = {"Routes.java": java(builder("Routes", route)), "Order.java": java(ORDER)}
+    assert_marked(write(sources), ["leftover-http-header"])
