@@ -88,6 +88,11 @@ class Removal(Record, frozen=True, gc=False):
         """It doesn't if the called route has set the name itself, or if only some paths have it."""
         return self.is_certain and not (self.is_loss or self.cause.earlier)
 
+    def sparing(self, keys: set[str]) -> "Removal":
+        if self.cause.earlier:  # It is of one name.
+            keys = keys & {self.pattern, self.pattern.lower()}
+        return self if keys <= self.set_since else replace(self, set_since=self.set_since | keys)
+
     def removes(self, name: str) -> bool:
         return matches(name, self.pattern) and not any(matches(name, it) for it in self.kept)
 
@@ -158,7 +163,7 @@ class Names(Record, frozen=True, gc=False):
             changed[key] = entry
         if len(changed) > _MAX_ENTRIES:
             return replace(self, entries={}).blurred()
-        hidden = tuple(replace(each, set_since=each.set_since | keys) for each in self.hidden)
+        hidden = self.hidden and tuple(each.sparing(keys) for each in self.hidden)
         return replace(self, entries=changed, hidden=hidden)
 
     def with_value(self, name: str, value: Value, is_certain: bool = True) -> "Names":
@@ -243,7 +248,8 @@ class Names(Record, frozen=True, gc=False):
             for it in self.removals
             if it.is_certain
         ]
-        return _latest((*self.hidden, *patterns, *named))
+        added = (*patterns, *named)
+        return _latest((*self.hidden, *added)) if added else self.hidden
 
     def joined(self, other: "Names") -> "Names":
         """Returns what is known where two paths meet."""
@@ -301,6 +307,8 @@ def _latest(removals: Iterable[Removal]) -> tuple[Removal, ...]:
 
 def _on_either(first: tuple[Removal, ...], second: tuple[Removal, ...]) -> tuple[Removal, ...]:
     """Joins the hidden removals of two paths. One of a pattern spares what either has set since."""
+    if first == second:
+        return first
     found: dict[tuple[str, Cause], Removal] = {}
     shared = {(it.pattern, it.cause) for it in first} & {(it.pattern, it.cause) for it in second}
     for each in (*first, *second):
