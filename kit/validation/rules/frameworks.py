@@ -15,7 +15,7 @@ from kit.semantics.delivery import fails_without_consumer, must_arrive
 from kit.semantics.libraries import Wanted
 from kit.semantics.links import name_in_memory
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import BoundFile, whole_application
+from kit.semantics.whole_application import BoundFile, route_file_at, whole_application
 from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
@@ -102,8 +102,9 @@ def unregistered_heir(file: BoundFile, semantics: Semantics) -> Iterator[Finding
     from kit.semantics.registration import classes_in, why_not_found
 
     sources = {it for base in bases for it in semantics.facts.sources_naming(base)}
-    with_steps = {each.source for each in semantics.contents.files if each.steps}
-    for source in sorted(sources - with_steps, key=lambda each: each.path):
+    for source in sorted(sources, key=lambda each: each.path):
+        if (routes := route_file_at(semantics, str(source.path))) and routes.steps:
+            continue
         for declared in classes_in(source, semantics):
             if declared.is_builder and (cause := why_not_found(declared, semantics)):
                 message = f"Camel never loads the routes of {declared.name.value}: {cause[0]}"
