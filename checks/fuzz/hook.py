@@ -17,6 +17,7 @@ from kit.agent_setup.hooks.events import read_event
 from kit.agent_setup.hooks.protocols import PROTOCOLS, Moment
 from kit.cli.commands import hook as command
 from kit.errors import KitError
+from kit.maven.repositories import Repositories
 
 _GOOD = '- from: {uri: "timer:tick?period=5", steps: [log: tick]}\n'
 _FILES = {
@@ -27,6 +28,9 @@ _FILES = {
 }
 _CALLS = [(agent, None) for agent in PROTOCOLS]
 _CALLS += [("copilot", event) for event in PROTOCOLS["copilot"].events]
+
+# Otherwise each execution would open the catalog again, and the process would keep every one.
+_shared_repositories = cache(Repositories)
 
 _REPLACEMENT = {"file_path": "a.yaml", "old_string": "=5", "new_string": "=soon"}
 _PATCH = "*** Begin Patch\n*** Update File: a.yaml\n*** Delete File: gone/c.xml\n*** End Patch"
@@ -48,7 +52,7 @@ _PARTS = r"""
     "loop_count":1, "prompt":"", "cwd":"sub", "cwd":"a.yaml",
 """
 _EVENTS = [event for protocol in PROTOCOLS.values() for event in protocol.events]
-WORDS = [*_PARTS.split(), *_EVENTS, "*** Move to: ", "x" * 64, "é" * 32]
+WORDS = [*_PARTS.split(), *_EVENTS, "*** Move to: ", "x" * 99, "é" * 49, "x" * 60 + "/"]
 
 
 def seeds():
@@ -118,6 +122,7 @@ def _run(agent, name, given, debug):
     with (
         patch("gc.disable", lambda: None),
         patch.object(command, "allow_forking", lambda: None),
+        patch("kit.agent_setup.hooks.review.Repositories", _shared_repositories),
         patch.dict(os.environ, KIT_DEBUG=debug),
         patch("sys.stdin", io.TextIOWrapper(io.BytesIO(given))),
         redirect_stdout(io.StringIO()) as output,

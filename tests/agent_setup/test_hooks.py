@@ -160,6 +160,14 @@ def test_a_replacement_is_undone_in_a_file_from_windows(agent, line_end):
     assert ["perod" in line for line in told.splitlines()[1:]] == [True]
 
 
+def test_a_name_that_no_file_can_have_is_like_a_missing_file(agent):
+    agent.start()
+    name = "x" * 300
+    assert agent.send("PostToolUse", tool_input={"path": f"{name}/a.yaml"}) is None
+    (agent.root / "b.camel.yaml").write_text(BAD)
+    assert findings(agent.stop(cwd=str(agent.root / name))) == [("unknown-option", "b.camel.yaml")]
+
+
 def test_a_patch_that_deletes_a_folder_is_checked(write, pom):
     routes = "src/main/resources/camel"
     agent = Agent(

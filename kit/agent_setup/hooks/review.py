@@ -36,7 +36,9 @@ _PATIENCE_SECONDS = 10
 def review(event: Event) -> str | None:
     """Returns what to tell the model, or None if the edits introduced nothing."""
     folders = folders_up(event.folder)
-    root = next((it for it in folders if (it / CONFIG_FILE).is_file()), event.folder)
+    # Unlike `Path.is_file`, this raises for no name that an event may hold.
+    bound = (it for it in folders if os.path.isfile(it / CONFIG_FILE))  # noqa: PTH113
+    root = next(bound, event.folder)
     edited = [
         path
         for path in event.edited
@@ -76,7 +78,7 @@ class _Checker:
     def after(self, edited: list[Path]) -> list[ReportedFinding]:
         """Returns the new findings in the applications of the edited files."""
         # A deleted file may have taken its folders with it.
-        folders = {next(filter(Path.is_dir, path.parents)) for path in edited}
+        folders = {next(filter(os.path.isdir, path.parents)) for path in edited}
         roots = {root_of(folder, self._workspace).folder for folder in folders}
         applications = [it for root in sorted(roots) for it in self._at(root, self._workspace)]
 
