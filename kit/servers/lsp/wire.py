@@ -34,6 +34,9 @@ class Wire:
         name = to_fs_path(uri)
         if not name or "\0" in name:
             return None
+        if os.path.splitdrive(name)[0].endswith(":"):
+            # pygls gives a small drive letter, which some editors take for another file.
+            name = name[0].upper() + name[1:]
         [path] = as_listed([Path(os.path.abspath(name))])  # noqa: PTH100 (links are kept)
         self._paths[uri], self._uris[path] = path, uri
         return path
