@@ -58,8 +58,9 @@ def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
 
 
 def _cores() -> int:
-    assert sys.platform == "linux"
-    return len(os.sched_getaffinity(0))
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return 1
 
 
 def _shared(jobs: Sequence[Callable[[], T]], processes: int) -> Iterator[T]:
@@ -112,13 +113,15 @@ def _forked(
     jobs: Sequence[Callable[[], T]], queue: Iterator[int], stack: ExitStack
 ) -> "Connection":
     """Starts a process, and returns the pipe of its results, which is empty if it failed."""
-    assert sys.platform == "linux"
-    from fcntl import F_SETPIPE_SZ, fcntl
+    if sys.platform != "linux":
+        raise NotImplementedError
+
+    import fcntl
     from multiprocessing.connection import Pipe
 
     reader, writer = Pipe(duplex=False)
     with suppress(OSError):
-        fcntl(writer, F_SETPIPE_SZ, _PIPE_BYTES)
+        fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     with writer, suppress(OSError):
         if process := os.fork():

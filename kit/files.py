@@ -12,6 +12,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 if sys.platform == "win32":
+    from zlib import crc32
+
     from kit.cache import cache_folder, locked
 else:
     import fcntl
@@ -81,16 +83,16 @@ def folder_lock(folder: Path) -> Iterator[None]:
     """Makes other processes wait before they change a file in the folder. Leaves no file there."""
     folder.mkdir(parents=True, exist_ok=True)
     if sys.platform == "win32":  # It can't lock a folder.
-        with locked(cache_folder() / "folders"):
+        name = os.fsencode(os.path.normcase(os.path.realpath(folder)))
+        with locked(cache_folder() / "folder-locks" / f"{crc32(name):08x}"):
             yield
-        return
-
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+    else:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)
 
 
 def _move(temporary: Path, path: Path) -> None:

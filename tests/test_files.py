@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from kit.files import replacing, write_atomically
+from kit.files import folder_lock, replacing, write_atomically
 
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="others replace an open file")
 
@@ -43,3 +43,15 @@ def test_a_file_that_stays_open_is_named(write):
         write_atomically(folder / "a", b"new")
     assert held.value.filename == str(folder / "a")
     assert list(folder.iterdir()) == [folder / "a"]
+
+
+def test_a_locked_folder_makes_no_other_folder_wait(tmp_path):
+    def write_in_other():
+        with folder_lock(tmp_path / "other"):
+            write_atomically(tmp_path / "other/a", b"new")
+
+    with folder_lock(tmp_path / "held"):
+        writer = threading.Thread(target=write_in_other)
+        writer.start()
+        writer.join(60)
+        assert (tmp_path / "other/a").exists()
