@@ -14,7 +14,9 @@ from checks.judge.applications.jvm import Sharing, run_isolated
 from checks.judge.applications.project import Project
 
 _RUNNER = Path(__file__).with_name("RunTests.java")
-_ROUTE = re.compile(r"(?:(?<![.\w])|\)\s*\.|\b[a-z]+\.)(fromF?|rest)\(|\bfrom:|<from\b|- rest:")
+_ROUTE = re.compile(
+    r"(?:(?<![.\w])|\)\s*\.|\b[a-z]+\.)(fromF?|rest)\(|void configure\(\)|\bfrom:|<from\b|- rest:"
+)
 
 _MANAGING = r"<parent>.*</parent>|<dependencyManagement>.*</dependencyManagement>"
 _PLATFORM_BOM = re.compile(

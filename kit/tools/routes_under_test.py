@@ -28,6 +28,8 @@ def routes_under_test(
         file = next((each for each in files if each.source.path == saved), None)
         if checked and file and not checked.semantics.once(RouteLoading).is_never_loaded(file):
             return checked, Isolation(checked.semantics, file)
+        if dsl is Dsl.JAVA:
+            raise UsageError("there is no route here: name the class that defines the routes")
     if dsl is Dsl.JAVA:
         raise UsageError("a test needs Java routes in a file under src/main of a build")
 

@@ -136,6 +136,27 @@ def test_a_handler_gets_a_malformed_message(methods):
     assert malformed.endswith('("NumberFormatException"); assertSent("reply", "no number");')
 
 
+def test_properties_within_a_function_are_read(methods):
+    properties = {"src/main/resources/application.properties": "length=2\nfees.gold=5"}
+    [test] = methods(
+        """from("direct:in").log("${properties:fees.${header.tier}}")
+            .setBody(simple("${body.substring({{length}})}!"));""",
+        files=properties,
+    )
+    assert '"1234", map("tier", "gold")' in test and 'assertSent("reply", "34!")' in test
+
+
+def test_a_computed_getter_decides_a_branch(methods):
+    home, abroad = methods(
+        """from("direct:in").unmarshal().json(Bag.class)
+            .filter(simple("${body.domestic}")).to("mock:home");""",
+        """public record Bag(String airport) {
+            public boolean isDomestic() { return "BGO".equals(airport); }
+        }""",
+    )
+    assert '"BGO"' in home and "mock:home" in home and "mock:home" not in abroad
+
+
 def test_code_that_calls_itself_ends(methods):
     [test] = methods(
         'from("direct:in").process(e -> again(e)).to("direct:in");',

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-from kit.class_path.java_type import ANY, JavaType
+from kit.class_path.java_type import ANY, STRING, JavaType
 from kit.class_path.model import Access, Field, JavaClass, Parameter
+from kit.features.scaffolds.samples.conditions import Condition
 from kit.features.scaffolds.samples.message import UNKNOWN, Value
 from kit.features.scaffolds.samples.sample import DATE, DATE_TIME, XML, Kind, Sample
 from kit.routes.java_dsl.syntax import field, parts
@@ -46,9 +47,12 @@ def date_in(pattern: str) -> str:
     return re.sub("|".join(_DATE_PARTS), lambda part: _DATE_PARTS[part[0]], pattern)
 
 
-class ConvertingTypes(TypeSystem):
+class TypesWithCode(TypeSystem):
     by_converter: Callable[[Value, JavaType], Value | None]
     """Follows the project's own type converter, if it has one for the value."""
+
+    by_method: Callable[[Value, str, str | None], Value | None]
+    """Follows the method of the value's class that Simple calls, with its written arguments."""
 
 
 def convert(sample: Sample, java_type: JavaType, types: TypeSystem) -> None:
@@ -84,7 +88,7 @@ def converted(value: Value, wanted: JavaType, types: TypeSystem) -> Value:
         return value._replace(is_text=True) if is_text else value.loosened()
     own = types.source_class(wanted.name)
     is_other = own and not (sample.java_class and types.is_subtype(sample.java_class, own.name))
-    if is_other and isinstance(types, ConvertingTypes) and not sample.is_unwrapped:
+    if is_other and isinstance(types, TypesWithCode) and not sample.is_unwrapped:
         if result := types.by_converter(value, wanted):
             return result
         if sample.java_class:
@@ -185,7 +189,10 @@ def _shape_as_class(
             if holder is sample:
                 sample.fields[member.name] = sample.fields.pop(part.name, part)
             part.width = _number(member, "length")
-            part.keeps_text = not part.width
+            is_padded = java_type == STRING and written(member, "DataField", "trim") != "true"
+            part.keeps_text = is_padded or not part.width
+            if part.width and is_padded:
+                part.insist_on(Condition("length==", str(part.width)))
             part.is_left_aligned = written(member, "DataField", "align") == "L"
             pattern = written(member, "DataField", "pattern") or written(
                 member, "JsonFormat", "pattern"

@@ -198,6 +198,20 @@ class CodeSteps:
                     return value_of(self._code.call(code, [UNKNOWN, UNKNOWN, text]))
         return None
 
+    def by_method(self, value: Value, name: str, written: str | None) -> Value | None:
+        whole = value.sample
+        sample = whole.items[0] if whole and whole.is_unwrapped else whole
+        if whole is None or sample is None or not sample.java_class:
+            return None
+        given = (name_and_arguments(f"{name}({written or ''})") or ("", None))[1] or []
+        for method in (name, f"get{name[0].upper()}{name[1:]}", f"is{name[0].upper()}{name[1:]}"):
+            if code := code_of(sample.java_class, method, len(given), self._types):
+                arguments = [self._languages.literal(each.strip("'\"")) for each in given]
+                this = value.part(whole.only_item()) if whole.is_unwrapped else value
+                result = value_of(self._code.call(code, arguments, this))
+                return converted(result, written_type(field(code.node, "type"), code), self._types)
+        return None
+
     def construct(self, parsed: Value) -> None:
         """Follows the compact constructors of the records that a data format has made."""
         for sample in list(parsed.sample.parts()) if parsed.sample else ():

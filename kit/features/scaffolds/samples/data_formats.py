@@ -70,6 +70,8 @@ def _format_in_code(visit: Visit, types: TypeSystem) -> DataFormat | None:
 
 
 def marshalled(body: Value, format: DataFormat | None) -> Value:
+    if format and format.name in _WRAPPING:
+        return body._replace(is_parsed=True).written(Format(format.name))
     return body.written(JSON) if format and format.name in _JSON_FORMATS else UNKNOWN
 
 

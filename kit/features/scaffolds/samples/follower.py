@@ -8,10 +8,10 @@ from kit.catalog_data.message_effects import CALLING_CODE
 from kit.catalog_data.schemes import IN_MEMORY
 from kit.features.scaffolds.isolation import Consumer, Isolation, is_plain, with_parameters
 from kit.features.scaffolds.samples import answers
-from kit.features.scaffolds.samples.classes import ConvertingTypes
+from kit.features.scaffolds.samples.classes import TypesWithCode
 from kit.features.scaffolds.samples.code_steps import CodeSteps
 from kit.features.scaffolds.samples.java_expressions import Code
-from kit.features.scaffolds.samples.languages import Languages
+from kit.features.scaffolds.samples.languages import PLACEHOLDER, Languages
 from kit.features.scaffolds.samples.message import UNKNOWN, Message, Value
 from kit.features.scaffolds.samples.run import Run, Sent, Stopped, Thrown
 from kit.features.scaffolds.samples.sample import Sample
@@ -26,7 +26,6 @@ _MAX_CALL_DEPTH = 25
 
 # After a handler has taken the failure of a part, the route may go on.
 _GOING_ON = ("split", "multicast", "recipientList")
-_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
 
 
 class Follower:
@@ -34,7 +33,7 @@ class Follower:
 
     def __init__(self, isolation: Isolation, run: Run, start: Visit) -> None:
         self.isolation, self.run = isolation, run
-        self.types = ConvertingTypes(isolation.semantics, start.step.at)
+        self.types = TypesWithCode(isolation.semantics, start.step.at)
         self.languages = Languages(self.types, self._with_parameters, self.resolved)
         self.languages.addresses = [
             it.address
@@ -44,6 +43,7 @@ class Follower:
         code = Code(run, self.types, self.languages, self.send_to_address)
         self.code = CodeSteps(code, self.types, self.languages)
         self.types.by_converter = self.code.by_converter
+        self.types.by_method = self.code.by_method
 
         self.entered: list[Consumer] = []
         self.steps: list[Step] = []
@@ -85,7 +85,7 @@ class Follower:
 
     def resolved(self, text: str) -> str:
         """Replaces the placeholders that have one value, which is no secret."""
-        return _PLACEHOLDER.sub(lambda it: self._property(it[0]), self._with_parameters(text))
+        return PLACEHOLDER.sub(lambda it: self._property(it[0]), self._with_parameters(text))
 
     def _with_parameters(self, text: str) -> str:
         return with_parameters(text, self._calls[-1].parameters) if self._calls else text

@@ -256,9 +256,7 @@ class Code:
         wanted = _class_in(given[-1]) if given else None
 
         if receiver == UNKNOWN and name in ("get", "getOrDefault", "containsKey", "contains"):
-            receiver = (
-                java_library.configured_table(word(holder), self._types.semantics) or receiver
-            )
+            receiver = self._guessed_table(holder, scope) or receiver
         if isinstance(receiver, Handle):
             if name == "setException" and word(given[0].node) != "null":
                 raise Thrown(exception_name(given[0].node, scope))
@@ -270,6 +268,21 @@ class Code:
         if method := self._method(holder, name, given, receiver, scope):
             return self.call(method, arguments, receiver)
         return self._in_library(Bound(node, scope), receiver, arguments, wanted)
+
+    def _guessed_table(self, holder: Node | None, scope: Scope) -> Table | None:
+        """A map that code doesn't fill itself comes from the properties, or from its creator."""
+        semantics, variable = self._types.semantics, scope.variable(holder) if holder else None
+        if table := java_library.configured_table(scope.file.word(holder), semantics):
+            return table
+        if variable is None or not variable.type.startswith("Map") or not variable.scope.is_class:
+            return None
+        creation = (
+            rb"new %b\([^;]*?Map\.of\(\s*\"([\w -]+)\"" % re.escape(variable.scope.name).encode()
+        )
+        keys = (
+            key for each in semantics.contents.sources for key in re.findall(creation, each.data)
+        )
+        return Table(found) if (found := tuple(each.decode() for each in keys)) else None
 
     def _in_library(
         self, call: Bound, receiver: Value, arguments: list[Held], wanted: JavaType | None

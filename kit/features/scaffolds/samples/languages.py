@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from kit.features.scaffolds.samples.classes import converted
+from kit.features.scaffolds.samples.classes import TypesWithCode, converted
 from kit.features.scaffolds.samples.message import (
     UNKNOWN,
     Message,
@@ -29,12 +29,13 @@ from kit.routes.simple.parser import parse_simple
 from kit.secrets.masking import masked
 from kit.semantics.flow.reads import PARTS, part_of
 from kit.semantics.java_types.ognl import accesses
-from kit.semantics.java_types.type_system import TypeSystem
 from kit.sources.source import Source
 from kit.sources.text import COMPUTED
 
 _OPERATORS = "==|!=~?|=~|[<>]=?|!?(?:contains|~~|regex|in|range|is|startsWith|endsWith)"
 PREDICATE = re.compile(rf"(\$\{{.*?\}}) +({_OPERATORS}) +(.+)", re.DOTALL)
+_FUNCTION = re.compile(r"\$\{(?:[^{}]|\{\{[^{}]*\}\})*\}")
+PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
 _NAMESPACE = re.compile(
     r"""(?:Namespaces|add)\("([\w-]+)",\s*"([^"]+)"|xmlns:([\w-]+)="([^"]+)\""""
 )
@@ -46,7 +47,7 @@ _NOT_LITERAL = re.compile(rf"\\|\+\+|--|\?:| \? |[~?]>|\{{\{{|\$\{{|\$simple|{CO
 class Languages:
     def __init__(
         self,
-        types: TypeSystem,
+        types: TypesWithCode,
         with_parameters: Callable[[str], str],
         resolved: Callable[[str], str],
     ) -> None:
@@ -80,7 +81,7 @@ class Languages:
         elif step.name in ("xpath", "xquery"):
             value = xml_path(body, self._resolved(text), _namespaces(step), use == "split")
             is_text = options.get("resultType", "").endswith("String") or text.endswith(")")
-            value = value if is_text or use == "predicate" else value.loosened()
+            value = value if is_text or use != "value" else value.loosened()
         elif step.name == "tokenize":
             return self.tokenized(body, options, use)
         else:
@@ -121,6 +122,9 @@ class Languages:
         return joined(values)
 
     def simple(self, text: str, message: Message) -> Value:
+        # Camel replaces the placeholders first, so one within a function is a part of it.
+        text = _FUNCTION.sub(lambda it: PLACEHOLDER.sub(COMPUTED, self._resolved(it[0])), text)
+
         values, at = [], 0
         for function in parse_simple(text, self._types.semantics.catalog).functions:
             value = self._function(function, text, message)
@@ -150,18 +154,22 @@ class Languages:
             if argument in ("ext", "name.ext"):
                 return file.parsed(Format("separated", ".")).item(1)
             return file.loosened() if argument in ("name", "onlyname") else UNKNOWN
-        elif name in ("jsonpath", "jq"):
-            return json_path(message.body, argument).loosened()
         else:
-            return xml_path(message.body, argument, {}).loosened() if name == "xpath" else UNKNOWN
+            return self._lookup(name, argument, message)
 
         if rest.startswith(","):
             written, _, rest = rest[1:].partition(")")
             value = self.converted(value, written)
         for each in accesses(rest):
-            if COMPUTED in each.name or "${" in each.name:
+            if COMPUTED in each.name + (each.arguments or "") or "${" in each.name:
                 return UNKNOWN
-            if each.is_index:
+            if (
+                called := None
+                if each.is_index
+                else self._types.by_method(value, each.name, each.arguments)
+            ):
+                value = called
+            elif each.is_index:
                 is_last = each.name.startswith("last")
                 value = value.each() if is_last else member(value, "get", [each.name])
             elif each.arguments is None and each.name not in ("size", "length"):
@@ -173,6 +181,24 @@ class Languages:
                 )
                 value = member(value, each.name, ["".join(it) for it in written_arguments])
         return value
+
+    def _lookup(self, function: str, argument: str, message: Message) -> Value:
+        if function in ("jsonpath", "jq"):
+            return json_path(message.body, argument).loosened()
+        if function == "xpath":
+            return xml_path(message.body, argument, {}).loosened()
+
+        # A value that completes the key of a property prefers one that is defined.
+        computed = re.match(r"([\w.-]+)(\$\{[^{}]*\})", argument)
+        if (
+            function == "properties"
+            and computed
+            and (part := self.simple(computed[2], message).sample)
+        ):
+            keys = (each.key.value for each in self._types.semantics.properties.entries())
+            ends = (key.removeprefix(computed[1]) for key in keys if key.startswith(computed[1]))
+            part.prefer(*(each.partition(".")[0] for each in ends))
+        return UNKNOWN
 
     def predicate(self, text: str, message: Message) -> Value:
         # Simple applies && and || from left to right.

@@ -200,6 +200,10 @@ def xml_path(body: Value, text: str, namespaces: dict[str, str], is_split: bool 
         return UNKNOWN
     document.sample.namespaces |= {key: it for key, it in namespaces.items() if f"{key}:" in text}
 
+    root = next(iter(document.sample.fields), "root")
+    text = re.sub(r"\*\[local-name\(\) ?= ?'([\w-]+)'\]", r"\1", text)
+    text = re.sub(r"(?<![\w/\]*])/\*", lambda _: f"/{root}", text)
+
     results = []
     for path in _XPATH.finditer(text):
         value, tests = _element_at(document, path[0])
@@ -220,7 +224,7 @@ def xml_path(body: Value, text: str, namespaces: dict[str, str], is_split: bool 
     if len(results) == 1 and not re.search(r"(not|count|contains|starts-with)\(", text):
         return results[0]
     predicate = combined(results, deciding=" or " in text)
-    return UNKNOWN if "(" in text else predicate
+    return UNKNOWN if "(" in text or not results else predicate
 
 
 def _element_at(document: Value, path: str) -> tuple[Value, list[Value]]:

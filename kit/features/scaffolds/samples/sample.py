@@ -207,6 +207,8 @@ class Sample:
         if condition.operator == "==" and condition.operand in ("true", "false"):
             # Camel converts other values to a Boolean in ways that would surprise a reader.
             self.allowed = self.allowed or ["true", "false"]
+        elif condition.operator in ("==", "in") and re.search("[A-Za-z]", condition.operand):
+            self.kind = self.kind or Kind.TEXT
         for tried in (condition, condition._replace(wanted=not condition.wanted)):
             self.conditions.append(tried)
             if any(True for _ in self._values()):
