@@ -17,7 +17,7 @@ from kit.semantics.flow.reads import PARTS, part_of
 from kit.semantics.flow.sender_data import is_harmless_type, sent_parts
 from kit.semantics.flow.state import State
 from kit.semantics.flow.values import UNKNOWN, Value, typed
-from kit.semantics.java_types.syntaxes import syntax_of_text, syntax_of_xpath
+from kit.semantics.java_types.syntaxes import syntax_of_text
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.sources.text import COMPUTED
@@ -52,12 +52,7 @@ def evaluated(layout: Layout, language: Visit | None, state: State) -> tuple[Val
 
     wanted = layout.option(language, "resultType")
     if wanted:
-        syntax = (
-            syntax_of_xpath(expression.text.value, wanted)
-            if expression and name == "xpath"
-            else None
-        )
-        value = Value(code.named_type(wanted, language, semantics), syntax=syntax)
+        value = Value(code.named_type(wanted, language, semantics))
     if expression and not value.is_incoming and not is_harmless_type(wanted or ""):
         is_sent = bool(sent_parts(expression.text, name, state, semantics))
         value = value if is_sent == value.is_sent else replace(value, is_sent=is_sent)

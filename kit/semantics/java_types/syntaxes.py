@@ -8,8 +8,6 @@ class Syntax(StrEnum):
     JSON = "JSON"
     XML = "XML"
     PLAIN = "plain text"
-    CONTENT = "the text within an XML element"
-    """It is only XML if the document has escaped that."""
 
 
 _FORMATS = {"json": Syntax.JSON, "jacksonXml": Syntax.XML, "jaxb": Syntax.XML}
@@ -21,12 +19,6 @@ def syntax_of_text(text: str) -> Syntax | None:
     if re.match(r"\s*(?!true|false|null|resource:)[A-Za-z]+\b", text):
         return Syntax.PLAIN
     return Syntax.XML if re.match(r"\s*<[?\w]", text) else None
-
-
-def syntax_of_xpath(path: str, result_type: str) -> Syntax | None:
-    """As a String, XPath gives an element's text with no tags."""
-    is_element = re.fullmatch(r"(/+[\w:-]+(\[[^]]*\])?)+", path.strip())
-    return Syntax.CONTENT if is_element and result_type in ("String", "java.lang.String") else None
 
 
 def syntax_of_format(name: str) -> Syntax | None:

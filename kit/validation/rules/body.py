@@ -9,7 +9,6 @@ from kit.semantics.flow.assumed import noun_of, value_read
 from kit.semantics.flow.body_needs import Need, OnNull, needs_in
 from kit.semantics.flow.values import Value
 from kit.semantics.java_types.converters import Convertibility, convertibility
-from kit.semantics.java_types.syntaxes import Syntax
 from kit.semantics.java_types.type_system import Family, TypeSystem, described, not_null
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
@@ -90,10 +89,7 @@ def wrong_body_type(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
 
 def _mismatch(need: Need, body: Value, semantics: Semantics) -> tuple[str, str, bool] | None:
     types = TypeSystem(semantics, need.at)
-    if need.syntax is Syntax.XML and body.syntax is Syntax.CONTENT:
-        message = f"the body is {body.syntax}, with no tags, but {need.subject} needs XML"
-        return message, "leave out the XPath's result type", False
-    if need.syntax and body.syntax not in (None, Syntax.CONTENT, need.syntax):
+    if need.syntax and body.syntax not in (None, need.syntax):
         message = f"the body is {body.syntax}, but {need.subject} needs {need.syntax}"
         return message, "do this before the body is replaced, or convert it", need.is_certain
 

@@ -336,8 +336,6 @@ def test_parsed_json_is_neither_objects_nor_written_json_a_map(write):
 
 def test_text_that_a_step_gives(write):
     source = """class Api extends org.apache.camel.builder.RouteBuilder { public void configure() {
-        from("direct:a").setBody().xpath("/a/b", String.class)
-            .setHeader("c").xpath("/b/c", String.class); // warning: wrong-body-type
         from("direct:b").setBody(simple("Hello ${body}"))
             .setHeader("c").jsonpath("$.c", true)
             .setHeader("c").jsonpath("$.c"); // error: wrong-body-type

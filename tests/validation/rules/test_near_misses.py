@@ -285,7 +285,8 @@ def test_a_method_is_checked_as_far_as_the_supertypes_allow(step, expected, writ
     ],
 )
 def test_only_a_misspelling_is_certain_in_a_library(steps, expected, level):
-    assert level(steps, WELL_KNOWN, {"Shop": "class Shop {}"}) == expected
+    library = APPLICATION["Shop"].replace("@SpringBootApplication", "@Configuration")
+    assert level(steps, WELL_KNOWN, {"Shop": library}) == expected
 
 
 def test_an_executor_may_be_a_profile_that_code_registers(level):
