@@ -16,7 +16,7 @@ from kit.tools.registry import refuse_unknown
 _FORWARDED = (
     *("KIT_CACHE_DIR", "KIT_OFFLINE", "KIT_REPOS", "XDG_CACHE_HOME", "MAVEN_HOME", "M2_HOME"),
     *("KIT_DOCS_ARCHIVES", "KIT_DOCS_BACKGROUND", "KIT_DOCS_MODEL", "KIT_DOCS_RERANKER"),
-    *("KIT_DOCS_SITE", "KIT_JIRA", "KIT_DEBUG"),
+    *("KIT_DOCS_SITE", "KIT_JIRA", "KIT_DEBUG", "KIT_NO_CACHE"),
     *("HF_ENDPOINT", "HF_HOME", "HF_HUB_OFFLINE"),
     *("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"),
     *("https_proxy", "http_proxy", "all_proxy", "no_proxy"),
