@@ -49,7 +49,7 @@ def test_a_route_name_leads_to_its_consumer_and_to_every_use(tmp_path, name, wor
     editor = editor_at(tmp_path, name, word)
 
     assert editor.shown(definitions_at(*editor.at)) == [("a.camel.yaml", 5, "orders")]
-    assert editor.shown(references_at(*editor.at, with_declarations=False)) == [
+    assert sorted(editor.shown(references_at(*editor.at, with_declarations=False))) == [
         ("Names.java", 2, "orders"),
         ("Routes.java", 4, "Names.ORDERS"),
         ("application.properties", 2, "orders"),
@@ -75,7 +75,7 @@ def test_a_key_leads_to_each_profile_and_to_every_use(tmp_path, name, word):
         ("application.properties", 1, "orders.topic"),
         ("application.properties", 3, "orders.topic"),
     ]
-    assert editor.shown(references_at(*editor.at, with_declarations=False)) == [
+    assert sorted(editor.shown(references_at(*editor.at, with_declarations=False))) == [
         ("Routes.java", 2, "orders.topic"),
         ("a.camel.yaml", 7, "orders.topic"),
     ]
