@@ -21,6 +21,8 @@ _SHORT_CHARACTERS = 160
 _SHARE_OF_NAMES = 0.6
 """The most of the space that goes to the names of items that have no record."""
 
+_OF_EVERY_STEP = ("id", "description", "note", "disabled")
+
 # The full stop comes first, so that the search can skip to each one.
 _SENTENCE_END = re.compile(r"\.(?<!e\.g\.)(?<!i\.e\.)\s")
 
@@ -145,6 +147,8 @@ def rank_of(option: Option) -> int:
     """Ranks required options first, and rarely used options last."""
     if option.required or option.kind == "path":
         return -100
+    if option.kind == "attribute" and option.name in _OF_EVERY_STEP:
+        return 100
 
     # Everyday options have short names (`groupId`), and tuning knobs long ones with a default.
     is_knob = option.default_value is not None and not option.enum
@@ -212,6 +216,8 @@ def _filled(
 
 
 def _shortened(record: Any) -> Any:
+    if isinstance(record, OptionDoc) and record.name == "outputs":
+        record = replace(record, enum_values=())  # They are the names of all EIPs.
     return replace(record, description=first_sentence(record.description))
 
 
