@@ -25,6 +25,8 @@ from kit.validation.report import Level
 from kit.validation.rule import Finding, also, nearest, quoted, rule
 from kit.workspace.query_group import memoised
 
+_LIBRARY_SERIALIZER = r"((?:org|io)\.[\w.]+?)(Serializer|Deserializer)"
+
 
 @also("invalid-value", only=CHARSET_OPTIONS)
 def invalid_charset(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
@@ -79,6 +81,10 @@ def wrong_kafka_serializer(setting: Setting, semantics: Semantics) -> Iterator[F
         level = None if setting.place in (Place.QUERY, Place.PARAMETERS) else Level.WARNING
         message = f"Kafka has no {kind.lower()} {quoted(simple)}"
         yield Finding(setting.at, message, meant, level=level, subject=simple)
+    elif (other := re.fullmatch(_LIBRARY_SERIALIZER, value)) and other[2] != kind:
+        # Kafka's client refuses a class that doesn't implement the option's interface.
+        message = f"{setting.option.name} needs a {kind}, but is given a {other[2]}"
+        yield Finding(setting.at, message, other[1] + kind, level=Level.WARNING, subject=kind)
 
 
 @also("missing-option", only=PARTS_OF_PATH)
@@ -107,19 +113,6 @@ def single_braces(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Fin
             message = f"{quoted(found[0])} is plain text, because a placeholder has two braces"
             at = uri.part(*found.span())
             yield Finding(at, message, f"{{{found[0]}}}", level=Level.WARNING, subject=found[1])
-
-
-@also(
-    "invalid-value",
-    only=["keySerializer", "valueSerializer", "keyDeserializer", "valueDeserializer"],
-)
-def serializer_for_other_side(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
-    """Kafka's client refuses a class that doesn't implement the option's interface."""
-    wanted = setting.option.name.removeprefix("key").removeprefix("value")
-    found = re.fullmatch(r"((?:org|io)\.[\w.]+?)(Serializer|Deserializer)", setting.value.value)
-    if found and found[2] != wanted:
-        message = f"{setting.option.name} needs a {wanted}, but is given a {found[2]}"
-        yield Finding(setting.at, message, found[1] + wanted, level=Level.WARNING, subject=wanted)
 
 
 @also("invalid-value", only=["component"])
