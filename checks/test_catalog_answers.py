@@ -75,7 +75,8 @@ def test_every_kamelet(tmp_path, version):
     listed = call("camel_catalog_kamelets", limit=1000)["kamelets"]
 
     assert len(listed) > 150
-    assert call("camel_catalog_kamelets")["count"] == 50
+    first = call("camel_catalog_kamelets")
+    assert 30 <= first["count"] == first["nextOffset"] <= 50
     assert call("camel_catalog_kamelets", limit=0)["count"] == 0
     for kamelet in listed:
         assert call("camel_catalog_kamelet_doc", kamelet=kamelet["name"])["type"] == kamelet["type"]

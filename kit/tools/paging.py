@@ -8,10 +8,10 @@ from msgspec import Meta
 
 from kit.tools.evidence import Result
 
-RESULT_BYTES = 5_800
+RESULT_BYTES = 5_900
 """The size of a default result, which is about 1,500 tokens."""
 
-LIST_BYTES = RESULT_BYTES - 700
+LIST_BYTES = RESULT_BYTES - 800
 """The space for a result's lists. The rest is reserved for its other fields."""
 
 FILE_BYTES = 14_000

@@ -59,7 +59,7 @@ def kamelets(
     kamelets_version: str | None = None,
     path: str | None = None,
 ) -> KameletList:
-    """Lists or searches Apache Camel's Kamelets, 50 by default."""
+    """Lists or searches Apache Camel's Kamelets, up to 50 by default."""
     published = kamelets_of(binding, project, kamelets_version, path)
     found = [
         from_attributes(KameletSummary, it, description=first_sentence(it.description))
