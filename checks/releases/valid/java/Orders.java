@@ -60,7 +60,7 @@ public class Orders extends RouteBuilder {
             .loop(2).to("log:loop").end()
             .multicast().parallelProcessing().to("log:a", "log:b").end()
             .loadBalance().roundRobin().to("log:c", "log:d").end()
-            .enrich("direct:find")
+            .enrich("language:constant:found")
             .aggregate(header("kind"), AggregationStrategies.useLatest()).completionSize(10)
                 .marshal().csv()
                 .marshal().zipFile()

@@ -17,7 +17,7 @@
       <to uri="log:a"/>
       <to uri="log:b"/>
     </multicast>
-    <enrich><constant>direct:find</constant></enrich>
+    <enrich><constant>language:constant:found</constant></enrich>
     <aggregate aggregationStrategy="latest" completionSize="10">
       <correlationExpression><header>kind</header></correlationExpression>
       <marshal><csv delimiter=";"/></marshal>

@@ -156,7 +156,7 @@
               - to: log:a
               - to: log:b
         - enrich:
-            constant: direct:find
+            constant: language:constant:found
         - recipientList:
             constant: log:d
         - aggregate:
