@@ -43,6 +43,9 @@ class Outcome(Enum):
     PASSED = "Passed"
 
 
+# These judge the body of a message. A start that sends none can't show whether they are right.
+BODY_RULES = ("empty-body", "unmappable-class", "wrong-body-type")
+
 REJECTED = (Outcome.CAUGHT, Outcome.MISSED, Outcome.WRONG_LINE)
 WARNING_DUE = (Outcome.WARNED, Outcome.UNWARNED)
 ACCEPTED = (Outcome.PASSED, Outcome.FALSE_ERROR)
@@ -97,7 +100,8 @@ def outcome_of(judged: Judged, findings: list[ReportedFinding], version: str) ->
     }
 
     if judged.verdict.accepted:
-        return Outcome.FALSE_ERROR if has_error else Outcome.PASSED
+        is_refused = any(it.level == "error" and it.rule not in BODY_RULES for it in findings)
+        return Outcome.FALSE_ERROR if is_refused else Outcome.PASSED
     if warning_cause(judged, version):
         return Outcome.WARNED if at_change & {"warning", "error"} else Outcome.UNWARNED
     if "error" in at_change:

@@ -47,9 +47,8 @@ def invalid_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[Fi
         yield Finding(at, f"the value {resolution.error}")
     else:
         message = "no '}}' closes this placeholder, so Camel reads the rest as part of it"
-        # No properties file has a key with a brace, and a colon would start a default.
-        key = written.value.rpartition("{{")[2]
-        yield Finding(at, message, level=None if "}" in key and ":" not in key else Level.WARNING)
+        # Camel closes it itself, and then finds the key.
+        yield Finding(at, message, level=Level.WARNING)
 
 
 @rule("hidden-log", Level.WARNING)
