@@ -15,6 +15,11 @@ UNLOADABLE = {
 # The judge lacks aws2-sts, so only the catalog shows that it has no `useSessionCredentials`.
 BY_THE_CATALOG = {"kamelets/aws-sts-assume-role-action.kamelet.yaml": "unknown-option"}
 
+# This passes a request on to `http` with its CamelHttpUri, which fails each call.
+FAILING = {
+    "jbang-examples/financial-doc-analyzer/financial-doc-analyzer.yaml": "missing-bridge-endpoint"
+}
+
 # Stale examples use these, which the Kamelets of 4.22 no longer have.
 REMOVED_KAMELETS = {
     "aws-s3-cdc-source",
@@ -35,7 +40,7 @@ def test_no_false_error(shared, kit, assembled):  # noqa: F811
     assert gone == REMOVED_KAMELETS
 
     others = {each["file"]: each["rule"] for each in errors if each["rule"] != "unknown-kamelet"}
-    assert others == UNLOADABLE | BY_THE_CATALOG, errors
+    assert others == UNLOADABLE | BY_THE_CATALOG | FAILING, errors
     assert report["summary"]["endpoints"] > 1000
 
 

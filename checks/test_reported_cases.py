@@ -20,7 +20,9 @@ def test_the_case_gives_what_is_expected(folder, kit, request):
 
     assert report["summary"]["files"] > 0
     errors = [each for each in report["findings"] if each["level"] == "error"]
-    assert len(errors) == (case["expect"] == "error"), report["findings"]
+    # A clash between two files is one mistake, which is reported in both.
+    mistakes = {(each["rule"], each.get("subject")) for each in errors}
+    assert len(mistakes) == (case["expect"] == "error"), report["findings"]
     if case["expect"] != "clean":
         expected = (case["expect"], case["file"], case["line"])
         found = [

@@ -87,6 +87,9 @@ def _pure(
     text = expression.text.value if expression else COMPUTED
     if name in PARTS:
         return named_value(PARTS[name], text, state)
+    body = state.body
+    if name == "jsonpath" and not (body.types or body.is_sent or body.is_unseen):
+        return UNKNOWN  # A producer may have given a List of objects, which JSONPath leaves alone.
     if name != "constant":
         return Value(code.language_types(language, state, semantics))
 

@@ -373,3 +373,11 @@ def test_the_frameworks_mapper_is_not_camels(write, annotation):
         ),
     }
     assert_marked(write(files), RULES)
+
+
+def test_jsonpath_leaves_the_objects_of_a_producer_alone(write):
+    route = steps(
+        "- to: dropbox:search?accessToken=a&clientIdentifier=b",
+        "- split: {jsonpath: '$.*', steps: [log: '${body.metadata}']}",
+    )
+    assert_marked(write({"a.camel.yaml": route}), RULES)
