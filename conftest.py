@@ -35,7 +35,8 @@ def pytest_sessionstart(session):
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("KIT_OFFLINE")
         repositories = Repositories()
-        for line in (ROOT / ".ci" / "artifacts" / "catalogs.txt").read_text().split():
+        lists = (ROOT / ".ci" / "artifacts" / "catalogs.txt", ROOT / "tests" / "artifacts.txt")
+        for line in (line for each in lists for line in each.read_text().split()):
             repositories.fetch(Coordinate(*line.split(":")))
 
 

@@ -15,8 +15,8 @@ from kit.maven.repositories import Repositories
 from kit.maven.settings import read_settings
 from tests.maven_machine import SPRING_BOOT, bom, install, jar, pom, sha1
 
-LOCAL_REPOSITORY = read_settings().local_repository
 CATALOGS = Path(os.environ["KIT_CACHE_DIR"], "catalogs")
+DOWNLOADS = (read_settings().local_repository, CATALOGS.parent / "artifacts")
 
 LIBRARY = Coordinate("com.example", "lib", "1", "pom")
 PATH = f"/{LIBRARY.path}"
@@ -66,7 +66,8 @@ def validate(mirror, home, write, kit):
     """Validates on a machine that has Camel's catalog, and POMs for Camel that bring nothing."""
     for name in ("camel-catalog", "camel-yaml-dsl"):
         path = Coordinate("org.apache.camel", name, "4.22.3").path
-        mirror.files[f"/{path}"] = (LOCAL_REPOSITORY / path).read_bytes()
+        found = next(filter(Path.exists, (each / path for each in DOWNLOADS)))
+        mirror.files[f"/{path}"] = found.read_bytes()
     for each in CAMEL:
         install(home, each)
 
