@@ -26,8 +26,10 @@ def overwritten_file(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[
     visit = endpoint.endpoint.visit
     if visit.step.name != "to" or visit.parent is None or endpoint.partial:
         return
+    if endpoint.value_of("fileExist"):
+        return
     name, setter = _file_name(endpoint, semantics)
-    if name is None or endpoint.value_of("fileExist") or _UNIQUE_NAME.search(name.value):
+    if name is None or _UNIQUE_NAME.search(name.value):
         return
     if semantics.facts_for(name).uses_name("OVERRULE_FILE_NAME", "OverruleFileName"):
         return
