@@ -14,6 +14,15 @@ class Part(StrEnum):
     VARIABLE = "variable"
 
 
+PART_OF_ACCESSOR = {"Body": Part.BODY, "Header": Part.HEADER}
+PART_OF_ACCESSOR |= {"Property": Part.PROPERTY, "Variable": Part.VARIABLE}
+"""By the noun in the name of a method or an EIP, such as `setHeader`."""
+
+PART_OF_ANNOTATION = {"Header": Part.HEADER, "ExchangeProperty": Part.PROPERTY}
+PART_OF_ANNOTATION |= {"Variable": Part.VARIABLE}
+"""By the annotation on a parameter of a bean's method."""
+
+
 class Write(Record, frozen=True):
     part: Part
     name: str

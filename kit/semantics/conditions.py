@@ -1,5 +1,6 @@
 """Reads the predicate of a branch as one comparison, in Simple or in Java."""
 
+import operator
 import re
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ _OF_METHOD = {
     "isLessThan": "<",
     "isLessThanOrEqualTo": "<=",
 }
+ORDERINGS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+TEXT_TESTS = {"contains": str.__contains__, "startsWith": str.startswith, "endsWith": str.endswith}
 _COMPARISON = re.compile(r"(\$\{[\w.\[\]]+(?:\(\))?\}) (\S+) (?:'([^'$]*)'|(-?[0-9.]+|true|false))")
 
 

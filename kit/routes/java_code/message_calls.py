@@ -3,7 +3,7 @@
 import re
 
 from kit.class_path.java_type import ANY, NULL, JavaType
-from kit.routes.effects import Part, Read, Write
+from kit.routes.effects import PART_OF_ACCESSOR, Part, Read, Write
 from kit.routes.java_code.expression_types import expression_type, written_type
 from kit.routes.java_code.trace import Handle, Holder, Trace, Value
 from kit.routes.java_dsl.members import arguments_of
@@ -13,8 +13,6 @@ from kit.routes.java_dsl.values import text_of
 from kit.sources.text import COMPUTED, Text
 
 _ACCESSOR = re.compile(r"(get|set|remove)(Mandatory)?(Body|Header|Property|Variable)")
-_PARTS = {"Body": Part.BODY, "Header": Part.HEADER, "Property": Part.PROPERTY}
-_PARTS |= {"Variable": Part.VARIABLE}
 _MAPS = {Holder.HEADERS: Part.HEADER, Holder.PROPERTIES: Part.PROPERTY}
 _MAPS |= {Holder.VARIABLES: Part.VARIABLE}
 _HOLDERS = {
@@ -23,7 +21,7 @@ _HOLDERS = {
     "getProperties": Holder.PROPERTIES,
     "getVariables": Holder.VARIABLES,
 }
-_MAP_VERBS = {"get": "get", "getOrDefault": "get", "put": "set", "remove": "remove"}
+MAP_VERBS = {"get": "get", "getOrDefault": "get", "put": "set", "remove": "remove"}
 _REMOVALS = {"removeHeaders": Part.HEADER, "removeProperties": Part.PROPERTY}
 _LOOKS = re.compile(r"(?:get|is|has|contains)(?!ExchangeExtension)\w*|toString|size|forEach")
 _VIEWS = ("keySet", "entrySet", "values")
@@ -54,7 +52,7 @@ def call_on_handle(handle: Handle, call: Bound, values: list[Value], trace: Trac
     elif accessor := _ACCESSOR.fullmatch(name):
         # What is set on the incoming message is lost once there is an outgoing one.
         trace.is_open |= trace.has_out and handle.holder is Holder.MESSAGE and accessor[1] != "get"
-        return _access(handle, accessor[1], _PARTS[accessor[3]], at, arguments, trace)
+        return _access(handle, accessor[1], PART_OF_ACCESSOR[accessor[3]], at, arguments, trace)
     elif name in _REMOVALS and arguments:
         patterns = [text_of(*each).value for each in arguments]
         is_plain = bool(re.fullmatch(r"[\w-]*\*?", patterns[0]))
@@ -97,8 +95,8 @@ def _message(exchange: Handle, at: Text, trace: Trace) -> Handle:
 def _call_on_map(
     handle: Handle, part: Part, at: Text, arguments: list[Bound], trace: Trace
 ) -> Value:
-    if at.value in _MAP_VERBS:
-        return _access(handle, _MAP_VERBS[at.value], part, at, arguments, trace)
+    if at.value in MAP_VERBS:
+        return _access(handle, MAP_VERBS[at.value], part, at, arguments, trace)
     if at.value == "containsKey":
         trace.test(_access(handle, "get", part, at, arguments, trace))
     elif at.value == "clear":

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from kit.class_path.java_type import ANY, NULL, JavaType, is_primitive
 from kit.record import Record
-from kit.routes.effects import Effect, Part, Read, Write
+from kit.routes.effects import PART_OF_ANNOTATION, Effect, Part, Read, Write
 from kit.routes.java_code.expression_types import narrowed
 from kit.routes.java_code.functions import annotated_name, effect_of_code, method_of
 from kit.routes.java_code.trace import Absent, Holder
@@ -34,7 +34,6 @@ _HOLDERS = {
     "ExchangeProperties": Holder.PROPERTIES,
     "Variables": Holder.VARIABLES,
 }
-_PARTS = {"Header": Part.HEADER, "ExchangeProperty": Part.PROPERTY, "Variable": Part.VARIABLE}
 _ROUTING = frozenset({"RecipientList", "RoutingSlip", "DynamicRouter"})
 _DEFERRED = re.compile(r"java\.util\.concurrent\.(Completion|Callable|.*Future).*")
 _PLAIN_ARGUMENT = re.compile(r"\$\{(?:body|(header|exchangeProperty|variable)s?\.([\w-]+))\}")
@@ -196,6 +195,6 @@ def _argument(
 
     if index == operation.body_index:
         return read(Part.BODY, "")
-    if source in _PARTS:
-        return _Annotated(source, read(_PARTS[source], ""))
+    if source in PART_OF_ANNOTATION:
+        return _Annotated(source, read(PART_OF_ANNOTATION[source], ""))
     return Absent.GIVEN if source is None and not parameter.annotations else None

@@ -1,12 +1,11 @@
 """Rules about steps and branches that no message can reach."""
 
-import operator
 import re
 from collections.abc import Iterator
 
 from kit.routes.code_records import Use
 from kit.routes.walk import Visit
-from kit.semantics.conditions import Condition, condition_of
+from kit.semantics.conditions import ORDERINGS, TEXT_TESTS, Condition, condition_of
 from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.java_sources import value_uses
 from kit.semantics.links import address_of
@@ -17,8 +16,6 @@ from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
 
-_ORDERINGS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
-_TEXT_TESTS = {"contains": str.__contains__, "startsWith": str.startswith, "endsWith": str.endswith}
 _NUMBER = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,9})?")
 _OTHER_OUTPUTS = ("outputType", "outputHeader", "noop")
 _MAX_COMPARED = 50
@@ -88,12 +85,12 @@ def shadowed_branch(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
 def _implies(later: Condition, earlier: Condition) -> bool:
     if later == earlier or later.left != earlier.left:
         return later == earlier
-    if test := _TEXT_TESTS.get(earlier.operator):
+    if test := TEXT_TESTS.get(earlier.operator):
         is_narrower = later.operator in ("==", earlier.operator) or earlier.operator == "contains"
-        is_text = later.operator == "==" or later.operator in _TEXT_TESTS
+        is_text = later.operator == "==" or later.operator in TEXT_TESTS
         return is_narrower and is_text and test(later.right, earlier.right)
 
-    holds = _ORDERINGS.get(earlier.operator)
+    holds = ORDERINGS.get(earlier.operator)
     if holds is None or not all(map(_NUMBER.fullmatch, (later.right, earlier.right))):
         return False
     is_alike = later.operator == "==" or later.operator[:1] == earlier.operator[0]

@@ -16,7 +16,7 @@ from kit.features.scaffolds.samples.message import (
 )
 from kit.features.scaffolds.samples.paths import json_path, xml_path
 from kit.features.scaffolds.samples.sample import Sample
-from kit.routes.effects import Part
+from kit.routes.effects import PART_OF_ANNOTATION, Part
 from kit.routes.java_code.expression_types import written_type
 from kit.routes.java_code.functions import annotated_name, function_of
 from kit.routes.java_code.steps import argument_at, call_at, called_name, next_call
@@ -35,7 +35,6 @@ from kit.semantics.java_types.sources import class_scope, open_file
 from kit.semantics.java_types.type_system import TypeSystem
 from kit.sources.text import COMPUTED, Text
 
-_PARTS = {"Header": Part.HEADER, "ExchangeProperty": Part.PROPERTY, "Variable": Part.VARIABLE}
 _MAPS = {"Headers": Part.HEADER, "ExchangeProperties": Part.PROPERTY, "Variables": Part.VARIABLE}
 _ROUTING = ("RecipientList", "RoutingSlip", "DynamicRouter")
 
@@ -165,8 +164,8 @@ class CodeSteps:
             value = UNKNOWN if written == "null" else self._languages.literal(written.strip("'\""))
         elif at == operation.body_index:
             value = message.body
-        elif text and source in _PARTS:
-            value = message.get(_PARTS[source or ""], text.value)
+        elif text and source in PART_OF_ANNOTATION:
+            value = message.get(PART_OF_ANNOTATION[source or ""], text.value)
         elif text and source == "Simple":
             value = self._languages.simple(text.value, message)
         elif text and source == "JsonPath":

@@ -1,12 +1,11 @@
 """Tests a plain value against what a route compares it with, and suggests values that pass."""
 
-import operator
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
-_SEARCHES = {"contains": str.__contains__, "startsWith": str.startswith, "endsWith": str.endswith}
+from kit.semantics.conditions import ORDERINGS, TEXT_TESTS
+
 _REGEX_PART = re.compile(r"(\[(?:\\.|[^\]\\])+\]|\\.|[^\\\[])(?:\{(\d+)(?:,\d*)?\}|([*+?]))?")
 _REGEX_GROUP = re.compile(r"(?<!\\)\((?:\?:)?([^()|]*)(?:\|[^()]*)?\)")
 _MAX_LENGTH = 200
@@ -53,8 +52,8 @@ def _test(name: str, value: str | None, operand: str) -> bool:
         return _test(name.removeprefix("length"), str(len(value)), operand)
 
     are_numbers = is_number(value) and is_number(operand)
-    if name in _ORDERS:
-        order = _ORDERS[name]
+    if name in ORDERINGS:
+        order = ORDERINGS[name]
         return bool(order(float(value), float(operand)) if are_numbers else order(value, operand))
     match name:
         case "true":
@@ -66,7 +65,7 @@ def _test(name: str, value: str | None, operand: str) -> bool:
         case "~~":
             return operand.lower() in value.lower()
         case "contains" | "startsWith" | "endsWith":
-            return _SEARCHES[name](value, operand)
+            return TEXT_TESTS[name](value, operand)
         case "in":
             return value in operand.split(",")
         case "range":

@@ -14,7 +14,7 @@ from kit.features.scaffolds.samples.message import UNKNOWN, Message, Value, join
 from kit.features.scaffolds.samples.run import Stopped, Thrown
 from kit.features.scaffolds.samples.sample import Format, Sample
 from kit.features.scaffolds.samples.texts import items_of
-from kit.routes.effects import Part
+from kit.routes.effects import PART_OF_ACCESSOR, Part
 from kit.routes.java_code.steps import call_at
 from kit.routes.java_dsl.members import arguments_of
 from kit.routes.java_dsl.origins import origin
@@ -23,8 +23,6 @@ from kit.routes.walk import Visit, is_set_to
 from kit.semantics.java_types.sources import open_file
 from kit.sources.text import COMPUTED
 
-_PARTS = {"Body": Part.BODY, "Header": Part.HEADER}
-_PARTS |= {"Property": Part.PROPERTY, "Variable": Part.VARIABLE}
 _PASSING = {"pipeline", "step", "threads", "transacted", "policy", "delay", "throttle", "saga"}
 _PASSING |= {"resequence", "setHeaders", "setVariables", "idempotentConsumer", "circuitBreaker"}
 _COPYING = {"split", "multicast", "enrich", "wireTap", "aggregate", "recipientList", "doTry"}
@@ -42,7 +40,7 @@ class Eips(Follower):
         if changed := re.fullmatch(
             r"(set|remove|convert)(Body|Header|Property|Variable)(To)?", name
         ):
-            self._change(step, changed[1], _PARTS[changed[2]], message)
+            self._change(step, changed[1], PART_OF_ACCESSOR[changed[2]], message)
         elif name in _PASSING:
             key = self.expression(step, message)
             if name == "idempotentConsumer":

@@ -10,15 +10,13 @@ from kit.features.scaffolds.samples.languages import PREDICATE, Languages, names
 from kit.features.scaffolds.samples.message import UNKNOWN, Message, Value, combined, either
 from kit.features.scaffolds.samples.paths import json_path, xml_path
 from kit.features.scaffolds.samples.run import Run
-from kit.routes.effects import Part
+from kit.routes.effects import PART_OF_ACCESSOR, Part
+from kit.routes.java_code.message_calls import MAP_VERBS
 from kit.semantics.java_types.type_system import TypeSystem
 from kit.sources.source import Source
 
 _ACCESSOR = re.compile(r"(get|set|remove)(?:Mandatory)?(Body|Header|Property|Variable)")
-_PARTS = {"Body": Part.BODY, "Header": Part.HEADER}
-_PARTS |= {"Property": Part.PROPERTY, "Variable": Part.VARIABLE}
 _MAPS = {"getHeaders": Part.HEADER, "getProperties": Part.PROPERTY, "getVariables": Part.VARIABLE}
-_MAP_VERBS = {"get": "get", "getOrDefault": "get", "put": "set", "remove": "remove"}
 _BUILDERS = {"header": Part.HEADER, "exchangeProperty": Part.PROPERTY, "variable": Part.VARIABLE}
 
 
@@ -39,10 +37,10 @@ def handle_call(
     if handle.part and name == "containsKey" and values[0].constant:
         return message.get(handle.part, values[0].constant).compared("null").negated()
 
-    if handle.part and name in _MAP_VERBS:
-        verb, part = _MAP_VERBS[name], handle.part
+    if handle.part and name in MAP_VERBS:
+        verb, part = MAP_VERBS[name], handle.part
     elif accessor := _ACCESSOR.fullmatch(name):
-        verb, part = accessor[1], _PARTS[accessor[2]]
+        verb, part = accessor[1], PART_OF_ACCESSOR[accessor[2]]
     else:
         if name == "getOut" or not re.match("get|is|has", name):
             message.loosen()
