@@ -7,6 +7,7 @@ import select
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -51,10 +52,19 @@ def documented(language):
     return re.search(rf"(?s)```{language}\n(.*?)```", page)[1]
 
 
-def assert_fixed_and_renamed(project):
-    for name, text in FILES.items():
-        expected = text.replace("levle", "level").replace("direct:orders", "direct:invoice")
-        assert (project / name).read_bytes() == saved(expected)
+FIXED_AND_RENAMED = {
+    name: saved(text.replace("levle", "level").replace("direct:orders", "direct:invoice"))
+    for name, text in FILES.items()
+}
+
+
+def contents(project):
+    """Leaves out a file that is missing, as it is while Helix replaces it."""
+    found = {}
+    for name in FILES:
+        with suppress(FileNotFoundError):
+            found[name] = (project / name).read_bytes()
+    return found
 
 
 def test_neovim(project, environment):
@@ -70,7 +80,7 @@ def test_neovim(project, environment):
     assert "shutdownTimeout" in seen["keys"]
     assert "brokers" in seen["options"]
     assert seen["names"] == ["orders"]
-    assert_fixed_and_renamed(project)
+    assert contents(project) == FIXED_AND_RENAMED
 
 
 class Terminal:
@@ -80,9 +90,14 @@ class Terminal:
     def press(self, keys, until):
         """Types the keys, and waits until a text is drawn."""
         os.write(self.descriptor, keys.encode())
+        text = until.replace(" ", "").encode()
+        self.wait(lambda drawn: text in re.sub(rb"\x1b\[[\d;:?]*\w|\s", b"", drawn), until)
+
+    def wait(self, is_done, what):
+        """Keeps reading what is drawn, because the editor stops when nobody does."""
         drawn, deadline = b"", time.monotonic() + 60
-        while until.replace(" ", "").encode() not in re.sub(rb"\x1b\[[\d;:?]*\w|\s", b"", drawn):
-            assert time.monotonic() < deadline, f"{until!r} is not in {drawn[-2000:]!r}"
+        while not is_done(drawn):
+            assert time.monotonic() < deadline, f"waited for {what!r}, and saw {drawn[-2000:]!r}"
             if select.select([self.descriptor], [], [], 0.2)[0]:
                 drawn += os.read(self.descriptor, 2**16)
 
@@ -108,7 +123,8 @@ def test_helix(project, environment):
         screen.press("gg/orders\r r", until="rename-to:")
         screen.press("\x15invoice\r", until="invoice")
         screen.press(":write-all\r", until="written")
-        assert_fixed_and_renamed(project)
+        # Helix says so after the first file, and saves the others in the background.
+        screen.wait(lambda _: contents(project) == FIXED_AND_RENAMED, "the saved files")
 
         screen.press("gg/level\rc", until="INS")
         screen.press("showA", until="showAllProperties")
