@@ -5,22 +5,6 @@ from functools import lru_cache
 
 from kit.spellings import unseparated, words_of
 
-MAX_COMPARISONS = 500_000
-
-
-class OwnNames:
-    """An application's names, with a limit on how many comparisons they may cost."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self.names = frozenset(names)
-        self._comparisons = 0
-
-    def to_compare(self) -> frozenset[str]:
-        """Returns the names, or none of them once the limit is passed."""
-        is_spent = self._comparisons > MAX_COMPARISONS
-        self._comparisons += len(self.names)
-        return frozenset() if is_spent else self.names
-
 
 def near_names(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
     """Returns known names that look like `name`, best first: typos, then longer forms."""

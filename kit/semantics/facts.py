@@ -44,6 +44,8 @@ _DATABASE = r"(?<=jdbc:)\w+(?=:)"
 _Answers = dict[Hashable, tuple[frozenset[Source], dict[Source, Any]]]
 """For each question, the files that were asked, and the answers of those that had one."""
 
+_NOT_ASKED: tuple[frozenset[Source], dict[Source, Any]] = (frozenset(), {})
+
 
 def facts_of(source: Source, workspace: Workspace) -> FileFacts:
     read = partial(stored, workspace, FileFacts, partial(_read, source, workspace))
@@ -336,19 +338,17 @@ class Facts:
     def _ask_files(
         self, key: Hashable, question: Callable[[Source], T], words: Sequence[str]
     ) -> dict[Source, T]:
-        current = self._sources()
-        remembered: _Answers = self.queries.get("answers", dict)
-        asked, answers = remembered.get(key, (frozenset(), {}))
+        current, remembered = self._sources()
+        asked, answers = remembered.get(key, _NOT_ASKED)
         if asked is current:
             return answers
 
-        added, gone = _changes(asked, current) if asked else (self._search(), asked)
-        sources = added.sources
-        for word in filter(None, words[::-1]):
-            sources = (added if sources is added.sources else TextSearch(sources)).holding(word)
-
-        if sources or not gone.isdisjoint(answers):
-            answers = {source: each for source, each in answers.items() if source not in gone}
+        added, gone = _changes(asked, current) if asked else (self._search(), ())
+        sources = added.holding_all(words)
+        if sources or (answers and any(each in answers for each in gone)):
+            answers = answers.copy()
+            for source in gone:
+                answers.pop(source, None)
             answers |= {source: each for source in sources if (each := question(source))}
 
         if len(remembered) > _MAX_REMEMBERED_QUESTIONS:
@@ -357,12 +357,13 @@ class Facts:
         return answers
 
     @memoised
-    def _sources(self) -> frozenset[Source]:
-        return frozenset(self._read().sources)
+    def _sources(self) -> tuple[frozenset[Source], _Answers]:
+        """The answers are the same object in every revision."""
+        return frozenset(self._read().sources), self.queries.get("answers", dict)
 
     @memoised
     def _search(self) -> TextSearch:
-        return TextSearch(self._sources())
+        return TextSearch(self._sources()[0])
 
     @memoised
     def _folded_keys(self) -> str:
@@ -372,9 +373,9 @@ class Facts:
 @lru_cache(maxsize=4)  # After an edit, every question has the same two sets.
 def _changes(
     old: frozenset[Source], new: frozenset[Source]
-) -> tuple[TextSearch, frozenset[Source]]:
+) -> tuple[TextSearch, tuple[Source, ...]]:
     """Returns the added sources and the removed ones."""
-    return TextSearch(new - old), old - new
+    return TextSearch(new - old), tuple(old - new)
 
 
 def _has_conditional_class(facts: FileFacts) -> bool:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kit.near_names import OwnNames, extended_names, misspelt_name, reworded_names
+from kit.near_names import extended_names, misspelt_name, reworded_names
 from kit.project.binding import Runtime
 from kit.semantics.absence import runs_by_itself
 from kit.semantics.facts import Facts
 from kit.semantics.libraries import dependent_modules
 from kit.semantics.model import Semantics
+from kit.semantics.own_names import names_to_compare
 from kit.semantics.property_sources import has_outside_source, is_deployment_setting
 from kit.sources.text import Text
 from kit.spellings import folded, words_of
@@ -163,7 +164,7 @@ def _needed_keys(semantics: Semantics) -> frozenset[str]:
 @memoised
 def meant_key(semantics: Semantics, key: str) -> str | None:
     """Returns the key that was evidently meant, so that no deployment will define this one."""
-    known = semantics.once(defined_keys).to_compare() - {key}
+    known = keys_to_compare(semantics) - {key}
     if meant := misspelt_name(key, known):
         changed = sorted(set(words_of(key)) ^ set(words_of(meant)), key=len)
         is_respelt = folded(key) == folded(meant)
@@ -189,8 +190,13 @@ def meant_key(semantics: Semantics, key: str) -> str | None:
     return next(unused, None) or meant or next(iter(extended_names(key, group)), None)
 
 
-def defined_keys(semantics: Semantics) -> OwnNames:
-    return OwnNames(semantics.properties.names)
+def keys_to_compare(semantics: Semantics) -> frozenset[str]:
+    return names_to_compare(semantics, "keys", _defined_keys(semantics))
+
+
+@memoised
+def _defined_keys(semantics: Semantics) -> frozenset[str]:
+    return frozenset(semantics.properties.names)
 
 
 def _is_unused(key: str, semantics: Semantics) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from kit.sources.source import Source
@@ -20,6 +20,14 @@ class TextSearch:
     def __init__(self, sources: Collection[Source]) -> None:
         self.sources = sources
         self._searches = 0
+
+    def holding_all(self, texts: Sequence[str]) -> Collection[Source]:
+        """It is quickest if the last text is the rarest."""
+        *others, last = [each for each in texts if each] or [""]
+        found = self.holding(last) if last else self.sources
+        for text in others:
+            found = TextSearch(found).holding(text)
+        return found
 
     def holding(self, text: str) -> list[Source]:
         wanted, candidates = text.encode(errors="replace"), self.sources

@@ -81,7 +81,7 @@ _WITHIN = ("setHeader", "setVariable")
 
 @per_file
 def flow_of(file: BoundFile, semantics: Semantics) -> FileFlow:
-    return FileFlow(_followed_in(semantics, file.name), semantics)
+    return FileFlow(_followed_in(semantics, file.name) if file.visits else [], semantics)
 
 
 def rest_reply(verb: Visit, file: BoundFile, semantics: Semantics) -> State | None:

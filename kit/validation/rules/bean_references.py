@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kit.catalog_data.entries import Kind, Option
-from kit.near_names import OwnNames, certain_name, extended_names, misspelt_name, varied_names
+from kit.near_names import certain_name, extended_names, misspelt_name, varied_names
 from kit.project.binding import Runtime
 from kit.routes.walk import Expression
 from kit.semantics.absence import doubt, is_ruled_out, other_supplier
@@ -19,6 +19,7 @@ from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.facts import Facts
 from kit.semantics.libraries import Chance, Wanted
 from kit.semantics.model import Semantics
+from kit.semantics.own_names import names_to_compare
 from kit.semantics.setting import Place, Setting
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.semantics.whole_application import whole_application
@@ -231,14 +232,14 @@ def _declared_names(semantics: Semantics) -> frozenset[str]:
 @memoised
 def _nearest_bean(semantics: Semantics, name: str) -> tuple[str | None, str | None]:
     """Returns the declared name that this one is surely a typo of, and the nearest one."""
-    known = semantics.once(_comparable_names).to_compare() - {name}
+    known = _beans_to_compare(semantics) - {name}
     return certain_name(name, known), nearest(name, known)
 
 
 @memoised
 def _meant_bean(semantics: Semantics, name: str) -> str | None:
     """Returns the bean that the name is a near miss of, or how to make that bean."""
-    facts, known = semantics.facts, semantics.once(_comparable_names).to_compare() - {name}
+    facts, known = semantics.facts, _beans_to_compare(semantics) - {name}
     if meant := misspelt_name(name, known):
         return meant
     if is_library_name(name):
@@ -277,8 +278,8 @@ def _may_wrap(own: str, name: str, facts: Facts) -> bool:
     return not any(f".{each}".endswith(f".{capitalised}") for each in types)
 
 
-def _comparable_names(semantics: Semantics) -> OwnNames:
-    return OwnNames(_declared_names(semantics))
+def _beans_to_compare(semantics: Semantics) -> frozenset[str]:
+    return names_to_compare(semantics, "beans", _declared_names(semantics))
 
 
 @memoised

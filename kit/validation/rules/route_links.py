@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.schemes import IN_MEMORY, takes_one_consumer
-from kit.near_names import OwnNames, likeliest_name, misspelt_name, reworded_names, varied_names
+from kit.near_names import likeliest_name, misspelt_name, reworded_names, varied_names
 from kit.routes.model import REST_VERBS
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.absence import doubt, is_ruled_out, other_supplier
@@ -20,6 +20,7 @@ from kit.semantics.links import (
     name_in_memory,
 )
 from kit.semantics.model import Semantics
+from kit.semantics.own_names import names_to_compare
 from kit.semantics.whole_application import BoundFile, WholeApplication, per_file
 from kit.sources.text import COMPUTED, Text
 from kit.validation.clashes import Claim, clashes
@@ -203,7 +204,7 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
 @memoised
 def _nearest_consumed(semantics: Semantics, scheme: str, name: str) -> tuple[str | None, ...]:
     """Returns the consumer that the name misspells, another near miss, and the nearest one."""
-    known = semantics.once(_consumed_names).get(scheme, OwnNames(())).to_compare()
+    known = names_to_compare(semantics, scheme, _consumed_names(semantics, scheme))
     found, address = links(semantics), f"{scheme}:{name}"
     similar = [it for it in reworded_names(name, known) if f"{scheme}:{it}" not in found.sent]
 
@@ -214,8 +215,7 @@ def _nearest_consumed(semantics: Semantics, scheme: str, name: str) -> tuple[str
     return misspelt_name(name, known), next(iter(similar), None), likeliest_name(name, known)
 
 
-def _consumed_names(semantics: Semantics) -> dict[str, OwnNames]:
-    """Returns the known names that have a consumer, by scheme."""
-    known = [each.partition(":") for each in links(semantics).consumed if COMPUTED not in each]
-    schemes = {scheme for scheme, _, _ in known}
-    return {key: OwnNames(name for scheme, _, name in known if scheme == key) for key in schemes}
+@memoised
+def _consumed_names(semantics: Semantics, scheme: str) -> frozenset[str]:
+    known = (each.partition(":") for each in links(semantics).consumed if COMPUTED not in each)
+    return frozenset(name for own, _, name in known if own == scheme)

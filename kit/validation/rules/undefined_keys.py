@@ -8,13 +8,13 @@ from kit.routes.walk import Expression
 from kit.secrets.names import is_secret_name
 from kit.semantics.absence import runs_by_itself
 from kit.semantics.missing_keys import (
-    defined_keys,
     inactive_definitions,
     injected_classes,
     injected_keys,
     is_defined_as_written,
     is_only_missing_key,
     is_set_elsewhere,
+    keys_to_compare,
     may_be_defined_outside,
     meant_key,
     unloaded_definition,
@@ -185,7 +185,7 @@ def _undefined(
     if _is_always_needed(within, semantics) and (meant := meant_key(semantics, key)):
         yield Finding(at, message, meant, level=Level.ERROR, subject=key)
     else:
-        near = misspelt(at.becomes(key), message, semantics.once(defined_keys).to_compare())
+        near = misspelt(at.becomes(key), message, keys_to_compare(semantics))
         level = Level.UNVERIFIED if may_be_outside and not near.replacement else None
         yield Finding(at, message, near.suggestion if start >= 0 else None, None, level, key)
 

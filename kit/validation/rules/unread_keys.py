@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kit.near_names import misspelt_name
 from kit.routes.walk import Expression
-from kit.semantics.missing_keys import defined_keys, injected_classes, is_defined_as_written
+from kit.semantics.missing_keys import injected_classes, is_defined_as_written, keys_to_compare
 from kit.semantics.model import Semantics
 from kit.semantics.property_values import Resolved
 from kit.semantics.whole_application import WholeApplication
@@ -48,7 +48,7 @@ def _misspelt(text: Text, pattern: str, semantics: Semantics) -> Iterator[Findin
 def _unused_key_like(semantics: Semantics, key: str) -> str | None:
     if is_defined_as_written(key, semantics):
         return None
-    meant = misspelt_name(key, semantics.once(defined_keys).to_compare() - {key})
+    meant = misspelt_name(key, keys_to_compare(semantics) - {key})
     is_own = meant and semantics.properties.effective(meant, None)
     return meant if meant and is_own and not semantics.facts.has_text(meant) else None
 
