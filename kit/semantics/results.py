@@ -45,7 +45,7 @@ def only_computes(result: Visit, layout: Layout) -> bool:
     """Code may be run for what else it does, and set the body only in passing."""
     if result.step.name not in _CODE:
         return True
-    from kit.routes.java_code.slips import only_sets_the_body
+    from kit.routes.java_code.processor_facts import only_sets_the_body
     from kit.semantics.classes import source_class
     from kit.semantics.java_types.bean_calls import call_of_step
     from kit.semantics.java_types.code_effects import effect_of, read_code

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from kit.record import Record
 from kit.routes.code_records import Use
 from kit.routes.effects import Throw
-from kit.routes.java_code.slips import is_rethrown
+from kit.routes.java_code.processor_facts import is_rethrown
 from kit.routes.model import JAVA_CODE
 from kit.routes.walk import Visit
 from kit.semantics.flow.layout import Layout

@@ -15,7 +15,7 @@ from kit.class_path.java_type import JavaType
 from kit.project.modules import ModuleSources
 from kit.record import Record
 from kit.routes.effects import Effect
-from kit.routes.java_code import slips, steps
+from kit.routes.java_code import processor_facts, steps
 from kit.routes.java_dsl.project_classes import ProjectClasses
 from kit.routes.java_dsl.scopes import Scope, file_scope
 from kit.routes.model import JAVA_CODE, RouteFile
@@ -45,7 +45,7 @@ class _FileCode(Record, frozen=True):
 _READERS: dict[Callable[[Text, Scope], object], str] = {
     steps.processor_effect: "process",
     steps.expression_effect: JAVA_CODE,
-    slips.dropped_text: "process",
+    processor_facts.dropped_text: "process",
     steps.constant_type: "constant",
 }
 

@@ -100,7 +100,7 @@ def result_of_script(expression: Expression, semantics: Semantics) -> Iterator[F
 def text_that_is_not_set(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
     if not visit.file.is_compiled:
         return
-    from kit.routes.java_code.slips import dropped_text
+    from kit.routes.java_code.processor_facts import dropped_text
     from kit.semantics.java_types.code_effects import read_code
 
     if at := read_code(dropped_text, visit.step.at, semantics):

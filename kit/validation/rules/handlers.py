@@ -241,7 +241,7 @@ def cleared_exception(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
         return
     if not visit.file.is_compiled or not semantics.facts_for(visit.step.at).calls("getException"):
         return
-    from kit.routes.java_code.slips import exception_read
+    from kit.routes.java_code.processor_facts import exception_read
     from kit.semantics.java_types.code_effects import read_code
 
     if read := read_code(exception_read, visit.step.at, semantics):

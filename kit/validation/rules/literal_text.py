@@ -149,17 +149,17 @@ def misread_date_pattern(expression: Expression, semantics: Semantics) -> Iterat
     - from: {uri: "timer:tick", steps: [log: "${date:now:yyyy-MM-dd}"]}
     ```
     """
-    return _date_slips(expression.text)
+    return _in_date_patterns(expression.text)
 
 
 @also("misread-date-pattern")
 def date_in_file_name(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     if not endpoint.endpoint.dynamic:
         for setting in file_settings(endpoint, ("fileName", "move", "moveFailed", "preMove")):
-            yield from _date_slips(setting.value)
+            yield from _in_date_patterns(setting.value)
 
 
-def _date_slips(text: Text) -> Iterator[Finding]:
+def _in_date_patterns(text: Text) -> Iterator[Finding]:
     for function in _DATE.finditer(text.value) if "{date" in text.value else ():
         pattern = re.sub(r"'[^']*'", lambda string: "'" * len(string[0]), function[1])
         for slip, meaning, letter in _DATE_SLIPS:

@@ -1,4 +1,4 @@
-"""Finds calls in the code of a processor that can't do what they were written for."""
+"""Answers small questions about the code of a processor, such as whether it rethrows."""
 
 import re
 
