@@ -1,4 +1,4 @@
-"""Breaks a route file in small ways. It works on the text, and knows nothing of kit's tests."""
+"""Breaks routes and their Java code in small ways. It knows nothing of kit's tests."""
 
 import random
 import re
@@ -7,10 +7,16 @@ from typing import NamedTuple
 
 _STEPS = (
     "to|toD|bean|process|setBody|transform|setHeader|setProperty|setVariable|marshal|unmarshal"
-    "|enrich|wireTap|convertBodyTo|removeHeaders?|sort|validate"
+    "|enrich|wireTap|convertBodyTo|removeHeaders?|sort|validate|toF|toV|pollEnrich|claimCheck"
+    "|routingSlip|dynamicRouter|recipientList|stop|throwException"
 )
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _OPPOSITES = {"==": "!=", "!=": "==", ">": "<", ">=": "<", "<": ">", "<=": ">"}
+
+
+def _next_number(number: str) -> str:
+    return str(int(number) + 1)
+
 
 # Each kind has a pattern, and what replaces its first group.
 _REPLACEMENTS = {
@@ -28,12 +34,43 @@ _REPLACEMENTS = {
         r"""(?:(?:constant|simple)(?:\("|: "?|>))(?![\w-]+:|true|false)([A-Za-z]\w*)""",
         lambda word: f"{word}x",
     ),
-    "change a number": (r"""constant(?:\(|: "?|>)(\d+)\b""", lambda number: str(int(number) + 1)),
+    "change a number": (r"""constant(?:\(|: "?|>)(\d+)\b""", _next_number),
     "send elsewhere": (
         r"""(?:to(?:\("|: "?| uri=")|uri: "?)(?:mock|file):([\w/]+)""",
         "{}2".format,
     ),
+    "change a text after a function": (r"\$\{[^{}\n]*\}[,:]? ([a-z]{3,}) (?!')", "{}x".format),
+    "change a limit": (r"(?:\} [<>=]=? |completionSize(?::|=) ?\"?)(\d+)\b", _next_number),
+    "misspell a property of the body": (r"\$\{body\.([a-z]\w*)\}", "{}X".format),
 }
+
+_OTHER_OPERATORS = {"+": "-", "-": "+", "*": "+", "/": "*", "%": "/", "&&": "||", "||": "&&"}
+_OTHER_METHODS = {
+    "isGreaterThan": "isLessThan",
+    "isEqualTo": "isNotEqualTo",
+    "isNull": "isNotNull",
+    "startsWith": "endsWith",
+    "toUpperCase": "toLowerCase",
+    "min": "max",
+}
+_OTHER_METHODS |= {other: name for name, other in _OTHER_METHODS.items()}
+
+# These patterns see Java code in which each character of a string or a comment is a `#`.
+_IN_CODE = {
+    "invert a comparison in code": (r" (==|!=|[<>]=?) ", _OPPOSITES.get),
+    "change an operator in code": (r'(?<!") ([-+*/%]|&&|\|\|)=? (?!")', _OTHER_OPERATORS.get),
+    "change a number in code": (r"(?<![\w.])(\d+)(?![\w.])", _next_number),
+    "call another method in code": (rf"\.({'|'.join(_OTHER_METHODS)})\(", _OTHER_METHODS.get),
+    "change a text in code": (
+        r'(?:(?:[+?:]|return|->) |\.(?:append|prepend|equals|setBody|format|of)\()"(#+)"',
+        "{}x".format,
+    ),
+    "misspell a name in code": (
+        r'(?:@Header|\bheader|\.get(?:Header|Property|Variable))\("(#+)"',
+        "{}X".format,
+    ),
+}
+_NOT_CODE = re.compile(rf"(?s)\"\"\".*?\"\"\"|{_STRING}|'.'|//[^\n]*|/\*.*?\*/")
 
 
 class Break(NamedTuple):
@@ -45,7 +82,7 @@ class Break(NamedTuple):
 
 
 def breaks_of(files: dict[str, str], seed: str) -> list[Break]:
-    """Returns every break of the route files, in a random order that the seed decides."""
+    """Returns every break of the files, in a random order that the seed decides."""
     found = [
         Break(kind, name, text.count("\n", 0, start) + 1, text[:start] + new + text[end:])
         for name, text in sorted(files.items())
@@ -61,6 +98,10 @@ def _edits(name: str, text: str) -> Iterator[tuple[str, int, int, str]]:
             yield kind, *match.span(1), replace(match[1])
 
     if name.endswith(".java"):
+        code = _NOT_CODE.sub(lambda it: it[0][0] + "#" * (len(it[0]) - 2) + it[0][-1], text)
+        for kind, (pattern, replace) in _IN_CODE.items():
+            for start, end in (each.span(1) for each in re.finditer(pattern, code)):
+                yield kind, start, end, replace(text[start:end])
         spans = (_java_step(text, it) for it in re.finditer(rf"(?<=[)\s])\.({_STEPS})\(", text))
     elif name.endswith(".xml"):
         element = rf"(?s)<({_STEPS})\b(?:[^>]*/>|.*?</\1>)"

@@ -49,17 +49,26 @@ class Failed(Exception):
 class Results(NamedTuple):
     passed: int
     failures: list[str]
+    skipped: list[str]
 
 
-def route_files(project: Project) -> dict[str, str]:
-    texts = {
+def _main_sources(project: Project) -> dict[str, str]:
+    return {
         name: content.decode(errors="replace")
         for name, content in project.files.items()
         if re.fullmatch(r"src/main/.*\.(java|ya?ml|xml)", name)
     }
+
+
+def routes_and_code(project: Project) -> dict[str, str]:
+    code = {name: it for name, it in _main_sources(project).items() if name.endswith(".java")}
+    return code | route_files(project)
+
+
+def route_files(project: Project) -> dict[str, str]:
     return {
         name: text
-        for name, text in texts.items()
+        for name, text in _main_sources(project).items()
         if _ROUTE.search(text)
         and (not name.endswith(".java") or re.search("RouteBuilder|extends", text))
     }
@@ -99,9 +108,11 @@ class ScaffoldedProject:
         arguments = [*options, "RunTests", str(results), *self._classes]
         run_isolated(self.folder, self._own, self._jars, arguments, log, _SHARING)
         if not results.exists():
-            return Results(0, [f"JUnit didn't finish: {log.read_text(errors='replace')[-300:]}"])
-        passed, *failures = results.read_text().splitlines()
-        return Results(int(passed), failures)
+            end = log.read_text(errors="replace")[-300:]
+            return Results(0, [f"JUnit didn't finish: {end}"], [])
+        passed, *lines = results.read_text().splitlines()
+        failures = [each for each in lines if each.startswith("FAILED")]
+        return Results(int(passed), failures, [each for each in lines if each not in failures])
 
     def _generate(self, project: Project) -> list[str]:
         """Returns the dependencies that kit names."""

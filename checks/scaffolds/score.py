@@ -4,9 +4,10 @@
 
 A folder is an application, or holds applications. For each whose expect.json says that it works:
 
-1. `kit scaffold test --write` runs on each route file. The tests must pass.
-2. The routes get one random break. It counts if the application still starts, and its trial on real
-   Camel then fails or gives other output. Otherwise the next break is tried.
+1. `kit scaffold test --write` runs on each route file. No test may fail, and one must pass. A test
+   that skips itself, because kit's guess was wrong, is counted apart.
+2. The routes or the Java code get one random break. It counts if the application still starts, and
+   its trial on real Camel then fails or gives other output. Otherwise the next break is tried.
 3. The same tests run on the broken routes, and must fail. If only the recording of their first run
    makes them fail, they must also pass again on the working routes.
 """
@@ -28,9 +29,9 @@ from checks.judge.applications.records import Outcome
 from checks.judge.applications.run import JOBS, _run_once, projects_in
 from checks.scaffolds.breaks import Break, breaks_of
 from checks.scaffolds.patched_builds import PatchedBuilds
-from checks.scaffolds.running import Failed, ScaffoldedProject, route_files
+from checks.scaffolds.running import Failed, ScaffoldedProject, routes_and_code
 
-_MAX_BREAKS = 6
+_MAX_BREAKS = 20
 
 
 class Score(NamedTuple):
@@ -38,6 +39,7 @@ class Score(NamedTuple):
     runtime: str
     passes: bool = False
     tests: int = 0
+    skipped: int = 0
     broken_by: str = ""
     """It is empty if no break changes the result of the application's trial."""
 
@@ -70,14 +72,18 @@ def _score(project: Project, scratch: Path, builds: Builds, breaking: bool) -> S
     if results.failures or not results.passed:
         return score._replace(detail="".join(results.failures[:1]))
 
-    passing = score._replace(passes=True, tests=results.passed)
+    passing = score._replace(passes=True, tests=results.passed, skipped=len(results.skipped))
+    passing = passing._replace(detail="".join(results.skipped[:1]))
     found = _broken(project, scratch / f"{score.name}.broken", builds) if breaking else None
     if found is None:
         return passing
 
     change, built = found
     tested.use(built)
-    failures = tested.run("broken").failures
+    try:
+        failures = tested.run("broken").failures
+    except Unavailable as endless:
+        failures = [str(endless)]
     is_asserted = any("The messages differ" not in each for each in failures)
     if failures and not is_asserted:
         tested.use(builds.of(project)[0])
@@ -94,7 +100,7 @@ def _broken(project: Project, folder: Path, builds: Builds) -> tuple[Break, Path
     """Returns the first break that the trial shows, and its build."""
     if project.given_trial.get("expected") is None:
         return None
-    for change in breaks_of(route_files(project), project.folder.name)[:_MAX_BREAKS]:
+    for change in breaks_of(routes_and_code(project), project.folder.name)[:_MAX_BREAKS]:
         shutil.rmtree(folder, ignore_errors=True)
         project.copy_to(folder)
         shutil.copy(project.folder / EXPECTATION, folder)
@@ -110,20 +116,23 @@ def _broken(project: Project, folder: Path, builds: Builds) -> tuple[Break, Path
 def _line(score: Score) -> str:
     if not score.passes:
         return f"FAILS     {score.name}: {score.detail[:400]}"
+    skipped = f"; {score.skipped} skipped: {score.detail[:300]}" * bool(score.skipped)
     if not score.broken_by:
-        return f"passes    {score.name}: {score.tests} tests"
+        return f"passes    {score.name}: {score.tests} tests{skipped}"
     word = "proves" if score.fails_when_broken else "MISSES"
     only = score.fails_when_broken and not score.fails_without_recording
-    return f"{word:9} {score.name}: {score.broken_by}{', by its recording' * only}"
+    return f"{word:9} {score.name}: {score.broken_by}{', by its recording' * only}{skipped}"
 
 
 def _summary(name: str, found: list[Score]) -> str:
     counts = {
         "applications": found,
         "pass": [each for each in found if each.passes],
-        "of them could be broken": [each for each in found if each.broken_by],
+        "of them skip no test": [each for each in found if each.passes and not each.skipped],
+        "could be broken": [each for each in found if each.broken_by],
         "then fail": [each for each in found if each.fails_when_broken],
-        "of those without the recording": [each for each in found if each.fails_without_recording],
+        "of those skip no test": [it for it in found if it.fails_when_broken and not it.skipped],
+        "fail without the recording": [each for each in found if each.fails_without_recording],
     }
     return f"{name}: " + ", ".join(f"{len(each)} {words}" for words, each in counts.items())
 
