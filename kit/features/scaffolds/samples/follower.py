@@ -29,7 +29,7 @@ _GOING_ON = ("split", "multicast", "recipientList")
 
 
 class Follower:
-    """Calls routes and endpoints, and evaluates expressions. `Eips` adds what each step does."""
+    """Calls routes and endpoints, and evaluates expressions. Its subclasses add the steps."""
 
     def __init__(self, isolation: Isolation, run: Run, start: Visit) -> None:
         self.isolation, self.run = isolation, run
