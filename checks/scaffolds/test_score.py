@@ -59,7 +59,7 @@ def test_no_handler_hides_a_failure(shared, write):
 
     with closing(Builds()) as builds:
         tested = ScaffoldedProject(Project(folder / "working"), folder / "tested", builds)
-        assert tested.run("working") == (5, [], [])
+        assert tested.run("working") == (6, [], [])
         tested.use(builds.of(Project(folder / "failing"))[0])
         failures = tested.run("failing").failures
     assert len([each for each in failures if "The message failed" in each]) == 5, failures

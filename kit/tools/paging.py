@@ -113,7 +113,10 @@ def file_fields(
     Only a caller who asks for a part gets one. Other callers would save the part as the whole
     file, and Camel loads the first half of a route file without an error.
     """
-    shown = page(text.splitlines(keepends=True), limit, offset, budget=budget)
+    lines = text.splitlines(keepends=True)
+    # `page` counts two quotes and a comma for each line, which the joined text doesn't have.
+    spare = 3 * len(lines) if size_of(text) <= budget else 0
+    shown = page(lines, limit, offset, budget=budget + spare)
     fields = {"total": shown.total, "complete": shown.complete}
     if shown.complete or limit is not None or offset:
         return fields | {name: "".join(shown.items), "next_offset": shown.next_offset}

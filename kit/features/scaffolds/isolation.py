@@ -10,6 +10,7 @@ from kit.routes.model import RouteFile, Step
 from kit.routes.uri import parse_uri
 from kit.routes.walk import Role, Visit
 from kit.secrets.masking import masked
+from kit.secrets.names import is_secret_name
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.endpoint_uris import UriError, with_whole_uris
 from kit.semantics.model import Semantics
@@ -63,6 +64,13 @@ class Isolation:
 
         self.runs_kamelets = self._needs_kamelet_component()
         self.consumers = self._consumers()
+        self.methods = {
+            self.address(each): each.endpoint.visit
+            for each in self.endpoints
+            if each.endpoint.visit.step.name == "from" and not each.endpoint.visit.parent
+        }
+        """The `@Consume` annotation of each address that a bean's method consumes."""
+
         self.schemes = self._replaced_schemes()
 
         producers = [each for each in self.endpoints if each.endpoint.visit.step.name != "from"]
@@ -96,6 +104,19 @@ class Isolation:
             except UriError:
                 return endpoint.scheme
         return f"{uri.scheme.value}:{uri.path.value.removeprefix('//')}"
+
+    def schemes_without_secrets(self) -> list[str]:
+        """Returns the replaced schemes whose URIs a recording may hold."""
+
+        def may_hide(endpoint: BoundEndpoint) -> bool:
+            written, resolved = endpoint.endpoint.uri, endpoint.uri.path.value
+            is_open = "{{" in written.value or written.injected
+            is_folder = endpoint.scheme == "file" and not re.match(f"[/{COMPUTED}]", resolved)
+            is_secret = is_secret_name(written.value) or masked(written.value) != written.value
+            return is_secret or COMPUTED in written.value or bool(is_open and not is_folder)
+
+        hidden = {each.endpoint.scheme for each in self.mocks if may_hide(each.endpoint)}
+        return sorted({each.endpoint.scheme for each in self.mocks} - hidden)
 
     def _needs_kamelet_component(self) -> bool:
         """Whether a route uses the kamelet EIP, or calls a template that the routes define."""

@@ -4,7 +4,7 @@ import base64
 import json
 import re
 
-from kit.features.scaffolds.samples.texts import BigDecimal, Data, Instance, Long, Row
+from kit.features.scaffolds.samples.texts import BigDecimal, Data, Failure, Instance, Long, Row
 
 
 def literal(data: Data) -> str:
@@ -14,6 +14,8 @@ def literal(data: Data) -> str:
             return f'java.util.Base64.getDecoder().decode("{base64.b64encode(data).decode()}")'
         case Instance():
             return f"make({literal(data.java_class)}, {literal(data.properties)})"
+        case Failure():
+            return data.java
         case Row():
             return f"row({literal(dict(data))})"
         case dict():

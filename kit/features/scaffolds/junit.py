@@ -9,10 +9,13 @@ from textwrap import indent
 
 from kit.catalog_data.schemes import CLOCKS, CORE_IN_MEMORY, ROUTING_EIPS
 from kit.errors import UsageError
-from kit.features.scaffolds.cases import Case, cases
+from kit.features.scaffolds.batches import Batch
+from kit.features.scaffolds.cases import Case, suite
+from kit.features.scaffolds.entries import Entry
 from kit.features.scaffolds.isolation import Isolation
 from kit.features.scaffolds.java_literals import literal
 from kit.features.scaffolds.launch import Launch
+from kit.features.scaffolds.payloads import Payload
 from kit.project.binding import Runtime
 from kit.record import Record
 from kit.sources.text import Text
@@ -23,12 +26,15 @@ _IMPORT = re.compile(r"^import .*\n+", re.MULTILINE)
 # Each of these templates has a method, and is only included if the test calls that.
 _METHODS = {"answer": "answer", "assertFailure": "assert-failure", "assertSent": "assert-sent"}
 _METHODS |= {"completeGroups": "complete-groups", "list": "list", "make": "make", "row": "row"}
+_METHODS |= {"assertGuess": "assert-guess", "with": "with", "sendEach": "send-each"}
 
-_THREADED_EIPS = ("wireTap", "threads", "aggregate", "resequence", "onCompletion")
+_CONCURRENT_EIPS = ("wireTap", "threads", "aggregate", "onCompletion")
 _VARYING = re.compile(
     rb"(?i)random|uuid|nanoTime|currentTimeMillis|\.now\(|new Date\(\)|date:(now|exchange)"
     rb"|\$\{date-with|thread(Name|Id)|currentThread|messageTimestamp|messageHistory|hostname"
 )
+# The order of these maps differs between runs. One in a field is only a table.
+_UNORDERED = re.compile(rb"(?m)^(?!.*\b(final|private|static)\b.*=).*\bMap\.(of|copyOf)")
 
 
 class JUnitTest(Record, frozen=True):
@@ -39,18 +45,23 @@ class JUnitTest(Record, frozen=True):
     notes: tuple[str, ...]
 
 
-def junit_test(isolation: Isolation, launch: Launch) -> JUnitTest:
+def junit_test(isolation: Isolation, launch: Launch, with_variations: bool = True) -> JUnitTest:
     if any(visit.camel_context for visit in isolation.visits if visit.file is isolation.file):
         raise UsageError("a <camelContext> is loaded by Spring or Blueprint, not as a route file")
-    found = list(cases(isolation))
+    found, variations = suite(isolation)
+    if not with_variations:
+        # Only the variations show whether the routes accept any message, so no test may skip.
+        found, variations = [each._replace(is_guess=False) for each in found], []
     if not found:
         raise UsageError("there is no route here that a test could send a message to")
 
     stem = launch.location.rpartition("/")[2].rpartition(":")[2].partition(".")[0]
     name, runtime = _identifier(stem, "Route") + "Test", isolation.catalog.binding.runtime
-    tests = "\n".join(_tests(found)).rstrip()
+    tests = "\n".join([*_tests(found), *_variations(variations, found)]).rstrip()
     called = (template for method, template in _METHODS.items() if f"{method}(" in tests)
-    support = [_sending(isolation, found, name), *map(_filled, called), _isolation(isolation)]
+    settling = "completeGroups" if "completeGroups(" in tests else "awaitQuiet"
+    methods = (_filled(each, settle=settling) for each in called)
+    support = [_sending(isolation, found, name), *methods, _isolation(isolation)]
 
     settings = dict(launch.settings)
     if runtime is Runtime.MAIN:
@@ -94,13 +105,9 @@ def _tests(found: list[Case]) -> Iterator[str]:
 
 
 def _statements(case: Case, name: str) -> Iterator[str]:
-    for mock, answers in case.answers.items():
-        given = (f"with({literal(each.body)}, {literal(each.headers)})" for each in answers)
-        yield f"answer({literal(mock)}, {', '.join(given)});"
-
-    pattern = "ExchangePattern.InOut" if case.entry.expects_reply else "ExchangePattern.InOnly"
-    body, headers = map(literal, case.message)
-    sending = f"send({literal(case.entry.to)}, {pattern}, {body}, {headers});"
+    yield from _answers(case.inputs.answers)
+    body, headers = map(literal, case.inputs.message)
+    sending = f"send({_target(case.entry)}, {body}, {headers});"
     if case.sendings > 1:
         sending = f"for (int n = 0; n < {case.sendings}; n++) {{\n{indent(sending, '    ')}\n}}"
     yield sending
@@ -108,18 +115,51 @@ def _statements(case: Case, name: str) -> Iterator[str]:
         yield "completeGroups();"
 
     failures = ", ".join(map(literal, case.failures))
-    yield f"\nassertFailure({failures});" if failures else "\nassertNoFailure();"
-    for to, body in case.sent:
-        yield f"assertSent({literal(to)}, {literal(body)});"
+    expected = [f"assertFailure({failures});" if failures else "assertNoFailure();"]
+    expected += [f"assertSent({literal(to)}, {literal(body)});" for to, body in case.sent]
+    checks = "\n".join(expected)
+    if case.is_guess:
+        checks = f"assertGuess({literal(name)}, () -> {{\n{indent(checks, '    ')}\n}});"
+    yield f"\n{checks}"
     yield f"assertAsRecorded({literal(name)});"
 
 
+def _variations(batches: list[Batch], found: list[Case]) -> Iterator[str]:
+    """This test's name puts it last, so what it leaves behind can't disturb the others."""
+    statements: list[str] = []
+    for batch in batches:
+        size = len(batch.messages) if batch.is_group else 1
+        messages = "".join(f",\n        {_with(each)}" for each in batch.messages)
+        statements += _answers(batch.answers)
+        statements.append(f"sendEach({_target(batch.entry)}, {size}{messages});")
+    statements.append("")
+    if any(each.is_guess and not each.failures for each in found):
+        statements.append('assertTrue(anyAccepted, "The routes accept none of the messages");')
+    statements.append('assertAsRecorded("variations");')
+    if batches:
+        yield _filled("case", name="variations", statements=indent("\n".join(statements), " " * 8))
+
+
+def _answers(answers: dict[str, list[Payload]]) -> Iterator[str]:
+    for mock, given in answers.items():
+        yield f"answer({literal(mock)}, {', '.join(map(_with, given))});"
+
+
+def _with(payload: Payload) -> str:
+    return f"with({literal(payload.body)}, {literal(payload.headers)})"
+
+
+def _target(entry: Entry) -> str:
+    return f"{literal(entry.to)}, ExchangePattern.{'InOut' if entry.expects_reply else 'InOnly'}"
+
+
 def _sending(isolation: Isolation, found: list[Case], name: str) -> str:
-    steps = [step for each in found for step in each.steps]
-    is_threaded = bool(isolation.named(*_THREADED_EIPS)) or any(
+    steps, consumers = [step for each in found for step in each.steps], isolation.consumers
+    is_concurrent = bool(isolation.named(*_CONCURRENT_EIPS)) or any(
         "parallelProcessing" in each.options or "executorService" in each.options for each in steps
     )
-    is_threaded |= any(each.scheme == "seda" for each in isolation.endpoints)
+    is_concurrent |= any(it.is_in_memory and it.endpoint.scheme != "direct" for it in consumers)
+    is_concurrent |= isolation.semantics.facts.uses_name("asyncSend", "asyncRequest", "Async")
 
     # A resequencer holds its messages back for a second, unless it has another timeout.
     timeouts = [
@@ -127,14 +167,16 @@ def _sending(isolation: Isolation, found: list[Case], name: str) -> str:
         for each in isolation.named("resequence", "batchConfig", "streamConfig")
         for given in [each.step.options.get("batchTimeout") or each.step.options.get("timeout")]
     ]
-    quiet = 1500 + min(max(timeouts), 10_000) if timeouts else 400 if is_threaded else 20
-    varies = any(_VARYING.search(each.data) for each in isolation.semantics.contents.sources)
+    quiet = 1500 + min(max(timeouts), 10_000) if timeouts else 400 if is_concurrent else 20
+    sources = [each.data for each in isolation.semantics.contents.sources]
     return _filled(
         "sending",
         name=name,
         quiet=str(quiet),
-        order="toString" if is_threaded else "to",
-        varying=_filled("varying").rstrip() if varies else "",
+        order="toString" if is_concurrent else "to",
+        shown="|".join(isolation.schemes_without_secrets()),
+        sorting=_filled("sorting") if any(map(_UNORDERED.search, sources)) else "",
+        varying=_filled("varying").rstrip() if any(map(_VARYING.search, sources)) else "",
         timer=_filled("timer") if any(each.entry.scheme in CLOCKS for each in found) else "",
     )
 

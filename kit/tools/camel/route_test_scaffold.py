@@ -21,6 +21,8 @@ from kit.tools.routes_under_test import routes_under_test
 from kit.tools.verdicts import ShownCoverage, ShownFinding, shown_coverage, verdict_fields
 from kit.validation.report import Level
 
+_SHORTENED = "To fit one result, the test has no variations. With 'limit' at 1000, it has them."
+
 
 class DetectedComponent(Record, frozen=True):
     scheme: str
@@ -118,8 +120,14 @@ def route_test_scaffold(
         "test_infra_services": page(services, budget=1_400).items,
         "notes": page(test.notes if saved else (unsaved, *test.notes), budget=700).items,
     }
+    budget = 15_000 - size_of(lists)
+    code = file_fields("test_code", test.code, limit, offset, budget)
+    if "test_code" not in code:
+        short = junit_test(isolation, place, with_variations=False).code
+        if "test_code" in (fitting := file_fields("test_code", short, limit, offset, budget)):
+            code, lists["notes"] = fitting, (*lists["notes"], _SHORTENED)
     return RouteTestScaffold(
-        **file_fields("test_code", test.code, limit, offset, budget=14_700 - size_of(lists)),
+        **code,
         **lists,
         status=Status.VERIFIED,
         runtime=binding.runtime,

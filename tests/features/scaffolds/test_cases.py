@@ -46,8 +46,23 @@ def methods(scaffold):
 
     def generate(routes, members="", files=None):
         code = scaffold({ROUTES: BUILDER % (routes, members), **(files or {})}).test_code
-        found = re.findall(r"(?s)@Test\n.*?\{(.*?)assertAsRecorded", code)
-        return [" ".join(each.replace('"""', "").split()) for each in found]
+        found = re.findall(r"(?s)void test\w+\(\).*?\{(.*?)assertAsRecorded", code)
+        plain = (re.sub(r"(?s)assertGuess.*?\{(.*)\}\);", r"\1", each) for each in found)
+        return [" ".join(each.replace('"""', "").split()) for each in plain]
+
+    return generate
+
+
+@pytest.fixture
+def written(write, kit):
+    """Returns the test methods that the command writes, on one line."""
+
+    def generate(routes, members="", files=None):
+        sources = {ROUTES: BUILDER % (routes, members), **(files or {})}
+        write({"pom.xml": pom("4.22.3", *MODULES), **sources})
+        run = kit("scaffold", "test", ROUTES)
+        assert run.returncode == 0, run.stderr
+        return " ".join(run.stdout.replace('"""', "").partition("SETTINGS")[0].split())
 
     return generate
 
@@ -155,6 +170,86 @@ def test_a_computed_getter_decides_a_branch(methods):
         }""",
     )
     assert '"BGO"' in home and "mock:home" in home and "mock:home" not in abroad
+
+
+def test_an_anonymous_converter_gets_text(methods):
+    [test] = methods(
+        """getContext().getTypeConverterRegistry().addTypeConverter(Code.class, String.class,
+            new org.apache.camel.support.TypeConverterSupport() {
+                public <T> T convertTo(Class<T> type, Exchange exchange, Object value) {
+                    return type.cast(new Code(value.toString().split("/")[1]));
+                }
+            });
+        from("direct:in").convertBodyTo(Code.class).setBody(simple("${body.name}"));""",
+        "public record Code(String name) {}",
+    )
+    assert re.search(r'"\d/(\d)", .*assertSent\("reply", "\1"\)', test)
+
+
+def test_a_method_that_consumes_an_address_is_followed(methods):
+    [test] = methods(
+        'from("direct:in").to("direct:print");',
+        """public static class Printer {
+            @Consume("direct:print")
+            public String print(String text, @Header("user") String user) { return user + text; }
+        }""",
+    )
+    assert 'map("user", "Ann")' in test and 'assertSent("reply", "Anntest")' in test
+
+
+def test_the_name_of_a_file_gets_its_header(methods):
+    [test] = methods('from("direct:in").to("file:out?fileName=${header.user}.txt");')
+    assert 'map("user", "Ann")' in test
+
+
+def test_only_a_message_that_passes_unknown_code_is_a_guess(written):
+    tests = written("""
+        from("direct:known").setBody(simple("${body}!"));
+        from("direct:unknown").setBody(e -> UUID.fromString(Objects.toString(e.getIn())));""")
+    assert re.findall(r'assertGuess\("(\w+)', tests) == ["testUnknown"]
+    assert "assertTrue(anyAccepted" in tests
+
+
+def test_variations_try_a_limit_and_items_that_differ(written):
+    tests = written("""
+        from("direct:in").split(body().tokenize(";"))
+            .filter(simple("${body} > 100")).to("mock:large");""")
+    variations = tests.partition("void variations")[2]
+    assert '"100;101;101"' in variations
+    assert any(len(set(it)) == 3 for it in re.findall(r'"(\d+);(\d+);(\d+)"', variations))
+
+
+def test_variations_try_the_words_and_numbers_of_code_but_no_secret(written):
+    tests = written(
+        'from("direct:in").bean(Fees.class);',
+        """public static class Fees {
+            final List<String> zones = List.of("inner", "outer");
+            final String password = "hunter2";
+            public int fee(int days, @Header("zone") String zone) {
+                return Math.min(days * Collections.binarySearch(zones, zone), 480);
+            }
+        }""",
+    )
+    assert '"zone", "inner"' in tests and '"zone", "outer"' in tests
+    assert re.search(r'with\("?481', tests) and "hunter2" not in tests
+
+
+def test_a_loop_gets_no_large_or_negative_count(written):
+    tests = written('from("direct:in").loop(header("times")).to("mock:out");')
+    counts = [int(each) for each in re.findall(r'"times", "?(-?\d+)', tests)]
+    assert len(set(counts)) > 1 and all(0 < each <= 20 for each in counts)
+
+
+def test_a_handler_gets_the_failure_of_another_system(written):
+    tests = written("""
+        from("direct:in").doTry().to("http://prices/a").doCatch(Exception.class).to("mock:a");""")
+    assert 'answer("mock:http-prices-a", with(new java.net.ConnectException(' in tests
+
+
+def test_a_computed_address_gets_a_key_of_the_properties(methods):
+    properties = {"src/main/resources/application.properties": "extras.spa=4\nextras.bar=2"}
+    [test] = methods('from("direct:in").toD("direct:extra-${header.extra}");', files=properties)
+    assert 'map("extra", "spa")' in test
 
 
 def test_code_that_calls_itself_ends(methods):

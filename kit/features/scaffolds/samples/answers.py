@@ -16,8 +16,10 @@ from kit.routes.effects import Part
 from kit.routes.walk import Role
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.components import keeps_body
+from kit.semantics.flow.uses import written_uses
 from kit.semantics.java_types.data_formats import DataFormat
 from kit.semantics.java_types.type_system import TypeSystem
+from kit.semantics.whole_application import bound_file
 from kit.semantics.xml_resources import resource_of
 from kit.sources import xml_tree
 from kit.sources.source import UnreadableError
@@ -39,6 +41,7 @@ def answer(
     name = endpoint.component.name if endpoint.component else ""
     query = _query(endpoint, types) if name == "sql" else ""
     _read_parameters(query, message, languages)
+    _read_options(endpoint, message, types)
 
     is_poll = endpoint.endpoint.role is Role.CONSUMER
     is_one_way = keeps_body(endpoint) or (name in QUEUES and not message.expects_reply)
@@ -47,6 +50,7 @@ def answer(
     step = id(endpoint.endpoint.visit.step)
     received = run.answers.setdefault(mock, {}).setdefault(step, Received(body))
 
+    run.is_guess |= not is_one_way
     result = received.header(target) if target else received.body
     if result and name in ("sql", *BODY_IS_SQL):
         _shape_rows(result, query, endpoint, types)
@@ -115,6 +119,14 @@ def _follow_stylesheet(element: xml_tree.Element, context: str, body: Value) -> 
 def _option(endpoint: BoundEndpoint, name: str) -> str:
     given = endpoint.value_of(name)
     return given.value if given else ""
+
+
+def _read_options(endpoint: BoundEndpoint, message: Message, types: TypeSystem) -> None:
+    """Gives the sample the headers that the real producer would read, as for a file's name."""
+    visit, semantics = endpoint.endpoint.visit, types.semantics
+    for use in written_uses(bound_file(visit.file, semantics), semantics):
+        if use.visit.step is visit.step and not use.is_implied and Part.BODY not in use.also_in:
+            message.get(use.part, use.name.value)
 
 
 def _read_parameters(query: str, message: Message, languages: Languages) -> None:

@@ -29,7 +29,7 @@ _TEXTS = {
     **dict.fromkeys(("LocalDate", "Date"), DATE),
     "LocalDateTime": DATE_TIME,
     **dict.fromkeys(("Instant", "OffsetDateTime", "ZonedDateTime"), f"{DATE_TIME}Z"),
-    "LocalTime": "10:30:00",
+    "LocalTime": "10:30",
     "YearMonth": "2024-01",
     "Duration": "PT5M",
     "UUID": "00000000-0000-0000-0000-000000000001",

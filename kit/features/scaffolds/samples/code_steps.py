@@ -1,6 +1,7 @@
 """Runs the code behind a step on the sample: a processor, a bean, a lambda or a strategy."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from kit.class_path.java_type import STRING, JavaType
 from kit.features.scaffolds.samples.classes import converted
@@ -23,11 +24,16 @@ from kit.routes.java_code.steps import argument_at, call_at, called_name, next_c
 from kit.routes.java_dsl.members import arguments_of, parameters_of
 from kit.routes.java_dsl.origins import origin
 from kit.routes.java_dsl.scopes import Bound, Scope
-from kit.routes.java_dsl.syntax import field, parts
+from kit.routes.java_dsl.syntax import ancestors, field, parts
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.analysis import state_before
-from kit.semantics.java_types.bean_calls import call_of_endpoint, call_of_step, name_and_arguments
+from kit.semantics.java_types.bean_calls import (
+    BeanCall,
+    call_of_endpoint,
+    call_of_step,
+    name_and_arguments,
+)
 from kit.semantics.java_types.bean_effects import PROCESSOR, code_of, concrete_class
 from kit.semantics.java_types.code_effects import named_code, remembered_call, strategy_class
 from kit.semantics.java_types.method_choice import Operation, simple_name, supplied_type
@@ -102,7 +108,21 @@ class CodeSteps:
         """Returns the result of a bean's method, or None if the body stays."""
         semantics = self._semantics
         call = call_of_endpoint(endpoint, semantics) if endpoint else call_of_step(visit, semantics)
-        sample = message.body.sample
+        return self._called(call, visit, message)
+
+    def consume(self, annotation: Text, sender: Visit, message: Message) -> Value | None:
+        """Follows the method that has this `@Consume`, like `bean`."""
+        file, call = self._file(annotation), None
+        node = file and file.file.node_at(annotation)
+        for each in ancestors(node, file.node) if file and node else ():
+            if file and each.type == "method_declaration":
+                owner = file.at(each).enclosing_classes[0]
+                method = file.file.text(field(each, "name"))
+                call = BeanCall(owner.qualified(owner.name), annotation, method)
+        return self._called(call, sender, message)
+
+    def _called(self, call: BeanCall | None, visit: Visit, message: Message) -> Value | None:
+        sample, semantics = message.body.sample, self._semantics
         types = state_before(visit, semantics).body.types
         if sample and sample.java_class:
             types = (JavaType(sample.java_class, is_exact=True),)
@@ -182,8 +202,7 @@ class CodeSteps:
         if sample is None or not (sample.is_plain or sample.java_class):
             return None
         source = JavaType(sample.java_class or "String").simple_name
-        files = (*facts.files_naming("Converter"), *facts.files_naming("TypeConverterSupport"))
-        for owner in (each for file in files for each in file.classes):
+        for owner in (each for file in facts.files_naming("Converter") for each in file.classes):
             for method in owner.methods:
                 types = (method.return_type, *method.parameter_types[:1])
                 names = [JavaType(each).simple_name for each in types]
@@ -191,11 +210,22 @@ class CodeSteps:
                 code = code_of(owner.name, method.name, len(method.parameters), self._types)
                 if code and is_annotated and names == [wanted.simple_name, source]:
                     return value_of(self._code.call(code, [value]))
-                is_general = code and method.name == "convertTo" and sample.is_plain
-                if code and is_general and wanted.simple_name in code.file.word(code.node):
-                    text = converted(value, STRING, self._types)
-                    return value_of(self._code.call(code, [UNKNOWN, UNKNOWN, text]))
+
+        for code in self._general_converters() if sample.is_plain else ():
+            if wanted.simple_name in code.file.word(code.node):
+                text = converted(value, STRING, self._types)
+                return value_of(self._code.call(code, [UNKNOWN, UNKNOWN, text]))
         return None
+
+    def _general_converters(self) -> Iterator[Scope]:
+        """Yields each `convertTo` of a TypeConverterSupport, which is often anonymous."""
+        sources = self._types.facts.sources_naming("TypeConverterSupport")
+        for source in sorted(sources, key=lambda it: it.path):
+            file = open_file(source.path, self._semantics)
+            for found in re.finditer(rb"\bconvertTo\(", source.data):
+                name = file and file.node.descendant_for_byte_range(found.start(), found.end() - 1)
+                if file and name and name.parent and name.parent.type == "method_declaration":
+                    yield Scope(file.file, name.parent, file.at(name.parent))
 
     def by_method(self, value: Value, name: str, written: str | None) -> Value | None:
         whole = value.sample

@@ -29,9 +29,11 @@ class Condition(NamedTuple):
         elif self.operator == "true":
             yield from ("true", "false")
         elif self.operator == "regex":
-            yield _text_matching(operand)
+            yield text_matching(operand)
         elif self.operator in ("in", "range"):
             yield from (each.strip() for each in re.split(r",|\.\.", operand))
+            if self.operator == "range" and (high := operand.partition("..")[2]).isdigit():
+                yield str(int(high) + 1)
         elif self.operator.startswith("length") and operand.isdigit():
             yield from ("1" * min(int(operand) + step, _MAX_LENGTH) for step in (0, 1, -1))
         else:
@@ -77,14 +79,14 @@ def _test(name: str, value: str | None, operand: str) -> bool:
 def _matches(pattern: str, text: str) -> bool:
     """Only tries a pattern that can't take long: one that repeats no group."""
     if re.search(r"\)[*+{]|\[\[", pattern) or len(re.findall(r"[*+]", pattern)) > 4:
-        return text == _text_matching(pattern)
+        return text == text_matching(pattern)
     try:
         return re.fullmatch(pattern, text[:40]) is not None
     except re.error:
         return False
 
 
-def _text_matching(pattern: str) -> str:
+def text_matching(pattern: str) -> str:
     """Takes the first alternative of each group, and a fitting character for each class."""
     pattern, count = re.sub(r"\(\?[a-z]+\)", "", pattern), 1
     while count:

@@ -7,7 +7,6 @@ from functools import partial
 
 from kit.catalog_data.schemes import ROUTING_EIPS
 from kit.features.scaffolds.samples import data_formats
-from kit.features.scaffolds.samples.classes import converted
 from kit.features.scaffolds.samples.handlers import Handlers
 from kit.features.scaffolds.samples.java_statements import exception_name
 from kit.features.scaffolds.samples.message import UNKNOWN, Message, Value, joined
@@ -42,7 +41,7 @@ class Eips(Handlers):
         elif name in _PASSING:
             key = self.expression(step, message)
             if name == "idempotentConsumer":
-                self.run.keys += [each for each in joined([key]).parts if isinstance(each, Sample)]
+                self.run.keys += _samples_in(key)
             is_known = name != "idempotentConsumer" or any(it.name for it in self.run.keys)
             with self.run.unsure(not is_known):
                 self.follow_all(step.children, message)
@@ -64,9 +63,7 @@ class Eips(Handlers):
         name = _option(step, "name")
         value = self.expression(step, message) if verb == "set" else UNKNOWN
         if verb == "convert":
-            value = converted(
-                message.get(part, name), self.types.named(_option(step, "type")), self.types
-            )
+            value = self.languages.converted(message.get(part, name), _option(step, "type"))
             name = _option(step, "toName") or name
         if re.search(f"[{{{COMPUTED}]", name):
             message.loosen()
@@ -108,6 +105,7 @@ class Eips(Handlers):
 
     def _unmarshal_step(self, visit: Visit, message: Message) -> None:
         format = data_formats.format_of(visit, self.types)
+        self.run.is_guess |= format is None or format.name != "json"
         if format and format.name in ("json", "jaxb", "jacksonXml"):
             self.run.try_malformed(id(visit.step), message.body, "Exception")
         message.body = data_formats.unmarshalled(message.body, format, self.types)
@@ -117,6 +115,7 @@ class Eips(Handlers):
     def _marshal_step(self, visit: Visit, message: Message) -> None:
         format = data_formats.format_of(visit, self.types)
         message.body = data_formats.marshalled(message.body, format)
+        self.run.is_guess |= format is None or format.name != "json"
         message.set(Part.HEADER, "Content-Type", UNKNOWN)
         if format is None or format.name.endswith("File"):
             message.loosen()
@@ -319,6 +318,8 @@ class Eips(Handlers):
         for each in step.children:
             if each.name.startswith(("correlation", "completion")):
                 value = self.expression(each, message)
+                if each.name != "completionPredicate":
+                    self.run.correlations += _samples_in(value)
                 if value.sample and each.name != "completionPredicate":
                     value.sample.insist_on_value()
                     value.sample.is_numeric |= each.name.startswith("completion")
@@ -331,6 +332,10 @@ class Eips(Handlers):
         may_drop = any(each.startswith("discardOn") for each in step.options)
         with self.run.unsure(may_drop):
             self.apart(partial(self.follow_all, step.children, group), visit, group)
+
+
+def _samples_in(value: Value) -> list[Sample]:
+    return [each for each in joined([value]).parts if isinstance(each, Sample)]
 
 
 def _option(step: Step, name: str) -> str:

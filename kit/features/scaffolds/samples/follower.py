@@ -20,9 +20,11 @@ from kit.routes.walk import Role, Visit, is_language, is_set_to
 from kit.secrets.masking import masked
 from kit.secrets.names import is_plainly_harmless, is_secret_name
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.flow.reads import PARTS
 from kit.sources.text import COMPUTED
 
 _MAX_CALL_DEPTH = 25
+_PLAIN_LANGUAGES = ("simple", "constant", "tokenize", *PARTS)
 
 # After a handler has taken the failure of a part, the route may go on.
 _GOING_ON = ("split", "multicast", "recipientList")
@@ -34,7 +36,7 @@ class Follower:
     def __init__(self, isolation: Isolation, run: Run, start: Visit) -> None:
         self.isolation, self.run = isolation, run
         self.types = TypesWithCode(isolation.semantics, start.step.at)
-        self.languages = Languages(self.types, self._with_parameters, self.resolved)
+        self.languages = Languages(run, self.types, self._with_parameters, self.resolved)
         self.languages.addresses = [
             it.address
             for it in isolation.consumers
@@ -69,6 +71,7 @@ class Follower:
                 return
             self._current = visit
             self.steps.append(step)
+            self.run.sources[step.at.source] = None
             branch = partial(self.follow, visit)
             try:
                 self.run.perhaps(message, [branch, *[lambda _: None] * visit.disabled])
@@ -77,6 +80,7 @@ class Follower:
                     with self.run.unsure():
                         self.follow_all(steps[at + 1 :], message.copy())
                 raise
+            self.run.is_lost |= message.is_changed
 
     def is_step(self, step: Step) -> bool:
         model = self.isolation.visit_of(step).model
@@ -108,6 +112,7 @@ class Follower:
                 value = self.code.bean(visit, message) or UNKNOWN
             elif is_language(visit.model):
                 value = self.languages.value(step, message, use)
+                self.run.is_lost |= step.name not in _PLAIN_LANGUAGES
             else:
                 continue
             return value
@@ -175,6 +180,7 @@ class Follower:
         elif endpoint.component is None:
             self.send_to_any(step, target, message)
         else:
+            self.run.is_lost = True
             answers.transform(endpoint, message, self.run, self.types)
 
     def record(self, to: str, message: Message) -> None:
@@ -192,6 +198,9 @@ class Follower:
         is_waiting = waits == "Always" or (message.expects_reply and waits != "Never")
         if re.fullmatch(r"(mock|log):[\w.-]+", address):
             self.record(address, message)
+        elif address.startswith("direct:") and address in self.isolation.methods:
+            annotation = self.isolation.methods[address].step.at
+            message.body = self.code.consume(annotation, self._current, message) or message.body
         elif not consumers or not consumers[0].is_in_memory:
             message.loosen()
         elif address.startswith("direct:") or (is_waiting and len(consumers) == 1):
@@ -211,6 +220,9 @@ class Follower:
         fixed = [it.allowed[0] if isinstance(it, Sample) and it.allowed and not it.name else it
                  for it in target.parts]  # fmt: skip
         open_parts = [each for each in fixed if not isinstance(each, str)]
+        for each in filter(None, (target.sample, *open_parts)):
+            if isinstance(each, Sample):
+                each.is_inspected = True
         pattern = "".join(re.escape(it) if isinstance(it, str) else "(.*)" for it in fixed)
         addresses = [
             it.address

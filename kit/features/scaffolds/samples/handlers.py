@@ -30,6 +30,7 @@ class Handlers(Follower):
 
     def handle(self, thrown: Thrown, route: Visit, message: Message) -> None:
         handlers = [each.step for each in self.isolation.named("onException")]
+        self.run.is_guess |= any(each.options for each in handlers)
         if taker := self._only_taker(thrown, handlers):
             self.run.failures.append(thrown.name)
             self.follow_all(taker.children, message)

@@ -6,7 +6,7 @@ from operator import add, floordiv, mod, mul, sub
 
 from tree_sitter import Node
 
-from kit.class_path.java_type import JavaType
+from kit.class_path.java_type import ANY, JavaType
 from kit.features.scaffolds.samples import java_camel, java_library
 from kit.features.scaffolds.samples.classes import converted
 from kit.features.scaffolds.samples.java_frames import (
@@ -76,9 +76,12 @@ class Code:
             return UNKNOWN
         self._depth += 1
         try:
-            return self._evaluate(node, frame)
+            held = self._evaluate(node, frame)
         finally:
             self._depth -= 1
+        if isinstance(held, Value) and held.sample and not self.message:
+            held.sample.is_inspected = True
+        return held
 
     def _value(self, node: Node, frame: Frame) -> Value:
         return value_of(self.evaluate(node, frame))
@@ -95,6 +98,8 @@ class Code:
                 return value._replace(
                     is_retyped="floating" in node.type, is_whole="integer" in node.type
                 )
+            case "character_literal" if len(word(node)) == 3:
+                return constant(word(node)[1])._replace(is_retyped=True)
             case "this":
                 return frame.this
             case "identifier" | "field_access":
@@ -231,6 +236,7 @@ class Code:
         if own is None:
             owner = written_type(field(node, "type"), scope)
             name = written.rpartition(".")[2]
+            self._run.is_guess = True
             return java_library.static_call(owner, name, "new", arguments, self._types)
 
         made = exactly(Sample.made(scope.qualified(written)))
@@ -257,17 +263,23 @@ class Code:
 
         if receiver == UNKNOWN and name in ("get", "getOrDefault", "containsKey", "contains"):
             receiver = self._guessed_table(holder, scope) or receiver
+            if arguments and (key := value_of(arguments[0]).sample):
+                key.is_key = True
         if isinstance(receiver, Handle):
             if name == "setException" and word(given[0].node) != "null":
                 raise Thrown(exception_name(given[0].node, scope))
             return java_camel.handle_call(receiver, name, arguments, wanted, self._run, self._types)
         if isinstance(receiver, Table):
+            self._run.is_guess = True
             return java_library.table_call(receiver, name, arguments)
         if isinstance(receiver, Function):
             return self._applied(receiver, arguments)
         if method := self._method(holder, name, given, receiver, scope):
             return self.call(method, arguments, receiver)
-        return self._in_library(Bound(node, scope), receiver, arguments, wanted)
+        result = self._in_library(Bound(node, scope), receiver, arguments, wanted)
+        is_known = value_of(result).parts != (None,) or value_of(result).steering
+        self._run.is_guess |= not (is_known or re.search("(?i)log|System.out", word(holder)))
+        return result
 
     def _guessed_table(self, holder: Node | None, scope: Scope) -> Table | None:
         """A map that code doesn't fill itself comes from the properties, or from its creator."""
@@ -315,6 +327,7 @@ class Code:
         if holder and is_static:
             owner = self._types.named(scope.qualified(word(holder)))
             simple = word(holder).rpartition(".")[2]
+            owner = JavaType(simple) if owner == ANY else owner
             if re.fullmatch("parse(Int|Long|Double)", name) and values:
                 self._run.try_malformed(
                     (scope.file.source.path, node.start_byte), values[0], "NumberFormatException"
@@ -349,7 +362,8 @@ class Code:
         return self._statements.call(Frame(function.code, around=around), arguments)
 
     def _for_each(self, items: Value, name: str, functions: list[Function]) -> Value:
-        result = UNKNOWN
+        # A method of the JDK, such as `String::trim`, is not followed.
+        result = items.each().loosened()
         with self._run.unsure():
             if functions:
                 result = value_of(self._applied(functions[0], [items.each()]))

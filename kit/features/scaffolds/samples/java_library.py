@@ -17,7 +17,10 @@ from kit.spellings import folded
 
 _PARSING = re.compile(r"parse\w*|valueOf|fromString|new")
 _COLLECTION = re.compile(r"\w*(List|Set|Map|Deque|Queue)|StringBuilder|StringJoiner")
-_ADDING = ("add", "addAll", "putAll", "append", "merge", "clear", "sort", "removeIf", "putIfAbsent")
+_CHANGING = re.compile(
+    r"(add|put|compute|replace|retain|offer|poll|insert|delete)\w*|remove\w+"
+    r"|append|merge|clear|sort|set|push|pop|reverse"
+)
 _UNWRAPPING = ("requireNonNull", "requireNonNullElse", "ofNullable", "asList", "stream", "copyOf")
 _WRAPPERS = re.compile(r"String(Reader)?|\w*(InputStream|Reader)|InputSource|SimpleDateFormat")
 
@@ -30,6 +33,11 @@ def static_call(
     first = values[0] if values else UNKNOWN
     if _COLLECTION.fullmatch(written) and name in ("new", "of"):
         return _collection(written, name, arguments)
+    if written in ("Collections", "Arrays") and name in ("sort", "reverse", "shuffle", "swap"):
+        first.put(ANY_KEY, first.each())
+    if (written, name) in (("Arrays", "stream"), ("Stream", "of")) and first.is_parsed:
+        first.each()
+        return first.loosened() if len(values) == 1 else UNKNOWN
     if name in _UNWRAPPING or (written, name) == ("Optional", "of"):
         return first.loosened() if len(values) < 3 else UNKNOWN
     if written == "String" and name == "format" and first.constant is not None:
@@ -108,7 +116,7 @@ def value_call(receiver: Value, name: str, arguments: Sequence[Held], is_sure: b
         receiver.put(first.constant or ANY_KEY, values[1], is_sure)
     elif re.match("set[A-Z]", name) and len(values) == 1:
         receiver.put(name[3].lower() + name[4:], first, is_sure)
-    elif name in _ADDING and sample and not sample.is_plain:
+    elif _CHANGING.fullmatch(name) and sample and not sample.is_plain:
         receiver.put(ANY_KEY, first)
     elif name in ("concat", "append", "prepend") and len(values) == 1:
         return joined([first, receiver] if name == "prepend" else [receiver, first])

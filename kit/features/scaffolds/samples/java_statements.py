@@ -45,6 +45,7 @@ class Statements:
                     each.message.loosen()
             return UNKNOWN
 
+        self._run.sources[frame.code.file.source] = None
         names = parameter_names(frame.code)
         frame.variables |= dict(zip(names, [*arguments, *[UNKNOWN] * len(names)], strict=False))
         for name, parameter in zip(names, parameters_of(frame.code.node), strict=False):

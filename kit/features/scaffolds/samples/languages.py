@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
+from kit.class_path.java_type import ANY, JavaType
 from kit.features.scaffolds.samples.classes import TypesWithCode, converted
 from kit.features.scaffolds.samples.message import (
     UNKNOWN,
@@ -21,6 +22,7 @@ from kit.features.scaffolds.samples.paths import (
     separator_in,
     xml_path,
 )
+from kit.features.scaffolds.samples.run import Run
 from kit.features.scaffolds.samples.sample import XML, Format
 from kit.routes.effects import Part
 from kit.routes.model import Step
@@ -39,6 +41,9 @@ PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
 _NAMESPACE = re.compile(
     r"""(?:Namespaces|add)\("([\w-]+)",\s*"([^"]+)"|xmlns:([\w-]+)="([^"]+)\""""
 )
+_HARMLESS = re.compile(
+    r"\$\{(body|(header|exchangeProperty|variable)\.[\w-]+|exception\.message|routeId|null)\}"
+)
 
 # Simple gives these a meaning, so the text around them is not copied.
 _NOT_LITERAL = re.compile(rf"\\|\+\+|--|\?:| \? |[~?]>|\{{\{{|\$\{{|\$simple|{COMPUTED}|^resource:")
@@ -47,6 +52,7 @@ _NOT_LITERAL = re.compile(rf"\\|\+\+|--|\?:| \? |[~?]>|\{{\{{|\$\{{|\$simple|{CO
 class Languages:
     def __init__(
         self,
+        run: Run,
         types: TypesWithCode,
         with_parameters: Callable[[str], str],
         resolved: Callable[[str], str],
@@ -56,6 +62,7 @@ class Languages:
         self.addresses: list[str] = []
         """Those of the routes that other routes can call."""
 
+        self._run = run
         self._types = types
         self._resolved = resolved
 
@@ -89,7 +96,10 @@ class Languages:
         return self.converted(value, options["resultType"]) if "resultType" in options else value
 
     def converted(self, value: Value, written: str) -> Value:
-        return converted(value, self._types.named(written), self._types)
+        wanted = self._types.named(written)
+        if wanted == ANY and not written.endswith("Object"):
+            wanted = JavaType(written.removesuffix(".class"))
+        return converted(value, wanted, self._types)
 
     def tokenized(self, body: Value, options: dict[str, str], use: str) -> Value:
         token = self._resolved(options.get("token", ","))
@@ -116,6 +126,8 @@ class Languages:
         """Joins texts. A value that completes an address prefers one that a route has."""
         for before, value in pairwise(values):
             start = re.search(r"\w+:[\w.-]*$", before.constant or "")
+            if value.sample and start and start[0].startswith(("direct:", "seda:")):
+                value.sample.is_key = True
             for each in self.addresses if start and value.sample else ():
                 if start and value.sample and each.startswith(start[0]):
                     value.sample.prefer(each.removeprefix(start[0]))
@@ -128,6 +140,8 @@ class Languages:
         values, at = [], 0
         for function in parse_simple(text, self._types.semantics.catalog).functions:
             value = self._function(function, text, message)
+            is_harmless = _HARMLESS.fullmatch(text, function.start, function.end)
+            self._run.is_guess |= value.parts == (None,) and not is_harmless
             if function.depth == 0:
                 values += [self.literal(text[at : function.start])] * (function.start > at)
                 values.append(value)

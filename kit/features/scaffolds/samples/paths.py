@@ -53,6 +53,7 @@ def member(value: Value, name: str, arguments: list[str | None]) -> Value:
     sample = value.sample
     if sample is None:
         return value.mapped(_CASES[name]) if name in _CASES else UNKNOWN
+    sample.is_inspected = True
     if sample.is_unwrapped and not arguments and name not in _OF_LISTS:
         return member(value.part(sample.only_item()), name, arguments)
     if name not in ("isNull", "isNotNull", "isEqualTo", "isNotEqualTo"):
@@ -118,6 +119,8 @@ def _of_plain_value(value: Value, sample: Sample, name: str, arguments: list[str
     if first and name in ("indexOf", "lastIndexOf"):
         value.parsed(Format("separated", first)).item(1)
         return UNKNOWN
+    if name == "charAt" and first and first.isdigit():
+        return _substring(value, sample, [int(first[:3]), int(first[:3]) + 1]).loosened()
     if name == "substring":
         ends = [int(each[:3]) for each in arguments if each and each.isdigit()]
         return _substring(value, sample, ends if len(ends) == len(arguments) else [])
@@ -146,7 +149,9 @@ def _substring(value: Value, sample: Sample, ends: list[int]) -> Value:
         if ends
         else UNKNOWN
     )
-    return part._replace(sample=None)
+    is_cut = ends and sample.is_plain and sample.name and not sample.allowed
+    piece = sample.pieces.setdefault(tuple(ends), Sample("piece")) if is_cut else None
+    return part._replace(sample=piece)
 
 
 def json_path(body: Value, text: str) -> Value:
@@ -211,7 +216,9 @@ def xml_path(body: Value, text: str, namespaces: dict[str, str], is_split: bool 
             if combined(tests, deciding=False).steer(True) is not True:
                 return element_as_document(value, document).loosened()
             return element_as_document(value, document)
-        if compared := _COMPARISON.match(text, path.end()):
+        if text[: path.start()].endswith("count("):
+            value.each()
+        elif compared := _COMPARISON.match(text, path.end()):
             tests.append(comparison(value, compared[1], compared[2] or compared[3] or ""))
         if tests:
             value = combined(tests, deciding=False)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kit.features.scaffolds.samples.message import Message, Value
 from kit.features.scaffolds.samples.sample import Sample
+from kit.sources.source import Source
 
 _MAX_WORK = 5_000
 
@@ -55,6 +56,12 @@ class Run:
         self.is_doubtful = False
         """The sample is meant for a branch that fails, but may not take it."""
 
+        self.is_guess = False
+        """The message passes something that isn't understood, and that may reject it."""
+
+        self.is_lost = False
+        """The message passes something that may read any part of it."""
+
         self.open_forks: list[bool] = []
         """For each fork that the sample doesn't decide, whether one of its branches throws."""
 
@@ -69,6 +76,12 @@ class Run:
 
         self.keys: list[Sample] = []
         """The values that must be new to the application, which may remember earlier tests."""
+
+        self.correlations: list[Sample] = []
+        """The values that put messages into the same group of an aggregator."""
+
+        self.sources: dict[Source, None] = {}
+        """The files of the steps and the code on the way."""
 
         self.texts: set[str] = set()
         """The string constants of the code on the way."""
@@ -100,6 +113,7 @@ class Run:
             possible.append(len(tests))
 
         if len(possible) > 1:
+            self.is_guess = True
             self.open_forks.append(any(throwing[at] for at in possible))
             self.is_doubtful |= wanted in possible and throwing[wanted]
             possible = [at for at in possible if not throwing[at]] or possible
@@ -123,6 +137,7 @@ class Run:
     def unsure(self, is_unsure: bool = True) -> Iterator[None]:
         """Follows steps that the message may not get to. The test expects them not to fail."""
         was_sure, self.is_sure = self.is_sure, self.is_sure and not is_unsure
+        self.is_guess |= is_unsure
         try:
             yield
         except Thrown as thrown:

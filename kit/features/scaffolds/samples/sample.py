@@ -66,6 +66,9 @@ class Sample:
 
         self.fields: dict[str, Sample] = {}
         self.items: list[Sample] = []
+        self.pieces: dict[tuple[int, ...], Sample] = {}
+        """The parts that code cuts out of a plain text, by their start and any end."""
+
         self.is_object = False
         self.ignores_case = False
         """It is a row of a database, whose columns can be read in any case."""
@@ -95,6 +98,12 @@ class Sample:
         self.is_made = False
         """The application makes it, so it only has what `changes` holds."""
 
+        self.is_inspected = False
+        """Something looks into it or computes with it, and doesn't only copy it."""
+
+        self.is_key = False
+        """It picks one of some routes or entries, whose names the follower may not know."""
+
         self.depth = depth
         self.allowed: list[str] = []
         """If this is not empty, no other value can be read."""
@@ -120,6 +129,11 @@ class Sample:
         is_tested = any(each.operator != "null" or each.wanted for each in self.conditions)
         is_typed = self.is_numeric or self.allowed or self.kind not in (None, Kind.TEXT)
         return self.is_plain and not (is_tested or is_typed or self.width)
+
+    @property
+    def known_values(self) -> list[str]:
+        """The values that the application names for it, such as an enum's constants."""
+        return list(filter(self.can_be, dict.fromkeys((*self._preferred, *self.allowed))))
 
     @property
     def is_fixed(self) -> bool:
@@ -192,18 +206,21 @@ class Sample:
             yield from each.parts()
 
     def prefer(self, *values: str, is_first: bool = False) -> None:
-        shown = list(filter(self._may_show, values))
+        shown = list(filter(self.may_show, values))
         self._preferred = shown + self._preferred if is_first else self._preferred + shown
 
     def require(self, condition: Condition) -> bool | None:
         """Makes the condition hold if it can. Returns the result of its test, or None."""
+        self.is_inspected = True
         if not self.is_plain:
             return False if condition.operator == "null" else None
 
-        if not self._may_show(condition.operand):
+        if not self.may_show(condition.operand):
             return None
         if is_number(condition.operand) and condition.operator in (">", ">=", "<", "<=", "range"):
             self.is_numeric = True
+        if condition.operator == "true" and self.is_untouched:
+            self.prefer("true")
         if condition.operator == "==" and condition.operand in ("true", "false"):
             # Camel converts other values to a Boolean in ways that would surprise a reader.
             self.allowed = self.allowed or ["true", "false"]
@@ -237,10 +254,26 @@ class Sample:
     def _values(self) -> Iterator[str | None]:
         suggested = chain.from_iterable(each.suggestions() for each in self.conditions)
         for value in chain(
-            self._preferred, self.allowed, [self._usual()], self._padded(), suggested
+            self._pieced(),
+            self._preferred,
+            self.allowed,
+            [self._usual()],
+            self._padded(),
+            suggested,
         ):
-            if self._can_be(value) and all(each.holds_for(value) for each in self.conditions):
+            if self.can_be(value) and all(each.holds_for(value) for each in self.conditions):
                 yield value
+
+    def _pieced(self) -> Iterator[str]:
+        """Yields digits, with each piece that must have some value in its place."""
+        text = usual = self._preferred[-1] if self._preferred else ""
+        for (start, *end), piece in sorted(self.pieces.items(), key=lambda it: it[0]):
+            if piece.known_values or any(it.operator != "null" for it in piece.conditions):
+                value = piece.value or ""
+                value = value[: end[0] - start] if end else value
+                text = text[:start] + value + (text[start + len(value) :] if end else "")
+        if text != usual:
+            yield text
 
     def _padded(self) -> Iterator[str]:
         """Yields texts that have all the wanted parts, filled up with digits."""
@@ -251,7 +284,7 @@ class Sample:
         if start or middle or end:
             yield from (start + middle + "1" * count + end for count in (2, *range(20)))
 
-    def _can_be(self, value: str | None) -> bool:
+    def can_be(self, value: str | None) -> bool:
         if value is None:
             is_wanted = Condition("null") in self.conditions and not self.width
             return is_wanted and not self.allowed and self.kind in (None, Kind.TEXT)
@@ -269,10 +302,10 @@ class Sample:
         if self.kind is Kind.BOOLEAN:
             return "true"
         for ending, value in _BY_NAME.items():
-            if re.search(f"(?i)(?:{ending})$", self.name) and self._can_be(value):
+            if re.search(f"(?i)(?:{ending})$", self.name) and self.can_be(value):
                 return value
         # Different numbers show it if a route mixes two values up.
         return str(crc32(self.name.encode()) % 8 + 2)
 
-    def _may_show(self, value: str) -> bool:
+    def may_show(self, value: str) -> bool:
         return not value or (masked(value) == value and not is_secret_name(self.name))

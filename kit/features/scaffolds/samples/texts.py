@@ -33,7 +33,13 @@ class Row(dict[str, "Data"]):
     """A map whose keys have no case."""
 
 
-Data = str | bytes | int | float | None | Instance | list["Data"] | dict[str, "Data"]
+class Failure(NamedTuple):
+    """An exception that a mock throws."""
+
+    java: str
+
+
+Data = str | bytes | int | float | None | Instance | Failure | list["Data"] | dict[str, "Data"]
 
 
 def data_of(sample: Sample, with_classes: bool = True) -> Data:
