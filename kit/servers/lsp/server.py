@@ -30,6 +30,7 @@ from kit.secrets.masking import masked_message
 from kit.semantics.model import semantics_of
 from kit.servers.lsp import presentation
 from kit.servers.lsp.checker import Checker, Shown
+from kit.servers.lsp.protocol import Protocol
 from kit.servers.lsp.wire import Wire
 
 _TRIGGERS = [":", "?", "&", "=", "{", ".", "#", "<", '"', "/", ";"]
@@ -43,7 +44,7 @@ class KitServer(LanguageServer):
         self, request: BindingRequest, repositories: DeferredRepositories, shown: Shown
     ) -> None:
         # pygls applies partial changes wrongly after a form feed or U+2028, so texts come whole.
-        super().__init__("kit", __version__, types.TextDocumentSyncKind.Full)
+        super().__init__("kit", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Protocol)
         self.session = Session(request, repositories)
         self.wire = Wire(self.session)
         self.checker = Checker(self, self.wire, repositories, shown, self._report)
