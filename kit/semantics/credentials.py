@@ -1,9 +1,10 @@
 """Finds credentials in plain text. Unlike masking, this prefers a miss to a false alarm."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from kit.catalog_data.entries import Option
+from kit.project.application import Property
 from kit.routes.model import Dsl, RouteFile
 from kit.routes.uri import without_raw
 from kit.secrets.names import PASSWORDS, is_credential_parameter
@@ -27,6 +28,8 @@ _DUMMY = (
     r"|\w*(?:change(?:me|it|this)|replace(?:me|with)|placeholder|dummy|example|fake|todo|xxxx"
     r"|redacted|notneeded|notused|notset|notreal)\w*"
 )
+_ADDRESS_KEY = re.compile(r"(?i)(?:url|uri|host|host-?name|address|brokers|servers)$")
+_LOCAL_ADDRESS = re.compile(r"(?:[\w:+-]+://)?(?:localhost|127\.0\.0\.1)(?:[:/;?][^,{]*)?")
 _EMBEDDED = (
     r"""(?i)[?&;\s](password|pwd|accountkey|sharedaccesskey|client_?secret|api_?key|access_token)"""
     r"""=(?:"([^"]*)|'([^']*)|([^&;\s]*))"""
@@ -36,6 +39,16 @@ _EMBEDDED = (
 def is_for_development(profiles: Sequence[str]) -> bool:
     """Whether what is set in these profiles never reaches production."""
     return bool(profiles) and {"test", "dev", "local"}.issuperset(profiles)
+
+
+def is_for_local_server(password: Property, entries: Iterable[Property]) -> bool:
+    """Whether each address among the keys beside a password is that of the developer's machine."""
+    group, dot, name = password.key.value.rpartition(".")
+    if not dot or not name.lower().endswith(PASSWORDS):
+        return False
+    beside = (it for it in entries if it.key.value.startswith(f"{group}."))
+    addresses = [it.value.value for it in beside if _ADDRESS_KEY.search(it.key.value)]
+    return bool(addresses) and all(map(_LOCAL_ADDRESS.fullmatch, map(str.strip, addresses)))
 
 
 def is_credential_option(option: Option) -> bool:

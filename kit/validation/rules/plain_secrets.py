@@ -10,6 +10,7 @@ from kit.semantics.credentials import (
     embedded_credentials,
     is_credential_option,
     is_for_development,
+    is_for_local_server,
     plain_credential,
     spring_bean_properties,
 )
@@ -32,8 +33,8 @@ def plain_text_secret(file: BoundFile, semantics: Semantics) -> Iterator[Finding
     """A password, a token or a key is in plain text, so anyone who reads the repository has it.
 
     kit looks in endpoints, properties, beans, headers, JDBC URLs and JAAS entries. It does not
-    report placeholders, encrypted values, obvious dummies such as `changeme`, tests, or the
-    profiles `test`, `dev` and `local`.
+    report placeholders, encrypted values, obvious dummies such as `changeme`, tests, the profiles
+    `test`, `dev` and `local`, or a password whose group of properties names only `localhost`.
 
     ```yaml wrong
     - from:
@@ -137,6 +138,7 @@ def _in_properties(semantics: Semantics, credentials: frozenset[str]) -> list[tu
         is_credential = is_credential_option(option) if option else is_credential_name(key)
         given = list(_given(key, entry.value, is_credential or key in credentials))
         is_live = given and not is_for_development(entry.profiles)
+        is_live = is_live and not is_for_local_server(entry, semantics.properties.entries())
         if is_live and semantics.properties.is_loaded(entry.key.source.path):
             found += given
     return found

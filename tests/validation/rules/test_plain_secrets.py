@@ -97,3 +97,17 @@ def test_a_route_that_is_named_for_tokens_masks_nothing_after_it(write):
     [finding] = report_of(write({"A.java": code})).findings
     assert finding.message.startswith("'access_token' is")
     assert "k7Qp2vLx" not in finding.excerpt.text
+
+
+def test_a_password_for_the_developers_own_server_is_no_secret(write):
+    properties = """
+local.jdbc.url=jdbc:postgresql://localhost:5432/orders
+local.password=k7Qp2vLx
+remote.url=jdbc:postgresql://db.example.org/orders
+# warning: plain-text-secret
+remote.password=k7Qp2vLx
+proxy.host=localhost
+# warning: plain-text-secret
+proxy.apiKey=k7Qp2vLx
+"""
+    assert_marked(write({"a.camel.yaml": steps("- log: a"), "application.properties": properties}))
