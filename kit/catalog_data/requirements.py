@@ -127,17 +127,21 @@ _BUILT_ON = {
 """Only the components with such a name are built on these."""
 
 _NOT_BUILT_ON = """
-    activemq activemq6 amqp aws2-s3 aws2-sns aws2-sqs azure-servicebus bean-validator beanio bindy
-    caffeine cassandraql csv elasticsearch exec fastjson fhir freemarker google-pubsub
-    google-storage gson hazelcast hl7 jacksonxml jcache jdbc jolt jpa jq jslt json-validator jsonata
-    jsonb mapstruct master minio mllp mongodb mustache mybatis netty-http paho paho-mqtt5 quartz
-    salesforce slack snakeyaml spring-rabbitmq spring-redis sql tarfile telegram thymeleaf undertow
-    velocity vertx-http zip-deflater zipfile
+    activemq activemq6 amqp aws2-ddb aws2-kinesis aws2-lambda aws2-s3 aws2-sns aws2-sqs
+    azure-eventhubs azure-servicebus bean-validator beanio bindy caffeine cassandraql csv cxf-rest
+    cxf-soap elasticsearch exec fastjson fhir freemarker google-pubsub google-storage gson hazelcast
+    hl7 jacksonxml jcache jdbc jira jolt jpa jq jslt json-validator jsonata jsonb mapstruct master
+    minio mllp mongodb mustache mybatis netty-http paho paho-mqtt5 quartz salesforce slack snakeyaml
+    spring-rabbitmq spring-redis sql tarfile telegram thymeleaf undertow velocity vertx-http
+    zip-deflater zipfile
 """
 """No component is built on these, except perhaps one whose name has a word of theirs."""
 
 _DATA_MODULES = "avro|bean|bindy|csv|jackson|jaxb|json|gson|protobuf|soap|cxf|hl7|fhir"
 """A data model may depend on these, for their annotations or their classes."""
+
+_FOR_LIBRARIES = f"{_DATA_MODULES}|cache|caffeine|http|jdbc|jpa|sql|validator"
+"""A library may use these on the way to any purpose."""
 
 _BUNDLES = r"test|^camel-(?:\w+-)?main$|kamelet|core|spring-boot|cli|debug|jbang|launcher|plugin"
 """Artifacts with such a name bring many modules, or unusual ones."""
@@ -194,6 +198,12 @@ def cannot_bring(artifact: str, module: str) -> bool:
         return True  # Unlike a plain component, an extension never brings all of camel-core.
     is_related = not set(module.split("-")).isdisjoint(artifact.split("-"))
     return module in _NOT_BUILT_ON.split() and not is_related
+
+
+def is_special_purpose(module: str) -> bool:
+    """Returns whether only an application, or a library for that very purpose, needs the module."""
+    is_listed = module in _NOT_BUILT_ON.split() or module == "jetty"
+    return is_listed and not re.search(_FOR_LIBRARIES, module)
 
 
 def is_foreign_to_data(module: str) -> bool:

@@ -54,6 +54,10 @@ _BARE_PARENTS = (
 """They declare no dependency."""
 
 _DATA_LIBRARY = r"-(specs?|schemas?|dtos?|models?|protos?|xsd|wsdl)(-java)?$"
+_GENERAL_LIBRARY = (
+    r"(?i)adapter|base|bom|broker|bundle|bus\b|client|common|connector|core|depend|event|framework"
+    r"|lib|messag|mq|platform|queue|runtime|sdk|service|shared|starter|support|toolkit|util"
+)
 _ROUTE_LIBRARY = r"(?i)camel|kamelet|rout(e|ing)|integration|flow|\b(eip|eai|esb)\b"
 
 _INDEPENDENT = tuple(f"{group}." for group in _INDEPENDENT_GROUPS.split())
@@ -83,6 +87,14 @@ def is_named_for_routes(library: Declaration | Dependency) -> bool:
 def holds_only_data(library: Declaration | Dependency) -> bool:
     """Returns whether it is named as a data model or a contract, like `orders-api-spec`."""
     return bool(re.search(_DATA_LIBRARY, library.artifact)) and not is_named_for_routes(library)
+
+
+def serves_another_purpose(library: Dependency, module: str) -> bool:
+    """Returns whether its name states a purpose that has nothing to do with Camel's module."""
+    words = re.findall(r"[a-z]{3,}|s3", module)
+    is_related = any(word in library.artifact.lower() for word in words)
+    is_general = re.search(_GENERAL_LIBRARY, library.artifact) or is_named_for_routes(library)
+    return not (is_related or is_general)
 
 
 def _is_among(artifact: Declaration, prefixes: tuple[str, ...]) -> bool:

@@ -7,6 +7,7 @@ the application's own code, its build, its deployment, and the modules that depe
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from kit.project.binding import Runtime
 from kit.semantics.bean_names import may_be_named_after_code
@@ -17,6 +18,7 @@ from kit.semantics.libraries import (
     Wanted,
     dependent_modules,
     likeliest,
+    may_be_supplied_by,
     supplier_of,
 )
 from kit.semantics.model import Semantics
@@ -50,6 +52,7 @@ _RARE_MAKERS = {
     Wanted.RESOURCE: ("setContextClassLoader",),
 }
 _USES_MAKER = "the application uses a name with '{}', which can supply it"
+_HAS_USER = "the module {} depends on this one, and may supply it"
 _BINDING_CALLS = ("bind", "bindToRegistry", "registerBean", "registerSingleton")
 _RESOURCE_OPTIONS = ("allowTemplateFromHeader", "uriResolver", "resourceResolver")
 _OTHER_ROUTES = r"(?:^|,)\s*(?!classpath\*?:)\w+:|[{@]"
@@ -82,21 +85,21 @@ def is_ruled_out(
     *,
     is_own: bool,
     is_near_miss: bool,
-    is_misspelt: bool = False,
+    is_slip: bool = False,
     needs_camel: bool = False,
 ) -> bool:
     """Whether the name is certain to be missing, given what the name itself shows.
 
     `is_own` says that no well-known library has such a name. `is_near_miss` says that the
     application declares what was evidently meant, which outweighs a library that kit can't see.
-    `is_misspelt` says that the two differ only in spelling, which outweighs a module's users too.
+    `is_slip` says that the two hardly differ, which outweighs a module's users too.
     `needs_camel` says that only code that uses Camel can supply it.
     """
     outweighed = {
         Chance.WELL_KNOWN: is_own,
         Chance.WITHOUT_CAMEL: is_own and needs_camel,
         Chance.UNSEEN: is_near_miss,
-        Chance.OPEN: is_misspelt,
+        Chance.OPEN: is_slip,
     }
     return supplier is None or any(outweighed[it] for it in outweighed if it >= supplier.chance)
 
@@ -118,6 +121,10 @@ def _doubt_about_name(semantics: Semantics, wanted: Wanted, name: str) -> str | 
         places = (f"{folder}/{name}" for folder in ("src/main/*", "target/classes", "build/*/main"))
         if name.startswith("META-INF/") or semantics.resources.has_files(*places):
             return "the build may put it on the class path"
+    # `is_consumed_by_user` answers exactly for a consumer.
+    for user in dependent_modules(semantics) if wanted is not Wanted.CONSUMER else ():
+        if may_be_supplied_by(user, wanted, name):
+            return _HAS_USER.format(user.root.name)
     return None
 
 
@@ -134,6 +141,8 @@ def _doubt_about_any(semantics: Semantics, wanted: Wanted) -> Supplier | None:
         return Supplier(reason)
 
     suppliers = [generating_step(semantics, wanted)]
+    for user in islice(dependent_modules(semantics), 1):
+        suppliers.append(Supplier(_HAS_USER.format(user.root.name), Chance.OPEN))
     if not runs_by_itself(semantics):
         suppliers.append(
             Supplier("this module may be a library, or run in a container", Chance.OPEN)
@@ -163,8 +172,6 @@ def _doubts(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
         yield "the application loads routes from outside its class path"
     if is_file and _extends_class_path(semantics):
         yield "the deployment adds to the class path"
-    for user in dependent_modules(semantics):
-        yield f"the module {user.root.name} depends on this one, and may supply it"
 
 
 def _unseen_declarations(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
@@ -184,20 +191,30 @@ def _unseen_declarations(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
 def runs_by_itself(semantics: Semantics) -> bool:
     """Whether the module runs by itself. Those who use a library supply what it leaves open."""
     application, facts = semantics.application, semantics.facts
-    if application.build is None or application.build.packaging not in ("jar", "quarkus"):
-        return False
-    if semantics.runtime is Runtime.SPRING_BOOT:
+    packaging = application.build.packaging if application.build else None
+    if semantics.runtime is Runtime.SPRING_BOOT and packaging in ("jar", "war"):
         has_launcher = facts.uses_name("SpringBootApplication", "SpringApplication")
-        return has_launcher or _is_set_up(semantics)
+        return has_launcher or (packaging == "jar" and _is_set_up(semantics))
+    if packaging not in ("jar", "quarkus"):
+        return False
     if semantics.runtime is Runtime.QUARKUS:
         is_built = "quarkus-maven-plugin:build" in goals(semantics)
         return is_built or _is_set_up(semantics) or _has_unindexed_beans(semantics)
 
     # Only Camel Main is sure to have no other container, such as Guice or Karaf, around it.
-    modules = semantics.modules() if facts.count_methods("main") else []
+    has_main = facts.count_methods("main") > 0
+    modules = semantics.modules() if has_main else []
     builds = filter(None, (application.build, *(each.build for each in modules)))
     used = (it for each in builds for it in each.dependencies if it.scope in ("compile", "runtime"))
-    return any(each.artifact == "camel-main" for each in used)
+    if any(each.artifact in ("camel-main", "camel-spring-main") for each in used):
+        return True
+    return has_main and _makes_own_context(semantics)
+
+
+def _makes_own_context(semantics: Semantics) -> bool:
+    """Whether a class with a main method creates a Camel context, and writes its routes."""
+    launchers = map(semantics.facts_in, semantics.facts.sources_naming("DefaultCamelContext"))
+    return any(each.count_methods("main") and each.calls("addRoutes") for each in launchers)
 
 
 def _is_set_up(semantics: Semantics) -> bool:

@@ -8,13 +8,14 @@ from kit.catalog_data.entries import Entry, Kind
 from kit.catalog_data.requirements import (
     cannot_bring,
     is_foreign_to_data,
+    is_special_purpose,
     may_well_bring,
     modules_in,
 )
 from kit.project.application import Build, BuildTool, Classpath, Dependency, Need, unmet_needs
 from kit.project.binding import CAMEL, CAMEL_GROUPS, CAMEL_SPRING_BOOT, Runtime, release_of
 from kit.project.classpath import classpath
-from kit.project.libraries import holds_only_data
+from kit.project.libraries import holds_only_data, is_named_for_routes, serves_another_purpose
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
@@ -109,7 +110,7 @@ def missing_artifacts(build: Build, semantics: Semantics) -> Iterator[MissingArt
             lack = "is only a test dependency" if is_only_for_tests else "is not a dependency"
             description = f"{each.user} needs {artifact}, which {lack} in {build.file.name}"
             if absence is Absence.LIKELY:
-                suspect = _suspects(each, need.in_tests, tree)[0].artifact
+                suspect = _suspects(each, need.in_tests, build, tree)[0].artifact
                 description += f", unless the unavailable POM of {suspect} brings it"
             elif absence is Absence.UNKNOWN:
                 description += f" as far as kit can resolve it: {tree.reason}"
@@ -216,7 +217,7 @@ def _absence(wanted: _Requirement, in_tests: bool, build: Build, tree: Classpath
     if not tree.is_bounded:
         return Absence.UNKNOWN
 
-    suspects = _suspects(wanted, in_tests, tree)
+    suspects = _suspects(wanted, in_tests, build, tree)
     if not suspects:
         return Absence.PROVEN
     others = [it for it in suspects if it.group not in CAMEL_GROUPS or it in tree.missing_parents]
@@ -229,18 +230,30 @@ def _absence(wanted: _Requirement, in_tests: bool, build: Build, tree: Classpath
     return Absence.LIKELY if is_self_reliant and is_unusual and not in_tests else Absence.UNKNOWN
 
 
-def _suspects(wanted: _Requirement, in_tests: bool, tree: Classpath) -> list[Dependency]:
+def _suspects(
+    wanted: _Requirement, in_tests: bool, build: Build, tree: Classpath
+) -> list[Dependency]:
     """Returns the unavailable POMs that could bring one of the wanted modules."""
+    modules = wanted.modules
+    is_for_build = _lists_its_components(build) and any(map(is_special_purpose, modules[:1]))
 
     def is_cleared(each: Dependency) -> bool:
-        modules = wanted.modules
-        if each.group not in CAMEL_GROUPS:
-            return bool(modules) and holds_only_data(each) and all(map(is_foreign_to_data, modules))
-        is_excluded = modules and all(cannot_bring(each.artifact, it) for it in modules)
-        return bool(is_excluded) or modules_in(each.artifact)[1]
+        if each.group in CAMEL_GROUPS:
+            is_excluded = modules and all(cannot_bring(each.artifact, it) for it in modules)
+            return bool(is_excluded) or modules_in(each.artifact)[1]
+        if is_for_build and all(serves_another_purpose(each, it) for it in modules):
+            return True
+        return bool(modules) and holds_only_data(each) and all(map(is_foreign_to_data, modules))
 
+    parents = (it for it in tree.missing_parents if not is_for_build or is_named_for_routes(it))
     unresolved = (each for each in tree.unresolved if in_tests or each.scope != "test")
-    return [*tree.missing_parents, *(each for each in unresolved if not is_cleared(each))]
+    return [*parents, *(each for each in unresolved if not is_cleared(each))]
+
+
+def _lists_its_components(build: Build) -> bool:
+    """Whether the build names its runtime and several modules, and so doesn't inherit Camel."""
+    camels = [it for it in build.dependencies if it.group in CAMEL_GROUPS and it.scope != "test"]
+    return len(camels) >= 3 and _has_launcher(build.dependencies)
 
 
 def is_launched(build: Build, tree: Classpath) -> bool:

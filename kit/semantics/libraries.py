@@ -116,6 +116,12 @@ def dependent_modules(semantics: Semantics) -> Iterator[Application]:
         yield from modules_using(semantics.application, semantics.repositories)
 
 
+def may_be_supplied_by(module: Application, wanted: Wanted, name: str) -> bool:
+    """Whether the module's main sources have the name, or can't be read."""
+    supplier = _in_module(module, facts_of_module(module), wanted, name, in_tests=False)
+    return supplier is not None and supplier.chance >= Chance.POSSIBLE
+
+
 def _unparsed(module: Application, with_tests: bool) -> Contents:
     sources = []
     for file in module.files:

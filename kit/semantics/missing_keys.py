@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kit.near_names import extended_names, misspelt_name, reworded_names
+from kit.near_names import misspelt_name, reworded_names
 from kit.project.binding import Runtime
+from kit.secrets.names import is_secret_name
 from kit.semantics.absence import runs_by_itself
 from kit.semantics.facts import Facts
 from kit.semantics.libraries import dependent_modules
 from kit.semantics.model import Semantics
 from kit.semantics.own_names import names_to_compare
-from kit.semantics.property_sources import has_outside_source, is_deployment_setting
+from kit.semantics.property_sources import (
+    has_outside_source,
+    is_deployment_setting,
+    may_come_from_deployment,
+)
 from kit.sources.text import Text
 from kit.spellings import folded, words_of
 from kit.workspace.query_group import memoised
@@ -28,6 +33,12 @@ _KEEPING = ("Named", "Startup", "Unremovable", "Path", "Produces", "Observes", "
 _SETTERS = ("setProperty", "put", "addInitialProperty", "addOverrideProperty")
 _PROFILE_KEY = re.compile(r"spring\.profiles\.|quarkus\.(config\.)?profile")
 _FRAMEWORKS = ("camel.", "spring.", "quarkus.", "server.", "management.", "logging.", "mp.")
+_OF_A_MACHINE = re.compile(
+    r"(?i)account|bucket|cert|database|dir|domain|endpoint|env|file|folder|home|instance|key"
+    r"|location|namespace|path|profile|project|region|server|stage|tenant|version"
+)
+# So many other keys show that the repository is meant to define all of them.
+_FEW_KEYS, _MANY_KEYS = 2, 8
 
 
 @memoised
@@ -147,47 +158,76 @@ def may_be_defined_outside(semantics: Semantics) -> bool:
 
 @memoised
 def is_only_missing_key(semantics: Semantics, key: str) -> bool:
-    """Whether the application's own files define every other key that it needs."""
+    """Whether the application's own files, or its tests, define every other key that it needs."""
     if not runs_by_itself(semantics) or may_be_defined_outside(semantics):
         return False
-    facts, needed = semantics.facts, _needed_keys(semantics)
-    missing = (each for each in needed - {key} if not is_defined_as_written(each, semantics))
-    return all(is_set_elsewhere(each, facts, semantics) for each in missing)
+    return all(
+        is_defined_as_written(each, semantics, in_tests=True)
+        or is_set_elsewhere(each, semantics.facts, semantics)
+        for each in _needed_keys(semantics) - {key}
+    )
 
 
 @memoised
 def _needed_keys(semantics: Semantics) -> frozenset[str]:
-    written = re.findall(r"\{\{([\w.-]+)\}\}", "\n".join(semantics.facts.lines_with("{{")))
+    # Helm's `{{.Values.name}}` starts with a dot.
+    written = re.findall(r"\{\{(\w[\w.-]*)\}\}", "\n".join(semantics.facts.lines_with("{{")))
     return frozenset((*written, *(each.value for each, _ in injected_keys(semantics))))
 
 
 @memoised
-def meant_key(semantics: Semantics, key: str) -> str | None:
-    """Returns the key that was evidently meant, so that no deployment will define this one."""
-    known = keys_to_compare(semantics) - {key}
-    if meant := misspelt_name(key, known):
-        changed = sorted(set(words_of(key)) ^ set(words_of(meant)), key=len)
-        is_respelt = folded(key) == folded(meant)
-        # `host` and `post`, or `topic` and `topics`, may both be keys.
-        is_garbled = changed and len(changed[-1]) > 4 and not changed[-1].startswith(changed[0])
-        if is_garbled or (is_respelt and not may_be_defined_outside(semantics)):
-            return meant
-
-    if meant and _is_unused(meant, semantics) and is_only_missing_key(semantics, key):
-        return meant
-    if is_deployment_setting(key) or not is_only_missing_key(semantics, key):
+def misspelt_key(semantics: Semantics, key: str) -> str | None:
+    """Returns the key that this one misspells, so that no deployment will define this one."""
+    meant = misspelt_name(key, keys_to_compare(semantics) - {key})
+    if meant is None:
         return None
 
-    # Two keys that only share their first part may have nothing to do with each other.
+    changed = sorted(set(words_of(key)) ^ set(words_of(meant)), key=len)
+    is_respelt = folded(key) == folded(meant)
+    # `host` and `post`, or `topic` and `topics`, may both be keys.
+    is_garbled = changed and len(changed[-1]) > 4 and not changed[-1].startswith(changed[0])
+    if is_garbled or (is_respelt and not may_be_defined_outside(semantics)):
+        return meant
+    return meant if _is_unused(meant, semantics) and is_only_missing_key(semantics, key) else None
+
+
+@memoised
+def is_forgotten(semantics: Semantics, key: str) -> bool:
+    """Whether the repository supplies all other keys, and this one is no deployment's business."""
+    if is_secret_name(key) or not is_only_missing_key(semantics, key):
+        return False
+
+    similar, others = similar_key(semantics, key), _needed_keys(semantics) - {key}
+    if is_deployment_setting(key):
+        is_as_long = similar and len(words_of(similar)) == len(words_of(key))
+        is_renamed = similar and is_as_long and _is_unused(similar, semantics)
+        addresses = [it for it in others if is_deployment_setting(it) and not is_secret_name(it)]
+        return bool(is_renamed or (similar and len(addresses) >= _FEW_KEYS))
+
+    if similar or _OF_A_MACHINE.search(key):
+        return bool(similar)
+    has_neighbours = not may_come_from_deployment(semantics, key)
+    return len(others) >= (_FEW_KEYS if has_neighbours else _MANY_KEYS)
+
+
+@memoised
+def similar_key(semantics: Semantics, key: str) -> str | None:
+    """Returns one of the application's own keys that has nearly this name, an unused one first."""
+    known = keys_to_compare(semantics) - {key}
+    own = [each for each in known if not each.startswith(_FRAMEWORKS)]
     first, _, rest = key.partition(".")
-    group = [
-        each
-        for each in known
-        if each.startswith(f"{first}.") and semantics.properties.effective(each, None)
-        if not set(words_of(each.removeprefix(first))).isdisjoint(words_of(rest))
-    ]
-    unused = (each for each in reworded_names(key, group) if _is_unused(each, semantics))
-    return next(unused, None) or meant or next(iter(extended_names(key, group)), None)
+    words, unused, used = set(words_of(key)), [], []
+    for each in reworded_names(key, own):
+        others = set(words_of(each))
+        is_extended = words <= others or words >= others
+        is_varied = len(words & others) >= 2 and max(len(words - others), len(others - words)) <= 1
+        # Two keys that only share their first part may have nothing to do with each other.
+        is_related = each.startswith(f"{first}.") and not others.isdisjoint(words_of(rest))
+        if (is_related or is_extended or is_varied) and _is_unused(each, semantics):
+            unused.append(each)
+        elif is_varied or (is_related and is_extended):
+            used.append(each)
+    return next(iter(unused), None) or misspelt_name(key, known) or next(iter(used), None)
 
 
 def keys_to_compare(semantics: Semantics) -> frozenset[str]:

@@ -130,9 +130,14 @@ def _unlike_other_builders(
     declared: AnnotatedClass, semantics: Semantics
 ) -> tuple[str, str] | None:
     """A library has no launcher, but its other builders show that it counts on Spring's scan."""
-    if not semantics.facts.has_name("stereotype") or _plain_builders(semantics) != 1:
+    if not is_only_plain_builder(semantics):
         return None
     return "it is not a Spring bean, unlike the module's other builders", "add @Component"
+
+
+def is_only_plain_builder(semantics: Semantics) -> bool:
+    """Whether all builders but one are Spring's components."""
+    return semantics.facts.has_name("stereotype") and _plain_builders(semantics) == 1
 
 
 @memoised

@@ -7,7 +7,7 @@ from kit.errors import UnavailableError
 from kit.routes.simple.model import Simple
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Expression
-from kit.semantics.absence import other_supplier
+from kit.semantics.absence import is_ruled_out, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.libraries import Wanted, module_facts
 from kit.semantics.model import Semantics
@@ -42,7 +42,8 @@ def may_be_custom_function(name: str, at: Text, semantics: Semantics) -> bool:
     """Returns whether anything outside the application's own code may add a Simple function."""
     from kit.class_path.declarations import may_declare_beans, mentions
 
-    if other_supplier(semantics, Wanted.BEAN, name, at):
+    supplier = other_supplier(semantics, Wanted.BEAN, name, at)
+    if not is_ruled_out(supplier, is_own=True, is_near_miss=False, needs_camel=True):
         return True
     if any(facts.uses_name(_FUNCTION_TYPE) for _, facts in module_facts(semantics, False)):
         return True

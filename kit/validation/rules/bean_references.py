@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator
 
 from kit.catalog_data.entries import Kind, Option
-from kit.near_names import certain_name, extended_names, misspelt_name, varied_names
+from kit.near_names import (
+    certain_name,
+    extended_names,
+    misspelt_name,
+    reworded_names,
+    varied_names,
+)
 from kit.project.binding import Runtime
 from kit.routes.walk import Expression
 from kit.semantics.absence import doubt, is_ruled_out, other_supplier
@@ -156,7 +162,7 @@ def _undefined(
         supplier,
         is_own=is_own,
         is_near_miss=bool(meant),
-        is_misspelt=is_misspelt,
+        is_slip=is_misspelt,
         needs_camel=needs_camel,
     )
     is_unclaimed = is_unclaimed and bool(is_own or meant)
@@ -254,12 +260,36 @@ def _meant_bean(semantics: Semantics, name: str) -> str | None:
         if is_same_kind and not (is_used_by_name(each, semantics) or _may_wrap(each, name, facts)):
             return each
 
+    reworded = reworded_names(name, known)
+    if reworded and (meant := _with_called_methods(name, reworded, semantics)):
+        return meant
+
     # The name may also be taken from the bean's class.
     types = {it: (semantics.bean_types.get(it) or "").rpartition(".")[2] for it in sorted(known)}
     aliases = {simple: it for it, simple in types.items() if simple and facts.declares_type(simple)}
     aliases |= {each: each for each in known}
     varied = (aliases[it] for it in varied_names(name, aliases) if _kind(it) == _kind(name))
     return next((each for each in varied if not _may_wrap(each, name, facts)), None)
+
+
+def _with_called_methods(name: str, beans: list[str], semantics: Semantics) -> str | None:
+    """Returns the bean whose class has the methods that steps call under the missing name."""
+    from kit.semantics.classes import source_class
+
+    steps = (
+        each.step.options for each in semantics.once(whole_application).named("bean", "method")
+    )
+    calls = (
+        it["method"] for it in steps if "method" in it and "ref" in it and it["ref"].value == name
+    )
+    called = {each.value.partition("(")[0].strip() for each in calls}
+    # Any class may have a method such as `process`.
+    is_telling = any(len(words_of(each)) > 1 for each in called)
+    for bean in beans if is_telling else ():
+        own = source_class(semantics, semantics.bean_types.get(bean) or "", False)
+        if own and called <= {it.name for it in own.methods}:
+            return None if _may_wrap(bean, name, semantics.facts) else bean
+    return None
 
 
 def _kind(name: str) -> str:

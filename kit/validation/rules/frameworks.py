@@ -12,7 +12,7 @@ from kit.routes.walk import Role
 from kit.semantics.absence import is_ruled_out, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.delivery import fails_without_consumer, must_arrive
-from kit.semantics.libraries import Wanted
+from kit.semantics.libraries import Wanted, dependent_modules
 from kit.semantics.links import name_in_memory
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, route_file_at, whole_application
@@ -113,7 +113,7 @@ def unregistered_heir(file: BoundFile, semantics: Semantics) -> Iterator[Finding
 
 def _needed_consumer(file: BoundFile, semantics: Semantics) -> str | None:
     """Returns a `direct:` address that only this file consumes, and that a loaded route needs."""
-    from kit.semantics.registration import classes_in, why_not_found
+    from kit.semantics.registration import classes_in, is_only_plain_builder, why_not_found
 
     def is_loaded(other: BoundFile) -> bool:
         classes = [it for it in classes_in(other.file.source, semantics) if it.is_builder]
@@ -127,12 +127,15 @@ def _needed_consumer(file: BoundFile, semantics: Semantics) -> str | None:
 
     whole = semantics.once(whole_application)
     others = [it for it in whole.of_component("direct") if it.endpoint.visit.file is not file.file]
+    others = [each for each in others if not semantics.in_tests(each.endpoint.uri)]
+    # A library may leave a builder for its users to create, but not one among Spring's components.
+    is_lone = is_only_plain_builder(semantics) and not any(dependent_modules(semantics))
     names = consumed_in(file.of_component("direct")) - consumed_in(others)
     for each in others:
         name, visit = name_in_memory(each), each.endpoint.visit
         if name and name.value in names and must_arrive(each, name, semantics):
             supplier = other_supplier(semantics, Wanted.CONSUMER, name.value, name)
-            is_missing = is_ruled_out(supplier, is_own=True, is_near_miss=True)
+            is_missing = is_ruled_out(supplier, is_own=True, is_near_miss=True, is_slip=is_lone)
             is_sent = is_loaded(whole.by_path[str(visit.file.source.path)])
             if is_missing and is_sent and fails_without_consumer(each, semantics):
                 return f"direct:{name.value}"

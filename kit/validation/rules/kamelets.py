@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from kit.catalog_data.entries import Option
-from kit.near_names import near_names
+from kit.near_names import misspelt_name, near_names, reworded_names
 from kit.routes.uri import without_raw
 from kit.routes.walk import Expression, Visit
-from kit.semantics.absence import doubt, other_supplier
+from kit.semantics.absence import doubt, is_ruled_out, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.mentions import count_setters
 from kit.semantics.flow.reads import part_of
@@ -136,9 +136,12 @@ def undefined_route_template(visit: Visit, semantics: Semantics) -> Iterator[Fin
     if not (supplier and supplier.is_found):
         message = f"the application has no route template {quoted(name.value)}"
         # Camel also looks for a Kamelet of that name, wherever Kamelets are kept.
-        is_certain = supplier is None and not semantics.facts.sets_option("kamelet.location")
-        level = Level.ERROR if is_certain else Level.WARNING
-        yield misspelt(name, message + doubt(supplier, semantics), own, level)
+        is_slip = bool(misspelt_name(name.value, own))
+        is_near = is_slip or bool(reworded_names(name.value, own))
+        is_missing = is_ruled_out(supplier, is_own=False, is_near_miss=is_near, is_slip=is_slip)
+        is_certain = is_missing and not semantics.facts.sets_option("kamelet.location")
+        message += "" if is_missing else doubt(supplier, semantics)
+        yield misspelt(name, message, own, Level.ERROR if is_certain else Level.WARNING)
 
 
 @also("kamelet-parameter", only=["templatedRoute"])

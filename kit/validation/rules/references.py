@@ -7,7 +7,7 @@ from posixpath import basename, dirname, normpath, splitext
 
 from kit.catalog_data.entries import Option
 from kit.catalog_data.schemes import PATH_IS_SQL
-from kit.near_names import misspelt_name, reworded_names
+from kit.near_names import misspelt_name, reworded_names, varied_names
 from kit.project.binding import Runtime
 from kit.routes.walk import Expression
 from kit.semantics.absence import doubt, is_ruled_out, other_supplier
@@ -183,7 +183,7 @@ def _missing(resource: Text, semantics: Semantics, level: Level | None = None) -
     is_own = not wanted.startswith(_LIBRARY_FOLDERS)
     is_misspelt = bool(meant and misspelt_name(wanted, [meant]))
     is_missing = is_ruled_out(
-        supplier, is_own=is_own, is_near_miss=bool(meant), is_misspelt=is_misspelt
+        supplier, is_own=is_own, is_near_miss=bool(meant), is_slip=is_misspelt
     )
     # Camel decodes a name, and takes options out of it, before it looks for the file.
     is_certain = is_missing and not {"%", "?", " "} & set(path)
@@ -208,6 +208,9 @@ def _meant_file(semantics: Semantics, path: str) -> str | None:
     # The path itself may end in the name of the file that was meant.
     lines = semantics.facts.lines_with
     if meant := next((it for it in similar if all(path in line for line in lines(it))), None):
+        return meant
+    varied = (beside[it] for it in varied_names(stem, beside) if beside[it].endswith(suffix))
+    if dirname(path) and (meant := next(varied, None)):
         return meant
 
     # A template engine's folder is not a part of the name.

@@ -1,6 +1,7 @@
 """Rules about how routes fit together: their ids, and their `direct:` and `seda:` links."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from kit.catalog_data import behaviours
 from kit.catalog_data.schemes import IN_MEMORY, takes_one_consumer
@@ -33,7 +34,7 @@ from kit.workspace.query_group import memoised
 def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """Two routes, steps or route configurations that are loaded together have the same id.
 
-    Two routes with the same `startupOrder`, and two REST verbs with the same `routeId`, are
+    Two routes with the same `startupOrder`, and two REST verbs with the same `routeId` or `id`, are
     reported too. kit does not compare files that may never be loaded together, such as those of
     two launches or two profiles.
 
@@ -58,7 +59,9 @@ def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
     for (noun, value), clash in clashes(claims, semantics):
         message = f"the {noun} {quoted(value)} is also used at {clash.other_place}"
         related = ((clash.other, f"the other {noun}"),)
-        yield Finding(clash.at, message, level=clash.level, subject=value, related=related)
+        # A verb's id only names its operation in the OpenAPI document.
+        level = Level.WARNING if noun == "REST verb's id" else clash.level
+        yield Finding(clash.at, message, level=level, subject=value, related=related)
 
 
 @per_file
@@ -78,6 +81,8 @@ def _identifiers(visit: Visit) -> Iterator[tuple[str, Text]]:
             yield "route id", name
         elif step.name == "routeConfiguration":
             yield "route configuration id", name
+        elif step.name in REST_VERBS:
+            yield "REST verb's id", name
         elif visit.route and "nodePrefixId" not in visit.route.options and _is_processor(visit):
             yield "step id", name
     if step.name in REST_VERBS and (name := step.options.get("routeId")):
@@ -175,11 +180,11 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
     if supplier and (supplier.is_found or is_consumed_by_user(semantics, address)):
         return
 
-    misspelt, similar, closest = _nearest_consumed(semantics, endpoint.scheme, name.value)
+    slip, similar, closest = _nearest_consumed(semantics, endpoint.scheme, name.value)
     if semantics.has_unread_routes():
         message = f"the consumer of {quoted(address)} may be in a file that was not read"
         yield Finding(name, message, level=Level.UNVERIFIED, subject=address)
-    elif consumer := computed_consumer(semantics, address, bool(misspelt or similar)):
+    elif consumer := computed_consumer(semantics, address, bool(slip or similar)):
         place = f"{consumer.source.path.name}:{consumer.line}"
         message = (
             f"nothing consumes from {quoted(address)}, unless the computed URI at {place} does"
@@ -192,27 +197,38 @@ def no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Findi
             supplier,
             is_own=True,
             is_near_miss=bool(similar),
-            is_misspelt=bool(misspelt),
+            is_slip=bool(slip),
             needs_camel=True,
         )
         message += "" if is_missing else doubt(supplier, semantics)
         is_fatal = is_missing and fails_without_consumer(endpoint, semantics)
         level = Level.ERROR if is_fatal else Level.WARNING
-        yield Finding(name, message, misspelt or similar or closest, None, level, address)
+        yield Finding(name, message, slip or similar or closest, None, level, address)
 
 
 @memoised
 def _nearest_consumed(semantics: Semantics, scheme: str, name: str) -> tuple[str | None, ...]:
-    """Returns the consumer that the name misspells, another near miss, and the nearest one."""
+    """Returns a consumer whose name hardly differs, another near miss, and the nearest one."""
     known = names_to_compare(semantics, scheme, _consumed_names(semantics, scheme))
     found, address = links(semantics), f"{scheme}:{name}"
-    similar = [it for it in reworded_names(name, known) if f"{scheme}:{it}" not in found.sent]
+    unused = (it for it in reworded_names(name, known) if f"{scheme}:{it}" not in found.sent)
 
     # A route that sends to a name like its own may wrap a library's route.
     wrappers = {caller for caller, called in found.calls if called == address}
-    similar += (it for it in varied_names(name, known) if f"{scheme}:{it}" not in wrappers)
-    similar += sorted(({f"{it}:{name}" for it in IN_MEMORY} & found.consumed) - wrappers)
-    return misspelt_name(name, known), next(iter(similar), None), likeliest_name(name, known)
+    varied = [it for it in varied_names(name, known) if f"{scheme}:{it}" not in wrappers]
+    twins = sorted({f"{it}:{name}" for it in IN_MEMORY} - {address} - wrappers)
+    slips = [it for it in twins if it in found.consumed or is_consumed_by_user(semantics, it)]
+
+    # A library may leave a whole family of names to its users, but hardly a single variation.
+    if varied and len(_unconsumed(semantics)) == 1:
+        slips += varied
+    slip = misspelt_name(name, known) or next(iter(slips), None)
+    return slip, next(chain(unused, varied), None), likeliest_name(name, known)
+
+
+def _unconsumed(semantics: Semantics) -> set[str]:
+    sent = links(semantics).sent - links(semantics).consumed
+    return {each for each in sent if COMPUTED not in each and "${" not in each}
 
 
 @memoised

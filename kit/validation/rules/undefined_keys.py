@@ -12,11 +12,13 @@ from kit.semantics.missing_keys import (
     injected_classes,
     injected_keys,
     is_defined_as_written,
+    is_forgotten,
     is_only_missing_key,
     is_set_elsewhere,
     keys_to_compare,
     may_be_defined_outside,
-    meant_key,
+    misspelt_key,
+    similar_key,
     unloaded_definition,
 )
 from kit.semantics.model import Semantics
@@ -49,9 +51,9 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
     in capitals, which are meant to come from the environment, are not reported.
 
     It is an error if the key misspells one of yours. It is also an error if it is the only key
-    that is missing, it is no secret or address, and one of your keys has nearly its name or only an
-    inactive profile defines it. If the application takes keys from its deployment, a key that is
-    like no other is unverified.
+    that is missing, and no deployment seems meant to supply it: see
+    [Properties](validating.md#a-missing-key). If the application takes keys from its deployment,
+    a key that is like no other is unverified.
 
     ```properties
     orders.topic = orders
@@ -105,13 +107,21 @@ def _only_in_other_profiles(at: Text, key: str, semantics: Semantics) -> Iterato
         return
     if not _is_always_needed(at, semantics) or not is_only_missing_key(semantics, key):
         return
-    facts = semantics.facts_in(at.source)
-    is_conditional = facts.uses_name("Profile", "Conditional", "IfBuild", "UnlessBuild", "LookupIf")
-    is_conditional = is_conditional or facts.has_name("precondition") or facts.calls("precondition")
-    if not is_conditional and not is_set_elsewhere(key, semantics.facts, semantics):
+    if not _is_conditional(at, semantics) and not is_set_elsewhere(key, semantics.facts, semantics):
         message = f"only a profile that is not active defines {quoted(key)}, and it has no default"
         advice, related = "define it for all profiles", ((inactive[key], "the definition"),)
         yield Finding(at, message, advice, level=Level.ERROR, subject=key, related=related)
+
+
+def _is_conditional(at: Text, semantics: Semantics) -> bool:
+    """Whether a profile, a precondition or a branch in code may keep the text from being used."""
+    facts = semantics.facts_in(at.source)
+    return (
+        facts.uses_name("Profile", "Conditional", "IfBuild", "UnlessBuild", "LookupIf")
+        or facts.has_name("precondition")
+        or facts.calls("precondition")
+        or (at.source.path.suffix == ".java" and facts.may_be_skipped(at))
+    )
 
 
 def _is_respelt(key: str, in_tests: bool, semantics: Semantics) -> bool:
@@ -182,8 +192,11 @@ def _undefined(
 
     # The environment may well define the key as it stands, so nothing is replaced.
     message = f"no properties file defines {quoted(key)}, and it has no default"
-    if _is_always_needed(within, semantics) and (meant := meant_key(semantics, key)):
+    is_needed = _is_always_needed(within, semantics)
+    if is_needed and (meant := misspelt_key(semantics, key)):
         yield Finding(at, message, meant, level=Level.ERROR, subject=key)
+    elif is_needed and is_forgotten(semantics, key) and not _is_conditional(within, semantics):
+        yield Finding(at, message, similar_key(semantics, key), level=Level.ERROR, subject=key)
     else:
         near = misspelt(at.becomes(key), message, keys_to_compare(semantics))
         level = Level.UNVERIFIED if may_be_outside and not near.replacement else None

@@ -292,3 +292,82 @@ def test_only_a_misspelling_is_certain_in_a_library(steps, expected, level):
 def test_an_executor_may_be_a_profile_that_code_registers(level):
     pools = 'class Pools { static final String ID = "big"; Object a = new ThreadPoolProfile(ID); }'
     assert level(".threads().executorService(Pools.ID)", WELL_KNOWN, {"Pools": pools}) is None
+
+
+@pytest.mark.parametrize(("method", "expected"), [("quotePrice", "error"), ("run", "warning")])
+def test_the_called_method_shows_which_bean_was_meant(method, expected, level):
+    code = "@Component class PriceCalculator { public void quotePrice() {} public void run() {} }"
+    steps = f'.bean("priceService", "{method}")'
+    assert level(steps, PRIVATE, {"PriceCalculator": code}) == expected
+
+
+def builder(name, code, annotation="@Component"):
+    imports = "package com.acme.shop;\nimport org.springframework.stereotype.Component;\n"
+    body = f"public void configure() {{ {code}; }}"
+    return {
+        f"{JAVA}{name}.java": f"{imports}{annotation} class {name} extends RouteBuilder {{{body}}}"
+    }
+
+
+def levels_in(folder):
+    return [it.level.value for it in report_of(folder).findings if it.rule in RULES]
+
+
+LIBRARY = (
+    {"pom.xml": pom(uses=["org.apache.camel:camel-core:4.22.3"])}
+    | builder("First", 'from("direct:send-late-order-mail").log("a")')
+    | builder("Second", 'from("direct:order-in").log("a")')
+    | builder("Third", 'from("seda:archive").log("a")')
+)
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ('.to("direct:send-order-mail")', ["error"]),
+        ('.to("direct:archive")', ["error"]),
+        ('.to("direct:order-out")', ["warning"]),
+        ('.to("direct:send-order-mail").to("direct:audit")', ["warning", "warning"]),
+    ],
+)
+def test_a_library_leaves_no_slip_to_its_users(steps, expected, write):
+    assert levels_in(write(LIBRARY | builder("Routes", f'from("timer:a"){steps}'))) == expected
+
+
+def test_a_library_needs_the_one_builder_that_is_no_component(write):
+    sender = builder("Routes", 'from("timer:a").to("direct:audit")')
+    plain = builder("Audit", 'from("direct:audit").log("a")', annotation="")
+    assert levels_in(write(LIBRARY | sender | plain)) == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("code", "packaging", "uses"),
+    [
+        ("class Shop { static void main() { new DefaultCamelContext().addRoutes(a); } }", "", ""),
+        ("@SpringBootApplication class Shop {}", "<packaging>war</packaging>", STARTER),
+    ],
+)
+def test_a_module_with_a_launcher_is_no_library(code, packaging, uses, write):
+    build = pom(uses=[uses or "org.apache.camel:camel-core:4.22.3"], more=packaging)
+    files = {"pom.xml": build, f"{JAVA}Shop.java": f"package com.acme.shop;\n{code}"}
+    routes = builder("Routes", 'from("timer:a").to("direct:audit")')
+    assert levels_in(write(files | routes)) == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("parent", "library", "scheme", "expected"),
+    [
+        ("", "com.acme:gtfs-converter:2", "quartz", "error"),
+        ("com.acme:parent:2", "com.acme:gtfs-converter:2", "quartz", "error"),
+        ("com.acme:integration-parent:2", "com.acme:gtfs-converter:2", "quartz", "warning"),
+        ("", "com.acme:quartz-jobs:2", "quartz", "warning"),
+        ("", "com.acme:acme-commons:2", "quartz", "warning"),
+        ("", "com.acme:gtfs-converter:2", "http", "warning"),
+    ],
+)
+def test_a_pom_for_another_purpose_brings_no_component(parent, library, scheme, expected, write):
+    camels = [f"org.apache.camel:camel-{it}:4.22.3" for it in ("main", "timer", "log")]
+    files = {"pom.xml": pom(parent=parent, uses=[*camels, library])}
+    code = 'from("quartz:a").log("a")' if scheme == "quartz" else 'from("timer:a").to("http://a")'
+    findings = report_of(write(files | builder("Routes", code))).findings
+    assert [it.level.value for it in findings if it.rule == "missing-dependency"] == [expected]

@@ -136,3 +136,40 @@ def test_the_only_key_of_an_application_with_no_properties(levels):
 def test_a_key_that_only_an_inactive_profile_has(levels, write, settings, key, expected):
     write({"src/main/resources/application-prod.properties": f"{key}=4"})
     assert levels(f'.log("{{{{{key}}}}}")', keys=KEYS + settings) == expected
+
+
+def needing(*keys):
+    """Returns steps that need the keys, and the properties that define them."""
+    steps = "".join(f'.log("{{{{{key}}}}}")' for key in keys)
+    return steps, KEYS + "".join(f"{key}=a\n" for key in keys)
+
+
+@pytest.mark.parametrize(
+    ("key", "others", "expected"),
+    [
+        ("shop.greeting", ["shop.topic"], "error"),
+        ("shop.greeting", [], "warning"),
+        ("shop.input-dir", ["shop.topic"], "warning"),
+        ("depot.greeting", ["shop.topic"], "warning"),
+        ("depot.greeting", [f"shop.{it}" for it in "abcdefg"], "error"),
+        ("depot.region", [f"shop.{it}" for it in "abcdefg"], "warning"),
+        ("depot.password", [f"shop.{it}" for it in "abcdefg"], "warning"),
+        ("bus.project.name", ["bus.project.id"], "error"),
+        ("api.bank.url", ["api.tax.url"], "warning"),
+        ("api.bank.url", ["api.tax.url", "mail.host"], "error"),
+        ("api.bank.token", ["api.bank.url", "mail.host"], "warning"),
+    ],
+)
+def test_a_key_is_forgotten_if_the_repository_supplies_all_others(key, others, expected, levels):
+    steps, keys = needing(*others)
+    assert levels(f'{steps}.log("{{{{{key}}}}}")', keys=keys) == [expected]
+
+
+def test_an_address_is_certain_if_its_definition_was_renamed(levels):
+    assert levels('.log("{{api.bank.host}}")', keys=KEYS + "api.bank.url=a") == ["error"]
+
+
+def test_a_key_in_a_branch_of_code_may_never_be_needed(levels):
+    steps, keys = needing("shop.topic")
+    branch = '; if (on) from("timer:b").log("{{shop.greeting}}")'
+    assert levels(steps + branch, keys=keys) == ["warning"]
