@@ -49,3 +49,13 @@ NEEDING_A_COMPANION = {
     "startingDirectoryMustHaveAccess": ("startingDirectoryMustExist",),
 }
 """ScheduledPollConsumer and FileConsumer refuse each of these without one of the others."""
+
+ROUTE_SWITCHES = ("autoStartup", "logMask", "messageHistory", "streamCache", "trace")
+"""RouteReifier reads these as booleans, although older catalogs list them as text."""
+
+TRIGGER_NUMBERS = ("repeatCount", "repeatInterval")
+TRIGGER_PROPERTIES = """
+    calendarName cronExpression description endAt endTime fireInstanceId group jobGroup jobName
+    misfireInstruction name priority repeatCount repeatInterval startAt startTime timeZone
+"""
+"""What QuartzEndpoint sets on a trigger. It ignores any other `trigger.` option."""

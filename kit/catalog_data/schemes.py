@@ -55,6 +55,13 @@ PATH_IS_CODE = ("language", "bean", "class")
 EVALUATING_THEIR_PATH = (*PATH_IS_SQL, *PATH_IS_CODE, "controlbus")
 """They give `${...}` in their path a meaning of their own."""
 
+NAMES_WITHOUT_BRACES = {
+    **dict.fromkeys(("http", "https"), ("HTTP_URI", "CamelHttpUri", "CamelRestHttpUri")),
+    **dict.fromkeys(("bean", "google-pubsub", "validator"), ()),
+    "kafka": ("OVERRIDE_TOPIC", "OverrideTopic"),
+}
+"""Their host, topic or name can't hold `${`. Each has the headers that replace that name."""
+
 UNEVALUATED_OPTIONS = {
     **dict.fromkeys(("smtp", "smtps"), ("to", "cc", "bcc", "from", "subject")),
     "exec": ("args",),

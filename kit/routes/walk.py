@@ -188,8 +188,9 @@ def _endpoints_of_expression(text: Text, visit: Visit, eip: Step) -> Iterator[En
         return
 
     if eip.name in ("enrich", "pollEnrich"):
-        # These two evaluate the functions even in a constant.
-        yield Endpoint(text, role, visit, eip.parameters, dynamic=True)
+        # They resolve the endpoint for each message, but evaluate nothing in a constant.
+        is_literal = visit.step.name == "constant" and "${" in text.value
+        yield Endpoint(text, role, visit, eip.parameters, dynamic=not is_literal)
     elif "$" not in text.value and "{{" not in text.value:
         delimiter = eip.options.get("delimiter") or eip.options.get("uriDelimiter")
         separator = delimiter.value if delimiter and delimiter.value else ","

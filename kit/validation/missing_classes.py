@@ -15,7 +15,7 @@ from kit.validation.report import Level
 from kit.validation.rule import Finding, nearest, quoted, skipped
 
 # ObjectHelper.loadSimpleType knows these without their package.
-_SIMPLE_TYPES = (
+SIMPLE_TYPES = (
     "String", "Boolean", "Integer", "Long", "Short", "Byte", "Float", "Double", "Character",
     "boolean", "int", "long", "short", "byte", "float", "double", "char",
 )  # fmt: skip
@@ -38,7 +38,7 @@ _SCHEMA_FOLDERS = tuple(f"src/main/{name}" for name in ("proto", "avro", "openap
 
 def class_findings(name: Text, semantics: Semantics, is_needed: bool = True) -> Iterator[Finding]:
     """Yields a finding if the class is missing. It is at most a warning unless `is_needed`."""
-    if name.value in _SIMPLE_TYPES or not re.sub("[.$]", "", name.value).isidentifier():
+    if name.value in SIMPLE_TYPES or not re.sub("[.$]", "", name.value).isidentifier():
         return
     facts = semantics.facts_for(name)
     package, _, simple = name.value.rpartition(".")
@@ -126,7 +126,7 @@ def _of_the_jdk(package: str, simple: str, facts: Facts) -> str | None:
     if simple in _JDK:
         return None if _JDK[simple] == f"{package}.{simple}" else _JDK[simple]
     if not package:
-        return certain_name(simple, _SIMPLE_TYPES) or _JDK.get(simple.capitalize())
+        return certain_name(simple, SIMPLE_TYPES) or _JDK.get(simple.capitalize())
     corrected = certain_name(simple, _PACKAGES[package].split())
     return corrected and f"{package}.{corrected}"
 

@@ -21,6 +21,7 @@ UNKNOWN_MEMBERS = "<generated>"
 """A supertype that is never found, for a class whose members can't all be listed."""
 
 _BASES = {"enum_declaration": "java.lang.Enum", "record_declaration": "java.lang.Record"}
+_ENUM_CONSTANT = Access.PUBLIC | Access.STATIC | Access.FINAL | Access.ENUM
 _KEYWORDS = {"public", "private", "protected", "static", "final", "abstract"}
 _GETTERS = {"Data", "Getter", "Value"}
 _SETTERS = {"Data", "Setter"}
@@ -98,13 +99,18 @@ class _Reader:
         if not is_interface and all(each.name != "<init>" for each in methods):
             methods.append(Method("<init>"))
 
+        constants = (
+            Field(self._file.word(field(each, "name")), self._names[node], _ENUM_CONSTANT)
+            for each in members
+            if each.type == "enum_constant"
+        )
         variables = node.child_by_field_name("type_parameters")
         return JavaClass(
             self._names[node],
             access,
             self._type(parts(base)[0]) if base else _BASES.get(node.type, "java.lang.Object"),
             tuple(interfaces),
-            tuple(each for declaration in fields for each in self._fields(declaration)),
+            (*constants, *(each for declaration in fields for each in self._fields(declaration))),
             tuple(methods),
             self._annotations(node),
             tuple(self._file.word(parts(each)[0]) for each in parts(variables))

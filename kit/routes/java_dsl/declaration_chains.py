@@ -74,10 +74,8 @@ class RestChain(_Chain):
             self._in_section = True
             is_parameter = call.name == "param" and self._current is not self._root
             self._parameter = StepBuilder("param", scope.file.name(call)) if is_parameter else None
-        elif self._in_section and self._parameter and call.name == "name" and call.arguments:
-            self._parameter.options["name"] = text_of(call.arguments[0], scope)
-            self._current.add(self._parameter)
-            self._parameter = None
+        elif self._in_section and self._parameter and call.name in ("name", "type"):
+            self._describe(self._parameter, call, scope)
         elif call.name in ("endParam", "endResponseMessage", "end"):
             self._in_section = False
         elif call.name in REST_VERBS:
@@ -95,6 +93,14 @@ class RestChain(_Chain):
             self._add(call.name, call, scope, "key", "value")
         elif not self._in_section:
             self._set_option(call, scope)
+
+    def _describe(self, parameter: StepBuilder, call: Call, scope: Scope) -> None:
+        for argument in call.arguments[:1]:
+            if call.name == "name" and "name" not in parameter.options:
+                parameter.options["name"] = text_of(argument, scope)
+                self._current.add(parameter)
+            elif scope.file.word(argument).endswith("RestParamType.path"):
+                parameter.options["type"] = scope.file.text(argument, "path")
 
     def _add_target(self, call: Call, scope: Scope) -> None:
         verb, at = self._current, scope.file.name(call)

@@ -8,6 +8,7 @@ from kit.class_path.java_type import NULL, OBJECT, JavaType
 from kit.class_path.model import Annotation, JavaClass, Method, Parameter
 from kit.record import Record
 from kit.semantics.java_types.type_system import Family, TypeSystem
+from kit.spellings import words_of
 
 _EXCLUDED = frozenset({"equals", "finalize", "hashCode"})
 _ACCESSOR = re.compile(r"(get|is|set)[A-Z].*")
@@ -131,7 +132,8 @@ def choose(
         for each in every
         if each.method.name in (f"get{capitalised}", f"is{capitalised}") and not each.marks
     ]
-    if not named or not bean.has_all_superclasses:
+    # An unknown superclass hardly overloads a method with so specific a name.
+    if not named or not (bean.has_all_superclasses or len(words_of(name)) > 2):
         return Choice()
     if arguments == [] and all(each.marks for each in named):
         return Choice(tuple(named), Refusal.NEEDS_ARGUMENTS)

@@ -1,5 +1,6 @@
 """Rules about how Camel chooses a bean's method, and what it gives to the method's parameters."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -8,11 +9,18 @@ from kit.plurals import counted
 from kit.routes.walk import Role, Visit
 from kit.semantics.flow.analysis import flow_of
 from kit.semantics.flow.state import State
-from kit.semantics.java_types.bean_calls import BeanCall, call_of_endpoint, call_of_step
+from kit.semantics.java_types.bean_calls import (
+    BeanCall,
+    call_of_endpoint,
+    call_of_step,
+    name_and_arguments,
+)
+from kit.semantics.java_types.type_system import TypeSystem
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
+from kit.spellings import unseparated
 from kit.validation.report import Level
-from kit.validation.rule import Finding, quoted, rule
+from kit.validation.rule import Finding, also, quoted, rule
 
 if TYPE_CHECKING:
     from kit.semantics.java_types.bean_effects import BoundCall
@@ -63,10 +71,11 @@ def ambiguous_bean_method(file: BoundFile, semantics: Semantics) -> Iterator[Fin
 
 @rule("wrong-bean-arguments", Level.WARNING)
 def wrong_bean_arguments(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """A parameter of a bean's method gets no value.
+    """A parameter of a bean's method gets no value, or one that it can't take.
 
     Camel gives the body to the first parameter that has no annotation, and null to each further
-    one. It is an error if the method then always fails.
+    one. It is an error if the method then always fails, or if an argument in the brackets can't
+    be converted to its parameter's enum, number or boolean.
 
     ```java file=Pricer.java
     public class Pricer {
@@ -110,6 +119,48 @@ def wrong_bean_arguments(file: BoundFile, semantics: Semantics) -> Iterator[Find
                 subject=method.name,
                 related=((used_at, "the method uses it here"),) if used_at else (),
             )
+
+
+@also("wrong-bean-arguments")
+def wrong_literal(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    for call, bound, _ in _calls(file, semantics):
+        written = name_and_arguments(call.method.value) if call.method else None
+        if not (call.method and written and written[1]) or len(bound.choice.operations) != 1:
+            continue
+
+        method, types = bound.choice.operations[0].method, TypeSystem(semantics, call.at)
+        if len(written[1]) > len(method.parameters) and "[]" not in "".join(method.parameter_types):
+            count = counted(len(method.parameters), "parameter")
+            message = f"{method.name} has {count}, so Camel ignores the last argument"
+            yield Finding(call.method, message, subject=method.name)
+
+        for parameter, argument in zip(method.parameters, written[1], strict=False):
+            wanted = types.type_of(parameter, bound.choice.operations[0].owner).name
+            if expected := _refusal(argument, wanted, types):
+                message = f"the argument of {method.name} must be {expected}, not {argument}"
+                has_converter = types.facts.has_annotation("Converter") or types.facts.uses_name(
+                    "TypeConverterSupport", "addTypeConverter"
+                )
+                level = Level.WARNING if has_converter else Level.ERROR
+                yield Finding(call.method, message, level=level, subject=argument)
+
+
+def _refusal(argument: str, wanted: str, types: TypeSystem) -> str | None:
+    """Returns what the parameter takes, if Camel can't convert the argument to that."""
+    # Any other bare word may be a type, which only chooses between methods.
+    found = re.fullmatch(r"""'([\w .-]+)'|"([\w .-]+)"|((?:\w+\.)?[A-Z][A-Z0-9_]+)""", argument)
+    if found is None or (value := found[found.lastindex or 0].strip()) == "null":
+        return None
+
+    simple = wanted.removeprefix("java.lang.").lower()
+    if simple == "boolean":
+        return None if value.lower() in ("true", "false") else "true or false"
+    if simple in ("int", "integer", "long"):
+        return "a whole number" if value.isalpha() else None
+    own = types.source_class(wanted)
+    constants = own.enum_constants if own else ()
+    is_constant = unseparated(value) in map(unseparated, constants)
+    return f"one of {', '.join(constants[:12])}" if constants and not is_constant else None
 
 
 def _calls(file: BoundFile, semantics: Semantics) -> Iterator[tuple[BeanCall, "BoundCall", State]]:

@@ -12,7 +12,8 @@ from kit.semantics.setting import Place, Setting
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
 from kit.semantics.step_content import has_script
 from kit.semantics.whole_application import WholeApplication
-from kit.validation.missing_classes import class_findings
+from kit.sources.text import Text
+from kit.validation.missing_classes import SIMPLE_TYPES, class_findings
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
 
@@ -152,3 +153,16 @@ def missing_class_in_simple(expression: Expression, semantics: Semantics) -> Ite
     for start, written in places:
         if found := re.match(rf"(?:[\w-]+,\s*)?({_FULL_NAME})", written):
             yield from class_findings(text.part(start).part(*found.span(1)), semantics)
+        elif found := re.match(r"(?:[\w-]+,\s*)?([A-Z]\w+)(?:\)|$)", written):
+            at = text.part(start).part(*found.span(1))
+            if found[1] != "Object":
+                yield from _without_package(at, semantics)
+
+
+def _without_package(name: Text, semantics: Semantics) -> Iterator[Finding]:
+    own = semantics.facts_for(name).classes_named(name.value)
+    if own and all("." in each for each in own) and name.value not in SIMPLE_TYPES:
+        message = f"there is no class {quoted(name.value)}, because Simple needs its package"
+        yield Finding(name, message, own[0], subject=name.value)
+    elif not own:
+        yield from (it for it in class_findings(name, semantics) if it.suggestion)

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 
 from kit.routes.code_records import Use
+from kit.routes.model import JAVA_CODE
 from kit.routes.walk import Visit
 from kit.semantics.conditions import ORDERINGS, TEXT_TESTS, Condition, condition_of
 from kit.semantics.flow.layout import Layout, layout_of
+from kit.semantics.flow.uses import written_uses
 from kit.semantics.java_sources import value_uses
 from kit.semantics.links import address_of
 from kit.semantics.model import Semantics
 from kit.semantics.step_order import earlier_steps, leaves_the_body
-from kit.semantics.whole_application import BoundFile
+from kit.semantics.whole_application import BoundFile, bound_file
 from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
@@ -47,7 +49,9 @@ def step_after_the_end(file: BoundFile, semantics: Semantics) -> Iterator[Findin
                 - {simple: "${header.total} > 100", steps: [to: "log:large"]}
     ```
     """
-    for end in file.named("stop", "rollback", "throwException"):
+    # A test often puts a failure before the steps of a copied route.
+    in_tests = file.file.source.path in semantics.properties.tests
+    for end in file.named("stop", "rollback", *(() if in_tests else ["throwException"])):
         block = end.parent
         if block is None or block.step.is_open or end.disabled or file.file.errors:
             continue
@@ -59,6 +63,19 @@ def step_after_the_end(file: BoundFile, semantics: Semantics) -> Iterator[Findin
             message = f"no message gets to this step, because of the {end.step.name} before it"
             related = ((end.step.at, "every message ends here"),)
             yield Finding(later[0].step.at, message, related=related)
+
+
+@also("unreachable-step", only=["idempotentConsumer"])
+def branch_for_skipped_duplicates(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    if "skipDuplicate" in visit.step.options or visit.step.is_open:
+        return
+    for use in written_uses(bound_file(visit.file, semantics), semantics):
+        test = use.visit.parent
+        test = test.parent if test and test.step.name == JAVA_CODE else test
+        is_filter = test is not None and test.step.name == "filter" and test.parent is visit
+        if use.name.value == "CamelDuplicateMessage" and is_filter:
+            message = "no duplicate gets to this filter, because idempotentConsumer skips it"
+            yield Finding(use.name, message, "set skipDuplicate to false")
 
 
 @also("unreachable-step")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kit.catalog_data.entries import Kind, Support
-from kit.catalog_data.schemes import EVALUATING_THEIR_PATH, can_be_polled
+from kit.catalog_data.schemes import EVALUATING_THEIR_PATH, NAMES_WITHOUT_BRACES, can_be_polled
 from kit.project.binding import Runtime
 from kit.routes.walk import Role
 from kit.semantics.absence import other_supplier
@@ -21,6 +21,9 @@ from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, deprecated, quoted, rule
 from kit.validation.unknown_names import unknown_name
+
+WAYS_TO_EVALUATE = {"to": "use toD", "constant": "use simple"}
+_MESSAGE_DATA = re.compile(r"\$\{(?:headers?|exchangeProperty|variable|body)\b")
 
 
 @rule("unknown-component", Level.ERROR)
@@ -221,8 +224,8 @@ def static_uri_expression(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
     """A URI contains `${...}`, but Camel does not evaluate it there.
 
     Only dynamic steps such as `toD` and `wireTap` evaluate a URI for each message. A property is
-    written `{{key}}`. In the directory of a `file` or `ftp` endpoint, and in the name of a
-    `direct` endpoint, this is an error.
+    written `{{key}}`, and `enrich` and `pollEnrich` need `simple`. It is an error where the text
+    can't be a name: in a directory, a `direct` endpoint, an HTTP host or a Kafka topic, for one.
 
     ```yaml wrong
     - from:
@@ -245,7 +248,7 @@ def static_uri_expression(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
     for text in (text for text in (path, *names) if "${" in text.value):
         start = text.value.index("${")
         at = text.part(start, text.value.find("}", start) + 1 or None)
-        advice = "use toD" if visit.step.name == "to" else "write a property as {{key}}"
+        advice = WAYS_TO_EVALUATE.get(visit.step.name, "write a property as {{key}}")
         if text is path and "directoryName" in component.options:
             message = (
                 f"{component.name}'s directory can't hold an expression: {advice}, or fileName"
@@ -253,9 +256,25 @@ def static_uri_expression(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
             yield Finding(at, message, level=Level.ERROR, subject=component.name)
         else:
             message = f"{quoted(at.value)} is not evaluated in this URI: {advice}"
-            is_lost = text is path and _finds_no_consumer(endpoint, semantics)
+            is_lost = text is path and (
+                _finds_no_consumer(endpoint, semantics) or _is_refused_name(endpoint, semantics)
+            )
             level = Level.ERROR if is_lost else None
             yield Finding(at, message, level=level, subject=component.name)
+
+
+def _is_refused_name(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
+    """Whether data of the message stands where the component, or its server, takes no braces."""
+    name, facts = endpoint.component.name if endpoint.component else "", semantics.facts
+    path = endpoint.uri.path.value
+    path = path.partition("/")[0].rpartition("@")[2] if name in ("http", "https") else path
+    if name not in NAMES_WITHOUT_BRACES or not _MESSAGE_DATA.search(path):
+        return False
+    # Code may fill a template in, and a test or an interceptor may replace the endpoint.
+    visit = endpoint.endpoint.visit
+    is_open = visit.disabled or visit.template or semantics.in_tests(visit.step.at)
+    overrides = (*NAMES_WITHOUT_BRACES[name], "kipSendToOriginal")
+    return not (is_open or facts.uses_name(*overrides) or facts.has_text(*overrides))
 
 
 def _finds_no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> bool:

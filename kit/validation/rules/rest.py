@@ -1,11 +1,12 @@
 """Rules about the REST DSL: its verbs, and the operations of an OpenAPI contract."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from kit.catalog_data import behaviours
 from kit.routes.model import REST_VERBS, Step
-from kit.routes.walk import Role, Visit
+from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.model import Semantics
 from kit.semantics.step_content import has_parse_error, inlines_routes
 from kit.semantics.whole_application import WholeApplication, part_with, whole_application
@@ -14,7 +15,7 @@ from kit.sources.text import COMPUTED
 from kit.spellings import folded
 from kit.validation.clashes import Claim, clashes
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, misspelt, quoted, rule
+from kit.validation.rule import Finding, also, misspelt, nearest, quoted, rule
 from kit.workspace.query_group import memoised
 
 
@@ -38,6 +39,19 @@ def contract_beside_verbs(visit: Visit, semantics: Semantics) -> Iterator[Findin
     if visit.parent and any(step.name in REST_VERBS for step in visit.parent.step.children):
         message = "one rest can't have both 'openApi' and verbs"
         yield Finding(visit.step.at, message, "put them in separate rests", subject="openApi")
+
+
+@also("invalid-uri", only=["param"])
+def parameter_not_in_path(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    verb, name = visit.parent, visit.step.options.get("name")
+    if not (name and verb and verb.parent and is_set_to(visit.step, "type", "path")):
+        return
+    request = _request(verb.parent.step, verb.step) if verb.step.name in REST_VERBS else None
+    names = re.findall(r"\{([\w.-]+)", request or "")
+    is_known = request and "{{" not in request and re.fullmatch(r"[\w.-]+", name.value)
+    if is_known and names and name.value not in names:
+        message = f"{quoted(request or '')} has no path parameter {quoted(name.value)}"
+        yield Finding(name, message, nearest(name.value, names), None, Level.WARNING, name.value)
 
 
 @rule("duplicate-rest-verb", Level.ERROR)

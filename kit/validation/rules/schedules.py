@@ -1,20 +1,27 @@
-"""Rules about cron expressions, which Quartz reads differently from Unix."""
+"""Rules about Quartz's triggers, and cron expressions, which it reads differently from Unix."""
 
 import re
 from collections.abc import Iterator
 
+from kit.catalog_data.option_limits import TRIGGER_NUMBERS, TRIGGER_PROPERTIES
+from kit.near_names import near_names
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Setting
 from kit.sources.text import Text
+from kit.spellings import folded
 from kit.validation.report import Level
-from kit.validation.rule import Finding, also, rule
+from kit.validation.rule import Finding, also, quoted, rule
 
 _LIMITS = (
     ("second", 0, 59), ("minute", 0, 59), ("hour", 0, 23),
     ("day of the month", 1, 31), ("month", 1, 12), ("day of the week", 1, 7),
 )  # fmt: skip
-_DAY_OF_MONTH, _DAY_OF_WEEK = 3, 5
+_DAY_OF_MONTH, _MONTH, _DAY_OF_WEEK = 3, 4, 5
+_NAMES = {
+    _MONTH: "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC",
+    _DAY_OF_WEEK: "SUN MON TUE WED THU FRI SAT",
+}
 
 
 @rule("invalid-cron", Level.ERROR, only=["quartz"])
@@ -55,6 +62,32 @@ def invalid_schedule(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[
             yield Finding(setting.at, message, subject="schedule")
 
 
+@also("invalid-value", only=["quartz"])
+def invalid_repetition(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    is_simple = not endpoint.partial and not endpoint.value_of("cron")
+    for name, setting in _trigger_options(endpoint) if is_simple else ():
+        value = setting.value.value
+        if name in TRIGGER_NUMBERS and re.fullmatch(r"[0-9]+[a-z]+|[g-z][a-z]*", value):
+            message = f"trigger.{name} must be a whole number, not {quoted(value)}"
+            yield Finding(setting.at, message, subject=name)
+
+
+@also("unknown-option", only=["quartz"])
+def unknown_trigger_option(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    known = TRIGGER_PROPERTIES.split()
+    for name, setting in _trigger_options(endpoint):
+        is_known = folded(name) in map(folded, known)
+        if not is_known and (meant := near_names(name, known)):
+            message = f"a trigger has no option {quoted(name)}, so quartz ignores it"
+            yield Finding(setting.name, message, f"trigger.{meant[0]}", None, Level.WARNING, name)
+
+
+def _trigger_options(endpoint: BoundEndpoint) -> Iterator[tuple[str, Setting]]:
+    for setting in endpoint.settings:
+        if found := re.fullmatch(r"trigger\.([\w-]+)", setting.name.value):
+            yield found[1], setting
+
+
 def _fields(expression: Text) -> list[str]:
     """Returns the fields, or none if part of the expression is only known at run time."""
     is_literal = re.fullmatch(r"[A-Za-z0-9*?/,#@+\s-]+", expression.value)
@@ -80,6 +113,11 @@ def _cron_error(fields: list[str]) -> str | None:
         for number in re.findall(r"/([0-9]{1,9})(?=$|,)", field):
             if int(number) > highest:
                 return f"the step of the {name} must be at most {highest} for Quartz, not {number}"
+
+    for index, names in _NAMES.items():
+        for word in re.findall(r"(?:^|,|(?<=^[A-Z]{3})-)([A-Z]{3})", fields[index].upper()):
+            if word not in names.split():
+                return f"Quartz has no {_LIMITS[index][0]} {word}"
 
     if (fields[_DAY_OF_MONTH] == "?") == (fields[_DAY_OF_WEEK] == "?"):
         return "Quartz needs '?' for either the day of the month or the day of the week"

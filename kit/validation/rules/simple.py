@@ -9,7 +9,7 @@ from kit.routes.model import ParseError, ParseErrorKind
 from kit.routes.simple.dialect import SPACED_OPERATORS, dialect_of
 from kit.routes.simple.model import Function, Simple
 from kit.routes.simple.parser import parse_simple
-from kit.routes.walk import Expression
+from kit.routes.walk import Expression, Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import (
@@ -109,6 +109,28 @@ def _file_names(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[tuple
         for setting in file_settings(endpoint, _FILE_NAMES):
             if "${" in setting.value.value or "$simple{" in setting.value.value:
                 yield parse_simple(setting.value.value, semantics.catalog), setting.value
+
+
+@also("invalid-simple", only=["bean", "method"])
+def invalid_argument(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    for simple, text in _bean_arguments(visit, semantics):
+        yield from _syntax_findings(simple, text)
+
+
+@also("unknown-simple-function", only=["bean", "method"])
+def unknown_in_argument(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
+    for simple, text in _bean_arguments(visit, semantics):
+        yield from _unknown_functions(simple, text, semantics)
+
+
+def _bean_arguments(visit: Visit, semantics: Semantics) -> Iterator[tuple[Simple, Text]]:
+    """Camel evaluates the arguments as Simple, unless Spring or Maven has filled them in."""
+    method = visit.step.options.get("method")
+    if method is None or "${" not in method.value or visit.camel_context or visit.disabled:
+        return
+    found = re.fullmatch(r"\w+\((.*)\)", method.value)
+    if found and "{{" not in found[1] and not semantics.resources.is_filled_in(method):
+        yield parse_simple(found[1], semantics.catalog), method.part(*found.span(1))
 
 
 def _syntax_findings(simple: Simple, text: Text) -> Iterator[Finding]:

@@ -35,6 +35,15 @@ def value_in_wrong_form(setting: Setting, semantics: Semantics) -> Iterator[Find
         yield Finding(setting.at, message, subject=name)
 
 
+@also("invalid-value", only=limits.ROUTE_SWITCHES)
+def route_switch(setting: Setting, semantics: Semantics) -> Iterator[Finding]:
+    name, value = setting.option.name, _known(setting.value)
+    is_text = setting.owner.name == "route" and setting.option.java_type == "java.lang.String"
+    if is_text and re.fullmatch(r"\w+\}?", value) and value.lower() not in ("true", "false"):
+        message = f"route's option '{name}' must be true or false, not {quoted(value)}"
+        yield Finding(setting.at, message, subject=name)
+
+
 @also("invalid-value", only=["timer"])
 def time_without_date(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     time = endpoint.value_of("time")

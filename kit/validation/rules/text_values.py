@@ -105,6 +105,13 @@ def invalid_port(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Find
         yield Finding(path.part(*found.span(1)), message, level=Level.WARNING, subject="port")
 
 
+@also("invalid-uri", only=["http", "https"])
+def single_slash(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    if re.match(r"https?:/\w", endpoint.resolved.text.value):
+        message = f"{endpoint.scheme}: needs two slashes before the host"
+        yield Finding(endpoint.uri.scheme, message, subject="host")
+
+
 @also("invalid-placeholder")
 def single_braces(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     uri = endpoint.endpoint.uri

@@ -13,6 +13,7 @@ from kit.semantics.setting import find_option
 from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
+from kit.validation.rules.endpoints import WAYS_TO_EVALUATE
 
 _CLIENT_TIMEOUT = re.compile(r"(?:socket|so|connect|connection|read|request|response)Timeout")
 _ADDRESSES = ("to", "cc", "bcc", "from", "replyTo", "username")
@@ -85,7 +86,7 @@ def option_sent_to_server(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
 @also("static-uri-expression", only=[*HTTP_CLIENTS, *UNEVALUATED_OPTIONS])
 def expression_in_static_query(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     visit = endpoint.endpoint.visit
-    if endpoint.component is None or visit.step.name != "to" or visit.camel_context:
+    if endpoint.component is None or visit.step.name not in WAYS_TO_EVALUATE or visit.camel_context:
         return
 
     names = UNEVALUATED_OPTIONS.get(endpoint.component.name, ())
@@ -93,7 +94,8 @@ def expression_in_static_query(endpoint: BoundEndpoint, semantics: Semantics) ->
     values += (each.value for each in endpoint.unknown if endpoint.component.lenient)
     for value in values:
         if found := re.search(r"\$\{[^}]*\}", value.value):
-            message = f"{quoted(found[0])} is not evaluated in this URI: use toD"
+            advice = WAYS_TO_EVALUATE[visit.step.name]
+            message = f"{quoted(found[0])} is not evaluated in this URI: {advice}"
             yield Finding(value.part(*found.span()), message, subject=endpoint.component.name)
 
 
@@ -159,12 +161,13 @@ def property_in_query(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator
 @also("invalid-uri")
 def option_in_path(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     path = endpoint.uri.path
-    found = re.search(r"&(\w+)=", path.value)
+    found = re.search(r"&([\w.]+)=", path.value)
     if not found or not endpoint.component or endpoint.component.name in EVALUATING_THEIR_PATH:
         return
-    # A computed part may end in a query of its own.
-    option, is_open = endpoint.options.get(found[1]), path.value[: found.start()].endswith(COMPUTED)
-    if option and option.kind != "path" and not is_open:
+    # A computed part may end in a query of its own, unless it is only the end of a name.
+    is_open = re.search(rf"(?:^|[^\w.-]){COMPUTED}$", path.value[: found.start()])
+    option = find_option(endpoint.options, found[1])
+    if option and option[0].kind != "path" and not is_open:
         message = (
             f"the option {quoted(found[1])} is a part of the path, because no '?' is before it"
         )

@@ -104,7 +104,7 @@ def test_mistakes_beside_values_that_are_not_literals(write):
         public class Orders extends RouteBuilder {
           public void configure() {
             rest("/a").get().id("a").routeId("orders").to("log:a")
-              .post().id("a").routeId("orders").to("log:b"); // error: duplicate-id
+              .post().id("b").routeId("orders").to("log:b"); // error: duplicate-id
             from("direct:a").aggregate(body(), strategy).completionInterval(5)
               .completionTimeout("{{wait}}").log("a"); // error: conflicting-options
             from("direct:b").aggregate(body(), strategy).completionInterval(5)

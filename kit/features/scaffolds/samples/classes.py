@@ -8,10 +8,8 @@ from kit.class_path.model import Access, Field, JavaClass, Parameter
 from kit.features.scaffolds.samples.conditions import Condition
 from kit.features.scaffolds.samples.message import UNKNOWN, Value
 from kit.features.scaffolds.samples.sample import DATE, DATE_TIME, XML, Kind, Sample
-from kit.routes.java_dsl.syntax import field, parts
 from kit.semantics.java_types.jaxb_mapping import root_name
 from kit.semantics.java_types.mapping import annotation_on
-from kit.semantics.java_types.sources import class_scope
 from kit.semantics.java_types.type_system import Family, TypeSystem
 
 _MAX_NESTING = 4
@@ -61,20 +59,13 @@ def convert(sample: Sample, java_type: JavaType, types: TypeSystem) -> None:
     if not sample.is_plain:
         return
     if own and own.superclass == _ENUM:
-        sample.allowed = sample.allowed or _enum_constants(own, types)
+        sample.allowed = sample.allowed or list(own.enum_constants)
     elif name in _TEXTS:
         sample.allowed = sample.allowed or [_TEXTS[name]]
     elif name == "Boolean":
         sample.allowed = sample.allowed or ["true", "false"]
     elif _KINDS.get(name, Kind.TEXT) is not Kind.TEXT or name == "Number":
         sample.is_numeric = True
-
-
-def _enum_constants(own: JavaClass, types: TypeSystem) -> list[str]:
-    scope = class_scope(own.name, types.semantics)
-    members = parts(field(scope.node, "body")) if scope else []
-    names = (field(each, "name") for each in members if each.type == "enum_constant")
-    return [scope.file.word(each) for each in names] if scope else []
 
 
 def converted(value: Value, wanted: JavaType, types: TypeSystem) -> Value:
