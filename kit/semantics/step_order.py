@@ -8,7 +8,7 @@ from kit.semantics.flow.layout import Layout
 
 # The steps in these get the message itself, which then goes on to the next step outside.
 _PASSED_THROUGH = ("choice", "when", "otherwise", "filter", "doTry", "step", "pipeline")
-_SIDE_BY_SIDE = ("multicast", "loadBalance")
+SIDE_BY_SIDE = ("multicast", "loadBalance")
 _LEAVING_THE_BODY = frozenset(
     {"log", "delay", "throttle", "validate", "wireTap", "setExchangePattern", "threads"}
     | {"setHeader", "setHeaders", "setProperty", "setVariable", "setVariables"}
@@ -19,7 +19,7 @@ _LEAVING_THE_BODY = frozenset(
 def earlier_steps(visit: Visit, layout: Layout) -> Iterator[Visit]:
     """Yields the earlier steps, the nearest first, up to an enclosing step such as `split`."""
     while parent := visit.parent:
-        if parent.step.name not in _SIDE_BY_SIDE:
+        if parent.step.name not in SIDE_BY_SIDE:
             steps = reversed(_steps(parent, visit, layout))
             yield from (each for each in steps if each.order < visit.order)
         if parent.step.name not in _PASSED_THROUGH and visit.step.value is None:
@@ -31,7 +31,7 @@ def earlier_steps(visit: Visit, layout: Layout) -> Iterator[Visit]:
 def later_steps(visit: Visit, layout: Layout) -> Iterator[Visit]:
     """Yields the steps after this one, and last the route or the step at which they end."""
     while parent := visit.parent:
-        if parent.step.name not in _SIDE_BY_SIDE:
+        if parent.step.name not in SIDE_BY_SIDE:
             yield from (each for each in _steps(parent, visit, layout) if each.order > visit.order)
         if parent.step.name not in _PASSED_THROUGH:
             yield parent

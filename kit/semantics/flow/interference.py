@@ -5,11 +5,12 @@ import re
 from msgspec.structs import replace
 
 from kit.record import Record
+from kit.routes.definitions import INTERCEPTORS
 from kit.routes.walk import Visit
 from kit.semantics.flow.branches import BRANCHING
 from kit.semantics.flow.copies import COPYING
 from kit.semantics.flow.follower import Follower, Interceptor
-from kit.semantics.flow.layout import INTERCEPTORS, layout_of
+from kit.semantics.flow.layout import layout_of
 from kit.semantics.flow.names import Others
 from kit.semantics.flow.sending import SENDING
 from kit.semantics.flow.state import INCOMING, State, joined

@@ -2,15 +2,13 @@
 
 from kit.catalog_data.constants import as_camel_reads
 from kit.catalog_data.entries import Kind
+from kit.routes.definitions import HANDLERS
 from kit.routes.model import JAVA_CODE
 from kit.routes.walk import Visit, is_language
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, per_file
 from kit.sources.text import COMPUTED
-
-INTERCEPTORS = ("intercept", "interceptFrom", "interceptSendToEndpoint")
-HANDLERS = ("onException", "onCompletion", *INTERCEPTORS)
 
 
 class Layout:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from kit.near_names import within_edits
 from kit.record import Record
+from kit.routes.definitions import HANDLERS
 from kit.routes.effects import Part
 from kit.routes.walk import Visit
 from kit.semantics.flow.analysis import flow_at
-from kit.semantics.flow.layout import HANDLERS
 from kit.semantics.flow.mentions import (
     is_read_by_a_step,
     key_of,

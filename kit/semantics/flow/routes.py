@@ -4,13 +4,14 @@ from msgspec.structs import replace
 
 from kit.catalog_data.schemes import DELEGATING, ROUTING_EIPS
 from kit.record import Record
+from kit.routes.definitions import HANDLERS
 from kit.routes.effects import Part
 from kit.routes.model import REST_VERBS
 from kit.routes.walk import Role, Visit
 from kit.semantics.flow.consumers import consumed, contracted, requested
 from kit.semantics.flow.follower import Follower, Summaries, intercepted
 from kit.semantics.flow.interference import EIPS, Interference, interference_in
-from kit.semantics.flow.layout import HANDLERS, Layout, layout_of
+from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.flow.state import ANYTHING, State, joined
 from kit.semantics.flow.values import Value
 from kit.semantics.links import address_of

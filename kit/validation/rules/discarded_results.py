@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from kit.routes.walk import Expression, Visit, is_set_to
 from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.model import Semantics
-from kit.semantics.results import called_route, only_computes, reads_the_body, result_of, route_from
-from kit.semantics.step_order import later_steps, leaves_the_body, steps_within
+from kit.semantics.results import only_computes, reads_the_body, result_of, route_from
+from kit.semantics.step_order import later_steps, steps_within
 from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, rule
 
-_SIDE_BY_SIDE = ("multicast", "loadBalance", "pipeline")
 _READERS = ("setBody", "transform", "log")
 
 
@@ -107,24 +105,6 @@ def text_that_is_not_set(visit: Visit, semantics: Semantics) -> Iterator[Finding
         message = f"{at.value}() returns a new text, which the processor doesn't set as the body"
         related = ((visit.step.at, "the processor runs here"),)
         yield Finding(at, message, "pass it to setBody()", subject=at.value, related=related)
-
-
-@also("discarded-result")
-def pipeline_for_copies(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """A route that sets the body for its own `to` is not meant to give it to the next one."""
-    for first, second in pairwise(file.named("to")):
-        is_one_call = first.step.at == second.step.at and first.parent is second.parent
-        if not is_one_call or first.parent is None or first.parent.step.name in _SIDE_BY_SIDE:
-            continue
-        layout = layout_of(file, semantics)
-        route = called_route(first, layout)
-        steps = [it for it in layout.steps(route) if it.step.name != "log"] if route else []
-        is_sent = steps and steps[-1].step.name == "to" and leaves_the_body(steps[-1], layout)
-        is_logged = is_sent and layout.endpoints(steps[-1])[0].scheme == "log"
-        if is_sent and not is_logged and (result := result_of(steps[:-1], layout)):
-            message = "these endpoints are a pipeline, so the second gets what the first has sent"
-            related = ((result.step.at, "this replaces the original body"),)
-            yield Finding(first.step.at, message, "multicast()", related=related)
 
 
 def _has_no_strategy(visit: Visit) -> bool:

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from kit.routes.walk import Expression, Visit
 from kit.semantics.flow import notes
-from kit.semantics.flow.analysis import flow_at, flow_of
+from kit.semantics.flow.analysis import flow_at
 from kit.semantics.flow.layout import Layout, layout_of
 from kit.semantics.flow.places import CodePlace
 from kit.semantics.flow.reads import reads
 from kit.semantics.flow.values import Cause, Value
 from kit.semantics.model import Semantics
-from kit.semantics.results import called_route
+from kit.semantics.results import called_route, result_of
+from kit.semantics.step_order import SIDE_BY_SIDE, leaves_the_body
 from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
@@ -22,7 +23,8 @@ _ACTION = re.compile(
     r"(?:add|audit|enqueue|insert|log|mark|note|notify|publish|put|record|register|remember|save"
     r"|send|store|track|write)(?![a-z])"
 )
-_FANNING_OUT = ("multicast", "loadBalance", "pipeline")
+_EXPLICIT = (*SIDE_BY_SIDE, "pipeline")
+_NOT_RECEIVERS = ("log", "direct", "bean")
 _CALLS = ("enrich", "pollEnrich", "to", "toD")
 
 
@@ -84,28 +86,28 @@ def replaced_body(expression: Expression, semantics: Semantics) -> Iterator[Find
 
 @also("replaced-body")
 def pipeline_taken_for_multicast(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """Java's `to(a, b)` is a pipeline, but its routes each make a message for a receiver."""
+    """Java's `to(a, b)` is a pipeline, but the route of `a` makes a body for its own receiver."""
     for first, second in pairwise(file.named("to")):
-        is_one_call = first.step.at == second.step.at and first.parent is second.parent
-        if not is_one_call or first.parent is None or first.parent.step.name in _FANNING_OUT:
+        parent = first.parent if first.step.at == second.step.at else None
+        if parent is None or parent is not second.parent or parent.step.name in _EXPLICIT:
             continue
-        flow, layout = flow_of(file, semantics), layout_of(file, semantics)
-        if all(_serves_a_receiver(each, layout) for each in (first, second)):
+        layout = layout_of(file, semantics)
+        result, last = _sent_result(first, layout)
+        # A receiver's reply may be meant for the next endpoint, unless that has a receiver too.
+        if result and (leaves_the_body(last, layout) or _sent_result(second, layout)[0]):
             message = "to() with several endpoints is a pipeline, so this one gets a changed body"
             advice = "put multicast() before it, to give each endpoint the same message"
-            related = flow.related(flow.before(second).body.cause)
-            at = second.step.options["uri"]
+            at, related = second.step.options["uri"], ((result.step.at, "the body is set here"),)
             yield Finding(at, message, advice, subject=at.value, related=related)
 
 
-def _serves_a_receiver(call: Visit, layout: Layout) -> bool:
-    """Whether the called route makes a new body, and ends by sending it away."""
+def _sent_result(call: Visit, layout: Layout) -> tuple[Visit | None, Visit]:
+    """Returns the step that makes the body which the called route sends away, and its last step."""
     route = called_route(call, layout)
-    *earlier, last = (layout.steps(route) if route else None) or [call]
-    is_sent = any(each.scheme not in ("log", "direct", "bean") for each in layout.endpoints(last))
-    return is_sent and any(
-        each.step.name in ("setBody", "transform", "marshal") for each in earlier
-    )
+    steps = [it for it in layout.steps(route) if it.step.name != "log"] if route else []
+    *earlier, last = steps or [call]
+    is_sent = any(each.scheme not in _NOT_RECEIVERS for each in layout.endpoints(last))
+    return result_of(earlier, layout) if is_sent else None, last
 
 
 def _is_copy(value: Value, body: Value) -> bool:

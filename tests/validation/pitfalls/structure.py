@@ -190,7 +190,7 @@ CASES = {
         body="a,b",
     ),
     "pipeline for copies": warning(
-        "discarded-result",
+        "replaced-body",
         'IN«¦.multicast()».to("direct:a", "direct:b");'
         f'from("direct:a"){says("a")}.to("mock:a"); from("direct:b").to("mock:b");',
     ),
