@@ -44,7 +44,7 @@ class Element(Struct, eq=False, gc=False):
 
     namespace: str
     prefixes: dict[str, str]
-    """The namespaces in scope."""
+    """The namespaces in scope. The default one has the empty prefix."""
 
     attributes: dict[str, Text]
     children: "list[Element]"
@@ -190,7 +190,7 @@ class _Builder:
         parent = self.open[-1]
         prefixes = parent.prefixes
         if self.declared:
-            prefixes = prefixes | {key: value for key, value in self.declared.items() if key}
+            prefixes = prefixes | self.declared
             self.declared = {}
 
         at = Text(name, self.source, line, column, line)

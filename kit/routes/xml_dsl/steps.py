@@ -151,6 +151,7 @@ class StepReader:
             namespaces = tuple(
                 Step("namespace", at, {"key": at.becomes(prefix), "value": at.becomes(namespace)})
                 for prefix, namespace in element.prefixes.items()
+                if prefix
                 if namespace != _SCHEMA_INSTANCE
             )
             return replace(step, children=namespaces + children)
