@@ -163,3 +163,13 @@ BINDY_DATES = (
 """Their formats, such as that of DateFormatFactory, have no default pattern."""
 
 JAXB_RUNTIME = "org.glassfish.jaxb.runtime.v2.ContextFactory"
+
+H2_TYPES = {
+    **dict.fromkeys(("int", "integer"), "java.lang.Integer"),
+    **dict.fromkeys(("decimal", "numeric"), "java.math.BigDecimal"),
+    **dict.fromkeys(("varchar", "char"), "java.lang.String"),
+    "bigint": "java.lang.Long",
+    "double": "java.lang.Double",
+    "boolean": "java.lang.Boolean",
+}
+"""The class that H2's driver gives for a column of each type."""

@@ -72,6 +72,9 @@ class Read(Record, frozen=True):
     path: str = ""
     """What the code takes from the value before it casts or uses that, such as `[0][id]`."""
 
+    calls: tuple[str, ...] = ()
+    """The methods that every run calls on it. A dot follows each whose result can't be null."""
+
 
 class Throw(Record, frozen=True):
     type: str

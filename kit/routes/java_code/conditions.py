@@ -8,6 +8,8 @@ from kit.routes.java_code.trace import Absent, Handle, Value
 from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.syntax import bare, field, parts
 
+_COMPARING_TIMES = ("between", "isAfter", "isBefore", "until")
+
 
 def known_truth(node: Node, scope: Scope, variables: dict[str, Value]) -> bool | None:
     """Returns the result of a condition, if a test of an exchange for null decides it."""
@@ -39,3 +41,12 @@ def is_in_condition(node: Node) -> bool:
             return True
         node = outer
     return outer is not None and outer.child_by_field_name("condition") == node
+
+
+def refuses_null(value: Node, scope: Scope) -> bool:
+    """Whether a method is called on the value, or the value is given to one of `java.time`."""
+    holder = value.parent
+    if holder is not None and holder.type == "argument_list" and holder.parent:
+        return scope.file.word(field(holder.parent, "name")) in _COMPARING_TIMES
+    is_call = holder is not None and holder.type == "method_invocation"
+    return holder is not None and is_call and field(holder, "object") == value

@@ -8,7 +8,7 @@ from functools import partial
 from tree_sitter import Node
 
 from kit.class_path.java_type import is_primitive
-from kit.routes.java_code.conditions import is_in_condition, known_truth
+from kit.routes.java_code.conditions import is_in_condition, known_truth, refuses_null
 from kit.routes.java_code.expression_types import written_type
 from kit.routes.java_code.message_calls import call_on_handle, pass_on
 from kit.routes.java_code.trace import Absent, Handle, Incoming, Path, Trace, Value, merged
@@ -193,6 +193,10 @@ class ExpressionReader(ABC):
                 self.trace.update(target, is_changed=True)
             elif name in ("get", "getFirst", "forEach", "stream") and self.trace.is_sure:
                 self._note_items(target, node, scope)
+            elif self.trace.is_sure:
+                mark = "." if refuses_null(node, scope) else ""
+                calls = self.trace.reads[target.number][1].calls
+                self.trace.update(target, calls=(*calls, name + mark))
             keys = arguments_of(call) if name in ("get", "containsKey") else []
             if len(keys) == 1 and keys[0].node.type.endswith("literal"):
                 at = scope.file.text(keys[0].node)

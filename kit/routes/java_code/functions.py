@@ -1,9 +1,12 @@
 """Finds the code that a step runs, and sums up what that code does."""
 
+import re
+
 from tree_sitter import Node
 
 from kit.class_path.java_type import ANY
 from kit.routes.effects import Aggregation, Effect, Part, Read, Strategy, Write
+from kit.routes.java_code.conditions import refuses_null
 from kit.routes.java_code.expression_types import common_type, expression_type, project_class
 from kit.routes.java_code.statements import Exit, follow, parameter_names
 from kit.routes.java_code.trace import Absent, Handle, Holder, Path, Trace, Value
@@ -16,6 +19,7 @@ from kit.routes.java_dsl.values import text_of
 from kit.routes.java_dsl.variable_uses import assignments_to
 from kit.sources.text import COMPUTED, Text
 
+_BRANCHING = re.compile(r"\b(?:if|try|switch|for|while|null)\b|\?|&&|\|\||->")
 _EXCHANGE_COUNTS = {"process": 1, "aggregate": 2}
 _NEW, _OLD = Handle(Holder.EXCHANGE), Handle(Holder.EXCHANGE, is_old=True)
 
@@ -106,6 +110,14 @@ def is_initialised(name: str, owner: Scope) -> bool:
     constructors = [it.parent for it in holders if it.node.type == "constructor_body" and it.parent]
     counts = {len(arguments_of(each.creation)) for each in instances(owner) if each.creation}
     return any(len(parameters_of(each.node)) in counts for each in constructors)
+
+
+def is_needed_by(method: str, name: str, owner: Scope) -> bool:
+    """Whether a method that consists of plain statements fails if a field is null."""
+    code = method_of(Instance(owner, is_exact=True), method, 0)
+    if code is None or _BRANCHING.search(code.file.word(code.node)):
+        return False
+    return any(refuses_null(each, code) for each in code.file.occurrences(name, code.node))
 
 
 def effect_of_code(code: Scope, arguments: list[Holder | Read | Absent | None]) -> Effect:

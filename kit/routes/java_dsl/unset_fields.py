@@ -1,12 +1,14 @@
 """Finds where code reads a field that it never assigns, and whether null would throw there."""
 
+import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tree_sitter import Node
 
 from kit.routes.code_records import FieldUse
 from kit.routes.java_dsl.scopes import Scope
-from kit.routes.java_dsl.syntax import ancestors, field, parts
+from kit.routes.java_dsl.syntax import JavaFile, ancestors, field, parts
 from kit.routes.java_dsl.variable_uses import assignments_to
 
 # Camel refuses null as the first argument of these while it builds or starts the route.
@@ -17,9 +19,11 @@ _ALWAYS_RUN = {
     *("argument_list", "assignment_expression", "cast_expression", "constructor_body"),
     *("expression_statement", "field_access", "local_variable_declaration", "method_invocation"),
     *("method_reference", "object_creation_expression", "parenthesized_expression"),
-    *("return_statement", "variable_declarator"),
+    *("return_statement", "variable_declarator", "block", "unary_expression"),
 }
 _DEFERRED = ("lambda_expression", "class_body")
+_FOR_EACH_ITEM = ("forEach", "map", "mapToDouble", "mapToInt", "mapToLong")
+_JUMP = re.compile(rb"return|\b(?:continue|break)\b")
 _MAX_USES = 20
 
 
@@ -52,17 +56,38 @@ def _use(use: Node, owner: Scope) -> Iterator[FieldUse]:
         return
 
     body = field(member, "body")
-    is_run = all(each == body or _is_always_run(each) for each in within)
+    nested = pairwise((*within, use))
+    is_run = all(it == body or _is_always_run(it, inner, file) for it, inner in nested)
     before = file.data[body.start_byte : use.start_byte]
-    is_reached = is_run and (b"return" not in before.rpartition(b";")[0])
+    is_reached = is_run and not _JUMP.search(before.rpartition(b";")[0])
     method = file.word(field(member, "name")) if is_method else ""
     yield FieldUse(file.text(use), method, is_reached and _refuses_null(use, method, owner))
 
 
-def _is_always_run(node: Node) -> bool:
-    if node.type == "binary_expression":
-        return field(node, "operator").type not in ("&&", "||")
+def _is_always_run(node: Node, inner: Node, file: JavaFile) -> bool:
+    """Whether `inner` runs if its parent does. Code for each part of a message counts as run."""
+    match node.type:
+        case "binary_expression":
+            return field(node, "operator").type not in ("&&", "||") or field(node, "left") == inner
+        case "if_statement" | "ternary_expression" | "switch_expression" | "while_statement":
+            return field(node, "condition") == inner
+        case "enhanced_for_statement" | "lambda_expression":
+            return _goes_through_a_message(node, file)
     return node.type in _ALWAYS_RUN
+
+
+def _goes_through_a_message(loop: Node, file: JavaFile) -> bool:
+    """Whether a loop or a stream's lambda gets every item, in the method of a processor."""
+    if loop.type == "lambda_expression":
+        call = loop.parent and loop.parent.parent
+        if call is None or file.word(field(call, "name")) not in _FOR_EACH_ITEM:
+            return False
+        if not re.search(r"\bstream\((?!.*\.filter\()", file.word(field(call, "object")), re.S):
+            return False
+    method: Node | None = loop
+    while method and method.type != "method_declaration":
+        method = method.parent
+    return method is not None and file.word(field(method, "name")) == "process"
 
 
 def _refuses_null(use: Node, method: str, owner: Scope) -> bool:

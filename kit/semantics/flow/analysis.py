@@ -259,5 +259,6 @@ def _entry(sent: tuple[State, ...], is_exposed: bool) -> State:
     body = Value(is_sent=True, is_unseen=not is_exposed)
     state = state.inherited() if state else FROM_UNSEEN_CALLER.with_body(body)
     if not is_exposed:
-        return state
-    return replace(state.each_names(lambda names: names.opened(Others.SENDER)), is_called=True)
+        return state if sent else replace(state, has_no_caller=True)
+    state = state.each_names(lambda names: names.opened(Others.SENDER))
+    return replace(state, is_called=True, has_no_caller=False)

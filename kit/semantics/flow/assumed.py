@@ -16,6 +16,7 @@ from kit.semantics.libraries import Wanted
 from kit.semantics.model import Semantics
 from kit.workspace.query_group import memoised
 
+_HANDLING = ("doCatch", "onException", "deadLetterChannel", "onFallback")
 _SEVERAL = JavaType("java.util.List", (STRING,))
 
 
@@ -24,7 +25,7 @@ def value_read(state: State, part: Part, name: str, visit: Visit, semantics: Sem
     if part is Part.BODY:
         body = state.body
         is_text = body.is_unseen and not (visit.template or semantics.in_tests(visit.step.at))
-        return replace(body, types=(STRING,)) if is_text and _is_closed(semantics) else body
+        return replace(body, types=(STRING,)) if is_text and is_closed(semantics) else body
 
     entry = state.names(part).get(name)
     if entry.presence is Presence.SET:
@@ -48,8 +49,14 @@ def noun_of(value: Value, part: Part, name: str) -> str:
     return "with no caller in the application, the body" if value.is_unseen else "the body"
 
 
+def may_fail_on_purpose(value: Value, visit: Visit, semantics: Semantics) -> bool:
+    """A fixed text may be there to show how the application handles a failure."""
+    facts = semantics.facts_for(visit.step.at)
+    return value.constant is not None and any(map(facts.has_name, _HANDLING))
+
+
 @memoised
-def _is_closed(semantics: Semantics) -> bool:
+def is_closed(semantics: Semantics) -> bool:
     """Whether no library, module or generated code may call a route with an object of its own."""
     if not runs_by_itself(semantics) or semantics.modules() or semantics.has_unread_routes():
         return False

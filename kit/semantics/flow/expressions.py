@@ -118,7 +118,15 @@ def _simple(expression: Expression, state: State, semantics: Semantics) -> Value
     if len(outer) == 1 and outer[0].end - outer[0].start == len(text):
         return _function(outer[0], expression, state, semantics)
     is_text = not _OPERATOR.search(text) and "$init{" not in text
-    return Value((STRING,), syntax=syntax_of_text(text)) if is_text else UNKNOWN
+    if not is_text:
+        return UNKNOWN
+    template = expression.text.value
+    for each in sorted(outer, key=lambda it: -it.start):
+        template = template[: each.start] + COMPUTED + template[each.end :]
+    is_literal = "\\" not in template and "{{" not in template
+    return Value(
+        (STRING,), syntax=syntax_of_text(text), template=template.strip() if is_literal else None
+    )
 
 
 def _function(

@@ -138,12 +138,21 @@ def _similar(
             setter = flow.step_of(entry.value.cause) if part is Part.HEADER else None
             is_near = setter and setter.parent is use.visit.parent and entry.name.isalnum()
             is_own = not entry.name.startswith("Camel") and entry.value.constant is None
-            if is_near and is_own and is_unused(part, entry, use, semantics):
+            if not (is_near and is_own):
+                continue
+            if is_unused(part, entry, use, semantics) or _is_left_out(entry, use):
                 yield part, entry
 
     if use.part is Part.HEADER and wanted.endswith("id") and "-" not in use.name.value:
         in_path = (it for _, it in entries if it.is_parameter and it.presence is Presence.SET)
         yield from ((use.part, it) for it in in_path if is_unused(use.part, it, use, semantics))
+
+
+def _is_left_out(entry: Named, parameter: Use) -> bool:
+    """Whether a header's name ends with that of a parameter, and the statement doesn't use it."""
+    name, statement = parameter.name.value, parameter.name.whole
+    is_ending = words_of(entry.name)[1:] == words_of(name) and name.lower() != "id"
+    return is_ending and statement is not None and entry.name not in statement.value
 
 
 def words_in(name: str) -> set[str]:

@@ -14,6 +14,7 @@ from kit.record import Record
 from kit.routes.effects import Part
 from kit.routes.model import JAVA_CODE
 from kit.semantics.flow.analysis import flow_at, flow_of
+from kit.semantics.flow.assumed import is_closed
 from kit.semantics.flow.component_headers import listed_name_for
 from kit.semantics.flow.evidence import may_be_sent, probably_gone, set_in_vain
 from kit.semantics.flow.layout import layout_of
@@ -38,9 +39,12 @@ from kit.semantics.flow.unseen_setters import (
 from kit.semantics.flow.uses import Use, uses_in
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile, per_file
+from kit.spellings import unseparated
 
 _PLAIN_NAME = re.compile(r"(?:global:)?[\w.-]+")
+_INSERT = re.compile(r"(?i)\b(?:insert|merge) into\b")
 _OF_AN_EIP = (*EIP_PROPERTIES["split"], *EIP_PROPERTIES["loop"], *EIP_PROPERTIES["aggregate"])
+_ONLY_PROPERTIES = frozenset(name for names in EIP_PROPERTIES.values() for name in names)
 
 
 class Reason(Enum):
@@ -103,6 +107,8 @@ def missing_in(file: BoundFile, semantics: Semantics) -> list[Missing]:
         key = (id(use.visit.route), *key_of(use.part, name))
         is_given = key in taken_as_given and not _is_certainly_absent(entry)
         if missing := _diagnosed(use, entry, state, semantics, is_given):
+            if not (missing.fails or is_given) and _has_no_supplier(missing, state, semantics):
+                missing = replace(missing, fails=True)
             # Once is enough for a name that a route only logs.
             if use.visit.step.name != "log" or key not in reported:
                 found.append(missing)
@@ -111,6 +117,41 @@ def missing_in(file: BoundFile, semantics: Semantics) -> list[Missing]:
             # Nothing was amiss at this use, so the route expects the name from outside.
             taken_as_given.add(key)
     return found
+
+
+def _has_no_supplier(missing: Missing, state: State, semantics: Semantics) -> bool:
+    """Whether a step that needs the name fails, since only the application's code could give it."""
+    use = missing.use
+    if not (use.failure and state.are_names_certain) or ":" in use.name.value:
+        return False
+    if any(state.names(each).others is Others.CODE for each in use.named_parts):
+        return False
+    if use.part is Part.HEADER:
+        if state.has_reply or not (state.has_no_caller and _is_plainly_meant(missing, state)):
+            return False
+    elif is_camels(use.name.value, semantics):
+        return False
+
+    may_be_in_body = Part.BODY in use.also_in and not state.body.is_unseen
+    if may_be_in_body and is_in_body(use, state, semantics) is not False:
+        return False
+    if state.is_called and is_set_by_a_step(use, semantics):
+        return False  # That step may be in a route that gets here by a computed address.
+    is_set = is_set_by_code(use, semantics) or may_be_set_on_failure(use, semantics)
+    return not is_set and is_closed(semantics)
+
+
+def _is_plainly_meant(missing: Missing, state: State) -> bool:
+    """A caller that is yet to be written may send a header, unless the route has the value."""
+    use, entry = missing.use, missing.entry
+    if missing.reason is Reason.FIELD:
+        # A statement that takes other values from the body may well take this one from a header.
+        statement = use.name.whole.value if use.name.whole else ""
+        return "{body" not in statement and _INSERT.search(statement) is not None
+    if missing.reason in (Reason.OTHER_PART, Reason.OTHER_NAME):
+        is_set = state.names(missing.part).get(entry.name).presence is Presence.SET
+        return is_set and unseparated(entry.name) == unseparated(use.name.value)
+    return missing.reason is Reason.ROWS
 
 
 def _in_first_round(use: Use, file: BoundFile, semantics: Semantics) -> Missing | None:
@@ -208,13 +249,19 @@ def _explained(
 
 
 def _of_camel(use: Use, entry: Named, state: State, semantics: Semantics) -> Missing | None:
-    """Camel sets names of its own in many steps, so that only two mistakes are plain."""
+    """Camel sets names of its own in many steps, so that only a few mistakes are plain."""
+    name = use.name.value
+    is_as_header = use.named_parts == [Part.HEADER] and name in _ONLY_PROPERTIES
+    if is_as_header and not is_set_anywhere(use, semantics):
+        fails = bool(use.failure) and state.headers.others is not Others.CODE
+        return Missing(use, Reason.OTHER_PART, state.properties.get(name), Part.PROPERTY, fails)
+
     other = in_other_part(use, state)
     if other and not is_set_anywhere(use, semantics):
         return Missing(use, Reason.OTHER_PART, other.entry, other.part)
 
     # Only an EIP sets these, and it would be on the way here.
-    is_outside = use.name.value in _OF_AN_EIP and state.properties.others is not Others.CODE
+    is_outside = name in _OF_AN_EIP and state.properties.others is not Others.CODE
     is_outside = is_outside and not state.is_called and not semantics.is_snippet
     return Missing(use, Reason.NEVER_SET, entry, use.part) if is_outside else None
 

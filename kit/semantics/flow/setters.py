@@ -60,7 +60,7 @@ def _convert(layout: Layout, visit: Visit, state: State) -> State:
     if NULL not in old.types and "mandatory" not in visit.step.options:
         value = replace(value, types=code.named_type(wanted, visit, layout.semantics))
     if value.type in (STRING, BYTES):
-        value = replace(value, syntax=old.syntax)
+        value = replace(value, syntax=old.syntax, template=old.text)
     if part is Part.BODY:
         return state.with_body(with_body_cause(value, visit))
 

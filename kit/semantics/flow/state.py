@@ -47,6 +47,9 @@ class State(Record, frozen=True, gc=False):
     claims: tuple[tuple[str | None, Value, Names], ...] = ()
     """The key, the body and the headers of each message that `claimCheck` holds."""
 
+    has_no_caller: bool = False
+    """Its first route is one that nothing in the application calls, such as a `direct:` route."""
+
     def names(self, part: Part) -> Names:
         if part is Part.HEADER:
             return self.headers
@@ -110,6 +113,7 @@ class State(Record, frozen=True, gc=False):
             self.has_reply or other.has_reply,
             self.checked & other.checked,
             self.claims if self.claims == other.claims else (),
+            self.has_no_caller and other.has_no_caller,
         )
 
     def losing(self, copy: "State", cause: Cause) -> "State":

@@ -58,6 +58,14 @@ class Value(Record, frozen=True, gc=False):
     likely: tuple[JavaType, ...] = ()
     """If it has no `types`: those that it has on some paths, or that code takes it to have."""
 
+    template: str | None = None
+    """Its text with `COMPUTED` for each part that differs between messages, if a step wrote it."""
+
+    @property
+    def text(self) -> str | None:
+        """What is known of its text: the constant, or else the template."""
+        return self.template if self.constant is None else self.constant
+
     @property
     def type(self) -> JavaType:
         """The one type that the value has, or else `Object`."""

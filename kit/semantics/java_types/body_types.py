@@ -13,12 +13,14 @@ from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.java_types.data_formats import JSON_ARRAY, JSON_OBJECT, STREAM, Types
 from kit.semantics.java_types.type_system import Family, TypeSystem
 from kit.semantics.model import Semantics
+from kit.semantics.sql_tables import Columns, code_of, is_h2_in_memory, table_in, tables_of
 from kit.sources.text import COMPUTED
 
 _MAP = JavaType("java.util.Map", (STRING, ANY))
 _REQUEST = (STREAM, BYTES, STRING)
 _SELECT = re.compile(r"(?is)\s*select\s+(?:distinct\s+)?(.*?)\s+from\b.*")
 _COLUMN = re.compile(r"(?i)(?:\w+\.)?(\w+)|[^,]*\sas\s+(\w+)")
+_AGGREGATE = re.compile(r"(?i)\b(?:count|sum|min|max|avg)\([\w*]+\)")
 _MANY = re.compile(r"\[\s*(\*|\?|-?\d*:)|\.\.|\.\*")
 _OWN_BINDINGS = ("HttpBinding", "httpBinding", "HttpMessage")
 
@@ -99,23 +101,47 @@ def _selected(endpoint: BoundEndpoint, query: str, semantics: Semantics) -> Type
     ):
         return ()
 
-    columns = [_COLUMN.fullmatch(each.strip()) for each in select[1].split(",")]
+    found = None if semantics.in_tests(endpoint.uri.path) else table_in(code_of(query))
+    table = tables_of(semantics).get(found[1].lower(), {}) if found else {}
+    selected = ",".join(table) if table and select[1] == "*" else select[1]
+
+    columns = [_COLUMN.fullmatch(each.strip()) for each in selected.split(",")]
     names = [each[1] or each[2] for each in columns if each]
-    row = _MAP
+    row, values = _MAP, [_column_type(each, table) for each in selected.split(",")]
     if written := _value(endpoint, "outputClass"):
         row = TypeSystem(semantics, endpoint.uri.path).named(written)
-    elif len(names) == len(columns) and "(" not in select[1]:
-        row = replace(row, entries=tuple((it, ANY) for it in names), has_all_entries=True)
+    elif len(names) == len(columns) and "(" not in _AGGREGATE.sub("", select[1]):
+        row = replace(row, entries=tuple(zip(names, values, strict=True)), has_all_entries=True)
+        if _keeps_the_case(endpoint, semantics):
+            entries = tuple((name.upper(), each) for name, each in row.entries)
+            row = replace(row, name="java.util.LinkedHashMap", entries=entries)
 
     match _value(endpoint, "outputType").lower():
         case "" | "selectlist":
             return (JavaType("java.util.ArrayList", (row,)),)
         case "streamlist":
             return (JavaType("java.util.Iterator", (row,)),)
-        case "selectone" if written or len(names) > 1 or select[1] == "*":
+        case "selectone" if written or len(names) > 1 or selected == "*":
             # A single column is given as a plain value.
             return () if row == ANY else (row,)
+        case "selectone" if len(values) == 1 and values != [ANY]:
+            return (values[0],)
     return ()
+
+
+def _keeps_the_case(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
+    """H2 gives its labels in capitals, and only the rows of `sql` ignore the case of a key."""
+    is_plain = endpoint.scheme == "jdbc" and not _value(
+        endpoint, "useJDBC4ColumnNameAndLabelSemantics"
+    )
+    return is_plain and not semantics.in_tests(endpoint.uri.path) and is_h2_in_memory(semantics)
+
+
+def _column_type(selected: str, table: Columns) -> JavaType:
+    source = re.sub(r"\s+as\s+\w+$", "", selected.strip().lower())
+    is_count = table and re.fullmatch(r"count\([\w* ]+\)", source)
+    name = tables.H2_TYPES.get("bigint" if is_count else table.get(source, ""))
+    return JavaType(name, is_exact=True) if name else ANY
 
 
 def language_types(language: Visit, body: Types, semantics: Semantics) -> Types:
@@ -125,7 +151,7 @@ def language_types(language: Visit, body: Types, semantics: Semantics) -> Types:
     if step.name == "tokenize":
         return () if "group" in options else (JavaType("java.util.Iterator", (STRING,)),)
     if step.name == "xpath" and step.at.value == "xpath":
-        is_nodes = options <= {"namespace", "saxon"} and "(" not in text
+        is_nodes = options <= {"namespace", "saxon"} and "(" not in text.replace("text()", "")
         return (JavaType("org.w3c.dom.NodeList"),) if is_nodes else ()
     if step.name != "jsonpath" or step.at.value != "jsonpath" or COMPUTED in text:
         return ()

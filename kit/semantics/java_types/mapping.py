@@ -13,6 +13,7 @@ from kit.sources.text import Text
 _MAX_CLASSES = 40
 _GETTER = re.compile(r"(?:get|is)([A-Z].*)")
 _SETTER = re.compile(r"set([A-Z].*)")
+_PLAIN = (Family.TEXT, Family.SCALAR)
 _HARMLESS = frozenset(
     {"JsonProperty", "JsonFormat", "JsonInclude", "JsonAlias", "JsonPropertyOrder"}
 )
@@ -29,6 +30,8 @@ class Obstacle(NamedTuple):
     """The field that is at fault, `<init>`, or an annotation of the class, like `@CsvRecord`."""
 
     needs_time_module: bool = False
+    property: str = ""
+    """The property of the outermost class, if every message that has a value for it fails."""
 
 
 class Property(NamedTuple):
@@ -166,6 +169,12 @@ def writing_obstacles(body: JavaType, types: TypeSystem) -> Iterator[Obstacle]:
         name = java_type.name
         if _TIME_CLASSES.fullmatch(name):
             yield _time_obstacle(java_type, holder, "write", is_sure)
+        elif name == "java.util.Optional":
+            message = (
+                f"Jackson can't write {f'the Optional in {holder}' if holder else 'an Optional'}"
+            )
+            is_certain = is_sure and _refuses_optionals(types)
+            yield Obstacle(message, "unwrap it, or add Jdk8Module", holder or name, is_certain)
         elif name in (EXCHANGE, GENERIC_FILE):
             advice = (
                 "group the bodies and not the exchanges" if name == EXCHANGE else "read it first"
@@ -182,20 +191,33 @@ def writing_obstacles(body: JavaType, types: TypeSystem) -> Iterator[Obstacle]:
                 yield Obstacle(message, "add getters", name, is_sure)
 
 
+def _refuses_optionals(types: TypeSystem) -> bool:
+    """Before 2.19, Jackson writes whether an Optional is empty, in place of its value."""
+    libraries = types.semantics.jars(types.in_tests).libraries.values()
+    versions = (it.version for it in libraries if it.artifact == "jackson-databind")
+    return any(re.match(r"2\.(?:19|[2-9]\d)\.", each) for each in versions)
+
+
 def reading_obstacles(wanted: JavaType, types: TypeSystem) -> Iterator[Obstacle]:
     """A nested value only fails the messages that have it, so its obstacle is not certain."""
+    own = {
+        (f"{wanted.simple_name}.{each.name}", each.type.name): each.name
+        for each in properties_of(wanted.name, types) or ()
+    }
     for java_type, holder, _ in _reached(wanted, types):
         name = java_type.name
+        outermost = own.get((holder, name), "")
         if _TIME_CLASSES.fullmatch(name):
-            yield _time_obstacle(java_type, holder, "read", False)
+            yield _time_obstacle(java_type, holder, "read", False)._replace(property=outermost)
         elif (lineage := _lineage(name, types)) and (cause := _why_not_created(lineage[0], types)):
             # lombok.config can annotate a constructor, and a single argument can take a scalar.
             constructors = (it for it in lineage[0].methods if it.name == "<init>")
             is_plain = all(len(each.parameters) != 1 for each in constructors)
-            is_certain = not holder and is_plain and not _marks(lineage[0]) & _WITH_ARGUMENTS
+            fails = is_plain and not _marks(lineage[0]) & _WITH_ARGUMENTS
             advice = "use a static class with a constructor that has no parameters or @JsonCreator"
             message = f"Jackson can't create {name}: {cause}"
-            yield Obstacle(message, advice, name, is_certain, "<init>")
+            obstacle = Obstacle(message, advice, name, fails and not holder, "<init>")
+            yield obstacle._replace(property=outermost if fails else "")
         elif lineage and lineage[0].fields and _is_closed(lineage, types):
             message = f"Jackson can't fill {name}, which has no setter, getter or public field"
             yield Obstacle(message, "add getters and setters", name, not holder)
@@ -234,12 +256,27 @@ def _why_not_created(declared: JavaClass, types: TypeSystem) -> str | None:
     return None
 
 
+def written_keys(body: JavaType, types: TypeSystem) -> list[str]:
+    """Returns keys that Jackson writes for each object of a class with no annotations."""
+    lineage = _lineage(body.name, types)
+    if any(it.startswith(("Json", "Xml")) for it in _marks(*lineage, *_members_of(lineage))):
+        return []
+    return [each.name for each in properties_of(body.name, types) or ()]
+
+
 def unknown_keys(keys: list[str], wanted: JavaType, types: TypeSystem) -> list[str]:
     """Returns the keys of a JSON object for which a class has no property."""
     lineage = _lineage(wanted.name, types)
     members = _members_of(lineage)
     if not lineage or any(it.startswith(("Json", "Xml")) for it in _marks(*lineage, *members)):
         return []
-    known = {each.name.lower() for each in properties_of(wanted.name, types) or ()}
+    # A getter that computes a plain value gives Jackson nothing to fill.
+    fields = {each.name.lower() for each in members if isinstance(each, Field)}
+    is_made = _is_record(lineage[0]) or _marks(*lineage, *members)
+    known = {
+        each.name.lower()
+        for each in properties_of(wanted.name, types) or ()
+        if is_made or each.name.lower() in fields or types.family(each.type.name) not in _PLAIN
+    }
     known |= {setter[1].lower() for each in members if (setter := _SETTER.fullmatch(each.name))}
     return [key for key in keys if key.lower() not in known]

@@ -207,9 +207,11 @@ def _indexed(receiver: JavaType, access: Access, types: TypeSystem) -> JavaType 
 
 
 def _value_at(receiver: JavaType, key: str, is_position: bool) -> JavaType | Outcome:
-    entries = {name.lower(): each for name, each in receiver.entries}
-    if key.lower() in entries:
-        return entries[key.lower()]
+    # A Map of an unknown class may ignore the case of its keys.
+    spelt = str.lower if receiver.name == "java.util.Map" else str
+    entries = {spelt(name): each for name, each in receiver.entries}
+    if spelt(key) in entries:
+        return entries[spelt(key)]
     if receiver.has_all_entries and "${" not in key:
         return Outcome.GIVES_NULL
     if key == "0" and is_position and receiver.argument(0).name == "java.lang.String":

@@ -21,6 +21,12 @@ def syntax_of_text(text: str) -> Syntax | None:
     return Syntax.XML if re.match(r"\s*<[?\w]", text) else None
 
 
+def root_of_text(text: str) -> str | None:
+    """Returns the name of the first element, unless it has a prefix or is computed."""
+    found = re.match(r"\s*(?:<\?xml[^>]*>\s*)?<([A-Za-z_][\w.-]*)[\s/>]", text)
+    return found[1] if found else None
+
+
 def syntax_of_format(name: str) -> Syntax | None:
     """Returns what a data format writes and reads."""
     return _FORMATS.get(name)

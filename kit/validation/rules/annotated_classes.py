@@ -9,6 +9,7 @@ from kit.class_path.java_type import ANY, JavaType
 from kit.class_path.model import JavaClass
 from kit.routes.walk import Visit
 from kit.semantics.flow.analysis import flow_of
+from kit.semantics.flow.state import State
 from kit.semantics.flow.values import Value
 from kit.semantics.java_types.bindy_mapping import bindy_obstacles
 from kit.semantics.java_types.body_types import element_types
@@ -20,6 +21,7 @@ from kit.semantics.java_types.data_formats import (
 )
 from kit.semantics.java_types.jaxb_mapping import jaxb_obstacles, root_name
 from kit.semantics.java_types.mapping import Obstacle, places_of
+from kit.semantics.java_types.syntaxes import root_of_text
 from kit.semantics.java_types.type_system import Family, TypeSystem, described
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
@@ -100,19 +102,29 @@ def _of_jaxb(
         message = f"JAXB can't read {root.name}, which is not marked as a root element"
         yield Obstacle(message, "add @XmlRootElement", root.name, is_certain=True)
     if is_reading and given:
-        yield from _of_root_name(visit, root)
+        yield from _of_root_name(visit, root, flow_of(file, semantics).before(visit))
     for obstacle in jaxb_obstacles(root, types):
         is_usual = semantics.jars(types.in_tests).has_class(JAXB_RUNTIME)
         yield obstacle._replace(is_certain=obstacle.is_certain and is_usual)
 
 
-def _of_root_name(visit: Visit, root: JavaClass) -> Iterator[Obstacle]:
+def _of_root_name(visit: Visit, root: JavaClass, state: State) -> Iterator[Obstacle]:
+    name = root_name(root)
+    written = root_of_text(state.body.text or "") if state.is_certain(state.body) else None
+    element = written or _matched_root(visit)
+    if name and element and element != name:
+        message = f"the XML's element is <{element}>, but {root.name} is the root of <{name}>"
+        advice = f'write @XmlRootElement(name = "{element}")'
+        yield Obstacle(message, advice, root.name, True, "@XmlRootElement")
+
+
+def _matched_root(visit: Visit) -> str | None:
     """An XPath that the message has to match, in the step just before, shows the element's name."""
-    name, parent = root_name(root), visit.parent
+    parent = visit.parent
     siblings = parent.step.children if parent else ()
     before = next((a for a, b in pairwise(siblings) if b is visit.step), None)
-    if name is None or parent is None or before is None:
-        return
+    if parent is None or before is None:
+        return None
 
     is_first = before.name == "xpath"
     guard = parent.step if is_first else before
@@ -120,14 +132,11 @@ def _of_root_name(visit: Visit, root: JavaClass) -> Iterator[Obstacle]:
     if xpath is None or guard.name not in (
         ("split", "filter", "when") if is_first else ("validate",)
     ):
-        return
+        return None
     pattern = (
         r"(?:/+[\w:]+)*/+(?:\w+:)?(\w+)"
         if guard.name == "split"
         else r"/(?:\w+:)?(\w+)(?:/[\w:/@]*)?"
     )
     element = re.fullmatch(pattern, xpath.value.strip())
-    if element and element[1] != name:
-        message = f"the XML's element is <{element[1]}>, but {root.name} is the root of <{name}>"
-        advice = f'write @XmlRootElement(name = "{element[1]}")'
-        yield Obstacle(message, advice, root.name, True, "@XmlRootElement")
+    return element[1] if element else None

@@ -7,13 +7,14 @@ from kit.routes.effects import Part
 from kit.semantics.flow.analysis import flow_of
 from kit.semantics.flow.assumed import noun_of, value_read
 from kit.semantics.flow.body_needs import Need, OnNull, needs_in
+from kit.semantics.flow.numbers import unparsable_text
 from kit.semantics.flow.values import Value
 from kit.semantics.java_types.converters import Convertibility, convertibility
 from kit.semantics.java_types.type_system import Family, TypeSystem, described, not_null
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
-from kit.validation.rule import Finding, rule
+from kit.validation.rule import Finding, quoted, rule
 
 
 @rule("empty-body", Level.WARNING)
@@ -87,11 +88,14 @@ def wrong_body_type(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
             yield Finding(need.at, message, advice, None, level, need.subject, related=related)
 
 
-def _mismatch(need: Need, body: Value, semantics: Semantics) -> tuple[str, str, bool] | None:
+def _mismatch(need: Need, body: Value, semantics: Semantics) -> tuple[str, str | None, bool] | None:
     types = TypeSystem(semantics, need.at)
     if need.syntax and body.syntax not in (None, need.syntax):
         message = f"the body is {body.syntax}, but {need.subject} needs {need.syntax}"
         return message, "do this before the body is replaced, or convert it", need.is_certain
+
+    if text := need.targets and unparsable_text(body, need.targets[0], need.visit, semantics):
+        return f"the body is the text {quoted(text)}, so {need.subject} fails", None, True
 
     if NULL in body.types and need.on_null is OnNull.PASSES:
         return None

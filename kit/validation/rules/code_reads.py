@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from kit.catalog_data.body_types import MAPPER_SETTINGS
 from kit.class_path.java_type import JSON_VALUE, NULL, STRING, JavaType
 from kit.project.binding import Runtime
-from kit.routes.effects import Part, Read
+from kit.routes.effects import Effect, Part, Read
 from kit.routes.model import JAVA_CODE
 from kit.routes.walk import Expression, Role, Visit
 from kit.semantics.flow.analysis import FileFlow, flow_at, flow_of
 from kit.semantics.flow.assumed import noun_of, value_read
+from kit.semantics.flow.effects import after_effect
+from kit.semantics.flow.numbers import unparsable_text
 from kit.semantics.flow.state import State
-from kit.semantics.java_types.converters import Convertibility, convertibility
-from kit.semantics.java_types.ognl import BadAccess, follow_path
+from kit.semantics.flow.values import Value
+from kit.semantics.java_types.converters import Convertibility, convertibility, may_convert_objects
+from kit.semantics.java_types.data_formats import JSON_OBJECT, data_format_of
+from kit.semantics.java_types.ognl import BadAccess, Outcome, follow_path
 from kit.semantics.java_types.type_system import Family, TypeSystem, described, not_null
 from kit.semantics.model import Semantics
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
@@ -23,6 +28,7 @@ from kit.validation.rule import Finding, also, nearest, quoted, rule
 
 _DATE_SOURCE = re.compile(r"(header|exchangeProperty|variable)\.(\w+):")
 _RARELY_PARSED = ("Long", "Float", "Short", "BigDecimal")
+_NEVER_PARSED = ("java.time.", "java.util.UUID")
 
 _Mismatch = tuple[str, str | None, bool]
 """A message, its advice, and whether the code then always fails."""
@@ -60,13 +66,20 @@ def text_as_date(expression: Expression, semantics: Semantics) -> Iterator[Findi
         flow = flow_at(visit, semantics)
         state, part = flow.before(visit), Part(source[1])
         value = value_read(state, part, source[2], visit, semantics)
-        if STRING in value.types and all(
+        is_text = STRING in value.types and all(
             it.name.endswith(("String", "List")) for it in value.types
-        ):
+        )
+        is_time = value.type.name.startswith("java.time.") and not may_convert_objects(
+            TypeSystem(semantics, visit.step.at)
+        )
+        # Spring's ConversionService makes a Date of an Instant.
+        is_time &= semantics.runtime is not Runtime.SPRING_BOOT or "Local" in value.type.name
+        if is_text or is_time:
+            kind = "text" if is_text else described(value.types)
             yield Finding(
                 expression.text.part(function.start, function.end),
-                f"{noun_of(value, part, source[2])} is text, but 'date' needs a date or a number",
-                "parse it first",
+                f"{noun_of(value, part, source[2])} is {kind}, but 'date' needs a Date or a number",
+                "parse it first" if is_text else "format it in code",
                 level=None if state.is_certain(value) else Level.WARNING,
                 subject=source[2],
                 related=flow.related(value.cause),
@@ -127,6 +140,11 @@ def _code_reads(
                 yield visit, reply, strategy.new_reads
             else:
                 yield visit, reply, (*strategy.first_reads, *strategy.new_reads)
+                # The second call gets what the first has returned as its old exchange.
+                if strategy.first:
+                    first = after_effect(reply, Effect(strategy.first.writes))
+                    is_changed = any(each.is_changed for each in strategy.first_reads)
+                    yield visit, first, () if is_changed else strategy.old_reads
 
 
 def _checked(
@@ -143,7 +161,7 @@ def _checked(
     rule_id = "wrong-body-type" if is_body else "wrong-value-type"
     types = TypeSystem(semantics, visit.step.at)
     if read.path:
-        mismatch = _mismatch_of_item(read, value.types, types)
+        mismatch = _mismatch_of_item(read, value, flow, types)
     elif _prints_identity(read, value.types, types):
         rule_id, message = "garbled-body", f"{noun} is {described(value.types)}"
         mismatch = (
@@ -151,6 +169,10 @@ def _checked(
             "read it as String.class",
             False,
         )
+    elif text := read.converted_to and unparsable_text(
+        value, read.converted_to.name, visit, semantics
+    ):
+        mismatch = f"{noun} is the text {quoted(text)}, which is not a number", None, True
     elif value.types != (NULL,):
         mismatch = _mismatch(read, not_null(value.types), noun, types)
     elif is_body and read.dereferenced_at and not _wraps_message(read, types):
@@ -182,22 +204,33 @@ def _checked(
 
 
 def _mismatch_of_item(
-    read: Read, whole: tuple[JavaType, ...], types: TypeSystem
+    read: Read, whole: Value, flow: FileFlow, types: TypeSystem
 ) -> _Mismatch | None:
-    found, noun = follow_path(whole, read.path, types), f"the value at {read.path} in the body"
+    found = follow_path(whole.types, read.path, types)
+    noun = f"the value at {read.path} in the body"
     if isinstance(found, BadAccess):
         keys = [key for each in found.types for key, _ in each.entries]
         if not (keys and read.dereferenced_at):
             return None
         message = f"the body has no key {quoted(found.access.name)}, so the code gets null"
-        return message, nearest(found.access.name, keys), False
+        return message, nearest(found.access.name, keys), found.outcome is Outcome.GIVES_NULL
 
-    if found == (JSON_VALUE,) and read.cast_to and read.cast_to.simple_name in _RARELY_PARSED:
-        message = (
-            f"Jackson gives an Integer or a Double, so the cast to {read.cast_to.simple_name} fails"
-        )
-        return message, "cast it to Number", False
+    cast = read.cast_to.simple_name if read.cast_to and found == (JSON_VALUE,) else ""
+    if cast in _RARELY_PARSED:
+        message = f"Jackson gives an Integer or a Double, so the cast to {cast} fails"
+        # Only a number beyond the range of an Integer is a Long.
+        is_never = cast != "Long" and _is_parsed_with_defaults(whole, flow, types)
+        return message, "cast it to Number", is_never
+    if read.cast_to and cast and read.cast_to.name.startswith(_NEVER_PARSED):
+        return f"JSON has no {cast}, so the cast fails", "parse it from its text", True
     return _mismatch(read, found, noun, types) if found else None
+
+
+def _is_parsed_with_defaults(body: Value, flow: FileFlow, types: TypeSystem) -> bool:
+    step = flow.step_of(body.cause)
+    is_parsed = step is not None and step.step.name == "unmarshal"
+    found = data_format_of(step, types.semantics) if step and is_parsed else None
+    return found is not None and found.is_jackson and MAPPER_SETTINGS.isdisjoint(found.options)
 
 
 def _prints_identity(read: Read, given: tuple[JavaType, ...], types: TypeSystem) -> bool:
@@ -245,7 +278,9 @@ def _mismatch(
         item = held.argument(0)
         lists = [each for each in given if types.family(each.name) is Family.COLLECTION]
         items = tuple(each.argument(0) for each in lists if each.name.startswith("java."))
-        if len(items) == len(given) and not any(types.may_be(each, item.name) for each in items):
+        # A JSON object is no List at all.
+        is_all = items and len(items) == len(given) - (JSON_OBJECT in given)
+        if is_all and not any(types.may_be(each, item.name) for each in items):
             message = f"each item of {noun} is {described(items)}, and not {described((item,))}"
             return message, None, True
     return None

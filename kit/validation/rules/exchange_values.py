@@ -51,6 +51,8 @@ def mixed_up_scope(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
         message = f"{quoted(name)} is read as {_a(wanted)}, but set as {_a(each.part)}"
         is_in_simple = each.use.name.whole is not None and Part.BODY not in each.use.also_in
         advice = f"use {each.part}.{name}" if is_in_simple else f"set it as {_a(wanted)}"
+        if each.use.is_in_code and name.startswith("Camel"):
+            advice = f"read it as {_a(each.part)}"
         yield _finding(each, message, advice, file, semantics)
 
 

@@ -13,6 +13,8 @@ from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted
 
+_BINDING = ("egistry", "bind", "Bind", "Bean", "Produces", "Inject")
+
 
 @also("missing-constructor")
 def class_without_object(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
@@ -115,8 +117,10 @@ def _may_be_registered(declared: ManagedClass, semantics: Semantics) -> bool:
     sources = main_sources_with(semantics, name)
     classes = (it for source in sources for it in managed_classes(source, semantics))
     is_lambda = "interface" in declared.keywords or semantics.facts.has_subclass(name)
+    # Camel Main has no container, so an object that code creates is a bean only if code binds it.
+    may_bind = semantics.runtime is not Runtime.MAIN or semantics.facts.uses_name(*_BINDING)
     return any(
-        name in each.created
+        (may_bind and name in each.created)
         or (is_lambda and not each.inner_annotations.isdisjoint(("BindToRegistry", "Produces")))
         for each in classes
     )

@@ -26,6 +26,8 @@ _SCRIPTS = ("groovy", "jactl", "jq", "js", "mvel", "ognl", "python", "spel", "xp
 _SETTERS = {"setBody", "setHeader", "setProperty", "setVariable", "transform"}
 _TAKING_CONSTANTS = {*_SETTERS, "correlationExpression", "idempotentConsumer", "split"}
 _TAKING_CONSTANTS |= {"filter", "when", "onWhen", "validate", "completionPredicate"}
+_TAKING_NUMBERS = ("delay", "throttle")
+_TAKING_CONSTANTS |= {*_TAKING_NUMBERS, "loop"}
 
 # Components evaluate what these headers hold, and SQL has parameters such as `:#${body}`.
 _EVALUATED_LATER = re.compile("template|script|query|expression", re.IGNORECASE)
@@ -215,7 +217,8 @@ def simple_in_other_language(expression: Expression, semantics: Semantics) -> It
 
     at = text.part(first.start, first.end)
     message = f"{quoted(at.value)} is Simple, which {expression.language} doesn't evaluate"
-    yield Finding(at, message, "simple", subject=at.value)
+    level = Level.ERROR if parent.step.name in _TAKING_NUMBERS else None
+    yield Finding(at, message, "simple", level=level, subject=at.value)
 
 
 @rule("invalid-stylesheet", Level.ERROR, only=["xslt", "xslt-saxon", "xj"])

@@ -4,11 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from kit.catalog_data.body_types import JACKSON_2, JACKSON_3, MAPPER_SETTINGS
 from kit.class_path.java_type import JavaType
 from kit.routes.model import REST_VERBS
 from kit.routes.walk import Visit
-from kit.semantics.flow.analysis import FileFlow, flow_of, rest_reply
+from kit.semantics.flow.analysis import FileFlow, flow_at, flow_of, rest_reply
 from kit.semantics.flow.values import Value
 from kit.semantics.java_types import mapping
 from kit.semantics.java_types.data_formats import STREAM, DataFormat, data_format_of, unmarshal_type
@@ -17,10 +19,13 @@ from kit.semantics.java_types.rest_binding import binding_mode, is_default_forma
 from kit.semantics.java_types.type_system import Family, TypeSystem
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
+from kit.sources.text import COMPUTED
 from kit.validation.report import Level
 from kit.validation.rule import Finding, nearest, quoted, rule
 
 _NEW_MAPPER = re.compile(r"new\s+(?:[\w.]+\.)?ObjectMapper\(\)")
+_FILLER = "90909"  # It is valid JSON both inside and outside quotes.
+_UNQUOTED_KEY = re.compile(r"\s*(?:\[\s*)?\{\s*(?:'\w+'|[A-Za-z]\w*)\s*[:=]")
 _MODULE_SIGNS = ("Module", "JAVA8_TIMES", "Serializer", "Deserializer", "MixIn", "Introspector")
 _FRAMEWORK_SETTINGS = (
     "spring.jackson.deserialization.fail-on-unknown-properties",
@@ -37,7 +42,7 @@ def unmappable_class(file: BoundFile, semantics: Semantics) -> Iterator[Finding]
     Camel makes its own `ObjectMapper`, which has no module for `java.time`, whatever Spring Boot
     or Quarkus configure for theirs. Jackson also needs a constructor that it can call, and a getter
     or a public field. For JAXB and Bindy, kit checks the annotations. This is a warning if only
-    the messages that have a certain property fail.
+    the messages that have a certain property fail, and the route can do without it.
 
     ```java file=Order.java
     public class Order {
@@ -101,9 +106,42 @@ def _with_defaults(
     if visit.step.name == "marshal":
         yield from _written(body, types)
     elif wanted:
-        yield from _read(wanted, types)
-        if found.name == "json" and body.constant:
-            yield from ((each, body) for each in _of_constant(body.constant, wanted, found, types))
+        for obstacle, value in _read(wanted, types):
+            yield _for_every_message(obstacle, wanted, visit, types), value
+        if found.name == "json" and (text := _marshalled_text(body, visit, types)):
+            body = replace(body, template=text)
+        if found.name == "json" and body.text:
+            yield from ((each, body) for each in _of_text(body.text, wanted, found, types))
+
+
+def _for_every_message(
+    obstacle: Obstacle, wanted: JavaType, visit: Visit, types: TypeSystem
+) -> Obstacle:
+    """A message with the property fails in Jackson, and one without it where it is needed."""
+    name = obstacle.property
+    if not name or not _is_jackson_2(types):
+        return obstacle
+    from kit.semantics.flow.needed_properties import is_needed
+
+    return obstacle._replace(is_certain=is_needed(wanted.name, name, visit, types.semantics))
+
+
+def _marshalled_text(body: Value, reader: Visit, types: TypeSystem) -> str | None:
+    """Returns the outline of the JSON that an earlier step has made of the project's own class."""
+    semantics = types.semantics
+    writer = flow_at(reader, semantics).step_of(body.cause) if body.syntax else None
+    found = data_format_of(writer, semantics) if writer and writer.step.name == "marshal" else None
+    if writer is None or found is None or not found.is_jackson:
+        return None
+    if found.options.keys() - {"library", "unmarshalType", "prettyPrint"}:
+        return None
+    given = flow_at(writer, semantics).before(writer)
+    if not given.is_certain(given.body):
+        return None
+    if types.family(given.body.type.name) is Family.COLLECTION:
+        return "[]"
+    keys = mapping.written_keys(given.body.type, types)
+    return json.dumps(dict.fromkeys(keys)) if keys else None
 
 
 def _of_verb(verb: Visit, file: BoundFile, types: TypeSystem) -> Iterator[tuple[Obstacle, Value]]:
@@ -156,12 +194,15 @@ def _is_jackson_2(types: TypeSystem) -> bool | None:
     return False if jars.has_class(JACKSON_3) else jars.has_class(JACKSON_2) or None
 
 
-def _of_constant(
+def _of_text(
     text: str, wanted: JavaType, found: DataFormat, types: TypeSystem
 ) -> Iterator[Obstacle]:
     try:
-        document = json.loads(text)
+        document = json.loads(text.replace(COMPUTED, _FILLER))
     except (ValueError, RecursionError):
+        if _UNQUOTED_KEY.match(text) and COMPUTED in text:
+            message = "the body is not JSON, because its keys are not in double quotes"
+            yield Obstacle(message, "use double quotes", wanted.name, is_certain=True)
         return
     name, is_list = wanted.name, found.is_on("useList") or found.is_on("collectionType")
     properties = mapping.properties_of(name, types)
@@ -176,7 +217,7 @@ def _of_constant(
         yield Obstacle(message, "leave out 'useList'", name, is_certain=True)
 
     items = document if isinstance(document, list) else [document]
-    keys = [key for each in items if isinstance(each, dict) for key in each]
+    keys = [key for each in items if isinstance(each, dict) for key in each if _FILLER not in key]
     for key in mapping.unknown_keys(keys, wanted, types):
         near = nearest(key, (each.name for each in properties))
         advice = near or "add it, or @JsonIgnoreProperties(ignoreUnknown = true)"

@@ -32,7 +32,7 @@ def null_field(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
 
     The field may lack its annotation, or be static. Nothing is injected into an object that code
     creates with `new`, or before its constructor has run. The finding is a warning unless every
-    run of the code fails there.
+    run of the code fails there, or every item that a processor goes through.
 
     ```java wrong
     import org.apache.camel.Processor;

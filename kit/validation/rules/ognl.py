@@ -10,7 +10,7 @@ from kit.class_path.java_type import JSON_VALUE, NULL, STRING, JavaType
 from kit.near_names import certain_name, extended_names, misspelt_name
 from kit.routes.effects import Part
 from kit.routes.simple.model import Function
-from kit.routes.walk import Expression, Visit
+from kit.routes.walk import Expression, Role, Visit
 from kit.semantics.flow.analysis import flow_of
 from kit.semantics.flow.assumed import noun_of, value_read
 from kit.semantics.flow.names import Presence
@@ -29,6 +29,8 @@ from kit.validation.rule import Finding, also, nearest, quoted, rule
 _PATH_START = re.compile(r"\??[.\[]")
 _TYPE_TEST = re.compile(r" !?is |\.class\b|getClass")
 _EXPECTS_NULL = re.compile(r"\bnull\b|\?:")
+_EVALUATED_OPTIONS = {"sql": "query", "bean": "method", "file": "fileName"}
+_OTHER_MESSAGES = ("batch", "useMessageBodyForSql", "prepareStatementStrategy")
 _QUIET_LEVELS = ("DEBUG", "TRACE", "OFF")
 _USUAL_BODIES = ("java.io.File", "java.io.InputStream", "java.time.LocalDate", "org.w3c.dom.Node")
 _MAX_LISTED = 12
@@ -99,7 +101,7 @@ def path_on_empty_body(file: BoundFile, semantics: Semantics) -> Iterator[Findin
 @per_file
 def _findings(file: BoundFile, semantics: Semantics) -> list[tuple[str, Finding]]:
     found = []
-    for expression in file.expressions:
+    for expression in (*file.expressions, *_in_options(file)):
         text, visit = expression.text.value, expression.visit
         tests_type = _TYPE_TEST.search(text) and (expression.predicate or "?" in text)
         if expression.language not in SIMPLE_LANGUAGES or visit.disabled or tests_type:
@@ -119,6 +121,20 @@ def _findings(file: BoundFile, semantics: Semantics) -> list[tuple[str, Finding]
                 related = flow.related(path.value.cause)
                 found.append((checked[0], replace(checked[1], related=related)))
     return found
+
+
+def _in_options(file: BoundFile) -> Iterator[Expression]:
+    """Yields the options that a step evaluates as Simple on its message."""
+    texts = [(it, it.step.options.get("method")) for it in file.named("bean", "method")]
+    for each in file.of_component("sql", "bean", "file"):
+        endpoint = each.endpoint
+        is_plain = not (endpoint.dynamic or any(map(each.value_of, _OTHER_MESSAGES)))
+        if endpoint.role is Role.PRODUCER and is_plain:
+            option = _EVALUATED_OPTIONS.get(each.scheme, "")
+            texts.append((endpoint.visit, each.value_of(option)))
+    for visit, text in texts:
+        if text and "${" in text.value and not visit.camel_context:
+            yield Expression("simple", text, False, visit)
 
 
 def _path_of(
@@ -187,7 +203,7 @@ def _checked(
     access = bad.access
     at = path.text.part(access.start, access.end)
     holder = path.noun if bad.is_first else f"the value before {quoted(access.name)}"
-    is_likely = bool(path.value.likely)
+    is_likely = path.value.likely not in ((), (STRING,))
     if is_likely and not _is_slip(bad, types):
         return None
     opening = f"{holder} {'may be' if is_likely else 'is'} {described(bad.types)}"

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from kit.catalog_data.schemes import BODY_IS_SQL
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
+from kit.semantics.sql_tables import code_of
 from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule
 
 _STATEMENTS = ("query", "onConsume", "onConsumeFailed", "onConsumeBatchComplete")
-_QUOTED = r"""(?s)'[^']*+'?|"[^"]*+"?|--[^\n]*+|/\*.*?(?:\*/|\Z)|\$\{[^}]*+|\$\$.*|\[[^\]]*+"""
 _OWN_SYNTAX = ("placeholder", "usePlaceholder", "prepareStatementStrategy", "useMessageBodyForSql")
 _RESOURCES = ("classpath:", "file:", "resource:")
 _WITHOUT_NAMED_PARAMETERS = {"h2", "postgresql", "mysql", "mariadb", "sqlserver", "derby"}
@@ -125,7 +125,7 @@ def unbound_in_body(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[F
 
     flow = flow_at(visit, semantics)
     state = flow.before(visit)
-    code = re.sub(_QUOTED, "", state.body.constant or "")
+    code = code_of(state.body.constant or "")
     if (found := re.search(r"(?<=[\s(,=<>]):([#?])(\w+)", code)) is None:
         return
 
@@ -178,4 +178,4 @@ def foreign_sql_dialect(endpoint: BoundEndpoint, semantics: Semantics) -> Iterat
 def _statements(endpoint: BoundEndpoint) -> Iterator[tuple[Text, str]]:
     """Yields each statement, and its text with strings, comments and functions blanked out."""
     for statement in filter(None, map(endpoint.value_of, _STATEMENTS)):
-        yield statement, re.sub(_QUOTED, lambda match: "'" * len(match[0]), statement.value)
+        yield statement, code_of(statement.value)

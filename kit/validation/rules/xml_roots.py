@@ -8,7 +8,9 @@ from kit.routes.languages.xpath import (
     without_strings,
 )
 from kit.routes.walk import Expression, Visit
+from kit.semantics.flow.analysis import flow_at
 from kit.semantics.flow.layout import Layout, layout_of
+from kit.semantics.java_types.syntaxes import root_of_text
 from kit.semantics.model import Semantics
 from kit.semantics.step_order import earlier_steps, later_steps, leaves_the_body
 from kit.semantics.whole_application import bound_file
@@ -17,6 +19,7 @@ from kit.sources.text import COMPUTED, Text
 from kit.validation.rule import Finding, also, quoted
 
 _ROOT = re.compile(r"\s*(?:\w+\()?/(/?)([A-Za-z_][\w.-]*+)(?![:(])")
+_UNPREFIXED_CHILD = re.compile(r"\s*((?:/+(\w+):[\w.-]+)+/)([A-Za-z_][\w.-]*+)(?![:(])")
 _READING_XML = ("validator", "xslt", "xslt-saxon")
 
 
@@ -29,6 +32,22 @@ def path_from_another_root(expression: Expression, semantics: Semantics) -> Iter
     layout = layout_of(bound_file(visit.file, semantics), semantics)
     found = _wrong_root(text, without_strings(text.value), visit, layout)
     yield from list(found) or _without_prefix(expression, layout)
+    yield from _child_without_prefix(expression, layout)
+
+
+def _child_without_prefix(expression: Expression, layout: Layout) -> Iterator[Finding]:
+    """Another path in the route may show that the children of the same element have a namespace."""
+    text, found = expression.text, _UNPREFIXED_CHILD.match(expression.text.value)
+    if found is None:
+        return
+    others = (
+        it.step.value for it in layout.file.named("xpath") if it.route is expression.visit.route
+    )
+    prefixed = f"{found[1]}{found[2]}:"
+    if other := next((each for each in others if each and prefixed in each.value), None):
+        at, related = text.part(*found.span(3)), ((other, "this path has the prefix"),)
+        message = f"{quoted(at.value)} has no prefix, but its siblings have a namespace"
+        yield Finding(at, message, f"{found[2]}:{at.value}", subject=at.value, related=related)
 
 
 def _without_prefix(expression: Expression, layout: Layout) -> Iterator[Finding]:
@@ -55,17 +74,16 @@ def text_read_as_xml(expression: Expression, semantics: Semantics) -> Iterator[F
     kind = expression.visit.step.options.get("resultType")
     if setter is None or setter.step.name not in ("setBody", "transform"):
         return
-    if not (kind and kind.value.endswith("String") and ELEMENT_PATH.fullmatch(text.value)):
+    elements = text.value.removesuffix("/text()")
+    if not (kind and kind.value.endswith("String") and ELEMENT_PATH.fullmatch(elements)):
         return
 
-    layout, name = (
-        layout_of(bound_file(setter.file, semantics), semantics),
-        text.value.rpartition("/")[2],
-    )
+    layout, names = layout_of(bound_file(setter.file, semantics), semantics), elements.split("/")
+    roots = tuple(f"/{each}/" for each in (*names[1:2], names[-1]) if each)
     for later in later_steps(setter, layout):
         language, schemes = layout.language(later), {it.scheme for it in layout.endpoints(later)}
         path = language.step.value if language and language.step.name == "xpath" else None
-        if (path and path.value.startswith(f"/{name}/")) or not schemes.isdisjoint(_READING_XML):
+        if (path and path.value.startswith(roots)) or not schemes.isdisjoint(_READING_XML):
             message = "with the result type String, the body is the element's text without its tags"
             related = ((later.step.at, "this step needs XML"),)
             yield Finding(text, message, "leave out the result type", related=related)
@@ -99,7 +117,7 @@ def _wrong_root(text: Text, code: str, visit: Visit, layout: Layout) -> Iterator
 
 
 def _root_after(source: Visit, user: Visit, layout: Layout) -> tuple[str, str] | None:
-    """Returns the namespace and the name of the root after `xslt`, `validator` or `split`."""
+    """Returns the namespace and the name of the root after a step such as `xslt` or `split`."""
     semantics, endpoints = layout.semantics, layout.endpoints(source)
     if len(endpoints) == 1 and endpoints[0].scheme in ("xslt", "xslt-saxon"):
         from kit.semantics.xslt import written_root
@@ -107,6 +125,12 @@ def _root_after(source: Visit, user: Visit, layout: Layout) -> tuple[str, str] |
         path = resource_of(endpoints[0], semantics)
         is_body = source.step.name == "to" and "variableReceive" not in source.step.options
         return written_root(semantics.application.workspace, path) if path and is_body else None
+
+    if source.step.name in ("setBody", "transform"):
+        after = flow_at(source, semantics).after(source)
+        text = (after.body.text if after else None) or ""
+        name = root_of_text(text)
+        return ("", name) if name and "xmlns" not in text else None
 
     if len(endpoints) == 1 and endpoints[0].scheme == "validator":
         from kit.semantics.xml_schemas import target_namespace

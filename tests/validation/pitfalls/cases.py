@@ -1,6 +1,6 @@
-from tests.validation.pitfalls import start, structure, text
+from tests.validation.pitfalls import messages, start, structure, text
 
-CASES = {**text.CASES, **structure.CASES, **start.CASES}
+CASES = {**text.CASES, **structure.CASES, **start.CASES, **messages.CASES}
 ARTIFACTS = (
     "camel-sql",
     "camel-http",
