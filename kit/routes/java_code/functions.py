@@ -13,7 +13,7 @@ from kit.routes.java_code.trace import Absent, Handle, Holder, Path, Trace, Valu
 from kit.routes.java_dsl.members import arguments_of, parameters_of
 from kit.routes.java_dsl.origins import Tracer, origin
 from kit.routes.java_dsl.scopes import Bound, Instance, Scope
-from kit.routes.java_dsl.syntax import annotations_of, field, has_modifier, parts
+from kit.routes.java_dsl.syntax import ancestors, annotations_of, field, has_modifier, parts
 from kit.routes.java_dsl.usages import instances, is_overridden
 from kit.routes.java_dsl.values import text_of
 from kit.routes.java_dsl.variable_uses import assignments_to
@@ -110,6 +110,23 @@ def is_initialised(name: str, owner: Scope) -> bool:
     constructors = [it.parent for it in holders if it.node.type == "constructor_body" and it.parent]
     counts = {len(arguments_of(each.creation)) for each in instances(owner) if each.creation}
     return any(len(parameters_of(each.node)) in counts for each in constructors)
+
+
+def is_only_mapped(name: str, owner: Scope) -> bool:
+    """Whether a property is a record's, or a private field that only its setter assigns."""
+    variable = owner.member(name)
+    if owner.node.type == "record_declaration":
+        members = parts(field(owner.node, "body"))
+        return not any(each.type.endswith("constructor_declaration") for each in members)
+    if (
+        variable is None
+        or variable.initializer
+        or not has_modifier(variable.declaration, "private")
+    ):
+        return False
+    methods = (ancestors(each, owner.node)[1:2] for each in assignments_to(variable))
+    names = {owner.file.word(field(each[0], "name")).lower() if each else "" for each in methods}
+    return names <= {f"set{name.lower()}"}
 
 
 def is_needed_by(method: str, name: str, owner: Scope) -> bool:

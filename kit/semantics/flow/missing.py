@@ -36,13 +36,12 @@ from kit.semantics.flow.unseen_setters import (
     may_be_set_again,
     may_be_set_on_failure,
 )
-from kit.semantics.flow.uses import Use, uses_in
+from kit.semantics.flow.uses import Use, uses_in, written_uses
 from kit.semantics.model import Semantics
-from kit.semantics.whole_application import BoundFile, per_file
+from kit.semantics.whole_application import BoundFile, bound_file, per_file
 from kit.spellings import unseparated
 
 _PLAIN_NAME = re.compile(r"(?:global:)?[\w.-]+")
-_INSERT = re.compile(r"(?i)\b(?:insert|merge) into\b")
 _OF_AN_EIP = (*EIP_PROPERTIES["split"], *EIP_PROPERTIES["loop"], *EIP_PROPERTIES["aggregate"])
 _ONLY_PROPERTIES = frozenset(name for names in EIP_PROPERTIES.values() for name in names)
 
@@ -127,7 +126,9 @@ def _has_no_supplier(missing: Missing, state: State, semantics: Semantics) -> bo
     if any(state.names(each).others is Others.CODE for each in use.named_parts):
         return False
     if use.part is Part.HEADER:
-        if state.has_reply or not (state.has_no_caller and _is_plainly_meant(missing, state)):
+        if state.has_reply or not (
+            state.has_no_caller and _is_plainly_meant(missing, state, semantics)
+        ):
             return False
     elif is_camels(use.name.value, semantics):
         return False
@@ -135,19 +136,24 @@ def _has_no_supplier(missing: Missing, state: State, semantics: Semantics) -> bo
     may_be_in_body = Part.BODY in use.also_in and not state.body.is_unseen
     if may_be_in_body and is_in_body(use, state, semantics) is not False:
         return False
-    if state.is_called and is_set_by_a_step(use, semantics):
+    is_lost_here = missing.reason is Reason.LOST and not state.is_called
+    if is_set_by_a_step(use, semantics) and not is_lost_here:
         return False  # That step may be in a route that gets here by a computed address.
     is_set = is_set_by_code(use, semantics) or may_be_set_on_failure(use, semantics)
     return not is_set and is_closed(semantics)
 
 
-def _is_plainly_meant(missing: Missing, state: State) -> bool:
+def _is_plainly_meant(missing: Missing, state: State, semantics: Semantics) -> bool:
     """A caller that is yet to be written may send a header, unless the route has the value."""
     use, entry = missing.use, missing.entry
     if missing.reason is Reason.FIELD:
-        # A statement that takes other values from the body may well take this one from a header.
-        statement = use.name.whole.value if use.name.whole else ""
-        return "{body" not in statement and _INSERT.search(statement) is not None
+        # One such name may well be a header too, as a key often is.
+        uses = written_uses(bound_file(use.visit.file, semantics), semantics)
+        unset = (it for it in uses if it.visit is use.visit and not _may_have(it, state))
+        fields = {
+            it.name.value for it in unset if it.failure and is_field_of_body(it, state, semantics)
+        }
+        return len(fields) > 1
     if missing.reason in (Reason.OTHER_PART, Reason.OTHER_NAME):
         is_set = state.names(missing.part).get(entry.name).presence is Presence.SET
         return is_set and unseparated(entry.name) == unseparated(use.name.value)

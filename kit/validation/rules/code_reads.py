@@ -1,7 +1,9 @@
 """Rules about what the project's beans, processors and strategies take from a message."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from kit.catalog_data.body_types import MAPPER_SETTINGS
 from kit.class_path.java_type import JSON_VALUE, NULL, STRING, JavaType
@@ -110,7 +112,10 @@ def _findings(file: BoundFile, semantics: Semantics) -> list[tuple[str, Finding]
     flow = flow_of(file, semantics)
     found: dict[object, tuple[str, Finding]] = {}
     for visit, state, reads in _code_reads(file, flow, semantics):
+        is_changed = any(it.is_changed and it.part is Part.BODY and not it.path for it in reads)
         for read in reads:
+            if is_changed and read.path:
+                read = replace(read, is_certain=False)
             if checked := _checked(read, visit, state, flow, semantics):
                 found.setdefault((checked[1].at, checked[1].subject), checked)
     return list(found.values())
@@ -118,7 +123,7 @@ def _findings(file: BoundFile, semantics: Semantics) -> list[tuple[str, Finding]
 
 def _code_reads(
     file: BoundFile, flow: FileFlow, semantics: Semantics
-) -> Iterator[tuple[Visit, State, Iterable[Read]]]:
+) -> Iterator[tuple[Visit, State, tuple[Read, ...]]]:
     calls = [(it, None) for it in file.named("process", "bean", "method", JAVA_CODE)]
     beans = [it for it in file.of_component("bean", "class") if it.endpoint.role is Role.PRODUCER]
     merging = file.with_option("aggregationStrategy")
@@ -144,7 +149,8 @@ def _code_reads(
                 if strategy.first:
                     first = after_effect(reply, Effect(strategy.first.writes))
                     is_changed = any(each.is_changed for each in strategy.first_reads)
-                    yield visit, first, () if is_changed else strategy.old_reads
+                    needed = tuple(each for each in strategy.old_reads if not each.is_optional)
+                    yield visit, first, () if is_changed else needed
 
 
 def _checked(
@@ -213,7 +219,14 @@ def _mismatch_of_item(
         if not (keys and read.dereferenced_at):
             return None
         message = f"the body has no key {quoted(found.access.name)}, so the code gets null"
-        return message, nearest(found.access.name, keys), found.outcome is Outcome.GIVES_NULL
+        # Code that holds a Map of its own may add to it at any time.
+        origin = flow.step_of(whole.cause)
+        is_row = origin is not None and origin.step.name == "to"
+        return (
+            message,
+            nearest(found.access.name, keys),
+            is_row and found.outcome is Outcome.GIVES_NULL,
+        )
 
     cast = read.cast_to.simple_name if read.cast_to and found == (JSON_VALUE,) else ""
     if cast in _RARELY_PARSED:

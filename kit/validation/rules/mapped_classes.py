@@ -121,7 +121,7 @@ def _for_every_message(
     name = obstacle.property
     if not name or not _is_jackson_2(types):
         return obstacle
-    from kit.semantics.flow.needed_properties import is_needed
+    from kit.semantics.needed_properties import is_needed
 
     return obstacle._replace(is_certain=is_needed(wanted.name, name, visit, types.semantics))
 

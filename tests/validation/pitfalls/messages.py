@@ -51,14 +51,6 @@ NAMES = {
             'IN.«setProperty¦setHeader»("a", body()).to("sql:select 1 from item where id = :#a")',
         ),
     ),
-    "a field as a parameter": error(
-        "never-set",
-        with_table(
-            "field", f'IN.{READ}.to("sql:insert into item (id) values (:#«id¦${{body.id}}»)")'
-        ),
-        classes=ORDER,
-        body=ONE_ORDER,
-    ),
     "a parameter that is part of a header's name": warning(
         "never-set",
         with_table(

@@ -1,4 +1,4 @@
-"""Routes that resemble those in `pitfalls/messages.py`, but that some messages pass."""
+"""The line between the errors of `pitfalls/messages.py` and routes that some messages pass."""
 
 import pytest
 
@@ -8,7 +8,14 @@ from tests.validation.pitfalls.case import IMPORTS, version
 from tests.validation.pitfalls.messages import ORDER, READ, SCHEMA, running, with_table
 from tests.validation.rules.test_pitfalls import POM
 
-LOAN = "public record Loan(String id, java.time.LocalDate due) {}"
+LOAN = """
+public record Loan(String id, java.time.LocalDate due) {}
+public static class Slip {
+    private java.time.LocalDate day;
+    public java.time.LocalDate getDay() { return day; }
+    public void stamp() { day = java.time.LocalDate.now(); }
+}
+"""
 OTHER_SPELLING = '.setHeader("itemId", body()).to("sql:select 1 from item where id = :#item_id")'
 
 
@@ -25,9 +32,23 @@ ROUTES = {
         f"IN{OTHER_SPELLING}; getContext().createProducerTemplate()"
         '.sendBodyAndHeader("direct:in", "x", "item_id", "x")',
     ),
+    "another route may give the property": 'from("direct:a").setProperty("who", body()); IN.'
+    + running('exchange.getProperty("who", String.class).trim()')
+    + ";",
     "a key beside the body's fields": with_table(
         "shop", f'IN.{READ}.to("sql:update item set amount = :#${{body.amount}} where id = :#id")'
     ),
+    "one field that may be a header too": with_table(
+        "shop", f'IN.{READ}.to("sql:insert into item (id) values (:#id)")'
+    ),
+    "a column that code adds": with_table(
+        "shop",
+        'IN.to("sql:select id, amount from item?outputType=SelectOne").'
+        + running('in.getBody(Map.class).put("b", 2); in.getBody(Map.class).get("b").toString()'),
+    ),
+    "a date that code sets": "IN.unmarshal().json(Slip.class)."
+    + running("var slip = in.getBody(Slip.class); slip.stamp(); slip.getDay().getYear()")
+    + ";",
     "a date that the route doesn't need": 'IN.unmarshal().json(Loan.class).log("${body.id}");',
     "a date that code tests": "IN.unmarshal().json(Loan.class)."
     + running("var loan = in.getBody(Loan.class); if (loan.due() != null) loan.due().getYear()")
@@ -62,18 +83,32 @@ ROUTES = {
 }
 
 
-@pytest.mark.parametrize("name", ROUTES)
-def test_a_route_that_may_work_has_no_error(write, name):
+def errors_of(route, write):
     builder = (
         f"package shop;{IMPORTS}public class Routes extends RouteBuilder {{ {ORDER}{LOAN}\n"
-        f"public void configure() throws Exception {{\n{version(ROUTES[name], True)}\n}} }}"
+        f"public void configure() throws Exception {{\n{version(route, True)}\n}} }}"
     )
     files = {"pom.xml": POM, "src/main/java/shop/Routes.java": builder}
     files["src/main/resources/a.xsd"] = SCHEMA
     files["src/main/resources/application.properties"] = "camel.main.name = shop"
 
     findings = report_of(write(files), version=None).findings
-    assert [it for it in findings if it.level == "error" or "internal" in it.message] == []
+    return [it.rule for it in findings if it.level == "error" or "internal" in it.message]
+
+
+@pytest.mark.parametrize("name", ROUTES)
+def test_a_route_that_may_work_has_no_error(write, name):
+    assert errors_of(ROUTES[name], write) == []
+
+
+def test_the_fields_of_an_object_are_no_parameters(write):
+    route = f'IN.{READ}.to("sql:insert into item (id, amount) values (:#id, :#amount)")'
+    assert errors_of(with_table("shop", route), write) == ["never-set", "never-set"]
+
+
+def test_a_list_that_is_set_earlier_needs_consumers(write):
+    route = 'IN.setHeader("next", constant("direct:in,direct:pack")).routingSlip(header("next"));'
+    assert errors_of(route, write) == ["no-consumer"]
 
 
 @pytest.mark.parametrize(

@@ -213,7 +213,7 @@ def test_what_code_takes_from_a_map(write):
         '.log("${body[b]}")',
         f'{fill}.process(e -> use((String) {get}("id")))',
         f'{fill}.process(e -> use((Integer) {get}("id"))) // error: wrong-body-type',
-        f'{fill}.process(e -> {get}("key").toString()) // error: wrong-body-type',
+        f'{fill}.process(e -> {get}("key").toString()) // warning: wrong-body-type',
     )
     assert_marked(write(routes), RULES)
 

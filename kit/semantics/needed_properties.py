@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kit.routes.effects import Part
-from kit.routes.java_code.functions import is_initialised, is_needed_by
+from kit.routes.java_code.functions import is_needed_by, is_only_mapped
 from kit.routes.walk import Visit
 from kit.semantics.flow.analysis import flow_at
 from kit.semantics.flow.code import code_effect
@@ -21,7 +21,7 @@ _BODY_PATH = re.compile(r"\$\{body\.(\w+)(?:\(\))?(\.?)")
 def is_needed(class_name: str, name: str, unmarshal: Visit, semantics: Semantics) -> bool:
     """It is not if the class or other code may give the property a value."""
     owner, stem = class_scope(class_name, semantics), name[:1].upper() + name[1:]
-    if owner is None or semantics.facts.calls(f"set{stem}") or is_initialised(name, owner):
+    if owner is None or semantics.facts.calls(f"set{stem}") or not is_only_mapped(name, owner):
         return False
     if re.search(r"\bnull\b|Null", owner.file.word(owner.node)):
         return False
