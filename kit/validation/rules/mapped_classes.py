@@ -149,7 +149,8 @@ def _of_verb(verb: Visit, file: BoundFile, types: TypeSystem) -> Iterator[tuple[
     if binding_mode(verb, semantics) != "json" or not is_default_format(verb, semantics):
         return
     for wanted in rest_types(verb, semantics):
-        yield from _read(wanted, types)
+        for obstacle, value in _read(wanted, types):
+            yield _for_every_message(obstacle, wanted, verb, types), value
 
     if reply := rest_reply(verb, file, semantics):
         yield from _written(reply.body, types)

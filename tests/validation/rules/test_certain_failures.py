@@ -132,3 +132,12 @@ def test_a_field_that_is_not_injected(write, code, level):
     application = spring("", "", ".process(new Till())", Till=till, Prices=prices("@Component"))
     findings = report_of(write(application.files(True)), version=None).findings
     assert [each.level for each in findings if each.rule == "null-field"] == [level]
+
+
+@pytest.mark.parametrize(("path", "fails"), [("due.year", True), ("id", False)])
+def test_a_date_that_a_rest_service_needs(write, path, fails):
+    route = (
+        'rest("/loans").bindingMode("json").post().type(Loan.class).to("direct:in");'
+        f'IN.setBody(simple("${{body.{path}}}"));'
+    )
+    assert ("unmappable-class" in errors_of(route, write)) is fails
