@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import cached_property
-from itertools import chain
 
 from kit.project.binding import Runtime
 from kit.routes.model import Builder, Place, RouteFile, place_of
@@ -26,9 +25,10 @@ class BuilderRuns:
         self._readings: dict[int, Counter[Place]] = {}
         self._files = semantics.contents.files
 
-        builders = (builder for file in self._files for builder in file.builders)
-        counts = Counter(chain.from_iterable(builder.places for builder in builders))
-        self._shared = {place for place, count in counts.items() if count > 1}
+        seen, self._shared = set[Place](), set[Place]()
+        for builder in (builder for file in self._files for builder in file.builders):
+            self._shared |= seen & builder.places
+            seen |= builder.places
 
     @cached_property
     def _builders(self) -> dict[Place, list[tuple[Builder, RouteFile]]]:

@@ -73,8 +73,9 @@ def undefined_route_configuration(
     if semantics.is_snippet or any(COMPUTED in each or "{{" in each for each in ids):
         return
 
-    for visit in whole.named("route"):
-        if named := visit.step.options.get("routeConfigurationId"):
+    for visit in whole.with_option("routeConfigurationId"):
+        if visit.step.name == "route":
+            named = visit.step.options["routeConfigurationId"]
             for pattern in semantics.resolve(named, visit)[0].text.value.split(","):
                 is_plain = pattern.replace("-", "").replace("_", "").rstrip("*").isalnum()
                 if is_plain and not any(fnmatchcase(each.lower(), pattern.lower()) for each in ids):
