@@ -2,15 +2,18 @@
 
     python -m benchmarks.fit_ranking ../shared/docs-site
 
-It reads no held-back query.
+It reads no held-back query. The purposes were written with the how-to questions in view, so each
+question also counts with its nearest purpose hidden, as a need that nobody foresaw.
 """
 
 import argparse
+from copy import copy
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import how_to_quality, search_quality
+from kit.knowledge_index.index_tables import NO_MEANING
 from kit.knowledge_index.library import opened
 from kit.knowledge_index.pages import name_of
 from kit.knowledge_index.passage_ranking import passage_signals
@@ -37,6 +40,8 @@ def fitted(samples, decay):
 
         step = np.linalg.solve(hessian, gradient)
         weights -= step / max(2, np.linalg.norm(step))
+        if np.linalg.norm(step) < 0.01:
+            break
     return weights
 
 
@@ -46,13 +51,43 @@ def rankers_of(site, version):
         return {"HYBRID": library.ranker, "BM25": Ranker(library.ranker.index, version)}
 
 
+def unforeseen(ranker, question):
+    """Returns a ranker that lacks the question's nearest purpose, and its twins, on each page."""
+    index = ranker.index
+    _, match = ranker.signals(question["query"])
+    scores = match.purposes.words + match.whitened[index.purpose_meanings]
+    first_chunks = np.full(len(scores), -1)
+    first_chunks[index.tied_purposes] = index.tied_chunks
+
+    hidden = np.zeros(len(scores), bool)
+    for page in (each for each in index.pages if name_of(each.path) in question["relevant"]):
+        if (own := index.purpose_pages == page.number).any():
+            best = np.where(own, scores, -1).argmax()
+            hidden |= (first_chunks == first_chunks[best]) & (first_chunks >= 0)
+            hidden[best] = True
+
+    other = copy(ranker)
+    other.index = without = copy(index)
+    without.purpose_meanings = np.where(hidden, NO_MEANING, index.purpose_meanings)
+    without.purposes_with = lambda terms: index.purposes_with(terms) & ~hidden
+    kept = ~hidden[index.tied_purposes]
+    for name in ("tied_purposes", "tied_chunks", "ties"):
+        setattr(without, name, getattr(index, name)[kept])
+    return other
+
+
 def page_samples(ranker, queries):
     """A query's relevant pages are given by their paths, or by their names."""
     paths = [page.path for page in ranker.index.pages]
     names = list(map(name_of, paths))
     for each in queries:
         relevant = np.isin(paths, each["relevant"]) | np.isin(names, each["relevant"])
-        yield np.transpose(ranker.signals(each["query"])[0]), relevant
+        if not relevant.any():
+            raise SystemExit(f"The index has none of the pages for {each['query']!r}.")
+        signals = ranker.signals(each["query"])[0]
+        # The pages that hardly match only make the fit slow.
+        kept = relevant | (signals.passages > 0) | (signals.purpose > 0)
+        yield np.transpose(signals)[kept], relevant[kept]
 
 
 def passage_samples(ranker, questions):
@@ -81,11 +116,15 @@ def main():
     questions = how_to_quality.read_questions(how_to_quality.TUNING)
     of_site = rankers_of(site, search_quality.VERSION)
     for name, ranker in rankers_of(site, how_to_quality.VERSION).items():
-        pages = [*page_samples(of_site[name], queries), *page_samples(ranker, questions)]
+        pages, passages = list(page_samples(of_site[name], queries)), []
+        for question in questions:
+            for each in (ranker, unforeseen(ranker, question)):
+                pages += page_samples(each, [question])
+                passages += passage_samples(each, [question])
+
         weights = fitted(pages, decay=2e-4)
         print(f"ranking.py: {name}_WEIGHTS = {tuple(weights.round(1).tolist())}")
 
-        passages = list(passage_samples(ranker, questions))
         spread = np.concatenate([it - it.mean(axis=0) for it, _ in passages]).std(axis=0) + 1e-9
         weights = fitted([(it / spread, good) for it, good in passages], decay=0.01) / spread
         print(f"passage_ranking.py: {name}_WEIGHTS = {tuple(weights.round(1).tolist())}")

@@ -9,6 +9,11 @@ import pytest
 
 from benchmarks.example_coverage import examples
 from checks.judge.driver import jars, judge_files
+from kit.features.examples import made
+from kit.knowledge_index.sources.catalog import plain_catalog
+from kit.maven.repositories import Repositories
+from kit.routes.model import Dsl
+from kit.tools.examples import example_among
 
 VERSIONS = ("4.22.3", "4.14.9")
 
@@ -67,3 +72,24 @@ def test_camel_refuses_an_example_only_for_what_its_reader_must_supply(version, 
     # Without its jar, the tokenizer fails with a NullPointerException.
     assert {name for _, name in refused} <= {"tokenizer", "langChain4jWordTokenizer"}, refused
     assert sum(verdict.accepted for verdict in verdicts) > 80
+
+
+def test_kits_examples_of_sections_are_valid_in_every_dsl_and_camel_takes_them(tmp_path: Path):
+    version, repositories = VERSIONS[0], Repositories(offline=True)
+    catalog = plain_catalog(version, repositories)
+    templates = made._templates("sections")["templates"]
+    shown = {
+        dsl: [example_among(made._drafts_of(it), dsl, catalog, repositories) for it in templates]
+        for dsl in Dsl
+    }
+    assert all(all(examples) for examples in shown.values())
+
+    # Bindy's examples name a class of the reader's, and the judge has no jar of camel-http.
+    java = {
+        at: it for at, it in enumerate(shown[Dsl.JAVA]) if not re.search("bindy|HttpOp", it.code)
+    }
+    assert compiler_errors(java, ":".join(map(str, jars(version))), tmp_path) == {}
+
+    verdicts = judge_files([{"a.camel.yaml": it.code} for it in shown[Dsl.YAML]], version)
+    refused = [" ".join(verdict.causes) for verdict in verdicts if not verdict.accepted]
+    assert [causes for causes in refused if not ENVIRONMENT.search(causes)] == []

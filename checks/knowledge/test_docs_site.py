@@ -5,9 +5,11 @@ import pytest
 from benchmarks import how_to_quality, search_quality
 from kit.knowledge_index import building
 from kit.knowledge_index.advisories.advisory import advisory_in, parse_affected, parse_fixed
+from kit.knowledge_index.chunks import chunks_of
 from kit.knowledge_index.collection import stored, stored_collections
 from kit.knowledge_index.known_advisories import known_advisories
-from kit.knowledge_index.pages import BlockKind
+from kit.knowledge_index.pages import BlockKind, name_of, without_major_version
+from kit.knowledge_index.purposes import all_purposes, ties_of
 from kit.knowledge_index.readers.formats import read_page
 from kit.knowledge_index.refreshing import catalog_source, refresh
 from kit.knowledge_index.sources import folder
@@ -101,3 +103,15 @@ def test_how_to_questions_are_answered_before_the_vectors_are_built(site, machin
     figures, _ = how_to_quality.score(search, questions)
 
     assert figures["answers"] >= 0.5 and figures["has an example"] >= 0.5
+
+
+def test_every_purpose_belongs_to_a_part_of_a_real_page(site, machine):
+    folder.collect(site / "manual", VERSION, pytest.fail)
+    refresh([catalog_source(how_to_quality.VERSION)], machine.repositories)
+    pages = [page for each in stored_collections() for page in each.pages()]
+    named = {without_major_version(name_of(page.path)): page for page in pages}
+
+    assert set(all_purposes()) - set(named) == set()
+    for name, purposes in all_purposes().items():
+        chunks = list(chunks_of(named[name]))
+        assert [term for term in purposes.parts if not any(ties_of(term, chunks))] == [], name

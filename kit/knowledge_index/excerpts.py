@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from textwrap import shorten
 
 import msgspec
@@ -18,6 +18,10 @@ _ROUTE = re.compile(
     r"|```xml\n[\s\S]*?<(route\w*|rest\w*|onException|from|to)\b"
     r"|```yaml\n[\s\S]*?^\s*- [a-z]\w*:$",
     re.MULTILINE,
+)
+_FRAGMENT = re.compile(
+    r'```java\n(?:\s*//.*\n)*\s*(\.\w+\(|simple\("|onCompletion\()'
+    r"|```xml\n(?:<!--.*-->\s*)*<(set\w+|(un)?marshal|transform|filter|split|onCompletion)\b"
 )
 _EXAMPLES = re.compile(r"(.* )?(Examples?|Samples?)$|Usage$|Using ", re.IGNORECASE)
 
@@ -58,11 +62,31 @@ def is_route(block: Block) -> bool:
     return block.kind is BlockKind.CODE and _ROUTE.match(block.text) is not None
 
 
-def examples_at(page: Page, spans: Sequence[Span]) -> list[Tabs]:
-    """Returns the routes that illustrate the spans, the most apt first."""
-    likely = (spans[0], *(span for span in spans[1:] if span.chance >= _EXAMPLE_CHANCE))
-    parts = (part for span in likely for part in _parts_near(page, span))
-    return list(dict.fromkeys(it for it in parts if any(map(is_route, it))))[:_MOST_EXAMPLES]
+def _may_be_example(block: Block) -> bool:
+    return is_route(block) or (block.kind is BlockKind.CODE and bool(_FRAGMENT.match(block.text)))
+
+
+def likely_spans(spans: Sequence[Span]) -> list[Span]:
+    """Returns the spans that an example may illustrate, the likeliest first."""
+    others = (span for span in spans[1:] if span.chance >= _EXAMPLE_CHANCE)
+    return [spans[0], *sorted(others, key=lambda span: -span.chance)]
+
+
+def examples_at(page: Page, span: Span) -> list[Tabs]:
+    """Returns the routes that illustrate the span, the most apt first."""
+    routes = (part for part in _parts_near(page, span) if any(map(_may_be_example, part)))
+    return list(islice(routes, _MOST_EXAMPLES))
+
+
+def option_at(page: Page, span: Span) -> str | None:
+    """Returns the option's name, if the span is its row."""
+    row = _row_at(_parts(page.sections[span.section]), span)
+    return row.text.split()[0] if row else None
+
+
+def text_at(page: Page, span: Span) -> str:
+    pieces = pieces_of(page.sections[span.section])[span.start : span.stop]
+    return "\n".join(piece.text for piece in pieces)
 
 
 def _parts_near(page: Page, span: Span) -> Iterator[Tabs]:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from kit.cache import immutable_address, locked
 from kit.catalog_data.derived import code_version
 from kit.files import replacing
+from kit.knowledge_index import purposes
 from kit.knowledge_index.collection import (
     Collection,
     Origin,
@@ -22,7 +23,7 @@ from kit.knowledge_index.collection import (
     stamps,
     stored_collections,
 )
-from kit.knowledge_index.index_tables import PURPOSES, IndexedPage, write_tables
+from kit.knowledge_index.index_tables import IndexedPage, write_tables
 from kit.knowledge_index.newer_pages import lender_of, with_newer
 from kit.knowledge_index.pages import (
     Listing,
@@ -67,9 +68,8 @@ def index_path(version: str) -> Path:
     """Returns a path that is named after all its inputs, so the file is never out of date."""
     files = {collection.file for collection in used_for(version)}
     inputs = [(file.name, *stamp) for file, *stamp in stamps() if file in files]
-    digest = sha256(
-        repr((inputs, code_version(Path(__file__).parent), code_version(PURPOSES))).encode()
-    ).hexdigest()
+    code = list(map(code_version, (Path(__file__).parent, *purposes.FILES)))
+    digest = sha256(repr((inputs, code)).encode()).hexdigest()
     return knowledge_folder() / "indexes" / version / f"{digest[:16]}.sqlite"
 
 
@@ -138,11 +138,16 @@ class Index:
         self._spans = chunks[5:].T
         (self.title_meanings,) = self._columns("select title_meaning from pages", 1)
         self.topic_pages, self.topic_meanings = self._columns("select * from topics", 2)
+        stated = self._columns("select page, meaning, is_own, words from purposes", 4)
+        self.purpose_pages, self.purpose_meanings, self.purpose_is_own, self.purpose_sizes = stated
+        self.tied_purposes, self.tied_chunks, self.ties = self._columns("select * from ties", 3)
         self.link_sources, self.link_targets = self._columns("select * from links", 2)
 
     def chunk_words(self, terms: Sequence[str]) -> tuple[Scores, NDArray[np.bool_]]:
         """Returns each chunk's BM25 score, and for each term that occurs, which chunks have it."""
-        matches = {term: rows for term in terms if len(rows := self._chunks_with(term))}
+        matches = {
+            term: rows for term in terms if len(rows := self._rows_with("chunk_words", term))
+        }
         has_term = np.zeros((len(matches), len(self.chunk_pages)), bool)
         for marks, rows in zip(has_term, matches.values(), strict=True):
             marks[rows] = True
@@ -151,6 +156,13 @@ class Index:
         totals = np.cumsum([len(matches[term]) for term in rarest])
         kept = rarest[: max(int((totals <= _MOST_MATCHES).sum()), 1)]
         return self.chunk_bm25(kept), has_term
+
+    def purposes_with(self, terms: Sequence[str]) -> NDArray[np.bool_]:
+        """Returns for each term which purposes have it."""
+        has_term = np.zeros((len(terms), len(self.purpose_pages)), bool)
+        for marks, term in zip(has_term, terms, strict=True):
+            marks[self._rows_with("purpose_words", term)] = True
+        return has_term
 
     def chunk_bm25(self, terms: Sequence[str]) -> Scores:
         """Scores each chunk by its title, headings and text."""
@@ -186,9 +198,9 @@ class Index:
         (data,) = self._rows("select content from pages where id = ?", page.number).fetchone()
         return msgspec.msgpack.decode(data, type=Page)
 
-    def _chunks_with(self, term: str) -> NDArray[np.int64]:
+    def _rows_with(self, table: str, term: str) -> NDArray[np.int64]:
         # Fetch all rows as one string, because a tuple for each row takes several times as long.
-        query = "select group_concat(rowid) from chunk_words where chunk_words match ?"
+        query = f"select group_concat(rowid) from {table} where {table} match ?"
         (listed,) = self._rows(query, any_of([term])).fetchone()
         return np.fromstring(listed or "", np.int64, sep=",")
 

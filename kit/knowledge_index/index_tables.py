@@ -1,15 +1,13 @@
 """The tables of a documentation index, and how pages are written into them."""
 
 import sqlite3
-import tomllib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
-from pathlib import Path
 
 import msgspec
 
-from kit.knowledge_index.chunks import chunks_of
+from kit.knowledge_index.chunks import Chunk, chunks_of
 from kit.knowledge_index.collection import (
     Collection,
 )
@@ -23,7 +21,8 @@ from kit.knowledge_index.pages import (
     name_of,
     version_in,
 )
-from kit.knowledge_index.words import indexed_words, spelled_out
+from kit.knowledge_index.purposes import Purposes, borrowed_parts, purposes_of, ties_of
+from kit.knowledge_index.words import indexed_words, query_terms, spelled_out
 
 _SCHEMA = """
     create table pages (
@@ -37,6 +36,11 @@ _SCHEMA = """
     -- The texts to embed, each once, and those of them that say what a page is about.
     create table meanings (id integer primary key, digest blob, text text);
     create table topics (page integer, meaning integer);
+    -- The sentences of purposes/, and the chunks that serve each.
+    create table purposes (
+        id integer primary key, page integer, meaning integer, is_own integer, words integer);
+    create table ties (purpose integer, chunk integer, tie integer);
+    create virtual table purpose_words using fts5(text, content='', tokenize='porter unicode61');
     create virtual table chunk_words using fts5(
         title, headings, text, content='', tokenize='porter unicode61');
     create virtual table page_words using fts5(
@@ -44,9 +48,8 @@ _SCHEMA = """
 """
 _CHUNK_WORDS = "chunk_words (rowid, title, headings, text)"
 _PAGE_WORDS = "page_words (rowid, title, headings, prose, rows)"
+_PURPOSE_WORDS = "purpose_words (rowid, text)"
 NO_MEANING = -1
-
-PURPOSES = Path(__file__).with_name("purposes.toml")
 
 IndexedPage = tuple[Page, Collection, Loan | None]
 
@@ -57,7 +60,6 @@ def write_tables(connection: sqlite3.Connection, pages: list[IndexedPage]) -> No
     for page, *_ in pages:
         for name, sentence in page.describes:
             sentences[name][sentence] = None
-    purposes = tomllib.loads(PURPOSES.read_text("utf-8"))
 
     meanings: dict[str, int] = {}
     rows: dict[str, list[tuple[object, ...]]] = defaultdict(list)
@@ -76,6 +78,14 @@ def write_tables(connection: sqlite3.Connection, pages: list[IndexedPage]) -> No
 
         title = indexed_words(f"{page.title} {name}")
         chunks = list(chunks_of(page))
+        purposes = purposes_of(name)
+        for sentence, term, is_own, ties in _tied(purposes, chunks):
+            row, first = len(rows["purposes"]), len(rows["chunks"])
+            size = len(query_terms(sentence))
+            rows["purposes"].append((row, number, meaning_id(sentence), is_own, size))
+            rows[_PURPOSE_WORDS].append((row, indexed_words(f"{sentence} {term}")))
+            rows["ties"] += [(row, first + at, tie) for at, tie in ties]
+
         words: dict[bool, list[str]] = {False: [], True: []}
         for chunk in chunks:
             row, text = len(rows["chunks"]), indexed_words(chunk.text)
@@ -87,18 +97,18 @@ def write_tables(connection: sqlite3.Connection, pages: list[IndexedPage]) -> No
             rows["chunks"].append((row, number, *traits, *place, *shown))
             heading = chunk.text.split()[:1] if chunk.kind is BlockKind.OPTION else chunk.headings
             if chunk is chunks[0]:
-                heading = (*heading, *purposes.get(name, ()))
+                heading = (*heading, *purposes.page)
             rows[_CHUNK_WORDS].append((row, title, indexed_words(" ".join(heading)), text))
             words[chunk.is_row].append(text)
 
         headings = " ".join(dict.fromkeys(each for chunk in chunks for each in chunk.headings))
-        headings = " ".join((headings, *purposes.get(name, ())))
+        headings = " ".join((headings, *purposes.page))
         prose, listed = " ".join(words[False]), " ".join(words[True])
         rows[_PAGE_WORDS].append((number, title, indexed_words(headings), prose, listed))
 
         opening = [each.meaning for each in chunks if each.meaning and not each.is_row][:1]
         described = [f"{page.title}: {sentence}" for sentence in sentences[name]]
-        for topic in (*opening, *described, *purposes.get(name, ())):
+        for topic in (*opening, *described, *purposes.page):
             rows["topics"].append((number, meaning_id(topic)))
 
     rows["links"] = list(_links([page for page, *_ in pages]))
@@ -111,8 +121,19 @@ def write_tables(connection: sqlite3.Connection, pages: list[IndexedPage]) -> No
             marks = ", ".join("?" * len(values[0]))
             connection.executemany(f"insert into {table} values ({marks})", values)
 
-    for table in ("chunk_words", "page_words"):
+    for table in ("chunk_words", "page_words", "purpose_words"):
         connection.execute(f"insert into {table} ({table}) values ('optimize')")
+
+
+def _tied(
+    purposes: Purposes, chunks: Sequence[Chunk]
+) -> Iterator[tuple[str, str, bool, list[tuple[int, int]]]]:
+    """Yields each sentence, its term, whether it is the page's own, and its chunks."""
+    yield from ((sentence, "", True, []) for sentence in purposes.page)
+    for parts, is_own in ((purposes.parts, True), (borrowed_parts(purposes), False)):
+        for term, sentences in parts.items():
+            if ties := [(at, tie.value) for at, tie in ties_of(term, chunks)]:
+                yield from ((sentence, term, is_own, ties) for sentence in sentences)
 
 
 def _links(pages: list[Page]) -> Iterator[tuple[int, int]]:

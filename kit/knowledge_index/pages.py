@@ -163,6 +163,11 @@ def name_of(path: str) -> str:
     return re.sub(r"(\.(html|md|adoc))?(#.*)?$", "", re.split("[/:]", path)[-1])
 
 
+def without_major_version(name: str) -> str:
+    """Turns `jackson2-dataformat` into `jackson-dataformat`: Jackson has a page for each one."""
+    return re.sub("([Jj]ackson(?:Xml)?)[0-9](?=-dataformat$)", r"\1", name)
+
+
 def url_of(path: str, anchor: str = "") -> str:
     """Returns the page's public address, even if the page came from a mirror."""
     published = re.sub(r"(^|/)index\.html$", r"\1", path)

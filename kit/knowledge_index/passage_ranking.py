@@ -1,6 +1,6 @@
 """Ranks the chunks of a page by how likely they are to explain what a query asks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,14 @@ from kit.knowledge_index.index import Index, Scores
 from kit.knowledge_index.index_tables import NO_MEANING
 from kit.knowledge_index.intent import asks_how
 from kit.knowledge_index.pages import Listing, Passage
-from kit.knowledge_index.words import is_mentioned, query_names, written_names
+from kit.knowledge_index.purposes.matching import PurposeMatch
+from kit.knowledge_index.words import (
+    is_mentioned,
+    name_share,
+    query_names,
+    query_terms,
+    written_names,
+)
 
 _BEST_ROWS = 3
 _MOST_PASSAGES = 16
@@ -31,11 +38,16 @@ ApartFrom = Callable[[int, NDArray[np.int64]], Scores]
 class Match(NamedTuple):
     """How a query matches each chunk of the index."""
 
+    terms: Sequence[str]
     has_term: NDArray[np.bool_]
     """A row for each of the query's words."""
 
     words: Scores
     combined: Scores
+    whitened: Scores
+    """Its whitened cosine with each of the index's texts."""
+
+    purposes: PurposeMatch
     apart_from: ApartFrom | None
 
 
@@ -48,6 +60,17 @@ class PassageSignals(NamedTuple):
     heading: Scores
     """The same for its heading alone."""
 
+    whitened: Scores
+    purpose: Scores
+    """How well the best purpose that it serves matches."""
+
+    chosen_purpose: Scores
+    has_purpose: Scores
+    """A correction: a chunk whose purposes don't match is less likely than one that has none."""
+
+    name: Scores
+    """For an option's row, the share of its name's words that the query has."""
+
     words: Scores
     coverage: Scores
     """Its share of the query's words. Those that are rare on this page count most."""
@@ -56,6 +79,7 @@ class PassageSignals(NamedTuple):
     """Whether its section names the options whose descriptions match best."""
 
     length: Scores
+    has_code: Scores
     has_route: Scores
     is_row: Scores
     is_opening: Scores
@@ -64,8 +88,8 @@ class PassageSignals(NamedTuple):
 
 
 # Fitted by `benchmarks/fit_ranking.py`, in the order of the signals.
-HYBRID_WEIGHTS = (9.5, 2.9, 5.5, 1.7, 3.0, 1.0, 0.9, -1.0, -3.4, 2.6)
-BM25_WEIGHTS = (0.0, 0.0, 12.0, 3.0, 2.4, 0.8, 1.1, -1.2, -4.7, 1.9)
+HYBRID_WEIGHTS = (4.9, 1.0, 3.3, 4.8, 2.1, -1.3, 1.1, 2.7, 3.2, 2.8, 0.8, 0.7, 0.6, -0.7, -2.1, 1.4)
+BM25_WEIGHTS = (0.0, 0.0, 0.0, 4.3, 3.1, -0.1, 2.3, 7.7, 4.1, 2.6, 0.7, 0.7, 0.5, -0.9, -4.1, 1.4)
 
 
 def coverage_of(has_term: NDArray[np.bool_]) -> Scores:
@@ -90,7 +114,7 @@ def passage_signals(index: Index, page: Listing, match: Match) -> PassageSignals
 
     def nearness(meanings: NDArray[np.int64]) -> Scores:
         title = int(index.title_meanings[page.number])
-        return match.apart_from(title, meanings) if match.apart_from else np.zeros(len(texts))
+        return match.apart_from(title, meanings) if match.apart_from else np.zeros(len(meanings))
 
     option = np.zeros(len(texts))
     best_prose = combined[~is_row].max(initial=0)
@@ -101,13 +125,28 @@ def passage_signals(index: Index, page: Listing, match: Match) -> PassageSignals
 
     # A chunk that is only code has no vector, so its heading stands for it.
     meanings, headings = index.chunk_meanings[chunks], index.heading_meanings[chunks]
+    meanings = np.where(meanings == NO_MEANING, headings, meanings)
+
+    is_own = index.purpose_pages == page.number
+    purposes = np.zeros(len(is_own))
+    purposes[is_own] = nearness(index.purpose_meanings[is_own])
+    whitened_purposes = match.whitened[index.purpose_meanings]
+
+    asked = set(match.terms) - set(query_terms(page.title))
+    names = (text.split()[0] if row else "" for text, row in zip(texts, is_row, strict=True))
     return PassageSignals(
-        meaning=nearness(np.where(meanings == NO_MEANING, headings, meanings)),
+        meaning=nearness(meanings),
         heading=nearness(headings),
+        whitened=match.whitened[meanings],
+        purpose=match.purposes.of_chunks(chunks, purposes),
+        chosen_purpose=match.purposes.choice_of_chunks(chunks, (purposes + whitened_purposes) / 2),
+        has_purpose=match.purposes.served_by(chunks),
+        name=np.array([name_share(name, asked) for name in names]),
         words=match.words[chunks],
         coverage=coverage_of(match.has_term[:, chunks]),
         option=with_section(option),
         length=np.log1p(list(map(len, texts))),
+        has_code=np.array(["```" in text for text in texts], float),
         has_route=with_section(index.chunk_has_route[chunks].astype(float)),
         is_row=is_row.astype(float),
         is_opening=(sections == 0).astype(float),

@@ -11,6 +11,7 @@ from kit.knowledge_index.index import Index, Scores
 from kit.knowledge_index.intent import era_of, intent_of, without_setting
 from kit.knowledge_index.pages import Listing, PageKind, Passage, is_explained
 from kit.knowledge_index.passage_ranking import ApartFrom, Match, best_passage, coverage_of
+from kit.knowledge_index.purposes.matching import PurposeMatch
 from kit.knowledge_index.similarity import Similarity
 from kit.knowledge_index.words import (
     query_names,
@@ -23,10 +24,10 @@ from kit.project.binding import release_of
 
 
 class Nearness(NamedTuple):
-    """How near a query is to the index's texts and topics. Without vectors, all are zero."""
+    """How near a query is to the index's texts. Without vectors, all are zero."""
 
     texts: Scores
-    topics: Scores
+    whitened: Scores
     apart_from: ApartFrom | None
 
 
@@ -50,11 +51,17 @@ class Signals(NamedTuple):
     prose: Scores
     """Its nearest passage of prose, by meaning."""
 
+    whitened_prose: Scores
+    """The same, by what sets a text apart from Camel's other texts."""
+
     topic: Scores
     """How near its opening or its one-line description is."""
 
     whitened_topic: Scores
-    """The same, by what sets a page apart from Camel's other pages."""
+    purpose: Scores
+    """How well the best of its purposes matches, by words and meaning together."""
+
+    purpose_words: Scores
 
     links: Scores
     """How much other pages link to it, which favours main pages over similarly named ones."""
@@ -68,13 +75,56 @@ class Signals(NamedTuple):
     niche: Scores
     """Whether it is for a component or format that has few links, and isn't named in the query."""
 
+    unnamed_component: Scores
+    """Whether it is for a component that the query doesn't name."""
+
     named_version: Scores
     asked_kind: Scores
 
 
 # Fitted by `benchmarks/fit_ranking.py`, in the order of the signals.
-HYBRID_WEIGHTS = (6.6, 2.4, 0.6, -1.3, 3.2, 3.9, 6.3, 5.2, 5.9, 0.2, 3.7, -2.8, -1.5, 4.1, 6.1)
-BM25_WEIGHTS = (12.7, 3.4, 1.0, 1.0, 5.0, 1.3, 0.0, 0.0, 0.0, 0.1, 6.8, -3.8, -1.9, 3.2, 4.9)
+HYBRID_WEIGHTS = (
+    5.7,
+    2.9,
+    0.7,
+    -1.2,
+    3.0,
+    3.5,
+    3.1,
+    3.5,
+    5.1,
+    4.8,
+    3.4,
+    2.4,
+    0.3,
+    1.9,
+    -2.6,
+    -1.3,
+    -0.6,
+    4.0,
+    5.9,
+)
+BM25_WEIGHTS = (
+    8.1,
+    3.4,
+    1.2,
+    1.6,
+    4.5,
+    2.0,
+    0.0,
+    0.0,
+    0.0,
+    0.0,
+    4.3,
+    6.2,
+    0.1,
+    4.5,
+    -3.2,
+    -1.0,
+    -0.9,
+    3.4,
+    4.8,
+)
 
 _LIST_OF_PAGES = re.compile(
     r"(?<![0-9])/index\.html|(-summary|/list|/enterprise-integration-patterns)\.html"
@@ -106,6 +156,7 @@ class Ranker:
 
         is_add_on = np.array([bool(_ADD_ON.search(page.path)) for page in pages], bool)
         self._obscurity = is_add_on * np.maximum(1 - self._links, 0)
+        self._is_component = np.array([it.path.endswith("-component.html") for it in pages], bool)
         self._titles = [set(query_terms(page.title)) for page in pages]
 
     @property
@@ -157,9 +208,12 @@ class Ranker:
         words, has_term = index.chunk_words(terms)
         words += index.chunk_bm25(phrases) / 2
         nearness = self.nearness(spelled_out(query))
-        near = nearness.texts
+        near, whitened = nearness.texts, nearness.whitened
         chunks = near[index.chunk_meanings] + words / length / 30 - 0.08 * index.chunk_is_row
 
+        purposes = PurposeMatch(index, terms, self.has_vectors)
+        unnamed = self._unnamed(terms)
+        is_prose = 1 - index.chunk_is_row
         intent = intent_of(query)
         is_named = np.array(list(map(intent.names, self._eras)))
         is_asked = np.array([era.kind in intent.kinds for era in self._eras])
@@ -171,33 +225,43 @@ class Ranker:
             title_words=index.title_bm25(terms) / length / 5,
             coverage=self.best_of_each_page(coverage_of(has_term)),
             exact_words=self.best_of_each_page(words) / (words.max() or 1) * is_short,
-            prose=self.best_of_each_page(near[index.chunk_meanings] * (1 - index.chunk_is_row)),
+            prose=self.best_of_each_page(near[index.chunk_meanings] * is_prose),
+            whitened_prose=self.best_of_each_page(whitened[index.chunk_meanings] * is_prose),
             topic=self.best_of_each_page(near[index.topic_meanings], index.topic_pages),
-            whitened_topic=self.best_of_each_page(nearness.topics, index.topic_pages),
+            whitened_topic=self.best_of_each_page(
+                whitened[index.topic_meanings], index.topic_pages
+            ),
+            purpose=purposes.of_pages(whitened[index.purpose_meanings]),
+            purpose_words=purposes.words_of_pages(),
             links=self._links,
             cited=np.zeros(len(index.pages)),
             aside=(self._is_list | self._is_old & ~is_named).astype(float),
-            niche=self._obscurity * self._unnamed(terms),
+            niche=self._obscurity * unnamed,
+            unnamed_component=self._is_component * unnamed,
             named_version=is_named.astype(float),
             asked_kind=is_asked.astype(float),
         )
         match = Match(
+            terms=terms,
             has_term=has_term,
             words=words / length / 30,
             combined=chunks,
+            whitened=whitened,
+            purposes=purposes,
             apart_from=nearness.apart_from,
         )
         return signals._replace(cited=self._cited(self._weighed(signals))), match
 
     def nearness(self, query: str) -> Nearness:
         if self._model is None:
-            texts, topics = len(self.index.digests) + 1, len(self.index.topic_pages)
-            return Nearness(np.zeros(texts), np.zeros(topics), None)
+            zeros = np.zeros(len(self.index.digests) + 1)
+            return Nearness(zeros, zeros, None)
 
         embedder, similarity = self._model
         vector = embedder.embed([query])[0]
         apart_from = partial(similarity.apart_from, vector)
-        return Nearness(similarity.to_texts(vector), similarity.to_topics(vector), apart_from)
+        whitened = similarity.to_whitened_texts(vector)
+        return Nearness(similarity.to_texts(vector), whitened, apart_from)
 
     def best_of_each_page(self, scores: Scores, pages: np.ndarray | None = None) -> Scores:
         best = np.zeros(len(self.index.pages))

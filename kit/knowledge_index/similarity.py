@@ -23,26 +23,29 @@ class Similarity:
         # Adding the mean variance keeps the axes that hold only noise from being magnified.
         self._whitening = axes / np.sqrt(variances + variances.mean() + _TINY)
 
-        topics = vectors[index.topic_meanings]
-        self._topics = self._whitened(topics) * topics.any(axis=1, keepdims=True)
+        whitened = vectors @ self._whitening
+        whitened -= self._mean @ self._whitening
+        lengths = np.sqrt(np.einsum("td,td->t", whitened, whitened))
+        self._whitened_scales = vectors.any(axis=1) / (lengths + _TINY)
 
     def to_texts(self, query: Vectors) -> Scores:
         return _cosines(self._vectors, query)
 
-    def to_topics(self, query: Vectors) -> Scores:
+    def to_whitened_texts(self, query: Vectors) -> Scores:
         """Returns the cosines after whitening, which plays down what most of Camel's texts share.
 
         To a general model, any two texts about routes and messages are alike.
         """
-        return _cosines(self._topics, self._whitened(query))
+        # Whitening the query twice saves keeping a whitened copy of every vector.
+        once = _unit(np.einsum("d,de->e", query - self._mean, self._whitening))
+        twice = np.einsum("de,e->d", self._whitening, once)
+        products = _cosines(self._vectors, twice) - self._mean @ twice
+        return np.asarray(products * self._whitened_scales, float)
 
     def apart_from(self, query: Vectors, subject: int, texts: NDArray[np.int64]) -> Scores:
         """Returns the cosines of some texts and what the query says besides the subject's text."""
         known = self._vectors[subject]
         return _cosines(self._vectors[texts], _unit(query - (query @ known) * known))
-
-    def _whitened(self, vectors: Vectors) -> Vectors:
-        return _unit(np.einsum("...d,de->...e", vectors - self._mean, self._whitening))
 
 
 def _cosines(vectors: Vectors, query: Vectors) -> Scores:

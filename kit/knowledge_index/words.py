@@ -19,6 +19,7 @@ _GENERAL_EXCEPTION = re.compile(
 
 _LONGEST_QUERY = 2000
 _MOST_WORDS = 32
+_STEM_SIZE = 5
 
 _STOP_LIST = """
     a about after all also am an and any are as at be been before being but by can could did do
@@ -99,6 +100,12 @@ def is_mentioned(option: str, text: str) -> bool:
     name = re.escape(option)
     is_word = option.isalpha() and option.islower()
     return bool(re.search(rf"[`?&;]{name}\b|\s{name}[=:]" if is_word else rf"\b{name}\b", text))
+
+
+def name_share(name: str, words: Iterable[str]) -> float:
+    """Returns the share of an option's name that the words have, ignoring their endings."""
+    parts = {part.lower()[:_STEM_SIZE] for part in _PART.findall(name)} - {"camel"}
+    return len(parts.intersection(word[:_STEM_SIZE] for word in words)) / (len(parts) or 1)
 
 
 def any_of(terms: Iterable[str]) -> str:

@@ -15,7 +15,7 @@ from kit.knowledge_index.index import built_index
 from tests.knowledge_machine import PAGES, VERSION, release, zipped
 from tests.mcp_client import serving
 
-PARAPHRASE = "slow down traffic so the server is not flooded"
+PARAPHRASE = "restrict excessive traffic to protect against flooding"
 
 
 def embed(machine, version=VERSION, progress=lambda done, total: None):

@@ -6,8 +6,8 @@ from textwrap import dedent
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry
-from kit.features.examples.draft import Draft, Origin, whole_xml
-from kit.features.examples.java_code import with_semicolon
+from kit.features.examples.draft import Draft, Origin
+from kit.features.examples.fragments import completed_java, completed_xml, without_elisions
 from kit.knowledge_index.pages import Block, BlockKind, Section
 from kit.knowledge_index.sources.catalog import pages_about
 from kit.routes.model import Dsl
@@ -32,5 +32,5 @@ def drafts_in(blocks: Iterable[Block]) -> Iterator[Draft]:
         language = fence.removeprefix("```")
         if block.kind is BlockKind.CODE and language in list(Dsl):
             code = dedent(rest.removesuffix("```")).strip()
-            tidy = {Dsl.JAVA: with_semicolon, Dsl.XML: whole_xml}.get(Dsl(language), str)
-            yield Draft(tidy(code), Dsl(language), Origin.DOCUMENTATION)
+            tidy = {Dsl.JAVA: completed_java, Dsl.XML: completed_xml}.get(Dsl(language), str)
+            yield Draft(tidy(without_elisions(code)), Dsl(language), Origin.DOCUMENTATION)

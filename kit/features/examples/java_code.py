@@ -8,6 +8,7 @@ _PACKAGES = {
     "java.util": "List Map",
     "org.apache.camel": "Exchange ExchangePattern LoggingLevel",
     "org.apache.camel.builder": "AggregationStrategies",
+    "org.apache.camel.http.base": "HttpOperationFailedException",
     "org.apache.camel.model": "ClaimCheckOperation",
     "org.apache.camel.model.dataformat": "AvroLibrary JsonLibrary ProtobufLibrary",
     "org.apache.camel.model.rest": "RestBindingMode",
@@ -50,6 +51,12 @@ def imports_of(code: str) -> tuple[str, ...] | None:
 
     classes = (f"{_CLASSES[word]}.{word}" for word in words & _CLASSES.keys())
     return tuple(sorted(name for name in classes if not name.startswith("java.lang.")))
+
+
+def qualified(name: str) -> str | None:
+    """Returns the full name of a known class, or of one that a page made up, such as `MyBean`."""
+    package = _CLASSES.get(name) or ("com.example" if re.match("My[A-Z]", name) else None)
+    return f"{package}.{name}" if package else None
 
 
 def _ends_its_statements(code: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -37,12 +37,25 @@ def templated(entry: Entry) -> Iterator[Draft]:
     for file in _FILES.get(entry.kind, ()):
         for template in _templates(file)["templates"]:
             if entry.name in template["names"]:
-                codes = ((dsl, template[dsl].strip()) for dsl in Dsl if dsl in template)
-                yield from (Draft(whole(code, dsl), dsl, Origin.TEMPLATE) for dsl, code in codes)
+                yield from _drafts_of(template)
 
     for side, uris in _templates("component").items():
         if entry.kind is Kind.COMPONENT and entry.name in uris:
-            yield from _routes_with(side, uris[entry.name], Origin.TEMPLATE)
+            yield from routes_with(side, uris[entry.name], Origin.TEMPLATE)
+
+
+def templated_for(page: str, heading: str, question: str) -> Iterator[Draft]:
+    """Yields kit's own example of a section of the documentation, if it has one."""
+    for template in _templates("sections")["templates"]:
+        is_asked = re.search(template.get("asked", ""), question, re.IGNORECASE)
+        if page in template["pages"] and re.search(template["heading"], heading) and is_asked:
+            yield from _drafts_of(template)
+            return
+
+
+def _drafts_of(template: dict[str, Any]) -> Iterator[Draft]:
+    codes = ((dsl, template[dsl].strip()) for dsl in Dsl if dsl in template)
+    return (Draft(whole(code, dsl), dsl, Origin.TEMPLATE) for dsl, code in codes)
 
 
 def made(entry: Entry) -> Iterator[Draft]:
@@ -50,10 +63,35 @@ def made(entry: Entry) -> Iterator[Draft]:
     if entry.kind is Kind.DATA_FORMAT:
         yield from _unmarshalling(entry)
     elif entry.kind is Kind.COMPONENT:
-        sides = ["to"] * (not entry.consumer_only) + ["from"] * (not entry.producer_only)
-        for side, has_optional_parts in product(sides, (False, True)):
-            uri = _path(entry, side, has_optional_parts) + _query(entry, side)
-            yield from _routes_with(side, uri, Origin.CATALOG)
+        for side, uri in _made_endpoints(entry):
+            yield from routes_with(side, uri, Origin.CATALOG)
+
+
+def endpoints_of(components: Sequence[Entry]) -> Iterator[tuple[Entry, str, str]]:
+    """Yields a component, `from` or `to`, and a URI that suits any use. Templates come first."""
+    for component, (side, uris) in product(components, _templates("component").items()):
+        if component.name in uris:
+            yield component, side, uris[component.name]
+    for component in components:
+        for side, uri in _made_endpoints(component):
+            if not has_operations(component) or (
+                side == "from" and "operation" in component.options
+            ):
+                yield component, side, uri
+
+
+def has_operations(entry: Entry) -> bool:
+    """Says whether a made endpoint would have to pick one of several operations."""
+    return any(
+        option.enum and (option.name == "operation" or (option.kind == "path" and option.required))
+        for option in entry.options.values()
+    )
+
+
+def _made_endpoints(component: Entry) -> Iterator[tuple[str, str]]:
+    sides = ["to"] * (not component.consumer_only) + ["from"] * (not component.producer_only)
+    for side, has_optional_parts in product(sides, (False, True)):
+        yield side, _path(component, side, has_optional_parts) + _query(component, side)
 
 
 @cache
@@ -119,7 +157,7 @@ def _value(option: Option, owner: str) -> str:
     return f"#{name}" if option.type == "object" and option.kind != "path" else name
 
 
-def _routes_with(side: str, uri: str, origin: Origin) -> Iterator[Draft]:
+def routes_with(side: str, uri: str, origin: Origin) -> Iterator[Draft]:
     consumer, producer = (uri, "log:out") if side == "from" else (START, uri)
     xml = xml_route(f'<to uri="{escape(producer)}"/>', escape(consumer))
     yield Draft(xml, Dsl.XML, origin)

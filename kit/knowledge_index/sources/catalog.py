@@ -14,7 +14,13 @@ from kit.catalog_data.entries import Entry, Kind, Option
 from kit.errors import UnavailableError
 from kit.knowledge_index.advisories.advisory import CVE_ID, Advisory, page_of
 from kit.knowledge_index.collection import Collection, Origin, store
-from kit.knowledge_index.pages import EXCHANGE_PROPERTIES, Page, line_of, name_of
+from kit.knowledge_index.pages import (
+    EXCHANGE_PROPERTIES,
+    Page,
+    line_of,
+    name_of,
+    without_major_version,
+)
 from kit.knowledge_index.readers.asciidoc_page import read_asciidoc
 from kit.knowledge_index.readers.outline import Outline
 from kit.maven.repositories import Repositories
@@ -35,7 +41,6 @@ _MODULES = {
     "dataformat": "dataformats",
     "language": "languages",
 }
-_MAJOR_VERSION = re.compile("[0-9](?=-dataformat$)")
 _XREF = re.compile(r"xref:(?:(?:components:)?(\w+):)?([\w-]+)\.adoc")
 
 
@@ -62,8 +67,7 @@ def collect_pages(version: str, name: str, repositories: Repositories) -> None:
     for page_name, module in modules.items():
         folder = "" if module == "ROOT" else f"{module}/"
         path = f"components/{line_of(version)}.x/{folder}{page_name}.html"
-        # Jackson's formats have a page for each of its major versions.
-        listed = entries.get(page_name) or entries.get(_MAJOR_VERSION.sub("", page_name), [])
+        listed = entries.get(page_name) or entries.get(without_major_version(page_name), [])
         pages.append(_page(path, texts.get(page_name), listed, catalog))
 
     origin = Origin.CATALOG_DOCS if texts else Origin.CATALOG_OPTIONS
@@ -79,6 +83,16 @@ def pages_about(entry: Entry, catalog: Catalog) -> list[Page]:
     with jars.opened(catalog.jar) as jar:
         texts = {it: jar.read(it).decode(errors="replace") for it in names if it in jar.NameToInfo}
     return [read_asciidoc(name, text, partial(_include, None)) for name, text in texts.items()]
+
+
+def entries_of(page: Page, catalog: Catalog) -> list[Entry]:
+    """Returns the catalog's entries that a page documents, the one with the page's name first."""
+    name = without_major_version(name_of(page.path))
+    for kind, suffix in _SUFFIXES.items():
+        if suffix and name.endswith(suffix):
+            names = dict.fromkeys((name.removesuffix(suffix), *page.aliases))
+            return list(filter(None, (catalog.described(kind, each) for each in names)))
+    return []
 
 
 def collect_advisories(version: str, name: str, repositories: Repositories) -> None:

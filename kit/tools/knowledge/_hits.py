@@ -12,14 +12,14 @@ from msgspec.structs import replace
 
 from kit.catalog_data.catalog import Catalog
 from kit.errors import UnavailableError
-from kit.knowledge_index.excerpts import Tabs, examples_at, excerpt_of
+from kit.knowledge_index.excerpts import Tabs, excerpt_of
 from kit.knowledge_index.pages import Listing, Page, Passage, Span, url_of
 from kit.knowledge_index.sources.catalog import plain_catalog
 from kit.knowledge_index.words import is_mentioned
 from kit.maven.repositories import Repositories
 from kit.routes.model import Dsl
 from kit.tools.evidence import Quoted
-from kit.tools.examples import Example, example_among
+from kit.tools.examples import Example
 from kit.tools.knowledge._results import Hit, cut
 from kit.tools.paging import size_of
 
@@ -54,11 +54,16 @@ class Hits:
     """Builds the results of one call."""
 
     def __init__(
-        self, library: Library, repositories: Repositories, find_dsl: Callable[[], Dsl]
+        self,
+        library: Library,
+        repositories: Repositories,
+        find_dsl: Callable[[], Dsl],
+        query: str = "",
     ) -> None:
         self._library = library
         self._repositories = repositories
         self._find_dsl = find_dsl
+        self._query = query
 
     def of(self, passage: Passage, size: int = WHOLE_HIT_BYTES) -> PageHit:
         """Returns the result for a passage, in about `size` bytes."""
@@ -100,11 +105,12 @@ class Hits:
         return _with_text(hit, page, excerpt.text, room)
 
     def _example(self, page: Page, spans: Sequence[Span], size: int) -> tuple[Example | None, Tabs]:
+        from kit.tools.knowledge._examples import Examples
+
         with suppress(UnavailableError):  # Without a catalog, the code stays in the text.
-            for tabs in examples_at(page, spans) if size > 0 else ():
-                example = example_among(tabs, self._dsl, self._catalog, self._repositories)
-                if example and size_of(example) <= size:
-                    return example, tabs
+            if size > 0:
+                asked = (self._query, self._dsl, self._catalog, self._repositories)
+                return Examples(page, spans, *asked).best(size)
         return None, ()
 
     @cached_property

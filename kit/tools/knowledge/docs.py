@@ -119,7 +119,8 @@ def search(
     binding, version = asked_binding(binding, version)
     with opened(version, project.repositories) as library:
         passages = library.search(query, len(sizes), doc_type)
-        hits = tuple(map(Hits(library, project.repositories, find_dsl).of, passages, sizes))
+        results = Hits(library, project.repositories, find_dsl, query)
+        hits = tuple(map(results.of, passages, sizes))
         more = {"max_results": len(hits)} if max_results is None and len(hits) > 1 else {}
         if max_results is None:
             hits = fitting(hits, budget=LIST_BYTES - size_of(library.missing) - _REASON_BYTES).items

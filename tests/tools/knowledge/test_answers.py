@@ -172,3 +172,62 @@ def test_a_versions_own_pages_end_the_borrowing(machine):
     machine.add_folder()
 
     assert first(machine, "kafka kerberos keytab")["content"] == "Name a keytab."
+
+
+def test_a_purpose_leads_from_everyday_words_to_an_option(machine):
+    hit = first(machine, "add text to the end of a file", version="4.22.3")
+
+    assert hit["id"].endswith("/file-component.html") and hit["content"].startswith("fileExist")
+    assert "Add text to the end" not in str(hit)
+
+
+@pytest.mark.parametrize(
+    ("query", "dsl", "code"),
+    [
+        ("append to an existing file", "java", '.to("file:outbox?fileExist=Append")'),
+        ("consume files in random order", "xml", '<from uri="file:inbox?shuffle=true"/>'),
+        ("csv ignoreEmptyLines", "yaml", "ignoreEmptyLines: true"),
+        ("set the User-Agent of an HTTP call", "java", "userAgent={{http.userAgent}}"),
+    ],
+)
+def test_an_option_that_no_route_shows_gets_an_example_from_the_catalog(machine, query, dsl, code):
+    example = first(machine, query, version="4.22.3", dsl=dsl)["example"]
+
+    assert example["source"] == "catalog" and code in example["code"]
+
+
+def test_an_option_that_is_on_by_default_is_turned_off_only_on_request(machine):
+    def code(query):
+        return str(first(machine, query, version="4.22.3", dsl="java").get("example"))
+
+    assert "consumeLockEntity=false" in code("don't lock JPA entities while they are consumed")
+    assert "consumeLockEntity" not in code("lock JPA entities while they are consumed")
+
+
+@pytest.mark.parametrize(
+    ("language", "fragment", "code"),
+    [
+        ("java", '.setHeader("size", constant("large"))', "name: size"),
+        ("java", 'from("file:orders?noop=true");', "file:orders?noop=true"),
+        ("java", 'from("direct:a").process(new SizeCheck()).to("...");', "ref: sizeCheck"),
+        ("java", "onException(MyException.class).continued(true);", "com.example.MyException"),
+        ("java", 'simple("${header.size} > 100")', "- filter:"),
+        ("java", '// route: from("direct:a").to("log:large")\nsend(order);', "log:large"),
+        ("xml", '<from uri="file:orders?noop=true"/>', "file:orders?noop=true"),
+        ("xml", '<onCompletion><to uri="log:large"/></onCompletion>', "onCompletion:"),
+    ],
+)
+def test_a_fragment_becomes_a_whole_route_in_another_dsl(machine, language, fragment, code):
+    page = f"# Guide\n\n## Holding back large orders\n\nSo:\n\n```{language}\n{fragment}\n```\n"
+    machine.add_folder(PAGES | {"manual/guide.md": page})
+
+    example = first(machine, "hold back large orders", dsl="yaml")["example"]
+
+    assert code in example["code"] and "from:" in example["code"]
+
+
+def test_a_section_without_a_route_may_have_kits_own_example(machine):
+    query = "redeliver with exponential backoff"
+    example = first(machine, query, version="4.22.3", dsl="yaml")["example"]
+
+    assert example["source"] == "template" and "useExponentialBackOff: true" in example["code"]
