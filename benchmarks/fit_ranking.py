@@ -2,8 +2,8 @@
 
     python -m benchmarks.fit_ranking ../shared/docs-site
 
-It reads no held-back query. The purposes were written with the how-to questions in view, so each
-question also counts with its nearest purpose hidden, as a need that nobody foresaw.
+It reads no held-back query. The purposes were written with the how-to questions in view, so every
+third question counts with its nearest purpose hidden, as a need that nobody foresaw.
 """
 
 import argparse
@@ -117,10 +117,10 @@ def main():
     of_site = rankers_of(site, search_quality.VERSION)
     for name, ranker in rankers_of(site, how_to_quality.VERSION).items():
         pages, passages = list(page_samples(of_site[name], queries)), []
-        for question in questions:
-            for each in (ranker, unforeseen(ranker, question)):
-                pages += page_samples(each, [question])
-                passages += passage_samples(each, [question])
+        for at, question in enumerate(questions):
+            each = ranker if at % 3 else unforeseen(ranker, question)
+            pages += page_samples(each, [question])
+            passages += passage_samples(each, [question])
 
         weights = fitted(pages, decay=2e-4)
         print(f"ranking.py: {name}_WEIGHTS = {tuple(weights.round(1).tolist())}")

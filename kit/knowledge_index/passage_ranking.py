@@ -88,8 +88,8 @@ class PassageSignals(NamedTuple):
 
 
 # Fitted by `benchmarks/fit_ranking.py`, in the order of the signals.
-HYBRID_WEIGHTS = (4.9, 1.0, 3.3, 4.8, 2.1, -1.3, 1.1, 2.7, 3.2, 2.8, 0.8, 0.7, 0.6, -0.7, -2.1, 1.4)
-BM25_WEIGHTS = (0.0, 0.0, 0.0, 4.3, 3.1, -0.1, 2.3, 7.7, 4.1, 2.6, 0.7, 0.7, 0.5, -0.9, -4.1, 1.4)
+HYBRID_WEIGHTS = (5.3, 0.5, 2.3, 4.3, 2.5, -0.8, 1.0, 2.7, 3.1, 2.7, 0.8, 0.6, 0.5, -1.0, -2.4, 0.8)
+BM25_WEIGHTS = (0.0, 0.0, 0.0, 5.0, 2.0, 0.2, 2.0, 6.6, 4.2, 2.2, 0.6, 0.6, 0.5, -1.1, -3.9, 0.1)
 
 
 def coverage_of(has_term: NDArray[np.bool_]) -> Scores:

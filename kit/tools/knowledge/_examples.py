@@ -84,7 +84,7 @@ class Examples(Record, frozen=True):
 
         text = text_at(self.page, span)
         chances = {option_at(self.page, each): each.chance for each in self.spans}
-        words = query_terms(f"{self.query} {self._heading(span)}")
+        words = set(query_terms(f"{self.query} {self._heading(span)}")) - {entry.name}
 
         def evidence(name: str) -> float:
             share = name_share(name, words) / _LEAST_NAME_SHARE

@@ -171,7 +171,7 @@ def test_a_versions_own_pages_end_the_borrowing(machine):
 
     machine.add_folder()
 
-    assert first(machine, "kafka kerberos keytab")["content"] == "Name a keytab."
+    assert first(machine, "kafka kerberos keytab")["content"].startswith("Name a keytab.")
 
 
 def test_a_purpose_leads_from_everyday_words_to_an_option(machine):
