@@ -11,7 +11,7 @@ from kit.knowledge_index.index import Index, Scores
 from kit.knowledge_index.index_tables import NO_MEANING
 from kit.knowledge_index.intent import asks_how
 from kit.knowledge_index.pages import Listing, Passage
-from kit.knowledge_index.purposes.matching import PurposeMatch
+from kit.knowledge_index.purpose_match import PurposeMatch
 from kit.knowledge_index.words import (
     is_mentioned,
     name_share,

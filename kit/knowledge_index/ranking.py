@@ -11,7 +11,7 @@ from kit.knowledge_index.index import Index, Scores
 from kit.knowledge_index.intent import era_of, intent_of, without_setting
 from kit.knowledge_index.pages import Listing, PageKind, Passage, is_explained
 from kit.knowledge_index.passage_ranking import ApartFrom, Match, best_passage, coverage_of
-from kit.knowledge_index.purposes.matching import PurposeMatch
+from kit.knowledge_index.purpose_match import PurposeMatch
 from kit.knowledge_index.similarity import Similarity
 from kit.knowledge_index.words import (
     query_names,
