@@ -35,7 +35,7 @@ def test_search_quality(shared, site, machine, model):
     reciprocal_rank, hits = search_quality.measure(rank, tuning + held_back)
 
     # A little under what docs/knowledge.md reports: 8-bit arithmetic differs between processors.
-    assert reciprocal_rank >= 0.82 and hits >= 0.92
+    assert reciprocal_rank >= 0.86 and hits >= 0.96
 
 
 def test_every_advisory_is_read_and_its_range_parsed(shared, site):
