@@ -74,11 +74,11 @@ def test_the_generated_test_runs_the_real_routes(runtime, file, routes, write):
     pom.write_text(pom.read_text().replace("<!-- test dependencies -->", needed))
 
     write({scaffold.test_file: scaffold.test_code})
-    count = 4 if routes is ROUTES else 3
+    count = 5 if routes is ROUTES else 4
     output = maven_test(project)
     assert f"Tests run: {count}, Failures: 0, Errors: 0" in output, output
 
     write({file: routes.replace("file:/reports", "mock:nowhere")})
     output = maven_test(project)
-    assert f"Tests run: {count}, Failures: 1, Errors: 0" in output, output
+    assert f"Tests run: {count}, Failures: 2, Errors: 0" in output, output
     assert "at mock:file-reports-daily, but got" in output

@@ -33,6 +33,19 @@ public class Routes extends RouteBuilder {
     }
 }
 """
+GUESSED = """
+package shop;
+
+import java.util.Optional;
+
+public class Routes extends org.apache.camel.builder.RouteBuilder {
+    public void configure() {
+        errorHandler(deadLetterChannel("log:dead"));
+        from("direct:in").process(e -> Optional.of(e.getIn().getBody(String.class))
+            .map(String::getBytes).filter(it -> it.length TEST).orElseThrow());
+    }
+}
+"""
 
 
 def test_a_few_shared_applications_score(shared, tmp_path):
@@ -63,3 +76,19 @@ def test_no_handler_hides_a_failure(shared, write):
         tested.use(builds.of(Project(folder / "failing"))[0])
         failures = tested.run("failing").failures
     assert len([each for each in failures if "The message failed" in each]) == 5, failures
+
+
+def test_a_wrong_guess_is_skipped_unless_no_message_is_accepted(shared, write):
+    pom = (shared / "cases/applications/ok-java-loop-variables/pom.xml").read_text()
+    results = {}
+    with closing(Builds()) as builds:
+        for name, test in (("some", "> 4"), ("none", "> 400")):
+            routes = GUESSED.replace("TEST", test)
+            folder = write(
+                {f"{name}/pom.xml": pom, f"{name}/src/main/java/shop/Routes.java": routes}
+            )
+            tested = ScaffoldedProject(Project(folder / name), folder / f"{name}-tested", builds)
+            results[name] = tested.run(name)
+
+    assert (results["some"].failures, len(results["some"].skipped)) == ([], 1), results
+    assert "accept none of the messages" in "".join(results["none"].failures), results

@@ -7,12 +7,16 @@ from kit.features.scaffolds.entries import Entry, entries, first_message, is_bou
 from kit.features.scaffolds.isolation import Isolation
 from kit.features.scaffolds.samples.eips import Eips
 from kit.features.scaffolds.samples.run import Plan, Run
-from kit.features.scaffolds.samples.sample import Kind, Sample
+from kit.features.scaffolds.samples.sample import Sample
 from kit.features.scaffolds.samples.texts import data_of, is_consistent
-from kit.routes.model import RouteFile
+from kit.routes.model import REST_VERBS, RouteFile
+from kit.routes.walk import Visit
 
 _MAX_RUNS = 40
+_MAX_WORK = 5_000
 _MAX_CHOSEN = 8
+_FEW_ENTRIES = 20
+_MAX_CALLERS = 3
 
 # These change a message at places that the follower doesn't see.
 _INTERFERING = ("intercept", "interceptFrom", "interceptSendToEndpoint", "inputType", "outputType")
@@ -49,7 +53,6 @@ class Attempt:
             with self.run.unsure():
                 eips.follow_all(each.step.children, message.copy())
 
-        self._try_large_numbers()
         self.is_consistent = all(map(is_consistent, self.samples))
         has_hooks = isolation.semantics.facts.uses_name(*_HOOKS) or any(
             option.startswith(_HOOKS) for each in isolation.visits for option in each.step.options
@@ -70,16 +73,6 @@ class Attempt:
     def passes(self, *names: str) -> bool:
         return any(each.name in names for each in self.eips.steps)
 
-    def _try_large_numbers(self) -> None:
-        """A fork on a computed value, such as a total, often goes the other way for these."""
-        waits = self.passes("loop", "delay", "throttle")
-        is_harmless = self.run.open_forks and not (any(self.run.open_forks) or waits)
-        if is_harmless and self.run.tries("large numbers"):
-            for part in (it for each in self.samples for it in each.parts()):
-                is_number = part.is_numeric or part.kind not in (None, Kind.TEXT, Kind.BOOLEAN)
-                if is_number and not part.width and not part.name.startswith("Camel"):
-                    part.prefer(f"{part.value}00")
-
     @property
     def rank(self) -> tuple[bool, bool, int]:
         """An ordinary message comes before one that is rejected, or that lacks a value."""
@@ -95,7 +88,7 @@ def attempts_by_entry(isolation: Isolation) -> list[list[Attempt]]:
     """A route that gets its messages from other routes may rely on what those have done."""
     found: dict[int, list[Attempt]] = {}
     entered: set[int] = set()
-    for entry in entries(isolation):
+    for entry in _near_entries(isolation):
         is_inner = entry.is_called and any(map(partial(_gets_to, isolation.file), found.values()))
         if is_inner or (
             id(entry.consumer) in entered and entry.consumer and entry.consumer.is_in_memory
@@ -109,6 +102,34 @@ def attempts_by_entry(isolation: Isolation) -> list[list[Attempt]]:
     return [each for each in found.values() if _gets_to(isolation.file, each)]
 
 
+def _near_entries(isolation: Isolation) -> list[Entry]:
+    """In a large application, keeps the file's own entries and the nearest that call its routes."""
+    found = list(entries(isolation))
+    if len(found) <= _FEW_ENTRIES:
+        return found
+
+    callers: dict[str, list[Visit]] = {}
+    for each in isolation.endpoints:
+        owner = each.endpoint.visit
+        while owner.parent and owner.step.name not in ("route", *REST_VERBS):
+            owner = owner.parent
+        callers.setdefault(isolation.address(each), []).append(owner)
+    addresses = {id(it.route): it.address for it in isolation.consumers if it.is_in_memory}
+
+    near = {id(it.visit): None for it in found if it.visit.file is isolation.file}
+    waiting = list(near)
+    for route in waiting:
+        new = [id(it) for it in callers.get(addresses.get(route, ""), ()) if id(it) not in near]
+        near |= dict.fromkeys(new)
+        waiting += new
+
+    outer = {
+        id(it.visit) for it in found if it.visit.file is not isolation.file and not it.is_called
+    }
+    nearest = [each for each in near if each in outer][:_MAX_CALLERS]
+    return [it for it in found if it.visit.file is isolation.file or id(it.visit) in nearest]
+
+
 def _gets_to(file: RouteFile, attempts: list[Attempt]) -> bool:
     routes = (it.route for each in attempts for it in each.eips.entered)
     return any(each.file is file for each in (attempts[0].entry.visit, *routes))
@@ -119,7 +140,7 @@ def _attempts(isolation: Isolation, entry: Entry) -> list[Attempt]:
     attempts: list[Attempt] = []
     plans: list[Plan] = [{}]
     planned: set[tuple[Hashable, int]] = set()
-    while plans and len(attempts) < _MAX_RUNS:
+    while plans and len(attempts) < _MAX_RUNS and sum(it.run.work for it in attempts) < _MAX_WORK:
         attempts.append(attempt := Attempt(isolation, entry, plans.pop(0)))
         taken = list(attempt.run.taken.items())
         planned.update(taken)

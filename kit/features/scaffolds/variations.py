@@ -6,7 +6,7 @@ Nothing is predicted for a variation. The test records what the application does
 import re
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from itertools import chain, zip_longest
+from itertools import chain, product, zip_longest
 from typing import NamedTuple
 
 from kit.features.scaffolds.attempts import Attempt
@@ -118,9 +118,13 @@ class Variations:
         seen = set()
         for at, leaf in enumerate(self.leaves):
             for each in leaf.conditions if leaf not in seen else ():
-                if each.operator in ("<", "<=", ">", ">=", "range", "in"):
+                if each.operator in ("<", "<=", ">", ">=", "range", "in", "=="):
                     limits = re.split(r",|\.\.", each.operand)
-                    yield from ({at: it} for it in limits if self._fits(leaf, it))
+                    yield from (
+                        {at: it} for it in limits if it != leaf.value and self._fits(leaf, it)
+                    )
+            if leaf.value is None and leaf not in seen:
+                yield {at: "1"}
             seen.add(leaf)
 
     def _known_values(self) -> Iterator[Values]:
@@ -136,19 +140,23 @@ class Variations:
         leaves = [
             at for at in numeric if self._matters(self.leaves[at]) and not self.leaves[at].is_key
         ]
+        if len(leaves) > 1:
+            yield {at: "7" for at in leaves if self._is_free(self.leaves[at], "7")}
         for turn in range(len(numbers)):
             given = ((at, str(numbers[(turn + n) % len(numbers)])) for n, at in enumerate(leaves))
             yield {at: it for at, it in given if self._is_free(self.leaves[at], it)}
 
     def _words(self) -> Iterator[Values]:
         """One leaf changes at a time, since a word may be what makes the message fail."""
-        leaves = sorted(dict.fromkeys(self.leaves), key=lambda it: not it.is_inspected)
+        leaves = list(filter(self._matters, dict.fromkeys(self.leaves)))
+        likely = [it for it in leaves if it.is_inspected or it.name == "body"]
         words = self._vocabulary.words if self._limits.takes_any_word else []
-        for word in (*words[:3], "12", *words[3:]):
-            for leaf in filter(self._matters, leaves):
-                is_same_form = word == "12" and is_number(leaf.value or "")
-                if self._is_free(leaf, word) and not is_same_form:
-                    yield {at: word for at, it in enumerate(self.leaves) if it is leaf}
+        tried = (*words[:3], "12", *words[3:])
+        others = [each for each in leaves if each not in likely]
+        for word, leaf in chain(product(tried, likely), product(words[:3], others)):
+            is_same_form = word == "12" and is_number(leaf.value or "")
+            if self._is_free(leaf, word) and not is_same_form:
+                yield {at: word for at, it in enumerate(self.leaves) if it is leaf}
 
     def _matters(self, leaf: Sample) -> bool:
         return leaf.is_inspected or leaf.is_numeric or self._is_lost

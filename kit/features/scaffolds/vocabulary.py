@@ -113,7 +113,9 @@ class Vocabulary:
         values = (
             value for key, value in self._properties() if not re.search("port$|delay|timeout", key)
         )
-        found = _NUMBER.findall(" ".join((code, *values)))
+        limits = re.findall(r"(?:[<>]=? ?|&[lg]t;=? ?|\.\.|range ')(\d{1,7})\b", self.text)
+        defaults = re.sub(r"[:}]", " ", " ".join(values))
+        found = [*limits, *_NUMBER.findall(f"{code} {defaults}")]
         return list(dict.fromkeys(int(each.replace("_", "")) for each in found))
 
     def _properties(self) -> Iterator[tuple[str, str]]:

@@ -10,7 +10,7 @@ from kit.project.project import Project
 from kit.tools.registry import call
 from tests.features.upgrade.test_report import pom
 
-MODULES = ("main", "core", "yaml-dsl", "jackson", "sql", "http")
+MODULES = ("main", "core", "yaml-dsl", "jackson", "sql", "http", "xpath")
 ROUTES = "src/main/java/shop/Routes.java"
 BUILDER = """
 package shop;
@@ -34,7 +34,7 @@ def scaffold(write):
         project = write({"pom.xml": pom("4.22.3", *MODULES), **files})
         arguments = {"path": path, "limit": 1000}
         result = call("camel_route_test_scaffold", arguments, Project(project, Repositories()))
-        assert result.test_code, result
+        assert result.test_code, result.findings
         return result
 
     return generate
@@ -252,6 +252,48 @@ def test_a_computed_address_gets_a_key_of_the_properties(methods):
     assert 'map("extra", "spa")' in test
 
 
+def test_an_xpath_with_any_element_and_alternatives_gets_a_match(methods):
+    [test] = methods("""
+        from("direct:in").split(xpath("/readings/*[@celsius > 80 or @celsius < 2]"))
+            .setBody(xpath("/*/@name", String.class)).to("mock:out");""")
+    assert '<readings><item celsius="81" name="Ann">' in test
+
+
+def test_a_property_with_a_fields_name_steers_the_message(methods):
+    accepted, *_ = methods(
+        'from("direct:in").bean(Vouchers.class);',
+        """public static class Vouchers {
+            String prefix;
+            public String check(String code) {
+                if (!code.startsWith(prefix)) throw new IllegalArgumentException();
+                return prefix;
+            }
+        }""",
+        {"src/main/resources/application.properties": "voucher.prefix=SPRING"},
+    )
+    assert '"SPRING11"' in accepted and "assertSent" not in accepted
+
+
+def test_dates_and_the_pieces_of_a_text_get_what_code_needs(methods):
+    stay, code, *_ = methods("""
+        from("direct:stay").process(e -> {
+            String[] days = e.getIn().getBody(String.class).split("/");
+            java.time.LocalDate.parse(days[0]).until(java.time.LocalDate.parse(days[1]));
+        });
+        from("direct:code")
+            .filter(e -> e.getIn().getBody(String.class).substring(2, 4).equals("DE"))
+            .to("mock:german");""")
+    assert '"2024-01-15/2024-01-18"' in stay and '"12DE5"' in code
+
+
+def test_a_container_that_unknown_code_changes_is_not_predicted(methods):
+    [test] = methods("""
+        from("direct:in").unmarshal().json()
+            .process(e -> e.getIn().getBody(Map.class).compute("name", (key, it) -> it + "!"))
+            .setBody(simple("to ${body[name]}"));""")
+    assert 'assertSent("reply", "to *")' in test
+
+
 def test_code_that_calls_itself_ends(methods):
     [test] = methods(
         'from("direct:in").process(e -> again(e)).to("direct:in");',
@@ -270,6 +312,20 @@ def test_a_file_is_tested_through_the_routes_that_call_it(scaffold):
     assert result.test_file == "src/test/java/shop/StoreTest.java"
     assert 'send("timer:a"' in result.test_code
     assert 'assertSent("mock:stored", "x")' in result.test_code
+
+
+def test_a_large_application_tests_a_file_through_its_nearest_callers(scaffold):
+    path = "src/main/resources/camel/store.yaml"
+    routes = ['from("direct:via").to("direct:store");']
+    routes += [f'from("timer:far{n}").to("direct:via");' for n in range(10)]
+    routes += [f'from("timer:other{n}").to("log:a");' for n in range(10)]
+    routes += ['from("timer:near").to("direct:store");']
+    files = {
+        ROUTES: BUILDER % ("".join(routes), ""),
+        path: "- from: {uri: 'direct:store', steps: [to: 'mock:stored']}",
+    }
+    sent = re.findall(r'send\("timer:(\w+)', scaffold(files, path).test_code)
+    assert sent == ["far0", "far1", "near"]
 
 
 def test_the_applications_own_main_method_starts_camel(scaffold):

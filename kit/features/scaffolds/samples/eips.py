@@ -318,9 +318,11 @@ class Eips(Handlers):
         for each in step.children:
             if each.name.startswith(("correlation", "completion")):
                 value = self.expression(each, message)
-                if each.name != "completionPredicate":
-                    self.run.correlations += _samples_in(value)
-                if value.sample and each.name != "completionPredicate":
+                if each.name == "completionPredicate":
+                    value.steer(False)
+                    continue
+                self.run.correlations += _samples_in(value)
+                if value.sample:
                     value.sample.insist_on_value()
                     value.sample.is_numeric |= each.name.startswith("completion")
         size = self.resolved(_option(step, "completionSize"))

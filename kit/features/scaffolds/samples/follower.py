@@ -24,6 +24,7 @@ from kit.semantics.flow.reads import PARTS
 from kit.sources.text import COMPUTED
 
 _MAX_CALL_DEPTH = 25
+_MAX_TARGETS = 12
 _PLAIN_LANGUAGES = ("simple", "constant", "tokenize", *PARTS)
 
 # After a handler has taken the failure of a part, the route may go on.
@@ -119,7 +120,7 @@ class Follower:
         return UNKNOWN
 
     def enter(self, consumer: Consumer, message: Message) -> None:
-        if consumer in self._calls or len(self._calls) > _MAX_CALL_DEPTH:
+        if self._is_within(consumer) or len(self._calls) > _MAX_CALL_DEPTH:
             message.loosen()
             return
         self.entered.append(consumer)
@@ -128,6 +129,9 @@ class Follower:
             self.follow_all(consumer.route.step.children, message)
         finally:
             self._calls.pop()
+
+    def _is_within(self, consumer: Consumer) -> bool:
+        return any(each is consumer for each in self._calls)
 
     def apart(self, follow: Callable[[], object], route: Visit, message: Message) -> bool:
         """Follows an exchange of its own. Returns whether its message is known at the end."""
@@ -227,7 +231,7 @@ class Follower:
         addresses = [
             it.address
             for it in self.isolation.consumers
-            if it.is_in_memory and it not in self._calls
+            if it.is_in_memory and not self._is_within(it)
         ]
         if pattern == "(.*)":
             addresses = self._likely(addresses, is_free=bool(target.sample and target.sample.name))
@@ -248,7 +252,8 @@ class Follower:
                 return
         elif target.sample and matches:
             target.sample.prefer(matches[0][0])
-        sends = [partial(self.send_to_address, each[0]) for each in matches]
+        likely = matches if len(matches) <= _MAX_TARGETS else []
+        sends = [partial(self.send_to_address, each[0]) for each in likely]
         self.run.perhaps(message, [*sends, Message.loosen])
 
     def _likely(self, addresses: list[str], is_free: bool) -> list[str]:

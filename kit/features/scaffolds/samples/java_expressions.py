@@ -177,7 +177,7 @@ class Code:
             return held
         if isinstance(held, Value) and not (variable.is_final and held.constant is not None):
             # A field outlives the message, and a test's properties may change it.
-            return UNKNOWN
+            return java_library.configured_value(name, self._types.semantics)
         return held
 
     def _assign(self, target: Node, held: Held, frame: Frame) -> None:
@@ -277,6 +277,8 @@ class Code:
         if method := self._method(holder, name, given, receiver, scope):
             return self.call(method, arguments, receiver)
         result = self._in_library(Bound(node, scope), receiver, arguments, wanted)
+        if receiver == UNKNOWN == result and not arguments:
+            result = java_library.configured_value(name, self._types.semantics)
         is_known = value_of(result).parts != (None,) or value_of(result).steering
         self._run.is_guess |= not (is_known or re.search("(?i)log|System.out", word(holder)))
         return result

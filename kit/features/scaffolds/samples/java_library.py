@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from kit.class_path.java_type import JavaType
 from kit.features.scaffolds.samples.classes import converted, date_in, shape
 from kit.features.scaffolds.samples.java_frames import Held, Table, value_of
-from kit.features.scaffolds.samples.message import ANY_KEY, UNKNOWN, Value, exactly, joined
+from kit.features.scaffolds.samples.message import (
+    ANY_KEY,
+    UNKNOWN,
+    Value,
+    constant,
+    exactly,
+    joined,
+)
 from kit.features.scaffolds.samples.paths import member
 from kit.features.scaffolds.samples.sample import JSON, Format, Sample
 from kit.secrets.masking import masked
@@ -21,6 +28,7 @@ _CHANGING = re.compile(
     r"(add|put|compute|replace|retain|offer|poll|insert|delete)\w*|remove\w+"
     r"|append|merge|clear|sort|set|push|pop|reverse"
 )
+_COMPARING = ("equals", "equalsIgnoreCase", "startsWith", "endsWith", "contains")
 _UNWRAPPING = ("requireNonNull", "requireNonNullElse", "ofNullable", "asList", "stream", "copyOf")
 _WRAPPERS = re.compile(r"String(Reader)?|\w*(InputStream|Reader)|InputSource|SimpleDateFormat")
 
@@ -92,6 +100,20 @@ def configured_table(written: str, semantics: Semantics) -> Table | None:
     return Table(tuple(keys)) if name and keys else None
 
 
+def configured_value(written: str, semantics: Semantics) -> Value:
+    """Guesses what a property gives to a field, from its name. Its text is never predicted."""
+    name = folded(re.sub(r"^get(?=[A-Z])", "", written))
+    values = {
+        entry.value.value
+        for entry in semantics.properties.entries()
+        if folded(entry.key.value.rpartition(".")[2]) == name and not entry.profiles
+        if not is_secret_name(entry.key.value)
+    }
+    value = values.pop() if len(values) == 1 else ""
+    is_word = re.fullmatch(r"[\w.-]{1,20}", value) and masked(value) == value
+    return constant(value).loosened() if is_word else UNKNOWN
+
+
 def table_call(table: Table, name: str, arguments: Sequence[Held]) -> Held:
     """A lookup gets one of the table's keys."""
     key = value_of(arguments[0]) if arguments else UNKNOWN
@@ -110,6 +132,8 @@ def value_call(receiver: Value, name: str, arguments: Sequence[Held], is_sure: b
     first, sample = values[0] if values else UNKNOWN, receiver.sample
     if receiver.constant is not None and first.sample and first.constant is None:
         return _constant_call(receiver.constant, name, first)
+    if name in _COMPARING and len(values) == 1 and first.constant is None:
+        return _compared_with_guess(receiver, name, first)
     if name == "cast":
         return first
     if name == "put" and len(values) == 2:
@@ -129,6 +153,14 @@ def value_call(receiver: Value, name: str, arguments: Sequence[Held], is_sure: b
     else:
         return member(receiver, name, [each.constant for each in values])
     return UNKNOWN
+
+
+def _compared_with_guess(receiver: Value, name: str, other: Value) -> Value:
+    """Steers by the value that the other side has so far, without being sure of the result."""
+    if name.startswith("equals") and receiver.sample and not receiver.sample.name:
+        receiver, other = other, receiver
+    operand = other.sample.value if other.sample and other.sample.is_plain else None
+    return member(receiver.loosened(), name, [operand])
 
 
 def _constant_call(text: str, name: str, argument: Value) -> Value:

@@ -232,6 +232,8 @@ class Languages:
         if "${" in right:
             return compared_values(left, operator, self.simple(right, message))
         is_unknown = operator.endswith("is") or "{{" in right or COMPUTED in right
+        if left.sample:
+            left.sample.is_inspected = True
         return UNKNOWN if is_unknown else comparison(left, operator, right)
 
 

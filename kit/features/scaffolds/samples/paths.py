@@ -1,6 +1,8 @@
 """Follows a path into a sample: JSONPath, jq, XPath, or the members and methods of Java."""
 
 import re
+from collections.abc import Callable
+from functools import partial, reduce
 
 from kit.features.scaffolds.samples.conditions import Condition
 from kit.features.scaffolds.samples.message import ANY_KEY, UNKNOWN, Value, combined, exactly
@@ -9,6 +11,7 @@ from kit.features.scaffolds.samples.sample import JSON, XML, Format, Kind, Sampl
 _JSON_STEP = re.compile(r"\.\.?(\w+)(\(\))?|\.?\[(?:'([^']+)'|(\d+)|\*?|\?\((.*)\))\]|\.\*")
 _XPATH = re.compile(r"(?<![\w/\])'\"-])(?://?(?!text\()@?[A-Za-z_][\w:.-]*+(?:\[[^\]]*\])?+)++")
 _XPATH_STEP = re.compile(r"(//?)([^/\[]+)(?:\[([^\]]*)\])?")
+_RELATIVE = r"text\(\)|\.|@?[A-Za-z_][\w:-]*+(?:/@?[A-Za-z_][\w:-]*+(?!\())*"
 _COMPARISON = re.compile(
     r"\s*(?:/text\(\))?\)?\s*(==?|!=|[<>]=?)\s*(?:['\"](.*?)['\"]|([\w.-]+))\s*"
 )
@@ -169,7 +172,7 @@ def json_path(body: Value, text: str) -> Value:
                 if is_list and value.sample and value.sample.name[-1:] == "s"
                 else value
             )
-            passing = _alternatives(item, test)
+            passing = _alternatives(test, ("||", "&&"), partial(json_path, item))
             return passing._replace(
                 sample=value.sample if item is not value else None, is_parsed=True
             )
@@ -190,12 +193,13 @@ def json_path(body: Value, text: str) -> Value:
     return value if at == len(text) else UNKNOWN
 
 
-def _alternatives(item: Value, test: str) -> Value:
-    def all_of(tests: str) -> Value:
-        parts = [json_path(item, each.strip()) for each in tests.split("&&")]
-        return combined(parts, deciding=False)
+def _alternatives(test: str, operators: tuple[str, str], read: Callable[[str], Value]) -> Value:
+    """`operators` are the language's words for `or` and for `and`."""
 
-    return combined([all_of(each) for each in test.split("||")], deciding=True)
+    def all_of(tests: str) -> Value:
+        return combined([read(each.strip()) for each in tests.split(operators[1])], deciding=False)
+
+    return combined([all_of(each) for each in test.split(operators[0])], deciding=True)
 
 
 def xml_path(body: Value, text: str, namespaces: dict[str, str], is_split: bool = False) -> Value:
@@ -208,12 +212,13 @@ def xml_path(body: Value, text: str, namespaces: dict[str, str], is_split: bool 
     root = next(iter(document.sample.fields), "root")
     text = re.sub(r"\*\[local-name\(\) ?= ?'([\w-]+)'\]", r"\1", text)
     text = re.sub(r"(?<![\w/\]*])/\*", lambda _: f"/{root}", text)
+    text = text.replace("/*", "/item")
 
     results = []
     for path in _XPATH.finditer(text):
         value, tests = _element_at(document, path[0])
         if is_split and value.sample:
-            if combined(tests, deciding=False).steer(True) is not True:
+            if combined(tests, deciding=False).steer(True) is not True or path[0] != text:
                 return element_as_document(value, document).loosened()
             return element_as_document(value, document)
         if text[: path.start()].endswith("count("):
@@ -246,15 +251,23 @@ def _element_at(document: Value, path: str) -> tuple[Value, list[Value]]:
         value = value.field(name)
         if value.sample and value.sample.items:
             value = value.each().loosened()
-        if (inner := re.match(r"@?[\w:-]+", test)) and not test.isdigit():
-            compared = _COMPARISON.fullmatch(test, inner.end())
-            part = value.field(inner[0]) if "(" not in test else UNKNOWN
-            operand = compared and (compared[2] or compared[3] or "")
-            plain = part if inner.end() == len(test) else UNKNOWN
-            tests.append(comparison(part, compared[1], operand or "") if compared else plain)
-        elif test:
-            tests.append(UNKNOWN)
+        if test:
+            tests.append(_alternatives(test, (" or ", " and "), partial(_xml_test, value)))
     return value, tests
+
+
+def _xml_test(element: Value, test: str) -> Value:
+    """Reads one comparison within the brackets after an element."""
+
+    def part(path: str) -> Value:
+        return element if path in (".", "text()") else reduce(Value.field, path.split("/"), element)
+
+    if call := re.fullmatch(rf"(contains|starts-with)\(({_RELATIVE}), ?['\"](.*)['\"]\)", test):
+        return part(call[2]).compared(call[1].replace("-w", "W"), call[3])
+    inner = re.match(rf"(?:number\()?({_RELATIVE})", test)
+    if inner and (compared := _COMPARISON.fullmatch(test, inner.end())):
+        return comparison(part(inner[1]), compared[1], compared[2] or compared[3] or "")
+    return part(test) if inner and inner[1] == test else UNKNOWN
 
 
 def element_as_document(element: Value, document: Value) -> Value:

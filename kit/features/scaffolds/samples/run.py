@@ -48,7 +48,8 @@ class Run:
     def __init__(self, plan: Plan, has_handlers: bool) -> None:
         self._has_handlers = has_handlers
         self._plan = plan
-        self._work = 0
+        self.work = 0
+        """The number of steps and statements that have been followed."""
 
         self.is_sure = True
         """The message is certain to get to the current step."""
@@ -61,9 +62,6 @@ class Run:
 
         self.is_lost = False
         """The message passes something that may read any part of it."""
-
-        self.open_forks: list[bool] = []
-        """For each fork that the sample doesn't decide, whether one of its branches throws."""
 
         self.taken: Plan = {}
         self.branch_counts: Plan = {}
@@ -88,8 +86,8 @@ class Run:
 
     def has_time(self) -> bool:
         """Bounds the work on code and routes that call each other many times."""
-        self._work += 1
-        return self._work < _MAX_WORK
+        self.work += 1
+        return self.work < _MAX_WORK
 
     def choose(
         self, fork: Hashable, tests: Sequence[Callable[[], Value]], throwing: Sequence[bool]
@@ -114,7 +112,6 @@ class Run:
 
         if len(possible) > 1:
             self.is_guess = True
-            self.open_forks.append(any(throwing[at] for at in possible))
             self.is_doubtful |= wanted in possible and throwing[wanted]
             possible = [at for at in possible if not throwing[at]] or possible
         return sorted(possible, key=lambda at: at != wanted)
@@ -124,11 +121,11 @@ class Run:
         sample = text.sample
         is_free = sample and sample.name and sample.is_untouched and text.is_exact
         is_handled = self._has_handlers and self.is_sure and not self.failures
-        if sample and is_free and is_handled and self.tries(fork):
+        if sample and is_free and is_handled and self._tries(fork):
             sample.allowed = ["not valid"]
             raise Thrown(exception)
 
-    def tries(self, fork: Hashable) -> bool:
+    def _tries(self, fork: Hashable) -> bool:
         """Offers a variation of the sample, and returns whether this run is the one to try it."""
         self.branch_counts[fork] = 2
         return bool(self.taken.setdefault(fork, self._plan.get(fork, 0)))

@@ -20,7 +20,7 @@ DATE, DATE_TIME = "2024-01-15", "2024-01-15T10:30:00"
 # A number is also valid text, so only a name that clearly means text gets a word.
 _BY_NAME = {
     "e?mail": "ann@example.com",
-    "date|day": DATE,
+    "(?<![a-z])date|(?-i:Date)|birthday": DATE,
     "file.?name(only)?": "sample.txt",
     "currency": "EUR",
     "country": "DE",
