@@ -129,6 +129,14 @@ def test_which_components_an_advisory_concerns(summary, mentions, verdicts):
     assert [each.verdict for each in exposures([one], "4.8.0", ["camel-kafka-starter"])] == verdicts
 
 
+def test_a_target_of_injected_headers_is_not_exposed_by_a_mention():
+    mentions = ("camel-coap", "camel-file")
+    one = Advisory(CVE, summary="Camel-Coap: headers", affected="4.8.0", components=mentions)
+    other = Advisory(CVE, summary="Camel-File: a leak", affected="4.8.0", components=mentions)
+
+    assert [each.advisory for each in exposures([one, other], "4.8.0", ["file"])] == [other]
+
+
 def test_the_newer_layout_and_a_product_that_the_range_does_not_name():
     text = (
         f"[Back](../)\n\n# {CVE}\n\nFile names escape\n\n## Description\n\nThis issue affects"

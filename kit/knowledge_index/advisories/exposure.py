@@ -20,6 +20,9 @@ SEVERITIES = ("CRITICAL", "HIGH", "MEDIUM", "LOW")
 # Every application has these.
 _CORE = re.compile(r"camel-(core(-.*)?|api|base(-engine)?|support|util)$")
 
+# An advisory about injected headers lists these as what such a header could steer.
+_TARGETS = {f"camel-{it}" for it in ("bean", "exec", "file", "freemarker", "sql", "velocity")}
+
 
 class Verdict(StrEnum):
     AFFECTED = "affected"
@@ -67,7 +70,7 @@ def exposure(advisory: Advisory, version: str, used: set[str] | None = None) -> 
     if used is None or not subjects or any(map(_CORE.match, subjects)):
         return Exposure(advisory, verdict, reason, fixed_in)
 
-    named = subjects & used or used.intersection(advisory.mentioned)
+    named = subjects & used or used.intersection(advisory.mentioned) - _TARGETS
     if not named:
         return Exposure(advisory, Verdict.NOT_AFFECTED, "it is about other components")
     if not subjects & used and verdict is not Verdict.NOT_AFFECTED:
