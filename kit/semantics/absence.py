@@ -36,7 +36,7 @@ _MAKERS = {
     Wanted.BEAN: (
         *_ROUTE_LOADERS,
         *("BeanDefinition", "BeanRegistrar", "NameGenerator", "BeanRepository", "SyntheticBean"),
-        *("registerAlias", "setRegistry", "JndiRegistry", "ImportResource"),
+        *("registerAlias", "setRegistry", "JndiRegistry"),
     ),
     Wanted.CLASS: ("URLClassLoader", "ClassResolver", "defineClass"),
     Wanted.RESOURCE: (
@@ -179,6 +179,8 @@ def _unseen_declarations(semantics: Semantics, wanted: Wanted) -> Iterator[str]:
     facts = semantics.facts
     if wanted is Wanted.BEAN and _computes_bean_names(semantics):
         yield "the application binds a bean under a computed name"
+    if wanted is Wanted.BEAN and _imports_unread_beans(semantics):
+        yield "the application imports a Spring file that kit did not read"
     if wanted is Wanted.BEAN and has_unseen_settings(semantics):
         yield "settings that kit can't see may declare it"
     if wanted is Wanted.CONSUMER and any(map(facts.refers_to_method, ("from", "fromF"))):
@@ -232,6 +234,19 @@ def _has_unindexed_beans(semantics: Semantics) -> bool:
     is_indexed = any("jandex" in it or "extension" in it for it in goals(semantics))
     is_indexed = is_indexed or semantics.resources.has_files("src/main/*/META-INF/beans.xml")
     return semantics.facts.has_annotation("ApplicationScoped") and not is_indexed
+
+
+def _imports_unread_beans(semantics: Semantics) -> bool:
+    """Whether an `@ImportResource` may name more than the application's own Camel files."""
+    if not semantics.facts.uses_name("ImportResource"):
+        return False
+    sources = semantics.facts.sources_naming("ImportResource")
+    lines = [line for each in sources for line in semantics.facts_in(each).lines_with(".xml")]
+    read = {each.source.path.name: each.source for each in semantics.contents.files if each.beans}
+    imported = [read.get(re.split("[:/]", line)[-1]) for line in lines]
+    return len(lines) < len(sources) or not all(
+        each and not semantics.facts_in(each).has_name("import") for each in imported
+    )
 
 
 def _computes_bean_names(semantics: Semantics) -> bool:

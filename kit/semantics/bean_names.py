@@ -117,3 +117,14 @@ def may_be_bound_by_code(name: Text, semantics: Semantics) -> bool:
         return False  # The only literal may be this reference.
     calls = (call for at, call in facts.placed_literals(name.value) if at.value == name.value)
     return not all(map(_REFERRING.fullmatch, calls))
+
+
+@memoised
+def is_in_plain_spring_file(semantics: Semantics, name: str, in_tests: bool) -> bool:
+    """Whether a Spring file without routes, whose beans kit doesn't list, has the name."""
+    facts = semantics.facts_with_tests if in_tests else semantics.facts
+    sources = (each for each in facts.sources_naming(name) if each.path.suffix == ".xml")
+    files = map(semantics.facts_in, sources)
+    plain = (it for it in files if it.has_name("beans") and not it.has_name("camelContext"))
+    lines = (line for each in plain if not each.has_name("route") for line in each.lines_with(name))
+    return any(name in re.split(r"[\s,;]+", line) for line in lines)

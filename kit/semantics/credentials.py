@@ -5,13 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from kit.catalog_data.entries import Option
 from kit.project.application import Property
-from kit.routes.model import Dsl, RouteFile
 from kit.routes.uri import without_raw
 from kit.secrets.names import PASSWORDS, is_credential_parameter
 from kit.secrets.shapes import passwords_in_addresses
-from kit.sources.source import Source, UnreadableError
 from kit.sources.text import COMPUTED, Text
-from kit.workspace.workspace import Workspace
 
 _REFERENCES = (
     *("#", "ENC(", "{cipher}", "{aes", "{bcrypt}", "$2a$", "$2b$", "$2y$", "vault:", "arn:"),
@@ -94,33 +91,3 @@ def embedded_credentials(text: Text, *, in_query: bool = True) -> Iterator[tuple
         for match in re.finditer(_EMBEDDED, value):
             if credential := plain_credential(text.part(*match.span(match.lastindex or 0))):
                 yield match[1], credential
-
-
-def spring_bean_properties(file: RouteFile, workspace: Workspace) -> list[tuple[str, Text]]:
-    """Returns the settings of Spring's and Blueprint's beans, which the route model leaves out."""
-    if file.dsl is not Dsl.XML or not file.beans:
-        return []
-    source = file.source
-    return workspace.get(
-        (_bean_properties, source.path), lambda: [*_bean_properties(source)], source
-    )
-
-
-def _bean_properties(source: Source) -> Iterator[tuple[str, Text]]:
-    from kit.sources.xml_tree import parse
-
-    try:
-        waiting = [parse(source)]
-    except UnreadableError:
-        return
-
-    while waiting:
-        element = waiting.pop()
-        if "camel.apache.org" in element.namespace:
-            continue
-        waiting += element.children
-        name = element.attributes.get("name") or element.attributes.get("key")
-        nested = (child.text for child in element.children if child.at.value == "value")
-        value = element.attributes.get("value") or element.text or next(nested, None)
-        if name and value:
-            yield name.value, value

@@ -16,6 +16,7 @@ from kit.semantics.property_sources import (
     has_outside_source,
     is_deployment_setting,
     may_come_from_deployment,
+    may_load_unseen_keys,
 )
 from kit.sources.text import Text
 from kit.spellings import folded, words_of
@@ -196,6 +197,8 @@ def is_forgotten(semantics: Semantics, key: str) -> bool:
     """Whether the repository supplies all other keys, and this one is no deployment's business."""
     if is_secret_name(key) or not is_only_missing_key(semantics, key):
         return False
+    if may_load_unseen_keys(semantics):
+        return False
 
     similar, others = similar_key(semantics, key), _needed_keys(semantics) - {key}
     if is_deployment_setting(key):
@@ -215,17 +218,15 @@ def similar_key(semantics: Semantics, key: str) -> str | None:
     """Returns one of the application's own keys that has nearly this name, an unused one first."""
     known = keys_to_compare(semantics) - {key}
     own = [each for each in known if not each.startswith(_FRAMEWORKS)]
-    first, _, rest = key.partition(".")
     words, unused, used = set(words_of(key)), [], []
     for each in reworded_names(key, own):
         others = set(words_of(each))
-        is_extended = words <= others or words >= others
         is_varied = len(words & others) >= 2 and max(len(words - others), len(others - words)) <= 1
         # Two keys that only share their first part may have nothing to do with each other.
-        is_related = each.startswith(f"{first}.") and not others.isdisjoint(words_of(rest))
-        if (is_related or is_extended or is_varied) and _is_unused(each, semantics):
+        is_related = words & others != set(words_of(key.partition(".")[0])) or "." not in key
+        if is_related and _is_unused(each, semantics):
             unused.append(each)
-        elif is_varied or (is_related and is_extended):
+        elif is_varied or (len(words & others) >= 2 and (words < others or words > others)):
             used.append(each)
     return next(iter(unused), None) or misspelt_name(key, known) or next(iter(used), None)
 

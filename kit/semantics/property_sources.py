@@ -16,6 +16,15 @@ _REMOTE_CLIENTS = re.compile(
     r"|quarkus-(kubernetes-config|spring-cloud-config-client|vault|.*consul.*|.*secret.*)"
 )
 _LOCAL_LOCATION = re.compile(r"(optional:)?(classpath:|file:)?(?!/|\.\./)[\w./-]+|classpath:.*")
+_SOURCES_IN_CODE = (
+    *("EnvironmentPostProcessor", "MapPropertySource", "PropertiesPropertySource", "ConfigSource"),
+    *("PropertiesSource", "InitialProperties", "OverrideProperties", "setDefaultProperties"),
+    *("PlaceholderConfigurer", "PropertyPlaceholderLocation", "FileConfigurations", "Dotenv"),
+)
+_LOCATION_SETTINGS = (
+    *("config.location", "config.additional-location", "CONFIG_LOCATION", "CONFIG_ADDITIONAL"),
+    *("SPRING_APPLICATION_JSON", "env_file"),
+)
 _ADDRESS = re.compile(r"(?i)(url|uri|host(name)?|port|address|servers|brokers|user(name)?|id)$")
 
 
@@ -54,6 +63,24 @@ def has_outside_source(semantics: Semantics) -> bool:
         _LOCAL_LOCATION.fullmatch(each) and re.split("[:/]", each)[-1] in names
         for each in semantics.properties.imports()
     )
+
+
+@memoised
+def may_load_unseen_keys(semantics: Semantics) -> bool:
+    """Returns whether code or the deployment shows a source of keys that the repository lacks."""
+    facts = semantics.facts
+    if facts.uses_name(*_SOURCES_IN_CODE):
+        return True
+    if any(re.search(r"file:|^/|\$\{|\{\{", line) for line in facts.lines_with(".properties")):
+        return True
+
+    commands = "\n".join(semantics.resources.launch_commands())
+    is_mounted = facts.uses_name("configMap", *_LOCATION_SETTINGS) or facts.has_text(
+        *_LOCATION_SETTINGS
+    )
+    is_mounted = is_mounted or any(each in commands for each in _LOCATION_SETTINGS)
+    # A Helm template is only known by its lines.
+    return is_mounted and facts.lines_with("ConfigMap").isdisjoint(("ConfigMap", "kind: ConfigMap"))
 
 
 def is_deployment_setting(key: str) -> bool:

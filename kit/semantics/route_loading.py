@@ -170,6 +170,16 @@ def is_never_loaded(semantics: Semantics, file: RouteFile) -> bool:
     )
 
 
+def is_loaded_by_spring(file: RouteFile, semantics: Semantics) -> bool:
+    """Whether a Spring file is in the place that Camel's launcher reads, or code names it."""
+    path, resources = file.source.path, semantics.application.root / "src/main/resources"
+    if not path.is_relative_to(resources):
+        return False
+    is_usual = path.parent == resources / "META-INF/spring" and semantics.runtime is Runtime.MAIN
+    sources = semantics.facts.sources_naming(path.name)
+    return is_usual or any(each.path.suffix == ".java" for each in sources)
+
+
 def why_not_loaded_as_written(file: RouteFile, semantics: Semantics) -> str | None:
     """Returns why a file of a build may only be input for the project's own code."""
     if semantics.application.build is None or semantics.is_snippet:

@@ -15,6 +15,7 @@ from kit.project.binding import Runtime
 from kit.routes.walk import Expression
 from kit.semantics.absence import doubt, is_ruled_out, other_supplier
 from kit.semantics.bean_names import (
+    is_in_plain_spring_file,
     is_library_kind,
     is_library_name,
     is_used_by_name,
@@ -26,9 +27,11 @@ from kit.semantics.facts import Facts
 from kit.semantics.libraries import Chance, Wanted
 from kit.semantics.model import Semantics
 from kit.semantics.own_names import names_to_compare
+from kit.semantics.route_loading import is_loaded_by_spring
 from kit.semantics.setting import Place, Setting
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
-from kit.semantics.whole_application import whole_application
+from kit.semantics.spring_xml import spring_beans
+from kit.semantics.whole_application import BoundFile, whole_application
 from kit.sources.text import COMPUTED, Text
 from kit.spellings import words_of
 from kit.validation.report import Level
@@ -136,6 +139,16 @@ def undefined_bean_in_simple(expression: Expression, semantics: Semantics) -> It
             yield from _undefined(at, semantics, True, True)
 
 
+@also("undefined-bean")
+def undefined_bean_in_spring_xml(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    """Spring's namespaces declare beans that kit doesn't know, so only a similar name counts."""
+    for at in spring_beans(file.file, semantics.application.workspace).references:
+        if not _is_declared(at, semantics) and _nearest_bean(semantics, at.value)[1]:
+            is_misspelt = bool(_meant_bean(semantics, at.value))
+            is_needed = is_misspelt and is_loaded_by_spring(file.file, semantics)
+            yield from _undefined(at, semantics, is_needed, is_own_type=False)
+
+
 def _undefined(
     at: Text, semantics: Semantics, is_needed: bool, is_own_type: bool, needs_camel: bool = False
 ) -> Iterator[Finding]:
@@ -144,6 +157,8 @@ def _undefined(
     if semantics.is_snippet or not name.replace("-", "").replace("_", "").isalnum():
         return
     if _is_declared(at, semantics) or may_be_bound_by_code(at, semantics):
+        return
+    if is_in_plain_spring_file(semantics, name, semantics.in_tests(at)):
         return
     supplier = other_supplier(semantics, Wanted.BEAN, name, at)
     if supplier and supplier.is_found:

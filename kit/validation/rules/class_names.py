@@ -8,10 +8,12 @@ from kit.routes.walk import Expression, Visit
 from kit.semantics.java_classes import class_name
 from kit.semantics.model import Semantics
 from kit.semantics.resources import Resources
+from kit.semantics.route_loading import is_loaded_by_spring
 from kit.semantics.setting import Place, Setting
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES, simple_of
+from kit.semantics.spring_xml import spring_beans
 from kit.semantics.step_content import has_script
-from kit.semantics.whole_application import WholeApplication
+from kit.semantics.whole_application import BoundFile, WholeApplication
 from kit.sources.text import Text
 from kit.validation.missing_classes import SIMPLE_TYPES, class_findings
 from kit.validation.report import Level
@@ -73,6 +75,14 @@ def missing_class(visit: Visit, semantics: Semantics) -> Iterator[Finding]:
         yield from class_findings(
             class_name(given), semantics, is_loaded and not visit.file.resource_kind
         )
+
+
+@also("missing-class")
+def missing_class_of_spring_bean(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    for name in spring_beans(file.file, semantics.application.workspace).classes:
+        # Spring also takes a dot before the name of a nested class.
+        if re.fullmatch(_FULL_NAME, name.value):
+            yield from class_findings(name, semantics, is_loaded_by_spring(file.file, semantics))
 
 
 @also("missing-class", only=["simple"])

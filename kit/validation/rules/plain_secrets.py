@@ -12,10 +12,10 @@ from kit.semantics.credentials import (
     is_for_development,
     is_for_local_server,
     plain_credential,
-    spring_bean_properties,
 )
 from kit.semantics.model import Semantics
 from kit.semantics.setting import find_option
+from kit.semantics.spring_xml import spring_beans
 from kit.semantics.whole_application import BoundFile, WholeApplication, bound_properties, per_file
 from kit.sources.text import Text
 from kit.validation.report import Level
@@ -53,7 +53,7 @@ def plain_text_secret(file: BoundFile, semantics: Semantics) -> Iterator[Finding
         yield from _findings(_in_endpoint(endpoint), semantics)
     for visit in file.visits:
         yield from _findings(_in_step(visit), semantics)
-    for name, value in spring_bean_properties(file.file, semantics.application.workspace):
+    for name, value in spring_beans(file.file, semantics.application.workspace).properties:
         yield from _findings(_given(name, value, is_credential_name(name)), semantics)
 
 

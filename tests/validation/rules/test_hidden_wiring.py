@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests import maven_machine
 from tests.marked_projects import assert_marked
 from tests.validation.rules.test_frameworks import MAIN, RESOURCES, SHOP, builder, java, pom
 
@@ -88,3 +89,38 @@ def test_a_strategy_that_spring_xml_declares(write, made_by, mark):
         }}
     }}"""
     assert_marked(write({"context.xml": context, "Sum.java": strategy}), ["null-old-exchange"])
+
+
+SPRING_XML = """<beans xmlns="http://www.springframework.org/schema/beans">
+  <bean id="orderStore" class="shop.data.Store"/>
+  <bean id="archive" class="shop.data.Stores"/> <!-- error: missing-class -->
+  <bean id="nested" class="shop.data.Store.Shelf"/>
+  <bean id="spare" class="shop.data.Spare" lazy-init="true"/>
+  <bean id="shop" class="shop.data.Store">
+    <property name="next" ref="orderStore"/>
+    <property name="first" ref="orderStores"/>
+    <property name="mapper" ref="jacksonObjectMapper"/>
+    <property name="last" ref="orderStor"/> <!-- error: undefined-bean -->
+  </bean>
+  <camelContext xmlns="http://camel.apache.org/schema/spring">
+    <route>
+      <from uri="timer:a"/>
+      <bean ref="orderStores"/>
+      <bean ref="archiv"/> <!-- error: undefined-bean -->
+    </route>
+  </camelContext>
+</beans>"""
+
+
+def test_the_beans_of_an_imported_spring_file(write):
+    launcher = '@SpringBootApplication @ImportResource({"classpath:shop.xml"}) class Shop {}'
+    files = {
+        "pom.xml": maven_machine.pom(
+            uses=["org.apache.camel.springboot:camel-spring-boot-starter:4.22.3"]
+        ),
+        "src/main/java/shop/Shop.java": f"package shop;\n{launcher}",
+        "src/main/java/shop/data/Store.java": "package shop.data;\npublic class Store {}",
+        "src/main/resources/shop.xml": SPRING_XML,
+        "src/main/resources/more.xml": '<beans><bean id="orderStores" class="a.B"/></beans>',
+    }
+    assert_marked(write(files))

@@ -173,3 +173,16 @@ def test_a_key_in_a_branch_of_code_may_never_be_needed(levels):
     steps, keys = needing("shop.topic")
     branch = '; if (on) from("timer:b").log("{{shop.greeting}}")'
     assert levels(steps + branch, keys=keys) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        "EnvironmentPostProcessor keys;",
+        'void a() { component.setLocation("file:/etc/shop.properties"); }',
+        'String a = "-Dspring.config.location=/config/";',
+    ],
+)
+def test_a_key_may_come_from_a_source_that_code_names(member, levels):
+    steps, keys = needing("shop.topic")
+    assert levels(steps + '.log("{{shop.greeting}}")', member, keys=keys) == ["warning"]
