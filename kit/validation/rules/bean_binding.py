@@ -129,11 +129,6 @@ def wrong_literal(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
             continue
 
         method, types = bound.choice.operations[0].method, TypeSystem(semantics, call.at)
-        if len(written[1]) > len(method.parameters) and "[]" not in "".join(method.parameter_types):
-            count = counted(len(method.parameters), "parameter")
-            message = f"{method.name} has {count}, so Camel ignores the last argument"
-            yield Finding(call.method, message, subject=method.name)
-
         for parameter, argument in zip(method.parameters, written[1], strict=False):
             wanted = types.type_of(parameter, bound.choice.operations[0].owner).name
             if expected := _refusal(argument, wanted, types):

@@ -143,7 +143,7 @@ def test_the_choice_of_a_method_and_its_arguments(write):
         'bean(Shop.class, "price") // error: wrong-bean-arguments',
         'bean(Shop.class, "price()") // error: wrong-bean-arguments',
         "bean(Shop.class, \"price(${body}, 'a, b')\")",
-        'bean(Shop.class, "load(1)") // warning: wrong-bean-arguments',
+        'bean(Shop.class, "load(1)")',
     )
     assert_marked(write(routes), RULES)
 

@@ -43,7 +43,7 @@ def test_the_arguments_of_a_beans_method(check):
         .bean(Meter.class, "repeat(${body}, 'twice')") // error: wrong-bean-arguments
         .bean(Meter.class, "mark(${body}, 'TRUE')")
         .bean(Meter.class, "mark(${body}, 'yes')") // error: wrong-bean-arguments
-        .bean(Meter.class, "mark(${body}, true, 1)") // warning: wrong-bean-arguments
+        .bean(Meter.class, "mark(${body}, true, 1)")
         .bean(Meter.class, "mark(${bdy}, true)") // error: unknown-simple-function
         .bean(Meter.class, "mark(${body, true)"); // error: invalid-simple
     """)
