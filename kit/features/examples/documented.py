@@ -1,13 +1,14 @@
 """The routes that Camel's documentation shows."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from textwrap import dedent
 
 from kit.catalog_data.catalog import Catalog
 from kit.catalog_data.entries import Entry
 from kit.features.examples.draft import Draft, Origin
 from kit.features.examples.fragments import completed_java, completed_xml, without_elisions
+from kit.features.examples.java_code import with_semicolon
 from kit.knowledge_index.pages import Block, BlockKind, Section
 from kit.knowledge_index.sources.catalog import pages_about
 from kit.routes.model import Dsl
@@ -23,14 +24,17 @@ def documented(entry: Entry, catalog: Catalog) -> Iterator[Draft]:
 
     for page in pages_about(entry, catalog):
         for section in sorted(page.sections, key=is_later):
-            yield from drafts_in(section.blocks)
+            # These examples must compile, and the pages' Java fragments often don't.
+            yield from drafts_in(section.blocks, tidy_java=with_semicolon)
 
 
-def drafts_in(blocks: Iterable[Block]) -> Iterator[Draft]:
+def drafts_in(
+    blocks: Iterable[Block], tidy_java: Callable[[str], str] = completed_java
+) -> Iterator[Draft]:
     for block in blocks:
         fence, _, rest = block.text.partition("\n")
         language = fence.removeprefix("```")
         if block.kind is BlockKind.CODE and language in list(Dsl):
             code = dedent(rest.removesuffix("```")).strip()
-            tidy = {Dsl.JAVA: completed_java, Dsl.XML: completed_xml}.get(Dsl(language), str)
+            tidy = {Dsl.JAVA: tidy_java, Dsl.XML: completed_xml}.get(Dsl(language), str)
             yield Draft(tidy(without_elisions(code)), Dsl(language), Origin.DOCUMENTATION)
