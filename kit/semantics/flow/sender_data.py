@@ -5,7 +5,6 @@ import re
 from msgspec.structs import replace
 
 from kit.routes.effects import Part
-from kit.routes.facts import NameUse
 from kit.routes.simple.model import Function
 from kit.routes.simple.parser import parse_simple
 from kit.routes.walk import Visit
@@ -105,11 +104,7 @@ def _is_sent(part: Part, name: str, state: State, semantics: Semantics) -> bool:
     # Code on the way, or the route that has put the message on a queue, may have set it.
     may_be_own = state.headers.others is Others.CODE or state.is_called
     facts = semantics.facts
-    return not may_be_own or not (
-        facts.calls("setHeader", name)
-        or facts.has_constant(name)
-        or NameUse.SETS_HEADER in facts.uses_of(name)
-    )
+    return not (may_be_own and (facts.calls("setHeader", name) or facts.has_constant(name)))
 
 
 def _is_harmless(function: Function) -> bool:
