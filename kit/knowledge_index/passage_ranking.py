@@ -167,7 +167,13 @@ def best_passage(index: Index, page: Listing, query: str, match: Match, score: f
     chances /= chances.sum()
 
     is_row = index.chunk_is_row[chunks]
-    best, *others = np.argsort(-scores, kind="stable").tolist()
+    others = np.argsort(-scores, kind="stable").tolist()
+    best = others[0]
+    # A question about what the whole page is for needs an explanation before any option.
+    if match.purposes.is_for_whole_page(page.number, match.whitened[index.purpose_meanings]):
+        best = next((at for at in others if not is_row[at]), best)
+    others.remove(best)
+
     matches = (signals.coverage > 0) | (signals.meaning > _LEAST_SIMILARITY)
     others = [at for at in others if matches[at]]
     rows = [at for at in others if is_row[at] and chances[at] >= _LEAST_ROW_CHANCE]

@@ -58,6 +58,13 @@ class PurposeMatch:
         odds = np.exp(_SHARPNESS * (nearness + self.words - _EVEN_ODDS)) * is_own
         return self._spread(chunks, odds / (odds.sum() + 1))
 
+    def is_for_whole_page(self, page: int, nearness: Scores) -> bool:
+        """Says whether the page's best purpose is one of the whole page, and not of a part."""
+        own = np.flatnonzero(self._index.purpose_pages == page)
+        scores = (nearness + self.words)[own]
+        is_met = scores.max(initial=0) > _CHANCE_FOR_PAGE
+        return bool(is_met and own[scores.argmax()] not in self._index.tied_purposes)
+
     def served_by(self, chunks: slice) -> Scores:
         """Says for each of a page's chunks how closely it serves any purpose at all."""
         return self._spread(chunks, np.ones(len(self.words)))

@@ -24,17 +24,17 @@ def documented(entry: Entry, catalog: Catalog) -> Iterator[Draft]:
 
     for page in pages_about(entry, catalog):
         for section in sorted(page.sections, key=is_later):
-            # These examples must compile, and the pages' Java fragments often don't.
+            # These examples must compile, and the pages' incomplete Java often doesn't.
             yield from drafts_in(section.blocks, tidy_java=with_semicolon)
 
 
 def drafts_in(
     blocks: Iterable[Block], tidy_java: Callable[[str], str] = completed_java
 ) -> Iterator[Draft]:
+    tidiers = {Dsl.JAVA: tidy_java, Dsl.XML: completed_xml, Dsl.YAML: without_elisions}
     for block in blocks:
         fence, _, rest = block.text.partition("\n")
         language = fence.removeprefix("```")
         if block.kind is BlockKind.CODE and language in list(Dsl):
             code = dedent(rest.removesuffix("```")).strip()
-            tidy = {Dsl.JAVA: tidy_java, Dsl.XML: completed_xml}.get(Dsl(language), str)
-            yield Draft(tidy(without_elisions(code)), Dsl(language), Origin.DOCUMENTATION)
+            yield Draft(tidiers[Dsl(language)](code), Dsl(language), Origin.DOCUMENTATION)

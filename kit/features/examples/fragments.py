@@ -26,6 +26,7 @@ def without_elisions(code: str) -> str:
 
 def completed_java(code: str) -> str:
     """Makes a route of steps, a lone consumer, a Simple expression or a route in a comment."""
+    code = without_elisions(code)
     bare = _LEADING_COMMENTS.sub("", code, count=1)
     if expression := _EXPRESSION.match(bare):
         if _COMPARISON.search(expression[1]):
@@ -40,6 +41,7 @@ def completed_java(code: str) -> str:
 
 def completed_xml(code: str) -> str:
     """Puts steps into a route. A handler also gets a step, because a route needs one."""
+    code = without_elisions(code)
     if _XML_HANDLER.fullmatch(code):
         return xml_route(f'{code}\n<to uri="{_NEXT}"/>')
     if consumer := _XML_CONSUMER.fullmatch(code):

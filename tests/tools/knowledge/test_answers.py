@@ -231,3 +231,12 @@ def test_a_section_without_a_route_may_have_kits_own_example(machine):
     example = first(machine, query, version="4.22.3", dsl="yaml")["example"]
 
     assert example["source"] == "template" and "useExponentialBackOff: true" in example["code"]
+
+
+@pytest.mark.parametrize(
+    ("query", "code"), [("avoid duplicates", ".idempotentConsumer("), ("read CSV", ".unmarshal(")]
+)
+def test_a_general_question_starts_with_an_explanation_and_not_an_option(machine, query, code):
+    hit = first(machine, query, version="4.22.3", dsl="java")
+
+    assert hit["section_title"] != "Options" and code in hit["example"]["code"]
