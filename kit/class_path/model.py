@@ -12,6 +12,7 @@ class Access(IntFlag):
     PROTECTED = 0x4
     STATIC = 0x8
     FINAL = 0x10
+    TRANSIENT = 0x80
     INTERFACE = 0x200
     ABSTRACT = 0x400
     SYNTHETIC = 0x1000

@@ -2,6 +2,7 @@
 
 from fnmatch import fnmatchcase
 
+from kit.catalog_data.schemes import NAMES_WITHOUT_BRACES
 from kit.routes.walk import Role, Visit, is_set_to
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
@@ -26,6 +27,15 @@ def must_arrive(endpoint: BoundEndpoint, name: Text, semantics: Semantics) -> bo
     )
 
 
+def may_be_readdressed(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
+    """Whether a header, an interceptor, a test or a template's user may replace the address."""
+    visit, facts = endpoint.endpoint.visit, semantics.facts
+    name = endpoint.component.name if endpoint.component else ""
+    overrides = (*NAMES_WITHOUT_BRACES.get(name, ()), "kipSendToOriginal")
+    is_open = visit.disabled or visit.template or semantics.in_tests(visit.step.at)
+    return bool(is_open) or facts.uses_name(*overrides) or facts.has_text(*overrides)
+
+
 def _is_skipped(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
     """Whether an interceptor of the same file may take the endpoint's place."""
     file = bound_file(endpoint.endpoint.visit.file, semantics)
@@ -40,10 +50,15 @@ def _is_skipped(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
 
 def fails_without_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
     """Whether each message that reaches this step fails if the endpoint has no consumer."""
-    visit, facts = endpoint.endpoint.visit, semantics.facts
+    visit = endpoint.endpoint.visit
     # Code outside the routes may send to another Camel context, or never run.
-    if endpoint.scheme != "direct" or visit.parent is None:
-        return False
+    is_step = endpoint.scheme == "direct" and visit.parent is not None
+    return is_step and needs_direct_consumers(visit, semantics)
+
+
+def needs_direct_consumers(visit: Visit, semantics: Semantics) -> bool:
+    """Whether the step runs, and nothing spares it from a `direct:` endpoint with no consumer."""
+    facts = semantics.facts
     return not (
         facts.sets_option(*_SPARING_OPTIONS)
         or facts.uses_name(*_SPARING_NAMES)

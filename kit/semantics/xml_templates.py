@@ -1,6 +1,7 @@
 """Reads XML that a route writes, in which `COMPUTED` stands for what differs between messages."""
 
 import re
+from itertools import islice
 from pathlib import Path
 
 from lxml import etree
@@ -10,10 +11,13 @@ from kit.sources.text import COMPUTED
 from kit.workspace.workspace import Workspace
 
 _FILLER = "computed-part"
+_MAX_FILLED = 200  # The path of an element takes time for each of its siblings.
+_MAX_PARTICLES = 300  # libxml2 takes cubic time to compile a sequence.
 _OF_STRUCTURE = ("CVC_ELT_1", "ELEMENT_CONTENT", "CVC_COMPLEX_TYPE_4", "CVC_COMPLEX_TYPE_3_2_1")
 
 # A computed part in a tag, but outside an attribute's quotes, may be any markup.
 _IN_MARKUP = re.compile(rf"""<(?:[^<>"'{COMPUTED}]|"[^"<]*"|'[^'<]*')*+{COMPUTED}|&{COMPUTED}""")
+_IN_NAMESPACE = re.compile(rf"""\sxmlns[\w:.-]*+\s*+=\s*+["'][^"'{COMPUTED}]*+{COMPUTED}""")
 
 
 def _parsed(text: str) -> etree._Element:
@@ -42,6 +46,12 @@ def syntax_error(text: str) -> str | None:
     return None
 
 
+def _may_gain_elements(document: etree._Element) -> bool:
+    """Whether a computed part stands between elements."""
+    texts = ((it.tail or "") + ((it.text or "") if len(it) else "") for it in document.iter())
+    return any(_FILLER in each for each in texts)
+
+
 def schema_violation(text: str, workspace: Workspace, path: Path) -> str | None:
     """Describes the first element or attribute that is missing, or that the schema forbids."""
     root = root_of(workspace, path)
@@ -49,26 +59,24 @@ def schema_violation(text: str, workspace: Workspace, path: Path) -> str | None:
     others = ("include", "import", "redefine", "override")
     if root is None or any(each.at.value in others for each in root.children):
         return None
-    if not _is_readable(text) or "xsi:" in text:
+    if not _is_readable(text) or "xsi:" in text or _IN_NAMESPACE.search(text):
         return None
     try:
-        document, schema = _parsed(text), etree.XMLSchema(_parsed(workspace.read(path).text))
+        document, definitions = _parsed(text), _parsed(workspace.read(path).text)
+        is_huge = any(len(each) > _MAX_PARTICLES for each in definitions.iter("{*}sequence"))
+        if is_huge or _may_gain_elements(document):
+            return None
+        schema = etree.XMLSchema(definitions)
+        schema.validate(document)
     except etree.LxmlError:
-        return None
+        return None  # libxml2 also gives up on a pattern that takes too many steps.
 
-    # A computed part between elements may add more of them.
-    texts = ((it.tail or "") + ((it.text or "") if len(it) else "") for it in document.iter())
-    if any(_FILLER in each for each in texts) or schema.validate(document):
-        return None
+    tree = document.getroottree()
+    filled = (each for each in document.iter() if _FILLER in (each.text or ""))
+    paths = set(map(tree.getpath, islice(filled, _MAX_FILLED)))
     for error in schema.error_log:
-        may_be_filled = "Missing child" in error.message and _FILLER in _text_at(
-            document, error.path
-        )
-        if error.type_name.endswith(_OF_STRUCTURE) and not may_be_filled:
+        may_be_filled = error.path in paths or len(paths) == _MAX_FILLED
+        is_open = may_be_filled and "Missing child" in error.message
+        if error.type_name.endswith(_OF_STRUCTURE) and not is_open:
             return str(error.message).rstrip(".")
     return None
-
-
-def _text_at(document: etree._Element, path: str | None) -> str:
-    tree = document.getroottree()
-    return "".join(it.text or "" for it in document.iter() if tree.getpath(it) == path)

@@ -22,7 +22,7 @@ UNKNOWN_MEMBERS = "<generated>"
 
 _BASES = {"enum_declaration": "java.lang.Enum", "record_declaration": "java.lang.Record"}
 _ENUM_CONSTANT = Access.PUBLIC | Access.STATIC | Access.FINAL | Access.ENUM
-_KEYWORDS = {"public", "private", "protected", "static", "final", "abstract"}
+_KEYWORDS = {"public", "private", "protected", "static", "final", "abstract", "transient"}
 _GETTERS = {"Data", "Getter", "Value"}
 _SETTERS = {"Data", "Setter"}
 _BUILDERS = {"Builder", "SuperBuilder"}

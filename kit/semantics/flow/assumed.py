@@ -50,7 +50,9 @@ def noun_of(value: Value, part: Part, name: str) -> str:
 
 
 def may_fail_on_purpose(value: Value, visit: Visit, semantics: Semantics) -> bool:
-    """A fixed text may be there to show how the application handles a failure."""
+    """A test's text, or a fixed one, may be there to show how a failure is handled."""
+    if semantics.in_tests(visit.step.at):
+        return True
     facts = semantics.facts_for(visit.step.at)
     return value.constant is not None and any(map(facts.has_name, _HANDLING))
 

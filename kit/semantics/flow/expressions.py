@@ -120,9 +120,9 @@ def _simple(expression: Expression, state: State, semantics: Semantics) -> Value
     is_text = not _OPERATOR.search(text) and "$init{" not in text
     if not is_text:
         return UNKNOWN
-    template = expression.text.value
-    for each in sorted(outer, key=lambda it: -it.start):
-        template = template[: each.start] + COMPUTED + template[each.end :]
+    edges = [0, *sorted(it for each in outer for it in (each.start, each.end)), None]
+    literals = map(slice, edges[::2], edges[1::2])
+    template = COMPUTED.join(expression.text.value[each] for each in literals)
     is_literal = "\\" not in template and "{{" not in template
     return Value(
         (STRING,), syntax=syntax_of_text(text), template=template.strip() if is_literal else None

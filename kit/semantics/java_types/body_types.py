@@ -8,17 +8,18 @@ from kit.catalog_data import body_types as tables
 from kit.catalog_data.schemes import CLOCKS, is_file_component
 from kit.class_path.java_type import ANY, BYTES, JSON_VALUE, NULL, STRING, JavaType, parse_type
 from kit.class_path.jdk_types import jdk_class
+from kit.routes.languages.sql import Columns, code_of, table_in
 from kit.routes.walk import Visit
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.java_types.data_formats import JSON_ARRAY, JSON_OBJECT, STREAM, Types
 from kit.semantics.java_types.type_system import Family, TypeSystem
 from kit.semantics.model import Semantics
-from kit.semantics.sql_tables import Columns, code_of, is_h2_in_memory, table_in, tables_of
+from kit.semantics.sql_tables import is_h2_in_memory, tables_of
 from kit.sources.text import COMPUTED
 
 _MAP = JavaType("java.util.Map", (STRING, ANY))
 _REQUEST = (STREAM, BYTES, STRING)
-_SELECT = re.compile(r"(?is)\s*select\s+(?:distinct\s+)?(.*?)\s+from\b.*")
+_SELECT = re.compile(r"(?is)\s*select\s++(?:distinct\s++)?(.*?\S)\s++from\b.*")
 _COLUMN = re.compile(r"(?i)(?:\w+\.)?(\w+)|[^,]*\sas\s+(\w+)")
 _AGGREGATE = re.compile(r"(?i)\b(?:count|sum|min|max|avg)\([\w*]+\)")
 _MANY = re.compile(r"\[\s*(\*|\?|-?\d*:)|\.\.|\.\*")
@@ -138,7 +139,7 @@ def _keeps_the_case(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
 
 
 def _column_type(selected: str, table: Columns) -> JavaType:
-    source = re.sub(r"\s+as\s+\w+$", "", selected.strip().lower())
+    source = " ".join(selected.lower().split()).partition(" as ")[0]
     is_count = table and re.fullmatch(r"count\([\w* ]+\)", source)
     name = tables.H2_TYPES.get("bigint" if is_count else table.get(source, ""))
     return JavaType(name, is_exact=True) if name else ANY

@@ -10,6 +10,7 @@ from kit.class_path.model import JavaClass
 from kit.errors import UnavailableError
 from kit.project.binding import Runtime
 from kit.semantics.classes import all_facts
+from kit.semantics.facts import Facts
 from kit.semantics.java_types.type_system import Family, TypeSystem
 from kit.semantics.model import Semantics
 from kit.workspace.query_group import memoised
@@ -200,6 +201,13 @@ def _declared_in(owner: JavaClass) -> Iterator[_Converter]:
             yield _Converter(boxed(method.parameter_types[0]), boxed(method.return_type))
         elif owner.name.rpartition(".")[2] not in body_types.NARROW_FALLBACK_CONVERTERS:
             yield _Converter(OBJECT, OBJECT)
+
+
+def has_own_converters(facts: Facts) -> bool:
+    """Whether the project declares a type converter, which may replace one of Camel's."""
+    return facts.has_annotation("Converter") or facts.uses_name(
+        "TypeConverterSupport", "addTypeConverter"
+    )
 
 
 def may_convert_objects(types: TypeSystem) -> bool:

@@ -95,13 +95,41 @@ def properties_of(name: str, types: TypeSystem) -> list[Property] | None:
         for field, member in _accessors(owner):
             if _is_customised(_marks(member)):
                 customised.add(field)
-            is_private_field = isinstance(member, Field) and Access.PUBLIC not in member.access
-            if not is_private_field or "JsonProperty" in _marks(member):
+            is_visible = Access.PUBLIC in member.access and Access.TRANSIENT not in member.access
+            if is_visible or isinstance(member, Method) or "JsonProperty" in _marks(member):
                 is_final = isinstance(member, Field) and Access.FINAL in member.access
                 setter = f"set{field[:1].upper()}{field[1:]}"
                 is_filled = _is_record(owner) or is_final or facts.calls(setter)
                 found.setdefault(field, Property(field, types.type_of(member, owner), is_filled))
     return [each for each in found.values() if each.name not in customised] if lineage else None
+
+
+def _read_properties(name: str, types: TypeSystem) -> list[Property]:
+    """Leaves out each property that a setter or a creator takes in a form of its own."""
+    lineage = _lineage(name, types)
+    methods = [(method, owner) for owner in lineage for method in owner.methods]
+
+    def takes(method: Method, owner: JavaClass, wanted: JavaType) -> bool:
+        taken = (types.type_of(each, owner).name for each in method.parameters)
+        return wanted.name in taken and not _is_customised(_marks(method) - {"JsonCreator"})
+
+    def is_read(each: Property) -> bool:
+        setter = f"set{each.name.lower()}"
+        takers = (it for it in methods if it[0].name.lower() == setter or _is_creator(it[0]))
+        return all(takes(method, owner, each.type) for method, owner in takers)
+
+    return list(filter(is_read, properties_of(name, types) or ()))
+
+
+def _is_creator(method: Method) -> bool:
+    return annotation_on(method, "JsonCreator") is not None
+
+
+def may_be_read_from_array(name: str, types: TypeSystem) -> bool:
+    """Whether a class has a shape of its own, or a creator that can take the whole array."""
+    lineage = _lineage(name, types)
+    creators = (it for each in lineage for it in each.methods if _is_creator(it))
+    return "JsonFormat" in _marks(*lineage) or any(len(it.parameters) == 1 for it in creators)
 
 
 def _accessors(owner: JavaClass) -> Iterator[tuple[str, Field | Method]]:
@@ -118,11 +146,17 @@ def _accessors(owner: JavaClass) -> Iterator[tuple[str, Field | Method]]:
     for method in owner.methods:
         getter = _GETTER.fullmatch(method.name)
         is_open = Access.PUBLIC in method.access or Access.INTERFACE in owner.access
-        if getter and is_open and not method.parameters and Access.STATIC not in method.access:
+        is_misnamed = method.name.startswith("is") and not method.return_type.lower().endswith(
+            "boolean"
+        )
+        is_plain = not (method.parameters or Access.STATIC in method.access or is_misnamed)
+        if getter and is_open and is_plain:
             yield getter[1][0].lower() + getter[1][1:], method
 
 
-def _reached(start: JavaType, types: TypeSystem) -> Iterator[tuple[JavaType, str, bool]]:
+def _reached(
+    start: JavaType, types: TypeSystem, is_reading: bool = False
+) -> Iterator[tuple[JavaType, str, bool]]:
     """Yields each type in an object graph, with its holder, and whether it is surely there."""
     pending, seen = [(start, "", True)], set[JavaType]()
     for java_type, holder, is_sure in pending:
@@ -137,7 +171,8 @@ def _reached(start: JavaType, types: TypeSystem) -> Iterator[tuple[JavaType, str
         if types.family(java_type.name) in (Family.MAP, Family.COLLECTION):
             pending += ((each, holder, is_sure) for each in java_type.arguments[-1:])
             pending += ((each, f"the key '{key}'", is_sure) for key, each in java_type.entries)
-        for each in properties_of(java_type.name, types) or ():
+        properties = _read_properties if is_reading else properties_of
+        for each in properties(java_type.name, types) or ():
             where = f"{java_type.simple_name}.{each.name}"
             is_time = _TIME_CLASSES.fullmatch(each.type.name) is not None
             is_filled = each.is_filled or (is_time and _is_initialised(java_type, each.name, types))
@@ -204,7 +239,7 @@ def reading_obstacles(wanted: JavaType, types: TypeSystem) -> Iterator[Obstacle]
         (f"{wanted.simple_name}.{each.name}", each.type.name): each.name
         for each in properties_of(wanted.name, types) or ()
     }
-    for java_type, holder, _ in _reached(wanted, types):
+    for java_type, holder, _ in _reached(wanted, types, is_reading=True):
         name = java_type.name
         outermost = own.get((holder, name), "")
         if _TIME_CLASSES.fullmatch(name):

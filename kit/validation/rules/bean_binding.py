@@ -15,6 +15,7 @@ from kit.semantics.java_types.bean_calls import (
     call_of_step,
     name_and_arguments,
 )
+from kit.semantics.java_types.converters import has_own_converters
 from kit.semantics.java_types.type_system import TypeSystem
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
@@ -133,10 +134,7 @@ def wrong_literal(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
             wanted = types.type_of(parameter, bound.choice.operations[0].owner).name
             if expected := _refusal(argument, wanted, types):
                 message = f"the argument of {method.name} must be {expected}, not {argument}"
-                has_converter = types.facts.has_annotation("Converter") or types.facts.uses_name(
-                    "TypeConverterSupport", "addTypeConverter"
-                )
-                level = Level.WARNING if has_converter else Level.ERROR
+                level = Level.WARNING if has_own_converters(types.facts) else Level.ERROR
                 yield Finding(call.method, message, level=level, subject=argument)
 
 

@@ -7,14 +7,14 @@ from kit.routes.effects import Part
 from kit.semantics.flow.analysis import flow_of
 from kit.semantics.flow.assumed import noun_of, value_read
 from kit.semantics.flow.body_needs import Need, OnNull, needs_in
-from kit.semantics.flow.numbers import unparsable_text
+from kit.semantics.flow.numbers import is_no_number
 from kit.semantics.flow.values import Value
 from kit.semantics.java_types.converters import Convertibility, convertibility
 from kit.semantics.java_types.type_system import Family, TypeSystem, described, not_null
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
 from kit.validation.report import Level
-from kit.validation.rule import Finding, quoted, rule
+from kit.validation.rule import Finding, rule
 
 
 @rule("empty-body", Level.WARNING)
@@ -94,8 +94,9 @@ def _mismatch(need: Need, body: Value, semantics: Semantics) -> tuple[str, str |
         message = f"the body is {body.syntax}, but {need.subject} needs {need.syntax}"
         return message, "do this before the body is replaced, or convert it", need.is_certain
 
-    if text := need.targets and unparsable_text(body, need.targets[0], need.visit, semantics):
-        return f"the body is the text {quoted(text)}, so {need.subject} fails", None, True
+    # The text may be a secret, so the message doesn't quote it.
+    if need.targets and is_no_number(body, need.targets[0], need.visit, semantics):
+        return f"the body is text that is not a number, so {need.subject} fails", None, True
 
     if NULL in body.types and need.on_null is OnNull.PASSES:
         return None

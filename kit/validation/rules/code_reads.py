@@ -14,7 +14,7 @@ from kit.routes.walk import Expression, Role, Visit
 from kit.semantics.flow.analysis import FileFlow, flow_at, flow_of
 from kit.semantics.flow.assumed import noun_of, value_read
 from kit.semantics.flow.effects import after_effect
-from kit.semantics.flow.numbers import unparsable_text
+from kit.semantics.flow.numbers import is_no_number
 from kit.semantics.flow.state import State
 from kit.semantics.flow.values import Value
 from kit.semantics.java_types.converters import Convertibility, convertibility, may_convert_objects
@@ -175,10 +175,8 @@ def _checked(
             "read it as String.class",
             False,
         )
-    elif text := read.converted_to and unparsable_text(
-        value, read.converted_to.name, visit, semantics
-    ):
-        mismatch = f"{noun} is the text {quoted(text)}, which is not a number", None, True
+    elif read.converted_to and is_no_number(value, read.converted_to.name, visit, semantics):
+        mismatch = f"{noun} is text that is not a number", None, True
     elif value.types != (NULL,):
         mismatch = _mismatch(read, not_null(value.types), noun, types)
     elif is_body and read.dereferenced_at and not _wraps_message(read, types):

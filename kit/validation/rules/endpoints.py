@@ -12,7 +12,7 @@ from kit.routes.walk import Role
 from kit.semantics.absence import other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.conversions import ValueType, value_type
-from kit.semantics.delivery import fails_without_consumer, must_arrive
+from kit.semantics.delivery import fails_without_consumer, may_be_readdressed, must_arrive
 from kit.semantics.libraries import Wanted
 from kit.semantics.links import is_consumed, name_in_memory
 from kit.semantics.model import Semantics
@@ -265,16 +265,11 @@ def static_uri_expression(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
 
 def _is_refused_name(endpoint: BoundEndpoint, semantics: Semantics) -> bool:
     """Whether data of the message stands where the component, or its server, takes no braces."""
-    name, facts = endpoint.component.name if endpoint.component else "", semantics.facts
+    name = endpoint.component.name if endpoint.component else ""
     path = endpoint.uri.path.value
     path = path.partition("/")[0].rpartition("@")[2] if name in ("http", "https") else path
-    if name not in NAMES_WITHOUT_BRACES or not _MESSAGE_DATA.search(path):
-        return False
-    # Code may fill a template in, and a test or an interceptor may replace the endpoint.
-    visit = endpoint.endpoint.visit
-    is_open = visit.disabled or visit.template or semantics.in_tests(visit.step.at)
-    overrides = (*NAMES_WITHOUT_BRACES[name], "kipSendToOriginal")
-    return not (is_open or facts.uses_name(*overrides) or facts.has_text(*overrides))
+    is_refused = name in NAMES_WITHOUT_BRACES and _MESSAGE_DATA.search(path) is not None
+    return is_refused and not may_be_readdressed(endpoint, semantics)
 
 
 def _finds_no_consumer(endpoint: BoundEndpoint, semantics: Semantics) -> bool:

@@ -110,7 +110,8 @@ def _with_defaults(
             yield _for_every_message(obstacle, wanted, visit, types), value
         if found.name == "json" and (text := _marshalled_text(body, visit, types)):
             body = replace(body, template=text)
-        if found.name == "json" and body.text:
+        # A test may write a wrong text on purpose.
+        if found.name == "json" and body.text and not types.in_tests:
             yield from ((each, body) for each in _of_text(body.text, wanted, found, types))
 
 
@@ -211,6 +212,8 @@ def _of_text(
         return
 
     if isinstance(document, list) and not is_list:
+        if mapping.may_be_read_from_array(name, types):
+            return
         message = f"the body is a JSON array, which Jackson can't read as one {wanted.simple_name}"
         yield Obstacle(message, "set 'useList'", name, is_certain=True)
     elif isinstance(document, dict) and is_list:

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 
 from kit.catalog_data.entries import Kind
 from kit.routes.walk import Visit
+from kit.semantics.absence import doubt, is_ruled_out, other_supplier
+from kit.semantics.delivery import needs_direct_consumers
 from kit.semantics.flow.analysis import flow_at
 from kit.semantics.flow.assumed import is_closed
 from kit.semantics.flow.expressions import evaluated
 from kit.semantics.flow.layout import layout_of
+from kit.semantics.libraries import Wanted
 from kit.semantics.links import computed_consumer, is_consumed, links
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import bound_file
@@ -86,13 +89,16 @@ def entry_without_consumer(visit: Visit, semantics: Semantics) -> Iterator[Findi
     for uri, is_certain, related in _entries_set_earlier(visit, semantics):
         if not re.fullmatch(r"direct:[\w.-]+", uri) or is_consumed(semantics, uri):
             continue
-        if is_closed(semantics) and not computed_consumer(semantics, uri, is_near_miss=False):
-            level, meant = (
-                None if is_certain else Level.WARNING,
-                nearest(uri, links(semantics).consumed),
-            )
-            message = f"nothing in this application consumes from {quoted(uri)}"
-            yield Finding(visit.step.at, message, meant, None, level, uri, related=related)
+        if not is_closed(semantics) or computed_consumer(semantics, uri, is_near_miss=False):
+            continue
+
+        supplier = other_supplier(semantics, Wanted.CONSUMER, uri.partition(":")[2], visit.step.at)
+        is_missing = is_ruled_out(supplier, is_own=True, is_near_miss=False, needs_camel=True)
+        fails = is_certain and is_missing and needs_direct_consumers(visit, semantics)
+        message = f"nothing in this application consumes from {quoted(uri)}"
+        message += "" if is_missing else doubt(supplier, semantics)
+        level, meant = None if fails else Level.WARNING, nearest(uri, links(semantics).consumed)
+        yield Finding(visit.step.at, message, meant, None, level, uri, related=related)
 
 
 def _entries_set_earlier(

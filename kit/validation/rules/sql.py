@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from kit.catalog_data.schemes import BODY_IS_SQL
+from kit.routes.languages.sql import code_of
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.model import Semantics
-from kit.semantics.sql_tables import code_of
 from kit.sources.text import Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, quoted, rule

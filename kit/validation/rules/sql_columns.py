@@ -6,21 +6,14 @@ from collections.abc import Iterable, Iterator
 from kit.catalog_data.schemes import BODY_IS_SQL
 from kit.near_names import certain_name
 from kit.plurals import counted
+from kit.routes.languages.sql import code_of, column_spans, has_other_quoting, insert_in, table_in
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.analysis import flow_at
 from kit.semantics.model import Semantics
-from kit.semantics.sql_tables import code_of, table_in, tables_of
+from kit.semantics.sql_tables import tables_of
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, nearest, quoted, rule
-
-_NAME = r"([a-z]\w*+)"
-_INSERTED = re.compile(r"(?is)\s*insert\s+into\s+\w+\s*\(([\w\s,]+)\)\s*values\s*\(([^()]*)\)\s*")
-_COMPARED = re.compile(rf"(?i)(?:\b(?:where|and|or|set)\s+|,\s*){_NAME}\s*(?:[=<>]|like\b)")
-_SELECTED = re.compile(rf"(?i)(?:^\s*select\s+|,\s*){_NAME}(?=\s*,|\s+from\b|\s+as\s)")
-_NOT_COLUMNS = re.compile(
-    r"(?i)(?:current_|local|sys|session_)\w*|true|false|null|not|user|rownum|today"
-)
 
 
 @rule("invalid-sql-statement", Level.ERROR, only=["sql"])
@@ -62,14 +55,14 @@ def invalid_statement_in_body(endpoint: BoundEndpoint, semantics: Semantics) -> 
 def _findings(statement: Text, semantics: Semantics) -> Iterator[Finding]:
     code, facts = code_of(statement.value), semantics.facts_for(statement)
     is_open = COMPUTED in code or ":#in:" in code or re.search(r"(?<!:#)\$\{|\{\{", statement.value)
-    if is_open or facts.uses_name("SQL_QUERY") or facts.has_text("CamelSqlQuery"):
+    is_replaced = facts.uses_name("SQL_QUERY") or facts.has_text("CamelSqlQuery")
+    if is_open or is_replaced or has_other_quoting(statement.value):
         return
 
-    inserted = _INSERTED.fullmatch(code)
-    if inserted and inserted[1].count(",") != inserted[2].count(","):
-        columns, values = (each.count(",") + 1 for each in inserted.groups())
-        message = f"the statement has {counted(columns, 'column')}, but {counted(values, 'value')}"
-        yield Finding(statement.part(*inserted.span(2)), message, subject="values")
+    if (insert := insert_in(code)) and insert.columns != insert.values:
+        columns, values = counted(insert.columns, "column"), counted(insert.values, "value")
+        message = f"the statement has {columns}, but {values}"
+        yield Finding(statement.part(*insert.values_span), message, subject="values")
 
     table = None if semantics.in_tests(statement) else table_in(code)
     tables = tables_of(semantics) if table else {}
@@ -83,23 +76,12 @@ def _findings(statement: Text, semantics: Semantics) -> Iterator[Finding]:
             yield Finding(statement.part(*table.span(1)), message, meant, subject=name)
         return
 
-    for start, end in _column_spans(code, inserted) if tables[name] else ():
+    for start, end in column_spans(code) if tables[name] else ():
         at = statement.part(start, end)
-        if at.value.lower() not in tables[name] and not _NOT_COLUMNS.fullmatch(at.value):
+        if at.value.lower() not in tables[name]:
             message = f"the table {quoted(name)} has no column {quoted(at.value)}"
             yield Finding(at, message, nearest(at.value.lower(), tables[name]), subject=at.value)
 
 
 def _other_number(name: str, tables: Iterable[str]) -> str | None:
     return next((it for it in tables if it.removesuffix("s") == name.removesuffix("s")), None)
-
-
-def _column_spans(code: str, inserted: re.Match[str] | None) -> list[tuple[int, int]]:
-    if inserted:
-        return [it.span() for it in re.compile(r"\w+").finditer(code, *inserted.span(1))]
-    # A function may take a keyword, as in `dateadd(day, 1, due)`.
-    code = re.sub(r"\([^()]*\)", lambda call: "'" * len(call[0]), code)
-    aliases = {each.lower() for each in re.findall(r"(?i)\bas\s+(\w+)", code)}
-    columns = re.split(r"(?i)(?<=\bfrom)\b", code)[0] if code.lstrip()[:1] in "sS" else ""
-    found = (*_SELECTED.finditer(columns), *_COMPARED.finditer(code))
-    return sorted({it.span(1) for it in found if it[1].lower() not in aliases and "(" not in code})

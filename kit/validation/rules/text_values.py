@@ -16,6 +16,7 @@ from kit.near_names import certain_name
 from kit.routes.walk import Visit
 from kit.semantics.absence import other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.delivery import may_be_readdressed
 from kit.semantics.libraries import Chance, Wanted, module_facts
 from kit.semantics.model import Semantics
 from kit.semantics.setting import Place, Setting
@@ -109,7 +110,8 @@ def invalid_port(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Find
 def single_slash(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
     if re.match(r"https?:/\w", endpoint.resolved.text.value):
         message = f"{endpoint.scheme}: needs two slashes before the host"
-        yield Finding(endpoint.uri.scheme, message, subject="host")
+        level = Level.WARNING if may_be_readdressed(endpoint, semantics) else None
+        yield Finding(endpoint.uri.scheme, message, level=level, subject="host")
 
 
 @also("invalid-placeholder")
