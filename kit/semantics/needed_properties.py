@@ -17,6 +17,7 @@ from kit.semantics.step_order import later_steps, leaves_the_body
 from kit.semantics.whole_application import bound_file
 
 _SETTERS = ("setBody", "transform", "setHeader", "setProperty", "setVariable")
+_CONDITIONAL = re.compile(r"\?|&&|\|\||iif\(")
 _BODY_PATH = re.compile(r"\$\{body\.(\w+)(?:\(\))?(\.?)")
 
 
@@ -45,12 +46,14 @@ def _calls_after(visit: Visit, layout: Layout) -> Iterator[str]:
     route = called_route(target, layout) if target else None
     for later in layout.steps(route) if route else later_steps(visit, layout):
         name, language = later.step.name, layout.language(later)
+        if later.disabled:
+            continue
         if name in ("process", "bean"):
             effect = code_effect(later, flow_at(later, semantics).before(later), semantics)
             reads = (it for it in effect.reads if it.part is Part.BODY) if effect else ()
             yield from (call for each in reads if not each.path for call in each.calls)
         elif name in _SETTERS and language and language.step.name == "simple":
             text = language.step.value.value if language.step.value else "?"
-            yield from () if "?" in text else map("".join, _BODY_PATH.findall(text))
-        if later.disabled or not leaves_the_body(later, layout):
+            yield from () if _CONDITIONAL.search(text) else map("".join, _BODY_PATH.findall(text))
+        if not leaves_the_body(later, layout):
             return

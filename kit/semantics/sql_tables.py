@@ -12,6 +12,7 @@ from kit.workspace.query_group import memoised
 
 _SCHEMA_WORDS = ("table", "view", "synonym")
 _SCHEMA_CHANGE = re.compile(r"(?i)\b(?:create|alter)\s+(?:\w+\s+){0,4}(?:table|view|synonym)\b")
+_SCRIPT_NAME = re.compile(r"(?<![\w.*-])[\w-]++\.sql(?![\w.])")
 _OTHER_DRIVERS = re.compile(r"postgres|mysql|maria|oracle|ojdbc|mssql|sqlite|derby|hsql|db2")
 _MAKING_TABLES = re.compile(r"jpa|hibernate|liquibase|flyway")
 
@@ -68,7 +69,9 @@ def _scripts(semantics: Semantics) -> Iterator[str]:
 def _runs_outside_script(semantics: Semantics) -> bool:
     """Whether H2 or the framework runs a script that is not on the class path."""
     is_run = any("classpath:" not in each for each in _lines_with(semantics, "runscript"))
-    return is_run or any("file:" in each for each in _lines_with(semantics, ".sql"))
+    named = (it for line in _lines_with(semantics, ".sql") for it in _SCRIPT_NAME.findall(line))
+    own = {each.rpartition("/")[2] for each in semantics.resources.main_files()}
+    return is_run or not own.issuperset(named)
 
 
 def _lines_with(semantics: Semantics, *words: str) -> list[str]:

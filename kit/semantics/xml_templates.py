@@ -27,7 +27,9 @@ def _parsed(text: str) -> etree._Element:
 
 def _is_readable(text: str) -> bool:
     is_whole = text.rstrip().endswith(">") and text.startswith("<")
-    return is_whole and "<!DOCTYPE" not in text and "{{" not in text and not _IN_MARKUP.search(text)
+    # Simple replaces an escape such as `\n`, and Camel a placeholder.
+    is_plain = not any(each in text for each in ("<!DOCTYPE", "{{", "\\"))
+    return is_whole and is_plain and not _IN_MARKUP.search(text)
 
 
 def syntax_error(text: str) -> str | None:

@@ -8,7 +8,8 @@ from kit.routes.java_code.trace import Absent, Handle, Value
 from kit.routes.java_dsl.scopes import Scope
 from kit.routes.java_dsl.syntax import bare, field, parts
 
-_COMPARING_TIMES = ("between", "isAfter", "isBefore", "until")
+_COMPARING_TIMES = ("isAfter", "isBefore", "until")
+_TIME_UNIT = re.compile(r"(?:\w+\.)*(?:Duration|Period|[A-Z_]{4,})")
 
 
 def known_truth(node: Node, scope: Scope, variables: dict[str, Value]) -> bool | None:
@@ -47,6 +48,12 @@ def refuses_null(value: Node, scope: Scope) -> bool:
     """Whether a method is called on the value, or the value is given to one of `java.time`."""
     holder = value.parent
     if holder is not None and holder.type == "argument_list" and holder.parent:
-        return scope.file.word(field(holder.parent, "name")) in _COMPARING_TIMES
+        call, word = holder.parent, scope.file.word
+        receiver = call.child_by_field_name("object")
+        if receiver is None:
+            return False
+        if word(field(call, "name")) == "between":
+            return _TIME_UNIT.fullmatch(word(receiver)) is not None
+        return word(field(call, "name")) in _COMPARING_TIMES and len(parts(holder)) == 1
     is_call = holder is not None and holder.type == "method_invocation"
     return holder is not None and is_call and field(holder, "object") == value

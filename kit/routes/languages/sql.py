@@ -18,7 +18,8 @@ _OTHER_CHANGE = re.compile(r"\b(?:alter\s+table|create\s++(?!(?:unique\s+)?index
 _CONSTRAINTS = ("primary", "foreign", "unique", "constraint", "check")
 _COLUMN_OR_INDEX = ("key", "index")
 
-_SEVERAL_TABLES = re.compile(r"(?i)\b(?:join|union|using|with|merge)\b|;\s*+\S")
+# H2 also starts a comment with two slashes.
+_NOT_PLAIN = re.compile(r"(?i)\b(?:join|union|using|with|merge)\b|;\s*+\S|//")
 _TABLE = re.compile(
     r"(?i)(?:^\s*insert\s+into|^\s*update|\bfrom)\s++(\w++)"
     r"(?=\s*+(?:$|[;(]|(?:where|set|values|order|group|limit)\b))"
@@ -28,7 +29,7 @@ _SELECT = re.compile(r"(?is)\s*select\s(.*?)\bfrom\b")
 _COMPARED = re.compile(r"(?i)(?:\b(?:where|and|or|set)\s|,)\s*+([a-z]\w*+)\s*+(?:[=<>]|like\b)")
 _SELECTED = re.compile(r"(?i)(?:^|,)\s*+([a-z]\w*+)(?=\s*+(?:,|$|as\s))")
 _NOT_A_COLUMN = re.compile(
-    r"(?i)(?:current_|local|sys|session_)\w*|true|false|null|not|user|rownum|today"
+    r"(?i)(?:current_|local|sys|session_)\w*|true|false|unknown|null|not|user|rownum|today"
 )
 
 
@@ -85,7 +86,7 @@ def _columns(definitions: str) -> Columns:
 def table_in(code: str) -> re.Match[str] | None:
     """Finds the name of the one table of a single statement with no join and no nested query."""
     words = re.findall(r"\w+", code.lower())
-    if _SEVERAL_TABLES.search(code) or "select" in words[1:] or words.count("from") > 1:
+    if _NOT_PLAIN.search(code) or "select" in words[1:] or words.count("from") > 1:
         return None
     return _TABLE.search(code)
 

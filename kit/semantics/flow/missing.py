@@ -35,6 +35,7 @@ from kit.semantics.flow.unseen_setters import (
     is_set_by_code,
     may_be_set_again,
     may_be_set_on_failure,
+    may_be_set_outside_steps,
 )
 from kit.semantics.flow.uses import Use, uses_in, written_uses
 from kit.semantics.model import Semantics
@@ -140,7 +141,7 @@ def _has_no_supplier(missing: Missing, state: State, semantics: Semantics) -> bo
     if is_set_by_a_step(use, semantics) and not is_lost_here:
         return False  # That step may be in a route that gets here by a computed address.
     is_set = is_set_by_code(use, semantics) or may_be_set_on_failure(use, semantics)
-    return not is_set and is_closed(semantics)
+    return not (is_set or may_be_set_outside_steps(use, semantics)) and is_closed(semantics)
 
 
 def _is_plainly_meant(missing: Missing, state: State, semantics: Semantics) -> bool:
@@ -259,8 +260,11 @@ def _of_camel(use: Use, entry: Named, state: State, semantics: Semantics) -> Mis
     name = use.name.value
     is_as_header = use.named_parts == [Part.HEADER] and name in _ONLY_PROPERTIES
     if is_as_header and not is_set_anywhere(use, semantics):
-        fails = bool(use.failure) and state.headers.others is not Others.CODE
-        return Missing(use, Reason.OTHER_PART, state.properties.get(name), Part.PROPERTY, fails)
+        # A sender that splits its messages may pass the number of each on as a header.
+        known = state.properties.get(name)
+        is_sent = state.has_sender and name in _OF_AN_EIP and known.presence is not Presence.SET
+        fails = bool(use.failure) and state.headers.others is not Others.CODE and not is_sent
+        return Missing(use, Reason.OTHER_PART, known, Part.PROPERTY, fails)
 
     other = in_other_part(use, state)
     if other and not is_set_anywhere(use, semantics):

@@ -16,6 +16,10 @@ from kit.spellings import unseparated
 from kit.workspace.query_group import memoised
 
 _REDELIVERY_HOOKS = ("onRedelivery", "onExceptionOccurred")
+_EXCHANGE_HOOKS = (
+    *("EventNotifier", "RoutePolicy", "InterceptStrategy", "UnitOfWorkFactory"),
+    *("DefaultConsumer", "createProducer"),
+)
 _LONGEST_WORD = 8
 _HTTP_HEADERS = frozenset({"location", "etag", "date", "server", "authorization", "host", "link"})
 
@@ -28,6 +32,11 @@ def may_be_set_on_failure(use: Use, semantics: Semantics) -> bool:
         return True
     has_hooks = semantics.facts_for(use.name).uses_name(*_REDELIVERY_HOOKS)
     return has_hooks and is_set_by_code(use, semantics)
+
+
+def may_be_set_outside_steps(use: Use, semantics: Semantics) -> bool:
+    """Code that gets the exchange before or between the steps may set a name that it computes."""
+    return semantics.facts_for(use.name).uses_name(*_EXCHANGE_HOOKS)
 
 
 def may_be_set_again(use: Use, entry: Named, semantics: Semantics) -> bool:

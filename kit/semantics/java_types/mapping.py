@@ -303,11 +303,12 @@ def unknown_keys(keys: list[str], wanted: JavaType, types: TypeSystem) -> list[s
     """Returns the keys of a JSON object for which a class has no property."""
     lineage = _lineage(wanted.name, types)
     members = _members_of(lineage)
-    if not lineage or any(it.startswith(("Json", "Xml")) for it in _marks(*lineage, *members)):
+    marks = _marks(*lineage, *members)
+    if not lineage or any(it.startswith(("Json", "Xml", "ConstructorProperties")) for it in marks):
         return []
     # A getter that computes a plain value gives Jackson nothing to fill.
     fields = {each.name.lower() for each in members if isinstance(each, Field)}
-    is_made = _is_record(lineage[0]) or _marks(*lineage, *members)
+    is_made = _is_record(lineage[0]) or marks
     known = {
         each.name.lower()
         for each in properties_of(wanted.name, types) or ()

@@ -110,8 +110,9 @@ def _with_defaults(
             yield _for_every_message(obstacle, wanted, visit, types), value
         if found.name == "json" and (text := _marshalled_text(body, visit, types)):
             body = replace(body, template=text)
-        # A test may write a wrong text on purpose.
-        if found.name == "json" and body.text and not types.in_tests:
+        # A test may write a wrong text on purpose, and a header may name another class.
+        is_open = types.in_tests or found.is_on("allowUnmarshallType")
+        if found.name == "json" and body.text and not is_open:
             yield from ((each, body) for each in _of_text(body.text, wanted, found, types))
 
 

@@ -48,6 +48,8 @@ def sending(*statements):
         ["update item set amount = 1; update audit set changes = 2"],
         ["select id, sum(amount) total from item group by id having total > 1 and total < 5"],
         ["create local temporary table items (id int)", "select id from items"],
+        ["select id from item where (amount > 1) is unknown or unknown = unknown"],
+        ["select id // the key, total\\n from item"],
         ["ALTER table item add price int", "select price from item"],
         ["runscript from '/etc/shop/tables'", "select price from item"],
     ],
@@ -76,6 +78,10 @@ def test_a_script_on_the_class_path_is_still_compared(errors):
     assert [it.rule for it in errors(route, resources={"a.sql": script})] == [
         "invalid-sql-statement"
     ]
+
+
+def test_a_script_outside_the_class_path(errors):
+    assert errors(sending("select price from item"), "", "shop.script = db/changes.sql") == []
 
 
 def test_a_column_of_arrays(errors):
@@ -159,6 +165,52 @@ def test_members_that_jackson_does_not_write(errors):
         public String id; public transient String cached; public String isNew() { return "Y"; } }"""
     route = "IN.unmarshal().json(Item.class).marshal().json().unmarshal().json(Key.class)"
     assert errors(route, classes) == []
+
+
+@pytest.mark.parametrize(
+    ("step", "fails"),
+    [
+        (running("Period.between(in.getBody(Loan.class).due(), LocalDate.now())"), True),
+        (running("Dates.between(in.getBody(Loan.class).due(), LocalDate.now())"), False),
+        ('setBody(simple("${body.due.year}")).disabled()', False),
+        ("""setBody(simple("${iif(${body.id} == 'x', ${body.due.year}, 0)}"))""", False),
+        ("""setBody(simple("${body.id} == 'x' && ${body.due.year} > 1", Boolean.class))""", False),
+    ],
+)
+def test_a_date_that_only_some_messages_need(errors, step, fails):
+    loan = "public record Loan(String id, LocalDate due) {}"
+    assert bool(errors(f"IN.unmarshal().json(Loan.class).{step}", loan)) is fails
+
+
+def test_a_constructor_that_names_its_keys(errors):
+    route = r'IN.setBody(simple("{\"total\": ${body}}")).unmarshal().json(Bill.class)'
+    bill = """public static class Bill { public int sum;
+        @java.beans.ConstructorProperties("total") public Bill(int total) { sum = total; } }"""
+    assert errors(route, bill) == []
+
+
+def test_a_header_names_the_class(errors):
+    route = r"""IN.setBody(simple("{\"total\": ${body}}"))
+        .unmarshal(dataFormat().json().unmarshalType(Order.class).allowUnmarshallType(true).end())"""
+    assert errors(route) == []
+
+
+def test_an_escape_of_simple_in_a_tag(errors):
+    assert errors(r'IN.setBody(simple("<a\\n/>")).setBody(xpath("/a"))') == []
+
+
+def test_a_notifier_sets_properties(errors):
+    notifier = """public static class Tenants extends EventNotifierSupport {
+        public void notify(CamelEvent event) {
+            ((ExchangeEvent) event).getExchange().getProperties().putAll(System.getenv()); } }"""
+    route = "IN." + running('exchange.getProperty("tenant", String.class).trim()')
+    assert errors(route, notifier) == []
+
+
+@pytest.mark.parametrize(("split", "fails"), [("", False), (".split(body())", True)])
+def test_a_sender_passes_its_index_on(errors, split, fails):
+    read = running("int index = in.getHeader(Exchange.SPLIT_INDEX, Integer.class)")
+    assert bool(errors(f'from("kafka:parts"){split}.{read}')) is fails
 
 
 PORT = "camel.server.port = 8090"
