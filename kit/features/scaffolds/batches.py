@@ -116,7 +116,7 @@ def _unusual(attempt: Attempt, vocabulary: Vocabulary) -> Iterator[Inputs]:
     if any(mock.startswith(("mock:sql", "mock:jdbc")) for mock in answers):
         emptied = {mock: list(map(_without_rows, each)) for mock, each in answers.items()}
         yield Inputs(message, emptied)
-    if not attempt.passes("aggregate"):
+    if not attempt.passes("aggregate") and entry.scheme not in CLOCKS:
         yield Inputs(Payload(message.body, {}), answers)
 
 

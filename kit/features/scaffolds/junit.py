@@ -168,6 +168,8 @@ def _sending(isolation: Isolation, found: list[Case], name: str) -> str:
         for given in [each.step.options.get("batchTimeout") or each.step.options.get("timeout")]
     ]
     quiet = 1500 + min(max(timeouts), 10_000) if timeouts else 400 if is_concurrent else 20
+    uris = " ".join(each.endpoint.endpoint.uri.value for each in isolation.mocks)
+    names = ", ".join(map(literal, dict.fromkeys(re.findall(r"exchangeProperty\.(\w+)", uris))))
     sources = [each.data for each in isolation.semantics.contents.sources]
     return _filled(
         "sending",
@@ -175,6 +177,7 @@ def _sending(isolation: Isolation, found: list[Case], name: str) -> str:
         quiet=str(quiet),
         order="toString" if is_concurrent else "to",
         shown="|".join(isolation.schemes_without_secrets()),
+        parameters=_filled("parameters", names=names) if names else "",
         sorting=_filled("sorting") if any(map(_UNORDERED.search, sources)) else "",
         varying=_filled("varying").rstrip() if any(map(_VARYING.search, sources)) else "",
         timer=_filled("timer") if any(each.entry.scheme in CLOCKS for each in found) else "",

@@ -123,6 +123,9 @@ class Variations:
                     yield from (
                         {at: it} for it in limits if it != leaf.value and self._fits(leaf, it)
                     )
+            if leaf.name == "CamelTimerCounter":
+                for count in "324":
+                    yield {at: count}
             if leaf.value is None and leaf not in seen:
                 yield {at: "1"}
             seen.add(leaf)

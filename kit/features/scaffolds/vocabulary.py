@@ -154,7 +154,12 @@ class Vocabulary:
             elif call in ("ofPattern", "SimpleDateFormat"):
                 yield date_in(pattern)
         yield from (text for call, text in _PARSERS.items() if call in self.text)
-        for length in re.findall(r"length\(\) [=!<>]=? (\d\d?)\b", self.text):
+        lengths = re.findall(r"length\(\) [=!<>]=? ([1-9]\d?)\b", self.text)
+        for length in lengths:
             yield ("1234567890" * 10)[: int(length)]
+        if re.search(r"% 1[01]\b", self.text):
+            # One of these has the right check digit.
+            start = "4407700900123456"[: max(map(int, lengths), default=8) - 1]
+            yield from (f"{start}{digit}" for digit in range(10))
         if re.search(r"substring|charAt", self.text):
             yield "4407 7009 0012 3456 7890"

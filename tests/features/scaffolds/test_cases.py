@@ -22,6 +22,7 @@ public class Routes extends RouteBuilder {
     %s
 }
 """
+DATABASE = "camel.beans.store=#class:org.h2.jdbcx.JdbcDataSource"
 ORDER = """
     public enum Tier { GOLD, BASIC }
     public record Order(String id, int quantity, Tier tier) {}
@@ -232,6 +233,19 @@ def test_variations_try_the_words_and_numbers_of_code_but_no_secret(written):
     )
     assert '"zone", "inner"' in tests and '"zone", "outer"' in tests
     assert re.search(r'with\("?481', tests) and "hunter2" not in tests
+
+
+def test_a_timer_fires_several_times(written):
+    tests = written('from("timer:a").setBody(simple("${header.CamelTimerCounter}")).to("mock:a");')
+    assert set(re.findall(r'"CamelTimerCounter", "?(\d)', tests)) == {"1", "2", "3", "4"}
+
+
+def test_a_property_that_a_statement_reads_is_recorded(scaffold):
+    routes = """from("direct:in").setProperty("key", body())
+        .to("sql:delete from a where id = :#${exchangeProperty.key}");"""
+    properties = {"src/main/resources/application.properties": DATABASE}
+    code = scaffold({ROUTES: BUILDER % (routes, ""), **properties}).test_code
+    assert 'List.of("key").contains(name)' in code
 
 
 def test_a_loop_gets_no_large_or_negative_count(written):
