@@ -38,7 +38,8 @@ def main() -> int:
         for project in arguments.projects:
             before, after = (_result(code, project, arguments.cache) for code in (old, new))
             lines = list(differences(before, after, arguments.ignore_wording))
-            print(f"{project.name}: {'differs' if lines else 'same'}", flush=True)
+            state = "differs" if lines else "same"
+            print(f"{project.name}: {state}{_unchecked(after)}", flush=True)
             for kind, line in lines:
                 totals[kind] += 1
                 if totals[kind] <= arguments.limit:
@@ -48,6 +49,13 @@ def main() -> int:
     for kind, count in sorted(totals.items()):
         print(f"{count:6}  {kind}")
     return 1 if totals else 0
+
+
+def _unchecked(report: Json) -> str:
+    """Two runs agree on an application whose catalog neither has, and that proves nothing."""
+    applications = report.get("applications", [])
+    count = sum("unverified" in each for each in applications)
+    return f", with {count} of {len(applications)} applications unverified" if count else ""
 
 
 def _parse_arguments() -> argparse.Namespace:
