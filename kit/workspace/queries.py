@@ -1,13 +1,14 @@
 """Remembers each result with what was read to get it, and computes it again only if that changed.
 
 This is the scheme of rust-analyzer's salsa, made small. An *input* asks the outside world, at most
-once per revision. Any other query is a pure function of inputs and of other queries.
+once after each refresh. Any other query is a pure function of inputs and of other queries.
 """
 
 import threading
 import time
 from collections.abc import Callable, Hashable
 from functools import partial
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -21,6 +22,7 @@ _Reads = dict["Memo", object]
 """The memos that a computation used, in order, each with the very object that it gave."""
 
 _UNKNOWN: tuple[object, _Reads] = (_NO_VALUE, {})
+_checked = attrgetter("checked")
 
 
 class Memo:
@@ -33,7 +35,7 @@ class Memo:
         self.given = given
         self.is_input = is_input
         self.checked = -1
-        """The last revision in which the value was current. It is set after `state`."""
+        """The last revision for which the value is known to hold. It is set after `state`."""
 
         self.state: tuple[Any, _Reads] = _UNKNOWN
         """The value, and what was read for it.
@@ -56,6 +58,12 @@ class Queries:
     def __init__(self) -> None:
         self.memos: dict[Hashable, Memo] = {}
         self._revision = 0
+        self._span = 0, 0
+        """The revision, and the last one for which an input that is asked now will hold."""
+
+        self.lasting_revisions = 0
+        """For how many calls of `revise` the inputs are taken to be unchanged."""
+
         self._running = _Running()
         self._lock = threading.Lock()
         self._last_sweep = 0
@@ -66,9 +74,22 @@ class Queries:
     def refresh(self) -> None:
         """Starts a new revision, in which every input is asked again when it is next needed."""
         with self._lock:
-            self._revision += 1
+            first = self._span[1] + 1
+            self._span, self._revision = (first, first + self.lasting_revisions), first
             if len(self.memos) > self._sweep_size:
                 self.drop_unused()
+
+    def revise(self) -> None:
+        """Starts a new revision, in which only the results that expire at once must have changed.
+
+        Whatever depends on none of those needs no confirming. This is salsa's durability, and it
+        is only for a table that one thread uses.
+        """
+        revision, until = self._span
+        if revision < until:
+            self._span, self._revision = (revision + 1, until), revision + 1
+        else:
+            self.refresh()
 
     def get(
         self, key: Hashable, compute: Callable[[], T], given: object = None, is_input: bool = False
@@ -133,7 +154,7 @@ class Queries:
 
     def _current(self, memo: Memo) -> Any:
         """Brings a memo up to date that has not been checked in this revision."""
-        revision = self._revision
+        revision, until = self._span
         old, reads = memo.state
         if memo.is_input:
             value = memo.compute()
@@ -147,7 +168,8 @@ class Queries:
                 else:
                     if old is not _NO_VALUE:
                         if memo.checked < revision:
-                            memo.checked = revision if reads else _FOR_EVER
+                            is_plain = reads and until <= revision
+                            memo.checked = revision if is_plain else _end_of(reads, revision, until)
                         return old
             except Exception:
                 pass  # Computing again raises it where the query can handle it.
@@ -158,7 +180,7 @@ class Queries:
             value = old
         if memo.checked < revision:  # Else another thread was quicker.
             memo.state = value, reads
-            memo.checked = revision if reads or memo.is_input else _FOR_EVER
+            memo.checked = until if memo.is_input else _end_of(reads, revision, until)
         return value
 
     def _compute(self, memo: Memo) -> tuple[object, _Reads]:
@@ -174,6 +196,13 @@ class Queries:
             raise
         finally:
             stack.pop()
+
+
+def _end_of(reads: _Reads, revision: int, until: int) -> int:
+    """Returns the last revision for which a result is known to hold."""
+    if reads and until > revision:
+        return max(revision, min(until, *map(_checked, reads)))
+    return revision if reads else _FOR_EVER
 
 
 def _note(reads: _Reads, memo: Memo, value: object) -> None:

@@ -92,6 +92,7 @@ class Workspace:
     def set_buffer(self, path: Path, text: str | bytes | None) -> None:
         """Overlays a file with unsaved text or bytes. None goes back to the file on disk."""
         folder, name = os.path.split(path)
+        is_retyped = text is not None and str(path) in self._buffers
         others = self._unsaved.get(folder, frozenset()) - {name}
         if text is None:
             self._buffers.pop(str(path), None)
@@ -100,11 +101,16 @@ class Workspace:
             data = text if isinstance(text, bytes) else Source.of(path.name, text).data
             self._buffers[str(path)] = data
             self._unsaved[folder] = others | {name}
-        self.refresh()
+        if is_retyped:
+            self.queries.revise()
+        else:
+            self.refresh()
 
     def status(self, path: Path | str) -> Status:
         """Returns what is at a path. It works outside the repository, as it reveals no content."""
         name = str(path)
+        if name in self._buffers:
+            return self.queries.get(("buffer", name), partial(self._buffer_status, name))
         return self.queries.get(name, partial(self._status, name), is_input=True)
 
     def real_path(self, path: Path | str) -> Path:
@@ -183,6 +189,10 @@ class Workspace:
             raise UnreadableError(getattr(error, "strerror", None) or str(error)) from error
         found |= dict.fromkeys(self._unsaved.get(folder, ()), EntryKind.FILE)
         return dict(sorted(found.items()))
+
+    def _buffer_status(self, name: str) -> Status:
+        self.expire_in(0)
+        return self._status(name)
 
     def _status(self, name: str) -> Status:
         if (buffer := self._buffers.get(name)) is not None:

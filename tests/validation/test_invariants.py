@@ -1,9 +1,12 @@
 """Naming paths only filters the report, and a running server gives what a fresh run gives."""
 
+import math
 from random import Random
 
 import pytest
 
+from kit.features.editing import session as session_module
+from kit.features.editing.session import Session
 from kit.maven.repositories import Repositories
 from kit.project.binding import BindingRequest
 from kit.project.discovery import find_applications
@@ -67,3 +70,28 @@ def test_after_any_edits_a_server_and_the_cache_give_what_a_run_from_nothing_giv
         assert cached == from_nothing, history
         reports.add(served.findings)
     assert len(reports) > 5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_typing_in_open_files_gives_what_a_run_from_nothing_gives(write, seed, monkeypatch):
+    monkeypatch.setattr(session_module, "_DISK_LAG_SECONDS", math.inf)
+    random = Random(seed)
+    folder = write(repository(random)).resolve()
+    session = Session(BindingRequest(), Repositories())
+    keystrokes = 0
+
+    for _ in range(15):
+        files = (it for it in folder.rglob("*") if it.is_file() and ".git" not in it.parts)
+        texts = {each: each.read_bytes().decode() for each in files}
+        is_typing = texts.keys() == session.texts.keys()
+        keystrokes += is_typing
+        for path in sorted(texts.keys() | session.texts.keys()):
+            if texts.get(path) != session.texts.get(path):
+                session.set_text(path, texts.get(path))
+        session.refresh(is_typing=is_typing)
+
+        request, repositories = session.request, session.repositories
+        applications = find_applications([folder], request, repositories, session.workspace)
+        assert validate(applications, repositories, folder) == fresh_report(folder, [folder])
+        edit(random, folder)
+    assert keystrokes > 3

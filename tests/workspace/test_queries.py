@@ -127,3 +127,24 @@ def test_a_result_that_read_nothing_is_not_confirmed_again():
     sheet.set(a=2)
     assert total() == 4
     assert sheet.computed == ["total"]
+
+
+def test_inputs_last_for_some_revisions_while_what_expires_does_not():
+    sheet, typed = Sheet(disk=1), [10]
+    sheet.lasting_revisions = 2
+    sheet.refresh()
+
+    def total():
+        saved = sheet.formula("saved", lambda: sheet.cell("disk"))
+        return saved + sheet.formula("typed", lambda: sheet.expire_in(0) or typed[0])
+
+    seen = []
+    for _ in range(4):
+        seen.append(sheet.formula("total", total))
+        sheet.cells["disk"] += 1
+        typed[0] += 10
+        sheet.revise()
+
+    assert seen == [11, 21, 31, 44]
+    sheet.refresh()
+    assert sheet.formula("total", total) == 55

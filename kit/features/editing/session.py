@@ -1,7 +1,9 @@
 """The files that an editor has open, and the applications that they belong to."""
 
+import math
 import os
 import re
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -27,6 +29,9 @@ from kit.workspace.workspace import Workspace
 
 _WORD_SIGNS = r"[\w.:/?&=#${}-]+"
 
+_DISK_LAG_SECONDS = 1
+_REVISIONS_PER_REFRESH = 50
+
 
 class Session:
     """Overlays the editor's text on the files on disk. Only one thread may use it."""
@@ -41,6 +46,8 @@ class Session:
         """The latest text of each open file that could be parsed."""
 
         self._workspace = Workspace(Path(os.devnull))
+        self._workspace.queries.lasting_revisions = _REVISIONS_PER_REFRESH
+        self._refreshed = -math.inf
         self._shown: dict[Path, Source] = {}
         self._pending: tuple[Path, str | None] | None = None
         """The file whose latest change the workspace has not seen, and the text that it has."""
@@ -52,10 +59,18 @@ class Session:
             self._overlay(path, self.texts.get(path))
         return self._workspace
 
+    def refresh(self, *, is_typing: bool = False) -> None:
+        """Makes later queries see changed files. While the user types, the disk's may lag."""
+        if is_typing and time.monotonic() - self._refreshed < _DISK_LAG_SECONDS:
+            self.workspace.queries.revise()
+        else:
+            self._refreshed = time.monotonic()
+            self.workspace.refresh()
+
     def set_text(self, path: Path, text: str | None) -> None:
         """Opens or changes a file. None closes it."""
         if self._pending and self._pending[0] != path:
-            self.workspace.refresh()
+            self.refresh()
         self._pending = self._pending or (path, self.texts.get(path))
 
         self._shown.pop(path, None)

@@ -24,7 +24,7 @@ from kit.project.layout import Root
 from kit.servers.lsp.wire import Wire
 from kit.validation.report import Level
 
-_PAUSE_SECONDS = 0.004
+_PAUSE_SECONDS = 0.002
 """An editor asks for completion right after a change, and that request goes first."""
 
 _SLOW_CHECK_SECONDS = 0.15
@@ -72,17 +72,22 @@ class Checker:
 
         self._found: dict[Root, list[Diagnostic]] = {}
         self._old: dict[Root, set[tuple[Path, object]]] = {}
+        self._roots: dict[Path, Root] = {}
         self._current: set[Root] = set()
         self._published: dict[Path, tuple[int | None, list[types.Diagnostic]]] = {}
         self._task: asyncio.Task[None] | None = None
         self._is_downloading = False
         self._changes = 0
+        self._has_only_typed = False
+        """Whether nothing but keystrokes has come since the last check."""
+
         self._slow_file: Path | None = None
 
     def changed(self, path: Path | None = None, is_typing: bool = False) -> None:
         """Checks again, starting with the application of `path`."""
         self._current.clear()
         self._changes += 1
+        self._has_only_typed &= is_typing and path is not None
         self.stop()
         self._task = asyncio.get_running_loop().create_task(self._run(path, is_typing))
 
@@ -132,17 +137,19 @@ class Checker:
                 return
 
             await asyncio.sleep(pause)
-            is_typing, is_idle = False, True
+            is_typing, is_idle, self._has_only_typed = False, True, False
             self._current.clear()
 
     async def _check_all(self, first: Path | None) -> float:
         """Returns the CPU time that it took."""
         session, started = self._session, time.thread_time()
-        session.workspace.refresh()
+        session.refresh(is_typing=self._has_only_typed)
+        self._has_only_typed = True
         self._repositories.wanted.clear()
 
         paths = sorted(session.texts, key=lambda path: path != first)
-        roots = list(dict.fromkeys(map(session.root_of, paths)))
+        self._roots = {path: session.root_of(path) for path in paths}
+        roots = list(dict.fromkeys(self._roots.values()))
         self._found = {root: found for root, found in self._found.items() if root in roots}
         for root in roots:
             self.diagnostics(root)
@@ -168,7 +175,7 @@ class Checker:
                 by_file.setdefault(each.span.path, {})[each] = None
                 waiting |= set() if root in self._current else {each.span.path}
 
-        opened = (it for it in self._session.texts if self._session.root_of(it) in self._current)
+        opened = (path for path, root in self._roots.items() if root in self._current)
         for path in dict.fromkeys((*by_file, *self._published, *opened)):
             state = self._wire.versions.get(path), list(map(self.on_wire, by_file.get(path, ())))
             if path not in waiting and state != self._published.get(path, (None, [])):

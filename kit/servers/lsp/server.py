@@ -150,12 +150,12 @@ class KitServer(LanguageServer):
         return presentation.hover_content(hover, self.wire, has_markdown) if hover else None
 
     def _definition(self, params: types.DefinitionParams) -> list[types.Location] | None:
-        self.session.workspace.refresh()
+        self.session.refresh()
         at = self._at(params)
         return at and list(map(self.wire.location, definitions_at(*at)))
 
     def _references(self, params: types.ReferenceParams) -> list[types.Location] | None:
-        self.session.workspace.refresh()
+        self.session.refresh()
         at, with_declarations = self._at(params), params.context.include_declaration
         return at and list(map(self.wire.location, references_at(*at, with_declarations)))
 
@@ -164,7 +164,7 @@ class KitServer(LanguageServer):
         return found and types.PrepareRenamePlaceholder(self.wire.range(found[0]), found[1])
 
     def _rename(self, params: types.RenameParams) -> types.WorkspaceEdit | None:
-        self.session.workspace.refresh()
+        self.session.refresh()
         at = self._at(params)
         return at and self._edit(renamed(*at, params.new_name))
 
