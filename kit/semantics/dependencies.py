@@ -15,7 +15,7 @@ from kit.catalog_data.requirements import (
 from kit.project.application import Build, BuildTool, Classpath, Dependency, Need, unmet_needs
 from kit.project.binding import CAMEL, CAMEL_GROUPS, CAMEL_SPRING_BOOT, Runtime, release_of
 from kit.project.classpath import classpath
-from kit.project.libraries import holds_only_data, is_named_for_routes, serves_another_purpose
+from kit.project.libraries import holds_only_data, serves_another_purpose
 from kit.record import Record
 from kit.routes.model import Dsl
 from kit.routes.walk import Visit
@@ -237,15 +237,18 @@ def _suspects(
     modules = wanted.modules
     is_for_build = _lists_its_components(build) and any(map(is_special_purpose, modules[:1]))
 
+    def is_unrelated(each: Dependency) -> bool:
+        return is_for_build and all(serves_another_purpose(each, it) for it in modules)
+
     def is_cleared(each: Dependency) -> bool:
         if each.group in CAMEL_GROUPS:
             is_excluded = modules and all(cannot_bring(each.artifact, it) for it in modules)
             return bool(is_excluded) or modules_in(each.artifact)[1]
-        if is_for_build and all(serves_another_purpose(each, it) for it in modules):
+        if is_unrelated(each):
             return True
         return bool(modules) and holds_only_data(each) and all(map(is_foreign_to_data, modules))
 
-    parents = (it for it in tree.missing_parents if not is_for_build or is_named_for_routes(it))
+    parents = (each for each in tree.missing_parents if not is_unrelated(each))
     unresolved = (each for each in tree.unresolved if in_tests or each.scope != "test")
     return [*parents, *(each for each in unresolved if not is_cleared(each))]
 
