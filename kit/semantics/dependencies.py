@@ -248,9 +248,8 @@ def _suspects(
             return True
         return bool(modules) and holds_only_data(each) and all(map(is_foreign_to_data, modules))
 
-    parents = (each for each in tree.missing_parents if not is_unrelated(each))
     unresolved = (each for each in tree.unresolved if in_tests or each.scope != "test")
-    return [*parents, *(each for each in unresolved if not is_cleared(each))]
+    return [*tree.missing_parents, *(each for each in unresolved if not is_cleared(each))]
 
 
 def _lists_its_components(build: Build) -> bool:

@@ -15,7 +15,6 @@ from kit.semantics.own_names import names_to_compare
 from kit.semantics.property_sources import (
     has_outside_source,
     is_deployment_setting,
-    may_come_from_deployment,
     may_load_unseen_keys,
 )
 from kit.sources.text import Text
@@ -34,12 +33,8 @@ _KEEPING = ("Named", "Startup", "Unremovable", "Path", "Produces", "Observes", "
 _SETTERS = ("setProperty", "put", "addInitialProperty", "addOverrideProperty")
 _PROFILE_KEY = re.compile(r"spring\.profiles\.|quarkus\.(config\.)?profile")
 _FRAMEWORKS = ("camel.", "spring.", "quarkus.", "server.", "management.", "logging.", "mp.")
-_OF_A_MACHINE = re.compile(
-    r"(?i)account|bucket|cert|database|dir|domain|endpoint|env|file|folder|home|instance|key"
-    r"|location|namespace|path|profile|project|region|server|stage|tenant|version"
-)
-# So many other keys show that the repository is meant to define all of them.
-_FEW_KEYS, _MANY_KEYS = 2, 8
+# So many other addresses show that the repository is meant to define all of them.
+_FEW_KEYS = 2
 
 
 @memoised
@@ -194,7 +189,7 @@ def misspelt_key(semantics: Semantics, key: str) -> str | None:
 
 @memoised
 def is_forgotten(semantics: Semantics, key: str) -> bool:
-    """Whether the repository supplies all other keys, and this one is no deployment's business."""
+    """Whether the repository supplies all other keys, and has one that is like this one."""
     if is_secret_name(key) or not is_only_missing_key(semantics, key):
         return False
     if may_load_unseen_keys(semantics):
@@ -207,10 +202,7 @@ def is_forgotten(semantics: Semantics, key: str) -> bool:
         addresses = [it for it in others if is_deployment_setting(it) and not is_secret_name(it)]
         return bool(is_renamed or (similar and len(addresses) >= _FEW_KEYS))
 
-    if similar or _OF_A_MACHINE.search(key):
-        return bool(similar)
-    has_neighbours = not may_come_from_deployment(semantics, key)
-    return len(others) >= (_FEW_KEYS if has_neighbours else _MANY_KEYS)
+    return similar is not None
 
 
 @memoised

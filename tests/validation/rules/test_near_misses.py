@@ -358,10 +358,7 @@ def test_a_module_with_a_launcher_is_no_library(code, packaging, uses, write):
     ("parent", "library", "scheme", "expected"),
     [
         ("", "com.acme:gtfs-converter:2", "quartz", "error"),
-        ("com.acme:parent:2", "com.acme:gtfs-converter:2", "quartz", "error"),
-        ("com.acme:integration-parent:2", "com.acme:gtfs-converter:2", "quartz", "warning"),
-        ("com.acme:quartz-parent:2", "com.acme:gtfs-converter:2", "quartz", "warning"),
-        ("com.acme:service-parent:2", "com.acme:gtfs-converter:2", "quartz", "warning"),
+        ("com.acme:parent:2", "com.acme:gtfs-converter:2", "quartz", "warning"),
         ("", "com.acme:quartz-jobs:2", "quartz", "warning"),
         ("", "com.acme:acme-commons:2", "quartz", "warning"),
         ("", "com.acme:gtfs-converter:2", "http", "warning"),

@@ -147,13 +147,9 @@ def needing(*keys):
 @pytest.mark.parametrize(
     ("key", "others", "expected"),
     [
-        ("shop.greeting", ["shop.topic"], "error"),
+        ("shop.greeting", ["shop.topic"], "warning"),
         ("shop.greeting", [], "warning"),
-        ("shop.input-dir", ["shop.topic"], "warning"),
-        ("depot.greeting", ["shop.topic"], "warning"),
-        ("depot.greeting", [f"shop.{it}" for it in "abcdefg"], "error"),
-        ("depot.region", [f"shop.{it}" for it in "abcdefg"], "warning"),
-        ("depot.password", [f"shop.{it}" for it in "abcdefg"], "warning"),
+        ("depot.greeting", [f"shop.{it}" for it in "abcdefg"], "warning"),
         ("bus.project.name", ["bus.project.id"], "error"),
         ("api.bank.url", ["api.tax.url"], "warning"),
         ("api.bank.url", ["api.tax.url", "mail.host"], "error"),
