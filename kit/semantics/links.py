@@ -46,7 +46,7 @@ def address_of(endpoint: BoundEndpoint) -> str | None:
 
 @memoised
 def links(semantics: Semantics) -> Links:
-    parts = [_links_in(file, semantics) for file in semantics.once(whole_application).files]
+    parts = [_links_in(file, semantics) for file in semantics.once(whole_application).with_steps]
     return Links(
         frozenset().union(*(each.consumed for each in parts)),
         frozenset().union(*(each.sent for each in parts)),
@@ -106,7 +106,7 @@ def computed_consumer(semantics: Semantics, address: str, is_near_miss: bool) ->
 @memoised
 def _computed_consumers(semantics: Semantics) -> list[tuple[str, _Consumer]]:
     """Returns each consumer whose address is only partly known, with a pattern for it."""
-    files = semantics.once(whole_application).files
+    files = semantics.once(whole_application).with_steps
     found = (each for file in files for each in _consumers_in(file, semantics))
     computed: dict[tuple[str, bool], _Consumer] = {}
     for each in (*found, *_consumers_in_modules(semantics)):

@@ -48,7 +48,7 @@ class ModuleUse(Record, frozen=True):
 
 
 def module_uses(whole: WholeApplication, semantics: Semantics) -> Iterator[ModuleUse]:
-    for file in whole.files:
+    for file in whole.with_steps:
         yield from _uses_in(file, semantics)
     yield from _rest_uses(semantics)
     if semantics.runtime is Runtime.MAIN:

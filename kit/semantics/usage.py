@@ -38,14 +38,14 @@ def uses(semantics: Semantics) -> list[Use]:
 
 def artifact_uses(semantics: Semantics) -> list[Use]:
     """Returns all uses but those of EIPs, which every runtime has."""
-    files = semantics.once(whole_application).files
+    files = semantics.once(whole_application).with_steps
     in_routes = [use for file in files for use in _uses_in(file, semantics)]
     return in_routes + _uses_by_properties(semantics)
 
 
 def first_artifact_uses(semantics: Semantics) -> list[Use]:
     """Like `artifact_uses`, but has only the first use of each name in each file."""
-    files = semantics.once(whole_application).files
+    files = semantics.once(whole_application).with_steps
     in_routes = [use for file in files for use in _first_uses_in(file, semantics)]
     return in_routes + _uses_by_properties(semantics)
 

@@ -129,9 +129,10 @@ class WholeApplication(Subjects):
 
     def __init__(self, files: Sequence[BoundFile], properties: list[BoundProperty]) -> None:
         self.files = files
+        self.with_steps = [file for file in files if file.visits]
         self.properties = properties
-        self.by_name = _Merged([file.by_name for file in files if file.visits])
-        self.by_option = _Merged([file.by_option for file in files if file.visits])
+        self.by_name = _Merged([file.by_name for file in self.with_steps])
+        self.by_option = _Merged([file.by_option for file in self.with_steps])
         self.by_component = _Merged([file.by_component for file in files if file.endpoints])
         self.by_path = {file.name: file for file in files}
         self._numbers = {id(each.file): number for number, each in enumerate(files)}

@@ -252,7 +252,7 @@ def _secret_properties_in(semantics: Semantics, path: Path) -> list[Text]:
 def _secret_properties(semantics: Semantics) -> list[Text]:
     """Returns the values of the properties that are given to secret options."""
     whole = semantics.once(whole_application)
-    settings = [each for file in whole.files for each in _secret_settings(file, semantics)]
+    settings = [each for file in whole.with_steps for each in _secret_settings(file, semantics)]
     secrets = []
     for each in whole.properties:
         if each.setting and each.setting.option.secret:

@@ -58,8 +58,8 @@ class Queries:
     def __init__(self) -> None:
         self.memos: dict[Hashable, Memo] = {}
         self._revision = 0
-        self._span = 0, 0
-        """The revision, and the last one for which an input that is asked now will hold."""
+        self._span = 0, 0, 0
+        """The first, the current and the last of the revisions that have the same inputs."""
 
         self.lasting_revisions = 0
         """For how many calls of `revise` the inputs are taken to be unchanged."""
@@ -74,8 +74,8 @@ class Queries:
     def refresh(self) -> None:
         """Starts a new revision, in which every input is asked again when it is next needed."""
         with self._lock:
-            first = self._span[1] + 1
-            self._span, self._revision = (first, first + self.lasting_revisions), first
+            first = self._span[2] + 1
+            self._span, self._revision = (first, first, first + self.lasting_revisions), first
             if len(self.memos) > self._sweep_size:
                 self.drop_unused()
 
@@ -85,9 +85,9 @@ class Queries:
         Whatever depends on none of those needs no confirming. This is salsa's durability, and it
         is only for a table that one thread uses.
         """
-        revision, until = self._span
+        first, revision, until = self._span
         if revision < until:
-            self._span, self._revision = (revision + 1, until), revision + 1
+            self._span, self._revision = (first, revision + 1, until), revision + 1
         else:
             self.refresh()
 
@@ -154,7 +154,7 @@ class Queries:
 
     def _current(self, memo: Memo) -> Any:
         """Brings a memo up to date that has not been checked in this revision."""
-        revision, until = self._span
+        first, revision, until = self._span
         old, reads = memo.state
         if memo.is_input:
             value = memo.compute()
@@ -168,8 +168,9 @@ class Queries:
                 else:
                     if old is not _NO_VALUE:
                         if memo.checked < revision:
-                            is_plain = reads and until <= revision
-                            memo.checked = revision if is_plain else _end_of(reads, revision, until)
+                            # A result that didn't last in this span won't last now either.
+                            is_brief = reads and (first == until or memo.checked >= first)
+                            memo.checked = revision if is_brief else _end_of(reads, revision, until)
                         return old
             except Exception:
                 pass  # Computing again raises it where the query can handle it.

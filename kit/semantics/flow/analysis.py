@@ -203,9 +203,9 @@ class _Analysis:
         return by_file
 
     def _given(self, start: Start, sent: list[State]) -> State:
-        is_exposed = not self._sent_otherwise.isdisjoint(start.consumes) or any(
-            each.startswith(self._computed) for each in start.consumes
-        )
+        is_exposed = not self._sent_otherwise.isdisjoint(start.consumes)
+        if self._computed and not is_exposed:
+            is_exposed = any(each.startswith(self._computed) for each in start.consumes)
         key = (_entry, start.layout.file.name, start.visit.anchor.name)
         inputs = (tuple(sent), is_exposed)
         return self._semantics.queries.get(key, partial(_entry, *inputs), inputs)

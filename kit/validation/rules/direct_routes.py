@@ -39,7 +39,7 @@ def _by_name(file: BoundFile, semantics: Semantics) -> dict[str, list[BoundEndpo
 
 
 def _named(name: str, whole: WholeApplication, semantics: Semantics) -> list[BoundEndpoint]:
-    return [each for file in whole.files for each in _by_name(file, semantics).get(name, ())]
+    return [each for file in whole.with_steps for each in _by_name(file, semantics).get(name, ())]
 
 
 def _senders(
@@ -54,7 +54,7 @@ def _senders(
 def inlined_consumer(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """DefaultModel moves the steps of a REST verb's `direct:` route into the verb's own route."""
     by_name: dict[str, list[BoundEndpoint]] = {name: [] for name in _rest_targets(semantics)}
-    for file in whole.files if by_name else ():
+    for file in whole.with_steps if by_name else ():
         named = _by_name(file, semantics)
         for name in filter(by_name.__contains__, named):
             by_name[name] += named[name]

@@ -186,7 +186,9 @@ def _insecure_settings(semantics: Semantics) -> list[tuple[str, Setting]]:
     whole = semantics.once(whole_application)
     live = (each for each in whole.properties if not is_for_development(each.entry.profiles))
     in_properties = _insecure([each.setting for each in live if each.setting], semantics)
-    return [each for file in whole.files for each in _insecure_in(file, semantics)] + in_properties
+    return [
+        each for file in whole.with_steps for each in _insecure_in(file, semantics)
+    ] + in_properties
 
 
 def _insecure(settings: list[Setting], semantics: Semantics) -> list[tuple[str, Setting]]:

@@ -59,7 +59,7 @@ def plain_text_secret(file: BoundFile, semantics: Semantics) -> Iterator[Finding
 
 @also("plain-text-secret")
 def plain_text_property(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
-    keys = frozenset(key for file in whole.files for key in _credential_keys(file, semantics))
+    keys = frozenset(key for file in whole.with_steps for key in _credential_keys(file, semantics))
     return _findings(_in_properties(semantics, keys), semantics)
 
 

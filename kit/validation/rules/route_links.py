@@ -48,7 +48,7 @@ def duplicate_id(whole: WholeApplication, semantics: Semantics) -> Iterator[Find
     ```
     """
     claims: dict[tuple[str, str], list[Claim]] = {}
-    for file in whole.files:
+    for file in whole.with_steps:
         for key, claim in _claimed_ids(file, semantics):
             claims.setdefault(key, []).append(claim)
 
@@ -112,7 +112,7 @@ def duplicate_consumer(whole: WholeApplication, semantics: Semantics) -> Iterato
     ```
     """
     claims: dict[tuple[str, object], list[Claim]] = {}
-    for file in whole.files:
+    for file in whole.with_steps:
         for key, claim in _exclusive_consumers(file, semantics):
             claims.setdefault(key, []).append(claim)
 

@@ -148,7 +148,7 @@ def unclosed_path_parameter(visit: Visit, semantics: Semantics) -> Iterator[Find
 def shared_names(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
     """Endpoints with different options may still stand for one queue or one trigger."""
     claims: dict[str, dict[str, Claim]] = {}
-    for file in whole.files:
+    for file in whole.with_steps:
         for address, variant, claim in _named_resources(file, semantics):
             claims.setdefault(address, {}).setdefault(variant, claim)
 
