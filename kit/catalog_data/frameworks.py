@@ -23,3 +23,9 @@ DRIVER_PACKAGES = {
 
 EMBEDDED_DATABASES = ("org.h2", "org.hsqldb", "org.apache.derby")
 """EmbeddedDatabaseConnection needs no URL for these."""
+
+H2_KEYWORDS = frozenset(
+    {"day", "end", "from", "group", "hour", "limit", "minute", "month", "offset", "order"}
+    | {"row", "second", "set", "table", "to", "user", "value", "values", "when", "year"}
+)
+"""The keywords of H2 2 that read like names. It refuses them in every mode, unless quoted."""

@@ -100,7 +100,7 @@ def unloaded_definition(semantics: Semantics, key: str) -> Text | None:
 @memoised
 def inactive_definitions(semantics: Semantics) -> dict[str, Text]:
     """Returns the application's keys that only profiles define which it doesn't start with."""
-    active, properties = _active_profiles(semantics), semantics.properties
+    active, properties = active_profiles(semantics), semantics.properties
     found = {}
     for key in properties.names if active else ():
         entries = [it for it in properties.definitions(key) if not semantics.in_tests(it.key)]
@@ -111,7 +111,7 @@ def inactive_definitions(semantics: Semantics) -> dict[str, Text]:
     return found
 
 
-def _active_profiles(semantics: Semantics) -> frozenset[str]:
+def active_profiles(semantics: Semantics) -> frozenset[str]:
     """Returns nothing if the profiles are left to whoever starts the application."""
     properties = semantics.properties
     keys = [key for key in properties.names if _PROFILE_KEY.match(key)]
@@ -136,12 +136,12 @@ def is_set_elsewhere(key: str, facts: Facts, semantics: Semantics) -> bool:
     if key.isupper() or is_named or facts.sets_variable(variable):
         return True
     settings = (f"-D{key}=", f"--{key}=", f"{variable}=")
-    is_launched_with = any(it in each for each in _launch_commands(semantics) for it in settings)
+    is_launched_with = any(it in each for each in launch_commands(semantics) for it in settings)
     return is_launched_with or any(facts.calls(each, key) for each in _SETTERS)
 
 
 @memoised
-def _launch_commands(semantics: Semantics) -> tuple[str, ...]:
+def launch_commands(semantics: Semantics) -> tuple[str, ...]:
     return semantics.resources.launch_commands()
 
 

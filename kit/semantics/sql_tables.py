@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from kit.project.binding import Runtime
 from kit.routes.languages.sql import Columns, created_tables
 from kit.semantics.absence import runs_by_itself
 from kit.semantics.model import Semantics
 from kit.sources.source import UnreadableError
+from kit.sources.text import Text
 from kit.workspace.query_group import memoised
 
 _SCHEMA_WORDS = ("table", "view", "synonym")
@@ -56,6 +58,28 @@ def tables_of(semantics: Semantics) -> dict[str, Columns]:
     for name, columns in (table for script in scripts for table in script or ()):
         tables[name] = columns if tables.get(name, columns) == columns else {}
     return tables
+
+
+def start_scripts(semantics: Semantics) -> Iterator[Text]:
+    """Yields the scripts that Spring Boot runs on H2 when it starts."""
+    build, resources = semantics.application.build, semantics.resources
+    if build is None or semantics.runtime is not Runtime.SPRING_BOOT or semantics.is_snippet:
+        return
+    paths = list(filter(None, map(resources.find, ("schema.sql", "data.sql"))))
+    used = [each for each in build.dependencies if each.scope != "test"]
+    if not paths or "spring-boot-starter-jdbc" not in {each.artifact for each in used}:
+        return
+
+    properties, facts = semantics.properties, semantics.facts
+    settings = (key for key in properties.names if key.startswith("spring.sql.init"))
+    if any(it.value.value != "always" for key in settings for it in properties.definitions(key)):
+        return
+    is_steered = facts.sets_option("NON_KEYWORDS", "autoconfigure") or facts.uses_name("exclude")
+    is_older = any("h2" in it.artifact and (it.version or "").startswith("1.") for it in used)
+    if not (is_steered or is_older) and is_h2_in_memory(semantics):
+        with suppress(UnreadableError):
+            for source in map(resources.source, paths):
+                yield Text(source.text, source, 1, 1, len(source.lines))
 
 
 def _scripts(semantics: Semantics) -> Iterator[str]:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from kit.catalog_data.constants import constant_value
 from kit.routes.java_dsl.injected import Injected
 from kit.routes.java_dsl.members import arguments_of, results_of
-from kit.routes.java_dsl.origins import Traced, Tracer
+from kit.routes.java_dsl.origins import Traced, Tracer, this_in
 from kit.routes.java_dsl.origins import origin as origin
 from kit.routes.java_dsl.scopes import STRING_BUILDERS, Bound, Scope, Variable
 from kit.routes.java_dsl.strings import MAX_LENGTH, common_start, formatted, is_known, string_method
@@ -16,6 +16,8 @@ from kit.routes.java_dsl.strings import string_value as string_value
 from kit.routes.java_dsl.syntax import LOOPS, ancestors, bare, field, parts
 from kit.routes.java_dsl.variable_uses import assignments_to
 from kit.sources.text import COMPUTED, INJECTION, Text, injection
+
+_PLAIN_LOCALE = re.compile(r"(java\.util\.)?Locale\.(ROOT|ENGLISH|US|UK)")
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _MAY_REPEAT = LOOPS | {"lambda_expression", "class_body"}
@@ -205,17 +207,31 @@ class _Evaluation(Tracer):
         imported = scope.file.imported(name, static=True) if receiver is None else ()
         if scope.file.word(receiver) == "String" or f"java.lang.String.{name}" in imported:
             return self._static_method(name, arguments_of(call))
+        if name == "name":
+            return self._constant_name(receiver, scope)
         if receiver is None:
             return COMPUTED
 
-        if name == "name":
-            constant, home = self.trace(Bound(receiver, scope))[0]
-            is_constant = constant.type == "enum_constant"
-            return home.file.word(field(constant, "name")) if is_constant else COMPUTED
         value = self.text(Bound(receiver, scope))
         if value == COMPUTED:
             return COMPUTED
-        return string_method(name, value, list(map(self.text, arguments_of(call))))
+        given = (
+            it
+            for it in arguments_of(call)
+            if not _PLAIN_LOCALE.fullmatch(it.scope.file.word(it.node))
+        )
+        return string_method(name, value, list(map(self.text, given)))
+
+    def _constant_name(self, receiver: Node | None, scope: Scope) -> str:
+        """Returns what `name()` gives on an enum's constant, also inside the enum's own methods."""
+        if receiver is None or receiver.type == "this":
+            owner = next(iter(scope.enclosing_classes), None)
+            instance = this_in(scope, owner) if owner else None
+            made = instance.creation if instance else None
+        else:
+            made = self.trace(Bound(receiver, scope))[0]
+        is_constant = made is not None and made.node.type == "enum_constant"
+        return made.scope.file.word(field(made.node, "name")) if made and is_constant else COMPUTED
 
     def _static_method(self, name: str, arguments: list[Bound]) -> str:
         if name == "join" and len(arguments) == 2:

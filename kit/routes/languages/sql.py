@@ -117,3 +117,26 @@ def column_spans(code: str) -> list[Span]:
 
     names = ((code[start:end].lower(), (start, end)) for start, end in sorted(spans))
     return [span for name, span in names if not (name in aliases or _NOT_A_COLUMN.fullmatch(name))]
+
+
+def statement_spans(script: str) -> list[Span]:
+    """Returns the places of a script's statements, without the comments before them."""
+    code = re.sub(
+        _STRING_OR_COMMENT, lambda it: ("'" if it[0][0] == "'" else " ") * len(it[0]), script
+    )
+    return [each.span() for each in re.finditer(r"[^;\s][^;]*+", code)]
+
+
+def defined_names(statement: str) -> list[Span]:
+    """Returns the places of the unquoted names that a `create table` gives."""
+    code = re.sub(r"(?a)\w+", lambda word: word[0].lower(), code_of(statement))
+    found = _CREATE.fullmatch(code)
+    if found is None or not _DEFINITIONS.fullmatch(found[2]):
+        return []
+
+    inner = code[found.start(2) + 1 :]
+    for _ in range(2):
+        inner = _BRACKETS.sub(_blank, inner)
+    columns = re.finditer(r"(?:^|,)\s*+(\w++)\s++[a-z]", inner)
+    offset = found.start(2) + 1
+    return [found.span(1), *((offset + it.start(1), offset + it.end(1)) for it in columns)]

@@ -25,7 +25,8 @@ def refused_configuration(whole: WholeApplication, semantics: Semantics) -> Iter
 
     Spring Boot needs the prefix of `@ConfigurationProperties` in lower case. Quarkus refuses a key
     under the prefix of a `@ConfigMapping` that the interface lacks, and takes an empty
-    `defaultValue` for a missing value.
+    value or `defaultValue` for a missing one. Both need a value that they can convert to the
+    member's type, and Spring Boot needs a setter unless it binds through a constructor.
 
     ```xml file=pom.xml
     <project>

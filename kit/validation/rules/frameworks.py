@@ -11,6 +11,7 @@ from kit.project.binding import Runtime
 from kit.routes.walk import Role
 from kit.semantics.absence import is_ruled_out, other_supplier
 from kit.semantics.bound_endpoint import BoundEndpoint
+from kit.semantics.container import container
 from kit.semantics.delivery import fails_without_consumer, must_arrive
 from kit.semantics.libraries import Wanted, dependent_modules
 from kit.semantics.links import name_in_memory
@@ -165,8 +166,30 @@ def _is_needed(name: str, at: Text, semantics: Semantics) -> bool:
     steps = semantics.once(whole_application).named("process", "bean", "method")
     called = (each.step.options.get("ref") for each in steps if not each.disabled)
     is_called = any(it and it.value == name and not semantics.in_tests(it) for it in called)
+    is_called = is_called or _is_endpoint(name, semantics)
     supplier = other_supplier(semantics, Wanted.BEAN, name, at) if is_called else None
     return is_called and is_ruled_out(supplier, is_own=True, is_near_miss=True)
+
+
+def _is_endpoint(name: str, semantics: Semantics) -> bool:
+    endpoints = semantics.once(whole_application).of_component("bean")
+    named = (each.endpoint for each in endpoints if each.uri.path.value == name)
+    return any(not (each.visit.disabled or semantics.in_tests(each.uri)) for each in named)
+
+
+@also("unregistered-class")
+def switched_off_bean(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
+    if not (_is_built_java(file, semantics) and len(file.file.beans) == 1) or file.file.steps:
+        return
+    from kit.semantics.registration import classes_in
+    from kit.semantics.switched_off import why_switched_off
+
+    name = file.file.beans[0].name.value
+    for declared in classes_in(file.file.source, semantics):
+        cause = why_switched_off(declared, semantics)
+        if cause and container(semantics) and _is_needed(name, declared.name, semantics):
+            message = f"a route names the bean {quoted(name)}, but {cause}"
+            yield Finding(declared.name, message, level=Level.ERROR, subject=name)
 
 
 @rule("ignored-annotation", Level.WARNING)

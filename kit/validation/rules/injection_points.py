@@ -7,6 +7,7 @@ from kit.catalog_data.frameworks import CONFIGURED_BY_MODULE, NEVER_CONFIGURED
 from kit.project.binding import Runtime
 from kit.routes.code_records import InjectionPoint
 from kit.semantics.container import (
+    SCOPES,
     WITHOUT_EFFECT,
     Container,
     ManagedBean,
@@ -33,8 +34,9 @@ def unresolved_injection(whole: WholeApplication, semantics: Semantics) -> Itera
     """Spring Boot or Quarkus can't inject a bean, so the application doesn't start.
 
     No bean may have the type or the qualifier, or several may. Spring Boot also refuses beans that
-    need each other, and two beans of one name. kit checks only an application of one module whose
-    beans are all declared by annotations in Java.
+    need each other, and two beans of one name. Quarkus refuses such names too, and a bean with two
+    scopes. A bean whose profile or condition is off counts as missing. kit checks only an
+    application of one module whose beans are all declared by annotations in Java.
 
     ```xml file=pom.xml
     <project>
@@ -88,11 +90,37 @@ def _findings(semantics: Semantics) -> list[Finding]:
         for point in filter(_is_required, bean.points):
             found.append(_unresolved(point, bean, known, semantics))
     found += map(_without_constructor, certain if is_spring else ())
+    found += (_refused_class(each, semantics) for each in certain if is_spring)
     if is_spring and not semantics.facts.sets_option("allowCircularReferences"):
         found.append(_cycle(certain, known))
+    if not is_spring:
+        found += _refused_by_quarkus(certain, known)
     if is_spring and not semantics.facts.sets_option("allowBeanDefinitionOverriding"):
         found += _repeated_names(certain)
     return list(filter(None, found))
+
+
+def _refused_by_quarkus(beans: list[ManagedBean], known: Container) -> Iterator[Finding]:
+    named: dict[str, ManagedBean] = {}
+    for bean in beans:
+        scopes = sorted(SCOPES[Runtime.QUARKUS].intersection(bean.annotations))
+        is_value = bean.producer is not None and not bean.types.isdisjoint(_VALUES)
+        is_named_value = is_value and "Named" in bean.annotations
+        if len(scopes) > 1:
+            message = f"{bean.at.value} has more than one scope: {', '.join(scopes)}"
+            yield Finding(bean.at, message, "keep one", subject=bean.at.value)
+        elif scopes == ["ApplicationScoped"] and is_named_value:
+            message = f"Quarkus can't make a proxy for the type of {bean.at.value}"
+            yield Finding(bean.at, message, "use @Singleton", subject=bean.at.value)
+
+        is_named = "Named" in bean.annotations and COMPUTED not in bean.name
+        other = named.setdefault(bean.name, bean) if is_named else bean
+        # An alternative, which is never certain, would settle it.
+        rivals = (each for each in known.beans if each.name == bean.name)
+        if other is not bean and all(each.presence is Presence.CERTAIN for each in rivals):
+            message = f"two beans have the name {quoted(bean.name)}, which Quarkus refuses"
+            related = ((other.at, "the other bean"),)
+            yield Finding(bean.at, message, "rename one", subject=bean.name, related=related)
 
 
 def _without_constructor(bean: ManagedBean) -> Finding | None:
@@ -123,6 +151,8 @@ def _unresolved(
     point: InjectionPoint, bean: ManagedBean, known: Container, semantics: Semantics
 ) -> Finding | None:
     matches, name = _matches(point, known), simple_name(point.type)
+    if len(matches) == 1 and (finding := _switched_off(point, matches[0], known, semantics)):
+        return finding
     if matches:
         return _ambiguous(point, [each for each in matches if each is not bean], semantics)
 
@@ -142,6 +172,44 @@ def _unresolved(
         return None
     is_library_type = "interface" in own.keywords and len(own.types) > 1
     return None if is_library_type else _missing(point, candidates, semantics)
+
+
+def _switched_off(
+    point: InjectionPoint, bean: ManagedBean, known: Container, semantics: Semantics
+) -> Finding | None:
+    name, own = simple_name(point.type), managed_class(semantics, point.type)
+    if bean.presence is not Presence.PERHAPS or bean.producer or own is None:
+        return None
+    if name in known.listed or _may_be_generated(name, known, semantics):
+        return None
+    if "interface" in own.keywords and len(own.types) > 1:
+        return None
+    from kit.semantics.registration import classes_in
+    from kit.semantics.switched_off import why_switched_off
+
+    same = (it for it in classes_in(bean.at.source, semantics) if it.name == bean.at)
+    cause = next((why_switched_off(each, semantics) for each in same), None)
+    message, related = f"there is no bean of the type {name}: {cause}", ((bean.at, "the class"),)
+    return Finding(point.name, message, subject=name, related=related) if cause else None
+
+
+def _refused_class(bean: ManagedBean, semantics: Semantics) -> Finding | None:
+    """Spring extends a `@Configuration` class that has `@Bean` methods."""
+    owner = bean.owner
+    if bean.producer or "final" not in owner.keywords or not owner.producers:
+        return None
+    if "Configuration" not in owner.annotations or semantics.facts.uses_name("proxyBeanMethods"):
+        return None
+    from kit.class_path.model import Access
+    from kit.semantics.classes import source_class
+
+    declared = source_class(semantics, owner.full_name, False)
+    names = {each.name.value for each in owner.producers}
+    methods = (it for it in declared.methods if it.name in names) if declared else ()
+    if all(Access.STATIC in each.access for each in methods):
+        return None
+    message = f"Spring can't extend {owner.name.value}, because it is final"
+    return Finding(owner.name, message, "remove final", subject=owner.name.value)
 
 
 def _is_never_configured(java_type: str, semantics: Semantics) -> bool:

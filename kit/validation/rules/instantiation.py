@@ -128,7 +128,7 @@ def _may_be_registered(declared: ManagedClass, semantics: Semantics) -> bool:
 
 @also("undefined-bean")
 def injected_from_the_registry(file: BoundFile, semantics: Semantics) -> Iterator[Finding]:
-    """`@BeanInject` without a name only looks for a bean of the type, and never creates one."""
+    """`@BeanInject` only looks for a bean of the type, and never creates one."""
     source = file.file.source
     if not file.file.builders or semantics.runtime is not Runtime.MAIN or semantics.is_snippet:
         return
@@ -136,8 +136,8 @@ def injected_from_the_registry(file: BoundFile, semantics: Semantics) -> Iterato
     in_tests = source.path in semantics.properties.tests
     classes = () if in_tests else managed_classes(source, semantics)
     for point in (it for each in classes for it in each.points):
-        is_by_type = point.annotations == {"BeanInject": ""}
-        declared = managed_class(semantics, point.type) if is_by_type else None
+        is_looked_up = point.annotations.keys() == {"BeanInject"}
+        declared = managed_class(semantics, point.type) if is_looked_up else None
         if declared and _is_nowhere(declared, semantics):
             name = declared.name.value
             yield Finding(

@@ -3,17 +3,28 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from kit.catalog_data.frameworks import H2_KEYWORDS
 from kit.catalog_data.schemes import BODY_IS_SQL
 from kit.near_names import certain_name
 from kit.plurals import counted
-from kit.routes.languages.sql import code_of, column_spans, has_other_quoting, insert_in, table_in
+from kit.routes.languages.sql import (
+    code_of,
+    column_spans,
+    defined_names,
+    has_other_quoting,
+    insert_in,
+    statement_spans,
+    table_in,
+)
 from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.flow.analysis import flow_at
 from kit.semantics.model import Semantics
-from kit.semantics.sql_tables import tables_of
+from kit.semantics.sql_tables import start_scripts, tables_of
+from kit.semantics.whole_application import WholeApplication
 from kit.sources.text import COMPUTED, Text
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, nearest, quoted, rule
+from kit.workspace.query_group import memoised
 
 
 @rule("invalid-sql-statement", Level.ERROR, only=["sql"])
@@ -21,7 +32,8 @@ def invalid_sql_statement(endpoint: BoundEndpoint, semantics: Semantics) -> Iter
     """An `insert` has more or fewer values than columns, or a statement names an unknown column.
 
     kit compares names only if the database is H2 in memory, and the application's own scripts or
-    code create its tables.
+    code create its tables. Spring Boot's `schema.sql` and `data.sql` are then checked too, also for
+    a table or a column that is named with a keyword, such as `order`.
 
     ```yaml wrong
     - from:
@@ -50,6 +62,26 @@ def invalid_statement_in_body(endpoint: BoundEndpoint, semantics: Semantics) -> 
     language = next(iter(setter.step.children), None) if setter else None
     if setter and setter.route is visit.route and language and language.value:
         yield from _findings(language.value, semantics)
+
+
+@also("invalid-sql-statement")
+def invalid_start_script(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
+    return iter(_in_start_scripts(semantics))
+
+
+@memoised
+def _in_start_scripts(semantics: Semantics) -> list[Finding]:
+    found: list[Finding] = []
+    for script in start_scripts(semantics):
+        for start, end in statement_spans(script.value):
+            statement = script.part(start, end)
+            found += _findings(statement, semantics)
+            for span in defined_names(statement.value):
+                name = statement.part(*span)
+                if name.value.lower() in H2_KEYWORDS:
+                    message = f"{quoted(name.value)} is a keyword of H2, so it can't be a name"
+                    found.append(Finding(name, message, "rename it", subject=name.value))
+    return found
 
 
 def _findings(statement: Text, semantics: Semantics) -> Iterator[Finding]:

@@ -7,9 +7,9 @@ from kit.project.binding import Runtime
 from kit.routes.walk import Expression
 from kit.secrets.names import is_secret_name
 from kit.semantics.absence import runs_by_itself
+from kit.semantics.bound_endpoint import BoundEndpoint
 from kit.semantics.missing_keys import (
     inactive_definitions,
-    injected_classes,
     injected_keys,
     is_defined_as_written,
     is_forgotten,
@@ -26,20 +26,22 @@ from kit.semantics.property_sources import (
     is_defined_nearby,
     is_deployment_setting,
     may_come_from_deployment,
+    may_load_unseen_keys,
 )
+from kit.semantics.property_types import fixed_entry
 from kit.semantics.property_values import Resolved
 from kit.semantics.route_loading import is_never_loaded
 from kit.semantics.simple_texts import SIMPLE_LANGUAGES
 from kit.semantics.whole_application import WholeApplication, route_file_at
-from kit.sources.text import COMPUTED, Text
-from kit.spellings import folded
+from kit.sources.text import Text
+from kit.spellings import folded, words_of
 from kit.validation.report import Level
 from kit.validation.rule import Finding, also, misspelt, quoted, rule
 from kit.workspace.query_group import memoised
 
-_WHOLE_NUMBER = (r"[+-]?(?:\d+|(?:0[xX]|#)[\da-fA-F]+)", "a whole number")
-_SPRINGS_BOOLEAN = (r"(?i:true|false|on|off|yes|no|1|0)", "true or false")
-_TYPES = dict.fromkeys(("int", "Integer", "long", "Long", "short", "Short"), _WHOLE_NUMBER)
+# Spring Boot and Quarkus expand these in a property's value, before Camel sees it.
+_REFERENCE = re.compile(r"(?<![\\$])\$\{([a-z][\w.-]*)\}")
+_OF_SIMPLE = re.compile(r"(body|headers?|exchangeProperty|variable|exception)(\..+)?|routeId")
 
 
 @rule("undefined-placeholder", Level.WARNING)
@@ -49,6 +51,9 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
     kit checks `{{key}}`, `${properties:key}`, `@Value`, `@ConfigProperty` and `@PropertyInject`.
     The application fails unless the environment, a system property or code supplies the key. Keys
     in capitals, which are meant to come from the environment, are not reported.
+
+    Spring Boot and Quarkus also need each `${key}` in the value of such a key, so a Simple function
+    there must be written as `$simple{body}`. An optional `{{?key}}` can't be a whole endpoint.
 
     It is an error if the key misspells one of yours. It is also an error if it is the only key
     that is missing, and no deployment seems meant to supply it: see
@@ -78,6 +83,7 @@ def undefined_placeholder(resolved: Resolved, semantics: Semantics) -> Iterator[
         if whole.value == f"{{{{{key}}}}}" and not in_tests and not placeholder.undefined:
             yield from _only_in_unloaded_file(whole, key, semantics)
             yield from _only_in_other_profiles(whole, key, semantics)
+            yield from _unexpanded(whole, key, semantics)
         is_respelt = whole.value == f"{{{{{key}}}}}" and _is_respelt(key, in_tests, semantics)
         if not (placeholder.undefined or is_respelt) or facts.has_string(key):
             continue
@@ -101,9 +107,11 @@ def _only_in_unloaded_file(at: Text, key: str, semantics: Semantics) -> Iterator
 
 
 def _only_in_other_profiles(at: Text, key: str, semantics: Semantics) -> Iterator[Finding]:
-    """Several such keys, a secret or an address show that the deployment supplies them."""
+    """Several such keys, a secret or a lone address show that the deployment supplies them."""
     inactive = inactive_definitions(semantics)
-    if list(inactive) != [key] or is_deployment_setting(key):
+    if list(inactive) != [key] or is_secret_name(key):
+        return
+    if is_deployment_setting(key) and not _has_defined_neighbour(key, semantics):
         return
     if not _is_always_needed(at, semantics) or not is_only_missing_key(semantics, key):
         return
@@ -111,6 +119,62 @@ def _only_in_other_profiles(at: Text, key: str, semantics: Semantics) -> Iterato
         message = f"only a profile that is not active defines {quoted(key)}, and it has no default"
         advice, related = "define it for all profiles", ((inactive[key], "the definition"),)
         yield Finding(at, message, advice, level=Level.ERROR, subject=key, related=related)
+
+
+def _has_defined_neighbour(key: str, semantics: Semantics) -> bool:
+    """Whether all profiles share an address of the same group, with the same last word."""
+    group, properties = key.rpartition(".")[0], semantics.properties
+    alike = (it for it in properties.names if words_of(it)[-1:] == words_of(key)[-1:])
+    return any(it.rpartition(".")[0] == group and properties.effective(it, None) for it in alike)
+
+
+def _unexpanded(at: Text, key: str, semantics: Semantics) -> Iterator[Finding]:
+    """Yields the references in a needed key's value that the framework can't expand."""
+    if semantics.runtime is Runtime.MAIN or not _has_reference(semantics, key):
+        return
+    entry = fixed_entry(key, semantics)
+    if entry is None or not _is_always_needed(at, semantics) or _is_conditional(at, semantics):
+        return
+    if semantics.facts.uses_name("ignoreUnresolvable", "IgnoreUnresolvable", "Placeholder"):
+        return
+
+    for found in _REFERENCE.finditer(entry.value.value):
+        name, part = found[1], entry.value.part(*found.span())
+        # What is in another reference's default may never be needed.
+        before = entry.value.value[: found.start()]
+        if before.count("{") > before.count("}") or is_defined_as_written(name, semantics):
+            continue
+        if _OF_SIMPLE.fullmatch(name):
+            message = f"the framework takes {quoted(part.value)} for a property, and finds none"
+            advice, related = f"$simple{{{name}}}", ((at, "this needs the value"),)
+            yield Finding(part, message, advice, level=Level.ERROR, subject=name, related=related)
+        elif misspelt_key(semantics, name) not in (None, key):
+            yield from _undefined(name, part, False, semantics, is_needed=True)
+
+
+@memoised
+def _has_reference(semantics: Semantics, key: str) -> bool:
+    return any(_REFERENCE.search(it.value.value) for it in semantics.properties.definitions(key))
+
+
+@also("undefined-placeholder")
+def optional_endpoint(endpoint: BoundEndpoint, semantics: Semantics) -> Iterator[Finding]:
+    """Camel leaves out an option whose optional key is missing, but not a whole endpoint."""
+    at, visit = endpoint.endpoint.uri, endpoint.endpoint.visit
+    found = re.fullmatch(r"\{\{\?([\w.-]+)\}\}", at.value)
+    if not found or visit.step.name not in ("from", "to") or visit.template or visit.disabled:
+        return
+
+    key = found[1]
+    if is_defined_as_written(key, semantics, semantics.in_tests(at)) or semantics.is_snippet:
+        return
+    if is_set_elsewhere(key, semantics.facts_for(at), semantics):
+        return
+    is_open = may_be_defined_outside(semantics) or may_load_unseen_keys(semantics)
+    is_open = is_open or "disabled" in visit.step.options or _is_conditional(at, semantics)
+    level = Level.ERROR if _is_always_needed(at, semantics) and not is_open else None
+    message = f"no properties file defines {quoted(key)}, and a whole endpoint can't be optional"
+    yield Finding(at, message, "give it a default", level=level, subject=key)
 
 
 def _is_conditional(at: Text, semantics: Semantics) -> bool:
@@ -164,6 +228,7 @@ def _undefined_in_code(semantics: Semantics) -> list[Finding]:
         key = at.value
         findings += _only_in_unloaded_file(at, key, semantics)
         findings += _only_in_other_profiles(at, key, semantics)
+        findings += _unexpanded(at, key, semantics)
         if not is_defined_as_written(key, semantics):
             may_be_outside = may_come_from_deployment(semantics, key) and (
                 is_secret_name(key) or not is_only_missing_key(semantics, key)
@@ -175,7 +240,7 @@ def _undefined_in_code(semantics: Semantics) -> list[Finding]:
 
 
 def _undefined(
-    key: str, within: Text, may_be_outside: bool, semantics: Semantics
+    key: str, within: Text, may_be_outside: bool, semantics: Semantics, is_needed: bool = False
 ) -> Iterator[Finding]:
     in_tests = semantics.in_tests(within)
     if is_set_elsewhere(key, semantics.facts_for(within), semantics):
@@ -192,7 +257,7 @@ def _undefined(
 
     # The environment may well define the key as it stands, so nothing is replaced.
     message = f"no properties file defines {quoted(key)}, and it has no default"
-    is_needed = _is_always_needed(within, semantics)
+    is_needed = is_needed or _is_always_needed(within, semantics)
     if is_needed and (meant := misspelt_key(semantics, key)):
         yield Finding(at, message, meant, level=Level.ERROR, subject=key)
     elif is_needed and is_forgotten(semantics, key) and not _is_conditional(within, semantics):
@@ -218,60 +283,3 @@ def _is_for_tests(key: str, semantics: Semantics) -> bool:
     """Returns whether the tests define a key that the main sources lack."""
     properties = semantics.properties
     return folded(key) in properties.folded_names() - properties.folded_main_names()
-
-
-@also("invalid-value")
-def invalid_injected_value(whole: WholeApplication, semantics: Semantics) -> Iterator[Finding]:
-    return iter(() if semantics.is_snippet else _invalid_injections(semantics))
-
-
-@memoised
-def _invalid_injections(semantics: Semantics) -> list[Finding]:
-    """Quarkus takes any text for a boolean, and Spring Boot only a few words."""
-    types, findings = dict(_TYPES), []
-    if semantics.runtime is Runtime.SPRING_BOOT:
-        types |= dict.fromkeys(("boolean", "Boolean"), _SPRINGS_BOOLEAN)
-
-    classes = (each for each in injected_classes(semantics) if not each.is_conditional)
-    for member in (it for each in classes for it in each.members if it.type in types):
-        for annotation in member.annotations:
-            if annotation.name == "Value" and semantics.runtime is Runtime.SPRING_BOOT:
-                texts = annotation.values.get("value", ())
-                values = [(it, _springs_value(it.value, semantics)) for it in texts]
-            elif annotation.name == "ConfigProperty" and semantics.runtime is Runtime.QUARKUS:
-                texts = annotation.values.get("name", ())
-                values = [(it, _value_of(it.value, semantics)) for it in texts]
-            else:
-                continue
-
-            pattern, expected = types[member.type]
-            for at, value in values:
-                is_known = value.strip() and not re.search(rf"[$#]\{{|{COMPUTED}", value)
-                if is_known and not re.fullmatch(pattern, value.strip()):
-                    findings.append(_invalid_injection(at, value, expected))
-    return findings
-
-
-def _invalid_injection(at: Text, value: str, expected: str) -> Finding:
-    if value != at.value:
-        message = f"the value of {quoted(at.value)} must be {expected}"
-        # A placeholder such as `<port>` shows that the deployment gives the real value.
-        is_stand_in = re.search(r"[<>]|^[A-Z_]+$|(?i:change|todo|override)", value)
-        return Finding(at, message, level=Level.WARNING if is_stand_in else None, subject=at.value)
-    message = f"Spring injects {quoted(value)} as it is, but it must be {expected}"
-    return Finding(at, message, "${" + value.strip("{}$") + "}", subject=value)
-
-
-def _springs_value(written: str, semantics: Semantics) -> str:
-    found = re.fullmatch(r"\$\{([\w.-]+)(?::[^{}]*)?\}", written)
-    return _value_of(found[1], semantics) if found else written
-
-
-def _value_of(key: str, semantics: Semantics) -> str:
-    """Returns the empty text unless the key has one value, which nothing overrides."""
-    properties = semantics.properties
-    entry = properties.effective(key, None)
-    in_main = [each for each in properties.definitions(key) if not semantics.in_tests(each.key)]
-    is_fixed = len(in_main) == 1 and not is_set_elsewhere(key, semantics.facts, semantics)
-    is_fixed = is_fixed and not may_be_defined_outside(semantics)
-    return properties.value_of(entry).written.value if entry and is_fixed else ""

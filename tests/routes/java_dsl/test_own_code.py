@@ -51,6 +51,11 @@ QUEUE = """enum Queue {
         ("f(false)", 'String f(boolean tls) { return !tls ? "ftp:a" : "ftps:a"; }', "ftp:a"),
         ("Queue.OUT.uri()", QUEUE, "seda:out"),
         ('"direct:" + Queue.IN + Queue.OUT.name().toLowerCase()', QUEUE, "direct:INout"),
+        (
+            "Stage.IN.uri()",
+            'enum Stage { IN; String uri() { return "direct:" + name().toLowerCase(Locale.ROOT); } }',
+            "direct:in",
+        ),
         ('new R("a:b").uri()', "record R(String uri) {}", "a:b"),
         ('new R("a:b").uri()', "record R(String uri) { R { uri = f(uri); } }", "…"),
         ('new L("a:").getA()', "@Getter @AllArgsConstructor class L { final String a; }", "a:"),

@@ -215,6 +215,53 @@ APPLICATIONS = {
         '@ConfigProperty(name = "title", defaultValue = "«¦a»") String title;',
         '.log("a" + title)',
     ),
+    "inactive profile": spring(
+        UNRESOLVED, "@Autowired Prices prices;", Prices=prices('@Component @Profile("«¦!»dev")')
+    ),
+    "inactive profile of a named bean": spring(
+        "unregistered-class",
+        "",
+        '.to("bean:prices?method=get")',
+        Prices=prices('@Component @Profile("«¦!»dev")'),
+    ),
+    "unmet condition": spring(
+        UNRESOLVED,
+        "@Autowired Prices prices;",
+        Prices=prices(
+            "@Component @org.springframework.boot.autoconfigure.condition.ConditionalOnProperty("
+            'name = "word", havingValue = "«b¦a»")'
+        ),
+    ),
+    "endpoint of a bean that is not scanned": spring(
+        "unregistered-class",
+        "",
+        '.to("bean:prices?method=get")',
+        **{"«other¦shop»/Prices": prices("@Component")},
+    ),
+    "final configuration": spring(
+        UNRESOLVED,
+        "@Autowired Prices prices;",
+        Prices=prices(""),
+        Beans="@Configuration public «final¦» class Beans"
+        " { @Bean Prices a() { return new Prices(); } }",
+    ),
+    "two scopes": quarkus(
+        UNRESOLVED, "@Inject Prices prices;", Prices=prices("«@ApplicationScoped¦» @Singleton")
+    ),
+    "one name for two beans": quarkus(
+        UNRESOLVED,
+        "",
+        '.bean("prices", "get")',
+        Prices=prices('@Singleton @Named("prices")'),
+        Rates=prices('@Singleton @Named("«prices¦rates»")', "Rates"),
+    ),
+    "proxy of a text": quarkus(
+        UNRESOLVED,
+        '@Inject @Named("title") String title;',
+        ".log(title)",
+        Beans="@Singleton public class Beans"
+        ' { @Produces @«ApplicationScoped¦Singleton» @Named("title") String a() { return "a"; } }',
+    ),
     "unmapped key": quarkus(
         "refused-configuration",
         "@Inject Shop shop;",

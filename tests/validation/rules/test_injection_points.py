@@ -21,7 +21,10 @@ ACCEPTED = {
     "list": spring("", "@Autowired List<Prices> prices;", Prices=PLAIN),
     "imported": spring("", FIELD, scope="@Component @Import(Prices.class)", Prices=PLAIN),
     "own stereotype": spring("", FIELD, Prices=prices("@UseCase")),
-    "conditional": spring("", FIELD, Prices=prices('@Component @Profile("dev")')),
+    "conditional": spring("", FIELD, Prices=prices('@Component @Profile("!dev")')),
+    "both conditional": spring(
+        "", FIELD, scope='@Component @Profile("dev")', Prices=prices('@Component @Profile("dev")')
+    ),
     "primary": spring("", "@Autowired Source any;", ".bean(any)", **TWO),
     "subclass": spring(
         "", FIELD, Prices=PLAIN, Rates=prices("@Component", "Rates", tail="extends Prices")
