@@ -6,7 +6,13 @@ from kit.project.binding import Runtime
 from kit.routes.code_records import ManagedClass, Use
 from kit.routes.walk import Visit
 from kit.semantics.absence import runs_by_itself
-from kit.semantics.container import INJECTING, WITHOUT_EFFECT, container, is_removed_as_unused
+from kit.semantics.container import (
+    INJECTING,
+    WITHOUT_EFFECT,
+    Presence,
+    container,
+    is_removed_as_unused,
+)
 from kit.semantics.java_sources import main_sources_with, managed_class, managed_classes, value_uses
 from kit.semantics.model import Semantics
 from kit.semantics.whole_application import BoundFile
@@ -44,6 +50,9 @@ def class_without_object(file: BoundFile, semantics: Semantics) -> Iterator[Find
         elif _is_nowhere(declared, semantics):
             message = f"no bean has the type {name}, and Camel can't create one"
             advice = "give the step an object"
+        elif "interface" in declared.keywords and _is_ambiguous(declared, semantics):
+            message = f"several beans have the type {name}, and Camel can't create its own"
+            advice = "name the bean, or add @Primary to one"
         else:
             continue
         yield Finding(at, f"{message}, because {cause}", advice, subject=name, related=related)
@@ -148,6 +157,17 @@ def injected_from_the_registry(file: BoundFile, semantics: Semantics) -> Iterato
                 subject=name,
                 related=((declared.name, "nothing registers this"),),
             )
+
+
+def _is_ambiguous(declared: ManagedClass, semantics: Semantics) -> bool:
+    """Quarkus may remove all but one of them as unused, so only Spring's beans count."""
+    known = container(semantics) if semantics.runtime is Runtime.SPRING_BOOT else None
+    name = declared.name.value
+    beans = [each for each in known.by_type.get(name, ()) if each.presence] if known else []
+    is_plain = all(
+        it.presence is Presence.CERTAIN and "Primary" not in it.annotations for it in beans
+    )
+    return len(beans) > 1 and is_plain and len(semantics.facts.classes_named(name)) == 1
 
 
 def _is_nowhere(declared: ManagedClass, semantics: Semantics) -> bool:

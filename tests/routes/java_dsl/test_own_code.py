@@ -53,8 +53,8 @@ QUEUE = """enum Queue {
         ('"direct:" + Queue.IN + Queue.OUT.name().toLowerCase()', QUEUE, "direct:INout"),
         (
             "Stage.IN.uri()",
-            'enum Stage { IN; String uri() { return "direct:" + name().toLowerCase(Locale.ROOT); } }',
-            "direct:in",
+            'enum Stage { IN; String uri() { return "a:" + name().toLowerCase(Locale.ROOT); } }',
+            "a:in",
         ),
         ('new R("a:b").uri()', "record R(String uri) {}", "a:b"),
         ('new R("a:b").uri()', "record R(String uri) { R { uri = f(uri); } }", "…"),

@@ -245,6 +245,14 @@ APPLICATIONS = {
         Beans="@Configuration public «final¦» class Beans"
         " { @Bean Prices a() { return new Prices(); } }",
     ),
+    "interface of two beans": spring(
+        "missing-constructor",
+        "",
+        '.bean(Source.class, "get")',
+        Source=SOURCE,
+        Prices=prices("@Component «¦@Primary»", tail="implements Source"),
+        Rates=prices("@Component", "Rates", tail="implements Source"),
+    ),
     "two scopes": quarkus(
         UNRESOLVED, "@Inject Prices prices;", Prices=prices("«@ApplicationScoped¦» @Singleton")
     ),
