@@ -157,8 +157,13 @@ def _producers(members: list[Node], scope: Scope) -> Iterator[Producer]:
 
 def _unset_fields(members: list[Node], scope: Scope) -> Iterator[UnsetField]:
     for member in members:
-        if member.type != "field_declaration" or field(member, "type").type in _PRIMITIVES:
+        if member.type != "field_declaration":
             continue
         name, keywords = field(field(member, "declarator"), "name"), _keywords(member)
+        if field(member, "type").type in _PRIMITIVES:
+            # Zero is a usual value, unless a property is meant to replace it.
+            if _annotations(member, scope).keys().isdisjoint(("Value", "ConfigProperty")):
+                continue
+            keywords |= {"primitive"}
         if "final" not in keywords and (uses := uses_if_unset(name, scope)):
             yield UnsetField(scope.file.text(name), _annotations(member, scope), keywords, uses)

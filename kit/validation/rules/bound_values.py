@@ -100,9 +100,16 @@ def _by_spring(at: Text, java_type: str, semantics: Semantics) -> Iterator[Findi
     yield from _of_key(at, key, java_type, semantics)
     if default is not None and _is_unset(key, semantics):
         yield from _unconverted(at, key, default, java_type, semantics)
-    elif default is None and _is_unset(key, semantics) and fixed_entry(f"{key}[0]", semantics):
+    elif default is None and _is_list(key, semantics):
         message = f"{quoted(key)} is a list, and @Value only finds a single value"
         yield Finding(at, message, "join the items with commas", subject=key)
+
+
+def _is_list(key: str, semantics: Semantics) -> bool:
+    """YAML also reads a stand-in such as `[QUEUE_NAME]` as a list."""
+    first = fixed_entry(f"{key}[0]", semantics)
+    is_long = bool(semantics.properties.definitions(f"{key}[1]"))
+    return first is not None and is_long and _is_unset(key, semantics)
 
 
 def _as_expression(at: Text, key: str, semantics: Semantics) -> Iterator[Finding]:
@@ -258,7 +265,9 @@ def _mapped(
             missing += [key] if _is_unset(key, semantics) else []
 
     # Several missing keys show that the deployment supplies them.
-    key = missing[0] if len(missing) == 1 else None
-    if key and not may_come_from_deployment(semantics, key) and is_only_missing_key(semantics, key):
+    if len(missing) != 1:
+        return
+    key = missing[0]
+    if not may_come_from_deployment(semantics, key) and is_only_missing_key(semantics, key):
         message = f"no properties file defines {quoted(key)}, which {owner.name.value} needs"
         yield Finding(owner.name, message, "define it, or add @WithDefault", subject=key)

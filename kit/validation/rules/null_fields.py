@@ -128,6 +128,10 @@ def _why_never_set(
     return None
 
 
+def _state(each: UnsetField) -> str:
+    return "unset" if "primitive" in each.keywords else "null"
+
+
 def _finding(
     each: UnsetField,
     uses: tuple[FieldUse, ...],
@@ -136,7 +140,7 @@ def _finding(
     advice: str,
 ) -> Finding:
     fatal = next((it for it in uses if it.fails_on_null and it.method in run), None)
-    message = f"the field {quoted(each.name.value)} is null here, because {cause}"
+    message = f"the field {quoted(each.name.value)} is {_state(each)} here, because {cause}"
     return Finding(
         (fatal or uses[0]).at,
         message,
@@ -164,7 +168,8 @@ def object_of_a_step(file: BoundFile, semantics: Semantics) -> Iterator[Finding]
                 name = simple_name(use.at.value)
                 yield Finding(
                     use.at,
-                    f"{name}'s field {quoted(each.name.value)} stays null, because {cause}",
+                    f"{name}'s field {quoted(each.name.value)} stays {_state(each)}, "
+                    f"because {cause}",
                     f"make {name} a bean, and inject it into the builder",
                     level=None if fatal else Level.WARNING,
                     subject=name,

@@ -50,7 +50,8 @@ def test_an_injected_value(errors, runtime, java_type, value, is_refused):
     [
         ('@Value("${a.limit:ten}") int a;', "", True),
         ('@Value("${a.limit:ten}") int a;', "a.limit=1 000", False),
-        ('@Value("${a.names}") List<String> a;', "a.names[0]=b", True),
+        ('@Value("${a.names}") List<String> a;', "a.names[0]=b\na.names[1]=c", True),
+        ('@Value("${a.name}") String a;', "a.name[0]=YOUR_NAME", False),
         ('@Value("${a.names}") List<String> a;', "a.names=b,c", False),
         ('@Value("#{a.name}") String a;', "a.name=b", True),
         ('@Value("#{routes.name}") String a;', "routes.name=b", False),
@@ -154,3 +155,12 @@ def test_the_scripts_that_spring_boot_runs(errors, schema, data, keys, is_refuse
     scripts = {"schema.sql": schema, "data.sql": data or "select 1;"}
     found = errors(spring("", "", '.log("a")'), keys, libraries, scripts)
     assert found == ["invalid-sql-statement"] * is_refused
+
+
+@pytest.mark.parametrize(("step", "levels"), [("new Fees()", ["warning"]), ("Fees.class", [])])
+def test_a_number_is_not_injected_into_an_object_made_with_new(write, step, levels):
+    members = '@Value("${shop.open-days}") int fee; public int add(int a) { return a + fee; }'
+    fees = f"@Component public class Fees {{ {members} }}"
+    files = spring("", "", f'.bean({step}, "add")', Fees=fees).files(is_right=True)
+    findings = report_of(write(files), version=None).findings
+    assert [each.level for each in findings if each.rule == "null-field"] == levels

@@ -179,7 +179,9 @@ def test_a_listed_auto_configuration_needs_no_scan(write):
     check(write, "spring-boot", files | {f"{RESOURCES}/META-INF/spring/{name}": "org.example.Bell"})
 
 
-@pytest.mark.parametrize(("used", "mark"), [("bean:pricer", UNREGISTERED), ("log:a", "")])
+@pytest.mark.parametrize(
+    ("used", "mark"), [("bean:pricer", "// error: unregistered-class\n"), ("log:a", "")]
+)
 def test_a_bean_outside_the_scanned_packages(write, used, mark):
     files = {
         "Bell": java(builder("Bell", f'from("timer:a").to("{used}");', "@Component")),
