@@ -14,6 +14,7 @@ from kit.workspace.query_group import memoised
 
 _SCHEMA_WORDS = ("table", "view", "synonym")
 _SCHEMA_CHANGE = re.compile(r"(?i)\b(?:create|alter)\s+(?:\w+\s+){0,4}(?:table|view|synonym)\b")
+_DIALECT_CHANGE = re.compile(r"(?i)\bset\s+(?:non_keywords|mode)\b")
 _SCRIPT_NAME = re.compile(r"(?<![\w.*-])[\w-]++\.sql(?![\w.])")
 _OTHER_DRIVERS = re.compile(r"postgres|mysql|maria|oracle|ojdbc|mssql|sqlite|derby|hsql|db2")
 _MAKING_TABLES = re.compile(r"jpa|hibernate|liquibase|flyway")
@@ -78,8 +79,9 @@ def start_scripts(semantics: Semantics) -> Iterator[Text]:
     is_older = any("h2" in it.artifact and (it.version or "").startswith("1.") for it in used)
     if not (is_steered or is_older) and is_h2_in_memory(semantics):
         with suppress(UnreadableError):
-            for source in map(resources.source, paths):
-                yield Text(source.text, source, 1, 1, len(source.lines))
+            sources = list(map(resources.source, paths))
+            if not any(_DIALECT_CHANGE.search(each.text) for each in sources):
+                yield from (Text(it.text, it, 1, 1, len(it.lines)) for it in sources)
 
 
 def _scripts(semantics: Semantics) -> Iterator[str]:

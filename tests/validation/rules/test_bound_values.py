@@ -144,6 +144,7 @@ def test_an_address_for_development_only(errors, keys, is_refused):
         ("-- Sales\ncreate table order (id int);", "", "", True),
         ("create table sale (id int, total decimal(8, 2),\n year int);", "", "", True),
         ('create table "order" (id int, "year" int, primary key (id));', "", "", False),
+        ("set non_keywords year; create table sale (year int);", "", "", False),
         ("create table order (id int);", "", "spring.sql.init.mode=never", False),
         ("create table sale (id int);", "insert into sale (code) values (1);", "", True),
         ("create table sale (id int);", "insert into sale (id) values (1, 2);", "", True),
