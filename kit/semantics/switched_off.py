@@ -17,6 +17,9 @@ from kit.spellings import folded
 
 _CONDITIONS = ("Profile", "IfBuildProfile", "ConditionalOnProperty")
 
+_FOR_DEVELOPMENT = ("dev", "test")
+"""A deployment may activate any other profile."""
+
 
 def why_switched_off(declared: AnnotatedClass, semantics: Semantics) -> str | None:
     """Only judges the application's one condition, because a second may guard the class's users."""
@@ -51,7 +54,7 @@ def _inactive_profile(condition: Annotation, semantics: Semantics) -> str | None
 
     active = active_profiles(semantics)
     if semantics.runtime is Runtime.QUARKUS:
-        is_off = active and names[0] in ("dev", "test")
+        is_off = active and names[0] in _FOR_DEVELOPMENT
     elif active:
         is_off = names[0] not in active
     else:
@@ -59,7 +62,8 @@ def _inactive_profile(condition: Annotation, semantics: Semantics) -> str | None
         is_named = any(
             each.profiles or "profiles" in each.key.value for each in properties.entries()
         )
-        is_off = not is_named and not facts.uses_name("SpringApplicationBuilder", "Profiles")
+        is_named = is_named or facts.uses_name("SpringApplicationBuilder", "Profiles")
+        is_off = not is_named and names[0] in _FOR_DEVELOPMENT
     return f"in the profile '{names[0]}', which is not active" if is_off else None
 
 

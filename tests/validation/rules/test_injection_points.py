@@ -22,6 +22,7 @@ ACCEPTED = {
     "imported": spring("", FIELD, scope="@Component @Import(Prices.class)", Prices=PLAIN),
     "own stereotype": spring("", FIELD, Prices=prices("@UseCase")),
     "conditional": spring("", FIELD, Prices=prices('@Component @Profile("!dev")')),
+    "for a deployment": spring("", FIELD, Prices=prices('@Component @Profile("prod")')),
     "both conditional": spring(
         "", FIELD, scope='@Component @Profile("dev")', Prices=prices('@Component @Profile("dev")')
     ),
