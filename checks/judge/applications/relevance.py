@@ -52,7 +52,9 @@ class Fault:
 
         # A failed start has no step, but its exception names what Camel refused.
         names = _QUOTED.findall(finding["message"])[:1]
-        return any(re.search(rf"(?<![\w.]){re.escape(it)}(?!\w)", self._causes) for it in names)
+        causes = self._causes.replace("://", ":")  # Camel writes `direct:a` as `direct://a`.
+        patterns = (re.escape(each.replace("://", ":")) for each in names)
+        return any(re.search(rf"(?<![\w.]){each}(?!\w)", causes) for each in patterns)
 
 
 def statement_at(file: Path, line: int) -> set[int]:
