@@ -10,6 +10,7 @@ from kit.semantics.absence import runs_by_itself
 from kit.semantics.facts import facts_of
 from kit.semantics.model import Semantics
 from kit.semantics.route_loading import Loading, RouteLoading
+from kit.sources.source import Source
 from kit.workspace.query_group import memoised
 
 _BEAN_ANNOTATIONS = {"ApplicationScoped", "Bean", "Component", "Produces", "Singleton"}
@@ -109,13 +110,21 @@ def _is_run_by_main(semantics: Semantics, name: str) -> bool:
     own = [it for each in sources for it in classes_in(each, semantics) if it.name.value == name]
     if len(own) != 1 or own[0].annotations or facts.has_text(name):
         return False
-    if not (others := [each for each in sources if each != own[0].name.source]):
+    others = [it for it in sources if it != own[0].name.source and _may_add_builders(it, semantics)]
+    if not others:
         is_found = not facts.calls("addRoutesBuilder") or facts.sets_option("basePackageScan")
         return is_found and "public" in own[0].keywords and not why_not_found(own[0], semantics)
 
     launcher, workspace = semantics.facts_in(others[0]), semantics.application.workspace
     is_added = launcher.count_methods("main") and launcher.calls("addRoutesBuilder")
     return len(others) == 1 and bool(is_added) and not facts_of(others[0], workspace).has_branch
+
+
+def _may_add_builders(source: Source, semantics: Semantics) -> bool:
+    """Another builder may name a builder only to use its constants."""
+    facts = semantics.facts_in(source)
+    is_launcher = facts.count_methods("main") or facts.uses_name("addRoutes", "includeRoutes")
+    return bool(is_launcher) or not facts.has_subclass("RouteBuilder")
 
 
 def _top(visit: Visit) -> Visit:

@@ -88,3 +88,15 @@ QUIET = {
 def test_unusual_routes_that_work_have_no_warning(write, name):
     folder = write(BUILD | {f"{MAIN}/One.java": java(builder("One", QUIET[name]))})
     assert [it for it in report_of(folder, version=None).findings if it.level != "unverified"] == []
+
+
+def test_scanned_builders_clash_although_one_uses_the_others_constant(write):
+    route = 'from(One.QUEUE).to("log:a");'
+    marks = " // error: duplicate-consumer"
+    files = {
+        "App": LAUNCHER.format("App", "new org.apache.camel.main.Main(App.class).run(a);"),
+        "One": builder("One", route, members=f'static final String QUEUE = "seda:a";{marks}'),
+        "Two": builder("Two", route + marks),
+    }
+    files = {f"{MAIN}/{name}.java": java(code) for name, code in files.items()}
+    assert_marked(write(BUILD | files), ["duplicate-consumer"], version=None)
