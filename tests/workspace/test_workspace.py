@@ -5,6 +5,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from random import Random
 
 import pytest
 
@@ -182,3 +183,20 @@ def test_threads_that_read_during_changes_leave_nothing_stale(root):
                     each.result()
     finally:
         sys.setswitchinterval(interval)
+
+
+def test_typing_is_seen_in_whichever_file_it_goes_on(tmp_path):
+    workspace, random = Workspace(tmp_path), Random(1)
+    workspace.queries.lasting_revisions = 10
+    texts = {tmp_path / name: "" for name in "abc"}
+    for path in texts:
+        workspace.set_buffer(path, "")
+
+    path = tmp_path / "a"
+    for _ in range(200):
+        path = random.choice([path, path, *texts])
+        texts[path] = random.choice("xy")
+        workspace.set_buffer(path, texts[path])
+        if random.random() < 0.7:
+            read = workspace.get("all", lambda: [workspace.read(it).text for it in texts])
+            assert read == list(texts.values())

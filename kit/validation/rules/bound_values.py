@@ -58,7 +58,7 @@ def _invalid_injections(semantics: Semantics) -> list[Finding]:
     found: list[Finding] = []
     for declared in (each for each in injected_classes(semantics) if not each.is_conditional):
         for member in declared.members:
-            if all(each.name in _PLAIN for each in member.annotations):
+            if member.annotations and all(each.name in _PLAIN for each in member.annotations):
                 java_type = _full_type(member.type, semantics)
                 for annotation in member.annotations:
                     found += _injected(annotation, java_type, semantics)
@@ -79,8 +79,8 @@ def _injected(given: "Annotation", java_type: str, semantics: Semantics) -> Iter
     elif given.name == "ConfigProperty" and runtime is Runtime.QUARKUS:
         for at in given.values.get("name", ()):
             yield from _of_key(at, at.value, java_type, semantics, has_default=bool(defaults))
-            if defaults and _is_unset(at.value, semantics):
-                yield from _unconverted(at, at.value, defaults[0].value, java_type, semantics)
+            if defaults:
+                yield from _of_default(at, at.value, defaults[0].value, java_type, semantics)
     elif given.name == "PropertyInject" and runtime is Runtime.MAIN and not defaults:
         for at in given.values.get("value", ()) if java_type in _PRIMITIVES else ():
             yield from _of_key(at, at.value, java_type, semantics)
@@ -98,18 +98,24 @@ def _by_spring(at: Text, java_type: str, semantics: Semantics) -> Iterator[Findi
 
     key, default = found.groups()
     yield from _of_key(at, key, java_type, semantics)
-    if default is not None and _is_unset(key, semantics):
-        yield from _unconverted(at, key, default, java_type, semantics)
-    elif default is None and _is_list(key, semantics):
+    if default is not None:
+        yield from _of_default(at, key, default, java_type, semantics)
+    elif _is_list(key, semantics):
         message = f"{quoted(key)} is a list, and @Value only finds a single value"
         yield Finding(at, message, "join the items with commas", subject=key)
 
 
+def _of_default(
+    at: Text, key: str, default: str, java_type: str, semantics: Semantics
+) -> list[Finding]:
+    found = list(_unconverted(at, key, default, java_type, semantics))
+    return found if found and _is_unset(key, semantics) else []
+
+
 def _is_list(key: str, semantics: Semantics) -> bool:
     """YAML also reads a stand-in such as `[QUEUE_NAME]` as a list."""
-    first = fixed_entry(f"{key}[0]", semantics)
     is_long = bool(semantics.properties.definitions(f"{key}[1]"))
-    return first is not None and is_long and _is_unset(key, semantics)
+    return is_long and fixed_entry(f"{key}[0]", semantics) is not None and _is_unset(key, semantics)
 
 
 def _as_expression(at: Text, key: str, semantics: Semantics) -> Iterator[Finding]:
@@ -130,9 +136,15 @@ def _is_unset(key: str, semantics: Semantics) -> bool:
 def _of_key(
     at: Text, key: str, java_type: str, semantics: Semantics, has_default: bool = False
 ) -> Iterator[Finding]:
-    entry = fixed_entry(key, semantics)
-    if entry is None:
-        return
+    # Whether something else may set the key takes many searches, so it is asked last.
+    entry = semantics.properties.effective(key, None)
+    found = list(_of_entry(at, key, entry, java_type, semantics, has_default)) if entry else []
+    return iter(found if found and fixed_entry(key, semantics) else ())
+
+
+def _of_entry(
+    at: Text, key: str, entry: Property, java_type: str, semantics: Semantics, has_default: bool
+) -> Iterator[Finding]:
     value = semantics.properties.value_of(entry).written.value
     for finding in _unconverted(at, key, value, java_type, semantics):
         yield replace(finding, related=((entry.value, "the value"),))
