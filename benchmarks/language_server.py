@@ -104,6 +104,12 @@ class Editor:
         return {"textDocument": {"uri": file.as_uri()}, "position": position}
 
     def checked(self) -> list[dict]:
+        """Waits for the whole check, which ends before the server answers another request."""
+        self.shown()
+        self.request("kit/nothing")
+        return self.diagnostics[self.document["uri"]]["diagnostics"]
+
+    def shown(self) -> list[dict]:
         uri = self.document["uri"]
         while self.diagnostics.get(uri, {}).get("version") != self.document["version"]:
             self.receive()
@@ -122,12 +128,14 @@ def measure_requests(editor: Editor, file: Path) -> None:
 
     editor.type(file, "")
     editor.checked()
-    with editor.timed("new routes and diagnostics"):
+    with editor.timed("new routes and all diagnostics"):
         editor.type(file, ROUTE.replace("levle", "level"))
         editor.checked()
-    with editor.timed("keystroke and diagnostics"):
-        at = editor.type(file, ROUTE)
-        found = editor.checked()
+    with editor.timed("keystroke and all diagnostics"):
+        with editor.timed("keystroke and its diagnostic"):
+            at = editor.type(file, ROUTE)
+            found = editor.shown()
+        editor.checked()
     assert any("levle" in each["message"] for each in found), file
 
     whole_line = {"start": at["position"], "end": at["position"]}

@@ -1,6 +1,6 @@
 """Checks an application: places, masks and suppresses its findings, and states the coverage."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -32,6 +32,8 @@ from kit.validation.rule import Finding
 from kit.validation.rule_runner import run_rules
 from kit.validation.suppression import Suppression
 
+Rules = Callable[[Semantics], list[Finding]]
+
 _IDENTITY = attrgetter("file", "line", "column", "rule", "subject", "level")
 
 
@@ -47,10 +49,10 @@ class _CheckedFile(NamedTuple):
     skipped: list[SkippedCheck]
 
 
-def check(semantics: Semantics, base: Path) -> Checked:
+def check(semantics: Semantics, base: Path, rules: Rules = run_rules) -> Checked:
     """Reports on the files that were asked for, with paths relative to `base`."""
     by_file: dict[Path, list[Finding]] = {}
-    for finding in run_rules(semantics):
+    for finding in rules(semantics):
         by_file.setdefault(finding.at.source.path, []).append(finding)
 
     application = shown_path(semantics.application.root, base)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from functools import lru_cache
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -57,6 +58,13 @@ def run_rules(semantics: Semantics) -> list[Finding]:
     if wiring := semantics.once(llm_wiring):
         runner.apply(_checks(Wiring), wiring, None)
     return [_softened(each, whole, semantics) for each in findings + runner.findings]
+
+
+def run_rules_on(semantics: Semantics, path: Path) -> list[Finding]:
+    """Returns what the rules on one route file find, which is a part of what `run_rules` finds."""
+    whole = semantics.once(whole_application)
+    file = whole.by_path.get(str(path))
+    return [_softened(it, whole, semantics) for it in _findings_in(file, semantics)] if file else []
 
 
 def _softened(finding: Finding, whole: WholeApplication, semantics: Semantics) -> Finding:

@@ -18,7 +18,7 @@ from kit.routes.recognition import camel_candidates
 from kit.semantics.model import Semantics, may_hide_routes, semantics_of
 from kit.semantics.other_catalogs import provenance_of
 from kit.validation.baseline import STALE_BASELINE, compared, nearest_baseline
-from kit.validation.checking import check, merged_coverage
+from kit.validation.checking import Rules, check, merged_coverage
 from kit.validation.report import (
     NOTHING_CHECKED,
     CheckedApplication,
@@ -30,6 +30,7 @@ from kit.validation.report import (
     summary_of,
 )
 from kit.validation.rule import all_rules
+from kit.validation.rule_runner import run_rules
 from kit.validation.suppression import Suppression, configured_levels
 from kit.workspace.stored_results import stored_results
 from kit.workspace.workspace import Workspace
@@ -57,23 +58,29 @@ def validate(
     repositories: Repositories,
     base: Path,
     find_baseline: _FindBaseline = nearest_baseline,
+    rules: Rules = run_rules,
 ) -> Report:
     """Returns the report, without the applications that have no Camel file in the given paths.
 
     `find_baseline` returns the baseline for an application's folder.
     """
-    jobs = [partial(_validate_one, it, repositories, base, find_baseline) for it in applications]
+    settings = (repositories, base, find_baseline, rules)
+    jobs = [partial(_validate_one, each, *settings) for each in applications]
     is_large = sum(len(application.files) for application in applications) > _MANY_FILES
     return _report([outcome for outcome in results_of(jobs, is_large) if outcome])
 
 
 def _validate_one(
-    application: Application, repositories: Repositories, base: Path, find_baseline: _FindBaseline
+    application: Application,
+    repositories: Repositories,
+    base: Path,
+    find_baseline: _FindBaseline,
+    rules: Rules,
 ) -> _Outcome | None:
     try:
         semantics = semantics_of(application, repositories)
         baseline = find_baseline(application.workspace, application.root)
-        return _checked(semantics, baseline, base) if semantics else None
+        return _checked(semantics, baseline, base, rules) if semantics else None
     except UnavailableError as error:
         return _unchecked(application, str(error), base)
     except Exception as error:
@@ -98,7 +105,9 @@ def _unchecked(application: Application, reason: str, base: Path) -> _Outcome | 
     return _Outcome(checked, NOTHING_CHECKED.doubted(path, reason), files=len(files))
 
 
-def _checked(semantics: Semantics, baseline: Path | None, base: Path) -> _Outcome | None:
+def _checked(
+    semantics: Semantics, baseline: Path | None, base: Path, rules: Rules
+) -> _Outcome | None:
     application = semantics.application
     levels = configured_levels(application.config)
     path, binding = shown_path(application.root, base), application.binding
@@ -106,7 +115,7 @@ def _checked(semantics: Semantics, baseline: Path | None, base: Path) -> _Outcom
     if binding.source is BindingSource.DEFAULT and not doubt:
         doubt = _DEFAULT_BINDING.format(camel=semantics.camel)
 
-    findings, suppressed, coverage = check(semantics, base)
+    findings, suppressed, coverage = check(semantics, base, rules)
     if baseline:
         new, stale = compared(findings, baseline, application, base)
         suppressed += len(findings) - len(new)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from kit.errors import KitError, described
@@ -19,7 +20,9 @@ from kit.record import Record
 from kit.routes.model import ParseErrorKind
 from kit.secrets.masking import masked_message
 from kit.sources.source import UnreadableError
+from kit.validation.checking import Rules
 from kit.validation.report import Level, Report, ReportedFinding
+from kit.validation.rule_runner import run_rules, run_rules_on
 from kit.validation.runner import validate
 
 
@@ -32,14 +35,23 @@ class Diagnostic(Record, frozen=True):
     related: tuple[tuple[Span, str], ...] = ()
 
 
-def diagnostics_of(session: Session, root: Root, show_unverified: bool = False) -> list[Diagnostic]:
+def own_diagnostics(session: Session, path: Path, show_unverified: bool) -> list[Diagnostic]:
+    """Returns what the rules on one file find there. Those on the application may find more."""
+    rules = partial(run_rules_on, path=path)
+    found = diagnostics_of(session, session.root_of(path), show_unverified, rules)
+    return [each for each in found if each.span.path == path]
+
+
+def diagnostics_of(
+    session: Session, root: Root, show_unverified: bool = False, rules: Rules = run_rules
+) -> list[Diagnostic]:
     """Checks an application with the editor's unsaved text, and reports on all of its files."""
     folder = Path(root.folder)
     opened = [path for path in session.texts if session.root_of(path) == root]
     try:
         if not session.may_use_camel(root):
             return []
-        report = validate([session.application(root)], session.repositories, folder)
+        report = validate([session.application(root)], session.repositories, folder, rules=rules)
     except Exception as error:
         cause = masked_message(str(error)) if isinstance(error, KitError) else described(error)
         return list(_notices(session, opened, [f"kit can't check this application: {cause}"]))

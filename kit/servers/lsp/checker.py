@@ -7,7 +7,7 @@ import asyncio
 import gc
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,12 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from kit.features.editing.diagnostics import Diagnostic, diagnostics_of, fetch_what_checks_need
+from kit.features.editing.diagnostics import (
+    Diagnostic,
+    diagnostics_of,
+    fetch_what_checks_need,
+    own_diagnostics,
+)
 from kit.features.editing.session import Session
 from kit.maven.coordinate import Coordinate
 from kit.maven.deferred import DeferredRepositories
@@ -82,6 +87,7 @@ class Checker:
         """Whether nothing but keystrokes has come since the last check."""
 
         self._slow_file: Path | None = None
+        self._early_file: Path | None = None
 
     def changed(self, path: Path | None = None, is_typing: bool = False) -> None:
         """Checks again, starting with the application of `path`."""
@@ -147,6 +153,9 @@ class Checker:
         self._has_only_typed = True
         self._repositories.wanted.clear()
 
+        own = self._check_alone(first) if first and first in session.texts else None
+        self._early_file = None
+
         paths = sorted(session.texts, key=lambda path: path != first)
         self._roots = {path: session.root_of(path) for path in paths}
         roots = list(dict.fromkeys(self._roots.values()))
@@ -154,10 +163,26 @@ class Checker:
         for root in roots:
             self.diagnostics(root)
             self._publish()
+            if first and root == self._roots.get(first):
+                is_all = own == {each for each in self._found[root] if each.span.path == first}
+                self._early_file = first if is_all else None
             await asyncio.sleep(0)
         if not roots:
             self._publish()
         return time.thread_time() - started
+
+    def _check_alone(self, path: Path) -> set[Diagnostic] | None:
+        """Shows the edited file's own diagnostics before the rest of the application is checked.
+
+        It waits if the file had others last time, because those would blink. An agent's client
+        always waits, as it takes the first answer for the whole one.
+        """
+        if not self._shown.old_findings:
+            return None
+        own = own_diagnostics(self._session, path, self._shown.unverified)
+        if path == self._early_file:
+            self._send(path, dict.fromkeys(own))
+        return set(own)
 
     def _free_memory(self, is_typing: bool) -> None:
         """Waits for a pause if it can, because collecting takes as long as several checks."""
@@ -177,14 +202,16 @@ class Checker:
 
         opened = (path for path, root in self._roots.items() if root in self._current)
         for path in dict.fromkeys((*by_file, *self._published, *opened)):
-            state = self._wire.versions.get(path), list(map(self.on_wire, by_file.get(path, ())))
-            if path not in waiting and state != self._published.get(path, (None, [])):
-                parameters = types.PublishDiagnosticsParams(
-                    self._wire.uri(path), state[1], state[0]
-                )
-                self._server.text_document_publish_diagnostics(parameters)
-                self._published[path] = state
+            if path not in waiting:
+                self._send(path, by_file.get(path, ()))
         self._published = {it: was for it, was in self._published.items() if was != (None, [])}
+
+    def _send(self, path: Path, diagnostics: Iterable[Diagnostic]) -> None:
+        version, found = state = self._wire.versions.get(path), list(map(self.on_wire, diagnostics))
+        if state != self._published.get(path, (None, [])):
+            parameters = types.PublishDiagnosticsParams(self._wire.uri(path), found, version)
+            self._server.text_document_publish_diagnostics(parameters)
+            self._published[path] = state
 
     def on_wire(self, diagnostic: Diagnostic) -> types.Diagnostic:
         finding, wire = diagnostic.finding, self._wire

@@ -296,11 +296,11 @@ import kit.features.editing.diagnostics as diagnostics, kit.servers.lsp.server a
 from kit.__main__ import main
 
 def fail_on_a_word(real, has_word):
-    def run(*arguments):
+    def run(*arguments, **more):
         if has_word(*arguments):
             print("noise")
             raise ValueError("password=tr0ub4dor")
-        return real(*arguments)
+        return real(*arguments, **more)
     return run
 
 server.completion_at = fail_on_a_word(server.completion_at, lambda it, *_: "crash" in it.text)
@@ -334,3 +334,34 @@ async def test_it_survives_a_failure_of_kit_and_bad_input(write, capfd):
         [logged] = editor.client.log_messages
         assert "internal error: ValueError" in logged.message
         assert "tr0ub4dor" not in repr((notice, found, logged, capfd.readouterr()))
+
+
+async def test_a_files_own_findings_come_first_and_the_others_never_blink(write):
+    route = '- route: {id: %s, from: {uri: "timer:%s", steps: [to: "log:a?%s=INFO"]}}\n'
+    files = {f"{it}.camel.yaml": route % (it, it, "level") for it in "ab"}
+    async with started(write(BOUND | files)) as editor:
+        editor.open("a.camel.yaml")
+        await editor.findings("a.camel.yaml")
+        history = editor.client.diagnostics = History(editor.uri("a.camel.yaml"))
+
+        editor.change("a.camel.yaml", route % ("b", "a", "levle"))
+        await editor.findings("a.camel.yaml", "duplicate-id", "unknown-option")
+        editor.change("a.camel.yaml", route % ("b", "a", "level"))
+        await editor.findings("a.camel.yaml", "duplicate-id")
+
+    assert history.codes == [
+        ["unknown-option"],
+        ["duplicate-id", "unknown-option"],
+        ["duplicate-id"],
+    ]
+
+
+class History(dict):
+    """Stands in for the client's diagnostics, and notes each version of one file's."""
+
+    def __init__(self, uri):
+        self.uri, self.codes = uri, []
+
+    def __setitem__(self, uri, found):
+        super().__setitem__(uri, found)
+        self.codes += [[each.code for each in found]] * (uri == self.uri)
