@@ -102,13 +102,16 @@ def test_a_tree_that_cannot_be_had_is_named(kit, write):
     assert "transitive dependencies are unknown: com.acme:private" in run.stdout
 
 
-def test_a_component_that_is_only_mentioned_is_a_warning(kit, write):
-    write({"a.camel.yaml": route("file:out")})
+def test_a_component_that_is_only_mentioned_is_a_warning(kit, write, machine):
+    page = advisory(CVE, "From 4.22.0 before 4.22.4", "4.22.4", "Camel-Kafka: a leak")
+    page += "\n\n### Description\n\ncamel-jms has similar code."
+    machine.go_online().publish_advisories({CVE: page})
+    write({"a.camel.yaml": route("jms:out")})
 
-    code, findings, _ = audited(kit, "--camel-version", "4.18.1")
+    code, findings, _ = audited(kit, "--camel-version", "4.22.3")
 
-    assert (code, {each["level"] for each in findings.values()}) == (0, {"warning"})
-    assert kit("audit", "--camel-version", "4.18.1", "--fail-on", "warning").returncode == 1
+    assert (code, findings[CVE]["level"]) == (0, "warning")
+    assert kit("audit", "--camel-version", "4.22.3", "--fail-on", "warning").returncode == 1
 
 
 def test_an_advisory_that_names_no_component_counts(kit, write):
