@@ -1,4 +1,4 @@
-"""What Spring Boot configures on its own, which no artifact of Camel says."""
+"""What Spring Boot and Quarkus do on their own, which no artifact of Camel says."""
 
 NEVER_CONFIGURED = ("org.springframework.web.client.RestTemplate", "java.time.Clock")
 """No auto-configuration makes a bean of these types."""
@@ -29,3 +29,6 @@ H2_KEYWORDS = frozenset(
     | {"row", "second", "set", "table", "to", "user", "value", "values", "when", "year"}
 )
 """The keywords of H2 2 that read like names. It refuses them in every mode, unless quoted."""
+
+CONDITION_PREFIXES = ("Conditional", "Profile", "IfBuild", "UnlessBuild", "LookupIf")
+"""An annotation of Spring or Quarkus whose name starts so may keep a class from being used."""

@@ -2,6 +2,7 @@
 
 import re
 
+from kit.catalog_data.frameworks import CONDITION_PREFIXES
 from kit.project.binding import Runtime
 from kit.routes.java_dsl.annotated_classes import AnnotatedClass, Annotation
 from kit.semantics.missing_keys import (
@@ -35,8 +36,8 @@ def why_switched_off(declared: AnnotatedClass, semantics: Semantics) -> str | No
 
 
 def _has_other_condition(declared: AnnotatedClass, semantics: Semantics) -> bool:
-    facts, parts = semantics.facts, ("Profile", "Conditional", "IfBuild", "UnlessBuild", "LookupIf")
-    names = (name for part in (*parts, "precondition") for name in facts.names_with(part))
+    facts, parts = semantics.facts, (*CONDITION_PREFIXES, "precondition")
+    names = (name for part in parts for name in facts.names_with(part))
     if any(facts.sources_naming(name) - {declared.name.source} for name in names):
         return True
     sources = (each.source for each in semantics.contents.files if each.steps)

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 
 from tree_sitter import Node
 
+from kit.catalog_data.frameworks import CONDITION_PREFIXES
 from kit.record import Record
 from kit.routes.java_dsl.members import parameters_of
 from kit.routes.java_dsl.project_classes import ProjectClasses
@@ -16,7 +17,6 @@ from kit.sources.source import Source
 from kit.sources.text import COMPUTED, Text
 from kit.workspace.workspace import Workspace
 
-_CONDITIONS = ("Conditional", "Profile", "IfBuild", "UnlessBuild", "LookupIf")
 _OPTIONAL_TYPES = ("Optional", "Provider", "Supplier", "Instance", "ConfigValue")
 _KEY = re.compile(r"(?<![:{])\$\{([\w.-]+)\}")
 _WHOLE_KEY = re.compile(r"[${]*([\w.-]+)\}*")
@@ -59,7 +59,7 @@ class AnnotatedClass(Record, frozen=True):
     @property
     def is_conditional(self) -> bool:
         """Whether an annotation such as `@Profile` may keep the framework from using it."""
-        return any(each.name.startswith(_CONDITIONS) for each in self.all_annotations())
+        return any(each.name.startswith(CONDITION_PREFIXES) for each in self.all_annotations())
 
     def required_keys(self, annotations: Container[str]) -> Iterator[Text]:
         """Yields the keys that such annotations as `@Value` need, since they have no default."""

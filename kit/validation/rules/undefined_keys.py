@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from kit.catalog_data.frameworks import CONDITION_PREFIXES
 from kit.project.binding import Runtime
 from kit.routes.walk import Expression
 from kit.secrets.names import is_secret_name
@@ -181,7 +182,7 @@ def _is_conditional(at: Text, semantics: Semantics) -> bool:
     """Whether a profile, a precondition or a branch in code may keep the text from being used."""
     facts = semantics.facts_in(at.source)
     return (
-        facts.uses_name("Profile", "Conditional", "IfBuild", "UnlessBuild", "LookupIf")
+        facts.uses_name(*CONDITION_PREFIXES)
         or facts.has_name("precondition")
         or facts.calls("precondition")
         or (at.source.path.suffix == ".java" and facts.may_be_skipped(at))
